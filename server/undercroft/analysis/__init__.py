@@ -1,0 +1,1 @@
+"""Figures from one level, and checks across the files of a library."""

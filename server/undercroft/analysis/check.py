@@ -1,0 +1,125 @@
+"""Everything that is wrong with a library, or with one file of it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from undercroft.analysis.fits import fit_warnings
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.generators.loot import deeper, offered
+from undercroft.generators.plan import Plan
+from undercroft.generators.recipes import all_errors, sound_plans
+from undercroft.library.fields import slide, within
+from undercroft.library.prefab import Prefab
+from undercroft.library.roll_search import find_bad_roll
+from undercroft.library.schema import Contents, LibraryFile, PrefabFile, TableFile
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+from undercroft.library.toml_lines import KeyPath
+
+
+def check_library(library: Snapshot) -> list[Problem]:
+    """By file and line. A disabled prefab is unfinished work, and counts only if it is malformed."""
+
+    def gather() -> list[Problem]:
+        problems = [problem for found in all_errors(library).values() for problem in found]
+        for source in library.sources.values():
+            spec = source.parsed.model
+            if not isinstance(spec, PrefabFile) or spec.enabled:
+                problems += _warnings(library, source)
+        return _in_order(problems)
+
+    problems: list[Problem] = library.derived.get("check", gather)
+    return list(problems)
+
+
+def check_file(library: Snapshot, source: Source) -> list[Problem]:
+    """The problems of one file, even a disabled one."""
+    spec = source.parsed.model
+    if isinstance(spec, PrefabFile):
+        errors = library.prefab_errors(source, spec)
+    else:
+        errors = all_errors(library).get(source.ref, [])
+    return _in_order([*errors, *_warnings(library, source)])
+
+
+def _in_order(problems: list[Problem]) -> list[Problem]:
+    return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.severity, problem.line))
+
+
+def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
+    spec = source.parsed.model
+    if spec is None or library.manifest is None:
+        return
+    plans = sound_plans(library)
+    if isinstance(spec, LibraryFile | PrefabFile):
+        for glyph, entry in spec.legend.items():
+            yield from _contents_warnings(library, source, entry, ("legend", glyph))
+    if isinstance(spec, TableFile):
+        for index, row in enumerate(spec.entries):
+            yield from _contents_warnings(library, source, row, ("entries", index))
+    for plan in plans:
+        if plan.source is source:
+            yield from plan.generator.warnings(plan)
+    if not isinstance(spec, PrefabFile) or not (palettes := library.palettes_for(spec)):
+        return
+    prefab = library.prefab(source, palettes[0])
+    assert prefab is not None
+    yield from prefab.drawing.idle_rules()
+    if not library.prefab_errors(source, spec):
+        yield from source.derived.get(("rolls", palettes[0].fingerprint), lambda: _roll_warnings(prefab))
+        yield from fit_warnings(plans, source)
+        yield from _empty_tables(plans, prefab)
+
+
+def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: KeyPath) -> Iterator[Problem]:
+    declared = library.require_manifest().things
+    for thing in entry.thing:
+        if thing not in declared:
+            fix = did_you_mean(thing, declared, "Declare it under [things] in library.toml.")
+            yield source.warning(
+                "undeclared-thing", f"The thing '{thing}' is not declared.", fix, key=(*key, "thing")
+            )
+    if entry.table in library.folder("tables") and entry.table not in library.tables:
+        message = f"The table '{entry.table}' has errors, so it gives nothing."
+        yield source.warning(
+            "broken-table", message, f"Correct tables/{entry.table}.toml.", key=(*key, "table")
+        )
+
+
+def _roll_warnings(prefab: Prefab) -> list[Problem]:
+    if bad_roll := find_bad_roll(prefab):
+        return [bad_roll]
+    drawing = prefab.drawing
+    if drawing.steady:
+        verdict = prefab.judge(drawing.layers(next(prefab.trial_rolls())))
+        if leaking := verdict.layers.sealed & verdict.reached:
+            message = "A pocket is marked as sealed, but it can be reached."
+            fix = "Close it off, or drop the mark."
+            return [prefab.source.warning("open-pocket", message, fix, cells=drawing.bits.cells(leaking))]
+    return []
+
+
+def _empty_tables(plans: list[Plan[Any]], prefab: Prefab) -> Iterator[Problem]:
+    """A table matters only at the depths where some prefab rolls it."""
+    for glyph, meaning in prefab.drawing.meanings.items():
+        table, bonus = meaning.entry.table, meaning.entry.depth_bonus
+        for plan in plans:
+            if table is None or table not in plan.library.tables or plan.unusable(prefab.source):
+                continue
+            empty = [
+                depth
+                for depth in range(1, plan.params.depths + 1)
+                if within(prefab.spec.depth, depth)
+                and (slide(prefab.spec.weight, plan.progress(depth)) or not any(prefab.spec.weight))
+                and not offered(plan, table, deeper(plan, depth, bonus))
+            ]
+            if empty:
+                depths = ", ".join(map(str, empty[:8])) + (", ..." if empty[8:] else "")
+                message = (
+                    f"The table '{table}' has nothing for '{glyph}' at depth {depths} of '{plan.source.id}'."
+                )
+                fix = f"Add an entry for those depths to tables/{table}.toml."
+                yield prefab.source.warning(
+                    "empty-table", message, fix, cells=prefab.drawing.cells_that_may_be(glyph)
+                )
+                break

@@ -1,0 +1,73 @@
+"""What `undercroft.load` returns: the whole public Python surface."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from undercroft.bundled import STARTER_LIBRARY
+from undercroft.core.level import Level
+from undercroft.core.problems import ContentError, Problem, RequestError, UndercroftError
+from undercroft.generators import runner
+from undercroft.library.snapshot import Snapshot
+from undercroft.store.folder import read_library
+
+__all__ = ["ContentError", "Level", "Library", "Problem", "RequestError", "UndercroftError", "load"]
+
+
+class Library:
+    """A library as it was when loaded. It is immutable, picklable, and safe to share between threads."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        """Use `undercroft.load`."""
+        self._snapshot = snapshot
+
+    @property
+    def hash(self) -> str:
+        """Of the parsed data: comments, layout and line ends do not count."""
+        return self._snapshot.hash
+
+    @property
+    def recipes(self) -> list[str]:
+        return list(self._snapshot.folder("recipes"))
+
+    def generate(
+        self,
+        recipe: str,
+        seed: str | int | None = None,
+        depth: int = 1,
+        options: Mapping[str, Any] | None = None,
+        *,
+        trace: bool = False,
+        strict: bool = False,
+        force: Mapping[str, Any] | None = None,
+    ) -> Level:
+        """One level; from a random seed if none is given.
+
+        `options` override recipe keys by dotted path, and may hold `flags` and `visit`.
+        With `strict`, a file with errors raises instead of being skipped.
+        `force` is `{"prefab": "encounters/armory"}`, perhaps with `room`, `link` and `quadrant`.
+
+        Raises `RequestError` for a wrong call, and `ContentError` if the library cannot make the level.
+        """
+        return runner.generate(
+            self._snapshot, recipe, seed, depth, options, trace=trace, strict=strict, force=force
+        )
+
+    def check(self) -> list[Problem]:
+        """Every error and warning, by file and line."""
+        from undercroft.analysis.check import check_library
+
+        return check_library(self._snapshot)
+
+    def with_drafts(self, drafts: Mapping[str, Mapping[str, Any] | str | None]) -> "Library":
+        """This library with some files replaced, as in `{"encounters/armory": data, TOML text or None}`."""
+        return Library(self._snapshot.with_drafts(drafts))
+
+    def __repr__(self) -> str:
+        return f"<Library {self.hash[:8]}, {len(self._snapshot.sources)} files>"
+
+
+def load(folder: str | PathLike[str] | None = None) -> Library:
+    """Read a library's folder; the starter library if none is given. Broken files do not stop it."""
+    return Library(read_library(STARTER_LIBRARY if folder is None else Path(folder)))

@@ -1,0 +1,61 @@
+"""The `undercroft` command. Exit status 1 is a fault in the content, and 2 a wrong call."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from undercroft.cli import check, generate, init, schema, serve
+from undercroft.cli.console import complain, use_utf8
+from undercroft.core.problems import RequestError, UndercroftError
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for command in (serve.serve, init.init, check.check, generate.generate, schema.schema):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"undercroft {version('undercroft')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _undercroft(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Levels for tile-based games, from drawn prefabs and procedural generation."""
+
+
+def main() -> None:
+    use_utf8()
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        status = app(arguments or ["--help"], prog_name="undercroft", standalone_mode=False)
+        sys.stdout.flush()
+    except UndercroftError as error:
+        complain(str(error))
+        return 2 if isinstance(error, RequestError) else 1
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except typer.Abort:
+        return 130
+    except Exception as error:
+        # Usage errors are click's or Typer's own copy's, by version, so they are known by their shape.
+        if not hasattr(error, "format_message"):
+            raise
+        complain(error.format_message())
+        return 2
+    return status if isinstance(status, int) else 0

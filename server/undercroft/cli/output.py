@@ -1,0 +1,63 @@
+"""Where a command's results go: stdout, one file, or a file for each seed."""
+
+import sys
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from undercroft.cli.console import emit, wants_color
+from undercroft.core.problems import RequestError, quoted
+from undercroft.formats.export import FORMATS, Format
+
+_PLACEHOLDER = "{seed}"
+
+
+def chosen_format(asked: Format | None, path: Path | None) -> Format:
+    """The one asked for, or that of the file's suffix; else text for a terminal and JSON for a program."""
+    suffix = path.suffix.lower().removeprefix(".") if path else ""
+    by_suffix = next((form for form in FORMATS if form == suffix), None)
+    return asked or by_suffix or ("txt" if path is None and sys.stdout.isatty() else "json")
+
+
+class Output:
+    """Opens nothing until there is a result, so a failed call leaves an existing file alone."""
+
+    def __init__(self, path: Path | None, form: Format, *, many: bool) -> None:
+        self._path = None if path is None or str(path) == "-" else path
+        self._file: BinaryIO | None = None
+        self.colored = self._path is None and wants_color()
+        self.on_terminal = self._path is None and sys.stdout.isatty()
+        if self._path and many and (self._path.is_dir() or (form == "png" and not self._path.suffix)):
+            self._path /= f"{_PLACEHOLDER}.{form}"
+        self.file_per_seed = _PLACEHOLDER in str(self._path)
+        if form == "png" and (self.on_terminal or (many and not self.file_per_seed)):
+            wanted = "a folder, or a name with {seed} in it" if many else "a file"
+            raise RequestError("bad-output", f"PNG needs -o with {wanted}.")
+
+    def write(self, seed: str, data: bytes) -> None:
+        if self._path is None:
+            emit(data)
+            return
+        safe_seed = "".join(letter if letter.isalnum() or letter in "-_" else "_" for letter in seed)
+        path = Path(str(self._path).replace(_PLACEHOLDER, safe_seed))
+        try:
+            if self._file is None:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self._file = path.open("wb", buffering=0)
+            self._file.write(data)
+        except OSError as error:
+            raise RequestError(
+                "cannot-write", f"Cannot write {quoted(str(path))}: {error.strerror}."
+            ) from error
+        if self.file_per_seed:
+            self.close()
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+            self._file = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Grids, keyed chance, the level and its trace. No I/O, and no game."""

@@ -1,0 +1,101 @@
+"""Sets of cells as Python integers, one bit a cell: a flood fill is a few whole-grid shifts."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from undercroft.core.geometry import Point, Rect
+
+
+class BitGrid:
+    """The layout of such sets for one size of grid. A spare bit ends each row, so shifts never wrap.
+
+    >>> grid = BitGrid(3, 2)
+    >>> grid.cells(grid.flood(grid.bit(0, 0), grid.of([(0, 0), (0, 1), (2, 0)])))
+    [(0, 0), (0, 1)]
+    """
+
+    __slots__ = ("everything", "height", "stride", "width")
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height, self.stride = width, height, width + 1
+        self.everything = self.rect(Rect(0, 0, width, height))
+
+    def bit(self, x: int, y: int) -> int:
+        return 1 << y * self.stride + x
+
+    def of(self, cells: Iterable[Point]) -> int:
+        bits, stride = 0, self.stride
+        for x, y in cells:
+            bits |= 1 << y * stride + x
+        return bits
+
+    def rect(self, rect: Rect) -> int:
+        """The cells of the rectangle that lie inside the grid."""
+        x, y, width, height = rect.clipped(self.width, self.height)
+        if not width or not height:
+            return 0
+        column = ((1 << self.stride * height) - 1) // ((1 << self.stride) - 1)
+        return column * ((1 << width) - 1) << y * self.stride + x
+
+    def pack(self, mask: NDArray[np.bool_]) -> int:
+        padded = np.zeros((self.height, self.stride), dtype=np.bool_)
+        padded[:, : self.width] = mask
+        return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
+
+    def cells(self, bits: int) -> list[Point]:
+        """In reading order."""
+        found = []
+        digits = bin(bits)[:1:-1]
+        index = digits.find("1")
+        while index >= 0:
+            found.append((index % self.stride, index // self.stride))
+            index = digits.find("1", index + 1)
+        return found
+
+    def box(self, bits: int) -> Rect:
+        """The smallest rectangle around a set that is not empty."""
+        xs, ys = zip(*self.cells(bits), strict=True)
+        return Rect(min(xs), ys[0], max(xs) - min(xs) + 1, ys[-1] - ys[0] + 1)
+
+    def beside(self, bits: int) -> int:
+        """The cells and their four neighbours."""
+        return (bits | bits << 1 | bits >> 1 | bits << self.stride | bits >> self.stride) & self.everything
+
+    def around(self, bits: int) -> int:
+        """The cells and their eight neighbours."""
+        row = (bits | bits << 1 | bits >> 1) & self.everything
+        return (row | row << self.stride | row >> self.stride) & self.everything
+
+    def flood(self, start: int, passable: int) -> int:
+        """The passable cells that four-way moves reach from `start`."""
+        stride = self.stride
+        edge = start & passable
+        left = passable ^ edge
+        while edge:
+            edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
+            left ^= edge
+        return passable ^ left
+
+    def regions(self, bits: int) -> Iterator[int]:
+        """The connected parts of a set, in reading order."""
+        while bits:
+            region = self.flood(bits & -bits, bits)
+            yield region
+            bits ^= region
+
+    def explore(self, start: int, passable: int, locks: Mapping[str, int], keys: Mapping[str, int]) -> int:
+        """`flood`, where a lock's cells open once a cell on or beside its key has been reached."""
+        closed = dict(locks)
+        reached = start
+        while True:
+            barred = 0
+            for cells in closed.values():
+                barred |= cells
+            reached = self.flood(reached, passable & ~barred)
+            opened = [name for name in closed if self.beside(keys.get(name, 0)) & reached]
+            if not opened:
+                return reached
+            for name in opened:
+                del closed[name]

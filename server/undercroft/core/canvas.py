@@ -1,0 +1,55 @@
+"""The level under construction. It notes what changed, so that the runner can trace any step."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.grid import Grid, Mask, around, rows_of
+from undercroft.core.level import Lock, Placement, Record, Thing, TracedStep
+from undercroft.core.trace import Step
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, earth: int, wall: int, passable: Mask) -> None:
+        """`earth` and `wall` are tile codes, and `passable` is indexed by tile code."""
+        self.grid: Grid = np.full((height, width), earth, dtype=np.uint16)
+        self.bounds = Rect(0, 0, width, height)
+        self.start: Point = (0, 0)
+        self.exits: list[Point] = []
+        self.things: list[Thing] = []
+        self.placements: list[Placement] = []
+        self.sealed: list[Point] = []
+        self.locks: list[Lock] = []
+        self.sections: dict[str, Sequence[Record]] = {}
+        """The generator's own keys in the level."""
+        self._earth, self._wall, self._passable = earth, wall, passable
+        self._changed: list[Rect] = []
+        self._things_traced = 0
+
+    def paint(self, rect: Rect, tiles: Grid | int) -> None:
+        self.grid[rect.slices] = tiles
+        self._changed.append(rect)
+
+    def add_walls(self, rect: Rect) -> None:
+        """Within `rect`, turn earth that touches a passable cell into wall."""
+        area = self.grid[rect.slices]
+        area[around(self._passable.take(area)) & (area == self._earth)] = self._wall
+        self._changed.append(rect)
+
+    def passable(self) -> Mask:
+        return self._passable.take(self.grid)
+
+    def rows(self) -> tuple[str, ...]:
+        return tuple(rows_of(self.grid))
+
+    def trace(self, step: Step) -> TracedStep:
+        """The step, with everything that changed since the one before."""
+        patches = []
+        if self._changed:
+            rect = reduce(Rect.union, self._changed)
+            patches.append((rect, rows_of(self.grid[rect.slices])))
+        things = self.things[self._things_traced :]
+        self._changed, self._things_traced = [], len(self.things)
+        return TracedStep(step, patches, things)

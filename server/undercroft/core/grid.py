@@ -1,0 +1,41 @@
+"""Tile grids: `[y, x]` arrays of each tile's glyph as a UTF-16 code unit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Grid = NDArray[np.uint16]
+Mask = NDArray[np.bool_]
+
+
+def grid_of(rows: Sequence[str]) -> Grid:
+    """Rows of equal length, with no glyph past U+FFFF, as a read-only grid."""
+    codes = np.frombuffer("".join(rows).encode("utf-16-le"), dtype="<u2")
+    return codes.reshape(len(rows), len(rows[0]))
+
+
+def rows_of(grid: Grid) -> list[str]:
+    """
+    >>> rows_of(grid_of(["#.", ".░"]).T)
+    ['#.', '.░']
+    """
+    text = grid.astype("<u2", copy=False).tobytes().decode("utf-16-le")
+    width = grid.shape[1]
+    return [text[start : start + width] for start in range(0, len(text), width)]
+
+
+def around(mask: Mask) -> Mask:
+    """The marked cells and their eight neighbours.
+
+    >>> around(np.array([[True, False, False], [False, False, False]])).astype(int)
+    array([[1, 1, 0],
+           [1, 1, 0]])
+    """
+    wide = mask.copy()
+    wide[:, 1:] |= mask[:, :-1]
+    wide[:, :-1] |= mask[:, 1:]
+    grown = wide.copy()
+    grown[1:] |= wide[:-1]
+    grown[:-1] |= wide[1:]
+    return grown

@@ -1,0 +1,189 @@
+"""A finished level, and its form as JSON."""
+
+import json
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple, Protocol
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.trace import Step
+
+LEVEL_FORMAT = 1
+Props = Mapping[str, Any]
+
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+
+
+def copy_props(props: Props) -> dict[str, Any]:
+    """Props belong to the library's cache, so whatever leaves the engine gets its own."""
+    if not props:
+        return {}
+    return {key: deepcopy(value) if isinstance(value, list | dict) else value for key, value in props.items()}
+
+
+class Tile(NamedTuple):
+    id: str
+    glyph: str
+    color: str
+    passable: bool
+    transparent: bool
+    hidden: bool
+    props: Props
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "color": self.color,
+            "passable": self.passable,
+            "transparent": self.transparent,
+            "hidden": self.hidden,
+            "props": copy_props(self.props),
+        }
+
+
+class Thing(NamedTuple):
+    uid: str
+    id: str
+    kind: str
+    glyph: str
+    color: str
+    at: Point
+    props: Props
+    placement: str
+    cell: Point
+    """Where it is in its prefab's `grid`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        uid, thing_id, kind, glyph, color, at, props, placement, cell = self
+        return {
+            "uid": uid,
+            "id": thing_id,
+            "kind": kind,
+            "glyph": glyph,
+            "color": color,
+            "at": [*at],
+            "props": copy_props(props),
+            "source": {"placement": placement, "cell": [*cell]},
+        }
+
+
+class Placement(NamedTuple):
+    id: str
+    prefab: str
+    rect: Rect
+    turns: int
+    mirrored: bool
+    origin: Point
+    """The top left cell of the part of the prefab's `grid` that was placed."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "rect": list(self.rect), "origin": list(self.origin)}
+
+
+class Lock(NamedTuple):
+    id: str
+    cells: Sequence[Point]
+    key: Point
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "cells": [list(cell) for cell in self.cells], "key": list(self.key)}
+
+
+class TracedStep(NamedTuple):
+    step: Step
+    patches: Sequence[tuple[Rect, list[str]]]
+    things: Sequence[Thing]
+
+    def to_dict(self) -> dict[str, Any]:
+        step = self.step
+        return {
+            "step": step.name,
+            "label": step.label,
+            "placement": step.placement,
+            "patches": [{"x": rect.x, "y": rect.y, "rows": rows.copy()} for rect, rows in self.patches],
+            "things": [thing.to_dict() for thing in self.things],
+            "removed": [],
+            "decisions": [decision.to_dict() for decision in step.decisions],
+            "overlays": [overlay.to_dict() for overlay in step.overlays],
+        }
+
+
+class Record(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Level:
+    """One generated level. `to_dict()` is the whole of it, in the documented level format."""
+
+    recipe: str
+    seed: str
+    depth: int
+    rows: tuple[str, ...]
+    start: Point
+    exits: tuple[Point, ...]
+    skipped: tuple[str, ...]
+    _options: Props
+    _library: str
+    _engine: int
+    _tiles: Sequence[Tile]
+    _things: Sequence[Thing]
+    _placements: Sequence[Placement]
+    _sealed: Sequence[Point]
+    _locks: Sequence[Lock]
+    _sections: Mapping[str, Sequence[Record]]
+    _trace: Sequence[TracedStep] | None
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for levels with the same tiles and things. Colours and origins do not count."""
+        cells = "\n".join(self.rows)
+        tiles = sorted((tile.glyph, tile.id) for tile in self._tiles if tile.glyph in cells)
+        things = [(thing.at, thing.id, thing.props) for thing in self._things]
+        things.sort(key=lambda thing: thing[:2])
+        return sha256(f"{cells}\n{_canonical([tiles, things])}".encode()).hexdigest()[:32]
+
+    def to_dict(self) -> dict[str, Any]:
+        """A fresh copy of the level as plain JSON data."""
+        level = {
+            "format": LEVEL_FORMAT,
+            "recipe": self.recipe,
+            "seed": self.seed,
+            "depth": self.depth,
+            "options": copy_props(self._options),
+            "library": self._library,
+            "engine": self._engine,
+            "skipped": list(self.skipped),
+            "digest": self.digest,
+            "width": self.width,
+            "height": self.height,
+            "tiles": {tile.glyph: tile.to_dict() for tile in self._tiles},
+            "rows": list(self.rows),
+            "start": list(self.start),
+            "exits": [list(cell) for cell in self.exits],
+            "placements": [placement.to_dict() for placement in self._placements],
+            "things": [thing.to_dict() for thing in self._things],
+            "sealed": [list(cell) for cell in self._sealed],
+            "locks": [lock.to_dict() for lock in self._locks],
+            "events": [],
+            "overlays": [],
+        }
+        for name, records in self._sections.items():
+            level[name] = [record.to_dict() for record in records]
+        if self._trace is not None:
+            level["trace"] = [step.to_dict() for step in self._trace]
+        return level
+
+    def __repr__(self) -> str:
+        return f"<Level {self.recipe} seed={self.seed!r} depth={self.depth} {self.width}×{self.height}>"

@@ -1,0 +1,86 @@
+"""What can be wrong with a library or a call, as data and as exceptions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any, Literal
+
+from undercroft.core.geometry import Point
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One fault in one file. An error leaves the file out; a warning leaves nothing out."""
+
+    severity: Severity
+    code: str
+    file: str
+    line: int
+    message: str
+    fix: str
+    cells: tuple[Point, ...] = ()
+    key: tuple[str | int, ...] = ()
+    """The path to the value at fault, such as `("rooms", 0, "rect")`."""
+    roll: tuple[str, ...] = ()
+    """The grid after the `vary` roll that shows the fault, if it takes one."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "file": self.file,
+            "line": self.line,
+            "message": self.message,
+            "fix": self.fix,
+            "cells": [list(cell) for cell in self.cells],
+            "key": list(self.key),
+            "roll": list(self.roll),
+        }
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+class UndercroftError(Exception):
+    """The base of every error that Undercroft raises on purpose. `code` is stable; the text is one line."""
+
+    def __init__(self, code: str, message: str, problems: Sequence[Problem] = ()) -> None:
+        super().__init__(code, message, tuple(problems))
+        self.code, self.message, self.problems = code, message, tuple(problems)
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class RequestError(UndercroftError):
+    """A wrong call: a bad seed, depth, recipe, option or path."""
+
+
+class ContentError(UndercroftError):
+    """A fault in the library's content; `problems` says where."""
+
+
+def errors_in(problems: Iterable[Problem]) -> list[Problem]:
+    return [problem for problem in problems if problem.severity == "error"]
+
+
+def quoted(value: object) -> str:
+    """A user's value, fit for a one-line message."""
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def did_you_mean(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the nearest known name, or else `otherwise`, or else lists them."""
+    names = sorted(known)
+    if nearest := get_close_matches(name[:80].lower(), names, n=1, cutoff=0.6):
+        return f"Did you mean '{nearest[0]}'?"
+    if otherwise or not names:
+        return otherwise or "There are none yet."
+    return f"Known: {', '.join(names[:16])}{', ...' if len(names) > 16 else ''}."

@@ -1,0 +1,1 @@
+"""Levels and prefabs in other forms: text, pictures and schemas."""

@@ -1,0 +1,105 @@
+"""Levels and prefabs as PNG pictures."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from undercroft.core.geometry import Rect
+from undercroft.core.grid import Grid, around, grid_of
+from undercroft.formats.text import START_COLOR, START_GLYPH, rgb
+from undercroft.library.prefab import Prefab
+from undercroft.library.quadrant import Quadrant
+
+_BADGE = "#0b0e14"
+_ROOM = "#58a6ff"
+_FAULT = "#ff5c57"
+_UNKNOWN = "#e6edf3"
+_SMALLEST_LETTERED_CELL = 8
+_LONGEST_SIDE = 4096
+
+
+class Picture:
+    """A grid of coloured cells, with marks on it."""
+
+    def __init__(self, grid: Grid, colors: Mapping[str, str], cell: int) -> None:
+        self.cell = cell = max(1, min(cell, _LONGEST_SIDE // max(grid.shape)))
+        table = np.zeros((1 << 16, 3), dtype=np.uint8)
+        for glyph, color in colors.items():
+            table[ord(glyph)] = rgb(color)
+        height, width = grid.shape
+        self.image = Image.fromarray(table[grid]).resize(
+            (width * cell, height * cell), Image.Resampling.NEAREST
+        )
+        self._draw = ImageDraw.Draw(self.image, "RGBA")
+
+    def mark(self, at: Sequence[int], glyph: str, color: str) -> None:
+        """A glyph on a dark badge, or a dot where cells are too small for letters."""
+        cell = self.cell
+        box = self._pixels(Rect(at[0], at[1], 1, 1))
+        if cell < _SMALLEST_LETTERED_CELL:
+            self._draw.rectangle(box, fill=color)
+            return
+        self._draw.rectangle(box, fill=_BADGE)
+        self.image.paste(color, (box[0], box[1]), _letter(glyph, cell))
+
+    def tint(self, rects: Iterable[Rect], color: str, alpha: int, *, outline: bool = False) -> None:
+        for rect in rects:
+            if rect.width > 0 and rect.height > 0:
+                edge = color if outline else None
+                self._draw.rectangle(self._pixels(rect), fill=(*rgb(color), alpha), outline=edge)
+
+    def _pixels(self, rect: Rect) -> tuple[int, int, int, int]:
+        cell = self.cell
+        return rect.x * cell, rect.y * cell, rect.right * cell - 1, rect.bottom * cell - 1
+
+
+@lru_cache(maxsize=512)
+def _letter(glyph: str, cell: int) -> Image.Image:
+    """Centred by its ink, so that `*` and `_` sit in the middle too."""
+    font = ImageFont.load_default(cell)
+    mask = Image.new("L", (cell, cell))
+    left, top, right, bottom = font.getbbox(glyph)
+    corner = ((cell - left - right) // 2, (cell - top - bottom) // 2)
+    ImageDraw.Draw(mask).text(corner, glyph, fill=255, font=font)
+    return mask.point(lambda value: min(255, value * 3 // 2))
+
+
+def png(image: Image.Image) -> bytes:
+    buffer = BytesIO()
+    image.save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def level_picture(level: Mapping[str, Any], cell: int = 12) -> Picture:
+    colors = {glyph: tile["color"] for glyph, tile in level["tiles"].items()}
+    picture = Picture(grid_of(level["rows"]), colors, cell)
+    for thing in reversed(level["things"]):
+        picture.mark(thing["at"], thing["glyph"], thing["color"])
+    picture.mark(level["start"], START_GLYPH, START_COLOR)
+    return picture
+
+
+def prefab_picture(prefab: Prefab, cell: int = 12) -> Picture:
+    """One roll of it, with the walls that it would get, and its rooms and links."""
+    drawing, palette = prefab.drawing, prefab.drawing.palette
+    margin = 0 if isinstance(prefab, Quadrant) else 1
+    rolled = next(prefab.trial_rolls())
+    grid = np.pad(drawing.tiles(rolled), margin, constant_values=palette.earth)
+    grid[around(palette.passable[grid]) & (grid == palette.earth)] = palette.wall
+    picture = Picture(grid, {tile.glyph: tile.color for tile in palette.tiles.values()}, cell)
+    for (x, y), glyph in [*drawing.fixed_things, *rolled.items()]:
+        entry = drawing.meanings[glyph].entry
+        if drawing.meanings[glyph].places:
+            thing = prefab.drawing.palette.thing(entry.thing[0]) if entry.thing else None
+            picture.mark(
+                (x + margin, y + margin), thing.glyph if thing else glyph, thing.color if thing else _UNKNOWN
+            )
+    for room in prefab.rooms if isinstance(prefab, Quadrant) else ():
+        picture.tint([room.rect], _FAULT if room.fault else _ROOM, 36, outline=True)
+        for link in room.links:
+            picture.tint([link.tunnel], _FAULT if link.fault else _ROOM, 150)
+    return picture

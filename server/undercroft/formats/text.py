@@ -1,0 +1,32 @@
+"""A level as lines of glyphs, with things drawn over tiles."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+START_GLYPH = "@"
+START_COLOR = "#ffffff"
+
+
+def rgb(color: str) -> tuple[int, int, int]:
+    return int(color[1:3], 16), int(color[3:5], 16), int(color[5:7], 16)
+
+
+def level_text(level: Mapping[str, Any], *, colored: bool = False) -> str:
+    """`colored` adds 24-bit terminal colours."""
+    tiles = level["tiles"]
+    cells = [[(glyph, tiles[glyph]["color"]) for glyph in row] for row in level["rows"]]
+    for thing in reversed(level["things"]):
+        x, y = thing["at"]
+        cells[y][x] = thing["glyph"], thing["color"]
+    x, y = level["start"]
+    cells[y][x] = START_GLYPH, START_COLOR
+    return "".join(f"{_colored(row) if colored else ''.join(glyph for glyph, _ in row)}\n" for row in cells)
+
+
+def _colored(row: list[tuple[str, str]]) -> str:
+    runs = (
+        "\x1b[38;2;{};{};{}m".format(*rgb(color)) + "".join(glyph for glyph, _ in run)
+        for color, run in groupby(row, key=lambda cell: cell[1])
+    )
+    return "".join(runs) + "\x1b[0m"

@@ -1,0 +1,1 @@
+"""The generators, and what they share: requests, plans, contents and encounters."""

@@ -1,0 +1,113 @@
+"""The placeholder rooms of one level, and what each has been given."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Rect
+from undercroft.core.trace import Decision, Rejection
+from undercroft.generators.build import Build
+from undercroft.generators.encounters.sites import Approach, Site, fit
+from undercroft.library.encounter import Encounter
+from undercroft.library.prefab import ROLL_ATTEMPTS, Roll
+
+
+class Tenant(NamedTuple):
+    encounter: Encounter
+    required: bool
+    rect: Rect
+    entrance: str
+    approach: Approach
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.encounter.id,
+            "category": self.encounter.spec.category,
+            "required": self.required,
+            "rect": [*self.rect],
+            "entrance": self.entrance,
+            "link": {"id": self.approach.id, "rect": [*self.approach.tunnel]},
+        }
+
+
+class RoomRecord(NamedTuple):
+    site: Site
+    tenant: Tenant | None
+
+    def to_dict(self) -> dict[str, Any]:
+        site, tenant = self
+        return {
+            "id": site.id,
+            "rect": [*site.rect],
+            "links": [{"id": approach.id, "rect": [*approach.tunnel]} for approach in site.approaches],
+            "encounter": tenant.to_dict() if tenant else None,
+        }
+
+
+class Booking(NamedTuple):
+    """An encounter that is sure to go into a room."""
+
+    encounter: Encounter
+    site: Site
+    roll: Roll
+    required: bool
+    decisions: list[Decision]
+    link: str | None = None
+    """The link to open, if it is forced."""
+
+
+class Lots:
+    def __init__(self, build: Build[Any], sites: Sequence[Site]) -> None:
+        self._build, self.sites = build, sites
+        self.free = list(sites)
+        self._tenants: dict[Site, Tenant] = {}
+        self._rolls: dict[tuple[Encounter, Site], tuple[Roll | None, list[Rejection]]] = {}
+
+    def occupy(self, site: Site, tenant: Tenant) -> None:
+        self.free.remove(site)
+        self._tenants[site] = tenant
+
+    def records(self) -> list[RoomRecord]:
+        return [RoomRecord(site, self._tenants.get(site)) for site in self.sites]
+
+    def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
+        """The free rooms that it fits, in the order in which to try them."""
+        sites = [site for site in self.free if fit(encounter, site).links]
+        if distance := encounter.spec.min_from_start:
+            sites = [site for site in sites if site.distance_to(self._build.canvas.start) >= distance]
+        return chance.about("room", encounter.key).shuffled((site.key, site) for site in sites)
+
+    def roll(self, encounter: Encounter, site: Site) -> Roll | None:
+        """The roll it gets in that room; None if every attempt would break a rule."""
+        if (encounter, site) not in self._rolls:
+            chance = self._build.chance.about("roll", site.id)
+            self._rolls[encounter, site] = encounter.sound_roll(chance, self._build.progress)
+        return self._rolls[encounter, site][0]
+
+    def refusals(self, encounter: Encounter) -> list[Rejection]:
+        """Why each free room that does not hold it does not."""
+        rejections = []
+        distance = encounter.spec.min_from_start
+        for site in self.free:
+            found = fit(encounter, site)
+            if not found.links:
+                rejections.append(Rejection(site.id, found.reason, found.detail))
+            elif distance and (actual := site.distance_to(self._build.canvas.start)) < distance:
+                detail = f"needs {distance} cells from the start, has {int(actual)}"
+                rejections.append(Rejection(site.id, "near-start", detail))
+            elif (tried := self._rolls.get((encounter, site))) and tried[0] is None:
+                detail = f"{ROLL_ATTEMPTS} rolls broke a rule. {tried[1][0].detail}"
+                rejections.append(Rejection(site.id, "bad-roll", detail))
+        return rejections
+
+    def room_decisions(
+        self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()
+    ) -> list[Decision]:
+        rejected = [*self.refusals(encounter), *also]
+        detail = f"{len(self.free) - len(rejected)} of {len(self.free)} free rooms hold it"
+        decisions = [Decision("room", site.id, detail, rejected)]
+        if redrawn := self._rolls[encounter, site][1]:
+            decisions.append(
+                Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn)
+            )
+        return decisions

@@ -1,0 +1,61 @@
+"""The recipe keys of a generator that places encounters."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.generators.generator import Params
+from undercroft.library.fields import Model, Name, Names, Percent, SlidingPercent, Span, Weight, within
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+MAX_REQUIREMENTS = 32
+
+
+class Requirement(Model):
+    """An encounter that the level must hold, by id or by tag."""
+
+    encounter: Name | None = None
+    tag: Name | None = None
+    chance: Percent = Field(default=100, description="The percent of levels that require it.")
+    depth: Span | None = Field(default=None, description="The depths that require it; all if left out.")
+    when: Names = Field(default=[], description="Flags that must all be passed.")
+    unless: Names = Field(default=[], description="Flags that lift it.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.encounter is None) == (self.tag is None):
+            raise ValueError("takes either `encounter` or `tag`")
+        return self
+
+    @property
+    def label(self) -> str:
+        return f"'{self.encounter}'" if self.encounter else f"one tagged '{self.tag}'"
+
+    def applies(self, depth: int, flags: frozenset[str]) -> bool:
+        return within(self.depth, depth) and flags.issuperset(self.when) and flags.isdisjoint(self.unless)
+
+
+class EncounterParams(Params):
+    usage: SlidingPercent = Field(default=(50, 50), description="The percent of placeholder rooms to fill.")
+    mix: dict[Name, Weight] | None = Field(
+        default=None, description="The weight of each category; equal if left out."
+    )
+    require: list[Requirement] = Field(default=[], max_length=MAX_REQUIREMENTS)
+
+    def rooms_to_fill(self, rooms: int, depth: int) -> int:
+        """Rounded half up, in exact arithmetic so that a half is a half."""
+        first, last = (Fraction(repr(end)) for end in self.usage)
+        usage = first + (last - first) * Fraction(depth - 1, max(self.depths - 1, 1))
+        return int(rooms * usage / 100 + Fraction(1, 2))
+
+    def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
+        known = library.folder("encounters")
+        for index, requirement in enumerate(self.require):
+            if (name := requirement.encounter) and name not in known:
+                fix = did_you_mean(name, known, f"Create encounters/{name}.toml, or drop the requirement.")
+                message = f"There is no encounter '{name}' to require."
+                yield source.error("unknown-encounter", message, fix, key=("require", index, "encounter"))

@@ -1,0 +1,70 @@
+"""Garrisons: four drawn quadrants around a central room, with encounters dug in beside them."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from undercroft.core.bitgrid import BitGrid
+from undercroft.core.trace import Decision, Overlay, Step
+from undercroft.generators.build import Build
+from undercroft.generators.encounters.placing import place_encounters
+from undercroft.generators.encounters.required import needs_of, required_count
+from undercroft.generators.garrison.checks import garrison_warnings
+from undercroft.generators.garrison.fixtures import set_fixtures
+from undercroft.generators.garrison.layout import CORNERS
+from undercroft.generators.garrison.params import GarrisonParams
+from undercroft.generators.garrison.quadrants import Quarter, lay_quadrants
+from undercroft.generators.generator import Generator
+
+
+def _steps(build: Build[GarrisonParams]) -> Iterator[Step]:
+    build.caps.required_count = partial(required_count, build)
+    needs, need_rolls = needs_of(build)
+    quarters: list[Quarter] = []
+    yield from lay_quadrants(build, needs, quarters)
+    yield _raise_walls(build)
+    yield _choose_start(build, quarters)
+    layouts = [quarter.layout for quarter in quarters]
+    yield from place_encounters(
+        build, [site for layout in layouts for site in layout.sites], needs, need_rolls
+    )
+    yield from set_fixtures(build, layouts)
+
+
+def _raise_walls(build: Build[GarrisonParams]) -> Step:
+    canvas, size = build.canvas, build.params.size
+    canvas.add_walls(canvas.bounds)
+    if any(size - 1 in cell or size in cell for cell in canvas.sealed):
+        # A pocket on a seam is sealed only if the neighbour's floor does not meet it.
+        bits = BitGrid(2 * size, 2 * size)
+        locks = {lock.id: bits.of(lock.cells) for lock in canvas.locks}
+        keys = {lock.id: bits.bit(*lock.key) for lock in canvas.locks}
+        reached = bits.explore(bits.bit(size, size), bits.pack(canvas.passable()), locks, keys)
+        canvas.sealed = [cell for cell in canvas.sealed if not bits.bit(*cell) & reached]
+    return Step("walls", "Earth that touches an open cell becomes wall")
+
+
+def _choose_start(build: Build[GarrisonParams], quarters: Sequence[Quarter]) -> Step:
+    exits = [
+        layout.pose.point(*layout.quadrant.drawing.bits.cells(roll.verdict.layers.exits)[0])
+        for layout, roll in quarters
+    ]
+    index = build.chance.about("start").below(len(exits))
+    build.canvas.start = start = exits.pop(index)
+    build.canvas.exits = exits
+    decision = Decision("start", CORNERS[index], "one of the four exits", (), start)
+    return Step(
+        "start",
+        f"The level starts at the {CORNERS[index].upper()} exit",
+        [decision],
+        [Overlay("spot", [start])],
+    )
+
+
+GARRISON = Generator(
+    name="garrison",
+    engine=1,
+    params=GarrisonParams,
+    size=lambda plan: (2 * plan.params.size, 2 * plan.params.size),
+    steps=_steps,
+    warnings=garrison_warnings,
+)

@@ -1,0 +1,152 @@
+"""Poor fits between a garrison recipe and the rest of its library."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.generators.encounters.matching import cap_slots, crowded
+from undercroft.generators.encounters.required import candidates_for
+from undercroft.generators.encounters.sites import needs_text
+from undercroft.generators.garrison.capacity import allowance, find_failing_garrison
+from undercroft.generators.garrison.params import GarrisonParams
+from undercroft.generators.plan import Plan
+from undercroft.library.encounter import Encounter
+from undercroft.library.fields import within
+from undercroft.library.quadrant import Quadrant
+
+_MAX_FLAG_SETS = 64
+
+
+def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
+    """Each kind of trouble once, at the first depth and with the fewest flags that show it."""
+    seen: set[object] = set()
+    for flags in _flag_sets(plan):
+        for depth in range(1, plan.params.depths + 1):
+            for problem in _at_depth(plan, depth, flags, seen):
+                if (problem.code, problem.key) not in seen:
+                    seen.add((problem.code, problem.key))
+                    yield problem
+    yield from _run_caps(plan)
+    yield from _mix(plan)
+    for index, fixture in enumerate(plan.params.fixtures):
+        if fixture.thing not in plan.palette.manifest.things:
+            fix = did_you_mean(fixture.thing, plan.palette.manifest.things, "Declare it in library.toml.")
+            message = f"The thing '{fixture.thing}' is not declared."
+            yield plan.source.warning("undeclared-thing", message, fix, key=("fixtures", index, "thing"))
+
+
+def _flag_sets(plan: Plan[GarrisonParams]) -> Iterator[frozenset[str]]:
+    """The combinations of flags that bear on quadrants or requirements."""
+    params = plan.params
+    required = [
+        encounter.spec
+        for encounter in plan.usable("encounters", Encounter, any_tags=True)
+        if any(each.encounter == encounter.id or each.tag in encounter.spec.tags for each in params.require)
+    ]
+    specs = [quadrant.spec for quadrant in plan.usable("quadrants", Quadrant)] + required
+    names = {flag for spec in specs for flag in spec.when + spec.unless}
+    names |= {flag for each in params.require for flag in each.when + each.unless}
+    every = (
+        frozenset(chosen) for size in range(len(names) + 1) for chosen in combinations(sorted(names), size)
+    )
+    return islice(every, _MAX_FLAG_SETS)
+
+
+def _at_depth(
+    plan: Plan[GarrisonParams], depth: int, flags: frozenset[str], seen: set[object]
+) -> Iterator[Problem]:
+    params, warning = plan.params, plan.source.warning
+    where = f"At depth {depth}" + (f" with the flags {', '.join(sorted(flags))}" if flags else "")
+    entrants = plan.quadrants(depth, flags).entrants
+    quadrants = [quadrant for _, weight, quadrant in entrants if weight > 0 and quadrant.size == params.size]
+    if all(quadrant.spec.max_per_run for quadrant in quadrants):
+        lack = "may run out: each has a `max_per_run`" if quadrants else "are missing"
+        message = f"{where}, usable quadrants of size {params.size} {lack}."
+        yield warning("no-quadrant", message, "Draw one, or change the recipe's `size`.", key=("size",))
+        return
+    if params.fixtures and (walls := _fewest_walls(quadrants)) < len(params.fixtures):
+        message = (
+            f"{where}, the main corridors may have only {walls} walls for {len(params.fixtures)} fixtures."
+        )
+        fix = "Draw corridors of floor, with plain walls, from the centre of each quadrant."
+        yield warning("no-fixture-wall", message, fix, key=("fixtures",))
+
+    needs, labels = [], []
+    for index, requirement in enumerate(params.require):
+        if requirement.chance > 0 and requirement.applies(depth, flags):
+            candidates, excluded = candidates_for(plan, requirement, depth, flags)
+            if candidates:
+                needs.append(tuple(candidates))
+                labels.append((index, requirement.label))
+                continue
+            why = (
+                "; ".join(f"'{r.id}': {r.detail.rstrip('.')}" for r in excluded[:3]) or "nothing has that tag"
+            )
+            message = f"{where}, the required encounter, {requirement.label}, cannot appear ({why})."
+            fix = "Change the encounter, or give the requirement a `depth`, `when` or `unless`."
+            yield warning("unmet-requirement", message, fix, key=("require", index))
+    if not needs or (case := (tuple(quadrants), tuple(needs))) in seen:
+        return
+    seen.add(case)
+    if culprits := crowded(cap_slots([dict.fromkeys(need, (0,)) for need in needs], allowance)):
+        names = ", ".join(labels[number][1] for number in culprits)
+        message = f"{where}, caps and groups keep {names} from all being placed."
+        fix = "Raise a `max_per_map`, change a `group`, or require fewer."
+        yield warning("unmet-requirement", message, fix, key=("require", labels[culprits[-1]][0]))
+    elif garrison := find_failing_garrison(quadrants, needs):
+        wanted = [
+            f"{label} ({needs_text(need[0])})" if len(need) == 1 else label
+            for (_, label), need in zip(labels, needs, strict=True)
+        ]
+        chosen = [f"{each.quadrant.id}{' (mirrored)' if each.mirrored else ''}" for each in garrison.layouts]
+        start = f", starting in {garrison.layouts[0].quadrant.id}," if garrison.start else ""
+        together = " together" if len(needs) > 1 else ""
+        message = (
+            f"{where}, the quadrants {', '.join(chosen)}{start} could not hold "
+            f"the required {', '.join(wanted)}{together}."
+        )
+        fix = "Give those quadrants more rooms that hold them, or require less. Until then such seeds fail."
+        yield warning("crowded-requirements", message, fix, key=("require", labels[0][0]))
+
+
+def _fewest_walls(quadrants: Sequence[Quadrant]) -> int:
+    """A lower bound for a whole map: each room may turn its widest link's worth of wall into an entrance."""
+    spare = sorted(
+        max(len(q.corridor_walls) - sum(max((k.width for k in r.links), default=0) for r in q.spec.rooms), 0)
+        for q in quadrants
+    )
+    return sum((spare + spare[:1] * 3)[:4])
+
+
+def _run_caps(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
+    encounters = plan.usable("encounters", Encounter, any_tags=True)
+    for index, requirement in enumerate(plan.params.require):
+        named = [e for e in encounters if e.id == requirement.encounter or requirement.tag in e.spec.tags]
+        if not named or not requirement.chance or not all(each.spec.max_per_run for each in named):
+            continue
+        asked = sum(
+            other.label == requirement.label and other.chance > 0 and within(other.depth, depth)
+            for other in plan.params.require
+            for depth in range(1, plan.params.depths + 1)
+        )
+        if requirement.tag:
+            message = (
+                f"Every encounter tagged '{requirement.tag}' has a `max_per_run`, so a level may find none."
+            )
+        elif asked > named[0].spec.max_per_run:
+            message = f"A run may require '{named[0].id}' {asked} times, past its `max_per_run`."
+        else:
+            continue
+        fix = "Lift that cap, or require it by name at no more depths than the cap allows."
+        yield plan.source.warning("unmet-requirement", message, fix, key=("require", index))
+
+
+def _mix(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
+    categories = {encounter.spec.category for encounter in plan.usable("encounters", Encounter)}
+    for name, weight in (plan.params.mix or {}).items():
+        if categories and any(weight) and name not in categories:
+            fix = did_you_mean(
+                name, categories - set(plan.params.mix or ()), "Draw one, or drop the category."
+            )
+            message = f"No encounter is of the category '{name}', so the others take its share."
+            yield plan.source.warning("empty-category", message, fix, key=("mix", name))

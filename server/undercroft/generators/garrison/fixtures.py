@@ -1,0 +1,71 @@
+"""Sets the recipe's fixtures into the walls of main corridors."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import OUTWARD, Point, Side
+from undercroft.core.level import Thing
+from undercroft.core.trace import Decision, Overlay, Rejection, Step
+from undercroft.generators.build import Build
+from undercroft.generators.garrison.layout import Layout
+from undercroft.generators.garrison.params import GarrisonParams
+
+
+def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Iterator[Step]:
+    canvas = build.canvas
+    seen: Counter[str] = Counter()
+    taken: set[Point] = set()
+    walls = sum(len(layout.quadrant.corridor_walls) for layout in layouts)
+    for index, fixture in enumerate(build.params.fixtures):
+        seen[fixture.thing] += 1
+        number = seen[fixture.thing]
+        rejected = []
+        for layout, cell in _walls(layouts, walls, build.chance.about("fixture", fixture.thing, number)):
+            at = x, y = layout.pose.point(*cell)
+            if at in taken:
+                rejected.append(Rejection(f"{x},{y}", "taken", "holds another fixture"))
+            elif build.palette.passable[canvas.grid[y, x]]:
+                rejected.append(Rejection(f"{x},{y}", "opened", "has become a link's entrance"))
+            else:
+                break
+        else:
+            message = f"No wall of a main corridor is left for the fixture '{fixture.thing}'."
+            fix = "Draw corridors of floor, with plain walls, from the centre of each quadrant."
+            raise build.failure("no-fixture-wall", message, fix, ("fixtures", index))
+
+        spec = build.palette.thing(fixture.thing)
+        props = {**spec.props, **fixture.props}
+        if "facing" in props:
+            props["facing"] = layout.pose.side(_towards_corridor(layout, cell))
+        uid = f"fixture/{fixture.thing}{f'#{number}' if number > 1 else ''}"
+        canvas.things.append(
+            Thing(uid, fixture.thing, spec.kind, spec.glyph, spec.color, at, props, layout.corner, cell)
+        )
+        taken.add(at)
+        decision = Decision("wall", f"{x},{y}", f"one of {walls} walls of the main corridors", rejected, at)
+        label = f"The fixture {fixture.thing} is set into a corridor's wall"
+        yield Step("fixture", label, [decision], [Overlay("spot", [at])])
+
+
+def _walls(layouts: Sequence[Layout], count: int, chance: Chance) -> Iterator[tuple[Layout, Point]]:
+    """Every corridor wall, from a random one on.
+
+    A race over hundreds of cells would cost more than the rest of the level. An index is safe
+    here because the list depends on nothing but the four quadrants that are in the level.
+    """
+    first = chance.below(count)
+    for step in range(count):
+        index = (first + step) % count
+        for layout in layouts:
+            walls = layout.quadrant.corridor_walls
+            if index < len(walls):
+                yield layout, walls[index]
+                break
+            index -= len(walls)
+
+
+def _towards_corridor(layout: Layout, cell: Point) -> Side:
+    bits = layout.quadrant.drawing.bits
+    beside = bits.cells(bits.beside(bits.bit(*cell)) & layout.quadrant.corridor)
+    return next(side for side, (dx, dy) in OUTWARD.items() if (cell[0] + dx, cell[1] + dy) in beside)

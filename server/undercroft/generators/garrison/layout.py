@@ -1,0 +1,39 @@
+"""A quadrant in one corner of the map."""
+
+from typing import Any, NamedTuple
+
+from undercroft.core.geometry import Pose, Rect
+from undercroft.generators.encounters.sites import Site
+from undercroft.library.quadrant import Quadrant
+
+CORNERS = ("sw", "nw", "ne", "se")
+"""Clockwise, so a corner's place here is its number of turns."""
+
+
+class Layout(NamedTuple):
+    quadrant: Quadrant
+    corner: str
+    mirrored: bool
+    pose: Pose
+    sites: list[Site]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.quadrant.id, "corner": self.corner, "mirrored": self.mirrored}
+
+
+def lay_out(quadrant: Quadrant, corner: str, mirrored: bool) -> Layout:
+    def make() -> Layout:
+        size = quadrant.size
+        origin = (size if "e" in corner else 0, size if "s" in corner else 0)
+        # A flip over the diagonal is a flip from left to right and a quarter turn.
+        pose = Pose(Rect(0, 0, size, size), CORNERS.index(corner) + mirrored, mirrored, origin)
+        sites = [Site(f"{corner}/{room.id}", room, pose) for room in quadrant.rooms]
+        return Layout(quadrant, corner, mirrored, pose, sites)
+
+    layout: Layout = quadrant.layouts.get((corner, mirrored), make)
+    return layout
+
+
+def either_way(quadrant: Quadrant, corner: str = "sw") -> list[Layout]:
+    """As drawn, and mirrored if it may be. An encounter that is never mirrored can fit just one of them."""
+    return [lay_out(quadrant, corner, mirrored) for mirrored in (False, True)[: 1 + quadrant.spec.mirror]]

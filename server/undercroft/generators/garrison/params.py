@@ -1,0 +1,37 @@
+"""The keys of a garrison recipe."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from undercroft.generators.encounters.params import EncounterParams
+from undercroft.generators.request import Force
+from undercroft.library.fields import MAX_SIDE, Model, Name, Props
+from undercroft.library.schema import QuadrantFile
+from undercroft.library.snapshot import Snapshot
+
+
+class Fixture(Model):
+    """A thing that every level has in the wall of a main corridor."""
+
+    thing: Name
+    props: Props = {}
+
+
+class GarrisonParams(EncounterParams):
+    """A garrison: four drawn quadrants around a central room, with encounters dug in beside them."""
+
+    generator: Literal["garrison"]
+    size: int = Field(default=50, ge=3, le=MAX_SIDE, description="Use the quadrants of this size.")
+    fixtures: list[Fixture] = Field(default=[], max_length=64)
+
+    def overrides_for(self, force: Force, library: Snapshot) -> dict[str, Any]:
+        source = library.sources.get(forced_quadrant_ref(force) or "")
+        spec = source.parsed.model if source else None
+        return {"size": spec.size} if isinstance(spec, QuadrantFile) and spec.size != self.size else {}
+
+
+def forced_quadrant_ref(force: Force) -> str | None:
+    if force.prefab.startswith("quadrants/"):
+        return force.prefab
+    return f"quadrants/{force.quadrant.removeprefix('quadrants/')}" if force.quadrant else None

@@ -1,0 +1,137 @@
+"""Chooses the four quadrants and lays them around the centre."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from undercroft.core.level import Placement
+from undercroft.core.problems import ContentError
+from undercroft.core.trace import Decision, Overlay, Rejection, Step
+from undercroft.generators.build import Build, forced_prefab
+from undercroft.generators.contents import stamp
+from undercroft.generators.encounters.required import Need, forced_encounter
+from undercroft.generators.encounters.sites import fit
+from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
+from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
+from undercroft.library.prefab import ROLL_ATTEMPTS, Roll
+from undercroft.library.quadrant import Quadrant
+
+
+class Quarter(NamedTuple):
+    layout: Layout
+    roll: Roll
+
+
+def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: list[Quarter]) -> Iterator[Step]:
+    """Appends each corner to `laid`."""
+    pool = build.plan.quadrants(build.depth, build.flags)
+    size = build.params.size
+    runners = build.chance.about("quadrant").race(e for e in pool.entrants if e[2].size == size)
+    excluded = _excluded(build) if build.tracing else []
+    # A quadrant must not take the group of an encounter that has no stand-in.
+    reserved = {
+        need.candidates[0].spec.group: need.label for need in needs if need.by_name and need.candidates
+    }
+    for turns, corner in enumerate(CORNERS):
+        rejected: list[Rejection] = []
+        forced = _forced(build, runners) if corner == "sw" and build.force else []
+        for quadrant in forced or _in_line(build, runners, reserved, rejected):
+            roll, redrawn = quadrant.sound_roll(build.chance.about("roll", corner), build.progress)
+            if roll:
+                break
+            detail = f"{ROLL_ATTEMPTS} rolls broke a rule. {redrawn[0].detail}"
+            rejected.append(Rejection(quadrant.id, "bad-roll", detail))
+        else:
+            raise _no_quadrant(build, rejected + _excluded(build))
+
+        may_mirror = quadrant.spec.mirror and not forced
+        mirrored = may_mirror and bool(build.chance.about("mirror", corner).below(2))
+        layout = lay_out(quadrant, corner, mirrored)
+        repeated = build.caps.placed[quadrant] > 0
+        placement = Placement(corner, quadrant.ref, layout.pose.target, turns, mirrored, (0, 0))
+        rolls = stamp(build, placement, quadrant, roll, layout.pose)
+        laid.append(Quarter(layout, roll))
+        why = "forced" if forced else "repeated: the candidates ran out" if repeated else "next in the race"
+        decisions = [
+            Decision("quadrant", quadrant.id, f"{why}; {len(runners)} in all", rejected + excluded),
+            Decision(
+                "mirror", "yes" if mirrored else "no", "over its diagonal" if may_mirror else "kept as drawn"
+            ),
+        ]
+        if redrawn:
+            decisions.append(
+                Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn)
+            )
+        excluded = []
+        label = f"{quadrant.name} is laid in the {corner.upper()} corner{', mirrored' if mirrored else ''}"
+        yield Step("quadrant", label, decisions + rolls, [Overlay("box", [layout.pose.target])], corner)
+    build.canvas.sections["quadrants"] = [quarter.layout for quarter in laid]
+
+
+def _in_line(
+    build: Build[GarrisonParams],
+    runners: Sequence[Quadrant],
+    reserved: dict[str | None, str],
+    rejected: list[Rejection],
+) -> Iterator[Quadrant]:
+    """Fresh quadrants in race order, and only then those that the map already has."""
+    caps = build.caps
+    for quadrant in runners:
+        group = quadrant.spec.group
+        if quadrant in caps.placed:
+            continue
+        if caps.left(quadrant) <= 0:
+            rejected.append(caps.refusal(quadrant))
+        elif group and group in reserved:
+            rejected.append(
+                Rejection(quadrant.id, "group", f"'{group}' is kept for the required {reserved[group]}")
+            )
+        else:
+            yield quadrant
+    repeats = [q for q in caps.placed if isinstance(q, Quadrant) and caps.placed[q] < caps.run_share(q)]
+    yield from sorted(repeats, key=lambda q: (bool(q.spec.group), caps.left(q) <= 0, caps.placed[q]))
+
+
+def _forced(build: Build[GarrisonParams], runners: Sequence[Quadrant]) -> list[Quadrant]:
+    """What the south-west corner must be: the forced quadrant, or one that holds the forced encounter."""
+    force = build.force
+    assert force is not None
+    if ref := forced_quadrant_ref(force):
+        quadrant = forced_prefab(build.plan, ref)
+        assert isinstance(quadrant, Quadrant)
+        if quadrant.size != build.params.size:
+            message = (
+                f"The forced quadrant has size {quadrant.size}, and the options ask for {build.params.size}."
+            )
+            raise build.failure("does-not-fit", message, "Drop the option `size`.")
+        return [quadrant]
+    encounter = forced_encounter(build)
+    if encounter is None or "/" in (force.room or ""):
+        return []
+    return [
+        quadrant
+        for quadrant in runners
+        if any(
+            force.room in (None, site.id.removeprefix("sw/"))
+            and any(
+                force.link in (None, site.approaches[link.approach].id) for link in fit(encounter, site).links
+            )
+            for site in lay_out(quadrant, "sw", False).sites
+        )
+    ]
+
+
+def _excluded(build: Build[GarrisonParams]) -> list[Rejection]:
+    pool, size = build.plan.quadrants(build.depth, build.flags), build.params.size
+    return pool.excluded + [
+        Rejection(quadrant.id, "size", f"has size {quadrant.size}, and the recipe takes {size}")
+        if quadrant.size != size
+        else Rejection(quadrant.id, "weight", "has weight 0 here")
+        for _, weight, quadrant in pool.entrants
+        if quadrant.size != size or weight <= 0
+    ]
+
+
+def _no_quadrant(build: Build[GarrisonParams], rejected: Sequence[Rejection]) -> ContentError:
+    reasons = "; ".join(f"'{each.id}': {each.detail.rstrip('.')}" for each in rejected[:3])
+    message = f"No quadrant of size {build.params.size} can be used ({reasons or 'the library has none'})."
+    return build.failure("no-quadrant", message, "Draw one, or correct those.", ("size",))

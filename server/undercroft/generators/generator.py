@@ -1,0 +1,47 @@
+"""What a generator offers. Everything else about making, tracing and checking levels is generic."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic import ConfigDict
+
+from undercroft.core.problems import Problem
+from undercroft.core.trace import Step
+from undercroft.generators.request import Force
+from undercroft.library.schema import RecipeFile
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+if TYPE_CHECKING:
+    from undercroft.generators.build import Build
+    from undercroft.generators.plan import Plan
+
+
+class Params(RecipeFile):
+    """A recipe with its generator's own keys."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    def reference_errors(self, source: Source, library: Snapshot) -> Iterable[Problem]:
+        """What its own keys name and the library lacks."""
+        return ()
+
+    def overrides_for(self, force: Force, library: Snapshot) -> dict[str, Any]:
+        """The keys that must change for a forced prefab to fit."""
+        return {}
+
+
+P = TypeVar("P", bound=Params)
+
+
+@dataclass(frozen=True)
+class Generator(Generic[P]):
+    name: str
+    engine: int
+    """Rises whenever the same library and seed would give another level."""
+    params: type[P]
+    size: Callable[["Plan[P]"], tuple[int, int]]
+    steps: Callable[["Build[P]"], Iterator[Step]]
+    warnings: Callable[["Plan[P]"], Iterable[Problem]]
+    """Poor fits between a recipe and the rest of the library."""

@@ -1,0 +1,129 @@
+"""A recipe joined to its library: all that is the same for every seed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from undercroft.core.chance import Entrant
+from undercroft.core.memo import Memo
+from undercroft.core.problems import Problem
+from undercroft.core.trace import Rejection
+from undercroft.generators.generator import Generator, P
+from undercroft.library.encounter import Encounter
+from undercroft.library.fields import slide, span_text, within
+from undercroft.library.palette import Palette
+from undercroft.library.prefab import Prefab
+from undercroft.library.quadrant import Quadrant
+from undercroft.library.schema import EncounterFile, PrefabFile
+from undercroft.library.snapshot import Snapshot, admits
+from undercroft.library.source import Source
+
+F = TypeVar("F", bound=Prefab)
+
+
+class Pool(NamedTuple, Generic[F]):
+    """The prefabs of one folder at one depth."""
+
+    entrants: list[Entrant[F]]
+    """Those that may appear. A weight of 0 appears only when required."""
+    excluded: list[Rejection]
+
+
+class Plan(Generic[P]):
+    def __init__(
+        self, library: Snapshot, source: Source, generator: Generator[P], params: P, palette: Palette
+    ) -> None:
+        self.library, self.source, self.generator = library, source, generator
+        self.params, self.palette = params, palette
+        self.derived: Memo[Any] = Memo(4096)
+        # Caps count by identity, so a plan holds on to its prefabs whatever other caches forget.
+        self._compiled: dict[Source, Prefab] = {}
+
+    def progress(self, depth: int) -> float:
+        """0 at the first depth and 1 at the last."""
+        return (depth - 1) / max(self.params.depths - 1, 1)
+
+    @cached_property
+    def errors(self) -> dict[str, list[Problem]]:
+        """The library's, and those of prefabs that break only under this plan's roles."""
+        errors = dict(self.library.errors)
+        for source in self.library.sources.values():
+            spec = source.parsed.model
+            usable = isinstance(spec, PrefabFile) and spec.enabled and admits(self.params, spec)
+            if (
+                usable
+                and source.ref not in errors
+                and (found := self.library.errors_under(source, self.palette))
+            ):
+                errors[source.ref] = found
+        return errors
+
+    def quadrants(self, depth: int, flags: frozenset[str]) -> Pool[Quadrant]:
+        return self._pool("quadrants", depth, flags)
+
+    def encounters(self, depth: int, flags: frozenset[str]) -> Pool[Encounter]:
+        return self._pool("encounters", depth, flags)
+
+    def usable(self, folder: str, kind: type[F], *, any_tags: bool = False) -> list[F]:
+        """The prefabs that this recipe can use at some depth, with some flags."""
+        sources = self.library.folder(folder).values()
+        prefabs = [self.compiled(s) for s in sources if not self.unusable(s, any_tags=any_tags)]
+        return [prefab for prefab in prefabs if isinstance(prefab, kind)]
+
+    def compiled(self, source: Source) -> Prefab:
+        prefab = self._compiled.get(source) or self.library.prefab(source, self.palette)
+        assert prefab is not None
+        return self._compiled.setdefault(source, prefab)
+
+    def unusable(self, source: Source, *, any_tags: bool = False) -> Rejection | None:
+        """Why this recipe never uses the prefab, if it does not."""
+        spec = source.parsed.model
+        if source.ref in self.errors or not isinstance(spec, PrefabFile):
+            return Rejection(source.id, "broken", self.errors[source.ref][0].message)
+        if not spec.enabled:
+            return Rejection(source.id, "disabled", "has `enabled = false`")
+        if isinstance(spec, EncounterFile) and self.generator.name not in spec.use:
+            return Rejection(source.id, "use", f"is for {_listed(spec.use)}, not {self.generator.name}")
+        if not admits(self.params, spec):
+            if not any_tags:
+                return Rejection(
+                    source.id, "tags", f"has none of the recipe's tags: {_listed(self.params.tags)}"
+                )
+            if errors := self.library.errors_under(source, self.palette):
+                return Rejection(source.id, "broken", errors[0].message)
+        return None
+
+    def exclusion(
+        self, source: Source, depth: int, flags: frozenset[str], *, any_tags: bool = False
+    ) -> Rejection | None:
+        """Why the prefab cannot appear at this depth with these flags, if it cannot."""
+        if rejection := self.unusable(source, any_tags=any_tags):
+            return rejection
+        spec = self.compiled(source).spec
+        if spec.depth and not within(spec.depth, depth):
+            return Rejection(source.id, "depth", f"is for depth {span_text(spec.depth)}, and this is {depth}")
+        if missing := [flag for flag in spec.when if flag not in flags]:
+            return Rejection(source.id, "flags", f"needs the flag {_listed(missing)}")
+        if barring := [flag for flag in spec.unless if flag in flags]:
+            return Rejection(source.id, "flags", f"is kept out by the flag {_listed(barring)}")
+        return None
+
+    def _pool(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Any]:
+        def gather() -> Pool[Prefab]:
+            pool: Pool[Prefab] = Pool([], [])
+            for source in self.library.folder(folder).values():
+                if rejection := self.exclusion(source, depth, flags):
+                    pool.excluded.append(rejection)
+                else:
+                    prefab = self.compiled(source)
+                    pool.entrants.append(
+                        (prefab.race_key, slide(prefab.spec.weight, self.progress(depth)), prefab)
+                    )
+            return pool
+
+        pool: Pool[Any] = self.derived.get((folder, depth, flags), gather)
+        return pool
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names) or "nothing"

@@ -1,0 +1,8 @@
+"""The generators, by the name that recipes use."""
+
+from typing import Any
+
+from undercroft.generators.garrison import GARRISON
+from undercroft.generators.generator import Generator
+
+GENERATORS: dict[str, Generator[Any]] = {generator.name: generator for generator in (GARRISON,)}

@@ -1,0 +1,1 @@
+"""What the files mean: their schema, each file's own faults, and compiled prefabs."""

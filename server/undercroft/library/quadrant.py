@@ -1,0 +1,109 @@
+"""A compiled quadrant: a quarter of a garrison, drawn as the south-west one."""
+
+from functools import cached_property
+from typing import Any
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.memo import Memo
+from undercroft.library.drawing import Drawing, Layers
+from undercroft.library.palette import Palette
+from undercroft.library.prefab import Prefab
+from undercroft.library.rooms import Surveyor
+from undercroft.library.schema import QuadrantFile
+from undercroft.library.soundness import Fault, Verdict, judge
+from undercroft.library.source import Source
+
+
+class Quadrant(Prefab):
+    spec: QuadrantFile
+
+    def __init__(self, source: Source, spec: QuadrantFile, palette: Palette) -> None:
+        super().__init__(source, Drawing(source, spec, palette, spec.size, spec.size))
+        self.spec, self.size = spec, spec.size
+        self.layouts: Memo[Any] = Memo(8)
+        """For generators: its rooms in each corner, mirrored or not."""
+        drawing, bits = self.drawing, self.drawing.bits
+        self._centre = bits.bit(spec.size - 1, 0)
+        self._check_size()
+        self._check_edges()
+        drawing_is_readable = not self.problems
+
+        # Without an open centre nothing is reached, and saying so of every link would only be noise.
+        reachable = bits.flood(self._centre, drawing.maybe_open) or drawing.maybe_open
+        self.surveyor = Surveyor(drawing, spec.rooms, reachable)
+        self.rooms = self.surveyor.rooms
+        self._landings = 0
+        for room in self.rooms:
+            for link in room.links:
+                self._landings |= 0 if link.fault else bits.rect(link.landing)
+        if drawing_is_readable:
+            self._require_a_sound_roll()
+        self.problems += self.surveyor.problems()
+
+    def judge(self, layers: Layers) -> Verdict:
+        verdict = judge(self.drawing.bits, layers, self._centre, "the centre")
+        if fault := self._exit_fault(verdict):
+            verdict.faults.append(fault)
+        if cut := self._landings & verdict.sealed:
+            fix = "Point the link at a corridor, or join those cells up."
+            verdict.faults.append(Fault("link-unreached", "A link leads into a sealed pocket.", fix, cut))
+        return verdict
+
+    @cached_property
+    def corridor(self) -> int:
+        """The main corridors: cells reached from the centre over floor alone, in every roll."""
+        floor = self.drawing.always(lambda meaning: meaning.floor and not meaning.entry.lock)
+        return self.drawing.bits.flood(self._centre, floor)
+
+    @cached_property
+    def corridor_walls(self) -> list[Point]:
+        drawing = self.drawing
+        return drawing.bits.cells(drawing.bits.beside(self.corridor) & drawing.always(lambda m: m.diggable))
+
+    def _exit_fault(self, verdict: Verdict) -> Fault | None:
+        layers, bits = verdict.layers, self.drawing.bits
+        count = layers.exits.bit_count()
+        if count != 1:
+            fix = f"Draw exactly one '{chr(self.drawing.palette.exit)}'."
+            return Fault("exit-count", f"A quadrant has one exit, and this has {count}.", fix, layers.exits)
+        if not layers.exits & verdict.reached:
+            if not layers.exits & verdict.sealed:
+                return None  # Already reported, with the rest of its region.
+            return Fault("exit-unreached", "The exit is in a sealed pocket.", "Join it up.", layers.exits)
+        plain = layers.passable & ~layers.hidden
+        if not bits.explore(self._centre, plain, layers.locks, layers.keys) & layers.exits:
+            message = "The exit can be reached from the centre only through a hidden tile."
+            return Fault("exit-hidden", message, "Give it a way of floor and plain doors.", layers.exits)
+        if layers.locks and not bits.explore(layers.exits, plain, layers.locks, layers.keys) & self._centre:
+            message = "The exit is behind a lock, so a level that starts on it would be stuck."
+            return Fault("exit-locked", message, "Give it a way to the centre with no lock.", layers.exits)
+        return None
+
+    def _check_size(self) -> None:
+        size, rows = self.size, self.spec.grid.split("\n")
+        long_rows = [y for y, row in enumerate(rows) if len(row) > size]
+        for y in long_rows[:5]:
+            message = f"Row {y} is {len(rows[y])} cells long, and `size` is {size}."
+            cells = [(x, y) for x in range(size, min(len(rows[y]), size + 20))]
+            self.problems.append(self.source.error("row-too-long", message, "Shorten the row.", cells=cells))
+        if len(rows) > size:
+            message = f"The grid has {len(rows)} rows, and `size` is {size}."
+            self.problems.append(
+                self.source.error("too-many-rows", message, "Delete rows.", cells=[(0, size)])
+            )
+
+    def _check_edges(self) -> None:
+        drawing, bits, size = self.drawing, self.drawing.bits, self.size
+        border = bits.rect(Rect(0, 0, 1, size)) | bits.rect(Rect(0, size - 1, size, 1))
+        self._report(
+            border & drawing.maybe_open,
+            "open-border",
+            "The left and bottom edges are the map's border, so no cell on them may be open.",
+            "Erase those cells.",
+        )
+        self._report(
+            self._centre & ~drawing.always(lambda meaning: meaning.floor and not meaning.entry.lock),
+            "closed-centre",
+            "The top right cell lies in the central room, so it must be open floor.",
+            "Paint floor there.",
+        )

@@ -1,0 +1,237 @@
+"""The shape of each kind of file. The descriptions here are those of the published JSON Schemas."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
+
+from undercroft.core.geometry import Side
+from undercroft.library.fields import (
+    MAX_DEPTHS,
+    MAX_SIDE,
+    Color,
+    DrawnGlyph,
+    DrawnGlyphs,
+    Glyph,
+    LocalId,
+    Model,
+    Name,
+    Names,
+    Percent,
+    Props,
+    Span,
+    Text,
+    Weight,
+    some_weight,
+)
+
+Into = Annotated[dict[Glyph, Weight], AfterValidator(some_weight)]
+Roll = Annotated[
+    Name,
+    Field(
+        description="`cell`: one roll per cell. `prefab`: one for all its cells. Any other name is shared."
+    ),
+]
+DepthBonus = Annotated[
+    int, Field(ge=-MAX_DEPTHS, le=MAX_DEPTHS, description="Roll the table as if this many depths deeper.")
+]
+Shape = Literal["uniform", "king-of-the-hill", "power-of-two", "three-tier"]
+Coordinate = Annotated[int, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE)]
+
+
+class File(Model):
+    format: Literal[1]
+    name: str = Field(default="", max_length=200, description="Shown instead of the id.")
+    notes: Text = ""
+
+
+class TileSpec(Model):
+    glyph: Glyph
+    color: Color = "#8b949e"
+    passable: bool = False
+    transparent: bool = False
+    hidden: bool = Field(default=False, description="Passable, but looks like wall to a player.")
+    props: Props = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.hidden and not self.passable:
+            raise ValueError("is hidden, so it must be passable too")
+        if self.glyph == " " and self.passable:
+            raise ValueError("is passable, so its glyph cannot be a space, which always stands for earth")
+        return self
+
+
+class ThingSpec(Model):
+    kind: Name = "thing"
+    glyph: Glyph = "?"
+    color: Color = "#e6edf3"
+    props: Props = {}
+
+
+class Contents(Model):
+    """What legend entries and table entries share: something to place."""
+
+    thing: Names = Field(default=[], description="What is placed. A list places all.")
+    table: Name | None = Field(default=None, description="A table to draw from instead.")
+    depth_bonus: DepthBonus = 0
+    props: Props = Field(default={}, description="Laid over the props of whatever is placed.")
+
+    @model_validator(mode="after")
+    def _thing_or_table(self) -> Self:
+        if self.thing and self.table:
+            raise ValueError("takes `thing` or `table`, not both")
+        return self
+
+
+class LegendEntry(Contents):
+    tile: Name | None = Field(default=None, description="The tile of the cell; floor if left out.")
+    chance: Percent = Field(default=100, description="The percent chance that the thing is there.")
+    roll: Roll = "cell"
+    sealed: bool = Field(default=False, description="The pocket with this cell is unreachable on purpose.")
+    way_in: bool = Field(default=False, description="If any cell is marked, links meet only marked cells.")
+    lock: LocalId | None = Field(default=None, description="Closed until the key of this name is reached.")
+    opens: LocalId | None = Field(default=None, description="The key to the lock of this name.")
+
+
+class LibraryFile(File):
+    """`library.toml`: tiles, things, and the legend that every prefab can use."""
+
+    tiles: dict[Name, TileSpec] = {}
+    things: dict[Name, ThingSpec] = {}
+    legend: dict[DrawnGlyph, LegendEntry] = {}
+
+
+class Subst(Model):
+    """Each of these glyphs becomes one of `into`, by weight."""
+
+    op: Literal["subst"]
+    glyphs: DrawnGlyphs
+    into: Into
+    roll: Roll = "cell"
+
+
+class SplitPart(Model):
+    count: int | None = Field(default=None, ge=0, description="How many cells; the rest if left out.")
+    into: Into
+
+
+class Split(Model):
+    """The cells with these glyphs are dealt into parts of exact sizes."""
+
+    op: Literal["split"]
+    glyphs: DrawnGlyphs
+    parts: list[SplitPart] = Field(min_length=1)
+    roll: Roll = "cell"
+
+    @model_validator(mode="after")
+    def _one_rest(self) -> Self:
+        if sum(part.count is None for part in self.parts) > 1:
+            raise ValueError("has more than one part without a `count`; only one can take the rest")
+        return self
+
+
+class Shuffle(Model):
+    """Blocks of glyphs trade places."""
+
+    op: Literal["shuffle"]
+    blocks: list[DrawnGlyphs] = Field(min_length=2)
+    roll: Roll = "prefab"
+
+    @model_validator(mode="after")
+    def _tradeable(self) -> Self:
+        if len({len(block) for block in self.blocks}) > 1:
+            raise ValueError("needs blocks of equal length")
+        if len(set(self.glyphs)) < len(self.glyphs):
+            raise ValueError("names a glyph twice")
+        return self
+
+    @property
+    def glyphs(self) -> str:
+        return "".join(self.blocks)
+
+
+VaryRule = Subst | Split | Shuffle
+
+
+class PrefabFile(File):
+    tags: Names = []
+    enabled: bool = True
+    weight: Weight = Field(default=(10, 10), description="How often it is drawn; 0 is only when required.")
+    depth: Span | None = Field(default=None, description="The depths at which it appears; all if left out.")
+    mirror: bool = Field(default=True, description="Whether it may be mirrored.")
+    max_per_map: int = Field(default=1, ge=0, description="0 is no cap.")
+    max_per_run: int = Field(default=0, ge=0, description="0 is no cap.")
+    group: Name | None = Field(default=None, description="A map holds at most one prefab of a group.")
+    when: Names = Field(default=[], description="Flags that must all be passed.")
+    unless: Names = Field(default=[], description="Flags that keep it out.")
+    key: Name | None = Field(default=None, description="What its draws are keyed by; the id if left out.")
+    grid: Text = Field(description="One glyph a cell. Spaces, short rows and missing last rows are earth.")
+    legend: dict[DrawnGlyph, LegendEntry] = {}
+    vary: list[Annotated[VaryRule, Field(discriminator="op")]] = Field(default=[], max_length=200)
+
+
+class LinkSpec(Model):
+    id: LocalId
+    side: Side
+    at: Coordinate = Field(description="Cells from the left or top end of that side.")
+    width: int = Field(default=1, ge=1, le=MAX_SIDE)
+
+
+class RoomSpec(Model):
+    id: LocalId
+    rect: list[Coordinate] = Field(min_length=4, max_length=4, description="[x, y, width, height]")
+    links: list[LinkSpec] = Field(default=[], max_length=64)
+    tags: Names = []
+
+
+class QuadrantFile(PrefabFile):
+    """A quarter of a garrison, drawn as the south-west one."""
+
+    size: int = Field(ge=3, le=MAX_SIDE)
+    set: str = Field(default="", description="The family of layouts that it belongs to.")
+    rooms: list[RoomSpec] = Field(default=[], max_length=256)
+
+
+class EncounterFile(PrefabFile):
+    """A small scene for a placeholder room, drawn with its way in at the bottom."""
+
+    category: Name = Field(description="Its share of the recipe's `mix`.")
+    use: list[Literal["garrison", "dungeon", "overworld"]] = ["garrison", "dungeon"]
+    link_width: Span | None = Field(default=None, description="The widths of link it takes; any if left out.")
+    entrance: Annotated[dict[Name, Weight], AfterValidator(some_weight)] | None = Field(
+        default=None, description="Passable tiles for the link's far end, by weight; floor if left out."
+    )
+    room_tags: Names = Field(default=[], description="Only rooms with one of these tags.")
+    min_from_start: int = Field(default=0, ge=0, description="Cells from the start, in a straight line.")
+
+
+class TableEntry(Contents):
+    weight: Weight = (10, 10)
+    depth: Span | None = None
+
+
+class TableFile(File):
+    """A weighted list of things and other tables. An entry with neither is nothing."""
+
+    entries: list[TableEntry]
+    shape: Shape | None = Field(default=None, description="Deals the entries fresh weights on each level.")
+
+
+class RecipeFile(File):
+    """The keys of every recipe. Each generator's `Params` adds its own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    generator: Name
+    depths: int = Field(default=10, ge=1, le=MAX_DEPTHS, description="How many depths a run has.")
+    tags: Names = Field(default=[], description="Use only prefabs with one of these tags.")
+    roles: dict[Name, Name] = Field(default={}, description="The tile for a role, if not the one of that id.")
+
+
+MODELS: dict[str, type[File]] = {
+    "library": LibraryFile,
+    "recipes": RecipeFile,
+    "quadrants": QuadrantFile,
+    "encounters": EncounterFile,
+    "tables": TableFile,
+}

@@ -1,0 +1,223 @@
+"""A library in memory: an immutable, picklable set of files, compiled on first use."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+from undercroft.core.memo import Memo
+from undercroft.core.problems import ContentError, Problem, RequestError, quoted
+from undercroft.library.encounter import Encounter
+from undercroft.library.ids import MANIFEST, PREFAB_FOLDERS, checked_ref
+from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
+from undercroft.library.prefab import Prefab
+from undercroft.library.quadrant import Quadrant
+from undercroft.library.schema import (
+    EncounterFile,
+    LibraryFile,
+    PrefabFile,
+    QuadrantFile,
+    RecipeFile,
+    TableFile,
+)
+from undercroft.library.source import Source
+from undercroft.library.tables import table_errors, unknown_table
+from undercroft.library.toml_writer import write_toml
+
+Draft = Mapping[str, Any] | str | None
+"""A file's data, its TOML text, or None for a file that is deleted."""
+
+_NO_MANIFEST = Problem(
+    "error",
+    "missing-file",
+    "library.toml",
+    1,
+    "The file is missing.",
+    "Restore it, or run `undercroft init`.",
+)
+
+
+def admits(recipe: RecipeFile, prefab: PrefabFile) -> bool:
+    return not recipe.tags or any(tag in prefab.tags for tag in recipe.tags)
+
+
+def draft_source(ref: str, draft: Mapping[str, Any] | str) -> Source:
+    if not isinstance(draft, str | Mapping):
+        raise RequestError("bad-document", f"The draft of {quoted(ref)} must be a document or TOML text.")
+    text = draft if isinstance(draft, str) else write_toml(draft)
+    return Source(f"{checked_ref(ref)}.toml", text.encode("utf-8", errors="surrogatepass"))
+
+
+class Snapshot:
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.sources: Mapping[str, Source] = {s.ref: s for s in sorted(sources, key=lambda s: s.ref)}
+        self.derived: Memo[Any] = Memo(256)
+
+    def __reduce__(self) -> tuple[type["Snapshot"], tuple[list[Source]]]:
+        return Snapshot, (list(self.sources.values()),)
+
+    def with_drafts(self, drafts: Mapping[str, Draft]) -> "Snapshot":
+        """Another snapshot, which shares every file that did not change."""
+        if not drafts:
+            return self
+        sources = dict(self.sources)
+        for ref, draft in drafts.items():
+            if draft is None:
+                sources.pop(checked_ref(ref), None)
+            else:
+                sources[ref] = draft_source(ref, draft)
+        return Snapshot(sources.values())
+
+    @cached_property
+    def hash(self) -> str:
+        """Of the parsed data, so that it is the same on every machine."""
+        listing = "".join(f"{ref} {source.meaning}\n" for ref, source in self.sources.items())
+        return sha256(listing.encode("utf-8", errors="replace")).hexdigest()[:32]
+
+    def folder(self, name: str) -> dict[str, Source]:
+        """Its files by id, broken ones too."""
+        return self._folders.get(name, {})
+
+    @cached_property
+    def manifest(self) -> LibraryFile | None:
+        """None if `library.toml` is too broken for any drawing to be read."""
+        source = self.sources.get(MANIFEST)
+        model = source.parsed.model if source else None
+        if source and isinstance(model, LibraryFile) and not any(shared_glyphs(source, model)):
+            return model
+        return None
+
+    def require_manifest(self) -> LibraryFile:
+        if self.manifest is None:
+            problems = self.errors[MANIFEST]
+            raise ContentError("broken-library", f"{problems[0]} {problems[0].fix}", problems)
+        return self.manifest
+
+    @cached_property
+    def recipes(self) -> dict[str, RecipeFile]:
+        models = {recipe_id: source.parsed.model for recipe_id, source in self.folder("recipes").items()}
+        return {recipe_id: model for recipe_id, model in models.items() if isinstance(model, RecipeFile)}
+
+    @cached_property
+    def tables(self) -> dict[str, TableFile]:
+        """Those without errors."""
+        return {
+            table_id: model
+            for table_id, source in self.folder("tables").items()
+            if isinstance(model := source.parsed.model, TableFile) and source.ref not in self.errors
+        }
+
+    def palette(self, roles: Roles) -> Palette | None:
+        """None if the library has no fit tile for some role."""
+        manifest = self.manifest
+        if manifest is None:
+            return None
+        source = self.sources[MANIFEST]
+        palette: Palette | None = source.derived.get(
+            roles, lambda: None if any(role_faults(manifest, roles)) else Palette(source, manifest, roles)
+        )
+        return palette
+
+    def palettes_for(self, spec: PrefabFile) -> list[Palette]:
+        """The ways a prefab is read: by each recipe that may use it, or else by any that there is."""
+        recipes = self._recipe_palettes
+        used = [palette for recipe, palette in recipes if admits(recipe, spec)]
+        default = self.palette(Roles())
+        return list(dict.fromkeys(used)) or (
+            [default] if default else [palette for _, palette in recipes[:1]]
+        )
+
+    def prefab(self, source: Source, palette: Palette) -> Prefab | None:
+        """The compiled file, whatever its problems; None if it is no well-formed prefab."""
+        spec = source.parsed.model
+        prefab: Prefab | None = None
+        if isinstance(spec, QuadrantFile):
+            prefab = source.derived.get(palette.fingerprint, lambda: Quadrant(source, spec, palette))
+        elif isinstance(spec, EncounterFile):
+            prefab = source.derived.get(palette.fingerprint, lambda: Encounter(source, spec, palette))
+        return prefab
+
+    @cached_property
+    def errors(self) -> dict[str, list[Problem]]:
+        """The errors of each file that has some, by ref. Generators add those of recipes' own keys.
+
+        A disabled prefab is unfinished work, so only a malformed one counts.
+        """
+        found = [*self._manifest_errors(), *table_errors(self.folder("tables"))]
+        for source in self.sources.values():
+            found += source.parsed.problems
+            if isinstance(spec := source.parsed.model, PrefabFile) and spec.enabled:
+                found += self.prefab_errors(source, spec)
+        by_ref: dict[str, list[Problem]] = {}
+        for problem in found:
+            by_ref.setdefault(problem.file.removesuffix(".toml"), []).append(problem)
+        return by_ref
+
+    def prefab_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
+        if self.manifest is None:
+            return []
+        palettes = self.palettes_for(spec)
+        if not palettes:
+            _, message, fix = next(role_faults(self.manifest, Roles()))
+            return [source.error("missing-role", f"The grid cannot be read. {message}", fix, key=("grid",))]
+        found = [problem for palette in palettes for problem in self.errors_under(source, palette)]
+        return list(dict.fromkeys(found))
+
+    def errors_under(self, source: Source, palette: Palette) -> list[Problem]:
+        """The errors of a well-formed prefab when it is read with this palette."""
+        prefab = self.prefab(source, palette)
+        assert prefab is not None
+        found = list(prefab.problems)
+        tables = self.folder("tables")
+        for glyph, entry in prefab.spec.legend.items():
+            if entry.table and entry.table not in tables:
+                found.append(unknown_table(source, entry.table, tables, ("legend", glyph, "table")))
+        for glyph, meaning in prefab.drawing.meanings.items():
+            if (table := meaning.entry.table) and table not in tables and glyph not in prefab.spec.legend:
+                message = f"The shared glyph '{glyph}' draws from '{table}', and there is no such table."
+                cells = prefab.drawing.cells_that_may_be(glyph)
+                found.append(
+                    source.error("unknown-table", message, "Correct it in library.toml.", cells=cells)
+                )
+        if (owner := self._key_owners.get((source.folder, prefab.key), source)) is not source:
+            message = (
+                f"Its key, '{prefab.key}', is also that of {owner.path}, so they would share their draws."
+            )
+            found.append(source.error("duplicate-key", message, "Give it a `key` of its own.", key=("key",)))
+        return found
+
+    @cached_property
+    def _folders(self) -> dict[str, dict[str, Source]]:
+        folders: dict[str, dict[str, Source]] = {}
+        for source in self.sources.values():
+            folders.setdefault(source.folder, {})[source.id] = source
+        return folders
+
+    @cached_property
+    def _recipe_palettes(self) -> list[tuple[RecipeFile, Palette]]:
+        pairs = [(recipe, self.palette(Roles.of(recipe.roles))) for recipe in self.recipes.values()]
+        return [(recipe, palette) for recipe, palette in pairs if palette]
+
+    @cached_property
+    def _key_owners(self) -> dict[tuple[str, str], Source]:
+        """Of files that claim one key, the one with that id keeps it, or else the first."""
+        owners: dict[tuple[str, str], Source] = {}
+        for folder in PREFAB_FOLDERS:
+            for source in self.folder(folder).values():
+                if isinstance(spec := source.parsed.model, PrefabFile):
+                    key = spec.key or source.id
+                    if key == source.id or (folder, key) not in owners:
+                        owners[folder, key] = source
+        return owners
+
+    def _manifest_errors(self) -> Iterator[Problem]:
+        source = self.sources.get(MANIFEST)
+        if source is None:
+            yield _NO_MANIFEST
+        elif isinstance(manifest := source.parsed.model, LibraryFile):
+            yield from shared_glyphs(source, manifest)
+            yield from (problem for _, problem in legend_faults(source, manifest.legend, manifest))
+            tables = self.folder("tables")
+            for glyph, entry in manifest.legend.items():
+                if entry.table and entry.table not in tables:
+                    yield unknown_table(source, entry.table, tables, ("legend", glyph, "table"))

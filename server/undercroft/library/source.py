@@ -1,0 +1,182 @@
+"""One file of a library: its bytes, and what they parse to."""
+
+import codecs
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from undercroft.core.geometry import Point
+from undercroft.core.memo import Memo
+from undercroft.core.problems import Problem, Severity
+from undercroft.library.fields import FORMAT
+from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
+from undercroft.library.schema import MODELS, File
+from undercroft.library.toml_lines import KeyPath, LineIndex
+from undercroft.library.validation import shape_faults
+
+MAX_FILE_BYTES = 1 << 20
+_MAX_CELLS_LISTED = 400
+_CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) \S", re.MULTILINE)
+
+
+class Parsed(NamedTuple):
+    data: dict[str, Any] | None
+    """None if the file is not TOML."""
+    model: File | None
+    """None if it has problems."""
+    problems: tuple[Problem, ...]
+
+
+def encoding_of(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else "utf-8"
+
+
+class Source:
+    """Immutable. Whatever is worked out from it is kept on it, so snapshots that share it share the work."""
+
+    def __init__(self, path: str, raw: bytes, unreadable: str = "") -> None:
+        """`path` is relative to the library; `unreadable` is why there are no bytes, if there are none."""
+        self.path, self.raw, self.unreadable = path, raw, unreadable
+        self.ref = path.removesuffix(".toml")
+        self.folder, _, name = self.ref.partition("/")
+        self.id = name or MANIFEST
+        self.derived: Memo[Any] = Memo(16)
+
+    def __reduce__(self) -> tuple[type["Source"], tuple[str, bytes, str]]:
+        return Source, (self.path, self.raw, self.unreadable)
+
+    @cached_property
+    def text(self) -> str:
+        """As an editor would show it, with `\\n` line ends."""
+        return re.sub("\r\n?", "\n", self.raw.decode(encoding_of(self.raw), errors="replace"))
+
+    @cached_property
+    def revision(self) -> str:
+        """The hash of the bytes."""
+        return sha256(self.raw).hexdigest()[:32]
+
+    @cached_property
+    def meaning(self) -> str:
+        """The hash of the parsed data: comments, layout and line ends do not count."""
+        model = self.parsed.model
+        data = self._trimmed if model is None else _ordered(model.model_dump(exclude_defaults=True))
+        return sha256(json.dumps(data, sort_keys=True, default=str).encode()).hexdigest()
+
+    @cached_property
+    def parsed(self) -> Parsed:
+        if problem := self._unparsable():
+            return Parsed(None, None, (problem,))
+        try:
+            data = tomllib.loads(self._trimmed)
+        except (ValueError, RecursionError) as error:
+            return Parsed(None, None, (self._syntax_problem(error),))
+        if problem := self._wrong_format(data):
+            return Parsed(data, None, (problem,))
+        model = MODELS[self.folder]
+        try:
+            return Parsed(data, model.model_validate(data), ())
+        except ValidationError as error:
+            faults = shape_faults(model, data, error)
+            return Parsed(data, None, tuple(self.error(f.code, f.message, f.fix, key=f.key) for f in faults))
+
+    def error(
+        self,
+        code: str,
+        message: str,
+        fix: str,
+        *,
+        key: KeyPath = (),
+        cells: Iterable[Point] = (),
+        roll: Iterable[str] = (),
+        severity: Severity = "error",
+    ) -> Problem:
+        """A problem at the line of `key`, or else at the grid row of the first cell."""
+        listed = tuple(cells)[:_MAX_CELLS_LISTED]
+        try:
+            if listed and not key:
+                rows = self.parsed.data["grid"].rstrip("\n").count("\n") if self.parsed.data else 0
+                line = self._lines.row_line(("grid",), min(max(listed[0][1], 0), rows))
+            else:
+                line = self._lines.line(key)
+        except RecursionError:
+            line = 1
+        return Problem(severity, code, self.path, line, message, fix, listed, key, tuple(roll))
+
+    def warning(
+        self, code: str, message: str, fix: str, *, key: KeyPath = (), cells: Iterable[Point] = ()
+    ) -> Problem:
+        return self.error(code, message, fix, key=key, cells=cells, severity="warning")
+
+    @cached_property
+    def _trimmed(self) -> str:
+        # Before parsing, because spaces after an opening ''' would otherwise make a first row.
+        return "\n".join(line.rstrip(" \t") for line in self.text.split("\n"))
+
+    @cached_property
+    def _lines(self) -> LineIndex:
+        return LineIndex(self._trimmed)
+
+    def _at_line(self, line: int, code: str, message: str, fix: str) -> Problem:
+        return Problem("error", code, self.path, line, message, fix)
+
+    def _unparsable(self) -> Problem | None:
+        if not is_id(self.id):
+            fix = f"Rename the file to {nearest_id(self.id)}.toml."
+            return self._at_line(1, "bad-id", bad_id_message(self.id), fix)
+        if self.unreadable:
+            message = f"The file cannot be read: {self.unreadable}."
+            return self._at_line(1, "unreadable", message, "Make it a plain file that you may read.")
+        if len(self.raw) > MAX_FILE_BYTES:
+            return self._at_line(1, "too-large", "The file is larger than 1 MiB.", "Split it or shorten it.")
+        try:
+            self.raw.decode(encoding_of(self.raw))
+        except UnicodeDecodeError as error:
+            line = self.raw.count(b"\n", 0, error.start) + 1
+            return self._at_line(line, "bad-encoding", "The file is not UTF-8 text.", "Save it as UTF-8.")
+        if marker := _CONFLICT_MARKER.search(self.text):
+            line = self.text.count("\n", 0, marker.start()) + 1
+            fix = "Keep one side, and delete the <<<<<<<, ======= and >>>>>>> lines."
+            return self._at_line(line, "merge-conflict", "The file holds git conflict markers.", fix)
+        return None
+
+    def _syntax_problem(self, error: Exception) -> Problem:
+        reason = "It nests too deeply" if isinstance(error, RecursionError) else str(error)
+        position = re.search(r"\(at line (\d+)", reason)
+        line = int(position[1]) if position else self.text.rstrip("\n").count("\n") + 1
+        if not position:
+            fix = "The file may be cut short: close its last string, list or table."
+        elif re.search("[\u2018\u2019\u201c\u201d]", self.text.split("\n")[line - 1]):
+            fix = "Use straight quotes, not curly ones."
+        else:
+            fix = "Correct that line. Text needs quotes, and so does a key that is not a letter or digit."
+        return self._at_line(line, "bad-toml", f"The file is not valid TOML: {reason}.", fix)
+
+    def _wrong_format(self, data: Mapping[str, Any]) -> Problem | None:
+        version = data.get("format")
+        if type(version) is int and version > FORMAT:
+            message = f"The file has format {version}, and this version of Undercroft reads format {FORMAT}."
+            return self.error("newer-format", message, "Upgrade Undercroft.", key=("format",))
+        if type(version) is not int or version != FORMAT:
+            fix = f"Start the file with `format = {FORMAT}`."
+            return self.error("bad-format", f"The file needs `format = {FORMAT}`.", fix, key=("format",))
+        return None
+
+
+def _ordered(data: Any) -> Any:
+    """`into` as pairs: its order matters to a shared roll, so sorting keys must not lose it."""
+    if isinstance(data, list):
+        return [_ordered(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: list(value.items()) if key == "into" and isinstance(value, dict) else _ordered(value)
+        for key, value in data.items()
+    }

@@ -1,0 +1,85 @@
+"""Data as TOML in the layout that people write these files in: a grid as a picture, an entry a line."""
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import date, time
+from typing import Any
+
+from undercroft.core.problems import RequestError, quoted
+
+SECTIONS = ("tiles", "things", "legend")
+SECTION_LISTS = ("vary", "rooms", "require", "fixtures")
+_LINE_WIDTH = 90
+_MAX_NESTING = 24
+_UNFIT_FOR_LITERAL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|[ \t]$", re.MULTILINE)
+
+
+def write_toml(document: Mapping[str, Any]) -> str:
+    """
+    >>> print(write_toml({"format": 1, "grid": "*.\\n..", "legend": {"*": {"table": "loot"}}}), end="")
+    format = 1
+    grid = '''
+    *.
+    ..
+    '''
+    <BLANKLINE>
+    [legend]
+    "*" = { table = "loot" }
+    """
+    head, sections = [], []
+    for key, value in document.items():
+        if key in SECTIONS and isinstance(value, dict) and value:
+            sections.append(f"\n[{key}]\n{_pairs(value)}")
+        elif key in SECTION_LISTS and _is_table_list(value):
+            sections += [f"\n[[{key}]]\n{_pairs(item)}" for item in value]
+        else:
+            head.append(_pairs({key: value}))
+    return "".join(head + sections)
+
+
+def write_value(key: str, value: Any) -> str:
+    """The text after `key =`, on several lines where that reads better."""
+    if isinstance(value, str) and (key == "grid" or "\n" in value):
+        if key == "grid":
+            value = "".join(row.rstrip(" \t\r") + "\n" for row in value.rstrip().split("\n"))
+        if not _UNFIT_FOR_LITERAL.search(value) and not value.endswith("'"):
+            return f"'''\n{value}'''"
+    inline = _inline(value, 0)
+    if _is_table_list(value) and len(value) > 1 and (key != "parts" or len(inline) > _LINE_WIDTH):
+        return "[\n" + "".join(f"  {_inline(item, 1)},\n" for item in value) + "]"
+    return inline
+
+
+def _is_table_list(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
+
+
+def _pairs(table: Mapping[str, Any]) -> str:
+    return "".join(
+        f"{_key(key)} = {write_value(key, value)}\n" for key, value in table.items() if value is not None
+    )
+
+
+def _key(key: object) -> str:
+    return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else _inline(str(key), 0)
+
+
+def _inline(value: Any, nesting: int) -> str:
+    if nesting > _MAX_NESTING:
+        raise RequestError("bad-document", f"The document nests more than {_MAX_NESTING} deep.")
+    match value:
+        case bool():
+            return "true" if value else "false"
+        case int() | float():
+            return repr(value)
+        case date() | time():
+            return value.isoformat()
+        case str() if not re.search("[\ud800-\udfff]", value):
+            return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        case list() | tuple():
+            return f"[{', '.join(_inline(item, nesting + 1) for item in value)}]"
+        case dict():
+            pairs = [f"{_key(k)} = {_inline(v, nesting + 1)}" for k, v in value.items() if v is not None]
+            return f"{{ {', '.join(pairs)} }}" if pairs else "{}"
+    raise RequestError("bad-document", f"TOML cannot hold {quoted(value)}.")

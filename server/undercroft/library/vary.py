@@ -1,0 +1,140 @@
+"""`[[vary]]` rules: what they may turn each glyph into, and what they do in one roll."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.geometry import Point
+from undercroft.library.fields import slide
+from undercroft.library.schema import Into, Shuffle, Split, Subst, VaryRule
+
+
+class Change(NamedTuple):
+    """One rule's effect on one cell."""
+
+    cell: Point
+    rule: int
+    before: str
+    after: str
+
+
+def cell_key(cell: Point) -> int:
+    return cell[1] << 16 | cell[0]
+
+
+def is_shared(roll: str) -> bool:
+    return roll not in ("cell", "prefab")
+
+
+class Dice:
+    """The chance of one placement of one prefab."""
+
+    def __init__(self, chance: Chance, progress: float) -> None:
+        """`progress` runs from 0 at the first depth to 1 at the last."""
+        self.chance, self.progress = chance, progress
+
+    def shared(self, name: str) -> Chance:
+        return self.chance.about("shared", name)
+
+    def shared_unit(self, name: str) -> float:
+        return self.shared(name).unit()
+
+    def pick(self, rule: int, roll: str, into: Into, cells: Sequence[Point]) -> list[str]:
+        """A glyph for each of the cells."""
+        if len(into) == 1:
+            return [*into] * len(cells)
+        weights = {glyph: slide(weight, self.progress) for glyph, weight in into.items()}
+        if is_shared(roll):
+            # Not a race: rules that share a roll must agree, first option with first, whatever the glyphs.
+            mark = self.shared_unit(roll) * sum(weights.values())
+            possible = [glyph for glyph, weight in weights.items() if weight > 0]
+            for glyph in possible:
+                mark -= weights[glyph]
+                if mark < 0:
+                    return [glyph] * len(cells)
+            return [possible[-1]] * len(cells)
+        return self.pick_freely(rule, roll, weights, cells)
+
+    def pick_freely(
+        self, rule: int, roll: str, weights: Mapping[str, float], cells: Sequence[Point]
+    ) -> list[str]:
+        chance = self.chance.about("vary", rule)
+        entrants = [(key_of(glyph), weight, glyph) for glyph, weight in weights.items()]
+        if roll == "prefab":
+            return [chance.winner(entrants)] * len(cells)
+        return [chance.about(cell_key(cell)).winner(entrants) for cell in cells]
+
+    def deal(self, rule: int, cells: Sequence[Point]) -> list[Point]:
+        """The order in which a split hands out its cells."""
+        return self.chance.about("split", rule).shuffled((cell_key(cell), cell) for cell in cells)
+
+    def permutation(self, rule: int, roll: str, count: int) -> list[int]:
+        chance = self.shared(roll) if is_shared(roll) else self.chance.about("shuffle", rule)
+        return chance.shuffled((index, index) for index in range(count))
+
+
+def apply_rules(
+    rules: Sequence[VaryRule], drawn: Mapping[Point, str], dice: Dice
+) -> tuple[dict[Point, str], list[Change]]:
+    """The glyphs of the `drawn` cells after every rule, and how they got there."""
+    glyphs = dict(drawn)
+    changes = []
+    for index, rule in enumerate(rules):
+        targets = rule.glyphs
+        cells = [cell for cell, glyph in glyphs.items() if glyph in targets]
+        if isinstance(rule, Subst):
+            after = dice.pick(index, rule.roll, rule.into, cells)
+        elif isinstance(rule, Split):
+            cells, after = _split(index, rule, cells, dice)
+        else:
+            traded = "".join(rule.blocks[n] for n in dice.permutation(index, rule.roll, len(rule.blocks)))
+            after = [traded[targets.index(glyphs[cell])] for cell in cells]
+        for cell, glyph in zip(cells, after, strict=False):
+            changes.append(Change(cell, index, glyphs[cell], glyph))
+            glyphs[cell] = glyph
+    return glyphs, changes
+
+
+def _split(index: int, rule: Split, cells: list[Point], dice: Dice) -> tuple[list[Point], list[str]]:
+    """The cells as dealt, and new glyphs for as many of them as the parts take."""
+    dealt = dice.deal(index, cells)
+    after: list[str] = []
+    for part in sorted(rule.parts, key=lambda part: part.count is None):
+        after += dice.pick(index, rule.roll, part.into, dealt[len(after) :][: part.count])
+    return dealt, after
+
+
+def outcomes(rules: Sequence[VaryRule], counts: Mapping[str, int]) -> tuple[dict[str, set[str]], list[int]]:
+    """What each drawn glyph may end as, and the most cells that each rule can meet.
+
+    `counts` is how many cells are drawn with each glyph.
+    """
+    possible = {glyph: {glyph} for glyph in counts}
+    reach = []
+    for rule in rules:
+        targets = set(rule.glyphs)
+        affected = [drawn for drawn, now in possible.items() if now & targets]
+        reach.append(sum(counts[drawn] for drawn in affected))
+        for drawn in affected:
+            met = possible[drawn] & targets
+            possible[drawn] = possible[drawn] - met | _results(rule, met, reach[-1])
+    return possible, reach
+
+
+def _results(rule: VaryRule, met: set[str], cells: int) -> set[str]:
+    if isinstance(rule, Shuffle):
+        columns = {rule.glyphs.index(glyph) % len(rule.blocks[0]) for glyph in met}
+        return {block[column] for block in rule.blocks for column in columns}
+    if isinstance(rule, Subst):
+        return _weighted(rule.into)
+    results: set[str] = set()
+    for part in sorted(rule.parts, key=lambda part: part.count is None):
+        taken = cells if part.count is None else min(part.count, cells)
+        if taken:
+            results |= _weighted(part.into)
+        cells -= taken
+    return results | met if cells else results
+
+
+def _weighted(into: Into) -> set[str]:
+    return {glyph for glyph, weight in into.items() if any(weight)}

@@ -1,0 +1,50 @@
+"""Makes a new library folder."""
+
+from pathlib import Path
+
+from undercroft.bundled import STARTER_LIBRARY
+from undercroft.core.problems import RequestError, quoted
+from undercroft.library.ids import FOLDERS
+from undercroft.store.folder import is_library, library_paths
+
+_EMPTY = {
+    "library.toml": """\
+format = 1
+
+[tiles]
+earth = { glyph = " ", color = "#0b0e14" }
+wall = { glyph = "#", color = "#6e7889" }
+floor = { glyph = ".", color = "#262d3a", passable = true, transparent = true }
+door = { glyph = "+", color = "#d98236", passable = true }
+hidden_door = { glyph = "=", color = "#a371f7", passable = true, hidden = true }
+exit = { glyph = "0", color = "#f85149", passable = true, transparent = true }
+""",
+    "recipes/garrison.toml": """\
+format = 1
+generator = "garrison"
+depths = 10
+size = 24
+usage = 50
+""",
+}
+
+
+def create_library(root: Path, *, empty: bool = False) -> None:
+    """The starter library, or with `empty` just a few tiles and a recipe. It overwrites nothing."""
+    if empty:
+        files = {path: text.encode("utf-8") for path, text in _EMPTY.items()}
+    else:
+        files = {path: (STARTER_LIBRARY / path).read_bytes() for path in library_paths(STARTER_LIBRARY)}
+    name = quoted(str(root))
+    try:
+        if is_library(root):
+            raise RequestError("exists", f"{name} is a library already.")
+        if clash := next((path for path in files if (root / path).exists()), None):
+            raise RequestError("exists", f"{name} already holds {clash}. Choose another folder.")
+        for folder in FOLDERS:
+            (root / folder).mkdir(parents=True, exist_ok=True)
+        # library.toml goes last, so that a folder that was cut short does not pass for a library.
+        for path in sorted(files, key=lambda path: path == "library.toml"):
+            (root / path).write_bytes(files[path])
+    except OSError as error:
+        raise RequestError("cannot-write", f"Cannot make a library in {name}: {error.strerror}.") from error
