@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.generators.encounters.sites import Site, fit, needs_text, offer_text
+from undercroft.generators.encounters.sites import Site, fit, needs_text, offer_text, sites_holding
 from undercroft.generators.garrison.layout import either_way
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.generators.plan import Plan
@@ -94,7 +94,7 @@ def _encounter_warnings(uses: Sequence[tuple[GarrisonPlan, Encounter]]) -> Itera
         for quadrant in quadrants_of(plan):
             if _share_a_depth(encounter, quadrant, plan.params.depths):
                 sites = [site for layout in either_way(quadrant) for site in layout.sites]
-                if any(fit(encounter, site).links for site in sites):
+                if sites_holding(encounter, sites):
                     return
                 offered += sites
     if any(quadrants_of(plan) for plan, _ in uses):
@@ -121,7 +121,7 @@ def _quadrant_warnings(uses: Sequence[tuple[GarrisonPlan, Quadrant]]) -> Iterato
     bits = first.drawing.bits
     for index, room in enumerate(first.rooms):
         if any(
-            fit(encounter, layout.sites[index]).links
+            sites_holding(encounter, [layout.sites[index]])
             for plan, quadrant in uses
             if plan.params.size == quadrant.size
             for encounter in encounters_of(plan)

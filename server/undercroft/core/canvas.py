@@ -14,7 +14,7 @@ from undercroft.core.trace import Step
 class Canvas:
     def __init__(self, width: int, height: int, earth: int, wall: int, passable: Mask) -> None:
         """`earth` and `wall` are tile codes, and `passable` is indexed by tile code."""
-        self.grid: Grid = np.full((height, width), earth, dtype=np.uint16)
+        self._grid: Grid = np.full((height, width), earth, dtype=np.uint16)
         self.bounds = Rect(0, 0, width, height)
         self.start: Point = (0, 0)
         self.exits: list[Point] = []
@@ -26,30 +26,45 @@ class Canvas:
         """The generator's own keys in the level."""
         self._earth, self._wall, self._passable = earth, wall, passable
         self._changed: list[Rect] = []
+        self._unwalled: list[Rect] = []
         self._things_traced = 0
 
     def paint(self, rect: Rect, tiles: Grid | int) -> None:
-        self.grid[rect.slices] = tiles
+        self._grid[rect.slices] = tiles
         self._changed.append(rect)
 
     def add_walls(self, rect: Rect) -> None:
-        """Within `rect`, turn earth that touches a passable cell into wall."""
-        area = self.grid[rect.slices]
-        area[around(self._passable.take(area)) & (area == self._earth)] = self._wall
+        """Within `rect`, turn earth that touches a passable cell into wall.
+
+        It is put off until the tiles are read, since one pass over the map costs less than a dozen small ones.
+        So `rect` must take in every cell that may need a wall, and nothing may close an open cell meanwhile.
+        """
+        self._unwalled.append(rect)
         self._changed.append(rect)
 
+    def is_passable(self, at: Point) -> bool:
+        return bool(self._passable[self._grid[at[1], at[0]]])
+
     def passable(self) -> Mask:
-        return self._passable.take(self.grid)
+        return self._passable.take(self._grid)
 
     def rows(self) -> tuple[str, ...]:
-        return tuple(rows_of(self.grid))
+        self._finish_walls()
+        return tuple(rows_of(self._grid))
 
     def trace(self, step: Step) -> TracedStep:
         """The step, with everything that changed since the one before."""
+        self._finish_walls()
         patches = []
         if self._changed:
             rect = reduce(Rect.union, self._changed)
-            patches.append((rect, rows_of(self.grid[rect.slices])))
+            patches.append((rect, rows_of(self._grid[rect.slices])))
         things = self.things[self._things_traced :]
         self._changed, self._things_traced = [], len(self.things)
         return TracedStep(step, patches, things)
+
+    def _finish_walls(self) -> None:
+        if self._unwalled:
+            area = self._grid[(self._unwalled[0] if len(self._unwalled) == 1 else self.bounds).slices]
+            area[around(self._passable.take(area)) & (area == self._earth)] = self._wall
+            self._unwalled = []

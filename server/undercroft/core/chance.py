@@ -1,33 +1,44 @@
 """Keyed chance: a draw is a hash of what is being decided, never the next value of a stream.
 
-Every constant here is part of every level. Changing one changes all seeds.
+Names are hashed once, with BLAKE2, into keys. Since keys and states are already random, one
+multiplication mixes them well enough, and a level takes some 1,500 draws.
+Every constant here is part of every level: changing one changes all seeds.
 """
 
 from collections.abc import Iterable
-from functools import lru_cache
 from hashlib import blake2b
 from math import inf, log
+from operator import itemgetter
 from typing import TypeVar
 
 T = TypeVar("T")
+Topic = str | int | tuple[int, int]
 Entrant = tuple[int, float, T]
 """A candidate in a race: its `key_of`, its weight and itself."""
 
 _MASK = (1 << 64) - 1
-_UNIT = 2.0**-52
+_MULTIPLIER = 0xD1342543DE82EF95
+_SCALE = 2.0**-64
+_MOST_KEYS = 1 << 17
+_first = itemgetter(0)
 
 
-@lru_cache(maxsize=1 << 16)
-def key_of(name: str) -> int:
-    """The 64-bit key of a name, the same in every process."""
-    return int.from_bytes(blake2b(name.encode("utf-8"), digest_size=8).digest(), "big")
+def _hashed(topic: Topic) -> int:
+    text = f"s{topic}" if isinstance(topic, str) else f"n{topic}"
+    return int.from_bytes(blake2b(text.encode("utf-8"), digest_size=8).digest(), "big") | 1
 
 
-def _mix(value: int) -> int:
-    """The SplitMix64 finaliser."""
-    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9 & _MASK
-    value = (value ^ value >> 27) * 0x94D049BB133111EB & _MASK
-    return value ^ value >> 31
+class _Keys(dict[Topic, int]):
+    def __missing__(self, topic: Topic) -> int:
+        if len(self) > _MOST_KEYS:
+            self.clear()
+        self[topic] = key = _hashed(topic)
+        return key
+
+
+_KEYS = _Keys()
+key_of = _KEYS.__getitem__
+"""The odd 64-bit key of a name, a number or a cell, the same in every process."""
 
 
 class Chance:
@@ -41,48 +52,49 @@ class Chance:
     __slots__ = ("_state",)
 
     def __init__(self, state: int) -> None:
+        """`state` is odd, like the keys, so that no product is 0 and no two keys tie."""
         self._state = state
 
     @classmethod
     def of(cls, seed: str) -> "Chance":
-        # Past the cache: a survey's seeds would only push the prefabs' keys out of it.
-        return cls(key_of.__wrapped__(seed))
+        return cls(_hashed(seed))
 
-    def about(self, *topics: str | int) -> "Chance":
+    def about(self, *topics: Topic) -> "Chance":
         """The chance for a narrower question."""
         state = self._state
         for topic in topics:
-            key = key_of(topic) if isinstance(topic, str) else topic * 0x9E3779B97F4A7C15
-            state = _mix((state + 0xD1B54A32D192ED03 ^ key) & _MASK)
+            product = (state ^ _KEYS[topic]) * _MULTIPLIER
+            state = (product >> 64 ^ product) & _MASK | 1
         return Chance(state)
 
     def unit(self) -> float:
-        """A number strictly between 0 and 1."""
-        return ((self._state >> 12) + 0.5) * _UNIT
+        """A number from 0 up to, but never, 1."""
+        return (self._state >> 11) * 2.0**-53
 
-    def below(self, bound: int) -> int:
+    def below(self, bound: int, topic: Topic) -> int:
         """A whole number from 0 to `bound - 1`."""
-        return self._state * bound >> 64
+        return (self._state * _KEYS[topic] & _MASK) * bound >> 64
+
+    def wait(self, key: int, weight: float) -> float:
+        """One entrant's time in a race."""
+        return -log((self._state * key & _MASK) * _SCALE) / weight
 
     def race(self, entrants: Iterable[Entrant[T]]) -> list[T]:
         """Candidates in weighted order. Each one's time depends on no other; weight 0 does not run."""
         state = self._state
         timed = [
-            (-log(((_mix(state ^ key) >> 12) + 0.5) * _UNIT) / weight, key, item)
-            for key, weight, item in entrants
-            if weight > 0
+            (-log((state * key & _MASK) * _SCALE) / weight, item) for key, weight, item in entrants if weight
         ]
-        timed.sort(key=lambda entry: entry[:2])
-        return [entry[2] for entry in timed]
+        timed.sort(key=_first)
+        return [item for _, item in timed]
 
     def winner(self, entrants: Iterable[Entrant[T]]) -> T:
         """The first of `race`, without sorting the rest. Some weight must be positive."""
-        state = self._state
+        state, best_time = self._state, inf
         best: tuple[T] | None = None
-        best_time = inf
         for key, weight, item in entrants:
-            if weight > 0:
-                time = -log(((_mix(state ^ key) >> 12) + 0.5) * _UNIT) / weight
+            if weight:
+                time = -log((state * key & _MASK) * _SCALE) / weight
                 if time < best_time or best is None:
                     best, best_time = (item,), time
         if best is None:
@@ -90,6 +102,8 @@ class Chance:
         return best[0]
 
     def shuffled(self, keyed: Iterable[tuple[int, T]]) -> list[T]:
-        """A race between equals, each given with its key."""
+        """A race between equals, each given with its `key_of`."""
         state = self._state
-        return [item for _, item in sorted(keyed, key=lambda entry: _mix(state ^ entry[0]))]
+        timed = [(state * key & _MASK, item) for key, item in keyed]
+        timed.sort(key=_first)
+        return [item for _, item in timed]

@@ -32,10 +32,11 @@ def around(mask: Mask) -> Mask:
     array([[1, 1, 0],
            [1, 1, 0]])
     """
-    wide = mask.copy()
-    wide[:, 1:] |= mask[:, :-1]
-    wide[:, :-1] |= mask[:, 1:]
-    grown = wide.copy()
-    grown[1:] |= wide[:-1]
-    grown[:-1] |= wide[1:]
-    return grown
+    height, width = mask.shape
+    # As one flat run with a margin: on small grids NumPy's set-up costs more than its work.
+    stride = width + 2
+    padded = np.zeros((height + 2) * stride + 2, dtype=np.bool_)
+    padded[1:-1].reshape(height + 2, stride)[1:-1, 1:-1] = mask
+    wide = padded[:-2] | padded[1:-1] | padded[2:]
+    grown = wide[: -2 * stride] | wide[stride:-stride] | wide[2 * stride :]
+    return grown.reshape(height, stride)[:, 1:-1]

@@ -14,14 +14,16 @@ from undercroft.core.trace import Step
 LEVEL_FORMAT = 1
 Props = Mapping[str, Any]
 
+_CONTAINERS = (list, dict)
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
 
 def copy_props(props: Props) -> dict[str, Any]:
     """Props belong to the library's cache, so whatever leaves the engine gets its own."""
-    if not props:
-        return {}
-    return {key: deepcopy(value) if isinstance(value, list | dict) else value for key, value in props.items()}
+    for value in props.values():
+        if type(value) in _CONTAINERS:
+            return deepcopy(dict(props))
+    return dict(props)
 
 
 class Tile(NamedTuple):
@@ -44,29 +46,43 @@ class Tile(NamedTuple):
         }
 
 
+class Species:
+    """A thing apart from where it is. Shared between levels, with what can be worked out once."""
+
+    __slots__ = ("_copy", "_facings", "canonical", "color", "glyph", "id", "kind", "props")
+
+    def __init__(self, thing_id: str, kind: str, glyph: str, color: str, props: Props) -> None:
+        self.id, self.kind, self.glyph, self.color, self.props = thing_id, kind, glyph, color, props
+        self.canonical = _canonical([thing_id, props])
+        self._copy = copy_props if any(type(value) in _CONTAINERS for value in props.values()) else dict
+        self._facings: dict[str, Species] = {}
+
+    def with_props(self, props: Props) -> "Species":
+        return Species(self.id, self.kind, self.glyph, self.color, {**self.props, **props}) if props else self
+
+    def facing(self, side: str) -> "Species":
+        return self._facings.get(side) or self._facings.setdefault(side, self.with_props({"facing": side}))
+
+
 class Thing(NamedTuple):
     uid: str
-    id: str
-    kind: str
-    glyph: str
-    color: str
+    species: Species
     at: Point
-    props: Props
     placement: str
     cell: Point
     """Where it is in its prefab's `grid`."""
 
     def to_dict(self) -> dict[str, Any]:
-        uid, thing_id, kind, glyph, color, at, props, placement, cell = self
+        uid, species, (x, y), placement, (column, row) = self
         return {
             "uid": uid,
-            "id": thing_id,
-            "kind": kind,
-            "glyph": glyph,
-            "color": color,
-            "at": [*at],
-            "props": copy_props(props),
-            "source": {"placement": placement, "cell": [*cell]},
+            "id": species.id,
+            "kind": species.kind,
+            "glyph": species.glyph,
+            "color": species.color,
+            "at": [x, y],
+            "props": species._copy(species.props),
+            "source": {"placement": placement, "cell": [column, row]},
         }
 
 
@@ -80,7 +96,14 @@ class Placement(NamedTuple):
     """The top left cell of the part of the prefab's `grid` that was placed."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self._asdict(), "rect": list(self.rect), "origin": list(self.origin)}
+        return {
+            "id": self.id,
+            "prefab": self.prefab,
+            "rect": [*self.rect],
+            "turns": self.turns,
+            "mirrored": self.mirrored,
+            "origin": [*self.origin],
+        }
 
 
 class Lock(NamedTuple):
@@ -150,9 +173,8 @@ class Level:
         """Equal for levels with the same tiles and things. Colours and origins do not count."""
         cells = "\n".join(self.rows)
         tiles = sorted((tile.glyph, tile.id) for tile in self._tiles if tile.glyph in cells)
-        things = [(thing.at, thing.id, thing.props) for thing in self._things]
-        things.sort(key=lambda thing: thing[:2])
-        return sha256(f"{cells}\n{_canonical([tiles, things])}".encode()).hexdigest()[:32]
+        things = sorted([f"{x},{y}{species.canonical}" for _, species, (x, y), _, _ in self._things])
+        return sha256("\n".join([cells, _canonical(tiles), *things]).encode()).hexdigest()[:32]
 
     def to_dict(self) -> dict[str, Any]:
         """A fresh copy of the level as plain JSON data."""

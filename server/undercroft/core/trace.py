@@ -1,6 +1,6 @@
 """The record of how a level was made: steps, the decisions in them, and what was turned down."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from undercroft.core.geometry import Point, Rect
@@ -47,10 +47,14 @@ class Overlay(NamedTuple):
 
 
 class Step(NamedTuple):
-    """What a generator yields when it has finished one thing worth showing."""
+    """One thing that a generator did, worth showing."""
 
     name: str
     label: str
     decisions: Sequence[Decision] = ()
     overlays: Sequence[Overlay] = ()
     placement: str | None = None
+
+
+Telling = Callable[[], Step]
+"""What a generator yields after each step. The runner calls it at once, or without a trace not at all."""

@@ -92,12 +92,11 @@ def prefab_picture(prefab: Prefab, cell: int = 12) -> Picture:
     grid[around(palette.passable[grid]) & (grid == palette.earth)] = palette.wall
     picture = Picture(grid, {tile.glyph: tile.color for tile in palette.tiles.values()}, cell)
     for (x, y), glyph in [*drawing.fixed_things, *rolled.items()]:
-        entry = drawing.meanings[glyph].entry
-        if drawing.meanings[glyph].places:
-            thing = prefab.drawing.palette.thing(entry.thing[0]) if entry.thing else None
-            picture.mark(
-                (x + margin, y + margin), thing.glyph if thing else glyph, thing.color if thing else _UNKNOWN
-            )
+        meaning = drawing.meanings[glyph]
+        if meaning.things:
+            picture.mark((x + margin, y + margin), meaning.things[0].glyph, meaning.things[0].color)
+        elif meaning.places:
+            picture.mark((x + margin, y + margin), glyph, _UNKNOWN)
     for room in prefab.rooms if isinstance(prefab, Quadrant) else ():
         picture.tint([room.rect], _FAULT if room.fault else _ROOM, 36, outline=True)
         for link in room.links:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from undercroft.core.chance import Chance
+from undercroft.core.chance import Chance, key_of
 from undercroft.core.trace import Rejection
 from undercroft.generators.plan import Plan
 from undercroft.library.fields import slide, within
@@ -65,7 +65,7 @@ class Caps:
             )
             # A sliver of weight keeps a prefab of weight 0 within reach of a requirement by tag.
             tickets = self._run.about("max-per-run", prefab.source.folder, prefab.key).race(
-                (depth << 16 | copy, slide(spec.weight, plan.progress(depth)) or 1e-9, depth)
+                (key_of((depth, copy)), slide(spec.weight, plan.progress(depth)) or 1e-9, depth)
                 for depth in depths
                 for copy in range(required.count(depth), per_depth)
             )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from pydantic import ConfigDict
 
 from undercroft.core.problems import Problem
-from undercroft.core.trace import Step
+from undercroft.core.trace import Telling
 from undercroft.generators.request import Force
 from undercroft.library.schema import RecipeFile
 from undercroft.library.snapshot import Snapshot
@@ -42,6 +42,6 @@ class Generator(Generic[P]):
     """Rises whenever the same library and seed would give another level."""
     params: type[P]
     size: Callable[["Plan[P]"], tuple[int, int]]
-    steps: Callable[["Build[P]"], Iterator[Step]]
+    steps: Callable[["Build[P]"], Iterator[Telling]]
     warnings: Callable[["Plan[P]"], Iterable[Problem]]
     """Poor fits between a recipe and the rest of the library."""

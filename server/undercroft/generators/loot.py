@@ -1,28 +1,26 @@
 """Draws from tables: depth ranges, out-of-depth bonuses, nesting, and each level's own shape."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 from undercroft.core.chance import Chance, Entrant, key_of
-from undercroft.core.level import Props
+from undercroft.core.level import Species
 from undercroft.core.trace import Decision
 from undercroft.generators.plan import Plan
 from undercroft.library.fields import slide, within
-from undercroft.library.schema import Shape, TableEntry
+from undercroft.library.schema import Contents, LegendEntry, Shape, TableEntry
 
 _HEAVY = 4
 """How many times a heavy entry outweighs a light one."""
 _MOST_DOUBLINGS = 8
 
 
-class Draw(NamedTuple):
-    things: Sequence[str]
-    props: Props
-    path: tuple[tuple[str, int], ...]
-    """Each table that was rolled, with the depth it was rolled at."""
+Path = tuple[tuple[str, int], ...]
+"""Each table that a draw rolled, with the depth it was rolled at."""
 
 
+@cache
 def shaped_weights(shape: Shape, count: int) -> list[int]:
     """The weights that a shape deals, heaviest first.
 
@@ -63,7 +61,7 @@ def offered(plan: Plan[Any], table_id: str, depth: int) -> list[Entrant[TableEnt
             weight = slide(entry.weight, plan.progress(depth))
             empty = entry.table and not offered(plan, entry.table, deeper(plan, depth, entry.depth_bonus))
             if weight > 0 and within(entry.depth, depth) and not empty:
-                entrants.append((key_of(f"{name}\n{seen[name]}"), weight, entry))
+                entrants.append((key_of(f"{table_id}\n{name}\n{seen[name]}"), weight, entry))
         return entrants
 
     entrants: list[Entrant[TableEntry]] = plan.derived.get(("table", table_id, depth), gather)
@@ -78,26 +76,28 @@ class Loot:
     """The tables as one level has them."""
 
     def __init__(self, plan: Plan[Any], level: Chance, depth: int) -> None:
-        self._plan, self._level, self._depth = plan, level, depth
+        self._plan, self._shapes, self._depth = plan, level.about("shape"), depth
         self._entrants: dict[tuple[str, int], list[Entrant[TableEntry]]] = {}
         self._newly_shaped: list[tuple[str, int]] = []
 
-    def draw(self, table_id: str, bonus: int, chance: Chance) -> Draw:
-        depth = self._depth
-        props: Props = {}
-        path: tuple[tuple[str, int], ...] = ()
-        while True:
-            depth = deeper(self._plan, depth, bonus)
-            path += ((table_id, depth),)
-            entrants = self._dealt(table_id, depth)
+    def draw(self, legend: LegendEntry, chance: Chance) -> tuple[tuple[Species, ...], Path]:
+        """What a legend entry with a `table` places, and how the draw came to it."""
+        entry: Contents = legend
+        depth, props = self._depth, legend.props
+        path: Path = ()
+        while table_id := entry.table:
+            if entry.depth_bonus:
+                depth = deeper(self._plan, depth, entry.depth_bonus)
+            rolled = table_id, depth
+            path += (rolled,)
+            entrants = self._entrants.get(rolled) or self._deal(table_id, depth)
             if not entrants:
-                return Draw((), props, path)
-            entry = chance.about(table_id).winner(entrants)
+                return (), path
+            entry = chance.winner(entrants)
             if entry.props:
                 props = {**entry.props, **props}
-            if not entry.table:
-                return Draw(entry.thing, props, path)
-            table_id, bonus = entry.table, entry.depth_bonus
+        things = tuple(map(self._plan.palette.species, entry.thing))
+        return tuple(thing.with_props(props) for thing in things) if props else things, path
 
     def shape_decisions(self) -> list[Decision]:
         """The weights dealt since the last call."""
@@ -112,17 +112,13 @@ class Loot:
             decisions.append(Decision("shape", entry_name(entrants[0][2]), detail))
         return decisions
 
-    def _dealt(self, table_id: str, depth: int) -> list[Entrant[TableEntry]]:
-        entrants = self._entrants.get((table_id, depth))
-        if entrants is None:
-            entrants = offered(self._plan, table_id, depth)
-            if entrants and (shape := self._plan.library.tables[table_id].shape):
-                # The written weights decide only who tends to be dealt the heavy ones.
-                ranked = self._level.about("shape", table_id).race((e[0], e[1], e) for e in entrants)
-                weights = shaped_weights(shape, len(ranked))
-                entrants = [
-                    (key, weight, entry) for (key, _, entry), weight in zip(ranked, weights, strict=True)
-                ]
-                self._newly_shaped.append((table_id, depth))
-            self._entrants[table_id, depth] = entrants
+    def _deal(self, table_id: str, depth: int) -> list[Entrant[TableEntry]]:
+        entrants = offered(self._plan, table_id, depth)
+        if entrants and (shape := self._plan.library.tables[table_id].shape):
+            # The written weights decide only who tends to be dealt the heavy ones.
+            ranked = self._shapes.race([(e[0], e[1], e) for e in entrants])
+            weights = shaped_weights(shape, len(ranked))
+            entrants = [(key, weight, entry) for (key, _, entry), weight in zip(ranked, weights, strict=True)]
+            self._newly_shaped.append((table_id, depth))
+        self._entrants[table_id, depth] = entrants
         return entrants

@@ -46,6 +46,8 @@ def checked_seed(seed: object) -> str:
         return str(secrets.randbelow(10**9))
     if isinstance(seed, bool) or not (isinstance(seed, str) or hasattr(seed, "__index__")):
         raise RequestError("bad-seed", f"The seed {quoted(seed)} is neither text nor a whole number.")
+    if isinstance(seed, int) and abs(seed) >= 10**MAX_SEED_LENGTH:
+        raise RequestError("bad-seed", f"The seed has more than {MAX_SEED_LENGTH} digits.")
     text = str(seed)
     if not 1 <= len(text) <= MAX_SEED_LENGTH or not text.isprintable():
         raise RequestError(

@@ -36,9 +36,9 @@ def generate(
     canvas = build.canvas
     steps = []
     try:
-        for step in plan.generator.steps(build):
+        for tell in plan.generator.steps(build):
             if trace:
-                steps.append(canvas.trace(step))
+                steps.append(canvas.trace(tell()))
     except ContentError as error:
         raise _with_skipped(error, plan, skipped) from None
     return Level(

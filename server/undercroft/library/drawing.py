@@ -73,6 +73,9 @@ class Drawing:
         """Whether every roll has the same ways, locks and exits."""
         ruled = set(self.varying.values())
         self._fixed = {glyph: cells for glyph, cells in self.cells_of.items() if glyph not in ruled}
+        self._tiles_steady = all(
+            len({self.meanings[glyph].code for glyph in possible}) == 1 for possible in self.outcomes.values()
+        )
         self.always_open = self.always(lambda meaning: meaning.passable)
         self.maybe_open = self.maybe(lambda meaning: meaning.passable)
 
@@ -112,7 +115,7 @@ class Drawing:
         return Layers(passable, hidden, exits, things, sealed, locks, keys)
 
     def tiles(self, rolled: Mapping[Point, str]) -> Grid:
-        if not rolled:
+        if self._tiles_steady or not rolled:
             return self._fixed_tiles
         tiles = self._fixed_tiles.copy()
         for (x, y), glyph in rolled.items():
@@ -157,8 +160,8 @@ class Drawing:
     @cached_property
     def _fixed_tiles(self) -> Grid:
         tiles = np.full(self._codes.shape, self.palette.earth, dtype=np.uint16)
-        for glyph in self._fixed:
-            tiles[self._codes == ord(glyph)] = self.meanings[glyph].code
+        for drawn, possible in self.outcomes.items():
+            tiles[self._codes == ord(drawn)] = self.meanings[min(possible)].code
         tiles.flags.writeable = False
         return tiles
 

@@ -1,12 +1,11 @@
 """A compiled encounter: its box, and the cells of its bottom row that a link may meet."""
 
-from typing import Any
+from functools import cached_property
 
 from undercroft.core.geometry import Rect
-from undercroft.core.memo import Memo
 from undercroft.core.problems import did_you_mean
 from undercroft.library.drawing import Drawing, Layers
-from undercroft.library.fields import MAX_SIDE
+from undercroft.library.fields import MAX_SIDE, within
 from undercroft.library.palette import Palette
 from undercroft.library.prefab import Prefab
 from undercroft.library.schema import EncounterFile
@@ -22,8 +21,6 @@ class Encounter(Prefab):
         width, height = max(1, *map(len, rows)), len(rows)
         super().__init__(source, Drawing(source, spec, palette, min(width, MAX_SIDE), min(height, MAX_SIDE)))
         self.spec = spec
-        self.fits: Memo[Any] = Memo(20_000)
-        """For generators: how it fits each shape of room."""
         self.entrance = spec.entrance or {palette.roles.floor: (1.0, 1.0)}
         self.ways_in: frozenset[int] = frozenset()
         """Columns of `box` where a link may meet it."""
@@ -52,6 +49,21 @@ class Encounter(Prefab):
         """Sound only if it is sound from every way in, so that a roll never depends on the link."""
         verdicts = [self._judge_from(entry, layers) for entry in self._starts(self._entries, layers)]
         return next((verdict for verdict in verdicts if verdict.faults), verdicts[0])
+
+    @cached_property
+    def berths(self) -> dict[int, tuple[int, int]]:
+        """For each width of link that it takes, the columns where the link's first lane may meet it.
+
+        The columns are bits, as drawn and mirrored. With these, trying a room is a few integer operations.
+        """
+        plain = sum(1 << x for x in self.ways_in)
+        mirrored = sum(1 << self.box.width - 1 - x for x in self.ways_in) if self.spec.mirror else 0
+        berths, width = {}, 1
+        while plain:
+            if within(self.spec.link_width, width):
+                berths[width] = plain, mirrored
+            plain, mirrored, width = plain & plain >> 1, mirrored & mirrored >> 1, width + 1
+        return berths
 
     def _judge_from(self, entry: int, layers: Layers) -> Verdict:
         return judge(self.drawing.bits, layers, entry, "the way in")

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.level import Tile
+from undercroft.core.level import Species, Tile
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.schema import LegendEntry, LibraryFile, ThingSpec
 from undercroft.library.source import Source
 
-UNDECLARED_THING = ThingSpec(kind="unknown")
+_UNDECLARED_THING = ThingSpec(kind="unknown")
 
 
 class Roles(NamedTuple):
@@ -42,6 +42,8 @@ class Meaning(NamedTuple):
     places: bool
     """Whether it may put a thing on the cell."""
     entry: LegendEntry
+    things: tuple[Species, ...]
+    """What the entry places, unless it draws from a table."""
 
     @property
     def structure(self) -> tuple[object, ...]:
@@ -102,6 +104,7 @@ class Palette:
 
     def __init__(self, source: Source, manifest: LibraryFile, roles: Roles) -> None:
         self.manifest, self.roles = manifest, roles
+        self._species: dict[str, Species] = {}
         self.fingerprint = (source.meaning, roles)
         self.tiles = {
             tile_id: Tile(tile_id, t.glyph, t.color, t.passable, t.transparent, t.hidden, t.props)
@@ -122,8 +125,11 @@ class Palette:
     def meaning_of(self, entry: LegendEntry) -> Meaning:
         return self._meaning(self.tiles[entry.tile or self.roles.floor], entry)
 
-    def thing(self, thing_id: str) -> ThingSpec:
-        return self.manifest.things.get(thing_id, UNDECLARED_THING)
+    def species(self, thing_id: str) -> Species:
+        if thing_id not in self._species:
+            spec = self.manifest.things.get(thing_id, _UNDECLARED_THING)
+            self._species[thing_id] = Species(thing_id, spec.kind, spec.glyph, spec.color, spec.props)
+        return self._species[thing_id]
 
     def _meaning(self, tile: Tile, entry: LegendEntry) -> Meaning:
         # A drawing made with the usual tiles still works under a recipe that gives their roles to others.
@@ -143,4 +149,5 @@ class Palette:
             diggable=(earth or (role == "wall" and not tile.passable)) and empty,
             places=places,
             entry=entry,
+            things=tuple(self.species(thing).with_props(entry.props) for thing in entry.thing),
         )

@@ -47,7 +47,7 @@ class Prefab(ABC):
     def roll(self, dice: Dice) -> Roll:
         """One roll, sound or not."""
         drawing = self.drawing
-        glyphs, changes = apply_rules(drawing.spec.vary, drawing.varying, dice)
+        glyphs, changes = apply_rules(drawing.spec.vary, drawing.varying, dice) if drawing.varying else ({}, [])
         verdict = self._steady_verdict if drawing.steady else self.judge(drawing.layers(glyphs))
         return Roll(glyphs, changes, verdict, dice)
 

@@ -33,7 +33,7 @@ class _LoadedDice(Dice):
                     weights = [slide(weight, self.progress) for weight in into.values()]
                     marks.update(round(total / sum(weights), 12) for total in accumulate(weights))
         middles = [(low + high) / 2 for low, high in pairwise(sorted(marks))]
-        return middles[self.shared(name).below(len(middles))]
+        return middles[self.shared(name).below(len(middles), "band")]
 
     def pick_freely(
         self, rule: int, roll: str, weights: Mapping[str, float], cells: Sequence[Point]

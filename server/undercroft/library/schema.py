@@ -1,5 +1,6 @@
 """The shape of each kind of file. The descriptions here are those of the published JSON Schemas."""
 
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
@@ -128,6 +129,10 @@ class Split(Model):
         if sum(part.count is None for part in self.parts) > 1:
             raise ValueError("has more than one part without a `count`; only one can take the rest")
         return self
+
+    @cached_property
+    def dealing_order(self) -> list[SplitPart]:
+        return sorted(self.parts, key=lambda part: part.count is None)
 
 
 class Shuffle(Model):

@@ -1,25 +1,15 @@
 """`[[vary]]` rules: what they may turn each glyph into, and what they do in one roll."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point
 from undercroft.library.fields import slide
-from undercroft.library.schema import Into, Shuffle, Split, Subst, VaryRule
+from undercroft.library.schema import Into, Split, VaryRule
 
 
-class Change(NamedTuple):
-    """One rule's effect on one cell."""
-
-    cell: Point
-    rule: int
-    before: str
-    after: str
-
-
-def cell_key(cell: Point) -> int:
-    return cell[1] << 16 | cell[0]
+Change = tuple[Point, int, str, str]
+"""One rule's effect on one cell: the cell, the rule's index, and the glyph before and after."""
 
 
 def is_shared(roll: str) -> bool:
@@ -62,15 +52,15 @@ class Dice:
         entrants = [(key_of(glyph), weight, glyph) for glyph, weight in weights.items()]
         if roll == "prefab":
             return [chance.winner(entrants)] * len(cells)
-        return [chance.about(cell_key(cell)).winner(entrants) for cell in cells]
+        return [chance.about(cell).winner(entrants) for cell in cells]
 
     def deal(self, rule: int, cells: Sequence[Point]) -> list[Point]:
         """The order in which a split hands out its cells."""
-        return self.chance.about("split", rule).shuffled((cell_key(cell), cell) for cell in cells)
+        return self.chance.about("split", rule).shuffled([(key_of(cell), cell) for cell in cells])
 
     def permutation(self, rule: int, roll: str, count: int) -> list[int]:
         chance = self.shared(roll) if is_shared(roll) else self.chance.about("shuffle", rule)
-        return chance.shuffled((index, index) for index in range(count))
+        return chance.shuffled((key_of(index), index) for index in range(count))
 
 
 def apply_rules(
@@ -82,15 +72,15 @@ def apply_rules(
     for index, rule in enumerate(rules):
         targets = rule.glyphs
         cells = [cell for cell, glyph in glyphs.items() if glyph in targets]
-        if isinstance(rule, Subst):
+        if rule.op == "subst":
             after = dice.pick(index, rule.roll, rule.into, cells)
-        elif isinstance(rule, Split):
+        elif rule.op == "split":
             cells, after = _split(index, rule, cells, dice)
         else:
             traded = "".join(rule.blocks[n] for n in dice.permutation(index, rule.roll, len(rule.blocks)))
             after = [traded[targets.index(glyphs[cell])] for cell in cells]
         for cell, glyph in zip(cells, after, strict=False):
-            changes.append(Change(cell, index, glyphs[cell], glyph))
+            changes.append((cell, index, glyphs[cell], glyph))
             glyphs[cell] = glyph
     return glyphs, changes
 
@@ -99,7 +89,7 @@ def _split(index: int, rule: Split, cells: list[Point], dice: Dice) -> tuple[lis
     """The cells as dealt, and new glyphs for as many of them as the parts take."""
     dealt = dice.deal(index, cells)
     after: list[str] = []
-    for part in sorted(rule.parts, key=lambda part: part.count is None):
+    for part in rule.dealing_order:
         after += dice.pick(index, rule.roll, part.into, dealt[len(after) :][: part.count])
     return dealt, after
 
@@ -122,13 +112,13 @@ def outcomes(rules: Sequence[VaryRule], counts: Mapping[str, int]) -> tuple[dict
 
 
 def _results(rule: VaryRule, met: set[str], cells: int) -> set[str]:
-    if isinstance(rule, Shuffle):
+    if rule.op == "shuffle":
         columns = {rule.glyphs.index(glyph) % len(rule.blocks[0]) for glyph in met}
         return {block[column] for block in rule.blocks for column in columns}
-    if isinstance(rule, Subst):
+    if rule.op == "subst":
         return _weighted(rule.into)
     results: set[str] = set()
-    for part in sorted(rule.parts, key=lambda part: part.count is None):
+    for part in rule.dealing_order:
         taken = cells if part.count is None else min(part.count, cells)
         if taken:
             results |= _weighted(part.into)

@@ -1,9 +1,11 @@
 """Fills the rest of the rooms: a category by the mix, an encounter by weight, then a room that holds it."""
 
 from collections import Counter
+from heapq import heapify, heappop, heappush
 from typing import Any
 
 from undercroft.core.chance import Chance, Entrant, key_of
+from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
 from undercroft.generators.encounters.lots import Booking, Lots
@@ -12,12 +14,16 @@ from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide
 
 Menu = dict[str, list[Entrant[Encounter]]]
+_Arrival = tuple[float, str, float, Encounter]
+"""A time in the race, the id that breaks a tie, the weight and the encounter."""
 
 
 class Filler:
     def __init__(self, build: Build[Any], lots: Lots) -> None:
         self._build, self._lots = build, lots
         self._menu: Menu = build.plan.derived.get(("menu", build.depth, build.flags), self._gather_menu)
+        self._race = build.chance.about("encounter")
+        self._lines: dict[str, list[_Arrival]] = {}
         mix = build.params.mix
         weights = dict.fromkeys(self._menu, (1.0, 1.0)) if mix is None else mix
         self._categories = [
@@ -42,30 +48,43 @@ class Filler:
         """The booking for one slot, or why nothing more can be placed.
 
         A candidate that fails leaves nothing behind, so the next in the race fares as if it had never run.
+        Rooms and caps only ever run out, so it need not be tried again either.
         """
-        build, lots = self._build, self._lots
+        build = self._build
         chance = build.chance.about("fill", slot)
         exhausted: list[Rejection] = []
         passed_over: list[Rejection] = []
-        for category in chance.about("category").race(self._categories):
-            entrants = self._menu.get(category, [])
-            runners = chance.about("encounter").race(entrants)
-            for encounter in runners:
+        for category in chance.race(self._categories):
+            line = self._line(category)
+            while line:
+                time, _, weight, encounter = heappop(line)
                 if booking := self._try(encounter, chance):
+                    again = self._race.about(build.caps.placed[encounter]).wait(encounter.race_key, weight)
+                    heappush(line, (time + again, encounter.id, weight, encounter))
                     if build.tracing:
                         booking.decisions.extend([
                             Decision("category", category, _odds(self._categories, category), exhausted),
-                            Decision("encounter", encounter.id, _odds(entrants, encounter), passed_over),
-                            *lots.room_decisions(encounter, booking.site),
+                            Decision("encounter", encounter.id, _odds(self._menu[category], encounter), passed_over),
+                            *self._lots.room_decisions(encounter, booking.site),
                         ])  # fmt: skip
                     return booking
                 if build.tracing:
                     passed_over.append(self._rejection(encounter))
-            detail = (
-                f"none of its {len(runners)} encounters can be placed" if runners else "has no encounter here"
-            )
-            exhausted.append(Rejection(category, "exhausted" if runners else "empty", detail))
+            if runners := sum(weight > 0 for _, weight, _ in self._menu.get(category, ())):
+                detail = f"each of its {counted(runners, 'encounter')} is at its cap or fits no free room"
+                exhausted.append(Rejection(category, "exhausted", detail))
+            else:
+                exhausted.append(Rejection(category, "empty", "has no encounter here"))
         return [Decision("category", None, "", exhausted), Decision("encounter", None, "", passed_over)]
+
+    def _line(self, category: str) -> list[_Arrival]:
+        """One race serves the whole level: a placed encounter runs on from where it finished."""
+        if category not in self._lines:
+            wait = self._race.wait
+            line = [(wait(key, weight), e.id, weight, e) for key, weight, e in self._menu.get(category, ()) if weight]
+            heapify(line)
+            self._lines[category] = line
+        return self._lines[category]
 
     def _try(self, encounter: Encounter, chance: Chance) -> Booking | None:
         if self._build.caps.left(encounter) > 0:

@@ -3,77 +3,111 @@
 from collections.abc import Iterator
 from typing import Any
 
-from undercroft.core.chance import Chance, key_of
+from undercroft.core.chance import key_of
 from undercroft.core.geometry import Pose, Rect
 from undercroft.core.level import Placement
 from undercroft.core.problems import counted
-from undercroft.core.trace import Decision, Overlay, Step
+from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.contents import stamp
 from undercroft.generators.encounters.lots import Booking, Lots, Tenant
-from undercroft.generators.encounters.sites import Approach, fit
+from undercroft.generators.encounters.sites import fit
 from undercroft.library.fields import slide
 
 
-def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Step]:
-    encounter, site, canvas = booking.encounter, booking.site, build.canvas
-    name, chance = encounter.name, build.chance.about("insert", site.id, encounter.key)
-    room = Overlay("room", [site.rect])
+def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Telling]:
+    insertion = _Insertion(build, booking)
+    canvas, approach, box = build.canvas, insertion.approach, insertion.pose.target
+    yield insertion.tell_room
 
-    candidates = Overlay("links", [approach.tunnel for approach in site.approaches])
-    yield Step("room", f"{name} finds the room {site.id}", booking.decisions, [room, candidates], site.id)
-
-    approach, pose, decisions = _set_against_a_link(build, booking, chance)
     canvas.paint(approach.tunnel, build.palette.floor)
-    box, link = Overlay("box", [pose.target]), Overlay("link", [approach.tunnel])
-    label = f"The link '{approach.id}' opens, and {name} is set against the {approach.side} side"
-    yield Step("link", label, decisions, [room, box, link], site.id)
+    yield insertion.tell_link
+    yield insertion.tell_earth
 
-    spare = site.rect.without(pose.target)
-    label = f"The rest of {site.id} stays earth: {counted(sum(r.width * r.height for r in spare), 'cell')}"
-    yield Step("earth", label, (), [Overlay("earth", spare), box, link], site.id)
-
-    origin = encounter.box.x, encounter.box.y
-    placement = Placement(site.id, encounter.ref, pose.target, pose.turns, pose.mirrored, origin)
-    decisions = stamp(build, placement, encounter, booking.roll, pose)
-    entrances = [
-        (key_of(tile), slide(weight, build.progress), tile) for tile, weight in encounter.entrance.items()
-    ]
-    entrance = chance.about("entrance").winner(entrances)
-    canvas.paint(approach.entrance, ord(build.palette.tiles[entrance].glyph))
-    canvas.add_walls(pose.target.union(approach.tunnel).grown(1))
-    lots.occupy(site, Tenant(encounter, booking.required, pose.target, entrance, approach))
-    if build.tracing:
-        weights = ", ".join(f"{tile} {weight:g}" for _, weight, tile in entrances)
-        decisions.insert(0, Decision("entrance", entrance, f"by weight: {weights}"))
-    yield Step("place", f"{name} goes into {site.id}", decisions, [box, link], site.id)
+    encounter, site, pose = booking.encounter, booking.site, insertion.pose
+    placement = Placement(site.id, encounter.ref, box, pose.turns, pose.mirrored, encounter.box[:2])
+    rolls = stamp(build, placement, encounter, booking.roll, pose)
+    canvas.paint(approach.entrance, ord(build.palette.tiles[insertion.entrance].glyph))
+    canvas.add_walls(box.union(approach.tunnel).grown(1))
+    lots.occupy(site, Tenant(encounter, booking.required, box, insertion.entrance, approach))
+    yield lambda: insertion.tell_place(rolls)
 
 
-def _set_against_a_link(
-    build: Build[Any], booking: Booking, chance: Chance
-) -> tuple[Approach, Pose, list[Decision]]:
-    encounter, approaches = booking.encounter, booking.site.approaches
-    found = fit(encounter, booking.site)
-    usable = [link for link in found.links if booking.link in (None, approaches[link.approach].id)]
-    link = chance.about("link").shuffled((approaches[link.approach].key, link) for link in usable)[0]
-    approach = approaches[link.approach]
-    mirrored = bool(chance.about("mirror").below(2)) if len(link.offsets) > 1 else next(iter(link.offsets))
-    offsets = link.offsets[mirrored]
-    offset = offsets[chance.about("offset").below(len(offsets))]
+class _Insertion:
+    """Which link opens, where the encounter stands and what its entrance is, and how to say so."""
 
-    box, frame = encounter.box, approach.frame
-    target = frame.rect(Rect(offset, frame.box.height - box.height, box.width, box.height))
-    pose = Pose(box, frame.turns, mirrored, (target.x, target.y))
-    if not build.tracing:
-        return approach, pose, []
-    either = "it fits either way" if len(link.offsets) > 1 else "only this way fits"
-    decisions = [
-        Decision(
-            "link", approach.id, f"{len(found.links)} of {len(approaches)} links fit", found.rejected_links
-        ),
-        Decision(
-            "mirror", "yes" if mirrored else "no", either if encounter.spec.mirror else "`mirror` is off"
-        ),
-        Decision("offset", str(offset), f"every lane meets an open cell at {', '.join(map(str, offsets))}"),
-    ]
-    return approach, pose, decisions
+    def __init__(self, build: Build[Any], booking: Booking) -> None:
+        self._booking = booking
+        encounter, approaches = booking.encounter, booking.site.approaches
+        chance = build.chance.about("insert", booking.site.id, encounter.key)
+
+        self._fit = fit(encounter, booking.site)
+        links = [
+            (approaches[k.approach].key, k)
+            for k in self._fit.links
+            if booking.link in (None, approaches[k.approach].id)
+        ]
+        link = self._link = chance.shuffled(links)[0]
+        self.approach = approaches[link.approach]
+        mirrored = (
+            bool(chance.below(2, "mirror")) if len(link.offsets) > 1 else next(iter(link.offsets))
+        )
+        offsets = link.offsets[mirrored]
+        self._offset = offsets[chance.below(len(offsets), "offset")]
+
+        _, _, width, height = encounter.box
+        frame = self.approach.frame
+        target = frame.rect(Rect(self._offset, self.approach.deep - height, width, height))
+        self.pose = Pose(encounter.box, frame.turns, mirrored, (target.x, target.y))
+        self._entrances = [
+            (key_of(f"entrance {t}"), slide(weight, build.progress), t) for t, weight in encounter.entrance.items()
+        ]
+        self.entrance = chance.winner(self._entrances)
+
+    def tell_room(self) -> Step:
+        encounter, site = self._booking.encounter, self._booking.site
+        overlays = [Overlay("room", [site.rect]), Overlay("links", [each.tunnel for each in site.approaches])]
+        return Step(
+            "room", f"{encounter.name} finds the room {site.id}", self._booking.decisions, overlays, site.id
+        )
+
+    def tell_link(self) -> Step:
+        encounter, site, approach = self._booking.encounter, self._booking.site, self.approach
+        offsets = self._link.offsets
+        mirroring = "it fits either way" if len(offsets) > 1 else "only this way fits"
+        places = ", ".join(map(str, offsets[self.pose.mirrored]))
+        decisions = [
+            Decision(
+                "link",
+                approach.id,
+                f"{len(self._fit.links)} of {len(site.approaches)} links fit",
+                self._fit.rejected_links,
+            ),
+            Decision(
+                "mirror",
+                "yes" if self.pose.mirrored else "no",
+                mirroring if encounter.spec.mirror else "`mirror` is off",
+            ),
+            Decision("offset", str(self._offset), f"every lane meets an open cell at {places}"),
+        ]
+        label = (
+            f"The link '{approach.id}' opens, and {encounter.name} is set against the {approach.side} side"
+        )
+        return Step("link", label, decisions, [Overlay("room", [site.rect]), *self._overlays()], site.id)
+
+    def tell_earth(self) -> Step:
+        site = self._booking.site
+        spare = site.rect.without(self.pose.target)
+        label = (
+            f"The rest of {site.id} stays earth: {counted(sum(r.width * r.height for r in spare), 'cell')}"
+        )
+        return Step("earth", label, (), [Overlay("earth", spare), *self._overlays()], site.id)
+
+    def tell_place(self, rolls: list[Decision]) -> Step:
+        encounter, site = self._booking.encounter, self._booking.site
+        weights = ", ".join(f"{tile} {weight:.4g}" for _, weight, tile in self._entrances)
+        decisions = [Decision("entrance", self.entrance, f"by weight: {weights}"), *rolls]
+        return Step("place", f"{encounter.name} goes into {site.id}", decisions, self._overlays(), site.id)
+
+    def _overlays(self) -> list[Overlay]:
+        return [Overlay("box", [self.pose.target]), Overlay("link", [self.approach.tunnel])]

@@ -7,7 +7,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.geometry import Rect
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
-from undercroft.generators.encounters.sites import Approach, Site, fit
+from undercroft.generators.encounters.sites import Approach, Site, fit, sites_holding
 from undercroft.library.encounter import Encounter
 from undercroft.library.prefab import ROLL_ATTEMPTS, Roll
 
@@ -72,10 +72,10 @@ class Lots:
 
     def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
         """The free rooms that it fits, in the order in which to try them."""
-        sites = [site for site in self.free if fit(encounter, site).links]
+        sites = sites_holding(encounter, self.free)
         if distance := encounter.spec.min_from_start:
-            sites = [site for site in sites if site.distance_to(self._build.canvas.start) >= distance]
-        return chance.about("room", encounter.key).shuffled((site.key, site) for site in sites)
+            sites = [site for site in sites if not site.is_within(distance, self._build.canvas.start)]
+        return chance.about("room", encounter.key).shuffled([(site.key, site) for site in sites])
 
     def roll(self, encounter: Encounter, site: Site) -> Roll | None:
         """The roll it gets in that room; None if every attempt would break a rule."""
@@ -88,12 +88,13 @@ class Lots:
         """Why each free room that does not hold it does not."""
         rejections = []
         distance = encounter.spec.min_from_start
+        start, fitting = self._build.canvas.start, set(sites_holding(encounter, self.free))
         for site in self.free:
-            found = fit(encounter, site)
-            if not found.links:
+            if site not in fitting:
+                found = fit(encounter, site)
                 rejections.append(Rejection(site.id, found.reason, found.detail))
-            elif distance and (actual := site.distance_to(self._build.canvas.start)) < distance:
-                detail = f"needs {distance} cells from the start, has {int(actual)}"
+            elif distance and site.is_within(distance, start):
+                detail = f"needs {distance} cells from the start, has {int(site.distance_to(start))}"
                 rejections.append(Rejection(site.id, "near-start", detail))
             elif (tried := self._rolls.get((encounter, site))) and tried[0] is None:
                 detail = f"{ROLL_ATTEMPTS} rolls broke a rule. {tried[1][0].detail}"

@@ -1,10 +1,11 @@
 """The steps that give a level its encounters."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from undercroft.core.problems import counted
-from undercroft.core.trace import Decision, Overlay, Step
+from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.encounters.filling import Filler
 from undercroft.generators.encounters.insertion import insert
@@ -15,16 +16,14 @@ from undercroft.generators.encounters.sites import Site
 
 def place_encounters(
     build: Build[Any], sites: Sequence[Site], needs: Sequence[Need], rolls: Sequence[Decision]
-) -> Iterator[Step]:
+) -> Iterator[Telling]:
     """`needs` and `rolls` are what `needs_of` gave."""
     lots = Lots(build, sites)
     filler = Filler(build, lots)
     target: int = build.plan.derived.get(
         ("target", len(sites), build.depth), lambda: build.params.rooms_to_fill(len(sites), build.depth)
     )
-    label = f"{max(target, len(needs))} of {counted(len(sites), 'placeholder room')} are to be filled"
-    decisions = [_pool_decision(build, filler), *rolls] if build.tracing else []
-    yield Step("usage", label, decisions, [Overlay("room", [site.rect for site in sites])])
+    yield partial(_tell_usage, build, filler, sites, max(target, len(needs)), rolls)
 
     for booking in book_required(build, lots, needs):
         yield from insert(build, lots, booking)
@@ -32,16 +31,22 @@ def place_encounters(
         booked = filler.book(slot)
         if not isinstance(booked, Booking):
             label = f"Nothing more fits: {len(needs) + slot} of {target} rooms are filled"
-            yield Step("exhausted", label, booked, [Overlay("room", [site.rect for site in lots.free])])
+            yield partial(
+                Step, "exhausted", label, booked, [Overlay("room", [site.rect for site in lots.free])]
+            )
             break
         yield from insert(build, lots, booked)
     build.canvas.sections["rooms"] = lots.records()
 
 
-def _pool_decision(build: Build[Any], filler: Filler) -> Decision:
+def _tell_usage(
+    build: Build[Any], filler: Filler, sites: Sequence[Site], target: int, rolls: Sequence[Decision]
+) -> Step:
     pool = build.plan.encounters(build.depth, build.flags)
     undrawable = filler.undrawable()
     detail = (
         f"{counted(len(pool.entrants) - len(undrawable), 'encounter')} can be drawn at depth {build.depth}"
     )
-    return Decision("pool", None, detail, pool.excluded + undrawable)
+    decisions = [Decision("pool", None, detail, pool.excluded + undrawable), *rolls]
+    label = f"{target} of {counted(len(sites), 'placeholder room')} are to be filled"
+    return Step("usage", label, decisions, [Overlay("room", [site.rect for site in sites])])

@@ -44,6 +44,8 @@ def rolled_requirements(
 
 def required_count(build: Build[Any], prefab: Prefab, depth: int) -> int:
     """How many of the prefab the first visit to a depth of this run requires by name."""
+    if all(each.encounter != prefab.id for each in build.params.require):
+        return 0
     rolled = rolled_requirements(build.params, level_chance(build.run_chance, depth, 0), depth, build.flags)
     return sum(holds and f"encounters/{each.encounter}" == prefab.ref for _, each, _, holds in rolled)
 

@@ -1,6 +1,7 @@
 """Placeholder rooms as they lie in a level, and whether an encounter fits one."""
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 from undercroft.core.chance import key_of
@@ -17,21 +18,21 @@ _REASONS = ("too-small", "link-width", "no-way-in")
 class Approach:
     """A link, seen as the encounter is drawn: with the link at the bottom of the room."""
 
-    __slots__ = ("at", "entrance", "frame", "id", "key", "side", "tunnel", "width")
+    __slots__ = ("across", "at", "deep", "entrance", "frame", "id", "key", "side", "tunnel", "width")
 
     def __init__(self, link_id: str, side: Side, tunnel: Rect, entrance: Rect, room: Rect) -> None:
         self.id, self.side, self.tunnel, self.entrance = link_id, side, tunnel, entrance
-        self.key = key_of(link_id)
+        self.key = key_of(f"link {link_id}")
         turns = (SIDES.index(side) + 2) % 4
-        across, deep = (room.height, room.width) if turns % 2 else (room.width, room.height)
-        self.frame = Pose(Rect(0, 0, across, deep), turns, False, (room.x, room.y))
+        self.across, self.deep = (room.height, room.width) if turns % 2 else (room.width, room.height)
+        self.frame = Pose(Rect(0, 0, self.across, self.deep), turns, False, (room.x, room.y))
         corners = (entrance.x, entrance.y), (entrance.right - 1, entrance.bottom - 1)
         lanes = [self.frame.source(corner)[0] for corner in corners]
         self.at, self.width = min(lanes), max(lanes) - min(lanes) + 1
 
 
 class Site:
-    __slots__ = ("approaches", "id", "key", "rect", "shape", "tags")
+    __slots__ = ("approaches", "id", "key", "rect", "span", "tags")
 
     def __init__(self, site_id: str, room: Room, pose: Pose) -> None:
         self.id, self.key, self.tags = site_id, key_of(site_id), room.tags
@@ -43,12 +44,14 @@ class Site:
             for link in room.links
             if not link.fault
         ]
-        self.shape = repr((self.tags, [(a.id, a.frame.box, a.at, a.width) for a in self.approaches]))
-        """All that a fit depends on, so that equal rooms share the work."""
+        self.span = reduce(Rect.union, (approach.tunnel for approach in self.approaches), self.rect)
 
     def distance_to(self, point: Point) -> float:
         """From the nearest cell of the room or any of its links."""
         return min(rect.distance_to(point) for rect in (self.rect, *(a.tunnel for a in self.approaches)))
+
+    def is_within(self, distance: int, point: Point) -> bool:
+        return self.span.distance_to(point) < distance and self.distance_to(point) < distance
 
 
 class LinkFit(NamedTuple):
@@ -66,12 +69,23 @@ class Fit(NamedTuple):
     detail: str = ""
 
 
+def sites_holding(encounter: Encounter, sites: Iterable[Site]) -> list[Site]:
+    """The sites for which `fit` finds a link, without working out where or why not."""
+    _, _, width, height = encounter.box
+    berths, wanted = encounter.berths, encounter.spec.room_tags
+    found = []
+    for site in sites:
+        for a in site.approaches:
+            if width <= a.across and height <= a.deep and a.width in berths:
+                plain, mirrored = berths[a.width]
+                lowest = a.at + width - a.across
+                if ((plain | mirrored) & (2 << a.at) - 1) >> (lowest if lowest > 0 else 0):
+                    found.append(site)
+                    break
+    return [site for site in found if not set(wanted).isdisjoint(site.tags)] if wanted else found
+
+
 def fit(encounter: Encounter, site: Site) -> Fit:
-    found: Fit = encounter.fits.get(site.shape, lambda: _fit(encounter, site))
-    return found
-
-
-def _fit(encounter: Encounter, site: Site) -> Fit:
     wanted = encounter.spec.room_tags
     if wanted and set(wanted).isdisjoint(site.tags):
         return Fit([], [], "room-tags", f"needs a room tagged {' or '.join(wanted)}")
@@ -92,21 +106,23 @@ def _fit(encounter: Encounter, site: Site) -> Fit:
 
 def _offsets(encounter: Encounter, approach: Approach) -> dict[bool, list[int]] | Rejection:
     _, _, width, height = encounter.box
-    _, _, across, deep = approach.frame.box
+    across, deep, at = approach.across, approach.deep, approach.at
     if width > across or height > deep:
         return Rejection(approach.id, "too-small", f"needs {width}×{height}, has {across}×{deep}")
     if (span := encounter.spec.link_width) and not within(span, approach.width):
         return Rejection(
             approach.id, "link-width", f"needs a link {span_text(span)} wide, has {approach.width}"
         )
-    lanes = range(approach.at, approach.at + approach.width)
-    offsets = {}
-    for mirrored in (False, True) if encounter.spec.mirror else (False,):
-        ways = {width - 1 - x for x in encounter.ways_in} if mirrored else encounter.ways_in
-        if found := [o for o in range(across - width + 1) if all(lane - o in ways for lane in lanes)]:
-            offsets[mirrored] = found
-    detail = f"no offset puts its way in before a link {approach.width} wide, {approach.at} along a side of {across}"
-    return offsets or Rejection(approach.id, "no-way-in", detail)
+    choices = range(max(at - width + 1, 0), min(at, across - width) + 1)
+    offsets = {
+        mirrored: found
+        for mirrored, columns in zip((False, True), encounter.berths.get(approach.width, (0, 0)), strict=True)
+        if (found := [offset for offset in choices if columns >> at - offset & 1])
+    }
+    if offsets:
+        return offsets
+    detail = f"no offset puts its way in before a link {approach.width} wide, {at} along a side of {across}"
+    return Rejection(approach.id, "no-way-in", detail)
 
 
 def needs_text(encounter: Encounter) -> str:
@@ -127,7 +143,7 @@ def offer_text(sites: Iterable[Site]) -> str:
     approaches = [approach for site in sites for approach in site.approaches]
     if not approaches:
         return "there is no room with a link"
-    sizes = sorted({a.frame.box[2:] for a in approaches}, key=lambda size: (-size[0] * size[1], size))
+    sizes = sorted({(a.across, a.deep) for a in approaches}, key=lambda size: (-size[0] * size[1], size))
     rooms = ", ".join(f"{across}×{deep}" for across, deep in sizes[:6]) + (
         " and smaller" if sizes[6:] else ""
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from undercroft.core.bitgrid import BitGrid
-from undercroft.core.trace import Decision, Overlay, Step
+from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.encounters.placing import place_encounters
 from undercroft.generators.encounters.required import needs_of, required_count
@@ -16,7 +16,7 @@ from undercroft.generators.garrison.quadrants import Quarter, lay_quadrants
 from undercroft.generators.generator import Generator
 
 
-def _steps(build: Build[GarrisonParams]) -> Iterator[Step]:
+def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:
     build.caps.required_count = partial(required_count, build)
     needs, need_rolls = needs_of(build)
     quarters: list[Quarter] = []
@@ -30,7 +30,7 @@ def _steps(build: Build[GarrisonParams]) -> Iterator[Step]:
     yield from set_fixtures(build, layouts)
 
 
-def _raise_walls(build: Build[GarrisonParams]) -> Step:
+def _raise_walls(build: Build[GarrisonParams]) -> Telling:
     canvas, size = build.canvas, build.params.size
     canvas.add_walls(canvas.bounds)
     if any(size - 1 in cell or size in cell for cell in canvas.sealed):
@@ -40,19 +40,20 @@ def _raise_walls(build: Build[GarrisonParams]) -> Step:
         keys = {lock.id: bits.bit(*lock.key) for lock in canvas.locks}
         reached = bits.explore(bits.bit(size, size), bits.pack(canvas.passable()), locks, keys)
         canvas.sealed = [cell for cell in canvas.sealed if not bits.bit(*cell) & reached]
-    return Step("walls", "Earth that touches an open cell becomes wall")
+    return partial(Step, "walls", "Earth that touches an open cell becomes wall")
 
 
-def _choose_start(build: Build[GarrisonParams], quarters: Sequence[Quarter]) -> Step:
+def _choose_start(build: Build[GarrisonParams], quarters: Sequence[Quarter]) -> Telling:
     exits = [
         layout.pose.point(*layout.quadrant.drawing.bits.cells(roll.verdict.layers.exits)[0])
         for layout, roll in quarters
     ]
-    index = build.chance.about("start").below(len(exits))
+    index = build.chance.below(len(exits), "start")
     build.canvas.start = start = exits.pop(index)
     build.canvas.exits = exits
     decision = Decision("start", CORNERS[index], "one of the four exits", (), start)
-    return Step(
+    return partial(
+        Step,
         "start",
         f"The level starts at the {CORNERS[index].upper()} exit",
         [decision],

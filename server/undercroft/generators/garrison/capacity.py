@@ -13,7 +13,7 @@ from typing import NamedTuple
 from undercroft.core.geometry import Point
 from undercroft.generators.caps import UNLIMITED
 from undercroft.generators.encounters.matching import cap_slots, crowded, match
-from undercroft.generators.encounters.sites import Site, fit
+from undercroft.generators.encounters.sites import Site, sites_holding
 from undercroft.generators.garrison.layout import CORNERS, Layout, either_way, lay_out
 from undercroft.library.encounter import Encounter
 from undercroft.library.quadrant import Quadrant
@@ -148,9 +148,7 @@ class _RoomCounts:
 
 def _holds(site: Site, encounter: Encounter, start: Point | None) -> bool:
     distance = encounter.spec.min_from_start
-    return bool(fit(encounter, site).links) and not (
-        start and distance and site.distance_to(start) < distance
-    )
+    return bool(sites_holding(encounter, [site])) and not (start and site.is_within(distance, start))
 
 
 def _may_join(quadrant: Quadrant, others: Sequence[Quadrant]) -> bool:

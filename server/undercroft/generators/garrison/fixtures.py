@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, Point, Side
 from undercroft.core.level import Thing
-from undercroft.core.trace import Decision, Overlay, Rejection, Step
+from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.garrison.layout import Layout
 from undercroft.generators.garrison.params import GarrisonParams
 
 
-def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Iterator[Step]:
+def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Iterator[Telling]:
     canvas = build.canvas
     seen: Counter[str] = Counter()
     taken: set[Point] = set()
@@ -25,7 +26,7 @@ def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Ite
             at = x, y = layout.pose.point(*cell)
             if at in taken:
                 rejected.append(Rejection(f"{x},{y}", "taken", "holds another fixture"))
-            elif build.palette.passable[canvas.grid[y, x]]:
+            elif canvas.is_passable(at):
                 rejected.append(Rejection(f"{x},{y}", "opened", "has become a link's entrance"))
             else:
                 break
@@ -34,18 +35,15 @@ def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Ite
             fix = "Draw corridors of floor, with plain walls, from the centre of each quadrant."
             raise build.failure("no-fixture-wall", message, fix, ("fixtures", index))
 
-        spec = build.palette.thing(fixture.thing)
-        props = {**spec.props, **fixture.props}
-        if "facing" in props:
-            props["facing"] = layout.pose.side(_towards_corridor(layout, cell))
+        species = build.palette.species(fixture.thing).with_props(fixture.props)
+        if "facing" in species.props:
+            species = species.facing(layout.pose.side(_towards_corridor(layout, cell)))
         uid = f"fixture/{fixture.thing}{f'#{number}' if number > 1 else ''}"
-        canvas.things.append(
-            Thing(uid, fixture.thing, spec.kind, spec.glyph, spec.color, at, props, layout.corner, cell)
-        )
+        canvas.things.append(Thing(uid, species, at, layout.corner, cell))
         taken.add(at)
         decision = Decision("wall", f"{x},{y}", f"one of {walls} walls of the main corridors", rejected, at)
         label = f"The fixture {fixture.thing} is set into a corridor's wall"
-        yield Step("fixture", label, [decision], [Overlay("spot", [at])])
+        yield partial(Step, "fixture", label, [decision], [Overlay("spot", [at])])
 
 
 def _walls(layouts: Sequence[Layout], count: int, chance: Chance) -> Iterator[tuple[Layout, Point]]:
@@ -54,7 +52,7 @@ def _walls(layouts: Sequence[Layout], count: int, chance: Chance) -> Iterator[tu
     A race over hundreds of cells would cost more than the rest of the level. An index is safe
     here because the list depends on nothing but the four quadrants that are in the level.
     """
-    first = chance.below(count)
+    first = chance.below(count, "wall")
     for step in range(count):
         index = (first + step) % count
         for layout in layouts:

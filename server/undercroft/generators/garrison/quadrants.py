@@ -1,11 +1,12 @@
 """Chooses the four quadrants and lays them around the centre."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from undercroft.core.level import Placement
 from undercroft.core.problems import ContentError
-from undercroft.core.trace import Decision, Overlay, Rejection, Step
+from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.generators.build import Build, forced_prefab
 from undercroft.generators.contents import stamp
 from undercroft.generators.encounters.required import Need, forced_encounter
@@ -21,7 +22,9 @@ class Quarter(NamedTuple):
     roll: Roll
 
 
-def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: list[Quarter]) -> Iterator[Step]:
+def lay_quadrants(
+    build: Build[GarrisonParams], needs: Sequence[Need], laid: list[Quarter]
+) -> Iterator[Telling]:
     """Appends each corner to `laid`."""
     pool = build.plan.quadrants(build.depth, build.flags)
     size = build.params.size
@@ -44,7 +47,7 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
             raise _no_quadrant(build, rejected + _excluded(build))
 
         may_mirror = quadrant.spec.mirror and not forced
-        mirrored = may_mirror and bool(build.chance.about("mirror", corner).below(2))
+        mirrored = may_mirror and bool(build.chance.below(2, f"mirror {corner}"))
         layout = lay_out(quadrant, corner, mirrored)
         repeated = build.caps.placed[quadrant] > 0
         placement = Placement(corner, quadrant.ref, layout.pose.target, turns, mirrored, (0, 0))
@@ -63,7 +66,9 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
             )
         excluded = []
         label = f"{quadrant.name} is laid in the {corner.upper()} corner{', mirrored' if mirrored else ''}"
-        yield Step("quadrant", label, decisions + rolls, [Overlay("box", [layout.pose.target])], corner)
+        yield partial(
+            Step, "quadrant", label, decisions + rolls, [Overlay("box", [layout.pose.target])], corner
+        )
     build.canvas.sections["quadrants"] = [quarter.layout for quarter in laid]
 
 

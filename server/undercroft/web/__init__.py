@@ -1,0 +1,1 @@
+"""The FastAPI app: one router for each resource."""

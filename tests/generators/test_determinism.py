@@ -1,0 +1,108 @@
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import undercroft
+from tests.support.libraries import BASE, make_library, placed
+from undercroft.api import Library
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+
+def test_other_processes_and_hash_seeds_give_the_same_bytes(starter):
+    command = [sys.executable, "-m", "undercroft", "generate", "garrison", "--seeds", "1..30", "--depth", "6", "--trace"]
+    outputs = {
+        subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": seed}, capture_output=True, check=True).stdout
+        for seed in ("0", "1", "4242")
+    }
+    (output,) = outputs
+    here = [starter.generate("garrison", seed, 6, trace=True).to_dict() for seed in range(1, 31)]
+    assert [json.loads(line) for line in output.splitlines()] == here
+
+
+def test_the_order_of_files_does_not_matter(starter):
+    sources = [Source(source.path, source.raw) for source in starter._snapshot.sources.values()]
+    backwards = Library(Snapshot(reversed(sources)))
+    for seed in range(20):
+        assert backwards.generate("garrison", seed).to_dict() == starter.generate("garrison", seed).to_dict()
+
+
+def test_the_order_of_a_table_does_not_matter():
+    backwards = make_library({"tables/loot": {"entries": BASE["tables/loot"]["entries"][::-1]}})
+    assert all(backwards.generate("keep", s, 4).digest == make_library().generate("keep", s, 4).digest for s in range(20))
+
+
+def test_threads_and_earlier_seeds_change_nothing(starter):
+    fresh = undercroft.load()
+    seeds = [seed % 7 for seed in range(84)]
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(lambda seed: fresh.generate("garrison", seed, trace=True).to_dict(), seeds))
+    assert together == [starter.generate("garrison", seed, trace=True).to_dict() for seed in seeds]
+
+
+def test_changing_a_result_cannot_reach_the_library():
+    library = make_library({"tables/loot": {"entries": [{"thing": "sign", "props": {"tags": ["a"]}}]}})
+    first = library.generate("keep", 1).to_dict()
+    pristine = json.dumps(first)
+    first["things"][0]["props"]["tags"].append("b")
+    first["tiles"]["#"]["props"]["x"] = 1
+    assert json.dumps(library.generate("keep", 1).to_dict()) == pristine
+
+
+def test_a_rename_that_keeps_the_key_keeps_every_level():
+    other = {"category": "reward", "grid": "g.", "max_per_map": 0}
+    old = make_library({"encounters/x": other})
+    new = make_library({"encounters/a": {**other, "key": "x"}})
+    for seed in range(30):
+        assert new.generate("keep", seed).digest == old.generate("keep", seed).digest
+    assert any(each["id"] == "a" for each in placed(new.generate("keep", 1).to_dict()))
+
+
+def test_seed_depth_and_visit_each_give_another_level():
+    library = make_library()
+    assert library.generate("keep", 42).to_dict() == library.generate("keep", "42").to_dict()
+    assert library.generate("keep", np.int64(42), np.int64(1)).to_dict() == library.generate("keep", "42").to_dict()
+    calls = [("42", 1, None), ("042", 1, None), ("42", 2, None), ("42", 1, {"visit": 1}), (None, 1, None)]
+    assert len({library.generate("keep", *call).digest for call in calls}) == len(calls)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        ({"recipe": "kep"}, "unknown-recipe", "Did you mean 'keep'?"),
+        ({"seed": ""}, "bad-seed", "seed ''"),
+        ({"seed": 1.5}, "bad-seed", "1.5"),
+        ({"seed": True}, "bad-seed", "True"),
+        ({"seed": "a\nb"}, "bad-seed", "printable"),
+        ({"seed": "\ud800"}, "bad-seed", "printable"),
+        ({"seed": "x" * 201}, "bad-seed", "200"),
+        ({"seed": 10**5000}, "bad-seed", "200"),
+        ({"depth": 0}, "bad-depth", "1 to 5"),
+        ({"depth": "2"}, "bad-depth", "'2'"),
+        ({"options": {"usge": 1}}, "bad-option", "Did you mean 'usage'?"),
+        ({"options": {"flag": ["a"]}}, "bad-option", "Did you mean 'flags'?"),
+        ({"options": {"usage": 200}}, "bad-option", "0 to 100"),
+        ({"options": {"usage": None}}, "bad-option", "'usage'"),
+        ({"options": {"usage.x": 1}}, "bad-option", "'usage.x'"),
+        ({"options": {"mix.rewad": 1}}, "bad-option", "Did you mean 'reward'?"),
+        ({"options": {"generator": "x"}}, "bad-option", "generator"),
+        ({"options": {"require": [{"encounter": "nok"}]}}, "bad-option", "nook"),
+        ({"options": {"roles.wall": "x"}}, "bad-option", "no tile 'x'"),
+        ({"options": {"visit": -1}}, "bad-option", "visit"),
+        ({"options": {"flags": [1]}}, "bad-option", "flags"),
+        ({"force": {"prefab": "encounters/nok"}}, "bad-force", "encounters/nook"),
+        ({"force": {"prefb": "x"}}, "bad-force", "prefab"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_wrong_call_is_refused_in_one_line_that_names_it(arguments, code, words):
+    with pytest.raises(undercroft.RequestError) as caught:
+        make_library().generate(**{"recipe": "keep", "seed": 1, **arguments})
+    assert caught.value.code == code
+    assert words in str(caught.value)
+    assert "\n" not in str(caught.value)

@@ -1,0 +1,42 @@
+"""The seed catalogue: digests that must not change while the engine number stays the same.
+
+It covers the starter library, and a frozen library that uses every feature of the format.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import undercroft
+
+PATH = Path(__file__).parents[1] / "fixtures/catalogue.json"
+FROZEN = Path(__file__).parents[1] / "fixtures/format-1"
+
+
+def _entry(library, recipe, depths):
+    levels = {}
+    for seed in range(60):
+        options = [{}, {}, {"visit": 1}, {"flags": ["calm"]}, {"usage": 100}][seed % 5]
+        level = library.generate(recipe, seed, seed // 5 % depths + 1, options).to_dict()
+        levels[f"{seed}@{level['depth']}"] = f"{level['digest']} {level['start']}"
+    return {"library": library.hash, "engine": level["engine"], "levels": levels}
+
+
+def current():
+    return {
+        "starter": _entry(undercroft.load(), "garrison", 10),
+        "format-1": _entry(undercroft.load(FROZEN), "keep", 5),
+    }
+
+
+def committed():
+    return json.loads(PATH.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    new = current()
+    for name, old in committed().items():
+        same_inputs = all(old[key] == new[name][key] for key in ("library", "engine"))
+        if same_inputs and old["levels"] != new[name]["levels"]:
+            sys.exit(f"The same {name} library now gives other levels: undo that, or raise the engine number.")
+    PATH.write_text(json.dumps(new, indent=1) + "\n", encoding="utf-8")

@@ -1,0 +1,74 @@
+"""The five rules, judged from a level's JSON alone and with none of the engine's code."""
+
+import numpy as np
+from scipy import ndimage
+
+EIGHT_WAYS = np.ones((3, 3), dtype=bool)
+
+
+def cells_where(level, test):
+    codes = np.array(level["rows"]).view(np.uint32).reshape(level["height"], level["width"])
+    return np.isin(codes, [ord(glyph) for glyph, tile in level["tiles"].items() if test(tile)])
+
+
+def on_or_beside(mask, at):
+    x, y = at
+    near = ((x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
+    return any(0 <= b < mask.shape[0] and 0 <= a < mask.shape[1] and mask[b, a] for a, b in near)
+
+
+def reachable(level, passable):
+    closed = list(level["locks"])
+    x, y = level["start"]
+    while True:
+        walkable = passable.copy()
+        for lock in closed:
+            for a, b in lock["cells"]:
+                walkable[b, a] = False
+        labels = ndimage.label(walkable)[0]
+        reached = (labels == labels[y, x]) & walkable
+        still_closed = [lock for lock in closed if not on_or_beside(reached, lock["key"])]
+        if len(still_closed) == len(closed):
+            return reached
+        closed = still_closed
+
+
+def broken_rules(level, required=(), earth="earth"):
+    """`required` are ids of encounters that must be there."""
+    broken = []
+    passable = cells_where(level, lambda tile: tile["passable"])
+    reached = reachable(level, passable)
+    sealed = np.zeros_like(passable)
+    for x, y in level["sealed"]:
+        sealed[y, x] = True
+    if (passable != (reached | sealed)).any() or (reached & sealed).any():
+        broken.append("1: passable cells are reached or sealed")
+    plain = reachable(level, cells_where(level, lambda tile: tile["passable"] and not tile["hidden"]))
+    if len(level["exits"]) != 3 or not all(plain[y, x] for x, y in level["exits"]):
+        broken.append("2: exits need no hidden tile")
+    standing = reached | sealed
+    if not all(on_or_beside(standing, thing["at"]) for thing in level["things"]):
+        broken.append("3: things are within reach")
+    soil = np.pad(cells_where(level, lambda tile: tile["id"] == earth), 1, constant_values=True)
+    if (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():
+        broken.append("4: no open cell touches earth or the border")
+    held = {room["encounter"]["id"] for room in level["rooms"] if room["encounter"]}
+    if not held.issuperset(required):
+        broken.append("5: what is required is there")
+    return broken
+
+
+def replay(level, earth=" "):
+    """The rows and things that the trace builds."""
+    rows = [earth * level["width"]] * level["height"]
+    things = {}
+    for step in level["trace"]:
+        for patch in step["patches"]:
+            for y, text in enumerate(patch["rows"], patch["y"]):
+                rows[y] = rows[y][: patch["x"]] + text + rows[y][patch["x"] + len(text) :]
+        for uid in step["removed"]:
+            del things[uid]
+        for thing in step["things"]:
+            assert thing["uid"] not in things
+            things[thing["uid"]] = thing
+    return rows, list(things.values())
