@@ -50,9 +50,7 @@ class Library:
 
         Raises `RequestError` for a wrong call, and `ContentError` if the library cannot make the level.
         """
-        return runner.generate(
-            self._snapshot, recipe, seed, depth, options, trace=trace, strict=strict, force=force
-        )
+        return runner.generate(self._snapshot, recipe, seed, depth, options, trace=trace, strict=strict, force=force)
 
     def check(self) -> list[Problem]:
         """Every error and warning, by file and line."""

@@ -70,10 +70,18 @@ def test_a_room_that_no_encounter_fits():
 
 
 def test_small_slips():
-    assert "guard" in warning({"encounters/x": encounter("|x.", legend={"x": {"thing": "gard"}})}, "undeclared-thing").fix
-    assert "reward" in warning({**recipe(mix={"reward": 1}), "encounters/x": box(1, 1, category="rewad")}, "never-drawn").fix
+    assert (
+        "guard" in warning({"encounters/x": encounter("|x.", legend={"x": {"thing": "gard"}})}, "undeclared-thing").fix
+    )
+    assert (
+        "reward"
+        in warning({**recipe(mix={"reward": 1}), "encounters/x": box(1, 1, category="rewad")}, "never-drawn").fix
+    )
     assert "'risk'" in warning(recipe(mix={"reward": 1, "risk": 1}), "empty-category").message
-    assert "depth 1, 2 " in warning({"tables/loot": {"entries": [{"thing": "gem", "depth": [3, 5]}]}}, "empty-table").message
+    assert (
+        "depth 1, 2 "
+        in warning({"tables/loot": {"entries": [{"thing": "gem", "depth": [3, 5]}]}}, "empty-table").message
+    )
     assert warning({"encounters/x": encounter("|S.", legend={"S": {"sealed": True}})}, "open-pocket").cells
     assert warning({"encounters/x": box(1, 1, vary=[{"op": "shuffle", "blocks": ["a", "b"]}])}, "idle-rule")
     assert "depth 4" in warning({"quadrants/hook": hook(depth=[1, 3])}, "no-quadrant").message

@@ -71,8 +71,20 @@ def test_many_seeds_print_a_line_each_and_go_on_past_a_failure(cli, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_many_seeds_show_a_progress_bar_on_a_terminal(folder):
     reader, terminal = os.openpty()
-    command = [sys.executable, "-m", "undercroft", "generate", "keep", "--library", folder, "--seeds", "1..40"]
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env={**os.environ, "TERM": "xterm"}, check=True)
+    command = [
+        sys.executable,
+        "-m",
+        "undercroft",
+        "generate",
+        "keep",
+        "--library",
+        folder,
+        "--seeds",
+        "1..40",
+    ]
+    done = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=terminal, env={**os.environ, "TERM": "xterm"}, check=True
+    )
     shown = os.read(reader, 1 << 16).decode(errors="replace")
     os.close(reader), os.close(terminal)
     assert "Generating" in shown

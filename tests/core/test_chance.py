@@ -31,7 +31,9 @@ def test_neighbouring_topics_are_independent():
 
 def test_draws_of_one_chance_are_independent():
     chances = [Chance.of(str(seed)) for seed in range(32_000)]
-    draws = Counter((int(c.unit() * 2), c.below(2, "a"), c.below(4, "b"), c.winner(ENTRANTS[:2]) == "a") for c in chances)
+    draws = Counter(
+        (int(c.unit() * 2), c.below(2, "x"), c.below(4, "y"), c.winner(ENTRANTS[:2]) == "a") for c in chances
+    )
     expected = [1000 * (0.5 if key[3] else 1.5) for key in draws]
     assert len(draws) == 32
     assert chisquare(list(draws.values()), expected).pvalue > 0.001

@@ -137,7 +137,9 @@ def test_props_are_layered_and_facing_turns_with_the_prefab():
             things = {thing["id"]: thing for thing in things_of(level, placement["id"])}
             props = things["sign"]["props"]
             assert (props["a"], props["b"]) == (1, [2])
-            assert [g - s for g, s in zip(things["guard"]["at"], things["sign"]["at"], strict=True)] == steps[props["facing"]]
+            assert [g - s for g, s in zip(things["guard"]["at"], things["sign"]["at"], strict=True)] == steps[
+                props["facing"]
+            ]
             seen.add((placement["turns"], placement["mirrored"]))
     assert len(seen) == 8
 

@@ -15,7 +15,18 @@ from undercroft.library.source import Source
 
 
 def test_other_processes_and_hash_seeds_give_the_same_bytes(starter):
-    command = [sys.executable, "-m", "undercroft", "generate", "garrison", "--seeds", "1..30", "--depth", "6", "--trace"]
+    command = [
+        sys.executable,
+        "-m",
+        "undercroft",
+        "generate",
+        "garrison",
+        "--seeds",
+        "1..30",
+        "--depth",
+        "6",
+        "--trace",
+    ]
     outputs = {
         subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": seed}, capture_output=True, check=True).stdout
         for seed in ("0", "1", "4242")
@@ -34,7 +45,9 @@ def test_the_order_of_files_does_not_matter(starter):
 
 def test_the_order_of_a_table_does_not_matter():
     backwards = make_library({"tables/loot": {"entries": BASE["tables/loot"]["entries"][::-1]}})
-    assert all(backwards.generate("keep", s, 4).digest == make_library().generate("keep", s, 4).digest for s in range(20))
+    assert all(
+        backwards.generate("keep", s, 4).digest == make_library().generate("keep", s, 4).digest for s in range(20)
+    )
 
 
 def test_threads_and_earlier_seeds_change_nothing(starter):

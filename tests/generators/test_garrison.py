@@ -195,14 +195,19 @@ def test_a_link_meets_only_marked_ways_in():
     for level in levels(make_library({"encounters/nook": scene}), 20):
         assert not any(each["mirrored"] for each in placements_of(level, "encounters/nook"))
         for tenant, coin in zip(placements_of(level, "encounters/nook"), level["things"], strict=True):
-            x, y, width, height = next(r for r in level["rooms"] if r["id"] == tenant["id"])["encounter"]["link"]["rect"]
+            x, y, width, height = next(r for r in level["rooms"] if r["id"] == tenant["id"])["encounter"]["link"][
+                "rect"
+            ]
             a, b = coin["at"]
             assert max(x - a, a - x - width + 1, 0) + max(y - b, b - y - height + 1, 0) == 1
 
 
 def test_fixtures_are_set_into_walls_of_main_corridors_and_face_them():
     side_room = {(11, 11): "+", **{(x, y): "." for x in (12, 13, 14) for y in (11, 12)}}
-    files = {"quadrants/hook": hook(side_room, rooms=HOOK["rooms"][:1]), **recipe(fixtures=[{"thing": "sign"}] * 3)}
+    files = {
+        "quadrants/hook": hook(side_room, rooms=HOOK["rooms"][:1]),
+        **recipe(fixtures=[{"thing": "sign"}] * 3),
+    }
     steps = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
     for level in levels(make_library(files), 60):
         corridor = reachable({**level, "start": [20, 20]}, cells_where(level, lambda t: t["id"] == "floor"))
@@ -229,7 +234,9 @@ def test_five_requirements_that_fit_only_one_way_are_met_on_every_seed():
         **recipe(require=[{"encounter": f"e{n}"} for n in range(1, 6)]),
     }
     for level in levels(make_library(files), 300):
-        assert [(r["id"][3:], r["encounter"]["id"]) for r in level["rooms"]] == [(f"r{n}", f"e{n}") for n in range(1, 6)]
+        assert [(r["id"][3:], r["encounter"]["id"]) for r in level["rooms"]] == [
+            (f"r{n}", f"e{n}") for n in range(1, 6)
+        ]
 
 
 def test_requirements_by_tag_chance_and_depth():
@@ -310,7 +317,10 @@ def test_forcing_puts_a_prefab_in_whatever_its_odds():
     force = {"prefab": "encounters/x", "quadrant": "spare", "room": "big", "link": "south"}
     for level in levels(library, 10, force=force):
         assert level["quadrants"][0] == {"id": "spare", "corner": "sw", "mirrored": False}
-        assert (level["rooms"][0]["encounter"]["id"], level["rooms"][0]["encounter"]["link"]["id"]) == ("x", "south")
+        assert (level["rooms"][0]["encounter"]["id"], level["rooms"][0]["encounter"]["link"]["id"]) == (
+            "x",
+            "south",
+        )
     with pytest.raises(undercroft.ContentError, match="needs 5×5, has 4×4"):
         library.generate("keep", 1, force={**force, "room": "small", "link": None})
     with pytest.raises(undercroft.RequestError, match="no room"):

@@ -78,7 +78,7 @@ def random_quadrant(rng):
     while _errors("quadrants/q", document := _quadrant_attempt(rng)):
         pass
     rows = [row.ljust(SIZE) for row in document["grid"].split("\n")]
-    for number in range(40):
+    for number in range(70):
         width, height = rng.randint(2, 6), rng.randint(2, 6)
         x, y = rng.randint(1, SIZE - 1 - width), rng.randint(1, SIZE - 1 - height)
         if "." in "".join(row[x - 1 : x + width + 1] for row in rows[y - 1 : y + height + 1]):

@@ -60,13 +60,12 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     for plan in plans:
         if plan.source is source:
             yield from plan.generator.warnings(plan)
-    if not isinstance(spec, PrefabFile) or not (palettes := library.palettes_for(spec)):
+    prefab = library.readable_prefab(source)
+    if prefab is None:
         return
-    prefab = library.prefab(source, palettes[0])
-    assert prefab is not None
     yield from prefab.drawing.idle_rules()
-    if not library.prefab_errors(source, spec):
-        yield from source.derived.get(("rolls", palettes[0].fingerprint), lambda: _roll_warnings(prefab))
+    if not library.prefab_errors(source, prefab.spec):
+        yield from source.derived.get(("rolls", prefab.drawing.palette.fingerprint), lambda: _roll_warnings(prefab))
         yield from fit_warnings(plans, source)
         yield from _empty_tables(plans, prefab)
 
@@ -76,14 +75,10 @@ def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: 
     for thing in entry.thing:
         if thing not in declared:
             fix = did_you_mean(thing, declared, "Declare it under [things] in library.toml.")
-            yield source.warning(
-                "undeclared-thing", f"The thing '{thing}' is not declared.", fix, key=(*key, "thing")
-            )
+            yield source.warning("undeclared-thing", f"The thing '{thing}' is not declared.", fix, key=(*key, "thing"))
     if entry.table in library.folder("tables") and entry.table not in library.tables:
         message = f"The table '{entry.table}' has errors, so it gives nothing."
-        yield source.warning(
-            "broken-table", message, f"Correct tables/{entry.table}.toml.", key=(*key, "table")
-        )
+        yield source.warning("broken-table", message, f"Correct tables/{entry.table}.toml.", key=(*key, "table"))
 
 
 def _roll_warnings(prefab: Prefab) -> list[Problem]:
@@ -115,11 +110,7 @@ def _empty_tables(plans: list[Plan[Any]], prefab: Prefab) -> Iterator[Problem]:
             ]
             if empty:
                 depths = ", ".join(map(str, empty[:8])) + (", ..." if empty[8:] else "")
-                message = (
-                    f"The table '{table}' has nothing for '{glyph}' at depth {depths} of '{plan.source.id}'."
-                )
+                message = f"The table '{table}' has nothing for '{glyph}' at depth {depths} of '{plan.source.id}'."
                 fix = f"Add an entry for those depths to tables/{table}.toml."
-                yield prefab.source.warning(
-                    "empty-table", message, fix, cells=prefab.drawing.cells_that_may_be(glyph)
-                )
+                yield prefab.source.warning("empty-table", message, fix, cells=prefab.drawing.cells_that_may_be(glyph))
                 break

@@ -34,9 +34,7 @@ def fit_warnings(plans: Sequence[Plan[Any]], source: Source) -> Iterator[Problem
 
 def quadrants_of(plan: GarrisonPlan) -> list[Quadrant]:
     def gather() -> list[Quadrant]:
-        return [
-            q for q in plan.usable("quadrants", Quadrant) if q.size == plan.params.size and any(q.spec.weight)
-        ]
+        return [q for q in plan.usable("quadrants", Quadrant) if q.size == plan.params.size and any(q.spec.weight)]
 
     quadrants: list[Quadrant] = plan.derived.get("all quadrants", gather)
     return quadrants
@@ -77,15 +75,11 @@ def _encounter_warnings(uses: Sequence[tuple[GarrisonPlan, Encounter]]) -> Itera
         yield source.warning("never-drawn", message, "Lower its `depth`.", key=("depth",))
         return
     required = any(
-        each.encounter == first.id or each.tag in spec.tags
-        for plan, _ in uses
-        for each in plan.params.require
+        each.encounter == first.id or each.tag in spec.tags for plan, _ in uses for each in plan.params.require
     )
     mixes = [plan.params.mix for plan, _ in uses]
     if not required and all(mix is not None and spec.category not in mix for mix in mixes):
-        fix = did_you_mean(
-            spec.category, {n for mix in mixes for n in mix or ()}, "Add it to a recipe's `mix`."
-        )
+        fix = did_you_mean(spec.category, {n for mix in mixes for n in mix or ()}, "Add it to a recipe's `mix`.")
         message = f"No recipe's mix has the category '{spec.category}', so it is never drawn."
         yield source.warning("never-drawn", message, fix, key=("category",))
 
@@ -99,11 +93,7 @@ def _encounter_warnings(uses: Sequence[tuple[GarrisonPlan, Encounter]]) -> Itera
                 offered += sites
     if any(quadrants_of(plan) for plan, _ in uses):
         blocked = any(fit(first, site).reason == "no-way-in" for site in offered)
-        why = (
-            " Where it is small enough, no offset lets every lane of a link meet its way in."
-            if blocked
-            else ""
-        )
+        why = " Where it is small enough, no offset lets every lane of a link meet its way in." if blocked else ""
         message = f"It fits no room: it needs {needs_text(first)}, and {offer_text(offered)}.{why}"
         fix = "Shrink it, widen its way in, or draw a room that holds it."
         yield source.warning(

@@ -10,9 +10,7 @@ from undercroft.cli import check, generate, init, schema, serve
 from undercroft.cli.console import complain, use_utf8
 from undercroft.core.problems import RequestError, UndercroftError
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (serve.serve, init.init, check.check, generate.generate, schema.schema):
     app.command()(command)
 

@@ -30,9 +30,7 @@ def check(
         emit(json_bytes(report) + b"\n")
     else:
         lines = [line for problem in problems for line in _described(library, problem)]
-        summary = (
-            f"{counted(errors, 'error')}, {counted(warnings, 'warning')}." if problems else "No problems."
-        )
+        summary = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}." if problems else "No problems."
         typer.echo("\n".join([*lines, summary]), color=wants_color())
     return 1 if errors or (strict and warnings) else 0
 

@@ -11,9 +11,7 @@ from undercroft.store.folder import library_paths
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to make it.")],
-    empty: Annotated[
-        bool, typer.Option("--empty", help="Only a few tiles and a recipe; no prefabs.")
-    ] = False,
+    empty: Annotated[bool, typer.Option("--empty", help="Only a few tiles and a recipe; no prefabs.")] = False,
     form: Annotated[Literal["txt", "json"], typer.Option("--format")] = "txt",
 ) -> None:
     """Make a new library: a copy of the starter, or an empty one."""

@@ -45,9 +45,7 @@ class Output:
                 self._file = path.open("wb", buffering=0)
             self._file.write(data)
         except OSError as error:
-            raise RequestError(
-                "cannot-write", f"Cannot write {quoted(str(path))}: {error.strerror}."
-            ) from error
+            raise RequestError("cannot-write", f"Cannot write {quoted(str(path))}: {error.strerror}.") from error
         if self.file_per_seed:
             self.close()
 

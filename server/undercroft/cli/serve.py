@@ -25,26 +25,29 @@ def serve(
     import uvicorn
 
     from undercroft.web.app import create_app
+    from undercroft.web.guards import is_loopback
 
     with _listen(host, port) as listener:
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
             create_library(folder)
             note(f"Filled {folder} with the starter library.")
         require_library(folder)
+        exposed = not is_loopback(listener.getsockname()[0])
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        config = uvicorn.Config(create_app(folder), log_level="warning", timeout_graceful_shutdown=2)
+        config = uvicorn.Config(create_app(folder, exposed=exposed), log_level="warning", timeout_graceful_shutdown=2)
         note(f"Serving {folder} at {url} (Ctrl+C stops it)")
+        if exposed:
+            note("Other machines can read the library and generate from it. Only this one can change it.")
         if open_browser:
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            page = "preview" if any(folder.glob("quadrants/*.toml")) else ""
+            threading.Thread(target=webbrowser.open, args=(url + page,), daemon=True).start()
         uvicorn.Server(config).run(sockets=[listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:
     """Bound here, so that a taken port is a one-line error and the printed address is the real one."""
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, UnicodeError, TypeError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (")[0]
         message = f"Cannot listen on {quoted(host)}, port {port}: {reason}. Try another --host or --port."

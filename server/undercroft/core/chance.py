@@ -82,9 +82,7 @@ class Chance:
     def race(self, entrants: Iterable[Entrant[T]]) -> list[T]:
         """Candidates in weighted order. Each one's time depends on no other; weight 0 does not run."""
         state = self._state
-        timed = [
-            (-log((state * key & _MASK) * _SCALE) / weight, item) for key, weight, item in entrants if weight
-        ]
+        timed = [(-log((state * key & _MASK) * _SCALE) / weight, item) for key, weight, item in entrants if weight]
         timed.sort(key=_first)
         return [item for _, item in timed]
 

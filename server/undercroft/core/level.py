@@ -152,6 +152,7 @@ class Level:
     _options: Props
     _library: str
     _engine: int
+    _earth: str
     _tiles: Sequence[Tile]
     _things: Sequence[Thing]
     _placements: Sequence[Placement]
@@ -191,6 +192,7 @@ class Level:
             "width": self.width,
             "height": self.height,
             "tiles": {tile.glyph: tile.to_dict() for tile in self._tiles},
+            "earth": self._earth,
             "rows": list(self.rows),
             "start": list(self.start),
             "exits": [list(cell) for cell in self.exits],

@@ -23,9 +23,7 @@ class Placement(BaseModel):
     rect: Rectangle
     turns: int = Field(ge=0, le=3, description="Quarter turns clockwise, after mirroring.")
     mirrored: bool = Field(description="An encounter from left to right; a quadrant over its diagonal.")
-    origin: Position = Field(
-        description="The top left cell of the part of the prefab's grid that was placed."
-    )
+    origin: Position = Field(description="The top left cell of the part of the prefab's grid that was placed.")
 
 
 class ThingSource(BaseModel):
@@ -133,6 +131,7 @@ class Level(BaseModel):
     width: int
     height: int
     tiles: dict[str, Tile] = Field(description="By glyph.")
+    earth: str = Field(description="The glyph that the trace starts from.")
     rows: list[str]
     start: Position
     exits: list[Position]

@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from undercroft.analysis.difference import level_after
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.text import START_COLOR, START_GLYPH, rgb
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 
+CARD_SIZE = (1200, 630)
 _BADGE = "#0b0e14"
 _ROOM = "#58a6ff"
 _FAULT = "#ff5c57"
+_CHANGED = "#ffd33d"
 _UNKNOWN = "#e6edf3"
 _SMALLEST_LETTERED_CELL = 8
 _LONGEST_SIDE = 4096
@@ -31,9 +34,7 @@ class Picture:
         for glyph, color in colors.items():
             table[ord(glyph)] = rgb(color)
         height, width = grid.shape
-        self.image = Image.fromarray(table[grid]).resize(
-            (width * cell, height * cell), Image.Resampling.NEAREST
-        )
+        self.image = Image.fromarray(table[grid]).resize((width * cell, height * cell), Image.Resampling.NEAREST)
         self._draw = ImageDraw.Draw(self.image, "RGBA")
 
     def mark(self, at: Sequence[int], glyph: str, color: str) -> None:
@@ -102,3 +103,45 @@ def prefab_picture(prefab: Prefab, cell: int = 12) -> Picture:
         for link in room.links:
             picture.tint([link.tunnel], _FAULT if link.fault else _ROOM, 150)
     return picture
+
+
+def difference_picture(before: Prefab | None, after: Prefab | None) -> Image.Image:
+    """Two versions of a prefab side by side, with the cells and rooms that differ marked on both."""
+    versions = [prefab for prefab in (before, after) if prefab]
+    longest = max(max(prefab.drawing.bits.width, prefab.drawing.bits.height) for prefab in versions)
+    marks = [_marks(prefab) for prefab in versions]
+    images = []
+    for prefab in versions:
+        picture = prefab_picture(prefab, max(2, min(28, 450 // (longest + 2))))
+        margin = 0 if isinstance(prefab, Quadrant) else 1
+        changed = {rect for rect, _ in marks[0] ^ marks[-1]}
+        picture.tint([rect.moved(margin, margin) for rect in changed], _CHANGED, 70, outline=True)
+        images.append(picture.image)
+    gap = 16
+    size = sum(image.width + gap for image in images) - gap, max(image.height for image in images)
+    sheet = Image.new("RGBA", size)
+    sheet.paste(images[0], (0, 0))
+    sheet.paste(images[-1], (size[0] - images[-1].width, 0))
+    return sheet
+
+
+def _marks(prefab: Prefab) -> set[tuple[Rect, str]]:
+    """Everything that is drawn, each with its place."""
+    marks = {
+        (Rect(x, y, 1, 1), f"{glyph} {prefab.spec.legend.get(glyph)}")
+        for y, row in enumerate(prefab.drawing.rows)
+        for x, glyph in enumerate(row)
+        if glyph != " "
+    }
+    for room in prefab.rooms if isinstance(prefab, Quadrant) else ():
+        marks |= {(room.rect, "room"), *((link.tunnel, "link") for link in room.links)}
+    return marks
+
+
+def card_picture(level: Mapping[str, Any], step: int | None) -> Image.Image:
+    """The level after `step` steps of its trace, at the size that chat programs show a link's picture."""
+    card = Image.new("RGB", CARD_SIZE, _BADGE)
+    cell = min(CARD_SIZE[0] // level["width"], CARD_SIZE[1] // level["height"])
+    image = level_picture(level if step is None else level_after(level, step), cell).image
+    card.paste(image, ((card.width - image.width) // 2, (card.height - image.height) // 2))
+    return card

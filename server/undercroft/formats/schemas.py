@@ -21,9 +21,7 @@ SCHEMAS: dict[str, type[BaseModel]] = {
 
 def json_schema(kind: str) -> dict[str, Any]:
     if kind not in SCHEMAS:
-        raise RequestError(
-            "unknown-schema", f"There is no schema {quoted(kind)}. {did_you_mean(kind, SCHEMAS)}"
-        )
+        raise RequestError("unknown-schema", f"There is no schema {quoted(kind)}. {did_you_mean(kind, SCHEMAS)}")
     schema = SCHEMAS[kind].model_json_schema()
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

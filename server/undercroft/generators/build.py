@@ -46,9 +46,7 @@ def forced_prefab(plan: Plan[P], ref: str) -> Prefab:
     library = plan.library
     prefabs = [ref for ref in library.sources if ref.startswith(("quadrants/", "encounters/"))]
     if ref not in prefabs:
-        raise RequestError(
-            "bad-force", f"There is no prefab {quoted(ref)} to force. {did_you_mean(ref, prefabs)}"
-        )
+        raise RequestError("bad-force", f"There is no prefab {quoted(ref)} to force. {did_you_mean(ref, prefabs)}")
     source = library.sources[ref]
     if problems := source.parsed.problems or library.errors_under(source, plan.palette):
         raise ContentError("broken-prefab", f"{problems[0]} {problems[0].fix}", problems)

@@ -41,9 +41,7 @@ class Caps:
             holder = self.group_holders[spec.group]
             return Rejection(prefab.id, "group", f"'{holder.id}' is already the map's one '{spec.group}'")
         if spec.max_per_map and placed >= spec.max_per_map:
-            return Rejection(
-                prefab.id, "max-per-map", f"is placed {placed} of at most {spec.max_per_map} times"
-            )
+            return Rejection(prefab.id, "max-per-map", f"is placed {placed} of at most {spec.max_per_map} times")
         depths = ", ".join(map(str, sorted(set(self._deal(prefab))))) or "none"
         detail = f"has {spec.max_per_run} a run, dealt to the first visit of depth {depths}"
         return Rejection(prefab.id, "max-per-run", detail)
@@ -60,9 +58,7 @@ class Caps:
             spec, plan = prefab.spec, self._plan
             depths = [depth for depth in range(1, plan.params.depths + 1) if within(spec.depth, depth)]
             required = [depth for depth in depths for _ in range(self.required_count(prefab, depth))]
-            per_depth = (
-                1 if spec.group else min(spec.max_per_map or UNLIMITED, spec.max_per_run, _MOST_PER_DEPTH)
-            )
+            per_depth = 1 if spec.group else min(spec.max_per_map or UNLIMITED, spec.max_per_run, _MOST_PER_DEPTH)
             # A sliver of weight keeps a prefab of weight 0 within reach of a requirement by tag.
             tickets = self._run.about("max-per-run", prefab.source.folder, prefab.key).race(
                 (key_of((depth, copy)), slide(spec.weight, plan.progress(depth)) or 1e-9, depth)

@@ -56,11 +56,9 @@ def _place_things(
                 things, path = build.loot.draw(entry, chance)
             if log is not None:
                 log.append(_legend_decision(entry, glyph, chance, things, path, pose.point(x, y)))
-        number = 0
-        for species in things:
+        for number, species in enumerate(things, 1):
             if "facing" in species.props:
                 species = species.facing(pose.side(species.props["facing"]))
-            number += 1
             uid = f"{placement_id}/{x},{y}" if number == 1 else f"{placement_id}/{x},{y}#{number}"
             add(Thing(uid, species, pose.point(x, y), placement_id, cell))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import ConfigDict
 
@@ -18,6 +18,17 @@ if TYPE_CHECKING:
     from undercroft.generators.plan import Plan
 
 
+class Slider(NamedTuple):
+    """A figure of a recipe that is worth trying other values of."""
+
+    path: str
+    label: str
+    value: float | tuple[float, float]
+    """A pair for one that may slide from the first depth to the last."""
+    most: float
+    step: float = 1
+
+
 class Params(RecipeFile):
     """A recipe with its generator's own keys."""
 
@@ -25,6 +36,9 @@ class Params(RecipeFile):
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterable[Problem]:
         """What its own keys name and the library lacks."""
+        return ()
+
+    def sliders(self) -> Iterable[Slider]:
         return ()
 
     def overrides_for(self, force: Force, library: Snapshot) -> dict[str, Any]:

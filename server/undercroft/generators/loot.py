@@ -56,16 +56,21 @@ def offered(plan: Plan[Any], table_id: str, depth: int) -> list[Entrant[TableEnt
         entrants = []
         seen: Counter[str] = Counter()
         for entry in table.entries if table else ():
-            name = entry_name(entry)
+            name = f"table {_key(plan, entry.table)}" if entry.table else entry_name(entry)
             seen[name] += 1
             weight = slide(entry.weight, plan.progress(depth))
             empty = entry.table and not offered(plan, entry.table, deeper(plan, depth, entry.depth_bonus))
             if weight > 0 and within(entry.depth, depth) and not empty:
-                entrants.append((key_of(f"{table_id}\n{name}\n{seen[name]}"), weight, entry))
+                entrants.append((key_of(f"{_key(plan, table_id)}\n{name}\n{seen[name]}"), weight, entry))
         return entrants
 
     entrants: list[Entrant[TableEntry]] = plan.derived.get(("table", table_id, depth), gather)
     return entrants
+
+
+def _key(plan: Plan[Any], table_id: str) -> str:
+    table = plan.library.tables.get(table_id)
+    return (table and table.key) or table_id
 
 
 def entry_name(entry: TableEntry) -> str:
@@ -106,9 +111,7 @@ class Loot:
         for table_id, depth in shaped:
             entrants = self._entrants[table_id, depth]
             weights = ", ".join(f"{entry_name(entry)} {weight}" for _, weight, entry in entrants)
-            detail = (
-                f"{self._plan.library.tables[table_id].shape} deals {table_id} at depth {depth}: {weights}"
-            )
+            detail = f"{self._plan.library.tables[table_id].shape} deals {table_id} at depth {depth}: {weights}"
             decisions.append(Decision("shape", entry_name(entrants[0][2]), detail))
         return decisions
 

@@ -30,9 +30,7 @@ class Pool(NamedTuple, Generic[F]):
 
 
 class Plan(Generic[P]):
-    def __init__(
-        self, library: Snapshot, source: Source, generator: Generator[P], params: P, palette: Palette
-    ) -> None:
+    def __init__(self, library: Snapshot, source: Source, generator: Generator[P], params: P, palette: Palette) -> None:
         self.library, self.source, self.generator = library, source, generator
         self.params, self.palette = params, palette
         self.derived: Memo[Any] = Memo(4096)
@@ -50,11 +48,7 @@ class Plan(Generic[P]):
         for source in self.library.sources.values():
             spec = source.parsed.model
             usable = isinstance(spec, PrefabFile) and spec.enabled and admits(self.params, spec)
-            if (
-                usable
-                and source.ref not in errors
-                and (found := self.library.errors_under(source, self.palette))
-            ):
+            if usable and source.ref not in errors and (found := self.library.errors_under(source, self.palette)):
                 errors[source.ref] = found
         return errors
 
@@ -86,9 +80,7 @@ class Plan(Generic[P]):
             return Rejection(source.id, "use", f"is for {_listed(spec.use)}, not {self.generator.name}")
         if not admits(self.params, spec):
             if not any_tags:
-                return Rejection(
-                    source.id, "tags", f"has none of the recipe's tags: {_listed(self.params.tags)}"
-                )
+                return Rejection(source.id, "tags", f"has none of the recipe's tags: {_listed(self.params.tags)}")
             if errors := self.library.errors_under(source, self.palette):
                 return Rejection(source.id, "broken", errors[0].message)
         return None
@@ -116,9 +108,7 @@ class Plan(Generic[P]):
                     pool.excluded.append(rejection)
                 else:
                     prefab = self.compiled(source)
-                    pool.entrants.append(
-                        (prefab.race_key, slide(prefab.spec.weight, self.progress(depth)), prefab)
-                    )
+                    pool.entrants.append((prefab.race_key, slide(prefab.spec.weight, self.progress(depth)), prefab))
             return pool
 
         pool: Pool[Any] = self.derived.get((folder, depth, flags), gather)

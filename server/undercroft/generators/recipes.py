@@ -9,7 +9,7 @@ from undercroft.core.problems import ContentError, Problem, RequestError, did_yo
 from undercroft.generators.generator import Params
 from undercroft.generators.plan import Plan
 from undercroft.generators.registry import GENERATORS
-from undercroft.generators.request import LEVEL_OPTIONS, overridden
+from undercroft.generators.request import LEVEL_OPTIONS, Options, overridden
 from undercroft.library.palette import Roles, role_faults
 from undercroft.library.schema import EncounterFile
 from undercroft.library.snapshot import Snapshot
@@ -22,9 +22,7 @@ def read_params(source: Source, data: Mapping[str, Any]) -> Params | list[Proble
     name = data["generator"]
     if name not in GENERATORS:
         message = f"There is no generator '{name}'."
-        return [
-            source.error("unknown-generator", message, did_you_mean(name, GENERATORS), key=("generator",))
-        ]
+        return [source.error("unknown-generator", message, did_you_mean(name, GENERATORS), key=("generator",))]
     model: type[Params] = GENERATORS[name].params
     try:
         return model.model_validate(data)
@@ -69,6 +67,10 @@ def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) ->
     return plan
 
 
+def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Any]:
+    return plan_for(library, level["recipe"], Options.of(level["options"]).overrides)
+
+
 def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Any] | list[Problem]:
     def make() -> Plan[Any] | list[Problem]:
         assert source.parsed.data is not None
@@ -96,9 +98,7 @@ def _role_errors(library: Snapshot, source: Source, params: Params) -> list[Prob
         key = ("roles", role)
         if role not in (*Roles._fields, "door", "water", *manifest.tiles):
             problems.append(
-                source.error(
-                    "unknown-key", f"Unknown role `{role}`.", did_you_mean(role, Roles._fields), key=key
-                )
+                source.error("unknown-key", f"Unknown role `{role}`.", did_you_mean(role, Roles._fields), key=key)
             )
         elif role not in Roles._fields and tile not in manifest.tiles:
             message = f"There is no tile '{tile}' for the role {role}."

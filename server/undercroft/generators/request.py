@@ -30,9 +30,7 @@ class Force(NamedTuple):
     def of(cls, given: Mapping[str, Any]) -> "Force":
         for key, value in given.items():
             if key not in cls._fields:
-                raise RequestError(
-                    "bad-force", f"`force` has no key {quoted(key)}. {did_you_mean(key, cls._fields)}"
-                )
+                raise RequestError("bad-force", f"`force` has no key {quoted(key)}. {did_you_mean(key, cls._fields)}")
             if value is not None and not isinstance(value, str):
                 raise RequestError("bad-force", f"`force.{key}` must be text, not {quoted(value)}.")
         if not given.get("prefab"):
@@ -50,17 +48,13 @@ def checked_seed(seed: object) -> str:
         raise RequestError("bad-seed", f"The seed has more than {MAX_SEED_LENGTH} digits.")
     text = str(seed)
     if not 1 <= len(text) <= MAX_SEED_LENGTH or not text.isprintable():
-        raise RequestError(
-            "bad-seed", f"The seed {quoted(text)} must be 1 to {MAX_SEED_LENGTH} printable characters."
-        )
+        raise RequestError("bad-seed", f"The seed {quoted(text)} must be 1 to {MAX_SEED_LENGTH} printable characters.")
     return text
 
 
 def checked_depth(depth: object, depths: int, recipe_id: str) -> int:
     if isinstance(depth, bool) or not hasattr(depth, "__index__") or not 1 <= depth.__index__() <= depths:
-        raise RequestError(
-            "bad-depth", f"There is no depth {quoted(depth)}: '{recipe_id}' has 1 to {depths}."
-        )
+        raise RequestError("bad-depth", f"There is no depth {quoted(depth)}: '{recipe_id}' has 1 to {depths}.")
     return int(depth.__index__())
 
 
@@ -74,9 +68,7 @@ def parse_settings(settings: Iterable[str]) -> dict[str, Any]:
     for setting in settings:
         key, equals, text = (part.strip() for part in setting.partition("="))
         if not key or not equals:
-            raise RequestError(
-                "bad-option", f"The option {quoted(setting)} is not KEY=VALUE, as usage=75 is."
-            )
+            raise RequestError("bad-option", f"The option {quoted(setting)} is not KEY=VALUE, as usage=75 is.")
         try:
             (options[key],) = tomllib.loads(f"value = {text}").values()
         except (ValueError, RecursionError):
@@ -108,13 +100,9 @@ class Options(NamedTuple):
         flags, visit = given.get("flags", []), given.get("visit", 0)
         flags = [flags] if isinstance(flags, str) else flags
         if not isinstance(flags, list) or not all(isinstance(flag, str) for flag in flags):
-            raise RequestError(
-                "bad-option", f"The option 'flags' must be a list of names, not {quoted(flags)}."
-            )
+            raise RequestError("bad-option", f"The option 'flags' must be a list of names, not {quoted(flags)}.")
         if type(visit) is not int or not 0 <= visit <= MAX_VISIT:
-            message = (
-                f"The option 'visit' must be a whole number from 0 to {MAX_VISIT:,}, not {quoted(visit)}."
-            )
+            message = f"The option 'visit' must be a whole number from 0 to {MAX_VISIT:,}, not {quoted(visit)}."
             raise RequestError("bad-option", message)
         overrides = {key: value for key, value in given.items() if key not in LEVEL_OPTIONS}
         return cls(given, overrides, frozenset(flags), visit)

@@ -52,6 +52,7 @@ def generate(
         _options=chosen.given,
         _library=library.hash,
         _engine=plan.generator.engine,
+        _earth=chr(plan.palette.earth),
         _tiles=list(plan.palette.tiles.values()),
         _things=canvas.things,
         _placements=canvas.placements,
@@ -67,9 +68,7 @@ def skipped_files(plan: Plan[Any], *, strict: bool) -> tuple[str, ...]:
     errors = {**all_errors(plan.library), **plan.errors}
     if strict and errors:
         problems = [problem for found in errors.values() for problem in found]
-        message = (
-            f"Strict generation needs a library without errors, and {counted(len(errors), 'file')} would"
-        )
+        message = f"Strict generation needs a library without errors, and {counted(len(errors), 'file')} would"
         raise ContentError("skipped-files", f"{message} be skipped. The first: {problems[0]}", problems)
     return tuple(sorted(found[0].file for found in errors.values()))
 

@@ -67,8 +67,7 @@ class Drawing:
         }
         """The drawn glyph of each cell that a rule may change."""
         self.steady = all(
-            len({self.meanings[glyph].structure for glyph in possible}) == 1
-            for possible in self.outcomes.values()
+            len({self.meanings[glyph].structure for glyph in possible}) == 1 for possible in self.outcomes.values()
         )
         """Whether every roll has the same ways, locks and exits."""
         ruled = set(self.varying.values())
@@ -140,18 +139,14 @@ class Drawing:
         ]
 
     def cells_that_may_be(self, glyph: str) -> list[Point]:
-        return self.bits.cells(
-            sum(self.cells_of[d] for d, possible in self.outcomes.items() if glyph in possible)
-        )
+        return self.bits.cells(sum(self.cells_of[d] for d, possible in self.outcomes.items() if glyph in possible))
 
     def idle_rules(self) -> Iterator[Problem]:
         for index, (rule, cells) in enumerate(zip(self.spec.vary, self._rule_reach, strict=True)):
             wanted = sum(part.count or 0 for part in rule.parts) if isinstance(rule, Split) else 0
             if not cells:
                 message = f"Rule {index + 1} changes nothing: no cell is drawn with '{rule.glyphs}'."
-                yield self.source.warning(
-                    "idle-rule", message, "Draw some, or drop the rule.", key=("vary", index)
-                )
+                yield self.source.warning("idle-rule", message, "Draw some, or drop the rule.", key=("vary", index))
             elif wanted > cells:
                 message = f"Rule {index + 1} deals out {wanted} cells, but has only {counted(cells, 'cell')}."
                 fix = f"Draw more '{rule.glyphs}', or lower a count."

@@ -107,6 +107,4 @@ class Encounter(Prefab):
                 self.problems.append(self.source.error("unknown-tile", message, fix, key=key))
             elif not palette.tiles[tile_id].passable or tile_id in ("exit", palette.roles.exit):
                 message = f"An entrance must be a passable tile other than the exit, and '{tile_id}' is not."
-                self.problems.append(
-                    self.source.error("bad-entrance", message, "Use floor or a door.", key=key)
-                )
+                self.problems.append(self.source.error("bad-entrance", message, "Use floor or a door.", key=key))

@@ -129,9 +129,7 @@ SlidingPercent = Annotated[
 ]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Span = Annotated[tuple[int, int], BeforeValidator(_span), _one_or_two({"type": "integer", "minimum": 1})]
-Glyph = Annotated[
-    str, AfterValidator(_glyph), WithJsonSchema({"type": "string", "minLength": 1, "maxLength": 1})
-]
+Glyph = Annotated[str, AfterValidator(_glyph), WithJsonSchema({"type": "string", "minLength": 1, "maxLength": 1})]
 DrawnGlyph = Annotated[Glyph, AfterValidator(_drawn_glyphs)]
 DrawnGlyphs = Annotated[str, Field(min_length=1), AfterValidator(_drawn_glyphs)]
 Color = Annotated[

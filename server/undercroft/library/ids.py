@@ -8,6 +8,7 @@ from undercroft.core.problems import RequestError, did_you_mean, quoted
 MANIFEST = "library"
 FOLDERS = ("recipes", "quadrants", "encounters", "tables")
 PREFAB_FOLDERS = ("quadrants", "encounters")
+KEYED_FOLDERS = ("quadrants", "encounters", "tables")
 MAX_ID_LENGTH = 64
 ID_PATTERN = "^[a-z0-9][a-z0-9_-]*$"
 

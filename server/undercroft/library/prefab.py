@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Point
+from undercroft.core.geometry import Point, Rect
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.core.trace import Rejection
 from undercroft.library.drawing import Drawing, Layers
@@ -32,6 +32,8 @@ class Prefab(ABC):
     """Usable only if its `problems` hold no error."""
 
     spec: PrefabFile
+    box: Rect
+    """The part of the grid that is placed."""
 
     def __init__(self, source: Source, drawing: Drawing) -> None:
         self.source, self.drawing = source, drawing
@@ -108,6 +110,4 @@ class Prefab(ABC):
             if (name := meaning.entry.opens) and name not in locks:
                 fix = did_you_mean(name, locks, f'Draw a glyph whose legend entry has `lock = "{name}"`.')
                 message = f"The key '{glyph}' opens '{name}', but no cell has that lock."
-                yield self.source.error(
-                    "unknown-lock", message, fix, cells=self.drawing.cells_that_may_be(glyph)
-                )
+                yield self.source.error("unknown-lock", message, fix, cells=self.drawing.cells_that_may_be(glyph))

@@ -19,7 +19,7 @@ class Quadrant(Prefab):
 
     def __init__(self, source: Source, spec: QuadrantFile, palette: Palette) -> None:
         super().__init__(source, Drawing(source, spec, palette, spec.size, spec.size))
-        self.spec, self.size = spec, spec.size
+        self.spec, self.size, self.box = spec, spec.size, Rect(0, 0, spec.size, spec.size)
         self.layouts: Memo[Any] = Memo(8)
         """For generators: its rooms in each corner, mirrored or not."""
         drawing, bits = self.drawing, self.drawing.bits
@@ -88,9 +88,7 @@ class Quadrant(Prefab):
             self.problems.append(self.source.error("row-too-long", message, "Shorten the row.", cells=cells))
         if len(rows) > size:
             message = f"The grid has {len(rows)} rows, and `size` is {size}."
-            self.problems.append(
-                self.source.error("too-many-rows", message, "Delete rows.", cells=[(0, size)])
-            )
+            self.problems.append(self.source.error("too-many-rows", message, "Delete rows.", cells=[(0, size)]))
 
     def _check_edges(self) -> None:
         drawing, bits, size = self.drawing, self.drawing.bits, self.size

@@ -35,9 +35,7 @@ class _LoadedDice(Dice):
         middles = [(low + high) / 2 for low, high in pairwise(sorted(marks))]
         return middles[self.shared(name).below(len(middles), "band")]
 
-    def pick_freely(
-        self, rule: int, roll: str, weights: Mapping[str, float], cells: Sequence[Point]
-    ) -> list[str]:
+    def pick_freely(self, rule: int, roll: str, weights: Mapping[str, float], cells: Sequence[Point]) -> list[str]:
         even = {glyph: 1.0 for glyph, weight in weights.items() if weight > 0}
         if self._closing is None:
             return super().pick_freely(rule, roll, even, cells)
@@ -73,9 +71,7 @@ def find_bad_roll(prefab: Prefab) -> Problem | None:
         cut_off = roll.verdict.layers.passable & ~roll.verdict.reached & ~roll.verdict.sealed
         blockers = bits.beside(cut_off) & drawing.maybe_open & ~roll.verdict.layers.passable
         cells = bits.cells(blockers or fault.cells) or list(roll.glyphs)
-        shown = ", ".join(
-            f"'{roll.glyphs[cell]}' at {list(cell)}" for cell in cells[:3] if cell in roll.glyphs
-        )
+        shown = ", ".join(f"'{roll.glyphs[cell]}' at {list(cell)}" for cell in cells[:3] if cell in roll.glyphs)
         return prefab.source.error(
             "bad-roll",
             f"A `vary` roll{f' with {shown}' if shown else ''} breaks this prefab. {fault.message}",

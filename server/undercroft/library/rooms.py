@@ -44,9 +44,7 @@ class Surveyor:
         self._diggable = drawing.always(lambda meaning: meaning.diggable)
         self._areas = [self._bits.rect(Rect(*spec.rect)) for spec in specs]
         dug = [[self.dig(index, link) for link in spec.links] for index, spec in enumerate(specs)]
-        self._tunnels = [
-            [(link.id, self._bits.rect(link.tunnel)) for link in links if not link.fault] for links in dug
-        ]
+        self._tunnels = [[(link.id, self._bits.rect(link.tunnel)) for link in links if not link.fault] for links in dug]
         self.rooms = [
             Room(
                 spec.id,
@@ -63,14 +61,10 @@ class Surveyor:
         for index, room in enumerate(self.rooms):
             key = ("rooms", index)
             if any(other.id == room.id for other in self.rooms[:index]):
-                yield source.error(
-                    "duplicate-id", f"Two rooms are called '{room.id}'.", "Rename one.", key=key
-                )
+                yield source.error("duplicate-id", f"Two rooms are called '{room.id}'.", "Rename one.", key=key)
             if fault := room.fault:
                 message = f"The room '{room.id}' {fault.message}"
-                yield source.error(
-                    fault.code, message, fault.fix, key=(*key, "rect"), cells=cells(fault.cells)
-                )
+                yield source.error(fault.code, message, fault.fix, key=(*key, "rect"), cells=cells(fault.cells))
                 continue
             for number, link in enumerate(room.links):
                 link_key = (*key, "links", number)
@@ -102,9 +96,7 @@ class Surveyor:
                 return failed("link-blocked", "runs into something other than earth or wall.", fix, blocked)
             if not ahead:
                 fix = "Point it at a corridor, or draw one across its way."
-                return failed(
-                    "link-leads-nowhere", "leads nowhere: it meets no open cell.", fix, bits.rect(tunnel)
-                )
+                return failed("link-leads-nowhere", "leads nowhere: it meets no open cell.", fix, bits.rect(tunnel))
             if ahead & drawing.maybe_open:
                 break
             front = front.moved(*step)
@@ -114,9 +106,7 @@ class Surveyor:
         for index, area in enumerate(self._areas):
             if index != room_index and touched & area:
                 message = f"touches the room '{self._specs[index].id}'."
-                return failed(
-                    "link-touches-room", message, "Keep a cell of earth between them.", touched & area
-                )
+                return failed("link-touches-room", message, "Keep a cell of earth between them.", touched & area)
         if grazed := touched & ~ahead & drawing.maybe_open:
             return failed("link-grazes", "touches open cells on its way.", "Move it a cell aside.", grazed)
         if unsure := ahead & drawing.maybe_open & ~drawing.always_open:

@@ -28,9 +28,7 @@ from undercroft.library.fields import (
 Into = Annotated[dict[Glyph, Weight], AfterValidator(some_weight)]
 Roll = Annotated[
     Name,
-    Field(
-        description="`cell`: one roll per cell. `prefab`: one for all its cells. Any other name is shared."
-    ),
+    Field(description="`cell`: one roll per cell. `prefab`: one for all its cells. Any other name is shared."),
 ]
 DepthBonus = Annotated[
     int, Field(ge=-MAX_DEPTHS, le=MAX_DEPTHS, description="Roll the table as if this many depths deeper.")
@@ -97,9 +95,9 @@ class LegendEntry(Contents):
 class LibraryFile(File):
     """`library.toml`: tiles, things, and the legend that every prefab can use."""
 
-    tiles: dict[Name, TileSpec] = {}
-    things: dict[Name, ThingSpec] = {}
-    legend: dict[DrawnGlyph, LegendEntry] = {}
+    tiles: dict[Name, TileSpec] = Field(default={}, description="A garrison needs earth, wall, floor and exit.")
+    things: dict[Name, ThingSpec] = Field(default={}, description="What can stand on a tile. A thing never blocks.")
+    legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="Glyphs that every prefab can use.")
 
 
 class Subst(Model):
@@ -171,8 +169,10 @@ class PrefabFile(File):
     unless: Names = Field(default=[], description="Flags that keep it out.")
     key: Name | None = Field(default=None, description="What its draws are keyed by; the id if left out.")
     grid: Text = Field(description="One glyph a cell. Spaces, short rows and missing last rows are earth.")
-    legend: dict[DrawnGlyph, LegendEntry] = {}
-    vary: list[Annotated[VaryRule, Field(discriminator="op")]] = Field(default=[], max_length=200)
+    legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="What this prefab's own glyphs stand for.")
+    vary: list[Annotated[VaryRule, Field(discriminator="op")]] = Field(
+        default=[], max_length=200, description="Rules that swap glyphs, in order, before the legend is read."
+    )
 
 
 class LinkSpec(Model):
@@ -218,6 +218,7 @@ class TableEntry(Contents):
 class TableFile(File):
     """A weighted list of things and other tables. An entry with neither is nothing."""
 
+    key: Name | None = Field(default=None, description="What its draws are keyed by; the id if left out.")
     entries: list[TableEntry]
     shape: Shape | None = Field(default=None, description="Deals the entries fresh weights on each level.")
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from undercroft.core.memo import Memo
-from undercroft.core.problems import ContentError, Problem, RequestError, quoted
+from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
 from undercroft.library.encounter import Encounter
 from undercroft.library.ids import MANIFEST, PREFAB_FOLDERS, checked_ref
 from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
@@ -74,6 +74,20 @@ class Snapshot:
         listing = "".join(f"{ref} {source.meaning}\n" for ref, source in self.sources.items())
         return sha256(listing.encode("utf-8", errors="replace")).hexdigest()[:32]
 
+    @cached_property
+    def version(self) -> str:
+        """Of the bytes, so that it changes with a comment too."""
+        listing = "".join(f"{ref} {source.revision}\n" for ref, source in self.sources.items())
+        return sha256(listing.encode("utf-8", errors="replace")).hexdigest()[:32]
+
+    def source(self, ref: str) -> Source:
+        if ref not in self.sources:
+            raise RequestError(
+                "unknown-file",
+                f"There is no file {quoted(ref)}. {did_you_mean(ref, self.sources, ' ')}".strip(),
+            )
+        return self.sources[ref]
+
     def folder(self, name: str) -> dict[str, Source]:
         """Its files by id, broken ones too."""
         return self._folders.get(name, {})
@@ -123,9 +137,7 @@ class Snapshot:
         recipes = self._recipe_palettes
         used = [palette for recipe, palette in recipes if admits(recipe, spec)]
         default = self.palette(Roles())
-        return list(dict.fromkeys(used)) or (
-            [default] if default else [palette for _, palette in recipes[:1]]
-        )
+        return list(dict.fromkeys(used)) or ([default] if default else [palette for _, palette in recipes[:1]])
 
     def prefab(self, source: Source, palette: Palette) -> Prefab | None:
         """The compiled file, whatever its problems; None if it is no well-formed prefab."""
@@ -136,6 +148,12 @@ class Snapshot:
         elif isinstance(spec, EncounterFile):
             prefab = source.derived.get(palette.fingerprint, lambda: Encounter(source, spec, palette))
         return prefab
+
+    def readable_prefab(self, source: Source) -> Prefab | None:
+        """`prefab`, read as the first recipe that may use it would read it."""
+        spec = source.parsed.model
+        palettes = self.palettes_for(spec) if isinstance(spec, PrefabFile) else []
+        return self.prefab(source, palettes[0]) if palettes else None
 
     @cached_property
     def errors(self) -> dict[str, list[Problem]]:
@@ -176,13 +194,9 @@ class Snapshot:
             if (table := meaning.entry.table) and table not in tables and glyph not in prefab.spec.legend:
                 message = f"The shared glyph '{glyph}' draws from '{table}', and there is no such table."
                 cells = prefab.drawing.cells_that_may_be(glyph)
-                found.append(
-                    source.error("unknown-table", message, "Correct it in library.toml.", cells=cells)
-                )
+                found.append(source.error("unknown-table", message, "Correct it in library.toml.", cells=cells))
         if (owner := self._key_owners.get((source.folder, prefab.key), source)) is not source:
-            message = (
-                f"Its key, '{prefab.key}', is also that of {owner.path}, so they would share their draws."
-            )
+            message = f"Its key, '{prefab.key}', is also that of {owner.path}, so they would share their draws."
             found.append(source.error("duplicate-key", message, "Give it a `key` of its own.", key=("key",)))
         return found
 

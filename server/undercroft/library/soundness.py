@@ -30,9 +30,7 @@ def judge(bits: BitGrid, layers: Layers, entry: int, origin: str) -> Verdict:
     sealed = bits.flood(layers.sealed, stranded)
     faults = list(_key_faults(layers))
     if not faults:
-        faults += [
-            _cut_off(bits, layers, region, reached, origin) for region in bits.regions(stranded & ~sealed)
-        ]
+        faults += [_cut_off(bits, layers, region, reached, origin) for region in bits.regions(stranded & ~sealed)]
     if buried := layers.things & ~bits.beside(layers.passable):
         message = "A thing is buried: no open cell is beside it."
         faults.append(Fault("buried-thing", message, "Move it, or open a cell beside it.", buried))

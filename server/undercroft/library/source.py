@@ -58,6 +58,20 @@ class Source:
         """As an editor would show it, with `\\n` line ends."""
         return re.sub("\r\n?", "\n", self.raw.decode(encoding_of(self.raw), errors="replace"))
 
+    @property
+    def utf8(self) -> bytes:
+        """The bytes themselves, unless they are UTF-16."""
+        return self.text.encode("utf-8") if encoding_of(self.raw) == "utf-16" else self.raw
+
+    @cached_property
+    def json_data(self) -> dict[str, Any] | None:
+        """The parsed data, if there is some and JSON can carry it: TOML also has dates and `nan`."""
+        try:
+            json.dumps(self.parsed.data, allow_nan=False)
+        except (TypeError, ValueError, RecursionError):
+            return None
+        return self.parsed.data
+
     @cached_property
     def revision(self) -> str:
         """The hash of the bytes."""
@@ -110,9 +124,7 @@ class Source:
             line = 1
         return Problem(severity, code, self.path, line, message, fix, listed, key, tuple(roll))
 
-    def warning(
-        self, code: str, message: str, fix: str, *, key: KeyPath = (), cells: Iterable[Point] = ()
-    ) -> Problem:
+    def warning(self, code: str, message: str, fix: str, *, key: KeyPath = (), cells: Iterable[Point] = ()) -> Problem:
         return self.error(code, message, fix, key=key, cells=cells, severity="warning")
 
     @cached_property

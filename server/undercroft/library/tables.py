@@ -18,9 +18,7 @@ def unknown_table(source: Source, table_id: str, known: Collection[str], key: Ke
 def table_errors(sources: Mapping[str, Source]) -> Iterator[Problem]:
     """`sources` are the files of `tables/`, by id."""
     tables = {
-        table_id: model
-        for table_id, source in sources.items()
-        if isinstance(model := source.parsed.model, TableFile)
+        table_id: model for table_id, source in sources.items() if isinstance(model := source.parsed.model, TableFile)
     }
     nested = {
         table_id: sorted({entry.table for entry in table.entries if entry.table in tables and entry.table})

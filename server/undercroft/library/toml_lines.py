@@ -25,9 +25,11 @@ class LineIndex:
         self._newlines = [match.start() for match in re.finditer("\n", text)]
         self._starts: dict[KeyPath, int] = {}
         self._array_lengths: dict[KeyPath, int] = {}
+        self.header_lines: list[int] = []
         table: KeyPath = ()
         while self._skip_gap():
             if self._text[self._position] == "[":
+                self.header_lines.append(bisect_left(self._newlines, self._position) + 1)
                 table = self._header()
             else:
                 self._pair(table)

@@ -56,9 +56,7 @@ def _is_table_list(value: Any) -> bool:
 
 
 def _pairs(table: Mapping[str, Any]) -> str:
-    return "".join(
-        f"{_key(key)} = {write_value(key, value)}\n" for key, value in table.items() if value is not None
-    )
+    return "".join(f"{_key(key)} = {write_value(key, value)}\n" for key, value in table.items() if value is not None)
 
 
 def _key(key: object) -> str:

@@ -42,8 +42,7 @@ def shape_faults(model: type[BaseModel], data: Mapping[str, Any], error: Validat
     return [
         fault
         for fault in faults
-        if fault.code != "missing-key"
-        or (fault.key[:-1], f"Did you mean '{fault.key[-1]}'?") not in suggested
+        if fault.code != "missing-key" or (fault.key[:-1], f"Did you mean '{fault.key[-1]}'?") not in suggested
     ]
 
 

@@ -7,7 +7,6 @@ from undercroft.core.geometry import Point
 from undercroft.library.fields import slide
 from undercroft.library.schema import Into, Split, VaryRule
 
-
 Change = tuple[Point, int, str, str]
 """One rule's effect on one cell: the cell, the rule's index, and the glyph before and after."""
 
@@ -45,9 +44,7 @@ class Dice:
             return [possible[-1]] * len(cells)
         return self.pick_freely(rule, roll, weights, cells)
 
-    def pick_freely(
-        self, rule: int, roll: str, weights: Mapping[str, float], cells: Sequence[Point]
-    ) -> list[str]:
+    def pick_freely(self, rule: int, roll: str, weights: Mapping[str, float], cells: Sequence[Point]) -> list[str]:
         chance = self.chance.about("vary", rule)
         entrants = [(key_of(glyph), weight, glyph) for glyph, weight in weights.items()]
         if roll == "prefab":

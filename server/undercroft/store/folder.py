@@ -1,8 +1,10 @@
 """Reads a library's folder into a snapshot."""
 
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
+from threading import Lock
 
 from undercroft.core.problems import RequestError, quoted
 from undercroft.library.ids import FOLDERS, MANIFEST
@@ -11,6 +13,7 @@ from undercroft.library.source import MAX_FILE_BYTES, Source
 
 # The last is what Notepad makes of a new file; it is read so that `check` can say so.
 _SUFFIXES = (".toml", ".toml.txt")
+_CLOCK_GRAIN_SECONDS = 2
 
 
 def is_library(root: Path) -> bool:
@@ -32,7 +35,7 @@ def library_paths(root: Path) -> Iterator[str]:
     for folder in FOLDERS:
         try:
             names = [entry.name for entry in os.scandir(root / folder)]
-        except (FileNotFoundError, NotADirectoryError):
+        except OSError:
             continue
         for name in names:
             if name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~", "#")):
@@ -53,3 +56,36 @@ def read_source(root: Path, path: str) -> Source:
 def read_library(root: Path) -> Snapshot:
     require_library(root)
     return Snapshot(read_source(root, path) for path in library_paths(root))
+
+
+class FolderReader:
+    """Reads a folder again and again, for the price of a `stat` for each file that has not changed."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._lock = Lock()
+        self._known: dict[str, tuple[object, Source]] = {}
+        self._snapshot = Snapshot([])
+
+    def read(self) -> Snapshot:
+        """The same object as last time, if no byte has changed."""
+        with self._lock:
+            known = {path: self._current(path) for path in library_paths(self._root)}
+            if known.keys() != self._known.keys() or any(known[p][1] is not self._known[p][1] for p in known):
+                self._snapshot = Snapshot(source for _, source in known.values())
+            self._known = known
+            return self._snapshot
+
+    def _current(self, path: str) -> tuple[object, Source]:
+        try:
+            status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a Path costs more than the call)
+            # A file's clock is coarse, so one that is this fresh could change again under the same stamp.
+            settled = abs(time.time() - status.st_mtime) > _CLOCK_GRAIN_SECONDS
+            stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino) if settled else None
+        except OSError:
+            stamp = None
+        old_stamp, old = self._known.get(path, (None, None))
+        if old and stamp and stamp == old_stamp:
+            return stamp, old
+        new = read_source(self._root, path)
+        return stamp, old if old and (old.raw, old.unreadable) == (new.raw, new.unreadable) else new

@@ -26,9 +26,7 @@ class Filler:
         self._lines: dict[str, list[_Arrival]] = {}
         mix = build.params.mix
         weights = dict.fromkeys(self._menu, (1.0, 1.0)) if mix is None else mix
-        self._categories = [
-            (key_of(name), slide(weight, build.progress), name) for name, weight in weights.items()
-        ]
+        self._categories = [(key_of(name), slide(weight, build.progress), name) for name, weight in weights.items()]
 
     def undrawable(self) -> list[Rejection]:
         """Encounters that may appear here, but that the mix and their weights never draw."""
@@ -36,9 +34,7 @@ class Filler:
         return [
             Rejection(encounter.id, "weight", "has weight 0 here, so it appears only when required")
             if weight <= 0
-            else Rejection(
-                encounter.id, "mix", f"is of the category '{category}', which has no weight in the mix"
-            )
+            else Rejection(encounter.id, "mix", f"is of the category '{category}', which has no weight in the mix")
             for category, entrants in self._menu.items()
             for _, weight, encounter in entrants
             if weight <= 0 or category not in drawn

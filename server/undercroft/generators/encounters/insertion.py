@@ -49,9 +49,7 @@ class _Insertion:
         ]
         link = self._link = chance.shuffled(links)[0]
         self.approach = approaches[link.approach]
-        mirrored = (
-            bool(chance.below(2, "mirror")) if len(link.offsets) > 1 else next(iter(link.offsets))
-        )
+        mirrored = bool(chance.below(2, "mirror")) if len(link.offsets) > 1 else next(iter(link.offsets))
         offsets = link.offsets[mirrored]
         self._offset = offsets[chance.below(len(offsets), "offset")]
 
@@ -67,9 +65,7 @@ class _Insertion:
     def tell_room(self) -> Step:
         encounter, site = self._booking.encounter, self._booking.site
         overlays = [Overlay("room", [site.rect]), Overlay("links", [each.tunnel for each in site.approaches])]
-        return Step(
-            "room", f"{encounter.name} finds the room {site.id}", self._booking.decisions, overlays, site.id
-        )
+        return Step("room", f"{encounter.name} finds the room {site.id}", self._booking.decisions, overlays, site.id)
 
     def tell_link(self) -> Step:
         encounter, site, approach = self._booking.encounter, self._booking.site, self.approach
@@ -90,17 +86,13 @@ class _Insertion:
             ),
             Decision("offset", str(self._offset), f"every lane meets an open cell at {places}"),
         ]
-        label = (
-            f"The link '{approach.id}' opens, and {encounter.name} is set against the {approach.side} side"
-        )
+        label = f"The link '{approach.id}' opens, and {encounter.name} is set against the {approach.side} side"
         return Step("link", label, decisions, [Overlay("room", [site.rect]), *self._overlays()], site.id)
 
     def tell_earth(self) -> Step:
         site = self._booking.site
         spare = site.rect.without(self.pose.target)
-        label = (
-            f"The rest of {site.id} stays earth: {counted(sum(r.width * r.height for r in spare), 'cell')}"
-        )
+        label = f"The rest of {site.id} stays earth: {counted(sum(r.width * r.height for r in spare), 'cell')}"
         return Step("earth", label, (), [Overlay("earth", spare), *self._overlays()], site.id)
 
     def tell_place(self, rolls: list[Decision]) -> Step:

@@ -101,14 +101,10 @@ class Lots:
                 rejections.append(Rejection(site.id, "bad-roll", detail))
         return rejections
 
-    def room_decisions(
-        self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()
-    ) -> list[Decision]:
+    def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
         rejected = [*self.refusals(encounter), *also]
         detail = f"{len(self.free) - len(rejected)} of {len(self.free)} free rooms hold it"
         decisions = [Decision("room", site.id, detail, rejected)]
         if redrawn := self._rolls[encounter, site][1]:
-            decisions.append(
-                Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn)
-            )
+            decisions.append(Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn))
         return decisions

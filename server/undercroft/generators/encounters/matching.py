@@ -51,9 +51,7 @@ def cap_slots(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) 
     ]
 
 
-def match(
-    needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]
-) -> list[tuple[Encounter, Slot]] | None:
+def match(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> list[tuple[Encounter, Slot]] | None:
     """The most preferred way to meet every need, or None if there is none.
 
     The search is complete and has no budget. So a candidate that is not in the answer
@@ -68,9 +66,7 @@ def match(
             return needs
         for encounter, rooms in needs[index].items():
             narrowed = [*needs[:index], {encounter: rooms}, *needs[index + 1 :]]
-            settled = Counter(
-                (e, frozenset(r)) for choices in narrowed[: index + 1] for e, r in choices.items()
-            )
+            settled = Counter((e, frozenset(r)) for choices in narrowed[: index + 1] for e, r in choices.items())
             if (state := frozenset(settled.items())) not in dead_ends:
                 if found := settle(narrowed, index + 1):
                     return found

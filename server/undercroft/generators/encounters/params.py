@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.generators.generator import Params
+from undercroft.generators.generator import Params, Slider
 from undercroft.library.fields import Model, Name, Names, Percent, SlidingPercent, Span, Weight, within
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -41,9 +41,7 @@ class Requirement(Model):
 
 class EncounterParams(Params):
     usage: SlidingPercent = Field(default=(50, 50), description="The percent of placeholder rooms to fill.")
-    mix: dict[Name, Weight] | None = Field(
-        default=None, description="The weight of each category; equal if left out."
-    )
+    mix: dict[Name, Weight] | None = Field(default=None, description="The weight of each category; equal if left out.")
     require: list[Requirement] = Field(default=[], max_length=MAX_REQUIREMENTS)
 
     def rooms_to_fill(self, rooms: int, depth: int) -> int:
@@ -51,6 +49,14 @@ class EncounterParams(Params):
         first, last = (Fraction(repr(end)) for end in self.usage)
         usage = first + (last - first) * Fraction(depth - 1, max(self.depths - 1, 1))
         return int(rooms * usage / 100 + Fraction(1, 2))
+
+    def sliders(self) -> Iterator[Slider]:
+        yield Slider("usage", "Rooms filled (%)", self.usage, 100)
+        heaviest = max((max(weight) for weight in (self.mix or {}).values()), default=0)
+        for category, weight in (self.mix or {}).items():
+            yield Slider(f"mix.{category}", f"Mix: {category}", weight, max(100, heaviest))
+        for index, each in enumerate(self.require):
+            yield Slider(f"require.{index}.chance", f"Require {each.encounter or each.tag} (%)", each.chance, 100)
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
         known = library.folder("encounters")

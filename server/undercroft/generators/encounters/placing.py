@@ -31,9 +31,7 @@ def place_encounters(
         booked = filler.book(slot)
         if not isinstance(booked, Booking):
             label = f"Nothing more fits: {len(needs) + slot} of {target} rooms are filled"
-            yield partial(
-                Step, "exhausted", label, booked, [Overlay("room", [site.rect for site in lots.free])]
-            )
+            yield partial(Step, "exhausted", label, booked, [Overlay("room", [site.rect for site in lots.free])])
             break
         yield from insert(build, lots, booked)
     build.canvas.sections["rooms"] = lots.records()
@@ -44,9 +42,7 @@ def _tell_usage(
 ) -> Step:
     pool = build.plan.encounters(build.depth, build.flags)
     undrawable = filler.undrawable()
-    detail = (
-        f"{counted(len(pool.entrants) - len(undrawable), 'encounter')} can be drawn at depth {build.depth}"
-    )
+    detail = f"{counted(len(pool.entrants) - len(undrawable), 'encounter')} can be drawn at depth {build.depth}"
     decisions = [Decision("pool", None, detail, pool.excluded + undrawable), *rolls]
     label = f"{target} of {counted(len(sites), 'placeholder room')} are to be filled"
     return Step("usage", label, decisions, [Overlay("room", [site.rect for site in sites])])

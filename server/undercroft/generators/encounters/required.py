@@ -71,8 +71,9 @@ def candidates_for(
                 candidates.append(prefab)
         return candidates, excluded
 
-    found: tuple[list[Encounter], list[Rejection]]
-    found = plan.derived.get(("require", requirement.label, depth, flags), gather)
+    found: tuple[list[Encounter], list[Rejection]] = plan.derived.get(
+        ("require", requirement.label, depth, flags), gather
+    )
     return found
 
 
@@ -86,9 +87,7 @@ def needs_of(build: Build[Any]) -> tuple[list[Need], list[Decision]]:
     needs, decisions = [], []
     if forced := forced_encounter(build):
         needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
-    for index, requirement, chance, holds in rolled_requirements(
-        build.params, build.chance, build.depth, build.flags
-    ):
+    for index, requirement, chance, holds in rolled_requirements(build.params, build.chance, build.depth, build.flags):
         if requirement.chance < 100:
             detail = f"{requirement.label}: rolled {int(chance.unit() * 1000) / 10}, needs under {requirement.chance:g}"
             decisions.append(Decision("require", "yes" if holds else "no", detail))
@@ -158,11 +157,7 @@ def _forced_sites(build: Build[Any], lots: Lots, encounter: Encounter, holding: 
             message = f"'{encounter.id}' does not fit {room}: {refusal}."
             raise build.failure("does-not-fit", message, "Try another room or link.")
         return [site]
-    return [
-        s
-        for s in holding
-        if any(link in (None, s.approaches[f.approach].id) for f in fit(encounter, s).links)
-    ]
+    return [s for s in holding if any(link in (None, s.approaches[f.approach].id) for f in fit(encounter, s).links)]
 
 
 def _explained(
@@ -227,12 +222,8 @@ def _unmatched(
 
     if culprits := crowded([rooms_of(each) for each in choices]):
         rooms = sorted({site.id for number in culprits for site in rooms_of(choices[number])})
-        message = (
-            f"{names(culprits)} fit only {counted(len(rooms), 'room')} between them: {', '.join(rooms)}."
-        )
+        message = f"{names(culprits)} fit only {counted(len(rooms), 'room')} between them: {', '.join(rooms)}."
         return failure(culprits, message, "Draw more rooms that hold them, or require fewer.")
     culprits = crowded(cap_slots(choices, allowed.__getitem__)) or list(range(len(needs)))
     message = f"{names(culprits)} cannot all be placed within their caps and groups."
-    return failure(
-        culprits, message, "Raise a `max_per_map` or `max_per_run`, change a `group`, or require fewer."
-    )
+    return failure(culprits, message, "Raise a `max_per_map` or `max_per_run`, change a `group`, or require fewer.")

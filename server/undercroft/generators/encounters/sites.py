@@ -38,9 +38,7 @@ class Site:
         self.id, self.key, self.tags = site_id, key_of(site_id), room.tags
         self.rect = pose.rect(room.rect)
         self.approaches = [
-            Approach(
-                link.id, pose.side(link.side), pose.rect(link.tunnel), pose.rect(link.entrance), self.rect
-            )
+            Approach(link.id, pose.side(link.side), pose.rect(link.tunnel), pose.rect(link.entrance), self.rect)
             for link in room.links
             if not link.fault
         ]
@@ -90,7 +88,7 @@ def fit(encounter: Encounter, site: Site) -> Fit:
     if wanted and set(wanted).isdisjoint(site.tags):
         return Fit([], [], "room-tags", f"needs a room tagged {' or '.join(wanted)}")
     if not site.approaches:
-        return Fit([], [], "no-link", "has no link")
+        return Fit([], [], "no-link", "has no valid link")
     links, rejected = [], []
     for index, approach in enumerate(site.approaches):
         offsets = _offsets(encounter, approach)
@@ -110,9 +108,7 @@ def _offsets(encounter: Encounter, approach: Approach) -> dict[bool, list[int]] 
     if width > across or height > deep:
         return Rejection(approach.id, "too-small", f"needs {width}×{height}, has {across}×{deep}")
     if (span := encounter.spec.link_width) and not within(span, approach.width):
-        return Rejection(
-            approach.id, "link-width", f"needs a link {span_text(span)} wide, has {approach.width}"
-        )
+        return Rejection(approach.id, "link-width", f"needs a link {span_text(span)} wide, has {approach.width}")
     choices = range(max(at - width + 1, 0), min(at, across - width) + 1)
     offsets = {
         mirrored: found
@@ -144,8 +140,6 @@ def offer_text(sites: Iterable[Site]) -> str:
     if not approaches:
         return "there is no room with a link"
     sizes = sorted({(a.across, a.deep) for a in approaches}, key=lambda size: (-size[0] * size[1], size))
-    rooms = ", ".join(f"{across}×{deep}" for across, deep in sizes[:6]) + (
-        " and smaller" if sizes[6:] else ""
-    )
+    rooms = ", ".join(f"{across}×{deep}" for across, deep in sizes[:6]) + (" and smaller" if sizes[6:] else "")
     widths = ", ".join(map(str, sorted({approach.width for approach in approaches})))
     return f"the rooms are {rooms}, with links {widths} wide"

@@ -24,9 +24,7 @@ def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:
     yield _raise_walls(build)
     yield _choose_start(build, quarters)
     layouts = [quarter.layout for quarter in quarters]
-    yield from place_encounters(
-        build, [site for layout in layouts for site in layout.sites], needs, need_rolls
-    )
+    yield from place_encounters(build, [site for layout in layouts for site in layout.sites], needs, need_rolls)
     yield from set_fixtures(build, layouts)
 
 

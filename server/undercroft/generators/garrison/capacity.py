@@ -41,11 +41,7 @@ def find_failing_garrison(quadrants: Sequence[Quadrant], needs: Needs) -> Garris
         groups = {layout.quadrant.spec.group for layout in garrison.layouts} - {None}
         sites = [site for layout in garrison.layouts for site in layout.sites]
         choices = [
-            {
-                e: [s for s in sites if _holds(s, e, garrison.start)]
-                for e in need
-                if e.spec.group not in groups
-            }
+            {e: [s for s in sites if _holds(s, e, garrison.start)] for e in need if e.spec.group not in groups}
             for need in needs
         ]
         if match(choices, allowance) is None:
@@ -92,9 +88,7 @@ def _tight_garrisons(quadrants: Sequence[Quadrant], needs: Needs) -> Iterator[Ga
 class _RoomCounts:
     """For one start, which rooms of each layout hold each requirement, as bits."""
 
-    def __init__(
-        self, quadrants: Sequence[Quadrant], needs: Needs, home: Layout | None, start: Point | None
-    ) -> None:
+    def __init__(self, quadrants: Sequence[Quadrant], needs: Needs, home: Layout | None, start: Point | None) -> None:
         self._quadrants, self._home, self._start = quadrants, home, start
         copies = Counter(tuple(need) for need in needs)
         self._needs, self._copies, self._total = list(copies), list(copies.values()), len(needs)
@@ -102,7 +96,7 @@ class _RoomCounts:
 
     def tight(self) -> Iterator[Garrison]:
         counts = self._copies
-        stack = [(index,) for index in range(len(counts))]
+        stack: list[tuple[int, ...]] = [(index,) for index in range(len(counts))]
         for _ in range(_MAX_SETS):
             if not stack:
                 return
@@ -127,9 +121,7 @@ class _RoomCounts:
         for corner in ("nw", "se", "ne"):
             used = [layout.quadrant for layout in layouts]
             left = [q for q in self._quadrants if _may_join(q, used)] or [min(used, key=used.count)]
-            layouts.append(
-                min((worst_layout(q, corner) for q in left), key=lambda each: self._count(each, subset))
-            )
+            layouts.append(min((worst_layout(q, corner) for q in left), key=lambda each: self._count(each, subset)))
         return layouts
 
     def _count(self, layout: Layout, subset: Sequence[int]) -> int:

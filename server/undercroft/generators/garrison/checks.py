@@ -46,15 +46,11 @@ def _flag_sets(plan: Plan[GarrisonParams]) -> Iterator[frozenset[str]]:
     specs = [quadrant.spec for quadrant in plan.usable("quadrants", Quadrant)] + required
     names = {flag for spec in specs for flag in spec.when + spec.unless}
     names |= {flag for each in params.require for flag in each.when + each.unless}
-    every = (
-        frozenset(chosen) for size in range(len(names) + 1) for chosen in combinations(sorted(names), size)
-    )
+    every = (frozenset(chosen) for size in range(len(names) + 1) for chosen in combinations(sorted(names), size))
     return islice(every, _MAX_FLAG_SETS)
 
 
-def _at_depth(
-    plan: Plan[GarrisonParams], depth: int, flags: frozenset[str], seen: set[object]
-) -> Iterator[Problem]:
+def _at_depth(plan: Plan[GarrisonParams], depth: int, flags: frozenset[str], seen: set[object]) -> Iterator[Problem]:
     params, warning = plan.params, plan.source.warning
     where = f"At depth {depth}" + (f" with the flags {', '.join(sorted(flags))}" if flags else "")
     entrants = plan.quadrants(depth, flags).entrants
@@ -65,9 +61,7 @@ def _at_depth(
         yield warning("no-quadrant", message, "Draw one, or change the recipe's `size`.", key=("size",))
         return
     if params.fixtures and (walls := _fewest_walls(quadrants)) < len(params.fixtures):
-        message = (
-            f"{where}, the main corridors may have only {walls} walls for {len(params.fixtures)} fixtures."
-        )
+        message = f"{where}, the main corridors may have only {walls} walls for {len(params.fixtures)} fixtures."
         fix = "Draw corridors of floor, with plain walls, from the centre of each quadrant."
         yield warning("no-fixture-wall", message, fix, key=("fixtures",))
 
@@ -79,9 +73,7 @@ def _at_depth(
                 needs.append(tuple(candidates))
                 labels.append((index, requirement.label))
                 continue
-            why = (
-                "; ".join(f"'{r.id}': {r.detail.rstrip('.')}" for r in excluded[:3]) or "nothing has that tag"
-            )
+            why = "; ".join(f"'{r.id}': {r.detail.rstrip('.')}" for r in excluded[:3]) or "nothing has that tag"
             message = f"{where}, the required encounter, {requirement.label}, cannot appear ({why})."
             fix = "Change the encounter, or give the requirement a `depth`, `when` or `unless`."
             yield warning("unmet-requirement", message, fix, key=("require", index))
@@ -130,9 +122,7 @@ def _run_caps(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
             for depth in range(1, plan.params.depths + 1)
         )
         if requirement.tag:
-            message = (
-                f"Every encounter tagged '{requirement.tag}' has a `max_per_run`, so a level may find none."
-            )
+            message = f"Every encounter tagged '{requirement.tag}' has a `max_per_run`, so a level may find none."
         elif asked > named[0].spec.max_per_run:
             message = f"A run may require '{named[0].id}' {asked} times, past its `max_per_run`."
         else:
@@ -145,8 +135,6 @@ def _mix(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
     categories = {encounter.spec.category for encounter in plan.usable("encounters", Encounter)}
     for name, weight in (plan.params.mix or {}).items():
         if categories and any(weight) and name not in categories:
-            fix = did_you_mean(
-                name, categories - set(plan.params.mix or ()), "Draw one, or drop the category."
-            )
+            fix = did_you_mean(name, categories - set(plan.params.mix or ()), "Draw one, or drop the category.")
             message = f"No encounter is of the category '{name}', so the others take its share."
             yield plan.source.warning("empty-category", message, fix, key=("mix", name))

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from undercroft.core.geometry import Pose, Rect
+from undercroft.core.geometry import Pose
 from undercroft.generators.encounters.sites import Site
 from undercroft.library.quadrant import Quadrant
 
@@ -26,7 +26,7 @@ def lay_out(quadrant: Quadrant, corner: str, mirrored: bool) -> Layout:
         size = quadrant.size
         origin = (size if "e" in corner else 0, size if "s" in corner else 0)
         # A flip over the diagonal is a flip from left to right and a quarter turn.
-        pose = Pose(Rect(0, 0, size, size), CORNERS.index(corner) + mirrored, mirrored, origin)
+        pose = Pose(quadrant.box, CORNERS.index(corner) + mirrored, mirrored, origin)
         sites = [Site(f"{corner}/{room.id}", room, pose) for room in quadrant.rooms]
         return Layout(quadrant, corner, mirrored, pose, sites)
 

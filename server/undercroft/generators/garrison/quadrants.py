@@ -22,18 +22,14 @@ class Quarter(NamedTuple):
     roll: Roll
 
 
-def lay_quadrants(
-    build: Build[GarrisonParams], needs: Sequence[Need], laid: list[Quarter]
-) -> Iterator[Telling]:
+def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: list[Quarter]) -> Iterator[Telling]:
     """Appends each corner to `laid`."""
     pool = build.plan.quadrants(build.depth, build.flags)
     size = build.params.size
     runners = build.chance.about("quadrant").race(e for e in pool.entrants if e[2].size == size)
     excluded = _excluded(build) if build.tracing else []
     # A quadrant must not take the group of an encounter that has no stand-in.
-    reserved = {
-        need.candidates[0].spec.group: need.label for need in needs if need.by_name and need.candidates
-    }
+    reserved = {need.candidates[0].spec.group: need.label for need in needs if need.by_name and need.candidates}
     for turns, corner in enumerate(CORNERS):
         rejected: list[Rejection] = []
         forced = _forced(build, runners) if corner == "sw" and build.force else []
@@ -56,19 +52,13 @@ def lay_quadrants(
         why = "forced" if forced else "repeated: the candidates ran out" if repeated else "next in the race"
         decisions = [
             Decision("quadrant", quadrant.id, f"{why}; {len(runners)} in all", rejected + excluded),
-            Decision(
-                "mirror", "yes" if mirrored else "no", "over its diagonal" if may_mirror else "kept as drawn"
-            ),
+            Decision("mirror", "yes" if mirrored else "no", "over its diagonal" if may_mirror else "kept as drawn"),
         ]
         if redrawn:
-            decisions.append(
-                Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn)
-            )
+            decisions.append(Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn))
         excluded = []
         label = f"{quadrant.name} is laid in the {corner.upper()} corner{', mirrored' if mirrored else ''}"
-        yield partial(
-            Step, "quadrant", label, decisions + rolls, [Overlay("box", [layout.pose.target])], corner
-        )
+        yield partial(Step, "quadrant", label, decisions + rolls, [Overlay("box", [layout.pose.target])], corner)
     build.canvas.sections["quadrants"] = [quarter.layout for quarter in laid]
 
 
@@ -87,9 +77,7 @@ def _in_line(
         if caps.left(quadrant) <= 0:
             rejected.append(caps.refusal(quadrant))
         elif group and group in reserved:
-            rejected.append(
-                Rejection(quadrant.id, "group", f"'{group}' is kept for the required {reserved[group]}")
-            )
+            rejected.append(Rejection(quadrant.id, "group", f"'{group}' is kept for the required {reserved[group]}"))
         else:
             yield quadrant
     repeats = [q for q in caps.placed if isinstance(q, Quadrant) and caps.placed[q] < caps.run_share(q)]
@@ -104,9 +92,7 @@ def _forced(build: Build[GarrisonParams], runners: Sequence[Quadrant]) -> list[Q
         quadrant = forced_prefab(build.plan, ref)
         assert isinstance(quadrant, Quadrant)
         if quadrant.size != build.params.size:
-            message = (
-                f"The forced quadrant has size {quadrant.size}, and the options ask for {build.params.size}."
-            )
+            message = f"The forced quadrant has size {quadrant.size}, and the options ask for {build.params.size}."
             raise build.failure("does-not-fit", message, "Drop the option `size`.")
         return [quadrant]
     encounter = forced_encounter(build)
@@ -117,9 +103,7 @@ def _forced(build: Build[GarrisonParams], runners: Sequence[Quadrant]) -> list[Q
         for quadrant in runners
         if any(
             force.room in (None, site.id.removeprefix("sw/"))
-            and any(
-                force.link in (None, site.approaches[link.approach].id) for link in fit(encounter, site).links
-            )
+            and any(force.link in (None, site.approaches[link.approach].id) for link in fit(encounter, site).links)
             for site in lay_out(quadrant, "sw", False).sites
         )
     ]

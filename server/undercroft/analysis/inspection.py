@@ -1,0 +1,125 @@
+"""What the generator would make of one file: all that an editor shows beside the drawing itself."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from undercroft.analysis.check import check_file
+from undercroft.core.geometry import SIDES, Pose, Rect
+from undercroft.core.problems import RequestError
+from undercroft.generators.encounters.sites import Site, fit, sites_holding
+from undercroft.generators.garrison.layout import lay_out
+from undercroft.library.encounter import Encounter
+from undercroft.library.prefab import Prefab
+from undercroft.library.quadrant import Quadrant
+from undercroft.library.rooms import Link, Room
+from undercroft.library.schema import LinkSpec
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.soundness import Fault
+from undercroft.library.source import Source
+
+_SUGGESTED_WIDTHS = (1, 2, 3)
+
+
+def inspect_file(library: Snapshot, source: Source, room: int | None, link: int | None) -> dict[str, Any]:
+    """`room` and `link` are indexes into a quadrant's."""
+    report: dict[str, Any] = {"problems": [problem.to_dict() for problem in check_file(library, source)]}
+    prefab = library.readable_prefab(source)
+    if prefab:
+        report["walls"] = _walls(prefab)
+    if isinstance(prefab, Quadrant):
+        report["rooms"] = [
+            {"fault": _worded(each.fault), "links": [_link(link) for link in each.links]} for each in prefab.rooms
+        ]
+        if room is not None and 0 <= room < len(prefab.rooms):
+            report["fits"] = _fits(library, prefab.rooms[room], link)
+    if isinstance(prefab, Encounter):
+        report["box"] = list(prefab.box)
+        report["ways_in"] = [[prefab.box.x + x, prefab.box.bottom - 1] for x in sorted(prefab.ways_in)]
+        sites = [
+            site
+            for each in _sound(library, "quadrants")
+            if isinstance(each, Quadrant)
+            for site in lay_out(each, "sw", False).sites
+        ]
+        report["rooms_holding"] = [len(sites_holding(prefab, sites)), len(sites)]
+    return report
+
+
+def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[dict[str, Any]]:
+    """For each side and width, the middle of each stretch where a link would be valid."""
+    quadrant = library.readable_prefab(source)
+    if not isinstance(quadrant, Quadrant) or index is None or not 0 <= index < len(quadrant.rooms):
+        raise RequestError("bad-request", "Links are suggested for a `room` of a well-formed quadrant.")
+    room, surveyor = quadrant.rooms[index], quadrant.surveyor
+    present = {(spec.side, spec.at, spec.width) for spec in quadrant.spec.rooms[index].links}
+    suggestions = []
+    for side in SIDES if not room.fault else ():
+        length = room.rect.width if side in ("north", "south") else room.rect.height
+        for width in _SUGGESTED_WIDTHS:
+            stretches: list[list[tuple[int, Link]]] = []
+            for at in range(length - width + 1):
+                dug = surveyor.dig(index, LinkSpec(id=side, side=side, at=at, width=width))
+                if surveyor.clear_of_others(index, dug).fault:
+                    continue
+                previous = stretches[-1][-1] if stretches else None
+                if previous and previous[0] == at - 1 and _area(previous[1].tunnel) == _area(dug.tunnel):
+                    stretches[-1].append((at, dug))
+                else:
+                    stretches.append([(at, dug)])
+            for stretch in stretches:
+                at, dug = stretch[len(stretch) // 2]
+                if not any((side, other, width) in present for other, _ in stretch):
+                    suggestions.append({"side": side, "at": at, "width": width, "tunnel": list(dug.tunnel)})
+    return suggestions
+
+
+def _area(rect: Rect) -> int:
+    return rect.width * rect.height
+
+
+def _walls(prefab: Prefab) -> list[list[int]]:
+    """The earth that will become wall. An encounter's may lie just outside its grid."""
+    drawing, bits = prefab.drawing, prefab.drawing.bits
+    earth = drawing.always(lambda meaning: meaning.code == drawing.palette.earth)
+    walls = set(bits.cells(bits.around(drawing.maybe_open) & earth))
+    if isinstance(prefab, Encounter):
+        grid = Rect(0, 0, bits.width, bits.height)
+        edge = bits.cells(drawing.maybe_open & ~bits.rect(grid.grown(-1)))
+        near = ((x + dx, y + dy) for x, y in edge for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+        walls.update(cell for cell in near if not grid.holds(cell))
+    return [list(cell) for cell in sorted(walls)]
+
+
+def _worded(fault: Fault | None) -> str | None:
+    return fault.message.rstrip(".") if fault else None
+
+
+def _link(link: Link) -> dict[str, Any]:
+    return {"tunnel": list(link.tunnel), "fault": _worded(link.fault)}
+
+
+def _sound(library: Snapshot, folder: str) -> Iterator[Prefab]:
+    for source in library.folder(folder).values():
+        prefab = library.readable_prefab(source)
+        if prefab and prefab.spec.enabled and not prefab.problems:
+            yield prefab
+
+
+def _fits(library: Snapshot, room: Room, link: int | None) -> list[dict[str, Any]]:
+    if link is not None:
+        room = room._replace(links=room.links[link : link + 1])
+    site = Site(room.id, room, Pose(Rect(0, 0, 1, 1), 0, False, (0, 0)))
+    found = [(each, fit(each, site)) for each in _sound(library, "encounters") if isinstance(each, Encounter)]
+    return [
+        {
+            "id": encounter.id,
+            "name": encounter.name,
+            "category": encounter.spec.category,
+            "size": list(encounter.box[2:]),
+            "fits": bool(result.links),
+            "reason": result.reason,
+            "detail": result.detail,
+        }
+        for encounter, result in found
+        if "garrison" in encounter.spec.use
+    ]

@@ -1,0 +1,132 @@
+"""Lays new data over a file's text, keeping its comments, order and layout wherever nothing changed."""
+
+import re
+import tomllib
+from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
+from difflib import SequenceMatcher
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Array, InlineTable
+
+from undercroft.library.source import Source
+from undercroft.library.toml_lines import LineIndex
+from undercroft.library.toml_writer import write_toml, write_value
+
+
+def merged_text(source: Source, data: Mapping[str, Any]) -> str:
+    """The text of `source` itself if the data is the same."""
+    fresh = write_toml(data)
+    new, old = tomllib.loads(fresh), source.parsed.data
+    if old is None:
+        return fresh
+    if _same(old, new):
+        return source.text
+    with suppress(TOMLKitError, ValueError, KeyError, IndexError):
+        text = _without_dropped_sections(source.text, old, new)
+        document = tomlkit.parse(text)
+        _merge_table(document, _read(source, text), new)
+        text = tomlkit.dumps(document)
+        text += "".join(write_toml({key: new[key]}) for key in new if key not in document)
+        if _same(_read(source, text), new):
+            return text
+    # Too unusual a layout to edit in place. The data comes first, and the comments are not thrown away.
+    return "".join(re.findall(r"^# .*\n", source.text, re.MULTILINE)) + fresh
+
+
+def _read(like: Source, text: str) -> dict[str, Any]:
+    data = Source(like.path, text.encode()).parsed.data
+    if data is None:
+        raise ValueError("the edit is not TOML")
+    return data
+
+
+def _same(old: Any, new: Any, key: str = "") -> bool:
+    """As the engine sees it: 1.0 is 1 but not `true`, a grid's last blank rows are none, `into` has an order."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        keys_agree = list(old) == list(new) if key == "into" else old.keys() == new.keys()
+        return keys_agree and all(_same(old[name], new[name], name) for name in old)
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_same, old, new))
+    if key == "grid" and isinstance(old, str) and isinstance(new, str):
+        return write_value(key, old) == write_value(key, new)
+    return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
+
+
+def _pairing(old: list[Any], new: list[Any]) -> list[int | None]:
+    """For each new item, the old one that it is a version of, if any. The order is kept."""
+
+    def names(items: list[Any]) -> list[str]:
+        return [repr(item.get("id", item) if isinstance(item, dict) else item) for item in items]
+
+    paired: list[int | None] = []
+    for _, start, stop, new_start, new_stop in SequenceMatcher(None, names(old), names(new), False).get_opcodes():
+        paired += [start + n if start + n < stop else None for n in range(new_stop - new_start)]
+    return paired
+
+
+def _without_dropped_sections(text: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    """Cuts out `[[sections]]` that are gone. tomlkit would take the next one's comment along."""
+    index, lines = LineIndex(text), text.splitlines(keepends=True)
+
+    def with_comments(header: int) -> int:
+        while header and lines[header - 1].lstrip().startswith("#"):
+            header -= 1
+        return header
+
+    starts = {line: with_comments(line - 1) for line in index.header_lines}
+    dropped: set[int] = set()
+    for key, items in old.items():
+        if isinstance(items, list) and isinstance(new.get(key, []), list):
+            for number in set(range(len(items))) - set(_pairing(items, new.get(key, []))):
+                if (line := index.line((key, number))) in starts:
+                    own = re.compile(rf"\s*\[+\s*{re.escape(key)}\s*\.")
+                    later = (s for header, s in starts.items() if header > line and not own.match(lines[header - 1]))
+                    dropped.update(range(starts[line], next(later, len(lines))))
+    kept = "".join(line for number, line in enumerate(lines) if number not in dropped)
+    return kept.rstrip("\n") + "\n"
+
+
+def _item(key: str, value: Any) -> Any:
+    return tomlkit.value(write_value(key, value))
+
+
+def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    for key in old.keys() - new.keys():
+        del table[key]
+    for key, value in new.items():
+        if key not in old:
+            # A new section is left for the end of the file, where it is written in the usual layout.
+            if not (isinstance(table, tomlkit.TOMLDocument) and write_toml({key: value}).startswith("\n[")):
+                table[key] = _item(key, value)
+        elif not _same(old[key], value, key) and not _merge_within(table[key], key, old[key], value):
+            table[key] = _item(key, value)
+
+
+def _merge_within(node: Any, key: str, old: Any, new: Any) -> bool:
+    """Whether the node could be edited in place. A value on one line holds no comment, so it is rewritten."""
+    if isinstance(old, dict) and isinstance(new, dict) and not isinstance(node, InlineTable) and key != "into":
+        _merge_table(node, old, new)
+        return True
+    spread = isinstance(node, AoT) or (isinstance(node, Array) and "\n" in node.as_string())
+    if not (spread and isinstance(new, list) and new):
+        return False
+    paired = _pairing(old, new)
+    for number in sorted(set(range(len(old))) - set(paired), reverse=True):
+        del node[number]
+    for number, (origin, value) in enumerate(zip(paired, new, strict=True)):
+        if origin is None:
+            node.insert(number, _section(value) if isinstance(node, AoT) else _item("", value))
+        elif not _same(old[origin], value) and not _merge_within(node[number], "", old[origin], value):
+            node[number] = _item("", value)
+    return True
+
+
+def _section(value: Mapping[str, Any]) -> Any:
+    section = tomlkit.table()
+    section.trivia.indent = "\n"
+    for name, item in value.items():
+        section[name] = _item(name, item)
+    return section

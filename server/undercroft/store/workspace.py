@@ -1,0 +1,105 @@
+"""A library's folder while it is being served: always current, with its past on record."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from threading import Event, RLock, Thread
+
+from filelock import FileLock, Timeout
+
+from undercroft.core.memo import Memo
+from undercroft.core.problems import UndercroftError
+from undercroft.library.snapshot import Draft, Snapshot
+from undercroft.store.database import Database, unavailable
+from undercroft.store.folder import FolderReader
+from undercroft.store.history import History
+from undercroft.store.shares import Shares
+from undercroft.store.snapshots import Snapshots
+
+PRIVATE_FOLDER = ".undercroft"
+_WATCH_SECONDS = 0.2
+_LOCK_SECONDS = 20
+_log = logging.getLogger(__name__)
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.identity = sha256(bytes(self.root)).hexdigest()[:12]
+        """Tells apart, in a browser's storage, libraries that are served at one address in turn."""
+        self._private = self.root / PRIVATE_FOLDER
+        self._reader = FolderReader(self.root)
+        self._thread_lock, self._file_lock = RLock(), FileLock(self._private / "lock")
+        database = Database(self._private / "store.sqlite", self.lock)
+        self.history, self.snapshots, self.shares = History(database), Snapshots(database), Shares(database)
+        self._seen: Snapshot | None = None
+        self._drafted: Memo[Snapshot] = Memo(8)
+
+    def snapshot(self) -> Snapshot:
+        """The folder as it is now. If the store is down, that is all; its history catches up later."""
+        library = self._reader.read()
+        if library is not self._seen:
+            try:
+                with self.editing() as library:
+                    pass
+            except UndercroftError as error:
+                _log.warning("%s", error)
+            self._seen = library
+        return library
+
+    def drafted(self, drafts: Mapping[str, Draft], pinned: str | None = None) -> Snapshot:
+        """With unsaved files laid over it. An editor asks several things of one draft, so the last few are kept."""
+        library = self.snapshot()
+        if pinned is not None and pinned != library.hash:
+            library = self.snapshots.get(pinned)
+        if not drafts:
+            return library
+        return self._drafted.get((library, json.dumps(drafts)), lambda: library.with_drafts(drafts))
+
+    @contextmanager
+    def editing(self) -> Iterator[Snapshot]:
+        """Holds off every other writer, and gives the folder as it is, with all of it on record."""
+        with self.lock():
+            library = self._reader.read()
+            self.history.catch_up(library)
+            self.snapshots.keep(library)
+            yield library
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Across threads and processes. One thread may take it again."""
+        with self._thread_lock:
+            try:
+                if not (self._private / ".gitignore").exists():
+                    self._private.mkdir(exist_ok=True)
+                    (self._private / ".gitignore").write_text("*\n", encoding="utf-8")
+                self._file_lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.005)
+            except Timeout as error:
+                raise unavailable("another process keeps it locked") from error
+            except OSError as error:
+                raise unavailable(f"{PRIVATE_FOLDER}: {error.strerror}") from error
+            try:
+                yield
+            finally:
+                self._file_lock.release()
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Records outside changes even while nobody asks. It polls, which works on network volumes too."""
+        stop = Event()
+
+        def watch() -> None:
+            while not stop.wait(_WATCH_SECONDS):
+                self.snapshot()
+
+        self.snapshot()
+        thread = Thread(target=watch, name="library-watcher", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()

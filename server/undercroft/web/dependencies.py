@@ -1,0 +1,28 @@
+"""What the routes share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from fastapi import Depends, Request, Response
+
+from undercroft.formats.export import json_bytes
+from undercroft.store.workspace import Workspace
+from undercroft.web.guards import require_local_editor
+
+
+async def _workspace(request: Request) -> Workspace:
+    workspace: Workspace = request.app.state.workspace
+    return workspace
+
+
+TheWorkspace = Annotated[Workspace, Depends(_workspace)]
+WRITES = [Depends(require_local_editor)]
+
+
+def json_response(document: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    """Past FastAPI's own encoder, which takes longer over a level than making it does."""
+    return Response(json_bytes(document), status, headers, "application/json")
+
+
+def listing(items: Sequence[Any], following: str | None = None) -> Response:
+    return json_response({"items": items, "next": following})

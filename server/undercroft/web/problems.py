@@ -1,0 +1,93 @@
+"""Every error as an RFC 9457 problem document with a stable `code`."""
+
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from undercroft.core.problems import ContentError, Problem, UndercroftError, quoted
+from undercroft.formats.export import json_bytes
+
+MEDIA_TYPE = "application/problem+json"
+_STATUS_OF_CODE = {
+    "unknown-recipe": 404,
+    "unknown-schema": 404,
+    "unknown-folder": 404,
+    "unknown-file": 404,
+    "unknown-revision": 404,
+    "unknown-library": 404,
+    "unknown-share": 404,
+    "not-local": 403,
+    "exists": 409,
+    "digest-differs": 409,
+    "stale": 412,
+    "unsupported-type": 415,
+    "bad-document": 422,
+    "version-required": 428,
+    "store-unavailable": 503,
+    "cannot-write": 507,
+}
+_CODE_OF_PARAMETER = {"seed": "bad-seed", "depth": "bad-depth", "set": "bad-option", "options": "bad-option"}
+
+
+class ProblemDocument(BaseModel):
+    type: str
+    title: str
+    status: int
+    code: str = Field(description="Stable, for programs.")
+    detail: str = Field(description="One line, for people.")
+    problems: list[dict[str, Any]] = Field(description="For a fault in the content: each file, line and cells.")
+
+
+def problem_response(
+    status: int,
+    code: str,
+    detail: str,
+    problems: Sequence[Problem] = (),
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    return Response(json_bytes(problem_document(status, code, detail, problems)), status, headers, MEDIA_TYPE)
+
+
+def problem_document(status: int, code: str, detail: str, problems: Sequence[Problem]) -> dict[str, Any]:
+    listed = [problem.to_dict() for problem in problems]
+    first = {key: listed[0][key] for key in ("file", "line", "cells")} if listed else {}
+    title = HTTPStatus(status).phrase
+    return {
+        "type": "about:blank",
+        "title": title,
+        "status": status,
+        "code": code,
+        "detail": detail,
+        **first,
+        "problems": listed,
+    }
+
+
+def status_of(error: UndercroftError) -> int:
+    return _STATUS_OF_CODE.get(error.code, 422 if isinstance(error, ContentError) else 400)
+
+
+def answer_errors_as_problems(app: FastAPI) -> None:
+    @app.exception_handler(UndercroftError)
+    def _ours(_request: Request, error: UndercroftError) -> Response:
+        return problem_response(status_of(error), error.code, str(error), error.problems)
+
+    @app.exception_handler(HTTPException)
+    def _http(_request: Request, error: HTTPException) -> Response:
+        code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
+        return problem_response(error.status_code, code, str(error.detail), headers=error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    def _invalid(_request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            return problem_response(400, "bad-json", "The body is not valid JSON.")
+        path = [str(part) for part in first["loc"][1:] if str(part).isidentifier()] or ["body"]
+        given = "" if first["type"] == "missing" else f" It is {quoted(first.get('input'))}."
+        detail = f"Bad {quoted('.'.join(path))}: {first['msg']}.{given}"
+        return problem_response(400, _CODE_OF_PARAMETER.get(path[0], "bad-request"), detail)

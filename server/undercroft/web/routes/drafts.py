@@ -1,0 +1,71 @@
+"""What an editor asks about unsaved work. Nothing here writes."""
+
+from base64 import b64encode
+from difflib import unified_diff
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from undercroft.analysis.inspection import inspect_file, suggest_links
+from undercroft.formats.picture import difference_picture, png
+from undercroft.library.snapshot import draft_source
+from undercroft.store.merging import merged_text
+from undercroft.web.dependencies import TheWorkspace, json_response, listing
+from undercroft.web.level_request import Body
+
+router = APIRouter(prefix="/drafts", tags=["Drafts"])
+
+
+class Draft(Body):
+    ref: str = Field(examples=["encounters/armory"])
+    draft: dict[str, Any] | str = Field(description="The file's data, or its TOML text.")
+    room: int | None = Field(default=None, description="The index of one of a quadrant's rooms.")
+    link: int | None = Field(default=None, description="The index of one of that room's links.")
+
+
+class Conversion(Body):
+    ref: str
+    text: str
+    data: dict[str, Any] | None = Field(default=None, description="Data to merge into the text.")
+
+
+class Comparison(Body):
+    ref: str
+    before: str | None
+    after: str | None
+
+
+@router.post("/inspect")
+def inspect_draft(workspace: TheWorkspace, body: Draft) -> Response:
+    """A draft's problems; for a drawing also its walls and tunnels, and what fits the given room or link."""
+    library = workspace.drafted({body.ref: body.draft})
+    return json_response(inspect_file(library, library.source(body.ref), body.room, body.link))
+
+
+@router.post("/links")
+def list_valid_links(workspace: TheWorkspace, body: Draft) -> Response:
+    """The valid links that a quadrant's `room` could have and has not."""
+    library = workspace.drafted({body.ref: body.draft})
+    return listing(suggest_links(library, library.source(body.ref), body.room))
+
+
+@router.post("/convert")
+def convert_draft(body: Conversion) -> Response:
+    """A file as both `text` and `data`. `data` is null if the text is not TOML."""
+    source = draft_source(body.ref, body.text)
+    if body.data is not None:
+        source = draft_source(body.ref, merged_text(source, body.data))
+    return json_response({"text": source.text, "data": source.json_data})
+
+
+@router.post("/compare")
+def compare_versions(workspace: TheWorkspace, body: Comparison) -> Response:
+    """Two texts of a file as a unified `diff`, and for drawings a `picture` of both with the changes marked."""
+    library = workspace.snapshot()
+    sources = [draft_source(body.ref, text or "") for text in (body.before, body.after)]
+    old_lines, new_lines = (source.text.splitlines() for source in sources)
+    diff = list(unified_diff(old_lines, new_lines, lineterm="", n=2))[2:]
+    before, after = (library.readable_prefab(source) for source in sources)
+    picture = b64encode(png(difference_picture(before, after))).decode() if before or after else None
+    return json_response({"diff": diff, "picture": picture and f"data:image/png;base64,{picture}"})

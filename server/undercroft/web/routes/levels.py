@@ -1,0 +1,94 @@
+"""Generating levels, and explaining them."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field, StrictInt, StrictStr
+
+from undercroft.analysis.explain import explain_absence, explain_cell
+from undercroft.core.problems import ContentError, RequestError
+from undercroft.formats import level_schema
+from undercroft.formats.export import MEDIA_TYPES, Format, export_level
+from undercroft.web.dependencies import TheWorkspace, json_response, listing
+from undercroft.web.level_request import LevelRequest
+
+router = APIRouter(tags=["Levels"])
+MAX_BATCH = 64
+
+_A_LEVEL: dict[int | str, dict[str, Any]] = {
+    200: {"model": level_schema.Level, "content": {"text/plain": {}, "image/png": {}}}
+}
+
+
+class GenerateRequest(LevelRequest):
+    format: Format = "json"
+
+
+class BatchRequest(LevelRequest):
+    seeds: list[StrictStr | StrictInt] = Field(max_length=MAX_BATCH)
+
+
+class ExplainRequest(LevelRequest):
+    seed: StrictStr | StrictInt
+    cell: tuple[StrictInt, StrictInt] | None = Field(default=None, description="Why is this here?")
+    encounter: str | None = Field(default=None, description="Why is it not here?")
+
+
+@router.get("/generate", responses=_A_LEVEL)
+def get_level(
+    workspace: TheWorkspace,
+    recipe: Annotated[str, Query(examples=["garrison"])],
+    seed: Annotated[str | None, Query(description="Any text; random if left out.")] = None,
+    depth: int = 1,
+    settings: Annotated[
+        list[str] | None, Query(alias="set", description="An option, as `KEY=TOML_VALUE`. It repeats.")
+    ] = None,
+    trace: Annotated[bool, Query(description="Add every step and decision.")] = False,
+    strict: Annotated[bool, Query(description="Fail instead of skipping files with errors.")] = False,
+    library: Annotated[str | None, Query(description="The hash of a stored snapshot to generate from.")] = None,
+    form: Annotated[Format, Query(alias="format")] = "json",
+) -> Response:
+    """A level."""
+    request = GenerateRequest.model_construct(
+        recipe=recipe,
+        seed=seed,
+        depth=depth,
+        set=settings or [],
+        trace=trace,
+        strict=strict,
+        library=library,
+        format=form,
+    )
+    return post_level(workspace, request)
+
+
+@router.post("/generate", responses=_A_LEVEL)
+def post_level(workspace: TheWorkspace, request: GenerateRequest) -> Response:
+    """A level, perhaps from unsaved drafts or with a prefab forced in."""
+    level = request.generate(request.snapshot(workspace)).to_dict()
+    return Response(export_level(level, request.format), media_type=MEDIA_TYPES[request.format])
+
+
+@router.post("/levels")
+def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
+    """A level for each of several seeds. One that fails is `{"seed", "error", "code"}`."""
+    library = request.snapshot(workspace)
+    items = []
+    for seed in request.seeds:
+        try:
+            items.append(request.generate(library, seed=seed).to_dict())
+        except ContentError as error:
+            items.append({"seed": str(seed), "error": str(error), "code": error.code})
+    return listing(items)
+
+
+@router.post("/explain")
+def post_explanation(workspace: TheWorkspace, request: ExplainRequest) -> Response:
+    """Why a `cell` of a level is as it is, or why an `encounter` is not in it."""
+    if (request.cell is None) == (request.encounter is None):
+        raise RequestError("bad-request", "Give either `cell` or `encounter`.")
+    library = request.snapshot(workspace)
+    level = request.generate(library, trace=True).to_dict()
+    if request.cell is not None:
+        return json_response(explain_cell(library, level, request.cell))
+    return json_response(explain_absence(library, level, request.encounter or ""))

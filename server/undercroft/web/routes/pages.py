@@ -1,0 +1,73 @@
+"""The pages. Each is a frame that its script fills from the API."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.templating import Jinja2Templates
+
+from undercroft.bundled import TEMPLATES
+from undercroft.core.problems import UndercroftError
+from undercroft.formats.picture import CARD_SIZE, card_picture, png
+from undercroft.library.ids import checked_ref
+from undercroft.web.dependencies import TheWorkspace, json_response
+from undercroft.web.problems import status_of
+
+router = APIRouter(include_in_schema=False)
+_templates = Jinja2Templates(TEMPLATES)
+
+
+def _page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
+    base = f"{request.scope.get('root_path', '').rstrip('/')}/"
+    frame = {"base": base, "page": name, "workspace": request.app.state.workspace.identity}
+    return _templates.TemplateResponse(request, f"{name}.html", frame | context, status)
+
+
+def _error_page(request: Request, error: UndercroftError) -> Response:
+    return _page(request, "error", status_of(error), message=str(error))
+
+
+@router.get("/")
+def library_page(request: Request) -> Response:
+    return _page(request, "library")
+
+
+@router.get("/preview")
+def preview_page(request: Request) -> Response:
+    return _page(request, "preview")
+
+
+@router.get("/edit/{ref:path}")
+def editor_page(request: Request, ref: str) -> Response:
+    try:
+        return _page(request, "editor", ref=checked_ref(ref))
+    except UndercroftError as error:
+        return _error_page(request, error)
+
+
+@router.get("/s/{id}")
+def share_page(request: Request, workspace: TheWorkspace, id: str) -> Response:
+    try:
+        share = workspace.shares.get(id)
+    except UndercroftError as error:
+        return _error_page(request, error)
+    url, picture_url = (request.url_for(name, id=id) for name in ("share_page", "share_picture"))
+    return _page(
+        request, "share", share_id=id, level=share.level, url=url, picture_url=picture_url, picture_size=CARD_SIZE
+    )
+
+
+@router.get("/s/{id}/picture.png")
+def share_picture(workspace: TheWorkspace, id: str) -> Response:
+    share = workspace.shares.get(id)
+    return Response(png(card_picture(share.level, share.step)), media_type="image/png")
+
+
+@router.get("/docs")
+def api_page(request: Request) -> Response:
+    """Rendered here from the OpenAPI document: Swagger UI would need a CDN."""
+    return _page(request, "docs", spec=request.app.openapi())
+
+
+@router.get("/healthz")
+def health() -> Response:
+    return json_response({"status": "ok"})

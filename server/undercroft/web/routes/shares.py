@@ -1,0 +1,69 @@
+"""Levels pinned for good behind a link."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field, StrictInt
+
+from undercroft.analysis.difference import changed_cells
+from undercroft.core.problems import RequestError, UndercroftError
+from undercroft.generators import runner
+from undercroft.store.shares import Share
+from undercroft.web.dependencies import WRITES, TheWorkspace, json_response
+from undercroft.web.level_request import LevelRequest
+
+router = APIRouter(prefix="/shares", tags=["Shares"])
+
+
+class ShareRequest(LevelRequest):
+    step: StrictInt | None = Field(default=None, description="How many steps of the trace to show; all if null.")
+    digest: str | None = Field(default=None, description="That of the level on screen; 409 if this one differs.")
+
+
+def _described(request: Request, share: Share) -> dict[str, Any]:
+    url = str(request.url_for("share_page", id=share.id))
+    return {"id": share.id, "url": url, "step": share.step, "created": share.created, "level": share.level}
+
+
+@router.post("", dependencies=WRITES, status_code=201)
+def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) -> Response:
+    """Store a level and its trace, so that the link shows them whatever happens to the library."""
+    library = body.snapshot(workspace)
+    level = body.generate(library, trace=True).to_dict()
+    if body.digest not in (None, level["digest"]):
+        raise RequestError("digest-differs", "The library has changed, and this seed now gives another level.")
+    if body.step is not None and not 0 <= body.step <= len(level["trace"]):
+        raise RequestError("bad-step", f"There is no step {body.step}: this trace has {len(level['trace'])}.")
+    workspace.snapshots.keep(library)
+    share = _described(request, workspace.shares.create(level, body.step, body.force))
+    return json_response(share, 201, {"Location": share["url"]})
+
+
+@router.get("/{id}")
+def get_share(request: Request, workspace: TheWorkspace, id: str) -> Response:
+    """The level as it was shared."""
+    return json_response(_described(request, workspace.shares.get(id)))
+
+
+@router.delete("/{id}", dependencies=WRITES, status_code=204)
+def delete_share(workspace: TheWorkspace, id: str) -> None:
+    """Revoke the link."""
+    workspace.shares.delete(id)
+
+
+@router.get("/{id}/today")
+def compare_share(workspace: TheWorkspace, id: str, difference: bool = False) -> Response:
+    """Whether today's library gives the `same` level; with `difference`, also that level and the cells that differ."""
+    share = workspace.shares.get(id)
+    old = share.level
+    try:
+        today = runner.generate(
+            workspace.snapshot(), old["recipe"], old["seed"], old["depth"], old["options"], force=share.force
+        )
+    except UndercroftError as error:
+        return json_response({"same": False, "error": str(error)})
+    answer: dict[str, Any] = {"same": today.digest == old["digest"]}
+    if difference:
+        answer["level"] = today.to_dict()
+        answer["cells"] = changed_cells(old, answer["level"])
+    return json_response(answer)

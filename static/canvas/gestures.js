@@ -1,0 +1,132 @@
+import { isTyping } from "../lib/dom.js";
+
+/** @typedef {import("./viewport.js").Viewport} Viewport */
+/** @typedef {{move: (event: PointerEvent) => void, end?: () => void, cancel?: () => void}} Drag */
+
+const CLICK_SLOP = 4;
+
+/**
+ * The wheel and a pinch zoom at the cursor. The middle button and Space pan, and so does any drag that `press` leaves.
+ * @param {Viewport} viewport
+ * @param {object} handlers
+ * @param {(event: PointerEvent) => Drag | undefined} [handlers.press]
+ * @param {(event: PointerEvent) => void} [handlers.click] a press that was left, and did not move
+ * @param {(event: PointerEvent | null) => void} [handlers.hover]
+ * @param {() => void} [handlers.moved] the camera
+ */
+export function addGestures(viewport, { press, click, hover, moved }) {
+  const { canvas } = viewport;
+  /** @type {Map<number, PointerEvent>} */
+  const pointers = new Map();
+  /** @type {Drag | undefined} */
+  let drag;
+  let travelled = 0;
+  let spaceHeld = false;
+
+  const cancel = () => {
+    drag?.cancel?.();
+    drag = undefined;
+    travelled = Infinity;
+  };
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, event);
+    if (pointers.size > 1) return cancel();
+    const panning = event.button === 1 || spaceHeld;
+    travelled = panning ? Infinity : 0;
+    drag = panning ? undefined : press?.(event);
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const before = pointers.get(event.pointerId);
+    if (before) pointers.set(event.pointerId, event);
+    if (drag) drag.move(event);
+    else if (before) {
+      const [dx, dy] = [event.clientX - before.clientX, event.clientY - before.clientY];
+      travelled += Math.hypot(dx, dy);
+      if (travelled > CLICK_SLOP) {
+        const step = viewport.zoom * pointers.size;
+        viewport.lookAt([viewport.centre[0] - dx / step, viewport.centre[1] - dy / step]);
+        const other = [...pointers.values()].find((each) => each !== event);
+        if (other) pinch(viewport, other, before, event);
+        moved?.();
+      }
+    }
+    hover?.(event);
+  });
+
+  canvas.addEventListener("pointerup", (event) => {
+    if (!pointers.delete(event.pointerId)) return;
+    if (drag) drag.end?.();
+    else if (travelled <= CLICK_SLOP) click?.(event);
+    drag = undefined;
+  });
+  canvas.addEventListener("pointercancel", (event) => {
+    pointers.delete(event.pointerId);
+    cancel();
+  });
+  canvas.addEventListener("pointerleave", () => hover?.(null));
+  canvas.addEventListener("contextmenu", (event) => press && event.preventDefault());
+  canvas.addEventListener("mousedown", (event) => event.button === 1 && event.preventDefault());
+
+  /** @param {WheelEvent} event */
+  const zoom = (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 32 : 1);
+    // A pinch on a trackpad arrives as small wheel steps with Ctrl.
+    const power = Math.max(-0.4, Math.min(0.4, -pixels * (event.ctrlKey ? 0.01 : 0.002)));
+    viewport.zoomBy(Math.exp(power), viewport.positionOf(event));
+    moved?.();
+  };
+  canvas.addEventListener("wheel", zoom, { passive: false });
+
+  if (!press) return;
+  /** @param {boolean} held */
+  const holdSpace = (held) => {
+    spaceHeld = held;
+    canvas.classList.toggle("grabbing", held);
+  };
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && drag) {
+      cancel();
+      pointers.clear();
+    }
+    if (event.key === " " && !isTyping(event) && canvas.matches(":hover")) {
+      event.preventDefault();
+      holdSpace(true);
+    }
+  });
+  addEventListener("keyup", (event) => {
+    if (event.key !== " " || !spaceHeld) return;
+    event.preventDefault();
+    holdSpace(false);
+  });
+  addEventListener("blur", () => holdSpace(false));
+}
+
+/**
+ * @param {Viewport} viewport
+ * @param {PointerEvent} other the finger that did not move
+ * @param {PointerEvent} before
+ * @param {PointerEvent} after
+ */
+function pinch(viewport, other, before, after) {
+  /** @param {PointerEvent} finger */
+  const span = (finger) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) || 1;
+  const middle = { clientX: (other.clientX + after.clientX) / 2, clientY: (other.clientY + after.clientY) / 2 };
+  viewport.zoomBy(span(after) / span(before), viewport.positionOf(middle));
+}
+
+/**
+ * Handles F, + and −, and says whether the key was one of them.
+ * @param {Viewport} viewport
+ * @param {string} key
+ */
+export function cameraKey(viewport, key) {
+  if (key === "f") viewport.fit();
+  else if (key === "+" || key === "=") viewport.zoomBy(1.25);
+  else if (key === "-") viewport.zoomBy(0.8);
+  else return false;
+  return true;
+}

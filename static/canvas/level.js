@@ -1,0 +1,85 @@
+import { BACKDROP } from "./painter.js";
+import { Viewport } from "./viewport.js";
+
+/** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("../lib/types.js").Rect} Rect */
+/** @typedef {import("./painter.js").Painter} Painter */
+/** @typedef {{rows: string[], things: import("../lib/types.js").Thing[]}} Scene */
+
+const LETTERED_ZOOM = 8;
+export const TEXTURED_ZOOM = 14;
+
+/**
+ * @param {Painter} painter
+ * @param {Level} level
+ * @param {Scene} scene the level itself, or the level at some step
+ */
+export function drawLevel(painter, level, { rows, things } = level) {
+  const [x0, y0, x1, y1] = painter.visible(level.width, level.height);
+  painter.fill([0, 0, level.width, level.height], level.tiles[level.earth].color);
+  for (let y = y0; y < y1; y++) {
+    const row = rows[y];
+    for (let x = x0, end = x0; x < x1; x = end) {
+      while (end < x1 && row[end] === row[x]) end++;
+      if (row[x] !== level.earth) painter.fill([x, y, end - x, 1], level.tiles[row[x]].color);
+    }
+    for (let x = x0; x < x1 && painter.zoom >= TEXTURED_ZOOM; x++) {
+      if (row[x] !== level.earth) painter.glyph([x, y], row[x], inkOn(level.tiles[row[x]].color));
+    }
+  }
+  for (const { at, glyph, color } of things.toReversed()) {
+    if (at[0] >= x0 && at[0] < x1 && at[1] >= y0 && at[1] < y1) drawMark(painter, at, glyph, color);
+  }
+}
+
+/**
+ * A glyph on a dark badge, or a dot where cells are too small for letters.
+ * @param {Painter} painter
+ * @param {Point} at
+ * @param {string} glyph
+ * @param {string} color
+ */
+export function drawMark(painter, [x, y], glyph, color) {
+  if (painter.cell < LETTERED_ZOOM) return painter.fill([x + 0.1, y + 0.1, 0.8, 0.8], color);
+  const inset = painter.zoom >= TEXTURED_ZOOM ? 0.1 : 0;
+  painter.fill([x + inset, y + inset, 1 - 2 * inset, 1 - 2 * inset], BACKDROP, 0.92);
+  painter.glyph([x, y], glyph, color, 1 - 2 * inset);
+}
+
+/**
+ * A faint ink that shows on a tile of that colour.
+ * @param {string} color
+ */
+export function inkOn(color) {
+  const brightness = [1, 3, 5].reduce((sum, at) => sum + Number.parseInt(color.slice(at, at + 2), 16), 0);
+  return brightness > 290 ? "#00000059" : "#ffffff30";
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Point} start
+ */
+export function drawStart(painter, start) {
+  drawMark(painter, start, "@", "#ffffff");
+  painter.circle(start, 1.2, "#ffffff");
+}
+
+/**
+ * A picture of a level that fits its box and does not move.
+ * @param {Level} level
+ * @param {Rect} [subject] the part to show
+ * @param {(painter: Painter) => void} [decorate]
+ */
+export function stillOf(level, subject = [0, 0, level.width, level.height], decorate = () => {}) {
+  /** @param {Painter} painter */
+  const paint = (painter) => {
+    drawLevel(painter, level);
+    drawStart(painter, level.start);
+    decorate(painter);
+  };
+  const viewport = new Viewport(`Seed ${level.seed}, depth ${level.depth}`, paint, { margin: 0 });
+  viewport.setSubject(subject);
+  viewport.canvas.dataset.digest = level.digest;
+  return viewport.canvas;
+}

@@ -1,0 +1,179 @@
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("../lib/types.js").Rect} Rect */
+
+export const BACKDROP = "#0b0e14";
+const MONOSPACE = 'ui-monospace, "Cascadia Mono", "DejaVu Sans Mono", Menlo, Consolas, monospace';
+
+/** Draws in cells. Every edge is rounded to a device pixel, so the picture is sharp at any zoom. */
+export class Painter {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} cell device pixels a cell
+   * @param {number} left where cell 0 starts, in device pixels
+   * @param {number} top
+   * @param {number} ratio device pixels a CSS pixel
+   */
+  constructor(context, cell, left, top, ratio) {
+    this.context = context;
+    this.cell = cell;
+    this.left = left;
+    this.top = top;
+    this.ratio = ratio;
+    this.font = "";
+  }
+
+  /** A cell's size as it looks, in CSS pixels. */
+  get zoom() {
+    return this.cell / this.ratio;
+  }
+
+  /** @param {number} column */
+  x(column) {
+    return Math.round(this.left + column * this.cell);
+  }
+
+  /** @param {number} row */
+  y(row) {
+    return Math.round(this.top + row * this.cell);
+  }
+
+  /**
+   * The first and one past the last column and row that are on screen.
+   * @param {number} width
+   * @param {number} height
+   */
+  visible(width, height) {
+    const { canvas } = this.context;
+    return [
+      Math.max(0, Math.floor(-this.left / this.cell)),
+      Math.max(0, Math.floor(-this.top / this.cell)),
+      Math.min(width, Math.ceil((canvas.width - this.left) / this.cell)),
+      Math.min(height, Math.ceil((canvas.height - this.top) / this.cell)),
+    ];
+  }
+
+  /**
+   * @param {Point | Rect} area
+   * @param {string} color
+   */
+  fill([x, y, width = 1, height = 1], color, alpha = 1) {
+    const { context } = this;
+    context.fillStyle = color;
+    context.globalAlpha = alpha;
+    context.fillRect(this.x(x), this.y(y), this.x(x + width) - this.x(x), this.y(y + height) - this.y(y));
+    context.globalAlpha = 1;
+  }
+
+  /**
+   * Just inside the area's edge.
+   * @param {Point | Rect} area
+   * @param {string} color
+   */
+  outline([x, y, width = 1, height = 1], color, { weight = 1, dashed = false } = {}) {
+    const line = this.#pen(color, weight, dashed);
+    const [left, top] = [this.x(x), this.y(y)];
+    this.context.strokeRect(
+      left + line / 2,
+      top + line / 2,
+      this.x(x + width) - left - line,
+      this.y(y + height) - top - line,
+    );
+  }
+
+  /**
+   * Through the middles of cells.
+   * @param {Point[]} cells
+   * @param {string} color
+   */
+  path(cells, color, { weight = 1.5, dashed = false, closed = false } = {}) {
+    this.#pen(color, weight, dashed);
+    this.context.beginPath();
+    for (const [x, y] of cells) this.context.lineTo(this.x(x + 0.5), this.y(y + 0.5));
+    if (closed) this.context.closePath();
+    this.context.stroke();
+  }
+
+  /**
+   * @param {Point} at
+   * @param {number} radius in cells
+   * @param {string} color
+   */
+  circle([x, y], radius, color, { alpha = 0, weight = 1, dashed = false } = {}) {
+    const { context } = this;
+    this.#pen(color, weight, dashed);
+    context.beginPath();
+    context.arc(this.x(x + 0.5), this.y(y + 0.5), radius * this.cell, 0, 2 * Math.PI);
+    context.stroke();
+    context.fillStyle = color;
+    context.globalAlpha = alpha;
+    context.fill();
+    context.globalAlpha = 1;
+  }
+
+  /**
+   * @param {Point} at
+   * @param {string} glyph
+   * @param {string} color
+   */
+  glyph([x, y], glyph, color, scale = 0.9) {
+    this.#write(`600 ${Math.round(this.cell * scale)}px ${MONOSPACE}`, "center", color);
+    this.context.fillText(glyph, this.x(x + 0.5), this.y(y + 0.55));
+  }
+
+  /**
+   * Small text in an area's top left corner, cut to its width.
+   * @param {Rect} area
+   * @param {string} text
+   * @param {string} color
+   */
+  label([x, y, width, height], text, color) {
+    const { context, ratio } = this;
+    const room = width * this.cell - 6 * ratio;
+    if (room < 24 * ratio || height * this.cell < 16 * ratio) return;
+    this.#write(`500 ${Math.round(11 * ratio)}px system-ui, sans-serif`, "left", BACKDROP);
+    let shown = text;
+    for (let length = text.length - 1; length > 0 && context.measureText(shown).width > room; length--) {
+      shown = `${text.slice(0, length)}…`;
+    }
+    context.globalAlpha = 0.75;
+    context.fillRect(this.x(x) + ratio, this.y(y) + ratio, context.measureText(shown).width + 5 * ratio, 14 * ratio);
+    context.globalAlpha = 1;
+    context.fillStyle = color;
+    context.fillText(shown, this.x(x) + 3 * ratio, this.y(y) + 9 * ratio);
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   * @param {string} color
+   */
+  gridLines(width, height, color) {
+    const [x0, y0, x1, y1] = this.visible(width, height);
+    this.context.fillStyle = color;
+    for (let x = x0; x <= x1; x++) this.context.fillRect(this.x(x), this.y(y0), 1, this.y(y1) - this.y(y0));
+    for (let y = y0; y <= y1; y++) this.context.fillRect(this.x(x0), this.y(y), this.x(x1) - this.x(x0), 1);
+  }
+
+  /**
+   * @param {string} color
+   * @param {number} weight
+   * @param {boolean} dashed
+   */
+  #pen(color, weight, dashed) {
+    const line = Math.max(1, Math.round(weight * this.ratio));
+    Object.assign(this.context, { strokeStyle: color, lineWidth: line });
+    this.context.setLineDash(dashed ? [4 * this.ratio, 3 * this.ratio] : []);
+    return line;
+  }
+
+  /**
+   * @param {string} font
+   * @param {CanvasTextAlign} textAlign
+   * @param {string} color
+   */
+  #write(font, textAlign, color) {
+    if (font !== this.font) Object.assign(this.context, { font, textAlign, textBaseline: "middle" });
+    this.font = font;
+    this.context.fillStyle = color;
+  }
+}

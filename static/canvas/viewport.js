@@ -1,0 +1,122 @@
+import { h } from "../lib/dom.js";
+import { Painter } from "./painter.js";
+
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("../lib/types.js").Rect} Rect */
+
+const LEAST_ZOOM = 0.5;
+const MOST_ZOOM = 96;
+
+/** A canvas that looks at part of a grid. Until it is moved, it keeps its subject fitted. */
+export class Viewport {
+  /** CSS pixels a cell. */
+  zoom = 8;
+  /** @type {Point} The position on the grid that is in the middle. */
+  centre = [0, 0];
+  fitted = true;
+  /** @type {Rect} */
+  #subject = [0, 0, 1, 1];
+  #frame = 0;
+
+  /**
+   * @param {string} label
+   * @param {(painter: Painter) => void} paint
+   * @param {{margin?: number, mostFit?: number}} [options] the margin and the largest zoom when fitting
+   */
+  constructor(label, paint, { margin = 8, mostFit = 40 } = {}) {
+    this.paint = paint;
+    this.margin = margin;
+    this.mostFit = mostFit;
+    this.canvas = h("canvas", { role: "img", "aria-label": label });
+    new ResizeObserver(() => this.#draw()).observe(this.canvas);
+  }
+
+  /** @param {Rect} subject */
+  setSubject(subject) {
+    this.#subject = subject;
+    this.redraw();
+  }
+
+  fit() {
+    this.fitted = true;
+    this.redraw();
+  }
+
+  /**
+   * @param {Point} centre
+   * @param {number} zoom
+   */
+  lookAt([x, y], zoom = this.zoom) {
+    const [left, top, width, height] = this.#subject;
+    this.fitted = false;
+    this.zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, zoom));
+    // Some of the subject always stays in view.
+    const [spareX, spareY] = [this.canvas.clientWidth, this.canvas.clientHeight].map(
+      (side) => (side * 0.45) / this.zoom,
+    );
+    this.centre = [
+      Math.min(left + width + spareX, Math.max(left - spareX, x)),
+      Math.min(top + height + spareY, Math.max(top - spareY, y)),
+    ];
+    this.redraw();
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Point} fixed the position that stays where it is on screen
+   */
+  zoomBy(factor, [x, y] = this.centre) {
+    const zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, this.zoom * factor));
+    const shrink = this.zoom / zoom;
+    this.lookAt([x + (this.centre[0] - x) * shrink, y + (this.centre[1] - y) * shrink], zoom);
+  }
+
+  /**
+   * The position under a pointer, with its fraction.
+   * @param {{clientX: number, clientY: number}} pointer
+   * @returns {Point}
+   */
+  positionOf({ clientX, clientY }) {
+    const box = this.canvas.getBoundingClientRect();
+    return [
+      this.centre[0] + (clientX - box.left - box.width / 2) / this.zoom,
+      this.centre[1] + (clientY - box.top - box.height / 2) / this.zoom,
+    ];
+  }
+
+  /**
+   * @param {{clientX: number, clientY: number}} pointer
+   * @returns {Point}
+   */
+  cellOf(pointer) {
+    const [x, y] = this.positionOf(pointer);
+    return [Math.floor(x), Math.floor(y)];
+  }
+
+  redraw() {
+    this.#frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    const { canvas } = this;
+    const { width, height } = canvas.getBoundingClientRect();
+    const context = canvas.getContext("2d");
+    if (!width || !height || !context) return;
+    if (this.fitted) {
+      const [x, y, across, down] = this.#subject;
+      const zoom = Math.min((width - 2 * this.margin) / across, (height - 2 * this.margin) / down, this.mostFit);
+      this.zoom = Math.max(LEAST_ZOOM, zoom);
+      this.centre = [x + across / 2, y + down / 2];
+    }
+    const ratio = devicePixelRatio;
+    const [across, down] = [Math.round(width * ratio), Math.round(height * ratio)];
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+    context.clearRect(0, 0, across, down);
+    const cell = this.zoom * ratio;
+    this.paint(new Painter(context, cell, across / 2 - this.centre[0] * cell, down / 2 - this.centre[1] * cell, ratio));
+    // So that a script or a test can find a cell on screen.
+    canvas.dataset.camera = `${this.centre},${this.zoom}`;
+  }
+}

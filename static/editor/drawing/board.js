@@ -1,0 +1,132 @@
+import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.js";
+
+/** @typedef {import("../../lib/types.js").Point} Point */
+/** @typedef {import("../../lib/types.js").Rect} Rect */
+/** @typedef {import("./sheet.js").Sheet} Sheet */
+/** @typedef {{id: string, name: string, category: string, size: number[], fits: boolean, detail: string}} Fit */
+/** @typedef {{side: import("./sheet.js").Side, at: number, width: number, tunnel: Rect}} Suggestion */
+/**
+ * @typedef {object} Inspection What the server says of the draft. It may be one edit behind.
+ * @property {import("../../lib/types.js").Problem[]} problems
+ * @property {Point[]} [walls]
+ * @property {{fault: string | null, links: {tunnel: Rect, fault: string | null}[]}[]} [rooms]
+ * @property {Fit[]} [fits]
+ * @property {Rect} [box]
+ * @property {Point[]} [ways_in]
+ * @property {[number, number]} [rooms_holding]
+ */
+
+const LEAST_CANVAS = [14, 11];
+
+/** What the canvas, the tools and the panels share: the sheet, and what is chosen on it. */
+export class Board {
+  sheet = sheetOf("");
+  tool = "brush";
+  glyph = ".";
+  filled = true;
+  /** @type {Rect | null} */
+  selection = null;
+  /** @type {{under: Sheet, block: Sheet} | null} The selection once it has been moved, with what it covers. */
+  floating = null;
+  /** @type {number | null} */
+  room = null;
+  /** @type {number | null} */
+  link = null;
+  /** @type {string | null} The encounter being tried in the chosen room. */
+  trial = null;
+  /** @type {Point | null} */
+  hover = null;
+  /** @type {Inspection} */
+  inspection = { problems: [] };
+  /** @type {Suggestion[] | null} */
+  suggestions = null;
+  /** @type {Suggestion | null} */
+  suggested = null;
+  /** @type {import("../../lib/types.js").Problem | null} The problem being pointed at. */
+  problem = null;
+  /** @type {(() => void)[]} */
+  #listeners = [];
+
+  /** @param {import("../draft.js").Draft} draft */
+  constructor(draft) {
+    this.draft = draft;
+    this.isQuadrant = draft.ref.startsWith("quadrants/");
+    this.#read();
+    draft.onChange((by) => {
+      if (by === draft) return;
+      this.#read();
+      const room = this.chosenRoom;
+      this.set({
+        floating: by === this ? this.floating : null,
+        selection: by === this || !this.floating ? this.selection : null,
+        room: room ? this.room : null,
+        link: this.link !== null && room?.links?.[this.link] ? this.link : null,
+        problem: null,
+      });
+    });
+  }
+
+  get chosenRoom() {
+    return this.room === null ? undefined : this.sheet.rooms[this.room];
+  }
+
+  get chosenLink() {
+    return this.link === null ? undefined : this.chosenRoom?.links?.[this.link];
+  }
+
+  /** The side of a quadrant, which its cells may overrun. */
+  get size() {
+    const size = this.draft.data?.size;
+    return Number.isInteger(size) ? Math.max(1, Math.min(MOST_CELLS_A_SIDE, size)) : 1;
+  }
+
+  /** @param {() => void} listener */
+  onChange(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /** @param {Partial<Board>} changes */
+  set(changes) {
+    if ("room" in changes && changes.room !== this.room)
+      Object.assign(this, { link: null, suggestions: null, suggested: null });
+    Object.assign(this, changes);
+    for (const listener of this.#listeners) listener();
+  }
+
+  /**
+   * @param {Sheet} sheet
+   * @param {unknown} [group] edits of one group in a row are one undo
+   * @param {import("../../lib/types.js").Data} [more] other keys to change with it
+   */
+  commit(sheet, group, more = {}) {
+    const data = this.draft.data;
+    if (!data) return;
+    const same = sheet.cells === this.sheet.cells || textOf(sheet) === textOf(this.sheet);
+    const next = { ...data, grid: same ? data.grid : textOf(sheet), ...more };
+    if (this.isQuadrant)
+      Object.assign(next, { rooms: sheet.rooms.length ? sheet.rooms : data.rooms?.length === 0 ? [] : undefined });
+    const resizes = !this.isQuadrant && (sheet.width !== this.sheet.width || sheet.height !== this.sheet.height);
+    // The canvas keeps its size through an edit, though the drawing on it grows.
+    if (!this.isQuadrant) this.draft.now.canvas ??= [this.sheet.width, this.sheet.height];
+    this.draft.edit(
+      JSON.parse(JSON.stringify(next)),
+      { group, by: this },
+      resizes ? [sheet.width, sheet.height] : undefined,
+    );
+  }
+
+  /** @param {Point} cell */
+  glyphAt([x, y]) {
+    return this.sheet.cells[y]?.[x] ?? EARTH;
+  }
+
+  #read() {
+    const { data, canvas } = this.draft.now;
+    if (!data || !isDrawable(data)) return;
+    const drawn = sheetOf(data.grid);
+    const roomy = /** @type {Point} */ (
+      [drawn.width, drawn.height].map((side, axis) => Math.max(side + 3, LEAST_CANVAS[axis]))
+    );
+    this.sheet = sheetOf(data.grid, this.isQuadrant ? [this.size, this.size] : (canvas ?? roomy), data.rooms ?? []);
+  }
+}

@@ -1,0 +1,186 @@
+import { addGestures, cameraKey } from "../../canvas/gestures.js";
+import { Viewport } from "../../canvas/viewport.js";
+import { attempt } from "../../lib/dialogs.js";
+import { checkbox, fill, h, isTyping } from "../../lib/dom.js";
+import { iconButton } from "../../lib/icons.js";
+import { COMMANDS, chooseTool, pressKey, TOOLS } from "./commands.js";
+import { looksOf, UNKNOWN_LOOK } from "./looks.js";
+import { picker } from "./paint-tools.js";
+import { Palette } from "./palette.js";
+import { render } from "./render.js";
+import { targetAt } from "./room-tools.js";
+import { copy, eraseSelection, paste } from "./selection.js";
+import { holds } from "./sheet.js";
+
+/** @typedef {import("../../lib/types.js").Point} Point */
+
+const CURSORS = { corner: "nwse-resize", link: "grab", side: "copy", room: "move", earth: "crosshair" };
+const GUIDES = {
+  quadrant: "This is the south-west quarter: the gold dot is the map's centre, and the thick edges are its border.",
+  encounter: "Draw the way in at the bottom. Arrows show where a link may arrive.",
+};
+
+/** The canvas with its tools and palette. Painting changes only the draft, and never waits for the server. */
+export class DrawingView {
+  #status = h("output", { class: "status" });
+  #guide = h("span", { class: "hint" });
+
+  /**
+   * @param {import("./board.js").Board} board
+   * @param {import("../form/form.js").Context} context
+   * @param {() => void} editRules
+   */
+  constructor(board, context, editRules) {
+    this.board = board;
+    this.context = context;
+    this.looks = looksOf(context.vocabulary, board.draft.data);
+    board.glyph = context.vocabulary.tiles.floor?.glyph ?? board.glyph;
+    const paint = (/** @type {import("../../canvas/painter.js").Painter} */ painter) =>
+      render(painter, board, this.looks, context.vocabulary.tiles.wall?.color ?? "#6e7889");
+    this.viewport = new Viewport("The drawing", paint, { margin: 12 });
+    this.viewport.canvas.tabIndex = 0;
+    this.palette = new Palette(board, context, editRules);
+    this.tools = TOOLS.filter(({ forRooms }) => board.isQuadrant || !forRooms).map(({ id, label, key }) => ({
+      id,
+      element: iconButton(id, label, () => chooseTool(board, id), key.toUpperCase()),
+    }));
+    this.filled = checkbox("Filled", board.filled, (filled) => board.set({ filled }));
+    const toolbar = h(
+      "div",
+      { class: "toolbar", role: "toolbar" },
+      this.tools.map(({ element }) => element),
+      h("hr"),
+      COMMANDS.map(({ id, label, key, run }) => iconButton(id, label, () => run(board), key?.toUpperCase())),
+      h("hr"),
+      this.filled,
+      h("span", { class: "spacer" }),
+      iconButton("fit", "Fit to window", () => this.viewport.fit(), "F"),
+    );
+    const easel = h(
+      "div",
+      { class: "easel" },
+      toolbar,
+      h("div", { class: "map" }, this.viewport.canvas),
+      h("footer", {}, this.#guide, this.#status),
+    );
+    this.element = h("section", { class: "drawing" }, this.palette.element, easel);
+
+    addGestures(this.viewport, { press: (event) => this.#press(event), hover: (event) => this.#hover(event) });
+    this.#listenToKeys();
+    board.onChange(() => this.refresh());
+    this.refresh();
+  }
+
+  refresh() {
+    const { board } = this;
+    this.looks = looksOf(this.context.vocabulary, board.draft.data);
+    this.palette.show(this.looks);
+    for (const { id, element } of this.tools) element.setAttribute("aria-pressed", String(id === board.tool));
+    this.filled.hidden = board.tool !== "rectangle" && board.tool !== "ellipse";
+    const { width, height } = board.sheet;
+    this.viewport.setSubject(board.isQuadrant ? [0, 0, width, height] : [-1, -1, width + 2, height + 2]);
+    this.#describe();
+  }
+
+  /**
+   * Brings cells into view.
+   * @param {Point[]} cells
+   */
+  reveal([first]) {
+    if (first && !this.viewport.fitted) this.viewport.lookAt([first[0] + 0.5, first[1] + 0.5]);
+  }
+
+  #describe() {
+    const { hover, selection, inspection, problem, chosenRoom, room, link, isQuadrant } = this.board;
+    const report = room === null ? undefined : inspection.rooms?.[room];
+    const fault = chosenRoom && (link === null ? report?.fault : report?.links[link]?.fault);
+    const hovered =
+      hover && inspection.problems.find(({ cells }) => cells.some((cell) => String(cell) === String(hover)));
+    const [holding, rooms] = inspection.rooms_holding ?? [];
+    const fits =
+      inspection.ways_in?.length && `${inspection.box?.slice(2).join("×")}, fits ${holding} of ${rooms} rooms.`;
+    const trouble = fault
+      ? `This ${link === null ? "room" : "link"} ${fault}.`
+      : problem?.roll.length
+        ? "Showing that roll. Esc goes back to the drawing."
+        : hovered?.message;
+    this.#guide.className = trouble ? "complaint" : "hint";
+    fill(this.#guide, trouble || (isQuadrant ? GUIDES.quadrant : `${fits || ""} ${GUIDES.encounter}`));
+    const under = hover && `${hover.join(", ")} · ${(this.looks.get(this.board.glyphAt(hover)) ?? UNKNOWN_LOOK).label}`;
+    fill(this.#status, [selection?.slice(2).join("×"), under].filter(Boolean).join(" · "));
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @returns {import("./paint-tools.js").Pointer}
+   */
+  #pointer(event) {
+    return {
+      cell: this.viewport.cellOf(event),
+      position: this.viewport.positionOf(event),
+      erasing: event.button === 2,
+      shift: event.shiftKey,
+    };
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    const { board } = this;
+    this.viewport.canvas.focus();
+    board.set({ problem: null });
+    const group = {};
+    const use = event.altKey ? picker : TOOLS.find(({ id }) => id === board.tool)?.use;
+    const move = use?.(board, this.#pointer(event), group);
+    move?.(this.#pointer(event));
+    return {
+      move: (/** @type {PointerEvent} */ next) => move?.(this.#pointer(next)),
+      cancel: () => board.draft.abandon(group),
+    };
+  }
+
+  /** @param {PointerEvent | null} event */
+  #hover(event) {
+    const { board } = this;
+    const pointer = event && this.#pointer(event);
+    const hover = pointer && holds([0, 0, board.sheet.width, board.sheet.height], pointer.cell) ? pointer.cell : null;
+    let cursor = "crosshair";
+    if (pointer && (board.tool === "room" || board.tool === "link")) cursor = CURSORS[targetAt(board, pointer).kind];
+    if (hover && board.tool === "select" && board.selection && holds(board.selection, hover)) cursor = "move";
+    this.viewport.canvas.style.cursor = cursor;
+    if (String(hover) === String(board.hover)) return;
+    board.hover = hover;
+    this.viewport.redraw();
+    this.#describe();
+  }
+
+  #listenToKeys() {
+    const { board } = this;
+    /** @param {Event} event */
+    const isMine = (event) => this.element.checkVisibility() && !isTyping(event) && !document.querySelector("dialog");
+    addEventListener("keydown", (event) => {
+      if (!isMine(event) || event.altKey) return;
+      const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+      const withCtrl = event.ctrlKey || event.metaKey;
+      if (withCtrl && key === "a")
+        board.set({
+          tool: "select",
+          room: null,
+          floating: null,
+          selection: [0, 0, board.sheet.width, board.sheet.height],
+        });
+      else if (withCtrl) return;
+      else if (/^[1-9]$/.test(key)) this.palette.pick(this.palette.glyphs[Number(key) - 1] ?? board.glyph);
+      else if (!pressKey(board, key) && !cameraKey(this.viewport, key)) return;
+      event.preventDefault();
+    });
+    for (const type of /** @type {const} */ (["copy", "cut", "paste"])) {
+      document.addEventListener(type, (event) => {
+        const { clipboardData } = event;
+        if (!isMine(event) || !clipboardData || (type !== "paste" && String(getSelection()))) return;
+        event.preventDefault();
+        attempt(() => (type === "paste" ? paste : copy)(board, clipboardData));
+        if (type === "cut") eraseSelection(board);
+      });
+    }
+  }
+}

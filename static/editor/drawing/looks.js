@@ -1,0 +1,61 @@
+import { isTable } from "../../lib/json.js";
+import { EARTH } from "./sheet.js";
+
+/** @typedef {import("../../lib/types.js").Data} Data */
+/**
+ * @typedef {object} Look How one glyph is shown in the editor.
+ * @property {string} ground the colour of its tile
+ * @property {string | null} ink the colour of its glyph, if it is more than a tile
+ * @property {string} label
+ * @property {"tile" | "shared" | "own" | "vary" | "unknown"} origin
+ */
+
+const PLAIN_INK = "#e6edf3";
+/** @type {Look} */
+export const UNKNOWN_LOOK = { ground: "#5c1a1a", ink: "#ffb3b3", label: "unknown glyph", origin: "unknown" };
+
+/** @param {Data} entry */
+function labelOf({ tile, thing, table, chance, depth_bonus, sealed, way_in, lock, opens }) {
+  const what = table ? `${table} table${depth_bonus ? ` +${depth_bonus}` : ""}` : [thing ?? []].flat().join(" + ");
+  const marks = [
+    chance < 100 && `${chance}%`,
+    sealed && "sealed",
+    way_in && "way in",
+    lock && `lock ${lock}`,
+    opens && `opens ${opens}`,
+  ];
+  return [what || tile || "floor", ...marks].filter(Boolean).join(", ");
+}
+
+/**
+ * Every glyph that the drawing can use. As in the format, later ones hide earlier ones.
+ * @param {import("../../lib/types.js").Vocabulary} vocabulary
+ * @param {Data | null} data
+ */
+export function looksOf({ tiles, things, legend }, data) {
+  /** @type {Map<string, Look>} */
+  const looks = new Map();
+  const floor = tiles.floor?.color ?? "#262d3a";
+  looks.set(EARTH, { ground: tiles.earth?.color ?? "#0b0e14", ink: null, label: "earth", origin: "tile" });
+  for (const [id, { glyph, color }] of Object.entries(tiles))
+    looks.set(glyph, { ground: color, ink: null, label: id, origin: "tile" });
+  /** @type {[Look["origin"], unknown][]} */
+  const legends = [
+    ["shared", legend],
+    ["own", data?.legend],
+  ];
+  for (const [origin, entries] of legends) {
+    for (const [glyph, entry] of Object.entries(isTable(entries) ? entries : {})) {
+      if (!isTable(entry) || !glyph) continue;
+      const ink = things[[entry.thing].flat()[0]]?.color ?? PLAIN_INK;
+      looks.set(glyph, { ground: tiles[entry.tile]?.color ?? floor, ink, label: labelOf(entry), origin });
+    }
+  }
+  for (const [index, rule] of (Array.isArray(data?.vary) ? data.vary : []).entries()) {
+    for (const glyph of [rule?.glyphs ?? rule?.blocks ?? []].flat().join("")) {
+      if (!looks.has(glyph))
+        looks.set(glyph, { ground: "#3b2d57", ink: "#d2a8ff", label: `rule ${index + 1}, ${rule.op}`, origin: "vary" });
+    }
+  }
+  return looks;
+}

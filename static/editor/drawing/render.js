@@ -1,0 +1,121 @@
+import { drawMark, inkOn, TEXTURED_ZOOM } from "../../canvas/level.js";
+import { HIGHLIGHT } from "../../preview/overlays.js";
+import { UNKNOWN_LOOK } from "./looks.js";
+import { corners } from "./room-tools.js";
+import { EARTH, sheetOf } from "./sheet.js";
+
+/** @typedef {import("../../canvas/painter.js").Painter} Painter */
+/** @typedef {import("./board.js").Board} Board */
+/** @typedef {Map<string, import("./looks.js").Look>} Looks */
+
+const ROOM = "#58a6ff";
+const GOOD = "#56d364";
+const SEVERITY = { error: "#ff5c57", warning: "#f0a040" };
+
+/**
+ * @param {Painter} painter
+ * @param {Board} board
+ * @param {Looks} looks
+ * @param {string} wallColor
+ */
+export function render(painter, board, looks, wallColor) {
+  const { sheet, inspection, problem } = board;
+  const [width, height] = board.isQuadrant ? [board.size, board.size] : [sheet.width, sheet.height];
+  painter.fill([0, 0, width, height], looks.get(EARTH)?.ground ?? "#000000");
+  for (const cell of inspection.walls ?? []) if (board.glyphAt(cell) === EARTH) painter.fill(cell, wallColor, 0.3);
+  drawCells(painter, problem?.roll.length ? sheetOf(problem.roll.join("\n")) : sheet, looks);
+  if (painter.zoom >= 7) painter.gridLines(width, height, "#ffffff0d");
+  painter.outline([0, 0, width, height], "#ffffff30");
+  if (board.isQuadrant) drawQuadrant(painter, board);
+  else drawEncounter(painter, board);
+
+  for (const { cells, severity, code } of inspection.problems) {
+    const isWhole = code === "fits-no-room" || code === "unused-room";
+    for (const cell of cells) {
+      painter.fill(cell, SEVERITY[severity], isWhole ? 0.12 : 0.35);
+      if (!isWhole) painter.outline(cell, SEVERITY[severity]);
+    }
+  }
+  for (const cell of problem?.cells ?? []) painter.outline(cell, "#ffffff", { weight: 2 });
+  if (board.selection) {
+    painter.fill(board.selection, "#ffffff", 0.08);
+    painter.outline(board.selection, "#ffffff", { weight: 1.5, dashed: true });
+  }
+  if (board.hover) painter.outline(board.hover, "#ffffffb0");
+}
+
+/**
+ * @param {Painter} painter
+ * @param {import("./sheet.js").Sheet} sheet
+ * @param {Looks} looks
+ */
+function drawCells(painter, { width, height, cells }, looks) {
+  const [x0, y0, x1, y1] = painter.visible(width, height);
+  for (let y = y0; y < y1; y++) {
+    for (let x = x0; x < x1; x++) {
+      const glyph = cells[y][x];
+      if (glyph === EARTH) continue;
+      const { ground, ink } = looks.get(glyph) ?? UNKNOWN_LOOK;
+      painter.fill([x, y], ground);
+      if (ink) drawMark(painter, [x, y], glyph, ink);
+      else if (painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph, inkOn(ground));
+    }
+  }
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Board} board
+ */
+function drawQuadrant(painter, board) {
+  const { size, inspection } = board;
+  painter.path(
+    [
+      [-0.5, -0.5],
+      [-0.5, size - 0.5],
+      [size - 0.5, size - 0.5],
+    ],
+    "#8b949e",
+    { weight: 2 },
+  );
+  painter.circle([size - 0.5, -0.5], 0.45, HIGHLIGHT, { alpha: 1 });
+  board.sheet.rooms.forEach((room, index) => {
+    const report = inspection.rooms?.[index];
+    const chosen = index === board.room;
+    const color = report?.fault ? SEVERITY.error : ROOM;
+    painter.fill(room.rect, color, chosen ? 0.22 : 0.1);
+    painter.outline(room.rect, color, { weight: chosen ? 2 : 1 });
+    painter.label(room.rect, `${room.id}  ${room.rect[2]}×${room.rect[3]}`, color);
+    report?.links.slice(0, room.links?.length ?? 0).forEach(({ tunnel, fault }, link) => {
+      painter.fill(tunnel, fault ? SEVERITY.error : ROOM, chosen ? 0.75 : 0.5);
+      if (chosen && link === board.link) painter.outline(tunnel, "#ffffff", { weight: 2 });
+    });
+    const handle = 4 / painter.zoom;
+    for (const [x, y] of chosen && board.tool === "room" ? corners(room.rect) : []) {
+      painter.fill([x - handle, y - handle, 2 * handle, 2 * handle], "#ffffff");
+    }
+  });
+  for (const each of board.suggestions ?? []) {
+    if (each === board.suggested) painter.fill(each.tunnel, GOOD, 0.7);
+    painter.outline(each.tunnel, GOOD, { dashed: true });
+  }
+}
+
+/**
+ * The box that a room must hold, and an arrow under each cell where a link may arrive.
+ * @param {Painter} painter
+ * @param {Board} board
+ */
+function drawEncounter(painter, { inspection }) {
+  if (inspection.box && inspection.walls?.length) painter.outline(inspection.box, ROOM, { dashed: true });
+  for (const [x, y] of inspection.ways_in ?? [])
+    painter.path(
+      [
+        [x - 0.22, y + 1.1],
+        [x, y + 0.85],
+        [x + 0.22, y + 1.1],
+      ],
+      GOOD,
+      { weight: 2 },
+    );
+}

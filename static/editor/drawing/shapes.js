@@ -1,0 +1,77 @@
+/** @typedef {import("../../lib/types.js").Point} Point */
+/** @typedef {import("../../lib/types.js").Rect} Rect */
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ * @returns {Rect}
+ */
+export function between([x, y], [a, b]) {
+  return [Math.min(x, a), Math.min(y, b), Math.abs(x - a) + 1, Math.abs(y - b) + 1];
+}
+
+/**
+ * Moves are four-way, so a line never steps diagonally: a corridor drawn with it can be walked.
+ * @param {Point} from
+ * @param {Point} to
+ */
+export function line([x, y], [goalX, goalY]) {
+  const [across, down] = [Math.abs(goalX - x), Math.abs(goalY - y)];
+  /** @type {Point[]} */
+  const points = [[x, y]];
+  for (let i = 0, j = 0; i < across || j < down; ) {
+    if ((1 + 2 * i) * down < (1 + 2 * j) * across) i++;
+    else j++;
+    points.push([x + i * Math.sign(goalX - x), y + j * Math.sign(goalY - y)]);
+  }
+  return points;
+}
+
+/**
+ * @param {Rect} rect
+ * @param {(across: number, down: number) => boolean} inside given offsets from the middle, where 1 is the edge
+ * @param {boolean} filled
+ */
+function shape([left, top, width, height], inside, filled) {
+  /** @type {(x: number, y: number) => boolean} */
+  const has = (x, y) => inside((2 * x + 1 - width) / width, (2 * y + 1 - height) / height);
+  /** @type {Point[]} */
+  const points = [];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const buried = [-1, 0, 1].every((dx) => [-1, 0, 1].every((dy) => has(x + dx, y + dy)));
+      if (has(x, y) && (filled || !buried)) points.push([left + x, top + y]);
+    }
+  }
+  return points;
+}
+
+/** @type {(from: Point, to: Point, filled: boolean) => Point[]} */
+export const rectangle = (from, to, filled) =>
+  shape(between(from, to), (x, y) => Math.abs(x) < 1 && Math.abs(y) < 1, filled);
+
+/** @type {(from: Point, to: Point, filled: boolean) => Point[]} */
+export const ellipse = (from, to, filled) => shape(between(from, to), (x, y) => x * x + y * y < 1, filled);
+
+/**
+ * The cells of one glyph that four-way moves reach.
+ * @param {string[][]} cells
+ * @param {Point} start
+ * @param {(point: Point) => boolean} allowed
+ */
+export function flood(cells, start, allowed) {
+  const glyph = cells[start[1]]?.[start[0]];
+  const found = new Map(glyph !== undefined && allowed(start) ? [[String(start), start]] : []);
+  for (const [x, y] of found.values()) {
+    /** @type {Point[]} */
+    const around = [
+      [x + 1, y],
+      [x - 1, y],
+      [x, y + 1],
+      [x, y - 1],
+    ];
+    for (const point of around)
+      if (cells[point[1]]?.[point[0]] === glyph && allowed(point)) found.set(String(point), point);
+  }
+  return [...found.values()];
+}

@@ -1,0 +1,239 @@
+// A drawing as cells and rooms. Every function here returns a new one.
+import { isTable } from "../../lib/json.js";
+
+/** @typedef {import("../../lib/types.js").Data} Data */
+/** @typedef {import("../../lib/types.js").Point} Point */
+/** @typedef {import("../../lib/types.js").Rect} Rect */
+/** @typedef {"north" | "east" | "south" | "west"} Side */
+/** @typedef {{id: string, side: Side, at: number, width?: number}} Link */
+/** @typedef {{id: string, rect: Rect, links?: Link[]}} Room */
+/** @typedef {{width: number, height: number, cells: string[][], rooms: Room[]}} Sheet */
+
+export const EARTH = " ";
+export const MOST_CELLS_A_SIDE = 256;
+/** @type {Side[]} */
+const SIDES = ["north", "east", "south", "west"];
+
+/**
+ * Whether the data has enough of a prefab's shape to be shown on a canvas.
+ * @param {Data | null} data
+ */
+export function isDrawable(data) {
+  /** @param {unknown} list */
+  const areTables = (list = []) => Array.isArray(list) && list.every(isTable);
+  return (
+    typeof data?.grid === "string" &&
+    data.grid.split("\n").every((row, y) => Math.max(row.length, y) < 4 * MOST_CELLS_A_SIDE) &&
+    areTables(data.rooms) &&
+    (data.rooms ?? []).every((/** @type {Data} */ room) => Array.isArray(room.rect) && areTables(room.links))
+  );
+}
+
+/**
+ * @param {string} text
+ * @param {Point} least its least width and height
+ * @param {Room[]} rooms
+ * @returns {Sheet}
+ */
+export function sheetOf(text, [leastWidth, leastHeight] = [1, 1], rooms = []) {
+  const rows = text
+    .replace(/\s+$/, "")
+    .split(/\r?\n/)
+    .map((row) => [...row.replace(/[ \t]+$/, "")]);
+  const width = Math.max(leastWidth, ...rows.map((row) => row.length));
+  const height = Math.max(leastHeight, rows.length);
+  return build(width, height, (x, y) => rows[y]?.[x], rooms);
+}
+
+/** @param {Sheet} sheet */
+export function textOf({ cells }) {
+  return `${cells.map((row) => row.join("").replace(/ +$/, "")).join("\n")}\n`
+    .replace(/\n+$/, "\n")
+    .replace(/^\n$/, "");
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ * @param {(x: number, y: number) => string | undefined} glyphAt
+ * @param {Room[]} rooms
+ * @returns {Sheet}
+ */
+function build(width, height, glyphAt, rooms) {
+  const cells = Array.from({ length: height }, (_, y) =>
+    Array.from({ length: width }, (_, x) => glyphAt(x, y) ?? EARTH),
+  );
+  return { width, height, cells, rooms };
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Point[]} points those outside it are ignored
+ * @param {string} glyph
+ * @returns {Sheet}
+ */
+export function painted(sheet, points, glyph) {
+  const cells = sheet.cells.map((row) => row.slice());
+  for (const [x, y] of points) if (cells[y]?.[x] !== undefined) cells[y][x] = glyph;
+  return { ...sheet, cells };
+}
+
+/**
+ * @param {Rect} rect
+ * @param {Point} point
+ */
+export const holds = ([x, y, width, height], [a, b]) => a >= x && b >= y && a < x + width && b < y + height;
+
+/**
+ * @param {Room} room
+ * @param {number} dx
+ * @param {number} dy
+ * @returns {Room}
+ */
+export const moved = (room, dx, dy) => ({
+  ...room,
+  rect: [room.rect[0] + dx, room.rect[1] + dy, room.rect[2], room.rect[3]],
+});
+
+/**
+ * A part of the sheet, with the rooms that lie wholly in it, and the sheet without them.
+ * @param {Sheet} sheet
+ * @param {Rect} rect
+ * @returns {{block: Sheet, rest: Sheet}}
+ */
+export function cut(sheet, rect) {
+  const [left, top, width, height] = rect;
+  /** @param {Room} room */
+  const inside = ({ rect: [x, y, across, down] }) => holds(rect, [x, y]) && holds(rect, [x + across - 1, y + down - 1]);
+  const taken = sheet.rooms.filter(inside).map((room) => moved(room, -left, -top));
+  return {
+    block: build(width, height, (x, y) => sheet.cells[top + y]?.[left + x], taken),
+    rest: build(
+      sheet.width,
+      sheet.height,
+      (x, y) => (holds(rect, [x, y]) ? EARTH : sheet.cells[y][x]),
+      sheet.rooms.filter((room) => !inside(room)),
+    ),
+  };
+}
+
+/**
+ * The block's earth lets what is under it show.
+ * @param {Sheet} sheet
+ * @param {Sheet} block
+ * @param {Point} at
+ * @returns {Sheet}
+ */
+export function pasted(sheet, block, [left, top]) {
+  const rooms = [...sheet.rooms];
+  for (const room of block.rooms) rooms.push({ ...moved(room, left, top), id: freeId(room.id, rooms) });
+  /** @type {(x: number, y: number) => string} */
+  const glyphAt = (x, y) => {
+    const over = block.cells[y - top]?.[x - left] ?? EARTH;
+    return over === EARTH ? sheet.cells[y][x] : over;
+  };
+  return build(sheet.width, sheet.height, glyphAt, rooms);
+}
+
+/**
+ * Rooms are cut to what is left inside their ring, and go if nothing is.
+ * @param {Sheet} sheet
+ * @param {Point} size
+ * @param {Point} shift
+ * @returns {Sheet}
+ */
+export function resized(sheet, [width, height], [dx, dy]) {
+  const rooms = sheet.rooms.flatMap((original) => {
+    const room = moved(original, dx, dy);
+    const [x, y, across, down] = room.rect;
+    const [left, top] = [Math.max(x, 1), Math.max(y, 1)];
+    /** @type {Rect} */
+    const rect = [left, top, Math.min(x + across, width - 1) - left, Math.min(y + down, height - 1) - top];
+    return rect[2] > 0 && rect[3] > 0 ? [reshaped(room, rect)] : [];
+  });
+  return build(width, height, (x, y) => sheet.cells[y - dy]?.[x - dx], rooms);
+}
+
+/** @param {Side} side */
+export const runsAcross = (side) => side === "north" || side === "south";
+
+/**
+ * The room with another rect. Its links stay where they are on the sheet, as far as they still fit.
+ * @param {Room} room
+ * @param {Rect} rect
+ * @returns {Room}
+ */
+export function reshaped(room, rect) {
+  if (String(rect) === String(room.rect)) return room;
+  const links = room.links?.map((link) => {
+    const axis = runsAcross(link.side) ? 0 : 1;
+    const width = Math.min(link.width ?? 1, rect[axis + 2]);
+    const at = Math.max(0, Math.min(link.at + room.rect[axis] - rect[axis], rect[axis + 2] - width));
+    return { ...link, at, ...(link.width === undefined ? {} : { width }) };
+  });
+  return { ...room, rect, ...(links && { links }) };
+}
+
+/**
+ * A quarter turn clockwise.
+ * @param {Sheet} sheet
+ */
+export function rotated({ width, height, cells, rooms }) {
+  const turned = rooms.map((room) => {
+    const [x, y, across, down] = room.rect;
+    return reoriented(
+      room,
+      [height - y - down, x, down, across],
+      (side) => SIDES[(SIDES.indexOf(side) + 1) % 4],
+      false,
+    );
+  });
+  return build(height, width, (x, y) => cells[height - 1 - x][y], turned);
+}
+
+/**
+ * From left to right.
+ * @param {Sheet} sheet
+ */
+export function flipped({ width, height, cells, rooms }) {
+  const mirrored = rooms.map((room) => {
+    const [x, y, across, down] = room.rect;
+    return reoriented(
+      room,
+      [width - x - across, y, across, down],
+      (side) => SIDES[(4 - SIDES.indexOf(side)) % 4],
+      true,
+    );
+  });
+  return build(width, height, (x, y) => cells[y][width - 1 - x], mirrored);
+}
+
+/** @param {Sheet} sheet */
+export const flippedDown = (sheet) => rotated(rotated(flipped(sheet)));
+
+/**
+ * @param {Room} room
+ * @param {Rect} rect
+ * @param {(side: Side) => Side} sideOf
+ * @param {boolean} reversesAcross whether north and south links now count from their other end, or east and west
+ * @returns {Room}
+ */
+function reoriented(room, rect, sideOf, reversesAcross) {
+  const links = room.links?.map((link) => {
+    const across = runsAcross(link.side);
+    const at = across === reversesAcross ? room.rect[across ? 2 : 3] - link.at - (link.width ?? 1) : link.at;
+    return { ...link, side: sideOf(link.side), at };
+  });
+  return { ...room, rect, ...(links && { links }) };
+}
+
+/**
+ * @param {string} wanted
+ * @param {{id: string}[]} others
+ */
+export function freeId(wanted, others) {
+  let id = wanted;
+  for (let number = 2; others.some((other) => other.id === id); number++)
+    id = `${wanted.replace(/-\d+$/, "")}-${number}`;
+  return id;
+}

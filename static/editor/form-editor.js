@@ -1,0 +1,37 @@
+import { h } from "../lib/dom.js";
+import { Form } from "./form/form.js";
+
+/** A file that is all form: a table, a recipe, or the library's tiles and things. */
+export class FormEditor {
+  label = "Form";
+  side = null;
+  focus = {};
+
+  /**
+   * @param {import("./draft.js").Draft} draft
+   * @param {import("./form/form.js").Context} context
+   */
+  constructor(draft, context) {
+    this.draft = draft;
+    this.form = new Form(draft, context, () => ({ path: [], schema: context.schema }));
+    this.element = h("section", { class: "sheet" }, this.form.element);
+  }
+
+  get isUsable() {
+    return Boolean(this.draft.data);
+  }
+
+  refresh() {
+    this.form.refresh(true);
+  }
+
+  /** @param {import("./drawing/board.js").Inspection} inspection */
+  show({ problems }) {
+    this.form.mark(problems);
+  }
+
+  /** @param {import("../lib/types.js").Problem} problem */
+  reveal({ key }) {
+    return this.form.reveal(key);
+  }
+}

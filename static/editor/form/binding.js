@@ -1,0 +1,44 @@
+import { isTable } from "../../lib/json.js";
+
+/** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
+/**
+ * @typedef {object} Binding One value of a document. Its path is asked for each time, since a key can be retyped.
+ * @property {() => KeyPath} path
+ * @property {() => any} get
+ * @property {(value: any, group?: unknown) => void} set undefined removes it; without a `group` the form is rebuilt
+ */
+
+/**
+ * @param {Binding} parent
+ * @param {() => string | number} key
+ * @param {boolean} [keepsEmpty] whether the parent stays when its last key goes
+ * @returns {Binding}
+ */
+export function child(parent, key, keepsEmpty = true) {
+  return {
+    path: () => [...parent.path(), key()],
+    get: () => {
+      const whole = parent.get();
+      return typeof whole === "object" && whole && Object.hasOwn(whole, key()) ? whole[key()] : undefined;
+    },
+    set(value, group) {
+      const whole = parent.get();
+      const name = key();
+      if (typeof name === "number") {
+        const items = value === undefined ? whole.toSpliced(name, 1) : whole.toSpliced(name, 1, value);
+        return parent.set(items.length || keepsEmpty ? items : undefined, group);
+      }
+      const table = { ...(isTable(whole) ? whole : {}), [name]: value };
+      if (value === undefined) delete table[name];
+      parent.set(Object.keys(table).length || keepsEmpty ? table : undefined, group);
+    },
+  };
+}
+
+/**
+ * @param {Binding} root
+ * @param {KeyPath} path
+ */
+export function at(root, path) {
+  return path.reduce((binding, key) => child(binding, () => key), root);
+}

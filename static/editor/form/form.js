@@ -1,0 +1,310 @@
+import { button, fill, h, prose } from "../../lib/dom.js";
+import { iconButton } from "../../lib/icons.js";
+import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
+import { at, child } from "./binding.js";
+import { textInput, valueInput } from "./inputs.js";
+import { blank, resolve, suggestions } from "./schema.js";
+
+/** @typedef {import("./binding.js").Binding} Binding */
+/** @typedef {import("./schema.js").Schema} Schema */
+/** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
+/** @typedef {{schema: Schema, vocabulary: import("../../lib/types.js").Vocabulary}} Context */
+/** @typedef {{path: KeyPath, schema: Schema, only?: string[], order?: string[], except?: string[]}} Part Which part of the file to show. */
+
+/** @type {Record<string, string>} What one item of each collection is called. */
+const ITEMS = {
+  tiles: "tile",
+  things: "thing",
+  legend: "legend entry",
+  entries: "entry",
+  require: "requirement",
+  fixtures: "fixture",
+  parts: "part",
+  into: "glyph",
+  props: "prop",
+  mix: "category",
+  roles: "role",
+  entrance: "tile",
+};
+/** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
+const LEADING = {
+  LegendEntry: ["tile", "thing", "table", "chance", "roll"],
+  TableEntry: ["thing", "table", "weight", "depth"],
+};
+
+/** @param {string | number} key */
+const labelOf = (key) =>
+  String(key)
+    .replaceAll("_", " ")
+    .replace(/^./, (letter) => letter.toUpperCase());
+
+/** A form for part of a draft, built from the file's JSON Schema. */
+export class Form {
+  element = h("div", { class: "form" });
+  /** @type {{element: HTMLElement, binding: Binding}[]} */
+  #fields = [];
+  /** @type {import("../../lib/types.js").Problem[]} */
+  #problems = [];
+  #built = "";
+
+  /**
+   * @param {import("../draft.js").Draft} draft
+   * @param {Context} context
+   * @param {() => Part | null} part
+   */
+  constructor(draft, context, part) {
+    this.context = context;
+    this.part = part;
+    /** @type {Binding} */
+    this.root = {
+      path: () => [],
+      get: () => draft.data,
+      set: (data, group) => {
+        draft.edit(data, { group, by: this });
+        // A keystroke leaves the form as it is, so that the caret stays.
+        if (group !== undefined) this.#built = this.#showing();
+        this.refresh();
+      },
+    };
+    draft.onChange((by) => by === this || this.refresh());
+  }
+
+  /** Rebuilds it if what it shows has changed, keeping the focus. */
+  refresh(force = false) {
+    const part = this.part();
+    if (!force && this.#built === this.#showing()) return;
+    this.#built = this.#showing();
+    const focused = this.#inputs.findIndex((input) => input === document.activeElement);
+    this.#fields = [];
+    fill(this.element, part && this.root.get() && this.#object(part.schema, at(this.root, part.path), part));
+    this.#inputs[focused]?.focus({ preventScroll: true });
+    this.mark(this.#problems);
+  }
+
+  /** @param {import("../../lib/types.js").Problem[]} problems */
+  mark(problems) {
+    this.#problems = problems;
+    for (const { element } of this.#fields) element.classList.remove("error", "warning");
+    for (const problem of problems) this.#fieldAt(problem.key)?.classList.add(problem.severity);
+  }
+
+  /**
+   * Says whether it has that field.
+   * @param {KeyPath} path
+   */
+  reveal(path) {
+    const field = this.#fieldAt(path);
+    field?.scrollIntoView({ block: "center" });
+    field?.querySelector("input")?.focus();
+    return Boolean(field);
+  }
+
+  get #inputs() {
+    return /** @type {HTMLElement[]} */ ([...this.element.querySelectorAll("input, textarea, select")]);
+  }
+
+  #showing() {
+    const part = this.part();
+    const value = part && at(this.root, part.path).get();
+    return JSON.stringify([
+      part?.path,
+      Boolean(value),
+      part && this.#keys(part.schema, part).map((key) => value?.[key]),
+    ]);
+  }
+
+  /**
+   * The innermost field around a path.
+   * @param {KeyPath} path
+   */
+  #fieldAt(path) {
+    const around = this.#fields.filter(({ binding }) =>
+      binding.path().every((key, index) => unmarkGlyph(`${key}`) === `${path[index]}`),
+    );
+    return around.sort((a, b) => b.binding.path().length - a.binding.path().length)[0]?.element;
+  }
+
+  /**
+   * @param {Schema} schema
+   * @param {Partial<Part>} part
+   */
+  #keys(schema, { only, order = LEADING[schema.title] ?? [], except = [] }) {
+    const keys = [...new Set([...order, ...Object.keys(schema.properties)])];
+    return (only ?? keys).filter(
+      (key) => key in schema.properties && !("const" in schema.properties[key]) && !except.includes(key),
+    );
+  }
+
+  /**
+   * @param {Schema} schema
+   * @param {Binding} binding
+   * @param {Partial<Part>} [part] given for the form's own object, whose fields get their descriptions
+   * @param {boolean} [keepsEmpty]
+   * @returns {HTMLElement[]}
+   */
+  #object(schema, binding, part, keepsEmpty = true) {
+    const known = this.#keys(schema, part ?? {}).map((key) => {
+      const property = resolve(schema.properties[key], this.context.schema);
+      const field = child(binding, () => key, keepsEmpty);
+      const required = schema.required?.includes(key) ?? false;
+      const nests = property.type === "object" || property.items?.$ref || property.items?.oneOf;
+      const input = this.#value(property, field, labelOf(key), required);
+      const element = h(
+        "div",
+        { class: `field ${nests ? "nest" : property.type} key-${key}`, title: part ? undefined : property.description },
+        property.type !== "boolean" && h("span", { class: "label" }, labelOf(key)),
+        input,
+        part && property.description && h("small", {}, prose(property.description)),
+      );
+      this.#fields.push({ element, binding: field });
+      return element;
+    });
+    const strays = part?.only
+      ? []
+      : Object.keys(isTable(binding.get()) ? binding.get() : {}).filter((key) => !(key in schema.properties));
+    const removals = strays.map((key) =>
+      button(`Remove the unknown key '${key}'`, () => child(binding, () => key).set(undefined), { class: "danger" }),
+    );
+    return [...removals, ...known];
+  }
+
+  /**
+   * @param {Schema} schema
+   * @param {Binding} binding
+   * @param {string} label
+   * @param {boolean} required
+   * @returns {HTMLElement}
+   */
+  #value(schema, binding, label, required) {
+    if (schema.oneOf) {
+      const kind = binding.get()?.[schema.discriminator.propertyName];
+      const $ref = schema.discriminator.mapping[kind];
+      const fields = $ref ? this.#object(resolve({ $ref }, this.context.schema), binding) : [];
+      return h("div", { class: "fields" }, h("b", { class: "kind" }, String(kind)), fields);
+    }
+    if (schema.properties) return h("div", { class: "fields" }, this.#object(schema, binding, undefined, required));
+    if (schema.type === "object") return this.#table(schema, binding, required);
+    if (schema.items?.$ref || schema.items?.oneOf) return this.#list(schema, binding, required);
+    return valueInput(schema, binding, {
+      label,
+      required,
+      offers: suggestions(binding.path(), this.context.vocabulary, false),
+    });
+  }
+
+  /**
+   * @param {Schema} schema
+   * @param {Binding} binding
+   * @param {boolean} required
+   */
+  #list(schema, binding, required) {
+    const root = this.context.schema;
+    const itemSchema = resolve(schema.items, root);
+    const items = () => (Array.isArray(binding.get()) ? binding.get() : []);
+    const rows = items().map((/** @type {unknown} */ _, /** @type {number} */ index) => {
+      const item = child(binding, () => index, required);
+      const raise = () => binding.set(items().toSpliced(index - 1, 2, items()[index], items()[index - 1]));
+      return this.#row(
+        item,
+        this.#value(itemSchema, item, "", true),
+        Boolean(itemSchema.oneOf && index) && iconButton("up", "Move up", raise),
+      );
+    });
+    const kinds = Object.entries(itemSchema.discriminator?.mapping ?? { [this.#itemName(binding)]: schema.items.$ref });
+    const adders = kinds.map(([name, $ref]) =>
+      this.#adder(
+        name,
+        binding,
+        () => [...items(), blank({ $ref }, root)],
+        () => items().length - 1,
+      ),
+    );
+    return h("div", { class: "collection" }, rows, h("div", { class: "row" }, adders));
+  }
+
+  /**
+   * @param {Schema} schema
+   * @param {Binding} binding
+   * @param {boolean} required
+   */
+  #table(schema, binding, required) {
+    const root = this.context.schema;
+    const valueSchema = resolve(isTable(schema.additionalProperties) ? schema.additionalProperties : {}, root);
+    const table = () => (isTable(binding.get()) ? binding.get() : {});
+    const name = this.#itemName(binding);
+    const ordered = binding.path().at(-1) === "into";
+    const offers = suggestions(binding.path(), this.context.vocabulary, true);
+    const isGlyph = ordered || binding.path().at(-1) === "legend";
+    const rows = Object.keys(table()).map((first) => {
+      let key = first;
+      const item = child(binding, () => key, required);
+      /** @type {(text: string, group: unknown) => void} */
+      const rename = (text, group) => {
+        const [from, to] = [key, ordered ? markGlyph(text) : text];
+        const taken = to !== from && Object.hasOwn(table(), to);
+        keyInput.classList.toggle("taken", taken);
+        if (taken) return;
+        key = to;
+        binding.set(
+          Object.fromEntries(Object.entries(table()).map(([each, value]) => [each === from ? to : each, value])),
+          group,
+        );
+      };
+      const props = {
+        "aria-label": `${labelOf(name)} ${isGlyph ? "glyph" : "name"}`,
+        class: isGlyph ? "key glyph" : "key",
+        maxlength: isGlyph && 1,
+      };
+      const keyInput = textInput(unmarkGlyph(key), rename, props, offers);
+      return this.#row(item, keyInput, this.#value(valueSchema, item, `${labelOf(name)} value`, true));
+    });
+    const add = () => (Object.hasOwn(table(), "") ? table() : { ...table(), "": blank(valueSchema, root) });
+    return h(
+      "div",
+      { class: valueSchema.properties ? "collection" : "collection pairs" },
+      rows,
+      h(
+        "div",
+        { class: "row" },
+        this.#adder(name, binding, add, () => ""),
+      ),
+    );
+  }
+
+  /**
+   * @param {Binding} item
+   * @param {...import("../../lib/dom.js").Child} content
+   */
+  #row(item, ...content) {
+    const element = h(
+      "div",
+      { class: "item" },
+      content,
+      iconButton("close", "Remove", () => item.set(undefined)),
+    );
+    this.#fields.push({ element, binding: item });
+    return element;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Binding} binding
+   * @param {() => unknown} grown the collection with one more item
+   * @param {() => string | number} newKey
+   */
+  #adder(name, binding, grown, newKey) {
+    const add = () => {
+      const path = binding.path();
+      binding.set(grown());
+      this.#fieldAt([...path, newKey()])
+        ?.querySelector("input")
+        ?.focus();
+    };
+    return button(`Add ${name}`, add, { class: "adder" });
+  }
+
+  /** @param {Binding} binding */
+  #itemName(binding) {
+    return ITEMS[String(binding.path().at(-1))] ?? "item";
+  }
+}

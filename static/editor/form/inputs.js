@@ -1,0 +1,189 @@
+// Inputs for single values. Each writes on every keystroke, so clicking elsewhere never loses one.
+// What cannot be read as a number is kept as text, for the server to point at.
+import { checkbox, h, select } from "../../lib/dom.js";
+
+/** @typedef {import("./binding.js").Binding} Binding */
+/** @typedef {import("./schema.js").Schema} Schema */
+
+let lists = 0;
+
+/** @param {string} text */
+const toNumber = (text) => (text.trim() === "" ? undefined : Number.isFinite(Number(text)) ? Number(text) : text);
+
+/**
+ * One stay in the input is one undo.
+ * @param {unknown} value
+ * @param {(text: string, group: unknown) => void} write
+ * @param {Record<string, any>} [props]
+ * @param {string[]} [offers]
+ */
+export function textInput(value, write, props = {}, offers = []) {
+  let stay = {};
+  const onfocus = () => {
+    stay = {};
+  };
+  const input = h(props.rows ? "textarea" : "input", {
+    spellcheck: "false",
+    autocomplete: "off",
+    ...props,
+    value: String(value ?? ""),
+    onfocus,
+    oninput: () => write(input.value, stay),
+  });
+  if (!offers.length) return input;
+  const id = `offers-${lists++}`;
+  input.setAttribute("list", id);
+  return h(
+    "span",
+    { class: "offering" },
+    input,
+    h(
+      "datalist",
+      { id },
+      offers.map((offer) => h("option", { value: offer })),
+    ),
+  );
+}
+
+/**
+ * @param {Schema} schema
+ * @param {Binding} binding
+ * @param {{label: string, required: boolean, offers: string[]}} field
+ * @returns {HTMLElement}
+ */
+export function valueInput(schema, binding, { label, required, offers }) {
+  const value = binding.get();
+  const named = { "aria-label": label };
+  const kind = schema.type ?? schema.anyOf?.[0].type;
+  if (schema.enum) {
+    const choices = [...(required ? [] : [/** @type {[string, string]} */ (["", "none"])]), ...schema.enum];
+    return select(choices, value ?? schema.default ?? "", (choice) => binding.set(choice || undefined, {}), named);
+  }
+  if (kind === "boolean") {
+    return checkbox(label, value ?? schema.default, (on) => binding.set(on === schema.default ? undefined : on, {}));
+  }
+  if (kind === "array") return listInput(schema, binding, label);
+  if (kind === "number" || kind === "integer") {
+    if (schema.anyOf) return pairInput(schema, binding, label, required);
+    const props = { ...named, class: "number", inputmode: "decimal", placeholder: schema.default ?? "" };
+    return textInput(value, (text, group) => binding.set(toNumber(text) ?? (required ? "" : undefined), group), props);
+  }
+  if (schema.anyOf) {
+    /** @type {(text: string, group: unknown) => void} */
+    const write = (text, group) => {
+      const names = text
+        .split(",")
+        .map((name) => name.trim())
+        .filter(Boolean);
+      binding.set(
+        names.length === 1 && binding.path().at(-1) === "thing" ? names[0] : names.length ? names : undefined,
+        group,
+      );
+    };
+    return textInput(
+      [value ?? []].flat().join(", "),
+      write,
+      { ...named, title: "Separate several with commas" },
+      offers,
+    );
+  }
+  if (schema.pattern?.startsWith("^#")) {
+    const color = String(value ?? schema.default).replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
+    return textInput(color, binding.set, { ...named, type: "color" });
+  }
+  if (!kind)
+    return textInput(
+      typeof value === "string" ? value : JSON.stringify(value),
+      (text, group) => binding.set(anyValue(text), group),
+      named,
+    );
+  const props = {
+    ...named,
+    placeholder: schema.default ?? "",
+    class: schema.maxLength === 1 && "glyph",
+    maxlength: schema.maxLength,
+    rows: binding.path().join() === "notes" && 3,
+  };
+  return textInput(value, (text, group) => binding.set(text || (required ? "" : undefined), group), props, offers);
+}
+
+/** @param {string} text */
+function anyValue(text) {
+  try {
+    return JSON.parse(text) ?? text;
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * A figure that may slide with depth, or a range.
+ * @param {Schema} schema
+ * @param {Binding} binding
+ * @param {string} label
+ * @param {boolean} required
+ */
+function pairInput(schema, binding, label, required) {
+  const isRange = schema.anyOf[0].type === "integer";
+  const usual = [schema.default ?? []].flat()[0];
+  const ends = [binding.get() ?? []].flat().map(String);
+  /** @type {(index: number) => (text: string, group: unknown) => void} */
+  const write = (index) => (text, group) => {
+    ends[index] = text;
+    const [first, last] = [0, 1].map((end) => toNumber(ends[end] ?? ""));
+    binding.set(last === undefined ? (first ?? (required ? "" : undefined)) : [first ?? usual ?? 1, last], group);
+  };
+  const props = { class: "number", inputmode: "decimal" };
+  return h(
+    "span",
+    { class: "pair" },
+    textInput(ends[0], write(0), { ...props, "aria-label": label, placeholder: usual ?? (isRange ? "any" : "") }),
+    isRange ? "to" : "→",
+    textInput(ends[1], write(1), {
+      ...props,
+      "aria-label": `${label}, ${isRange ? "highest" : "at the last depth"}`,
+      placeholder: isRange ? "" : "same",
+      title: isRange ? undefined : "At the last depth",
+    }),
+  );
+}
+
+/**
+ * A list of choices, of a fixed count of numbers, or of words.
+ * @param {Schema} schema
+ * @param {Binding} binding
+ * @param {string} label
+ */
+function listInput(schema, binding, label) {
+  const items = () => [binding.get() ?? schema.default ?? []].flat();
+  if (schema.items.enum) {
+    /** @type {string[]} */
+    const choices = schema.items.enum;
+    const boxes = choices.map((choice) =>
+      checkbox(choice, items().includes(choice), (on) =>
+        binding.set(
+          choices.filter((each) => (each === choice ? on : items().includes(each))),
+          {},
+        ),
+      ),
+    );
+    return h("span", { class: "choices" }, boxes);
+  }
+  if (schema.maxItems && schema.maxItems === schema.minItems) {
+    const names = schema.description.match(/\w+/g);
+    const inputs = items().map((item, index) =>
+      textInput(item, (text, group) => binding.set(items().with(index, toNumber(text) ?? text), group), {
+        class: "number",
+        "aria-label": names[index],
+        title: names[index],
+      }),
+    );
+    return h("span", { class: "pair" }, inputs);
+  }
+  const props = { "aria-label": label, title: "Separate them with spaces" };
+  return textInput(
+    items().join(" ").trim(),
+    (text, group) => binding.set(text.split(" ").filter(Boolean), group),
+    props,
+  );
+}

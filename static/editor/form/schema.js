@@ -1,0 +1,70 @@
+/** @typedef {Record<string, any>} Schema */
+
+/**
+ * A schema without its `$ref`, and without the `null` that only means "may be left out".
+ * @param {Schema} schema
+ * @param {Schema} root
+ * @returns {Schema}
+ */
+export function resolve(schema, root) {
+  const { $ref, anyOf, ...rest } = schema;
+  if ($ref) return resolve({ ...root.$defs[$ref.split("/").at(-1)], ...rest }, root);
+  const choices = anyOf?.filter((/** @type {Schema} */ choice) => choice.type !== "null");
+  return choices?.length === 1 ? resolve({ ...choices[0], ...rest }, root) : schema;
+}
+
+/**
+ * The least value that a new item of this schema can start as.
+ * @param {Schema} unresolved
+ * @param {Schema} root
+ * @returns {any}
+ */
+export function blank(unresolved, root) {
+  const schema = resolve(unresolved, root);
+  if ("const" in schema) return schema.const;
+  if (schema.enum) return schema.enum[0];
+  if (schema.properties) {
+    return Object.fromEntries(
+      (schema.required ?? []).map((/** @type {string} */ key) => [key, blank(schema.properties[key], root)]),
+    );
+  }
+  if (schema.type === "array") return Array.from({ length: schema.minItems ?? 0 }, () => blank(schema.items, root));
+  if (schema.type === "object") return {};
+  return ["number", "integer"].includes(schema.type ?? schema.anyOf?.[0].type) ? 1 : "";
+}
+
+/**
+ * The names worth offering for the value at a path, or for a new key of it.
+ * @param {import("../../lib/types.js").KeyPath} path
+ * @param {import("../../lib/types.js").Vocabulary} vocabulary
+ * @param {boolean} forKey
+ * @returns {string[]}
+ */
+export function suggestions(path, vocabulary, forKey) {
+  const { files, tags, flags, categories } = vocabulary;
+  const [tiles, things] = [Object.keys(vocabulary.tiles), Object.keys(vocabulary.things)];
+  /** @type {Record<string, string[]>} */
+  const names = forKey
+    ? {
+        entrance: tiles.filter((tile) => vocabulary.tiles[tile].passable),
+        mix: categories,
+        roles: vocabulary.roles,
+        props: ["radius", "reveals", "alert", "facing", "leads", "signal", "dissolves", "route", "stop"],
+      }
+    : {
+        tile: tiles,
+        thing: things,
+        table: files.tables,
+        encounter: files.encounters,
+        recipe: files.recipes,
+        category: categories,
+        set: vocabulary.sets,
+        group: vocabulary.groups,
+        tag: tags,
+        tags,
+        when: flags,
+        unless: flags,
+      };
+  const key = String(path.at(-1));
+  return path[0] === "roles" && !forKey ? tiles : Object.hasOwn(names, key) ? names[key] : [];
+}

@@ -1,0 +1,209 @@
+import { addGestures } from "../canvas/gestures.js";
+import { drawLevel, drawStart } from "../canvas/level.js";
+import { Viewport } from "../canvas/viewport.js";
+import { messageOf, post } from "../lib/api.js";
+import { attempt } from "../lib/dialogs.js";
+import { button, fill, h, prose, select } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+import { lane } from "../lib/lane.js";
+import { seedAfter } from "../lib/seeds.js";
+import { drawRooms, HIGHLIGHT } from "../preview/overlays.js";
+import { share } from "../preview/sharing.js";
+
+/** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {{encounter: string, room: string, link?: string}} Trial An encounter to try in a room of the draft. */
+
+const ROOMS_SHOWN = 4;
+
+/** One level of the preview, whole or close on the forced encounter. */
+class Pane {
+  /** @type {Level | null} */
+  level = null;
+  /** @type {import("../lib/types.js").LevelRoom | undefined} */
+  room;
+  outlined = false;
+  withRooms = false;
+  caption = h("figcaption");
+  viewport = new Viewport("Live preview", (painter) => this.#paint(painter), { margin: 2, mostFit: 22 });
+  element = h("figure", {}, this.viewport.canvas, this.caption);
+
+  constructor() {
+    addGestures(this.viewport, {});
+    this.viewport.canvas.addEventListener("dblclick", () => this.viewport.fit());
+  }
+
+  /**
+   * @param {Level} level
+   * @param {string} [forced] the ref of the encounter to look at
+   */
+  show(level, forced) {
+    const placement = level.placements.find(({ prefab }) => prefab === forced);
+    this.level = level;
+    this.room = level.rooms.find(({ id }) => id === placement?.id);
+    const [x, y, width, height] = this.room?.rect ?? [0, 0, level.width, level.height];
+    const margin = this.room ? 4 : 0;
+    this.viewport.setSubject([x - margin, y - margin, width + 2 * margin, height + 2 * margin]);
+    this.viewport.canvas.dataset.digest = level.digest;
+    const [corner, roomId] = this.room?.id.split("/") ?? [];
+    const quadrant = level.quadrants.find((each) => each.corner === corner)?.id;
+    const turned = placement && `${placement.turns * 90}°${placement.mirrored ? ", mirrored" : ""}`;
+    fill(this.caption, placement && `${quadrant} / ${roomId} · ${turned}`);
+  }
+
+  /** @param {import("../canvas/painter.js").Painter} painter */
+  #paint(painter) {
+    if (!this.level) return;
+    drawLevel(painter, this.level);
+    drawStart(painter, this.level.start);
+    if (this.room) painter.outline(this.room.rect, HIGHLIGHT, { dashed: true });
+    else if (this.outlined) painter.outline(this.level.placements[0].rect, "#ffffff40", { dashed: true });
+    if (this.withRooms) drawRooms(painter, this.level);
+  }
+}
+
+/** What the generator makes of the draft, with the draft forced in. */
+export class LivePreview {
+  #seed = "1";
+  #depth = 1;
+  #recipe = "";
+  /** @type {Trial | null} */
+  #trial = null;
+  /** @type {{request: object, level: Level} | null} */
+  #shown = null;
+  #controls = h("div", { class: "row" });
+  #complaint = h("p", { class: "veil", role: "status" });
+
+  /** @param {import("./draft.js").Draft} draft */
+  constructor(draft) {
+    this.draft = draft;
+    this.folder = draft.ref.split("/")[0];
+    this.panes = Array.from({ length: this.folder === "encounters" ? ROOMS_SHOWN : 1 }, () => new Pane());
+    this.panes[0].outlined = this.folder === "quadrants";
+    this.panes[0].withRooms = this.folder === "recipes";
+    this.view = h(
+      "div",
+      { class: `panes of-${this.panes.length}` },
+      this.panes.map((pane) => pane.element),
+      this.#complaint,
+    );
+    this.element = h("section", { class: "live", "aria-label": "Live preview" }, this.#controls, this.view);
+    this.refresh = lane(
+      () => this.#ask(),
+      (answer) => this.#show(answer),
+      (error) => this.#fail(messageOf(error)),
+      this.element,
+    );
+  }
+
+  /** @param {import("../lib/types.js").Recipe[]} recipes */
+  setRecipes(recipes) {
+    const own = this.folder === "recipes" ? this.draft.ref.split("/")[1] : this.#recipe;
+    const sized = recipes.filter(({ size, broken }) => !broken && size === (this.draft.data?.size ?? size));
+    const recipe =
+      recipes.find(({ id }) => id === own) ?? sized.find(({ id }) => id === "garrison") ?? sized[0] ?? recipes[0];
+    this.#recipe = this.folder === "recipes" ? own : (recipe?.id ?? "");
+    this.#depth = Math.min(this.#depth, recipe?.depths ?? 1);
+    /** @param {() => void} change */
+    const changing = (change) => {
+      change();
+      this.setRecipes(recipes);
+    };
+    const depths = Array.from(
+      { length: recipe?.depths ?? 1 },
+      (_, index) => /** @type {[string, string]} */ ([`${index + 1}`, `Depth ${index + 1}`]),
+    );
+    const nextSeeds = () => {
+      this.#seed = seedAfter(this.#seed, this.panes.length);
+      this.refresh();
+    };
+    const shareIt = () => attempt(() => this.#shown && share(this.#shown.request, this.#shown.level.digest, null));
+    fill(
+      this.#controls,
+      h("h2", {}, "Live preview"),
+      h("span", { class: "spacer" }),
+      recipes.length > 1 &&
+        this.folder !== "recipes" &&
+        select(
+          recipes.map(({ id }) => id),
+          this.#recipe,
+          (id) =>
+            changing(() => {
+              this.#recipe = id;
+            }),
+          { "aria-label": "Recipe" },
+        ),
+      select(
+        depths,
+        `${this.#depth}`,
+        (depth) =>
+          changing(() => {
+            this.#depth = Number(depth);
+          }),
+        { "aria-label": "Preview depth" },
+      ),
+      iconButton("dice", "Roll again", nextSeeds),
+      button("Share", shareIt),
+    );
+    this.refresh();
+  }
+
+  /** @param {Trial | null} trial */
+  setTrial(trial) {
+    if (JSON.stringify(trial) === JSON.stringify(this.#trial)) return;
+    this.#trial = trial;
+    this.panes[0].viewport.fit();
+    this.refresh();
+  }
+
+  async #ask() {
+    const { ref, content } = this.draft;
+    if (!this.#recipe) throw new Error("There is no recipe to generate with. Add one in the library, under Recipes.");
+    /** @type {Record<string, any>} */
+    const request = { recipe: this.#recipe, depth: this.#depth, drafts: { [ref]: content } };
+    const trial = this.#trial;
+    const forced = trial ? `encounters/${trial.encounter}` : this.folder === "encounters" ? ref : undefined;
+    if (this.folder === "quadrants") request.force = { prefab: ref };
+    if (forced) {
+      // Alone, so that nothing else can crowd it out or be mistaken for it.
+      request.force = { prefab: forced, ...(trial && { quadrant: ref, room: trial.room, link: trial.link }) };
+      request.options = { usage: 0, require: [] };
+    }
+    const seeds = this.panes.map((_, index) => seedAfter(this.#seed, index));
+    /** @type {import("../lib/types.js").Outcome[]} */
+    const outcomes = (await post("levels", { ...request, seeds })).items;
+    return { request, outcomes, forced };
+  }
+
+  /** @param {{request: object, outcomes: import("../lib/types.js").Outcome[], forced?: string}} answer */
+  #show({ request, outcomes, forced }) {
+    const levels = outcomes.flatMap((outcome) => ("error" in outcome ? [] : [outcome]));
+    if (!levels.length)
+      return this.#fail("error" in outcomes[0] ? outcomes[0].error : "", "code" in outcomes[0] && outcomes[0].code);
+    this.#shown = { request: { ...request, seed: levels[0].seed }, level: levels[0] };
+    this.panes.forEach((pane, index) => {
+      pane.element.hidden = !levels[index];
+      if (levels[index]) pane.show(levels[index], forced);
+    });
+    fill(this.#complaint);
+  }
+
+  /**
+   * The last good picture stays, dimmed.
+   * @param {string} message
+   * @param {unknown} [code]
+   */
+  #fail(message, code) {
+    this.#shown = null;
+    const own = code === "broken-prefab" && message.startsWith(this.draft.ref);
+    fill(
+      this.#complaint,
+      h(
+        "span",
+        {},
+        own
+          ? "The preview goes on as soon as the errors below are mended."
+          : prose(message.replace(/^Seed .*?, depth \d+: /, "")),
+      ),
+    );
+  }
+}

@@ -1,0 +1,237 @@
+// The editor for any one file of the library.
+import { editorUrl, get, messageOf, post } from "../lib/api.js";
+import { attempt, menu, shortcutSheet, toast } from "../lib/dialogs.js";
+import { button, byId, emptyState, fill, h, prose } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+import { lane } from "../lib/lane.js";
+import { Tabs } from "../lib/tabs.js";
+import { watchLibrary } from "../lib/watch.js";
+import { deleteFile, duplicateFile, renameFile, restoreFile } from "../library/actions.js";
+import { FOLDERS } from "../library/folders.js";
+import { Disk, readFile } from "./disk.js";
+import { Draft } from "./draft.js";
+import { CANVAS_SHORTCUTS } from "./drawing/commands.js";
+import { FormEditor } from "./form-editor.js";
+import { HistoryView } from "./history-view.js";
+import { LivePreview } from "./live-preview.js";
+import { PrefabEditor } from "./prefab-editor.js";
+import { ProblemsPanel } from "./problems-panel.js";
+import { stashedDraft } from "./stash.js";
+import { TextView } from "./text-view.js";
+
+/** @type {[string, string][]} */
+const SHORTCUTS = [
+  ["Ctrl S", "Save"],
+  ["Ctrl Z", "Undo"],
+  ["Ctrl Y", "Redo (or Ctrl Shift Z)"],
+];
+
+const app = byId("app");
+const ref = app.dataset.ref ?? "";
+const folder = FOLDERS[ref.split("/")[0]];
+
+class EditorPage {
+  #banner = h("div", { class: "banner", role: "status" });
+  #state = h("small", { class: "state", role: "status" });
+
+  /**
+   * @param {Draft} draft
+   * @param {import("./form/form.js").Context} context
+   */
+  constructor(draft, context) {
+    this.draft = draft;
+    this.context = context;
+    this.disk = new Disk(draft, () => this.#showState());
+    this.preview = new LivePreview(draft);
+    this.editor = folder?.drawn
+      ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
+      : new FormEditor(draft, context);
+    this.text = new TextView(draft);
+    this.history = new HistoryView(this.disk);
+    this.problems = new ProblemsPanel((problem) => this.#reveal(problem));
+    this.unusable = emptyState(
+      "This file can be edited only as text for now",
+      h("p", {}, "It is not valid TOML, or not of the right shape."),
+      button("Edit the text", () => this.#showView("text"), { class: "primary" }),
+    );
+    this.views = new Tabs(
+      {
+        main: [this.editor.label, h("div", { class: "main-view" }, this.editor.element, this.unusable)],
+        text: ["TOML", this.text.element],
+        history: ["History", this.history.element],
+      },
+      (view) => this.#showView(view),
+    );
+    this.inspect = lane(
+      async () => {
+        // Line numbers must be those of the text on screen.
+        const content = this.views.current === "text" ? await draft.textOf() : draft.content;
+        return post("drafts/inspect", { ref, draft: content, ...this.editor.focus });
+      },
+      (inspection) => {
+        this.editor.show(inspection);
+        this.problems.show(inspection.problems);
+        this.text.mark(inspection.problems);
+      },
+      (error) => fill(this.problems.element, h("li", { class: "complaint" }, prose(messageOf(error)))),
+      this.problems.element,
+    );
+    this.undoButton = iconButton("undo", "Undo", () => draft.undo(), "Ctrl Z");
+    this.redoButton = iconButton("redo", "Redo", () => draft.redo(), "Ctrl Y");
+    this.#layOut();
+    this.#listen();
+    this.editor.refresh();
+    this.#showView(this.editor.isUsable ? "main" : "text");
+  }
+
+  #layOut() {
+    fill(
+      byId("page-bar"),
+      h(
+        "h1",
+        {},
+        folder
+          ? [h("a", { href: `./?folder=${ref.split("/")[0]}` }, folder.title), " / ", ref.split("/")[1]]
+          : "Tiles and things",
+      ),
+      this.views.bar,
+      h("span", { class: "spacer" }),
+      this.#state,
+      this.undoButton,
+      this.redoButton,
+      iconButton("help", "Shortcuts", () => this.#showShortcuts(), "?"),
+      iconButton("more", "File actions", (event) => menu(event, this.#actions())),
+      button("Save", () => this.#save(), { class: "primary", title: "Save (Ctrl S)" }),
+    );
+    fill(
+      app,
+      h("div", { class: "work" }, this.#banner, this.views.elements),
+      h("aside", { class: "side" }, this.preview.element, this.problems.element, this.editor.side),
+    );
+  }
+
+  #listen() {
+    const { draft } = this;
+    draft.onChange((by) => {
+      this.#showState();
+      if (by === draft) return;
+      this.preview.refresh();
+      this.inspect();
+    });
+    addEventListener("keydown", (event) => {
+      if (document.querySelector("dialog")) return;
+      const key = event.key.toLowerCase();
+      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+      if (key === "?" && !typing) return this.#showShortcuts();
+      if (!(event.ctrlKey || event.metaKey) || event.altKey || !["s", "z", "y"].includes(key)) return;
+      event.preventDefault();
+      if (key === "s") this.#save();
+      else if (key === "y" || event.shiftKey) draft.redo();
+      else draft.undo();
+    });
+    addEventListener("beforeunload", (event) => draft.dirty && !draft.stashed && event.preventDefault());
+    watchLibrary(
+      lane(
+        () => Promise.all([get("vocabulary"), get("recipes"), this.disk.look()]),
+        ([vocabulary, recipes]) => {
+          const changed = JSON.stringify(vocabulary) !== JSON.stringify(this.context.vocabulary);
+          Object.assign(this.context.vocabulary, vocabulary);
+          if (changed) this.editor.refresh();
+          this.preview.setRecipes(recipes.items);
+          this.inspect();
+          if (this.views.current === "history") this.history.refresh();
+        },
+        (error) => toast(messageOf(error), { failed: true }),
+      ),
+    );
+  }
+
+  #save() {
+    return attempt(() => this.disk.save());
+  }
+
+  /** @returns {import("../lib/dialogs.js").Action[]} */
+  #actions() {
+    const { draft, disk } = this;
+    const revert = {
+      label: "Discard unsaved changes",
+      run: () => disk.adopt(disk.rival?.etag ? disk.rival : draft.saved),
+    };
+    const rename = async () => {
+      if (!draft.dirty || (await disk.save())) renameFile(ref, (renamed) => location.replace(editorUrl(renamed)));
+    };
+    if (!folder) return [revert];
+    return [
+      revert,
+      { label: "Duplicate…", run: () => duplicateFile(ref) },
+      { label: draft.dirty ? "Save and rename…" : "Rename…", run: rename },
+      { label: "Delete…", run: () => deleteFile(ref, draft.saved.etag, () => {}), kind: "danger" },
+    ];
+  }
+
+  #showShortcuts() {
+    shortcutSheet(folder?.drawn ? [...SHORTCUTS, ...CANVAS_SHORTCUTS] : SHORTCUTS);
+  }
+
+  /** @param {string} view */
+  async #showView(view) {
+    this.views.show(view);
+    this.#showState();
+    this.inspect();
+    if (view === "history") this.history.refresh();
+    if (view === "text") await this.text.refresh();
+  }
+
+  #showState() {
+    const { draft, disk } = this;
+    fill(this.#state, draft.dirty ? "Unsaved changes" : disk.rival ? "" : "Saved");
+    this.#state.classList.toggle("dirty", draft.dirty);
+    document.title = `${draft.dirty ? "● " : ""}${ref} · Undercroft`;
+    this.undoButton.disabled = !draft.canUndo;
+    this.redoButton.disabled = !draft.canRedo;
+    this.unusable.hidden = this.editor.isUsable;
+    this.editor.element.hidden = !this.editor.isUsable;
+    if (this.editor.side) this.editor.side.hidden = this.views.current !== "main" || !this.editor.isUsable;
+    const notice = disk.rival?.etag
+      ? [
+          h("span", {}, "This file has changed on disk since you began editing it."),
+          button("Compare", () => attempt(() => disk.offerBoth())),
+        ]
+      : disk.rival && [
+          h("span", {}, "This file has been deleted or renamed."),
+          button("Save it again", () => this.#save()),
+        ];
+    fill(this.#banner, notice);
+  }
+
+  /** @param {import("../lib/types.js").Problem} problem */
+  async #reveal(problem) {
+    if (this.views.current === "main" && this.editor.isUsable && this.editor.reveal(problem)) return;
+    await this.#showView("text");
+    this.text.goTo(problem.line);
+  }
+}
+
+async function open() {
+  const [file, schema, vocabulary] = await Promise.all([
+    readFile(ref),
+    get(`schemas/${folder?.noun ?? "library"}`),
+    get("vocabulary"),
+  ]);
+  const stashed = stashedDraft(ref);
+  if (!file.etag && !stashed) {
+    const restore = () => attempt(() => restoreFile(ref).then(() => location.reload()));
+    const links = h(
+      "div",
+      { class: "row" },
+      h("a", { class: "button primary", href: "./" }, "Back to the library"),
+      button("Restore it", restore),
+    );
+    return fill(app, emptyState(`There is no ${ref}`, h("p", {}, "It may have been renamed or deleted."), links));
+  }
+  const draft = new Draft(ref, stashed?.saved ?? file, stashed?.now);
+  new EditorPage(draft, { schema, vocabulary });
+  if (stashed) toast("Your unsaved changes are back.");
+}
+
+open().catch((error) => fill(app, emptyState("This file cannot be opened", h("p", {}, prose(messageOf(error))))));

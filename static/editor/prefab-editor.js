@@ -1,0 +1,99 @@
+import { h } from "../lib/dom.js";
+import { Tabs } from "../lib/tabs.js";
+import { Board } from "./drawing/board.js";
+import { DrawingView } from "./drawing/drawing-view.js";
+import { RoomsPanel } from "./drawing/rooms-panel.js";
+import { isDrawable } from "./drawing/sheet.js";
+import { Form } from "./form/form.js";
+
+/** @typedef {import("../lib/types.js").Problem} Problem */
+
+const LEADING = ["name", "category", "set", "weight", "depth", "entrance", "link_width"];
+const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size"];
+
+/** A quadrant or an encounter: the canvas, and the forms beside it. */
+export class PrefabEditor {
+  label = "Draw";
+
+  /**
+   * @param {import("./draft.js").Draft} draft
+   * @param {import("./form/form.js").Context} context
+   * @param {import("./live-preview.js").LivePreview} preview
+   * @param {() => void} chosen called when another room or link is chosen
+   */
+  constructor(draft, context, preview, chosen) {
+    const { schema } = context;
+    const board = new Board(draft);
+    this.board = board;
+    this.view = new DrawingView(board, context, () => this.tabs.show("vary"));
+    this.element = this.view.element;
+    this.forms = {
+      properties: new Form(draft, context, () => ({ path: [], schema, order: LEADING, except: ELSEWHERE })),
+      legend: new Form(draft, context, () => ({ path: [], schema, only: ["legend"] })),
+      vary: new Form(draft, context, () => ({ path: [], schema, only: ["vary"] })),
+    };
+    this.rooms = board.isQuadrant ? new RoomsPanel(board, context) : null;
+    const panel = (/** @type {Form} */ form) => h("div", { class: "panel" }, form.element);
+    this.tabs = new Tabs({
+      ...(this.rooms && { rooms: ["Rooms", this.rooms.element] }),
+      properties: ["Properties", panel(this.forms.properties)],
+      legend: ["Legend", panel(this.forms.legend)],
+      vary: ["Vary", panel(this.forms.vary)],
+    });
+    this.side = h("div", { class: "inspector" }, this.tabs.bar, this.tabs.elements);
+
+    let choice = String([board.room, board.link]);
+    board.onChange(() => {
+      const [room, link] = [board.chosenRoom, board.chosenLink];
+      if (!room) board.trial = null;
+      preview.setTrial(room && board.trial ? { encounter: board.trial, room: room.id, link: link?.id } : null);
+      this.rooms?.refresh();
+      if (choice === String([board.room, board.link])) return;
+      choice = String([board.room, board.link]);
+      if (room) this.tabs.show("rooms");
+      chosen();
+    });
+    const cell = new URLSearchParams(location.search).get("cell")?.split(",").map(Number) ?? [];
+    if (cell.length === 2 && cell.every(Number.isInteger))
+      board.set({ tool: "select", selection: [cell[0], cell[1], 1, 1] });
+  }
+
+  get isUsable() {
+    return isDrawable(this.board.draft.data);
+  }
+
+  /** The room and link to ask the server about. */
+  get focus() {
+    return { room: this.board.room, link: this.board.link };
+  }
+
+  /** For when the library around the draft has changed. */
+  refresh() {
+    this.board.set({});
+    for (const form of Object.values(this.forms)) form.refresh(true);
+  }
+
+  /** @param {import("./drawing/board.js").Inspection} inspection */
+  show(inspection) {
+    this.board.set({ inspection });
+    for (const form of [...Object.values(this.forms), this.rooms?.form]) form?.mark(inspection.problems);
+  }
+
+  /**
+   * Says whether it could point at it.
+   * @param {Problem} problem
+   */
+  reveal(problem) {
+    const { key, cells } = problem;
+    if (key[0] === "rooms" && typeof key[1] === "number") {
+      this.board.set({ room: key[1], tool: "room", selection: null });
+      this.board.set({ link: typeof key[3] === "number" ? key[3] : null });
+    }
+    this.board.set({ problem });
+    this.view.reveal(cells);
+    if (cells.length || key[0] === "rooms" || key[0] === "grid") return true;
+    const tab = key[0] === "legend" || key[0] === "vary" ? key[0] : "properties";
+    this.tabs.show(tab);
+    return this.forms[tab].reveal(key);
+  }
+}

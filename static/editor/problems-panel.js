@@ -1,0 +1,35 @@
+import { fill, h, prose } from "../lib/dom.js";
+
+/** @typedef {import("../lib/types.js").Problem} Problem */
+
+/** What `check` says of the draft. */
+export class ProblemsPanel {
+  element = h("ul", { class: "problems", "aria-label": "Problems" });
+  #shown = "";
+
+  /** @param {(problem: Problem) => void} reveal */
+  constructor(reveal) {
+    this.reveal = reveal;
+  }
+
+  /** @param {Problem[]} problems */
+  show(problems) {
+    if (JSON.stringify(problems) === this.#shown) return;
+    this.#shown = JSON.stringify(problems);
+    const rows = problems.map((problem) =>
+      h(
+        "li",
+        { class: problem.severity },
+        h(
+          "button",
+          { type: "button", onclick: () => this.reveal(problem) },
+          h("span", {}, prose(problem.message)),
+          " ",
+          h("span", { class: "hint" }, prose(problem.fix)),
+          problem.roll.length > 0 && h("span", { class: "tag" }, "show that roll"),
+        ),
+      ),
+    );
+    fill(this.element, rows.length ? rows : h("li", { class: "fine" }, "No problems."));
+  }
+}

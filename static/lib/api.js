@@ -1,0 +1,75 @@
+import { parseJson, writeJson } from "./json.js";
+
+export const TOML = "application/toml";
+
+/** A problem document, or a server that did not answer (status 0). */
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {{code: string, detail: string, problems?: import("./types.js").Problem[]}} problem
+   */
+  constructor(status, { code, detail, problems = [] }) {
+    super(detail);
+    this.status = status;
+    this.code = code;
+    this.problems = problems;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path below /api/v1/
+ * @param {{json?: unknown, toml?: string, etag?: string | null, accept?: string}} [options]
+ */
+export async function request(method, path, { json, toml, etag, accept } = {}) {
+  const headers = new Headers();
+  const body = json === undefined ? toml : writeJson(json);
+  if (body !== undefined) headers.set("Content-Type", json === undefined ? TOML : "application/json");
+  if (etag) headers.set("If-Match", etag);
+  if (accept) headers.set("Accept", accept);
+  let response;
+  let text;
+  try {
+    response = await fetch(`api/v1/${path}`, { method, headers, body });
+    text = await response.text();
+  } catch {
+    throw new ApiError(0, { code: "offline", detail: "The server does not answer. Is `undercroft serve` running?" });
+  }
+  if (response.ok) return { text, etag: response.headers.get("ETag") };
+  const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
+  const fallback = { code: "server-error", detail: `The server failed with status ${response.status}.` };
+  throw new ApiError(response.status, isProblem ? JSON.parse(text) : fallback);
+}
+
+/** @param {string} path */
+export async function get(path) {
+  return parseJson((await request("GET", path)).text);
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} json
+ * @param {string | null} [etag]
+ */
+export async function post(path, json, etag) {
+  return parseJson((await request("POST", path, { json, etag })).text);
+}
+
+/** @param {string} ref */
+export function filePath(ref) {
+  return ref === "library" ? ref : `prefabs/${ref.split("/").map(encodeURIComponent).join("/")}`;
+}
+
+/**
+ * @param {string} ref
+ * @param {Record<string, string | number>} [query]
+ */
+export function editorUrl(ref, query = {}) {
+  const search = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)])).toString();
+  return `edit/${ref.split("/").map(encodeURIComponent).join("/")}${search && `?${search}`}`;
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}

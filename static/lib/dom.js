@@ -1,0 +1,108 @@
+// Everything on a page is made here, from text nodes. No string is ever parsed as HTML.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, any>} [props] `onclick` and the like, `style`, `value`, `checked`, or attributes
+ * @param {...(Child | Child[])} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(tag, props = {}, ...children) {
+  const element = document.createElement(tag);
+  fill(element, ...children);
+  for (const [name, value] of Object.entries(props)) {
+    if (value === undefined || value === null || value === false) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") Object.assign(element.style, value);
+    else if (name === "value" || name === "checked") Object.assign(element, { [name]: value });
+    else element.setAttribute(name, value === true ? "" : String(value));
+  }
+  return element;
+}
+
+/**
+ * Replaces an element's children.
+ * @param {Element} element
+ * @param {...(Child | Child[])} children
+ */
+export function fill(element, ...children) {
+  const present = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
+  element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/** @param {string} id */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`The page has no #${id}`);
+  return element;
+}
+
+/**
+ * A message whose `backticked` parts are code.
+ * @param {string} text
+ */
+export function prose(text) {
+  return text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
+/**
+ * @param {string} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {Record<string, any>} [props]
+ */
+export function button(label, onclick, props = {}) {
+  return h("button", { type: "button", onclick, ...props }, label);
+}
+
+/**
+ * @param {(string | [string, string])[]} choices values, or pairs of a value and its label
+ * @param {string} value
+ * @param {(value: string) => unknown} onchange
+ * @param {Record<string, any>} [props]
+ */
+export function select(choices, value, onchange, props = {}) {
+  const options = choices.map((choice) => (Array.isArray(choice) ? choice : [choice, choice]));
+  const element = h(
+    "select",
+    { ...props, value, onchange: () => onchange(element.value) },
+    options.map(([each, label]) => h("option", { value: each }, label)),
+  );
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} onchange
+ */
+export function checkbox(label, checked, onchange) {
+  const input = h("input", { type: "checkbox", checked, onchange: () => onchange(input.checked) });
+  return h("label", { class: "check" }, input, label);
+}
+
+/**
+ * @param {string} title
+ * @param {...(Child | Child[])} children
+ */
+export function emptyState(title, ...children) {
+  return h("div", { class: "empty" }, h("h2", {}, title), ...children);
+}
+
+/**
+ * Whether a key press belongs to a field or a dialog, and so is no shortcut.
+ * @param {Event} event
+ */
+export function isTyping(event) {
+  const fields = "textarea, select, dialog, input:not([type=checkbox], [type=range], [type=color])";
+  return event.target instanceof Element && Boolean(event.target.closest(fields));
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,37 @@
+import { button, h } from "./dom.js";
+
+/** A row of tabs, each of which shows its own panel. */
+export class Tabs {
+  /**
+   * @param {Record<string, [string, HTMLElement]>} panels by id, each with its label
+   * @param {(id: string) => unknown} [chosen] called when the user picks one
+   */
+  constructor(panels, chosen = () => {}) {
+    this.panels = panels;
+    this.current = "";
+    this.buttons = Object.fromEntries(
+      Object.entries(panels).map(([id, [label]]) => {
+        const choose = () => {
+          this.show(id);
+          chosen(id);
+        };
+        return [id, button(label, choose, { role: "tab" })];
+      }),
+    );
+    this.bar = h("div", { class: "tabs", role: "tablist" }, Object.values(this.buttons));
+    this.show("");
+  }
+
+  get elements() {
+    return Object.values(this.panels).map(([, element]) => element);
+  }
+
+  /** @param {string | null} id the first tab, if there is no such one */
+  show(id) {
+    this.current = id && Object.hasOwn(this.panels, id) ? id : Object.keys(this.panels)[0];
+    for (const [each, [, element]] of Object.entries(this.panels)) {
+      element.hidden = each !== this.current;
+      this.buttons[each].setAttribute("aria-selected", String(each === this.current));
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// The shapes that the API sends. docs/schemas/level.json describes the level in full.
+
+/** @typedef {[number, number]} Point */
+/** @typedef {[number, number, number, number]} Rect */
+/** @typedef {(string | number)[]} KeyPath */
+/** @typedef {Record<string, any>} Data */
+
+/** @typedef {{id: string, color: string, passable: boolean, transparent: boolean, hidden: boolean, props: Data}} Tile */
+/**
+ * @typedef {object} Thing
+ * @property {string} uid
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} glyph
+ * @property {string} color
+ * @property {Point} at
+ * @property {Data} props
+ * @property {{placement: string, cell: Point}} source
+ */
+/** @typedef {{id: string, reason: string, detail: string}} Rejection */
+/** @typedef {{question: string, chosen: string | null, detail: string, rejected: Rejection[], at?: Point}} Decision */
+/** @typedef {{id: string, kind: string, data: (Point | Rect)[]}} Overlay */
+/**
+ * @typedef {object} Step
+ * @property {string} step
+ * @property {string} label
+ * @property {string | null} placement
+ * @property {{x: number, y: number, rows: string[]}[]} patches
+ * @property {Thing[]} things
+ * @property {string[]} removed
+ * @property {Decision[]} decisions
+ * @property {Overlay[]} overlays
+ */
+/** @typedef {{id: string, rect: Rect}} LevelLink */
+/** @typedef {{id: string, category: string, required: boolean, rect: Rect, entrance: string, link: LevelLink}} Tenant */
+/** @typedef {{id: string, rect: Rect, links: LevelLink[], encounter: Tenant | null}} LevelRoom */
+/**
+ * @typedef {object} Level
+ * @property {string} recipe
+ * @property {string} seed
+ * @property {number} depth
+ * @property {Data} options
+ * @property {string} library
+ * @property {string} digest
+ * @property {string[]} skipped
+ * @property {number} width
+ * @property {number} height
+ * @property {Record<string, Tile>} tiles
+ * @property {string} earth
+ * @property {string[]} rows
+ * @property {Point} start
+ * @property {Point[]} exits
+ * @property {Thing[]} things
+ * @property {{id: string, prefab: string, rect: Rect, turns: number, mirrored: boolean}[]} placements
+ * @property {{id: string, cells: Point[], key: Point}[]} locks
+ * @property {{id: string, corner: string}[]} quadrants
+ * @property {LevelRoom[]} rooms
+ * @property {Step[]} [trace]
+ */
+/** @typedef {Level | {seed: string, error: string}} Outcome */
+
+/**
+ * @typedef {object} Problem
+ * @property {"error" | "warning"} severity
+ * @property {string} code
+ * @property {string} file
+ * @property {number} line
+ * @property {string} message
+ * @property {string} fix
+ * @property {Point[]} cells
+ * @property {KeyPath} key
+ * @property {string[]} roll
+ */
+/**
+ * @typedef {object} Vocabulary
+ * @property {string} name
+ * @property {Record<string, {glyph: string, color: string, passable: boolean}>} tiles
+ * @property {Record<string, {glyph: string, color: string}>} things
+ * @property {Record<string, Data>} legend
+ * @property {string[]} roles
+ * @property {Record<string, string[]>} files
+ * @property {string[]} categories
+ * @property {string[]} sets
+ * @property {string[]} tags
+ * @property {string[]} groups
+ * @property {string[]} flags
+ */
+/** @typedef {{path: string, label: string, value: number | [number, number], most: number, step: number}} Slider */
+/** @typedef {{id: string, name: string, depths: number, size: number | null, sliders: Slider[], broken: boolean}} Recipe */
+
+export {};

@@ -1,0 +1,22 @@
+import { get } from "./api.js";
+
+const INTERVAL_MS = 300;
+
+/**
+ * Calls back at once, whenever a file of the library changes, and when a lost server is back.
+ * It polls: a stream would hold one of the six connections that a browser allows all tabs together.
+ * @param {(library: string) => unknown} changed is given the library's hash
+ */
+export async function watchLibrary(changed) {
+  /** @type {string | undefined} */
+  let seen;
+  for (let first = true; ; first = false) {
+    if (first || !document.hidden) {
+      const state = await get("state").catch(() => ({ version: "offline", library: "" }));
+      document.body.classList.toggle("offline", state.version === "offline");
+      if (state.version !== seen && (first || state.version !== "offline")) changed(state.library);
+      seen = state.version;
+    }
+    await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
+  }
+}

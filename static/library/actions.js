@@ -1,0 +1,118 @@
+// What can be done to a whole file. The library page and the editor share these.
+
+import { moveDraft } from "../editor/stash.js";
+import { editorUrl, filePath, get, post, request } from "../lib/api.js";
+import { dialog, toast } from "../lib/dialogs.js";
+import { counted, h } from "../lib/dom.js";
+import { FOLDERS } from "./folders.js";
+
+/**
+ * @param {string} title
+ * @param {string} label
+ * @param {string} value
+ * @param {string} note
+ * @param {(id: string) => Promise<unknown>} run
+ */
+function askForId(title, label, value, note, run) {
+  const input = h("input", { value, required: true, spellcheck: "false", autocomplete: "off", autofocus: true });
+  /** Its own check comes first only because a browser would tidy `..` or `/` out of the address. */
+  const submit = () => run(input.value.trim().replaceAll("/", "\\").replace(/^\.+$/, "?"));
+  dialog(title, [h("label", {}, "Id", input), h("p", { class: "hint" }, note)], [{ label, run: submit }]);
+  input.select();
+}
+
+/** @param {string} folder */
+export function createFile(folder) {
+  const { noun, about, blank } = FOLDERS[folder];
+  askForId(
+    `New ${noun}`,
+    "Create",
+    "",
+    `${about} The id is its file name: lower-case letters, digits, - and _.`,
+    async (id) => {
+      const [recipes, vocabulary] = await Promise.all([get("recipes"), get("vocabulary")]);
+      if (vocabulary.files[folder].includes(id)) throw new Error(`There is a ${noun} called '${id}' already.`);
+      await request("PUT", filePath(`${folder}/${id}`), { json: { format: 1, ...blank(vocabulary, recipes.items) } });
+      location.assign(editorUrl(`${folder}/${id}`));
+    },
+  );
+}
+
+/** @param {string} ref */
+export function duplicateFile(ref) {
+  askForId(
+    `Duplicate ${ref}`,
+    "Duplicate",
+    `${ref.split("/")[1]}-copy`,
+    "The copy is of the file as it is saved, and gets draws of its own.",
+    async (id) => {
+      const copy = await post(`${filePath(ref)}/duplicate`, { id });
+      location.assign(editorUrl(copy.ref));
+    },
+  );
+}
+
+/**
+ * @param {string} ref
+ * @param {(ref: string) => void} renamed
+ */
+export function renameFile(ref, renamed) {
+  const note = "Files that refer to it follow, and no level changes.";
+  askForId(`Rename ${ref}`, "Rename", ref.split("/")[1], note, async (id) => {
+    const answer = await post(`${filePath(ref)}/rename`, { id });
+    moveDraft(ref, answer.ref);
+    toast(`Renamed to ${id}.${answer.updated.length ? ` Updated ${answer.updated.join(", ")}.` : ""}`);
+    renamed(answer.ref);
+  });
+}
+
+/**
+ * @param {string} ref
+ * @param {boolean} enabled
+ */
+export async function setEnabled(ref, enabled) {
+  const { text, etag } = await request("GET", `${filePath(ref)}?format=toml`);
+  const { data } = await post("drafts/convert", { ref, text });
+  await request("PUT", filePath(ref), { json: { ...data, enabled: enabled ? undefined : false }, etag });
+}
+
+/**
+ * @param {string} ref
+ * @param {string | null} etag
+ * @param {() => void} deleted
+ */
+export async function deleteFile(ref, etag, deleted) {
+  /** @type {{ref: string}[]} */
+  const places = (await get(`${filePath(ref)}/references`)).items;
+  const users = [...new Set(places.map((place) => place.ref))];
+  const warning = users.length
+    ? [
+        h("p", {}, `${counted(users.length, "file")} will have errors without it:`),
+        h(
+          "ul",
+          { class: "referrers" },
+          users.map((user) => h("li", {}, h("a", { href: editorUrl(user) }, user))),
+        ),
+      ]
+    : [h("p", {}, "Nothing refers to it.")];
+  const run = async () => {
+    await request("DELETE", filePath(ref), { etag });
+    toast(`Deleted ${ref}.`, { action: { label: "Restore", run: () => restoreFile(ref) } });
+    deleted();
+  };
+  dialog(
+    `Delete ${ref}?`,
+    [...warning, h("p", { class: "hint" }, "It can be restored from Deleted, in the library.")],
+    [{ label: "Delete", run, kind: "danger" }],
+  );
+}
+
+/** @param {string} ref */
+export async function restoreFile(ref) {
+  /** @type {{ref: string, revision: number}[]} */
+  const gone = (await get("deleted")).items;
+  const revision = gone.find((each) => each.ref === ref)?.revision;
+  if (revision === undefined) throw new Error(`${ref} is not among the deleted files.`);
+  await post(`${filePath(ref)}/restore`, { revision });
+  toast(`Restored ${ref}.`);
+}

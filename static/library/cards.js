@@ -1,0 +1,96 @@
+import { stashedDraft } from "../editor/stash.js";
+import { editorUrl, filePath } from "../lib/api.js";
+import { menu } from "../lib/dialogs.js";
+import { counted, h } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+import { categoryColor } from "../preview/overlays.js";
+import { deleteFile, duplicateFile, renameFile, setEnabled } from "./actions.js";
+import { FOLDERS } from "./folders.js";
+
+/**
+ * @typedef {object} FileSummary
+ * @property {string} ref
+ * @property {string} folder
+ * @property {string} id
+ * @property {string} etag
+ * @property {string} name
+ * @property {string} notes
+ * @property {string[]} tags
+ * @property {boolean} enabled
+ * @property {number} errors
+ * @property {number} warnings
+ * @property {string} [category]
+ * @property {string} [set]
+ * @property {number[]} [size]
+ * @property {number} [rooms]
+ * @property {number} [entries]
+ */
+
+const THUMBNAIL_PIXELS = 150;
+
+/** @param {{errors: number, warnings: number}} counts */
+export function problemBadges({ errors, warnings }) {
+  return [
+    errors > 0 && h("span", { class: "badge error" }, counted(errors, "error")),
+    warnings > 0 && h("span", { class: "badge warning" }, counted(warnings, "warning")),
+  ];
+}
+
+/**
+ * @param {FileSummary} file
+ * @param {string} palette changes when library.toml does, and with it every picture
+ */
+export function fileCard(file, palette) {
+  const { drawn } = FOLDERS[file.folder];
+  const facts = [
+    file.folder === "encounters" && file.size?.join("×"),
+    file.set,
+    file.rooms !== undefined && counted(file.rooms, "room"),
+    file.entries !== undefined && `${file.entries} ${file.entries === 1 ? "entry" : "entries"}`,
+  ].filter(Boolean);
+  const actions = [
+    { label: "Duplicate…", run: () => duplicateFile(file.ref) },
+    { label: "Rename…", run: () => renameFile(file.ref, () => {}) },
+    ...(file.folder === "tables" || file.folder === "recipes"
+      ? []
+      : [{ label: file.enabled ? "Disable" : "Enable", run: () => setEnabled(file.ref, !file.enabled) }]),
+    { label: "Delete…", run: () => deleteFile(file.ref, file.etag, () => {}), kind: /** @type {const} */ ("danger") },
+  ];
+  return h(
+    "article",
+    { class: file.enabled ? "card" : "card disabled", "data-ref": file.ref },
+    h(
+      "a",
+      { href: editorUrl(file.ref), title: file.notes || undefined },
+      drawn && h("div", { class: "thumbnail" }, file.size ? thumbnail(file, file.size, palette) : "No picture"),
+      h("h3", {}, file.name || file.id),
+      h(
+        "small",
+        {},
+        file.category && h("span", { style: { color: categoryColor(file.category) } }, `${file.category} · `),
+        facts.join(" · ") || file.id,
+      ),
+    ),
+    h(
+      "div",
+      { class: "badges" },
+      problemBadges(file),
+      !file.enabled && h("span", { class: "badge" }, "disabled"),
+      stashedDraft(file.ref) && h("span", { class: "badge draft" }, "unsaved"),
+    ),
+    iconButton("more", `Actions for ${file.id}`, (event) => menu(event, actions)),
+  );
+}
+
+/**
+ * @param {FileSummary} file
+ * @param {number[]} size
+ * @param {string} palette
+ */
+function thumbnail(file, size, palette) {
+  const side = Math.max(...size) + (file.folder === "encounters" ? 2 : 0);
+  const cell = Math.max(1, Math.min(16, Math.floor(THUMBNAIL_PIXELS / side)));
+  const density = Math.min(2, Math.ceil(devicePixelRatio));
+  const query = new URLSearchParams({ cell: String(cell * density), v: file.etag.slice(1, 9) + palette.slice(1, 9) });
+  return h("img", { loading: "lazy", alt: "", srcset: `api/v1/${filePath(file.ref)}/picture?${query} ${density}x` });
+}

@@ -1,0 +1,54 @@
+/** @typedef {import("../lib/types.js").Vocabulary} Vocabulary */
+/** @typedef {import("../lib/types.js").Recipe} Recipe */
+/**
+ * @typedef {object} Folder
+ * @property {string} title
+ * @property {string} noun also the name of its schema
+ * @property {string} about
+ * @property {boolean} drawn
+ * @property {(vocabulary: Vocabulary, recipes: Recipe[]) => object} blank a new file's data
+ */
+
+const USUAL_SIZE = 24;
+
+/** @param {Recipe[]} recipes */
+const sizeOf = (recipes) => recipes.find((recipe) => recipe.size)?.size ?? USUAL_SIZE;
+
+/** @type {Record<string, Folder>} */
+export const FOLDERS = {
+  quadrants: {
+    title: "Quadrants",
+    noun: "quadrant",
+    about: "A quadrant is a quarter of a map. Four of them, turned around the centre, make a level.",
+    drawn: true,
+    blank: (vocabulary, recipes) => {
+      const size = sizeOf(recipes);
+      const centre = `${(vocabulary.tiles.floor?.glyph ?? ".").repeat(Math.min(3, size - 1)).padStart(size)}\n`;
+      return { size, grid: centre.repeat(Math.min(3, size - 1)) };
+    },
+  },
+  encounters: {
+    title: "Encounters",
+    noun: "encounter",
+    about: "An encounter is a small scene that is dug into one of a quadrant's placeholder rooms.",
+    drawn: true,
+    blank: ({ categories }) => ({
+      category: categories.includes("reward") ? "reward" : (categories[0] ?? "reward"),
+      grid: "",
+    }),
+  },
+  tables: {
+    title: "Tables",
+    noun: "table",
+    about: "A table is a weighted list of things, such as loot or guards, for legends to draw from.",
+    drawn: false,
+    blank: () => ({ entries: [] }),
+  },
+  recipes: {
+    title: "Recipes",
+    noun: "recipe",
+    about: "A recipe is one kind of map: its size, its depths, and the encounters that it asks for.",
+    drawn: false,
+    blank: (_, recipes) => ({ generator: "garrison", depths: 10, size: sizeOf(recipes), usage: 50 }),
+  },
+};

@@ -1,0 +1,197 @@
+import { editorUrl } from "../lib/api.js";
+import { button, checkbox, fill, h, select } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+import { randomSeed, seedAfter } from "../lib/seeds.js";
+
+/** @typedef {import("../lib/types.js").Recipe} Recipe */
+/** @typedef {import("../lib/types.js").Slider} Slider */
+
+/** What to generate: recipe, seed, depth and options. It reads and writes nothing but the address. */
+export class Controls {
+  element = h("div", { class: "controls" });
+  /** @type {(() => void)[]} Each brings one control up to date without rebuilding it, so that a drag goes on. */
+  #updates = [];
+
+  /** @param {import("../lib/address.js").Address} address */
+  constructor(address) {
+    this.address = address;
+  }
+
+  /**
+   * @param {Recipe[]} recipes
+   * @param {string[]} flags
+   * @param {{depth?: boolean}} [options]
+   */
+  build(recipes, flags, { depth = true } = {}) {
+    const { address } = this;
+    const id = address.query.get("recipe") ?? "";
+    const recipe = recipes.find((each) => each.id === id);
+    this.#updates = [];
+    const choose = (/** @type {string} */ other) => this.#go({ recipe: other, depth: 1, set: null });
+    const reset = button("Reset", () => this.#go({ set: null }), { class: "link" });
+    this.#updates.push(() => {
+      reset.hidden = !address.query.has("set");
+    });
+    fill(
+      this.element,
+      h(
+        "label",
+        {},
+        "Recipe",
+        select(
+          recipes.map((each) => [each.id, each.name]),
+          id,
+          choose,
+        ),
+      ),
+      this.#seed(),
+      depth &&
+        this.#range(
+          "Depth",
+          1,
+          recipe?.depths ?? 1,
+          1,
+          () => Number(address.query.get("depth") ?? 1),
+          (value) => this.#go({ depth: value }, "glide"),
+        ),
+      h("h2", {}, "Parameters", reset),
+      (recipe?.sliders ?? []).map((slider) => this.#slider(slider)),
+      depth &&
+        this.#range(
+          "Visit",
+          0,
+          9,
+          1,
+          () => Number(this.#option("visit") ?? 0),
+          (value) => this.#setOption("visit", value, 0),
+        ),
+      flags.map((flag) => this.#flag(flag)),
+      recipe && h("a", { href: editorUrl(`recipes/${id}`) }, "Edit this recipe"),
+    );
+    this.update();
+  }
+
+  update() {
+    for (const update of this.#updates) update();
+  }
+
+  /**
+   * Another level has another trace, so the step and the cell that was asked about go.
+   * @param {Record<string, string | number | string[] | null>} changes
+   * @param {"step" | "glide"} [how]
+   */
+  #go(changes, how) {
+    this.address.set({ ...changes, step: null, cell: null }, how);
+  }
+
+  #seed() {
+    const current = () => this.address.query.get("seed") ?? "";
+    const onchange = () => this.#go({ seed: input.value || randomSeed() });
+    const input = h("input", { id: "seed", spellcheck: "false", autocomplete: "off", onchange });
+    let shown = "";
+    this.#updates.push(() => {
+      if (shown !== current()) input.value = shown = current();
+    });
+    return h(
+      "div",
+      {},
+      h("label", { for: "seed" }, "Seed"),
+      h(
+        "div",
+        { class: "row" },
+        input,
+        iconButton("previous", "Previous seed", () => this.#go({ seed: seedAfter(current(), -1) })),
+        iconButton("next", "Next seed", () => this.#go({ seed: seedAfter(current(), 1) })),
+        iconButton("dice", "Random seed", () => this.#go({ seed: randomSeed() }), "R"),
+      ),
+    );
+  }
+
+  /** @param {Slider} slider */
+  #slider({ path, label, value, most, step }) {
+    /** @param {unknown} figure */
+    const ends = (figure) => (Array.isArray(figure) ? figure : [figure, figure]).map(Number);
+    const current = () => ends(this.#option(path) ?? value);
+    const [first, last] = ends(value);
+    if (first === last) {
+      return this.#range(
+        label,
+        0,
+        most,
+        step,
+        () => current()[0],
+        (next) => this.#setOption(path, next, first),
+      );
+    }
+    const ranges = ["first depth", "last depth"].map((end, index) =>
+      this.#range(
+        `${label}, ${end}`,
+        0,
+        most,
+        step,
+        () => current()[index],
+        (next) => this.#setOption(path, current().with(index, next), value),
+      ),
+    );
+    return h("div", {}, ranges);
+  }
+
+  /**
+   * @param {string} label
+   * @param {number} min
+   * @param {number} max
+   * @param {number} step
+   * @param {() => number} read
+   * @param {(value: number) => void} write
+   */
+  #range(label, min, max, step, read, write) {
+    const oninput = () => write(input.valueAsNumber);
+    const input = h("input", {
+      type: "range",
+      min,
+      max,
+      step,
+      "aria-label": label,
+      oninput,
+      onchange: () => this.address.settle(),
+    });
+    const output = h("output");
+    this.#updates.push(() => {
+      input.value = output.textContent = String(read());
+    });
+    return h("div", { class: "slider" }, h("span", {}, label), output, input);
+  }
+
+  /** @param {string} flag */
+  #flag(flag) {
+    const flags = () => [this.#option("flags") ?? []].flat();
+    const others = () => flags().filter((each) => each !== flag);
+    const element = checkbox(`Flag: ${flag}`, false, (on) =>
+      this.#setOption("flags", on ? [...others(), flag] : others(), [], "step"),
+    );
+    this.#updates.push(() => Object.assign(element.control ?? {}, { checked: flags().includes(flag) }));
+    return element;
+  }
+
+  /** @param {string} path */
+  #option(path) {
+    const setting = this.address.query.getAll("set").findLast((each) => each.startsWith(`${path}=`));
+    try {
+      return setting && JSON.parse(setting.slice(path.length + 1));
+    } catch {
+      return undefined; // TOML that is not JSON too. The server reads it; the control shows the recipe's value.
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @param {unknown} value
+   * @param {unknown} usual
+   * @param {"step" | "glide"} how
+   */
+  #setOption(path, value, usual, how = "glide") {
+    const others = this.address.query.getAll("set").filter((each) => !each.startsWith(`${path}=`));
+    const text = JSON.stringify(value);
+    this.#go({ set: text === JSON.stringify(usual) ? others : [...others, `${path}=${text}`] }, how);
+  }
+}

@@ -1,0 +1,69 @@
+import { h } from "../lib/dom.js";
+
+/** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../canvas/painter.js").Painter} Painter */
+/** @typedef {import("./replay.js").Moment} Moment */
+
+export const HIGHLIGHT = "#ffd33d";
+const UNUSED = "#7d8590";
+/** @type {Map<string, string>} */
+const USUAL_CATEGORIES = new Map([
+  ["fluff", "#79c0ff"],
+  ["reward", "#56d364"],
+  ["risk-reward", "#f0a040"],
+  ["danger", "#ff5c57"],
+]);
+/** @type {Record<string, string>} */
+const STEP_COLORS = { room: "#58a6ff", links: "#58a6ff", earth: "#b08968" };
+
+/**
+ * The same on every level and page.
+ * @param {string} category
+ */
+export function categoryColor(category) {
+  const hue = [...category].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 7);
+  return USUAL_CATEGORIES.get(category) ?? `hsl(${hue} 75% 68%)`;
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Level} level
+ * @param {Set<string | null>} [placed] the rooms that are filled by now; all if left out
+ */
+export function drawRooms(painter, level, placed) {
+  for (const room of level.rooms) {
+    const tenant = !placed || placed.has(room.id) ? room.encounter : null;
+    const color = tenant ? categoryColor(tenant.category) : UNUSED;
+    painter.fill(room.rect, color, tenant ? 0.2 : 0.14);
+    painter.outline(room.rect, color, { dashed: !tenant });
+    for (const link of room.links) painter.fill(link.rect, color, link.id === tenant?.link.id ? 0.8 : 0.3);
+    if (tenant) painter.label(room.rect, tenant.id, color);
+  }
+}
+
+/** @param {Level} level */
+export function roomKey(level) {
+  const categories = level.rooms.map((room) => room.encounter?.category);
+  return [...new Set(categories)].sort().map((category) => {
+    const swatch = h("i", { style: { background: category ? categoryColor(category) : UNUSED } });
+    return h("span", {}, swatch, `${category ?? "unused"} ${categories.filter((each) => each === category).length}`);
+  });
+}
+
+/**
+ * What one step changed, and what it was looking at.
+ * @param {Painter} painter
+ * @param {import("../lib/types.js").Step} step
+ * @param {Moment} moment
+ */
+export function drawStep(painter, step, moment) {
+  for (const cell of moment.changed) painter.fill(cell, HIGHLIGHT, moment.changed.length > 300 ? 0.16 : 0.3);
+  for (const { id, data } of step.overlays.filter(({ kind }) => kind === "cells")) {
+    const color = STEP_COLORS[id] ?? HIGHLIGHT;
+    for (const area of data) {
+      if (id === "spot") painter.circle([area[0], area[1]], 2.2, color, { weight: 2 });
+      else if (id === "earth" || id === "links") painter.fill(area, color, 0.45);
+      else painter.outline(area, color, { weight: 1.5, dashed: id === "room" });
+    }
+  }
+}

@@ -1,0 +1,60 @@
+// A shared level, read-only. It needs nothing but the share itself.
+import { get } from "../lib/api.js";
+import { attempt } from "../lib/dialogs.js";
+import { button, byId, counted, fill, h, prose } from "../lib/dom.js";
+import { Tabs } from "../lib/tabs.js";
+import { Stage } from "./stage.js";
+
+/** @typedef {import("../lib/types.js").Level} Level */
+
+const app = byId("app");
+const banner = h("div", { class: "banner", role: "status" });
+const path = `shares/${app.dataset.share}`;
+const stage = new Stage((change) => {
+  stage.show(stage.level, { ...stage.look, ...change });
+  if (change.cell !== undefined) stage.readOut(change.cell);
+});
+
+/** @param {Level} shared */
+async function showDifference(shared) {
+  const today = await get(`${path}/today?difference=true`);
+  if (!today.level) return fill(banner, prose(today.error));
+  /** @param {string} which */
+  const show = (which) => stage.show(which === "today" ? today.level : shared, { ...stage.look, step: null });
+  const versions = new Tabs({ shared: ["As shared", h("i")], today: ["Today", h("i")] }, show);
+  const close = () => {
+    stage.marked = [];
+    show("shared");
+    offerDifference(shared);
+  };
+  stage.marked = today.cells;
+  show("shared");
+  fill(
+    banner,
+    h("span", {}, `Differences are marked: ${counted(today.cells.length, "cell")}.`),
+    versions.bar,
+    button("Hide", close),
+  );
+}
+
+/** @param {Level} shared */
+function offerDifference(shared) {
+  const offer = button("Show the difference", () => attempt(() => showDifference(shared)));
+  fill(banner, h("span", {}, "This is the map as it was shared. Today's library would make it differently."), offer);
+}
+
+attempt(async () => {
+  const { level, step, created } = await get(path);
+  stage.element.prepend(banner);
+  fill(app, stage.element, h("aside", { class: "side" }, stage.steps.element));
+  fill(
+    byId("page-bar"),
+    h("span", { class: "spacer" }),
+    h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),
+  );
+  stage.show(level, { step, overlays: [], cell: null });
+  const today = await get(`${path}/today`);
+  if (today.error) fill(banner, "This is the map as it was shared. Today's library can no longer make it.");
+  else if (!today.same) offerDifference(level);
+  app.dataset.compared = "true";
+});

@@ -1,0 +1,29 @@
+import { post, request } from "../lib/api.js";
+import { dialog, toast } from "../lib/dialogs.js";
+import { h } from "../lib/dom.js";
+
+/**
+ * Pins the level on screen behind a link, and puts that on the clipboard.
+ * @param {object} asked the request that made the level
+ * @param {string} digest
+ * @param {number | null} step
+ */
+export async function share(asked, digest, step) {
+  const { id, url } = await post("shares", { ...asked, digest, step });
+  const copied = await Promise.resolve(navigator.clipboard?.writeText(url).then(() => true)).catch(() => false);
+  const input = h("input", { class: "share-url", readonly: true, value: url, "aria-label": "Link" });
+  const revoke = async () => {
+    await request("DELETE", `shares/${id}`);
+    toast("The link is revoked.");
+  };
+  dialog(
+    copied ? "Link copied" : "Your link",
+    [input, h("p", { class: "hint" }, "It will show this map, at this step, whatever happens to the library.")],
+    [
+      { label: "Revoke", run: revoke, kind: "danger" },
+      { label: "Open", run: () => open(url, "_blank") },
+    ],
+    { dismiss: "Done" },
+  );
+  input.select();
+}

@@ -1,0 +1,132 @@
+import { addGestures, cameraKey } from "../canvas/gestures.js";
+import { drawLevel, drawStart } from "../canvas/level.js";
+import { Viewport } from "../canvas/viewport.js";
+import { checkbox, fill, h, isTyping } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+import { drawRooms, drawStep, HIGHLIGHT, roomKey } from "./overlays.js";
+import { replay } from "./replay.js";
+import { StepsPanel } from "./steps-panel.js";
+import { Timeline } from "./timeline.js";
+
+/** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Point} Point */
+/**
+ * @typedef {object} Look How a level is being looked at.
+ * @property {number | null} step null for the finished level, with nothing highlighted
+ * @property {string[]} overlays
+ * @property {Point | null} cell
+ */
+
+const OVERLAYS = { rooms: "Rooms" };
+
+/** One level with its trace: the map, the timeline and the list of steps. The preview and share pages both show this. */
+export class Stage {
+  /** @type {Level | null} */
+  level = null;
+  /** @type {Look} */
+  look = { step: null, overlays: [], cell: null };
+  /** @type {Point[]} Cells to mark as different. */
+  marked = [];
+  /** @type {import("./replay.js").Moment | null} */
+  #moment = null;
+  #hovered = h("output", { class: "readout" });
+  #key = h("div", { class: "key" });
+  #switches = h("div", { class: "switches" });
+
+  /**
+   * @param {(change: Partial<Look>, gliding: boolean) => void} changed asked to show another look
+   * @param {() => void} [cameraMoved]
+   */
+  constructor(changed, cameraMoved = () => {}) {
+    this.changed = changed;
+    this.viewport = new Viewport("The level", (painter) => this.#paint(painter));
+    this.timeline = new Timeline((step, gliding) => changed({ step }, gliding));
+    this.steps = new StepsPanel((step) => this.timeline.go(step));
+    const fit = () => {
+      this.viewport.fit();
+      cameraMoved();
+    };
+    this.map = h("div", { class: "map" }, this.viewport.canvas, this.#hovered, this.#key);
+    this.bar = h("div", { class: "stage-bar" }, this.#switches, iconButton("fit", "Fit to window", fit, "F"));
+    this.element = h("section", { class: "stage" }, this.bar, this.map, this.timeline.element);
+    addGestures(this.viewport, {
+      click: (event) => changed({ cell: this.#cellOf(event) }, false),
+      hover: (event) => this.readOut(event ? this.#cellOf(event) : this.look.cell),
+      moved: cameraMoved,
+    });
+    addEventListener("keydown", (event) => {
+      if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || this.element.hidden) return;
+      const ownsKey = event.key === " " ? "button, summary, [type=checkbox]" : "[type=range]";
+      if (event.target instanceof Element && event.target.matches(ownsKey)) return;
+      if (this.timeline.press(event.key)) event.preventDefault();
+      else if (cameraKey(this.viewport, event.key)) cameraMoved();
+    });
+  }
+
+  /**
+   * @param {Level | null} level
+   * @param {Look} look
+   */
+  show(level, look) {
+    const trace = level?.trace ?? [];
+    const step = Math.min(look.step ?? trace.length, trace.length);
+    const moved = level !== this.level || look.step !== this.look.step;
+    if (!this.#switches.hasChildNodes() || String(look.overlays) !== String(this.#ticked))
+      this.#showSwitches(look.overlays);
+    Object.assign(this, { level, look });
+    if (moved) {
+      this.#moment = level && look.step !== null && level.trace ? replay(level, step) : null;
+      this.timeline.show(step, trace.length);
+      this.steps.show(trace, look.step === null ? 0 : step, look.step !== null);
+    }
+    fill(this.#key, level && look.overlays.includes("rooms") ? roomKey(level) : []);
+    this.viewport.canvas.dataset.digest = level?.digest ?? "";
+    this.viewport.setSubject([0, 0, level?.width ?? 1, level?.height ?? 1]);
+  }
+
+  /** @param {Point | null} cell */
+  readOut(cell) {
+    if (!cell || !this.level) return fill(this.#hovered);
+    const { rows, things } = this.#moment ?? this.level;
+    const [x, y] = cell;
+    const here = things.filter(({ at }) => at[0] === x && at[1] === y).map((thing) => thing.id);
+    fill(this.#hovered, [`${x}, ${y}`, ...here, this.level.tiles[rows[y]?.[x]]?.id].join(" · "));
+  }
+
+  get #ticked() {
+    const boxes = [...this.#switches.querySelectorAll("input")];
+    return Object.keys(OVERLAYS).filter((_, index) => boxes[index].checked);
+  }
+
+  /** @param {string[]} shown */
+  #showSwitches(shown) {
+    const toggle = () => this.changed({ overlays: this.#ticked }, false);
+    fill(
+      this.#switches,
+      Object.entries(OVERLAYS).map(([id, label]) => checkbox(label, shown.includes(id), toggle)),
+    );
+  }
+
+  /**
+   * @param {PointerEvent} event
+   * @returns {Point | null}
+   */
+  #cellOf(event) {
+    const [x, y] = this.viewport.cellOf(event);
+    return this.level && x >= 0 && y >= 0 && x < this.level.width && y < this.level.height ? [x, y] : null;
+  }
+
+  /** @param {import("../canvas/painter.js").Painter} painter */
+  #paint(painter) {
+    const { level, look } = this;
+    if (!level) return;
+    const moment = this.#moment;
+    drawLevel(painter, level, moment ?? level);
+    if (!moment || moment.started) drawStart(painter, level.start);
+    if (look.overlays.includes("rooms")) drawRooms(painter, level, moment?.placed);
+    const step = level.trace?.[this.timeline.step - 1];
+    if (moment && step) drawStep(painter, step, moment);
+    for (const cell of this.marked) painter.fill(cell, HIGHLIGHT, 0.45);
+    if (look.cell) painter.outline([look.cell[0] - 0.25, look.cell[1] - 0.25, 1.5, 1.5], "#ffffff", { weight: 2 });
+  }
+}
