@@ -47,7 +47,7 @@ class Pane {
     const [corner, roomId] = this.room?.id.split("/") ?? [];
     const quadrant = level.quadrants.find((each) => each.corner === corner)?.id;
     const turned = placement && `${placement.turns * 90}°${placement.mirrored ? ", mirrored" : ""}`;
-    fill(this.caption, placement && `${quadrant} / ${roomId} · ${turned}`);
+    fill(this.caption, placement && `${turned} · ${quadrant} / ${roomId}`);
   }
 
   /** @param {import("../canvas/painter.js").Painter} painter */

@@ -46,9 +46,9 @@ export class Stage {
       this.viewport.fit();
       cameraMoved();
     };
-    this.map = h("div", { class: "map" }, this.viewport.canvas, this.#hovered, this.#key);
+    this.map = h("div", { class: "map" }, this.viewport.canvas, this.#hovered);
     this.bar = h("div", { class: "stage-bar" }, this.#switches, iconButton("fit", "Fit to window", fit, "F"));
-    this.element = h("section", { class: "stage" }, this.bar, this.map, this.timeline.element);
+    this.element = h("section", { class: "stage" }, this.bar, this.#key, this.map, this.timeline.element);
     addGestures(this.viewport, {
       click: (event) => changed({ cell: this.#cellOf(event) }, false),
       hover: (event) => this.readOut(event ? this.#cellOf(event) : this.look.cell),

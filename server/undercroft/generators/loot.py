@@ -53,24 +53,20 @@ def offered(plan: Plan[Any], table_id: str, depth: int) -> list[Entrant[TableEnt
 
     def gather() -> list[Entrant[TableEntry]]:
         table = plan.library.tables.get(table_id)
+        table_key = plan.library.key_of(f"tables/{table_id}")
         entrants = []
         seen: Counter[str] = Counter()
         for entry in table.entries if table else ():
-            name = f"table {_key(plan, entry.table)}" if entry.table else entry_name(entry)
+            name = f"table {plan.library.key_of(f'tables/{entry.table}')}" if entry.table else entry_name(entry)
             seen[name] += 1
             weight = slide(entry.weight, plan.progress(depth))
             empty = entry.table and not offered(plan, entry.table, deeper(plan, depth, entry.depth_bonus))
             if weight > 0 and within(entry.depth, depth) and not empty:
-                entrants.append((key_of(f"{_key(plan, table_id)}\n{name}\n{seen[name]}"), weight, entry))
+                entrants.append((key_of(f"{table_key}\n{name}\n{seen[name]}"), weight, entry))
         return entrants
 
     entrants: list[Entrant[TableEntry]] = plan.derived.get(("table", table_id, depth), gather)
     return entrants
-
-
-def _key(plan: Plan[Any], table_id: str) -> str:
-    table = plan.library.tables.get(table_id)
-    return (table and table.key) or table_id
 
 
 def entry_name(entry: TableEntry) -> str:

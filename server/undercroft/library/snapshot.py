@@ -88,6 +88,11 @@ class Snapshot:
             )
         return self.sources[ref]
 
+    def key_of(self, ref: str) -> str:
+        """What a file's draws are keyed by."""
+        source = self.sources.get(ref)
+        return getattr(source and source.parsed.model, "key", None) or ref.partition("/")[2]
+
     def folder(self, name: str) -> dict[str, Source]:
         """Its files by id, broken ones too."""
         return self._folders.get(name, {})

@@ -22,7 +22,11 @@ export function render(painter, board, looks, wallColor) {
   const { sheet, inspection, problem } = board;
   const [width, height] = board.isQuadrant ? [board.size, board.size] : [sheet.width, sheet.height];
   painter.fill([0, 0, width, height], looks.get(EARTH)?.ground ?? "#000000");
-  for (const cell of inspection.walls ?? []) if (board.glyphAt(cell) === EARTH) painter.fill(cell, wallColor, 0.3);
+  for (const [x, y] of inspection.walls ?? []) {
+    if (board.glyphAt([x, y]) !== EARTH) continue;
+    // Inset, so that they read as neither drawn wall nor floor.
+    painter.fill([x + 0.12, y + 0.12, 0.76, 0.76], wallColor, 0.62);
+  }
   drawCells(painter, problem?.roll.length ? sheetOf(problem.roll.join("\n")) : sheet, looks);
   if (painter.zoom >= 7) painter.gridLines(width, height, "#ffffff0d");
   painter.outline([0, 0, width, height], "#ffffff30");

@@ -10,7 +10,7 @@ from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build, forced_prefab, level_chance
 from undercroft.generators.encounters.lots import Booking, Lots
 from undercroft.generators.encounters.matching import cap_slots, crowded, match, rooms_of
-from undercroft.generators.encounters.params import EncounterParams, Requirement
+from undercroft.generators.encounters.params import Requirement
 from undercroft.generators.encounters.sites import Site, fit, needs_text, offer_text
 from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
@@ -31,14 +31,20 @@ class Need(NamedTuple):
 
 
 def rolled_requirements(
-    params: EncounterParams, level: Chance, depth: int, flags: frozenset[str]
+    plan: Plan[Any], level: Chance, depth: int, flags: frozenset[str]
 ) -> Iterator[tuple[int, Requirement, Chance, bool]]:
     """Each requirement for this depth and these flags, and whether its chance came up."""
     seen: Counter[str] = Counter()
-    for index, requirement in enumerate(params.require):
-        seen[requirement.label] += 1
+    for index, requirement in enumerate(plan.params.require):
+        # By the encounter's key, so that renaming it changes no level.
+        subject = (
+            plan.library.key_of(f"encounters/{requirement.encounter}")
+            if requirement.encounter
+            else f"#{requirement.tag}"
+        )
+        seen[subject] += 1
         if requirement.applies(depth, flags):
-            chance = level.about("require", requirement.label, seen[requirement.label])
+            chance = level.about("require", subject, seen[subject])
             yield index, requirement, chance, chance.unit() * 100 < requirement.chance
 
 
@@ -46,7 +52,7 @@ def required_count(build: Build[Any], prefab: Prefab, depth: int) -> int:
     """How many of the prefab the first visit to a depth of this run requires by name."""
     if all(each.encounter != prefab.id for each in build.params.require):
         return 0
-    rolled = rolled_requirements(build.params, level_chance(build.run_chance, depth, 0), depth, build.flags)
+    rolled = rolled_requirements(build.plan, level_chance(build.run_chance, depth, 0), depth, build.flags)
     return sum(holds and f"encounters/{each.encounter}" == prefab.ref for _, each, _, holds in rolled)
 
 
@@ -87,7 +93,7 @@ def needs_of(build: Build[Any]) -> tuple[list[Need], list[Decision]]:
     needs, decisions = [], []
     if forced := forced_encounter(build):
         needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
-    for index, requirement, chance, holds in rolled_requirements(build.params, build.chance, build.depth, build.flags):
+    for index, requirement, chance, holds in rolled_requirements(build.plan, build.chance, build.depth, build.flags):
         if requirement.chance < 100:
             detail = f"{requirement.label}: rolled {int(chance.unit() * 1000) / 10}, needs under {requirement.chance:g}"
             decisions.append(Decision("require", "yes" if holds else "no", detail))

@@ -1,0 +1,123 @@
+import random
+import re
+import tomllib
+from copy import deepcopy
+
+import pytest
+
+from undercroft.library.source import Source
+from undercroft.store.merging import merged_text
+
+TEXT = """\
+# The head.
+format = 1
+size = 9  # odd on purpose
+grid = '''
+ 0.
+'''
+
+[legend]
+# The prize.
+x = { thing = "gem" }  # shiny
+
+# About a.
+[[rooms]]
+id = "a"
+links = [
+  # About one.
+  { id = "one", at = 1 },  # narrow
+  { id = "two", at = 2 },  # wide
+]
+
+# About b.
+[[rooms]]
+id = "b"  # keep
+rect = [1, 2, 3, 4]
+"""
+
+
+def merged(edit, text=TEXT):
+    data = tomllib.loads(text)
+    edit(data)
+    result = merged_text(Source("quadrants/q.toml", text.encode()), data)
+    assert tomllib.loads(result) == data
+    return result
+
+
+def comments(text):
+    return set(re.findall(r"# [A-Za-z][\w .]+$", text, re.MULTILINE))
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        (lambda data: data.update(size=7), "size = 9", "size = 7"),
+        (lambda data: data.update(size=9.0), "", ""),
+        (lambda data: data.update(format=True), "format = 1", "format = true"),
+        (lambda data: data.update(grid="..\n0.\n"), " 0.\n", "..\n0.\n"),
+        (lambda data: data["legend"]["x"].update(chance=5), '"gem" }', '"gem", chance = 5 }'),
+        (lambda data: data["rooms"][0]["links"][1].update(at=3), "at = 2", "at = 3"),
+        (lambda data: data["rooms"][1].update(id="c"), 'id = "b"', 'id = "c"'),
+        (lambda data: data["rooms"][1].update(rect=[0, 2, 3, 4]), "[1, 2, 3, 4]", "[0, 2, 3, 4]"),
+    ],
+)
+def test_only_the_changed_value_changes(edit, old, new):
+    assert merged(edit) == TEXT.replace(old, new)
+
+
+def test_a_removed_room_takes_only_its_own_comments():
+    gone = {"# About a.", "# About one.", "# narrow", "# wide"}
+    assert comments(merged(lambda data: data["rooms"].pop(0))) == comments(TEXT) - gone
+    assert comments(merged(lambda data: data["rooms"].pop())) == comments(TEXT) - {"# About b.", "# keep"}
+
+
+def test_additions_keep_every_comment_and_the_usual_layout():
+    def edit(data):
+        data["weight"] = 3
+        data["legend"]["*"] = {"table": "loot"}
+        data["rooms"][0]["links"].append({"id": "three", "at": 3})
+        data["rooms"].append({"id": "c", "links": [{"id": "n", "at": 0}]})
+        data["vary"] = [{"op": "subst", "into": {"x": 1, "1": 2}}]
+
+    result = merged(edit)
+    assert comments(result) == comments(TEXT)
+    for expected in (
+        '\n"*" = { table = "loot" }\n',
+        '\n  { id = "three", at = 3 },\n',
+        '\n\n[[rooms]]\nid = "c"\n',
+        "\n\n[[vary]]\n",
+    ):
+        assert expected in result
+
+
+def test_the_order_of_into_is_a_change():
+    text = "[[vary]]\ninto = { a = 1, b = 1 }\n"
+    assert "{ b = 1, a = 1 }" in merged(lambda data: data["vary"][0].update(into={"b": 1, "a": 1}), text)
+
+
+def _mutate(rng, node):
+    if not node:
+        return
+    key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+    if isinstance(node[key], dict | list) and rng.random() < 0.8:
+        _mutate(rng, node[key])
+    elif key != "grid" and rng.random() < 0.4:
+        del node[key]
+    elif isinstance(node, list):
+        node.insert(rng.randint(0, len(node)), deepcopy(node[key]))
+    else:
+        node[rng.choice(["new", "other"])] = rng.choice([1, "text", [1, 2], {"a": 1}])
+
+
+def test_random_edits_of_the_starter_files_are_made_in_place(starter):
+    rng = random.Random(1)
+    for source in starter._snapshot.sources.values():
+        # The fallback for layouts that cannot be edited in place would lose a comment at a line's end.
+        text = source.text.replace("format = 1\n", "format = 1\nkept = 1  # in place\n", 1)
+
+        def edit(data):
+            for _ in range(3):
+                _mutate(rng, data)
+                data["kept"] = 1
+
+        assert "kept = 1  # in place" in merged(edit, text), source.path

@@ -1,0 +1,111 @@
+"""Drives the workbench as a designer would, with the pointer and the keyboard."""
+
+import tomllib
+
+from playwright.sync_api import expect
+
+DRAWING = 'canvas[aria-label="The drawing"]'
+LEVEL = 'canvas[aria-label="The level"]'
+PREVIEW = 'canvas[aria-label="Live preview"]'
+
+
+class Bench:
+    def __init__(self, browser, url, folder, **device):
+        self.url, self.folder, self.errors = url, folder, []
+        options = {"viewport": {"width": 1280, "height": 720}, "permissions": ["clipboard-read", "clipboard-write"]}
+        self.context = browser.new_context(**options | device)
+        self.context.set_default_timeout(15_000)
+        self.context.on("weberror", lambda failure: self.errors.append(failure.error))
+        self.page = self.context.new_page()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+        assert not self.errors
+
+    def open(self, path):
+        self.page.goto(path if path.startswith("http") else self.url + path)
+        if path.startswith(("edit/", "preview")):
+            self.page.wait_for_selector(':is(.live, .stage, .gallery)[aria-busy="false"]', state="attached")
+        self.settle()
+
+    def settle(self):
+        """Until no answer is awaited and the last one is drawn."""
+        self.page.wait_for_selector('[aria-busy="true"]', state="detached")
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def click(self, name):
+        self.button(name).last.click()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).click()
+
+    def field(self, name):
+        return self.page.get_by_label(name, exact=True).locator("visible=true").last
+
+    def type(self, name, text):
+        self.field(name).click()
+        self.keys("Control+a", "Delete")
+        self.page.keyboard.type(text)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def pick(self, label):
+        self.page.locator(".swatch", has=self.page.get_by_text(label, exact=True)).click()
+
+    def position(self, cell, canvas=DRAWING):
+        """Where the middle of a cell is on screen."""
+        element = self.page.locator(canvas).first
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        x, y, zoom = map(float, element.get_attribute("data-camera").split(","))
+        box = element.bounding_box()
+        return box["x"] + box["width"] / 2 + (cell[0] + 0.5 - x) * zoom, box["y"] + box["height"] / 2 + (
+            cell[1] + 0.5 - y
+        ) * zoom
+
+    def drag(self, *cells, button="left", release=True, canvas=DRAWING):
+        first, *rest = (self.position(cell, canvas) for cell in cells)
+        self.page.mouse.move(*first)
+        self.page.mouse.down(button=button)
+        for position in rest:
+            self.page.mouse.move(*position, steps=3)
+        if release:
+            self.page.mouse.up(button=button)
+
+    def color(self, cell, canvas=DRAWING):
+        """Of a cell on screen, a little off its middle, where no glyph is."""
+        self.settle()
+        at = self.position((cell[0] - 0.27, cell[1] - 0.3), canvas)
+        script = """(canvas, [x, y]) => {
+            const box = canvas.getBoundingClientRect();
+            const [a, b] = [x - box.left, y - box.top].map(each => Math.floor(each * devicePixelRatio));
+            return [...canvas.getContext("2d").getImageData(a, b, 1, 1).data.slice(0, 3)];
+        }"""
+        return tuple(self.page.locator(canvas).first.evaluate(script, list(at)))
+
+    def digest(self, canvas=PREVIEW):
+        self.settle()
+        return self.page.locator(canvas).first.get_attribute("data-digest")
+
+    def file(self, ref):
+        return tomllib.loads((self.folder / f"{ref}.toml").read_text(encoding="utf-8"))
+
+    def save(self, ref):
+        self.keys("Control+s")
+        expect(self.page.locator(".state")).to_have_text("Saved")
+        return self.file(ref)
+
+    def create(self, noun, file_id):
+        self.page.goto(self.url)
+        self.click("New…")
+        self.page.get_by_role("menuitem", name=f"New {noun}…").click()
+        self.page.keyboard.type(file_id)
+        self.keys("Enter")
+        self.page.wait_for_selector('.live[aria-busy="false"]')

@@ -1,0 +1,59 @@
+import re
+from io import BytesIO
+
+from PIL import Image
+from starlette.testclient import TestClient
+
+from tests.support.libraries import encounter, write_library
+from undercroft.web.app import create_app
+
+LEVEL = {"recipe": "keep", "seed": "7", "options": {"usage": 100}}
+
+
+def test_a_share_shows_the_old_map_after_edits_and_a_restart(client, folder):
+    level = client.post("generate", json={**LEVEL, "trace": True}).json()
+    created = client.post("shares", json={**LEVEL, "step": 9, "digest": level["digest"]})
+    share = created.json()
+    assert (created.status_code, share["level"], share["step"]) == (201, level, 9)
+    assert re.fullmatch("http://localhost/s/[0-9a-f]{32}", share["url"])
+    path = f"shares/{share['id']}"
+    assert client.get(f"{path}/today").json() == {"same": True}
+
+    write_library(folder, {"encounters/nook": encounter("|g..\n|...", max_per_map=0)})
+    with TestClient(create_app(folder), base_url="http://localhost/api/v1") as restarted:
+        assert restarted.get(path).json() == share
+        today = restarted.get(f"{path}/today?difference=true").json()
+        assert (today["same"], today["cells"]) == (False, sorted(thing["at"] for thing in level["things"]))
+        assert restarted.post("shares", json={**LEVEL, "digest": level["digest"]}).status_code == 409
+        (folder / "library.toml").unlink()
+        assert restarted.get(path).json() == share
+        assert "library.toml" in restarted.get(f"{path}/today").json()["error"]
+        assert restarted.delete(path).status_code == 204
+        assert [restarted.get(url).status_code for url in (path, share["url"], f"{share['url']}/picture.png")] == [
+            404
+        ] * 3
+
+
+def test_a_share_of_a_draft_pins_that_library(client):
+    share = client.post("shares", json={**LEVEL, "drafts": {"encounters/nook": None}}).json()
+    again = client.post("generate", json={**LEVEL, "library": share["level"]["library"]}).json()
+    assert again["digest"] == share["level"]["digest"] != client.post("generate", json=LEVEL).json()["digest"]
+    assert client.post("shares", json={**LEVEL, "step": 999}).json()["code"] == "bad-step"
+
+
+def test_the_page_unfurls_with_a_picture_of_its_step_and_escapes_the_seed(client):
+    pictures = []
+    for step in (None, 1):
+        page = client.get(client.post("shares", json={**LEVEL, "seed": '"><script>', "step": step}).json()["url"]).text
+        assert '"><script>' not in page
+        image = re.search('property="og:image" content="(http://localhost/[^"]+)"', page)[1]
+        pictures.append(Image.open(BytesIO(client.get(image).content)))
+    assert pictures[0].size == (1200, 630)
+    assert pictures[0].tobytes() != pictures[1].tobytes()
+
+
+def test_a_link_points_at_the_copy_that_made_it(folder):
+    with TestClient(create_app(folder), base_url="http://localhost:9123", root_path="/maps") as client:
+        url = client.post("/maps/api/v1/shares", json=LEVEL).json()["url"]
+        assert url.startswith("http://localhost:9123/maps/s/")
+        assert '<base href="/maps/">' in client.get(url).text
