@@ -7,6 +7,6 @@
 Only the names in `__all__` are public.
 """
 
-from undercroft.api import ContentError, Level, Library, Problem, RequestError, UndercroftError, load
+from undercroft.api import ContentError, Level, Library, Problem, RequestError, Run, UndercroftError, load
 
-__all__ = ["ContentError", "Level", "Library", "Problem", "RequestError", "UndercroftError", "load"]
+__all__ = ["ContentError", "Level", "Library", "Problem", "RequestError", "Run", "UndercroftError", "load"]

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from undercroft.bundled import STARTER_LIBRARY
-from undercroft.core.level import Level
+from undercroft.core.level import Level, Run
 from undercroft.core.problems import ContentError, Problem, RequestError, UndercroftError
 from undercroft.generators import runner
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.folder import read_library
 
-__all__ = ["ContentError", "Level", "Library", "Problem", "RequestError", "UndercroftError", "load"]
+__all__ = ["ContentError", "Level", "Library", "Problem", "RequestError", "Run", "UndercroftError", "load"]
 
 
 class Library:
@@ -51,6 +51,18 @@ class Library:
         Raises `RequestError` for a wrong call, and `ContentError` if the library cannot make the level.
         """
         return runner.generate(self._snapshot, recipe, seed, depth, options, trace=trace, strict=strict, force=force)
+
+    def run(
+        self,
+        recipe: str,
+        seed: str | int | None = None,
+        options: Mapping[str, Any] | None = None,
+        *,
+        trace: bool = False,
+        strict: bool = False,
+    ) -> Run:
+        """Every depth of a seed. Each level is exactly what `generate` gives for its depth."""
+        return runner.run(self._snapshot, recipe, seed, options, trace=trace, strict=strict)
 
     def check(self) -> list[Problem]:
         """Every error and warning, by file and line."""

@@ -17,15 +17,15 @@ export const TEXTURED_ZOOM = 14;
  */
 export function drawLevel(painter, level, { rows, things } = level) {
   const [x0, y0, x1, y1] = painter.visible(level.width, level.height);
-  painter.fill([0, 0, level.width, level.height], level.tiles[level.earth].color);
+  painter.fill([0, 0, level.width, level.height], level.tiles[level.roles.earth].color);
   for (let y = y0; y < y1; y++) {
     const row = rows[y];
     for (let x = x0, end = x0; x < x1; x = end) {
       while (end < x1 && row[end] === row[x]) end++;
-      if (row[x] !== level.earth) painter.fill([x, y, end - x, 1], level.tiles[row[x]].color);
+      if (row[x] !== level.roles.earth) painter.fill([x, y, end - x, 1], level.tiles[row[x]].color);
     }
     for (let x = x0; x < x1 && painter.zoom >= TEXTURED_ZOOM; x++) {
-      if (row[x] !== level.earth) painter.glyph([x, y], row[x], inkOn(level.tiles[row[x]].color));
+      if (row[x] !== level.roles.earth) painter.glyph([x, y], row[x], inkOn(level.tiles[row[x]].color));
     }
   }
   for (const { at, glyph, color } of things.toReversed()) {

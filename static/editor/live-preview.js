@@ -162,11 +162,11 @@ export class LivePreview {
     const request = { recipe: this.#recipe, depth: this.#depth, drafts: { [ref]: content } };
     const trial = this.#trial;
     const forced = trial ? `encounters/${trial.encounter}` : this.folder === "encounters" ? ref : undefined;
-    if (this.folder === "quadrants") request.force = { prefab: ref };
+    if (this.folder === "quadrants" || this.folder === "events") request.force = { prefab: ref };
     if (forced) {
       // Alone, so that nothing else can crowd it out or be mistaken for it.
       request.force = { prefab: forced, ...(trial && { quadrant: ref, room: trial.room, link: trial.link }) };
-      request.options = { usage: 0, require: [] };
+      request.options = { usage: 0, require: [], events_per_run: [] };
     }
     const seeds = this.panes.map((_, index) => seedAfter(this.#seed, index));
     /** @type {import("../lib/types.js").Outcome[]} */

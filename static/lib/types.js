@@ -46,7 +46,10 @@
  * @property {number} width
  * @property {number} height
  * @property {Record<string, Tile>} tiles
- * @property {string} earth
+ * @property {{earth: string, wall: string, floor: string}} roles
+ * @property {string} made_by
+ * @property {{id: string}[]} events
+ * @property {Clock | null} clock
  * @property {string[]} rows
  * @property {Point} start
  * @property {Point[]} exits
@@ -57,6 +60,18 @@
  * @property {LevelRoom[]} rooms
  * @property {Step[]} [trace]
  */
+/** @typedef {{grace: number, ramp: number, gentle: number, steady: number, carried: number}} Clock */
+/**
+ * @typedef {object} Route
+ * @property {string} id
+ * @property {string} label
+ * @property {number} turns
+ * @property {number} alert
+ * @property {number} alert_from_time
+ * @property {{encounter: string, turn: number}[]} stops
+ * @property {Point[]} path
+ */
+/** @typedef {{clock: Clock | null, curve: Point[], routes: Route[], patrols: {path: Point[], stops: Point[]}[]}} Figures */
 /** @typedef {Level | {seed: string, error: string}} Outcome */
 
 /**
@@ -75,7 +90,7 @@
  * @typedef {object} Vocabulary
  * @property {string} name
  * @property {Record<string, {glyph: string, color: string, passable: boolean}>} tiles
- * @property {Record<string, {glyph: string, color: string}>} things
+ * @property {Record<string, {kind: string, glyph: string, color: string}>} things
  * @property {Record<string, Data>} legend
  * @property {string[]} roles
  * @property {Record<string, string[]>} files
@@ -85,7 +100,7 @@
  * @property {string[]} groups
  * @property {string[]} flags
  */
-/** @typedef {{path: string, label: string, value: number | [number, number], most: number, step: number}} Slider */
+/** @typedef {{path: string, label: string, value: boolean | number | [number, number], most: number, step: number}} Slider */
 /** @typedef {{id: string, name: string, depths: number, size: number | null, sliders: Slider[], broken: boolean}} Recipe */
 
 export {};

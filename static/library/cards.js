@@ -24,6 +24,7 @@ import { FOLDERS } from "./folders.js";
  * @property {number[]} [size]
  * @property {number} [rooms]
  * @property {number} [entries]
+ * @property {number} [changes]
  */
 
 const THUMBNAIL_PIXELS = 150;
@@ -46,6 +47,7 @@ export function fileCard(file, palette) {
     file.folder === "encounters" && file.size?.join("×"),
     file.set,
     file.rooms !== undefined && counted(file.rooms, "room"),
+    file.changes !== undefined && counted(file.changes, "change"),
     file.entries !== undefined && `${file.entries} ${file.entries === 1 ? "entry" : "entries"}`,
   ].filter(Boolean);
   const actions = [

@@ -44,6 +44,13 @@ export const FOLDERS = {
     drawn: false,
     blank: () => ({ entries: [] }),
   },
+  events: {
+    title: "Events",
+    noun: "event",
+    about: "An event is a map-wide change, such as a cave-in, that a few levels of a run get.",
+    drawn: false,
+    blank: () => ({}),
+  },
   recipes: {
     title: "Recipes",
     noun: "recipe",

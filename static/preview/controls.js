@@ -19,10 +19,9 @@ export class Controls {
 
   /**
    * @param {Recipe[]} recipes
-   * @param {string[]} flags
-   * @param {{depth?: boolean}} [options]
+   * @param {import("../lib/types.js").Vocabulary} vocabulary
    */
-  build(recipes, flags, { depth = true } = {}) {
+  build(recipes, { flags, files }) {
     const { address } = this;
     const id = address.query.get("recipe") ?? "";
     const recipe = recipes.find((each) => each.id === id);
@@ -45,26 +44,25 @@ export class Controls {
         ),
       ),
       this.#seed(),
-      depth &&
-        this.#range(
-          "Depth",
-          1,
-          recipe?.depths ?? 1,
-          1,
-          () => Number(address.query.get("depth") ?? 1),
-          (value) => this.#go({ depth: value }, "glide"),
-        ),
+      this.#range(
+        "Depth",
+        1,
+        recipe?.depths ?? 1,
+        1,
+        () => Number(address.query.get("depth") ?? 1),
+        (value) => this.#go({ depth: value }, "glide"),
+      ),
+      files.events.length > 0 && this.#event(files.events),
       h("h2", {}, "Parameters", reset),
       (recipe?.sliders ?? []).map((slider) => this.#slider(slider)),
-      depth &&
-        this.#range(
-          "Visit",
-          0,
-          9,
-          1,
-          () => Number(this.#option("visit") ?? 0),
-          (value) => this.#setOption("visit", value, 0),
-        ),
+      this.#range(
+        "Visit",
+        0,
+        9,
+        1,
+        () => Number(this.#option("visit") ?? 0),
+        (value) => this.#setOption("visit", value, 0),
+      ),
       flags.map((flag) => this.#flag(flag)),
       recipe && h("a", { href: editorUrl(`recipes/${id}`) }, "Edit this recipe"),
     );
@@ -107,8 +105,29 @@ export class Controls {
     );
   }
 
+  /** @param {string[]} events */
+  #event(events) {
+    /** @type {[string, string][]} */
+    const choices = events.map((id) => [id, `Force ${id}`]);
+    const element = select(
+      [["", "As the run deals them"], ...choices],
+      "",
+      (event) => this.#go({ event: event || null }),
+      { "aria-label": "Event" },
+    );
+    this.#updates.push(() => Object.assign(element, { value: this.address.query.get("event") ?? "" }));
+    return h("label", {}, "Event", element);
+  }
+
   /** @param {Slider} slider */
   #slider({ path, label, value, most, step }) {
+    if (typeof value === "boolean") {
+      return this.#switch(
+        label,
+        () => this.#option(path) ?? value,
+        (on) => this.#setOption(path, on, value, "step"),
+      );
+    }
     /** @param {unknown} figure */
     const ends = (figure) => (Array.isArray(figure) ? figure : [figure, figure]).map(Number);
     const current = () => ends(this.#option(path) ?? value);
@@ -166,10 +185,21 @@ export class Controls {
   #flag(flag) {
     const flags = () => [this.#option("flags") ?? []].flat();
     const others = () => flags().filter((each) => each !== flag);
-    const element = checkbox(`Flag: ${flag}`, false, (on) =>
-      this.#setOption("flags", on ? [...others(), flag] : others(), [], "step"),
+    return this.#switch(
+      `Flag: ${flag}`,
+      () => flags().includes(flag),
+      (on) => this.#setOption("flags", on ? [...others(), flag] : others(), [], "step"),
     );
-    this.#updates.push(() => Object.assign(element.control ?? {}, { checked: flags().includes(flag) }));
+  }
+
+  /**
+   * @param {string} label
+   * @param {() => boolean} read
+   * @param {(on: boolean) => void} write
+   */
+  #switch(label, read, write) {
+    const element = checkbox(label, false, write);
+    this.#updates.push(() => Object.assign(element.control ?? {}, { checked: read() }));
     return element;
   }
 

@@ -54,6 +54,11 @@ export class Gallery {
     );
   }
 
+  /** For when the library has changed. */
+  forget() {
+    this.#wanted = null;
+  }
+
   /**
    * @param {{seed: string}} request
    * @param {boolean} withRooms

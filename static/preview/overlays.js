@@ -5,6 +5,9 @@ import { h } from "../lib/dom.js";
 /** @typedef {import("./replay.js").Moment} Moment */
 
 export const HIGHLIGHT = "#ffd33d";
+/** @type {Record<string, string>} */
+export const ROUTE_COLORS = { dash: "#56d364", required: "#39e5ef", clear: "#f778ba" };
+const PATROL = "#e3b341";
 const UNUSED = "#7d8590";
 /** @type {Map<string, string>} */
 const USUAL_CATEGORIES = new Map([
@@ -66,4 +69,38 @@ export function drawStep(painter, step, moment) {
       else painter.outline(area, color, { weight: 1.5, dashed: id === "room" });
     }
   }
+}
+
+/**
+ * How far each thing with a `radius` can be sensed.
+ * @param {Painter} painter
+ * @param {import("../lib/types.js").Thing[]} things
+ */
+export function drawRadii(painter, things) {
+  for (const { at, color, props } of things) {
+    if (props.radius > 0) painter.circle(at, props.radius, color, { alpha: 0.1, dashed: true });
+  }
+}
+
+/**
+ * @param {Painter} painter
+ * @param {import("../lib/types.js").Figures} figures
+ * @param {string[]} shown the ids of overlays
+ */
+export function drawFigures(painter, { patrols, routes }, shown) {
+  for (const { path, stops } of shown.includes("patrols") ? patrols : []) {
+    painter.path(path, PATROL, { dashed: true });
+    for (const stop of stops) painter.circle(stop, 0.8, PATROL, { weight: 1.5 });
+  }
+  // The longest first and the thinnest, so that all show where they share a corridor.
+  routes.toReversed().forEach(({ id, path }, index) => {
+    if (!shown.includes(id)) return;
+    const aside = (index - 1) * 0.3;
+    painter.path(
+      path.map(([x, y]) => [x + aside, y + aside]),
+      ROUTE_COLORS[id],
+      { weight: index ? 2 : 1 },
+    );
+    painter.circle(path[path.length - 1], 1.6 + index * 0.6, ROUTE_COLORS[id], { weight: 2 });
+  });
 }

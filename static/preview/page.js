@@ -9,9 +9,12 @@ import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
+import { WalkView } from "../walk/walk-view.js";
 import { Controls } from "./controls.js";
+import { saveAs } from "./download.js";
 import { failure } from "./failure.js";
 import { Gallery } from "./gallery.js";
+import { RunView } from "./run-view.js";
 import { share } from "./sharing.js";
 import { Stage } from "./stage.js";
 import { WhyPanel } from "./why-panel.js";
@@ -28,15 +31,23 @@ const SHORTCUTS = [
   ["Drag", "Pan"],
   ["Wheel + −", "Zoom"],
   ["F", "Fit to window"],
+  ["Arrows WASD", "Walk, in walk mode"],
+  [". E", "Search and use, in walk mode"],
 ];
 
 const address = new Address(render);
 const controls = new Controls(address);
-const stage = new Stage(({ step, overlays, cell }, gliding) => {
-  if (step !== undefined) address.set({ step, ...(gliding ? {} : { panel: null }) }, gliding ? "glide" : "step");
-  if (overlays) address.set({ overlays: overlays.join(",") || null });
-  if (cell !== undefined) address.set({ cell: cell?.join(",") ?? null, panel: cell && "here" });
-}, rememberCamera);
+const stage = new Stage(
+  ({ step, overlays, cell }, gliding) => {
+    if (step !== undefined) address.set({ step, ...(gliding ? {} : { panel: null }) }, gliding ? "glide" : "step");
+    if (overlays) address.set({ overlays: overlays.join(",") || null });
+    if (cell !== undefined) address.set({ cell: cell?.join(",") ?? null, panel: cell && "here" });
+  },
+  async (level) => shown && post("routes", { ...shown.request, library: level.library }),
+  rememberCamera,
+);
+const run = new RunView((depth) => address.set({ depth, step: null, cell: null, view: null }));
+const walk = new WalkView(onward);
 const gallery = new Gallery((seed, stay) =>
   address.set({ seed, step: null, cell: null, view: stay ? "gallery" : null }),
 );
@@ -45,15 +56,28 @@ const picker = h("label", { class: "picker" });
 const whyHere = new WhyPanel("Click a cell of the map to see why it is as it is.", showStep);
 const whyNot = new WhyPanel("Pick an encounter to see why this level has it, or has not.", showStep, picker);
 const panels = new Tabs(
-  { steps: ["Steps", stage.steps.element], here: ["Why here?", whyHere.element], absent: ["Why not?", whyNot.element] },
-  (panel) => address.set({ panel }),
+  {
+    steps: ["Steps", stage.steps.element],
+    here: ["Why here?", whyHere.element],
+    absent: ["Why not?", whyNot.element],
+    clock: ["Clock", stage.clock.element],
+  },
+  (panel) =>
+    address.set({ panel, ...(panel === "clock" && { overlays: stage.overlaysForClock.join(","), step: null }) }),
 );
-const views = new Tabs({ map: ["Map", stage.element], gallery: ["Gallery", gallery.element] }, (view) =>
-  address.set({ view: view === "map" ? null : view }),
+const views = new Tabs(
+  {
+    map: ["Map", stage.element],
+    walk: ["Walk", walk.element],
+    gallery: ["Gallery", gallery.element],
+    run: ["Run", run.element],
+  },
+  (view) => address.set({ view: view === "map" ? null : view }),
 );
 const notice = h("div", { class: "notice" });
 const skipped = h("div", { class: "skipped" });
 const side = h("aside", { class: "side" }, panels.bar, panels.elements);
+const downloadButton = button("Download", downloads);
 const shareButton = button(
   "Share",
   () =>
@@ -81,6 +105,7 @@ function levelRequest() {
     depth: /^\d+$/.test(depth) ? Number(depth) : depth,
     set: query.getAll("set"),
     library: query.get("library"),
+    force: query.get("event") ? { prefab: `events/${query.get("event")}` } : null,
   };
 }
 
@@ -118,11 +143,27 @@ const reload = lane(
       },
       "replace",
     );
-    if (views.current === "gallery") gallery.refresh();
+    gallery.forget();
+    run.forget();
     render();
   },
   (error) => fill(notice, failure(error)),
 );
+
+/**
+ * An exit leads a depth down, and a loop to the next visit. Either way the alert comes along.
+ * @param {import("../walk/walk.js").Walk} walk
+ */
+function onward({ level, wayOut, alert }) {
+  const loops = wayOut === "loop";
+  if (!loops && level.depth >= (library?.recipes.find(({ id }) => id === level.recipe)?.depths ?? 0)) return undefined;
+  const set = address.query.getAll("set").filter((each) => !/^(visit|clock\.carried)=/.test(each));
+  if (loops) set.push(`visit=${(level.options.visit ?? 0) + 1}`);
+  if (level.clock) set.push(`clock.carried=${alert.toFixed(1)}`);
+  const depth = level.depth + Number(!loops);
+  const go = () => address.set({ depth, set, step: null, cell: null, event: null });
+  return { label: loops ? "Loop back to this depth" : `Go on to depth ${depth}`, run: go };
+}
 
 function rememberCamera() {
   const { fitted, centre, zoom } = stage.viewport;
@@ -135,7 +176,7 @@ function render() {
   const { query } = address;
   if (builtFor !== query.get("recipe")) {
     builtFor = query.get("recipe");
-    controls.build(library.recipes, library.vocabulary.flags);
+    controls.build(library.recipes, library.vocabulary);
     const choices = library.vocabulary.files.encounters;
     fill(
       picker,
@@ -147,14 +188,19 @@ function render() {
   views.show(query.get("view"));
   panels.show(query.get("panel"));
   side.hidden = views.current !== "map";
-  shareButton.disabled = !shown || side.hidden;
+  shareButton.disabled = downloadButton.disabled = !shown || !["map", "walk"].includes(views.current);
   const overlays = query.get("overlays")?.split(",") ?? [];
   if (views.current === "gallery") return gallery.show(levelRequest(), overlays.includes("rooms"));
+  if (views.current === "run") {
+    const { depth: _depth, force: _force, ...request } = levelRequest();
+    return run.show(request, overlays.includes("rooms"));
+  }
 
   if (asked !== JSON.stringify(levelRequest())) {
     asked = JSON.stringify(levelRequest());
     generate();
   }
+  if (views.current === "walk") walk.show(shown?.level ?? null);
   const cell = /** @type {import("../lib/types.js").Point | null} */ (address.numbers("cell", 2));
   const step = address.numbers("step", 1);
   stage.show(shown?.level ?? null, { step: step && Math.max(0, Math.floor(step[0])), overlays, cell });
@@ -179,22 +225,9 @@ function render() {
 /** @param {Event} event */
 function downloads(event) {
   const formats = Object.entries({ json: "Level as JSON", png: "Picture", txt: "Text" });
-  const download = (/** @type {string} */ format) => {
-    if (!shown) return;
-    const { recipe, seed, depth, set } = shown.request;
-    const query = new URLSearchParams([
-      ["recipe", recipe],
-      ["seed", seed],
-      ["depth", String(depth)],
-      ["format", format],
-      ...set.map((each) => ["set", each]),
-    ]);
-    if (shown.request.library) query.set("library", shown.request.library);
-    h("a", { href: `api/v1/generate?${query}`, download: `${recipe}-${seed}-${depth}.${format}` }).click();
-  };
   menu(
     event,
-    formats.map(([format, label]) => ({ label, run: () => download(format) })),
+    formats.map(([format, label]) => ({ label, run: () => shown && saveAs(shown.request, shown.level, format) })),
   );
 }
 
@@ -210,7 +243,7 @@ fill(
   views.bar,
   h("span", { class: "spacer" }),
   iconButton("help", "Shortcuts", () => shortcutSheet(SHORTCUTS), "?"),
-  button("Download", downloads),
+  downloadButton,
   shareButton,
 );
 fill(byId("app"), h("aside", { class: "settings" }, controls.element, skipped), views.elements, side);

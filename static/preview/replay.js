@@ -10,7 +10,7 @@
  */
 export function replay(level, count) {
   /** @type {string[]} */
-  const rows = Array(level.height).fill(level.earth.repeat(level.width));
+  const rows = Array(level.height).fill(level.roles.earth.repeat(level.width));
   /** @type {Map<string, import("../lib/types.js").Thing>} */
   const things = new Map();
   /** @type {Point[]} */

@@ -3,6 +3,7 @@ import { get } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { button, byId, counted, fill, h, prose } from "../lib/dom.js";
 import { Tabs } from "../lib/tabs.js";
+import { WalkView } from "../walk/walk-view.js";
 import { Stage } from "./stage.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
@@ -10,9 +11,21 @@ import { Stage } from "./stage.js";
 const app = byId("app");
 const banner = h("div", { class: "banner", role: "status" });
 const path = `shares/${app.dataset.share}`;
-const stage = new Stage((change) => {
-  stage.show(stage.level, { ...stage.look, ...change });
-  if (change.cell !== undefined) stage.readOut(change.cell);
+const stage = new Stage(
+  (change) => {
+    stage.show(stage.level, { ...stage.look, ...change });
+    if (change.cell !== undefined) stage.readOut(change.cell);
+  },
+  async (level) => (level.trace ? get(`${path}/routes`) : null),
+);
+const walk = new WalkView();
+const panels = new Tabs({ steps: ["Steps", stage.steps.element], clock: ["Clock", stage.clock.element] }, (panel) => {
+  if (panel === "clock") stage.show(stage.level, { ...stage.look, step: null, overlays: stage.overlaysForClock });
+});
+const side = h("aside", { class: "side" }, panels.bar, panels.elements);
+const views = new Tabs({ map: ["Map", stage.element], walk: ["Walk", walk.element] }, (view) => {
+  side.hidden = view !== "map";
+  if (view === "walk") walk.show(stage.level);
 });
 
 /** @param {Level} shared */
@@ -46,9 +59,10 @@ function offerDifference(shared) {
 attempt(async () => {
   const { level, step, created } = await get(path);
   stage.element.prepend(banner);
-  fill(app, stage.element, h("aside", { class: "side" }, stage.steps.element));
+  fill(app, views.elements, side);
   fill(
     byId("page-bar"),
+    views.bar,
     h("span", { class: "spacer" }),
     h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),
   );

@@ -1,14 +1,18 @@
 import { addGestures, cameraKey } from "../canvas/gestures.js";
 import { drawLevel, drawStart } from "../canvas/level.js";
 import { Viewport } from "../canvas/viewport.js";
+import { messageOf } from "../lib/api.js";
 import { checkbox, fill, h, isTyping } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
-import { drawRooms, drawStep, HIGHLIGHT, roomKey } from "./overlays.js";
+import { lane } from "../lib/lane.js";
+import { ClockPanel } from "./clock-panel.js";
+import { drawFigures, drawRadii, drawRooms, drawStep, HIGHLIGHT, ROUTE_COLORS, roomKey } from "./overlays.js";
 import { replay } from "./replay.js";
 import { StepsPanel } from "./steps-panel.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Figures} Figures */
 /** @typedef {import("../lib/types.js").Point} Point */
 /**
  * @typedef {object} Look How a level is being looked at.
@@ -17,7 +21,14 @@ import { Timeline } from "./timeline.js";
  * @property {Point | null} cell
  */
 
-const OVERLAYS = { rooms: "Rooms" };
+const OVERLAYS = {
+  rooms: "Rooms",
+  radii: "Radii",
+  patrols: "Patrols",
+  dash: "Dash",
+  required: "Required",
+  clear: "Full clear",
+};
 
 /** One level with its trace: the map, the timeline and the list of steps. The preview and share pages both show this. */
 export class Stage {
@@ -29,15 +40,35 @@ export class Stage {
   marked = [];
   /** @type {import("./replay.js").Moment | null} */
   #moment = null;
+  clock = new ClockPanel();
+  /** @type {{level: Level | null, figures: Figures | null} | null} */
+  #measured = null;
+  /** @type {Level | null} */
+  #measuring = null;
   #hovered = h("output", { class: "readout" });
   #key = h("div", { class: "key" });
+  #events = h("div", { class: "row" });
   #switches = h("div", { class: "switches" });
 
   /**
    * @param {(change: Partial<Look>, gliding: boolean) => void} changed asked to show another look
+   * @param {(level: Level) => Promise<Figures | null>} measure gets a level's routes and patrols
    * @param {() => void} [cameraMoved]
    */
-  constructor(changed, cameraMoved = () => {}) {
+  constructor(changed, measure, cameraMoved = () => {}) {
+    this.measure = lane(
+      async () => {
+        const { level } = this;
+        return { level, figures: level && (await measure(level)) };
+      },
+      (measured) => {
+        this.#measured = measured;
+        this.clock.show(measured.figures);
+        this.viewport.redraw();
+      },
+      (error) => fill(this.clock.element, h("p", { class: "complaint" }, messageOf(error))),
+      this.clock.element,
+    );
     this.changed = changed;
     this.viewport = new Viewport("The level", (painter) => this.#paint(painter));
     this.timeline = new Timeline((step, gliding) => changed({ step }, gliding));
@@ -47,7 +78,13 @@ export class Stage {
       cameraMoved();
     };
     this.map = h("div", { class: "map" }, this.viewport.canvas, this.#hovered);
-    this.bar = h("div", { class: "stage-bar" }, this.#switches, iconButton("fit", "Fit to window", fit, "F"));
+    this.bar = h(
+      "div",
+      { class: "stage-bar" },
+      this.#switches,
+      this.#events,
+      iconButton("fit", "Fit to window", fit, "F"),
+    );
     this.element = h("section", { class: "stage" }, this.bar, this.#key, this.map, this.timeline.element);
     addGestures(this.viewport, {
       click: (event) => changed({ cell: this.#cellOf(event) }, false),
@@ -79,9 +116,27 @@ export class Stage {
       this.timeline.show(step, trace.length);
       this.steps.show(trace, look.step === null ? 0 : step, look.step !== null);
     }
+    const wantsFigures =
+      !this.clock.element.hidden || look.overlays.some((id) => id === "patrols" || id in ROUTE_COLORS);
+    if (wantsFigures && level !== this.#measuring) {
+      this.#measuring = level;
+      this.measure();
+    }
+    fill(
+      this.#events,
+      level?.events.map(({ id }) => h("span", { class: "badge warning", title: "This level's event" }, id)),
+    );
+    if (level && level.made_by !== level.recipe)
+      this.#events.append(h("span", { class: "tag" }, `made by ${level.made_by}`));
     fill(this.#key, level && look.overlays.includes("rooms") ? roomKey(level) : []);
     this.viewport.canvas.dataset.digest = level?.digest ?? "";
     this.viewport.setSubject([0, 0, level?.width ?? 1, level?.height ?? 1]);
+  }
+
+  /** The overlays to have on when the clock is opened: its routes, unless some are on already. */
+  get overlaysForClock() {
+    const { overlays } = this.look;
+    return overlays.some((id) => id in ROUTE_COLORS) ? overlays : [...overlays, ...Object.keys(ROUTE_COLORS)];
   }
 
   /** @param {Point | null} cell */
@@ -124,6 +179,9 @@ export class Stage {
     drawLevel(painter, level, moment ?? level);
     if (!moment || moment.started) drawStart(painter, level.start);
     if (look.overlays.includes("rooms")) drawRooms(painter, level, moment?.placed);
+    if (look.overlays.includes("radii")) drawRadii(painter, (moment ?? level).things);
+    const figures = this.#measured?.level === level && this.#measured.figures;
+    if (figures && this.timeline.step === this.timeline.total) drawFigures(painter, figures, look.overlays);
     const step = level.trace?.[this.timeline.step - 1];
     if (moment && step) drawStep(painter, step, moment);
     for (const cell of this.marked) painter.fill(cell, HIGHLIGHT, 0.45);

@@ -203,7 +203,7 @@ def test_painting_never_waits_and_a_late_answer_never_wins(bench):
     bench.page.evaluate("new Promise(requestAnimationFrame)")
     assert (rows(bench), len(held)) == ("...\n,,,", 1)
     held[0].continue_()
-    arguments = {"options": {"usage": 0, "require": []}, "force": {"prefab": NOOK}}
+    arguments = {"options": {"usage": 0, "require": [], "events_per_run": []}, "force": {"prefab": NOOK}}
     assert bench.digest() == undercroft.load(bench.folder).generate("keep", 1, **arguments).digest
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 import undercroft
 from tests.support.libraries import encounter, hook, link, recipe, room, write_library
-from undercroft.cli import run
+from undercroft.cli import execute
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def cli(capsys, monkeypatch, tmp_path):
     monkeypatch.delenv("NO_COLOR", raising=False)
 
     def call(*arguments):
-        status = run([str(argument) for argument in arguments])
+        status = execute([str(argument) for argument in arguments])
         return status, *capsys.readouterr()
 
     return call

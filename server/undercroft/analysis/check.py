@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from undercroft.analysis.fits import fit_warnings
-from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.problems import Problem, counted, did_you_mean
 from undercroft.generators.loot import deeper, offered
 from undercroft.generators.plan import Plan
 from undercroft.generators.recipes import all_errors, sound_plans
+from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide, within
 from undercroft.library.prefab import Prefab
 from undercroft.library.roll_search import find_bad_roll
-from undercroft.library.schema import Contents, LibraryFile, PrefabFile, TableFile
+from undercroft.library.schema import CandidateFile, Contents, LibraryFile, PrefabFile, TableFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml_lines import KeyPath
@@ -24,7 +25,7 @@ def check_library(library: Snapshot) -> list[Problem]:
         problems = [problem for found in all_errors(library).values() for problem in found]
         for source in library.sources.values():
             spec = source.parsed.model
-            if not isinstance(spec, PrefabFile) or spec.enabled:
+            if not isinstance(spec, CandidateFile) or spec.enabled:
                 problems += _warnings(library, source)
         return _in_order(problems)
 
@@ -37,6 +38,8 @@ def check_file(library: Snapshot, source: Source) -> list[Problem]:
     spec = source.parsed.model
     if isinstance(spec, PrefabFile):
         errors = library.prefab_errors(source, spec)
+    elif isinstance(spec, EventFile):
+        errors = library.event_errors(source, spec)
     else:
         errors = all_errors(library).get(source.ref, [])
     return _in_order([*errors, *_warnings(library, source)])
@@ -57,9 +60,12 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     if isinstance(spec, TableFile):
         for index, row in enumerate(spec.entries):
             yield from _contents_warnings(library, source, row, ("entries", index))
+    if isinstance(spec, EventFile):
+        yield from _event_warnings(library, source, spec, plans)
     for plan in plans:
         if plan.source is source:
             yield from plan.generator.warnings(plan)
+            yield from _run_warnings(plan)
     prefab = library.readable_prefab(source)
     if prefab is None:
         return
@@ -79,6 +85,43 @@ def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: 
     if entry.table in library.folder("tables") and entry.table not in library.tables:
         message = f"The table '{entry.table}' has errors, so it gives nothing."
         yield source.warning("broken-table", message, f"Correct tables/{entry.table}.toml.", key=(*key, "table"))
+
+
+def _event_warnings(library: Snapshot, source: Source, event: EventFile, plans: list[Plan[Any]]) -> Iterator[Problem]:
+    things = library.require_manifest().things
+    known = {*things, *(thing.kind for thing in things.values())}
+    for index, change in enumerate(event.changes):
+        if isinstance(change, Contents):
+            yield from _contents_warnings(library, source, change, ("changes", index))
+        for field in ("which", "near"):
+            for name in (name for name in getattr(change, field, ()) if name not in known):
+                message = f"No thing has the id or kind '{name}'."
+                yield source.warning(
+                    "undeclared-thing", message, did_you_mean(name, known), key=("changes", index, field)
+                )
+    categories = {name for plan in plans for name in plan.params.mix or ()}
+    for name in event.mix if all(plan.params.mix for plan in plans) else ():
+        if plans and name not in categories:
+            message = f"No recipe's mix has the category '{name}'."
+            yield source.warning("empty-category", message, did_you_mean(name, categories), key=("mix", name))
+    if plans and not any(any(plan.params.events_per_run[1:]) for plan in plans):
+        fix = "Give a recipe `events_per_run`, such as [30, 60, 10]."
+        yield source.warning("never-drawn", "No recipe has events, so it never happens.", fix)
+
+
+def _run_warnings(plan: Plan[Any]) -> Iterator[Problem]:
+    odds, key = plan.params.events_per_run, ("events_per_run",)
+    most = max((count for count, percent in enumerate(odds) if percent), default=0)
+    if odds and abs(sum(odds) - 100) > 0.01:
+        message = f"The percents add up to {sum(odds):g}, so they count as weights."
+        yield plan.source.warning("odd-percents", message, "Make them add up to 100.", key=key)
+    if most > len(plan.library.events):
+        message = f"A run may ask for {counted(most, 'event')}, and the library has {len(plan.library.events)}."
+        yield plan.source.warning("too-few-events", message, "Add events, or ask for fewer.", key=key)
+    for index, handoff in enumerate(plan.params.handoff):
+        if f"recipes/{handoff.recipe}" in all_errors(plan.library):
+            message = f"The recipe '{handoff.recipe}' has errors, so its depths cannot be made."
+            yield plan.source.warning("broken-recipe", message, "Correct it.", key=("handoff", index))
 
 
 def _roll_warnings(prefab: Prefab) -> list[Problem]:

@@ -8,7 +8,7 @@ from undercroft.core.geometry import Point
 
 def level_after(level: Mapping[str, Any], steps: int) -> dict[str, Any]:
     """The traced level with the rows and things that it had after that many steps."""
-    rows = [level["earth"] * level["width"]] * level["height"]
+    rows = [level["roles"]["earth"] * level["width"]] * level["height"]
     things: dict[str, Any] = {}
     for step in level["trace"][:steps]:
         for patch in step["patches"]:
@@ -31,7 +31,7 @@ def _contents(level: Mapping[str, Any]) -> dict[Point, list[object]]:
         (x, y): [level["tiles"][glyph]["id"]]
         for y, row in enumerate(level["rows"])
         for x, glyph in enumerate(row)
-        if glyph != level["earth"]
+        if glyph != level["roles"]["earth"]
     }
     for thing in sorted(level["things"], key=lambda thing: thing["id"]):
         contents.setdefault((thing["at"][0], thing["at"][1]), []).append((thing["id"], thing["props"]))

@@ -66,7 +66,7 @@ def _decisions(level: Json) -> Iterator[tuple[int, Json]]:
 def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:
     """Each step that changed the cell or rolled for it."""
     x, y = cell
-    glyph = level["earth"]
+    glyph = level["roles"]["earth"]
     for number, step in enumerate(level["trace"], 1):
         for decision in step["decisions"]:
             if decision.get("at") == [x, y]:

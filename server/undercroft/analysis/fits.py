@@ -11,7 +11,6 @@ from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
-from undercroft.library.snapshot import admits
 from undercroft.library.source import Source
 
 GarrisonPlan = Plan[GarrisonParams]
@@ -49,8 +48,7 @@ def encounters_of(plan: GarrisonPlan) -> list[Encounter]:
 
 
 def _takes(plan: GarrisonPlan, encounter: Encounter) -> bool:
-    named = any(each.encounter == encounter.id for each in plan.params.require)
-    return plan.generator.name in encounter.spec.use and (named or admits(plan.params, encounter.spec))
+    return plan.generator.name in encounter.spec.use and plan.params.takes(encounter.source)
 
 
 def _as_used(plan: GarrisonPlan, source: Source) -> Prefab | None:
@@ -58,7 +56,7 @@ def _as_used(plan: GarrisonPlan, source: Source) -> Prefab | None:
     if isinstance(prefab, Encounter):
         used = _takes(plan, prefab)
     else:
-        used = isinstance(prefab, Quadrant) and admits(plan.params, prefab.spec)
+        used = isinstance(prefab, Quadrant) and plan.params.admits(prefab.spec)
     return prefab if used and not prefab.problems else None
 
 

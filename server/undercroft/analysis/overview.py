@@ -5,9 +5,10 @@ from typing import Any
 
 from undercroft.analysis.check import check_library
 from undercroft.generators.recipes import all_errors, plan_for, sound_plans
+from undercroft.library.event_schema import EventFile
 from undercroft.library.ids import FOLDERS
 from undercroft.library.palette import Roles
-from undercroft.library.schema import EncounterFile, LegendEntry, PrefabFile, QuadrantFile, TableFile
+from undercroft.library.schema import CandidateFile, EncounterFile, LegendEntry, PrefabFile, QuadrantFile, TableFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -53,6 +54,8 @@ def _details(library: Snapshot, source: Source) -> dict[str, Any]:
         details["category"] = spec.category
     if isinstance(spec, TableFile):
         details["entries"] = len(spec.entries)
+    if isinstance(spec, EventFile):
+        details["changes"] = len(spec.changes)
     if prefab:
         details["size"] = list(prefab.box[2:])
     return details
@@ -84,7 +87,7 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
 
 def vocabulary(library: Snapshot) -> dict[str, Any]:
     models = [source.parsed.model for source in library.sources.values()]
-    prefabs = [model for model in models if isinstance(model, PrefabFile)]
+    prefabs = [model for model in models if isinstance(model, CandidateFile)]
     recipes = [plan.params for plan in sound_plans(library)]
     manifest = library.manifest
     mixed = {name for params in recipes for name in params.mix or ()}
@@ -99,6 +102,6 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
         "categories": sorted(mixed | {spec.category for spec in prefabs if isinstance(spec, EncounterFile)}),
         "sets": sorted({spec.set for spec in prefabs if isinstance(spec, QuadrantFile)} - {""}),
         "tags": sorted({tag for spec in prefabs for tag in spec.tags}),
-        "groups": sorted({spec.group for spec in prefabs if spec.group}),
+        "groups": sorted({spec.group for spec in prefabs if isinstance(spec, PrefabFile) and spec.group}),
         "flags": sorted({flag for spec in guarded for flag in spec.when + spec.unless}),
     }

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from undercroft.cli import check, generate, init, schema, serve
+from undercroft.cli import check, generate, init, run, schema, serve
 from undercroft.cli.console import complain, use_utf8
 from undercroft.core.problems import RequestError, UndercroftError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve.serve, init.init, check.check, generate.generate, schema.schema):
+for command in (serve.serve, init.init, check.check, generate.generate, run.run, schema.schema):
     app.command()(command)
 
 
@@ -34,10 +34,10 @@ def _undercroft(
 
 def main() -> None:
     use_utf8()
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(execute(sys.argv[1:]))
 
 
-def run(arguments: list[str]) -> int:
+def execute(arguments: list[str]) -> int:
     try:
         status = app(arguments or ["--help"], prog_name="undercroft", standalone_mode=False)
         sys.stdout.flush()

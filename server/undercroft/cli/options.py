@@ -8,17 +8,29 @@ import typer
 
 from undercroft.api import Library, load
 from undercroft.core.problems import RequestError, quoted
+from undercroft.formats.export import Format
 from undercroft.store.folder import is_library
 
 LOCAL_LIBRARY = Path("prefabs")
 
-LibraryOption = Annotated[
+Recipe = Annotated[str, typer.Argument(help="A file of recipes/, such as garrison.")]
+LibraryFolder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The library; by default ./prefabs if that is one, else the starter."),
 ]
-SetOption = Annotated[
+Seed = Annotated[str | None, typer.Option(help="Any text; random if left out.")]
+Seeds = Annotated[str | None, typer.Option(metavar="A..B", help="Many seeds, such as 1..500.")]
+Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=TOML", help="Override a recipe key, or pass flags or visit. Repeats."),
+]
+Trace = Annotated[bool, typer.Option("--trace", help="Add every step and decision to the JSON.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail instead of skipping broken files.")]
+LevelFormat = Annotated[
+    Format | None, typer.Option("--format", help="By default from -o; else txt on a terminal, else json.")
+]
+OutputPath = Annotated[
+    Path | None, typer.Option("--output", "-o", help="A file; with --seeds also a folder, or a name with {seed}.")
 ]
 
 

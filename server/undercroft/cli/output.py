@@ -11,11 +11,11 @@ from undercroft.formats.export import FORMATS, Format
 _PLACEHOLDER = "{seed}"
 
 
-def chosen_format(asked: Format | None, path: Path | None) -> Format:
+def chosen_format(asked: Format | None, path: Path | None, *, traced: bool) -> Format:
     """The one asked for, or that of the file's suffix; else text for a terminal and JSON for a program."""
     suffix = path.suffix.lower().removeprefix(".") if path else ""
     by_suffix = next((form for form in FORMATS if form == suffix), None)
-    return asked or by_suffix or ("txt" if path is None and sys.stdout.isatty() else "json")
+    return asked or by_suffix or ("txt" if path is None and sys.stdout.isatty() and not traced else "json")
 
 
 class Output:

@@ -5,6 +5,7 @@ from functools import reduce
 
 import numpy as np
 
+from undercroft.core.bitgrid import BitGrid
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Grid, Mask, around, rows_of
 from undercroft.core.level import Lock, Placement, Record, Thing, TracedStep
@@ -27,6 +28,7 @@ class Canvas:
         self._earth, self._wall, self._passable = earth, wall, passable
         self._changed: list[Rect] = []
         self._unwalled: list[Rect] = []
+        self._removed: list[str] = []
         self._things_traced = 0
 
     def paint(self, rect: Rect, tiles: Grid | int) -> None:
@@ -48,9 +50,25 @@ class Canvas:
     def passable(self) -> Mask:
         return self._passable.take(self._grid)
 
-    def rows(self) -> tuple[str, ...]:
+    def explore(self, bits: BitGrid, start: int, passable: int) -> int:
+        """The cells of `passable` that are reached from `start`, opening this level's locks on the way."""
+        locks = {lock.id: bits.of(lock.cells) for lock in self.locks}
+        return bits.explore(start, passable, locks, {lock.id: bits.bit(*lock.key) for lock in self.locks})
+
+    def remove_things(self, things: Sequence[Thing]) -> None:
+        """In a step, this comes before any thing is added."""
+        uids = {thing.uid for thing in things}
+        self.things[:] = [thing for thing in self.things if thing.uid not in uids]
+        self._removed += [thing.uid for thing in things]
+        self._things_traced = len(self.things)
+
+    def tiles(self) -> Grid:
+        """To be read, not changed."""
         self._finish_walls()
-        return tuple(rows_of(self._grid))
+        return self._grid
+
+    def rows(self) -> tuple[str, ...]:
+        return tuple(rows_of(self.tiles()))
 
     def trace(self, step: Step) -> TracedStep:
         """The step, with everything that changed since the one before."""
@@ -59,9 +77,9 @@ class Canvas:
         if self._changed:
             rect = reduce(Rect.union, self._changed)
             patches.append((rect, rows_of(self._grid[rect.slices])))
-        things = self.things[self._things_traced :]
-        self._changed, self._things_traced = [], len(self.things)
-        return TracedStep(step, patches, things)
+        traced = TracedStep(step, patches, self.things[self._things_traced :], self._removed)
+        self._changed, self._removed, self._things_traced = [], [], len(self.things)
+        return traced
 
     def _finish_walls(self) -> None:
         if self._unwalled:

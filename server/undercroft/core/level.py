@@ -8,6 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
+from undercroft.core.clock import Clock
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.trace import Step
 
@@ -119,6 +120,7 @@ class TracedStep(NamedTuple):
     step: Step
     patches: Sequence[tuple[Rect, list[str]]]
     things: Sequence[Thing]
+    removed: Sequence[str]
 
     def to_dict(self) -> dict[str, Any]:
         step = self.step
@@ -128,7 +130,7 @@ class TracedStep(NamedTuple):
             "placement": step.placement,
             "patches": [{"x": rect.x, "y": rect.y, "rows": rows.copy()} for rect, rows in self.patches],
             "things": [thing.to_dict() for thing in self.things],
-            "removed": [],
+            "removed": list(self.removed),
             "decisions": [decision.to_dict() for decision in step.decisions],
             "overlays": [overlay.to_dict() for overlay in step.overlays],
         }
@@ -149,10 +151,13 @@ class Level:
     start: Point
     exits: tuple[Point, ...]
     skipped: tuple[str, ...]
+    _made_by: str
+    _events: Sequence[Record]
+    _clock: Clock | None
     _options: Props
     _library: str
     _engine: int
-    _earth: str
+    _roles: Mapping[str, str]
     _tiles: Sequence[Tile]
     _things: Sequence[Thing]
     _placements: Sequence[Placement]
@@ -182,6 +187,7 @@ class Level:
         level = {
             "format": LEVEL_FORMAT,
             "recipe": self.recipe,
+            "made_by": self._made_by,
             "seed": self.seed,
             "depth": self.depth,
             "options": copy_props(self._options),
@@ -192,7 +198,7 @@ class Level:
             "width": self.width,
             "height": self.height,
             "tiles": {tile.glyph: tile.to_dict() for tile in self._tiles},
-            "earth": self._earth,
+            "roles": dict(self._roles),
             "rows": list(self.rows),
             "start": list(self.start),
             "exits": [list(cell) for cell in self.exits],
@@ -200,7 +206,8 @@ class Level:
             "things": [thing.to_dict() for thing in self._things],
             "sealed": [list(cell) for cell in self._sealed],
             "locks": [lock.to_dict() for lock in self._locks],
-            "events": [],
+            "events": [event.to_dict() for event in self._events],
+            "clock": self._clock.to_dict() if self._clock else None,
             "overlays": [],
         }
         for name, records in self._sections.items():
@@ -211,3 +218,14 @@ class Level:
 
     def __repr__(self) -> str:
         return f"<Level {self.recipe} seed={self.seed!r} depth={self.depth} {self.width}×{self.height}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Every depth of one seed, from the first."""
+
+    seed: str
+    levels: tuple[Level, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"seed": self.seed, "levels": [level.to_dict() for level in self.levels]}

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, Literal, get_args
 
-from undercroft.formats.text import level_text
+from undercroft.formats.text import caption, level_text
 
 Format = Literal["json", "txt", "png"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -19,12 +19,15 @@ def json_bytes(document: Any) -> bytes:
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode("utf-8", errors="replace")
 
 
-def export_level(level: Mapping[str, Any], form: Format, *, colored: bool = False) -> bytes:
+def export(result: Mapping[str, Any], form: Format, *, colored: bool = False) -> bytes:
+    """A level, or a run of them."""
     if form == "json":
-        return json_bytes(level) + b"\n"
+        return json_bytes(result) + b"\n"
+    run = result.get("levels")
     if form == "txt":
-        return level_text(level, colored=colored).encode("utf-8")
+        parts = [f"{caption(level)}\n{level_text(level, colored=colored)}" for level in run or ()]
+        return ("".join(parts) if run else level_text(result, colored=colored)).encode("utf-8")
     # Pillow takes longer to import than a level takes to make.
-    from undercroft.formats.picture import level_picture, png
+    from undercroft.formats.picture import level_picture, png, run_picture
 
-    return png(level_picture(level).image)
+    return png(run_picture(run) if run else level_picture(result).image)

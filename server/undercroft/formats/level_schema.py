@@ -52,6 +52,14 @@ class Event(BaseModel):
     id: str
 
 
+class Clock(BaseModel):
+    grace: int = Field(description="Turns at the gentle rate.")
+    ramp: int = Field(description="Turns over which the rate then climbs, evenly, to the steady one.")
+    gentle: float = Field(description="Alert a turn.")
+    steady: float = Field(description="Alert a turn.")
+    carried: float = Field(description="Alert on arrival.")
+
+
 class Overlay(BaseModel):
     id: str
     kind: Literal["cells", "field", "graph"]
@@ -121,6 +129,7 @@ class Level(BaseModel):
 
     format: Literal[1]
     recipe: str
+    made_by: str = Field(description="The recipe that this depth was handed to, or else `recipe`.")
     seed: str
     depth: int
     options: dict[str, Any]
@@ -131,7 +140,7 @@ class Level(BaseModel):
     width: int
     height: int
     tiles: dict[str, Tile] = Field(description="By glyph.")
-    earth: str = Field(description="The glyph that the trace starts from.")
+    roles: dict[str, str] = Field(description="The glyphs of earth, wall, floor and exit.")
     rows: list[str]
     start: Position
     exits: list[Position]
@@ -140,7 +149,15 @@ class Level(BaseModel):
     sealed: list[Position] = Field(description="Passable cells that are cut off on purpose.")
     locks: list[Lock]
     events: list[Event]
+    clock: Clock | None = Field(description="Null if the recipe has none.")
     overlays: list[Overlay]
     quadrants: list[QuadrantChoice] = []
     rooms: list[Room] = []
     trace: list[TraceStep] = Field(default=[], description="Only when asked for.")
+
+
+class Run(BaseModel):
+    """Every depth of one seed."""
+
+    seed: str
+    levels: list[Level]

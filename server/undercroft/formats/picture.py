@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from io import BytesIO
+from math import isqrt
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from undercroft.analysis.difference import level_after
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
-from undercroft.formats.text import START_COLOR, START_GLYPH, rgb
+from undercroft.formats.text import START_COLOR, START_GLYPH, caption, rgb
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 
@@ -82,6 +83,20 @@ def level_picture(level: Mapping[str, Any], cell: int = 12) -> Picture:
         picture.mark(thing["at"], thing["glyph"], thing["color"])
     picture.mark(level["start"], START_GLYPH, START_COLOR)
     return picture
+
+
+def run_picture(levels: Sequence[Mapping[str, Any]]) -> Image.Image:
+    """Every depth, five or more to a row."""
+    columns = min(len(levels), max(5, isqrt(len(levels))))
+    side = max(max(level["width"], level["height"]) for level in levels)
+    cell = max(1, min(8, 2000 // (columns * side)))
+    across, down = side * cell + 8, side * cell + 28
+    sheet = Image.new("RGB", (columns * across, -(-len(levels) // columns) * down), _BADGE)
+    for number, level in enumerate(levels):
+        x, y = number % columns * across + 4, number // columns * down
+        sheet.paste(level_picture(level, cell).image, (x, y + 24))
+        ImageDraw.Draw(sheet).text((x + 4, y + 5), caption(level), _UNKNOWN, ImageFont.load_default(14))
+    return sheet
 
 
 def prefab_picture(prefab: Prefab, cell: int = 12) -> Picture:

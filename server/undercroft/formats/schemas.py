@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from undercroft.core.problems import RequestError, did_you_mean, quoted
 from undercroft.formats.level_schema import Level
 from undercroft.generators.garrison.params import GarrisonParams
+from undercroft.library.event_schema import EventFile
 from undercroft.library.schema import EncounterFile, LibraryFile, QuadrantFile, TableFile
 
 SCHEMAS: dict[str, type[BaseModel]] = {
@@ -15,6 +16,7 @@ SCHEMAS: dict[str, type[BaseModel]] = {
     "quadrant": QuadrantFile,
     "encounter": EncounterFile,
     "table": TableFile,
+    "event": EventFile,
     "level": Level,
 }
 

@@ -12,6 +12,12 @@ def rgb(color: str) -> tuple[int, int, int]:
     return int(color[1:3], 16), int(color[3:5], 16), int(color[5:7], 16)
 
 
+def caption(level: Mapping[str, Any]) -> str:
+    """What tells the levels of a run apart."""
+    handed = [level["made_by"]] if level["made_by"] != level["recipe"] else []
+    return ", ".join([f"depth {level['depth']}", *handed, *(event["id"] for event in level["events"])])
+
+
 def level_text(level: Mapping[str, Any], *, colored: bool = False) -> str:
     """`colored` adds 24-bit terminal colours."""
     tiles = level["tiles"]

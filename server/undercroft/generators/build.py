@@ -1,53 +1,76 @@
 """One level in the making: what every step is handed."""
 
+from math import prod
 from typing import Generic
 
 from undercroft.core.canvas import Canvas
-from undercroft.core.chance import Chance
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.generators.caps import Caps
+from undercroft.generators.course import Course, Event
 from undercroft.generators.generator import P
 from undercroft.generators.loot import Loot
 from undercroft.generators.plan import Plan
 from undercroft.generators.request import Force, Options
+from undercroft.library.event_schema import EventFile
+from undercroft.library.fields import slide
 from undercroft.library.prefab import Prefab
+from undercroft.library.source import Source
 from undercroft.library.toml_lines import KeyPath
-
-
-def level_chance(run: Chance, depth: int, visit: int) -> Chance:
-    return run.about("level", depth, visit)
 
 
 class Build(Generic[P]):
     def __init__(
-        self, plan: Plan[P], seed: str, depth: int, options: Options, force: Force | None, *, tracing: bool
+        self, course: Course, plan: Plan[P], depth: int, options: Options, force: Force | None, *, tracing: bool
     ) -> None:
-        self.plan, self.params, self.palette = plan, plan.params, plan.palette
-        self.seed, self.depth, self.flags, self.force = seed, depth, options.flags, force
+        self.course, self.plan, self.params, self.palette = course, plan, plan.params, plan.palette
+        self.depth, self.visit, self.flags, self.force = depth, options.visit, options.flags, force
         self.tracing = tracing
         """Only ever a reason to word an explanation, never to choose differently."""
         self.progress = plan.progress(depth)
-        self.run_chance = Chance.of(seed)
-        self.chance = level_chance(self.run_chance, depth, options.visit)
-        self.caps = Caps(plan, self.run_chance, depth, options.visit)
+        self.chance = course.level_chance(depth, options.visit)
+        self.caps = Caps(course, depth, options.visit)
         self.loot = Loot(plan, self.chance, depth)
+        self.protected: set[str] = set()
+        """The ids of placements and the uids of things that the recipe requires, which no event may take away."""
+        if force and force.is_event:
+            self.events = [_forced_event(plan, force.prefab)]
+        else:
+            self.events = [] if options.visit else course.events_at(depth, options.flags)
         palette = plan.palette
         self.canvas = Canvas(*plan.generator.size(plan), palette.earth, palette.wall, palette.passable)
+
+    def mix_factor(self, category: str) -> float:
+        """What the level's events make of a category's weight."""
+        return prod(slide(e.spec.mix[category], self.progress) for e in self.events if category in e.spec.mix)
 
     def failure(self, code: str, message: str, fix: str, key: KeyPath = ()) -> ContentError:
         """The error for a level that cannot be made, laid at the recipe's door."""
         problem = self.plan.source.error(code, message, fix, key=key)
-        where = f"Seed {quoted(self.seed)}, depth {self.depth}"
+        where = f"Seed {quoted(self.course.seed)}, depth {self.depth}"
         return ContentError(code, f"{where}: {message} {fix}", [problem])
 
 
-def forced_prefab(plan: Plan[P], ref: str) -> Prefab:
+def _forced_source(plan: Plan[P], ref: str) -> Source:
     """It may be disabled, but not broken."""
     library = plan.library
-    prefabs = [ref for ref in library.sources if ref.startswith(("quadrants/", "encounters/"))]
-    if ref not in prefabs:
-        raise RequestError("bad-force", f"There is no prefab {quoted(ref)} to force. {did_you_mean(ref, prefabs)}")
+    known = [ref for ref in library.sources if ref.startswith(("quadrants/", "encounters/", "events/"))]
+    if ref not in known:
+        raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
     source = library.sources[ref]
-    if problems := source.parsed.problems or library.errors_under(source, plan.palette):
+    if isinstance(spec := source.parsed.model, EventFile):
+        problems = library.event_errors(source, spec)
+    else:
+        problems = list(source.parsed.problems) or library.errors_under(source, plan.palette)
+    if problems:
         raise ContentError("broken-prefab", f"{problems[0]} {problems[0].fix}", problems)
-    return plan.compiled(source)
+    return source
+
+
+def forced_prefab(plan: Plan[P], ref: str) -> Prefab:
+    return plan.compiled(_forced_source(plan, ref))
+
+
+def _forced_event(plan: Plan[P], ref: str) -> Event:
+    source = _forced_source(plan, ref)
+    assert isinstance(source.parsed.model, EventFile)
+    return Event(source, source.parsed.model, "forced")

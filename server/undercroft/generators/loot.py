@@ -9,7 +9,7 @@ from undercroft.core.level import Species
 from undercroft.core.trace import Decision
 from undercroft.generators.plan import Plan
 from undercroft.library.fields import slide, within
-from undercroft.library.schema import Contents, LegendEntry, Shape, TableEntry
+from undercroft.library.schema import Contents, Shape, TableEntry
 
 _HEAVY = 4
 """How many times a heavy entry outweighs a light one."""
@@ -81,9 +81,9 @@ class Loot:
         self._entrants: dict[tuple[str, int], list[Entrant[TableEntry]]] = {}
         self._newly_shaped: list[tuple[str, int]] = []
 
-    def draw(self, legend: LegendEntry, chance: Chance) -> tuple[tuple[Species, ...], Path]:
-        """What a legend entry with a `table` places, and how the draw came to it."""
-        entry: Contents = legend
+    def draw(self, legend: Contents, chance: Chance) -> tuple[tuple[Species, ...], Path]:
+        """What a legend entry or an event's change places, and how the draw came to it."""
+        entry = legend
         depth, props = self._depth, legend.props
         path: Path = ()
         while table_id := entry.table:

@@ -15,7 +15,7 @@ from undercroft.library.palette import Palette
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.schema import EncounterFile, PrefabFile
-from undercroft.library.snapshot import Snapshot, admits
+from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
 F = TypeVar("F", bound=Prefab)
@@ -47,7 +47,7 @@ class Plan(Generic[P]):
         errors = dict(self.library.errors)
         for source in self.library.sources.values():
             spec = source.parsed.model
-            usable = isinstance(spec, PrefabFile) and spec.enabled and admits(self.params, spec)
+            usable = isinstance(spec, PrefabFile) and spec.enabled and self.params.admits(spec)
             if usable and source.ref not in errors and (found := self.library.errors_under(source, self.palette)):
                 errors[source.ref] = found
         return errors
@@ -78,12 +78,16 @@ class Plan(Generic[P]):
             return Rejection(source.id, "disabled", "has `enabled = false`")
         if isinstance(spec, EncounterFile) and self.generator.name not in spec.use:
             return Rejection(source.id, "use", f"is for {_listed(spec.use)}, not {self.generator.name}")
-        if not admits(self.params, spec):
+        if not self.params.admits(spec):
             if not any_tags:
                 return Rejection(source.id, "tags", f"has none of the recipe's tags: {_listed(self.params.tags)}")
             if errors := self.library.errors_under(source, self.palette):
                 return Rejection(source.id, "broken", errors[0].message)
         return None
+
+    def may_place(self, source: Source) -> bool:
+        """Whether it could be in a level of this recipe at some depth, drawn or required by name."""
+        return not self.unusable(source, any_tags=True) and self.params.takes(source)
 
     def exclusion(
         self, source: Source, depth: int, flags: frozenset[str], *, any_tags: bool = False

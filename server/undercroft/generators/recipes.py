@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
+from undercroft.generators.course import Course
 from undercroft.generators.generator import Params
 from undercroft.generators.plan import Plan
 from undercroft.generators.registry import GENERATORS
@@ -67,8 +68,23 @@ def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) ->
     return plan
 
 
+def plan_at(lead: Plan[Any], depth: int) -> Plan[Any]:
+    """The plan that makes one depth of a run. Options are the lead's alone, and so are handoffs."""
+    handed = lead.params.maker_of(depth)
+    return lead if handed in (None, lead.source.id) else plan_for(lead.library, handed, {})
+
+
+def course_of(lead: Plan[Any], seed: str) -> Course:
+    def gather() -> list[Plan[Any] | None]:
+        broken = all_errors(lead.library)
+        depths = range(1, lead.params.depths + 1)
+        return [None if f"recipes/{lead.params.maker_of(d)}" in broken else plan_at(lead, d) for d in depths]
+
+    return Course(lead, lead.derived.get("plans", gather), seed)
+
+
 def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Any]:
-    return plan_for(library, level["recipe"], Options.of(level["options"]).overrides)
+    return plan_at(plan_for(library, level["recipe"], Options.of(level["options"]).overrides), level["depth"])
 
 
 def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Any] | list[Problem]:

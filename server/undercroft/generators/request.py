@@ -17,7 +17,7 @@ LEVEL_OPTIONS = ("flags", "visit")
 
 
 class Force(NamedTuple):
-    """A prefab to put into the level whatever its weight, depth and flags say."""
+    """A prefab or an event to put into the level whatever its weight, depth and flags say."""
 
     prefab: str
     room: str | None = None
@@ -25,6 +25,10 @@ class Force(NamedTuple):
     link: str | None = None
     quadrant: str | None = None
     """The id of a quadrant to force too, when `prefab` is an encounter."""
+
+    @property
+    def is_event(self) -> bool:
+        return self.prefab.startswith("events/")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Force":

@@ -1,13 +1,16 @@
 """Runs a generator's steps, records the trace, and hands back the level."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
-from undercroft.core.level import Level
+from undercroft.core.clock import Clock
+from undercroft.core.level import Level, Run
 from undercroft.core.problems import ContentError, counted
 from undercroft.generators.build import Build
+from undercroft.generators.events import announce_events, apply_events
 from undercroft.generators.plan import Plan
-from undercroft.generators.recipes import all_errors, plan_for
+from undercroft.generators.recipes import all_errors, course_of, plan_at, plan_for
 from undercroft.generators.request import Force, Options, checked_depth, checked_seed
 from undercroft.library.snapshot import Snapshot
 
@@ -26,17 +29,21 @@ def generate(
     seed = checked_seed(seed)
     chosen = Options.of(options)
     forced = Force.of(force) if force is not None else None
-    plan = plan_for(library, recipe, chosen.overrides)
-    if forced:
-        plan = plan_for(library, recipe, {**plan.params.overrides_for(forced, library), **chosen.overrides})
-    depth = checked_depth(depth, plan.params.depths, recipe)
+    lead = plan_for(library, recipe, chosen.overrides)
+    depth = checked_depth(depth, lead.params.depths, recipe)
+    plan = plan_at(lead, depth)
+    if forced and (fitting := plan.params.overrides_for(forced, library)):
+        plan = plan_for(library, plan.source.id, fitting | (chosen.overrides if plan is lead else {}))
     skipped = skipped_files(plan, strict=strict)
 
-    build = Build(plan, seed, depth, chosen, forced, tracing=trace)
+    build = Build(course_of(lead, seed), plan, depth, chosen, forced, tracing=trace)
+    clock = plan.params.clock or lead.params.clock
+    # Alert that a player carries in is theirs, whichever recipe makes this depth.
+    carried = lead.params.clock.carried if lead.params.clock else 0
     canvas = build.canvas
     steps = []
     try:
-        for tell in plan.generator.steps(build):
+        for tell in chain(announce_events(build), plan.generator.steps(build), apply_events(build)):
             if trace:
                 steps.append(canvas.trace(tell()))
     except ContentError as error:
@@ -49,10 +56,13 @@ def generate(
         start=canvas.start,
         exits=tuple(canvas.exits),
         skipped=skipped,
+        _made_by=plan.source.id,
+        _events=build.events,
+        _clock=clock and Clock(clock.grace, clock.ramp, clock.gentle, clock.steady, carried or clock.carried),
         _options=chosen.given,
         _library=library.hash,
         _engine=plan.generator.engine,
-        _earth=chr(plan.palette.earth),
+        _roles=plan.palette.role_glyphs,
         _tiles=list(plan.palette.tiles.values()),
         _things=canvas.things,
         _placements=canvas.placements,
@@ -61,6 +71,20 @@ def generate(
         _sections=canvas.sections,
         _trace=steps if trace else None,
     )
+
+
+def run(
+    library: Snapshot,
+    recipe: str,
+    seed: str | int | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    trace: bool = False,
+    strict: bool = False,
+) -> Run:
+    seed = checked_seed(seed)
+    depths = range(1, plan_for(library, recipe, Options.of(options).overrides).params.depths + 1)
+    return Run(seed, tuple(generate(library, recipe, seed, d, options, trace=trace, strict=strict) for d in depths))
 
 
 def skipped_files(plan: Plan[Any], *, strict: bool) -> tuple[str, ...]:

@@ -6,9 +6,8 @@ import unicodedata
 from undercroft.core.problems import RequestError, did_you_mean, quoted
 
 MANIFEST = "library"
-FOLDERS = ("recipes", "quadrants", "encounters", "tables")
-PREFAB_FOLDERS = ("quadrants", "encounters")
-KEYED_FOLDERS = ("quadrants", "encounters", "tables")
+FOLDERS = ("recipes", "quadrants", "encounters", "tables", "events")
+KEYED_FOLDERS = ("quadrants", "encounters", "tables", "events")
 MAX_ID_LENGTH = 64
 ID_PATTERN = "^[a-z0-9][a-z0-9_-]*$"
 

@@ -111,6 +111,7 @@ class Palette:
             for tile_id, t in sorted(manifest.tiles.items())
         }
         self.earth, self.wall, self.floor, self.exit = (ord(self.tiles[tile].glyph) for tile in roles)
+        self.role_glyphs = {role: self.tiles[tile].glyph for role, tile in roles._asdict().items()}
         self.passable = np.zeros(1 << 16, dtype=np.bool_)
         self.passable[[ord(tile.glyph) for tile in self.tiles.values() if tile.passable]] = True
         broken = dict(legend_faults(source, manifest.legend, manifest))

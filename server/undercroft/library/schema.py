@@ -156,18 +156,23 @@ class Shuffle(Model):
 VaryRule = Subst | Split | Shuffle
 
 
-class PrefabFile(File):
+class CandidateFile(File):
+    """What prefabs and events share: when they may be drawn, and how often."""
+
     tags: Names = []
     enabled: bool = True
     weight: Weight = Field(default=(10, 10), description="How often it is drawn; 0 is only when required.")
     depth: Span | None = Field(default=None, description="The depths at which it appears; all if left out.")
+    when: Names = Field(default=[], description="Flags that must all be passed.")
+    unless: Names = Field(default=[], description="Flags that keep it out.")
+    key: Name | None = Field(default=None, description="What its draws are keyed by; the id if left out.")
+
+
+class PrefabFile(CandidateFile):
     mirror: bool = Field(default=True, description="Whether it may be mirrored.")
     max_per_map: int = Field(default=1, ge=0, description="0 is no cap.")
     max_per_run: int = Field(default=0, ge=0, description="0 is no cap.")
     group: Name | None = Field(default=None, description="A map holds at most one prefab of a group.")
-    when: Names = Field(default=[], description="Flags that must all be passed.")
-    unless: Names = Field(default=[], description="Flags that keep it out.")
-    key: Name | None = Field(default=None, description="What its draws are keyed by; the id if left out.")
     grid: Text = Field(description="One glyph a cell. Spaces, short rows and missing last rows are earth.")
     legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="What this prefab's own glyphs stand for.")
     vary: list[Annotated[VaryRule, Field(discriminator="op")]] = Field(
@@ -233,11 +238,5 @@ class RecipeFile(File):
     tags: Names = Field(default=[], description="Use only prefabs with one of these tags.")
     roles: dict[Name, Name] = Field(default={}, description="The tile for a role, if not the one of that id.")
 
-
-MODELS: dict[str, type[File]] = {
-    "library": LibraryFile,
-    "recipes": RecipeFile,
-    "quadrants": QuadrantFile,
-    "encounters": EncounterFile,
-    "tables": TableFile,
-}
+    def admits(self, candidate: CandidateFile) -> bool:
+        return not self.tags or any(tag in candidate.tags for tag in self.tags)

@@ -8,7 +8,9 @@ from typing import Any
 from undercroft.core.memo import Memo
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
 from undercroft.library.encounter import Encounter
-from undercroft.library.ids import MANIFEST, PREFAB_FOLDERS, checked_ref
+from undercroft.library.event_schema import EventFile
+from undercroft.library.events import event_errors
+from undercroft.library.ids import KEYED_FOLDERS, MANIFEST, checked_ref
 from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
@@ -35,10 +37,6 @@ _NO_MANIFEST = Problem(
     "The file is missing.",
     "Restore it, or run `undercroft init`.",
 )
-
-
-def admits(recipe: RecipeFile, prefab: PrefabFile) -> bool:
-    return not recipe.tags or any(tag in prefab.tags for tag in recipe.tags)
 
 
 def draft_source(ref: str, draft: Mapping[str, Any] | str) -> Source:
@@ -126,6 +124,15 @@ class Snapshot:
             if isinstance(model := source.parsed.model, TableFile) and source.ref not in self.errors
         }
 
+    @cached_property
+    def events(self) -> list[tuple[Source, EventFile]]:
+        """Those that are enabled and have no errors."""
+        return [
+            (source, spec)
+            for source in self.folder("events").values()
+            if isinstance(spec := source.parsed.model, EventFile) and spec.enabled and source.ref not in self.errors
+        ]
+
     def palette(self, roles: Roles) -> Palette | None:
         """None if the library has no fit tile for some role."""
         manifest = self.manifest
@@ -140,7 +147,7 @@ class Snapshot:
     def palettes_for(self, spec: PrefabFile) -> list[Palette]:
         """The ways a prefab is read: by each recipe that may use it, or else by any that there is."""
         recipes = self._recipe_palettes
-        used = [palette for recipe, palette in recipes if admits(recipe, spec)]
+        used = [palette for recipe, palette in recipes if recipe.admits(spec)]
         default = self.palette(Roles())
         return list(dict.fromkeys(used)) or ([default] if default else [palette for _, palette in recipes[:1]])
 
@@ -166,15 +173,23 @@ class Snapshot:
 
         A disabled prefab is unfinished work, so only a malformed one counts.
         """
-        found = [*self._manifest_errors(), *table_errors(self.folder("tables"))]
+        tables = self.folder("tables")
+        found = [*self._manifest_errors(), *table_errors(tables)]
+        found += [problem for source in tables.values() for problem in self._key_errors(source)]
         for source in self.sources.values():
             found += source.parsed.problems
             if isinstance(spec := source.parsed.model, PrefabFile) and spec.enabled:
                 found += self.prefab_errors(source, spec)
+            elif isinstance(spec, EventFile) and spec.enabled:
+                found += self.event_errors(source, spec)
         by_ref: dict[str, list[Problem]] = {}
         for problem in found:
             by_ref.setdefault(problem.file.removesuffix(".toml"), []).append(problem)
         return by_ref
+
+    def event_errors(self, source: Source, spec: EventFile) -> list[Problem]:
+        found = event_errors(source, spec, self.manifest, self.folder("tables")) if self.manifest else ()
+        return [*found, *self._key_errors(source)]
 
     def prefab_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
         if self.manifest is None:
@@ -200,10 +215,15 @@ class Snapshot:
                 message = f"The shared glyph '{glyph}' draws from '{table}', and there is no such table."
                 cells = prefab.drawing.cells_that_may_be(glyph)
                 found.append(source.error("unknown-table", message, "Correct it in library.toml.", cells=cells))
-        if (owner := self._key_owners.get((source.folder, prefab.key), source)) is not source:
-            message = f"Its key, '{prefab.key}', is also that of {owner.path}, so they would share their draws."
-            found.append(source.error("duplicate-key", message, "Give it a `key` of its own.", key=("key",)))
-        return found
+        return found + self._key_errors(source)
+
+    def _key_errors(self, source: Source) -> list[Problem]:
+        key = self.key_of(source.ref)
+        owner = self._key_owners.get((source.folder, key), source)
+        if owner is source or source.parsed.model is None:
+            return []
+        message = f"Its key, '{key}', is also that of {owner.path}, so they would share their draws."
+        return [source.error("duplicate-key", message, "Give it a `key` of its own.", key=("key",))]
 
     @cached_property
     def _folders(self) -> dict[str, dict[str, Source]]:
@@ -221,12 +241,11 @@ class Snapshot:
     def _key_owners(self) -> dict[tuple[str, str], Source]:
         """Of files that claim one key, the one with that id keeps it, or else the first."""
         owners: dict[tuple[str, str], Source] = {}
-        for folder in PREFAB_FOLDERS:
+        for folder in KEYED_FOLDERS:
             for source in self.folder(folder).values():
-                if isinstance(spec := source.parsed.model, PrefabFile):
-                    key = spec.key or source.id
-                    if key == source.id or (folder, key) not in owners:
-                        owners[folder, key] = source
+                key = self.key_of(source.ref)
+                if source.parsed.model and (key == source.id or (folder, key) not in owners):
+                    owners[folder, key] = source
         return owners
 
     def _manifest_errors(self) -> Iterator[Problem]:

@@ -14,12 +14,21 @@ from pydantic import ValidationError
 from undercroft.core.geometry import Point
 from undercroft.core.memo import Memo
 from undercroft.core.problems import Problem, Severity
+from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import FORMAT
 from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
-from undercroft.library.schema import MODELS, File
+from undercroft.library.schema import EncounterFile, File, LibraryFile, QuadrantFile, RecipeFile, TableFile
 from undercroft.library.toml_lines import KeyPath, LineIndex
 from undercroft.library.validation import shape_faults
 
+MODELS: dict[str, type[File]] = {
+    "library": LibraryFile,
+    "recipes": RecipeFile,
+    "quadrants": QuadrantFile,
+    "encounters": EncounterFile,
+    "tables": TableFile,
+    "events": EventFile,
+}
 MAX_FILE_BYTES = 1 << 20
 _MAX_CELLS_LISTED = 400
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) \S", re.MULTILINE)

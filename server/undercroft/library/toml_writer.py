@@ -8,8 +8,8 @@ from typing import Any
 
 from undercroft.core.problems import RequestError, quoted
 
-SECTIONS = ("tiles", "things", "legend")
-SECTION_LISTS = ("vary", "rooms", "require", "fixtures")
+SECTIONS = ("tiles", "things", "legend", "clock")
+SECTION_LISTS = ("vary", "rooms", "require", "fixtures", "handoff", "changes")
 _LINE_WIDTH = 90
 _MAX_NESTING = 24
 _UNFIT_FOR_LITERAL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|[ \t]$", re.MULTILINE)

@@ -19,8 +19,7 @@ _WORDING = {
     "int_type": "must be a whole number",
     "float_type": "must be a number",
     "bool_type": "must be true or false",
-    "union_tag_invalid": "needs an `op` of subst, split or shuffle",
-    "union_tag_not_found": "needs an `op` of subst, split or shuffle",
+    "union_tag_not_found": "needs an `op`",
 }
 
 
@@ -55,6 +54,8 @@ def _reworded(model: type[BaseModel], data: Mapping[str, Any], details: ErrorDet
     if details["type"] == "missing":
         return ShapeFault("missing-key", path, f"`{name}` is missing.", f"Add `{path[-1]} = ...`.")
     wanted = _WORDING.get(details["type"]) or details["msg"].removeprefix("Value error, ")
+    if details["type"] == "union_tag_invalid":
+        wanted = f"needs an `op` that is one of {details['ctx']['expected_tags']}".replace("'", "")
     for prefix in ("Input should", "List should", "String should"):
         wanted = wanted.replace(prefix, "must")
     wanted = wanted.replace(" after validation", "")

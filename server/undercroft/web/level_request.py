@@ -1,10 +1,10 @@
-"""The body that asks for a level, which several routes take."""
+"""The bodies that ask for a run or a level, which several routes take."""
 
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 
-from undercroft.core.level import Level
+from undercroft.core.level import Level, Run
 from undercroft.generators import runner
 from undercroft.generators.request import parse_settings
 from undercroft.library.snapshot import Snapshot
@@ -15,10 +15,9 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class LevelRequest(Body):
+class RunRequest(Body):
     recipe: str
     seed: StrictStr | StrictInt | None = Field(default=None, description="Random if left out.")
-    depth: StrictInt = 1
     options: dict[str, Any] = Field(default={}, description="Recipe keys by dotted path, `flags` and `visit`.")
     set: list[str] = Field(default=[], description="More options, each as `KEY=TOML_VALUE`.")
     trace: bool = False
@@ -27,13 +26,20 @@ class LevelRequest(Body):
     drafts: dict[str, dict[str, Any] | str | None] = Field(
         default={}, description="Unsaved files by ref: data, TOML text, or null for a deleted one."
     )
-    force: dict[str, Any] | None = Field(default=None, description="`prefab`, and perhaps `room`, `link`, `quadrant`.")
 
     def snapshot(self, workspace: Workspace) -> Snapshot:
         return workspace.drafted(self.drafts, self.library or None)
 
     def all_options(self) -> dict[str, Any]:
         return {**self.options, **parse_settings(self.set)}
+
+    def run(self, library: Snapshot) -> Run:
+        return runner.run(library, self.recipe, self.seed, self.all_options(), trace=self.trace, strict=self.strict)
+
+
+class LevelRequest(RunRequest):
+    depth: StrictInt = 1
+    force: dict[str, Any] | None = Field(default=None, description="`prefab`, and perhaps `room`, `link`, `quadrant`.")
 
     def generate(self, library: Snapshot, **changes: Any) -> Level:
         """`changes` replace arguments of the runner."""

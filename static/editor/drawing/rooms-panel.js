@@ -162,7 +162,12 @@ export class RoomsPanel {
     const [fitting, others] = [true, false].map((wanted) => fits.filter((each) => each.fits === wanted));
     /** @param {Fit} fit */
     const name = ({ name, category }) =>
-      h("span", {}, h("i", { style: { background: categoryColor(category) }, title: category, "aria-hidden": "true" }), name);
+      h(
+        "span",
+        {},
+        h("i", { style: { background: categoryColor(category) }, title: category, "aria-hidden": "true" }),
+        name,
+      );
     const tries = fitting.map((fit) => {
       const onclick = () => board.set({ trial: board.trial === fit.id ? null : fit.id });
       return h(

@@ -25,12 +25,33 @@ const ITEMS = {
   mix: "category",
   roles: "role",
   entrance: "tile",
+  handoff: "handoff",
 };
 /** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
 const LEADING = {
+  Add: ["thing", "table", "count", "on", "near", "within"],
+  Swap: ["which", "thing", "table", "chance"],
+  "Undercroft recipe": [
+    "name",
+    "notes",
+    "depths",
+    "size",
+    "usage",
+    "tags",
+    "fresh_quadrants",
+    "events_per_run",
+    "mix",
+    "require",
+    "fixtures",
+    "clock",
+    "handoff",
+  ],
   LegendEntry: ["tile", "thing", "table", "chance", "roll"],
   TableEntry: ["thing", "table", "weight", "depth"],
 };
+
+/** @type {Record<string, string>} */
+const ADDERS = { add: "Add things", remove: "Remove things", swap: "Swap things", retile: "Change tiles" };
 
 /** @param {string | number} key */
 const labelOf = (key) =>
@@ -300,7 +321,7 @@ export class Form {
         ?.querySelector("input")
         ?.focus();
     };
-    return button(`Add ${name}`, add, { class: "adder" });
+    return button(ADDERS[name] ?? `Add ${name}`, add, { class: "adder" });
   }
 
   /** @param {Binding} binding */

@@ -180,10 +180,11 @@ function listInput(schema, binding, label) {
     );
     return h("span", { class: "pair" }, inputs);
   }
-  const props = { "aria-label": label, title: "Separate them with spaces" };
-  return textInput(
-    items().join(" ").trim(),
-    (text, group) => binding.set(text.split(" ").filter(Boolean), group),
-    props,
-  );
+  const numeric = schema.items.type === "number";
+  /** @type {(text: string, group: unknown) => void} */
+  const write = (text, group) => {
+    const words = text.split(numeric ? /[ ,]/ : " ").filter(Boolean);
+    binding.set(numeric ? (words.length ? words.map(toNumber) : undefined) : words, group);
+  };
+  return textInput(items().join(" ").trim(), write, { "aria-label": label, title: "Separate them with spaces" });
 }

@@ -43,6 +43,7 @@ export function blank(unresolved, root) {
 export function suggestions(path, vocabulary, forKey) {
   const { files, tags, flags, categories } = vocabulary;
   const [tiles, things] = [Object.keys(vocabulary.tiles), Object.keys(vocabulary.things)];
+  const sorts = [...new Set(Object.values(vocabulary.things).map(({ kind }) => kind)), ...things];
   /** @type {Record<string, string[]>} */
   const names = forKey
     ? {
@@ -53,6 +54,11 @@ export function suggestions(path, vocabulary, forKey) {
       }
     : {
         tile: tiles,
+        tiles,
+        on: tiles,
+        into: tiles,
+        which: sorts,
+        near: sorts,
         thing: things,
         table: files.tables,
         encounter: files.encounters,

@@ -26,7 +26,10 @@ class Filler:
         self._lines: dict[str, list[_Arrival]] = {}
         mix = build.params.mix
         weights = dict.fromkeys(self._menu, (1.0, 1.0)) if mix is None else mix
-        self._categories = [(key_of(name), slide(weight, build.progress), name) for name, weight in weights.items()]
+        self._categories = [
+            (key_of(name), slide(weight, build.progress) * build.mix_factor(name), name)
+            for name, weight in weights.items()
+        ]
 
     def undrawable(self) -> list[Rejection]:
         """Encounters that may appear here, but that the mix and their weights never draw."""

@@ -29,6 +29,8 @@ def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Telling]
     rolls = stamp(build, placement, encounter, booking.roll, pose)
     canvas.paint(approach.entrance, ord(build.palette.tiles[insertion.entrance].glyph))
     canvas.add_walls(box.union(approach.tunnel).grown(1))
+    if booking.required:
+        build.protected.add(site.id)
     lots.occupy(site, Tenant(encounter, booking.required, box, insertion.entrance, approach))
     yield lambda: insertion.tell_place(rolls)
 

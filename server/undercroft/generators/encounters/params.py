@@ -1,11 +1,13 @@
 """The recipe keys of a generator that places encounters."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from undercroft.core.chance import Chance
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.generators.generator import Params, Slider
 from undercroft.library.fields import Model, Name, Names, Percent, SlidingPercent, Span, Weight, within
@@ -39,6 +41,14 @@ class Requirement(Model):
         return within(self.depth, depth) and flags.issuperset(self.when) and flags.isdisjoint(self.unless)
 
 
+class Rolled(NamedTuple):
+    position: int
+    requirement: Requirement
+    chance: Chance
+    holds: bool
+    """Whether its chance came up."""
+
+
 class EncounterParams(Params):
     usage: SlidingPercent = Field(default=(50, 50), description="The percent of placeholder rooms to fill.")
     mix: dict[Name, Weight] | None = Field(default=None, description="The weight of each category; equal if left out.")
@@ -50,6 +60,28 @@ class EncounterParams(Params):
         usage = first + (last - first) * Fraction(depth - 1, max(self.depths - 1, 1))
         return int(rooms * usage / 100 + Fraction(1, 2))
 
+    def rolled_requirements(self, library: Snapshot, level: Chance, depth: int) -> Iterator[Rolled]:
+        """Each requirement for this depth, whatever the flags."""
+        seen: Counter[str] = Counter()
+        for position, each in enumerate(self.require):
+            # By the encounter's key, so that renaming it changes no level.
+            subject = library.key_of(f"encounters/{each.encounter}") if each.encounter else f"#{each.tag}"
+            seen[subject] += 1
+            if within(each.depth, depth):
+                chance = level.about("require", subject, seen[subject])
+                yield Rolled(position, each, chance, chance.unit() * 100 < each.chance)
+
+    def takes(self, source: Source) -> bool:
+        return super().takes(source) or any(f"encounters/{each.encounter}" == source.ref for each in self.require)
+
+    def required_count(self, library: Snapshot, ref: str, level: Callable[[], Chance], depth: int) -> int:
+        named = [each for each in self.require if each.encounter and f"encounters/{each.encounter}" == ref]
+        return (
+            sum(r.holds and r.requirement in named for r in self.rolled_requirements(library, level(), depth))
+            if named
+            else 0
+        )
+
     def sliders(self) -> Iterator[Slider]:
         yield Slider("usage", "Rooms filled (%)", self.usage, 100)
         heaviest = max((max(weight) for weight in (self.mix or {}).values()), default=0)
@@ -57,8 +89,10 @@ class EncounterParams(Params):
             yield Slider(f"mix.{category}", f"Mix: {category}", weight, max(100, heaviest))
         for index, each in enumerate(self.require):
             yield Slider(f"require.{index}.chance", f"Require {each.encounter or each.tag} (%)", each.chance, 100)
+        yield from super().sliders()
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
+        yield from super().reference_errors(source, library)
         known = library.folder("encounters")
         for index, requirement in enumerate(self.require):
             if (name := requirement.encounter) and name not in known:

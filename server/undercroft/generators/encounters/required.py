@@ -1,20 +1,18 @@
 """The encounters that a recipe requires, or a caller forces."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from undercroft.core.chance import Chance
 from undercroft.core.problems import ContentError, RequestError, counted, did_you_mean, quoted
 from undercroft.core.trace import Decision, Rejection
-from undercroft.generators.build import Build, forced_prefab, level_chance
+from undercroft.generators.build import Build, forced_prefab
 from undercroft.generators.encounters.lots import Booking, Lots
 from undercroft.generators.encounters.matching import cap_slots, crowded, match, rooms_of
 from undercroft.generators.encounters.params import Requirement
 from undercroft.generators.encounters.sites import Site, fit, needs_text, offer_text
 from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
-from undercroft.library.prefab import Prefab
 from undercroft.library.schema import EncounterFile
 
 
@@ -28,32 +26,6 @@ class Need(NamedTuple):
     candidates: list[Encounter]
     excluded: list[Rejection]
     by_name: bool = True
-
-
-def rolled_requirements(
-    plan: Plan[Any], level: Chance, depth: int, flags: frozenset[str]
-) -> Iterator[tuple[int, Requirement, Chance, bool]]:
-    """Each requirement for this depth and these flags, and whether its chance came up."""
-    seen: Counter[str] = Counter()
-    for index, requirement in enumerate(plan.params.require):
-        # By the encounter's key, so that renaming it changes no level.
-        subject = (
-            plan.library.key_of(f"encounters/{requirement.encounter}")
-            if requirement.encounter
-            else f"#{requirement.tag}"
-        )
-        seen[subject] += 1
-        if requirement.applies(depth, flags):
-            chance = level.about("require", subject, seen[subject])
-            yield index, requirement, chance, chance.unit() * 100 < requirement.chance
-
-
-def required_count(build: Build[Any], prefab: Prefab, depth: int) -> int:
-    """How many of the prefab the first visit to a depth of this run requires by name."""
-    if all(each.encounter != prefab.id for each in build.params.require):
-        return 0
-    rolled = rolled_requirements(build.plan, level_chance(build.run_chance, depth, 0), depth, build.flags)
-    return sum(holds and f"encounters/{each.encounter}" == prefab.ref for _, each, _, holds in rolled)
 
 
 def candidates_for(
@@ -84,7 +56,7 @@ def candidates_for(
 
 
 def forced_encounter(build: Build[Any]) -> Encounter | None:
-    prefab = forced_prefab(build.plan, build.force.prefab) if build.force else None
+    prefab = forced_prefab(build.plan, build.force.prefab) if build.force and not build.force.is_event else None
     return prefab if isinstance(prefab, Encounter) else None
 
 
@@ -93,7 +65,10 @@ def needs_of(build: Build[Any]) -> tuple[list[Need], list[Decision]]:
     needs, decisions = [], []
     if forced := forced_encounter(build):
         needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
-    for index, requirement, chance, holds in rolled_requirements(build.plan, build.chance, build.depth, build.flags):
+    rolled = build.params.rolled_requirements(build.plan.library, build.chance, build.depth)
+    for index, requirement, chance, holds in rolled:
+        if not requirement.applies(build.depth, build.flags):
+            continue
         if requirement.chance < 100:
             detail = f"{requirement.label}: rolled {int(chance.unit() * 1000) / 10}, needs under {requirement.chance:g}"
             decisions.append(Decision("require", "yes" if holds else "no", detail))

@@ -7,7 +7,7 @@ from undercroft.core.bitgrid import BitGrid
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.encounters.placing import place_encounters
-from undercroft.generators.encounters.required import needs_of, required_count
+from undercroft.generators.encounters.required import needs_of
 from undercroft.generators.garrison.checks import garrison_warnings
 from undercroft.generators.garrison.fixtures import set_fixtures
 from undercroft.generators.garrison.layout import CORNERS
@@ -17,7 +17,6 @@ from undercroft.generators.generator import Generator
 
 
 def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:
-    build.caps.required_count = partial(required_count, build)
     needs, need_rolls = needs_of(build)
     quarters: list[Quarter] = []
     yield from lay_quadrants(build, needs, quarters)
@@ -34,9 +33,7 @@ def _raise_walls(build: Build[GarrisonParams]) -> Telling:
     if any(size - 1 in cell or size in cell for cell in canvas.sealed):
         # A pocket on a seam is sealed only if the neighbour's floor does not meet it.
         bits = BitGrid(2 * size, 2 * size)
-        locks = {lock.id: bits.of(lock.cells) for lock in canvas.locks}
-        keys = {lock.id: bits.bit(*lock.key) for lock in canvas.locks}
-        reached = bits.explore(bits.bit(size, size), bits.pack(canvas.passable()), locks, keys)
+        reached = canvas.explore(bits, bits.bit(size, size), bits.pack(canvas.passable()))
         canvas.sealed = [cell for cell in canvas.sealed if not bits.bit(*cell) & reached]
     return partial(Step, "walls", "Earth that touches an open cell becomes wall")
 

@@ -21,7 +21,7 @@ def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
     """Each kind of trouble once, at the first depth and with the fewest flags that show it."""
     seen: set[object] = set()
     for flags in _flag_sets(plan):
-        for depth in range(1, plan.params.depths + 1):
+        for depth in (depth for depth in range(1, plan.params.depths + 1) if not plan.params.maker_of(depth)):
             for problem in _at_depth(plan, depth, flags, seen):
                 if (problem.code, problem.key) not in seen:
                     seen.add((problem.code, problem.key))

@@ -41,6 +41,7 @@ def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Ite
         uid = f"fixture/{fixture.thing}{f'#{number}' if number > 1 else ''}"
         canvas.things.append(Thing(uid, species, at, layout.corner, cell))
         taken.add(at)
+        build.protected.add(uid)
         decision = Decision("wall", f"{x},{y}", f"one of {walls} walls of the main corridors", rejected, at)
         label = f"The fixture {fixture.thing} is set into a corridor's wall"
         yield partial(Step, "fixture", label, [decision], [Overlay("spot", [at])])

@@ -1,14 +1,17 @@
 """The keys of a garrison recipe."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import Field
 
 from undercroft.generators.encounters.params import EncounterParams
+from undercroft.generators.generator import Slider
 from undercroft.generators.request import Force
 from undercroft.library.fields import MAX_SIDE, Model, Name, Props
 from undercroft.library.schema import QuadrantFile
 from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
 
 
 class Fixture(Model):
@@ -23,7 +26,16 @@ class GarrisonParams(EncounterParams):
 
     generator: Literal["garrison"]
     size: int = Field(default=50, ge=3, le=MAX_SIDE, description="Use the quadrants of this size.")
+    fresh_quadrants: bool = Field(default=False, description="No quadrant comes twice in a run until all have come.")
     fixtures: list[Fixture] = Field(default=[], max_length=64)
+
+    def takes(self, source: Source) -> bool:
+        spec = source.parsed.model
+        return super().takes(source) and (not isinstance(spec, QuadrantFile) or spec.size == self.size)
+
+    def sliders(self) -> Iterator[Slider]:
+        yield Slider("fresh_quadrants", "Fresh quadrants", self.fresh_quadrants, 1)
+        yield from super().sliders()
 
     def overrides_for(self, force: Force, library: Snapshot) -> dict[str, Any]:
         source = library.sources.get(forced_quadrant_ref(force) or "")

@@ -11,6 +11,7 @@ from undercroft.generators.build import Build, forced_prefab
 from undercroft.generators.contents import stamp
 from undercroft.generators.encounters.required import Need, forced_encounter
 from undercroft.generators.encounters.sites import fit
+from undercroft.generators.garrison.freshness import freshest_first
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
 from undercroft.library.prefab import ROLL_ATTEMPTS, Roll
@@ -27,6 +28,8 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
     pool = build.plan.quadrants(build.depth, build.flags)
     size = build.params.size
     runners = build.chance.about("quadrant").race(e for e in pool.entrants if e[2].size == size)
+    if getattr(build.course.lead.params, "fresh_quadrants", False):
+        runners = freshest_first(build, runners)
     excluded = _excluded(build) if build.tracing else []
     # A quadrant must not take the group of an encounter that has no stand-in.
     reserved = {need.candidates[0].spec.group: need.label for need in needs if need.by_name and need.candidates}

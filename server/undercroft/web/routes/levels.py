@@ -2,15 +2,16 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field, StrictInt, StrictStr
 
 from undercroft.analysis.explain import explain_absence, explain_cell
+from undercroft.analysis.routes import route_figures
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.formats import level_schema
-from undercroft.formats.export import MEDIA_TYPES, Format, export_level
+from undercroft.formats.export import MEDIA_TYPES, Format, export
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
-from undercroft.web.level_request import LevelRequest
+from undercroft.web.level_request import LevelRequest, RunRequest
 
 router = APIRouter(tags=["Levels"])
 MAX_BATCH = 64
@@ -18,9 +19,14 @@ MAX_BATCH = 64
 _A_LEVEL: dict[int | str, dict[str, Any]] = {
     200: {"model": level_schema.Level, "content": {"text/plain": {}, "image/png": {}}}
 }
+_A_RUN: dict[int | str, dict[str, Any]] = {200: {**_A_LEVEL[200], "model": level_schema.Run}}
 
 
 class GenerateRequest(LevelRequest):
+    format: Format = "json"
+
+
+class ExportRunRequest(RunRequest):
     format: Format = "json"
 
 
@@ -34,39 +40,61 @@ class ExplainRequest(LevelRequest):
     encounter: str | None = Field(default=None, description="Why is it not here?")
 
 
-@router.get("/generate", responses=_A_LEVEL)
-def get_level(
-    workspace: TheWorkspace,
+async def _query(
     recipe: Annotated[str, Query(examples=["garrison"])],
     seed: Annotated[str | None, Query(description="Any text; random if left out.")] = None,
-    depth: int = 1,
     settings: Annotated[
         list[str] | None, Query(alias="set", description="An option, as `KEY=TOML_VALUE`. It repeats.")
     ] = None,
-    trace: Annotated[bool, Query(description="Add every step and decision.")] = False,
     strict: Annotated[bool, Query(description="Fail instead of skipping files with errors.")] = False,
     library: Annotated[str | None, Query(description="The hash of a stored snapshot to generate from.")] = None,
-    form: Annotated[Format, Query(alias="format")] = "json",
+) -> dict[str, Any]:
+    return {"recipe": recipe, "seed": seed, "set": settings or [], "strict": strict, "library": library}
+
+
+Asked = Annotated[dict[str, Any], Depends(_query)]
+Traced = Annotated[bool, Query(description="Add every step and decision.")]
+Form = Annotated[Format, Query(alias="format")]
+
+
+@router.get("/generate", responses=_A_LEVEL)
+def get_level(
+    workspace: TheWorkspace, asked: Asked, depth: int = 1, trace: Traced = False, form: Form = "json"
 ) -> Response:
     """A level."""
-    request = GenerateRequest.model_construct(
-        recipe=recipe,
-        seed=seed,
-        depth=depth,
-        set=settings or [],
-        trace=trace,
-        strict=strict,
-        library=library,
-        format=form,
-    )
-    return post_level(workspace, request)
+    return post_level(workspace, GenerateRequest.model_construct(**asked, depth=depth, trace=trace, format=form))
 
 
 @router.post("/generate", responses=_A_LEVEL)
 def post_level(workspace: TheWorkspace, request: GenerateRequest) -> Response:
     """A level, perhaps from unsaved drafts or with a prefab forced in."""
     level = request.generate(request.snapshot(workspace)).to_dict()
-    return Response(export_level(level, request.format), media_type=MEDIA_TYPES[request.format])
+    return Response(export(level, request.format), media_type=MEDIA_TYPES[request.format])
+
+
+@router.get("/run", responses=_A_RUN)
+def get_run(workspace: TheWorkspace, asked: Asked, trace: Traced = False, form: Form = "json") -> Response:
+    """Every depth of a seed."""
+    return post_run(workspace, ExportRunRequest.model_construct(**asked, trace=trace, format=form))
+
+
+@router.post("/run", responses=_A_RUN)
+def post_run(workspace: TheWorkspace, request: ExportRunRequest) -> Response:
+    """Every depth of a seed, perhaps from unsaved drafts."""
+    run = request.run(request.snapshot(workspace)).to_dict()
+    return Response(export(run, request.format), media_type=MEDIA_TYPES[request.format])
+
+
+@router.get("/routes")
+def get_routes(workspace: TheWorkspace, asked: Asked, depth: int = 1) -> Response:
+    """A level's alert `curve`, the turns and alert of three `routes` through it, and its `patrols`."""
+    return post_routes(workspace, LevelRequest.model_construct(**asked, depth=depth))
+
+
+@router.post("/routes")
+def post_routes(workspace: TheWorkspace, request: LevelRequest) -> Response:
+    """The same, perhaps from unsaved drafts or with something forced in."""
+    return json_response(route_figures(request.generate(request.snapshot(workspace), trace=False).to_dict()))
 
 
 @router.post("/levels")

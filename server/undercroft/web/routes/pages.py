@@ -3,6 +3,7 @@
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 from fastapi.templating import Jinja2Templates
 
 from undercroft.bundled import TEMPLATES
@@ -34,6 +35,11 @@ def library_page(request: Request) -> Response:
 @router.get("/preview")
 def preview_page(request: Request) -> Response:
     return _page(request, "preview")
+
+
+@router.get("/run")
+def run_page(request: Request) -> Response:
+    return RedirectResponse(request.url_for("preview_page").replace(query=f"view=run&{request.url.query}".rstrip("&")))
 
 
 @router.get("/edit/{ref:path}")

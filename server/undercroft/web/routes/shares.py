@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field, StrictInt
 
 from undercroft.analysis.difference import changed_cells
+from undercroft.analysis.routes import route_figures
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.generators import runner
 from undercroft.store.shares import Share
@@ -49,6 +50,12 @@ def get_share(request: Request, workspace: TheWorkspace, id: str) -> Response:
 def delete_share(workspace: TheWorkspace, id: str) -> None:
     """Revoke the link."""
     workspace.shares.delete(id)
+
+
+@router.get("/{id}/routes")
+def get_share_routes(workspace: TheWorkspace, id: str) -> Response:
+    """The shared level's alert curve, routes and patrols."""
+    return json_response(route_figures(workspace.shares.get(id).level))
 
 
 @router.get("/{id}/today")

@@ -1,0 +1,58 @@
+"""What `generate` and `run` share: one result, or one for each of many seeds."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from undercroft.cli.console import complain, note, with_progress
+from undercroft.cli.options import seed_range
+from undercroft.cli.output import Output
+from undercroft.core.problems import ContentError, RequestError, counted
+from undercroft.formats.export import Format, export, json_bytes
+
+_SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")
+Make = Callable[[str | None], tuple[dict[str, Any], Sequence[str]]]
+"""From a seed to a level or a run as data, and the files that were skipped."""
+
+
+def seeds_asked(seed: str | None, seeds: str | None) -> range | None:
+    if seed is not None and seeds is not None:
+        raise RequestError("bad-seed", "Give --seed or --seeds, not both.")
+    return None if seeds is None else seed_range(seeds)
+
+
+def write_one(make: Make, seed: str | None, form: Format, out: Output) -> int:
+    result, skipped = make(seed)
+    _mention(skipped)
+    out.write(result["seed"], export(result, form, colored=out.colored))
+    if seed is None and form != "json":
+        note(f"seed {result['seed']}")
+    return 0
+
+
+def write_many(make: Make, numbers: range, form: Format, out: Output) -> int:
+    failures, mentioned = 0, False
+    for seed in map(str, numbers if out.on_terminal else with_progress(numbers, len(numbers), "Generating")):
+        try:
+            result, skipped = make(seed)
+        except ContentError as error:
+            if error.code in _SAME_FOR_EVERY_SEED:
+                raise
+            failures += 1
+            if form == "json":
+                out.write(seed, json_bytes({"seed": seed, "error": str(error), "code": error.code}) + b"\n")
+            else:
+                complain(str(error))
+            continue
+        if not mentioned:
+            _mention(skipped)
+            mentioned = True
+        data = export(result, form, colored=out.colored)
+        out.write(seed, f"seed {seed}\n".encode() + data if form == "txt" and not out.file_per_seed else data)
+    if failures:
+        complain(f"{failures} of {counted(len(numbers), 'seed')} failed.")
+    return 1 if failures else 0
+
+
+def _mention(skipped: Sequence[str]) -> None:
+    if skipped:
+        note(f"warning: left out for errors (see `undercroft check`): {', '.join(skipped)}")

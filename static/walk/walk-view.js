@@ -1,0 +1,144 @@
+import { addGestures } from "../canvas/gestures.js";
+import { drawLevel, drawMark } from "../canvas/level.js";
+import { BACKDROP } from "../canvas/painter.js";
+import { Viewport } from "../canvas/viewport.js";
+import { button, emptyState, fill, h, isTyping } from "../lib/dom.js";
+import { Walk } from "./walk.js";
+
+/** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Point} Point */
+
+const ZOOM = 20;
+const PULSE_MS = 1400;
+const LINES_SHOWN = 6;
+/** @type {[Point, string, string, string[]][]} */
+const MOVES = [
+  [[0, -1], "north", "↑", ["ArrowUp", "w", "k"]],
+  [[-1, 0], "west", "←", ["ArrowLeft", "a", "h"]],
+  [[1, 0], "east", "→", ["ArrowRight", "d", "l"]],
+  [[0, 1], "south", "↓", ["ArrowDown", "s", "j"]],
+];
+
+/** Walk mode: the level as a player would come to know it. */
+export class WalkView {
+  /** @type {Walk | null} */
+  walk = null;
+  #figures = h("output", { class: "walk-figures" });
+  #log = h("ol", { class: "walk-log", "aria-live": "polite" });
+  #notice = h("div", { class: "notice" });
+  #wayOut = h("span", { class: "row" });
+  /** @type {Map<import("../lib/types.js").Thing, number>} When each thing was first sensed. */
+  #pulses = new Map();
+
+  /** @param {(walk: Walk) => import("../lib/dialogs.js").Action | undefined} [onward] where a way out leads */
+  constructor(onward = () => undefined) {
+    this.onward = onward;
+    this.viewport = new Viewport("The walk", (painter) => this.#paint(painter));
+    addGestures(this.viewport, {});
+    const pad = h(
+      "div",
+      { class: "walk-pad" },
+      MOVES.map(([by, name, arrow]) =>
+        button(arrow, () => this.#act((walk) => walk.move(by)), { class: name, "aria-label": `Walk ${name}` }),
+      ),
+      button("Search", () => this.#act((walk) => walk.search()), { class: "search" }),
+      button("Use", () => this.#act((walk) => walk.use()), { class: "use" }),
+    );
+    const bar = h(
+      "div",
+      { class: "stage-bar" },
+      this.#figures,
+      this.#wayOut,
+      h("span", { class: "spacer" }),
+      h("small", {}, "Arrows or WASD walk · . searches · E uses"),
+      button("Restart", () => this.#begin(this.walk?.level ?? null)),
+    );
+    this.element = h(
+      "section",
+      { class: "stage walk" },
+      bar,
+      h("div", { class: "map" }, this.viewport.canvas, this.#log, pad, this.#notice),
+    );
+    addEventListener("keydown", (event) => this.#press(event));
+  }
+
+  /**
+   * A walk goes on for as long as the level is the same.
+   * @param {Level | null} level
+   */
+  show(level) {
+    const identity = (/** @type {Level | null | undefined} */ each) =>
+      JSON.stringify([each?.digest, each?.start, each?.clock]);
+    if (!this.walk || identity(level) !== identity(this.walk.level)) this.#begin(level);
+  }
+
+  /** @param {Level | null} level */
+  #begin(level) {
+    this.walk = level && new Walk(level);
+    this.#pulses.clear();
+    fill(this.#notice, !level && emptyState("No level to walk", h("p", {}, "The Map tab says why.")));
+    if (level) this.viewport.setSubject([0, 0, level.width, level.height]);
+    this.viewport.zoom = ZOOM;
+    this.#act(() => {});
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (this.element.hidden || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const by = MOVES.find(([, , , keys]) => keys.includes(key))?.[0];
+    if (by) this.#act((walk) => walk.move(by));
+    else if (key === ".") this.#act((walk) => walk.search());
+    else if (key === "e") this.#act((walk) => walk.use());
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {(walk: Walk) => void} action */
+  #act(action) {
+    const { walk } = this;
+    if (!walk) return;
+    action(walk);
+    for (const thing of walk.sensed) if (!this.#pulses.has(thing)) this.#pulses.set(thing, performance.now());
+    fill(
+      this.#figures,
+      h("span", {}, "Turn ", h("b", {}, walk.turn)),
+      " ",
+      h("span", {}, "Alert ", h("b", {}, walk.alert.toFixed(1))),
+    );
+    fill(
+      this.#log,
+      walk.log.slice(-LINES_SHOWN).map((line) => h("li", {}, line)),
+    );
+    const onward = walk.wayOut && this.onward(walk);
+    fill(
+      this.#wayOut,
+      walk.wayOut && "You are at a way out.",
+      onward && button(onward.label, onward.run, { class: "primary" }),
+    );
+    this.viewport.lookAt([walk.at[0] + 0.5, walk.at[1] + 0.5]);
+  }
+
+  /** @param {import("../canvas/painter.js").Painter} painter */
+  #paint(painter) {
+    const { walk } = this;
+    if (!walk) return;
+    const { level, remembered, visible } = walk;
+    const known = walk.cells.map((_, index) => (remembered.has(index) ? walk.apparent(index) : level.roles.earth));
+    const rows = level.rows.map((_, y) => known.slice(y * level.width, (y + 1) * level.width).join(""));
+    drawLevel(painter, level, { rows, things: walk.things.filter(({ at }) => remembered.has(walk.index(at))) });
+    for (const cell of walk.locks.flatMap(({ cells }) => cells)) {
+      if (remembered.has(walk.index(cell))) painter.outline(cell, "#ff5c57", { weight: 2 });
+    }
+    for (const index of remembered) {
+      if (!visible.has(index)) painter.fill([index % level.width, Math.floor(index / level.width)], BACKDROP, 0.58);
+    }
+    for (const [{ at, glyph, color, props }, since] of this.#pulses) {
+      const age = (performance.now() - since) / PULSE_MS;
+      drawMark(painter, at, glyph, color);
+      painter.circle(at, age < 1 ? 1 + age * props.radius : 1, color, { weight: 1.5 });
+      if (age < 1) this.viewport.redraw();
+    }
+    drawMark(painter, walk.at, "@", "#ffffff");
+  }
+}

@@ -1,0 +1,180 @@
+import { counted } from "../lib/dom.js";
+import { fieldOfView } from "./sight.js";
+
+/** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("../lib/types.js").Thing} Thing */
+
+const SIGHT = 14;
+const USEFUL_PROPS = ["reveals", "alert", "dissolves", "leads"];
+
+/** @type {(a: Point, b: Point) => number} */
+const steps = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]);
+
+/** One walk through a level. It needs nothing but the level's JSON, and there is no combat. */
+export class Walk {
+  turn = 0;
+  /** @type {string[]} */
+  log = [];
+  /** @type {Set<number>} */
+  visible = new Set();
+  /** @type {Set<number>} */
+  remembered = new Set();
+  /** @type {Set<number>} Hidden tiles that are known for what they are. */
+  found = new Set();
+  /** @type {Set<Thing>} Things whose radius has been entered. */
+  sensed = new Set();
+  /** @type {Set<Thing>} */
+  used = new Set();
+  /** @type {"exit" | "loop" | null} The way out that is underfoot. */
+  wayOut = null;
+
+  /** @param {Level} level */
+  constructor(level) {
+    this.level = level;
+    this.cells = level.rows.flatMap((row) => row.split(""));
+    this.locks = [...level.locks];
+    // A patrol's stops are marks for the game; a player would not see them.
+    this.things = level.things.filter(({ props }) => !("route" in props));
+    this.at = level.start;
+    this.alert = level.clock?.carried ?? 0;
+    this.#arrive();
+  }
+
+  /** @param {Point} cell */
+  index([x, y]) {
+    return x >= 0 && y >= 0 && x < this.level.width && y < this.level.height ? y * this.level.width + x : -1;
+  }
+
+  /**
+   * The glyph that a player takes the cell for.
+   * @param {number} index
+   */
+  apparent(index) {
+    const glyph = this.cells[index];
+    return this.level.tiles[glyph]?.hidden && !this.found.has(index) ? this.level.roles.wall : glyph;
+  }
+
+  /**
+   * Walking into a hidden tile finds it, and into a thing in a wall uses it.
+   * @param {Point} by
+   */
+  move([dx, dy]) {
+    /** @type {Point} */
+    const to = [this.at[0] + dx, this.at[1] + dy];
+    const tile = this.level.tiles[this.cells[this.index(to)]];
+    if (!tile?.passable) return this.#use(this.#usable().filter(({ at }) => steps(at, to) === 0));
+    if (tile.hidden && !this.found.has(this.index(to))) return this.search();
+    if (this.locks.some(({ cells }) => cells.some((cell) => steps(cell, to) === 0))) return this.#say("It is locked.");
+    this.at = to;
+    this.#pass();
+  }
+
+  /** Waits a turn, and finds the hidden tiles around. */
+  search() {
+    for (const dy of [-1, 0, 1]) {
+      for (const dx of [-1, 0, 1]) {
+        const index = this.index([this.at[0] + dx, this.at[1] + dy]);
+        if (this.apparent(index) === this.cells[index]) continue;
+        this.found.add(index);
+        this.#say(`You find a ${this.level.tiles[this.cells[index]].id}.`);
+      }
+    }
+    this.#pass();
+  }
+
+  /** Uses what is underfoot or beside. */
+  use() {
+    const things = this.#usable();
+    if (things.length) this.#use(things);
+    else this.#say("There is nothing here to use.");
+  }
+
+  #usable() {
+    const isUseful = (/** @type {Thing} */ thing) => USEFUL_PROPS.some((prop) => prop in thing.props);
+    return this.things.filter((thing) => steps(thing.at, this.at) <= 1 && isUseful(thing) && !this.used.has(thing));
+  }
+
+  /** @param {Thing[]} things */
+  #use(things) {
+    for (const thing of things) {
+      const { reveals, alert, dissolves } = thing.props;
+      const effects = [];
+      this.used.add(thing);
+      if (reveals) effects.push(this.#reveal(reveals === "all"));
+      if (dissolves) effects.push(this.#dissolve(dissolves));
+      if (typeof alert === "number") {
+        this.alert = Math.max(0, this.alert + alert);
+        effects.push(`alert ${alert < 0 ? "falls" : "rises"} by ${Math.abs(alert)}`);
+      }
+      this.#say(`You use the ${thing.id}${effects.length ? `: ${effects.join(", and ")}` : ""}.`);
+    }
+    if (things.length) this.#pass();
+  }
+
+  /** @param {boolean} everything */
+  #reveal(everything) {
+    let count = 0;
+    this.cells.forEach((glyph, index) => {
+      const { hidden } = this.level.tiles[glyph];
+      if (hidden) this.found.add(index);
+      if (hidden || everything) this.remembered.add(index);
+      count += Number(hidden);
+    });
+    return everything ? "the whole map is revealed" : `${counted(count, "hidden tile")} revealed`;
+  }
+
+  /** @param {unknown} tileId */
+  #dissolve(tileId) {
+    const { tiles, roles } = this.level;
+    const count = this.cells.filter((glyph) => tiles[glyph].id === tileId).length;
+    this.cells = this.cells.map((glyph) => (tiles[glyph].id === tileId ? roles.floor : glyph));
+    return `${count} ${tileId} open`;
+  }
+
+  #pass() {
+    const { grace = 0, ramp = 0, gentle = 0, steady = 0 } = this.level.clock ?? {};
+    // The rate in the middle of the turn, which sums to the curve that the preview plots.
+    const late = this.turn + 0.5 - grace;
+    this.alert += gentle + (steady - gentle) * (late <= 0 ? 0 : late >= ramp ? 1 : late / ramp);
+    this.turn++;
+    this.#arrive();
+  }
+
+  #arrive() {
+    const { level, at } = this;
+    for (const lock of this.locks.filter(({ key }) => steps(key, at) <= 1)) {
+      this.locks.splice(this.locks.indexOf(lock), 1);
+      this.#say(`You reach the key to ${lock.id.split("/").at(-1)}, and it opens.`);
+    }
+    const isClear = (/** @type {number} */ x, /** @type {number} */ y) =>
+      Boolean(level.tiles[this.apparent(this.index([x, y]))]?.transparent);
+    this.visible = new Set(fieldOfView(at, SIGHT, isClear).map((cell) => this.index(cell)));
+    for (const index of this.visible) this.remembered.add(index);
+
+    for (const thing of this.things) {
+      const { radius, signal = "ping" } = thing.props;
+      if (this.sensed.has(thing) || !(Math.hypot(thing.at[0] - at[0], thing.at[1] - at[1]) <= radius)) continue;
+      this.sensed.add(thing);
+      this.remembered.add(this.index(thing.at));
+      this.#say(`A ${signal} from the ${thing.id}, to the ${bearing(at, thing.at)}.`);
+    }
+    const leads = this.things.find((thing) => "leads" in thing.props && steps(thing.at, at) === 0)?.props.leads;
+    const onExit = level.exits.some((exit) => steps(exit, at) === 0);
+    this.wayOut = leads === "loop" ? "loop" : leads || onExit ? "exit" : null;
+  }
+
+  /** @param {string} message */
+  #say(message) {
+    if (message !== this.log.at(-1)) this.log.push(message);
+  }
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+function bearing(from, to) {
+  const eighths = Math.round((4 * Math.atan2(to[1] - from[1], to[0] - from[0])) / Math.PI);
+  return ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"].at(eighths);
+}
