@@ -3,6 +3,7 @@
 Run `npm install`, then `python -m benchmarks.garrison`. The exit status is 1 if a target is missed.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -59,6 +60,8 @@ def cold_run() -> tuple[float, float]:
 
 
 def main() -> None:
+    # As pip leaves an installed package, even where Python is told to write no bytecode.
+    compileall.compile_dir(Path(undercroft.__file__).parent, quiet=1)
     # First, while this process is small: a child's peak memory starts from its parent's.
     cold = [cold_run() for _ in range(COLD_RUNS)]
     rounds = warm_times()

@@ -87,11 +87,20 @@ export function addGestures(viewport, { press, click, hover, moved }) {
     spaceHeld = held;
     canvas.classList.toggle("grabbing", held);
   };
+  /**
+   * A drag owns the keyboard: an undo or a delete would pull the document from under it.
+   * @param {KeyboardEvent} event
+   */
+  const whileDragging = (event) => {
+    if (!drag) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.key !== "Escape") return;
+    cancel();
+    pointers.clear();
+  };
+  addEventListener("keydown", whileDragging, { capture: true });
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && drag) {
-      cancel();
-      pointers.clear();
-    }
     if (event.key === " " && !isTyping(event) && canvas.matches(":hover")) {
       event.preventDefault();
       holdSpace(true);

@@ -1,8 +1,14 @@
 import { post } from "../lib/api.js";
-import { stashDraft } from "./stash.js";
+import { onStashCleared, stashDraft } from "./stash.js";
 
 /** @typedef {import("../lib/types.js").Data} Data */
-/** @typedef {{etag: string | null, text: string, data: Data | null}} Saved The file on disk; no ETag if it is gone. */
+/**
+ * @typedef {object} Saved The file on disk.
+ * @property {string | null} etag null if it is gone
+ * @property {string} text
+ * @property {Data | null} data
+ * @property {string} [base] the text that the data was merged into when it was saved
+ */
 /**
  * @typedef {object} Version One state of the draft. Its data is never changed in place.
  * @property {Data | null} data null while `text` is not TOML, or not parsed yet
@@ -36,7 +42,8 @@ export class Draft {
     this.ref = ref;
     this.saved = saved;
     this.now = now;
-    this.#parse();
+    if (ref) onStashCleared(ref, () => this.dirty && this.#stash());
+    this.parse();
   }
 
   get data() {
@@ -50,8 +57,9 @@ export class Draft {
 
   get dirty() {
     const { text, data, typed } = this.now;
-    const sameData = typed || JSON.stringify(data) === JSON.stringify(this.saved.data);
-    return text !== this.saved.text || !sameData;
+    const { saved } = this;
+    if (typed) return text !== saved.text;
+    return ![saved.text, saved.base].includes(text) || JSON.stringify(data) !== JSON.stringify(saved.data);
   }
 
   get canUndo() {
@@ -123,12 +131,8 @@ export class Draft {
    * @param {Version} [version] the version that was written, if this is a save
    */
   rebase(saved, version) {
-    // Versions that only changed data stand on the new text too, so that undoing back to it is no change.
-    for (const each of version ? [...this.#past, this.now, ...this.#future] : []) {
-      if (each !== version && !each.typed && each.text === version?.text) each.text = saved.text;
-    }
+    this.saved = version && !version.typed ? { ...saved, base: version.text } : saved;
     if (version) Object.assign(version, { text: saved.text, typed: true, data: saved.data });
-    this.saved = saved;
     this.#become(this.now, undefined, this);
   }
 
@@ -151,13 +155,20 @@ export class Draft {
   #become(version, group, by) {
     this.now = version;
     this.#group = group;
-    if (this.ref) this.stashed = stashDraft(this.ref, this.dirty ? { saved: this.saved, now: version } : null);
+    if (this.ref) this.#stash();
     for (const listener of this.#listeners) listener(by);
-    this.#parse(by);
+    this.parse(by);
   }
 
-  /** @param {unknown} [by] */
-  async #parse(by) {
+  #stash() {
+    this.stashed = stashDraft(this.ref, this.dirty ? { saved: this.saved, now: this.now } : null);
+  }
+
+  /**
+   * Asks the server for the data of a text, if it is not known yet.
+   * @param {unknown} [by]
+   */
+  async parse(by) {
     const version = this.now;
     if (version.data) return;
     const parsed = await post("drafts/convert", { ref: this.ref, text: version.text }).catch(() => null);

@@ -91,10 +91,11 @@ export class HistoryView {
     const present = (this.disk.rival ?? draft.saved).etag;
     const restore = async () => {
       await post(`${filePath(draft.ref)}/restore`, { revision: revision.id }, present);
+      const unsaved = draft.dirty ? " Undo brings back your unsaved changes." : "";
       this.#chosen = undefined;
       this.disk.adopt(await readFile(draft.ref));
       this.refresh();
-      toast("Restored. The version that it replaced is in the history.");
+      toast(`Restored. The version that it replaced is in the history.${unsaved}`);
     };
     const action =
       revision.etag === present

@@ -73,7 +73,7 @@ class EditorPage {
         this.problems.show(inspection.problems);
         this.text.mark(inspection.problems);
       },
-      (error) => fill(this.problems.element, h("li", { class: "complaint" }, prose(messageOf(error)))),
+      (error) => this.problems.fail(messageOf(error)),
       this.problems.element,
     );
     this.undoButton = iconButton("undo", "Undo", () => draft.undo(), "Ctrl Z");
@@ -138,6 +138,8 @@ class EditorPage {
           Object.assign(this.context.vocabulary, vocabulary);
           if (changed) this.editor.refresh();
           this.preview.setRecipes(recipes.items);
+          draft.parse();
+          this.text.refresh();
           this.inspect();
           if (this.views.current === "history") this.history.refresh();
         },

@@ -12,6 +12,12 @@ export class ProblemsPanel {
     this.reveal = reveal;
   }
 
+  /** @param {string} message why there is no list */
+  fail(message) {
+    this.#shown = "";
+    fill(this.element, h("li", { class: "complaint" }, prose(message)));
+  }
+
   /** @param {Problem[]} problems */
   show(problems) {
     if (JSON.stringify(problems) === this.#shown) return;

@@ -1,4 +1,5 @@
 // Unsaved drafts in the browser's storage, so that a reload or a crash loses nothing.
+// Each tab has its own copy too, since two tabs can hold different drafts of one file.
 
 /** @typedef {{saved: import("./draft.js").Saved, now: import("./draft.js").Version}} Stashed */
 
@@ -12,8 +13,10 @@ const keyOf = (ref) => `undercroft:${document.body.dataset.workspace}:${ref}`;
  */
 export function stashDraft(ref, draft) {
   try {
-    if (draft) localStorage.setItem(keyOf(ref), JSON.stringify(draft));
-    else localStorage.removeItem(keyOf(ref));
+    for (const storage of [sessionStorage, localStorage]) {
+      if (draft) storage.setItem(keyOf(ref), JSON.stringify(draft));
+      else storage.removeItem(keyOf(ref));
+    }
     return true;
   } catch {
     return false;
@@ -26,7 +29,7 @@ export function stashDraft(ref, draft) {
  */
 export function stashedDraft(ref) {
   try {
-    const draft = JSON.parse(localStorage.getItem(keyOf(ref)) ?? "null");
+    const draft = JSON.parse(sessionStorage.getItem(keyOf(ref)) ?? localStorage.getItem(keyOf(ref)) ?? "null");
     return typeof draft?.now?.text === "string" && typeof draft?.saved?.text === "string" ? draft : null;
   } catch {
     return null;
@@ -34,9 +37,9 @@ export function stashedDraft(ref) {
 }
 
 /**
- * @param {string} from
- * @param {string} to
+ * @param {string} ref
+ * @param {() => void} listener called when another tab clears the file's draft
  */
-export function moveDraft(from, to) {
-  if (stashDraft(to, stashedDraft(from))) stashDraft(from, null);
+export function onStashCleared(ref, listener) {
+  addEventListener("storage", ({ key, newValue }) => key === keyOf(ref) && newValue === null && listener());
 }

@@ -30,6 +30,7 @@ export class TextView {
     if (this.element.hidden) return;
     const version = this.draft.now;
     this.area.readOnly = !version.typed;
+    this.area.placeholder = "Waiting for the server…";
     await attempt(async () => {
       const text = await this.draft.textOf(version);
       if (version !== this.draft.now) return;

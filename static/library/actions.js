@@ -1,6 +1,6 @@
 // What can be done to a whole file. The library page and the editor share these.
 
-import { moveDraft } from "../editor/stash.js";
+import { stashDraft, stashedDraft } from "../editor/stash.js";
 import { editorUrl, filePath, get, post, request } from "../lib/api.js";
 import { dialog, toast } from "../lib/dialogs.js";
 import { counted, h } from "../lib/dom.js";
@@ -15,8 +15,12 @@ import { FOLDERS } from "./folders.js";
  */
 function askForId(title, label, value, note, run) {
   const input = h("input", { value, required: true, spellcheck: "false", autocomplete: "off", autofocus: true });
-  /** Its own check comes first only because a browser would tidy `..` or `/` out of the address. */
-  const submit = () => run(input.value.trim().replaceAll("/", "\\").replace(/^\.+$/, "?"));
+  const submit = () => {
+    const id = input.value.trim();
+    // The server judges every other id, but a browser would tidy these out of the address.
+    if (/\/|^\.*$/.test(id)) throw new Error(`'${id}' is not an id: that takes lower-case letters, digits, - and _.`);
+    return run(id);
+  };
   dialog(title, [h("label", {}, "Id", input), h("p", { class: "hint" }, note)], [{ label, run: submit }]);
   input.select();
 }
@@ -31,8 +35,9 @@ export function createFile(folder) {
     `${about} The id is its file name: lower-case letters, digits, - and _.`,
     async (id) => {
       const [recipes, vocabulary] = await Promise.all([get("recipes"), get("vocabulary")]);
-      if (vocabulary.files[folder].includes(id)) throw new Error(`There is a ${noun} called '${id}' already.`);
+      if (vocabulary.files[folder].includes(id)) throw new Error(`The id '${id}' is taken.`);
       await request("PUT", filePath(`${folder}/${id}`), { json: { format: 1, ...blank(vocabulary, recipes.items) } });
+      stashDraft(`${folder}/${id}`, null);
       location.assign(editorUrl(`${folder}/${id}`));
     },
   );
@@ -57,10 +62,10 @@ export function duplicateFile(ref) {
  * @param {(ref: string) => void} renamed
  */
 export function renameFile(ref, renamed) {
+  if (stashedDraft(ref)) throw new Error(`${ref} has unsaved changes. Open it, and save or discard them first.`);
   const note = "Files that refer to it follow, and no level changes.";
   askForId(`Rename ${ref}`, "Rename", ref.split("/")[1], note, async (id) => {
     const answer = await post(`${filePath(ref)}/rename`, { id });
-    moveDraft(ref, answer.ref);
     toast(`Renamed to ${id}.${answer.updated.length ? ` Updated ${answer.updated.join(", ")}.` : ""}`);
     renamed(answer.ref);
   });

@@ -82,7 +82,14 @@ const shareButton = button(
   "Share",
   () =>
     attempt(
-      () => shown && share(shown.request, shown.level.digest, stage.look.step === null ? null : stage.timeline.step),
+      () =>
+        shown &&
+        share(
+          shown.request,
+          shown.level.digest,
+          stage.look.step === null ? null : stage.timeline.step,
+          stage.look.overlays,
+        ),
     ),
   { class: "primary" },
 );

@@ -66,7 +66,11 @@ attempt(async () => {
     h("span", { class: "spacer" }),
     h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),
   );
-  stage.show(level, { step, overlays: [], cell: null });
+  stage.show(level, {
+    step,
+    overlays: new URLSearchParams(location.search).get("overlays")?.split(",") ?? [],
+    cell: null,
+  });
   const today = await get(`${path}/today`);
   if (today.error) fill(banner, "This is the map as it was shared. Today's library can no longer make it.");
   else if (!today.same) offerDifference(level);

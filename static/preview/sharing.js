@@ -7,9 +7,11 @@ import { h } from "../lib/dom.js";
  * @param {object} asked the request that made the level
  * @param {string} digest
  * @param {number | null} step
+ * @param {string[]} [overlays]
  */
-export async function share(asked, digest, step) {
-  const { id, url } = await post("shares", { ...asked, digest, step });
+export async function share(asked, digest, step, overlays = []) {
+  const { id, url: bare } = await post("shares", { ...asked, digest, step });
+  const url = overlays.length ? `${bare}?overlays=${overlays.map(encodeURIComponent).join(",")}` : bare;
   const copied = await Promise.resolve(navigator.clipboard?.writeText(url).then(() => true)).catch(() => false);
   const input = h("input", { class: "share-url", readonly: true, value: url, "aria-label": "Link" });
   const revoke = async () => {

@@ -86,6 +86,7 @@ export class Stage {
       iconButton("fit", "Fit to window", fit, "F"),
     );
     this.element = h("section", { class: "stage" }, this.bar, this.#key, this.map, this.timeline.element);
+    addEventListener("popstate", () => this.timeline.pause());
     addGestures(this.viewport, {
       click: (event) => changed({ cell: this.#cellOf(event) }, false),
       hover: (event) => this.readOut(event ? this.#cellOf(event) : this.look.cell),

@@ -229,3 +229,45 @@ def test_the_camera_zooms_at_the_cursor_pans_and_is_sharp(browser, bench):
         expect(dense.button("Undo")).to_be_disabled()
         dense.keys("?")
         expect(page.locator("dialog")).to_contain_text("Ellipse")
+
+
+def test_keys_wait_for_a_drag_and_act_on_the_chosen_room(bench):
+    bench.open(f"edit/{QUADRANT}")
+    bench.keys("a")
+    bench.drag((3, 3), (3, 2), (3, 3), release=False)
+    bench.keys("Delete", "Control+z")
+    bench.page.mouse.up()
+    bench.drag((4, 15))
+    bench.keys("Control+c")
+    bench.page.mouse.move(*bench.position((9, 14)))
+    bench.keys("Control+v", "Escape", "a")
+    bench.drag((10, 15))
+    bench.keys("x")
+    rooms = bench.save(QUADRANT)["rooms"]
+    assert rooms[:3] == HOOK["rooms"]
+    assert rooms[3:] == [{"id": "small-2", "rect": [9, 14, 4, 4], "links": [{**HOOK["rooms"][2]["links"][0], "at": 2}]}]
+
+
+def test_moving_and_flipping_lose_nothing_and_add_no_margin(bench):
+    start_with(bench, "|g.\n|.,")
+    bench.keys("Control+a", "ArrowLeft", "ArrowUp", "ArrowRight", "Escape", "y")
+    assert rows(bench) == " .,\n g."
+
+
+def test_glyphs_keep_their_meaning_through_a_paste_and_a_change_of_glyph(bench):
+    rule = {"op": "subst", "glyphs": "?", "into": {"y": 1}}
+    start_with(bench, "|x?", legend={"x": {"thing": "gem"}, "y": {"thing": "coin"}}, vary=[rule])
+    bench.keys("Control+c")
+    write_library(bench.folder, {"encounters/other": encounter("|\n|x.", legend={"x": {"thing": "lever"}})})
+    bench.open("edit/encounters/other")
+    bench.keys("Control+v")
+    expect(bench.page.locator(".toast")).to_contain_text("keep that meaning: x")
+    bench.page.locator(".swatch", has_text="coin").dblclick()
+    bench.type("Glyph", ".\n")
+    expect(bench.page.locator("dialog")).to_contain_text("is taken")
+    bench.type("Glyph", "c\n")
+    saved = bench.save("encounters/other")
+    assert (saved["legend"], saved["vary"]) == (
+        {"x": {"thing": "lever"}, "c": {"thing": "coin"}},
+        [{**rule, "into": {"c": 1}}],
+    )

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -109,7 +110,7 @@ def test_a_change_on_disk_appears_and_a_bad_address_says_what_is_wrong(bench):
     expect(bench.page.locator(".skipped")).to_contain_text("encounters/cut.toml")
     for query, words in (("depth=deep", "'deep'"), ("recipe=kep", "'keep'"), ("set=usge=1", "'usage'")):
         bench.open(f"preview?{query}")
-        expect(bench.page.locator(".notice")).to_contain_text(words)
+        expect(bench.page.locator(".notice:visible")).to_contain_text(words)
 
 
 def test_a_share_keeps_its_step_and_works_on_a_phone(browser, bench):
@@ -137,3 +138,19 @@ def test_a_share_keeps_its_step_and_works_on_a_phone(browser, bench):
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
         visitor.settle()
         assert visitor.position((21, 20), LEVEL)[0] - visitor.position((20, 20), LEVEL)[0] > 1.5 * before
+
+
+def test_back_stops_playback(bench):
+    bench.open("preview?seed=1")
+    bench.keys("Home", " ")
+    expect(bench.page).to_have_url(re.compile("step=[2-9]"))
+    bench.page.go_back()
+    expect(bench.button("Play")).to_be_visible()
+
+
+def test_the_level_on_screen_can_be_downloaded(bench):
+    bench.open("preview?seed=1&set=usage=100")
+    bench.click("Download")
+    with bench.page.expect_download() as download:
+        bench.page.get_by_role("menuitem", name="Level as JSON").click()
+    assert json.loads(download.value.path().read_bytes())["digest"] == digest_of(bench, 1, 1, {"usage": 100})

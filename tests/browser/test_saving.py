@@ -166,3 +166,43 @@ def test_with_every_file_deleted_each_page_says_what_to_do(bench):
     bench.page.goto(f"{bench.url}edit/{NOOK}")
     bench.click("Restore it")
     expect(bench.field("Category")).to_have_value("reward")
+
+
+def test_two_tabs_keep_their_own_drafts(bench):
+    first = bench.page
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "First")
+    bench.page = bench.context.new_page()
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Second")
+    bench.save(NOOK)
+    bench.page = first
+    first.reload()
+    expect(bench.field("Name")).to_have_value("First")
+
+
+def test_untouched_values_and_comments_outlive_painting_and_undo(bench):
+    path = bench.folder / f"{NOOK}.toml"
+    text = (
+        "format = 1\ncategory = 'a'\ngrid = '''\nx?\n'''\nlegend.x.props = { id = 5313719195296785585, f = 1.0 }\n"
+        "\n# Why.\n[[vary]]\nop = 'subst'\nglyphs = '?'\ninto = { x = 1 }\n"
+    )
+    path.write_text(text, encoding="utf-8")
+    bench.open(f"edit/{NOOK}")
+    bench.drag((2, 0))
+    bench.tab("Vary")
+    bench.page.locator(".key-vary > .collection > .item > .icon").click()
+    assert "vary" not in bench.save(NOOK)
+    bench.keys("Control+z")
+    bench.save(NOOK)
+    assert path.read_text(encoding="utf-8") == text.replace("x?", "x?.")
+
+
+def test_a_name_that_is_taken_swallows_nothing(bench):
+    bench.open("edit/library")
+    bench.click("Add thing")
+    bench.page.keyboard.type("coin")
+    bench.keys("Tab")
+    expect(bench.field("Thing name")).to_have_value("coin-2")
+    things = bench.save("library")["things"]
+    assert (things["coin"]["glyph"], things["coin-2"]) == ("$", {})

@@ -164,3 +164,14 @@ def test_an_empty_library_passes_check_and_says_what_to_draw(cli):
     status, _, err = cli("generate", "garrison", "--library", "blank")
     assert status == 1
     assert "No quadrant" in err
+
+
+def test_run_gives_every_depth(cli, folder, tmp_path):
+    status, out, _ = cli("run", "keep", "--library", folder, "--seeds", "1..2", "--set", "fresh_quadrants=true")
+    library = undercroft.load(folder)
+    expected = [library.run("keep", seed, {"fresh_quadrants": True}).to_dict() for seed in (1, 2)]
+    assert (status, [json.loads(line) for line in out.splitlines()]) == (0, expected)
+    assert cli("run", "keep", "--library", folder, "--format", "txt")[1].count("depth ") == 5
+    assert cli("run", "keep", "--library", folder, "-o", "run.png")[0] == 0
+    with Image.open(tmp_path / "run.png") as image:
+        assert image.width > 4 * image.height

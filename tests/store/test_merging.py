@@ -90,6 +90,21 @@ def test_additions_keep_every_comment_and_the_usual_layout():
         assert expected in result
 
 
+def test_a_comment_stays_with_its_section():
+    assert '# shiny\ny = { thing = "coin" }\n\n# About a.\n[[rooms]]' in merged(
+        lambda data: data["legend"].update(y={"thing": "coin"})
+    )
+    swapped = merged(lambda data: data["rooms"].reverse())
+    assert comments(swapped) == comments(TEXT)
+    assert re.findall(r'\n\n# About (.)\.\n\[\[rooms]]\nid = "(.)"', swapped) == [("b", "b"), ("a", "a")]
+
+
+def test_a_renamed_entry_keeps_its_place():
+    text = "[tiles]\na = { n = 1 }\nb = { n = 2 }  # two\nc = { n = 3 }\n"
+    renamed = {"a": {"n": 1}, "z": {"n": 2}, "c": {"n": 3}}
+    assert merged(lambda data: data.update(tiles=renamed), text) == text.replace("b =", "z =")
+
+
 def test_the_order_of_into_is_a_change():
     text = "[[vary]]\ninto = { a = 1, b = 1 }\n"
     assert "{ b = 1, a = 1 }" in merged(lambda data: data["vary"][0].update(into={"b": 1, "a": 1}), text)

@@ -1,6 +1,6 @@
 """The seed catalogue: digests that must not change while the engine number stays the same.
 
-It covers the starter library, and a frozen library that uses every feature of the format.
+It covers the starter library, and a frozen library of generated shapes that does not change with it.
 """
 
 import json

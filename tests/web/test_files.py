@@ -228,3 +228,18 @@ def test_the_listing_pages(client):
         "tables/loot",
     ]
     assert rest["next"] is None
+
+
+def test_a_file_that_is_not_unicode_opens_whole_and_is_saved_as_utf8(client, folder):
+    path, text = folder / "encounters/nook.toml", COMMENTED + 'name = "Café"\n'
+    path.write_bytes(text.encode("cp1252"))
+    assert client.get(NOOK, headers=TOML).text == text
+    client.put(NOOK, content=text, headers=TOML | version(client))
+    assert path.read_bytes() == text.encode()
+
+
+def test_a_draft_that_would_break_other_files_says_so(client):
+    manifest = client.get("library").json()
+    manifest["tiles"]["stairs"] = manifest["tiles"].pop("exit")
+    (problem,) = client.post("drafts/inspect", json={"ref": "library", "draft": manifest}).json()["problems"]
+    assert "3 other files" in problem["message"]

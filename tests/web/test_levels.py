@@ -6,6 +6,7 @@ from starlette.testclient import TestClient
 
 import undercroft
 from tests.support.libraries import encounter, hook, placed, recipe, write_library
+from undercroft.analysis.routes import route_figures
 from undercroft.web.app import create_app
 
 LEVEL = {"recipe": "keep", "seed": "7"}
@@ -176,3 +177,11 @@ def test_the_api_page_lists_every_route_of_the_spec(client):
     assert "/api/v1/generate" in spec["paths"]
     assert all(f"<code>{path}</code>" in page for path in spec["paths"])
     assert client.get("http://localhost/healthz").json() == {"status": "ok"}
+
+
+def test_a_run_and_its_routes_are_what_python_gives(client, folder):
+    run = undercroft.load(folder).run("keep", "7", {"clock.carried": 3}).to_dict()
+    query = {**LEVEL, "set": ["clock.carried=3"]}
+    assert client.get("run", params=query).json() == client.post("run", json=query).json() == run
+    assert client.get("routes", params={**query, "depth": 2}).json() == route_figures(run["levels"][1])
+    assert client.get("run", params={**query, "format": "png"}).headers["content-type"] == "image/png"

@@ -80,7 +80,7 @@ def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: 
     declared = library.require_manifest().things
     for thing in entry.thing:
         if thing not in declared:
-            fix = did_you_mean(thing, declared, "Declare it under [things] in library.toml.")
+            fix = did_you_mean(thing, declared, "Add it to the library's tiles and things (library.toml).")
             yield source.warning("undeclared-thing", f"The thing '{thing}' is not declared.", fix, key=(*key, "thing"))
     if entry.table in library.folder("tables") and entry.table not in library.tables:
         message = f"The table '{entry.table}' has errors, so it gives nothing."

@@ -5,9 +5,10 @@ from typing import Any
 
 from undercroft.analysis.check import check_file
 from undercroft.core.geometry import SIDES, Pose, Rect
-from undercroft.core.problems import RequestError
+from undercroft.core.problems import Problem, RequestError, counted
 from undercroft.generators.encounters.sites import Site, fit, sites_holding
 from undercroft.generators.garrison.layout import lay_out
+from undercroft.generators.recipes import all_errors
 from undercroft.library.encounter import Encounter
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
@@ -20,9 +21,11 @@ from undercroft.library.source import Source
 _SUGGESTED_WIDTHS = (1, 2, 3)
 
 
-def inspect_file(library: Snapshot, source: Source, room: int | None, link: int | None) -> dict[str, Any]:
-    """`room` and `link` are indexes into a quadrant's."""
-    report: dict[str, Any] = {"problems": [problem.to_dict() for problem in check_file(library, source)]}
+def inspect_file(library: Snapshot, saved: Snapshot, ref: str, room: int | None, link: int | None) -> dict[str, Any]:
+    """`library` is `saved` with the draft in it. `room` and `link` are indexes into a quadrant's."""
+    source = library.source(ref)
+    problems = [*check_file(library, source), *_side_effects(library, saved, source)]
+    report: dict[str, Any] = {"problems": [problem.to_dict() for problem in problems]}
     prefab = library.readable_prefab(source)
     if prefab:
         report["walls"] = _walls(prefab)
@@ -71,6 +74,16 @@ def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[
                 if not any((side, other, width) in present for other, _ in stretch):
                     suggestions.append({"side": side, "at": at, "width": width, "tunnel": list(dug.tunnel)})
     return suggestions
+
+
+def _side_effects(library: Snapshot, saved: Snapshot, source: Source) -> Iterator[Problem]:
+    """Such as those of renaming a tile that prefabs use."""
+    broken = [
+        found[0] for ref, found in all_errors(library).items() if ref != source.ref and ref not in all_errors(saved)
+    ]
+    if broken:
+        message = f"Saving this would give errors to {counted(len(broken), 'other file')}. The first: {broken[0]}"
+        yield source.warning("breaks-others", message, "Undo it, or change those files too.")
 
 
 def _area(rect: Rect) -> int:

@@ -64,13 +64,23 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """As an editor would show it, with `\\n` line ends."""
-        return re.sub("\r\n?", "\n", self.raw.decode(encoding_of(self.raw), errors="replace"))
+        """As an editor would show it, with `\\n` line ends. What is not Unicode is shown as Windows' ANSI."""
+        encoding = encoding_of(self.raw) if self.undecodable_at is None else "cp1252"
+        return re.sub("\r\n?", "\n", self.raw.decode(encoding, errors="replace"))
+
+    @cached_property
+    def undecodable_at(self) -> int | None:
+        try:
+            self.raw.decode(encoding_of(self.raw))
+        except UnicodeDecodeError as error:
+            return error.start
+        return None
 
     @property
     def utf8(self) -> bytes:
-        """The bytes themselves, unless they are UTF-16."""
-        return self.text.encode("utf-8") if encoding_of(self.raw) == "utf-16" else self.raw
+        """The bytes themselves, if they are that."""
+        is_utf8 = encoding_of(self.raw) != "utf-16" and self.undecodable_at is None
+        return self.raw if is_utf8 else self.text.encode("utf-8")
 
     @cached_property
     def json_data(self) -> dict[str, Any] | None:
@@ -157,10 +167,8 @@ class Source:
             return self._at_line(1, "unreadable", message, "Make it a plain file that you may read.")
         if len(self.raw) > MAX_FILE_BYTES:
             return self._at_line(1, "too-large", "The file is larger than 1 MiB.", "Split it or shorten it.")
-        try:
-            self.raw.decode(encoding_of(self.raw))
-        except UnicodeDecodeError as error:
-            line = self.raw.count(b"\n", 0, error.start) + 1
+        if self.undecodable_at is not None:
+            line = self.raw.count(b"\n", 0, self.undecodable_at) + 1
             return self._at_line(line, "bad-encoding", "The file is not UTF-8 text.", "Save it as UTF-8.")
         if marker := _CONFLICT_MARKER.search(self.text):
             line = self.text.count("\n", 0, marker.start()) + 1

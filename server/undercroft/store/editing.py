@@ -128,7 +128,7 @@ def _with_data(source: Source, data: Mapping[str, Any]) -> Source:
 
 def _in_style_of(like: Source, text: str) -> Source:
     """With that file's encoding and line ends, so that a diff shows only the edit."""
-    if text == like.text:
+    if text == like.text and like.undecodable_at is None:
         return like
     encoding = encoding_of(like.raw)
     if "\r\n" in like.raw.decode(encoding, errors="replace"):

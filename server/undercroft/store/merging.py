@@ -9,11 +9,13 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Array, InlineTable
+from tomlkit.items import AoT, Array, InlineTable, Table
 
 from undercroft.library.source import Source
 from undercroft.library.toml_lines import LineIndex
 from undercroft.library.toml_writer import write_toml, write_value
+
+_FOLDED = re.compile(r"(?:^\n)*^(.*) #@lead(\d+)@$", re.MULTILINE)
 
 
 def merged_text(source: Source, data: Mapping[str, Any]) -> str:
@@ -24,11 +26,11 @@ def merged_text(source: Source, data: Mapping[str, Any]) -> str:
         return fresh
     if _same(old, new):
         return source.text
-    with suppress(TOMLKitError, ValueError, KeyError, IndexError):
-        text = _without_dropped_sections(source.text, old, new)
+    with suppress(TOMLKitError, ValueError, LookupError, AttributeError):
+        text, leads = _with_leads_folded(source.text)
         document = tomlkit.parse(text)
-        _merge_table(document, _read(source, text), new)
-        text = tomlkit.dumps(document)
+        _merge_table(document, old, new)
+        text = _FOLDED.sub(lambda match: leads[int(match[2])] + match[1], tomlkit.dumps(document)).rstrip("\n") + "\n"
         text += "".join(write_toml({key: new[key]}) for key in new if key not in document)
         if _same(_read(source, text), new):
             return text
@@ -67,26 +69,29 @@ def _pairing(old: list[Any], new: list[Any]) -> list[int | None]:
     return paired
 
 
-def _without_dropped_sections(text: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    """Cuts out `[[sections]]` that are gone. tomlkit would take the next one's comment along."""
-    index, lines = LineIndex(text), text.splitlines(keepends=True)
+def _with_leads_folded(text: str) -> tuple[str, list[str]]:
+    """Folds the comments and blank lines above each `[header]` into a mark on its line.
 
-    def with_comments(header: int) -> int:
-        while header and lines[header - 1].lstrip().startswith("#"):
-            header -= 1
-        return header
+    To tomlkit they are the end of the section before, so it would part them from the one that they describe.
+    """
+    lines, leads = text.split("\n"), []
+    for header in reversed([line - 1 for line in LineIndex(text).header_lines]):
+        first = header
+        while first and lines[first - 1].lstrip()[:1] in ("#", "") and "'''" not in lines[first - 1]:
+            first -= 1
+        leads.append("".join(f"{line}\n" for line in lines[first:header]))
+        lines[first : header + 1] = [f"{lines[header]} #@lead{len(leads) - 1}@"]
+    return "\n".join(lines), leads
 
-    starts = {line: with_comments(line - 1) for line in index.header_lines}
-    dropped: set[int] = set()
-    for key, items in old.items():
-        if isinstance(items, list) and isinstance(new.get(key, []), list):
-            for number in set(range(len(items))) - set(_pairing(items, new.get(key, []))):
-                if (line := index.line((key, number))) in starts:
-                    own = re.compile(rf"\s*\[+\s*{re.escape(key)}\s*\.")
-                    later = (s for header, s in starts.items() if header > line and not own.match(lines[header - 1]))
-                    dropped.update(range(starts[line], next(later, len(lines))))
-    kept = "".join(line for number, line in enumerate(lines) if number not in dropped)
-    return kept.rstrip("\n") + "\n"
+
+def with_exact_integers(old: Any, new: Any) -> Any:
+    """Data that has been through JavaScript, with the digits that it rounded off large integers put back."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: with_exact_integers(old.get(key), value) for key, value in new.items()}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(with_exact_integers, old, new))
+    rounded = type(old) is int and type(new) in (int, float) and 2**53 < abs(old) < 2**1000 > abs(new)
+    return old if rounded and float(old) == float(new) else new
 
 
 def _item(key: str, value: Any) -> Any:
@@ -94,6 +99,8 @@ def _item(key: str, value: Any) -> Any:
 
 
 def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    if isinstance(table, Table):
+        old = _rename_entries(table, dict(old), new)
     for key in old.keys() - new.keys():
         del table[key]
     for key, value in new.items():
@@ -105,6 +112,15 @@ def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: M
             table[key] = _item(key, value)
 
 
+def _rename_entries(table: Table, old: dict[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """A renamed entry keeps its place. tomlkit has no public way to say so."""
+    for before, after in zip(list(old), new, strict=False):
+        if before not in new and after not in old and isinstance(table[before], InlineTable):
+            table.value._replace(before, after, table.item(before))
+            old[after] = old.pop(before)
+    return old
+
+
 def _merge_within(node: Any, key: str, old: Any, new: Any) -> bool:
     """Whether the node could be edited in place. A value on one line holds no comment, so it is rewritten."""
     if isinstance(old, dict) and isinstance(new, dict) and not isinstance(node, InlineTable) and key != "into":
@@ -114,11 +130,11 @@ def _merge_within(node: Any, key: str, old: Any, new: Any) -> bool:
     if not (spread and isinstance(new, list) and new):
         return False
     paired = _pairing(old, new)
-    for number in sorted(set(range(len(old))) - set(paired), reverse=True):
-        del node[number]
+    dropped = [(old[number], node.pop(number)) for number in sorted(set(range(len(old))) - set(paired), reverse=True)]
     for number, (origin, value) in enumerate(zip(paired, new, strict=True)):
         if origin is None:
-            node.insert(number, _section(value) if isinstance(node, AoT) else _item("", value))
+            moved = next((item for data, item in dropped if _same(data, value)), None)
+            node.insert(number, moved or (_section(value) if isinstance(node, AoT) else _item("", value)))
         elif not _same(old[origin], value) and not _merge_within(node[number], "", old[origin], value):
             node[number] = _item("", value)
     return True

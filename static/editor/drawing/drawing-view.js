@@ -3,13 +3,14 @@ import { Viewport } from "../../canvas/viewport.js";
 import { attempt } from "../../lib/dialogs.js";
 import { checkbox, fill, h, isTyping } from "../../lib/dom.js";
 import { iconButton } from "../../lib/icons.js";
+import { copy, paste } from "./clipboard.js";
 import { COMMANDS, chooseTool, pressKey, TOOLS } from "./commands.js";
 import { looksOf, UNKNOWN_LOOK } from "./looks.js";
 import { picker } from "./paint-tools.js";
 import { Palette } from "./palette.js";
 import { render } from "./render.js";
-import { targetAt } from "./room-tools.js";
-import { copy, eraseSelection, paste } from "./selection.js";
+import { removeChosen, targetAt } from "./room-tools.js";
+import { eraseSelection } from "./selection.js";
 import { holds } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
@@ -104,8 +105,9 @@ export class DrawingView {
       : problem?.roll.length
         ? "Showing that roll. Esc goes back to the drawing."
         : hovered?.message;
+    const limited = selection && this.board.tool !== "select" && "Painting stays inside the selection. Esc lifts it.";
     this.#guide.className = trouble ? "complaint" : "hint";
-    fill(this.#guide, trouble || (isQuadrant ? GUIDES.quadrant : `${fits || ""} ${GUIDES.encounter}`));
+    fill(this.#guide, trouble || limited || (isQuadrant ? GUIDES.quadrant : `${fits || ""} ${GUIDES.encounter}`));
     const under = hover && `${hover.join(", ")} · ${(this.looks.get(this.board.glyphAt(hover)) ?? UNKNOWN_LOOK).label}`;
     fill(this.#status, [selection?.slice(2).join("×"), under].filter(Boolean).join(" · "));
   }
@@ -179,7 +181,7 @@ export class DrawingView {
         if (!isMine(event) || !clipboardData || (type !== "paste" && String(getSelection()))) return;
         event.preventDefault();
         attempt(() => (type === "paste" ? paste : copy)(board, clipboardData));
-        if (type === "cut") eraseSelection(board);
+        if (type === "cut") (board.selection ? eraseSelection : removeChosen)(board);
       });
     }
   }

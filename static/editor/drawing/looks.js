@@ -1,4 +1,5 @@
 import { isTable } from "../../lib/json.js";
+import { glyphsRead, rulesOf } from "./rules.js";
 import { EARTH } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Data} Data */
@@ -51,8 +52,8 @@ export function looksOf({ tiles, things, legend }, data) {
       looks.set(glyph, { ground: tiles[entry.tile]?.color ?? floor, ink, label: labelOf(entry), origin });
     }
   }
-  for (const [index, rule] of (Array.isArray(data?.vary) ? data.vary : []).entries()) {
-    for (const glyph of [rule?.glyphs ?? rule?.blocks ?? []].flat().join("")) {
+  for (const [index, rule] of rulesOf(data).entries()) {
+    for (const glyph of glyphsRead(rule)) {
       if (!looks.has(glyph))
         looks.set(glyph, { ground: "#3b2d57", ink: "#d2a8ff", label: `rule ${index + 1}, ${rule.op}`, origin: "vary" });
     }

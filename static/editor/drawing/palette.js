@@ -3,6 +3,7 @@ import { button, fill, h } from "../../lib/dom.js";
 import { isTable } from "../../lib/json.js";
 import { Draft } from "../draft.js";
 import { Form } from "../form/form.js";
+import { rulesOf, withGlyph } from "./rules.js";
 
 /** @typedef {Map<string, import("./looks.js").Look>} Looks */
 
@@ -96,11 +97,20 @@ export class Palette {
     const write = (keep) => {
       const { [glyph ?? ""]: _, ...others } = legend();
       const next = input.value;
-      if (keep && (next === " " || Object.hasOwn(others, next))) throw new Error(`The glyph '${next}' is taken.`);
+      const clashes =
+        next === " " || Object.hasOwn(others, next) || (looks.has(next) && draft.data?.grid.includes(next));
+      if (keep && next !== glyph && (clashes || (glyph && looks.has(next))))
+        throw new Error(`The glyph '${next}' is taken.`);
       const entries = keep ? { ...(next === glyph ? legend() : others), [next]: scratch.data } : others;
       const grid = keep && glyph ? draft.data?.grid.replaceAll(glyph, () => next) : draft.data?.grid;
+      const vary =
+        keep && glyph && draft.data?.vary
+          ? rulesOf(draft.data).map((rule) => withGlyph(rule, glyph, next))
+          : draft.data?.vary;
       draft.edit(
-        JSON.parse(JSON.stringify({ ...draft.data, grid, legend: Object.keys(entries).length ? entries : undefined })),
+        JSON.parse(
+          JSON.stringify({ ...draft.data, grid, vary, legend: Object.keys(entries).length ? entries : undefined }),
+        ),
       );
       if (keep) this.pick(next);
     };

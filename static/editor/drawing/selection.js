@@ -1,13 +1,10 @@
 // Selecting cells, and what can be done with them. Rooms that lie wholly inside go along.
-import { isTable } from "../../lib/json.js";
 import { between } from "./shapes.js";
-import { cut, holds, isDrawable, MOST_CELLS_A_SIDE, pasted, resized, sheetOf, textOf } from "./sheet.js";
+import { cut, drawnBox, holds, pasted, resized } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {import("./board.js").Board} Board */
 /** @typedef {import("./sheet.js").Sheet} Sheet */
-
-const OWN_FORMAT = "application/x-undercroft";
 
 /**
  * @param {Sheet} sheet
@@ -42,7 +39,7 @@ export function selectTool(board, press, group) {
  * @param {Board} board
  * @param {import("../../lib/types.js").Rect} selection
  */
-function lifted(board, selection) {
+export function lifted(board, selection) {
   const { block, rest } = cut(board.sheet, selection);
   return board.floating ?? { under: rest, block };
 }
@@ -55,8 +52,15 @@ function lifted(board, selection) {
  * @param {unknown} [group]
  * @param {import("../../lib/types.js").Data} [more]
  */
-function drop(board, floating, at, group, more) {
+export function drop(board, floating, [x, y], group, more) {
   const { under, block } = floating;
+  // What is drawn stays on the sheet; the earth around it may hang over the edge.
+  const [left, top, width, height] = drawnBox(block) ?? [0, 0, block.width, block.height];
+  /** @type {Point} */
+  const at = [
+    Math.max(-left, Math.min(x, under.width - width - left)),
+    Math.max(-top, Math.min(y, under.height - height - top)),
+  ];
   board.set({ floating, selection: [...at, block.width, block.height], room: null });
   board.commit(pasted(under, block, at), group, more);
 }
@@ -71,32 +75,35 @@ export function nudge(board, [dx, dy]) {
 }
 
 /**
- * Turns or flips the selection about its middle; without one, the whole drawing.
+ * Turns or flips the selection, or else the chosen room, about its middle; without either, the whole drawing.
  * @param {Board} board
  * @param {(sheet: Sheet) => Sheet} change
  */
 export function transform(board, change) {
-  const { selection, sheet } = board;
-  if (!selection) return board.commit(change(sheet));
-  const { under, block } = lifted(board, selection);
+  const { sheet, selection, room } = board;
+  const area = selection ?? board.chosenRoom?.rect ?? (board.isQuadrant ? null : drawnBox(sheet));
+  if (!area) return board.commit(change(sheet));
+  const { under, block } = lifted(board, area);
   const turned = change(block);
-  const [x, y] = [
-    selection[0] + Math.trunc((block.width - turned.width) / 2),
-    selection[1] + Math.trunc((block.height - turned.height) / 2),
-  ];
-  drop(board, { under, block: turned }, within(sheet, turned, [x, y]));
+  const [dx, dy] = selection || room !== null ? [block.width - turned.width, block.height - turned.height] : [0, 0];
+  drop(board, { under: roomFor(board, under, turned), block: turned }, [
+    area[0] + Math.trunc(dx / 2),
+    area[1] + Math.trunc(dy / 2),
+  ]);
+  if (!selection) board.set({ selection, floating: null, room: room === null ? null : board.sheet.rooms.length - 1 });
 }
 
 /**
+ * An encounter's canvas grows to take a block. A quadrant has its size.
+ * @param {Board} board
  * @param {Sheet} sheet
  * @param {Sheet} block
- * @param {Point} at
- * @returns {Point}
  */
-const within = (sheet, block, [x, y]) => [
-  Math.max(0, Math.min(x, sheet.width - block.width)),
-  Math.max(0, Math.min(y, sheet.height - block.height)),
-];
+export function roomFor(board, sheet, block) {
+  return board.isQuadrant
+    ? sheet
+    : resized(sheet, [Math.max(sheet.width, block.width), Math.max(sheet.height, block.height)], [0, 0]);
+}
 
 /** @param {Board} board */
 export function eraseSelection(board) {
@@ -104,55 +111,4 @@ export function eraseSelection(board) {
   const { under } = lifted(board, board.selection);
   board.set({ floating: null, room: null });
   board.commit(under);
-}
-
-/**
- * As plain text for any program, and with its legend entries and rooms for another prefab.
- * @param {Board} board
- * @param {DataTransfer} clipboard
- */
-export function copy(board, clipboard) {
-  const block = board.selection ? lifted(board, board.selection).block : board.sheet;
-  const grid = textOf(block);
-  const legend = Object.entries(board.draft.data?.legend ?? {}).filter(([glyph]) => grid.includes(glyph));
-  clipboard.setData("text/plain", grid);
-  clipboard.setData(
-    OWN_FORMAT,
-    JSON.stringify({ grid, size: [block.width, block.height], rooms: block.rooms, legend: Object.fromEntries(legend) }),
-  );
-}
-
-/**
- * Under the pointer, as a selection that can still be moved. An encounter's canvas grows to take it.
- * @param {Board} board
- * @param {DataTransfer} clipboard
- */
-export function paste(board, clipboard) {
-  const own = JSON.parse(clipboard.getData(OWN_FORMAT) || "null");
-  const text = clipboard.getData("text/plain").replaceAll("\u00a0", " ");
-  // A spreadsheet puts a tab between cells.
-  const rows = text.split(/\r?\n/).map((row) =>
-    text.includes("\t")
-      ? row
-          .split("\t")
-          .map((cell) => cell || " ")
-          .join("")
-      : row,
-  );
-  if (rows.length > MOST_CELLS_A_SIDE + 1 || rows.some((row) => row.length > MOST_CELLS_A_SIDE)) {
-    throw new Error(`That text is too large to be a drawing: no side may be over ${MOST_CELLS_A_SIDE}.`);
-  }
-  const block = isDrawable(own)
-    ? sheetOf(own.grid, own.size, board.isQuadrant ? own.rooms : [])
-    : sheetOf(rows.join("\n"));
-  if (!textOf(block) && !block.rooms.length) return;
-  let under = board.sheet;
-  if (!board.isQuadrant)
-    under = resized(under, [Math.max(under.width, block.width), Math.max(under.height, block.height)], [0, 0]);
-  const legend =
-    isTable(own?.legend) && Object.keys(own.legend).length
-      ? { legend: { ...own.legend, ...board.draft.data?.legend } }
-      : {};
-  board.set({ tool: "select" });
-  drop(board, { under, block }, within(under, block, board.hover ?? [0, 0]), undefined, legend);
 }

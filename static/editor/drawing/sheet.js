@@ -154,6 +154,21 @@ export function resized(sheet, [width, height], [dx, dy]) {
   return build(width, height, (x, y) => sheet.cells[y - dy]?.[x - dx], rooms);
 }
 
+/**
+ * The box around all that is drawn, and around each room with its ring.
+ * @param {Sheet} sheet
+ * @returns {Rect | null}
+ */
+export function drawnBox({ cells, rooms }) {
+  const points = cells.flatMap((row, y) => row.flatMap((glyph, x) => (glyph === EARTH ? [] : [[x, y]])));
+  for (const [x, y, width, height] of rooms.map(({ rect }) => rect))
+    points.push([x - 1, y - 1], [x + width, y + height]);
+  if (!points.length) return null;
+  const [xs, ys] = [0, 1].map((axis) => [...new Set(points.map((point) => point[axis]))]);
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [left, top, Math.max(...xs) - left + 1, Math.max(...ys) - top + 1];
+}
+
 /** @param {Side} side */
 export const runsAcross = (side) => side === "north" || side === "south";
 

@@ -30,6 +30,7 @@ const ITEMS = {
 /** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
 const LEADING = {
   Add: ["thing", "table", "count", "on", "near", "within"],
+  "Undercroft event": ["name", "notes", "changes", "mix", "weight", "depth"],
   Swap: ["which", "thing", "table", "chance"],
   "Undercroft recipe": [
     "name",
@@ -261,10 +262,11 @@ export class Form {
       const item = child(binding, () => key, required);
       /** @type {(text: string, group: unknown) => void} */
       const rename = (text, group) => {
-        const [from, to] = [key, ordered ? markGlyph(text) : text];
-        const taken = to !== from && Object.hasOwn(table(), to);
-        keyInput.classList.toggle("taken", taken);
-        if (taken) return;
+        const from = key;
+        // A name that is taken must not swallow its owner, so it is kept under a free one, which is then shown.
+        let to = ordered ? markGlyph(text) : text;
+        for (let number = 2; to !== from && Object.hasOwn(table(), to); number++) to = `${text}-${number}`;
+        keyInput.classList.toggle("taken", unmarkGlyph(to) !== text);
         key = to;
         binding.set(
           Object.fromEntries(Object.entries(table()).map(([each, value]) => [each === from ? to : each, value])),
@@ -277,6 +279,10 @@ export class Form {
         maxlength: isGlyph && 1,
       };
       const keyInput = textInput(unmarkGlyph(key), rename, props, offers);
+      keyInput.addEventListener("focusout", ({ target }) => {
+        Object.assign(target ?? {}, { value: unmarkGlyph(key) });
+        keyInput.classList.remove("taken");
+      });
       return this.#row(item, keyInput, this.#value(valueSchema, item, `${labelOf(name)} value`, true));
     });
     const add = () => (Object.hasOwn(table(), "") ? table() : { ...table(), "": blank(valueSchema, root) });

@@ -10,7 +10,7 @@ from pydantic import Field
 from undercroft.analysis.inspection import inspect_file, suggest_links
 from undercroft.formats.picture import difference_picture, png
 from undercroft.library.snapshot import draft_source
-from undercroft.store.merging import merged_text
+from undercroft.store.merging import merged_text, with_exact_integers
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.level_request import Body
 
@@ -40,7 +40,7 @@ class Comparison(Body):
 def inspect_draft(workspace: TheWorkspace, body: Draft) -> Response:
     """A draft's problems; for a drawing also its walls and tunnels, and what fits the given room or link."""
     library = workspace.drafted({body.ref: body.draft})
-    return json_response(inspect_file(library, library.source(body.ref), body.room, body.link))
+    return json_response(inspect_file(library, workspace.snapshot(), body.ref, body.room, body.link))
 
 
 @router.post("/links")
@@ -55,7 +55,7 @@ def convert_draft(body: Conversion) -> Response:
     """A file as both `text` and `data`. `data` is null if the text is not TOML."""
     source = draft_source(body.ref, body.text)
     if body.data is not None:
-        source = draft_source(body.ref, merged_text(source, body.data))
+        source = draft_source(body.ref, merged_text(source, with_exact_integers(source.parsed.data, body.data)))
     return json_response({"text": source.text, "data": source.json_data})
 
 

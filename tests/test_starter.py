@@ -1,0 +1,97 @@
+"""The starter library, and the seed catalogue."""
+
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from tests.support import catalogue
+from tests.support.libraries import placed
+from tests.support.rules import broken_rules, replay
+from undercroft.library.palette import Roles
+
+
+def prefabs(starter, folder):
+    snapshot = starter._snapshot
+    return [snapshot.prefab(source, snapshot.palette(Roles())) for source in snapshot.folder(folder).values()]
+
+
+def test_check_is_silent(starter):
+    assert starter.check() == []
+
+
+def test_the_quadrants_come_in_sets_and_have_rooms_loops_and_secrets(starter):
+    quadrants = prefabs(starter, "quadrants")
+    assert (len(quadrants), len({each.spec.set for each in quadrants})) == (56, 8)
+    assert len({each.name for each in quadrants}) == 56
+    for each in quadrants:
+        drawing = each.drawing
+        assert each.size == 50
+        assert each.spec.notes.lower().startswith(f"{each.spec.set} set:"), each.id
+        assert 4 <= len(each.rooms) <= 8
+        assert 2 * sum(len(room.links) > 1 for room in each.rooms) >= len(each.rooms)
+        assert drawing.maybe(lambda meaning: meaning.hidden), each.id
+        assert drawing.varying, each.id
+        # A loop goes around something: here, solid ground of more than a pillar's size that the edge does not reach.
+        bits = drawing.bits
+        inner = bits.rect(each.box.grown(-1))
+        islands = [part for part in bits.regions(bits.everything & ~drawing.maybe_open) if not part & ~inner]
+        assert max(part.bit_count() for part in islands) >= 12, each.id
+
+
+def test_no_two_quadrants_are_much_alike(starter):
+    masks = {}
+    for each in prefabs(starter, "quadrants"):
+        masks[each.id] = np.zeros((50, 50), dtype=bool)
+        masks[each.id][tuple(np.array(each.drawing.bits.cells(each.drawing.maybe_open)).T[::-1])] = True
+    overlaps = [(a & c).sum() / (a | c).sum() for a, b in combinations(masks.values(), 2) for c in (b, b[::-1, ::-1].T)]
+    assert max(overlaps) <= 0.7
+
+
+@pytest.mark.parametrize("first", range(0, 10_000, 2500))
+def test_ten_thousand_seeds_break_no_rule(starter, first):
+    for seed in range(first, first + 2500):
+        level = starter.generate("garrison", seed, seed % 10 + 1, strict=True).to_dict()
+        assert broken_rules(level, ["installer"]) == [], seed
+        assert any(thing["id"] == "access-terminal" for thing in level["things"]), seed
+
+
+def test_a_thousand_runs_hold_every_encounter_in_about_the_mix(starter):
+    encounters = {each.id: each.spec for each in prefabs(starter, "encounters")}
+    seen, mix, events, holding = Counter(), Counter(), Counter(), Counter()
+    for seed in range(1000):
+        in_run = Counter()
+        for level in starter.run("garrison", seed).to_dict()["levels"]:
+            in_run.update(each["id"] for each in placed(level))
+            mix.update(each["category"] for each in placed(level) if not each["required"])
+            events.update(event["id"] for event in level["events"])
+            things = Counter(thing["id"] for thing in level["things"])
+            holding.update([*things, f"{things['installer']} installers"])
+        assert all(count <= (encounters[name].max_per_run or count) for name, count in in_run.items())
+        seen += in_run
+    assert (len(encounters), set(seen), len(events)) == (60, set(encounters), 6)
+    wanted = {"fluff": 3, "reward": 40, "risk-reward": 55, "danger": 3}
+    assert {name: 100 * count / mix.total() for name, count in mix.items()} == pytest.approx(wanted, abs=5)
+    assert (holding["0 installers"], holding["access-terminal"]) == (0, 10_000)
+    assert 1000 < holding["2 installers"] < 3000
+    assert 8000 < holding["phase-generator"] < 9500
+    assert all(
+        holding[each] > 200 for each in ("registry-terminal", "loop-hatch", "patrol-terminal", "deserter", "lever")
+    )
+
+
+@pytest.mark.parametrize("event", ["cave-in", "evacuation", "infestation", "lockdown", "mutiny", "phase-collapse"])
+def test_each_event_does_something_and_keeps_the_rules(starter, event):
+    for seed in range(30):
+        level = starter.generate("garrison", seed, 5, trace=True, force={"prefab": f"events/{event}"}).to_dict()
+        assert broken_rules(level, ["installer"]) == []
+        assert replay(level) == (level["rows"], level["things"])
+        assert any(
+            step["things"] or step["removed"] or step["patches"] for step in level["trace"] if step["step"] == "change"
+        )
+
+
+def test_no_seed_has_changed_unnoticed():
+    """If the starter library was edited, run scripts/refresh. If the engine was, raise its number first."""
+    assert catalogue.current() == catalogue.committed()
