@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from pathlib import Path
 from statistics import median, quantiles
+from time import sleep
 from typing import Any
 
 from playwright.sync_api import sync_playwright
@@ -20,6 +21,8 @@ STROKES = 60
 WARM_UP = 6
 LARGE_LIBRARY = 400
 TARGET_MS = 100
+QUIET_SECONDS = 0.25
+"""The driver keeps still for this long after a stroke, so that it does not take a core from what it times."""
 Cell = tuple[int, int]
 CASES: dict[str, tuple[str, list[Cell]]] = {
     "quadrant": ("quadrants/ring-cistern", [(24, 29), (25, 29), (26, 29), (27, 29)]),
@@ -65,6 +68,7 @@ def time_strokes(bench: Any, ref: str, cells: list[Cell]) -> tuple[list[float], 
         for position in positions[1:]:
             page.mouse.move(*position)
         page.mouse.up()
+        sleep(QUIET_SECONDS)
         digests.add(bench.digest())
         delays.append(page.evaluate("latest"))
         # A name of its own makes the next drafts new to the server, so that no cache answers for it.
@@ -99,6 +103,7 @@ def main() -> None:
                     report.figure("  painted cell p95 (ms)", quantiles(paints, n=20)[-1])
             if library == "starter":
                 enlarge(folder)
+                sleep(2.5)  # Files this fresh are read again on every look, as no designer's 400 would be.
     report.finish()
 
 

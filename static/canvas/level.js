@@ -17,15 +17,11 @@ export const TEXTURED_ZOOM = 14;
  */
 export function drawLevel(painter, level, { rows, things } = level) {
   const [x0, y0, x1, y1] = painter.visible(level.width, level.height);
-  painter.fill([0, 0, level.width, level.height], level.tiles[level.roles.earth].color);
-  for (let y = y0; y < y1; y++) {
-    const row = rows[y];
-    for (let x = x0, end = x0; x < x1; x = end) {
-      while (end < x1 && row[end] === row[x]) end++;
-      if (row[x] !== level.roles.earth) painter.fill([x, y, end - x, 1], level.tiles[row[x]].color);
-    }
-    for (let x = x0; x < x1 && painter.zoom >= TEXTURED_ZOOM; x++) {
-      if (row[x] !== level.roles.earth) painter.glyph([x, y], row[x], inkOn(level.tiles[row[x]].color));
+  painter.cells(rows, (glyph) => level.tiles[glyph].color);
+  for (let y = y0; y < y1 && painter.zoom >= TEXTURED_ZOOM; y++) {
+    for (let x = x0; x < x1; x++) {
+      const glyph = rows[y][x];
+      if (glyph !== level.roles.earth) painter.glyph([x, y], glyph, inkOn(level.tiles[glyph].color));
     }
   }
   for (const { at, glyph, color } of things.toReversed()) {

@@ -2,6 +2,7 @@
 /** @typedef {import("../lib/types.js").Rect} Rect */
 
 export const BACKDROP = "#0b0e14";
+const SCRATCH = new OffscreenCanvas(1, 1);
 const MONOSPACE = 'ui-monospace, "Cascadia Mono", "DejaVu Sans Mono", Menlo, Consolas, monospace';
 
 /** Draws in cells. Every edge is rounded to a device pixel, so the picture is sharp at any zoom. */
@@ -62,6 +63,30 @@ export class Painter {
     context.globalAlpha = alpha;
     context.fillRect(this.x(x), this.y(y), this.x(x + width) - this.x(x), this.y(y + height) - this.y(y));
     context.globalAlpha = 1;
+  }
+
+  /**
+   * A grid of glyphs as colours. It is drawn at a pixel a cell and scaled, which is many times faster than cell by cell.
+   * @param {ArrayLike<string>[]} rows
+   * @param {(glyph: string) => string} colorOf as #rrggbb
+   */
+  cells(rows, colorOf) {
+    const [x0, y0, x1, y1] = this.visible(rows[0].length, rows.length);
+    const [width, height] = [x1 - x0, y1 - y0];
+    if (width <= 0 || height <= 0) return;
+    const image = new ImageData(width, height);
+    const pixels = new DataView(image.data.buffer);
+    for (let y = y0, at = 0, last = "", pixel = 0; y < y1; y++) {
+      for (let x = x0; x < x1; x++, at += 4) {
+        const glyph = rows[y][x];
+        if (glyph !== last) pixel = Number.parseInt(colorOf(glyph).slice(1), 16) * 256 + 255;
+        last = glyph;
+        pixels.setUint32(at, pixel);
+      }
+    }
+    Object.assign(SCRATCH, { width, height }).getContext("2d")?.putImageData(image, 0, 0);
+    this.context.imageSmoothingEnabled = false;
+    this.context.drawImage(SCRATCH, this.x(x0), this.y(y0), this.x(x1) - this.x(x0), this.y(y1) - this.y(y0));
   }
 
   /**

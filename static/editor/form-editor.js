@@ -6,6 +6,7 @@ export class FormEditor {
   label = "Form";
   side = null;
   focus = {};
+  needsInspectionAtOnce = false;
 
   /**
    * @param {import("./draft.js").Draft} draft

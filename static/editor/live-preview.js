@@ -14,6 +14,7 @@ import { share } from "../preview/sharing.js";
 /** @typedef {{encounter: string, room: string, link?: string}} Trial An encounter to try in a room of the draft. */
 
 const ROOMS_SHOWN = 4;
+const CLOSE_UP_MARGIN = 12;
 
 /** One level of the preview, whole or close on the forced encounter. */
 class Pane {
@@ -170,7 +171,7 @@ export class LivePreview {
     }
     const seeds = this.panes.map((_, index) => seedAfter(this.#seed, index));
     /** @type {import("../lib/types.js").Outcome[]} */
-    const outcomes = (await post("levels", { ...request, seeds })).items;
+    const outcomes = (await post("levels", { ...request, seeds, margin: forced && CLOSE_UP_MARGIN })).items;
     return { request, outcomes, forced };
   }
 

@@ -26,12 +26,15 @@ const SHORTCUTS = [
   ["Ctrl Y", "Redo (or Ctrl Shift Z)"],
 ];
 
+const INSPECT_MS = 300;
 const app = byId("app");
 const ref = app.dataset.ref ?? "";
 const folder = FOLDERS[ref.split("/")[0]];
 
 class EditorPage {
   #banner = h("div", { class: "banner", role: "status" });
+  #following = false;
+  #inspectedAt = 0;
   #state = h("small", { class: "state", role: "status" });
 
   /**
@@ -115,8 +118,7 @@ class EditorPage {
     draft.onChange((by) => {
       this.#showState();
       if (by === draft) return;
-      this.preview.refresh();
-      this.inspect();
+      this.#follow();
     });
     addEventListener("keydown", (event) => {
       if (document.querySelector("dialog")) return;
@@ -146,6 +148,25 @@ class EditorPage {
         (error) => toast(messageOf(error), { failed: true }),
       ),
     );
+  }
+
+  /** The preview has the server to itself. Problems follow when it is done, or now and then during a long drag. */
+  #follow() {
+    const inspect = () => {
+      this.#inspectedAt = performance.now();
+      this.inspect();
+    };
+    const urgent =
+      this.editor.needsInspectionAtOnce || (this.#following && performance.now() - this.#inspectedAt > INSPECT_MS);
+    if (urgent) inspect();
+    if (this.#following) return void this.preview.refresh();
+    this.#following = true;
+    this.#inspectedAt = performance.now();
+    this.problems.element.setAttribute("aria-busy", "true");
+    this.preview.refresh().then(() => {
+      this.#following = false;
+      inspect();
+    });
   }
 
   #save() {

@@ -62,6 +62,11 @@ export class PrefabEditor {
     return isDrawable(this.board.draft.data);
   }
 
+  /** A tunnel that is being dragged is drawn from the server's answer. */
+  get needsInspectionAtOnce() {
+    return this.board.link !== null || this.board.tool === "room";
+  }
+
   /** The room and link to ask the server about. */
   get focus() {
     return { room: this.board.room, link: this.board.link };

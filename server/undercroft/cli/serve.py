@@ -1,3 +1,4 @@
+import gc
 import socket
 import threading
 import webbrowser
@@ -24,6 +25,7 @@ def serve(
     """Run the workbench and the REST API."""
     import uvicorn
 
+    from undercroft.analysis.check import check_library
     from undercroft.web.app import create_app
     from undercroft.web.guards import is_loopback
 
@@ -34,7 +36,11 @@ def serve(
         require_library(folder)
         exposed = not is_loopback(listener.getsockname()[0])
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        config = uvicorn.Config(create_app(folder, exposed=exposed), log_level="warning", timeout_graceful_shutdown=2)
+        app = create_app(folder, exposed=exposed)
+        # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
+        check_library(app.state.workspace.snapshot())
+        gc.freeze()
+        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
         note(f"Serving {folder} at {url} (Ctrl+C stops it)")
         if exposed:
             note("Other machines can read the library and generate from it. Only this one can change it.")

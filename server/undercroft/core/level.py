@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
@@ -229,3 +229,14 @@ class Run:
 
     def to_dict(self) -> dict[str, Any]:
         return {"seed": self.seed, "levels": [level.to_dict() for level in self.levels]}
+
+
+def close_up(level: Level, margin: int) -> Level:
+    """With only the things near its first encounter, which are most of a level's size. Its digest is the whole's."""
+    first = next((each for each in level._placements if each.prefab.startswith("encounters/")), None)
+    if first is None:
+        return level
+    window = first.rect.grown(margin)
+    part = replace(level, _things=[thing for thing in level._things if window.holds(thing.at)])
+    vars(part)["digest"] = level.digest
+    return part

@@ -44,6 +44,8 @@ class Plan(Generic[P]):
     @cached_property
     def errors(self) -> dict[str, list[Problem]]:
         """The library's, and those of prefabs that break only under this plan's roles."""
+        if self.library.is_read_by_a_recipe(self.params.tags, self.palette):
+            return self.library.errors
         errors = dict(self.library.errors)
         for source in self.library.sources.values():
             spec = source.parsed.model
@@ -107,12 +109,13 @@ class Plan(Generic[P]):
     def _pool(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Any]:
         def gather() -> Pool[Prefab]:
             pool: Pool[Prefab] = Pool([], [])
+            progress = self.progress(depth)
             for source in self.library.folder(folder).values():
                 if rejection := self.exclusion(source, depth, flags):
                     pool.excluded.append(rejection)
                 else:
-                    prefab = self.compiled(source)
-                    pool.entrants.append((prefab.race_key, slide(prefab.spec.weight, self.progress(depth)), prefab))
+                    prefab = self._compiled[source]
+                    pool.entrants.append((prefab.race_key, slide(prefab.spec.weight, progress), prefab))
             return pool
 
         pool: Pool[Any] = self.derived.get((folder, depth, flags), gather)

@@ -10,7 +10,7 @@ from undercroft.core.problems import ContentError, Problem, RequestError, did_yo
 from undercroft.library.encounter import Encounter
 from undercroft.library.event_schema import EventFile
 from undercroft.library.events import event_errors
-from undercroft.library.ids import KEYED_FOLDERS, MANIFEST, checked_ref
+from undercroft.library.ids import MANIFEST, checked_ref
 from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
@@ -153,12 +153,14 @@ class Snapshot:
 
     def prefab(self, source: Source, palette: Palette) -> Prefab | None:
         """The compiled file, whatever its problems; None if it is no well-formed prefab."""
-        spec = source.parsed.model
-        prefab: Prefab | None = None
-        if isinstance(spec, QuadrantFile):
-            prefab = source.derived.get(palette.fingerprint, lambda: Quadrant(source, spec, palette))
-        elif isinstance(spec, EncounterFile):
-            prefab = source.derived.get(palette.fingerprint, lambda: Encounter(source, spec, palette))
+
+        def compile_it() -> Prefab | None:
+            spec = source.parsed.model
+            if isinstance(spec, QuadrantFile):
+                return Quadrant(source, spec, palette)
+            return Encounter(source, spec, palette) if isinstance(spec, EncounterFile) else None
+
+        prefab: Prefab | None = source.derived.get(palette.fingerprint, compile_it)
         return prefab
 
     def readable_prefab(self, source: Source) -> Prefab | None:
@@ -192,14 +194,29 @@ class Snapshot:
         return [*found, *self._key_errors(source)]
 
     def prefab_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
+        found: list[Problem] = source.derived.get(self._setting, lambda: self._drawing_errors(source, spec))
+        return found + self._key_errors(source) if spec.key else found
+
+    def is_read_by_a_recipe(self, tags: list[str], palette: Palette) -> bool:
+        """If so, `errors` has all that a generator with these would find."""
+        return any(recipe.tags == tags and known is palette for recipe, known in self._recipe_palettes)
+
+    @cached_property
+    def _setting(self) -> str:
+        """All that a prefab's errors depend on outside its file. While it is the same, they are not sought again."""
+        manifest = self.sources[MANIFEST].meaning if self.manifest else None
+        return repr(
+            (manifest, [(recipe.tags, recipe.roles) for recipe in self.recipes.values()], [*self.folder("tables")])
+        )
+
+    def _drawing_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
         if self.manifest is None:
             return []
         palettes = self.palettes_for(spec)
         if not palettes:
             _, message, fix = next(role_faults(self.manifest, Roles()))
             return [source.error("missing-role", f"The grid cannot be read. {message}", fix, key=("grid",))]
-        found = [problem for palette in palettes for problem in self.errors_under(source, palette)]
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(problem for palette in palettes for problem in self.errors_under(source, palette)))
 
     def errors_under(self, source: Source, palette: Palette) -> list[Problem]:
         """The errors of a well-formed prefab when it is read with this palette."""
@@ -215,12 +232,16 @@ class Snapshot:
                 message = f"The shared glyph '{glyph}' draws from '{table}', and there is no such table."
                 cells = prefab.drawing.cells_that_may_be(glyph)
                 found.append(source.error("unknown-table", message, "Correct it in library.toml.", cells=cells))
-        return found + self._key_errors(source)
+        return found
 
     def _key_errors(self, source: Source) -> list[Problem]:
+        """Of files that claim one key, the one with that id keeps it, or else the first."""
         key = self.key_of(source.ref)
-        owner = self._key_owners.get((source.folder, key), source)
-        if owner is source or source.parsed.model is None:
+        if key == source.id:
+            return []
+        rivals = self._key_claims[source.folder, key]
+        owner = next((rival for rival in rivals if rival.id == key), rivals[0])
+        if owner is source:
             return []
         message = f"Its key, '{key}', is also that of {owner.path}, so they would share their draws."
         return [source.error("duplicate-key", message, "Give it a `key` of its own.", key=("key",))]
@@ -238,15 +259,12 @@ class Snapshot:
         return [(recipe, palette) for recipe, palette in pairs if palette]
 
     @cached_property
-    def _key_owners(self) -> dict[tuple[str, str], Source]:
-        """Of files that claim one key, the one with that id keeps it, or else the first."""
-        owners: dict[tuple[str, str], Source] = {}
-        for folder in KEYED_FOLDERS:
-            for source in self.folder(folder).values():
-                key = self.key_of(source.ref)
-                if source.parsed.model and (key == source.id or (folder, key) not in owners):
-                    owners[folder, key] = source
-        return owners
+    def _key_claims(self) -> dict[tuple[str, str], list[Source]]:
+        claims: dict[tuple[str, str], list[Source]] = {}
+        for source in self.sources.values():
+            if source.parsed.model:
+                claims.setdefault((source.folder, self.key_of(source.ref)), []).append(source)
+        return claims
 
     def _manifest_errors(self) -> Iterator[Problem]:
         source = self.sources.get(MANIFEST)

@@ -36,6 +36,7 @@ class Workspace:
         database = Database(self._private / "store.sqlite", self.lock)
         self.history, self.snapshots, self.shares = History(database), Snapshots(database), Shares(database)
         self._seen: Snapshot | None = None
+        self._watched = False
         self._drafted: Memo[Snapshot] = Memo(8)
 
     def snapshot(self) -> Snapshot:
@@ -50,11 +51,17 @@ class Workspace:
             self._seen = library
         return library
 
-    def drafted(self, drafts: Mapping[str, Draft], pinned: str | None = None) -> Snapshot:
-        """With unsaved files laid over it. An editor asks several things of one draft, so the last few are kept."""
+    def recent(self) -> Snapshot:
+        """The folder as the watcher last saw it. An editor's stream of drafts need not look at every file each time."""
+        return self._seen if self._seen and self._watched else self.snapshot()
+
+    def pinned(self, library_hash: str | None) -> Snapshot:
+        """The stored snapshot with that hash; without one, the folder."""
         library = self.snapshot()
-        if pinned is not None and pinned != library.hash:
-            library = self.snapshots.get(pinned)
+        return library if library_hash in (None, library.hash) else self.snapshots.get(library_hash)
+
+    def drafted(self, library: Snapshot, drafts: Mapping[str, Draft]) -> Snapshot:
+        """With unsaved files laid over it. An editor asks several things of one draft, so the last few are kept."""
         if not drafts:
             return library
         return self._drafted.get((library, json.dumps(drafts)), lambda: library.with_drafts(drafts))
@@ -98,8 +105,10 @@ class Workspace:
         self.snapshot()
         thread = Thread(target=watch, name="library-watcher", daemon=True)
         thread.start()
+        self._watched = True
         try:
             yield
         finally:
+            self._watched = False
             stop.set()
             thread.join()

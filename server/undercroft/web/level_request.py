@@ -28,7 +28,7 @@ class RunRequest(Body):
     )
 
     def snapshot(self, workspace: Workspace) -> Snapshot:
-        return workspace.drafted(self.drafts, self.library or None)
+        return workspace.drafted(workspace.pinned(self.library or None), self.drafts)
 
     def all_options(self) -> dict[str, Any]:
         return {**self.options, **parse_settings(self.set)}

@@ -101,8 +101,9 @@ export class Board {
   commit(sheet, group, more = {}) {
     const data = this.draft.data;
     if (!data) return;
-    const same = sheet.cells === this.sheet.cells || textOf(sheet) === textOf(this.sheet);
-    const next = { ...data, grid: same ? data.grid : textOf(sheet), ...more };
+    const grid = textOf(sheet);
+    const same = grid === textOf(this.sheet);
+    const next = { ...data, grid: same ? data.grid : grid, ...more };
     if (this.isQuadrant)
       Object.assign(next, { rooms: sheet.rooms.length ? sheet.rooms : data.rooms?.length === 0 ? [] : undefined });
     const resizes = !this.isQuadrant && (sheet.width !== this.sheet.width || sheet.height !== this.sheet.height);
@@ -123,10 +124,14 @@ export class Board {
   #read() {
     const { data, canvas } = this.draft.now;
     if (!data || !isDrawable(data)) return;
+    if (this.isQuadrant) {
+      this.sheet = sheetOf(data.grid, [this.size, this.size], data.rooms ?? []);
+      return;
+    }
     const drawn = sheetOf(data.grid);
     const roomy = /** @type {Point} */ (
       [drawn.width, drawn.height].map((side, axis) => Math.max(side + 3, LEAST_CANVAS[axis]))
     );
-    this.sheet = sheetOf(data.grid, this.isQuadrant ? [this.size, this.size] : (canvas ?? roomy), data.rooms ?? []);
+    this.sheet = sheetOf(data.grid, canvas ?? roomy);
   }
 }

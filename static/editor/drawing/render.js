@@ -21,13 +21,12 @@ const SEVERITY = { error: "#ff5c57", warning: "#f0a040" };
 export function render(painter, board, looks, wallColor) {
   const { sheet, inspection, problem } = board;
   const [width, height] = board.isQuadrant ? [board.size, board.size] : [sheet.width, sheet.height];
-  painter.fill([0, 0, width, height], looks.get(EARTH)?.ground ?? "#000000");
+  drawCells(painter, problem?.roll.length ? sheetOf(problem.roll.join("\n"), [width, height]) : sheet, looks);
   for (const [x, y] of inspection.walls ?? []) {
     if (board.glyphAt([x, y]) !== EARTH) continue;
     // Inset, so that they read as neither drawn wall nor floor.
     painter.fill([x + 0.12, y + 0.12, 0.76, 0.76], wallColor, 0.62);
   }
-  drawCells(painter, problem?.roll.length ? sheetOf(problem.roll.join("\n")) : sheet, looks);
   if (painter.zoom >= 7) painter.gridLines(width, height, "#ffffff0d");
   painter.outline([0, 0, width, height], "#ffffff30");
   if (board.isQuadrant) drawQuadrant(painter, board);
@@ -55,12 +54,12 @@ export function render(painter, board, looks, wallColor) {
  */
 function drawCells(painter, { width, height, cells }, looks) {
   const [x0, y0, x1, y1] = painter.visible(width, height);
+  painter.cells(cells, (glyph) => (looks.get(glyph) ?? UNKNOWN_LOOK).ground);
   for (let y = y0; y < y1; y++) {
     for (let x = x0; x < x1; x++) {
       const glyph = cells[y][x];
       if (glyph === EARTH) continue;
       const { ground, ink } = looks.get(glyph) ?? UNKNOWN_LOOK;
-      painter.fill([x, y], ground);
       if (ink) drawMark(painter, [x, y], glyph, ink);
       else if (painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph, inkOn(ground));
     }

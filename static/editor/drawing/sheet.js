@@ -37,9 +37,9 @@ export function isDrawable(data) {
  */
 export function sheetOf(text, [leastWidth, leastHeight] = [1, 1], rooms = []) {
   const rows = text
-    .replace(/\s+$/, "")
-    .split(/\r?\n/)
-    .map((row) => [...row.replace(/[ \t]+$/, "")]);
+    .trimEnd()
+    .split("\n")
+    .map((row) => [...row.trimEnd()]);
   const width = Math.max(leastWidth, ...rows.map((row) => row.length));
   const height = Math.max(leastHeight, rows.length);
   return build(width, height, (x, y) => rows[y]?.[x], rooms);
@@ -47,9 +47,11 @@ export function sheetOf(text, [leastWidth, leastHeight] = [1, 1], rooms = []) {
 
 /** @param {Sheet} sheet */
 export function textOf({ cells }) {
-  return `${cells.map((row) => row.join("").replace(/ +$/, "")).join("\n")}\n`
-    .replace(/\n+$/, "\n")
-    .replace(/^\n$/, "");
+  const rows = cells.map((row) => row.slice(0, row.findLastIndex((glyph) => glyph !== EARTH) + 1).join(""));
+  return rows
+    .slice(0, rows.findLastIndex(Boolean) + 1)
+    .map((row) => `${row}\n`)
+    .join("");
 }
 
 /**
@@ -60,9 +62,12 @@ export function textOf({ cells }) {
  * @returns {Sheet}
  */
 function build(width, height, glyphAt, rooms) {
-  const cells = Array.from({ length: height }, (_, y) =>
-    Array.from({ length: width }, (_, x) => glyphAt(x, y) ?? EARTH),
-  );
+  const cells = [];
+  for (let y = 0; y < height; y++) {
+    const row = [];
+    for (let x = 0; x < width; x++) row.push(glyphAt(x, y) ?? EARTH);
+    cells.push(row);
+  }
   return { width, height, cells, rooms };
 }
 

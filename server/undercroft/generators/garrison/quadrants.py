@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from undercroft.core.level import Placement
@@ -10,7 +11,7 @@ from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.generators.build import Build, forced_prefab
 from undercroft.generators.contents import stamp
 from undercroft.generators.encounters.required import Need, forced_encounter
-from undercroft.generators.encounters.sites import fit
+from undercroft.generators.encounters.sites import fit, sites_holding
 from undercroft.generators.garrison.freshness import freshest_first
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
@@ -101,15 +102,16 @@ def _forced(build: Build[GarrisonParams], runners: Sequence[Quadrant]) -> list[Q
     encounter = forced_encounter(build)
     if encounter is None or "/" in (force.room or ""):
         return []
-    return [
+    holders = (
         quadrant
         for quadrant in runners
         if any(
             force.room in (None, site.id.removeprefix("sw/"))
             and any(force.link in (None, site.approaches[link.approach].id) for link in fit(encounter, site).links)
-            for site in lay_out(quadrant, "sw", False).sites
+            for site in sites_holding(encounter, lay_out(quadrant, "sw", False).sites)
         )
-    ]
+    )
+    return list(islice(holders, 3))  # Two spares, in case a quadrant's rolls all fail.
 
 
 def _excluded(build: Build[GarrisonParams]) -> list[Rejection]:

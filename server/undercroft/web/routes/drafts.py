@@ -39,14 +39,15 @@ class Comparison(Body):
 @router.post("/inspect")
 def inspect_draft(workspace: TheWorkspace, body: Draft) -> Response:
     """A draft's problems; for a drawing also its walls and tunnels, and what fits the given room or link."""
-    library = workspace.drafted({body.ref: body.draft})
-    return json_response(inspect_file(library, workspace.snapshot(), body.ref, body.room, body.link))
+    saved = workspace.snapshot()
+    library = workspace.drafted(saved, {body.ref: body.draft})
+    return json_response(inspect_file(library, saved, body.ref, body.room, body.link))
 
 
 @router.post("/links")
 def list_valid_links(workspace: TheWorkspace, body: Draft) -> Response:
     """The valid links that a quadrant's `room` could have and has not."""
-    library = workspace.drafted({body.ref: body.draft})
+    library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
     return listing(suggest_links(library, library.source(body.ref), body.room))
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, StrictInt, StrictStr
 
 from undercroft.analysis.explain import explain_absence, explain_cell
 from undercroft.analysis.routes import route_figures
+from undercroft.core.level import close_up
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.formats import level_schema
 from undercroft.formats.export import MEDIA_TYPES, Format, export
@@ -32,6 +33,9 @@ class ExportRunRequest(RunRequest):
 
 class BatchRequest(LevelRequest):
     seeds: list[StrictStr | StrictInt] = Field(max_length=MAX_BATCH)
+    margin: int | None = Field(
+        default=None, ge=0, description="For a close-up: list only the things this near to the first encounter."
+    )
 
 
 class ExplainRequest(LevelRequest):
@@ -100,11 +104,13 @@ def post_routes(workspace: TheWorkspace, request: LevelRequest) -> Response:
 @router.post("/levels")
 def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
     """A level for each of several seeds. One that fails is `{"seed", "error", "code"}`."""
-    library = request.snapshot(workspace)
+    live = request.drafts and not request.library
+    library = workspace.drafted(workspace.recent(), request.drafts) if live else request.snapshot(workspace)
     items = []
     for seed in request.seeds:
         try:
-            items.append(request.generate(library, seed=seed).to_dict())
+            level = request.generate(library, seed=seed)
+            items.append((level if request.margin is None else close_up(level, request.margin)).to_dict())
         except ContentError as error:
             items.append({"seed": str(seed), "error": str(error), "code": error.code})
     return listing(items)
