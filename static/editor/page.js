@@ -26,15 +26,16 @@ const SHORTCUTS = [
   ["Ctrl Y", "Redo (or Ctrl Shift Z)"],
 ];
 
-const INSPECT_MS = 300;
+const PAUSE_MS = 30;
+const LONGEST_WAIT_MS = 300;
 const app = byId("app");
 const ref = app.dataset.ref ?? "";
 const folder = FOLDERS[ref.split("/")[0]];
 
 class EditorPage {
   #banner = h("div", { class: "banner", role: "status" });
-  #following = false;
-  #inspectedAt = 0;
+  /** @type {number | null} When the oldest edit that has not been inspected was made. */
+  #waitingSince = null;
   #state = h("small", { class: "state", role: "status" });
 
   /**
@@ -150,23 +151,21 @@ class EditorPage {
     );
   }
 
-  /** The preview has the server to itself. Problems follow when it is done, or now and then during a long drag. */
-  #follow() {
-    const inspect = () => {
-      this.#inspectedAt = performance.now();
-      this.inspect();
-    };
-    const urgent =
-      this.editor.needsInspectionAtOnce || (this.#following && performance.now() - this.#inspectedAt > INSPECT_MS);
-    if (urgent) inspect();
-    if (this.#following) return void this.preview.refresh();
-    this.#following = true;
-    this.#inspectedAt = performance.now();
+  /** The preview has the server to itself. Problems follow at the first pause, or now and then during a long drag. */
+  async #follow() {
+    const version = this.draft.now;
+    this.#waitingSince ??= performance.now();
     this.problems.element.setAttribute("aria-busy", "true");
-    this.preview.refresh().then(() => {
-      this.#following = false;
-      inspect();
-    });
+    if (this.editor.needsInspectionAtOnce || performance.now() - this.#waitingSince > LONGEST_WAIT_MS)
+      this.#inspectNow();
+    await this.preview.refresh();
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    if (version === this.draft.now && this.#waitingSince !== null) this.#inspectNow();
+  }
+
+  #inspectNow() {
+    this.#waitingSince = null;
+    this.inspect();
   }
 
   #save() {

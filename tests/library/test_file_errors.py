@@ -163,6 +163,8 @@ def test_a_prefab_that_no_roll_saves_is_an_error_that_shows_a_roll():
         ('category = "a"\ngrid = "."', "bad-format", 1, "format = 1"),
         ("# new\nformat = 2\nfuture = true", "newer-format", 2, "Upgrade"),
         ("format = 1\ngrid = '''\n...\n", "bad-toml", 3, "cut short"),
+        ("format =\xa01", "bad-toml", 1, "no-break space"),
+        ("```toml\nformat = 1\n```", "bad-toml", 1, "Delete the ```"),
         ("format = 1\nname = \u201cx\u201d", "bad-toml", 2, "straight quotes"),
         ("format = 1\ngrid = '''\n<<<<<<< HEAD\n.\n=======\n>>>>>>> b\n'''", "merge-conflict", 3, "conflict"),
         ("format = 1\na = " + "[" * 2000, "bad-toml", 2, "nests"),

@@ -8,7 +8,14 @@ import sys
 from contextlib import contextmanager
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-QUIET_FLAGS = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Without a graphics card, Chromium would otherwise emulate one, at the cost of a whole core.
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @contextmanager
@@ -30,4 +37,4 @@ def serving(folder, port=0, command=(sys.executable, "-m", "undercroft")):
 def launch_chromium(playwright):
     """The one in $CHROMIUM or on the PATH, else Playwright's own."""
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-    return playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=FLAGS)

@@ -203,7 +203,7 @@ class Snapshot:
 
     @cached_property
     def _setting(self) -> str:
-        """All that a prefab's errors depend on outside its file. While it is the same, they are not sought again."""
+        """All that a prefab's errors depend on outside its file, and so the key that they are cached by."""
         manifest = self.sources[MANIFEST].meaning if self.manifest else None
         return repr(
             (manifest, [(recipe.tags, recipe.roles) for recipe in self.recipes.values()], [*self.folder("tables")])

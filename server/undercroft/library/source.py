@@ -32,6 +32,11 @@ MODELS: dict[str, type[File]] = {
 MAX_FILE_BYTES = 1 << 20
 _MAX_CELLS_LISTED = 400
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) \S", re.MULTILINE)
+_SLIPS = (
+    ("[\u2018\u2019\u201c\u201d]", "Use straight quotes, not curly ones."),
+    ("\xa0", "The line holds a no-break space. Replace it with a plain one."),
+    ("^```", "Delete the ``` lines, which came with the text from wherever it was copied."),
+)
 
 
 class Parsed(NamedTuple):
@@ -182,8 +187,8 @@ class Source:
         line = int(position[1]) if position else self.text.rstrip("\n").count("\n") + 1
         if not position:
             fix = "The file may be cut short: close its last string, list or table."
-        elif re.search("[\u2018\u2019\u201c\u201d]", self.text.split("\n")[line - 1]):
-            fix = "Use straight quotes, not curly ones."
+        elif hint := next((hint for mark, hint in _SLIPS if re.search(mark, self.text.split("\n")[line - 1])), None):
+            fix = hint
         else:
             fix = "Correct that line. Text needs quotes, and so does a key that is not a letter or digit."
         return self._at_line(line, "bad-toml", f"The file is not valid TOML: {reason}.", fix)
@@ -194,7 +199,7 @@ class Source:
             message = f"The file has format {version}, and this version of Undercroft reads format {FORMAT}."
             return self.error("newer-format", message, "Upgrade Undercroft.", key=("format",))
         if type(version) is not int or version != FORMAT:
-            fix = f"Start the file with `format = {FORMAT}`."
+            fix = f"Start the file with `format = {FORMAT}`, without quotes."
             return self.error("bad-format", f"The file needs `format = {FORMAT}`.", fix, key=("format",))
         return None
 

@@ -56,6 +56,7 @@ def _reworded(model: type[BaseModel], data: Mapping[str, Any], details: ErrorDet
     wanted = _WORDING.get(details["type"]) or details["msg"].removeprefix("Value error, ")
     if details["type"] == "union_tag_invalid":
         wanted = f"needs an `op` that is one of {details['ctx']['expected_tags']}".replace("'", "")
+        wanted += f", not {quoted(details['ctx']['tag'])}"
     for prefix in ("Input should", "List should", "String should"):
         wanted = wanted.replace(prefix, "must")
     wanted = wanted.replace(" after validation", "")

@@ -115,8 +115,9 @@ def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: M
 def _rename_entries(table: Table, old: dict[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     """A renamed entry keeps its place. tomlkit has no public way to say so."""
     for before, after in zip(list(old), new, strict=False):
-        if before not in new and after not in old and isinstance(table[before], InlineTable):
-            table.value._replace(before, after, table.item(before))
+        entry = table[before]
+        if before not in new and after not in old and isinstance(entry, InlineTable):
+            table.value._replace(before, after, entry)
             old[after] = old.pop(before)
     return old
 

@@ -47,7 +47,7 @@ const LEADING = {
     "clock",
     "handoff",
   ],
-  LegendEntry: ["tile", "thing", "table", "chance", "roll"],
+  LegendEntry: ["tile", "thing", "table", "chance", "roll", "depth_bonus", "sealed", "way_in", "lock", "opens"],
   TableEntry: ["thing", "table", "weight", "depth"],
 };
 
