@@ -1,5 +1,6 @@
 """The `undercroft` command. Exit status 1 is a fault in the content, and 2 a wrong call."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -34,7 +35,11 @@ def _undercroft(
 
 def main() -> None:
     use_utf8()
-    sys.exit(execute(sys.argv[1:]))
+    # Loading a library makes many objects and little garbage. Sweeping less, and not on the way out, saves a tenth.
+    gc.set_threshold(20_000)
+    status = execute(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def execute(arguments: list[str]) -> int:

@@ -40,7 +40,6 @@ def serve(
         # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
         check_library(app.state.workspace.snapshot())
         gc.freeze()
-        gc.set_threshold(20_000)
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
         note(f"Serving {folder} at {url} (Ctrl+C stops it)")
         if exposed:
