@@ -96,7 +96,7 @@ export class Form {
     const part = this.part();
     if (!force && this.#built === this.#showing()) return;
     this.#built = this.#showing();
-    const focused = this.#inputs.findIndex((input) => input === document.activeElement);
+    const focused = this.#inputs.indexOf(/** @type {HTMLElement} */ (document.activeElement));
     this.#fields = [];
     fill(this.element, part && this.root.get() && this.#object(part.schema, at(this.root, part.path), part));
     this.#inputs[focused]?.focus({ preventScroll: true });
