@@ -8,7 +8,7 @@ from typing import NamedTuple
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.core.trace import Rejection
+from undercroft.core.trace import Decision, Rejection
 from undercroft.library.drawing import Drawing, Layers
 from undercroft.library.schema import PrefabFile
 from undercroft.library.soundness import Fault, Verdict
@@ -26,6 +26,16 @@ class Roll(NamedTuple):
     changes: list[Change]
     verdict: Verdict
     dice: Dice
+
+
+def redraw_decisions(redrawn: list[Rejection]) -> list[Decision]:
+    """For the trace, when `sound_roll` found a roll after these."""
+    return [Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn)] if redrawn else []
+
+
+def bad_roll_rejection(candidate: str, redrawn: list[Rejection]) -> Rejection:
+    """For the trace, when `sound_roll` found none."""
+    return Rejection(candidate, "bad-roll", f"{ROLL_ATTEMPTS} rolls broke a rule. {redrawn[0].detail}")
 
 
 class Prefab(ABC):

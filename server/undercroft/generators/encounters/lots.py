@@ -9,7 +9,7 @@ from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
 from undercroft.generators.encounters.sites import Approach, Site, fit, sites_holding
 from undercroft.library.encounter import Encounter
-from undercroft.library.prefab import ROLL_ATTEMPTS, Roll
+from undercroft.library.prefab import Roll, bad_roll_rejection, redraw_decisions
 
 
 class Tenant(NamedTuple):
@@ -97,14 +97,10 @@ class Lots:
                 detail = f"needs {distance} cells from the start, has {int(site.distance_to(start))}"
                 rejections.append(Rejection(site.id, "near-start", detail))
             elif (tried := self._rolls.get((encounter, site))) and tried[0] is None:
-                detail = f"{ROLL_ATTEMPTS} rolls broke a rule. {tried[1][0].detail}"
-                rejections.append(Rejection(site.id, "bad-roll", detail))
+                rejections.append(bad_roll_rejection(site.id, tried[1]))
         return rejections
 
     def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
         rejected = [*self.refusals(encounter), *also]
         detail = f"{len(self.free) - len(rejected)} of {len(self.free)} free rooms hold it"
-        decisions = [Decision("room", site.id, detail, rejected)]
-        if redrawn := self._rolls[encounter, site][1]:
-            decisions.append(Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn))
-        return decisions
+        return [Decision("room", site.id, detail, rejected), *redraw_decisions(self._rolls[encounter, site][1])]

@@ -15,7 +15,7 @@ from undercroft.generators.encounters.sites import fit, sites_holding
 from undercroft.generators.garrison.freshness import freshest_first
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
-from undercroft.library.prefab import ROLL_ATTEMPTS, Roll
+from undercroft.library.prefab import Roll, bad_roll_rejection, redraw_decisions
 from undercroft.library.quadrant import Quadrant
 
 
@@ -41,8 +41,7 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
             roll, redrawn = quadrant.sound_roll(build.chance.about("roll", corner), build.progress)
             if roll:
                 break
-            detail = f"{ROLL_ATTEMPTS} rolls broke a rule. {redrawn[0].detail}"
-            rejected.append(Rejection(quadrant.id, "bad-roll", detail))
+            rejected.append(bad_roll_rejection(quadrant.id, redrawn))
         else:
             raise _no_quadrant(build, rejected + _excluded(build))
 
@@ -57,9 +56,8 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
         decisions = [
             Decision("quadrant", quadrant.id, f"{why}; {len(runners)} in all", rejected + excluded),
             Decision("mirror", "yes" if mirrored else "no", "over its diagonal" if may_mirror else "kept as drawn"),
+            *redraw_decisions(redrawn),
         ]
-        if redrawn:
-            decisions.append(Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn))
         excluded = []
         label = f"{quadrant.name} is laid in the {corner.upper()} corner{', mirrored' if mirrored else ''}"
         yield partial(Step, "quadrant", label, decisions + rolls, [Overlay("box", [layout.pose.target])], corner)
