@@ -148,6 +148,11 @@ export class LivePreview {
     this.refresh();
   }
 
+  /** What is being previewed. */
+  get setting() {
+    return { recipe: this.#recipe, depth: this.#depth };
+  }
+
   /** @param {Trial | null} trial */
   setTrial(trial) {
     if (JSON.stringify(trial) === JSON.stringify(this.#trial)) return;

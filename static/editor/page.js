@@ -13,6 +13,7 @@ import { Draft } from "./draft.js";
 import { CANVAS_SHORTCUTS } from "./drawing/commands.js";
 import { FormEditor } from "./form-editor.js";
 import { HistoryView } from "./history-view.js";
+import { showImpact } from "./impact-dialog.js";
 import { LivePreview } from "./live-preview.js";
 import { PrefabEditor } from "./prefab-editor.js";
 import { ProblemsPanel } from "./problems-panel.js";
@@ -82,6 +83,9 @@ class EditorPage {
     );
     this.undoButton = iconButton("undo", "Undo", () => draft.undo(), "Ctrl Z");
     this.redoButton = iconButton("redo", "Redo", () => draft.redo(), "Ctrl Y");
+    this.impactButton = button("Impact", () => showImpact(draft, this.preview.setting), {
+      title: "Which seeds the unsaved changes would change",
+    });
     this.#layOut();
     this.#listen();
     this.editor.refresh();
@@ -105,6 +109,7 @@ class EditorPage {
       this.redoButton,
       iconButton("help", "Shortcuts", () => this.#showShortcuts(), "?"),
       iconButton("more", "File actions", (event) => menu(event, this.#actions())),
+      this.impactButton,
       button("Save", () => this.#save(), { class: "primary", title: "Save (Ctrl S)" }),
     );
     fill(
@@ -209,6 +214,7 @@ class EditorPage {
     fill(this.#state, draft.dirty ? "Unsaved changes" : disk.rival ? "" : "Saved");
     this.#state.classList.toggle("dirty", draft.dirty);
     document.title = `${draft.dirty ? "● " : ""}${ref} · Undercroft`;
+    this.impactButton.disabled = !draft.dirty;
     this.undoButton.disabled = !draft.canUndo;
     this.redoButton.disabled = !draft.canRedo;
     this.unusable.hidden = this.editor.isUsable;

@@ -6,13 +6,15 @@ export const TOML = "application/toml";
 export class ApiError extends Error {
   /**
    * @param {number} status
-   * @param {{code: string, detail: string, problems?: import("./types.js").Problem[]}} problem
+   * @param {{code: string, detail: string, problems?: import("./types.js").Problem[], span?: [number, number]}} problem
    */
-  constructor(status, { code, detail, problems = [] }) {
+  constructor(status, { code, detail, problems = [], span }) {
     super(detail);
     this.status = status;
     this.code = code;
     this.problems = problems;
+    /** For a query, the characters at fault. */
+    this.span = span;
   }
 }
 
@@ -30,7 +32,13 @@ export async function request(method, path, { json, toml, etag, accept } = {}) {
   let response;
   let text;
   try {
-    response = await fetch(`api/v1/${path}`, { method, headers, body });
+    // A command with no body, such as a cancel, goes out even as the page closes.
+    response = await fetch(`api/v1/${path}`, {
+      method,
+      headers,
+      body,
+      keepalive: body === undefined && method !== "GET",
+    });
     text = await response.text();
   } catch {
     throw new ApiError(0, { code: "offline", detail: "The server does not answer. Is `undercroft serve` running?" });

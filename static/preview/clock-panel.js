@@ -1,5 +1,6 @@
 import { fill, h } from "../lib/dom.js";
 import { svg } from "../lib/icons.js";
+import { ticks } from "../lib/ticks.js";
 import { ROUTE_COLORS } from "./overlays.js";
 
 /** @typedef {import("../lib/types.js").Figures} Figures */
@@ -57,17 +58,6 @@ export class ClockPanel {
       ),
     );
   }
-}
-
-/**
- * Round figures from 0 to at least `most`.
- * @param {number} most
- */
-function ticks(most) {
-  const rough = (most || 1) / 4;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  return Array.from({ length: Math.ceil((most || 1) / step) + 1 }, (_, index) => Number((index * step).toPrecision(6)));
 }
 
 /** @param {Figures} figures */

@@ -27,9 +27,12 @@ export class Controls {
     const recipe = recipes.find((each) => each.id === id);
     this.#updates = [];
     const choose = (/** @type {string} */ other) => this.#go({ recipe: other, depth: 1, set: null });
+    const survey = h("a", {}, "Survey with these settings");
     const reset = button("Reset", () => this.#go({ set: null }), { class: "link" });
     this.#updates.push(() => {
       reset.hidden = !address.query.has("set");
+      const settings = address.query.getAll("set").map((each) => ["set", each]);
+      survey.href = `survey?${new URLSearchParams([["recipe", id], ...settings])}`;
     });
     fill(
       this.element,
@@ -65,6 +68,7 @@ export class Controls {
       ),
       flags.map((flag) => this.#flag(flag)),
       recipe && h("a", { href: editorUrl(`recipes/${id}`) }, "Edit this recipe"),
+      survey,
     );
     this.update();
   }

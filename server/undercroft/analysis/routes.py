@@ -11,19 +11,27 @@ _CURVE_POINTS = 60
 _NO_CLOCK = Clock(0, 0, 0, 0, 0)
 
 
-def route_figures(level: Json) -> dict[str, Any]:
-    clock = Clock(**level["clock"]) if level.get("clock") else _NO_CLOCK
+def _clock_of(level: Json) -> Clock:
+    return Clock(**level["clock"]) if level.get("clock") else _NO_CLOCK
+
+
+def routes_through(level: Json) -> list[Json]:
+    clock = _clock_of(level)
     required = [room for room in level.get("rooms", ()) if room["encounter"] and room["encounter"]["required"]]
     rooms = [room for room in level.get("rooms", ()) if room["encounter"]]
     ids = {room["id"] for room in required}
     # A patrol's stops are marks for the game, not things that a player would walk up to.
     things = [thing for thing in level["things"] if "route" not in thing["props"]]
     prizes = [thing for thing in things if thing["source"]["placement"] in ids]
-    routes = [
+    return [
         _route(level, clock, "dash", "Dash to the nearest exit", [], []),
         _route(level, clock, "required", "Each required encounter", required, prizes),
         _route(level, clock, "clear", "Full clear", rooms, things),
     ]
+
+
+def route_figures(level: Json) -> dict[str, Any]:
+    clock, routes = _clock_of(level), routes_through(level)
     last = max(max(route["turns"] for route in routes), clock.grace + clock.ramp, 1) * 1.08
     turns = sorted({round(last * point / _CURVE_POINTS) for point in range(_CURVE_POINTS + 1)})
     return {

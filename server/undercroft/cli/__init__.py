@@ -7,12 +7,22 @@ from typing import Annotated
 
 import typer
 
-from undercroft.cli import check, generate, init, run, schema, serve
-from undercroft.cli.console import complain, use_utf8
-from undercroft.core.problems import RequestError, UndercroftError
+from undercroft.cli import check, find, generate, impact, init, run, schema, serve, survey
+from undercroft.cli.console import complain, point_at, use_utf8
+from undercroft.core.problems import QueryError, RequestError, UndercroftError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve.serve, init.init, check.check, generate.generate, run.run, schema.schema):
+for command in (
+    serve.serve,
+    init.init,
+    check.check,
+    generate.generate,
+    run.run,
+    survey.survey,
+    find.find,
+    impact.impact,
+    schema.schema,
+):
     app.command()(command)
 
 
@@ -48,6 +58,8 @@ def execute(arguments: list[str]) -> int:
         sys.stdout.flush()
     except UndercroftError as error:
         complain(str(error))
+        if isinstance(error, QueryError):
+            point_at(error.query, error.start, error.end)
         return 2 if isinstance(error, RequestError) else 1
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again as it exits.

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from undercroft.cli.console import complain, note, with_progress
-from undercroft.cli.options import seed_range
+from undercroft.cli.console import complain, mention_skipped, note, with_progress
 from undercroft.cli.output import Output
 from undercroft.core.problems import ContentError, RequestError, counted
 from undercroft.formats.export import Format, export, json_bytes
+from undercroft.generators.request import seed_range
 
 _SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")
 Make = Callable[[str | None], tuple[dict[str, Any], Sequence[str]]]
@@ -22,7 +22,7 @@ def seeds_asked(seed: str | None, seeds: str | None) -> range | None:
 
 def write_one(make: Make, seed: str | None, form: Format, out: Output) -> int:
     result, skipped = make(seed)
-    _mention(skipped)
+    mention_skipped(skipped)
     out.write(result["seed"], export(result, form, colored=out.colored))
     if seed is None and form != "json":
         note(f"seed {result['seed']}")
@@ -44,15 +44,10 @@ def write_many(make: Make, numbers: range, form: Format, out: Output) -> int:
                 complain(str(error))
             continue
         if not mentioned:
-            _mention(skipped)
+            mention_skipped(skipped)
             mentioned = True
         data = export(result, form, colored=out.colored)
         out.write(seed, f"seed {seed}\n".encode() + data if form == "txt" and not out.file_per_seed else data)
     if failures:
         complain(f"{failures} of {counted(len(numbers), 'seed')} failed.")
     return 1 if failures else 0
-
-
-def _mention(skipped: Sequence[str]) -> None:
-    if skipped:
-        note(f"warning: left out for errors (see `undercroft check`): {', '.join(skipped)}")

@@ -3,10 +3,18 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 T = TypeVar("T")
+_LOG_SECONDS = 15
+_bar: "list[Progress]" = []
+"""The one on screen, if any."""
 
 
 def use_utf8() -> None:
@@ -29,9 +37,51 @@ def complain(message: str) -> None:
     note(f"error: {' '.join(message.splitlines())}")
 
 
+def point_at(text: str, start: int, end: int) -> None:
+    shown = "".join(letter if letter.isprintable() else " " for letter in text)
+    note(f"  {shown}\n  {' ' * start}{'^' * (end - start)}")
+
+
+def mention_skipped(skipped: Sequence[str]) -> None:
+    if skipped:
+        note(f"warning: left out for errors (see `undercroft check`): {', '.join(skipped)}")
+
+
 def emit(data: bytes) -> None:
+    if _bar and data and sys.stdout.isatty():
+        # Rich takes its bar away while it prints, so the two do not garble each other.
+        _bar[0].console.out(data.decode(errors="replace").replace("\r", ""), end="", highlight=False)
+        return
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives what to call with the number done. Where stderr is a log and no terminal, it gets a line now and then."""
+    if not sys.stderr.isatty():
+        noted = monotonic()
+
+        def log(done: int) -> None:
+            nonlocal noted
+            if monotonic() - noted > _LOG_SECONDS:
+                noted = monotonic()
+                note(f"{label}: {done:,} of {total:,} seeds")
+
+        yield log
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(label, total=total)
+        _bar.append(progress)
+        try:
+            yield lambda done: progress.update(task, completed=done)
+        finally:
+            _bar.clear()
 
 
 def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
@@ -39,9 +89,7 @@ def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
     if not sys.stderr.isatty():
         yield from items
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(items, total=total, description=label)
+    with progress_bar(label, total) as show:
+        for done, item in enumerate(items):
+            show(done)
+            yield item

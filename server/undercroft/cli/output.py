@@ -1,4 +1,4 @@
-"""Where a command's results go: stdout, one file, or a file for each seed."""
+"""The files that a command reads, and where its results go: stdout, one file, or a file for each seed."""
 
 import sys
 from pathlib import Path
@@ -18,10 +18,22 @@ def chosen_format(asked: Format | None, path: Path | None, *, traced: bool) -> F
     return asked or by_suffix or ("txt" if path is None and sys.stdout.isatty() and not traced else "json")
 
 
+def read_input(path: Path, most_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise RequestError("cannot-read", f"Cannot read {quoted(str(path))}: {reason}.") from error
+    if len(raw) > most_bytes:
+        raise RequestError("too-large", f"{quoted(str(path))} is larger than {most_bytes >> 20} MiB.")
+    return raw
+
+
 class Output:
     """Opens nothing until there is a result, so a failed call leaves an existing file alone."""
 
-    def __init__(self, path: Path | None, form: Format, *, many: bool) -> None:
+    def __init__(self, path: Path | None, form: Format = "json", *, many: bool = False) -> None:
         self._path = None if path is None or str(path) == "-" else path
         self._file: BinaryIO | None = None
         self.colored = self._path is None and wants_color()

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from undercroft.cli import studies
 from undercroft.cli.console import note
 from undercroft.cli.options import LOCAL_LIBRARY
 from undercroft.core.problems import RequestError, quoted
@@ -21,6 +22,8 @@ def serve(
     host: str = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     open_browser: Annotated[bool, typer.Option("--open", help="Open the workbench in a browser.")] = False,
+    jobs: studies.Jobs = None,
+    scheduler: studies.Scheduler = None,
 ) -> None:
     """Run the workbench and the REST API."""
     import uvicorn
@@ -29,6 +32,7 @@ def serve(
     from undercroft.web.app import create_app
     from undercroft.web.guards import is_loopback
 
+    workers = studies.workers_for(jobs, scheduler, in_background=True)
     with _listen(host, port) as listener:
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
             create_library(folder)
@@ -36,7 +40,7 @@ def serve(
         require_library(folder)
         exposed = not is_loopback(listener.getsockname()[0])
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        app = create_app(folder, exposed=exposed)
+        app = create_app(folder, exposed=exposed, workers=workers)
         # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
         check_library(app.state.workspace.snapshot())
         gc.freeze()

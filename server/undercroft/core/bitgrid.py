@@ -78,6 +78,16 @@ class BitGrid:
             left ^= edge
         return passable ^ left
 
+    def rings(self, start: int, passable: int) -> Iterator[int]:
+        """`flood`, a step at a time: the cells that are 0 moves away, then 1, and so on."""
+        stride = self.stride
+        edge = start & passable
+        left = passable ^ edge
+        while edge:
+            yield edge
+            edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
+            left ^= edge
+
     def regions(self, bits: int) -> Iterator[int]:
         """The connected parts of a set, in reading order."""
         while bits:

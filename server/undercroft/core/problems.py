@@ -58,6 +58,14 @@ class RequestError(UndercroftError):
     """A wrong call: a bad seed, depth, recipe, option or path."""
 
 
+class QueryError(RequestError):
+    """A mistake in a query, from the character `start` up to `end`."""
+
+    def __init__(self, message: str, query: str, start: int, end: int) -> None:
+        super().__init__("bad-query", f"Bad query, at character {start + 1}: {message}")
+        self.query, self.start, self.end = query, start, end
+
+
 class ContentError(UndercroftError):
     """A fault in the library's content; `problems` says where."""
 

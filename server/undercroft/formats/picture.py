@@ -1,15 +1,16 @@
 """Levels and prefabs as PNG pictures."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from io import BytesIO
 from math import isqrt
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from undercroft.analysis.difference import level_after
+from undercroft.analysis.difference import changed_cells, level_after
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.text import START_COLOR, START_GLYPH, caption, rgb
@@ -24,6 +25,7 @@ _CHANGED = "#ffd33d"
 _UNKNOWN = "#e6edf3"
 _SMALLEST_LETTERED_CELL = 8
 _LONGEST_SIDE = 4096
+_MOST_RINGED = 24
 
 
 class Picture:
@@ -96,6 +98,30 @@ def run_picture(levels: Sequence[Mapping[str, Any]]) -> Image.Image:
         x, y = number % columns * across + 4, number // columns * down
         sheet.paste(level_picture(level, cell).image, (x, y + 24))
         ImageDraw.Draw(sheet).text((x + 4, y + 5), caption(level), _UNKNOWN, ImageFont.load_default(14))
+    return sheet
+
+
+def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -> Image.Image:
+    """A level before and after an edit, with the cells that differ marked. Text is why a level cannot be made."""
+    levels = [side for side in (old, new) if not isinstance(side, str)]
+    longest = max((max(level["width"], level["height"]) for level in levels), default=1)
+    cell = max(1, min(16, 800 // longest))
+    width = max([300, *(level["width"] * cell for level in levels)])
+    height = max([200, *(level["height"] * cell for level in levels)])
+    changed = [Rect(x, y, 1, 1) for x, y in changed_cells(*levels)] if len(levels) == 2 else []
+    sheet = Image.new("RGB", (2 * width + 16, height + 32), _BADGE)
+    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(18)
+    for left, label, side in ((0, "Before", old), (width + 16, "After", new)):
+        draw.text((left + 8, 6), label, _UNKNOWN, font)
+        if isinstance(side, str):
+            draw.text((left + 8, 48), fill(side, width // 10), _FAULT, font)
+            continue
+        picture = level_picture(side, cell)
+        picture.tint(changed, _CHANGED, 70, outline=cell >= 4)
+        # A ring too, or a single cell would be lost in a small picture of a large level.
+        if 0 < len(changed) <= _MOST_RINGED:
+            picture.tint([reduce(Rect.union, changed).grown(3)], _CHANGED, 0, outline=True)
+        sheet.paste(picture.image, (left, 32))
     return sheet
 
 

@@ -1,18 +1,17 @@
 """One level in the making: what every step is handed."""
 
-from math import prod
 from typing import Generic
 
 from undercroft.core.canvas import Canvas
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.generators.caps import Caps
 from undercroft.generators.course import Course, Event
+from undercroft.generators.encounters.ledger import Ledger
 from undercroft.generators.generator import P
 from undercroft.generators.loot import Loot
 from undercroft.generators.plan import Plan
 from undercroft.generators.request import Force, Options
 from undercroft.library.event_schema import EventFile
-from undercroft.library.fields import slide
 from undercroft.library.prefab import Prefab
 from undercroft.library.source import Source
 from undercroft.library.toml_lines import KeyPath
@@ -30,6 +29,7 @@ class Build(Generic[P]):
         self.chance = course.level_chance(depth, options.visit)
         self.caps = Caps(course, depth, options.visit)
         self.loot = Loot(plan, self.chance, depth)
+        self.ledger = Ledger()
         self.protected: set[str] = set()
         """The ids of placements and the uids of things that the recipe requires, which no event may take away."""
         if force and force.is_event:
@@ -38,10 +38,6 @@ class Build(Generic[P]):
             self.events = [] if options.visit else course.events_at(depth, options.flags)
         palette = plan.palette
         self.canvas = Canvas(*plan.generator.size(plan), palette.earth, palette.wall, palette.passable)
-
-    def mix_factor(self, category: str) -> float:
-        """What the level's events make of a category's weight."""
-        return prod(slide(e.spec.mix[category], self.progress) for e in self.events if category in e.spec.mix)
 
     def failure(self, code: str, message: str, fix: str, key: KeyPath = ()) -> ContentError:
         """The error for a level that cannot be made, laid at the recipe's door."""

@@ -7,6 +7,7 @@ from undercroft.generators.course import Course
 from undercroft.library.prefab import Prefab
 
 UNLIMITED = 1 << 20
+CAPS = ("group", "max-per-map", "max-per-run")
 
 
 class Caps:
@@ -26,17 +27,24 @@ class Caps:
             return 0 if spec.group in self.group_holders else min(1, self.run_share(prefab))
         return min(spec.max_per_map or UNLIMITED, self.run_share(prefab)) - self.placed.get(prefab, 0)
 
-    def refusal(self, prefab: Prefab) -> Rejection:
-        """Why none is `left`."""
-        spec, placed = prefab.spec, self.placed[prefab]
+    def cap_reached(self, prefab: Prefab) -> str:
+        """Which cap it is, when none is `left`."""
+        spec = prefab.spec
         if spec.group in self.group_holders:
+            return "group"
+        return "max-per-map" if spec.max_per_map and self.placed[prefab] >= spec.max_per_map else "max-per-run"
+
+    def refusal(self, prefab: Prefab) -> Rejection:
+        """The same, in words."""
+        spec, cap = prefab.spec, self.cap_reached(prefab)
+        if spec.group and cap == "group":
             holder = self.group_holders[spec.group]
-            return Rejection(prefab.id, "group", f"'{holder.id}' is already the map's one '{spec.group}'")
-        if spec.max_per_map and placed >= spec.max_per_map:
-            return Rejection(prefab.id, "max-per-map", f"is placed {placed} of at most {spec.max_per_map} times")
+            return Rejection(prefab.id, cap, f"'{holder.id}' is already the map's one '{spec.group}'")
+        if cap == "max-per-map":
+            return Rejection(prefab.id, cap, f"is placed {self.placed[prefab]} of at most {spec.max_per_map} times")
         depths = ", ".join(map(str, sorted(set(self._course.depths_of(prefab))))) or "none"
         detail = f"has {spec.max_per_run} a run, dealt to the first visit of depth {depths}"
-        return Rejection(prefab.id, "max-per-run", detail)
+        return Rejection(prefab.id, cap, detail)
 
     def run_share(self, prefab: Prefab) -> int:
         """How many of its `max_per_run` fall to this level."""

@@ -56,6 +56,23 @@ def checked_seed(seed: object) -> str:
     return text
 
 
+def number_range(text: str) -> range | None:
+    """
+    >>> number_range("8..10"), number_range("7"), number_range("2..1")
+    (range(8, 11), range(7, 8), None)
+    """
+    match = re.fullmatch(r"(-?[0-9]{1,30})(?: *\.\. *(-?[0-9]{1,30}))?", text.strip())
+    if not match or not 0 <= int(match[2] or match[1]) - int(match[1]) < 10**12:
+        return None
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
+def seed_range(text: str) -> range:
+    if seeds := number_range(text):
+        return seeds
+    raise RequestError("bad-seed", f"The seeds must be a rising range such as 1..500, not {quoted(text)}.")
+
+
 def checked_depth(depth: object, depths: int, recipe_id: str) -> int:
     if isinstance(depth, bool) or not hasattr(depth, "__index__") or not 1 <= depth.__index__() <= depths:
         raise RequestError("bad-depth", f"There is no depth {quoted(depth)}: '{recipe_id}' has 1 to {depths}.")

@@ -26,9 +26,23 @@ def generate(
     strict: bool = False,
     force: Mapping[str, Any] | None = None,
 ) -> Level:
-    seed = checked_seed(seed)
-    chosen = Options.of(options)
+    seed, chosen = checked_seed(seed), Options.of(options)
     forced = Force.of(force) if force is not None else None
+    return make(library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict)[0]
+
+
+def make(
+    library: Snapshot,
+    recipe: str,
+    seed: str,
+    depth: int,
+    chosen: Options,
+    forced: Force | None = None,
+    *,
+    trace: bool = False,
+    strict: bool = False,
+) -> tuple[Level, Build[Any]]:
+    """The level, and the build that knows what was tried for it."""
     lead = plan_for(library, recipe, chosen.overrides)
     depth = checked_depth(depth, lead.params.depths, recipe)
     plan = plan_at(lead, depth)
@@ -48,7 +62,7 @@ def generate(
                 steps.append(canvas.trace(tell()))
     except ContentError as error:
         raise _with_skipped(error, plan, skipped) from None
-    return Level(
+    level = Level(
         recipe=recipe,
         seed=seed,
         depth=depth,
@@ -71,6 +85,7 @@ def generate(
         _sections=canvas.sections,
         _trace=steps if trace else None,
     )
+    return level, build
 
 
 def run(

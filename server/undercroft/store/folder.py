@@ -28,8 +28,13 @@ def require_library(root: Path) -> None:
         )
 
 
+def is_library_file(name: str) -> bool:
+    """Editors' hidden and lock files are not."""
+    return name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~", "#"))
+
+
 def library_paths(root: Path) -> Iterator[str]:
-    """The files that make up the library, relative to it. Editors' hidden and lock files do not."""
+    """The files that make up the library, relative to it."""
     if is_library(root):
         yield f"{MANIFEST}.toml"
     for folder in FOLDERS:
@@ -38,7 +43,7 @@ def library_paths(root: Path) -> Iterator[str]:
         except OSError:
             continue
         for name in names:
-            if name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~", "#")):
+            if is_library_file(name):
                 yield f"{folder}/{name}"
 
 

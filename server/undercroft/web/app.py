@@ -2,7 +2,7 @@
 
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ from fastapi.staticfiles import StaticFiles
 
 from undercroft.bundled import STATIC
 from undercroft.store.workspace import Workspace
+from undercroft.survey.jobs import Jobs
+from undercroft.survey.workers import Pool, Workers, all_cores
 from undercroft.web.guards import Guards
 from undercroft.web.problems import MEDIA_TYPE, ProblemDocument, answer_errors_as_problems
-from undercroft.web.routes import drafts, files, history, levels, overview, pages, shares
+from undercroft.web.routes import drafts, files, history, jobs, levels, overview, pages, shares
 
 _PROBLEM: dict[int | str, dict[str, Any]] = {
     "4XX": {
@@ -24,23 +26,24 @@ _PROBLEM: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(folder: Path, *, exposed: bool = False) -> FastAPI:
-    """`exposed` says that it listens beyond loopback."""
+def create_app(folder: Path, *, exposed: bool = False, workers: Workers | None = None) -> FastAPI:
+    """`exposed` says that it listens beyond loopback. `workers` do the jobs; by default, a process for each core."""
     # On Windows the registry may call these text/plain, and browsers then refuse them.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     workspace = Workspace(folder)
+    background = Jobs(workers or Pool(all_cores(), in_background=True))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with workspace.watching():
+        with workspace.watching(), closing(background):
             yield
 
     app = FastAPI(title="Undercroft", version=version("undercroft"), docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.workspace, app.state.exposed = workspace, exposed
+    app.state.workspace, app.state.exposed, app.state.jobs = workspace, exposed, background
     app.add_middleware(Guards, exposed=exposed)
     answer_errors_as_problems(app)
-    for resource in (levels, files, history, drafts, overview, shares):
+    for resource in (levels, files, history, drafts, overview, shares, jobs):
         app.include_router(resource.router, prefix="/api/v1", responses=_PROBLEM)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")

@@ -15,12 +15,10 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class RunRequest(Body):
+class RecipeRequest(Body):
     recipe: str
-    seed: StrictStr | StrictInt | None = Field(default=None, description="Random if left out.")
     options: dict[str, Any] = Field(default={}, description="Recipe keys by dotted path, `flags` and `visit`.")
     set: list[str] = Field(default=[], description="More options, each as `KEY=TOML_VALUE`.")
-    trace: bool = False
     strict: bool = Field(default=False, description="Fail instead of skipping files with errors.")
     library: str | None = Field(default=None, description="The hash of a stored snapshot to generate from.")
     drafts: dict[str, dict[str, Any] | str | None] = Field(
@@ -32,6 +30,11 @@ class RunRequest(Body):
 
     def all_options(self) -> dict[str, Any]:
         return {**self.options, **parse_settings(self.set)}
+
+
+class RunRequest(RecipeRequest):
+    seed: StrictStr | StrictInt | None = Field(default=None, description="Random if left out.")
+    trace: bool = False
 
     def run(self, library: Snapshot) -> Run:
         return runner.run(library, self.recipe, self.seed, self.all_options(), trace=self.trace, strict=self.strict)

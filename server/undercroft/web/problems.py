@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from undercroft.core.problems import ContentError, Problem, UndercroftError, quoted
+from undercroft.core.problems import ContentError, Problem, QueryError, UndercroftError, quoted
 from undercroft.formats.export import json_bytes
 
 MEDIA_TYPE = "application/problem+json"
@@ -21,6 +21,9 @@ _STATUS_OF_CODE = {
     "unknown-revision": 404,
     "unknown-library": 404,
     "unknown-share": 404,
+    "unknown-job": 404,
+    "no-result": 409,
+    "too-many-jobs": 429,
     "not-local": 403,
     "exists": 409,
     "digest-differs": 409,
@@ -76,6 +79,12 @@ def answer_errors_as_problems(app: FastAPI) -> None:
     @app.exception_handler(UndercroftError)
     def _ours(_request: Request, error: UndercroftError) -> Response:
         return problem_response(status_of(error), error.code, str(error), error.problems)
+
+    @app.exception_handler(QueryError)
+    def _in_query(_request: Request, error: QueryError) -> Response:
+        document = problem_document(400, error.code, str(error), ())
+        pointer = {"query": error.query, "span": [error.start, error.end]}
+        return Response(json_bytes(document | pointer), 400, media_type=MEDIA_TYPE)
 
     @app.exception_handler(HTTPException)
     def _http(_request: Request, error: HTTPException) -> Response:

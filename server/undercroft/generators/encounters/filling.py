@@ -4,16 +4,16 @@ from collections import Counter
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from undercroft.core.chance import Chance, Entrant, key_of
+from undercroft.core.chance import Chance, Entrant
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
+from undercroft.generators.encounters.ledger import Miss
 from undercroft.generators.encounters.lots import Booking, Lots
+from undercroft.generators.encounters.odds import Odds
 from undercroft.generators.encounters.sites import needs_text
 from undercroft.library.encounter import Encounter
-from undercroft.library.fields import slide
 
-Menu = dict[str, list[Entrant[Encounter]]]
 _Arrival = tuple[float, str, float, Encounter]
 """A time in the race, the id that breaks a tie, the weight and the encounter."""
 
@@ -21,27 +21,10 @@ _Arrival = tuple[float, str, float, Encounter]
 class Filler:
     def __init__(self, build: Build[Any], lots: Lots) -> None:
         self._build, self._lots = build, lots
-        self._menu: Menu = build.plan.derived.get(("menu", build.depth, build.flags), self._gather_menu)
         self._race = build.chance.about("encounter")
         self._lines: dict[str, list[_Arrival]] = {}
-        mix = build.params.mix
-        weights = dict.fromkeys(self._menu, (1.0, 1.0)) if mix is None else mix
-        self._categories = [
-            (key_of(name), slide(weight, build.progress) * build.mix_factor(name), name)
-            for name, weight in weights.items()
-        ]
-
-    def undrawable(self) -> list[Rejection]:
-        """Encounters that may appear here, but that the mix and their weights never draw."""
-        drawn = {name for _, weight, name in self._categories if weight > 0}
-        return [
-            Rejection(encounter.id, "weight", "has weight 0 here, so it appears only when required")
-            if weight <= 0
-            else Rejection(encounter.id, "mix", f"is of the category '{category}', which has no weight in the mix")
-            for category, entrants in self._menu.items()
-            for _, weight, encounter in entrants
-            if weight <= 0 or category not in drawn
-        ]
+        self.odds = Odds(build.plan, build.depth, build.flags, [event.spec for event in build.events])
+        self._menu, self._categories = self.odds.menu, self.odds.categories
 
     def book(self, slot: int) -> Booking | list[Decision]:
         """The booking for one slot, or why nothing more can be placed.
@@ -86,10 +69,15 @@ class Filler:
         return self._lines[category]
 
     def _try(self, encounter: Encounter, chance: Chance) -> Booking | None:
-        if self._build.caps.left(encounter) > 0:
-            for site in self._lots.holding(encounter, chance):
-                if roll := self._lots.roll(encounter, site):
-                    return Booking(encounter, site, roll, False, [])
+        build, lots = self._build, self._lots
+        if build.caps.left(encounter) <= 0:
+            build.ledger.misses.append(Miss(encounter, build.caps.cap_reached(encounter), ()))
+            return None
+        holding = lots.holding(encounter, chance)
+        for site in holding:
+            if roll := lots.roll(encounter, site):
+                return Booking(encounter, site, roll, False, [])
+        build.ledger.misses.append(Miss(encounter, "bad-roll" if holding else "no-room", tuple(lots.free)))
         return None
 
     def _rejection(self, encounter: Encounter) -> Rejection:
@@ -99,12 +87,6 @@ class Filler:
         tally = ", ".join(f"{count} {reason}" for reason, count in reasons.most_common())
         reason = "bad-roll" if "bad-roll" in reasons else "no-room"
         return Rejection(encounter.id, reason, f"needs {needs_text(encounter)}; of the free rooms: {tally}")
-
-    def _gather_menu(self) -> Menu:
-        menu: Menu = {}
-        for entrant in self._build.plan.encounters(self._build.depth, self._build.flags).entrants:
-            menu.setdefault(entrant[2].spec.category, []).append(entrant)
-        return menu
 
 
 def _odds(entrants: list[Entrant[Any]], chosen: object) -> str:

@@ -23,7 +23,8 @@ def place_encounters(
     target: int = build.plan.derived.get(
         ("target", len(sites), build.depth), lambda: build.params.rooms_to_fill(len(sites), build.depth)
     )
-    yield partial(_tell_usage, build, filler, sites, max(target, len(needs)), rolls)
+    build.ledger.wanted = max(target, len(needs))
+    yield partial(_tell_usage, build, filler, sites, build.ledger.wanted, rolls)
 
     for booking in book_required(build, lots, needs):
         yield from insert(build, lots, booking)
@@ -41,7 +42,7 @@ def _tell_usage(
     build: Build[Any], filler: Filler, sites: Sequence[Site], target: int, rolls: Sequence[Decision]
 ) -> Step:
     pool = build.plan.encounters(build.depth, build.flags)
-    undrawable = filler.undrawable()
+    undrawable = filler.odds.undrawable()
     detail = f"{counted(len(pool.entrants) - len(undrawable), 'encounter')} can be drawn at depth {build.depth}"
     decisions = [Decision("pool", None, detail, pool.excluded + undrawable), *rolls]
     label = f"{target} of {counted(len(sites), 'placeholder room')} are to be filled"

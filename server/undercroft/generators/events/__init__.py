@@ -6,6 +6,7 @@ from typing import Any
 
 from undercroft.core.trace import Decision, Step, Telling
 from undercroft.generators.build import Build
+from undercroft.generators.encounters.odds import mix_factor
 from undercroft.generators.events.things import add_things, change_things
 from undercroft.generators.events.tiles import retile
 
@@ -14,8 +15,10 @@ def announce_events(build: Build[Any]) -> Iterator[Telling]:
     """Before the generator's own steps, since an event's `mix` bears on them."""
     for source, spec, why in build.events:
         decisions = [Decision("event", source.id, why)]
+        specs = [event.spec for event in build.events]
         decisions += [
-            Decision("mix", name, f"its weight is multiplied by {build.mix_factor(name):g}") for name in spec.mix
+            Decision("mix", name, f"its weight is multiplied by {mix_factor(name, specs, build.progress):g}")
+            for name in spec.mix
         ]
         yield partial(Step, "event", f"This level has the event {spec.name or source.id}", decisions)
 

@@ -37,6 +37,11 @@ def preview_page(request: Request) -> Response:
     return _page(request, "preview")
 
 
+@router.get("/survey")
+def survey_page(request: Request) -> Response:
+    return _page(request, "survey")
+
+
 @router.get("/run")
 def run_page(request: Request) -> Response:
     return RedirectResponse(request.url_for("preview_page").replace(query=f"view=run&{request.url.query}".rstrip("&")))

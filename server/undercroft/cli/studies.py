@@ -1,0 +1,69 @@
+"""What `survey`, `find` and `impact` share. They import the survey code late, so that other commands start fast."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+
+import typer
+
+from undercroft.cli.console import progress_bar
+from undercroft.core.problems import RequestError
+
+if TYPE_CHECKING:
+    from undercroft.survey.study import Study
+    from undercroft.survey.workers import Workers
+
+ReportFormat = Literal["txt", "table", "json", "csv"]
+_WORTH_A_POOL = 200
+"""Fewer levels are done here before other processes would have started."""
+
+Seeds = Annotated[str, typer.Option(metavar="A..B", help="The seeds.")]
+Depths = Annotated[str | None, typer.Option(metavar="D", help="One depth, or a range such as 2..5; all if left out.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, max=256, help="Processes; by default one a core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
+Form = Annotated[
+    ReportFormat | None, typer.Option("--format", help="By default from -o; else a table on a terminal, else json.")
+]
+OutputFile = Annotated[Path | None, typer.Option("--output", "-o", help="A file.")]
+
+
+def report_format(asked: ReportFormat | None, path: Path | None) -> str:
+    """Also refuses an output that cannot be written, before the work and not after."""
+    if path and path.is_dir():
+        raise RequestError("bad-output", f"{path} is a folder. Give -o a file.")
+    suffix = path.suffix.lower().removeprefix(".") if path else ""
+    form = asked or (
+        suffix if suffix in get_args(ReportFormat) else "txt" if not path and sys.stdout.isatty() else "json"
+    )
+    return "txt" if form == "table" else form
+
+
+def workers_for(jobs: int | None, scheduler: str | None, *, in_background: bool = False) -> "Workers":
+    from undercroft.survey.workers import Pool, ThisProcess, all_cores
+
+    if scheduler is None:
+        processes = jobs or all_cores()
+        return Pool(processes, in_background=in_background) if processes > 1 or in_background else ThisProcess()
+    if jobs:
+        raise RequestError("bad-request", "Give --jobs or --scheduler, not both: a cluster has its own workers.")
+    from undercroft.survey.cluster import Cluster
+
+    return Cluster(scheduler)
+
+
+def work_through(study: "Study[Any]", label: str, jobs: int | None, scheduler: str | None) -> Iterator[None]:
+    """Yields after each part."""
+    if not jobs and scheduler is None and study.scope.levels < _WORTH_A_POOL:
+        jobs = 1
+    with closing(workers_for(jobs, scheduler)) as workers, progress_bar(label, len(study.scope.seeds)) as show:
+        for _ in study.run(workers):
+            show(study.seeds_done)
+            yield
+
+
+def finished(study: "Study[Any]", label: str, jobs: int | None, scheduler: str | None) -> dict[str, Any]:
+    for _ in work_through(study, label, jobs, scheduler):
+        pass
+    return study.result()

@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from undercroft.cli import options as opt
+from undercroft.cli import studies
+from undercroft.cli.console import complain, mention_skipped
+from undercroft.cli.output import Output, read_input
+from undercroft.generators.request import parse_settings, seed_range
+
+_MAX_SURVEY_BYTES = 256 << 20
+
+
+def survey(
+    recipe: opt.Recipe,
+    library: opt.LibraryFolder = None,
+    seeds: studies.Seeds = "1..100",
+    depth: studies.Depths = None,
+    settings: opt.Settings = None,
+    metrics: Annotated[bool, typer.Option("--metrics", help="Also openness, loops, dead ends and the like.")] = False,
+    routes: Annotated[bool, typer.Option("--routes", help="Also walk the longer routes. This is slow.")] = False,
+    reasons: Annotated[bool, typer.Option("--reasons", help="Say why no room held an encounter.")] = False,
+    heat: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Add to the JSON where it lands, as in kind.trap. Repeats.")
+    ] = None,
+    expect: Annotated[
+        list[str] | None, typer.Option(metavar="QUERY", help="Fail unless this is true of every level. Repeats.")
+    ] = None,
+    compare: Annotated[Path | None, typer.Option(metavar="FILE", help="A survey that was saved as JSON.")] = None,
+    strict: opt.Strict = False,
+    jobs: studies.Jobs = None,
+    scheduler: studies.Scheduler = None,
+    form: studies.Form = None,
+    output: studies.OutputFile = None,
+) -> int:
+    """Tally what many seeds contain."""
+    from undercroft.survey import comparison
+    from undercroft.survey.figures import EXTRAS
+    from undercroft.survey.reports import render
+    from undercroft.survey.scope import Scope
+    from undercroft.survey.tables import unmet_line
+    from undercroft.survey.tally import Survey
+
+    chosen = studies.report_format(form, output)
+    saved = compare and comparison.SavedSurvey.read(read_input(compare, _MAX_SURVEY_BYTES), str(compare))
+    snapshot = opt.open_library(library)._snapshot
+    scope = Scope.of(snapshot, recipe, seed_range(seeds), depth, parse_settings(settings or ()), strict=strict)
+    extras = [extra for extra, asked in zip(EXTRAS, (metrics, routes, reasons), strict=True) if asked]
+    study = Survey(snapshot, scope, extras, heat or (), expect or ())
+    mention_skipped(scope.skipped(snapshot))
+    result = studies.finished(study, "Surveying", jobs, scheduler)
+    if saved:
+        result["comparison"] = comparison.compare(saved, comparison.SavedSurvey.of(result, "This survey"))
+    with Output(output) as out:
+        out.write("", render(result, chosen))
+    unmet = [each for each in result["expect"] if not each["met"]]
+    for each in unmet:
+        complain(unmet_line(each, scope.levels))
+    return 1 if unmet else 0

@@ -1,0 +1,1 @@
+"""Many seeds: tallies, search, impact, and where that work runs."""

@@ -1,0 +1,111 @@
+"""Impact: the levels that differ between two libraries."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from undercroft.core.level import Level
+from undercroft.core.problems import ContentError, RequestError, UndercroftError
+from undercroft.library.snapshot import Snapshot
+from undercroft.survey.scope import Example, Scope, example_dict
+from undercroft.survey.study import Study
+
+Change = dict[str, Any]
+Side = Level | ContentError
+
+
+class _Comparer(NamedTuple):
+    scope: Scope
+    depths: tuple[range, ...]
+    """Those of each library. An edit may add or take away some."""
+
+    def changes(self, libraries: Sequence[Snapshot], seeds: range) -> list[Change]:
+        pairs = ((example, self.sides(libraries, example)) for example in self.scope.examples(seeds))
+        return [_change(example, *pair) for example, pair in pairs if _identity(pair[0]) != _identity(pair[1])]
+
+    def sides(self, libraries: Sequence[Snapshot], example: Example) -> list[Side]:
+        outcomes = [
+            self.scope.make(library, example)
+            if example[1] in depths
+            else ContentError("no-such-depth", f"The recipe has no depth {example[1]}.")
+            for library, depths in zip(libraries, self.depths, strict=True)
+        ]
+        return [outcome if isinstance(outcome, ContentError) else outcome[0] for outcome in outcomes]
+
+
+def _identity(side: Side) -> str | None:
+    """A level that fails before and after has not changed, whatever the words."""
+    return side.digest if isinstance(side, Level) else None
+
+
+def _change(example: Example, old: Side, new: Side) -> Change:
+    change = example_dict(example) | {"old": _identity(old), "new": _identity(new)}
+    if isinstance(old, ContentError) or isinstance(new, ContentError):
+        return change | {"error": str(old if isinstance(old, ContentError) else new)}
+    before, after = (Counter(each.prefab for each in level._placements) for level in (old, new))
+    return change | {"lost": sorted(before - after), "gained": sorted(after - before)}
+
+
+class Impact(Study[list[Change]]):
+    kind = "impact"
+
+    def __init__(
+        self,
+        old: Snapshot,
+        new: Snapshot,
+        recipe: str,
+        seeds: range,
+        depth: str | int | None = None,
+        options: Mapping[str, Any] | None = None,
+        *,
+        strict: bool = False,
+    ) -> None:
+        self._scopes = []
+        for label, library in (("old", old), ("new", new)):
+            try:
+                self._scopes.append(Scope.of(library, recipe, seeds, depth, options, strict=strict))
+            except UndercroftError as error:
+                raise type(error)(error.code, f"In the {label} library: {error}", error.problems) from None
+        scope = max(self._scopes, key=lambda each: len(each.depths))
+        self._comparer = _Comparer(scope, tuple(each.depths for each in self._scopes))
+        self._changed: list[Change] = []
+        self._changed_seeds = 0
+        super().__init__(scope, [old, new], self._comparer.changes)
+        if self.satisfied:
+            self.seeds_done = len(seeds)
+
+    @property
+    def satisfied(self) -> bool:
+        return self.libraries[0].hash == self.libraries[1].hash
+
+    def absorb(self, part: list[Change]) -> None:
+        self._changed += part
+        self._changed_seeds += len({change["seed"] for change in part})
+
+    def sides(self, seed: int, depth: int) -> list[dict[str, Any] | str]:
+        """One level before and after; where it cannot be made, why."""
+        if seed not in self.scope.seeds or depth not in self.scope.depths:
+            raise RequestError("bad-seed", f"Seed {seed} at depth {depth} is not among those compared.")
+        sides = self._comparer.sides(self.libraries, (seed, depth))
+        return [side.to_dict() if isinstance(side, Level) else str(side) for side in sides]
+
+    def so_far(self) -> dict[str, Any]:
+        return {"changed_seeds": self._changed_seeds, "changed_levels": len(self._changed)}
+
+    def result(self) -> dict[str, Any]:
+        old, new = (library.sources for library in self.libraries)
+        return {
+            **self.heading(),
+            **{
+                label: {"library": library.hash, "skipped": scope.skipped(library)}
+                for label, library, scope in zip(("old", "new"), self.libraries, self._scopes, strict=True)
+            },
+            "files": {
+                "added": [ref for ref in new if ref not in old],
+                "removed": [ref for ref in old if ref not in new],
+                "edited": [ref for ref in new if ref in old and old[ref].meaning != new[ref].meaning],
+            },
+            "levels": self.seeds_done * len(self.scope.depths),
+            **self.so_far(),
+            "changed": self._changed,
+        }

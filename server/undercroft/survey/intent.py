@@ -1,0 +1,127 @@
+"""Intended against actual: what the weights ask for each encounter, what it got, and what was never used."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from math import sqrt
+from typing import Any
+
+from undercroft.core.level import Level
+from undercroft.generators.build import Build
+from undercroft.generators.caps import CAPS
+from undercroft.generators.encounters.odds import Odds
+from undercroft.generators.encounters.required import candidates_for
+from undercroft.library.snapshot import Snapshot
+from undercroft.survey.distributions import tidy
+from undercroft.survey.figures import rooms_of
+from undercroft.survey.scope import Scope
+
+_STARVING_SHARE = 0.5
+_SIGMAS = 3
+_TELLING_CHANCES = 40
+"""With fewer chances than this, a room or a link may be unused by luck alone."""
+
+_Setting = tuple[int, tuple[str, ...]]
+"""A depth and the ids of a level's events: all that the odds depend on within one survey."""
+
+
+class Intent:
+    def __init__(self) -> None:
+        self._levels: Counter[_Setting] = Counter()
+        self._draws: Counter[_Setting] = Counter()
+        """The rooms that were filled by weight."""
+        self._placed: Counter[tuple[str, bool]] = Counter()
+        """By encounter, and whether it was required."""
+        self._misses: Counter[tuple[str, str]] = Counter()
+        self._hosts: Counter[str] = Counter()
+        self._links: Counter[tuple[str, str, str]] = Counter()
+        """By host prefab, room and link."""
+
+    def add(self, level: Level, build: Build[Any], *, exact_reasons: bool) -> None:
+        setting = level.depth, tuple(event.source.id for event in build.events)
+        self._levels[setting] += 1
+        hosts = {each.id: each.prefab for each in level._placements if each.prefab.startswith("quadrants/")}
+        self._hosts.update(hosts.values())
+        for site, tenant in rooms_of(level):
+            if tenant:
+                self._placed[tenant.encounter.id, tenant.required] += 1
+                self._draws[setting] += not tenant.required
+                host, _, room = site.id.partition("/")
+                if host in hosts:
+                    self._links[hosts[host], room, tenant.approach.id] += 1
+        for miss in build.ledger.misses:
+            self._misses[miss.encounter.id, miss.exact_reason() if exact_reasons else miss.reason] += 1
+
+    def merge(self, later: "Intent") -> None:
+        for name, counts in vars(self).items():
+            counts.update(vars(later)[name])
+
+    def encounters(self, library: Snapshot, scope: Scope) -> dict[str, dict[str, Any]]:
+        intended, eligible, barred = self._expectations(library, scope)
+        misses: dict[str, Counter[str]] = defaultdict(Counter)
+        for (name, reason), count in sorted(self._misses.items()):
+            misses[name][reason] = count
+        draws = max(self._draws.total(), 1)
+        report = {}
+        for name, source in library.folder("encounters").items():
+            won, required = self._placed[name, False], self._placed[name, True]
+            reasons = misses[name] or (Counter() if eligible[name] else barred[name])
+            capped = 2 * sum(misses[name][cap] for cap in CAPS) > misses[name].total()
+            short = _falls_short(won, intended[name])
+            report[name] = {
+                "category": getattr(source.parsed.model, "category", None),
+                "eligible": eligible[name],
+                "drawn": won + required + misses[name].total(),
+                "placed": won + required,
+                "required": required,
+                "intended_share": tidy(intended[name] / draws),
+                "actual_share": tidy(won / draws),
+                "rejections": dict(misses[name].most_common()),
+                "commonest_rejection": reasons.most_common(1)[0][0] if reasons else None,
+                "starved": short and not (capped and won + required > 0),
+                "capped": short and capped and won + required > 0,
+            }
+        return report
+
+    def unused(self, library: Snapshot) -> list[dict[str, Any]]:
+        """Rooms that were never filled, and links of the others that were never opened; the most telling first."""
+        found = [
+            {"prefab": ref, "room": room, "link": link, "chances": chances, "telling": chances >= _TELLING_CHANCES}
+            for ref, room, link, chances in self._never_used(library)
+        ]
+        return sorted(found, key=lambda each: -each["chances"])
+
+    def _never_used(self, library: Snapshot) -> Iterator[tuple[str, str, str | None, int]]:
+        for ref, laid in sorted(self._hosts.items()):
+            for room in getattr(library.sources[ref].parsed.model, "rooms", ()):
+                opened = {link.id: self._links[ref, room.id, link.id] for link in room.links}
+                if filled := sum(opened.values()):
+                    yield from ((ref, room.id, link, filled) for link, count in opened.items() if not count)
+                else:
+                    yield ref, room.id, None, laid
+
+    def _expectations(
+        self, library: Snapshot, scope: Scope
+    ) -> tuple[dict[str, float], Counter[str], dict[str, Counter[str]]]:
+        """By encounter: the rooms that its weight asks for, the levels open to it, and why others were not."""
+        intended: dict[str, float] = defaultdict(float)
+        eligible: Counter[str] = Counter()
+        barred: dict[str, Counter[str]] = defaultdict(Counter)
+        plans, flags = scope.plans(library), scope.options.flags
+        events = {source.id: spec for source, spec in library.events}
+        for (depth, happening), levels in sorted(self._levels.items()):
+            plan = plans[depth]
+            odds = Odds(plan, depth, flags, [events[name] for name in happening])
+            shares = odds.shares()
+            for encounter, share in shares.items():
+                intended[encounter.id] += share * self._draws[depth, happening]
+            requirements = [each for each in plan.params.require if each.chance and each.applies(depth, flags)]
+            wanted = [found for each in requirements for found in candidates_for(plan, each, depth, flags)[0]]
+            eligible.update({encounter.id: levels for encounter in [*shares, *wanted]})
+            for rejection in plan.encounters(depth, flags).excluded + odds.undrawable():
+                barred[rejection.id][rejection.reason] += levels
+        return intended, eligible, barred
+
+
+def _falls_short(actual: int, expected: float) -> bool:
+    """By half, and by more than luck would explain."""
+    return actual < _STARVING_SHARE * expected and expected - actual > _SIGMAS * sqrt(expected)

@@ -1,0 +1,86 @@
+"""Which levels a piece of work covers."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from undercroft.core.level import Level
+from undercroft.core.problems import ContentError, RequestError, quoted
+from undercroft.generators import runner
+from undercroft.generators.build import Build
+from undercroft.generators.plan import Plan
+from undercroft.generators.recipes import plan_at, plan_for
+from undercroft.generators.request import Options, checked_depth, number_range
+from undercroft.library.snapshot import Snapshot
+
+Example = tuple[int, int]
+"""A seed and a depth."""
+Outcome = tuple[Level, Build[Any]] | ContentError
+EXAMPLES_KEPT = 3
+
+
+def example_dict(example: Example) -> dict[str, Any]:
+    return {"seed": str(example[0]), "depth": example[1]}
+
+
+def range_text(numbers: range) -> str:
+    return str(numbers[0]) if len(numbers) == 1 else f"{numbers[0]}..{numbers[-1]}"
+
+
+class Scope(NamedTuple):
+    recipe: str
+    seeds: range
+    depths: range
+    options: Options
+
+    @classmethod
+    def of(
+        cls,
+        library: Snapshot,
+        recipe: str,
+        seeds: range,
+        depth: str | int | None = None,
+        options: Mapping[str, Any] | None = None,
+        *,
+        strict: bool = False,
+    ) -> "Scope":
+        """`depth` is one, a range, or None for all. Whatever would fail for every seed is raised here."""
+        chosen = Options.of(options)
+        last = plan_for(library, recipe, chosen.overrides).params.depths
+        depths = range(1, last + 1) if depth is None else number_range(str(depth))
+        if depths is None:
+            raise RequestError("bad-depth", f"The depth is a number or a range such as 2..5, not {quoted(depth)}.")
+        for end in (depths[0], depths[-1]):
+            checked_depth(end, last, recipe)
+        scope = cls(recipe, seeds, depths, chosen)
+        for plan in scope.plans(library).values():
+            runner.skipped_files(plan, strict=strict)
+        return scope
+
+    @property
+    def levels(self) -> int:
+        return len(self.seeds) * len(self.depths)
+
+    def plans(self, library: Snapshot) -> dict[int, Plan[Any]]:
+        lead = plan_for(library, self.recipe, self.options.overrides)
+        return {depth: plan_at(lead, depth) for depth in self.depths}
+
+    def skipped(self, library: Snapshot) -> list[str]:
+        plans = set(self.plans(library).values())
+        return sorted({file for plan in plans for file in runner.skipped_files(plan, strict=False)})
+
+    def make(self, library: Snapshot, example: Example) -> Outcome:
+        try:
+            return runner.make(library, self.recipe, str(example[0]), example[1], self.options)
+        except ContentError as error:
+            return error
+
+    def examples(self, seeds: range) -> Iterator[Example]:
+        return ((seed, depth) for seed in seeds for depth in self.depths)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "recipe": self.recipe,
+            "seeds": range_text(self.seeds),
+            "depths": list(self.depths),
+            "options": self.options.given,
+        }

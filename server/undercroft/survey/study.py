@@ -1,0 +1,70 @@
+"""Long work over seeds: cut into parts, done anywhere, and put together in the order of the seeds."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterator, Sequence
+from threading import Event
+from typing import Any, ClassVar, Generic, TypeVar
+
+from undercroft.library.snapshot import Snapshot
+from undercroft.survey.parcel import Parcel, Task
+from undercroft.survey.scope import Scope
+from undercroft.survey.workers import Pending, Workers
+
+Part = TypeVar("Part")
+_PART_SECONDS = 0.4
+"""Long enough to outweigh sending a part, and short enough for a smooth bar and a quick stop."""
+_FIRST_PART_LEVELS = 8
+_GROWTH = 4
+_PATIENCE_SECONDS = 0.1
+
+
+class Study(ABC, Generic[Part]):
+    kind: ClassVar[str]
+
+    def __init__(self, scope: Scope, libraries: Sequence[Snapshot], task: Task[Part]) -> None:
+        self.scope, self.libraries, self._task = scope, libraries, task
+        self.seeds_done = 0
+
+    @abstractmethod
+    def absorb(self, part: Part) -> None: ...
+
+    @abstractmethod
+    def result(self) -> dict[str, Any]:
+        """Of the seeds that are done."""
+
+    def so_far(self) -> dict[str, Any]:
+        """What is worth showing, and cheap to, while it runs."""
+        return {}
+
+    @property
+    def satisfied(self) -> bool:
+        """Whether the rest of the seeds can be left."""
+        return False
+
+    def heading(self) -> dict[str, Any]:
+        return {"kind": self.kind, **self.scope.to_dict(), "seeds_done": self.seeds_done}
+
+    def run(self, workers: Workers, cancelled: Event | None = None) -> Iterator[None]:
+        """Yields after each part. How the seeds are cut goes by the clock, and no result depends on it."""
+        parcel = Parcel.of(self._task, self.libraries)
+        left, size = self.scope.seeds, max(_FIRST_PART_LEVELS // len(self.scope.depths), 1)
+        queue: deque[tuple[int, Pending]] = deque()
+        try:
+            while (left or queue) and not self.satisfied and not (cancelled and cancelled.is_set()):
+                while left and len(queue) < workers.appetite:
+                    # Smaller towards the end, so that the workers finish together.
+                    seeds = left[: max(min(size, len(left) // workers.appetite), 1)]
+                    queue.append((len(seeds), workers.start(parcel, seeds)))
+                    left = left[len(seeds) :]
+                count, pending = queue[0]
+                if done := workers.wait(pending, _PATIENCE_SECONDS):
+                    queue.popleft()
+                    part, seconds = done
+                    size = max(min(int(count * _PART_SECONDS / max(seconds, 1e-3)), size * _GROWTH), 1)
+                    self.seeds_done += count
+                    self.absorb(part)
+                    yield
+        finally:
+            for _, pending in queue:
+                pending.cancel()

@@ -1,0 +1,180 @@
+"""Results as text for a terminal."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from undercroft.survey.familiarity import MEASURES
+from undercroft.survey.figures import SECTIONS
+
+Json = Mapping[str, Any]
+_LISTED = 20
+_DEPTH_COLUMNS = 10
+
+
+def as_text(result: Json) -> bytes:
+    if result["kind"] == "find":
+        return "".join(map(match_line, result["matches"])).encode("utf-8", errors="replace")
+    blocks = _impact(result) if result["kind"] == "impact" else _survey(result)
+    return ("\n\n".join("\n".join(block) for block in blocks if block) + "\n").encode("utf-8", errors="replace")
+
+
+def match_line(match: Json) -> str:
+    figures = [f"{name} = {value:g}" for name, value in match["figures"].items() if name != "depth"]
+    return "  ".join([_level(match), *figures, match.get("error", "")]).rstrip() + "\n"
+
+
+def unmet_line(expectation: Json, levels: int) -> str:
+    examples = "; ".join(map(_level, expectation["examples"]))
+    return f"`{expectation['query']}` is false of {expectation['unmet']:,} of {_counted(levels, 'level')}: {examples}."
+
+
+def impact_line(impact: Json) -> str:
+    levels = f" ({impact['changed_levels']:,} of {impact['levels']:,} levels)" if len(impact["depths"]) > 1 else ""
+    return f"This edit changes {impact['changed_seeds']:,} of {_counted(impact['seeds_done'], 'seed')}{levels}."
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _level(example: Json) -> str:
+    return f"seed {example['seed']} depth {example['depth']}"
+
+
+def _percent(share: float) -> str:
+    """Never rounded to 0 or 100, which would hide the one level that matters."""
+    return "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]], *, words_last: bool = False) -> list[str]:
+    cells = [[f"{cell:,.2f}" if isinstance(cell, float) else str(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    left = (0, len(header) - 1) if words_last else (0,)
+    lines = [
+        "  ".join(cell.ljust(widths[n]) if n in left else cell.rjust(widths[n]) for n, cell in enumerate(row)).rstrip()
+        for row in cells
+    ]
+    return lines if lines[1:] else []
+
+
+def _first(lines: Sequence[str]) -> list[str]:
+    more = [f"  ... and {len(lines) - _LISTED:,} more, which the JSON and CSV have"] if lines[_LISTED:] else []
+    return [*(f"  {line}" for line in lines[:_LISTED]), *more]
+
+
+def _survey(survey: Json) -> Iterator[list[str]]:
+    depths = survey["depths"]
+    span = f"depths {depths[0]} to {depths[-1]}" if depths[1:] else f"depth {depths[0]}"
+    yield [f"{survey['recipe']}, seeds {survey['seeds']}, {span}: {_counted(survey['levels'], 'level')}"]
+    if "comparison" in survey:
+        yield from _comparison(survey["comparison"])
+    elif survey["levels"]:
+        for section in SECTIONS.values():
+            yield _encounters(survey[section]) if section == "encounters" else _spreads(section, survey[section])
+        yield _familiarity(survey["familiarity"]) if survey["familiarity"] else []
+    findings = list(_findings(survey))
+    yield ["Findings", *_first(findings)] if findings else []
+
+
+def _spreads(title: str, figures: Json) -> list[str]:
+    """The mean at each depth too, or at evenly spaced ones."""
+    every = list(next(iter(figures.values()))["by_depth"]) if figures else []
+    columns = min(len(every), _DEPTH_COLUMNS)
+    depths = [every[n * (len(every) - 1) // (columns - 1)] for n in range(columns)] if columns > 1 else []
+    rows = [
+        [
+            name,
+            *(float(f[key]) for key in ("mean", "sd")),
+            *(f"{f[key]:g}" for key in ("min", "max")),
+            _percent(f["none"]),
+            *(f"{f['by_depth'][depth]['mean']:.{1 if f['mean'] >= 1 else 2}f}" for depth in depths),
+        ]
+        for name, f in figures.items()
+    ]
+    return _table([title.capitalize(), "mean", "sd", "min", "max", "none", *(f"d{depth}" for depth in depths)], rows)
+
+
+def _encounters(encounters: Json) -> list[str]:
+    counts = ("eligible", "drawn", "placed", "required")
+    rows = [
+        [
+            name,
+            *(f"{each[key]:.2%}" for key in ("intended_share", "actual_share")),
+            *(f"{each[key]:,}" for key in counts),
+            _percent(each["none"]),
+            f"{each['commonest_rejection'] or ''}{' (STARVED)' * each['starved']}{' (capped)' * each['capped']}",
+        ]
+        for name, each in encounters.items()
+    ]
+    return _table(["Encounters", "intended", "actual", *counts, "none", "commonest rejection"], rows, words_last=True)
+
+
+def _familiarity(familiarity: Json) -> list[str]:
+    repeats = {str(each["depth"]): each["runs"] / familiarity["runs"] for each in familiarity["first_repeat"]}
+    rows = [
+        [f"depth {depth}", _percent(repeats.get(depth, 0)), *(_percent(seen[measure]) for measure in MEASURES)]
+        for depth, seen in familiarity["seen"].items()
+    ]
+    header = ["Familiarity", "first repeat", "seen: quadrants", "with encounters", "encounters alone"]
+    return _table(header, [*rows, ["never", _percent(repeats["None"]), "", "", ""]])
+
+
+def _findings(survey: Json) -> Iterator[str]:
+    for each in survey["failures"]:
+        yield f"{_counted(each['levels'], 'level')} failed with {each['code']}. {each['first']}"
+    for each in survey["expect"]:
+        levels = survey["levels"] + survey["failed"]
+        yield f"`{each['query']}` is true of every level." if each["met"] else unmet_line(each, levels)
+    for name, each in survey["kinds"].items():
+        if 0 < each["none"] < 0.1:
+            yield f"{_percent(each['none'])} of levels have no {name}. `find --where 'not kind.{name}'` lists them."
+    if (short := 1 - survey["rooms"]["short"]["none"]) > 0 and survey["levels"]:
+        yield f"{_percent(short)} of levels fill fewer rooms than the recipe's usage asks."
+    for name, each in survey["encounters"].items():
+        if each["starved"]:
+            shares = f"{each['actual_share']:.2%} of the draws for an intended {each['intended_share']:.2%}"
+            yield f"The encounter {name} starves: {shares} ({each['commonest_rejection'] or 'rarely drawn'})."
+    for each in survey["unused"]:
+        if each["telling"]:
+            what = f"The link '{each['link']}' of the room" if each["link"] else "The room"
+            yield f"{what} '{each['room']}' in {each['prefab']} was never used in {each['chances']:,} chances."
+
+
+def _comparison(comparison: Json) -> Iterator[list[str]]:
+    before, after, changes = comparison["before"], comparison["after"], comparison["changes"]
+    notable = [change for change in changes if change["notable"]]
+    yield [
+        f"Against {_counted(before['levels'], 'level')} of the library {before['library'][:8]}: "
+        f"{_counted(len(notable), 'figure')} moved by more than luck explains, {len(changes) - len(notable)} by less, "
+        f"and {comparison['unchanged']} not at all.",
+        *(f"Its {key} differed: {before[key]}" for key in comparison["settings_differ"]),
+        *([f"Failed levels: {before['failed']:,} then, {after['failed']:,} now."] if before["failed"] else []),
+    ]
+    rows = [
+        [
+            change["figure"],
+            *(float(change[side]["mean"]) for side in ("before", "after")),
+            f"{change['difference']:+,.2f}",
+            *(_percent(change[side]["none"]) for side in ("before", "after")),
+            "yes" if change["notable"] else "",
+        ]
+        for change in changes[: max(len(notable), _LISTED)]
+    ]
+    yield _table(["Figure", "before", "after", "change", "none before", "none after", "beyond luck"], rows)
+
+
+def _impact(impact: Json) -> Iterator[list[str]]:
+    yield [impact_line(impact)]
+    files = [f"{how} {ref}" for how, refs in impact["files"].items() for ref in refs]
+    yield ["Files", *_first(files)] if files else ["The two libraries hold the same data."]
+    lines = [
+        "  ".join(
+            [
+                _level(change),
+                *(f"{sign}{ref}" for sign, key in (("-", "lost"), ("+", "gained")) for ref in change.get(key, ())),
+                f"{'now fails' if change['old'] else 'failed before'}: {change['error']}" if "error" in change else "",
+            ]
+        ).rstrip()
+        for change in impact["changed"]
+    ]
+    yield ["Levels", *_first(lines)] if lines else []

@@ -1,0 +1,198 @@
+"""A survey: what many levels contain."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from undercroft.core.geometry import Point
+from undercroft.core.level import Level
+from undercroft.core.problems import ContentError, RequestError
+from undercroft.library.snapshot import Snapshot
+from undercroft.survey.bins import Bins, Density
+from undercroft.survey.distributions import Distributions
+from undercroft.survey.familiarity import Familiarity, pieces_of
+from undercroft.survey.figures import (
+    NAMES_OF_EXTRA,
+    SECTIONS,
+    Extra,
+    Figures,
+    extras_for,
+    figures_of,
+    finest_bin,
+    known_names,
+    rooms_of,
+)
+from undercroft.survey.intent import Intent
+from undercroft.survey.query import Query, unknown_name
+from undercroft.survey.scope import Example, Scope
+from undercroft.survey.search import matches, parse_query
+from undercroft.survey.study import Study
+
+SURVEY_FORMAT = 1
+MAX_HEAT_MAPS = 8
+MAX_EXPECTATIONS = 32
+_PLACEABLE = ("thing.", "kind.", "encounter.", "category.")
+
+
+class Brief(NamedTuple):
+    """What a survey is asked for. Workers get this."""
+
+    scope: Scope
+    extras: frozenset[Extra]
+    heat: tuple[str, ...]
+    expect: tuple[Query, ...]
+
+    def tally(self, libraries: Sequence[Snapshot], seeds: range) -> "Tally":
+        tally = Tally(self)
+        tally.count(libraries[0], seeds)
+        return tally
+
+
+class Tally:
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+        self.distributions, self.intent, self.familiarity = Distributions(), Intent(), Familiarity()
+        self.failures: Bins[str] = Bins()
+        self.first_messages: dict[str, str] = {}
+        self.unmet: Bins[int] = Bins()
+        self.heat: dict[str, Bins[Point]] = {name: Bins() for name in brief.heat}
+        self.size = 0, 0
+        metrics = NAMES_OF_EXTRA["metrics"] if "metrics" in brief.extras else ()
+        self.densities = {(x, y): Density((finest_bin(x), finest_bin(y))) for x, y in combinations(metrics, 2)}
+
+    def count(self, library: Snapshot, seeds: range) -> None:
+        scope, extras = self.brief.scope, self.brief.extras
+        counted: list[tuple[Example, Figures]] = []
+        for seed in seeds:
+            run = []
+            for example in scope.examples(range(seed, seed + 1)):
+                outcome = scope.make(library, example)
+                if isinstance(outcome, ContentError):
+                    self.failures.add(outcome.code, [example])
+                    self.first_messages.setdefault(outcome.code, str(outcome))
+                    self._test(example, None)
+                    continue
+                level, build = outcome
+                figures = figures_of(level, build, extras)
+                counted.append((example, figures))
+                self._test(example, figures)
+                self._picture(example, level, figures)
+                self.intent.add(level, build, exact_reasons="reasons" in extras)
+                if len(scope.depths) > 1:
+                    run.append((example, pieces_of(level, build)))
+            self.familiarity.add_run(run)
+        self.distributions.merge(Distributions(counted))
+
+    def merge(self, later: "Tally") -> None:
+        self.distributions.merge(later.distributions)
+        self.intent.merge(later.intent)
+        self.familiarity.merge(later.familiarity)
+        self.failures.merge(later.failures)
+        self.first_messages = later.first_messages | self.first_messages
+        self.unmet.merge(later.unmet)
+        self._grow(*later.size)
+        for name, cells in self.heat.items():
+            cells.merge(later.heat[name])
+        for pair, density in self.densities.items():
+            density.merge(later.densities[pair])
+
+    def _test(self, example: Example, figures: Figures | None) -> None:
+        for number, query in enumerate(self.brief.expect):
+            if not matches(query, example, figures):
+                self.unmet.add(number, [example])
+
+    def _picture(self, example: Example, level: Level, figures: Figures) -> None:
+        self._grow(level.width, level.height)
+        for name, cells in self.heat.items():
+            for cell in _places(level, name):
+                cells.add(cell, [example])
+        for (x, y), density in self.densities.items():
+            density.add(figures[x], figures[y], [example])
+
+    def _grow(self, width: int, height: int) -> None:
+        self.size = max(self.size[0], width), max(self.size[1], height)
+
+
+def _places(level: Level, name: str) -> Iterator[Point]:
+    """The cell of each such thing, or the middle of each such encounter."""
+    family, _, member = name.partition(".")
+    if family in ("thing", "kind"):
+        yield from (t.at for t in level._things if member == (t.species.id if family == "thing" else t.species.kind))
+        return
+    for _, tenant in rooms_of(level):
+        if tenant and member == (tenant.encounter.id if family == "encounter" else tenant.encounter.spec.category):
+            x, y, width, height = tenant.rect
+            yield x + width // 2, y + height // 2
+
+
+class Survey(Study[Tally]):
+    kind = "survey"
+
+    def __init__(
+        self,
+        library: Snapshot,
+        scope: Scope,
+        extras: Iterable[Extra] = (),
+        heat: Sequence[str] = (),
+        expect: Sequence[str] = (),
+    ) -> None:
+        if len(heat) > MAX_HEAT_MAPS or len(expect) > MAX_EXPECTATIONS:
+            message = f"A survey takes at most {MAX_HEAT_MAPS} heat maps and {MAX_EXPECTATIONS} expectations."
+            raise RequestError("too-many", message)
+        queries = tuple(parse_query(library, text) for text in expect)
+        needed = extras_for([name for query in queries for name in query.names])
+        self._brief = Brief(scope, needed.union(extras), tuple(_placeable(library, name) for name in heat), queries)
+        self._tally = Tally(self._brief)
+        super().__init__(scope, [library], self._brief.tally)
+
+    def absorb(self, part: Tally) -> None:
+        self._tally.merge(part)
+
+    def result(self) -> dict[str, Any]:
+        (library,), scope, brief, tally = self.libraries, self.scope, self._brief, self._tally
+        sections: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS.values()}
+        for name, summary in tally.distributions.summaries(known_names(library, brief.extras)).items():
+            family, _, member = name.partition(".")
+            sections[SECTIONS[family]][member] = summary
+        for name, intent in tally.intent.encounters(library, scope).items():
+            sections["encounters"][name] = intent | sections["encounters"][name]
+        width, height = tally.size
+        return {
+            "format": SURVEY_FORMAT,
+            **self.heading(),
+            "library": library.hash,
+            "skipped": scope.skipped(library),
+            "extras": sorted(brief.extras),
+            "levels": tally.distributions.levels.total(),
+            "levels_by_depth": {str(depth): tally.distributions.levels[depth] for depth in scope.depths},
+            "failed": sum(tally.failures.counts.values()),
+            "failures": [
+                {"code": code, "first": message, **tally.failures.entry(code)}
+                for code, message in sorted(tally.first_messages.items())
+            ],
+            "expect": [
+                {"query": query.text, "met": number not in tally.unmet.counts, **tally.unmet.entry(number, "unmet")}
+                for number, query in enumerate(brief.expect)
+            ],
+            **sections,
+            "unused": tally.intent.unused(library),
+            "familiarity": tally.familiarity.to_dict(scope.depths) if len(scope.depths) > 1 else None,
+            "heat": {
+                name: {
+                    "width": width,
+                    "height": height,
+                    "cells": [{"at": list(cell), **cells.entry(cell, "count")} for cell in sorted(cells.counts)],
+                }
+                for name, cells in tally.heat.items()
+            },
+            "density": [{"x": x, "y": y, **density.to_dict()} for (x, y), density in tally.densities.items()],
+        }
+
+
+def _placeable(library: Snapshot, name: str) -> str:
+    """A bare name is a thing's."""
+    known = [each for each in known_names(library) if each.startswith(_PLACEABLE)]
+    found = next((each for each in (name, f"thing.{name}") if each in known), None)
+    if found is None:
+        raise RequestError("bad-heat", f"No heat map can be made. {unknown_name(name, known)}")
+    return found

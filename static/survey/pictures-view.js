@@ -1,0 +1,83 @@
+import { button, fill, h, select } from "../lib/dom.js";
+import { JobWatcher } from "./job.js";
+import { densityPlot, heatMap } from "./pictures.js";
+import { SECTIONS } from "./words.js";
+
+/** @typedef {import("./types.js").Survey} Survey */
+
+/** The two pictures of a survey. Each heat map is a job of its own, over the same levels. */
+export class PicturesView {
+  /** @type {Survey | null} */
+  #survey = null;
+  #heat = h("div");
+  #density = h("div", { class: "sections" });
+  #subject = h("div", { class: "row" });
+
+  /**
+   * @param {import("../lib/address.js").Address} address
+   * @param {import("./types.js").Pick} pick
+   * @param {() => void} measure runs the survey again with metrics
+   */
+  constructor(address, pick, measure) {
+    this.address = address;
+    this.pick = pick;
+    this.measure = measure;
+    this.watcher = new JobWatcher((job) => {
+      const [[name, heat] = []] = Object.entries(job?.result?.heat ?? {});
+      fill(this.#heat, name && heatMap(name, heat, pick));
+    });
+    const heat = h("div", { class: "sections" }, this.#subject, this.watcher.element, this.#heat);
+    this.element = h("div", { class: "pictures" }, heat, this.#density);
+  }
+
+  /** @param {Survey} survey */
+  show(survey) {
+    this.#survey = survey;
+    const names = ["kind", "thing", "category", "encounter"].flatMap((family) =>
+      Object.keys(survey[SECTIONS[family]]).map((id) => `${family}.${id}`),
+    );
+    const chosen = this.address.query.get("heat") ?? "";
+    const picker = select([["", "Pick a thing…"], ...names], chosen, (name) => this.#map(name), {
+      "aria-label": "Heat map of",
+    });
+    fill(this.#subject, h("h2", {}, "Where it lands"), picker);
+    this.#plot();
+  }
+
+  /** @param {string} name */
+  async #map(name) {
+    if (!this.#survey) return;
+    const { recipe, seeds, seeds_done, depths, options, library } = this.#survey;
+    const first = BigInt(seeds.split("..")[0]);
+    const levels = { seeds: `${first}..${first + BigInt(seeds_done - 1)}`, depth: `${depths[0]}..${depths.at(-1)}` };
+    if (!name) await this.watcher.cancel();
+    const id = name ? await this.watcher.start({ recipe, options, library, ...levels, heat: [name] }) : null;
+    this.address.set({ heat: name || null, heatmap: id }, "replace");
+  }
+
+  #plot() {
+    const { address } = this;
+    const survey = this.#survey;
+    const title = h("h2", {}, "Two metrics");
+    if (!survey?.density.length) {
+      const hint = h("p", { class: "hint" }, "This survey did not measure openness, loops, threat and the like.");
+      return fill(this.#density, title, hint, h("div", {}, button("Survey again with metrics", this.measure)));
+    }
+    const metrics = Object.keys(survey.metrics);
+    const names = Object.entries({ x: "threat", y: "reward" }).map(([axis, usual]) => address.query.get(axis) ?? usual);
+    const pickers = ["x", "y"].map((axis, index) => {
+      /** @param {string} metric */
+      const choose = (metric) => {
+        address.set({ [axis]: metric }, "replace");
+        this.#plot();
+      };
+      return select(metrics, names[index], choose, { "aria-label": index ? "Up" : "Across" });
+    });
+    const plot = densityPlot(
+      survey.density,
+      names.map((name) => `metric.${name}`),
+      this.pick,
+    );
+    fill(this.#density, h("div", { class: "row" }, title, pickers), plot);
+  }
+}

@@ -1,0 +1,87 @@
+import { checkbox, fill, h, select } from "../lib/dom.js";
+
+const EXTRAS = [
+  ["metrics", "Metrics", "Openness, loops, dead ends and the like"],
+  ["reasons", "Exact reasons", "Why no room held an encounter"],
+  ["routes", "Long routes (slow)", "The turns and alert of the required route and of a full clear"],
+];
+
+/** Which levels to study. It reads and writes nothing but the address. */
+export class Settings {
+  element = h("div", { class: "controls" });
+  #built = "";
+
+  /** @param {import("../lib/address.js").Address} address */
+  constructor(address) {
+    this.address = address;
+  }
+
+  get extras() {
+    return this.address.query.getAll("extra");
+  }
+
+  get levels() {
+    const { query } = this.address;
+    return {
+      recipe: query.get("recipe"),
+      seeds: query.get("seeds"),
+      depth: query.get("depth"),
+      set: query.getAll("set"),
+    };
+  }
+
+  /** @param {import("../lib/types.js").Recipe[]} recipes */
+  show(recipes) {
+    const { levels, extras } = this;
+    if (this.#built === JSON.stringify([recipes, levels, extras])) return;
+    this.#built = JSON.stringify([recipes, levels, extras]);
+    /** @param {Record<string, string | string[] | null>} changes */
+    const set = (changes) => {
+      // What was typed is on screen already, and building it again would take the focus away.
+      this.#built = "recipe" in changes ? "" : JSON.stringify([recipes, { ...this.levels, ...changes }, this.extras]);
+      this.address.set(changes, "replace");
+    };
+    /** @param {string[]} chosen */
+    const setExtras = (chosen) => {
+      this.#built = JSON.stringify([recipes, this.levels, chosen]);
+      this.address.set({ extra: chosen }, "replace");
+    };
+    const count = recipes.find(({ id }) => id === levels.recipe)?.depths ?? 1;
+    const depths = new Set([...Array.from({ length: count }, (_, index) => `${index + 1}`), levels.depth ?? "1"]);
+    const seeds = h("input", { value: levels.seeds, oninput: () => set({ seeds: seeds.value }) });
+    const options = h("textarea", {
+      rows: 2,
+      placeholder: "usage=75",
+      spellcheck: "false",
+      value: levels.set.join("\n"),
+      oninput: () => set({ set: options.value.split("\n").filter((line) => line.trim()) }),
+    });
+    /** @type {[string, string][]} */
+    const named = recipes.map(({ id, name }) => [id, name]);
+    fill(
+      this.element,
+      h(
+        "label",
+        {},
+        "Recipe",
+        select(named, levels.recipe ?? "", (recipe) => set({ recipe, depth: null, set: [] })),
+      ),
+      h("label", {}, "Seeds", seeds),
+      h(
+        "label",
+        {},
+        "Depth",
+        select([["", "All"], ...depths], levels.depth ?? "", (depth) => set({ depth: depth || null }), {
+          "aria-label": "Depth",
+        }),
+      ),
+      h("label", {}, "Options, one a line", options),
+      h("h2", {}, "Also work out"),
+      EXTRAS.map(([id, label, title]) => {
+        const toggle = (/** @type {boolean} */ on) =>
+          setExtras([...this.extras.filter((each) => each !== id), ...(on ? [id] : [])]);
+        return Object.assign(checkbox(label, extras.includes(id), toggle), { title });
+      }),
+    );
+  }
+}

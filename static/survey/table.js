@@ -1,0 +1,60 @@
+import { button, fill, h } from "../lib/dom.js";
+
+/** @typedef {import("../lib/dom.js").Child} Child */
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: Row) => Child | Child[]} show
+ * @property {(row: Row) => number | string} [order] what it sorts by
+ * @property {string} [hint]
+ * @property {boolean} [words] whether it holds text, which is set to the left
+ */
+
+/**
+ * A table that a click on a heading sorts.
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ */
+export function table(columns, rows) {
+  const body = h("tbody");
+  const made = rows.map((row) => ({
+    row,
+    element: h(
+      "tr",
+      {},
+      columns.map(({ show, words }) => h("td", { class: words && "words" }, show(row))),
+    ),
+  }));
+  const headings = columns.map(({ title, order, hint, words }) => {
+    const sort = () => {
+      const rising = heading.ariaSort ? heading.ariaSort === "descending" : Boolean(words);
+      for (const each of headings) each.ariaSort = null;
+      heading.ariaSort = rising ? "ascending" : "descending";
+      made.sort((a, b) => {
+        const [first, second] = [a, b].map(({ row }) => order?.(row) ?? 0);
+        return (Number(first > second) - Number(first < second)) * (rising ? 1 : -1);
+      });
+      show();
+    };
+    const heading = h("th", { class: words && "words", title: hint }, order ? button(title, sort) : title);
+    return heading;
+  });
+  const show = () =>
+    fill(
+      body,
+      made.map(({ element }) => element),
+    );
+  show();
+  return h("table", { class: "figures" }, h("thead", {}, h("tr", {}, headings)), body);
+}
+
+/**
+ * A bar as long as its share of the box.
+ * @param {number} share
+ * @param {string} [kind]
+ */
+export function meter(share, kind = "") {
+  return h("span", { class: `meter ${kind}` }, h("i", { style: { width: `${100 * share}%` } }));
+}

@@ -1,0 +1,68 @@
+// The shapes of a job's results. docs/surveys.md describes them.
+
+/** @typedef {{seed: string, depth: number}} Example */
+/** @typedef {{total: number, mean: number, sd: number, min: number, max: number, none: number}} Spread */
+/** @typedef {{from: number, to: number, levels: number, examples: Example[]}} Bar */
+/** @typedef {Spread & {by_depth: Record<string, Spread>, histogram: Bar[]}} Figure */
+/**
+ * @typedef {object} Intent
+ * @property {string | null} category
+ * @property {number} eligible
+ * @property {number} drawn
+ * @property {number} placed
+ * @property {number} required
+ * @property {number} intended_share
+ * @property {number} actual_share
+ * @property {Record<string, number>} rejections
+ * @property {string | null} commonest_rejection
+ * @property {boolean} starved
+ * @property {boolean} capped
+ */
+/** @typedef {{recipe: string, seeds: string, depths: number[], options: Record<string, unknown>, seeds_done: number}} Heading */
+/** @typedef {{width: number, height: number, cells: {at: [number, number], count: number, examples: Example[]}[]}} Heat */
+/**
+ * @typedef {object} Density
+ * @property {string} x
+ * @property {string} y
+ * @property {[number, number]} widths
+ * @property {{from: [number, number], levels: number, examples: Example[]}[]} cells
+ */
+/**
+ * @typedef {object} Familiarity
+ * @property {number} runs
+ * @property {number | null} mean_first_repeat
+ * @property {{depth: number | null, runs: number, examples: Example[]}[]} first_repeat
+ * @property {Record<string, Record<string, number>>} seen
+ */
+/** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "events" | "rooms" | "clock" | "metrics"} Section */
+/**
+ * @typedef {object} SurveyParts
+ * @property {string} library
+ * @property {string[]} skipped
+ * @property {string[]} extras
+ * @property {number} levels
+ * @property {{code: string, first: string, levels: number, examples: Example[]}[]} failures
+ * @property {Record<string, Intent>} encounters
+ * @property {{prefab: string, room: string, link: string | null, chances: number, telling: boolean}[]} unused
+ * @property {Familiarity | null} familiarity
+ * @property {Record<string, Heat>} heat
+ * @property {Density[]} density
+ */
+/** @typedef {Heading & SurveyParts & Record<Section, Record<string, Figure>>} Survey */
+/** @typedef {Example & {figures: Record<string, number>, error?: string}} Match */
+/** @typedef {Example & {old: string | null, lost?: string[], gained?: string[], error?: string}} Change */
+/**
+ * @typedef {object} JobParts
+ * @property {string} id
+ * @property {"running" | "done" | "cancelled" | "failed"} state
+ * @property {{done: number, total: number}} progress
+ * @property {number} seconds
+ * @property {{detail: string} | null} error
+ * @property {any} so_far
+ * @property {any} result
+ */
+/** @typedef {JobParts & Heading} Job */
+/** @typedef {{recipe: string, options: Record<string, unknown>, library?: string}} Origin What examples were made with. */
+/** @typedef {(caption: string, examples: Example[], mark?: import("../lib/types.js").Rect) => void} Pick Shows examples. */
+
+export {};
