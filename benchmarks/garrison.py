@@ -14,6 +14,7 @@ from time import perf_counter
 
 import undercroft
 from benchmarks.report import Report
+from benchmarks.yardstick import yardstick
 
 ROUNDS = 9
 LEVELS_PER_ROUND = 300
@@ -32,18 +33,14 @@ def warm_times() -> list[tuple[float, float, float]]:
             library.generate("garrison", seed, seed % 10 + 1, trace=trace).to_dict()
         return (perf_counter() - started) * 1000 / levels
 
-    script = Path(__file__).with_name("digger.js")
-    with subprocess.Popen(["node", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
-
-        def digger() -> float:
-            assert node.stdin and node.stdout
-            print(DIGGER_MAPS_PER_ROUND, file=node.stdin, flush=True)
-            return float(node.stdout.readline())
-
-        digger()
+    with yardstick("digger") as digger:
         garrisons(2000, trace=True)
         return [
-            (digger(), garrisons(LEVELS_PER_ROUND, trace=False), garrisons(LEVELS_PER_ROUND, trace=True))
+            (
+                digger(DIGGER_MAPS_PER_ROUND),
+                garrisons(LEVELS_PER_ROUND, trace=False),
+                garrisons(LEVELS_PER_ROUND, trace=True),
+            )
             for _ in range(ROUNDS)
         ]
 

@@ -10,6 +10,7 @@ from statistics import median, quantiles
 from time import sleep
 from typing import Any
 
+import httpx
 from playwright.sync_api import sync_playwright
 
 from benchmarks.report import Report
@@ -87,23 +88,31 @@ def enlarge(folder: Path) -> None:
         shutil.copy(original, original.with_stem(f"{original.stem}-{number}"))
 
 
+def time_cases(bench: Any, setting: str, report: Report, medians: dict[str, float]) -> None:
+    for name, (ref, cells) in CASES.items():
+        delays, paints = time_strokes(bench, ref, cells)
+        report.target(f"{setting}, {name}: preview p95 (ms)", quantiles(delays, n=20)[-1], TARGET_MS)
+        report.figure("  preview median (ms)", median(delays))
+        report.figure("  median / the starter's", median(delays) / medians.setdefault(name, median(delays)))
+        report.figure("  painted cell p95 (ms)", quantiles(paints, n=20)[-1])
+
+
 def main() -> None:
     report = Report()
+    medians: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder, browser = Path(scratch), launch_chromium(playwright)
         create_library(folder)
-        medians: dict[str, float] = {}
-        for library in ("starter", f"{LARGE_LIBRARY} prefabs"):
-            with serving(folder) as url, Bench(browser, url, folder) as bench:
-                for name, (ref, cells) in CASES.items():
-                    delays, paints = time_strokes(bench, ref, cells)
-                    report.target(f"{library}, {name}: preview p95 (ms)", quantiles(delays, n=20)[-1], TARGET_MS)
-                    report.figure("  preview median (ms)", median(delays))
-                    report.figure("  median / the starter's", median(delays) / medians.setdefault(name, median(delays)))
-                    report.figure("  painted cell p95 (ms)", quantiles(paints, n=20)[-1])
-            if library == "starter":
-                enlarge(folder)
-                sleep(2.5)  # Files this fresh are read again on every look, as no designer's 400 would be.
+        with serving(folder) as url, Bench(browser, url, folder) as bench:
+            time_cases(bench, "starter", report, medians)
+            job = httpx.post(f"{url}api/v1/jobs", json={"recipe": "garrison", "seeds": "1..100000"}, trust_env=False)
+            time_cases(bench, "in a survey", report, medians)
+            progress = httpx.get(job.headers["location"], trust_env=False).json()["progress"]
+            report.figure("  seeds surveyed meanwhile", progress["done"])
+        enlarge(folder)
+        sleep(2.5)  # Files this fresh are read again on every look, as no designer's 400 would be.
+        with serving(folder) as url, Bench(browser, url, folder) as bench:
+            time_cases(bench, f"{LARGE_LIBRARY} prefabs", report, medians)
     report.finish()
 
 

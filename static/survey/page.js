@@ -27,6 +27,7 @@ let today = "";
 let survey = null;
 /** @type {string | null} */
 let detailed = null;
+let shownView = "";
 
 /**
  * A link pins the surveyed library only once the folder has moved on, so that the preview otherwise stays live.
@@ -156,9 +157,9 @@ function render() {
   const { query } = address;
   if (recipes) settings.show(recipes);
   runButton.disabled = !recipes?.length;
-  const before = views.current;
   views.show(query.get("view"));
-  if (views.current !== before) examples.clear();
+  if (views.current !== shownView) examples.clear();
+  shownView = views.current;
   watcher.follow(query.get("job"));
   pictures.watcher.follow(query.get("heatmap"));
   search.watcher.follow(query.get("find"));

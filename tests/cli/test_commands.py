@@ -8,20 +8,6 @@ from PIL import Image
 
 import undercroft
 from tests.support.libraries import encounter, hook, link, recipe, room, write_library
-from undercroft.cli import execute
-
-
-@pytest.fixture
-def cli(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("FORCE_COLOR", raising=False)
-    monkeypatch.delenv("NO_COLOR", raising=False)
-
-    def call(*arguments):
-        status = execute([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
-
-    return call
 
 
 def test_generate_gives_what_python_gives(cli, folder):

@@ -25,7 +25,7 @@ _CHANGED = "#ffd33d"
 _UNKNOWN = "#e6edf3"
 _SMALLEST_LETTERED_CELL = 8
 _LONGEST_SIDE = 4096
-_MOST_RINGED = 24
+_MOST_RINGED = 400
 
 
 class Picture:
@@ -55,6 +55,9 @@ class Picture:
             if rect.width > 0 and rect.height > 0:
                 edge = color if outline else None
                 self._draw.rectangle(self._pixels(rect), fill=(*rgb(color), alpha), outline=edge)
+
+    def ring(self, rect: Rect, color: str) -> None:
+        self._draw.rounded_rectangle(self._pixels(rect), radius=self.cell, outline=color, width=3)
 
     def _pixels(self, rect: Rect) -> tuple[int, int, int, int]:
         cell = self.cell
@@ -109,6 +112,7 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
     width = max([300, *(level["width"] * cell for level in levels)])
     height = max([200, *(level["height"] * cell for level in levels)])
     changed = [Rect(x, y, 1, 1) for x, y in changed_cells(*levels)] if len(levels) == 2 else []
+    rings = _clusters(changed) if len(changed) <= _MOST_RINGED else []
     sheet = Image.new("RGB", (2 * width + 16, height + 32), _BADGE)
     draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(18)
     for left, label, side in ((0, "Before", old), (width + 16, "After", new)):
@@ -118,11 +122,20 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
             continue
         picture = level_picture(side, cell)
         picture.tint(changed, _CHANGED, 70, outline=cell >= 4)
-        # A ring too, or a single cell would be lost in a small picture of a large level.
-        if 0 < len(changed) <= _MOST_RINGED:
-            picture.tint([reduce(Rect.union, changed).grown(3)], _CHANGED, 0, outline=True)
+        # Rings too, or a single cell would be lost in a small picture of a large level.
+        for cluster in rings:
+            picture.ring(cluster, _CHANGED)
         sheet.paste(picture.image, (left, 32))
     return sheet
+
+
+def _clusters(cells: Iterable[Rect]) -> list[Rect]:
+    """Boxes with a margin, each round cells that lie close together."""
+    boxes: list[Rect] = []
+    for cell in cells:
+        near = [box for box in boxes if box.grown(3).holds(cell[:2])]
+        boxes = [*(box for box in boxes if box not in near), reduce(Rect.union, near, cell.grown(2))]
+    return boxes
 
 
 def prefab_picture(prefab: Prefab, cell: int = 12) -> Picture:

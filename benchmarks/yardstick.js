@@ -1,0 +1,30 @@
+// Prints the mean milliseconds that one of rot.js's generators takes, for each batch asked for on stdin.
+import { createInterface } from "node:readline";
+import rot from "rot-js";
+
+const cells = new Uint8Array(100 * 100);
+/** @type {(x: number, y: number, value: number) => void} */
+const keep = (x, y, value) => {
+  cells[y * 100 + x] = value;
+};
+
+/** @type {Record<string, () => void>} */
+const MAKERS = {
+  digger: () => new rot.Map.Digger(100, 100).create(keep),
+};
+let seed = 1;
+
+/** @param {number} count */
+function timeMaps(count) {
+  const make = MAKERS[process.argv[2]];
+  const started = performance.now();
+  for (let made = 0; made < count; made++) {
+    rot.RNG.setSeed(seed++);
+    make();
+  }
+  return (performance.now() - started) / count;
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(timeMaps(Number(line)));
+}

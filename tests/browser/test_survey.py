@@ -1,0 +1,76 @@
+import re
+
+from playwright.sync_api import expect
+
+import undercroft
+from tests.support.bench import LEVEL
+from tests.support.libraries import write_library
+from tests.support.studies import VARIED
+
+PATIENCE = 90_000
+"""Workers give way to everything else, other tests too."""
+
+
+def run_survey(bench):
+    job = bench.page.url
+    bench.click("Run survey")
+    bench.page.wait_for_url(lambda url: url != job)
+    bench.page.wait_for_selector('.settings .job[data-state="done"]', timeout=PATIENCE)
+
+
+def test_bars_cells_and_matches_lead_to_their_seeds(bench):
+    write_library(bench.folder, VARIED)
+    page, library = bench.page, undercroft.load(bench.folder)
+    examples = page.locator(".examples a")
+    bench.open("survey?recipe=keep&seeds=1..12&extra=metrics")
+    run_survey(bench)
+
+    bench.tab("Pictures")
+    bench.field("Heat map of").select_option("thing.guard")
+    page.get_by_role("button", name=re.compile(r"^thing\.guard at")).first.click(timeout=PATIENCE)
+    expect(page.locator(".examples h3")).to_contain_text("thing.guard at")
+    page.get_by_role("button", name=re.compile(r"^metric\.threat")).first.click()
+    expect(page.locator(".examples h3")).to_contain_text("metric.reward")
+
+    bench.tab("Search")
+    expect(examples).to_have_count(0)
+    bench.type("Query", "thing.gaurd > 8")
+    bench.keys("Enter")
+    expect(page.locator(".pointer mark")).to_have_text("thing.gaurd")
+    bench.type("Query", "depth == 2")
+    bench.keys("Enter")
+    expect(page.get_by_text("12 levels found.")).to_be_visible(timeout=PATIENCE)
+
+    bench.type("Options, one a line", "usage=100")
+    run_survey(bench)
+    bench.tab("Compare")
+    expect(page.locator("tr:visible", has_text="rooms.usage")).to_contain_text("moved")
+
+    bench.tab("Tally")
+    page.reload()
+    page.locator('[data-figure="thing.guard"]').click()
+    bar = page.locator(".detail .bars [role=button]").last
+    guards = int(re.search(r"guard (\d+)", bar.get_attribute("aria-label"))[1])
+    bar.click()
+    seed, depth = re.findall(r"\d+", examples.first.inner_text())
+    examples.first.click()
+    level = library.generate("keep", seed, int(depth), {"usage": 100}).to_dict()
+    expect(page.locator(LEVEL).first).to_have_attribute("data-digest", level["digest"])
+    assert sum(thing["id"] == "guard" for thing in level["things"]) == guards
+
+
+def test_the_editor_tells_what_a_draft_changes_and_a_long_job_can_be_stopped(bench):
+    page = bench.page
+    bench.open("edit/encounters/nook")
+    bench.pick("moss")
+    bench.drag((1, 0))
+    bench.click("Impact")
+    bench.field("Seeds").select_option("100")
+    expect(page.locator(".headline")).to_have_text("This edit changes 100 of 100 seeds", timeout=PATIENCE)
+    page.wait_for_function("() => document.querySelector('.impact img')?.naturalWidth > 0")
+
+    bench.field("Depths").select_option("")
+    bench.field("Seeds").select_option("10000")
+    expect(page.locator(".job")).to_contain_text("of 10,000 seeds")
+    page.locator(".job").get_by_role("button", name="Cancel").click()
+    expect(page.locator(".job")).to_contain_text("Cancelled after")
