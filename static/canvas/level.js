@@ -1,3 +1,4 @@
+import { showsGlyphs, spriteOf } from "./art.js";
 import { BACKDROP } from "./painter.js";
 import { Viewport } from "./viewport.js";
 
@@ -8,6 +9,7 @@ import { Viewport } from "./viewport.js";
 /** @typedef {{rows: string[], things: import("../lib/types.js").Thing[]}} Scene */
 
 const LETTERED_ZOOM = 8;
+const LEAST_SPRITE = 3;
 export const TEXTURED_ZOOM = 14;
 
 /**
@@ -18,25 +20,32 @@ export const TEXTURED_ZOOM = 14;
 export function drawLevel(painter, level, { rows, things } = level) {
   const [x0, y0, x1, y1] = painter.visible(level.width, level.height);
   painter.cells(rows, (glyph) => level.tiles[glyph].color);
-  for (let y = y0; y < y1 && painter.zoom >= TEXTURED_ZOOM; y++) {
+  const sprites = new Map(Object.entries(level.tiles).map(([glyph, { id }]) => [glyph, spriteOf("tiles", id)]));
+  const textured = painter.zoom >= TEXTURED_ZOOM;
+  for (let y = y0; y < y1 && (textured || (!showsGlyphs() && painter.cell >= LEAST_SPRITE)); y++) {
     for (let x = x0; x < x1; x++) {
       const glyph = rows[y][x];
-      if (glyph !== level.roles.earth) painter.glyph([x, y], glyph, inkOn(level.tiles[glyph].color));
+      const sprite = sprites.get(glyph);
+      if (sprite) painter.sprite([x, y], sprite);
+      else if (textured && glyph !== level.roles.earth) painter.glyph([x, y], glyph, inkOn(level.tiles[glyph].color));
     }
   }
-  for (const { at, glyph, color } of things.toReversed()) {
-    if (at[0] >= x0 && at[0] < x1 && at[1] >= y0 && at[1] < y1) drawMark(painter, at, glyph, color);
+  for (const { id, at, glyph, color } of things.toReversed()) {
+    if (at[0] >= x0 && at[0] < x1 && at[1] >= y0 && at[1] < y1) drawMark(painter, at, glyph, color, id);
   }
 }
 
 /**
- * A glyph on a dark badge, or a dot where cells are too small for letters.
+ * A thing's sprite; else a glyph on a dark badge, or a dot where cells are too small for letters.
  * @param {Painter} painter
  * @param {Point} at
  * @param {string} glyph
  * @param {string} color
+ * @param {string} [thingId]
  */
-export function drawMark(painter, [x, y], glyph, color) {
+export function drawMark(painter, [x, y], glyph, color, thingId) {
+  const sprite = spriteOf("things", thingId);
+  if (sprite) return painter.sprite([x, y], sprite);
   if (painter.cell < LETTERED_ZOOM) return painter.fill([x + 0.1, y + 0.1, 0.8, 0.8], color);
   const inset = painter.zoom >= TEXTURED_ZOOM ? 0.1 : 0;
   painter.fill([x + inset, y + inset, 1 - 2 * inset, 1 - 2 * inset], BACKDROP, 0.92);

@@ -90,6 +90,16 @@ export class Painter {
   }
 
   /**
+   * @param {Point} at
+   * @param {import("./art.js").Sprite} sprite
+   */
+  sprite([x, y], { image, corner, size }) {
+    const [left, top] = [this.x(x), this.y(y)];
+    this.context.imageSmoothingEnabled = this.cell < size;
+    this.context.drawImage(image, ...corner, size, size, left, top, this.x(x + 1) - left, this.y(y + 1) - top);
+  }
+
+  /**
    * Just inside the area's edge.
    * @param {Point | Rect} area
    * @param {string} color

@@ -28,6 +28,7 @@ export class Viewport {
     this.margin = margin;
     this.mostFit = mostFit;
     this.canvas = h("canvas", { role: "img", "aria-label": label });
+    this.canvas.addEventListener("repaint", () => this.redraw());
     new ResizeObserver(() => this.#draw()).observe(this.canvas);
   }
 

@@ -1,7 +1,10 @@
 // The editor for any one file of the library.
+
+import { acceptDrops } from "../import/drop.js";
 import { editorUrl, get, messageOf, post } from "../lib/api.js";
 import { attempt, menu, shortcutSheet, toast } from "../lib/dialogs.js";
 import { button, byId, emptyState, fill, h, prose } from "../lib/dom.js";
+import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
 import { Tabs } from "../lib/tabs.js";
@@ -109,6 +112,10 @@ class EditorPage {
       this.redoButton,
       iconButton("help", "Shortcuts", () => this.#showShortcuts(), "?"),
       iconButton("more", "File actions", (event) => menu(event, this.#actions())),
+      folder?.drawn &&
+        iconButton("download", "Download", (event) =>
+          menu(event, downloadActions("drafts/export", { ref, draft: this.draft.content }, ["gif"])),
+        ),
       this.impactButton,
       button("Save", () => this.#save(), { class: "primary", title: "Save (Ctrl S)" }),
     );
@@ -262,4 +269,5 @@ async function open() {
   if (stashed) toast("Your unsaved changes are back.");
 }
 
+acceptDrops();
 open().catch((error) => fill(app, emptyState("This file cannot be opened", h("p", {}, prose(messageOf(error))))));

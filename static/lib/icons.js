@@ -2,6 +2,7 @@ import { h } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const PATHS = {
+  download: "M8 2v8M4.5 6.5L8 10l3.5-3.5M2.5 13.5h11",
   brush: "M3 13l.8-3.2L11 2.6 13.4 5 6.2 12.2zM9.5 4.1l2.4 2.4",
   eraser: "M6 13L2.5 9.5 9 3l4.5 4.5L8 13zM5.5 6.5L10 11M8 13h6",
   line: "M3 13L13 3",

@@ -1,3 +1,4 @@
+import { reloadArt } from "../canvas/art.js";
 import { get } from "./api.js";
 
 const INTERVAL_MS = 300;
@@ -14,7 +15,10 @@ export async function watchLibrary(changed) {
     if (first || !document.hidden) {
       const state = await get("state").catch(() => ({ version: "offline", library: "" }));
       document.body.classList.toggle("offline", state.version === "offline");
-      if (state.version !== seen && (first || state.version !== "offline")) changed(state.library);
+      if (state.version !== seen && (first || state.version !== "offline")) {
+        changed(state.library);
+        await reloadArt();
+      }
       seen = state.version;
     }
     await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));

@@ -1,3 +1,4 @@
+import { artVersion } from "../canvas/art.js";
 import { stashedDraft } from "../editor/stash.js";
 import { editorUrl, filePath } from "../lib/api.js";
 import { menu } from "../lib/dialogs.js";
@@ -93,6 +94,10 @@ function thumbnail(file, size, palette) {
   const side = Math.max(...size) + (file.folder === "encounters" ? 2 : 0);
   const cell = Math.max(1, Math.min(16, Math.floor(THUMBNAIL_PIXELS / side)));
   const density = Math.min(2, Math.ceil(devicePixelRatio));
-  const query = new URLSearchParams({ cell: String(cell * density), v: file.etag.slice(1, 9) + palette.slice(1, 9) });
+  const query = new URLSearchParams({
+    cell: String(cell * density),
+    v: file.etag.slice(1, 9) + palette.slice(1, 9) + artVersion(),
+    glyphs: String(!artVersion()),
+  });
   return h("img", { loading: "lazy", alt: "", srcset: `api/v1/${filePath(file.ref)}/picture?${query} ${density}x` });
 }

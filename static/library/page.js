@@ -1,5 +1,7 @@
 // The library browser.
+import { artVersion } from "../canvas/art.js";
 import { stillOf } from "../canvas/level.js";
+import { acceptDrops, chooseFiles } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { editorUrl, get, messageOf, post } from "../lib/api.js";
 import { attempt, menu } from "../lib/dialogs.js";
@@ -143,7 +145,7 @@ function sections(files, chosen, palette) {
   const filtering = ["q", "set", "category", "tag", "state"].some((key) => address.query.has(key));
   /** @param {FileSummary} file */
   const card = (file) => {
-    const key = JSON.stringify([file, palette]);
+    const key = JSON.stringify([file, palette, artVersion()]);
     if (!cards.has(key)) cards.set(key, fileCard(file, palette));
     return cards.get(key);
   };
@@ -209,6 +211,9 @@ fill(
       search,
       filters,
       h("span", { class: "spacer" }),
+      button("Import…", chooseFiles, {
+        title: "From REXPaint, Crawl, Tiled, LDtk or text. Files can be dropped here too.",
+      }),
       button("New…", (event) => menu(event, newFiles), { class: "primary" }),
     ),
     results,
@@ -219,4 +224,6 @@ if (wanted && Object.hasOwn(FOLDERS, wanted)) {
   address.set({ new: null }, "replace");
   createFile(wanted);
 }
+addEventListener("artchange", render);
+acceptDrops();
 watchLibrary(reload);

@@ -1,9 +1,11 @@
 // The preview page. Everything that it shows follows from its address.
 
+import { acceptDrops } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { editorUrl, get, post } from "../lib/api.js";
 import { attempt, menu, shortcutSheet } from "../lib/dialogs.js";
 import { button, byId, fill, h, isTyping, select } from "../lib/dom.js";
+import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
@@ -11,7 +13,6 @@ import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { WalkView } from "../walk/walk-view.js";
 import { Controls } from "./controls.js";
-import { saveAs } from "./download.js";
 import { failure } from "./failure.js";
 import { Gallery } from "./gallery.js";
 import { RunView } from "./run-view.js";
@@ -231,11 +232,7 @@ function render() {
 
 /** @param {Event} event */
 function downloads(event) {
-  const formats = Object.entries({ json: "Level as JSON", png: "Picture", txt: "Text" });
-  menu(
-    event,
-    formats.map(([format, label]) => ({ label, run: () => shown && saveAs(shown.request, shown.level, format) })),
-  );
+  if (shown) menu(event, downloadActions("generate", { ...shown.request, library: shown.level.library }));
 }
 
 addEventListener("keydown", (event) => {
@@ -254,4 +251,5 @@ fill(
   shareButton,
 );
 fill(byId("app"), h("aside", { class: "settings" }, controls.element, skipped), views.elements, side);
+acceptDrops();
 watchLibrary(reload);

@@ -133,9 +133,9 @@ export class WalkView {
     for (const index of remembered) {
       if (!visible.has(index)) painter.fill([index % level.width, Math.floor(index / level.width)], BACKDROP, 0.58);
     }
-    for (const [{ at, glyph, color, props }, since] of this.#pulses) {
+    for (const [{ id, at, glyph, color, props }, since] of this.#pulses) {
       const age = (performance.now() - since) / PULSE_MS;
-      drawMark(painter, at, glyph, color);
+      drawMark(painter, at, glyph, color, id);
       painter.circle(at, age < 1 ? 1 + age * props.radius : 1, color, { weight: 1.5 });
       if (age < 1) this.viewport.redraw();
     }

@@ -152,5 +152,5 @@ def test_the_level_on_screen_can_be_downloaded(bench):
     bench.open("preview?seed=1&set=usage=100")
     bench.click("Download")
     with bench.page.expect_download() as download:
-        bench.page.get_by_role("menuitem", name="Level as JSON").click()
+        bench.page.get_by_role("menuitem", name="JSON").click()
     assert json.loads(download.value.path().read_bytes())["digest"] == digest_of(bench, 1, 1, {"usage": 100})

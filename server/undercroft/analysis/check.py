@@ -15,6 +15,7 @@ from undercroft.library.roll_search import find_bad_roll
 from undercroft.library.schema import CandidateFile, Contents, LibraryFile, PrefabFile, TableFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
+from undercroft.library.tileset import tileset_warnings
 from undercroft.library.toml_lines import KeyPath
 
 
@@ -54,6 +55,8 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     if spec is None or library.manifest is None:
         return
     plans = sound_plans(library)
+    if isinstance(spec, LibraryFile):
+        yield from tileset_warnings(library)
     if isinstance(spec, LibraryFile | PrefabFile):
         for glyph, entry in spec.legend.items():
             yield from _contents_warnings(library, source, entry, ("legend", glyph))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from undercroft.cli import check, find, generate, impact, init, run, schema, serve, survey
+from undercroft.cli import check, export, find, generate, impact, import_, init, inspect, run, schema, serve, survey
 from undercroft.cli.console import complain, point_at, use_utf8
 from undercroft.core.problems import QueryError, RequestError, UndercroftError
 
@@ -21,9 +21,12 @@ for command in (
     survey.survey,
     find.find,
     impact.impact,
+    inspect.inspect,
+    import_.import_,
+    export.export,
     schema.schema,
 ):
-    app.command()(command)
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def _show_version(asked: bool) -> None:

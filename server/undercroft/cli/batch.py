@@ -6,12 +6,13 @@ from typing import Any
 from undercroft.cli.console import complain, mention_skipped, note, with_progress
 from undercroft.cli.output import Output
 from undercroft.core.problems import ContentError, RequestError, counted
-from undercroft.formats.export import Format, export, json_bytes
+from undercroft.formats.export import Exported, Format, json_bytes
 from undercroft.generators.request import seed_range
 
 _SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")
 Make = Callable[[str | None], tuple[dict[str, Any], Sequence[str]]]
 """From a seed to a level or a run as data, and the files that were skipped."""
+Render = Callable[[dict[str, Any]], Exported]
 
 
 def seeds_asked(seed: str | None, seeds: str | None) -> range | None:
@@ -20,16 +21,16 @@ def seeds_asked(seed: str | None, seeds: str | None) -> range | None:
     return None if seeds is None else seed_range(seeds)
 
 
-def write_one(make: Make, seed: str | None, form: Format, out: Output) -> int:
+def write_one(make: Make, seed: str | None, form: Format, render: Render, out: Output) -> int:
     result, skipped = make(seed)
     mention_skipped(skipped)
-    out.write(result["seed"], export(result, form, colored=out.colored))
+    out.write(result["seed"], *render(result))
     if seed is None and form != "json":
         note(f"seed {result['seed']}")
     return 0
 
 
-def write_many(make: Make, numbers: range, form: Format, out: Output) -> int:
+def write_many(make: Make, numbers: range, form: Format, render: Render, out: Output) -> int:
     failures, mentioned = 0, False
     for seed in map(str, numbers if out.on_terminal else with_progress(numbers, len(numbers), "Generating")):
         try:
@@ -46,8 +47,8 @@ def write_many(make: Make, numbers: range, form: Format, out: Output) -> int:
         if not mentioned:
             mention_skipped(skipped)
             mentioned = True
-        data = export(result, form, colored=out.colored)
-        out.write(seed, f"seed {seed}\n".encode() + data if form == "txt" and not out.file_per_seed else data)
+        data, beside = render(result)
+        out.write(seed, f"seed {seed}\n".encode() + data if form == "txt" and not out.file_per_seed else data, beside)
     if failures:
         complain(f"{failures} of {counted(len(numbers), 'seed')} failed.")
     return 1 if failures else 0

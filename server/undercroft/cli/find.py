@@ -7,6 +7,7 @@ from undercroft.cli import studies
 from undercroft.cli.console import mention_skipped, note
 from undercroft.cli.output import Output
 from undercroft.core.problems import counted
+from undercroft.formats.csv_text import csv_lines
 from undercroft.formats.export import json_bytes
 from undercroft.generators.request import parse_settings, seed_range
 
@@ -28,7 +29,7 @@ def find(
     """List the levels of which a query is true, in the order of their seeds."""
     from undercroft.survey.scope import Scope
     from undercroft.survey.search import Search
-    from undercroft.survey.spreadsheet import csv_lines, match_columns, match_row
+    from undercroft.survey.spreadsheet import match_columns, match_row
     from undercroft.survey.tables import match_line
 
     chosen = studies.report_format(form, output)

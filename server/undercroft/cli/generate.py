@@ -1,9 +1,11 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from undercroft.cli import options as opt
 from undercroft.cli.batch import seeds_asked, write_many, write_one
 from undercroft.cli.output import Output, chosen_format
+from undercroft.formats.export import export
 from undercroft.generators.request import parse_settings
 
 
@@ -17,6 +19,7 @@ def generate(
     trace: opt.Trace = False,
     strict: opt.Strict = False,
     form: opt.LevelFormat = None,
+    glyphs: opt.Glyphs = False,
     output: opt.OutputPath = None,
 ) -> int:
     """Generate a level, or one for each of many seeds."""
@@ -25,8 +28,11 @@ def generate(
     source = opt.open_library(library)
 
     def make(each: str | None) -> tuple[dict[str, Any], Sequence[str]]:
-        level = source.generate(recipe, each, depth, options, trace=trace, strict=strict)
+        level = source.generate(recipe, each, depth, options, trace=trace or form == "gif", strict=strict)
         return level.to_dict(), level.skipped
 
     with Output(output, form, many=numbers is not None) as out:
-        return write_one(make, seed, form, out) if numbers is None else write_many(make, numbers, form, out)
+        render = partial(export, form=form, library=source._snapshot, colored=out.colored, glyphs=glyphs)
+        if numbers is None:
+            return write_one(make, seed, form, render, out)
+        return write_many(make, numbers, form, render, out)

@@ -24,6 +24,7 @@ Settings = Annotated[
 ]
 Trace = Annotated[bool, typer.Option("--trace", help="Add every step and decision to the JSON.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail instead of skipping broken files.")]
+Glyphs = Annotated[bool, typer.Option("--glyphs", help="Draw glyphs, though the library has a tileset.")]
 LevelFormat = Annotated[
     Format | None, typer.Option("--format", help="By default from -o; else txt on a terminal, else json.")
 ]

@@ -1,5 +1,6 @@
 """Levels and prefabs as PNG pictures."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
 from io import BytesIO
@@ -9,20 +10,20 @@ from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from undercroft.analysis.difference import changed_cells, level_after
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
-from undercroft.formats.text import START_COLOR, START_GLYPH, caption, rgb
+from undercroft.formats.art import Art
+from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYPH, caption, rgb
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 
 CARD_SIZE = (1200, 630)
-_BADGE = "#0b0e14"
 _ROOM = "#58a6ff"
 _FAULT = "#ff5c57"
 _CHANGED = "#ffd33d"
-_UNKNOWN = "#e6edf3"
 _SMALLEST_LETTERED_CELL = 8
 _LONGEST_SIDE = 4096
 _MOST_RINGED = 400
@@ -31,24 +32,34 @@ _MOST_RINGED = 400
 class Picture:
     """A grid of coloured cells, with marks on it."""
 
-    def __init__(self, grid: Grid, colors: Mapping[str, str], cell: int) -> None:
+    def __init__(self, grid: Grid, tiles: Mapping[str, tuple[str, str]], cell: int, art: Art | None = None) -> None:
+        """`tiles` gives each glyph's id and colour."""
         self.cell = cell = max(1, min(cell, _LONGEST_SIDE // max(grid.shape)))
+        self._art = art
         table = np.zeros((1 << 16, 3), dtype=np.uint8)
-        for glyph, color in colors.items():
+        for glyph, (_, color) in tiles.items():
             table[ord(glyph)] = rgb(color)
         height, width = grid.shape
         self.image = Image.fromarray(table[grid]).resize((width * cell, height * cell), Image.Resampling.NEAREST)
         self._draw = ImageDraw.Draw(self.image, "RGBA")
+        for glyph, (tile_id, _) in tiles.items():
+            if art and tile_id in art.tiles:
+                sprite = art.sprite(art.tiles[tile_id], cell)
+                for y, x in np.argwhere(grid == ord(glyph)).tolist():
+                    self.image.paste(sprite, (x * cell, y * cell), sprite)
 
-    def mark(self, at: Sequence[int], glyph: str, color: str) -> None:
-        """A glyph on a dark badge, or a dot where cells are too small for letters."""
+    def mark(self, at: Sequence[int], glyph: str, color: str, thing_id: str = "") -> None:
+        """Its sprite; else a glyph on a dark badge, or a dot where cells are too small for letters."""
         cell = self.cell
         box = self._pixels(Rect(at[0], at[1], 1, 1))
-        if cell < _SMALLEST_LETTERED_CELL:
+        if self._art and thing_id in self._art.things:
+            sprite = self._art.sprite(self._art.things[thing_id], cell)
+            self.image.paste(sprite, box[:2], sprite)
+        elif cell < _SMALLEST_LETTERED_CELL:
             self._draw.rectangle(box, fill=color)
-            return
-        self._draw.rectangle(box, fill=_BADGE)
-        self.image.paste(color, (box[0], box[1]), _letter(glyph, cell))
+        else:
+            self._draw.rectangle(box, fill=BACKDROP)
+            self.image.paste(color, box[:2], _letter(glyph, cell))
 
     def tint(self, rects: Iterable[Rect], color: str, alpha: int, *, outline: bool = False) -> None:
         for rect in rects:
@@ -75,32 +86,51 @@ def _letter(glyph: str, cell: int) -> Image.Image:
     return mask.point(lambda value: min(255, value * 3 // 2))
 
 
-def png(image: Image.Image) -> bytes:
-    buffer = BytesIO()
-    image.save(buffer, "PNG")
+def ink_on(color: str) -> tuple[int, int, int]:
+    """A faint one that shows on a tile of that colour."""
+    ground = rgb(color)
+    red, green, blue = (value * 3 // 5 if sum(ground) > 290 else value + (255 - value) // 4 for value in ground)
+    return red, green, blue
+
+
+def glyph_tile(glyph: str, color: str, side: int, *, is_ground: bool) -> Image.Image:
+    tile = Image.new("RGB", (side, side), color if is_ground else BACKDROP)
+    tile.paste(ink_on(color) if is_ground else color, (0, 0), _letter(glyph, side))
+    return tile
+
+
+def png(image: Image.Image, about: Mapping[str, Any] | None = None) -> bytes:
+    """`about` goes into its text chunks."""
+    buffer, info = BytesIO(), PngInfo()
+    for key, value in (about or {}).items():
+        info.add_text(key, value if isinstance(value, str) else json.dumps(value))
+    image.save(buffer, "PNG", pnginfo=info)
     return buffer.getvalue()
 
 
-def level_picture(level: Mapping[str, Any], cell: int = 12) -> Picture:
-    colors = {glyph: tile["color"] for glyph, tile in level["tiles"].items()}
-    picture = Picture(grid_of(level["rows"]), colors, cell)
+def level_picture(
+    level: Mapping[str, Any], cell: int = 12, art: Art | None = None, *, with_start: bool = True
+) -> Picture:
+    tiles = {glyph: (tile["id"], tile["color"]) for glyph, tile in level["tiles"].items()}
+    picture = Picture(grid_of(level["rows"]), tiles, cell, art)
     for thing in reversed(level["things"]):
-        picture.mark(thing["at"], thing["glyph"], thing["color"])
-    picture.mark(level["start"], START_GLYPH, START_COLOR)
+        picture.mark(thing["at"], thing["glyph"], thing["color"], thing["id"])
+    if with_start:
+        picture.mark(level["start"], START_GLYPH, START_COLOR)
     return picture
 
 
-def run_picture(levels: Sequence[Mapping[str, Any]]) -> Image.Image:
+def run_picture(levels: Sequence[Mapping[str, Any]], art: Art | None = None) -> Image.Image:
     """Every depth, five or more to a row."""
     columns = min(len(levels), max(5, isqrt(len(levels))))
-    side = max(max(level["width"], level["height"]) for level in levels)
-    cell = max(1, min(8, 2000 // (columns * side)))
-    across, down = side * cell + 8, side * cell + 28
-    sheet = Image.new("RGB", (columns * across, -(-len(levels) // columns) * down), _BADGE)
+    width, height = (max(level[side] for level in levels) for side in ("width", "height"))
+    cell = max(1, min(8, 2000 // (columns * max(width, height))))
+    across, down = width * cell + 8, height * cell + 28
+    sheet = Image.new("RGB", (columns * across, -(-len(levels) // columns) * down), BACKDROP)
     for number, level in enumerate(levels):
         x, y = number % columns * across + 4, number // columns * down
-        sheet.paste(level_picture(level, cell).image, (x, y + 24))
-        ImageDraw.Draw(sheet).text((x + 4, y + 5), caption(level), _UNKNOWN, ImageFont.load_default(14))
+        sheet.paste(level_picture(level, cell, art).image, (x, y + 24))
+        ImageDraw.Draw(sheet).text((x + 4, y + 5), caption(level), PLAIN_INK, ImageFont.load_default(14))
     return sheet
 
 
@@ -113,10 +143,10 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
     height = max([200, *(level["height"] * cell for level in levels)])
     changed = [Rect(x, y, 1, 1) for x, y in changed_cells(*levels)] if len(levels) == 2 else []
     rings = _clusters(changed) if len(changed) <= _MOST_RINGED else []
-    sheet = Image.new("RGB", (2 * width + 16, height + 32), _BADGE)
+    sheet = Image.new("RGB", (2 * width + 16, height + 32), BACKDROP)
     draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(18)
     for left, label, side in ((0, "Before", old), (width + 16, "After", new)):
-        draw.text((left + 8, 6), label, _UNKNOWN, font)
+        draw.text((left + 8, 6), label, PLAIN_INK, font)
         if isinstance(side, str):
             draw.text((left + 8, 48), fill(side, width // 10), _FAULT, font)
             continue
@@ -138,20 +168,21 @@ def _clusters(cells: Iterable[Rect]) -> list[Rect]:
     return boxes
 
 
-def prefab_picture(prefab: Prefab, cell: int = 12) -> Picture:
+def prefab_picture(prefab: Prefab, cell: int = 12, art: Art | None = None) -> Picture:
     """One roll of it, with the walls that it would get, and its rooms and links."""
     drawing, palette = prefab.drawing, prefab.drawing.palette
     margin = 0 if isinstance(prefab, Quadrant) else 1
     rolled = next(prefab.trial_rolls())
     grid = np.pad(drawing.tiles(rolled), margin, constant_values=palette.earth)
     grid[around(palette.passable[grid]) & (grid == palette.earth)] = palette.wall
-    picture = Picture(grid, {tile.glyph: tile.color for tile in palette.tiles.values()}, cell)
+    picture = Picture(grid, {tile.glyph: (tile.id, tile.color) for tile in palette.tiles.values()}, cell, art)
     for (x, y), glyph in [*drawing.fixed_things, *rolled.items()]:
         meaning = drawing.meanings[glyph]
         if meaning.things:
-            picture.mark((x + margin, y + margin), meaning.things[0].glyph, meaning.things[0].color)
+            thing = meaning.things[0]
+            picture.mark((x + margin, y + margin), thing.glyph, thing.color, thing.id)
         elif meaning.places:
-            picture.mark((x + margin, y + margin), glyph, _UNKNOWN)
+            picture.mark((x + margin, y + margin), glyph, PLAIN_INK)
     for room in prefab.rooms if isinstance(prefab, Quadrant) else ():
         picture.tint([room.rect], _FAULT if room.fault else _ROOM, 36, outline=True)
         for link in room.links:
@@ -194,7 +225,7 @@ def _marks(prefab: Prefab) -> set[tuple[Rect, str]]:
 
 def card_picture(level: Mapping[str, Any], step: int | None) -> Image.Image:
     """The level after `step` steps of its trace, at the size that chat programs show a link's picture."""
-    card = Image.new("RGB", CARD_SIZE, _BADGE)
+    card = Image.new("RGB", CARD_SIZE, BACKDROP)
     cell = min(CARD_SIZE[0] // level["width"], CARD_SIZE[1] // level["height"])
     image = level_picture(level if step is None else level_after(level, step), cell).image
     card.paste(image, ((card.width - image.width) // 2, (card.height - image.height) // 2))

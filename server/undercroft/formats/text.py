@@ -6,6 +6,8 @@ from typing import Any
 
 START_GLYPH = "@"
 START_COLOR = "#ffffff"
+PLAIN_INK = "#e6edf3"
+BACKDROP = "#0b0e14"
 
 
 def rgb(color: str) -> tuple[int, int, int]:

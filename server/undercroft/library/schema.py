@@ -1,5 +1,6 @@
 """The shape of each kind of file. The descriptions here are those of the published JSON Schemas."""
 
+import re
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -33,6 +34,7 @@ Roll = Annotated[
 DepthBonus = Annotated[
     int, Field(ge=-MAX_DEPTHS, le=MAX_DEPTHS, description="Roll the table as if this many depths deeper.")
 ]
+Sprite = Annotated[int | None, Field(ge=0, description="Its index in the tileset.")]
 Shape = Literal["uniform", "king-of-the-hill", "power-of-two", "three-tier"]
 Coordinate = Annotated[int, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE)]
 
@@ -43,9 +45,27 @@ class File(Model):
     notes: Text = ""
 
 
+def _inside_library(path: str) -> str:
+    if not re.fullmatch(r"(?:[^./\\:][^/\\:]*/)*[^./\\:][^/\\:]*\.png", path, re.IGNORECASE) or not path.isprintable():
+        raise ValueError('must be a PNG file inside the library, such as "art/tiles.png"')
+    return path
+
+
+class TilesetSpec(Model):
+    """The game's own art: a picture of square sprites, which count from 0 in reading order."""
+
+    image: Annotated[str, Field(max_length=200), AfterValidator(_inside_library)] = Field(
+        description="A PNG, by its path from the library's folder."
+    )
+    size: int = Field(default=16, ge=1, le=256, description="The side of a sprite, in pixels.")
+    margin: int = Field(default=0, ge=0, le=256, description="Pixels round the edge of the picture.")
+    spacing: int = Field(default=0, ge=0, le=256, description="Pixels between sprites.")
+
+
 class TileSpec(Model):
     glyph: Glyph
     color: Color = "#8b949e"
+    sprite: Sprite = None
     passable: bool = False
     transparent: bool = False
     hidden: bool = Field(default=False, description="Passable, but looks like wall to a player.")
@@ -64,6 +84,7 @@ class ThingSpec(Model):
     kind: Name = "thing"
     glyph: Glyph = "?"
     color: Color = "#e6edf3"
+    sprite: Sprite = None
     props: Props = {}
 
 
@@ -95,6 +116,7 @@ class LegendEntry(Contents):
 class LibraryFile(File):
     """`library.toml`: tiles, things, and the legend that every prefab can use."""
 
+    tileset: TilesetSpec | None = Field(default=None, description="The game's own art.")
     tiles: dict[Name, TileSpec] = Field(default={}, description="A garrison needs earth, wall, floor and exit.")
     things: dict[Name, ThingSpec] = Field(default={}, description="What can stand on a tile. A thing never blocks.")
     legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="Glyphs that every prefab can use.")

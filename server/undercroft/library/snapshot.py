@@ -47,12 +47,14 @@ def draft_source(ref: str, draft: Mapping[str, Any] | str) -> Source:
 
 
 class Snapshot:
-    def __init__(self, sources: Iterable[Source]) -> None:
+    def __init__(self, sources: Iterable[Source], picture: Source | None = None) -> None:
+        """`picture` is the tileset. No level depends on it, so it is in neither `sources` nor `hash`."""
         self.sources: Mapping[str, Source] = {s.ref: s for s in sorted(sources, key=lambda s: s.ref)}
+        self.picture = picture
         self.derived: Memo[Any] = Memo(256)
 
-    def __reduce__(self) -> tuple[type["Snapshot"], tuple[list[Source]]]:
-        return Snapshot, (list(self.sources.values()),)
+    def __reduce__(self) -> tuple[type["Snapshot"], tuple[list[Source], Source | None]]:
+        return Snapshot, (list(self.sources.values()), self.picture)
 
     def with_drafts(self, drafts: Mapping[str, Draft]) -> "Snapshot":
         """Another snapshot, which shares every file that did not change."""
@@ -64,7 +66,7 @@ class Snapshot:
                 sources.pop(checked_ref(ref), None)
             else:
                 sources[ref] = draft_source(ref, draft)
-        return Snapshot(sources.values())
+        return Snapshot(sources.values(), self.picture)
 
     @cached_property
     def hash(self) -> str:
@@ -76,6 +78,7 @@ class Snapshot:
     def version(self) -> str:
         """Of the bytes, so that it changes with a comment too."""
         listing = "".join(f"{ref} {source.revision}\n" for ref, source in self.sources.items())
+        listing += self.picture.revision if self.picture else ""
         return sha256(listing.encode("utf-8", errors="replace")).hexdigest()[:32]
 
     def source(self, ref: str) -> Source:
@@ -143,6 +146,14 @@ class Snapshot:
             roles, lambda: None if any(role_faults(manifest, roles)) else Palette(source, manifest, roles)
         )
         return palette
+
+    def usual_palette(self) -> Palette:
+        """For a drawing that belongs to no recipe yet."""
+        manifest = self.require_manifest()
+        if palette := self.palette(Roles()) or next((palette for _, palette in self._recipe_palettes), None):
+            return palette
+        _, message, fix = next(role_faults(manifest, Roles()))
+        raise ContentError("missing-role", f"{message} {fix}")
 
     def palettes_for(self, spec: PrefabFile) -> list[Palette]:
         """The ways a prefab is read: by each recipe that may use it, or else by any that there is."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from undercroft.core.problems import RequestError, quoted
 
-SECTIONS = ("tiles", "things", "legend", "clock")
+SECTIONS = ("tileset", "tiles", "things", "legend", "clock")
 SECTION_LISTS = ("vary", "rooms", "require", "fixtures", "handoff", "changes")
 _LINE_WIDTH = 90
 _MAX_NESTING = 24

@@ -1,7 +1,7 @@
 """Every change to the folder. Each compares and writes under the lock, and records its revision first."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from itertools import count
 from typing import Any
@@ -40,6 +40,23 @@ def save(
             source = _with_free_key(library, source)
         _apply(workspace, Change(ref, source, "saved"))
     return source, current is None
+
+
+def save_all(workspace: Workspace, sources: Sequence[Source], seen: Snapshot) -> list[Source]:
+    """Returns those that were not saved, because their file is no longer as it is in `seen`."""
+    refused = []
+    with workspace.editing() as library:
+        for source in sources:
+            before = seen.sources.get(source.ref)
+            try:
+                _current(library, checked_ref(source.ref), before.revision if before else None)
+            except (RequestError, ContentError):
+                refused.append(source)
+                continue
+            saved = _with_free_key(library, source)
+            _apply(workspace, Change(source.ref, saved, "saved"))
+            library = Snapshot([*library.sources.values(), saved])
+    return refused
 
 
 def delete(workspace: Workspace, ref: str, version: str | None) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from threading import Lock
 
@@ -10,6 +10,7 @@ from undercroft.core.problems import RequestError, quoted
 from undercroft.library.ids import FOLDERS, MANIFEST
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import MAX_FILE_BYTES, Source
+from undercroft.library.tileset import MAX_PICTURE_BYTES
 
 # The last is what Notepad makes of a new file; it is read so that `check` can say so.
 _SUFFIXES = (".toml", ".toml.txt")
@@ -47,20 +48,32 @@ def library_paths(root: Path) -> Iterator[str]:
                 yield f"{folder}/{name}"
 
 
-def read_source(root: Path, path: str) -> Source:
+def read_source(root: Path, path: str, most_bytes: int = MAX_FILE_BYTES) -> Source:
     shown = path.encode("utf-8", errors="replace").decode()
     try:
         if not (root / path).is_file():
-            return Source(shown, b"", unreadable="it is not a plain file")
+            reason = "it is not a plain file" if os.path.lexists(root / path) else "there is no such file"
+            return Source(shown, b"", unreadable=reason)
         with (root / path).open("rb") as file:
-            return Source(shown, file.read(MAX_FILE_BYTES + 1))
+            return Source(shown, file.read(most_bytes + 1))
     except OSError as error:
         return Source(shown, b"", unreadable=error.strerror or "the system refused")
 
 
+def read_picture(root: Path, path: str) -> Source:
+    if not Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root)):
+        return Source(path, b"", unreadable="it is a link that leads out of the library")
+    return read_source(root, path, MAX_PICTURE_BYTES)
+
+
+def picture_path(manifest: Source | None) -> str | None:
+    tileset = getattr(manifest and manifest.parsed.model, "tileset", None)
+    return tileset.image if tileset else None
+
+
 def read_library(root: Path) -> Snapshot:
     require_library(root)
-    return Snapshot(read_source(root, path) for path in library_paths(root))
+    return FolderReader(root).read()
 
 
 class FolderReader:
@@ -75,13 +88,16 @@ class FolderReader:
     def read(self) -> Snapshot:
         """The same object as last time, if no byte has changed."""
         with self._lock:
-            known = {path: self._current(path) for path in library_paths(self._root)}
+            known = {path: self._current(path, read_source) for path in library_paths(self._root)}
+            sources = [source for _, source in known.values()]
+            if picture := picture_path(next((source for source in sources if source.ref == MANIFEST), None)):
+                known[picture] = self._current(picture, read_picture)
             if known.keys() != self._known.keys() or any(known[p][1] is not self._known[p][1] for p in known):
-                self._snapshot = Snapshot(source for _, source in known.values())
+                self._snapshot = Snapshot(sources, known[picture][1] if picture else None)
             self._known = known
             return self._snapshot
 
-    def _current(self, path: str) -> tuple[object, Source]:
+    def _current(self, path: str, read: Callable[[Path, str], Source]) -> tuple[object, Source]:
         try:
             status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a Path costs more than the call)
             # A file's clock is coarse, so one that is this fresh could change again under the same stamp.
@@ -92,5 +108,5 @@ class FolderReader:
         old_stamp, old = self._known.get(path, (None, None))
         if old and stamp and stamp == old_stamp:
             return stamp, old
-        new = read_source(self._root, path)
+        new = read(self._root, path)
         return stamp, old if old and (old.raw, old.unreadable) == (new.raw, new.unreadable) else new

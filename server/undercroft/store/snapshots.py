@@ -21,10 +21,11 @@ class Snapshots:
                 files = {source.path: source.revision for source in library.sources.values()}
                 connection.execute(snapshots.insert().values(hash=library.hash, files=files))
 
-    def get(self, library_hash: str) -> Snapshot:
-        return self._opened.get(library_hash, lambda: self._read(library_hash))
+    def get(self, library_hash: str, picture: Source | None) -> Snapshot:
+        """No tileset is stored, so it is drawn with today's `picture`."""
+        return self._opened.get((library_hash, picture), lambda: Snapshot(self._read(library_hash), picture))
 
-    def _read(self, library_hash: str) -> Snapshot:
+    def _read(self, library_hash: str) -> list[Source]:
         query = sa.select(snapshots.c.files).where(snapshots.c.hash == library_hash)
         with self._database.reading() as connection:
             files = connection.scalar(query) if library_hash.isascii() else None
@@ -33,4 +34,4 @@ class Snapshots:
                     "unknown-library", f"No library with the hash {quoted(library_hash)} is stored here."
                 )
             raw = read_contents(connection, files.values())
-        return Snapshot(Source(path, raw[content]) for path, content in files.items())
+        return [Source(path, raw[content]) for path, content in files.items()]

@@ -20,6 +20,7 @@ from undercroft.store.shares import Shares
 from undercroft.store.snapshots import Snapshots
 
 PRIVATE_FOLDER = ".undercroft"
+IMPORT_MAP = f"{PRIVATE_FOLDER}/import-map.toml"
 _WATCH_SECONDS = 0.2
 _LOCK_SECONDS = 20
 _log = logging.getLogger(__name__)
@@ -58,7 +59,9 @@ class Workspace:
     def pinned(self, library_hash: str | None) -> Snapshot:
         """The stored snapshot with that hash; without one, the folder."""
         library = self.snapshot()
-        return library if library_hash in (None, library.hash) else self.snapshots.get(library_hash)
+        if library_hash in (None, library.hash):
+            return library
+        return self.snapshots.get(library_hash, library.picture)
 
     def drafted(self, library: Snapshot, drafts: Mapping[str, Draft]) -> Snapshot:
         """With unsaved files laid over it. An editor asks several things of one draft, so the last few are kept."""

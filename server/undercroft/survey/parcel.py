@@ -26,7 +26,8 @@ class Parcel(NamedTuple):
 
     @classmethod
     def of(cls, task: Task[Any], libraries: Sequence[Snapshot]) -> "Parcel":
-        return cls(task, libraries, zlib.compress(pickle.dumps((task, libraries)), 1))
+        files = [list(library.sources.values()) for library in libraries]
+        return cls(task, libraries, zlib.compress(pickle.dumps((task, files)), 1))
 
 
 def timed(task: Task[Any], libraries: Sequence[Snapshot], seeds: range) -> Done:
@@ -40,8 +41,8 @@ def do_part(packed: bytes, seeds: range) -> Done:
 
 
 def _unpack(packed: bytes) -> tuple[Task[Any], list[Snapshot]]:
-    task, libraries = pickle.loads(zlib.decompress(packed))
-    return task, [Snapshot(map(_shared, library.sources.values())) for library in libraries]
+    task, files = pickle.loads(zlib.decompress(packed))
+    return task, [Snapshot(map(_shared, sources)) for sources in files]
 
 
 def _shared(source: Source) -> Source:

@@ -1,30 +1,15 @@
 """Results as CSV."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from undercroft.formats.csv_text import csv_lines
 from undercroft.survey.figures import SECTIONS
 
 Json = Mapping[str, Any]
 _SPREAD = ("total", "mean", "sd", "min", "max", "none")
 _INTENT = ("eligible", "drawn", "placed", "required", "intended_share", "actual_share", "commonest_rejection")
 _SURVEY_COLUMNS = ("section", "name", "depth", "levels", *_SPREAD, *_INTENT, "note", "mean_before", "sigmas")
-# After a separator too: a spreadsheet that is set to semicolons starts a new cell there, quotes or not.
-_FORMULA = re.compile(r"""(^|[,;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
-
-
-def csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front. Numbers stay numbers.
-
-    >>> csv_lines([["=1+1", "a;@b", -2, None]])
-    b"'=1+1,a;'@b,-2,\\r\\n"
-    """
-    out = io.StringIO()
-    csv.writer(out).writerows([_FORMULA.sub(r"\1'", c) if isinstance(c, str) else c for c in row] for row in rows)
-    return out.getvalue().encode("utf-8", errors="replace")
 
 
 def match_columns(names: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ from undercroft.survey.jobs import Jobs
 from undercroft.survey.workers import Pool, Workers, all_cores
 from undercroft.web.guards import Guards
 from undercroft.web.problems import MEDIA_TYPE, ProblemDocument, answer_errors_as_problems
-from undercroft.web.routes import drafts, files, history, jobs, levels, overview, pages, shares
+from undercroft.web.routes import drafts, exchange, files, history, jobs, levels, overview, pages, shares
 
 _PROBLEM: dict[int | str, dict[str, Any]] = {
     "4XX": {
@@ -43,7 +43,7 @@ def create_app(folder: Path, *, exposed: bool = False, workers: Workers | None =
     app.state.workspace, app.state.exposed, app.state.jobs = workspace, exposed, background
     app.add_middleware(Guards, exposed=exposed)
     answer_errors_as_problems(app)
-    for resource in (levels, files, history, drafts, overview, shares, jobs):
+    for resource in (levels, files, history, drafts, exchange, overview, shares, jobs):
         app.include_router(resource.router, prefix="/api/v1", responses=_PROBLEM)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")

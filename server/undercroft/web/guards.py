@@ -12,7 +12,8 @@ from undercroft.core.problems import RequestError, quoted
 from undercroft.web.problems import problem_response
 
 MAX_BODY_BYTES = 8 << 20
-_TOO_LARGE = f"The body is larger than {MAX_BODY_BYTES >> 20} MiB."
+MAX_IMPORT_BYTES = 24 << 20
+"""Room for the largest foreign file in base64."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'self'",
     "X-Content-Type-Options": "nosniff",
@@ -51,14 +52,14 @@ class Guards:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        received = 0
+        received, most = 0, MAX_IMPORT_BYTES if "/api/v1/import" in scope["path"] else MAX_BODY_BYTES
 
         async def bounded_receive() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            if received > most:
+                raise HTTPException(413, f"The body is larger than {most >> 20} MiB.")
             return message
 
         async def send_with_headers(message: Message) -> None:

@@ -8,6 +8,8 @@ import { EARTH } from "./sheet.js";
  * @property {string} ground the colour of its tile
  * @property {string | null} ink the colour of its glyph, if it is more than a tile
  * @property {string} label
+ * @property {string} [tile] the id of its tile, for its art
+ * @property {string} [thing]
  * @property {"tile" | "shared" | "own" | "vary" | "unknown"} origin
  */
 
@@ -37,9 +39,15 @@ export function looksOf({ tiles, things, legend }, data) {
   /** @type {Map<string, Look>} */
   const looks = new Map();
   const floor = tiles.floor?.color ?? "#262d3a";
-  looks.set(EARTH, { ground: tiles.earth?.color ?? "#0b0e14", ink: null, label: "earth", origin: "tile" });
+  looks.set(EARTH, {
+    ground: tiles.earth?.color ?? "#0b0e14",
+    ink: null,
+    label: "earth",
+    origin: "tile",
+    tile: "earth",
+  });
   for (const [id, { glyph, color }] of Object.entries(tiles))
-    looks.set(glyph, { ground: color, ink: null, label: id, origin: "tile" });
+    looks.set(glyph, { ground: color, ink: null, label: id, origin: "tile", tile: id });
   /** @type {[Look["origin"], unknown][]} */
   const legends = [
     ["shared", legend],
@@ -48,8 +56,9 @@ export function looksOf({ tiles, things, legend }, data) {
   for (const [origin, entries] of legends) {
     for (const [glyph, entry] of Object.entries(isTable(entries) ? entries : {})) {
       if (!isTable(entry) || !glyph) continue;
-      const ink = things[[entry.thing].flat()[0]]?.color ?? PLAIN_INK;
-      looks.set(glyph, { ground: tiles[entry.tile]?.color ?? floor, ink, label: labelOf(entry), origin });
+      const [tile, thing] = [entry.tile ?? "floor", [entry.thing].flat()[0]];
+      const ink = things[thing]?.color ?? PLAIN_INK;
+      looks.set(glyph, { ground: tiles[entry.tile]?.color ?? floor, ink, label: labelOf(entry), origin, tile, thing });
     }
   }
   for (const [index, rule] of rulesOf(data).entries()) {

@@ -1,3 +1,4 @@
+import { spriteOf } from "../../canvas/art.js";
 import { dialog } from "../../lib/dialogs.js";
 import { button, fill, h } from "../../lib/dom.js";
 import { isTable } from "../../lib/json.js";
@@ -9,6 +10,17 @@ import { rulesOf, withGlyph } from "./rules.js";
 
 const GROUPS = { tile: "Tiles", own: "This prefab", vary: "Vary rules", shared: "Shared legend" };
 const SPARE_GLYPHS = "ABCDEFHJKLMNPQRSTUVWYZabdefhijkmnoqruvy56789?!@<>()[]{}";
+
+/**
+ * @param {string} glyph
+ * @param {import("./looks.js").Look} look
+ */
+function chipOf(glyph, { ground, ink, tile, thing }) {
+  const sprite = ink ? spriteOf("things", thing) : spriteOf("tiles", tile);
+  const picture = sprite && h("canvas", { width: sprite.size, height: sprite.size, class: "sprite" });
+  if (sprite) picture?.getContext("2d")?.drawImage(sprite.image, -sprite.corner[0], -sprite.corner[1]);
+  return h("i", { style: { background: ground, color: ink ?? "#ffffffb0" }, "aria-hidden": "true" }, picture || glyph);
+}
 
 /** The glyphs to paint with. */
 export class Palette {
@@ -26,6 +38,10 @@ export class Palette {
     this.board = board;
     this.context = context;
     this.editRules = editRules;
+    addEventListener("artchange", () => {
+      this.#shown = "";
+      board.set({});
+    });
   }
 
   /** @param {string} glyph */
@@ -50,20 +66,16 @@ export class Palette {
     const groups = Object.entries(GROUPS).map(([origin, title]) => {
       const swatches = [...looks]
         .filter(([, look]) => look.origin === origin)
-        .map(([glyph, { ground, ink, label }]) => {
+        .map(([glyph, look]) => {
           this.glyphs.push(glyph);
-          const chip = h(
-            "i",
-            { style: { background: ground, color: ink ?? "#ffffffb0" }, "aria-hidden": "true" },
-            glyph,
-          );
+          const { label } = look;
           const ondblclick = () =>
             origin === "own" ? this.#editEntry(glyph, looks) : origin === "vary" && this.editRules();
           const title = origin === "own" || origin === "vary" ? `${label} (double-click to edit)` : label;
           return h(
             "button",
             { type: "button", class: "swatch", title, onclick: () => this.pick(glyph), ondblclick },
-            chip,
+            chipOf(glyph, look),
             h("span", {}, label),
           );
         });

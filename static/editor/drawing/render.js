@@ -1,3 +1,4 @@
+import { spriteOf } from "../../canvas/art.js";
 import { drawMark, inkOn, TEXTURED_ZOOM } from "../../canvas/level.js";
 import { HIGHLIGHT } from "../../preview/overlays.js";
 import { UNKNOWN_LOOK } from "./looks.js";
@@ -59,9 +60,11 @@ function drawCells(painter, { width, height, cells }, looks) {
     for (let x = x0; x < x1; x++) {
       const glyph = cells[y][x];
       if (glyph === EARTH) continue;
-      const { ground, ink } = looks.get(glyph) ?? UNKNOWN_LOOK;
-      if (ink) drawMark(painter, [x, y], glyph, ink);
-      else if (painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph, inkOn(ground));
+      const { ground, ink, tile, thing } = looks.get(glyph) ?? UNKNOWN_LOOK;
+      const sprite = spriteOf("tiles", tile);
+      if (sprite) painter.sprite([x, y], sprite);
+      if (ink) drawMark(painter, [x, y], glyph, ink, thing);
+      else if (!sprite && painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph, inkOn(ground));
     }
   }
 }

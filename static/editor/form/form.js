@@ -29,6 +29,7 @@ const ITEMS = {
 };
 /** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
 const LEADING = {
+  "Undercroft library": ["name", "notes", "tiles", "things", "legend", "tileset"],
   Add: ["thing", "table", "count", "on", "near", "within"],
   "Undercroft event": ["name", "notes", "changes", "mix", "weight", "depth"],
   Swap: ["which", "thing", "table", "chance"],

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 
 from undercroft.analysis.overview import file_summaries
 from undercroft.core.problems import ContentError, RequestError, quoted
+from undercroft.formats.art import Art
 from undercroft.formats.picture import png, prefab_picture
 from undercroft.library.ids import MANIFEST, checked_ref
 from undercroft.library.references import referrers
@@ -155,10 +156,14 @@ def list_references(workspace: TheWorkspace, ref: Ref) -> Response:
 
 
 @router.get(f"{FILE}/picture", responses={200: {"content": {"image/png": {}}}}, response_class=Response)
-def get_picture(workspace: TheWorkspace, ref: Ref, cell: Annotated[int, Query(ge=1, le=32)] = 12) -> Response:
-    """A quadrant or an encounter as a PNG."""
+def get_picture(
+    workspace: TheWorkspace, ref: Ref, cell: Annotated[int, Query(ge=1, le=32)] = 12, glyphs: bool = False
+) -> Response:
+    """A prefab as a PNG, in the library's art unless `glyphs`."""
     library = workspace.snapshot()
     prefab = library.readable_prefab(library.source(ref))
     if prefab is None:
         raise ContentError("no-picture", f"{ref} has no drawing that can be read.")
-    return Response(png(prefab_picture(prefab, cell).image), media_type="image/png")
+    return Response(
+        png(prefab_picture(prefab, cell, None if glyphs else Art.of(library)).image), media_type="image/png"
+    )

@@ -10,8 +10,9 @@ from undercroft.analysis.routes import route_figures
 from undercroft.core.level import close_up
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.formats import level_schema
-from undercroft.formats.export import MEDIA_TYPES, Format, export
+from undercroft.formats.export import export, require_run_format
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
+from undercroft.web.downloads import Download, asked_download
 from undercroft.web.level_request import LevelRequest, RunRequest
 
 router = APIRouter(tags=["Levels"])
@@ -23,12 +24,12 @@ _A_LEVEL: dict[int | str, dict[str, Any]] = {
 _A_RUN: dict[int | str, dict[str, Any]] = {200: {**_A_LEVEL[200], "model": level_schema.Run}}
 
 
-class GenerateRequest(LevelRequest):
-    format: Format = "json"
+class GenerateRequest(LevelRequest, Download):
+    pass
 
 
-class ExportRunRequest(RunRequest):
-    format: Format = "json"
+class ExportRunRequest(RunRequest, Download):
+    pass
 
 
 class BatchRequest(LevelRequest):
@@ -58,35 +59,38 @@ async def _query(
 
 Asked = Annotated[dict[str, Any], Depends(_query)]
 Traced = Annotated[bool, Query(description="Add every step and decision.")]
-Form = Annotated[Format, Query(alias="format")]
+Form = Annotated[Download, Depends(asked_download)]
 
 
 @router.get("/generate", responses=_A_LEVEL)
-def get_level(
-    workspace: TheWorkspace, asked: Asked, depth: int = 1, trace: Traced = False, form: Form = "json"
-) -> Response:
+def get_level(workspace: TheWorkspace, asked: Asked, form: Form, depth: int = 1, trace: Traced = False) -> Response:
     """A level."""
-    return post_level(workspace, GenerateRequest.model_construct(**asked, depth=depth, trace=trace, format=form))
+    return post_level(workspace, GenerateRequest.model_construct(**asked, **vars(form), depth=depth, trace=trace))
 
 
 @router.post("/generate", responses=_A_LEVEL)
 def post_level(workspace: TheWorkspace, request: GenerateRequest) -> Response:
     """A level, perhaps from unsaved drafts or with a prefab forced in."""
-    level = request.generate(request.snapshot(workspace)).to_dict()
-    return Response(export(level, request.format), media_type=MEDIA_TYPES[request.format])
+    library = request.snapshot(workspace)
+    level = request.generate(library, trace=request.trace or request.format == "gif")
+    exported = export(level.to_dict(), request.format, library, glyphs=request.glyphs)
+    return request.response(exported, f"{level.recipe}-{level.seed}-{level.depth}")
 
 
 @router.get("/run", responses=_A_RUN)
-def get_run(workspace: TheWorkspace, asked: Asked, trace: Traced = False, form: Form = "json") -> Response:
+def get_run(workspace: TheWorkspace, asked: Asked, form: Form, trace: Traced = False) -> Response:
     """Every depth of a seed."""
-    return post_run(workspace, ExportRunRequest.model_construct(**asked, trace=trace, format=form))
+    return post_run(workspace, ExportRunRequest.model_construct(**asked, **vars(form), trace=trace))
 
 
 @router.post("/run", responses=_A_RUN)
 def post_run(workspace: TheWorkspace, request: ExportRunRequest) -> Response:
     """Every depth of a seed, perhaps from unsaved drafts."""
-    run = request.run(request.snapshot(workspace)).to_dict()
-    return Response(export(run, request.format), media_type=MEDIA_TYPES[request.format])
+    require_run_format(request.format)
+    library = request.snapshot(workspace)
+    run = request.run(library)
+    exported = export(run.to_dict(), request.format, library, glyphs=request.glyphs)
+    return request.response(exported, f"{request.recipe}-{run.seed}")
 
 
 @router.get("/routes")

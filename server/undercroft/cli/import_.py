@@ -1,0 +1,89 @@
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from undercroft.cli.console import complain, emit
+from undercroft.cli.foreign import Lines, read_path
+from undercroft.cli.options import LOCAL_LIBRARY
+from undercroft.cli.output import Output, read_input
+from undercroft.core.problems import ContentError
+from undercroft.formats.export import json_bytes
+from undercroft.library.source import MAX_FILE_BYTES
+from undercroft.store.folder import read_library
+
+_VERBS = {
+    "new": "added",
+    "replaces": "replaced",
+    "same": "the same already",
+    "exists": "left alone",
+    "failed": "failed",
+}
+
+
+def import_(
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="From REXPaint, Crawl, Tiled or LDtk, or text.")
+    ],
+    library: Annotated[Path, typer.Option(metavar="DIR", help="The library to add to.")] = LOCAL_LIBRARY,
+    kind: Annotated[
+        Literal["encounter", "quadrant"] | None, typer.Option("--as", help="By default a quadrant if it has rooms.")
+    ] = None,
+    map_file: Annotated[Path | None, typer.Option("--map", metavar="FILE", help="What its glyphs stand for.")] = None,
+    save_map: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the mapping, guesses too.")] = None,
+    lines: Lines = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Just this vault or level. Repeats.")] = None,
+    file_id: Annotated[str | None, typer.Option("--id", help="By default from the drawing's name.")] = None,
+    category: Annotated[str | None, typer.Option(help="By default from what an encounter holds.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files of the same id.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and save no prefab.")] = False,
+    form: Annotated[Literal["txt", "json"], typer.Option("--format")] = "txt",
+) -> int:
+    """Turn other tools' drawings into encounters and quadrants."""
+    from undercroft.formats.importing.mapping import read_map, write_map
+    from undercroft.formats.importing.plan import Choices, ImportPlan
+    from undercroft.store.importing import carry_out
+    from undercroft.store.workspace import Workspace
+
+    snapshot = read_library(library)
+    mapping = read_map(read_input(map_file, MAX_FILE_BYTES), str(map_file)) if map_file else {}
+    read, errors, used = [], {}, set[Path]()
+    for path in files:
+        try:
+            read.append(read_path(path, lines, used))
+        except ContentError as error:
+            errors[path] = error
+    plan = ImportPlan(snapshot, read, Choices(mapping, kind, category, file_id, tuple(only or ()), overwrite), {})
+    if save_map:
+        with Output(save_map) as out:
+            out.write(
+                "", write_map({key: row["target"] for (_, key), row in plan.symbols.items()}).encode(errors="replace")
+            )
+    if not dry_run:
+        carry_out(Workspace(library), plan)
+    report = plan.report({path.name: error for path, error in errors.items() if path.resolve() not in used})
+    text = "".join(f"{line}\n" for line in _described(report, dry_run)).encode(errors="replace")
+    emit(json_bytes(report) + b"\n" if form == "json" else text)
+    complaints = [each["detail"] for each in report["errors"]]
+    if existing := [each["ref"] for each in report["drawings"] if each["status"] == "exists"]:
+        listed = ", ".join(existing[:3]) + (", ..." if existing[3:] else "")
+        complaints.append(f"Left alone, since a file of that id exists: {listed}. Give --overwrite, or another --id.")
+    complaints += [f"{each['name']}: {each['reason']}" for each in report["drawings"] if each["status"] == "failed"]
+    for complaint in complaints:
+        complain(complaint)
+    return 1 if complaints else 0
+
+
+def _described(report: dict[str, Any], dry_run: bool) -> Iterator[str]:
+    for each in report["drawings"]:
+        yield f"{each['ref'] or each['name']}: {_VERBS[each['status']]}"
+        if each["reason"] and each["status"] != "failed":
+            yield f"  disabled: {each['reason']}"
+        yield from (f"  warning: {warning}" for warning in each["warnings"])
+    yield from (f"warning: {warning}" for warning in report["warnings"])
+    if counts := Counter(_VERBS[each["status"]] for each in report["drawings"]):
+        disabled = sum(not each["enabled"] and each["status"] != "failed" for each in report["drawings"])
+        summary = ", ".join(f"{count} {verb}" for verb, count in counts.items())
+        yield f"{summary}; {disabled} disabled.{' Nothing was saved: this was a dry run.' if dry_run else ''}"

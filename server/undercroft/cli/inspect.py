@@ -1,0 +1,40 @@
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from undercroft.cli.console import emit
+from undercroft.cli.foreign import Lines, read_path
+from undercroft.formats.export import json_bytes
+
+
+def inspect(
+    file: Annotated[Path, typer.Argument(help="From REXPaint, Crawl, Tiled or LDtk, or text.")],
+    lines: Lines = None,
+    form: Annotated[
+        Literal["txt", "json"] | None, typer.Option("--format", help="By default txt on a terminal, else json.")
+    ] = None,
+) -> None:
+    """Show another tool's file as it is read, before any mapping."""
+    found = read_path(file, lines, set()).to_dict()
+    if form == "json" or (form is None and not sys.stdout.isatty()):
+        emit(json_bytes(found) + b"\n")
+    else:
+        emit("".join(f"{line}\n" for line in _described(found)).encode(errors="replace"))
+
+
+def _described(found: dict[str, Any]) -> Iterator[str]:
+    for drawing in found["drawings"]:
+        yield f"{drawing['name']}: {drawing['width']}×{drawing['height']}, {found['format']}"
+        for layer in drawing["layers"]:
+            name = " / ".join([*layer["groups"], layer["name"]])
+            yield f"{name}: {layer['filled']} filled{'' if layer['visible'] else ', hidden'}"
+            yield from (f"  |{row}|" for row in layer["rows"])
+        if found["format"] in ("tiled", "ldtk"):
+            yield "  ".join(f"{glyph} {key}" for key, glyph in drawing["glyphs"].items() if "object:" not in key)
+        yield from (f"{each['key']} at {each.get('at') or each['rect']}" for each in drawing["objects"])
+        yield from (f"warning: {warning}" for warning in drawing["warnings"])
+        yield ""
+    yield from (f"warning: {warning}" for warning in found["warnings"])

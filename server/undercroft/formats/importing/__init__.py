@@ -1,0 +1,1 @@
+"""Turns other tools' drawings into prefabs of a library."""

@@ -1,0 +1,169 @@
+"""A first guess at what each symbol of a drawing is, from its names, its glyph, its colour and where it lies."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from undercroft.formats.importing.mapping import tidy
+from undercroft.formats.readers.sketch import EMPTY, Entry, Sketch, Symbol
+from undercroft.library.ids import nearest_id
+from undercroft.library.palette import Palette
+from undercroft.library.snapshot import Snapshot
+
+_TILE_WORDS = {
+    "secret": "secret hidden",
+    "door": "door doors gate",
+    "shallows": "shallow shallows",
+    "water": "water sea river pool coolant",
+    "lava": "lava magma",
+    "window": "glass window clear grate",
+    "tree": "tree trees",
+    "exit": "exit stairs stair staircase hatch",
+    "wall": "wall walls solid collision collisions collides collide blocked obstacle rock brick",
+    "floor": "floor floors ground path walkable",
+}
+_LOOSE_WORDS = {
+    "trap": "trap traps",
+    "item": "item items loot treasure gold supplies",
+    "monster": "monster monsters enemy enemies guards mob",
+    "statue": "statue effigy",
+}
+_ENTRANCE_WORDS = {"entrance", "entry", "start", "player"}
+_WORD_OF_GLYPH = {
+    "#█▓▒■": "wall",
+    ".·∙░": "floor",
+    "+": "door",
+    "~≈": "water",
+    "<>": "exit",
+    "@": "entrance",
+    "^": "trap",
+    "$": "gold",
+    "♣♠": "tree",
+}
+_OFTEN_WALLS = "-|xX=+"
+_OUTLINE_SHARE = 0.2
+
+
+class Guess(NamedTuple):
+    entry: Entry
+    is_known: bool = True
+    """If not, it gets a legend entry of its own, for the designer to fill in."""
+
+
+class Guesser:
+    def __init__(self, library: Snapshot, palette: Palette, sketch: Sketch) -> None:
+        self._manifest, self._roles, self._sketch = palette.manifest, palette.roles, sketch
+        self._tables = library.folder("tables")
+        self._ids: dict[str, Entry] = {
+            _plain(name): {sort: name}
+            for sort, names in (("table", self._tables), ("thing", self._manifest.things), ("tile", palette.tiles))
+            for name in names
+        }
+        self._walls = _outline_keys(sketch)
+
+    def guesses(self) -> dict[str, Guess]:
+        symbols = self._sketch.symbols
+        found = {key: self._guess(key, symbol) for key, symbol in symbols.items() if not symbol.is_verbatim}
+        # With no glyph for floor, the blank cells must be it.
+        blank = " " if " " in symbols else EMPTY
+        drawn = [guess.entry for key, guess in found.items() if key not in (" ", EMPTY)]
+        has_floor = any(entry == {"tile": self._roles.floor} for entry in drawn)
+        if blank in found and drawn and not has_floor and not self._sketch.folder and not self._sketch.stands_for:
+            found[blank] = Guess({"tile": self._roles.floor})
+        return found
+
+    def _guess(self, key: str, symbol: Symbol) -> Guess:
+        if key == EMPTY or (symbol.glyph == " " and not symbol.is_ground):
+            return Guess({"tile": self._roles.earth})
+        if symbol.stated is not None and not symbol.words:
+            return Guess(tidy(symbol.stated))
+        for word in symbol.words:
+            if entry := self._by_name(word, symbol):
+                return Guess(
+                    {"props": symbol.stated["props"], **entry} if symbol.stated and "props" in symbol.stated else entry
+                )
+        if symbol.stated:
+            return Guess(symbol.stated)
+        if entry := self._by_look(key, symbol):
+            return Guess(entry)
+        if key in self._walls:
+            return Guess({"tile": self._roles.wall}, is_known=False)
+        if symbol.is_ground:
+            return Guess({"tile": self._roles.floor}, is_known=False)
+        own_name = next((word for word in symbol.words if not word.startswith("layer ")), None)
+        name = f"glyph-{symbol.glyph}" if symbol.glyph and not own_name else nearest_id(own_name or key)
+        return Guess({"thing": name}, is_known=False)
+
+    def _by_name(self, name: str, symbol: Symbol) -> Entry | None:
+        is_layer = name.startswith("layer ")
+        if not is_layer and (exact := self._ids.get(_plain(name))):
+            return exact
+        # A stone giant is no wall.
+        if symbol.stated and not symbol.is_ground:
+            return None
+        words = set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+        concepts = {"wall": _TILE_WORDS["wall"]} if is_layer else _TILE_WORDS | _LOOSE_WORDS
+        for concept, synonyms in concepts.items():
+            if words & {*synonyms.split()}:
+                return self._tile(concept) if concept in _TILE_WORDS else self._loose(concept)
+        return {"way_in": True} if words & _ENTRANCE_WORDS and not is_layer else None
+
+    def _by_look(self, key: str, symbol: Symbol) -> Entry | None:
+        manifest, glyph = self._manifest, symbol.glyph
+        if symbol.is_ground or not glyph:
+            tint = (symbol.color or "").lower()
+            return next(({"tile": name} for name, tile in manifest.tiles.items() if tile.color.lower() == tint), None)
+        things = [(name, thing.color.lower()) for name, thing in manifest.things.items() if thing.glyph == glyph]
+        if exact := next((name for name, color in things if color == symbol.color), None):
+            return {"thing": exact}
+        tile = next((name for name, each in manifest.tiles.items() if each.glyph == glyph), None)
+        is_solid = tile and glyph not in manifest.legend and not manifest.tiles[tile].passable
+        if (key in self._walls and glyph in _OFTEN_WALLS and not is_solid) or (not tile and "─" <= glyph <= "╿"):
+            return {"tile": self._roles.wall}
+        if glyph in manifest.legend:
+            return tidy(manifest.legend[glyph].model_dump(exclude_defaults=True)) or {"tile": self._roles.floor}
+        if tile:
+            return {"tile": tile}
+        if word := next((word for glyphs, word in _WORD_OF_GLYPH.items() if glyph in glyphs), None):
+            return self._by_name(word, symbol)
+        return {"thing": things[0][0]} if things and key not in self._walls else None
+
+    def _tile(self, concept: str) -> Entry:
+        tiles, roles = self._manifest.tiles, self._roles
+        if concept in roles._fields:
+            return {"tile": getattr(roles, concept)}
+        named = [name for word in (concept, *_TILE_WORDS[concept].split()) for name in tiles if word in name.lower()]
+        alike = {
+            "secret": [name for name, tile in tiles.items() if tile.hidden],
+            "lava": [name for name, tile in tiles.items() if tile.transparent and not tile.passable],
+        }
+        named = [name for name in named if tiles[name].hidden == (concept == "secret")]
+        similar = alike.get("lava" if concept in ("water", "window") else concept, [])
+        return {"tile": [*named, *similar, roles.floor if concept in ("secret", "door", "shallows") else roles.wall][0]}
+
+    def _loose(self, concept: str) -> Entry:
+        known = (self._ids.get(word) for word in _LOOSE_WORDS[concept].split())
+        return next((entry for entry in known if entry and "tile" not in entry), {"thing": concept})
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower()) or name
+
+
+def _outline_keys(sketch: Sketch) -> set[str]:
+    """The symbols that make up much of the drawing's outer edge, which walls do."""
+    keys = sketch.keys
+    cells = next((layer.cells for layer in sketch.layers if layer.visible), None)
+    if cells is None or min(cells.shape) < 3 or len(keys) < 3:
+        return set()
+    cells = np.where(cells == keys.index(" "), 0, cells) if " " in keys else cells
+    ends: Counter[str] = Counter()
+    for line in (*cells, *cells.T):
+        if len(drawn := line[line > 0]):
+            ends.update([keys[drawn[0]], keys[drawn[-1]]])
+    inner = Counter(dict(zip(*np.unique(cells[1:-1, 1:-1], return_counts=True), strict=True)))
+    everywhere = {keys[place] for place, count in inner.items() if count > 0.8 * inner.total()}
+    walls = {key for key, count in ends.items() if count >= _OUTLINE_SHARE * ends.total()} - everywhere
+    return walls | {"+", "|"} if "-" in walls and keys[cells[0, 0]] == "+" else walls | {"|"} if "-" in walls else walls

@@ -1,0 +1,123 @@
+"""A drawing's layers and objects as one grid of meanings."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from undercroft.core.bitgrid import BitGrid
+from undercroft.core.geometry import Rect
+from undercroft.core.grid import Mask
+from undercroft.formats.importing.guessing import Guess
+from undercroft.formats.importing.legend import combined
+from undercroft.formats.readers.limits import MAX_SYMBOLS, require_at_most
+from undercroft.formats.readers.sketch import EMPTY, Cells, Entry, Sketch
+from undercroft.library.fields import MAX_SIDE
+from undercroft.library.palette import Palette
+
+EARTH = 0
+
+
+class Stack(NamedTuple):
+    """All that lies on one cell."""
+
+    entry: Entry
+    glyph: str = ""
+    """The one that it would like."""
+    apart: str = ""
+    """The symbols in it that could not be guessed."""
+    is_verbatim: bool = False
+
+
+class Layout:
+    """`cells` holds places in `stacks`."""
+
+    def __init__(self, sketch: Sketch, meanings: Mapping[str, Guess], palette: Palette) -> None:
+        self._sketch, self._meanings, self._palette = sketch, meanings, palette
+        self.stacks = [Stack({"tile": palette.roles.earth}, " ")]
+        self._places: dict[str, int] = {}
+        self._lost: list[str] = []
+        self.glyph_entries = {
+            glyph: self._combined([meanings[key].entry for key in keys]) for glyph, keys in sketch.stands_for.items()
+        }
+        self.cells = self._flattened()
+        if max(self.cells.shape) <= MAX_SIDE and self.cells.size:
+            self._clear_margins()
+        for key, (x, y), props in sketch.items:
+            self.cells[y, x] = self.place_of(self._over(self.stacks[self.cells[y, x]], key, props))
+        sketch.leave_out("tables on cells that hold something else", self._lost)
+
+    def place_of(self, stack: Stack) -> int:
+        if not stack.apart and stack.entry == self.stacks[EARTH].entry and stack.glyph in ("", " "):
+            return EARTH
+        if (place := self._places.get(repr(stack))) is None:
+            require_at_most(len(self.stacks), MAX_SYMBOLS, "different combinations of tiles and objects")
+            place = self._places[repr(stack)] = len(self.stacks)
+            self.stacks.append(stack)
+        return place
+
+    def is_open(self, stack: Stack) -> bool:
+        tile = self._palette.tiles.get(stack.entry.get("tile") or self._palette.roles.floor)
+        return bool(tile and tile.passable)
+
+    def open_cells(self) -> Mask:
+        return np.array([self.is_open(stack) for stack in self.stacks])[self.cells]
+
+    def _combined(self, entries: list[Entry]) -> Entry:
+        entry, lost = combined(entries)
+        self._lost += lost
+        return entry
+
+    def _flattened(self) -> Cells:
+        sketch, keys = self._sketch, self._sketch.keys
+        cells = np.full((sketch.height, sketch.width), -1, dtype=np.int64)
+        for layer in (layer for layer in sketch.layers if layer.visible):
+            pairs, inverse = np.unique(cells * len(keys) + layer.cells, return_inverse=True)
+            require_at_most(len(pairs), MAX_SYMBOLS, "different combinations of tiles")
+            places = []
+            for below, place in (divmod(pair, len(keys)) for pair in pairs.tolist()):
+                is_clear = not place or (below >= 0 and keys[place] == " ") or self._is_ignored(keys[place])
+                ground = self.stacks[max(below, EARTH)]
+                places.append(below if is_clear else self.place_of(self._over(ground, keys[place], {})))
+            cells = np.array(places, dtype=np.int64)[inverse].reshape(cells.shape)
+        empty = EARTH if self._is_ignored(EMPTY) else self.place_of(self._over(self.stacks[EARTH], EMPTY, {}))
+        return np.where(cells < 0, empty, cells).astype(np.int32)
+
+    def _is_ignored(self, key: str) -> bool:
+        return key in self._meanings and not self._meanings[key].entry and not self._sketch.folder
+
+    def _over(self, below: Stack, key: str, props: Entry) -> Stack:
+        symbol = self._sketch.symbols[key]
+        if symbol.is_verbatim:
+            entry = self.glyph_entries.get(symbol.glyph, {})
+            return self.stacks[EARTH] if symbol.glyph == " " else Stack(entry, symbol.glyph, is_verbatim=True)
+        if self._is_ignored(key):
+            return below
+        entry, is_known = self._meanings[key]
+        under = {} if below is self.stacks[EARTH] else below.entry
+        has_props = props and ("thing" in entry or "table" in entry)
+        if props and not has_props:
+            self._sketch.leave_out("properties of objects that became no thing", [key])
+        merged = self._combined([under, entry, {"props": props} if has_props else {}])
+        return Stack(merged, symbol.glyph, below.apart + ("" if is_known else f"{key}\n"))
+
+    def _clear_margins(self) -> None:
+        """Where blank cells are floor, those outside the walls still are not."""
+        height, width = self.cells.shape
+        bits = BitGrid(width, height)
+        is_blank = [stack.glyph == " " and self.is_open(stack) and not stack.apart for stack in self.stacks]
+        blank = bits.pack(np.array(is_blank)[self.cells])
+        inhabited = bits.beside(bits.pack(self.open_cells()) & ~blank) | bits.of(item.at for item in self._sketch.items)
+        solid = (self.cells != EARTH) & ~np.array(is_blank)[self.cells]
+        between = bits.pack(
+            np.maximum.accumulate(solid, axis=1) & np.maximum.accumulate(solid[:, ::-1], axis=1)[:, ::-1]
+        )
+        border = bits.everything & ~bits.rect(Rect(1, 1, width - 2, height - 2))
+        edge = border | bits.beside(bits.pack(self.cells == EARTH))
+        exposed = bits.flood(edge, blank)
+        regions = list(bits.regions(exposed & ~bits.flood(inhabited, blank)))
+        if regions and exposed == blank and not inhabited & blank:
+            # A bare room with a gap in its wall.
+            regions.remove(max(regions, key=lambda region: (region & between).bit_count()))
+        for x, y in bits.cells(sum(regions)):
+            self.cells[y, x] = EARTH

@@ -1,0 +1,73 @@
+"""What each glyph or tile id of a foreign file stands for, and the file that holds such choices."""
+
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from undercroft.core.problems import RequestError, did_you_mean, quoted
+from undercroft.formats.readers.decoding import decoded, parsed_json
+from undercroft.formats.readers.limits import FileFault
+from undercroft.formats.readers.sketch import Entry
+from undercroft.library.fields import FORMAT
+from undercroft.library.schema import LegendEntry
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.toml_writer import write_value
+from undercroft.library.validation import shape_faults
+
+IGNORE = "ignore"
+
+
+def read_map(raw: bytes, label: str) -> dict[str, Any]:
+    """TOML or JSON, with its pairs at the top or under `map`."""
+    try:
+        text = decoded(raw)[0]
+        data = parsed_json(text) if text.lstrip().startswith("{") else tomllib.loads(text)
+    except (FileFault, ValueError, RecursionError) as error:
+        raise RequestError("bad-map", f"The mapping {quoted(label)} cannot be read: {error}.") from None
+    if (found := data.pop("format", FORMAT)) != FORMAT:
+        message = f"The mapping {quoted(label)} has format {found!r:.20}, and this version reads format {FORMAT}."
+        raise RequestError("bad-map", message)
+    pairs = data.pop("map") if isinstance(data.get("map"), dict) else {}
+    return data | pairs
+
+
+def write_map(mapping: Mapping[str, Any]) -> str:
+    pairs = (
+        f"{write_value('', key.replace(chr(10), ' '))} = {write_value('', value)}\n" for key, value in mapping.items()
+    )
+    return f"format = {FORMAT}\n\n[map]\n{''.join(pairs)}"
+
+
+def entry_for(library: Snapshot, key: str, target: object) -> Entry:
+    """A target is a legend entry, the id of a tile, thing or table, or `ignore`, which gives an empty entry."""
+    manifest, tables = library.require_manifest(), library.folder("tables")
+    start = f"The mapping of {quoted(key)}"
+    if isinstance(target, str):
+        for sort, known in (("tile", manifest.tiles), ("thing", manifest.things), ("table", tables)):
+            if target in known:
+                return {sort: target}
+        if target == IGNORE:
+            return {}
+        hint = did_you_mean(target, [*manifest.tiles, *manifest.things, *tables, IGNORE])
+        raise RequestError("bad-map", f"{start} names no tile, thing or table: {quoted(target)}. {hint}")
+    if not isinstance(target, dict):
+        raise RequestError("bad-map", f"{start} must be a name or a legend entry, not {quoted(target)}.")
+    try:
+        entry = LegendEntry.model_validate(target)
+    except ValidationError as error:
+        fault = next(iter(shape_faults(LegendEntry, target, error)))
+        raise RequestError("bad-map", f"{start} is wrong. {fault.message} {fault.fix}") from None
+    for sort, name, known in (("tile", entry.tile, manifest.tiles), ("table", entry.table, tables)):
+        if name and name not in known:
+            raise RequestError(
+                "bad-map", f"{start} names an unknown {sort}, {quoted(name)}. {did_you_mean(name, known)}"
+            )
+    return tidy(entry.model_dump(exclude_defaults=True))
+
+
+def tidy(entry: Entry) -> Entry:
+    """One thing without its list, as people write it."""
+    things = entry.get("thing")
+    return entry | {"thing": things[0]} if isinstance(things, list) and len(things) == 1 else entry

@@ -1,0 +1,231 @@
+"""A vault's substitutions and contents, as `vary` rules with the same odds."""
+
+import re
+from collections import Counter
+from typing import Any, NamedTuple
+
+from undercroft.formats.readers.limits import require_at_most
+from undercroft.formats.readers.sketch import Sketch, Symbol, is_glyph, spare_glyphs
+from undercroft.library.fields import MAX_WEIGHT
+from undercroft.library.ids import nearest_id
+
+_USUAL_WEIGHT = 10
+_MAX_RULES = 200
+_MAX_MADE_GLYPHS = 2000
+_MONSTER_SLOTS, _ITEM_SLOTS = "1234567", "defghijk"
+_GROUND = {
+    "xXcvb": "wall",
+    "mno": "glass",
+    "t": "tree",
+    ".": "floor",
+    "@": "entrance",
+    "+": "door",
+    "=": "secret door",
+    "W": "shallow water",
+    "w": "deep water",
+    "l": "lava",
+    "{([<})]>": "stairs",
+}
+_LOOSE = {"GI": "statue", "TUVY": "fountain", "A": "arch", "BC": "altar", "^~": "trap", "$": "gold", "%*|": "item"}
+_LOOSE |= {"098": "monster"}
+_WEIGHT_TAG = re.compile(r"\b(?:w|weight):([0-9]{1,9})\b")
+
+
+class _Choice(NamedTuple):
+    """One of several alternatives, each some symbols, for every cell or once for all."""
+
+    weights: dict[tuple[str, ...], int]
+    once: bool = False
+
+
+class Rules:
+    def __init__(self, sketch: Sketch, drawn: str, written: str) -> None:
+        self._sketch = sketch
+        self._spare = spare_glyphs({*drawn, *written, *"".join([*_GROUND, *_LOOSE]), *_MONSTER_SLOTS, *_ITEM_SLOTS})
+        self._made = 0
+        self._present = {glyph for glyph in drawn if is_glyph(glyph)}
+        """What a cell may hold after the rules so far."""
+        self._vary: list[dict[str, Any]] = []
+        self._slots: dict[str, list[_Choice]] = {"MONS": [], "ITEM": []}
+        self._keyed: dict[str, dict[str, list[_Choice]]] = {}
+
+    def take(self, keyword: str, value: str) -> bool:
+        """Says whether the line was understood."""
+        each_part = {"SUBST": self._subst, "NSUBST": self._nsubst, "SHUFFLE": self._shuffle, "CLEAR": self._clear}
+        try:
+            if keyword in each_part:
+                for part in filter(str.strip, value.split(",")):
+                    each_part[keyword](part.strip())
+            elif keyword in self._slots:
+                self._slots[keyword] += [self._choice(keyword, part) for part in value.split(",")]
+            elif keyword in ("KFEAT", "KMONS", "KITEM"):
+                self._key(keyword, value)
+            else:
+                return False
+        except ValueError:
+            return False
+        return True
+
+    def finish(self) -> None:
+        """Gives each glyph that can come out of the rules its meaning."""
+        slots = dict(zip(_MONSTER_SLOTS, self._slots["MONS"], strict=False))
+        slots |= dict(zip(_ITEM_SLOTS, self._slots["ITEM"], strict=False))
+        for glyph in sorted(self._present - {" "}):
+            if keyed := self._keyed.get(glyph):
+                self._settle(glyph, [choice for keyword in sorted(keyed) for choice in keyed[keyword]])
+            else:
+                self._settle(glyph, [slots.get(glyph) or _Choice({self._standard(glyph): 1})])
+        if len(self._vary) > _MAX_RULES:
+            self._sketch.leave_out("rules past the limit", [f"{len(self._vary) - _MAX_RULES} of {len(self._vary)}"])
+        self._sketch.document["vary"] = self._vary[:_MAX_RULES] or None
+
+    def _new_glyph(self) -> str:
+        self._made += 1
+        require_at_most(self._made, _MAX_MADE_GLYPHS, "combinations of features, monsters and items in one vault")
+        return next(self._spare)
+
+    def _add_subst(self, glyphs: str, into: dict[str, int], roll: str | None = None) -> None:
+        if self._present & {*glyphs}:
+            self._present = self._present - {*glyphs} | {*into}
+            self._vary.append({"op": "subst", "glyphs": glyphs, "into": into, "roll": roll if len(into) > 1 else None})
+
+    def _subst(self, text: str) -> None:
+        glyphs, once, options = _keyed(text)
+        self._add_subst(glyphs, _weighted_glyphs(options), "prefab" if once else None)
+
+    def _clear(self, text: str) -> None:
+        self._add_subst(_glyphs(text), {" ": 1})
+
+    def _nsubst(self, text: str) -> None:
+        glyphs, _, rest = _keyed(text)
+        written = [part.strip() for part in rest.split("/")]
+        parts: list[dict[str, Any]] = []
+        later = []
+        for number, part in enumerate(written, 1):
+            match = re.fullmatch(r"([0-9]{1,6}|\*)\s*([=:])(.+)", part)
+            count, sign, options = match.groups() if match else ("*" if number == len(written) else "1", "=", part)
+            into = _weighted_glyphs(options)
+            if sign == ":" and len(into) > 1:
+                # Each such part has a pick of its own, which a split's single roll cannot give.
+                later.append((stand_in := self._new_glyph(), into))
+                into = {stand_in: 1}
+            parts.append({"count": None if count == "*" else int(count), "into": into})
+            if count == "*":
+                break
+        if self._present & {*glyphs}:
+            self._present -= {*glyphs} if parts[-1]["count"] is None else set()
+            self._present |= {glyph for part in parts for glyph in part["into"]}
+            self._vary.append({"op": "split", "glyphs": glyphs, "parts": parts})
+            for stand_in, into in later:
+                self._add_subst(stand_in, into, "prefab")
+
+    def _shuffle(self, text: str) -> None:
+        written = _glyphs(text, unique=False)
+        blocks = written.split("/") if "/" in written else list(written)
+        if len({len(block) for block in blocks}) > 1 or not blocks[0]:
+            raise ValueError(text)
+        met = {block[n] for block in blocks for n in range(len(block)) if any(b[n] in self._present for b in blocks)}
+        if len(blocks) < 2 or not met:
+            return
+        # A repeated glyph is only ever a destination, so each repeat gets a stand-in that is swapped back.
+        stand_ins: dict[str, list[str]] = {}
+        glyphs = []
+        for glyph in "".join(blocks):
+            if glyph in stand_ins:
+                stand_ins[glyph].append(self._new_glyph())
+            glyphs.append((stand_ins.setdefault(glyph, []) or [glyph])[-1])
+        size = len(blocks[0])
+        self._vary.append(
+            {"op": "shuffle", "blocks": ["".join(glyphs[n : n + size]) for n in range(0, len(glyphs), size)]}
+        )
+        self._present |= met | {each for glyph in met for each in stand_ins[glyph]}
+        for glyph, repeats in stand_ins.items():
+            self._add_subst("".join(repeats), {glyph: 1})
+
+    def _key(self, keyword: str, text: str) -> None:
+        glyphs, once, rest = _keyed(text)
+        parts = rest.split(",")
+        if keyword != "KITEM" and parts[1:]:
+            self._sketch.leave_out("fallbacks", parts[1:])
+        choices = [
+            self._choice(keyword, part)._replace(once=once) for part in parts[: None if keyword == "KITEM" else 1]
+        ]
+        for glyph in glyphs:
+            self._keyed.setdefault(glyph, {})[keyword] = choices
+
+    def _choice(self, keyword: str, text: str) -> _Choice:
+        weights: Counter[tuple[str, ...]] = Counter()
+        for option in text.split("/"):
+            weight = _WEIGHT_TAG.search(option)
+            spec = " ".join(_WEIGHT_TAG.sub("", option).split())
+            weights[self._named(keyword, spec)] += int(weight[1]) if weight else _USUAL_WEIGHT
+        if not weights.total():
+            raise ValueError(text)
+        return _Choice({keys: min(weight, MAX_WEIGHT) for keys, weight in weights.items() if weight})
+
+    def _named(self, keyword: str, spec: str) -> tuple[str, ...]:
+        if spec in ("nothing", ""):
+            return ()
+        if is_glyph(spec):
+            return self._standard(spec)
+        sort = {"FEAT": "feature", "MONS": "monster", "ITEM": "item"}[keyword[-4:]]
+        name = " ".join(word for word in spec.partition(";")[0].split() if ":" not in word)
+        thing = nearest_id(name) if re.search("[A-Za-z]{2}", name) and not is_glyph(name.split()[0]) else sort
+        stated = {"thing": thing, **({"props": {"crawl": spec}} if thing != nearest_id(spec) else {})}
+        self._sketch.place_of(
+            key := f"{sort}:{spec}", Symbol(words=(thing,), is_ground=sort == "feature", stated=stated)
+        )
+        return (key,)
+
+    def _standard(self, glyph: str) -> tuple[str, ...]:
+        """A glyph with no meaning of its own is floor in Crawl."""
+        word = next((word for glyphs, word in (_GROUND | _LOOSE).items() if glyph in glyphs), "floor")
+        symbol = Symbol(glyph, (word,), is_ground=word in _GROUND.values())
+        self._sketch.place_of(key := f"{glyph} {word}", symbol)
+        return (key,)
+
+    def _settle(self, glyph: str, choices: list[_Choice]) -> None:
+        """A legend entry has no alternatives, so each becomes a glyph of its own that a rule swaps in."""
+        meanings: dict[str, tuple[str, ...]] = {glyph: ()}
+        for number, (weights, once) in enumerate(choices):
+            if len(weights) == 1:
+                meanings = {each: keys + next(iter(weights)) for each, keys in meanings.items()}
+                continue
+            before, meanings = meanings, {}
+            for each, keys in before.items():
+                options = {each if n == 0 else self._new_glyph(): more for n, more in enumerate(weights)}
+                roll = f"glyph-{ord(glyph)}-{number}" if len(before) > 1 else "prefab"
+                self._add_subst(each, {new: weights[more] for new, more in options.items()}, roll if once else None)
+                meanings |= {new: keys + more for new, more in options.items()}
+        self._sketch.stands_for |= meanings
+
+
+def _glyphs(text: str, *, unique: bool = True) -> str:
+    glyphs = "".join(text.split())
+    if not glyphs or not all(map(is_glyph, glyphs)):
+        raise ValueError(text)
+    return "".join(dict.fromkeys(glyphs)) if unique else glyphs
+
+
+def _keyed(text: str) -> tuple[str, bool, str]:
+    """The glyphs, whether one pick serves all cells, and the rest. The first glyph may itself be = or :."""
+    match = re.fullmatch(r"(.[^=:]*)([=:])(.+)", text)
+    if not match:
+        raise ValueError(text)
+    return _glyphs(match[1]), match[2] == ":", match[3]
+
+
+def _weighted_glyphs(text: str) -> dict[str, int]:
+    """
+    >>> _weighted_glyphs("xx. T:3")
+    {'x': 20, '.': 10, 'T': 3}
+    """
+    weights: Counter[str] = Counter()
+    for token in text.split():
+        if weighted := re.fullmatch("(.):([0-9]{1,9})", token):
+            weights[_glyphs(weighted[1])] += int(weighted[2])
+        else:
+            weights.update({glyph: _USUAL_WEIGHT * token.count(glyph) for glyph in _glyphs(token)})
+    if not weights.total():
+        raise ValueError(text)
+    return {glyph: min(weight, MAX_WEIGHT) for glyph, weight in weights.items() if weight}

@@ -1,0 +1,118 @@
+"""What Tiled's objects and LDtk's entities share, and what our own exports to either carry."""
+
+import json
+import re
+from math import floor
+from typing import Any, Literal, NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.formats.readers.decoding import Foreign
+from undercroft.formats.readers.sketch import Area, Sketch, Symbol, is_glyph
+from undercroft.library.fields import Props
+from undercroft.library.schema import LegendEntry
+
+AREA_SORTS = ("room", "link")
+PREFAB_PROPERTY = "undercroft"
+PROVENANCE = ("recipe", "seed", "depth", "options", "library", "engine", "digest", "prefab")
+_PROPS: TypeAdapter[dict[str, Any]] = TypeAdapter(Props)
+
+
+def identifier(name: str) -> str:
+    """As LDtk allows it."""
+    plain = re.sub(r"[^A-Za-z0-9_]", "_", name)
+    return plain if re.match("[A-Za-z_]", plain) else f"_{plain}"
+
+
+class Box(NamedTuple):
+    sort: str
+    name: str
+    extent: tuple[float, float, float, float]
+    """In cells, with fractions."""
+    props: dict[str, Any]
+    is_shown: bool = True
+    is_plain: bool = True
+    """Whether it is a point or an upright rectangle."""
+
+    @property
+    def cells(self) -> Rect:
+        x, y, width, height = self.extent
+        left, top, right, bottom = (floor(edge + 0.5) for edge in (x, y, x + width, y + height))
+        return Rect(left, top, max(right - left, 1), max(bottom - top, 1))
+
+    @property
+    def middle(self) -> Point:
+        x, y, width, height = self.extent
+        return floor(x + width / 2), floor(y + height / 2)
+
+
+class Objects:
+    def __init__(self, sketch: Sketch, properties: dict[str, Any]) -> None:
+        self._sketch = sketch
+        self._skipped_props = ("uid", "kind") if "digest" in properties else ()
+        self._bad_props: list[str] = []
+
+    def add(self, boxes: list[Box], origin: Point) -> None:
+        sketch, (dx, dy) = self._sketch, origin
+        outside, reshaped = [], []
+        for box in boxes:
+            if not box.is_shown:
+                continue
+            props = self._props(box.props)
+            if box.sort.lower() in AREA_SORTS and box.is_plain:
+                sketch.areas.append(Area(box.sort.lower(), box.name, box.cells.moved(-dx, -dy), props))
+                continue
+            props |= self._props({"name": box.name}) if box.name not in ("", box.sort) else {}
+            x, y = box.middle
+            if not sketch.add_item(f"object:{box.sort[:60]}", Symbol(words=(box.sort,)), (x - dx, y - dy), props):
+                outside.append(box)
+            elif not box.is_plain or box.cells[2:] != (1, 1):
+                reshaped.append(box)
+        sketch.leave_out("objects outside the map", (box.name or box.sort for box in outside))
+        sketch.leave_out("the shapes of objects, which take one cell", (box.name or box.sort for box in reshaped))
+        sketch.leave_out("hidden objects and texts", (box.name or box.sort for box in boxes if not box.is_shown))
+        sketch.leave_out("properties that a thing cannot have", self._bad_props)
+
+    def _props(self, given: dict[str, Any]) -> dict[str, Any]:
+        props: dict[str, Any] = {}
+        for name, value in given.items():
+            if value is None or name in self._skipped_props:
+                continue
+            try:
+                props |= _PROPS.validate_python({name: value})
+                json.dumps({name: value}, ensure_ascii=False).encode()
+            except ValueError:
+                props.pop(name, None)
+                self._bad_props.append(name)
+        return props
+
+
+class _Glyph(Foreign):
+    glyph: str
+    entry: LegendEntry | None
+
+
+class _Export(Foreign):
+    folder: Literal["quadrants", "encounters", "rooms"]
+    document: dict[str, Any]
+    glyphs: dict[str, _Glyph]
+    """By the name of a tile or an object. One with no entry is read by a `vary` rule."""
+
+
+def adopt_export(sketch: Sketch, properties: dict[str, Any]) -> None:
+    """Takes from one of our own exports whatever the other format has no place for."""
+    sketch.leave_out("properties of the map", (key for key in properties if key not in (PREFAB_PROPERTY, *PROVENANCE)))
+    if PREFAB_PROPERTY not in properties:
+        return
+    try:
+        export = _Export.model_validate_json(str(properties[PREFAB_PROPERTY]))
+    except ValidationError:
+        sketch.warn(f"Its property `{PREFAB_PROPERTY}` is damaged, so its legend, rules and settings are lost.")
+        return
+    sketch.folder, sketch.document = export.folder, export.document
+    glyphs = {identifier(name): each for name, each in export.glyphs.items() if is_glyph(each.glyph)}
+    for key, symbol in sketch.symbols.items():
+        if symbol.words and (own := glyphs.get(identifier(symbol.words[0]))):
+            stated = own.entry.model_dump(exclude_defaults=True) if own.entry else None
+            sketch.symbols[key] = Symbol(own.glyph, stated=stated, is_verbatim=own.entry is None)

@@ -1,0 +1,182 @@
+"""A drawing as another tool's file has it, before any mapping."""
+
+import unicodedata
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.problems import counted
+from undercroft.formats.readers.limits import MAX_SYMBOLS, require_at_most
+
+Cells = NDArray[np.int32]
+"""`[y, x]`. Each is a place in the sketch's `keys`, and 0 is empty."""
+Neighbours = Callable[[str], bytes | None]
+"""Gives a file that the one being read refers to, such as a tileset."""
+Entry = dict[str, Any]
+"""A legend entry as data."""
+EMPTY = "empty"
+_SPARE = "ABCDEFHIJKLMNOPQRSTUVWYZbdefhijklmnoqruvy56789?<>()[]{}:_/"
+
+
+def is_glyph(text: str) -> bool:
+    """Whether a prefab's grid can hold it, and a person can see it."""
+    return len(text) == 1 and text <= "\uffff" and text != "\ufffd" and unicodedata.category(text)[0] in "LNPS"
+
+
+def spare_glyphs(taken: Container[str]) -> Iterator[str]:
+    """Letters first, then Latin with accents, Greek and Cyrillic, and in the end as many ideographs as it takes."""
+    codes = chain(range(0xC0, 0x180), range(0x391, 0x3CA), range(0x410, 0x450), range(0x4E00, 0x9FA6))
+    return (glyph for glyph in chain(_SPARE, map(chr, codes)) if glyph not in taken and is_glyph(glyph))
+
+
+class Symbol(NamedTuple):
+    """One sort of cell or object."""
+
+    glyph: str = ""
+    """Its own, if it has one."""
+    words: tuple[str, ...] = ()
+    """What the file calls it, the most telling first."""
+    color: str | None = None
+    is_ground: bool = False
+    """Whether it is more likely a tile than a thing."""
+    stated: Entry | None = None
+    """What the file says that it is, unless the library has something of its name."""
+    is_verbatim: bool = False
+    """Its glyph goes into the grid as it is, since `vary` rules name it."""
+
+
+class Layer(NamedTuple):
+    name: str
+    cells: Cells
+    visible: bool = True
+    groups: tuple[str, ...] = ()
+
+
+class Item(NamedTuple):
+    key: str
+    at: Point
+    props: dict[str, Any]
+
+
+class Area(NamedTuple):
+    """A rectangle of the class `room` or `link`."""
+
+    sort: str
+    name: str
+    rect: Rect
+    props: dict[str, Any]
+
+
+@dataclass
+class Sketch:
+    name: str
+    width: int = 0
+    height: int = 0
+    layers: list[Layer] = field(default_factory=list)
+    """From the bottom up."""
+    items: list[Item] = field(default_factory=list)
+    areas: list[Area] = field(default_factory=list)
+    symbols: dict[str, Symbol] = field(default_factory=lambda: {EMPTY: Symbol(" ", stated={"tile": "earth"})})
+    document: dict[str, Any] = field(default_factory=dict)
+    """Keys of the prefab that the file gives, such as its weight and `vary` rules."""
+    stands_for: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The symbols that make up each verbatim glyph that needs a legend entry."""
+    folder: str | None = None
+    """Where it belongs, if it is one of our own exports. It is then the right way up already."""
+    is_text: bool = False
+    """A space is then an empty cell too."""
+    facts: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    _places: dict[str, int] = field(default_factory=lambda: {EMPTY: 0})
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self.symbols)
+
+    def place_of(self, key: str, symbol: Symbol) -> int:
+        if key not in self._places:
+            require_at_most(len(self._places), MAX_SYMBOLS, "different glyphs or tiles")
+            self._places[key], self.symbols[key] = len(self._places), symbol
+        return self._places[key]
+
+    def cells_of(self, codes: NDArray[Any], named: Callable[[int], tuple[str, Symbol] | None]) -> Cells:
+        """A format's own numbers as places in `keys`."""
+        distinct, inverse = np.unique(codes, return_inverse=True)
+        require_at_most(len(distinct), MAX_SYMBOLS * 8, "different cells")
+        places = [self.place_of(*pair) if (pair := named(code)) else 0 for code in distinct.tolist()]
+        return np.array(places, dtype=np.int32)[inverse].reshape(codes.shape)
+
+    def add_rows(self, rows: Sequence[Sequence[str]], symbol: Callable[[str], Symbol]) -> None:
+        """One layer of text. Short rows end in empty cells."""
+        cells = np.zeros((self.height, self.width), dtype=np.int32)
+        for key in dict.fromkeys(chain.from_iterable(rows)):
+            self.place_of(key, symbol(key))
+        for y, row in enumerate(rows):
+            cells[y, : len(row)] = [self._places[key] for key in row]
+        self.layers.append(Layer("map", cells))
+        self.is_text = True
+
+    def add_item(self, key: str, symbol: Symbol, at: Point, props: dict[str, Any]) -> bool:
+        """Says whether it lies on the drawing."""
+        if inside := Rect(0, 0, self.width, self.height).holds(at):
+            self.place_of(key, symbol)
+            self.items.append(Item(key, at, props))
+        return inside
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def leave_out(self, what: str, names: Iterable[object]) -> None:
+        """Lists what cannot be carried over, if there is any."""
+        if listed := list(dict.fromkeys(str(name)[:60] for name in names)):
+            more = f", and {counted(len(listed) - 12, 'other')}" if listed[12:] else ""
+            self.warn(f"Not carried over: {what} ({', '.join(listed[:12])}{more}).")
+
+    def shown_glyphs(self) -> list[str]:
+        """One for each key. A tile id has no glyph of its own, so it borrows one."""
+        spare = spare_glyphs({symbol.glyph for symbol in self.symbols.values()})
+        return [symbol.glyph or next(spare) for symbol in self.symbols.values()]
+
+    def to_dict(self) -> dict[str, Any]:
+        glyphs = self.shown_glyphs()
+        table = np.array(glyphs, dtype=object)
+        blank = [0, self._places.get(" ", 0)] if self.is_text else [0]
+        return {
+            "name": self.name,
+            "width": self.width,
+            "height": self.height,
+            **self.facts,
+            "layers": [
+                {
+                    "name": layer.name,
+                    "filled": int(np.isin(layer.cells, blank, invert=True).sum()),
+                    "visible": layer.visible,
+                    "groups": list(layer.groups),
+                    "rows": ["".join(row) for row in table[layer.cells].tolist()],
+                }
+                for layer in self.layers
+            ],
+            "objects": [
+                *({"key": key, "at": list(at), "props": props} for key, at, props in self.items),
+                *({"key": sort, "name": name, "rect": list(rect)} for sort, name, rect, _ in self.areas),
+            ],
+            "glyphs": {key: glyph for key, glyph in zip(self.symbols, glyphs, strict=True) if key != EMPTY},
+            "warnings": self.warnings,
+        }
+
+
+class ForeignFile(NamedTuple):
+    name: str
+    format: str
+    sketches: list[Sketch]
+    warnings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        drawings = [sketch.to_dict() for sketch in self.sketches]
+        return {"file": self.name, "format": self.format, "drawings": drawings, "warnings": self.warnings}

@@ -1,0 +1,151 @@
+"""Tiled's maps: .tmx, .tmj and .json."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from undercroft.core.geometry import Rect
+from undercroft.formats.readers import tiled_records as records
+from undercroft.formats.readers.decoding import checked
+from undercroft.formats.readers.limits import MAX_LAYERS, MAX_NESTING, Budget, FileFault, require_at_most
+from undercroft.formats.readers.objects import AREA_SORTS, Box, Objects, adopt_export
+from undercroft.formats.readers.sketch import Layer, Neighbours, Sketch, Symbol
+from undercroft.formats.readers.tiled_tiles import TILE_BITS, Tilesets, gids_in
+
+_Piece = tuple[Rect, NDArray[np.int64]]
+
+
+class _Leaf(NamedTuple):
+    """A layer that is no group, with what its groups hand down."""
+
+    layer: records.Layer
+    groups: tuple[str, ...]
+    visible: bool
+    offset: tuple[float, float]
+
+
+def read(name: str, document: dict[str, Any], neighbours: Neighbours, budget: Budget) -> Sketch:
+    sort = document.get("type", "map" if "layers" in document else "tileset" if "tilecount" in document else None)
+    if sort in ("tileset", "template"):
+        raise FileFault(f"it is a Tiled {sort}, not a map. Import it together with a map that uses it")
+    if sort != "map":
+        raise FileFault("it is JSON, but neither a Tiled map nor an LDtk project")
+    tiled = checked(records.Map, document, "its map")
+    sketch = Sketch(name)
+    tilesets = Tilesets(tiled.tilesets, neighbours, sketch)
+    leaves = []
+    for leaf in _leaves(tiled.layers, _Leaf(records.Layer(type="group"), (), True, (0, 0))):
+        leaves.append(leaf)
+        require_at_most(len(leaves), MAX_LAYERS, "layers")
+    budget.take_objects(sum(len(leaf.layer.objects) for leaf in leaves))
+    boxes = [box for leaf in leaves for box in _boxes(leaf, tiled, tilesets)]
+    stored = Budget()
+    tile_layers = [
+        (leaf, list(_pieces(leaf.layer, tiled, stored))) for leaf in leaves if leaf.layer.type == "tilelayer"
+    ]
+    bounds = _bounds(tiled, [piece for _, pieces in tile_layers for piece in pieces], boxes)
+    Budget().take_cells(bounds.width, bounds.height)
+    sketch.width, sketch.height = bounds.width, bounds.height
+    for leaf, pieces in tile_layers:
+        budget.take_layer(bounds.width, bounds.height)
+        _add_layer(sketch, leaf, pieces, bounds, tilesets)
+    Objects(sketch, tiled.properties).add(boxes, bounds[:2])
+    sketch.facts["origin"] = list(bounds[:2])
+    if tiled.orientation != "orthogonal":
+        sketch.warn(f"The map is {tiled.orientation[:20]}, and was read as a square grid.")
+    drawn = [leaf for leaf in leaves if leaf.layer.type in ("tilelayer", "objectgroup")]
+    sketch.leave_out(
+        "image layers", (leaf.layer.name for leaf in leaves if leaf.layer.type not in ("tilelayer", "objectgroup"))
+    )
+    sketch.leave_out("hidden layers", (leaf.layer.name for leaf in drawn if not leaf.visible))
+    sketch.leave_out("offsets of tile layers", (leaf.layer.name for leaf, _ in tile_layers if any(leaf.offset)))
+    sketch.leave_out("properties of layers", (key for leaf in drawn for key in leaf.layer.properties))
+    adopt_export(sketch, tiled.properties)
+    return sketch
+
+
+def _leaves(layers: list[Any], parent: _Leaf) -> Iterator[_Leaf]:
+    require_at_most(len(parent.groups), MAX_NESTING, "levels of nesting")
+    for data in layers:
+        layer = checked(records.Layer, data, "a layer")
+        offset = parent.offset[0] + layer.offsetx, parent.offset[1] + layer.offsety
+        leaf = _Leaf(layer, parent.groups, parent.visible and layer.visible, offset)
+        if layer.type == "group":
+            yield from _leaves(layer.layers, leaf._replace(groups=(*parent.groups, layer.name)))
+        else:
+            yield leaf
+
+
+def _pieces(layer: records.Layer, tiled: records.Map, stored: Budget) -> Iterator[_Piece]:
+    """Each chunk, cut down to the part that holds tiles."""
+    chunks = layer.chunks
+    if chunks is None:
+        if layer.data is None and not tiled.infinite:
+            raise FileFault(f"its layer {layer.name[:40]!r} has no tiles")
+        whole = records.Chunk(width=layer.width or tiled.width, height=layer.height or tiled.height, data=layer.data)
+        chunks = [] if tiled.infinite and not str(layer.data or "").strip() else [whole]
+    for chunk in chunks:
+        stored.take_cells(chunk.width, chunk.height)
+        gids = gids_in(chunk, layer)
+        ys, xs = np.nonzero(gids & TILE_BITS)
+        if len(xs):
+            held = Rect(int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
+            yield held.moved(chunk.x, chunk.y), gids[held.slices]
+
+
+def _bounds(tiled: records.Map, pieces: list[_Piece], boxes: list[Box]) -> Rect:
+    """An infinite map's declared size means nothing."""
+    rects = [rect for rect, _ in pieces]
+    if not tiled.infinite:
+        return reduce(Rect.union, rects, Rect(0, 0, tiled.width, tiled.height))
+    rects += [box.cells.grown(1) for box in boxes if box.sort.lower() in AREA_SORTS]
+    return reduce(Rect.union, rects) if rects else Rect(0, 0, 0, 0)
+
+
+def _add_layer(sketch: Sketch, leaf: _Leaf, pieces: list[_Piece], bounds: Rect, tilesets: Tilesets) -> None:
+    gids = np.zeros((bounds.height, bounds.width), dtype=np.int64)
+    for rect, piece in pieces:
+        gids[rect.moved(-bounds.x, -bounds.y).slices] = piece
+    is_bottom = not any(layer.visible for layer in sketch.layers)
+
+    def named(gid: int) -> tuple[str, Symbol] | None:
+        if not gid:
+            return None
+        key, symbol = tilesets.named(gid)
+        return key, symbol._replace(words=(*symbol.words, f"layer {leaf.layer.name}"), is_ground=is_bottom)
+
+    sketch.layers.append(Layer(leaf.layer.name, sketch.cells_of(gids & TILE_BITS, named), leaf.visible, leaf.groups))
+    if flipped := np.count_nonzero(gids & ~TILE_BITS):
+        sketch.leave_out("flips and turns of tiles", [f"{flipped} in {leaf.layer.name}"])
+
+
+def _boxes(leaf: _Leaf, tiled: records.Map, tilesets: Tilesets) -> Iterator[Box]:
+    for data in leaf.layer.objects:
+        each = checked(records.Object, data, "an object")
+        if each.template and (template := tilesets.other_file(each.template, "template")):
+            base = checked(records.Object, template.get("object", {}), f"the template {each.template[:80]}")
+            own = {key: getattr(each, key) for key in each.model_fields_set}
+            # A template's tile number counts in a tileset of its own.
+            each = base.model_copy(update=own | {"properties": base.properties | each.properties, "gid": each.gid})
+            each.y -= each.height if base.gid and not each.gid else 0
+        x, y, sort = each.x + leaf.offset[0], each.y + leaf.offset[1], each.sort
+        if each.gid:
+            key, symbol = tilesets.named(each.gid & TILE_BITS)
+            sort = sort or next(iter(symbol.words), "") or each.name or key
+            each.width, each.height = each.width or tiled.tilewidth, each.height or tiled.tileheight
+            anchor = tilesets.alignment(each.gid).replace("unspecified", "bottomleft")
+            x -= each.width * (0 if "left" in anchor else 1 if "right" in anchor else 0.5)
+            y -= each.height * (0 if "top" in anchor else 1 if "bottom" in anchor else 0.5)
+        # An isometric map measures objects in tile heights both ways.
+        across, down = tiled.tileheight if tiled.orientation == "isometric" else tiled.tilewidth, tiled.tileheight
+        yield Box(
+            sort or each.name or leaf.layer.name or "object",
+            each.name,
+            (x / across, y / down, each.width / across, each.height / down),
+            each.properties,
+            is_shown=leaf.visible and each.visible and not each.text,
+            is_plain=not (each.polygon or each.polyline or each.rotation),
+        )

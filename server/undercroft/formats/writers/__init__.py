@@ -1,0 +1,1 @@
+"""Levels and prefabs as other tools' files."""

@@ -1,0 +1,56 @@
+"""A level's trace as an animated GIF, a frame a step."""
+
+import json
+from collections.abc import Iterator, Mapping
+from io import BytesIO
+from math import isqrt
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+
+from undercroft.analysis.difference import level_after
+from undercroft.formats.art import Art
+from undercroft.formats.picture import level_picture
+from undercroft.formats.scene import provenance
+from undercroft.formats.text import BACKDROP, PLAIN_INK
+
+_STEP_MS, _LAST_MS = 300, 3000
+_CAPTION_HEIGHT = 26
+_NARROWEST = 420
+_MOST_PIXELS = 120_000_000
+"""Of all frames together, which Pillow holds at once."""
+_MOST_FRAMES = 400
+
+
+def gif(level: Mapping[str, Any], art: Art | None) -> bytes:
+    total = len(level["trace"])
+    steps = sorted({-(-total * n // _MOST_FRAMES) for n in range(1, _MOST_FRAMES + 1)})
+    cell = max(1, min(8, isqrt(_MOST_PIXELS // (len(steps) * level["width"] * level["height"]))))
+    font = ImageFont.load_default(14)
+
+    def frame(step: int) -> Image.Image:
+        image = level_picture(level_after(level, step), cell, art, with_start=step == total).image
+        sheet = Image.new("RGB", (max(image.width, _NARROWEST), image.height + _CAPTION_HEIGHT), BACKDROP)
+        sheet.paste(image, (0, 0))
+        label = f"{step}/{total}  {level['trace'][step - 1]['label']}".replace("×", "x")
+        ImageDraw.Draw(sheet).text((6, image.height + 5), label, PLAIN_INK, font)
+        return sheet
+
+    # One palette for all frames, or colours would flicker. Earlier steps may show tiles that the last does not.
+    last = frame(total)
+    tiles = [tile["color"] for tile in level["tiles"].values()]
+    sample = last.copy()
+    for x, color in enumerate(tiles):
+        sample.paste(color, (4 * x, 0, 4 * x + 4, 64))
+    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
+
+    def frames() -> Iterator[Image.Image]:
+        return (frame(step).quantize(palette=palette, dither=Image.Dither.NONE) for step in steps)
+
+    buffer, rest = BytesIO(), frames()
+    durations = [_STEP_MS] * (len(steps) - 1) + [_LAST_MS]
+    comment = json.dumps(provenance(level))
+    next(rest).save(
+        buffer, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, comment=comment, optimize=False
+    )
+    return buffer.getvalue()

@@ -1,0 +1,39 @@
+"""REXPaint's .xp: the tiles on one layer, and the things on a second."""
+
+import gzip
+import json
+import struct
+
+import numpy as np
+
+from undercroft.formats.cp437 import CODES
+from undercroft.formats.picture import ink_on
+from undercroft.formats.readers.objects import PREFAB_PROPERTY
+from undercroft.formats.readers.rexpaint import CELL, TRANSPARENT
+from undercroft.formats.scene import Scene
+from undercroft.formats.text import rgb
+
+_HAS_COMMENT = 16
+_HEADER_BYTES = 10
+
+
+def xp(scene: Scene) -> bytes:
+    """A glyph that CP437 lacks becomes `?`."""
+    drawn = []
+    for look in scene.looks:
+        # A tile of the one colour that means transparent must still show.
+        color = (254, 0, 255) if rgb(look.color) == TRANSPARENT else rgb(look.color)
+        colors = (ink_on(look.color), color) if look.is_ground else (color, (0, 0, 0))
+        drawn.append((CODES.get(look.glyph, ord("?")), *colors))
+    looks = np.array([*drawn, (32, (0, 0, 0), TRANSPARENT)], dtype=CELL)
+    tiles = np.array([[-1 if look is None else look for look in row] for row in scene.cells])
+    things = np.full_like(tiles, -1)
+    for mark in scene.marks:
+        things[mark.at[::-1]] = mark.look
+    layers = b"".join(struct.pack("<ii", *scene.size) + looks[layer.T].tobytes() for layer in (tiles, things))
+    packed = bytearray(gzip.compress(struct.pack("<ii", -1, 2) + layers, mtime=0))
+    # The format has no place for a seed, but the gzip round it has a comment.
+    comment = json.dumps({key: value for key, value in scene.properties.items() if key != PREFAB_PROPERTY})
+    packed[3] |= _HAS_COMMENT
+    packed[_HEADER_BYTES:_HEADER_BYTES] = comment.encode("ascii") + b"\0"
+    return bytes(packed)

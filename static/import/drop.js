@@ -1,0 +1,34 @@
+import { attempt } from "../lib/dialogs.js";
+import { h } from "../lib/dom.js";
+
+/** @param {File[]} files */
+const open = (files) =>
+  attempt(async () => {
+    const { showImport } = await import("./import-dialog.js");
+    if (files.length && !document.querySelector("dialog")) await showImport(files);
+  });
+
+export function chooseFiles() {
+  const input = h("input", { type: "file", multiple: true, onchange: () => open([...(input.files ?? [])]) });
+  input.click();
+}
+
+/** Files that are dropped anywhere on the page are imported. */
+export function acceptDrops() {
+  const veil = h("div", { class: "drop-veil", hidden: true }, "Drop to import");
+  document.body.append(veil);
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    veil.hidden = Boolean(document.querySelector("dialog"));
+  });
+  veil.addEventListener("dragleave", () => {
+    veil.hidden = true;
+  });
+  addEventListener("drop", (event) => {
+    veil.hidden = true;
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    open([...event.dataTransfer.files]);
+  });
+}

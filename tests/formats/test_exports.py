@@ -1,0 +1,176 @@
+"""Exports, as other people's readers see them."""
+
+import csv
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import tcod
+from PIL import Image
+
+import undercroft
+from tests.support.foreign import SPRITE_COLORS, with_art
+from tests.support.libraries import MANIFEST, write_library
+from undercroft.formats.text import rgb
+
+needs_tiled = pytest.mark.skipif(
+    not shutil.which("tmxrasterizer") and sys.platform != "linux", reason="Tiled is not installed"
+)
+SEED = 'a<"&é'
+
+
+def tiled(*command):
+    subprocess.run(command, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, check=True, capture_output=True)
+
+
+@pytest.fixture
+def level(folder):
+    return undercroft.load(folder).generate("keep", SEED, 2).to_dict()
+
+
+@pytest.fixture
+def save(cli, folder, tmp_path):
+    def call(name, *more):
+        assert cli("generate", "keep", "--library", folder, "--seed", SEED, "--depth", 2, "-o", name, *more) == (
+            0,
+            "",
+            "",
+        )
+        return tmp_path / name
+
+    return call
+
+
+def tile_ids(level):
+    return [level["tiles"][glyph]["id"] for row in level["rows"] for glyph in row]
+
+
+def a_bare(level, glyph):
+    taken = [level["start"], *(thing["at"] for thing in level["things"])]
+    cells = ([x, y] for y, row in enumerate(level["rows"]) for x, each in enumerate(row) if each == glyph)
+    return next(cell for cell in cells if cell not in taken)
+
+
+def color_at(path, cell, side):
+    with Image.open(path) as image:
+        return image.convert("RGB").getpixel((cell[0] * side, cell[1] * side))
+
+
+@needs_tiled
+@pytest.mark.parametrize("form", ["tmx", "tmj"])
+def test_tiled_reads_the_tiles_things_rooms_and_seed(save, level, tmp_path, form):
+    path = save(f"out/level.{form}")
+    tiled("tiled", "--export-map", "json", path, tmp_path / "read.json")
+    read = json.loads((tmp_path / "read.json").read_bytes())
+    ground, things, rooms = read["layers"]
+    names = {tile["id"] + 1: tile.get("type") or tile["class"] for tile in read["tilesets"][0]["tiles"]}
+    assert [names[gid] for gid in ground["data"]] == tile_ids(level)
+    assert sorted((names[each["gid"]], [each["x"] / 16, each["y"] / 16 - 1]) for each in things["objects"]) == sorted(
+        [("start", level["start"]), *((thing["id"], thing["at"]) for thing in level["things"])]
+    )
+    rects = {each["name"]: [each[key] / 16 for key in ("x", "y", "width", "height")] for each in rooms["objects"]}
+    assert all(rects[room["id"]] == room["rect"] for room in level["rooms"])
+    properties = {each["name"]: each["value"] for each in read["properties"]}
+    assert properties == {key: level[key] for key in ("recipe", "seed", "depth", "library", "engine", "digest")}
+
+    tiled("tmxrasterizer", "--hide-layer", "rooms", path, tmp_path / "drawn.png")
+    for glyph in "#. ":
+        assert color_at(tmp_path / "drawn.png", a_bare(level, glyph), 16) == rgb(level["tiles"][glyph]["color"])
+
+
+@needs_tiled
+def test_a_quadrant_that_tiled_saved_again_is_the_same_quadrant(cli, tmp_path):
+    cli("init", "prefabs")
+    assert cli("export", "quadrants/ring-cistern", "-o", "out.tmx")[0] == 0
+    tiled("tiled", "--export-map", "json", tmp_path / "out.tmx", tmp_path / "copy.tmj")
+    assert cli("import", "copy.tmj") == (0, "quadrants/copy: added\n1 added; 0 disabled.\n", "")
+    sources = undercroft.load("prefabs")._snapshot.sources
+    assert sources["quadrants/copy"].parsed.model == sources["quadrants/ring-cistern"].parsed.model
+
+
+def test_tcod_reads_the_rexpaint_file(save, level):
+    path = save("level.xp")
+    ground, things = tcod.console.load_xp(path, order="C")
+    assert ["".join(map(chr, row)) for row in ground.ch] == level["rows"]
+    shown = {
+        (x, y) for y, row in enumerate(things.bg.tolist()) for x, paper in enumerate(row) if paper != [255, 0, 255]
+    }
+    assert shown == {tuple(level["start"]), *(tuple(thing["at"]) for thing in level["things"])}
+    assert level["library"].encode() in path.read_bytes()
+
+
+def test_ldtk_holds_a_level_for_each_depth(cli, folder, level, tmp_path):
+    assert cli("run", "keep", "--library", folder, "--seed", SEED, "-o", "run.ldtk")[0] == 0
+    project = json.loads((tmp_path / "run.ldtk").read_bytes())
+    _, things, art, grid = project["levels"][1]["layerInstances"]
+    names = {each["value"]: each["identifier"] for each in project["defs"]["layers"][3]["intGridValues"]}
+    assert (len(project["levels"]), [names[value] for value in grid["intGridCsv"]]) == (5, tile_ids(level))
+    assert [(each["__identifier"], each["__grid"]) for each in things["entityInstances"][-2::-1]] == [
+        (thing["id"], thing["at"]) for thing in level["things"]
+    ]
+    x, y = a_bare(level, "#")
+    assert color_at(tmp_path / art["__tilesetRelPath"], art["gridTiles"][y * 40 + x]["src"], 1) == (0x77,) * 3
+    assert cli("run", "keep", "--library", folder, "-o", "run.tmx")[0] == 2
+
+
+def test_csv_png_and_gif(save, level, folder):
+    with save("level.csv").open(encoding="utf-8", newline="") as file:
+        assert [cell for row in csv.reader(file) for cell in row] == tile_ids(level)
+    with Image.open(save("level.png")) as image:
+        assert (image.text["seed"], image.text["library"], image.text["engine"]) == (SEED, level["library"], "1")
+    steps = undercroft.load(folder).generate("keep", SEED, 2, trace=True).to_dict()["trace"]
+    x, y = level["exits"][-1]
+    with Image.open(save("level.gif")) as image:
+        assert (image.n_frames, json.loads(image.info["comment"])["seed"]) == (len(steps), SEED)
+        colors = []
+        for frame in (0, len(steps) - 1):
+            image.seek(frame)
+            colors.append(image.convert("RGB").getpixel((8 * x, 8 * y)))
+    assert colors == [(0, 0, 0), (255, 0x33, 0x33)]
+
+
+@needs_tiled
+def test_the_games_art_is_used_until_glyphs_are_asked_for(save, level, folder, tmp_path):
+    with_art(folder)
+    cells = a_bare(level, "#"), a_bare(level, "."), next(each["at"] for each in level["things"] if each["id"] == "coin")
+    tiled("tmxrasterizer", "--no-smoothing", "--hide-layer", "rooms", save("art.tmx"), tmp_path / "tiled.png")
+    for path in (save("art.png"), tmp_path / "tiled.png"):
+        assert [color_at(path, cell, 4) for cell in cells] == SPRITE_COLORS
+    assert color_at(save("plain.png", "--glyphs"), cells[0], 12) == (0x77,) * 3
+    tiles = json.loads(save("art.tmj").read_bytes())["tilesets"][0]["tiles"]
+    numbers = {tile["type"]: tile["id"] for tile in tiles}
+    assert (numbers["floor"], numbers["coin"], len(set(numbers.values()))) == (1, 2, len(numbers))
+    library = pickle.loads(pickle.dumps(undercroft.load(folder)))
+    assert (library.check(), library.generate("keep", SEED, 2).digest) == ([], level["digest"])
+
+
+def test_a_faulty_tileset_is_a_warning_and_nothing_outside_the_library_is_read(folder, tmp_path, save):
+    def codes(**tileset):
+        tiles = MANIFEST["tiles"] | {"wall": {"glyph": "#", "sprite": 4}}
+        write_library(folder, {"library": MANIFEST | {"tileset": tileset, "tiles": tiles}})
+        return [(problem.severity, problem.code) for problem in undercroft.load(folder).check()]
+
+    with_art(folder)
+    shutil.copy(folder / "art/tiles.png", tmp_path / "outside.png")
+    (folder / "link.png").symlink_to(tmp_path / "outside.png")
+    assert codes(image="art/tiles.png", size=5) == [("warning", "bad-sprite")]
+    assert codes(image="../outside.png")[0][0] == "error"
+    assert codes(image="link.png", size=1) == codes(image="missing.png") == [("warning", "bad-tileset")]
+    assert save("still.png").exists()
+
+
+def test_the_tcod_example_walks_to_an_exit(cli, tmp_path):
+    cli("generate", "garrison", "--seed", 42, "-o", "level.json")
+    example = Path(__file__).parents[2] / "docs/examples/tcod_game.py"
+    out = subprocess.run([sys.executable, example, "level.json"], check=True, capture_output=True, text=True).stdout
+    level = json.loads((tmp_path / "level.json").read_bytes())
+    (x, y), (a, b) = level["exits"][0], level["start"]
+    steps, _, rest = out.partition(" ")
+    assert rest.startswith(f"steps to the exit at {x}, {y}\n")
+    assert int(steps) >= abs(x - a) + abs(y - b)
+    assert {"@", "#", "."} <= set(rest.partition("\n")[2])
