@@ -11,6 +11,12 @@ const keep = (x, y, value) => {
 /** @type {Record<string, () => void>} */
 const MAKERS = {
   digger: () => new rot.Map.Digger(100, 100).create(keep),
+  cellular: () => {
+    const map = new rot.Map.Cellular(79, 29);
+    map.randomize(0.5);
+    for (let round = 0; round < 4; round++) map.create();
+    map.connect(keep, 1);
+  },
 };
 let seed = 1;
 

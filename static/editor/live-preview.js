@@ -7,23 +7,26 @@ import { button, fill, h, prose, select } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
 import { seedAfter } from "../lib/seeds.js";
-import { drawRooms, HIGHLIGHT } from "../preview/overlays.js";
+import { drawMachines, drawRooms, HIGHLIGHT } from "../preview/overlays.js";
 import { share } from "../preview/sharing.js";
+import { TrialReadout } from "./trial-readout.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {{encounter: string, room: string, link?: string}} Trial An encounter to try in a room of the draft. */
 
 const ROOMS_SHOWN = 4;
 const CLOSE_UP_MARGIN = 12;
+const SEEN_CLOSELY = ["encounters", "rooms", "machines"];
 
 /** One level of the preview, whole or close on the forced encounter. */
 class Pane {
   /** @type {Level | null} */
   level = null;
-  /** @type {import("../lib/types.js").LevelRoom | undefined} */
-  room;
+  /** @type {import("../lib/types.js").Rect | undefined} What is looked at closely. */
+  focus;
   outlined = false;
   withRooms = false;
+  withMachines = false;
   caption = h("figcaption");
   viewport = new Viewport("Live preview", (painter) => this.#paint(painter), { margin: 2, mostFit: 22 });
   element = h("figure", {}, this.viewport.canvas, this.caption);
@@ -40,15 +43,16 @@ class Pane {
   show(level, forced) {
     const placement = level.placements.find(({ prefab }) => prefab === forced);
     this.level = level;
-    this.room = level.rooms.find(({ id }) => id === placement?.id);
-    const [x, y, width, height] = this.room?.rect ?? [0, 0, level.width, level.height];
-    const margin = this.room ? 4 : 0;
+    const room = level.rooms.find(({ id }) => id === placement?.id);
+    this.focus = room?.rect ?? placement?.rect;
+    const [x, y, width, height] = this.focus ?? [0, 0, level.width, level.height];
+    const margin = this.focus ? 4 : 0;
     this.viewport.setSubject([x - margin, y - margin, width + 2 * margin, height + 2 * margin]);
     this.viewport.canvas.dataset.digest = level.digest;
-    const [corner, roomId] = this.room?.id.split("/") ?? [];
-    const quadrant = level.quadrants.find((each) => each.corner === corner)?.id;
+    const [corner, roomId] = room?.id.split("/") ?? [];
+    const quadrant = level.quadrants?.find((each) => each.corner === corner)?.id;
     const turned = placement && `${placement.turns * 90}°${placement.mirrored ? ", mirrored" : ""}`;
-    fill(this.caption, placement && `${turned} · ${quadrant} / ${roomId}`);
+    fill(this.caption, placement && (quadrant ? `${turned} · ${quadrant} / ${roomId}` : `Seed ${level.seed}`));
   }
 
   /** @param {import("../canvas/painter.js").Painter} painter */
@@ -56,9 +60,10 @@ class Pane {
     if (!this.level) return;
     drawLevel(painter, this.level);
     drawStart(painter, this.level.start);
-    if (this.room) painter.outline(this.room.rect, HIGHLIGHT, { dashed: true });
+    if (this.focus) painter.outline(this.focus, HIGHLIGHT, { dashed: true });
     else if (this.outlined) painter.outline(this.level.placements[0].rect, "#ffffff40", { dashed: true });
     if (this.withRooms) drawRooms(painter, this.level);
+    if (this.withMachines) drawMachines(painter, { ...this.level, machines: [] });
   }
 }
 
@@ -78,28 +83,47 @@ export class LivePreview {
   constructor(draft) {
     this.draft = draft;
     this.folder = draft.ref.split("/")[0];
-    this.panes = Array.from({ length: this.folder === "encounters" ? ROOMS_SHOWN : 1 }, () => new Pane());
+    this.panes = Array.from({ length: SEEN_CLOSELY.includes(this.folder) ? ROOMS_SHOWN : 1 }, () => new Pane());
     this.panes[0].outlined = this.folder === "quadrants";
     this.panes[0].withRooms = this.folder === "recipes";
+    for (const pane of this.panes) pane.withMachines = this.folder === "machines";
+    this.readout = this.folder === "machines" ? new TrialReadout(draft, () => this.setting) : null;
     this.view = h(
       "div",
       { class: `panes of-${this.panes.length}` },
       this.panes.map((pane) => pane.element),
       this.#complaint,
     );
-    this.element = h("section", { class: "live", "aria-label": "Live preview" }, this.#controls, this.view);
+    this.element = h(
+      "section",
+      { class: "live", "aria-label": "Live preview" },
+      this.#controls,
+      this.view,
+      this.readout?.element,
+    );
     this.refresh = lane(
       () => this.#ask(),
-      (answer) => this.#show(answer),
+      (answer) => {
+        this.#show(answer);
+        this.readout?.refresh();
+      },
       (error) => this.#fail(messageOf(error)),
       this.element,
     );
   }
 
-  /** @param {import("../lib/types.js").Recipe[]} recipes */
-  setRecipes(recipes) {
+  /** @param {import("../lib/types.js").Recipe[]} all */
+  setRecipes(all) {
+    const use = this.draft.data?.use ?? ["garrison", "dungeon"];
+    const able = all.filter(
+      ({ folders, generator }) =>
+        folders.includes(this.folder) && (this.folder !== "encounters" || use.includes(generator)),
+    );
+    const recipes = able.length ? able : all;
     const own = this.folder === "recipes" ? this.draft.ref.split("/")[1] : this.#recipe;
-    const sized = recipes.filter(({ size, broken }) => !broken && size === (this.draft.data?.size ?? size));
+    const sized = recipes.filter(
+      ({ size, broken }) => !broken && (this.folder !== "quadrants" || size === (this.draft.data?.size ?? size)),
+    );
     const recipe =
       recipes.find(({ id }) => id === own) ?? sized.find(({ id }) => id === "garrison") ?? sized[0] ?? recipes[0];
     this.#recipe = this.folder === "recipes" ? own : (recipe?.id ?? "");
@@ -107,14 +131,14 @@ export class LivePreview {
     /** @param {() => void} change */
     const changing = (change) => {
       change();
-      this.setRecipes(recipes);
+      this.setRecipes(all);
     };
     const depths = Array.from(
       { length: recipe?.depths ?? 1 },
       (_, index) => /** @type {[string, string]} */ ([`${index + 1}`, `Depth ${index + 1}`]),
     );
     const nextSeeds = () => {
-      this.#seed = seedAfter(this.#seed, this.panes.length);
+      this.#seed = seedAfter(this.#seed, this.panes.length * (this.readout ? 2 : 1));
       this.refresh();
     };
     const shareIt = () => attempt(() => this.#shown && share(this.#shown.request, this.#shown.level.digest, null));
@@ -167,16 +191,20 @@ export class LivePreview {
     /** @type {Record<string, any>} */
     const request = { recipe: this.#recipe, depth: this.#depth, drafts: { [ref]: content } };
     const trial = this.#trial;
-    const forced = trial ? `encounters/${trial.encounter}` : this.folder === "encounters" ? ref : undefined;
+    const forced = trial ? `encounters/${trial.encounter}` : SEEN_CLOSELY.includes(this.folder) ? ref : undefined;
     if (this.folder === "quadrants" || this.folder === "events") request.force = { prefab: ref };
     if (forced) {
       // Alone, so that nothing else can crowd it out or be mistaken for it.
       request.force = { prefab: forced, ...(trial && { quadrant: ref, room: trial.room, link: trial.link }) };
       request.options = { usage: 0, require: [], events_per_run: [] };
     }
-    const seeds = this.panes.map((_, index) => seedAfter(this.#seed, index));
+    // A machine is not built in every dungeon, so more are asked for than are shown.
+    const count = this.panes.length * (this.readout ? 2 : 1);
+    const seeds = Array.from({ length: count }, (_, index) => seedAfter(this.#seed, index));
     /** @type {import("../lib/types.js").Outcome[]} */
-    const outcomes = (await post("levels", { ...request, seeds, margin: forced && CLOSE_UP_MARGIN })).items;
+    const outcomes = (
+      await post("levels", { ...request, seeds, margin: forced?.startsWith("encounters/") ? CLOSE_UP_MARGIN : null })
+    ).items;
     return { request, outcomes, forced };
   }
 

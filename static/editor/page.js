@@ -248,11 +248,13 @@ class EditorPage {
 }
 
 async function open() {
-  const [file, schema, vocabulary] = await Promise.all([
+  const [file, general, vocabulary] = await Promise.all([
     readFile(ref),
     get(`schemas/${folder?.noun ?? "library"}`),
     get("vocabulary"),
   ]);
+  const generator = file.data?.generator;
+  const schema = general.properties.generator?.enum.includes(generator) ? await get(`schemas/${generator}`) : general;
   const stashed = stashedDraft(ref);
   if (!file.etag && !stashed) {
     const restore = () => attempt(() => restoreFile(ref).then(() => location.reload()));

@@ -125,7 +125,7 @@ export async function showImport(files) {
   const settings = h(
     "div",
     { class: "row import-settings" },
-    choice("Kind", "kind", ["encounter", "quadrant"]),
+    choice("Kind", "kind", ["encounter", "quadrant", "room"]),
     choice("Category", "category", vocabulary.categories),
     idField,
     linesField,

@@ -19,7 +19,7 @@
  */
 /** @typedef {{id: string, reason: string, detail: string}} Rejection */
 /** @typedef {{question: string, chosen: string | null, detail: string, rejected: Rejection[], at?: Point}} Decision */
-/** @typedef {{id: string, kind: string, data: (Point | Rect)[]}} Overlay */
+/** @typedef {{id: string, kind: string, data: (Point | Rect)[], values?: number[]}} Overlay */
 /**
  * @typedef {object} Step
  * @property {string} step
@@ -56,10 +56,15 @@
  * @property {Thing[]} things
  * @property {{id: string, prefab: string, rect: Rect, turns: number, mirrored: boolean}[]} placements
  * @property {{id: string, cells: Point[], key: Point}[]} locks
- * @property {{id: string, corner: string}[]} quadrants
+ * @property {Overlay[]} overlays
+ * @property {{id: string, corner: string}[]} [quadrants]
+ * @property {{id: string, placement: string, rect: Rect}[]} [machines]
+ * @property {Trigger[]} [triggers]
  * @property {LevelRoom[]} rooms
  * @property {Step[]} [trace]
  */
+/** @typedef {{id: string, cells: Point[], things: string[]}} Feature */
+/** @typedef {{on: string, source: Feature, effect: string, target: Feature, into: string | null}} Trigger */
 /** @typedef {{grace: number, ramp: number, gentle: number, steady: number, carried: number}} Clock */
 /**
  * @typedef {object} Route
@@ -100,7 +105,17 @@
  * @property {string[]} groups
  * @property {string[]} flags
  */
-/** @typedef {{path: string, label: string, value: boolean | number | [number, number], most: number, step: number}} Slider */
-/** @typedef {{id: string, name: string, depths: number, size: number | null, sliders: Slider[], broken: boolean}} Recipe */
+/** @typedef {{path: string, label: string, value: boolean | number | [number, number], least: number, most: number, step: number}} Slider */
+/**
+ * @typedef {object} Recipe
+ * @property {string} id
+ * @property {string} name
+ * @property {string | null} generator
+ * @property {string[]} folders those whose files it places
+ * @property {number} depths
+ * @property {number | null} size
+ * @property {Slider[]} sliders
+ * @property {boolean} broken
+ */
 
 export {};

@@ -3,8 +3,10 @@
 import { stashDraft, stashedDraft } from "../editor/stash.js";
 import { editorUrl, filePath, get, post, request } from "../lib/api.js";
 import { dialog, toast } from "../lib/dialogs.js";
-import { counted, h } from "../lib/dom.js";
+import { counted, h, select } from "../lib/dom.js";
 import { FOLDERS } from "./folders.js";
+
+const GENERATORS = ["garrison", "dungeon"];
 
 /**
  * @param {string} title
@@ -12,8 +14,9 @@ import { FOLDERS } from "./folders.js";
  * @param {string} value
  * @param {string} note
  * @param {(id: string) => Promise<unknown>} run
+ * @param {HTMLElement | false} [more]
  */
-function askForId(title, label, value, note, run) {
+function askForId(title, label, value, note, run, more) {
   const input = h("input", { value, required: true, spellcheck: "false", autocomplete: "off", autofocus: true });
   const submit = () => {
     const id = input.value.trim();
@@ -21,13 +24,14 @@ function askForId(title, label, value, note, run) {
     if (/\/|^\.*$/.test(id)) throw new Error(`'${id}' is not an id: that takes lower-case letters, digits, - and _.`);
     return run(id);
   };
-  dialog(title, [h("label", {}, "Id", input), h("p", { class: "hint" }, note)], [{ label, run: submit }]);
+  dialog(title, [h("label", {}, "Id", input), more, h("p", { class: "hint" }, note)], [{ label, run: submit }]);
   input.select();
 }
 
 /** @param {string} folder */
 export function createFile(folder) {
   const { noun, about, blank } = FOLDERS[folder];
+  const generator = select(GENERATORS, GENERATORS[0], () => {});
   askForId(
     `New ${noun}`,
     "Create",
@@ -36,10 +40,13 @@ export function createFile(folder) {
     async (id) => {
       const [recipes, vocabulary] = await Promise.all([get("recipes"), get("vocabulary")]);
       if (vocabulary.files[folder].includes(id)) throw new Error(`The id '${id}' is taken.`);
-      await request("PUT", filePath(`${folder}/${id}`), { json: { format: 1, ...blank(vocabulary, recipes.items) } });
+      await request("PUT", filePath(`${folder}/${id}`), {
+        json: { format: 1, ...blank(vocabulary, recipes.items, generator.value) },
+      });
       stashDraft(`${folder}/${id}`, null);
       location.assign(editorUrl(`${folder}/${id}`));
     },
+    folder === "recipes" && h("label", {}, "Generator", generator),
   );
 }
 

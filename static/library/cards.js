@@ -26,6 +26,8 @@ import { FOLDERS } from "./folders.js";
  * @property {number} [rooms]
  * @property {number} [entries]
  * @property {number} [changes]
+ * @property {string} [site]
+ * @property {number} [features]
  */
 
 const THUMBNAIL_PIXELS = 150;
@@ -45,8 +47,10 @@ export function problemBadges({ errors, warnings }) {
 export function fileCard(file, palette) {
   const { drawn } = FOLDERS[file.folder];
   const facts = [
-    file.folder === "encounters" && file.size?.join("×"),
+    file.folder !== "quadrants" && file.size?.join("×"),
     file.set,
+    file.site,
+    file.features !== undefined && counted(file.features, "feature"),
     file.rooms !== undefined && counted(file.rooms, "room"),
     file.changes !== undefined && counted(file.changes, "change"),
     file.entries !== undefined && `${file.entries} ${file.entries === 1 ? "entry" : "entries"}`,
@@ -91,7 +95,7 @@ export function fileCard(file, palette) {
  * @param {string} palette
  */
 function thumbnail(file, size, palette) {
-  const side = Math.max(...size) + (file.folder === "encounters" ? 2 : 0);
+  const side = Math.max(...size) + (file.folder === "quadrants" ? 0 : 2);
   const cell = Math.max(1, Math.min(16, Math.floor(THUMBNAIL_PIXELS / side)));
   const density = Math.min(2, Math.ceil(devicePixelRatio));
   const query = new URLSearchParams({

@@ -6,7 +6,7 @@
  * @property {string} noun also the name of its schema
  * @property {string} about
  * @property {boolean} drawn
- * @property {(vocabulary: Vocabulary, recipes: Recipe[]) => object} blank a new file's data
+ * @property {(vocabulary: Vocabulary, recipes: Recipe[], generator: string) => object} blank a new file's data
  */
 
 const USUAL_SIZE = 24;
@@ -37,6 +37,20 @@ export const FOLDERS = {
       grid: "",
     }),
   },
+  rooms: {
+    title: "Rooms",
+    noun: "room",
+    about: "A room is a drawn shape that dungeons join among the ones that they make up.",
+    drawn: true,
+    blank: () => ({ grid: "" }),
+  },
+  machines: {
+    title: "Machines",
+    noun: "machine",
+    about: "A machine is a vault, a trap or a lair that a dungeon builds from constraints, not from a drawing.",
+    drawn: false,
+    blank: () => ({ site: "room" }),
+  },
   tables: {
     title: "Tables",
     noun: "table",
@@ -56,6 +70,10 @@ export const FOLDERS = {
     noun: "recipe",
     about: "A recipe is one kind of map: its size, its depths, and the encounters that it asks for.",
     drawn: false,
-    blank: (_, recipes) => ({ generator: "garrison", depths: 10, size: sizeOf(recipes), usage: 50 }),
+    blank: (_, recipes, generator) => ({
+      generator,
+      depths: 10,
+      ...(generator === "garrison" && { size: sizeOf(recipes), usage: 50 }),
+    }),
   },
 };

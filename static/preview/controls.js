@@ -124,7 +124,7 @@ export class Controls {
   }
 
   /** @param {Slider} slider */
-  #slider({ path, label, value, most, step }) {
+  #slider({ path, label, value, least, most, step }) {
     if (typeof value === "boolean") {
       return this.#switch(
         label,
@@ -139,7 +139,7 @@ export class Controls {
     if (first === last) {
       return this.#range(
         label,
-        0,
+        least,
         most,
         step,
         () => current()[0],
@@ -149,7 +149,7 @@ export class Controls {
     const ranges = ["first depth", "last depth"].map((end, index) =>
       this.#range(
         `${label}, ${end}`,
-        0,
+        least,
         most,
         step,
         () => current()[index],

@@ -8,6 +8,8 @@ export const HIGHLIGHT = "#ffd33d";
 /** @type {Record<string, string>} */
 export const ROUTE_COLORS = { dash: "#56d364", required: "#39e5ef", clear: "#f778ba" };
 const PATROL = "#e3b341";
+const MACHINE = "#d2a8ff";
+const CHOKEPOINT = "#ff9bce";
 const UNUSED = "#7d8590";
 /** @type {Map<string, string>} */
 const USUAL_CATEGORIES = new Map([
@@ -17,7 +19,7 @@ const USUAL_CATEGORIES = new Map([
   ["danger", "#ff5c57"],
 ]);
 /** @type {Record<string, string>} */
-const STEP_COLORS = { room: "#58a6ff", links: "#58a6ff", earth: "#b08968" };
+const STEP_COLORS = { room: "#58a6ff", links: "#58a6ff", earth: "#b08968", machine: MACHINE };
 
 /**
  * The same on every level and page.
@@ -61,13 +63,54 @@ export function roomKey(level) {
  */
 export function drawStep(painter, step, moment) {
   for (const cell of moment.changed) painter.fill(cell, HIGHLIGHT, moment.changed.length > 300 ? 0.16 : 0.3);
-  for (const { id, data } of step.overlays.filter(({ kind }) => kind === "cells")) {
+  drawChokepoints(painter, step.overlays);
+  for (const { id, data } of step.overlays.filter(({ kind, values }) => kind === "cells" && !values)) {
     const color = STEP_COLORS[id] ?? HIGHLIGHT;
     for (const area of data) {
       if (id === "spot") painter.circle([area[0], area[1]], 2.2, color, { weight: 2 });
-      else if (id === "earth" || id === "links") painter.fill(area, color, 0.45);
+      else if (["earth", "links", "machine"].includes(id)) painter.fill(area, color, 0.45);
       else painter.outline(area, color, { weight: 1.5, dashed: id === "room" });
     }
+  }
+}
+
+/**
+ * Brighter for those that close off more. A row of them is numbered only at the one that closes off most.
+ * @param {Painter} painter
+ * @param {import("../lib/types.js").Overlay[]} overlays
+ */
+export function drawChokepoints(painter, overlays) {
+  const { data = [], values = [] } = overlays.find(({ id }) => id === "chokepoints") ?? {};
+  const sizes = new Map(data.map((cell, index) => [String(cell), values[index]]));
+  for (const [index, cell] of data.entries()) painter.fill(cell, CHOKEPOINT, Math.min(0.8, 0.25 + values[index] / 150));
+  data.forEach(([x, y], index) => {
+    const beside = [
+      [x - 1, y],
+      [x + 1, y],
+      [x, y - 1],
+      [x, y + 1],
+    ];
+    if (values[index] > 3 && !beside.some((cell) => (sizes.get(String(cell)) ?? 0) > values[index]))
+      painter.label([x + 1, y - 0.5, 8, 4], String(values[index]), CHOKEPOINT);
+  });
+}
+
+/**
+ * Each machine's name, a line from each lock to its key, and one from each trigger to what it sets off.
+ * @param {Painter} painter
+ * @param {Level} level
+ */
+export function drawMachines(painter, { machines = [], triggers = [], locks }) {
+  for (const { source, target } of triggers) {
+    for (const cell of target.cells.slice(0, 6)) painter.path([source.cells[0], cell], MACHINE, { weight: 1 });
+  }
+  for (const { cells, key } of locks) {
+    painter.path([cells[0], key], HIGHLIGHT, { dashed: true });
+    painter.circle(key, 0.9, HIGHLIGHT);
+  }
+  for (const { id, rect } of machines) {
+    painter.outline(rect, MACHINE);
+    painter.label([rect[0], rect[1] - 1.5, Math.max(rect[2], 14), 4], id, MACHINE);
   }
 }
 

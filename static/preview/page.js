@@ -185,7 +185,12 @@ function render() {
   if (builtFor !== query.get("recipe")) {
     builtFor = query.get("recipe");
     controls.build(library.recipes, library.vocabulary);
-    const choices = library.vocabulary.files.encounters;
+    const { files } = library.vocabulary;
+    const placed = library.recipes.find(({ id }) => id === builtFor)?.folders ?? [];
+    const choices = [
+      ...files.encounters,
+      ...(placed.includes("machines") ? files.machines.map((id) => `machines/${id}`) : []),
+    ];
     fill(
       picker,
       "Encounter",
@@ -223,7 +228,8 @@ function render() {
   Object.assign(picker.control ?? {}, { value: encounter ?? "" });
   const about = shown && { ...shown.request, library: shown.level.library };
   whyHere.ask(about && cell && { ...about, cell });
-  whyNot.ask(about && encounter ? { ...about, encounter } : null);
+  const [folder, id] = encounter?.includes("/") ? encounter.split("/") : ["encounters", encounter];
+  whyNot.ask(about && id ? { ...about, [folder.slice(0, -1)]: id } : null);
   const left = (shown?.level.skipped ?? []).map((file) =>
     h("a", { href: editorUrl(file.replace(/\.toml$/, "")) }, file),
   );

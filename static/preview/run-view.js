@@ -20,7 +20,7 @@ export class RunView {
         ...handed,
         ...level.events.map(({ id }) => h("span", { class: "badge warning" }, id)),
       );
-      element.append(h("small", {}, level.quadrants.map(({ id }) => id).join(", ")));
+      element.append(h("small", {}, (level.quadrants ?? level.machines ?? []).map(({ id }) => id).join(", ")));
       return element;
     };
     this.refresh = lane(

@@ -6,7 +6,17 @@ import { checkbox, fill, h, isTyping } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
 import { ClockPanel } from "./clock-panel.js";
-import { drawFigures, drawRadii, drawRooms, drawStep, HIGHLIGHT, ROUTE_COLORS, roomKey } from "./overlays.js";
+import {
+  drawChokepoints,
+  drawFigures,
+  drawMachines,
+  drawRadii,
+  drawRooms,
+  drawStep,
+  HIGHLIGHT,
+  ROUTE_COLORS,
+  roomKey,
+} from "./overlays.js";
 import { replay } from "./replay.js";
 import { StepsPanel } from "./steps-panel.js";
 import { Timeline } from "./timeline.js";
@@ -23,11 +33,19 @@ import { Timeline } from "./timeline.js";
 
 const OVERLAYS = {
   rooms: "Rooms",
+  machines: "Machines",
+  chokepoints: "Chokepoints",
   radii: "Radii",
   patrols: "Patrols",
   dash: "Dash",
   required: "Required",
   clear: "Full clear",
+};
+
+/** @type {Record<string, (level: Level) => unknown>} Overlays that only some levels have. */
+const OFFERED = {
+  machines: (level) => level.machines,
+  chokepoints: (level) => level.overlays?.some(({ id }) => id === "chokepoints"),
 };
 
 /** One level with its trace: the map, the timeline and the list of steps. The preview and share pages both show this. */
@@ -111,6 +129,9 @@ export class Stage {
     const moved = level !== this.level || look.step !== this.look.step;
     if (!this.#switches.hasChildNodes() || String(look.overlays) !== String(this.#ticked))
       this.#showSwitches(look.overlays);
+    Object.keys(OVERLAYS).forEach((id, index) => {
+      this.#switches.children[index].toggleAttribute("hidden", id in OFFERED && !(level && OFFERED[id](level)));
+    });
     Object.assign(this, { level, look });
     if (moved) {
       this.#moment = level && look.step !== null && level.trace ? replay(level, step) : null;
@@ -180,9 +201,12 @@ export class Stage {
     drawLevel(painter, level, moment ?? level);
     if (!moment || moment.started) drawStart(painter, level.start);
     if (look.overlays.includes("rooms")) drawRooms(painter, level, moment?.placed);
+    const isWhole = this.timeline.step === this.timeline.total;
+    if (isWhole && look.overlays.includes("chokepoints")) drawChokepoints(painter, level.overlays);
+    if (isWhole && look.overlays.includes("machines")) drawMachines(painter, level);
     if (look.overlays.includes("radii")) drawRadii(painter, (moment ?? level).things);
     const figures = this.#measured?.level === level && this.#measured.figures;
-    if (figures && this.timeline.step === this.timeline.total) drawFigures(painter, figures, look.overlays);
+    if (figures && isWhole) drawFigures(painter, figures, look.overlays);
     const step = level.trace?.[this.timeline.step - 1];
     if (moment && step) drawStep(painter, step, moment);
     for (const cell of this.marked) painter.fill(cell, HIGHLIGHT, 0.45);

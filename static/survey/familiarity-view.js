@@ -34,7 +34,7 @@ export function familiarityView({ familiarity }, pick) {
   return h(
     "div",
     { class: "sections" },
-    h("h2", {}, "The depth at which a player first meets a quadrant again"),
+    h("h2", {}, "The depth at which a player first meets a quadrant or a drawn room again"),
     h(
       "p",
       { class: "hint" },

@@ -99,7 +99,7 @@ export function tallyView(survey, select, pick) {
     /** @type {import("./table.js").Column<typeof rows[0]>[]} */
     const columns = [
       {
-        title: section[0].toUpperCase() + section.slice(1),
+        title: section[0].toUpperCase() + section.slice(1).replace("_", " "),
         words: true,
         show: ({ id, name }) => button(id, () => select(name), { class: "link", "data-figure": name }),
         order: ({ id }) => id,

@@ -5,6 +5,8 @@ export const SECTIONS = {
   category: "categories",
   encounter: "encounters",
   quadrant: "quadrants",
+  room: "drawn_rooms",
+  machine: "machines",
   event: "events",
   rooms: "rooms",
   clock: "clock",

@@ -34,6 +34,7 @@ export class Walk {
     this.level = level;
     this.cells = level.rows.flatMap((row) => row.split(""));
     this.locks = [...level.locks];
+    this.triggers = [...(level.triggers ?? [])];
     // A patrol's stops are marks for the game; a player would not see them.
     this.things = level.things.filter(({ props }) => !("route" in props));
     this.at = level.start;
@@ -91,7 +92,9 @@ export class Walk {
   }
 
   #usable() {
-    const isUseful = (/** @type {Thing} */ thing) => USEFUL_PROPS.some((prop) => prop in thing.props);
+    const isUseful = (/** @type {Thing} */ thing) =>
+      USEFUL_PROPS.some((prop) => prop in thing.props) ||
+      this.triggers.some(({ source }) => source.things.includes(thing.uid));
     return this.things.filter((thing) => steps(thing.at, this.at) <= 1 && isUseful(thing) && !this.used.has(thing));
   }
 
@@ -108,8 +111,20 @@ export class Walk {
         effects.push(`alert ${alert < 0 ? "falls" : "rises"} by ${Math.abs(alert)}`);
       }
       this.#say(`You use the ${thing.id}${effects.length ? `: ${effects.join(", and ")}` : ""}.`);
+      this.#setOff(({ source }) => source.things.includes(thing.uid));
     }
     if (things.length) this.#pass();
+  }
+
+  /** @param {(trigger: import("../lib/types.js").Trigger) => boolean} isDue */
+  #setOff(isDue) {
+    for (const trigger of this.triggers.filter(isDue)) {
+      const { on, source, effect, target, into } = trigger;
+      this.triggers.splice(this.triggers.indexOf(trigger), 1);
+      const glyph = Object.keys(this.level.tiles).find((each) => this.level.tiles[each].id === into);
+      for (const cell of glyph ? target.cells : []) this.cells[this.index(cell)] = String(glyph);
+      this.#say(`You ${on} the ${source.id}, which sets off the ${target.id}: ${effect}.`);
+    }
   }
 
   /** @param {boolean} everything */
@@ -145,8 +160,14 @@ export class Walk {
     const { level, at } = this;
     for (const lock of this.locks.filter(({ key }) => steps(key, at) <= 1)) {
       this.locks.splice(this.locks.indexOf(lock), 1);
-      this.#say(`You reach the key to ${lock.id.split("/").at(-1)}, and it opens.`);
+      this.#say(
+        `You reach the key to ${lock.id
+          .replace(/\/lock$/, "")
+          .split("/")
+          .at(-1)}, and it opens.`,
+      );
     }
+    this.#setOff(({ on, source }) => on !== "use" && source.cells.some((cell) => steps(cell, at) === 0));
     const isClear = (/** @type {number} */ x, /** @type {number} */ y) =>
       Boolean(level.tiles[this.apparent(this.index([x, y]))]?.transparent);
     this.visible = new Set(fieldOfView(at, SIGHT, isClear).map((cell) => this.index(cell)));

@@ -17,7 +17,7 @@ def _entry(library, recipe, depths):
     levels = {}
     for seed in range(60):
         options = [{}, {}, {"visit": 1}, {"flags": ["calm"]}, {"usage": 100}][seed % 5]
-        level = library.generate(recipe, seed, seed // 5 % depths + 1, options).to_dict()
+        level = library.generate(recipe, seed, seed // 5 * max(depths // 12, 1) % depths + 1, options).to_dict()
         levels[f"{seed}@{level['depth']}"] = f"{level['digest']} {level['start']}"
     return {"library": library.hash, "engine": level["engine"], "levels": levels}
 
@@ -25,6 +25,7 @@ def _entry(library, recipe, depths):
 def current():
     return {
         "starter": _entry(undercroft.load(), "garrison", 10),
+        "dungeon": _entry(undercroft.load(), "dungeon", 26),
         "format-1": _entry(undercroft.load(FROZEN), "keep", 5),
     }
 

@@ -44,7 +44,7 @@ def broken_rules(level, required=(), earth="earth"):
     if (passable != (reached | sealed)).any() or (reached & sealed).any():
         broken.append("1: passable cells are reached or sealed")
     plain = reachable(level, cells_where(level, lambda tile: tile["passable"] and not tile["hidden"]))
-    if len(level["exits"]) != 3 or not all(plain[y, x] for x, y in level["exits"]):
+    if len(level["exits"]) != (3 if "quadrants" in level else 1) or not all(plain[y, x] for x, y in level["exits"]):
         broken.append("2: exits need no hidden tile")
     standing = reached | sealed
     if not all(on_or_beside(standing, thing["at"]) for thing in level["things"]):

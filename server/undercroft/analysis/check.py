@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from undercroft.analysis.fits import fit_warnings
+from undercroft.analysis.machines import machine_warnings
 from undercroft.core.problems import Problem, counted, did_you_mean
 from undercroft.generators.loot import deeper, offered
 from undercroft.generators.plan import Plan
 from undercroft.generators.recipes import all_errors, sound_plans
 from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide, within
+from undercroft.library.machine_schema import MachineFile
 from undercroft.library.prefab import Prefab
 from undercroft.library.roll_search import find_bad_roll
 from undercroft.library.schema import CandidateFile, Contents, LibraryFile, PrefabFile, TableFile
@@ -37,10 +39,8 @@ def check_library(library: Snapshot) -> list[Problem]:
 def check_file(library: Snapshot, source: Source) -> list[Problem]:
     """The problems of one file, even a disabled one."""
     spec = source.parsed.model
-    if isinstance(spec, PrefabFile):
-        errors = library.prefab_errors(source, spec)
-    elif isinstance(spec, EventFile):
-        errors = library.event_errors(source, spec)
+    if isinstance(spec, CandidateFile):
+        errors = library.candidate_errors(source, spec)
     else:
         errors = all_errors(library).get(source.ref, [])
     return _in_order([*errors, *_warnings(library, source)])
@@ -65,6 +65,10 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
             yield from _contents_warnings(library, source, row, ("entries", index))
     if isinstance(spec, EventFile):
         yield from _event_warnings(library, source, spec, plans)
+    if isinstance(spec, MachineFile):
+        for index, feature in enumerate(spec.features):
+            yield from _contents_warnings(library, source, feature, ("features", index))
+        yield from machine_warnings(library, source, spec, plans)
     for plan in plans:
         if plan.source is source:
             yield from plan.generator.warnings(plan)
@@ -145,7 +149,7 @@ def _empty_tables(plans: list[Plan[Any]], prefab: Prefab) -> Iterator[Problem]:
     for glyph, meaning in prefab.drawing.meanings.items():
         table, bonus = meaning.entry.table, meaning.entry.depth_bonus
         for plan in plans:
-            if table is None or table not in plan.library.tables or plan.unusable(prefab.source):
+            if table is None or table not in plan.library.tables or not plan.may_place(prefab.source):
                 continue
             empty = [
                 depth

@@ -10,11 +10,14 @@ from typing import Any
 
 from undercroft.analysis.overview import describe_entry
 from undercroft.core.geometry import Point, Pose, Rect
+from undercroft.core.level import Level
 from undercroft.core.problems import RequestError, counted
+from undercroft.generators.encounters.lots import rooms_of
 from undercroft.generators.encounters.sites import fit, needs_text
 from undercroft.generators.garrison.layout import lay_out
 from undercroft.generators.recipes import plan_of_level
 from undercroft.library.encounter import Encounter
+from undercroft.library.ids import DRAWN_FOLDERS
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.snapshot import Snapshot
 
@@ -29,23 +32,27 @@ def explain_cell(library: Snapshot, level: Json, cell: Point) -> dict[str, Any]:
     things = [thing["id"] for thing in level["things"] if thing["at"] == [x, y]]
     tile = level["tiles"][level["rows"][y][x]]["id"]
     reasons = [*_origin(library, level, cell), *_steps_at(level, cell), *_states(level, cell)]
+    reasons = reasons or [{"text": "No step touched it."}]
     return {"title": f"{', '.join(things)} on {tile}" if things else tile, "reasons": reasons}
 
 
 def _origin(library: Snapshot, level: Json, cell: Point) -> Iterator[Reason]:
-    placement = next(each for each in reversed(level["placements"]) if Rect(*each["rect"]).holds(cell))
+    yield from _machines_at(level, cell)
+    drawn = (each for each in reversed(level["placements"]) if each["prefab"].partition("/")[0] in DRAWN_FOLDERS)
+    placement = next((each for each in drawn if Rect(*each["rect"]).holds(cell)), None)
+    if placement is None:
+        return
     prefab = plan_of_level(library, level).compiled(library.source(placement["prefab"]))
     x, y, _, _ = placement["rect"]
     if isinstance(prefab, Quadrant):
         pose = lay_out(prefab, placement["id"], placement["mirrored"]).pose
     else:
-        assert isinstance(prefab, Encounter)
         pose = Pose(prefab.box, placement["turns"], placement["mirrored"], (x, y))
     column, row = pose.source(cell)
     glyph = prefab.drawing.rows[row][column]
     how = f"{counted(placement['turns'], 'quarter turn')}{', mirrored' if placement['mirrored'] else ''}"
-    drawn = "left as earth" if glyph == " " else f"drawn as '{glyph}'"
-    text = f"This is cell [{column}, {row}] of {prefab.name} ({placement['id']}, {how}), {drawn}."
+    left = "left as earth" if glyph == " " else f"drawn as '{glyph}'"
+    text = f"This is cell [{column}, {row}] of {prefab.name} ({placement['id']}, {how}), {left}."
     yield {"text": text, "ref": prefab.ref, "cell": [column, row]}
 
     for _, decision in _decisions(level):
@@ -55,6 +62,21 @@ def _origin(library: Snapshot, level: Json, cell: Point) -> Iterator[Reason]:
         yield {"text": f"In its legend, '{glyph}' is {describe_entry(prefab.spec.legend[glyph])}."}
     elif entry := library.require_manifest().legend.get(glyph):
         yield {"text": f"In the shared legend, '{glyph}' is {describe_entry(entry)}.", "ref": "library"}
+
+
+def _machines_at(level: Json, cell: Point) -> Iterator[Reason]:
+    for machine in level.get("machines", ()):
+        for feature in (each for each in machine["features"] if list(cell) in each["cells"]):
+            text = f"It is part of the feature '{feature['id']}' of the machine {machine['id']}."
+            yield {"text": text, "ref": f"machines/{machine['id']}"}
+    for trigger in level.get("triggers", ()):
+        if list(cell) in trigger["source"]["cells"] + trigger["target"]["cells"]:
+            source, target = trigger["source"]["id"], trigger["target"]["id"]
+            yield {"text": f"A trigger: on `{trigger['on']}` of '{source}', `{trigger['effect']}` befalls '{target}'."}
+    for overlay in (each for each in level["overlays"] if each["id"] == "chokepoints"):
+        for at, size in zip(overlay["data"], overlay["values"], strict=True):
+            if at == list(cell):
+                yield {"text": f"It is a chokepoint that closes off {counted(size, 'cell')}."}
 
 
 def _decisions(level: Json) -> Iterator[tuple[int, Json]]:
@@ -108,7 +130,27 @@ def _states(level: Json, cell: Point) -> Iterator[Reason]:
         yield {"text": "It is sealed off on purpose."}
 
 
-def explain_absence(library: Snapshot, level: Json, encounter_id: str) -> dict[str, Any]:
+def explain_machine(library: Snapshot, level: Json, ref: str) -> dict[str, Any]:
+    """Why a level has a machine, or has not."""
+    source = library.source(ref)
+    noun, reasons = source.folder.removesuffix("s"), []
+    for number, decision in _decisions(level):
+        if decision["question"] == noun and decision["chosen"] == source.id:
+            reasons.append({"text": f"It was chosen: {decision['detail']}.", "step": number})
+        for rejected in decision["rejected"] if decision["question"] in (noun, f"{noun} pool", "site") else ():
+            if rejected["id"] == source.id:
+                lead = "It cannot be drawn" if "pool" in decision["question"] else "It was drawn, and rolled back"
+                reasons.append(
+                    {"text": f"{lead}: {rejected['detail'].rstrip('.')}.", "step": number, "code": rejected["reason"]}
+                )
+    if any(each["id"] == source.id for each in level.get(source.folder, ())):
+        return {"title": "It is here", "reasons": reasons or [{"text": "It holds another machine's key.", "ref": ref}]}
+    unreached = "Others were ahead of it in the race." if source.folder in level else "This generator has none."
+    return {"title": "It is not here", "reasons": reasons or [{"text": unreached, "ref": ref, "code": "outrun"}]}
+
+
+def explain_absence(library: Snapshot, made: Level, encounter_id: str) -> dict[str, Any]:
+    level = made.to_dict()
     source = library.source(f"encounters/{encounter_id}")
     rooms = [room["id"] for room in level["rooms"] if room["encounter"] and room["encounter"]["id"] == encounter_id]
     reasons: list[Reason] = []
@@ -128,13 +170,7 @@ def explain_absence(library: Snapshot, level: Json, encounter_id: str) -> dict[s
     if isinstance(encounter, Encounter):
         if not reasons:
             reasons.append(_outrun(level, encounter))
-        quadrants = [(plan.compiled(library.source(f"quadrants/{each['id']}")), each) for each in level["quadrants"]]
-        sites = [
-            s
-            for q, each in quadrants
-            if isinstance(q, Quadrant)
-            for s in lay_out(q, each["corner"], each["mirrored"]).sites
-        ]
+        sites = [room.site for room in rooms_of(made)]
         tally = Counter(fit(encounter, site).reason for site in sites)
         misfits = "".join(f"; {count} {reason}" for reason, count in tally.most_common() if reason)
         text = f"It needs {needs_text(encounter)}, and fits {tally['']} of this level's {len(sites)} rooms{misfits}."

@@ -18,11 +18,7 @@ GarrisonPlan = Plan[GarrisonParams]
 
 def fit_warnings(plans: Sequence[Plan[Any]], source: Source) -> Iterator[Problem]:
     """For a prefab without errors. It is enough that it fits under one recipe."""
-    uses = [
-        (plan, prefab)
-        for plan in plans
-        if isinstance(plan.params, GarrisonParams) and (prefab := _as_used(plan, source))
-    ]
+    uses = [(plan, prefab) for plan in plans if (prefab := _as_used(plan, source))]
     encounters = [(plan, prefab) for plan, prefab in uses if isinstance(prefab, Encounter)]
     quadrants = [(plan, prefab) for plan, prefab in uses if isinstance(prefab, Quadrant)]
     if encounters:
@@ -51,7 +47,9 @@ def _takes(plan: GarrisonPlan, encounter: Encounter) -> bool:
     return plan.generator.name in encounter.spec.use and plan.params.takes(encounter.source)
 
 
-def _as_used(plan: GarrisonPlan, source: Source) -> Prefab | None:
+def _as_used(plan: Plan[Any], source: Source) -> Prefab | None:
+    if source.folder not in plan.generator.folders:
+        return None
     prefab = plan.compiled(source)
     if isinstance(prefab, Encounter):
         used = _takes(plan, prefab)
@@ -65,7 +63,7 @@ def _share_a_depth(one: Prefab, other: Prefab, depths: int) -> bool:
     return max(first for first, _ in spans) <= min(last for _, last in spans)
 
 
-def _encounter_warnings(uses: Sequence[tuple[GarrisonPlan, Encounter]]) -> Iterator[Problem]:
+def _encounter_warnings(uses: Sequence[tuple[Plan[Any], Encounter]]) -> Iterator[Problem]:
     first = uses[0][1]
     source, spec = first.source, first.spec
     if spec.depth and all(spec.depth[0] > plan.params.depths for plan, _ in uses):
@@ -81,6 +79,8 @@ def _encounter_warnings(uses: Sequence[tuple[GarrisonPlan, Encounter]]) -> Itera
         message = f"No recipe's mix has the category '{spec.category}', so it is never drawn."
         yield source.warning("never-drawn", message, fix, key=("category",))
 
+    # Only a garrison's rooms are known beforehand.
+    uses = [(plan, encounter) for plan, encounter in uses if isinstance(plan.params, GarrisonParams)]
     offered: list[Site] = []
     for plan, encounter in uses:
         for quadrant in quadrants_of(plan):

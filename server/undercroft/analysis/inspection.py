@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from undercroft.analysis.check import check_file
-from undercroft.core.geometry import SIDES, Pose, Rect
+from undercroft.core.geometry import SIDES, Rect
 from undercroft.core.problems import Problem, RequestError, counted
+from undercroft.generators.encounters.prospecting import Prospector
 from undercroft.generators.encounters.sites import Site, fit, sites_holding
 from undercroft.generators.garrison.layout import lay_out
 from undercroft.generators.recipes import all_errors
+from undercroft.library.chamber import Chamber
 from undercroft.library.encounter import Encounter
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
@@ -19,6 +21,8 @@ from undercroft.library.soundness import Fault
 from undercroft.library.source import Source
 
 _SUGGESTED_WIDTHS = (1, 2, 3)
+_SUGGESTED_SIDES = (4, 13)
+_LONGEST_SUGGESTED_LINK = 6
 
 
 def inspect_file(library: Snapshot, saved: Snapshot, ref: str, room: int | None, link: int | None) -> dict[str, Any]:
@@ -35,9 +39,10 @@ def inspect_file(library: Snapshot, saved: Snapshot, ref: str, room: int | None,
         ]
         if room is not None and 0 <= room < len(prefab.rooms):
             report["fits"] = _fits(library, prefab.rooms[room], link)
-    if isinstance(prefab, Encounter):
+    if isinstance(prefab, Chamber):
         report["box"] = list(prefab.box)
         report["ways_in"] = [[prefab.box.x + x, prefab.box.bottom - 1] for x in sorted(prefab.ways_in)]
+    if isinstance(prefab, Encounter) and "garrison" in prefab.spec.use:
         sites = [
             site
             for each in _sound(library, "quadrants")
@@ -76,6 +81,33 @@ def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[
     return suggestions
 
 
+def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
+    """Rooms, with their links, that a quadrant could have beside those that it has."""
+    quadrant = library.readable_prefab(source)
+    if not isinstance(quadrant, Quadrant):
+        raise RequestError("bad-request", "Rooms are suggested for a well-formed quadrant.")
+    drawing, bits = quadrant.drawing, quadrant.drawing.bits
+    sure = drawing.always(lambda meaning: meaning.passable and not meaning.entry.sealed)
+    reached = bits.flood(bits.bit(quadrant.size - 1, 0), sure)
+    landings = reached & drawing.always(lambda meaning: not (meaning.hidden or meaning.exit or meaning.entry.lock))
+    earth, diggable = drawing.always(lambda each: each.blank), drawing.always(lambda each: each.diggable)
+    prospector = Prospector(bits, earth, diggable, drawing.maybe_open, landings)
+    for room in quadrant.rooms:
+        prospector.reserve(room.rect, list(room.links))
+    return [
+        {
+            "rect": list(rect),
+            "links": [
+                {"id": link.id, "side": link.side, "at": link.tunnel[axis] - rect[axis], "width": 1}
+                for link in links
+                for axis in [int(link.side in ("east", "west"))]
+            ],
+            "tunnels": [list(link.tunnel) for link in links],
+        }
+        for rect, links in prospector.rooms(*_SUGGESTED_SIDES, _LONGEST_SUGGESTED_LINK)
+    ]
+
+
 def _side_effects(library: Snapshot, saved: Snapshot, source: Source) -> Iterator[Problem]:
     """Such as those of renaming a tile that prefabs use."""
     broken = [
@@ -95,7 +127,7 @@ def _walls(prefab: Prefab) -> list[list[int]]:
     drawing, bits = prefab.drawing, prefab.drawing.bits
     earth = drawing.always(lambda meaning: meaning.code == drawing.palette.earth)
     walls = set(bits.cells(bits.around(drawing.maybe_open) & earth))
-    if isinstance(prefab, Encounter):
+    if isinstance(prefab, Chamber):
         grid = Rect(0, 0, bits.width, bits.height)
         edge = bits.cells(drawing.maybe_open & ~bits.rect(grid.grown(-1)))
         near = ((x + dx, y + dy) for x, y in edge for dx in (-1, 0, 1) for dy in (-1, 0, 1))
@@ -121,7 +153,7 @@ def _sound(library: Snapshot, folder: str) -> Iterator[Prefab]:
 def _fits(library: Snapshot, room: Room, link: int | None) -> list[dict[str, Any]]:
     if link is not None:
         room = room._replace(links=room.links[link : link + 1])
-    site = Site(room.id, room, Pose(Rect(0, 0, 1, 1), 0, False, (0, 0)))
+    site = Site(room.id, room)
     found = [(each, fit(each, site)) for each in _sound(library, "encounters") if isinstance(each, Encounter)]
     return [
         {

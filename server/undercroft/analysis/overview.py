@@ -7,6 +7,7 @@ from undercroft.analysis.check import check_library
 from undercroft.generators.recipes import all_errors, plan_for, sound_plans
 from undercroft.library.event_schema import EventFile
 from undercroft.library.ids import FOLDERS
+from undercroft.library.machine_schema import MachineFile
 from undercroft.library.palette import Roles
 from undercroft.library.schema import CandidateFile, EncounterFile, LegendEntry, PrefabFile, QuadrantFile, TableFile
 from undercroft.library.snapshot import Snapshot
@@ -56,6 +57,8 @@ def _details(library: Snapshot, source: Source) -> dict[str, Any]:
         details["entries"] = len(spec.entries)
     if isinstance(spec, EventFile):
         details["changes"] = len(spec.changes)
+    if isinstance(spec, MachineFile):
+        details |= {"site": spec.site, "features": len(spec.features)}
     if prefab:
         details["size"] = list(prefab.box[2:])
     return details
@@ -70,15 +73,20 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             "name": recipe_id,
             "depths": 1,
             "size": None,
+            "generator": None,
+            "folders": [],
             "sliders": [],
         }
         if library.manifest and source.ref not in errors:
-            params = plan_for(library, recipe_id, {}).params
+            plan = plan_for(library, recipe_id, {})
+            params = plan.params
             sliders = [slider._asdict() for slider in params.sliders()]
             summary |= {
                 "name": params.name or recipe_id,
                 "depths": params.depths,
-                "size": params.size,
+                "size": getattr(params, "size", None),
+                "generator": params.generator,
+                "folders": list(plan.generator.folders),
                 "sliders": sliders,
             }
         summaries.append(summary | {"broken": source.ref in errors})
@@ -97,7 +105,7 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
         "tiles": {name: tile.model_dump() for name, tile in manifest.tiles.items()} if manifest else {},
         "things": {name: thing.model_dump() for name, thing in manifest.things.items()} if manifest else {},
         "legend": (library.source("library").json_data or {}).get("legend", {}) if manifest else {},
-        "roles": list(Roles._fields),
+        "roles": list(dict.fromkeys([*Roles._fields, *(role for params in recipes for role in params.ROLES)])),
         "files": {folder: list(library.folder(folder)) for folder in FOLDERS},
         "categories": sorted(mixed | {spec.category for spec in prefabs if isinstance(spec, EncounterFile)}),
         "sets": sorted({spec.set for spec in prefabs if isinstance(spec, QuadrantFile)} - {""}),

@@ -29,7 +29,8 @@ def import_(
     ],
     library: Annotated[Path, typer.Option(metavar="DIR", help="The library to add to.")] = LOCAL_LIBRARY,
     kind: Annotated[
-        Literal["encounter", "quadrant"] | None, typer.Option("--as", help="By default a quadrant if it has rooms.")
+        Literal["encounter", "quadrant", "room"] | None,
+        typer.Option("--as", help="By default a quadrant if it has rooms."),
     ] = None,
     map_file: Annotated[Path | None, typer.Option("--map", metavar="FILE", help="What its glyphs stand for.")] = None,
     save_map: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the mapping, guesses too.")] = None,

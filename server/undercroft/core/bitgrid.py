@@ -5,7 +5,40 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.geometry import OUTWARD, Point, Rect, Side
+
+
+def shifted(bits: int, by: int) -> int:
+    return bits << by if by >= 0 else bits >> -by
+
+
+def places_in(bits: int) -> list[int]:
+    """The number of each set bit, lowest first."""
+    found = []
+    digits = bin(bits)[:1:-1]
+    index = digits.find("1")
+    while index >= 0:
+        found.append(index)
+        index = digits.find("1", index + 1)
+    return found
+
+
+def nth_bit(bits: int, number: int) -> int:
+    """
+    >>> bin(nth_bit(0b10110, 2))
+    '0b10000'
+    """
+    skipped = 0
+    while number > 6:
+        half = bits.bit_length() >> 1
+        low = bits & (1 << half) - 1
+        if (count := low.bit_count()) > number:
+            bits = low
+        else:
+            bits, number, skipped = bits >> half, number - count, skipped + half
+    for _ in range(number):
+        bits &= bits - 1
+    return (bits & -bits) << skipped
 
 
 class BitGrid:
@@ -44,20 +77,49 @@ class BitGrid:
         padded[:, : self.width] = mask
         return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
 
+    def unpack(self, bits: int) -> NDArray[np.bool_]:
+        size = self.height * self.stride
+        raw = np.frombuffer(bits.to_bytes(size + 7 >> 3, "little"), np.uint8)
+        return np.unpackbits(raw, count=size, bitorder="little").view(np.bool_).reshape(self.height, -1)[:, :-1]
+
+    def point(self, bit: int) -> Point:
+        """Of a set's last cell."""
+        y, x = divmod(bit.bit_length() - 1, self.stride)
+        return x, y
+
+    def step(self, side: Side) -> int:
+        """How far a move that way shifts a bit."""
+        dx, dy = OUTWARD[side]
+        return dy * self.stride + dx
+
+    def moved(self, bits: int, side: Side) -> int:
+        return shifted(bits, self.step(side)) & self.everything
+
+    def is_within(self, steps: int, start: int, goal: int, passable: int) -> bool:
+        """Whether a walk of at most that many steps joins them."""
+        stride, edge, left = self.stride, start, passable & ~start
+        for _ in range(steps):
+            edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
+            if edge & goal or not edge:
+                break
+            left ^= edge
+        return bool(edge & goal)
+
     def cells(self, bits: int) -> list[Point]:
         """In reading order."""
-        found = []
-        digits = bin(bits)[:1:-1]
-        index = digits.find("1")
-        while index >= 0:
-            found.append((index % self.stride, index // self.stride))
-            index = digits.find("1", index + 1)
-        return found
+        stride = self.stride
+        return [(place % stride, place // stride) for place in places_in(bits)]
 
     def box(self, bits: int) -> Rect:
         """The smallest rectangle around a set that is not empty."""
-        xs, ys = zip(*self.cells(bits), strict=True)
-        return Rect(min(xs), ys[0], max(xs) - min(xs) + 1, ys[-1] - ys[0] + 1)
+        stride = self.stride
+        top, bottom = ((bits & -bits).bit_length() - 1) // stride, (bits.bit_length() - 1) // stride
+        columns, rows = bits >> top * stride, bottom - top + 1
+        while rows > 1:
+            rows = rows + 1 >> 1
+            columns = columns >> rows * stride | columns & (1 << rows * stride) - 1
+        left = (columns & -columns).bit_length() - 1
+        return Rect(left, top, columns.bit_length() - left, bottom - top + 1)
 
     def beside(self, bits: int) -> int:
         """The cells and their four neighbours."""

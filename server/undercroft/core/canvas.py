@@ -7,7 +7,7 @@ import numpy as np
 
 from undercroft.core.bitgrid import BitGrid
 from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import Grid, Mask, around, rows_of
+from undercroft.core.grid import Grid, Mask, around, box_of, rows_of
 from undercroft.core.level import Lock, Placement, Record, Thing, TracedStep
 from undercroft.core.trace import Step
 
@@ -23,10 +23,12 @@ class Canvas:
         self.placements: list[Placement] = []
         self.sealed: list[Point] = []
         self.locks: list[Lock] = []
+        self.overlays: list[Record] = []
         self.sections: dict[str, Sequence[Record]] = {}
         """The generator's own keys in the level."""
         self._earth, self._wall, self._passable = earth, wall, passable
         self._changed: list[Rect] = []
+        self._changed_cells: list[tuple[Rect, Mask]] = []
         self._unwalled: list[Rect] = []
         self._removed: list[str] = []
         self._things_traced = 0
@@ -34,6 +36,10 @@ class Canvas:
     def paint(self, rect: Rect, tiles: Grid | int) -> None:
         self._grid[rect.slices] = tiles
         self._changed.append(rect)
+
+    def paint_where(self, rect: Rect, where: Mask, tiles: Grid | int) -> None:
+        np.copyto(self._grid[rect.slices], tiles, where=where)
+        self._changed_cells.append((rect, where))
 
     def add_walls(self, rect: Rect) -> None:
         """Within `rect`, turn earth that touches a passable cell into wall.
@@ -74,6 +80,10 @@ class Canvas:
         """The step, with everything that changed since the one before."""
         self._finish_walls()
         patches = []
+        for within, where in self._changed_cells:
+            if where.any():
+                self._changed.append(box_of(where).moved(within.x, within.y))
+        self._changed_cells = []
         if self._changed:
             rect = reduce(Rect.union, self._changed)
             patches.append((rect, rows_of(self._grid[rect.slices])))

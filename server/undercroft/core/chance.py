@@ -6,10 +6,12 @@ Every constant here is part of every level: changing one changes all seeds.
 """
 
 from collections.abc import Iterable
-from hashlib import blake2b
+from hashlib import blake2b, shake_128
 from math import inf, log
 from operator import itemgetter
 from typing import TypeVar
+
+from undercroft.core.bitgrid import nth_bit
 
 T = TypeVar("T")
 Topic = str | int | tuple[int, int]
@@ -19,6 +21,7 @@ Entrant = tuple[int, float, T]
 _MASK = (1 << 64) - 1
 _MULTIPLIER = 0xD1342543DE82EF95
 _SCALE = 2.0**-64
+_PERCENT = 2.0**64 / 100
 _MOST_KEYS = 1 << 17
 _first = itemgetter(0)
 
@@ -74,6 +77,21 @@ class Chance:
     def below(self, bound: int, topic: Topic) -> int:
         """A whole number from 0 to `bound - 1`."""
         return (self._state * _KEYS[topic] & _MASK) * bound >> 64
+
+    def between(self, span: tuple[int, int], topic: Topic) -> int:
+        """Both ends are included."""
+        return span[0] + self.below(span[1] - span[0] + 1, topic)
+
+    def comes_up(self, percent: float, topic: Topic) -> bool:
+        return (self._state * _KEYS[topic] & _MASK) < percent * _PERCENT
+
+    def one_of(self, cells: int, topic: Topic) -> int:
+        """One bit of a set that is not empty, and that depends only on what is already in the level."""
+        return nth_bit(cells, self.below(cells.bit_count(), topic))
+
+    def noise(self, size: int) -> bytes:
+        """That many random bytes, for deciding a whole grid at once."""
+        return shake_128(self._state.to_bytes(8, "big")).digest(size)
 
     def wait(self, key: int, weight: float) -> float:
         """One entrant's time in a race."""

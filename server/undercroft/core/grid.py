@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from undercroft.core.geometry import Rect
+
 Grid = NDArray[np.uint16]
 Mask = NDArray[np.bool_]
 
@@ -40,3 +42,9 @@ def around(mask: Mask) -> Mask:
     wide = padded[:-2] | padded[1:-1] | padded[2:]
     grown = wide[: -2 * stride] | wide[stride:-stride] | wide[2 * stride :]
     return grown.reshape(height, stride)[:, 1:-1]
+
+
+def box_of(marked: NDArray[np.generic]) -> Rect:
+    """The smallest rectangle around the cells that are not 0. There must be some."""
+    ys, xs = np.nonzero(marked)
+    return Rect(int(xs.min()), int(ys[0]), int(np.ptp(xs)) + 1, int(ys[-1] - ys[0]) + 1)

@@ -164,6 +164,7 @@ class Level:
     _sealed: Sequence[Point]
     _locks: Sequence[Lock]
     _sections: Mapping[str, Sequence[Record]]
+    _overlays: Sequence[Record]
     _trace: Sequence[TracedStep] | None
 
     @property
@@ -208,7 +209,7 @@ class Level:
             "locks": [lock.to_dict() for lock in self._locks],
             "events": [event.to_dict() for event in self._events],
             "clock": self._clock.to_dict() if self._clock else None,
-            "overlays": [],
+            "overlays": [overlay.to_dict() for overlay in self._overlays],
         }
         for name, records in self._sections.items():
             level[name] = [record.to_dict() for record in records]

@@ -41,9 +41,12 @@ class Overlay(NamedTuple):
 
     id: str
     areas: Sequence[Point | Rect]
+    values: Sequence[int] | None = None
+    """A number for each."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "kind": "cells", "data": [list(area) for area in self.areas]}
+        overlay = {"id": self.id, "kind": "cells", "data": [list(area) for area in self.areas]}
+        return overlay if self.values is None else overlay | {"values": list(self.values)}
 
 
 class Step(NamedTuple):

@@ -64,6 +64,7 @@ class Overlay(BaseModel):
     id: str
     kind: Literal["cells", "field", "graph"]
     data: Any = Field(description="For `cells`, a list of positions and rectangles.")
+    values: list[int] = Field(default=[], description="For chokepoints, the cells that each closes off.")
 
 
 class QuadrantChoice(BaseModel):
@@ -91,6 +92,33 @@ class Room(BaseModel):
     rect: Rectangle
     links: list[Link] = Field(description="Every candidate. Only the encounter's own is dug.")
     encounter: PlacedEncounter | None
+
+
+class Feature(BaseModel):
+    id: str
+    cells: list[Position]
+    things: list[str] = Field(description="Their uids.")
+
+
+class Machine(BaseModel):
+    id: str
+    placement: str
+    site: Literal["room", "vestibule", "area"]
+    rect: Rectangle
+    entrance: Position
+    features: list[Feature]
+    lock: str | None = Field(description="The id of its lock.")
+    holds_key_to: str | None = Field(description="The id of another machine's lock.")
+
+
+class Trigger(BaseModel):
+    id: str
+    machine: str = Field(description="Its placement.")
+    on: Literal["take", "reach", "use"]
+    source: Feature
+    effect: str
+    target: Feature
+    into: str | None = Field(description="The id of the tile that the target's cells become.")
 
 
 class Patch(BaseModel):
@@ -153,6 +181,8 @@ class Level(BaseModel):
     overlays: list[Overlay]
     quadrants: list[QuadrantChoice] = []
     rooms: list[Room] = []
+    machines: list[Machine] = []
+    triggers: list[Trigger] = []
     trace: list[TraceStep] = Field(default=[], description="Only when asked for.")
 
 

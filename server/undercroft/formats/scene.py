@@ -92,6 +92,12 @@ def _level_areas(level: Mapping[str, Any]) -> list[Area]:
         areas.append(Area("room", room["id"], Rect(*room["rect"]), held))
         if tenant:
             areas.append(Area("link", tenant["link"]["id"], Rect(*tenant["link"]["rect"]), {"room": room["id"]}))
+    areas += [
+        Area("machine", each["id"], Rect(*each["rect"]), {"site": each["site"]}) for each in level.get("machines", ())
+    ]
+    for trigger in level.get("triggers", ()):
+        props = {key: trigger[key] for key in ("on", "effect", "target", "into") if trigger[key]}
+        areas += [Area("trigger", trigger["id"], Rect(x, y, 1, 1), props) for x, y in trigger["source"]["cells"]]
     areas += [Area("exit", "", Rect(x, y, 1, 1), {}) for x, y in level["exits"]]
     for lock in level["locks"]:
         areas += [Area("lock", lock["id"], Rect(x, y, 1, 1), {}) for x, y in lock["cells"]]

@@ -2,19 +2,30 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, create_model
 
 from undercroft.core.problems import RequestError, did_you_mean, quoted
 from undercroft.formats.level_schema import Level
-from undercroft.generators.garrison.params import GarrisonParams
+from undercroft.generators.registry import GENERATORS
 from undercroft.library.event_schema import EventFile
-from undercroft.library.schema import EncounterFile, LibraryFile, QuadrantFile, TableFile
+from undercroft.library.machine_schema import MachineFile
+from undercroft.library.schema import EncounterFile, LibraryFile, QuadrantFile, RoomFile, TableFile
 
+_RECIPES: dict[str, type[BaseModel]] = {name: generator.params for name, generator in GENERATORS.items()}
+_AnyRecipe = create_model(
+    "AnyRecipe",
+    __base__=tuple(_RECIPES.values()),
+    __doc__="The keys of every generator's recipes. Each generator also has a stricter schema under its own name.",
+    generator=(str, Field(json_schema_extra={"enum": list(_RECIPES)})),
+)
 SCHEMAS: dict[str, type[BaseModel]] = {
     "library": LibraryFile,
-    "recipe": GarrisonParams,
+    "recipe": _AnyRecipe,
+    **_RECIPES,
     "quadrant": QuadrantFile,
     "encounter": EncounterFile,
+    "room": RoomFile,
+    "machine": MachineFile,
     "table": TableFile,
     "event": EventFile,
     "level": Level,
@@ -25,8 +36,4 @@ def json_schema(kind: str) -> dict[str, Any]:
     if kind not in SCHEMAS:
         raise RequestError("unknown-schema", f"There is no schema {quoted(kind)}. {did_you_mean(kind, SCHEMAS)}")
     schema = SCHEMAS[kind].model_json_schema()
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **schema,
-        "title": f"Undercroft {kind}",
-    }
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": f"Undercroft {kind}"}

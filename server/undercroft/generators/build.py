@@ -13,6 +13,7 @@ from undercroft.generators.plan import Plan
 from undercroft.generators.request import Force, Options
 from undercroft.library.event_schema import EventFile
 from undercroft.library.prefab import Prefab
+from undercroft.library.schema import CandidateFile, PrefabFile
 from undercroft.library.source import Source
 from undercroft.library.toml_lines import KeyPath
 
@@ -39,6 +40,11 @@ class Build(Generic[P]):
         palette = plan.palette
         self.canvas = Canvas(*plan.generator.size(plan), palette.earth, palette.wall, palette.passable)
 
+    def forced(self, folder: str) -> Source | None:
+        """The file that is forced in, if it is of that folder."""
+        ref = self.force.prefab if self.force else ""
+        return self.plan.library.sources[ref] if ref.startswith(f"{folder}/") else None
+
     def failure(self, code: str, message: str, fix: str, key: KeyPath = ()) -> ContentError:
         """The error for a level that cannot be made, laid at the recipe's door."""
         problem = self.plan.source.error(code, message, fix, key=key)
@@ -46,15 +52,16 @@ class Build(Generic[P]):
         return ContentError(code, f"{where}: {message} {fix}", [problem])
 
 
-def _forced_source(plan: Plan[P], ref: str) -> Source:
+def forced_source(plan: Plan[P], ref: str) -> Source:
     """It may be disabled, but not broken."""
     library = plan.library
-    known = [ref for ref in library.sources if ref.startswith(("quadrants/", "encounters/", "events/"))]
+    known = [ref for ref, source in library.sources.items() if source.folder in (*plan.generator.folders, "events")]
     if ref not in known:
-        raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
+        hint = f"A {plan.generator.name} has none of those." if ref in library.sources else did_you_mean(ref, known)
+        raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {hint}")
     source = library.sources[ref]
-    if isinstance(spec := source.parsed.model, EventFile):
-        problems = library.event_errors(source, spec)
+    if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):
+        problems = library.candidate_errors(source, spec)
     else:
         problems = list(source.parsed.problems) or library.errors_under(source, plan.palette)
     if problems:
@@ -63,10 +70,10 @@ def _forced_source(plan: Plan[P], ref: str) -> Source:
 
 
 def forced_prefab(plan: Plan[P], ref: str) -> Prefab:
-    return plan.compiled(_forced_source(plan, ref))
+    return plan.compiled(forced_source(plan, ref))
 
 
 def _forced_event(plan: Plan[P], ref: str) -> Event:
-    source = _forced_source(plan, ref)
+    source = forced_source(plan, ref)
     assert isinstance(source.parsed.model, EventFile)
     return Event(source, source.parsed.model, "forced")

@@ -14,10 +14,16 @@ from undercroft.library.schema import LegendEntry
 from undercroft.library.vary import is_shared
 
 
-def stamp(build: Build[Any], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose) -> list[Decision]:
-    """Returns the rolls that were made, if the level is being traced."""
+def stamp(
+    build: Build[Any], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose, *, over: bool = False
+) -> list[Decision]:
+    """Returns the rolls that were made, if the level is being traced. With `over`, its earth is left unpainted."""
     canvas, drawing, bits = build.canvas, prefab.drawing, prefab.drawing.bits
-    canvas.paint(pose.target, pose.array(drawing.tiles(roll.glyphs)))
+    tiles = pose.array(drawing.tiles(roll.glyphs))
+    if over:
+        canvas.paint_where(pose.target, tiles != build.palette.earth, tiles)
+    else:
+        canvas.paint(pose.target, tiles)
     canvas.placements.append(placement)
     build.caps.add(prefab)
     layers = roll.verdict.layers

@@ -1,8 +1,8 @@
 """What a generator offers. Everything else about making, tracing and checking levels is generic."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import ConfigDict, Field
 
@@ -29,6 +29,7 @@ class Slider(NamedTuple):
     """A pair for one that may slide from the first depth to the last; true or false for a switch."""
     most: float
     step: float = 1
+    least: float = 0
 
 
 class Handoff(Model):
@@ -52,6 +53,8 @@ class Params(RecipeFile):
     """A recipe with its generator's own keys."""
 
     model_config = ConfigDict(extra="forbid")
+    ROLES: ClassVar[Mapping[str, bool | None]] = {}
+    """The roles that it can do without, and whether each one's tile must be passable."""
 
     events_per_run: list[Percent] = Field(
         default=[], max_length=16, description="The percent of runs with no event, one, two and so on."
@@ -109,6 +112,8 @@ class Generator(Generic[P]):
     engine: int
     """Rises whenever the same library and seed would give another level."""
     params: type[P]
+    folders: tuple[str, ...]
+    """Those whose files it places."""
     size: Callable[["Plan[P]"], tuple[int, int]]
     steps: Callable[["Build[P]"], Iterator[Telling]]
     warnings: Callable[["Plan[P]"], Iterable[Problem]]

@@ -4,27 +4,30 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from undercroft.core.chance import Entrant
+from undercroft.core.chance import Entrant, key_of
+from undercroft.core.level import Tile
 from undercroft.core.memo import Memo
 from undercroft.core.problems import Problem
 from undercroft.core.trace import Rejection
 from undercroft.generators.generator import Generator, P
+from undercroft.library.chamber import Chamber
 from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide, span_text, within
 from undercroft.library.palette import Palette
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
-from undercroft.library.schema import EncounterFile, PrefabFile
+from undercroft.library.schema import CandidateFile, EncounterFile, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
 F = TypeVar("F", bound=Prefab)
+C = TypeVar("C")
 
 
-class Pool(NamedTuple, Generic[F]):
-    """The prefabs of one folder at one depth."""
+class Pool(NamedTuple, Generic[C]):
+    """The files of one folder at one depth."""
 
-    entrants: list[Entrant[F]]
+    entrants: list[Entrant[C]]
     """Those that may appear. A weight of 0 appears only when required."""
     excluded: list[Rejection]
 
@@ -60,6 +63,20 @@ class Plan(Generic[P]):
     def encounters(self, depth: int, flags: frozenset[str]) -> Pool[Encounter]:
         return self._pool("encounters", depth, flags)
 
+    def rooms(self, depth: int, flags: frozenset[str]) -> Pool[Chamber]:
+        return self._pool("rooms", depth, flags)
+
+    def candidates(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Source]:
+        """For a folder of files with no drawing."""
+        return self._pool(folder, depth, flags)
+
+    def tile_for(self, role: str) -> Tile | None:
+        """For one of the `ROLES`. None if the library has no tile that can play it."""
+        tile = self.palette.tiles.get(self.params.roles.get(role, role))
+        if tile is None or tile.id in self.palette.roles or tile.hidden != role.startswith("hidden"):
+            return None
+        return tile if self.params.ROLES[role] in (None, tile.passable) else None
+
     def usable(self, folder: str, kind: type[F], *, any_tags: bool = False) -> list[F]:
         """The prefabs that this recipe can use at some depth, with some flags."""
         sources = self.library.folder(folder).values()
@@ -74,7 +91,7 @@ class Plan(Generic[P]):
     def unusable(self, source: Source, *, any_tags: bool = False) -> Rejection | None:
         """Why this recipe never uses the prefab, if it does not."""
         spec = source.parsed.model
-        if source.ref in self.errors or not isinstance(spec, PrefabFile):
+        if source.ref in self.errors or not isinstance(spec, CandidateFile):
             return Rejection(source.id, "broken", self.errors[source.ref][0].message)
         if not spec.enabled:
             return Rejection(source.id, "disabled", "has `enabled = false`")
@@ -89,7 +106,8 @@ class Plan(Generic[P]):
 
     def may_place(self, source: Source) -> bool:
         """Whether it could be in a level of this recipe at some depth, drawn or required by name."""
-        return not self.unusable(source, any_tags=True) and self.params.takes(source)
+        placed = source.folder in self.generator.folders
+        return placed and not self.unusable(source, any_tags=True) and self.params.takes(source)
 
     def exclusion(
         self, source: Source, depth: int, flags: frozenset[str], *, any_tags: bool = False
@@ -97,7 +115,8 @@ class Plan(Generic[P]):
         """Why the prefab cannot appear at this depth with these flags, if it cannot."""
         if rejection := self.unusable(source, any_tags=any_tags):
             return rejection
-        spec = self.compiled(source).spec
+        spec = source.parsed.model
+        assert isinstance(spec, CandidateFile)
         if spec.depth and not within(spec.depth, depth):
             return Rejection(source.id, "depth", f"is for depth {span_text(spec.depth)}, and this is {depth}")
         if missing := [flag for flag in spec.when if flag not in flags]:
@@ -107,15 +126,15 @@ class Plan(Generic[P]):
         return None
 
     def _pool(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Any]:
-        def gather() -> Pool[Prefab]:
-            pool: Pool[Prefab] = Pool([], [])
+        def gather() -> Pool[Any]:
+            pool: Pool[Any] = Pool([], [])
             progress = self.progress(depth)
             for source in self.library.folder(folder).values():
                 if rejection := self.exclusion(source, depth, flags):
                     pool.excluded.append(rejection)
-                else:
-                    prefab = self._compiled[source]
-                    pool.entrants.append((prefab.race_key, slide(prefab.spec.weight, progress), prefab))
+                elif isinstance(spec := source.parsed.model, CandidateFile):
+                    candidate = self.compiled(source) if isinstance(spec, PrefabFile) else source
+                    pool.entrants.append((key_of(spec.key or source.id), slide(spec.weight, progress), candidate))
             return pool
 
         pool: Pool[Any] = self.derived.get((folder, depth, flags), gather)

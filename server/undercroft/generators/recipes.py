@@ -112,9 +112,14 @@ def _role_errors(library: Snapshot, source: Source, params: Params) -> list[Prob
     ]
     for role, tile in params.roles.items():
         key = ("roles", role)
-        if role not in (*Roles._fields, "door", "water", *manifest.tiles):
+        if role not in (*Roles._fields, "door", "water", *params.ROLES, *manifest.tiles):
             problems.append(
-                source.error("unknown-key", f"Unknown role `{role}`.", did_you_mean(role, Roles._fields), key=key)
+                source.error(
+                    "unknown-key",
+                    f"Unknown role `{role}`.",
+                    did_you_mean(role, [*Roles._fields, *params.ROLES]),
+                    key=key,
+                )
             )
         elif role not in Roles._fields and tile not in manifest.tiles:
             message = f"There is no tile '{tile}' for the role {role}."

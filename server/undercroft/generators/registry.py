@@ -2,7 +2,8 @@
 
 from typing import Any
 
+from undercroft.generators.dungeon import DUNGEON
 from undercroft.generators.garrison import GARRISON
 from undercroft.generators.generator import Generator
 
-GENERATORS: dict[str, Generator[Any]] = {generator.name: generator for generator in (GARRISON,)}
+GENERATORS: dict[str, Generator[Any]] = {generator.name: generator for generator in (GARRISON, DUNGEON)}

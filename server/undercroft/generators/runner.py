@@ -7,7 +7,7 @@ from typing import Any
 from undercroft.core.clock import Clock
 from undercroft.core.level import Level, Run
 from undercroft.core.problems import ContentError, counted
-from undercroft.generators.build import Build
+from undercroft.generators.build import Build, forced_source
 from undercroft.generators.events import announce_events, apply_events
 from undercroft.generators.plan import Plan
 from undercroft.generators.recipes import all_errors, course_of, plan_at, plan_for
@@ -51,6 +51,8 @@ def make(
     skipped = skipped_files(plan, strict=strict)
 
     build = Build(course_of(lead, seed), plan, depth, chosen, forced, tracing=trace)
+    if forced:
+        forced_source(plan, forced.prefab)
     clock = plan.params.clock or lead.params.clock
     # Alert that a player carries in is theirs, whichever recipe makes this depth.
     carried = lead.params.clock.carried if lead.params.clock else 0
@@ -83,6 +85,7 @@ def make(
         _sealed=canvas.sealed,
         _locks=canvas.locks,
         _sections=canvas.sections,
+        _overlays=canvas.overlays,
         _trace=steps if trace else None,
     )
     return level, build

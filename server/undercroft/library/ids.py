@@ -6,8 +6,9 @@ import unicodedata
 from undercroft.core.problems import RequestError, did_you_mean, quoted
 
 MANIFEST = "library"
-FOLDERS = ("recipes", "quadrants", "encounters", "tables", "events")
-KEYED_FOLDERS = ("quadrants", "encounters", "tables", "events")
+FOLDERS = ("recipes", "quadrants", "encounters", "tables", "events", "rooms", "machines")
+KEYED_FOLDERS = FOLDERS[1:]
+DRAWN_FOLDERS = ("quadrants", "encounters", "rooms")
 MAX_ID_LENGTH = 64
 ID_PATTERN = "^[a-z0-9][a-z0-9_-]*$"
 

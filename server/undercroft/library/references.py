@@ -9,7 +9,12 @@ from undercroft.library.toml_lines import KeyPath
 
 _ANY = object()
 _PLACES: dict[str, list[tuple[object, ...]]] = {
-    "tables": [("legend", _ANY, "table"), ("entries", _ANY, "table"), ("changes", _ANY, "table")],
+    "tables": [
+        ("legend", _ANY, "table"),
+        ("entries", _ANY, "table"),
+        ("changes", _ANY, "table"),
+        ("features", _ANY, "table"),
+    ],
     "recipes": [("handoff", _ANY, "recipe")],
     "encounters": [("require", _ANY, "encounter")],
 }

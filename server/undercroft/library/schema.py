@@ -224,6 +224,10 @@ class QuadrantFile(PrefabFile):
     rooms: list[RoomSpec] = Field(default=[], max_length=256)
 
 
+class RoomFile(PrefabFile):
+    """A room for dungeons, drawn with its way in at the bottom."""
+
+
 class EncounterFile(PrefabFile):
     """A small scene for a placeholder room, drawn with its way in at the bottom."""
 

@@ -7,14 +7,18 @@ from typing import Any
 
 from undercroft.core.memo import Memo
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
+from undercroft.library.chamber import Chamber
 from undercroft.library.encounter import Encounter
 from undercroft.library.event_schema import EventFile
 from undercroft.library.events import event_errors
 from undercroft.library.ids import MANIFEST, checked_ref
+from undercroft.library.machine_schema import MachineFile
+from undercroft.library.machines import machine_errors
 from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.schema import (
+    CandidateFile,
     EncounterFile,
     LibraryFile,
     PrefabFile,
@@ -169,7 +173,9 @@ class Snapshot:
             spec = source.parsed.model
             if isinstance(spec, QuadrantFile):
                 return Quadrant(source, spec, palette)
-            return Encounter(source, spec, palette) if isinstance(spec, EncounterFile) else None
+            if isinstance(spec, EncounterFile):
+                return Encounter(source, spec, palette)
+            return Chamber(source, spec, palette) if isinstance(spec, PrefabFile) else None
 
         prefab: Prefab | None = source.derived.get(palette.fingerprint, compile_it)
         return prefab
@@ -191,18 +197,23 @@ class Snapshot:
         found += [problem for source in tables.values() for problem in self._key_errors(source)]
         for source in self.sources.values():
             found += source.parsed.problems
-            if isinstance(spec := source.parsed.model, PrefabFile) and spec.enabled:
-                found += self.prefab_errors(source, spec)
-            elif isinstance(spec, EventFile) and spec.enabled:
-                found += self.event_errors(source, spec)
+            if isinstance(spec := source.parsed.model, CandidateFile) and spec.enabled:
+                found += self.candidate_errors(source, spec)
         by_ref: dict[str, list[Problem]] = {}
         for problem in found:
             by_ref.setdefault(problem.file.removesuffix(".toml"), []).append(problem)
         return by_ref
 
-    def event_errors(self, source: Source, spec: EventFile) -> list[Problem]:
-        found = event_errors(source, spec, self.manifest, self.folder("tables")) if self.manifest else ()
-        return [*found, *self._key_errors(source)]
+    def candidate_errors(self, source: Source, spec: CandidateFile) -> list[Problem]:
+        """Of a well-formed prefab, event or machine, enabled or not."""
+        if isinstance(spec, PrefabFile):
+            return self.prefab_errors(source, spec)
+        found: list[Problem] = []
+        if self.manifest and isinstance(spec, EventFile):
+            found += event_errors(source, spec, self.manifest, self.folder("tables"))
+        if self.manifest and isinstance(spec, MachineFile):
+            found += machine_errors(source, spec, self.manifest, self.folder("tables"))
+        return found + self._key_errors(source)
 
     def prefab_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
         found: list[Problem] = source.derived.get(self._setting, lambda: self._drawing_errors(source, spec))

@@ -17,7 +17,8 @@ from undercroft.core.problems import Problem, Severity
 from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import FORMAT
 from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
-from undercroft.library.schema import EncounterFile, File, LibraryFile, QuadrantFile, RecipeFile, TableFile
+from undercroft.library.machine_schema import MachineFile
+from undercroft.library.schema import EncounterFile, File, LibraryFile, QuadrantFile, RecipeFile, RoomFile, TableFile
 from undercroft.library.toml_lines import KeyPath, LineIndex
 from undercroft.library.validation import shape_faults
 
@@ -28,6 +29,8 @@ MODELS: dict[str, type[File]] = {
     "encounters": EncounterFile,
     "tables": TableFile,
     "events": EventFile,
+    "rooms": RoomFile,
+    "machines": MachineFile,
 }
 MAX_FILE_BYTES = 1 << 20
 _MAX_CELLS_LISTED = 400

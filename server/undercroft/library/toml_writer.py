@@ -8,8 +8,8 @@ from typing import Any
 
 from undercroft.core.problems import RequestError, quoted
 
-SECTIONS = ("tileset", "tiles", "things", "legend", "clock")
-SECTION_LISTS = ("vary", "rooms", "require", "fixtures", "handoff", "changes")
+SECTIONS = ("tileset", "tiles", "things", "legend", "clock", "lock", "accretion", "loops", "lakes")
+SECTION_LISTS = ("vary", "rooms", "require", "fixtures", "handoff", "changes", "features", "triggers")
 _LINE_WIDTH = 90
 _MAX_NESTING = 24
 _UNFIT_FOR_LITERAL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|[ \t]$", re.MULTILINE)

@@ -6,9 +6,9 @@ from typing import Any
 
 from undercroft.core.level import Level
 from undercroft.generators.build import Build
+from undercroft.generators.encounters.lots import rooms_of
 from undercroft.survey.bins import Bins
 from undercroft.survey.distributions import tidy
-from undercroft.survey.figures import rooms_of
 from undercroft.survey.scope import Example
 
 Piece = tuple[Hashable, int]
@@ -19,7 +19,7 @@ MEASURES = ("without_encounters", "with_encounters", "encounters_alone")
 def pieces_of(level: Level, build: Build[Any]) -> dict[str, list[Piece]]:
     """For each measure. In place, an encounter is known again only in the same room of the same quadrant."""
     cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in build.caps.placed}
-    hosts = {each.id: each.prefab for each in level._placements if not each.prefab.startswith("encounters/")}
+    hosts = {each.id: each.prefab for each in level._placements if each.prefab.startswith(("quadrants/", "rooms/"))}
     layout: list[Piece] = [(ref, cells[ref]) for ref in hosts.values()]
     tenants = [(site.id.partition("/"), tenant.encounter.ref) for site, tenant in rooms_of(level) if tenant]
     in_place: list[Piece] = [((hosts.get(host), room, ref), cells[ref]) for (host, _, room), ref in tenants]

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, get_args
 
 from undercroft.analysis.metrics import METRICS, PERCENTS, Terrain, number_in
 from undercroft.analysis.routes import routes_through
 from undercroft.core.level import Level
 from undercroft.generators.build import Build
-from undercroft.generators.encounters.lots import RoomRecord
+from undercroft.generators.encounters.lots import rooms_of
+from undercroft.library.ids import FOLDERS
 from undercroft.library.schema import EncounterFile
 from undercroft.library.snapshot import Snapshot
 
@@ -24,13 +25,16 @@ SECTIONS = {
     "category": "categories",
     "encounter": "encounters",
     "quadrant": "quadrants",
+    "room": "drawn_rooms",
+    "machine": "machines",
     "event": "events",
     "rooms": "rooms",
     "clock": "clock",
     "metric": "metrics",
 }
 """Each family, and its key in a survey."""
-_FAMILY_OF_FOLDER = {"encounters": "encounter", "quadrants": "quadrant", "events": "event"}
+_FAMILY_OF_FOLDER = {"encounters": "encounter", "quadrants": "quadrant", "rooms": "room", "machines": "machine"}
+_FAMILY_OF_FOLDER |= {"events": "event"}
 _ALWAYS = (
     *(f"rooms.{name}" for name in ("total", "wanted", "filled", "short", "usage")),
     *(f"clock.{name}" for name in ("dash_turns", "dash_alert", "things_alert")),
@@ -50,8 +54,8 @@ def extras_for(names: Collection[str]) -> frozenset[Extra]:
     return frozenset(extra for extra, own in NAMES_OF_EXTRA.items() if any(name in names for name in own))
 
 
-def known_names(library: Snapshot, extras: Collection[Extra] = EXTRAS) -> list[str]:
-    """Every figure that a level of this library can have."""
+def known_names(library: Snapshot, extras: Collection[Extra] = EXTRAS, folders: Collection[str] = FOLDERS) -> list[str]:
+    """Every figure that a level of this library can have, if it is made from those folders."""
     declared = library.require_manifest().things
     things = {*declared, *(name for source in library.sources.values() for name in _things_in(source.parsed.data))}
     models = (source.parsed.model for source in library.folder("encounters").values())
@@ -59,7 +63,12 @@ def known_names(library: Snapshot, extras: Collection[Extra] = EXTRAS) -> list[s
         *sorted({f"kind.{declared[name].kind if name in declared else 'unknown'}" for name in things}),
         *sorted(f"thing.{name}" for name in things),
         *sorted({f"category.{model.category}" for model in models if isinstance(model, EncounterFile)}),
-        *(f"{family}.{name}" for folder, family in _FAMILY_OF_FOLDER.items() for name in library.folder(folder)),
+        *(
+            f"{family}.{name}"
+            for folder, family in _FAMILY_OF_FOLDER.items()
+            if folder in folders
+            for name in library.folder(folder)
+        ),
         *_ALWAYS,
         *(name for extra, names in NAMES_OF_EXTRA.items() if extra in extras for name in names),
     ]
@@ -73,10 +82,6 @@ def _things_in(data: object) -> Iterator[str]:
         data = [value for key, value in data.items() if key != "props"]
     for each in data if isinstance(data, list) else ():
         yield from _things_in(each)
-
-
-def rooms_of(level: Level) -> list[RoomRecord]:
-    return cast("list[RoomRecord]", level._sections.get("rooms", []))
 
 
 def figures_of(level: Level, build: Build[Any], extras: Collection[Extra]) -> Figures:

@@ -8,11 +8,11 @@ from typing import Any
 from undercroft.core.level import Level
 from undercroft.generators.build import Build
 from undercroft.generators.caps import CAPS
+from undercroft.generators.encounters.lots import rooms_of
 from undercroft.generators.encounters.odds import Odds
 from undercroft.generators.encounters.required import candidates_for
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.distributions import tidy
-from undercroft.survey.figures import rooms_of
 from undercroft.survey.scope import Scope
 
 _STARVING_SHARE = 0.5
@@ -35,6 +35,7 @@ class Intent:
         self._hosts: Counter[str] = Counter()
         self._links: Counter[tuple[str, str, str]] = Counter()
         """By host prefab, room and link."""
+        self._setbacks: Counter[tuple[str, str]] = Counter()
 
     def add(self, level: Level, build: Build[Any], *, exact_reasons: bool) -> None:
         setting = level.depth, tuple(event.source.id for event in build.events)
@@ -48,6 +49,7 @@ class Intent:
                 host, _, room = site.id.partition("/")
                 if host in hosts:
                     self._links[hosts[host], room, tenant.approach.id] += 1
+        self._setbacks.update(build.ledger.setbacks)
         for miss in build.ledger.misses:
             self._misses[miss.encounter.id, miss.exact_reason() if exact_reasons else miss.reason] += 1
 
@@ -81,6 +83,14 @@ class Intent:
                 "capped": short and capped and won + required > 0,
             }
         return report
+
+    def setbacks(self, ref: str) -> dict[str, Any]:
+        """How often a machine was drawn and given up, and why."""
+        reasons = Counter({reason: n for (each, reason), n in sorted(self._setbacks.items()) if each == ref})
+        return {
+            "rejections": dict(reasons.most_common()),
+            "commonest_rejection": max(reasons, key=reasons.__getitem__, default=None),
+        }
 
     def unused(self, library: Snapshot) -> list[dict[str, Any]]:
         """Rooms that were never filled, and links of the others that were never opened; the most telling first."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from undercroft.core.geometry import Point
 from undercroft.core.level import Level
 from undercroft.core.problems import ContentError, RequestError
+from undercroft.generators.encounters.lots import rooms_of
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.bins import Bins, Density
 from undercroft.survey.distributions import Distributions
@@ -20,7 +21,6 @@ from undercroft.survey.figures import (
     figures_of,
     finest_bin,
     known_names,
-    rooms_of,
 )
 from undercroft.survey.intent import Intent
 from undercroft.survey.query import Query, unknown_name
@@ -31,7 +31,7 @@ from undercroft.survey.study import Study
 SURVEY_FORMAT = 1
 MAX_HEAT_MAPS = 8
 MAX_EXPECTATIONS = 32
-_PLACEABLE = ("thing.", "kind.", "encounter.", "category.")
+_PLACEABLE = ("thing.", "kind.", "encounter.", "category.", "machine.")
 
 
 class Brief(NamedTuple):
@@ -114,15 +114,15 @@ class Tally:
 
 
 def _places(level: Level, name: str) -> Iterator[Point]:
-    """The cell of each such thing, or the middle of each such encounter."""
+    """The cell of each such thing, or the middle of each such encounter or machine."""
     family, _, member = name.partition(".")
     if family in ("thing", "kind"):
         yield from (t.at for t in level._things if member == (t.species.id if family == "thing" else t.species.kind))
         return
-    for _, tenant in rooms_of(level):
-        if tenant and member == (tenant.encounter.id if family == "encounter" else tenant.encounter.spec.category):
-            x, y, width, height = tenant.rect
-            yield x + width // 2, y + height // 2
+    rects = [each.rect for each in level._placements if each.prefab == f"{family}s/{member}"]
+    if family == "category":
+        rects = [tenant.rect for _, tenant in rooms_of(level) if tenant and tenant.encounter.spec.category == member]
+    yield from ((x + width // 2, y + height // 2) for x, y, width, height in rects)
 
 
 class Survey(Study[Tally]):
@@ -151,11 +151,14 @@ class Survey(Study[Tally]):
     def result(self) -> dict[str, Any]:
         (library,), scope, brief, tally = self.libraries, self.scope, self._brief, self._tally
         sections: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS.values()}
-        for name, summary in tally.distributions.summaries(known_names(library, brief.extras)).items():
+        folders = {"events", *(folder for plan in scope.plans(library).values() for folder in plan.generator.folders)}
+        for name, summary in tally.distributions.summaries(known_names(library, brief.extras, folders)).items():
             family, _, member = name.partition(".")
             sections[SECTIONS[family]][member] = summary
         for name, intent in tally.intent.encounters(library, scope).items():
             sections["encounters"][name] = intent | sections["encounters"][name]
+        for name, summary in sections["machines"].items():
+            summary.update(tally.intent.setbacks(f"machines/{name}"))
         width, height = tally.size
         return {
             "format": SURVEY_FORMAT,

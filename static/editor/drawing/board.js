@@ -5,6 +5,7 @@ import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.j
 /** @typedef {import("./sheet.js").Sheet} Sheet */
 /** @typedef {{id: string, name: string, category: string, size: number[], fits: boolean, detail: string}} Fit */
 /** @typedef {{side: import("./sheet.js").Side, at: number, width: number, tunnel: Rect}} Suggestion */
+/** @typedef {{rect: Rect, links: (Omit<Suggestion, "tunnel"> & {id: string})[], tunnels: Rect[]}} SuggestedRoom */
 /**
  * @typedef {object} Inspection What the server says of the draft. It may be one edit behind.
  * @property {import("../../lib/types.js").Problem[]} problems
@@ -40,6 +41,8 @@ export class Board {
   inspection = { problems: [] };
   /** @type {Suggestion[] | null} */
   suggestions = null;
+  /** @type {SuggestedRoom[] | null} */
+  possibleRooms = null;
   /** @type {Suggestion | null} */
   suggested = null;
   /** @type {import("../../lib/types.js").Problem | null} The problem being pointed at. */

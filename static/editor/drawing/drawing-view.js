@@ -99,7 +99,9 @@ export class DrawingView {
       hover && inspection.problems.find(({ cells }) => cells.some((cell) => String(cell) === String(hover)));
     const [holding, rooms] = inspection.rooms_holding ?? [];
     const fits =
-      inspection.ways_in?.length && `${inspection.box?.slice(2).join("×")}, fits ${holding} of ${rooms} rooms.`;
+      inspection.ways_in?.length &&
+      rooms !== undefined &&
+      `${inspection.box?.slice(2).join("×")}, fits ${holding} of ${rooms} rooms.`;
     const trouble = fault
       ? `This ${link === null ? "room" : "link"} ${fault}.`
       : problem?.roll.length

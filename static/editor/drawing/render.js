@@ -101,6 +101,10 @@ function drawQuadrant(painter, board) {
       painter.fill([x - handle, y - handle, 2 * handle, 2 * handle], "#ffffff");
     }
   });
+  for (const [index, { rect, tunnels }] of (board.possibleRooms ?? []).entries()) {
+    for (const area of [rect, ...tunnels]) painter.outline(area, GOOD, { dashed: true });
+    painter.label(rect, String(index + 1), GOOD);
+  }
   for (const each of board.suggestions ?? []) {
     if (each === board.suggested) painter.fill(each.tunnel, GOOD, 0.7);
     painter.outline(each.tunnel, GOOD, { dashed: true });

@@ -4,6 +4,7 @@ import { button, counted, fill, h } from "../../lib/dom.js";
 import { lane } from "../../lib/lane.js";
 import { categoryColor } from "../../preview/overlays.js";
 import { Form } from "../form/form.js";
+import { RoomSuggester } from "./room-suggester.js";
 import { removeChosen, setLink } from "./room-tools.js";
 import { freeId } from "./sheet.js";
 
@@ -14,6 +15,7 @@ export class RoomsPanel {
   #rooms = h("div", { class: "chips" });
   #links = h("div", { class: "chips" });
   #suggestions = h("div", { class: "chips suggestions" });
+  #suggester;
   #fits = h("div", { class: "fits" });
   #fault = h("p", { class: "complaint" });
   /** @type {WeakMap<Element, string>} */
@@ -25,6 +27,7 @@ export class RoomsPanel {
    */
   constructor(board, context) {
     this.board = board;
+    this.#suggester = new RoomSuggester(board);
     const { $defs } = context.schema;
     this.form = new Form(board.draft, context, () => {
       if (board.room === null) return null;
@@ -52,6 +55,7 @@ export class RoomsPanel {
       "div",
       { class: "panel rooms" },
       this.#rooms,
+      this.#suggester.element,
       this.#links,
       this.#suggestions,
       this.#fault,

@@ -26,6 +26,8 @@ const ITEMS = {
   roles: "role",
   entrance: "tile",
   handoff: "handoff",
+  features: "feature",
+  triggers: "trigger",
 };
 /** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
 const LEADING = {
@@ -33,7 +35,23 @@ const LEADING = {
   Add: ["thing", "table", "count", "on", "near", "within"],
   "Undercroft event": ["name", "notes", "changes", "mix", "weight", "depth"],
   Swap: ["which", "thing", "table", "chance"],
-  "Undercroft recipe": [
+  "Undercroft machine": ["name", "notes", "site", "size", "features", "lock", "triggers", "weight", "depth"],
+  Feature: ["id", "thing", "table", "tile", "count", "share", "minimum", "apart", "on", "place"],
+  "Undercroft dungeon": [
+    "name",
+    "notes",
+    "depths",
+    "width",
+    "height",
+    "machines",
+    "accretion",
+    "loops",
+    "lakes",
+    "usage",
+    "mix",
+    "require",
+  ],
+  "Undercroft garrison": [
     "name",
     "notes",
     "depths",

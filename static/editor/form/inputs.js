@@ -125,7 +125,7 @@ function anyValue(text) {
  */
 function pairInput(schema, binding, label, required) {
   const isRange = schema.anyOf[0].type === "integer";
-  const usual = [schema.default ?? []].flat()[0];
+  const [usual, usualLast] = [schema.default ?? []].flat();
   const ends = [binding.get() ?? []].flat().map(String);
   /** @type {(index: number) => (text: string, group: unknown) => void} */
   const write = (index) => (text, group) => {
@@ -142,7 +142,7 @@ function pairInput(schema, binding, label, required) {
     textInput(ends[1], write(1), {
       ...props,
       "aria-label": `${label}, ${isRange ? "highest" : "at the last depth"}`,
-      placeholder: isRange ? "" : "same",
+      placeholder: !ends[0] && usualLast !== usual ? usualLast : isRange ? "" : "same",
       title: isRange ? undefined : "At the last depth",
     }),
   );

@@ -68,6 +68,7 @@ export function suggestions(path, vocabulary, forKey) {
         group: vocabulary.groups,
         tag: tags,
         tags,
+        holders: tags,
         when: flags,
         unless: flags,
       };

@@ -19,7 +19,7 @@ from undercroft.library.schema import EncounterFile
 from undercroft.library.snapshot import Snapshot, draft_source
 from undercroft.library.source import Source
 
-Kind = Literal["encounter", "quadrant"]
+Kind = Literal["encounter", "quadrant", "room"]
 Status = Literal["new", "replaces", "exists", "same", "failed"]
 
 

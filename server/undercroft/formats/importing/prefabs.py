@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from undercroft.core.geometry import Pose, Rect
+from undercroft.core.grid import box_of
 from undercroft.core.problems import ContentError, Problem
 from undercroft.formats.importing.areas import rooms_from
 from undercroft.formats.importing.guessing import Guess
@@ -76,8 +77,7 @@ class Converter:
         cells = self._layout.cells
         box = Rect(0, 0, cells.shape[1], cells.shape[0])
         if folder != "quadrants" and self._sketch.folder != folder and cells.any():
-            ys, xs = np.nonzero(cells)
-            box = Rect(int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
+            box = box_of(cells)
         return Pose(box, turns, False, (0, 0))
 
     def _entrances(self, cells: Cells) -> Iterator[tuple[int, int]]:

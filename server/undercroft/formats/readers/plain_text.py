@@ -59,6 +59,7 @@ def _map_lines(lines: Sequence[str], sketch: Sketch) -> range:
     if not blocks:
         raise FileFault("it holds words, and no lines that look like a map. If some are one, name them with --lines")
     largest = max(blocks, key=lambda block: sum(len(lines[n - 1]) for n in block))
+    largest = _without_padding(largest, lines)
     if len(blocks) > 1:
         listed = ", ".join(map(_span, blocks[:8]))
         sketch.warn(
@@ -68,9 +69,18 @@ def _map_lines(lines: Sequence[str], sketch: Sketch) -> range:
     return largest
 
 
+def _without_padding(block: range, lines: Sequence[str]) -> range:
+    """Blank lines at either end are rows only where every row is as long as they are."""
+    widths = {len(lines[n - 1]) for n in block}
+    drawn = [n for n in block if lines[n - 1].strip(" \t,;")]
+    return range(drawn[0], drawn[-1] + 1) if drawn and len(widths) > 1 else block
+
+
 def _is_prose(line: str) -> bool:
     for sign in _SEPARATORS:
-        if line.count(sign) > (f"{sign} " in line) and all(_CELL.fullmatch(cell.strip().strip('"')) for cell in line.split(sign)):
+        if line.count(sign) > (f"{sign} " in line) and all(
+            _CELL.fullmatch(cell.strip().strip('"')) for cell in line.split(sign)
+        ):
             return False
     start = line[:400]
     words = [

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from undercroft.core.geometry import Rect
+from undercroft.core.grid import box_of
 from undercroft.formats.readers import tiled_records as records
 from undercroft.formats.readers.decoding import checked
 from undercroft.formats.readers.limits import MAX_LAYERS, MAX_NESTING, Budget, FileFault, require_at_most
@@ -90,9 +91,8 @@ def _pieces(layer: records.Layer, tiled: records.Map, stored: Budget) -> Iterato
     for chunk in chunks:
         stored.take_cells(chunk.width, chunk.height)
         gids = gids_in(chunk, layer)
-        ys, xs = np.nonzero(gids & TILE_BITS)
-        if len(xs):
-            held = Rect(int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
+        if (gids & TILE_BITS).any():
+            held = box_of(gids & TILE_BITS)
             yield held.moved(chunk.x, chunk.y), gids[held.slices]
 
 

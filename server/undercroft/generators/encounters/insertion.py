@@ -20,6 +20,9 @@ def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Telling]
     canvas, approach, box = build.canvas, insertion.approach, insertion.pose.target
     yield insertion.tell_room
 
+    if booking.site.clears is not None:
+        canvas.paint_where(canvas.bounds, booking.site.clears, build.palette.earth)
+        canvas.add_walls(canvas.bounds)
     canvas.paint(approach.tunnel, build.palette.floor)
     yield insertion.tell_link
     yield insertion.tell_earth

@@ -28,3 +28,5 @@ class Ledger:
         self.wanted = 0
         """How many rooms were to be filled."""
         self.misses: list[Miss] = []
+        self.setbacks: list[tuple[str, str]] = []
+        """The ref of each machine or quest that was drawn and given up, and the commonest reason."""

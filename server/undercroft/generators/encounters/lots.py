@@ -1,10 +1,11 @@
 """The placeholder rooms of one level, and what each has been given."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Rect
+from undercroft.core.level import Level
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
 from undercroft.generators.encounters.sites import Approach, Site, fit, sites_holding
@@ -42,6 +43,10 @@ class RoomRecord(NamedTuple):
             "links": [{"id": approach.id, "rect": [*approach.tunnel]} for approach in site.approaches],
             "encounter": tenant.to_dict() if tenant else None,
         }
+
+
+def rooms_of(level: Level) -> list[RoomRecord]:
+    return cast("list[RoomRecord]", level._sections.get("rooms", []))
 
 
 class Booking(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from undercroft.core.chance import Chance
 from undercroft.core.problems import ContentError, RequestError, counted, did_you_mean, quoted
 from undercroft.core.trace import Decision, Rejection
-from undercroft.generators.build import Build, forced_prefab
+from undercroft.generators.build import Build
 from undercroft.generators.encounters.lots import Booking, Lots
 from undercroft.generators.encounters.matching import cap_slots, crowded, match, rooms_of
 from undercroft.generators.encounters.params import Requirement
@@ -56,7 +56,8 @@ def candidates_for(
 
 
 def forced_encounter(build: Build[Any]) -> Encounter | None:
-    prefab = forced_prefab(build.plan, build.force.prefab) if build.force and not build.force.is_event else None
+    source = build.forced("encounters")
+    prefab = source and build.plan.compiled(source)
     return prefab if isinstance(prefab, Encounter) else None
 
 
@@ -124,7 +125,7 @@ def _forced_sites(build: Build[Any], lots: Lots, encounter: Encounter, holding: 
     assert build.force is not None
     room, link = build.force.room, build.force.link
     if room:
-        room = room if "/" in room else f"sw/{room}"
+        room = room if any(site.id == room for site in lots.sites) or "/" in room else f"sw/{room}"
         site = next((site for site in lots.sites if site.id == room), None)
         if site is None:
             hint = did_you_mean(room, [site.id for site in lots.sites])

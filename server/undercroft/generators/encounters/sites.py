@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from undercroft.core.chance import key_of
 from undercroft.core.geometry import SIDES, Point, Pose, Rect, Side
+from undercroft.core.grid import Mask
 from undercroft.core.trace import Rejection
 from undercroft.library.encounter import Encounter
 from undercroft.library.fields import span_text, within
@@ -13,6 +14,7 @@ from undercroft.library.rooms import Room
 
 _REASONS = ("too-small", "link-width", "no-way-in")
 """From the furthest from fitting to the nearest."""
+_IN_PLACE = Pose(Rect(0, 0, 1, 1), 0, False, (0, 0))
 
 
 class Approach:
@@ -32,9 +34,11 @@ class Approach:
 
 
 class Site:
-    __slots__ = ("approaches", "id", "key", "rect", "span", "tags")
+    __slots__ = ("approaches", "clears", "id", "key", "rect", "span", "tags")
 
-    def __init__(self, site_id: str, room: Room, pose: Pose) -> None:
+    def __init__(self, site_id: str, room: Room, pose: Pose = _IN_PLACE, clears: Mask | None = None) -> None:
+        """`clears` are cells of the level that go back to earth if the room is used."""
+        self.clears = clears
         self.id, self.key, self.tags = site_id, key_of(site_id), room.tags
         self.rect = pose.rect(room.rect)
         self.approaches = [

@@ -60,6 +60,7 @@ GARRISON = Generator(
     name="garrison",
     engine=1,
     params=GarrisonParams,
+    folders=("quadrants", "encounters"),
     size=lambda plan: (2 * plan.params.size, 2 * plan.params.size),
     steps=_steps,
     warnings=garrison_warnings,

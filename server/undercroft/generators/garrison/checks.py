@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from undercroft.core.problems import Problem, did_you_mean
+from undercroft.generators.encounters.checks import absence_warning, mix_warnings, run_cap_warnings
 from undercroft.generators.encounters.matching import cap_slots, crowded
 from undercroft.generators.encounters.required import candidates_for
 from undercroft.generators.encounters.sites import needs_text
@@ -11,7 +12,6 @@ from undercroft.generators.garrison.capacity import allowance, find_failing_garr
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
-from undercroft.library.fields import within
 from undercroft.library.quadrant import Quadrant
 
 _MAX_FLAG_SETS = 64
@@ -26,8 +26,8 @@ def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
                 if (problem.code, problem.key) not in seen:
                     seen.add((problem.code, problem.key))
                     yield problem
-    yield from _run_caps(plan)
-    yield from _mix(plan)
+    yield from run_cap_warnings(plan)
+    yield from mix_warnings(plan)
     for index, fixture in enumerate(plan.params.fixtures):
         if fixture.thing not in plan.palette.manifest.things:
             fix = did_you_mean(fixture.thing, plan.palette.manifest.things, "Declare it in library.toml.")
@@ -68,15 +68,12 @@ def _at_depth(plan: Plan[GarrisonParams], depth: int, flags: frozenset[str], see
     needs, labels = [], []
     for index, requirement in enumerate(params.require):
         if requirement.chance > 0 and requirement.applies(depth, flags):
-            candidates, excluded = candidates_for(plan, requirement, depth, flags)
+            candidates = candidates_for(plan, requirement, depth, flags)[0]
             if candidates:
                 needs.append(tuple(candidates))
                 labels.append((index, requirement.label))
                 continue
-            why = "; ".join(f"'{r.id}': {r.detail.rstrip('.')}" for r in excluded[:3]) or "nothing has that tag"
-            message = f"{where}, the required encounter, {requirement.label}, cannot appear ({why})."
-            fix = "Change the encounter, or give the requirement a `depth`, `when` or `unless`."
-            yield warning("unmet-requirement", message, fix, key=("require", index))
+            yield absence_warning(plan, index, depth, flags, where)
     if not needs or (case := (tuple(quadrants), tuple(needs))) in seen:
         return
     seen.add(case)
@@ -108,33 +105,3 @@ def _fewest_walls(quadrants: Sequence[Quadrant]) -> int:
         for q in quadrants
     )
     return sum((spare + spare[:1] * 3)[:4])
-
-
-def _run_caps(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
-    encounters = plan.usable("encounters", Encounter, any_tags=True)
-    for index, requirement in enumerate(plan.params.require):
-        named = [e for e in encounters if e.id == requirement.encounter or requirement.tag in e.spec.tags]
-        if not named or not requirement.chance or not all(each.spec.max_per_run for each in named):
-            continue
-        asked = sum(
-            other.label == requirement.label and other.chance > 0 and within(other.depth, depth)
-            for other in plan.params.require
-            for depth in range(1, plan.params.depths + 1)
-        )
-        if requirement.tag:
-            message = f"Every encounter tagged '{requirement.tag}' has a `max_per_run`, so a level may find none."
-        elif asked > named[0].spec.max_per_run:
-            message = f"A run may require '{named[0].id}' {asked} times, past its `max_per_run`."
-        else:
-            continue
-        fix = "Lift that cap, or require it by name at no more depths than the cap allows."
-        yield plan.source.warning("unmet-requirement", message, fix, key=("require", index))
-
-
-def _mix(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
-    categories = {encounter.spec.category for encounter in plan.usable("encounters", Encounter)}
-    for name, weight in (plan.params.mix or {}).items():
-        if categories and any(weight) and name not in categories:
-            fix = did_you_mean(name, categories - set(plan.params.mix or ()), "Draw one, or drop the category.")
-            message = f"No encounter is of the category '{name}', so the others take its share."
-            yield plan.source.warning("empty-category", message, fix, key=("mix", name))

@@ -7,7 +7,8 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from undercroft.analysis.inspection import inspect_file, suggest_links
+from undercroft.analysis.inspection import inspect_file, suggest_links, suggest_rooms
+from undercroft.analysis.machines import trial
 from undercroft.formats.picture import difference_picture, png
 from undercroft.library.snapshot import draft_source
 from undercroft.store.merging import merged_text, with_exact_integers
@@ -22,6 +23,14 @@ class Draft(Body):
     draft: dict[str, Any] | str = Field(description="The file's data, or its TOML text.")
     room: int | None = Field(default=None, description="The index of one of a quadrant's rooms.")
     link: int | None = Field(default=None, description="The index of one of that room's links.")
+
+
+class Trial(Body):
+    ref: str = Field(examples=["machines/reliquary"])
+    draft: dict[str, Any] | str
+    recipe: str
+    depth: int = 1
+    levels: int = Field(default=25, ge=1, le=200)
 
 
 class Conversion(Body):
@@ -49,6 +58,20 @@ def list_valid_links(workspace: TheWorkspace, body: Draft) -> Response:
     """The valid links that a quadrant's `room` could have and has not."""
     library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
     return listing(suggest_links(library, library.source(body.ref), body.room))
+
+
+@router.post("/rooms")
+def list_possible_rooms(workspace: TheWorkspace, body: Draft) -> Response:
+    """The placeholder rooms, with links, for which a quadrant has earth to spare."""
+    library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
+    return listing(suggest_rooms(library, library.source(body.ref)))
+
+
+@router.post("/trial")
+def try_draft(workspace: TheWorkspace, body: Trial) -> Response:
+    """In how many levels a machine can be `built`, and its `failures`, the commonest first."""
+    library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
+    return json_response(trial(library, body.recipe, body.ref, body.depth, range(1, body.levels + 1)))
 
 
 @router.post("/convert")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field, StrictInt, StrictStr
 
-from undercroft.analysis.explain import explain_absence, explain_cell
+from undercroft.analysis.explain import explain_absence, explain_cell, explain_machine
 from undercroft.analysis.routes import route_figures
 from undercroft.core.level import close_up
 from undercroft.core.problems import ContentError, RequestError
@@ -43,6 +43,7 @@ class ExplainRequest(LevelRequest):
     seed: StrictStr | StrictInt
     cell: tuple[StrictInt, StrictInt] | None = Field(default=None, description="Why is this here?")
     encounter: str | None = Field(default=None, description="Why is it not here?")
+    machine: str | None = Field(default=None, description="The same for a machine.")
 
 
 async def _query(
@@ -122,11 +123,13 @@ def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
 
 @router.post("/explain")
 def post_explanation(workspace: TheWorkspace, request: ExplainRequest) -> Response:
-    """Why a `cell` of a level is as it is, or why an `encounter` is not in it."""
-    if (request.cell is None) == (request.encounter is None):
-        raise RequestError("bad-request", "Give either `cell` or `encounter`.")
+    """Why a `cell` of a level is as it is, or why an `encounter` or a `machine` is not in it."""
+    if [request.cell, request.encounter, request.machine].count(None) != 2:
+        raise RequestError("bad-request", "Give either `cell` or `encounter`, or else `machine`.")
     library = request.snapshot(workspace)
-    level = request.generate(library, trace=True).to_dict()
+    level = request.generate(library, trace=True)
     if request.cell is not None:
-        return json_response(explain_cell(library, level, request.cell))
+        return json_response(explain_cell(library, level.to_dict(), request.cell))
+    if request.machine is not None:
+        return json_response(explain_machine(library, level.to_dict(), f"machines/{request.machine}"))
     return json_response(explain_absence(library, level, request.encounter or ""))

@@ -1,0 +1,93 @@
+"""Chokepoints: open cells that every way from the start to some others must pass."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from undercroft.core.bitgrid import BitGrid, places_in, shifted
+from undercroft.core.canvas import Canvas
+from undercroft.core.trace import Overlay
+
+
+def chokepoints(bits: BitGrid, opened: int, start: int) -> dict[int, int]:
+    """From the number of each such cell's bit to how many cells it closes off.
+
+    Only a cell that parts its own neighbours can be one. So each region of other cells is a single node, and
+    Tarjan's search for cut vertices has a tenth of the work.
+
+    >>> grid = BitGrid(4, 2)
+    >>> chokepoints(grid, grid.of([(0, 0), (1, 0), (2, 0), (3, 0), (2, 1), (3, 1)]), grid.bit(0, 0))
+    {1: 4, 2: 3}
+    """
+    stride = bits.stride
+    narrow = _parting(opened, stride) | start
+    ways: dict[int, list[int]] = {place: [] for place in places_in(narrow)}
+    for step in (1, stride):
+        for place in places_in(narrow & narrow >> step):
+            ways[place].append(place + step)
+            ways[place + step].append(place)
+    weights = {}
+    for number, region in enumerate(bits.regions(opened & ~narrow), 1):
+        weights[-number], ways[-number] = region.bit_count(), []
+        rim = bits.beside(region) & narrow
+        while rim:
+            place = rim.bit_length() - 1
+            rim ^= 1 << place
+            ways[-number].append(place)
+            ways[place].append(-number)
+    return _cut_sizes(ways, weights, start.bit_length() - 1)
+
+
+def _parting(cells: int, stride: int) -> int:
+    """Those whose open neighbours form two or more arcs round them."""
+    offsets = (-stride, 1 - stride, 1, stride + 1, stride, stride - 1, -1, -stride - 1)
+    near = [shifted(cells, -offset) for offset in offsets]
+    a, b, c, d = (near[k] & ~(near[k + 1] & near[(k + 2) % 8]) for k in (0, 2, 4, 6))
+    return cells & (a & b | c & d | (a | b) & (c | d))
+
+
+def _cut_sizes(ways: dict[int, list[int]], weights: dict[int, int], node: int) -> dict[int, int]:
+    """Regions have negative numbers. A node's `order` is how many cells were seen before it."""
+    order, seen, low = {node: 0}, 1, 0
+    onward: Iterator[int] = iter(ways[node])
+    stack: list[tuple[int, int, Iterator[int]]] = []
+    sizes: dict[int, int] = {}
+    while True:
+        for other in onward:
+            if other not in order:
+                stack.append((node, low, onward))
+                node, onward = other, iter(ways[other])
+                order[node] = low = seen
+                seen += weights.get(node, 1)
+                break
+            low = min(low, order[other])
+        else:
+            if not stack:
+                return dict(sorted(sizes.items()))
+            child, child_low = node, low
+            node, low, onward = stack.pop()
+            if child_low < order[node]:
+                low = min(low, child_low)
+            elif stack and node >= 0:
+                sizes[node] = sizes.get(node, 0) + seen - order[child]
+
+
+def chokepoint_overlay(bits: BitGrid, sizes: dict[int, int]) -> Overlay:
+    cells = [(place % bits.stride, place // bits.stride) for place in sizes]
+    return Overlay("chokepoints", cells, list(sizes.values()))
+
+
+class FinalChokepoints:
+    """Those of the finished level, worked out only if it is written down."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+
+    @cached_property
+    def _overlay(self) -> Overlay:
+        canvas = self._canvas
+        bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+        return chokepoint_overlay(bits, chokepoints(bits, bits.pack(canvas.passable()), bits.bit(*canvas.start)))
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._overlay.to_dict()

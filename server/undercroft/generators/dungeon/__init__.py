@@ -1,0 +1,54 @@
+"""Dungeons: rooms joined one by one, then loops, lakes, machines and encounters. The method is Brogue's."""
+
+from collections.abc import Iterator
+
+from undercroft.core.bitgrid import BitGrid
+from undercroft.core.chokepoints import FinalChokepoints, chokepoint_overlay, chokepoints
+from undercroft.core.problems import counted
+from undercroft.core.trace import Step, Telling
+from undercroft.generators.build import Build
+from undercroft.generators.dungeon.accretion import Accreter
+from undercroft.generators.dungeon.checks import dungeon_warnings
+from undercroft.generators.dungeon.drawn import Plots
+from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.dungeon.lakes import flood_lakes
+from undercroft.generators.dungeon.loops import hide_doors, open_loops, set_stairs
+from undercroft.generators.dungeon.machines import Workshop
+from undercroft.generators.dungeon.params import DungeonParams
+from undercroft.generators.dungeon.vacancies import find_sites
+from undercroft.generators.encounters.placing import place_encounters
+from undercroft.generators.encounters.required import needs_of
+from undercroft.generators.generator import Generator
+
+
+def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
+    bits, canvas = BitGrid(build.params.width, build.params.height), build.canvas
+    ground = Ground(bits, build.palette)
+    needs, need_rolls = needs_of(build)
+    plots = Plots(build, ground, needs)
+    accreter = Accreter(build, ground, plots)
+    yield from accreter.steps()
+    yield open_loops(build, ground)
+    yield from flood_lakes(build, ground)
+    yield set_stairs(build, ground, plots)
+    yield hide_doors(build, ground)
+
+    sizes = chokepoints(bits, ground.open, bits.bit(*canvas.start))
+    label = f"{counted(len(sizes), 'chokepoint')} close off parts of the level"
+    yield lambda: Step("chokepoints", label, (), [chokepoint_overlay(bits, sizes)])
+
+    workshop = Workshop(build, ground, sizes)
+    yield from workshop.steps()
+    yield from place_encounters(build, [*plots.sites, *find_sites(workshop.ground, accreter.rooms)], needs, need_rolls)
+    canvas.overlays.append(FinalChokepoints(canvas))
+
+
+DUNGEON = Generator(
+    name="dungeon",
+    engine=1,
+    params=DungeonParams,
+    folders=("rooms", "machines", "encounters"),
+    size=lambda plan: (plan.params.width, plan.params.height),
+    steps=_steps,
+    warnings=dungeon_warnings,
+)

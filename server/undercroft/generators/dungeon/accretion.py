@@ -1,0 +1,142 @@
+"""Starts with one room, and joins each next one as tightly as it fits."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from undercroft.core.bitgrid import shifted
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.geometry import SIDES, Side
+from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.generators.build import Build
+from undercroft.generators.dungeon.drawn import DrawnRooms, Plots
+from undercroft.generators.dungeon.fitting import Doorstep, Joint, edges, tightest
+from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.dungeon.params import DungeonParams
+from undercroft.generators.dungeon.shapes import Shape, Shaper
+from undercroft.library.chamber import Chamber
+from undercroft.library.fields import slide
+
+_NOUNS = {"rectangles": "room of rectangles", "clump": "clump of discs"}
+_PLOTS_ONE_BY_ONE = 4
+"""For this many attempts, one plot is set aside at a time, so that they do not all lie round the first room."""
+
+
+class Joined(NamedTuple):
+    name: str
+    cells: int
+    """With its hallway."""
+    doorway: int
+    side: Side
+    hallway: int
+
+
+def open_doorway(build: Build[DungeonParams], ground: Ground, cell: int, chance: Chance) -> None:
+    door = build.plan.tile_for("door") if chance.comes_up(build.params.accretion.doors, "door") else None
+    ground.lay(cell, door or ground.floor_tile)
+    ground.doorways |= cell
+
+
+class Accreter:
+    def __init__(self, build: Build[DungeonParams], ground: Ground, plots: Plots) -> None:
+        self._build, self._ground, self._plots = build, ground, plots
+        self._params = params = build.params.accretion
+        self._shaper, self._drawn = Shaper(ground.bits, params), DrawnRooms(build, ground)
+        self._shapes = [(key_of(name), slide(weight, build.progress), name) for name, weight in params.shapes]
+        self._missed: list[Rejection] = []
+        self.rooms: list[Joined] = []
+
+    def steps(self) -> Iterator[Telling]:
+        build = self._build
+        yield self._first(build.chance.about("room", 0))
+        if source := build.forced("rooms"):
+            room = build.plan.compiled(source)
+            assert isinstance(room, Chamber)
+            if not (joined := self._drawn.join(room, "forced", build.chance.about("force"))):
+                message = f"The forced room, '{room.id}', cannot be joined: it {self._drawn.rejected[-1].detail}."
+                raise build.failure("does-not-fit", message, "Shrink it, or open its bottom row.")
+            yield self._finish_drawn("forced", room, *joined, build.chance.about("force"))
+        for attempt in range(1, self._params.attempts + 2):
+            chance = build.chance.about("room", attempt)
+            is_past_last = attempt > self._params.attempts
+            for site in self._plots.set_aside(chance, all_at_once=is_past_last or attempt > _PLOTS_ONE_BY_ONE):
+                label = f"Earth is set aside for the required '{self._plots.sites[site].id}'"
+                yield partial(Step, "plot", label, (), [Overlay("room", [site.rect])])
+            if not is_past_last and (telling := self._attempt(f"room-{attempt}", chance)):
+                yield telling
+        pool = build.plan.rooms(build.depth, build.flags)
+        decisions = [
+            Decision("room shape", None, "", self._missed),
+            Decision("drawn", None, "", pool.excluded + self._drawn.rejected),
+        ]
+        label = f"{self._params.attempts - len(self._missed)} of {self._params.attempts} rooms found a place"
+        yield partial(Step, "accreted", label, [each for each in decisions if each.rejected])
+
+    def _first(self, chance: Chance) -> Telling:
+        ground, bits = self._ground, self._ground.bits
+        name = next((name for name in chance.race(self._shapes) if name != "drawn"), "rectangles")
+        cells, width, height = self._shaper.make(name, chance)
+        spare = bits.width - width, bits.height - height
+        x, y = (
+            chance.between((max(1, each // 3), max(1, each * 2 // 3)), axis)
+            for axis, each in zip("xy", spare, strict=True)
+        )
+        ground.lay(cells << y * bits.stride + x, ground.floor_tile)
+        ground.paint(self._build.canvas)
+        return partial(Step, "accrete", f"The dungeon starts with a {_NOUNS.get(name, name)}")
+
+    def _attempt(self, room_name: str, chance: Chance) -> Telling | None:
+        build, ground = self._build, self._ground
+        name = "rectangles"
+        for each in chance.race(self._shapes):
+            if each != "drawn":
+                name = each
+                break
+            if drawn := self._drawn.join_one(room_name, chance):
+                return self._finish_drawn(room_name, *drawn, chance)
+        shape = self._shaper.make(name, chance)
+        has_hallway = chance.comes_up(slide(self._params.hallways, build.progress), "hallway")
+        for cells, doorsteps, hallway in self._ways(shape, chance, has_hallway=has_hallway):
+            if joint := tightest(ground, cells, doorsteps, chance):
+                ground.lay(cells << joint.shift, ground.floor_tile)
+                open_doorway(build, ground, joint.doorway, chance)
+                ground.paint(build.canvas)
+                self.rooms.append(Joined(room_name, cells << joint.shift, joint.doorway, joint.side, hallway))
+                label = f"A {_NOUNS.get(name, name)} is joined by a {'hallway' if hallway else 'doorway'}"
+                return partial(self._tell, label, name, joint, (), None)
+        self._missed.append(Rejection(room_name, "no-room", f"a {name} of {shape.width}×{shape.height} fits nowhere"))
+        return None
+
+    def _ways(self, shape: Shape, chance: Chance, *, has_hallway: bool) -> Iterator[tuple[int, list[Doorstep], int]]:
+        """Its cells, where a doorway could be, and the length of its hallway."""
+        bits = self._ground.bits
+        rims = edges(self._ground, *shape)
+        if not has_hallway:
+            yield shape.cells, [Doorstep(chance.one_of(rim, side), side) for side, rim in rims.items()], 0
+            return
+        first, longest = chance.below(4, "side"), chance.between(self._params.hallway_length, "length")
+        for side in SIDES[first:] + SIDES[:first]:
+            is_upright = side in ("north", "south")
+            length, step = (longest + 1) // 2 if is_upright else longest, bits.step(side)
+            if (shape.height + length > bits.height - 2) if is_upright else (shape.width + length > bits.width - 2):
+                continue
+            margin = max(-step, 0) * length
+            cells, tip = shape.cells << margin, chance.one_of(rims[side], side) << margin
+            for _ in range(length):
+                tip = shifted(tip, step)
+                cells |= tip
+            yield cells, [Doorstep(tip, side)], length
+
+    def _finish_drawn(self, name: str, room: Chamber, joint: Joint, rolls: list[Decision], chance: Chance) -> Telling:
+        open_doorway(self._build, self._ground, joint.doorway, chance)
+        self._ground.paint(self._build.canvas)
+        return partial(self._tell, f"The drawn room {room.name} is joined", room.id, joint, rolls, name)
+
+    def _tell(self, label: str, shape: str, joint: Joint, rolls: Sequence[Decision], placement: str | None) -> Step:
+        at = self._ground.bits.point(joint.doorway)
+        weights = ", ".join(f"{name} {weight:.3g}" for _, weight, name in self._shapes)
+        decisions = [
+            Decision("room shape", shape, f"by weight: {weights}"),
+            Decision("doorway", f"{at[0]},{at[1]}", f"the tightest of a few among {joint.places} places", (), at),
+        ]
+        return Step("accrete", label, [*decisions, *rolls], [Overlay("spot", [at])], placement)

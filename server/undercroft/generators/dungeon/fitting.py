@@ -1,0 +1,80 @@
+"""Where a shape can join the dungeon. Every place on the map is tested at once, with a shift for each row of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from undercroft.core.bitgrid import shifted
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import SIDES, Side
+from undercroft.generators.dungeon.ground import Ground
+
+_PLACES_COMPARED = 5
+
+
+class Doorstep(NamedTuple):
+    """A cell on a shape's edge, and the side on which its doorway would lie."""
+
+    cell: int
+    side: Side
+    lanes: int = 1
+    """The doorway's width, going on east or south from the cell."""
+
+
+class Joint(NamedTuple):
+    shift: int
+    doorway: int
+    side: Side
+    places: int
+    """How many there were to choose from."""
+
+
+def tightest(ground: Ground, cells: int, doorsteps: Sequence[Doorstep], chance: Chance) -> Joint | None:
+    """Of a few places where it fits, the one in which most of its wall is a wall already."""
+    bits = ground.bits
+    taken = bits.around(ground.carved) | bits.everything & ~ground.inner
+    origins = _origins(cells, bits.everything & ~taken)
+    options = []
+    for cell, side, lanes in doorsteps if origins else ():
+        across = 1 if side in ("north", "south") else bits.stride
+        # The wall must have an open cell before it and nothing else beside it.
+        walls = shifted(ground.plain, -bits.step(side)) & ~(
+            ground.carved | ground.carved << across | ground.carved >> across
+        )
+        first = cell.bit_length() - 1 + bits.step(side)
+        found = origins
+        for lane in range(lanes):
+            found &= shifted(walls, -first - lane * across)
+        if found:
+            options.append((found, [first + lane * across for lane in range(lanes)], side))
+    if not options:
+        return None
+    best = (-1, 0, 0)
+    turn = chance.below(len(options), "doorstep")
+    for number in range(_PLACES_COMPARED):
+        option = (turn + number) % len(options)
+        shift = chance.one_of(options[option][0], number).bit_length() - 1
+        best = max(best, ((bits.around(cells << shift) & taken).bit_count(), shift, option))
+    _, shift, option = best
+    doorway = sum(1 << shift + place for place in options[option][1])
+    return Joint(shift, doorway, options[option][2], sum(each[0].bit_count() for each in options))
+
+
+def _origins(cells: int, free: int) -> int:
+    runs = [0, free]
+    origins, starts, ends = -1, cells & ~(cells << 1), cells & ~(cells >> 1)
+    while starts and origins:
+        start, end = starts.bit_length() - 1, ends.bit_length() - 1
+        while len(runs) <= end - start + 1:
+            runs.append(runs[-1] & runs[-1] >> 1)
+        origins &= runs[end - start + 1] >> start
+        starts ^= 1 << start
+        ends ^= 1 << end
+    return origins
+
+
+def edges(ground: Ground, cells: int, width: int, height: int) -> dict[Side, int]:
+    """The cells in a shape's outermost rows and columns."""
+    bits = ground.bits
+    row, column = (1 << width) - 1, bits.everything & ~(bits.everything << 1)
+    lines = row, column << width - 1, row << (height - 1) * bits.stride, column
+    return {side: cells & line for side, line in zip(SIDES, lines, strict=True)}

@@ -1,0 +1,72 @@
+"""A dungeon in the making, as sets of cells. A copy is cheap, so a machine is tried on one and rolled back for free."""
+
+from copy import copy
+
+from undercroft.core.bitgrid import BitGrid
+from undercroft.core.canvas import Canvas
+from undercroft.core.geometry import Rect
+from undercroft.core.level import Tile
+from undercroft.library.palette import Palette
+
+
+class Ground:
+    def __init__(self, bits: BitGrid, palette: Palette) -> None:
+        self.bits = bits
+        self.floor_tile, self.wall_tile = (palette.tiles[each] for each in (palette.roles.floor, palette.roles.wall))
+        self.inner = bits.rect(Rect(1, 1, bits.width - 2, bits.height - 2))
+        self.carved = 0
+        """All that is not earth or plain wall, and what is set aside for required encounters."""
+        self.open = 0
+        """Passable cells, less those parts of drawn rooms that a roll, a lock or a secret may close."""
+        self.hidden = self.clear = self.doorways = 0
+        self.claimed = 0
+        """Cells of a drawn room, a machine or the stairs, which later steps leave as they are."""
+        self.kept = 0
+        """Open cells that must stay open."""
+        self.tiles: dict[str, int] = {}
+        self._walled = 0
+        self._unpainted: list[tuple[int, Tile]] = []
+
+    @property
+    def plain(self) -> int:
+        return self.open & ~self.hidden
+
+    @property
+    def floor(self) -> int:
+        return self.tiles.get(self.floor_tile.id, 0)
+
+    def copy(self) -> "Ground":
+        other = copy(self)
+        other.tiles, other._unpainted = self.tiles.copy(), self._unpainted.copy()
+        return other
+
+    def lay(self, cells: int, tile: Tile) -> None:
+        """Earth around them becomes wall."""
+        if not cells:
+            return
+        others = ~cells
+        if cells & self.carved:
+            self.tiles = {name: each & others for name, each in self.tiles.items()}
+        self.tiles[tile.id] = self.tiles.get(tile.id, 0) | cells
+        self.open = self.open | cells if tile.passable else self.open & others
+        self.hidden = self.hidden | cells if tile.hidden else self.hidden & others
+        self.clear = self.clear | cells if tile.transparent else self.clear & others
+        self.carved |= cells
+        self.wall_in(cells)
+        self._unpainted.append((cells, tile))
+
+    def wall_in(self, cells: int) -> None:
+        if walls := self.bits.around(cells) & ~(self.carved | self._walled):
+            self._walled |= walls
+            self._unpainted.append((walls, self.wall_tile))
+
+    def paint(self, canvas: Canvas) -> None:
+        for cells, tile in self._unpainted:
+            canvas.paint_where(canvas.bounds, self.bits.unpack(cells), ord(tile.glyph))
+        self._unpainted = []
+
+    def between_walls(self, cells: int) -> int:
+        """Those with open cells on two opposite sides, and nothing carved on the other two."""
+        stride, opened, solid = self.bits.stride, self.open, ~self.carved
+        across = opened << 1 & opened >> 1 & solid << stride & solid >> stride
+        return cells & (across | opened << stride & opened >> stride & solid << 1 & solid >> 1)

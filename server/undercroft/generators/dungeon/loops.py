@@ -1,0 +1,90 @@
+"""Accretion makes a tree. These steps open it into a mesh, set its stairs, and hide some of its doors."""
+
+from functools import partial
+
+from undercroft.core.bitgrid import places_in
+from undercroft.core.chance import key_of
+from undercroft.core.problems import counted
+from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.generators.build import Build
+from undercroft.generators.dungeon.accretion import open_doorway
+from undercroft.generators.dungeon.drawn import Plots
+from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.dungeon.params import DungeonParams
+from undercroft.library.fields import slide
+
+_START_TRIES = 40
+
+
+def open_loops(build: Build[DungeonParams], ground: Ground) -> Telling:
+    bits, distance, chance = ground.bits, build.params.loops.distance, build.chance.about("loops")
+    walls = places_in(ground.between_walls(ground.inner & ~ground.carved))
+    opened = 0
+    for place in chance.shuffled((key_of(place), place) for place in walls):
+        wall = 1 << place
+        sides = bits.beside(wall) & ground.open
+        first = sides & -sides
+        if not bits.is_within(distance, first, sides ^ first, ground.open) and ground.between_walls(wall):
+            open_doorway(build, ground, wall, chance.about(place))
+            opened |= wall
+    ground.paint(build.canvas)
+
+    def tell() -> Step:
+        cells = bits.cells(opened)
+        detail = f"its two sides were more than {distance} steps apart"
+        decisions = [Decision("loop", f"{x},{y}", detail, (), (x, y)) for x, y in cells]
+        label = f"{len(cells)} of {counted(len(walls), 'thin wall')} open, to make loops"
+        return Step("loop", label, decisions, [Overlay("spot", cells)])
+
+    return tell
+
+
+def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Telling:
+    """The start is anywhere, and the exit in the last quarter of the walk from it."""
+    bits, canvas, chance = ground.bits, build.canvas, build.chance.about("stairs")
+    free = ground.plain & ~ground.claimed & ~ground.doorways
+    free = free if free.bit_count() > 1 else ground.plain
+    roomy = free & ground.floor & ~bits.around(bits.everything & ~ground.plain)
+
+    def crowding(cell: int) -> int:
+        return sum(site.is_within(each.spec.min_from_start, bits.point(cell)) for site, each in plots.sites.items())
+
+    start = chance.one_of(roomy or free, "start")
+    if crowding(start):
+        start = min((chance.one_of(free, number) for number in range(_START_TRIES)), key=crowding)
+    rings = [ring & free for ring in bits.rings(start, ground.plain)][1:]
+    rings = [ring for ring in rings if ring]
+    far = sum(rings[len(rings) * 3 // 4 :])
+    exit_cell = chance.one_of(far & roomy or far, "exit")
+    ground.lay(start | exit_cell, build.palette.tiles[build.palette.roles.exit])
+    ground.claimed |= start | exit_cell
+    ground.kept |= start | exit_cell
+    ground.paint(canvas)
+    canvas.start, canvas.exits = bits.point(start), [bits.point(exit_cell)]
+    decisions = [
+        Decision("start", None, "any open cell with room around it", (), canvas.start),
+        Decision("exit", None, "in the farthest quarter of the walk from the start", (), canvas.exits[0]),
+    ]
+    named = [each._replace(chosen=f"{each.at[0]},{each.at[1]}") for each in decisions if each.at]
+    return partial(Step, "start", "The stairs are set", named, [Overlay("spot", [canvas.start, *canvas.exits])])
+
+
+def hide_doors(build: Build[DungeonParams], ground: Ground) -> Telling:
+    bits, canvas, chance = ground.bits, build.canvas, build.chance.about("hidden")
+    door, secret = build.plan.tile_for("door"), build.plan.tile_for("hidden_door")
+    percent = slide(build.params.loops.hidden, build.progress)
+    doors = (ground.tiles.get(door.id, 0) if door else ground.between_walls(ground.doorways)) & ~ground.claimed
+    start, exits = bits.bit(*canvas.start), bits.of(canvas.exits)
+    refused = []
+    for place in places_in(doors) if secret else ():
+        if secret and chance.comes_up(percent, place):
+            if bits.is_within(bits.width * bits.height, start, exits, ground.plain & ~(1 << place)):
+                ground.lay(1 << place, secret)
+            else:
+                x, y = bits.point(1 << place)
+                refused.append(Rejection(f"{x},{y}", "exit-cut-off", "is on the only way to the exit"))
+    ground.kept |= bits.beside(ground.hidden) & ground.open
+    ground.paint(canvas)
+    hidden = bits.cells(ground.hidden)
+    decision = Decision("hidden doors", str(len(hidden)), f"each door has a chance of {percent:.3g}%", refused)
+    return partial(Step, "hide", f"{counted(len(hidden), 'door')} hidden", [decision], [Overlay("spot", hidden)])

@@ -1,0 +1,157 @@
+"""Builds a dungeon's machines. Each is tried on a copy of the ground, so one that fails leaves nothing behind."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from undercroft.core.chance import Chance
+from undercroft.core.problems import counted
+from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.generators.build import Build
+from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.dungeon.machines.features import Furnisher
+from undercroft.generators.dungeon.machines.records import Built, Design
+from undercroft.generators.dungeon.machines.sites import Site, Surveyor, site_text
+from undercroft.generators.dungeon.params import DungeonParams
+from undercroft.library.fields import slide
+from undercroft.library.machine_schema import MachineFile
+from undercroft.library.source import Source
+
+_LONGEST_CHAIN = 3
+"""Of machines that each hold the key to the one before."""
+_Trial = tuple[Design, Ground]
+
+
+def _spec(source: Source) -> MachineFile:
+    assert isinstance(source.parsed.model, MachineFile)
+    return source.parsed.model
+
+
+class Workshop:
+    def __init__(self, build: Build[DungeonParams], ground: Ground, chokepoints: dict[int, int]) -> None:
+        self._build, self.ground = build, ground
+        self._surveyor = Surveyor(ground, chokepoints, ground.bits.bit(*build.canvas.start))
+        self._pool = build.plan.candidates("machines", build.depth, build.flags)
+        self._built: list[Built] = []
+        self._counts: Counter[Source] = Counter()
+
+    def steps(self) -> Iterator[Telling]:
+        build = self._build
+        if forced := build.forced("machines"):
+            trial = self._design(forced, self.ground, build.chance.about("force"), ())
+            if isinstance(trial, Rejection):
+                message = f"The forced machine, '{forced.id}', was rolled back: {trial.detail}."
+                raise build.failure("does-not-fit", message, "Ask less of it, or try another seed.")
+            yield from self._commit(trial, [Decision("machine", forced.id, "forced")])
+        wanted = int(slide(build.params.machines, build.progress) + build.chance.about("machines").unit())
+        entrants = [entrant for entrant in self._pool.entrants if not _spec(entrant[2]).is_holder]
+        failed: set[Source] = set()
+        rejected: list[Rejection] = []
+        for slot in range(wanted):
+            chance = build.chance.about("machine", slot)
+            for source in chance.race(entrants):
+                if source in failed or self._is_at_cap(source, ()):
+                    continue
+                trial = self._design(source, self.ground, chance, ())
+                if not isinstance(trial, Rejection):
+                    weight = slide(_spec(source).weight, build.progress)
+                    detail = f"weight {weight:.4g} of {sum(each[1] for each in entrants):.4g}"
+                    yield from self._commit(trial, [Decision("machine", source.id, detail, rejected)])
+                    rejected = []
+                    break
+                # Free ground only ever runs out, so it need not be tried again.
+                failed.add(source)
+                rejected.append(trial)
+                build.ledger.setbacks.append((source.ref, trial.reason))
+        decisions = [Decision("machine", None, "", rejected)] * bool(rejected)
+        decisions += [Decision("machine pool", None, f"{wanted} were to be drawn", self._pool.excluded)]
+        yield partial(Step, "machines", f"{counted(len(self._built), 'machine')} built", decisions)
+        build.canvas.sections["machines"] = self._built
+        build.canvas.sections["triggers"] = [trigger for built in self._built for trigger in built.triggers()]
+
+    def _is_at_cap(self, source: Source, chain: Sequence[Source]) -> bool:
+        return 0 < _spec(source).max_per_map <= self._counts[source] + chain.count(source)
+
+    def _design(self, source: Source, ground: Ground, chance: Chance, chain: Sequence[Source]) -> _Trial | Rejection:
+        """`chain` are the machines that wait for this one to hold a key."""
+        spec = _spec(source)
+        chance = chance.about(spec.key or source.id)
+        rolled_back: list[Rejection] = []
+        for site in self._surveyor.sites(ground, spec, chance):
+            trial = self._try(source, site, ground.copy(), chance.about(site.entrance.bit_length()), chain)
+            if not isinstance(trial, Rejection):
+                trial[0].rolled_back[:0] = rolled_back
+                return trial
+            rolled_back.append(trial)
+        if not rolled_back:
+            return Rejection(source.id, "no-site", site_text(spec))
+        commonest = Counter(each.detail for each in rolled_back).most_common(1)[0][0]
+        return next(each for each in rolled_back if each.detail == commonest)._replace(id=source.id)
+
+    def _try(
+        self, source: Source, site: Site, ground: Ground, chance: Chance, chain: Sequence[Source]
+    ) -> _Trial | Rejection:
+        spec, tiles = _spec(source), self._build.palette.tiles
+        where = "site at {},{}".format(*ground.bits.point(site.entrance))
+        furnisher, features = Furnisher(ground, site), []
+        for number, feature in enumerate(spec.features):
+            tile = tiles[feature.tile] if feature.tile else None
+            if tile and tile.id in (self._build.palette.roles.earth, self._build.palette.roles.exit):
+                return Rejection(where, "role", f"'{tile.id}' is this recipe's earth or exit")
+            features.append(furnisher.place(feature, tile, chance.about(number)))
+            if len(features[-1].cells) < feature.least:
+                wanted = f" ({', '.join(feature.place)})" * bool(feature.place)
+                detail = f"the feature '{feature.label}'{wanted} could not meet its minimum of {feature.least}"
+                return Rejection(where, "minimum", detail)
+        if spec.lock and spec.lock.tile:
+            ground.lay(site.entrance, tiles[spec.lock.tile])
+        # No machine lies within another, so no key can be behind a lock that it is needed for.
+        ground.claimed |= site.entrance | site.cells | site.inside | furnisher.used
+        ground.doorways |= site.entrance if site.inside else 0
+        design = Design(source, spec, site, features, chance, None, [])
+        return self._with_holder(design, ground, chain, where) if spec.hands_key_over else (design, ground)
+
+    def _with_holder(self, design: Design, ground: Ground, chain: Sequence[Source], where: str) -> _Trial | Rejection:
+        chain, chance = (*chain, design.source), design.chance.about("holder")
+        for source in chance.race(self._pool.entrants):
+            spec = _spec(source)
+            is_too_long = spec.hands_key_over and len(chain) >= _LONGEST_CHAIN - 1
+            if not design.spec.can_hand_to(spec) or self._is_at_cap(source, chain) or is_too_long:
+                continue
+            trial = self._design(source, ground, chance, chain)
+            if not isinstance(trial, Rejection):
+                return design._replace(holder=trial[0]), trial[1]
+            design.rolled_back.append(trial)
+        return Rejection(where, "no-holder", "no machine could be built to hold its key")
+
+    def _commit(self, trial: _Trial, decisions: list[Decision]) -> Iterator[Telling]:
+        """A machine and those that hold its keys are one step, since they stand or fall together."""
+        design: Design | None
+        design, self.ground = trial
+        self.ground.paint(self._build.canvas)
+        chain: list[Built] = []
+        while design:
+            self._counts[design.source] += 1
+            count = self._counts[design.source]
+            name = f"machine/{design.source.id}" + f"#{count}" * (count > 1)
+            chain.append(Built(self._build, self.ground, design, name, chain[-1] if chain else None))
+            design = design.holder
+        self._built += chain
+        yield partial(self._tell, chain, decisions)
+
+    def _tell(self, chain: list[Built], decisions: list[Decision]) -> Step:
+        bits, overlays = self.ground.bits, []
+        for built in chain:
+            source, spec, site, features, _, _, rolled_back = built.design
+            at = bits.point(site.entrance)
+            detail = f"the {spec.site} for {source.id}, of {site.cells.bit_count()} cells"
+            decisions.append(Decision("site", f"{at[0]},{at[1]}", detail, rolled_back, at))
+            for feature, cells in features:
+                detail = (
+                    f"{counted(len(cells), 'cell')}, {', '.join(feature.place) or 'anywhere'}; at least {feature.least}"
+                )
+                decisions.append(Decision("feature", feature.label, detail))
+            overlays += [Overlay("machine", bits.cells(site.cells)), Overlay("spot", [at])]
+        first, *holders = (built.design.spec.name or built.design.source.id for built in chain)
+        label = f"{first} is built" + "".join(f", with its key in {holder}" for holder in holders)
+        return Step("machine", label, self._build.loot.shape_decisions() + decisions, overlays, chain[0].name)

@@ -1,0 +1,146 @@
+"""Finds the cells for each feature of one machine on one site. No feature ever cuts the level."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from undercroft.core.bitgrid import places_in
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.level import Tile
+from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.dungeon.machines.sites import Site
+from undercroft.library.machine_schema import Feature
+
+
+class Placed(NamedTuple):
+    feature: Feature
+    cells: list[int]
+    """In the order in which they were chosen."""
+
+
+class Furnisher:
+    def __init__(self, ground: Ground, site: Site) -> None:
+        self._ground, self._site, self._bits = ground, site, ground.bits
+        self._occupied = 0
+        self.used = 0
+        if site.inside:
+            ground.kept |= self._bits.beside(site.entrance) & ground.open
+
+    def place(self, feature: Feature, tile: Tile | None, chance: Chance) -> Placed:
+        ground = self._ground
+        zone = self._zone(feature)
+        suiting = self._suiting(feature, zone)
+        blocks = tile is not None and (tile.hidden or not tile.passable) and not {"wall", "doorway"} & {*feature.place}
+        if feature.wander:
+            cells = self._wander(feature, zone, suiting, chance, fills=blocks)
+        else:
+            cells = self._choose(feature, suiting, tile if blocks else None, chance)
+        chosen = sum(cells)
+        if tile and (feature.wander or not blocks):
+            ground.lay(chosen, tile)
+        if feature.thing or feature.table or feature.opens or feature.holds_key or not tile:
+            self._occupied |= chosen
+            ground.kept |= chosen & ground.open
+            ground.carved |= chosen
+            for cell in cells if not feature.wander else ():
+                if not cell & ground.open:
+                    approach = self._bits.beside(cell) & ground.plain
+                    ground.kept |= (approach := approach & zone or approach) & -approach
+        self.used |= chosen
+        return Placed(feature, cells)
+
+    def _zone(self, feature: Feature) -> int:
+        site = self._site
+        return site.inside if "inside" in feature.place else site.outside if "outside" in feature.place else site.cells
+
+    def _suiting(self, feature: Feature, zone: int) -> int:
+        ground, bits, place = self._ground, self._bits, feature.place
+        cells = zone & ground.plain & ~ground.doorways & ~self._occupied
+        if "doorway" in place:
+            cells = self._site.entrance & ~self._occupied
+        elif "wall" in place:
+            # Not one between two rooms, or a key could be taken from the wrong side.
+            cells = bits.beside(cells) & ~ground.carved & ~bits.beside(ground.carved & ~zone)
+        elif "hallway" in place:
+            cells = ground.between_walls(cells)
+        elif "open" in place:
+            cells &= ~bits.around(bits.everything & ~ground.plain)
+        if feature.on:
+            walls = bits.everything & ~ground.carved if ground.wall_tile.id in feature.on else 0
+            cells &= walls | sum(ground.tiles.get(name, 0) for name in set(feature.on))
+        return cells
+
+    @cached_property
+    def _rings(self) -> list[int]:
+        site = self._site
+        return list(self._bits.rings(site.entrance, site.entrance | site.cells | site.inside | site.outside))
+
+    def _choose(self, feature: Feature, suiting: int, blocking: Tile | None, chance: Chance) -> list[int]:
+        ground, bits = self._ground, self._bits
+        wanted = chance.between(feature.count, "count")
+        if feature.share is not None:
+            wanted = int(suiting.bit_count() * feature.share / 100 + 0.5)
+        wanted = max(wanted, feature.least)
+        is_picky = blocking or feature.apart > 1 or {"near", "far", "in-sight", "out-of-sight"} & {*feature.place}
+        if wanted >= suiting.bit_count() and not is_picky:
+            return [1 << place for place in places_in(suiting)]
+        rings = [-1]
+        if "near" in feature.place or "far" in feature.place:
+            rings = [bits.beside(ring) if "wall" in feature.place else ring for ring in self._rings]
+            rings = rings[:: -1 if "far" in feature.place else 1]
+        cells: list[int] = []
+        for ring in rings:
+            while len(cells) < wanted and (choices := suiting & ring):
+                cell = chance.one_of(choices, suiting.bit_count())
+                suiting ^= cell
+                if not self._sight_suits(feature, cell) or (blocking and not self._can_block(cell)):
+                    continue
+                if blocking:
+                    ground.lay(cell, blocking)
+                    beside = bits.beside(cell) & ground.plain
+                    ground.kept |= beside & -beside if blocking.passable or feature.thing or feature.table else 0
+                cells.append(cell)
+                near = cell
+                for _ in range(feature.apart - 1):
+                    near = bits.around(near)
+                suiting &= ~near
+        return cells
+
+    def _sight_suits(self, feature: Feature, cell: int) -> bool:
+        if "in-sight" not in feature.place and "out-of-sight" not in feature.place:
+            return True
+        bits = self._bits
+        (x, y), (far_x, far_y) = bits.point(self._site.entrance), bits.point(cell)
+        steps = max(abs(far_x - x), abs(far_y - y))
+        line = [
+            (x + (2 * (far_x - x) * n + steps) // (2 * steps), y + (2 * (far_y - y) * n + steps) // (2 * steps))
+            for n in range(1, steps)
+        ]
+        return bool(bits.of(line) & ~self._ground.clear) == ("out-of-sight" in feature.place)
+
+    def _can_block(self, cell: int) -> bool:
+        """Whether its open neighbours stay joined right round it."""
+        ground, bits = self._ground, self._bits
+        ring = bits.around(cell) & ~cell & ground.plain & ~ground.doorways
+        beside = bits.beside(cell) & ~cell & ground.open
+        if cell & ground.kept or not beside or bits.beside(cell) & ground.claimed & ground.open:
+            return False
+        return not beside & ~bits.flood(beside & -beside, ring)
+
+    def _wander(self, feature: Feature, zone: int, suiting: int, chance: Chance, *, fills: bool) -> list[int]:
+        """With `fills`, floor that is cut off goes too."""
+        ground, bits = self._ground, self._bits
+        left = zone & ground.plain & ~ground.doorways
+        needed = left & (ground.kept | self._occupied | bits.beside(ground.open & ~left))
+        anchor = needed & -needed
+        whole = left = bits.flood(anchor, left)
+        needed &= left
+        places = places_in(suiting & left & ~needed)
+        places = chance.shuffled((key_of(place), place) for place in places if self._sight_suits(feature, 1 << place))
+        taken = 0
+        for place in places[: int(len(places) * (100 if feature.share is None else feature.share) / 100)]:
+            cell = 1 << place
+            reached = bits.flood(anchor, left & ~cell) if cell & left else left
+            if not needed & ~reached:
+                left, taken = reached, taken | cell
+        ground.kept |= left
+        return [1 << place for place in places_in(whole & ~left if fills else taken)]

@@ -1,0 +1,119 @@
+"""A machine that was tried and works, and how it is written into the level."""
+
+from typing import Any, NamedTuple
+
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point
+from undercroft.core.level import Lock, Placement, Species, Thing
+from undercroft.core.trace import Rejection
+from undercroft.generators.build import Build
+from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.dungeon.machines.features import Placed
+from undercroft.generators.dungeon.machines.sites import Site
+from undercroft.library.machine_schema import MachineFile
+from undercroft.library.source import Source
+
+
+class Design(NamedTuple):
+    source: Source
+    spec: MachineFile
+    site: Site
+    features: list[Placed]
+    chance: Chance
+    holder: "Design | None"
+    """The machine that has its key."""
+    rolled_back: list[Rejection]
+    """Sites and holders that were tried before."""
+
+    def key_cell(self, flag: str) -> int:
+        return next(placed.cells[0] for placed in self.features if getattr(placed.feature, flag))
+
+
+class Built:
+    """It puts the machine's things and lock into the level."""
+
+    def __init__(self, build: Build[Any], ground: Ground, design: Design, name: str, key_for: "Built | None") -> None:
+        self.design, self.name, self._bits, self._key_for = design, name, ground.bits, key_for
+        site, bits, canvas = design.site, ground.bits, build.canvas
+        self.rect = bits.box(
+            site.entrance | site.cells | sum({cell for each in design.features for cell in each.cells})
+        )
+        self.uids: list[list[str]] = []
+        canvas.placements.append(Placement(name, design.source.ref, self.rect, 0, False, (0, 0)))
+        build.protected.add(name)
+        for number, (feature, cells) in enumerate(design.features):
+            self.uids.append([])
+            for cell in cells if feature.thing or feature.table or feature.holds_key else ():
+                at = bits.point(cell)
+                species = build.loot.draw(feature, design.chance.about("thing", number, at))[0]
+                if feature.holds_key and cell == cells[0] and key_for:
+                    species = (*key_for.key_species(build), *species)
+                self._add(build, species, at)
+        if design.spec.lock:
+            key = design.holder.key_cell("holds_key") if design.holder else design.key_cell("opens")
+            canvas.locks.append(Lock(self.lock_id, [bits.point(site.entrance)], bits.point(key)))
+
+    @property
+    def lock_id(self) -> str:
+        return f"{self.name}/lock"
+
+    def key_species(self, build: Build[Any]) -> list[Species]:
+        thing = self.design.spec.lock and self.design.spec.lock.thing
+        return [build.palette.species(thing).with_props({"opens": self.lock_id})] if thing else []
+
+    def _add(self, build: Build[Any], species: tuple[Species, ...], at: Point) -> None:
+        x, y = at[0] - self.rect.x, at[1] - self.rect.y
+        for number, each in enumerate(species, 1):
+            uid = f"{self.name}/{x},{y}" + f"#{number}" * (number > 1)
+            build.canvas.things.append(Thing(uid, each, at, self.name, (x, y)))
+            self.uids[-1].append(uid)
+
+    def to_dict(self) -> dict[str, Any]:
+        design, point = self.design, self._bits.point
+        return {
+            "id": design.source.id,
+            "placement": self.name,
+            "site": design.spec.site,
+            "rect": [*self.rect],
+            "entrance": [*point(design.site.entrance)],
+            "features": [self.feature_dict(number) for number in range(len(design.features))],
+            "lock": self.lock_id if design.spec.lock else None,
+            "holds_key_to": self._key_for and self._key_for.lock_id,
+        }
+
+    def feature_dict(self, number: int) -> dict[str, Any]:
+        feature, cells = self.design.features[number]
+        return {
+            "id": feature.label,
+            "cells": [[*self._bits.point(cell)] for cell in cells],
+            "things": [*self.uids[number]],
+        }
+
+    def triggers(self) -> list["TriggerRecord"]:
+        """One whose source or target got no cell is left out."""
+        numbers = {each.feature.id: number for number, each in enumerate(self.design.features) if each.cells}
+        return [
+            TriggerRecord(self, index, numbers[each.source], numbers[each.target])
+            for index, each in enumerate(self.design.spec.triggers)
+            if each.source in numbers and each.target in numbers
+        ]
+
+
+class TriggerRecord(NamedTuple):
+    machine: Built
+    number: int
+    source: int
+    target: int
+
+    def to_dict(self) -> dict[str, Any]:
+        machine = self.machine
+        trigger = machine.design.spec.triggers[self.number]
+        return {
+            "id": f"{machine.name}/trigger-{self.number + 1}",
+            "machine": machine.name,
+            "on": trigger.on,
+            "source": machine.feature_dict(self.source),
+            "effect": trigger.effect,
+            "target": machine.feature_dict(self.target),
+            "into": trigger.into,
+        }

@@ -1,0 +1,94 @@
+"""The keys of a dungeon recipe. The defaults start from Brogue's figures."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from undercroft.generators.encounters.params import EncounterParams
+from undercroft.generators.generator import Slider
+from undercroft.library.fields import MAX_SIDE, Model, Percent, SlidingPercent, Span, Weight
+
+LAKES = {"water": "shallows", "lava": "obsidian", "chasm": "chasm_edge"}
+"""The role of each kind of lake, and that of its shore."""
+
+
+def _on_a_map(span: tuple[int, int]) -> tuple[int, int]:
+    if span[1] > MAX_SIDE:
+        raise ValueError(f"may be at most {MAX_SIDE}")
+    return span
+
+
+Cells = Annotated[Span, AfterValidator(_on_a_map)]
+
+
+class Shapes(Model):
+    """The weight of each shape of room."""
+
+    rectangles: Weight = (30, 15)
+    cross: Weight = (25, 10)
+    circle: Weight = (15, 10)
+    clump: Weight = (10, 20)
+    cave: Weight = (5, 60)
+    drawn: Weight = Field(default=(4, 4), description="The files in rooms/.")
+
+
+class Accretion(Model):
+    attempts: int = Field(default=35, ge=0, le=1000, description="How many rooms to try after the first.")
+    shapes: Shapes = Shapes()
+    room_width: Cells = (4, 14)
+    room_height: Cells = (3, 8)
+    cave_width: Cells = (9, 26)
+    cave_height: Cells = (6, 13)
+    cave_fill: Percent = Field(default=55, description="The percent of a cave's or lake's cells that start alive.")
+    cave_rounds: int = Field(default=5, ge=0, le=20, description="Rounds of the automaton.")
+    hallways: SlidingPercent = Field(default=(90, 10), description="The percent of rooms that come with a hallway.")
+    hallway_length: Cells = Field(default=(2, 9), description="Across the map; up and down it is half that.")
+    doors: Percent = Field(default=60, description="The percent of doorways that get a door.")
+
+
+class Loops(Model):
+    distance: int = Field(default=20, ge=2, le=1000, description="Open a wall whose sides are more steps apart.")
+    hidden: SlidingPercent = Field(default=(4, 40), description="The percent of doors that are hidden.")
+
+
+class Lakes(Model):
+    count: int = Field(default=4, ge=0, le=32, description="How many to try, from the largest size to the smallest.")
+    width: Cells = (20, 30)
+    height: Cells = (10, 15)
+    tries: int = Field(default=6, ge=1, le=100, description="Places to try for each.")
+    water: Weight = (60, 25)
+    lava: Weight = (0, 40)
+    chasm: Weight = (25, 35)
+    bridge_saving: int = Field(default=20, ge=0, le=1000, description="The steps that a bridge must save.")
+
+
+class DungeonParams(EncounterParams):
+    """A dungeon: rooms joined one by one, with loops, lakes, machines and encounters."""
+
+    ROLES = (
+        {"door": True, "hidden_door": True, "bridge": True} | dict.fromkeys(LAKES) | dict.fromkeys(LAKES.values(), True)
+    )
+
+    generator: Literal["dungeon"]
+    width: int = Field(default=79, ge=12, le=MAX_SIDE)
+    height: int = Field(default=29, ge=12, le=MAX_SIDE)
+    machines: SlidingPercent = Field(default=(3, 4), description="How many to build, beside those that hold keys.")
+    accretion: Accretion = Accretion()
+    loops: Loops = Loops()
+    lakes: Lakes = Lakes()
+
+    def sliders(self) -> Iterator[Slider]:
+        accretion, lakes = self.accretion, self.lakes
+        yield Slider("accretion.attempts", "Rooms tried", accretion.attempts, max(100, accretion.attempts))
+        yield Slider("accretion.hallways", "Hallways (%)", accretion.hallways, 100)
+        for shape, weight in accretion.shapes:
+            yield Slider(f"accretion.shapes.{shape}", f"Shape: {shape}", weight, max(100, *weight))
+        yield Slider("accretion.cave_fill", "Cave fill (%)", accretion.cave_fill, 100)
+        yield Slider("loops.distance", "Loop past (steps)", self.loops.distance, max(100, self.loops.distance), least=2)
+        yield Slider("loops.hidden", "Hidden doors (%)", self.loops.hidden, 100)
+        yield Slider("lakes.count", "Lakes tried", lakes.count, max(12, lakes.count))
+        for kind in LAKES:
+            yield Slider(f"lakes.{kind}", f"Lakes: {kind}", getattr(lakes, kind), max(100, *getattr(lakes, kind)))
+        yield Slider("machines", "Machines", self.machines, max(12, *self.machines))
+        yield from super().sliders()

@@ -1,0 +1,111 @@
+"""The shapes of rooms and lakes, as sets of cells in the top left corner of the map."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from undercroft.core.bitgrid import BitGrid
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Rect
+from undercroft.generators.dungeon.params import Accretion
+
+
+class Shape(NamedTuple):
+    cells: int
+    width: int
+    height: int
+
+    @classmethod
+    def of(cls, bits: BitGrid, cells: int) -> "Shape":
+        x, y, width, height = bits.box(cells)
+        return cls(cells >> y * bits.stride + x, width, height)
+
+
+@lru_cache(maxsize=256)
+def _ellipse(stride: int, width: int, height: int) -> int:
+    cells = 0
+    for y in range(height):
+        # In whole numbers, so that every platform draws the same cells.
+        span = isqrt(width * width * (height * height - (2 * y + 1 - height) ** 2)) // height
+        span = max(span + (width - span) % 2, 2 - width % 2)
+        cells |= (1 << span) - 1 << y * stride + (width - span) // 2
+    return cells
+
+
+def blob(bits: BitGrid, chance: Chance, width: int, height: int, params: Accretion) -> int:
+    """The largest region that a cellular automaton leaves in a box; 0 if it leaves none."""
+    stride, box = bits.stride, bits.rect(Rect(0, 0, width, height))
+    seeded = np.frombuffer(chance.noise(height * stride), np.uint8) < round(params.cave_fill * 2.56)
+    alive = int.from_bytes(np.packbits(seeded, bitorder="little").tobytes(), "little") & box
+    for _ in range(params.cave_rounds):
+        # A cell lives if five of the nine around and on it do. The counts are added up bit by bit, for all at once.
+        left, right = alive << 1, alive >> 1
+        ones, twos = left ^ alive ^ right, left & right | alive & (left | right)
+        above, below = ones << stride, ones >> stride
+        one, carry = above ^ ones ^ below, above & below | ones & (above | below)
+        above, below = twos << stride, twos >> stride
+        two, four = above ^ twos ^ below, above & below | twos & (above | below)
+        alive = (four & (one | two | carry) | two & carry & one) & box
+    return max(bits.regions(alive), key=int.bit_count, default=0)
+
+
+class Shaper:
+    def __init__(self, bits: BitGrid, params: Accretion) -> None:
+        self._bits, self._params = bits, params
+        self._makers: dict[str, Callable[[Chance, int, int], int]] = {
+            "rectangles": self._rectangles,
+            "cross": self._cross,
+            "circle": self._circle,
+            "clump": self._clump,
+            "cave": lambda chance, width, height: blob(bits, chance, width, height, params),
+        }
+
+    def make(self, name: str, chance: Chance) -> Shape:
+        bits, params = self._bits, self._params
+        spans = (params.cave_width, params.cave_height) if name == "cave" else (params.room_width, params.room_height)
+        width = max(2, min(chance.between(spans[0], "width"), bits.width - 4))
+        height = max(2, min(chance.between(spans[1], "height"), bits.height - 4))
+        cells = self._makers[name](chance, width, height)
+        return Shape.of(bits, cells if cells.bit_count() >= 4 else bits.rect(Rect(0, 0, min(width, 4), min(height, 3))))
+
+    def _bars(self, chance: Chance, width: int, height: int, *, centred: bool) -> int:
+        """One as wide as the box and one as tall, so they always meet."""
+        narrow = chance.between((min(3, width), max(min(3, width), width * 2 // 3)), "narrow")
+        low = chance.between((2, max(2, height * 2 // 3)), "low")
+        if centred:
+            narrow, low = narrow + (width - narrow) % 2, low + (height - low) % 2
+            x, y = (width - narrow) // 2, (height - low) // 2
+        else:
+            x, y = chance.between((0, width - narrow), "x"), chance.between((0, height - low), "y")
+        return self._bits.rect(Rect(0, y, width, low)) | self._bits.rect(Rect(x, 0, narrow, height))
+
+    def _rectangles(self, chance: Chance, width: int, height: int) -> int:
+        if chance.comes_up(35, "single"):
+            return self._bits.rect(Rect(0, 0, max(2, width * 2 // 3), max(2, height * 3 // 4)))
+        return self._bars(chance, width, height, centred=False)
+
+    def _cross(self, chance: Chance, width: int, height: int) -> int:
+        return self._bars(chance, width, height, centred=True)
+
+    def _circle(self, chance: Chance, width: int, height: int) -> int:
+        bits = self._bits
+        side = min(max(5, (width + height) // 2), bits.width - 4, bits.height - 4)
+        cells = _ellipse(bits.stride, side, side)
+        if side >= 9 and chance.comes_up(50, "ring"):
+            cells &= ~(_ellipse(bits.stride, side - 6, side - 6) << 3 * bits.stride + 3)
+        return cells
+
+    def _clump(self, chance: Chance, width: int, height: int) -> int:
+        """Each disc is centred on a cell of those before it."""
+        bits = self._bits
+        centres = bits.rect(Rect(0, 0, max(width - 4, 1), max(height - 3, 1))) << 2 * bits.stride + 2
+        cells, allowed = 0, centres
+        for number in range(chance.between((3, 8), "discs")):
+            radius = 2 if chance.comes_up(70, -1 - number) else 1
+            corner = chance.one_of(allowed, number) >> radius * (bits.stride + 1)
+            cells |= corner * _ellipse(bits.stride, 2 * radius + 1, 2 * radius + 1)
+            allowed = cells & centres
+        return cells

@@ -1,0 +1,42 @@
+"""The placeholder rooms of a dungeon: its dead ends, and the earth that is left between its rooms."""
+
+from collections.abc import Sequence
+
+from undercroft.core.bitgrid import shifted
+from undercroft.generators.dungeon.accretion import Joined
+from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.encounters.prospecting import Prospector
+from undercroft.generators.encounters.sites import Site
+from undercroft.library.rooms import Link, Room
+
+_SIDES = (4, 15)
+_LONGEST_LINK = 7
+
+
+def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:
+    """They depend on no encounter, so that adding one changes only the levels that it is in."""
+    bits = ground.bits
+    untouched = ground.floor & ~ground.claimed
+    dead_ends = [
+        room
+        for room in rooms
+        if not room.cells & ~untouched
+        and bits.around(room.cells) & ground.carved == room.cells | room.doorway
+        and ground.between_walls(room.doorway & ground.open & ~ground.claimed)
+    ]
+    earth = bits.everything & ~ground.carved
+    landings = ground.plain & ~ground.claimed & ~ground.doorways & ~sum(room.cells for room in dead_ends)
+    prospector = Prospector(bits, earth, earth, ground.carved, landings)
+    sites = []
+    for name, cells, doorway, side, hallway in dead_ends:
+        anchor = shifted(doorway, -bits.step(side) * (hallway + 1))
+        rect = prospector.in_place_of(cells | doorway, anchor, side, _SIDES[1])
+        if rect and min(rect.width, rect.height) >= _SIDES[0] - 1:
+            entrance = bits.box(doorway)
+            link = Link(side, side, entrance.union(bits.box(shifted(anchor, bits.step(side)))), entrance)
+            prospector.reserve(rect, [link])
+            clears = bits.around(cells) & ~bits.around(ground.carved & ~cells & ~doorway)
+            sites.append(Site(name, Room(name, rect, ("dead-end",), (link,)), clears=bits.unpack(clears)))
+    for number, (rect, links) in enumerate(prospector.rooms(*_SIDES, _LONGEST_LINK), 1):
+        sites.append(Site(f"rock-{number}", Room(f"rock-{number}", rect, ("rock",), tuple(links))))
+    return sites
