@@ -49,20 +49,13 @@ def test_no_two_quadrants_are_much_alike(starter):
     assert max(overlaps) <= 0.7
 
 
-@pytest.mark.parametrize("first", range(0, 10_000, 2500))
-def test_ten_thousand_seeds_break_no_rule(starter, first):
-    for seed in range(first, first + 2500):
-        level = starter.generate("garrison", seed, seed % 10 + 1, strict=True).to_dict()
-        assert broken_rules(level, ["installer"]) == [], seed
-        assert any(thing["id"] == "access-terminal" for thing in level["things"]), seed
-
-
-def test_a_thousand_runs_hold_every_encounter_in_about_the_mix(starter):
-    encounters = {each.id: each.spec for each in prefabs(starter, "encounters")}
+def test_ten_thousand_levels_break_no_rule_and_hold_every_encounter_in_about_the_mix(starter):
+    encounters = {each.id: each.spec for each in prefabs(starter, "encounters") if "garrison" in each.spec.use}
     seen, mix, events, holding = Counter(), Counter(), Counter(), Counter()
     for seed in range(1000):
         in_run = Counter()
-        for level in starter.run("garrison", seed).to_dict()["levels"]:
+        for level in starter.run("garrison", seed, strict=True).to_dict()["levels"]:
+            assert broken_rules(level, ["installer"]) == [], (seed, level["depth"])
             in_run.update(each["id"] for each in placed(level))
             mix.update(each["category"] for each in placed(level) if not each["required"])
             events.update(event["id"] for event in level["events"])

@@ -5,6 +5,7 @@ import { Painter } from "./painter.js";
 /** @typedef {import("../lib/types.js").Rect} Rect */
 
 const LEAST_ZOOM = 0.5;
+const LEAST_ENDLESS_ZOOM = 1.5;
 const MOST_ZOOM = 96;
 
 /** A canvas that looks at part of a grid. Until it is moved, it keeps its subject fitted. */
@@ -14,6 +15,8 @@ export class Viewport {
   /** @type {Point} The position on the grid that is in the middle. */
   centre = [0, 0];
   fitted = true;
+  /** Whether there is more to see beyond the subject, however far one goes. */
+  endless = false;
   /** @type {Rect} */
   #subject = [0, 0, 1, 1];
   #frame = 0;
@@ -50,10 +53,10 @@ export class Viewport {
   lookAt([x, y], zoom = this.zoom) {
     const [left, top, width, height] = this.#subject;
     this.fitted = false;
-    this.zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, zoom));
+    this.zoom = this.#bounded(zoom);
     // Some of the subject always stays in view.
-    const [spareX, spareY] = [this.canvas.clientWidth, this.canvas.clientHeight].map(
-      (side) => (side * 0.45) / this.zoom,
+    const [spareX, spareY] = [this.canvas.clientWidth, this.canvas.clientHeight].map((side) =>
+      this.endless ? Infinity : (side * 0.45) / this.zoom,
     );
     this.centre = [
       Math.min(left + width + spareX, Math.max(left - spareX, x)),
@@ -67,7 +70,7 @@ export class Viewport {
    * @param {Point} fixed the position that stays where it is on screen
    */
   zoomBy(factor, [x, y] = this.centre) {
-    const zoom = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, this.zoom * factor));
+    const zoom = this.#bounded(this.zoom * factor);
     const shrink = this.zoom / zoom;
     this.lookAt([x + (this.centre[0] - x) * shrink, y + (this.centre[1] - y) * shrink], zoom);
   }
@@ -92,6 +95,11 @@ export class Viewport {
   cellOf(pointer) {
     const [x, y] = this.positionOf(pointer);
     return [Math.floor(x), Math.floor(y)];
+  }
+
+  /** @param {number} zoom */
+  #bounded(zoom) {
+    return Math.min(MOST_ZOOM, Math.max(this.endless ? Math.min(LEAST_ENDLESS_ZOOM, this.zoom) : LEAST_ZOOM, zoom));
   }
 
   redraw() {

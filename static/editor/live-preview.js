@@ -16,7 +16,7 @@ import { TrialReadout } from "./trial-readout.js";
 
 const ROOMS_SHOWN = 4;
 const CLOSE_UP_MARGIN = 12;
-const SEEN_CLOSELY = ["encounters", "rooms", "machines"];
+const SEEN_CLOSELY = ["encounters", "rooms", "machines", "quests"];
 
 /** One level of the preview, whole or close on the forced encounter. */
 class Pane {
@@ -72,6 +72,7 @@ export class LivePreview {
   #seed = "1";
   #depth = 1;
   #recipe = "";
+  #isEndless = false;
   /** @type {Trial | null} */
   #trial = null;
   /** @type {{request: object, level: Level} | null} */
@@ -86,8 +87,9 @@ export class LivePreview {
     this.panes = Array.from({ length: SEEN_CLOSELY.includes(this.folder) ? ROOMS_SHOWN : 1 }, () => new Pane());
     this.panes[0].outlined = this.folder === "quadrants";
     this.panes[0].withRooms = this.folder === "recipes";
-    for (const pane of this.panes) pane.withMachines = this.folder === "machines";
-    this.readout = this.folder === "machines" ? new TrialReadout(draft, () => this.setting) : null;
+    const isBuilt = this.folder === "machines" || this.folder === "quests";
+    for (const pane of this.panes) pane.withMachines = isBuilt;
+    this.readout = isBuilt ? new TrialReadout(draft, () => this.setting) : null;
     this.view = h(
       "div",
       { class: `panes of-${this.panes.length}` },
@@ -127,6 +129,7 @@ export class LivePreview {
     const recipe =
       recipes.find(({ id }) => id === own) ?? sized.find(({ id }) => id === "garrison") ?? sized[0] ?? recipes[0];
     this.#recipe = this.folder === "recipes" ? own : (recipe?.id ?? "");
+    this.#isEndless = recipe?.generator === "overworld";
     this.#depth = Math.min(this.#depth, recipe?.depths ?? 1);
     /** @param {() => void} change */
     const changing = (change) => {
@@ -197,6 +200,8 @@ export class LivePreview {
       // Alone, so that nothing else can crowd it out or be mistaken for it.
       request.force = { prefab: forced, ...(trial && { quadrant: ref, room: trial.room, link: trial.link }) };
       request.options = { usage: 0, require: [], events_per_run: [] };
+      // One chunk, far enough out for anything hostile.
+      if (this.#isEndless) Object.assign(request.options, { origin: [3, 0], span: [1, 1], quests: 0 });
     }
     // A machine is not built in every dungeon, so more are asked for than are shown.
     const count = this.panes.length * (this.readout ? 2 : 1);

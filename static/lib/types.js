@@ -60,6 +60,11 @@
  * @property {{id: string, corner: string}[]} [quadrants]
  * @property {{id: string, placement: string, rect: Rect}[]} [machines]
  * @property {Trigger[]} [triggers]
+ * @property {{id: string, at: Point}[]} [chunks]
+ * @property {{at: Point}[]} [regions]
+ * @property {{kind: string, path: Point[]}[]} [roads]
+ * @property {{at: Point}[]} [chokepoints]
+ * @property {{id: string, giver: Point, gate: Point, objective: Point, enclosure: Rect}[]} [quests]
  * @property {LevelRoom[]} rooms
  * @property {Step[]} [trace]
  */
@@ -105,7 +110,17 @@
  * @property {string[]} groups
  * @property {string[]} flags
  */
-/** @typedef {{path: string, label: string, value: boolean | number | [number, number], least: number, most: number, step: number}} Slider */
+/**
+ * @typedef {object} Slider
+ * @property {string} path
+ * @property {string} label
+ * @property {boolean | number | [number, number]} value
+ * @property {number} least
+ * @property {number} most
+ * @property {number} step
+ * @property {string[]} ends
+ * @property {boolean} is_pair
+ */
 /**
  * @typedef {object} Recipe
  * @property {string} id

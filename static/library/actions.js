@@ -6,7 +6,7 @@ import { dialog, toast } from "../lib/dialogs.js";
 import { counted, h, select } from "../lib/dom.js";
 import { FOLDERS } from "./folders.js";
 
-const GENERATORS = ["garrison", "dungeon"];
+const GENERATORS = ["garrison", "dungeon", "overworld"];
 
 /**
  * @param {string} title

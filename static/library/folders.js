@@ -51,6 +51,18 @@ export const FOLDERS = {
     drawn: false,
     blank: () => ({ site: "room" }),
   },
+  quests: {
+    title: "Quests",
+    noun: "quest",
+    about: "A quest is an objective in an overworld, behind a gate that opens once its giver has been met.",
+    drawn: false,
+    blank: ({ things }) => {
+      /** @type {(kind: string) => string} */
+      const first = (kind) =>
+        Object.keys(things).find((id) => things[id].kind === kind) ?? Object.keys(things)[0] ?? kind;
+      return { gate: "bridge", giver: { thing: first("neutral") }, objective: { thing: first("item") } };
+    },
+  },
   tables: {
     title: "Tables",
     noun: "table",
@@ -72,7 +84,7 @@ export const FOLDERS = {
     drawn: false,
     blank: (_, recipes, generator) => ({
       generator,
-      depths: 10,
+      depths: generator === "overworld" ? 1 : 10,
       ...(generator === "garrison" && { size: sizeOf(recipes), usage: 50 }),
     }),
   },

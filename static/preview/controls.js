@@ -26,7 +26,8 @@ export class Controls {
     const id = address.query.get("recipe") ?? "";
     const recipe = recipes.find((each) => each.id === id);
     this.#updates = [];
-    const choose = (/** @type {string} */ other) => this.#go({ recipe: other, depth: 1, set: null });
+    const choose = (/** @type {string} */ other) =>
+      this.#go({ recipe: other, depth: 1, set: null, event: null, camera: null });
     const survey = h("a", {}, "Survey with these settings");
     const reset = button("Reset", () => this.#go({ set: null }), { class: "link" });
     this.#updates.push(() => {
@@ -55,7 +56,7 @@ export class Controls {
         () => Number(address.query.get("depth") ?? 1),
         (value) => this.#go({ depth: value }, "glide"),
       ),
-      files.events.length > 0 && this.#event(files.events),
+      files.events.length > 0 && Boolean(recipe?.folders.includes("events")) && this.#event(files.events),
       h("h2", {}, "Parameters", reset),
       (recipe?.sliders ?? []).map((slider) => this.#slider(slider)),
       this.#range(
@@ -124,7 +125,7 @@ export class Controls {
   }
 
   /** @param {Slider} slider */
-  #slider({ path, label, value, least, most, step }) {
+  #slider({ path, label, value, least, most, step, ends: endNames, is_pair }) {
     if (typeof value === "boolean") {
       return this.#switch(
         label,
@@ -136,7 +137,7 @@ export class Controls {
     const ends = (figure) => (Array.isArray(figure) ? figure : [figure, figure]).map(Number);
     const current = () => ends(this.#option(path) ?? value);
     const [first, last] = ends(value);
-    if (first === last) {
+    if (first === last && !is_pair) {
       return this.#range(
         label,
         least,
@@ -146,7 +147,7 @@ export class Controls {
         (next) => this.#setOption(path, next, first),
       );
     }
-    const ranges = ["first depth", "last depth"].map((end, index) =>
+    const ranges = endNames.map((end, index) =>
       this.#range(
         `${label}, ${end}`,
         least,

@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { drawField, drawGraph } from "./world-overlays.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../canvas/painter.js").Painter} Painter */
@@ -64,6 +65,10 @@ export function roomKey(level) {
 export function drawStep(painter, step, moment) {
   for (const cell of moment.changed) painter.fill(cell, HIGHLIGHT, moment.changed.length > 300 ? 0.16 : 0.3);
   drawChokepoints(painter, step.overlays);
+  for (const overlay of /** @type {{id: string, kind: string, data: any}[]} */ (step.overlays)) {
+    if (overlay.kind === "field") drawField(painter, overlay);
+    if (overlay.kind === "graph") drawGraph(painter, overlay.data);
+  }
   for (const { id, data } of step.overlays.filter(({ kind, values }) => kind === "cells" && !values)) {
     const color = STEP_COLORS[id] ?? HIGHLIGHT;
     for (const area of data) {

@@ -18,6 +18,7 @@ import { Gallery } from "./gallery.js";
 import { RunView } from "./run-view.js";
 import { share } from "./sharing.js";
 import { Stage } from "./stage.js";
+import { Surroundings } from "./surroundings.js";
 import { WhyPanel } from "./why-panel.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
@@ -47,6 +48,8 @@ const stage = new Stage(
   async (level) => shown && post("routes", { ...shown.request, library: level.library }),
   rememberCamera,
 );
+const surroundings = new Surroundings(() => stage.viewport.redraw());
+stage.beyond = { surroundings, go: moveRegion };
 const run = new RunView((depth) => address.set({ depth, step: null, cell: null, view: null }));
 const walk = new WalkView(onward);
 const gallery = new Gallery((seed, stay) =>
@@ -124,6 +127,7 @@ const generate = lane(
   },
   (answer) => {
     shown = answer;
+    surroundings.follow(answer.request, answer.level);
     fill(notice);
     render();
   },
@@ -173,6 +177,21 @@ function onward({ level, wayOut, alert }) {
   return { label: loops ? "Loop back to this depth" : `Go on to depth ${depth}`, run: go };
 }
 
+/**
+ * Puts the region's middle on the chunk with that cell.
+ * @param {import("../lib/types.js").Point} cell
+ */
+function moveRegion(cell) {
+  if (!shown) return;
+  const { level } = shown;
+  const [to, middle, first] = [cell, [(level.width - 1) / 2, (level.height - 1) / 2], [0, 0]].map(([x, y]) =>
+    Surroundings.chunkAt(level, [x, y]),
+  );
+  const origin = [0, 1].map((axis) => first[axis] + to[axis] - middle[axis]);
+  const others = address.query.getAll("set").filter((each) => !/^origin\b/.test(each));
+  address.set({ set: [...others, `origin=[${origin}]`], step: null, cell: null, camera: null });
+}
+
 function rememberCamera() {
   const { fitted, centre, zoom } = stage.viewport;
   camera = fitted ? "" : [...centre, zoom].map((figure) => figure.toFixed(2)).join(",");
@@ -187,10 +206,8 @@ function render() {
     controls.build(library.recipes, library.vocabulary);
     const { files } = library.vocabulary;
     const placed = library.recipes.find(({ id }) => id === builtFor)?.folders ?? [];
-    const choices = [
-      ...files.encounters,
-      ...(placed.includes("machines") ? files.machines.map((id) => `machines/${id}`) : []),
-    ];
+    const built = ["machines", "quests"].filter((folder) => placed.includes(folder));
+    const choices = [...files.encounters, ...built.flatMap((folder) => files[folder].map((id) => `${folder}/${id}`))];
     fill(
       picker,
       "Encounter",

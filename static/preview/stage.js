@@ -20,6 +20,7 @@ import {
 import { replay } from "./replay.js";
 import { StepsPanel } from "./steps-panel.js";
 import { Timeline } from "./timeline.js";
+import { drawQuests, drawRegions } from "./world-overlays.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Figures} Figures */
@@ -35,6 +36,8 @@ const OVERLAYS = {
   rooms: "Rooms",
   machines: "Machines",
   chokepoints: "Chokepoints",
+  regions: "Regions",
+  quests: "Quests",
   radii: "Radii",
   patrols: "Patrols",
   dash: "Dash",
@@ -44,6 +47,9 @@ const OVERLAYS = {
 
 /** @type {Record<string, (level: Level) => unknown>} Overlays that only some levels have. */
 const OFFERED = {
+  regions: (level) => level.regions,
+  quests: (level) => level.quests,
+  dash: (level) => level.exits.length,
   machines: (level) => level.machines,
   chokepoints: (level) => level.overlays?.some(({ id }) => id === "chokepoints"),
 };
@@ -58,6 +64,8 @@ export class Stage {
   marked = [];
   /** @type {import("./replay.js").Moment | null} */
   #moment = null;
+  /** @type {{surroundings: import("./surroundings.js").Surroundings, go: (cell: Point) => void} | null} For an endless world. */
+  beyond = null;
   clock = new ClockPanel();
   /** @type {{level: Level | null, figures: Figures | null} | null} */
   #measured = null;
@@ -106,7 +114,11 @@ export class Stage {
     this.element = h("section", { class: "stage" }, this.bar, this.#key, this.map, this.timeline.element);
     addEventListener("popstate", () => this.timeline.pause());
     addGestures(this.viewport, {
-      click: (event) => changed({ cell: this.#cellOf(event) }, false),
+      click: (event) => {
+        const cell = this.#cellOf(event);
+        if (!cell && this.viewport.endless) this.beyond?.go(this.viewport.cellOf(event));
+        else changed({ cell }, false);
+      },
       hover: (event) => this.readOut(event ? this.#cellOf(event) : this.look.cell),
       moved: cameraMoved,
     });
@@ -151,6 +163,7 @@ export class Stage {
     if (level && level.made_by !== level.recipe)
       this.#events.append(h("span", { class: "tag" }, `made by ${level.made_by}`));
     fill(this.#key, level && look.overlays.includes("rooms") ? roomKey(level) : []);
+    this.viewport.endless = Boolean(this.beyond && level?.chunks);
     this.viewport.canvas.dataset.digest = level?.digest ?? "";
     this.viewport.setSubject([0, 0, level?.width ?? 1, level?.height ?? 1]);
   }
@@ -198,10 +211,15 @@ export class Stage {
     const { level, look } = this;
     if (!level) return;
     const moment = this.#moment;
+    const isWhole = this.timeline.step === this.timeline.total;
+    const isEndless = this.viewport.endless && isWhole;
+    this.viewport.canvas.dataset.loading = String(Boolean(isEndless && this.beyond?.surroundings.draw(painter, level)));
     drawLevel(painter, level, moment ?? level);
+    if (isEndless) painter.outline([0, 0, level.width, level.height], "#ffffff70", { dashed: true });
+    if (isWhole && look.overlays.includes("regions")) drawRegions(painter, level);
+    if (isWhole && look.overlays.includes("quests")) drawQuests(painter, level);
     if (!moment || moment.started) drawStart(painter, level.start);
     if (look.overlays.includes("rooms")) drawRooms(painter, level, moment?.placed);
-    const isWhole = this.timeline.step === this.timeline.total;
     if (isWhole && look.overlays.includes("chokepoints")) drawChokepoints(painter, level.overlays);
     if (isWhole && look.overlays.includes("machines")) drawMachines(painter, level);
     if (look.overlays.includes("radii")) drawRadii(painter, (moment ?? level).things);

@@ -33,7 +33,7 @@ export class PicturesView {
   /** @param {Survey} survey */
   show(survey) {
     this.#survey = survey;
-    const names = ["kind", "thing", "category", "encounter", "machine"].flatMap((family) =>
+    const names = ["kind", "thing", "category", "encounter", "machine", "quest"].flatMap((family) =>
       Object.keys(survey[SECTIONS[family]]).map((id) => `${family}.${id}`),
     );
     const chosen = this.address.query.get("heat") ?? "";

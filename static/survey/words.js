@@ -7,6 +7,7 @@ export const SECTIONS = {
   quadrant: "quadrants",
   room: "drawn_rooms",
   machine: "machines",
+  quest: "quests",
   event: "events",
   rooms: "rooms",
   clock: "clock",

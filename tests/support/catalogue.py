@@ -13,10 +13,11 @@ PATH = Path(__file__).parents[1] / "fixtures/catalogue.json"
 FROZEN = Path(__file__).parents[1] / "fixtures/format-1"
 
 
-def _entry(library, recipe, depths):
+def _entry(library, recipe, depths, region=None):
     levels = {}
     for seed in range(60):
         options = [{}, {}, {"visit": 1}, {"flags": ["calm"]}, {"usage": 100}][seed % 5]
+        options |= {**region, "origin": [seed % 4 - 1, -(seed**4) * (seed % 2)]} if region else {}
         level = library.generate(recipe, seed, seed // 5 * max(depths // 12, 1) % depths + 1, options).to_dict()
         levels[f"{seed}@{level['depth']}"] = f"{level['digest']} {level['start']}"
     return {"library": library.hash, "engine": level["engine"], "levels": levels}
@@ -26,6 +27,7 @@ def current():
     return {
         "starter": _entry(undercroft.load(), "garrison", 10),
         "dungeon": _entry(undercroft.load(), "dungeon", 26),
+        "overworld": _entry(undercroft.load(), "overworld", 1, {"span": [1, 1]}),
         "format-1": _entry(undercroft.load(FROZEN), "keep", 5),
     }
 

@@ -44,13 +44,15 @@ def broken_rules(level, required=(), earth="earth"):
     if (passable != (reached | sealed)).any() or (reached & sealed).any():
         broken.append("1: passable cells are reached or sealed")
     plain = reachable(level, cells_where(level, lambda tile: tile["passable"] and not tile["hidden"]))
-    if len(level["exits"]) != (3 if "quadrants" in level else 1) or not all(plain[y, x] for x, y in level["exits"]):
+    if len(level["exits"]) != (3 if "quadrants" in level else "chunks" not in level) or not all(
+        plain[y, x] for x, y in level["exits"]
+    ):
         broken.append("2: exits need no hidden tile")
     standing = reached | sealed
     if not all(on_or_beside(standing, thing["at"]) for thing in level["things"]):
         broken.append("3: things are within reach")
     soil = np.pad(cells_where(level, lambda tile: tile["id"] == earth), 1, constant_values=True)
-    if (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():
+    if "chunks" not in level and (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():
         broken.append("4: no open cell touches earth or the border")
     held = {room["encounter"]["id"] for room in level["rooms"] if room["encounter"]}
     if not held.issuperset(required):

@@ -13,6 +13,7 @@ from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide, within
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.prefab import Prefab
+from undercroft.library.quest_schema import QuestFile
 from undercroft.library.roll_search import find_bad_roll
 from undercroft.library.schema import CandidateFile, Contents, LibraryFile, PrefabFile, TableFile
 from undercroft.library.snapshot import Snapshot
@@ -69,6 +70,13 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
         for index, feature in enumerate(spec.features):
             yield from _contents_warnings(library, source, feature, ("features", index))
         yield from machine_warnings(library, source, spec, plans)
+    if isinstance(spec, QuestFile):
+        for key, figure in spec.figures.items():
+            yield from _contents_warnings(library, source, figure, key)
+        if plans and not any("quests" in plan.generator.folders and plan.params.admits(spec) for plan in plans):
+            yield source.warning(
+                "never-drawn", "No overworld recipe can use it.", 'Add one with `generator = "overworld"`.'
+            )
     for plan in plans:
         if plan.source is source:
             yield from plan.generator.warnings(plan)
@@ -153,7 +161,7 @@ def _empty_tables(plans: list[Plan[Any]], prefab: Prefab) -> Iterator[Problem]:
                 continue
             empty = [
                 depth
-                for depth in range(1, plan.params.depths + 1)
+                for depth in range(1, plan.params.content_depths + 1)
                 if within(prefab.spec.depth, depth)
                 and (slide(prefab.spec.weight, plan.progress(depth)) or not any(prefab.spec.weight))
                 and not offered(plan, table, deeper(plan, depth, bonus))

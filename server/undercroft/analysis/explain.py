@@ -73,6 +73,9 @@ def _machines_at(level: Json, cell: Point) -> Iterator[Reason]:
         if list(cell) in trigger["source"]["cells"] + trigger["target"]["cells"]:
             source, target = trigger["source"]["id"], trigger["target"]["id"]
             yield {"text": f"A trigger: on `{trigger['on']}` of '{source}', `{trigger['effect']}` befalls '{target}'."}
+    for quest in level.get("quests", ()):
+        for part in (part for part in ("giver", "gate", "objective") if quest[part] == list(cell)):
+            yield {"text": f"It is the {part} of the quest {quest['id']}.", "ref": f"quests/{quest['id']}"}
     for overlay in (each for each in level["overlays"] if each["id"] == "chokepoints"):
         for at, size in zip(overlay["data"], overlay["values"], strict=True):
             if at == list(cell):
@@ -131,7 +134,7 @@ def _states(level: Json, cell: Point) -> Iterator[Reason]:
 
 
 def explain_machine(library: Snapshot, level: Json, ref: str) -> dict[str, Any]:
-    """Why a level has a machine, or has not."""
+    """Why a level has a machine or a quest, or has not."""
     source = library.source(ref)
     noun, reasons = source.folder.removesuffix("s"), []
     for number, decision in _decisions(level):
@@ -167,9 +170,9 @@ def explain_absence(library: Snapshot, made: Level, encounter_id: str) -> dict[s
 
     plan = plan_of_level(library, level)
     encounter = None if plan.unusable(source, any_tags=True) else plan.compiled(source)
-    if isinstance(encounter, Encounter):
-        if not reasons:
-            reasons.append(_outrun(level, encounter))
+    if isinstance(encounter, Encounter) and not reasons:
+        reasons.append(_outrun(level, encounter))
+    if isinstance(encounter, Encounter) and "chunks" not in level:
         sites = [room.site for room in rooms_of(made)]
         tally = Counter(fit(encounter, site).reason for site in sites)
         misfits = "".join(f"; {count} {reason}" for reason, count in tally.most_common() if reason)

@@ -66,7 +66,7 @@ def _share_a_depth(one: Prefab, other: Prefab, depths: int) -> bool:
 def _encounter_warnings(uses: Sequence[tuple[Plan[Any], Encounter]]) -> Iterator[Problem]:
     first = uses[0][1]
     source, spec = first.source, first.spec
-    if spec.depth and all(spec.depth[0] > plan.params.depths for plan, _ in uses):
+    if spec.depth and all(spec.depth[0] > plan.params.content_depths for plan, _ in uses):
         message = f"It starts at depth {spec.depth[0]}, past the last of every recipe that could use it."
         yield source.warning("never-drawn", message, "Lower its `depth`.", key=("depth",))
         return

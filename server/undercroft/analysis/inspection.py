@@ -32,7 +32,7 @@ def inspect_file(library: Snapshot, saved: Snapshot, ref: str, room: int | None,
     report: dict[str, Any] = {"problems": [problem.to_dict() for problem in problems]}
     prefab = library.readable_prefab(source)
     if prefab:
-        report["walls"] = _walls(prefab)
+        report["walls"] = [] if prefab.is_outdoors else _walls(prefab)
     if isinstance(prefab, Quadrant):
         report["rooms"] = [
             {"fault": _worded(each.fault), "links": [_link(link) for link in each.links]} for each in prefab.rooms

@@ -39,8 +39,9 @@ def machine_warnings(
 
 
 def trial(library: Snapshot, recipe: str, ref: str, depth: int, seeds: range) -> dict[str, Any]:
-    """Forces it into each seed's level, ahead of any other."""
-    options, forced = Options.of({"usage": 0, "events_per_run": []}), Force(ref)
+    """Forces a machine or a quest into each seed's level, ahead of any other."""
+    alone = {"span": [1, 1], "origin": [3, 0]} if ref.startswith("quests/") else {}
+    options, forced = Options.of({"usage": 0, "events_per_run": [], **alone}), Force(ref)
     failures: Counter[str] = Counter()
     for seed in seeds:
         try:

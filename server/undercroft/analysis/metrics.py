@@ -45,6 +45,8 @@ class Terrain:
     def dash_turns(self) -> int:
         """To the nearest exit, with no hidden tile: the turns of the route `dash`, found faster."""
         level, bits = self._level, self.bits
+        if not self.exits:
+            return 0
         closed = [lock for lock in level._locks if not bits.beside(bits.bit(*lock.key)) & self.start]
         barred = bits.of(cell for lock in closed for cell in lock.cells)
         for turns, ring in enumerate(bits.rings(self.start, self.plain & ~barred)):

@@ -9,6 +9,7 @@ from undercroft.library.event_schema import EventFile
 from undercroft.library.ids import FOLDERS
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.palette import Roles
+from undercroft.library.quest_schema import QuestFile
 from undercroft.library.schema import CandidateFile, EncounterFile, LegendEntry, PrefabFile, QuadrantFile, TableFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -59,6 +60,8 @@ def _details(library: Snapshot, source: Source) -> dict[str, Any]:
         details["changes"] = len(spec.changes)
     if isinstance(spec, MachineFile):
         details |= {"site": spec.site, "features": len(spec.features)}
+    if isinstance(spec, QuestFile):
+        details["site"] = f"gated {spec.gate}"
     if prefab:
         details["size"] = list(prefab.box[2:])
     return details

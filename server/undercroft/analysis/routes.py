@@ -68,7 +68,8 @@ def _route(level: Json, clock: Clock, route_id: str, label: str, rooms: Sequence
     while errands and walker.go(errands):
         done |= dict.fromkeys(errands[walker.path[-1]], walker.turns)
         errands = {cell: left for cell, numbers in errands.items() if (left := [n for n in numbers if n not in done])}
-    walker.go({walker.index(cell) for cell in level["exits"]})
+    if level["exits"]:
+        walker.go({walker.index(cell) for cell in level["exits"]})
 
     stops, used, since = [], [], 0
     alert = clock.alert(0)

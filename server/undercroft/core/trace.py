@@ -1,9 +1,16 @@
 """The record of how a level was made: steps, the decisions in them, and what was turned down."""
 
 from collections.abc import Callable, Sequence
+from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.grid import grid_of, rows_of
+
+_DIGITS = grid_of([digits + ascii_lowercase + ascii_uppercase])[0]
 
 
 class Rejection(NamedTuple):
@@ -48,6 +55,39 @@ class Overlay(NamedTuple):
         overlay = {"id": self.id, "kind": "cells", "data": [list(area) for area in self.areas]}
         return overlay if self.values is None else overlay | {"values": list(self.values)}
 
+    def moved(self, dx: int, dy: int) -> "Overlay":
+        return self._replace(
+            areas=[a.moved(dx, dy) if isinstance(a, Rect) else (a[0] + dx, a[1] + dy) for a in self.areas]
+        )
+
+
+class FieldOverlay(NamedTuple):
+    """A small number for every cell of a rectangle. Each is written as one digit, going on from 9 with `a`."""
+
+    id: str
+    rect: Rect
+    levels: NDArray[np.integer[Any]]
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = rows_of(_DIGITS[self.levels.clip(0, len(_DIGITS) - 1)])
+        return {"id": self.id, "kind": "field", "data": {"rect": [*self.rect], "rows": rows}}
+
+    def moved(self, dx: int, dy: int) -> "FieldOverlay":
+        return self._replace(rect=self.rect.moved(dx, dy))
+
+
+class GraphOverlay(NamedTuple):
+    id: str
+    nodes: Sequence[Point]
+    edges: Sequence[tuple[int, int]]
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {"nodes": [list(node) for node in self.nodes], "edges": [list(edge) for edge in self.edges]}
+        return {"id": self.id, "kind": "graph", "data": data}
+
+    def moved(self, dx: int, dy: int) -> "GraphOverlay":
+        return self._replace(nodes=[(x + dx, y + dy) for x, y in self.nodes])
+
 
 class Step(NamedTuple):
     """One thing that a generator did, worth showing."""
@@ -55,8 +95,14 @@ class Step(NamedTuple):
     name: str
     label: str
     decisions: Sequence[Decision] = ()
-    overlays: Sequence[Overlay] = ()
+    overlays: Sequence[Overlay | FieldOverlay | GraphOverlay] = ()
     placement: str | None = None
+
+    def moved(self, dx: int, dy: int) -> "Step":
+        decisions = [
+            each._replace(at=(each.at[0] + dx, each.at[1] + dy)) if each.at else each for each in self.decisions
+        ]
+        return self._replace(decisions=decisions, overlays=[each.moved(dx, dy) for each in self.overlays])
 
 
 Telling = Callable[[], Step]

@@ -63,7 +63,10 @@ class Clock(BaseModel):
 class Overlay(BaseModel):
     id: str
     kind: Literal["cells", "field", "graph"]
-    data: Any = Field(description="For `cells`, a list of positions and rectangles.")
+    data: Any = Field(
+        description="For `cells`, a list of positions and rectangles. "
+        "A `field` has a `rect` and `rows` of digits, and a `graph` has `nodes` and `edges`."
+    )
     values: list[int] = Field(default=[], description="For chokepoints, the cells that each closes off.")
 
 
@@ -119,6 +122,45 @@ class Trigger(BaseModel):
     effect: str
     target: Feature
     into: str | None = Field(description="The id of the tile that the target's cells become.")
+
+
+class Chunk(BaseModel):
+    id: str
+    at: Position = Field(description="In chunks, from the world's first.")
+    rect: Rectangle
+    tier: int
+
+
+class Region(BaseModel):
+    id: str
+    chunk: str
+    label: int = Field(description="Its digit, within its chunk, in the overlay `regions`.")
+    kind: Literal["start", "site", "giver", "enclosure", "wilds"]
+    at: Position
+    size: int
+    hill: bool
+    neighbours: list[str]
+
+
+class Road(BaseModel):
+    ends: list[str] = Field(description="Two regions, or an edge and a region. An edge has one id in both its chunks.")
+    kind: Literal["road", "trail"]
+    path: list[Position]
+
+
+class Chokepoint(BaseModel):
+    kind: Literal["bridge", "pass", "gate"]
+    at: Position
+
+
+class Quest(BaseModel):
+    id: str
+    placement: str
+    giver: Position
+    objective: Position
+    gate: Position
+    enclosure: Rectangle
+    lock: str
 
 
 class Patch(BaseModel):
@@ -183,6 +225,11 @@ class Level(BaseModel):
     rooms: list[Room] = []
     machines: list[Machine] = []
     triggers: list[Trigger] = []
+    chunks: list[Chunk] = []
+    regions: list[Region] = []
+    roads: list[Road] = []
+    chokepoints: list[Chokepoint] = []
+    quests: list[Quest] = []
     trace: list[TraceStep] = Field(default=[], description="Only when asked for.")
 
 

@@ -174,7 +174,8 @@ def prefab_picture(prefab: Prefab, cell: int = 12, art: Art | None = None) -> Pi
     margin = 0 if isinstance(prefab, Quadrant) else 1
     rolled = next(prefab.trial_rolls())
     grid = np.pad(drawing.tiles(rolled), margin, constant_values=palette.earth)
-    grid[around(palette.passable[grid]) & (grid == palette.earth)] = palette.wall
+    if not prefab.is_outdoors:
+        grid[around(palette.passable[grid]) & (grid == palette.earth)] = palette.wall
     picture = Picture(grid, {tile.glyph: (tile.id, tile.color) for tile in palette.tiles.values()}, cell, art)
     for (x, y), glyph in [*drawing.fixed_things, *rolled.items()]:
         meaning = drawing.meanings[glyph]

@@ -95,6 +95,9 @@ def _level_areas(level: Mapping[str, Any]) -> list[Area]:
     areas += [
         Area("machine", each["id"], Rect(*each["rect"]), {"site": each["site"]}) for each in level.get("machines", ())
     ]
+    areas += [
+        Area("quest", each["id"], Rect(*each["enclosure"]), {"lock": each["lock"]}) for each in level.get("quests", ())
+    ]
     for trigger in level.get("triggers", ()):
         props = {key: trigger[key] for key in ("on", "effect", "target", "into") if trigger[key]}
         areas += [Area("trigger", trigger["id"], Rect(x, y, 1, 1), props) for x, y in trigger["source"]["cells"]]

@@ -9,6 +9,7 @@ from undercroft.formats.level_schema import Level
 from undercroft.generators.registry import GENERATORS
 from undercroft.library.event_schema import EventFile
 from undercroft.library.machine_schema import MachineFile
+from undercroft.library.quest_schema import QuestFile
 from undercroft.library.schema import EncounterFile, LibraryFile, QuadrantFile, RoomFile, TableFile
 
 _RECIPES: dict[str, type[BaseModel]] = {name: generator.params for name, generator in GENERATORS.items()}
@@ -26,6 +27,7 @@ SCHEMAS: dict[str, type[BaseModel]] = {
     "encounter": EncounterFile,
     "room": RoomFile,
     "machine": MachineFile,
+    "quest": QuestFile,
     "table": TableFile,
     "event": EventFile,
     "level": Level,

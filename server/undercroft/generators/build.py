@@ -1,8 +1,10 @@
 """One level in the making: what every step is handed."""
 
+from copy import copy
 from typing import Generic
 
 from undercroft.core.canvas import Canvas
+from undercroft.core.chance import Chance
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.generators.caps import Caps
 from undercroft.generators.course import Course, Event
@@ -36,9 +38,19 @@ class Build(Generic[P]):
         if force and force.is_event:
             self.events = [_forced_event(plan, force.prefab)]
         else:
-            self.events = [] if options.visit else course.events_at(depth, options.flags)
+            has_events = not options.visit and "events" in plan.generator.folders
+            self.events = course.events_at(depth, options.flags) if has_events else []
         palette = plan.palette
         self.canvas = Canvas(*plan.generator.size(plan), palette.earth, palette.wall, palette.passable)
+
+    def part(self, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P]":
+        """For a square that is made by itself, with its own chance, depth, caps and canvas."""
+        part, palette = copy(self), self.palette
+        part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
+        part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
+        part.canvas = Canvas(side, side, palette.earth, palette.wall, palette.passable)
+        part.force = self.force if takes_forced else None
+        return part
 
     def forced(self, folder: str) -> Source | None:
         """The file that is forced in, if it is of that folder."""
@@ -55,9 +67,13 @@ class Build(Generic[P]):
 def forced_source(plan: Plan[P], ref: str) -> Source:
     """It may be disabled, but not broken."""
     library = plan.library
-    known = [ref for ref, source in library.sources.items() if source.folder in (*plan.generator.folders, "events")]
+    known = [ref for ref, source in library.sources.items() if source.folder in plan.generator.folders]
     if ref not in known:
-        hint = f"A {plan.generator.name} has none of those." if ref in library.sources else did_you_mean(ref, known)
+        hint = (
+            f"The generator {plan.generator.name} has none of those."
+            if ref in library.sources
+            else did_you_mean(ref, known)
+        )
         raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {hint}")
     source = library.sources[ref]
     if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):

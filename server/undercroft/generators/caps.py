@@ -11,7 +11,8 @@ CAPS = ("group", "max-per-map", "max-per-run")
 
 
 class Caps:
-    def __init__(self, course: Course, depth: int, visit: int) -> None:
+    def __init__(self, course: Course | None, depth: int, visit: int) -> None:
+        """Without a `course`, `max_per_run` is one more cap on this map."""
         self._course, self._depth, self._visit = course, depth, visit
         self.placed: Counter[Prefab] = Counter()
         self.group_holders: dict[str, Prefab] = {}
@@ -42,6 +43,8 @@ class Caps:
             return Rejection(prefab.id, cap, f"'{holder.id}' is already the map's one '{spec.group}'")
         if cap == "max-per-map":
             return Rejection(prefab.id, cap, f"is placed {self.placed[prefab]} of at most {spec.max_per_map} times")
+        if self._course is None:
+            return Rejection(prefab.id, cap, f"is placed {spec.max_per_run} times, its `max_per_run`")
         depths = ", ".join(map(str, sorted(set(self._course.depths_of(prefab))))) or "none"
         detail = f"has {spec.max_per_run} a run, dealt to the first visit of depth {depths}"
         return Rejection(prefab.id, cap, detail)
@@ -50,4 +53,6 @@ class Caps:
         """How many of its `max_per_run` fall to this level."""
         if not prefab.spec.max_per_run:
             return UNLIMITED
+        if self._course is None:
+            return prefab.spec.max_per_run
         return 0 if self._visit else self._course.depths_of(prefab).count(self._depth)

@@ -92,7 +92,7 @@ class Course:
                 depths = [
                     (key_of(depth), weight, depth)
                     for depth, plan in self.plans.items()
-                    if within(spec.depth, depth) and plan.params.admits(spec)
+                    if within(spec.depth, depth) and plan.params.admits(spec) and "events" in plan.generator.folders
                     if (weight := slide(spec.weight, self.lead.progress(depth)))
                 ]
                 if depths:

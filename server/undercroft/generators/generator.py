@@ -30,6 +30,9 @@ class Slider(NamedTuple):
     most: float
     step: float = 1
     least: float = 0
+    ends: tuple[str, str] = ("first depth", "last depth")
+    is_pair: bool = False
+    """Its two numbers are different things, even while they are equal."""
 
 
 class Handoff(Model):
@@ -61,6 +64,11 @@ class Params(RecipeFile):
     )
     clock: ClockParams | None = Field(default=None, description="How fast alert rises.")
     handoff: list[Handoff] = Field(default=[], max_length=64, description="Depths that other recipes make.")
+
+    @property
+    def content_depths(self) -> int:
+        """The depths that prefabs and tables are drawn at, and that figures slide over."""
+        return self.depths
 
     def maker_of(self, depth: int) -> str | None:
         """The recipe that a depth is handed to."""
@@ -113,7 +121,7 @@ class Generator(Generic[P]):
     """Rises whenever the same library and seed would give another level."""
     params: type[P]
     folders: tuple[str, ...]
-    """Those whose files it places."""
+    """Those whose files it draws from."""
     size: Callable[["Plan[P]"], tuple[int, int]]
     steps: Callable[["Build[P]"], Iterator[Telling]]
     warnings: Callable[["Plan[P]"], Iterable[Problem]]

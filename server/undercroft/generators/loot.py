@@ -45,7 +45,7 @@ def shaped_weights(shape: Shape, count: int) -> list[int]:
 
 
 def deeper(plan: Plan[Any], depth: int, bonus: int) -> int:
-    return max(1, min(depth + bonus, plan.params.depths)) if bonus else depth
+    return max(1, min(depth + bonus, plan.params.content_depths)) if bonus else depth
 
 
 def offered(plan: Plan[Any], table_id: str, depth: int) -> list[Entrant[TableEntry]]:

@@ -42,7 +42,7 @@ class Plan(Generic[P]):
 
     def progress(self, depth: int) -> float:
         """0 at the first depth and 1 at the last."""
-        return (depth - 1) / max(self.params.depths - 1, 1)
+        return (depth - 1) / max(self.params.content_depths - 1, 1)
 
     @cached_property
     def errors(self) -> dict[str, list[Problem]]:

@@ -143,7 +143,8 @@ def _refuse_odd_overrides(library: Snapshot, recipe: Mapping[str, Any], override
 
 def _bad_option(problem: Problem, source: Source, overrides: Mapping[str, Any]) -> RequestError:
     head = str(problem.key[0]) if problem.key else ""
-    path = next((path for path in overrides if path.partition(".")[0] == head), next(iter(overrides)))
+    named = (path for path in overrides if path.partition(".")[0] == head or f"`{path}`" in problem.message)
+    path = next(named, next(iter(overrides)))
     hint = "" if problem.code == "bad-value" else f" {problem.fix}"
     if problem.code == "unknown-key" and len(problem.key) == 1:
         assert source.parsed.data is not None

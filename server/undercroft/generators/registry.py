@@ -5,5 +5,6 @@ from typing import Any
 from undercroft.generators.dungeon import DUNGEON
 from undercroft.generators.garrison import GARRISON
 from undercroft.generators.generator import Generator
+from undercroft.generators.overworld import OVERWORLD
 
-GENERATORS: dict[str, Generator[Any]] = {generator.name: generator for generator in (GARRISON, DUNGEON)}
+GENERATORS: dict[str, Generator[Any]] = {generator.name: generator for generator in (GARRISON, DUNGEON, OVERWORLD)}

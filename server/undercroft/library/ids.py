@@ -6,7 +6,7 @@ import unicodedata
 from undercroft.core.problems import RequestError, did_you_mean, quoted
 
 MANIFEST = "library"
-FOLDERS = ("recipes", "quadrants", "encounters", "tables", "events", "rooms", "machines")
+FOLDERS = ("recipes", "quadrants", "encounters", "tables", "events", "rooms", "machines", "quests")
 KEYED_FOLDERS = FOLDERS[1:]
 DRAWN_FOLDERS = ("quadrants", "encounters", "rooms")
 MAX_ID_LENGTH = 64

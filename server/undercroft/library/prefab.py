@@ -53,6 +53,11 @@ class Prefab(ABC):
         self.race_key = key_of(self.key)
         self.problems: list[Problem] = [*drawing.problems, *self._keys_to_nothing()]
 
+    @property
+    def is_outdoors(self) -> bool:
+        """Whether it is only ever put in open country, where it gets no outer walls."""
+        return getattr(self.spec, "use", None) == ["overworld"]
+
     @abstractmethod
     def judge(self, layers: Layers) -> Verdict: ...
 

@@ -10,10 +10,9 @@ from undercroft.library.toml_lines import KeyPath
 _ANY = object()
 _PLACES: dict[str, list[tuple[object, ...]]] = {
     "tables": [
-        ("legend", _ANY, "table"),
-        ("entries", _ANY, "table"),
-        ("changes", _ANY, "table"),
-        ("features", _ANY, "table"),
+        *((key, _ANY, "table") for key in ("legend", "entries", "changes", "features", "inside")),
+        ("giver", "table"),
+        ("objective", "table"),
     ],
     "recipes": [("handoff", _ANY, "recipe")],
     "encounters": [("require", _ANY, "encounter")],

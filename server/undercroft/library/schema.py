@@ -36,6 +36,7 @@ DepthBonus = Annotated[
 ]
 Sprite = Annotated[int | None, Field(ge=0, description="Its index in the tileset.")]
 Shape = Literal["uniform", "king-of-the-hill", "power-of-two", "three-tier"]
+Landmark = Literal["river", "road", "site"]
 Coordinate = Annotated[int, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE)]
 
 
@@ -239,6 +240,14 @@ class EncounterFile(PrefabFile):
     )
     room_tags: Names = Field(default=[], description="Only rooms with one of these tags.")
     min_from_start: int = Field(default=0, ge=0, description="Cells from the start, in a straight line.")
+    near: list[Landmark] = Field(default=[], description="In an overworld, what it would be close to.")
+    far: list[Landmark] = Field(default=[], description="In an overworld, what it would be away from.")
+
+    @model_validator(mode="after")
+    def _one_wish_each(self) -> Self:
+        if both := {*self.near} & {*self.far}:
+            raise ValueError(f"cannot be both `near` and `far` from a {min(both)}")
+        return self
 
 
 class TableEntry(Contents):

@@ -17,6 +17,8 @@ from undercroft.library.machines import machine_errors
 from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
+from undercroft.library.quest_schema import QuestFile
+from undercroft.library.quests import quest_errors
 from undercroft.library.schema import (
     CandidateFile,
     EncounterFile,
@@ -205,7 +207,7 @@ class Snapshot:
         return by_ref
 
     def candidate_errors(self, source: Source, spec: CandidateFile) -> list[Problem]:
-        """Of a well-formed prefab, event or machine, enabled or not."""
+        """Of a well-formed prefab, event, machine or quest, enabled or not."""
         if isinstance(spec, PrefabFile):
             return self.prefab_errors(source, spec)
         found: list[Problem] = []
@@ -213,6 +215,8 @@ class Snapshot:
             found += event_errors(source, spec, self.manifest, self.folder("tables"))
         if self.manifest and isinstance(spec, MachineFile):
             found += machine_errors(source, spec, self.manifest, self.folder("tables"))
+        if self.manifest and isinstance(spec, QuestFile):
+            found += quest_errors(source, spec, self.manifest, self.folder("tables"))
         return found + self._key_errors(source)
 
     def prefab_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:

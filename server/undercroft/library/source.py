@@ -18,6 +18,7 @@ from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import FORMAT
 from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
 from undercroft.library.machine_schema import MachineFile
+from undercroft.library.quest_schema import QuestFile
 from undercroft.library.schema import EncounterFile, File, LibraryFile, QuadrantFile, RecipeFile, RoomFile, TableFile
 from undercroft.library.toml_lines import KeyPath, LineIndex
 from undercroft.library.validation import shape_faults
@@ -31,6 +32,7 @@ MODELS: dict[str, type[File]] = {
     "events": EventFile,
     "rooms": RoomFile,
     "machines": MachineFile,
+    "quests": QuestFile,
 }
 MAX_FILE_BYTES = 1 << 20
 _MAX_CELLS_LISTED = 400

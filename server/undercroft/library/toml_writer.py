@@ -8,7 +8,7 @@ from typing import Any
 
 from undercroft.core.problems import RequestError, quoted
 
-SECTIONS = ("tileset", "tiles", "things", "legend", "clock", "lock", "accretion", "loops", "lakes")
+SECTIONS = ("tileset", "tiles", "things", "legend", "clock", "lock", "accretion", "loops", "lakes", "terrain", "roads")
 SECTION_LISTS = ("vary", "rooms", "require", "fixtures", "handoff", "changes", "features", "triggers")
 _LINE_WIDTH = 90
 _MAX_NESTING = 24

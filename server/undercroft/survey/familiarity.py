@@ -18,7 +18,8 @@ MEASURES = ("without_encounters", "with_encounters", "encounters_alone")
 
 def pieces_of(level: Level, build: Build[Any]) -> dict[str, list[Piece]]:
     """For each measure. In place, an encounter is known again only in the same room of the same quadrant."""
-    cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in build.caps.placed}
+    drawn = [*build.caps.placed, *(tenant.encounter for _, tenant in rooms_of(level) if tenant)]
+    cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in drawn}
     hosts = {each.id: each.prefab for each in level._placements if each.prefab.startswith(("quadrants/", "rooms/"))}
     layout: list[Piece] = [(ref, cells[ref]) for ref in hosts.values()]
     tenants = [(site.id.partition("/"), tenant.encounter.ref) for site, tenant in rooms_of(level) if tenant]

@@ -27,6 +27,7 @@ SECTIONS = {
     "quadrant": "quadrants",
     "room": "drawn_rooms",
     "machine": "machines",
+    "quest": "quests",
     "event": "events",
     "rooms": "rooms",
     "clock": "clock",
@@ -34,7 +35,7 @@ SECTIONS = {
 }
 """Each family, and its key in a survey."""
 _FAMILY_OF_FOLDER = {"encounters": "encounter", "quadrants": "quadrant", "rooms": "room", "machines": "machine"}
-_FAMILY_OF_FOLDER |= {"events": "event"}
+_FAMILY_OF_FOLDER |= {"quests": "quest", "events": "event"}
 _ALWAYS = (
     *(f"rooms.{name}" for name in ("total", "wanted", "filled", "short", "usage")),
     *(f"clock.{name}" for name in ("dash_turns", "dash_alert", "things_alert")),

@@ -20,8 +20,8 @@ _SIGMAS = 3
 _TELLING_CHANCES = 40
 """With fewer chances than this, a room or a link may be unused by luck alone."""
 
-_Setting = tuple[int, tuple[str, ...]]
-"""A depth and the ids of a level's events: all that the odds depend on within one survey."""
+_Setting = tuple[int, int, tuple[str, ...]]
+"""A level's depth, that of its contents (a chunk's tier), and its events: all that the odds depend on."""
 
 
 class Intent:
@@ -38,14 +38,16 @@ class Intent:
         self._setbacks: Counter[tuple[str, str]] = Counter()
 
     def add(self, level: Level, build: Build[Any], *, exact_reasons: bool) -> None:
-        setting = level.depth, tuple(event.source.id for event in build.events)
-        self._levels[setting] += 1
+        events = tuple(event.source.id for event in build.events)
+        drawn = sum(not tenant.required for _, tenant in rooms_of(level) if tenant)
+        for depth, draws in build.ledger.parts or [(level.depth, drawn)]:
+            self._levels[level.depth, depth, events] += 1
+            self._draws[level.depth, depth, events] += draws
         hosts = {each.id: each.prefab for each in level._placements if each.prefab.startswith("quadrants/")}
         self._hosts.update(hosts.values())
         for site, tenant in rooms_of(level):
             if tenant:
                 self._placed[tenant.encounter.id, tenant.required] += 1
-                self._draws[setting] += not tenant.required
                 host, _, room = site.id.partition("/")
                 if host in hosts:
                     self._links[hosts[host], room, tenant.approach.id] += 1
@@ -85,7 +87,7 @@ class Intent:
         return report
 
     def setbacks(self, ref: str) -> dict[str, Any]:
-        """How often a machine was drawn and given up, and why."""
+        """How often a machine or a quest was drawn and given up, and why."""
         reasons = Counter({reason: n for (each, reason), n in sorted(self._setbacks.items()) if each == ref})
         return {
             "rejections": dict(reasons.most_common()),
@@ -118,12 +120,12 @@ class Intent:
         barred: dict[str, Counter[str]] = defaultdict(Counter)
         plans, flags = scope.plans(library), scope.options.flags
         events = {source.id: spec for source, spec in library.events}
-        for (depth, happening), levels in sorted(self._levels.items()):
-            plan = plans[depth]
+        for setting, levels in sorted(self._levels.items()):
+            plan, depth, happening = plans[setting[0]], *setting[1:]
             odds = Odds(plan, depth, flags, [events[name] for name in happening])
             shares = odds.shares()
             for encounter, share in shares.items():
-                intended[encounter.id] += share * self._draws[depth, happening]
+                intended[encounter.id] += share * self._draws[setting]
             requirements = [each for each in plan.params.require if each.chance and each.applies(depth, flags)]
             wanted = [found for each in requirements for found in candidates_for(plan, each, depth, flags)[0]]
             eligible.update({encounter.id: levels for encounter in [*shares, *wanted]})

@@ -31,7 +31,7 @@ from undercroft.survey.study import Study
 SURVEY_FORMAT = 1
 MAX_HEAT_MAPS = 8
 MAX_EXPECTATIONS = 32
-_PLACEABLE = ("thing.", "kind.", "encounter.", "category.", "machine.")
+_PLACEABLE = ("thing.", "kind.", "encounter.", "category.", "machine.", "quest.")
 
 
 class Brief(NamedTuple):
@@ -151,14 +151,15 @@ class Survey(Study[Tally]):
     def result(self) -> dict[str, Any]:
         (library,), scope, brief, tally = self.libraries, self.scope, self._brief, self._tally
         sections: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS.values()}
-        folders = {"events", *(folder for plan in scope.plans(library).values() for folder in plan.generator.folders)}
+        folders = {folder for plan in scope.plans(library).values() for folder in plan.generator.folders}
         for name, summary in tally.distributions.summaries(known_names(library, brief.extras, folders)).items():
             family, _, member = name.partition(".")
             sections[SECTIONS[family]][member] = summary
         for name, intent in tally.intent.encounters(library, scope).items():
             sections["encounters"][name] = intent | sections["encounters"][name]
-        for name, summary in sections["machines"].items():
-            summary.update(tally.intent.setbacks(f"machines/{name}"))
+        for folder in ("machines", "quests"):
+            for name, summary in sections[folder].items():
+                summary.update(tally.intent.setbacks(f"{folder}/{name}"))
         width, height = tally.size
         return {
             "format": SURVEY_FORMAT,

@@ -28,6 +28,7 @@ const ITEMS = {
   handoff: "handoff",
   features: "feature",
   triggers: "trigger",
+  inside: "company",
 };
 /** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
 const LEADING = {
@@ -36,6 +37,21 @@ const LEADING = {
   "Undercroft event": ["name", "notes", "changes", "mix", "weight", "depth"],
   Swap: ["which", "thing", "table", "chance"],
   "Undercroft machine": ["name", "notes", "site", "size", "features", "lock", "triggers", "weight", "depth"],
+  "Undercroft quest": ["name", "notes", "gate", "giver", "objective", "inside", "radius", "distance", "ground"],
+  "Undercroft overworld": [
+    "name",
+    "notes",
+    "origin",
+    "span",
+    "tiers",
+    "chunks_per_tier",
+    "safe_distance",
+    "usage",
+    "mix",
+    "quests",
+    "terrain",
+    "roads",
+  ],
   Feature: ["id", "thing", "table", "tile", "count", "share", "minimum", "apart", "on", "place"],
   "Undercroft dungeon": [
     "name",

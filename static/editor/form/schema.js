@@ -54,6 +54,7 @@ export function suggestions(path, vocabulary, forKey) {
       }
     : {
         tile: tiles,
+        ground: tiles,
         tiles,
         on: tiles,
         into: tiles,

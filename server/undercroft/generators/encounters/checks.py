@@ -33,7 +33,7 @@ def requirement_warnings(plan: Plan[Any], space: tuple[int, int]) -> Iterator[Pr
     """For a generator that makes room for what it requires, up to `space`."""
     for index, requirement in enumerate(plan.params.require):
         flags = frozenset(requirement.when)
-        depths = (depth for depth in range(1, plan.params.depths + 1) if not plan.params.maker_of(depth))
+        depths = (depth for depth in range(1, plan.params.content_depths + 1) if not plan.params.maker_of(depth))
         for depth in (depth for depth in depths if requirement.chance and requirement.applies(depth, flags)):
             candidates = candidates_for(plan, requirement, depth, flags)[0]
             if not candidates:

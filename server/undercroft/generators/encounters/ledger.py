@@ -28,5 +28,7 @@ class Ledger:
         self.wanted = 0
         """How many rooms were to be filled."""
         self.misses: list[Miss] = []
+        self.parts: list[tuple[int, int]] = []
+        """For a level of chunks, each one's depth and how many encounters it drew by weight."""
         self.setbacks: list[tuple[str, str]] = []
         """The ref of each machine or quest that was drawn and given up, and the commonest reason."""

@@ -44,6 +44,7 @@ class ExplainRequest(LevelRequest):
     cell: tuple[StrictInt, StrictInt] | None = Field(default=None, description="Why is this here?")
     encounter: str | None = Field(default=None, description="Why is it not here?")
     machine: str | None = Field(default=None, description="The same for a machine.")
+    quest: str | None = Field(default=None, description="The same for a quest.")
 
 
 async def _query(
@@ -123,13 +124,15 @@ def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
 
 @router.post("/explain")
 def post_explanation(workspace: TheWorkspace, request: ExplainRequest) -> Response:
-    """Why a `cell` of a level is as it is, or why an `encounter` or a `machine` is not in it."""
-    if [request.cell, request.encounter, request.machine].count(None) != 2:
-        raise RequestError("bad-request", "Give either `cell` or `encounter`, or else `machine`.")
+    """Why a `cell` of a level is as it is, or why an `encounter`, a `machine` or a `quest` is not in it."""
+    if [request.cell, request.encounter, request.machine, request.quest].count(None) != 3:
+        raise RequestError("bad-request", "Give either `cell` or `encounter`, or else `machine` or `quest`.")
     library = request.snapshot(workspace)
     level = request.generate(library, trace=True)
     if request.cell is not None:
         return json_response(explain_cell(library, level.to_dict(), request.cell))
     if request.machine is not None:
         return json_response(explain_machine(library, level.to_dict(), f"machines/{request.machine}"))
+    if request.quest is not None:
+        return json_response(explain_machine(library, level.to_dict(), f"quests/{request.quest}"))
     return json_response(explain_absence(library, level, request.encounter or ""))

@@ -1,0 +1,126 @@
+"""An endless overworld, a chunk at a time. The method is Trollskog's, except that no chunk depends on another."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from math import isqrt
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.problems import Problem, counted
+from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
+from undercroft.generators.build import Build
+from undercroft.generators.encounters.checks import mix_warnings, requirement_warnings, role_warnings
+from undercroft.generators.generator import Generator
+from undercroft.generators.overworld.cells import BITS, WHOLE
+from undercroft.generators.overworld.chunk import Chunk, Node
+from undercroft.generators.overworld.land import Land
+from undercroft.generators.overworld.params import CHUNK, OverworldParams
+from undercroft.generators.overworld.quests import Questing
+from undercroft.generators.overworld.region import Region
+from undercroft.generators.overworld.regions import add_wilds, grow_regions
+from undercroft.generators.overworld.roads import lay_roads
+from undercroft.generators.overworld.scoring import MARGIN, Scorer
+from undercroft.generators.overworld.sites import Countryside
+from undercroft.generators.overworld.vegetation import grow
+from undercroft.generators.plan import Plan
+from undercroft.library.encounter import Encounter
+
+
+class _World:
+    def __init__(self, build: Build[OverworldParams]) -> None:
+        self._build, self._params = build, build.params
+        sites = build.plan.derived.get("sites", lambda: build.plan.usable("encounters", Encounter, any_tags=True))
+        self._reach = max([build.params.safe_distance, *(site.spec.min_from_start for site in sites)])
+
+    @cached_property
+    def _home(self) -> Land:
+        return Land(self._build.chance, (0, 0), self._params)
+
+    def chunk(self, at: Point, *, takes_forced: bool) -> Chunk:
+        build, params, (x, y) = self._build, self._params, at
+        tier = min(1 + isqrt(x * x + y * y) // params.chunks_per_tier, params.tiers)
+        part = build.part(build.chance.about("chunk", at), tier, CHUNK, takes_forced=takes_forced)
+        start = None
+        if (max(abs(x), abs(y)) - 1) * CHUNK <= self._reach:
+            home_x, home_y = self._home.best_start()
+            start = home_x - x * CHUNK, home_y - y * CHUNK
+        return Chunk(part, at, self._home if at == (0, 0) else Land(build.chance, at, params), start)
+
+
+def _steps(build: Build[OverworldParams]) -> Iterator[Telling]:
+    world, region = _World(build), Region(build)
+    (left, top), (across, down) = build.params.origin, build.params.span
+    for y in range(top, top + down):
+        for x in range(left, left + across):
+            chunk = world.chunk((x, y), takes_forced=(x, y) == (left, top))
+            scorer = Scorer(chunk)
+            countryside, questing = Countryside(chunk, scorer), Questing(chunk, scorer)
+            for telling in _chunk_steps(chunk, scorer, countryside, questing):
+                yield region.copy_step(chunk, telling)
+            region.add(chunk, countryside.settled, questing.quest)
+    region.finish()
+    at_home = left <= 0 < left + across and top <= 0 < top + down
+    label = "The world starts by a river" if at_home else "The region starts on a road of its first chunk"
+    yield partial(Step, "start", label, (), [Overlay("spot", [build.canvas.start])])
+
+
+def _chunk_steps(chunk: Chunk, scorer: Scorer, countryside: Countryside, questing: Questing) -> Iterator[Telling]:
+    yield _raise_land(chunk)
+    yield _run_rivers(chunk)
+    if chunk.at == (0, 0) and chunk.start:
+        scorer.take(spot := Rect(*chunk.start, 1, 1))
+        chunk.level_ground(spot)
+        chunk.nodes.append(Node(f"{chunk.name}/start", "start", chunk.start))
+    yield from countryside.required_steps()
+    yield from questing.plan()
+    yield from countryside.drawn_steps()
+    add_wilds(chunk, scorer)
+    pairs, telling = grow_regions(chunk)
+    yield telling
+    yield lay_roads(chunk, pairs)
+    yield from questing.build()
+    yield grow(chunk)
+
+
+def _raise_land(chunk: Chunk) -> Telling:
+    land = chunk.land
+    for cells, role in ((BITS.everything, "grass"), (land.highland, "hills"), (land.mountains, "mountain")):
+        chunk.lay(cells, role)
+    label = f"The land of chunk {chunk.name} rises"
+    return lambda: Step("elevation", label, (), [FieldOverlay("elevation", WHOLE, (land.elevation // 80).clip(0, 9))])
+
+
+def _run_rivers(chunk: Chunk) -> Telling:
+    land = chunk.land
+    chunk.lay(land.shore, "sand")
+    chunk.lay(land.water, "water")
+
+    def tell() -> Step:
+        mouths = [(edge, edge.cell(edge.river, 0)) for edge in land.edges if edge.river is not None]
+        decisions = [
+            Decision("river", edge.side, "a river crosses at this edge's lowest point", (), at) for edge, at in mouths
+        ]
+        lake = ", and a lake" * bool(land.lake) + " with an island" * bool(land.island)
+        label = f"Chunk {chunk.name} has {counted(len(mouths), 'river mouth')}{lake}"
+        return Step("rivers", label, decisions, [Overlay("spot", [at for _, at in mouths]), Overlay("box", [WHOLE])])
+
+    return tell
+
+
+def _warnings(plan: Plan[OverworldParams]) -> Iterator[Problem]:
+    yield from role_warnings(plan, plan.params.ROLES)
+    yield from requirement_warnings(plan, (CHUNK - 2 * MARGIN, CHUNK - 2 * MARGIN))
+    yield from mix_warnings(plan)
+    if any(plan.params.events_per_run[1:]):
+        message = "An overworld has no events, since one would make a chunk depend on the region that was asked for."
+        yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
+
+
+OVERWORLD = Generator(
+    name="overworld",
+    engine=1,
+    params=OverworldParams,
+    folders=("encounters", "quests"),
+    size=lambda plan: (plan.params.span[0] * CHUNK, plan.params.span[1] * CHUNK),
+    steps=_steps,
+    warnings=_warnings,
+)

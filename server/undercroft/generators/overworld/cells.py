@@ -1,0 +1,42 @@
+"""Sets of a chunk's cells."""
+
+import numpy as np
+
+from undercroft.core.bitgrid import BitGrid
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.noise import Field
+from undercroft.generators.overworld.params import CHUNK
+
+BITS = BitGrid(CHUNK, CHUNK)
+WHOLE = Rect(0, 0, CHUNK, CHUNK)
+YS, XS = np.indices((CHUNK, CHUNK), dtype=np.int64)
+FROM_EDGE: Field = np.minimum(np.minimum(XS, YS), CHUNK - 1 - np.maximum(XS, YS))
+INSIDE = [BITS.rect(WHOLE.grown(-margin)) for margin in range(CHUNK // 2)]
+"""The cells that are at least so many from every edge."""
+
+
+def spread(cells: int, steps: int) -> int:
+    """Four ways and eight by turns, which comes close to a circle."""
+    for step in range(steps):
+        cells = BITS.around(cells) if step % 2 else BITS.beside(cells)
+    return cells
+
+
+def distances(cells: int, most: int) -> Field:
+    """From each cell to the nearest of these, up to `most`."""
+    nearness = np.zeros((CHUNK, CHUNK), dtype=np.uint8)
+    for step in range(most if cells else 0):
+        nearness += BITS.unpack(cells)
+        cells = BITS.around(cells) if step % 2 else BITS.beside(cells)
+    return most - nearness.astype(np.int64)
+
+
+def squared_distances(at: Point) -> Field:
+    squares: Field = (XS[:1] - at[0]) ** 2 + (YS[:, :1] - at[1]) ** 2
+    return squares
+
+
+def blot(at: Point, radius: int, roughness: Field) -> int:
+    """A disc whose rim strays by up to a third of its radius. `roughness` is an octave of noise."""
+    reach = radius * (1024 + roughness.clip(-512, 512) * 2 // 3)
+    return BITS.flood(BITS.bit(*at), BITS.pack(squared_distances(at) << 20 <= reach * reach))

@@ -1,0 +1,76 @@
+"""One chunk in the making. Everything in it is in its own cells, from its top left."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.level import Tile
+from undercroft.generators.build import Build
+from undercroft.generators.overworld.cells import BITS, INSIDE, WHOLE, spread
+from undercroft.generators.overworld.land import Land
+from undercroft.generators.overworld.params import SOLID_ROLES, OverworldParams
+
+NodeKind = Literal["start", "site", "giver", "enclosure", "wilds"]
+
+
+@dataclass
+class Node:
+    """A place that a region grows from."""
+
+    id: str
+    kind: NodeKind
+    at: Point
+    """Where a road would end."""
+    shuns_roads: bool = False
+    size: int = 0
+    is_hill: bool = False
+    neighbours: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Way:
+    ends: tuple[str, str]
+    is_road: bool
+    """If not, it is a trail: kept open, and not paved."""
+    path: list[Point]
+
+
+class Chunk:
+    def __init__(self, build: Build[OverworldParams], at: Point, land: Land, start: Point | None) -> None:
+        """`start` is the world's, if it is near enough to matter."""
+        self.build, self.canvas, self.at, self.land, self.start = build, build.canvas, at, land, start
+        self.name = f"{at[0]},{at[1]}"
+        self.nodes: list[Node] = []
+        self.ways: list[Way] = []
+        self.chokepoints: list[tuple[str, Point]] = []
+        self.labels = np.zeros((WHOLE.height, WHOLE.width), dtype=np.int64)
+        """Each cell's place in `nodes`."""
+        self.mountains = land.mountains
+        self.built = 0
+        """Sites and enclosures. Nothing later changes or crosses them."""
+        self.trodden = self.paved = 0
+        self.pockets: list[int] = []
+        """Open cells at its edge that only a neighbour can reach."""
+
+    def tile(self, role: str) -> Tile:
+        """Without a tile for the role, its plainest stand-in."""
+        plan, roles = self.build.plan, self.build.palette.roles
+        stand_in = plan.tile_for("grass") if role not in SOLID_ROLES else None
+        return plan.tile_for(role) or stand_in or plan.palette.tiles[roles.wall if role in SOLID_ROLES else roles.floor]
+
+    def lay(self, cells: int, role: str | Tile) -> None:
+        if cells:
+            tile = self.tile(role) if isinstance(role, str) else role
+            self.canvas.paint_where(WHOLE, BITS.unpack(cells), ord(tile.glyph))
+
+    def level_ground(self, rect: Rect) -> None:
+        """Makes room for something, and a way round it."""
+        area = BITS.rect(rect.grown(1))
+        area = BITS.beside(area) | spread(area, 3) & BITS.pack(self.land.fine > 0) & INSIDE[1]
+        self.lay(self.mountains & area, "hills")
+        self.mountains &= ~area
+
+    def open_cells(self) -> int:
+        return BITS.pack(self.canvas.passable())

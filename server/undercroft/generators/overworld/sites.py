@@ -1,0 +1,177 @@
+"""Puts the library's encounters on a chunk's best cells."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.geometry import Point, Pose, Rect
+from undercroft.core.level import Placement
+from undercroft.core.noise import Field
+from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
+from undercroft.generators.contents import stamp
+from undercroft.generators.encounters.filling import Filler
+from undercroft.generators.encounters.lots import Booking, Lots, RoomRecord, Tenant
+from undercroft.generators.encounters.matching import match
+from undercroft.generators.encounters.required import Need, needs_of
+from undercroft.generators.encounters.sites import Site
+from undercroft.generators.overworld.cells import BITS, WHOLE
+from undercroft.generators.overworld.chunk import Chunk, Node
+from undercroft.generators.overworld.params import PLACES_PER_CHUNK
+from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
+from undercroft.library.encounter import Encounter
+from undercroft.library.fields import slide
+from undercroft.library.prefab import redraw_decisions
+from undercroft.library.rooms import Link, Room
+
+
+class Settled(NamedTuple):
+    name: str
+    encounter: Encounter
+    required: bool
+    rect: Rect
+    link: Link
+    entrance: str
+
+    def record(self, dx: int, dy: int) -> RoomRecord:
+        """As the level lists it."""
+        doorstep = self.link.tunnel.moved(dx, dy)
+        link = self.link._replace(tunnel=doorstep, entrance=doorstep)
+        site = Site(self.name, Room(self.name, self.rect.moved(dx, dy), (), (link,)))
+        return RoomRecord(site, Tenant(self.encounter, self.required, site.rect, self.entrance, site.approaches[0]))
+
+
+class Countryside(Lots):
+    """It has no rooms beforehand, and makes one to measure for each encounter that asks."""
+
+    def __init__(self, chunk: Chunk, scorer: Scorer) -> None:
+        super().__init__(chunk.build, [])
+        self._chunk, self._scorer = chunk, scorer
+        self._offers: dict[Site, tuple[Pose, Field]] = {}
+        self.settled: list[Settled] = []
+
+    def required_steps(self) -> Iterator[Telling]:
+        build = self._build
+        needs, rolls = needs_of(build)
+        pool = build.plan.encounters(build.depth, build.flags)
+        label = f"Chunk {self._chunk.name} is of tier {build.depth}"
+        yield partial(
+            Step, "usage", label, [Decision("pool", None, f"{len(pool.entrants)} sites suit it", pool.excluded), *rolls]
+        )
+        build.ledger.wanted += len(needs)
+        choices = [
+            {each: [number] for each in need.candidates if self._booking(each, need)}
+            for number, need in enumerate(needs)
+        ]
+        forced = build.forced("encounters")
+        matched = match(choices, lambda each: max(build.caps.left(each), each.source is forced))
+        if matched is None:
+            raise self._failure(next((need for need, each in zip(needs, choices, strict=True) if not each), needs[-1]))
+        # The largest first, while the most land is free.
+        for encounter, number in sorted(matched, key=lambda pair: -pair[0].box.width * pair[0].box.height):
+            if not (booking := self._booking(encounter, needs[number])):
+                raise self._failure(needs[number])
+            yield self._settle(booking)
+
+    def drawn_steps(self) -> Iterator[Telling]:
+        build = self._build
+        usage = slide(build.params.usage, build.progress)
+        wanted = sum(build.chance.about("place", n).unit() * 100 < usage for n in range(PLACES_PER_CHUNK)) - len(
+            self.settled
+        )
+        build.ledger.wanted += max(wanted, 0)
+        filler, drawn = Filler(build, self), 0
+        for slot in range(wanted):
+            booked = filler.book(slot)
+            if not isinstance(booked, Booking):
+                yield partial(Step, "exhausted", "No more sites fit this chunk", booked)
+                break
+            drawn += 1
+            yield self._settle(booked)
+        build.ledger.parts.append((build.depth, drawn))
+
+    def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
+        chunk, spec = self._chunk, encounter.spec
+        chance = chance.about("pose", encounter.key)
+        pose = Pose(encounter.box, chance.below(4, "turns"), spec.mirror and chance.comes_up(50, "mirror"), (0, 0))
+        rect = self._scorer.best(pose.target[2:], spec.near, spec.far, self._shunned(encounter))
+        if rect is None:
+            return []
+        name = f"{chunk.name}/site-{len(self.settled) + 1}"
+        site = Site(name, Room(name, rect, (), ()))
+        self._offers[site] = Pose(encounter.box, pose.turns, pose.mirrored, rect[:2]), self._scorer.last
+        return [site]
+
+    def refusals(self, encounter: Encounter) -> list[Rejection]:
+        reason = "near-start" if self._shunned(encounter) else "too-small"
+        return [Rejection(self._chunk.name, reason, "has no free land for it")]
+
+    def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
+        wishes = [f"{how} {what}" for how in ("near", "far") for what in getattr(encounter.spec, how)]
+        detail = f"the best of the scored cells{', for a site that asks to be ' * bool(wishes)}{', '.join(wishes)}"
+        return [Decision("room", site.id, detail), *redraw_decisions(self._rolls[encounter, site][1])]
+
+    def _shunned(self, encounter: Encounter) -> list[tuple[Point, int]]:
+        build, start = self._build, self._chunk.start
+        if start is None:
+            return []
+        entries = (meaning.entry for meaning in encounter.drawing.meanings.values())
+        safe = build.params.safe_distance if may_be_hostile(build.plan, entries, build.depth) else 0
+        return [(start, distance)] if (distance := max(safe, encounter.spec.min_from_start)) else []
+
+    def _booking(self, encounter: Encounter, need: Need) -> Booking | None:
+        for site in self.holding(encounter, need.chance):
+            if roll := self.roll(encounter, site):
+                why = "forced" if need.position is None else f"the recipe requires {need.label}"
+                decisions = [
+                    Decision("encounter", encounter.id, why, need.excluded),
+                    *self.room_decisions(encounter, site),
+                ]
+                return Booking(encounter, site, roll, need.position is not None, decisions)
+        return None
+
+    def _failure(self, need: Need) -> Exception:
+        sizes = "; ".join(f"'{each.id}' is {each.box.width}×{each.box.height}" for each in need.candidates[:4])
+        why = sizes or "; ".join(f"'{each.id}' {each.detail}" for each in need.excluded[:3]) or "nothing has that tag"
+        message = f"Chunk {self._chunk.name} has no land, or no cap, left for {need.label}: {why}."
+        code, key = ("does-not-fit", ()) if need.position is None else ("unmet-requirement", ("require", need.position))
+        return self._build.failure(code, message, "Shrink it, or give the requirement a `depth`.", key)
+
+    def _settle(self, booking: Booking) -> Telling:
+        """What is not drawn stays open country. Only the parts behind a lock or a secret get walls."""
+        chunk, build, (encounter, site, roll, required, decisions, _) = self._chunk, self._build, booking
+        (pose, scores), box, palette = self._offers[site], encounter.box, self._build.palette
+        chunk.level_ground(site.rect)
+        placement = Placement(site.id, encounter.ref, site.rect, pose.turns, pose.mirrored, box[:2])
+        rolls = stamp(build, placement, encounter, roll, pose, over=True)
+        drawn = np.zeros((WHOLE.height, WHOLE.width), dtype=np.bool_)
+        drawn[site.rect.slices] = pose.array(encounter.drawing.tiles(roll.glyphs)) != palette.earth
+        chunk.lay(BITS.pack(drawn & (chunk.canvas.tiles() == palette.floor)), "dirt")
+
+        column = box.x + build.chance.about(site.id).shuffled((key_of(x), x) for x in sorted(encounter.ways_in))[0]
+        at = pose.point(column, box.bottom)
+        layers, own = roll.verdict.layers, encounter.drawing.bits
+        public = own.flood(
+            own.bit(column, box.bottom - 1), layers.passable & ~layers.hidden & ~sum(layers.locks.values())
+        )
+        private = BITS.of(pose.point(*cell) for cell in own.cells(layers.passable & ~public))
+        walls = BITS.around(private) & ~BITS.pack(drawn) & ~BITS.bit(*at)
+        chunk.lay(walls, palette.tiles[palette.roles.wall])
+        chunk.built |= BITS.rect(site.rect) | walls
+        self._scorer.take(site.rect.grown(bool(walls)))
+
+        shuns_roads = "road" in encounter.spec.far
+        chunk.nodes.append(Node(site.id, "site", at, shuns_roads))
+        link = Link(pose.side("south"), pose.side("south"), Rect(*at, 1, 1), Rect(*at, 1, 1))
+        self.settled.append(
+            Settled(site.id, encounter, required, site.rect, link, chunk.tile("grass" if shuns_roads else "road").id)
+        )
+        return lambda: Step(
+            "place",
+            f"{encounter.name} takes the best cell of chunk {chunk.name}",
+            [*decisions, *rolls],
+            [FieldOverlay("score", WHOLE, shades(scores)), Overlay("box", [site.rect])],
+            site.id,
+        )
