@@ -157,7 +157,9 @@ export async function showImport(files) {
     };
     const single = (/** @type {boolean} */ on) => {
       alone = on;
+      nameTheButton();
     };
+    nameTheButton();
     const usable = drawings.filter(({ enabled }) => enabled).length;
     fill(
       picker,
@@ -200,6 +202,11 @@ export async function showImport(files) {
     showResult(result);
   };
   const title = `Import ${files.length === 1 ? files[0].name : counted(files.length, "file")}`;
-  dialog(title, [settings, picker, panes, notes], [{ label: "Import", run }]).classList.add("import");
+  const element = dialog(title, [settings, picker, panes, notes], [{ label: "Import", run }]);
+  element.classList.add("import");
+  function nameTheButton() {
+    const count = alone ? 1 : (report?.drawings.length ?? 1);
+    element.querySelector("footer .primary")?.replaceChildren(count > 1 ? `Import ${count} drawings` : "Import");
+  }
   await refresh();
 }

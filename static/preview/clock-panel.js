@@ -18,14 +18,16 @@ export class ClockPanel {
     if (figures === this.#shown) return;
     this.#shown = figures;
     if (!figures) return fill(this.element);
-    const rows = figures.routes.map(({ id, label, turns, alert, alert_from_time }) =>
-      h(
-        "tr",
-        {},
-        h("th", { style: { color: ROUTE_COLORS[id] } }, label),
-        [turns, Math.round(alert_from_time), Math.round(alert)].map((figure) => h("td", {}, figure)),
-      ),
-    );
+    const rows = figures.routes
+      .filter(({ turns }) => turns > 0)
+      .map(({ id, label, turns, alert, alert_from_time }) =>
+        h(
+          "tr",
+          {},
+          h("th", { style: { color: ROUTE_COLORS[id] } }, label),
+          [turns, Math.round(alert_from_time), Math.round(alert)].map((figure) => h("td", {}, figure)),
+        ),
+      );
     const stops = figures.routes.find(({ id }) => id === "required")?.stops ?? [];
     fill(
       this.element,
@@ -54,7 +56,8 @@ export class ClockPanel {
       h(
         "p",
         { class: "hint" },
-        "Each route ends at an exit. A dot is alert from time alone, and its ring adds the things used on the way. A full clear walks up to every thing and uses it.",
+        figures.clock && "A dot is alert from time alone, and its ring adds the things used on the way. ",
+        "A route ends at an exit, if there is one. A full clear walks up to every thing and uses it.",
       ),
     );
   }

@@ -48,14 +48,15 @@ export class Controls {
         ),
       ),
       this.#seed(),
-      this.#range(
-        "Depth",
-        1,
-        recipe?.depths ?? 1,
-        1,
-        () => Number(address.query.get("depth") ?? 1),
-        (value) => this.#go({ depth: value }, "glide"),
-      ),
+      recipe?.depths !== 1 &&
+        this.#range(
+          "Depth",
+          1,
+          recipe?.depths ?? 1,
+          1,
+          () => Number(address.query.get("depth") ?? 1),
+          (value) => this.#go({ depth: value }, "glide"),
+        ),
       files.events.length > 0 && Boolean(recipe?.folders.includes("events")) && this.#event(files.events),
       h("h2", {}, "Parameters", reset),
       (recipe?.sliders ?? []).map((slider) => this.#slider(slider)),

@@ -21,6 +21,7 @@ export function levelCard(outcome, caption, open, withRooms) {
     "error" in outcome
       ? h("p", { class: "complaint" }, prose(outcome.error))
       : stillOf(outcome, undefined, (painter) => withRooms && drawRooms(painter, outcome));
+  if (!("error" in outcome)) picture.style.aspectRatio = `${Math.max(outcome.width / outcome.height, 1)}`;
   return h("button", { type: "button", class: "level-card", onclick: open }, picture, h("span", {}, caption));
 }
 

@@ -18,6 +18,10 @@ const USUAL_CATEGORIES = new Map([
   ["reward", "#56d364"],
   ["risk-reward", "#f0a040"],
   ["danger", "#ff5c57"],
+  ["town", "#ffe066"],
+  ["camp", "#ff7b72"],
+  ["mine", "#d2a8ff"],
+  ["landmark", "#79e0ff"],
 ]);
 /** @type {Record<string, string>} */
 const STEP_COLORS = { room: "#58a6ff", links: "#58a6ff", earth: "#b08968", machine: MACHINE };

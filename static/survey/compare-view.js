@@ -93,9 +93,11 @@ export class CompareView {
    * @param {{changes: Move[], unchanged: number, settings_differ: string[], before: any, after: any}} comparison
    */
   #list(label, { changes, unchanged, settings_differ, before, after }) {
+    /** @param {unknown} value */
+    const shown = (value) => JSON.stringify(value).replace(/^\{\}$/, "none");
     const notable = changes.filter((move) => move.notable).length;
     const counts = `${many(notable, "figure")} moved by more than luck explains, ${changes.length - notable} by less, and ${unchanged} not at all.`;
-    const notes = settings_differ.map((key) => `Its ${key} differed: ${JSON.stringify(before[key])}. `);
+    const notes = settings_differ.map((key) => `Its ${key}: ${shown(before[key])} then, ${shown(after[key])} now. `);
     if (before.failed || after.failed)
       notes.push(`Failed levels: ${number(before.failed)} then, ${number(after.failed)} now.`);
     /** @type {import("./table.js").Column<Move>[]} */

@@ -18,7 +18,7 @@ export class SearchView {
   input = h("input", {
     class: "query",
     "aria-label": "Query",
-    placeholder: "encounter.armory >= 1 and kind.hostile < 10",
+    placeholder: "encounter.prison >= 1 and kind.hostile < 10",
     spellcheck: "false",
     autocomplete: "off",
     oninput: () => this.#hint(),

@@ -188,7 +188,7 @@ def test_a_library_without_the_tiles_gets_plain_dungeons_and_a_warning():
     run = library.run("keep", 1).to_dict()["levels"]
     assert [(level["made_by"], broken_rules(level)) for level in run[:2]] == [("keep", []), ("cave", [])]
     assert placed(library.generate("cave", 1, force={"prefab": "encounters/nook"}).to_dict())
-    with pytest.raises(RequestError, match="dungeon has none of those"):
+    with pytest.raises(RequestError, match="dungeon recipe uses no"):
         library.generate("cave", 1, force={"prefab": "quadrants/hook"})
 
 

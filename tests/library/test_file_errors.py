@@ -73,6 +73,7 @@ def test_faults_of_an_encounter(document, code, cells):
         (hook(rooms=[room("r", (1, 9, 3, 4))]), "room-not-earth", (1, 10)),
         (hook(rooms=[room("r", (0, 1, 3, 3))]), "room-outside", (0, 1)),
         (hook(rooms=[room("r", (6, 4, 3, 3))]), "room-touches-floor", (9, 4)),
+        (hook(rooms=[room("over-the-exit", (1, 9, 2, 2))]), "room-not-earth", (1, 10)),
         (hook(rooms=[room("r", (2, 2, 3, 3), link("north", 1))]), "link-leads-nowhere", (3, 0)),
         (hook(rooms=[room("r", (2, 2, 3, 3), link("east", 2, 2))]), "link-off-side", (5, 5)),
         (hook({(7, 3): "&"}, rooms=[room("r", (2, 2, 3, 3), link("east", 1))]), "link-blocked", (7, 3)),

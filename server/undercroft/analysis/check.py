@@ -119,6 +119,9 @@ def _event_warnings(library: Snapshot, source: Source, event: EventFile, plans: 
         if plans and name not in categories:
             message = f"No recipe's mix has the category '{name}'."
             yield source.warning("empty-category", message, did_you_mean(name, categories), key=("mix", name))
+    if not event.changes and not event.mix:
+        message = "It changes nothing, yet it is drawn in place of other events."
+        yield source.warning("empty-event", message, "Add a change, or disable it.", key=("changes",))
     if plans and not any(any(plan.params.events_per_run[1:]) for plan in plans):
         fix = "Give a recipe `events_per_run`, such as [30, 60, 10]."
         yield source.warning("never-drawn", "No recipe has events, so it never happens.", fix)

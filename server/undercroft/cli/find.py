@@ -14,7 +14,7 @@ from undercroft.generators.request import parse_settings, seed_range
 
 def find(
     recipe: opt.Recipe,
-    where: Annotated[str, typer.Option(metavar="QUERY", help="Such as 'encounter.armory >= 1 and kind.hostile < 10'.")],
+    where: Annotated[str, typer.Option(metavar="QUERY", help="Such as 'encounter.prison >= 1 and kind.hostile < 10'.")],
     library: opt.LibraryFolder = None,
     seeds: studies.Seeds = "1..1000",
     depth: studies.Depths = None,

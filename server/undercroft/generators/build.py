@@ -69,12 +69,12 @@ def forced_source(plan: Plan[P], ref: str) -> Source:
     library = plan.library
     known = [ref for ref, source in library.sources.items() if source.folder in plan.generator.folders]
     if ref not in known:
-        hint = (
-            f"The generator {plan.generator.name} has none of those."
-            if ref in library.sources
-            else did_you_mean(ref, known)
-        )
-        raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {hint}")
+        if ref in library.sources:
+            message = (
+                f"This {plan.generator.name} recipe uses no {library.sources[ref].folder}, so it cannot show {ref}."
+            )
+            raise RequestError("bad-force", f"{message} Choose or add a recipe of a generator that does.")
+        raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
     source = library.sources[ref]
     if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):
         problems = library.candidate_errors(source, spec)

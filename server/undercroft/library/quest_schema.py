@@ -27,8 +27,8 @@ class QuestFile(CandidateFile):
     """An objective in an enclosure, whose gate opens once the giver has been met."""
 
     gate: Literal["bridge", "pass"] = Field(description="A bridge over a moat, or a pass through a ring of mountains.")
-    giver: Figure
-    objective: Figure
+    giver: Figure = Field(description="Meeting it opens the gate.")
+    objective: Figure = Field(description="What waits in the enclosure.")
     radius: int = Field(default=5, ge=2, le=12, description="Of the enclosure, in cells.")
     ground: Name | None = Field(default=None, description="A passable tile for the enclosure; grass if left out.")
     distance: int = Field(default=16, ge=0, le=40, description="The least from the giver to the gate, in cells.")

@@ -53,6 +53,8 @@ def _reworded(model: type[BaseModel], data: Mapping[str, Any], details: ErrorDet
         return ShapeFault("unknown-key", path, f"Unknown key `{name}`.", did_you_mean(str(path[-1]), known))
     if details["type"] == "missing":
         return ShapeFault("missing-key", path, f"`{name}` is missing.", f"Add `{path[-1]} = ...`.")
+    if details["loc"][-1:] == ("[key]",) and details["input"] == "":
+        return ShapeFault("bad-value", path, f"An entry of `{dotted(path[:-1])}` has no name yet.", "Give it one.")
     wanted = _WORDING.get(details["type"]) or details["msg"].removeprefix("Value error, ")
     if details["type"] == "union_tag_invalid":
         wanted = f"needs an `op` that is one of {details['ctx']['expected_tags']}".replace("'", "")

@@ -52,6 +52,10 @@ def _git(folder: Path, revision: str, *arguments: str, given: str = "") -> bytes
         raise RequestError("no-git", f"Reading {quoted(revision)} needs git, which did not run: {error}") from error
     if done.returncode:
         said = done.stderr.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ").rstrip(".")
-        reason = "git knows no such revision of the library" if said == "Needed a single revision" else said
+        reason = (
+            "git knows no such revision of the library. Commit its folder, or give a library's hash"
+            if said == "Needed a single revision"
+            else said
+        )
         raise RequestError("bad-revision", f"{quoted(revision)} cannot be read: {reason}.")
     return done.stdout

@@ -38,11 +38,16 @@ def _identity(side: Side) -> str | None:
     return side.digest if isinstance(side, Level) else None
 
 
+def _files_used(level: Level) -> Counter[str]:
+    events = [f"events/{event.to_dict()['id']}" for event in level._events]
+    return Counter([*(each.prefab for each in level._placements), *events])
+
+
 def _change(example: Example, old: Side, new: Side) -> Change:
     change = example_dict(example) | {"old": _identity(old), "new": _identity(new)}
     if isinstance(old, ContentError) or isinstance(new, ContentError):
         return change | {"error": str(old if isinstance(old, ContentError) else new)}
-    before, after = (Counter(each.prefab for each in level._placements) for level in (old, new))
+    before, after = _files_used(old), _files_used(new)
     return change | {"lost": sorted(before - after), "gained": sorted(after - before)}
 
 

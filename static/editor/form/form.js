@@ -311,6 +311,7 @@ export class Form {
       const props = {
         "aria-label": `${labelOf(name)} ${isGlyph ? "glyph" : "name"}`,
         class: isGlyph ? "key glyph" : "key",
+        placeholder: !isGlyph && "Name",
         maxlength: isGlyph && 1,
       };
       const keyInput = textInput(unmarkGlyph(key), rename, props, offers);

@@ -164,9 +164,13 @@ class Converter:
             entry = entry | {"props": props | {"facing": pose.side(props["facing"])}}
         if folder != "quadrants" and entry.get("tile") == self._palette.roles.exit and not self._sketch.folder:
             notes.warn("Only a quadrant holds an exit tile, so its exits and stairs became things with `leads`.")
-            contents = {} if "thing" in entry or "table" in entry else {"thing": "stairs"}
+            contents = {} if "thing" in entry or "table" in entry else {"thing": self._way_down()}
             entry = entry | contents | {"tile": self._palette.roles.floor, "props": props | {"leads": "down"}}
         return entry
+
+    def _way_down(self) -> str:
+        things = self._library.require_manifest().things
+        return next((name for name, thing in things.items() if thing.props.get("leads") == "down"), "stairs")
 
 
 def _unmarked(entry: Entry) -> Entry:

@@ -45,5 +45,5 @@ def _tell_usage(
     undrawable = filler.odds.undrawable()
     detail = f"{counted(len(pool.entrants) - len(undrawable), 'encounter')} can be drawn at depth {build.depth}"
     decisions = [Decision("pool", None, detail, pool.excluded + undrawable), *rolls]
-    label = f"{target} of {counted(len(sites), 'placeholder room')} are to be filled"
+    label = f"{target} of {counted(len(sites), 'placeholder room')} {'is' if target == 1 else 'are'} to be filled"
     return Step("usage", label, decisions, [Overlay("room", [site.rect for site in sites])])

@@ -109,7 +109,8 @@ class Countryside(Lots):
         return [Rejection(self._chunk.name, reason, "has no free land for it")]
 
     def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
-        wishes = [f"{how} {what}" for how in ("near", "far") for what in getattr(encounter.spec, how)]
+        wishes = [f"near a {what}" for what in encounter.spec.near]
+        wishes += [f"far from any {what}" for what in encounter.spec.far]
         detail = f"the best of the scored cells{', for a site that asks to be ' * bool(wishes)}{', '.join(wishes)}"
         return [Decision("room", site.id, detail), *redraw_decisions(self._rolls[encounter, site][1])]
 
