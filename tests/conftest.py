@@ -1,19 +1,37 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import undercroft
 from tests.support.libraries import write_library
+from tests.support.postgres import running_postgres
 from undercroft.cli import execute
 
 settings.register_profile(
     "repeatable", deadline=None, derandomize=True, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("repeatable")
+# A developer's own settings would point the tests at a real library and its database.
+for name in [name for name in os.environ if name.startswith("UNDERCROFT_")]:
+    del os.environ[name]
 
 
 @pytest.fixture(scope="session")
 def starter():
     return undercroft.load()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """None is the SQLite file in the library's folder."""
+    return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
 
 
 @pytest.fixture

@@ -44,9 +44,20 @@ export async function request(method, path, { json, toml, etag, accept } = {}) {
     throw new ApiError(0, { code: "offline", detail: "The server does not answer. Is `undercroft serve` running?" });
   }
   if (response.ok) return { text, etag: response.headers.get("ETag") };
+  if (response.status === 401) signInAgain();
   const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
   const fallback = { code: "server-error", detail: `The server failed with status ${response.status}.` };
   throw new ApiError(response.status, isProblem ? JSON.parse(text) : fallback);
+}
+
+let leaving = false;
+
+/** The session has ended. Drafts are in the browser's storage, so they are there again afterwards. */
+function signInAgain() {
+  if (leaving) return;
+  leaving = true;
+  const here = location.href.slice(document.baseURI.length);
+  location.assign(new URL(`sign-in?next=${encodeURIComponent(here)}`, document.baseURI));
 }
 
 /** @param {string} path */

@@ -12,6 +12,7 @@ import { watchLibrary } from "../lib/watch.js";
 import { createFile, restoreFile } from "./actions.js";
 import { fileCard, problemBadges } from "./cards.js";
 import { FOLDERS } from "./folders.js";
+import { showShares } from "./shares.js";
 
 /** @typedef {import("./cards.js").FileSummary} FileSummary */
 
@@ -98,6 +99,7 @@ function render() {
       manifest ? problemBadges(manifest) : h("span", { class: "badge error" }, "missing"),
     ),
     entry("deleted", "Deleted", deleted.length),
+    button("Shared links…", () => attempt(showShares)),
   );
 
   /** @type {(key: string, any: string, names: string[]) => HTMLElement | false} */

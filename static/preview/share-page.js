@@ -3,6 +3,7 @@ import { get } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { button, byId, counted, fill, h, prose } from "../lib/dom.js";
 import { Tabs } from "../lib/tabs.js";
+import { offerToRevoke } from "../library/shares.js";
 import { WalkView } from "../walk/walk-view.js";
 import { Stage } from "./stage.js";
 
@@ -10,7 +11,9 @@ import { Stage } from "./stage.js";
 
 const app = byId("app");
 const banner = h("div", { class: "banner", role: "status" });
-const path = `shares/${app.dataset.share}`;
+const id = app.dataset.share ?? "";
+const path = `shares/${id}`;
+const isEditor = "editor" in app.dataset;
 const stage = new Stage(
   (change) => {
     stage.show(stage.level, { ...stage.look, ...change });
@@ -65,12 +68,14 @@ attempt(async () => {
     views.bar,
     h("span", { class: "spacer" }),
     h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),
+    isEditor && button("Revoke…", () => offerToRevoke(id, () => location.reload())),
   );
   stage.show(level, {
     step,
     overlays: new URLSearchParams(location.search).get("overlays")?.split(",") ?? [],
     cell: null,
   });
+  if (!isEditor) return;
   const today = await get(`${path}/today`);
   if (today.error) fill(banner, "This is the map as it was shared. Today's library can no longer make it.");
   else if (!today.same) offerDifference(level);

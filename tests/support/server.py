@@ -3,8 +3,10 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -18,20 +20,50 @@ FLAGS = [
 ]
 
 
+UNDERCROFT = (sys.executable, "-m", "undercroft")
+TOKEN, GENERATE_TOKEN = "the-editors-own-token", "the-token-of-a-build"
+AS_EDITOR, AS_BUILD = ({"Authorization": f"Bearer {token}"} for token in (TOKEN, GENERATE_TOKEN))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=60):
+    """What `check` gives once that is true."""
+    deadline = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found
+
+
+def environment(**settings):
+    """`token="x"` is UNDERCROFT_TOKEN. None leaves a setting out."""
+    return os.environ | {f"UNDERCROFT_{name.upper()}": str(value) for name, value in settings.items() if value}
+
+
 @contextmanager
-def serving(folder, port=0, command=(sys.executable, "-m", "undercroft")):
-    """Gives the address, which ends in a slash. Anything that the server logs is a failure."""
-    process = subprocess.Popen([*command, "serve", folder, "--port", str(port)], stderr=subprocess.PIPE, text=True)
+def server_process(command, env, may_log=None):
+    """Gives the process and its address, which ends in a slash. A log line fails unless it matches `may_log`."""
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env)
     try:
         said = []
-        while not (address := re.search(r"http://\S+", said[-1] if said else "")):
+        while not (address := re.search(r"at (http://\S+)", said[-1] if said else "")):
             said.append(process.stderr.readline())
             assert said[-1], f"the server did not start: {said}"
-        yield address[0]
+        yield process, address[1]
     finally:
         process.terminate()
         log = process.communicate(timeout=20)[1]
-    assert not log, log
+    assert all(may_log and re.search(may_log, line) for line in log.splitlines()), log
+
+
+@contextmanager
+def serving(folder, port=0, command=UNDERCROFT, may_log=None, **settings):
+    with server_process([*command, "serve", folder, "--port", str(port)], environment(**settings), may_log) as started:
+        yield started[1]
 
 
 def launch_chromium(playwright):

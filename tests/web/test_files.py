@@ -1,16 +1,13 @@
 import codecs
 import shutil
 import time
-import tomllib
 
 import pytest
-import sqlalchemy as sa
-from starlette.testclient import TestClient
 
 import undercroft
 from tests.support.libraries import encounter, recipe, write_library
-from undercroft.web.app import create_app
 
+pytestmark = pytest.mark.usefixtures("database_url")
 NOOK = "prefabs/encounters/nook"
 TOML = {"Accept": "application/toml", "Content-Type": "application/toml"}
 COMMENTED = "# A quiet corner.\nformat = 1\nweight = 4  # rare\ncategory = 'reward'\ngrid = '''\n*..\n'''\n"
@@ -199,23 +196,6 @@ def test_a_failed_write_leaves_the_file_and_its_history_alone(client, folder, mo
     assert (response.status_code, "No space left" in response.json()["detail"]) == (507, True)
     assert (files_of(folder), history(client)) == (before, revisions)
     assert [path.name for path in (folder / "encounters").iterdir()] == ["nook.toml"]
-
-
-@pytest.mark.parametrize("damage", ["garbage", "newer"])
-def test_without_its_store_it_generates_but_does_not_save(client, folder, damage):
-    store = folder / ".undercroft/store.sqlite"
-    if damage == "garbage":
-        store.write_bytes(b"not a database" * 100)
-    else:
-        with sa.create_engine(f"sqlite:///{store}", poolclass=sa.NullPool).begin() as connection:
-            connection.execute(sa.text("update alembic_version set version_num = '99'"))
-    before = store.read_bytes()
-    with TestClient(create_app(folder), base_url="http://localhost/api/v1") as restarted:
-        assert restarted.get("generate?recipe=keep").status_code == 200
-        refusal = change(restarted, weight=1)
-    assert (refusal.status_code, "newer version" in refusal.json()["detail"]) == (503, damage == "newer")
-    assert store.read_bytes() == before
-    assert "weight" not in tomllib.loads((folder / "encounters/nook.toml").read_text(encoding="utf-8"))
 
 
 def test_the_listing_pages(client):

@@ -1,9 +1,6 @@
 """These call the app in this process; the other hosts are only words in headers."""
 
 import pytest
-from starlette.testclient import TestClient
-
-from undercroft.web.app import create_app
 
 TABLE = {"format": 1, "entries": []}
 
@@ -31,18 +28,9 @@ def test_another_origin_cannot_write(client, folder, headers, status):
     assert (folder / "tables/new.toml").exists() == (status == 201)
 
 
-@pytest.mark.parametrize(
-    ("peer", "host", "status"),
-    [("127.0.0.1", "localhost", 201), ("elsewhere", "localhost", 403), ("127.0.0.1", "maps.example", 403)],
-)
-def test_beyond_loopback_others_may_generate_but_not_write(folder, peer, host, status):
-    with TestClient(create_app(folder, exposed=True), base_url=f"http://{host}/api/v1", client=(peer, 1)) as client:
-        assert client.post("generate", json={"recipe": "keep"}).status_code == 200
-        assert client.put("prefabs/tables/new", json=TABLE).status_code == status
-
-
-def test_a_huge_body_is_refused(client):
-    assert client.post("generate", json={"recipe": "x" * 9_000_000}).status_code == 413
+@pytest.mark.parametrize(("sender", "status"), [("127.0.0.1", 200), ("127.0.0.1, 192.0.2.7", 403)])
+def test_a_proxy_cannot_open_a_server_that_has_no_token(client, sender, status):
+    assert client.get("prefabs", headers={"X-Forwarded-For": sender}).status_code == status
 
 
 def test_pages_run_only_their_own_scripts(client):

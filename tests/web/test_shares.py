@@ -1,16 +1,19 @@
 import re
 from io import BytesIO
 
+import pytest
 from PIL import Image
 from starlette.testclient import TestClient
 
+from tests.support.clients import client_of
 from tests.support.libraries import encounter, write_library
 from undercroft.web.app import create_app
 
+pytestmark = pytest.mark.usefixtures("database_url")
 LEVEL = {"recipe": "keep", "seed": "7", "options": {"usage": 100}}
 
 
-def test_a_share_shows_the_old_map_after_edits_and_a_restart(client, folder):
+def test_a_share_shows_the_old_map_after_edits_and_a_restart(client, folder, database_url):
     level = client.post("generate", json={**LEVEL, "trace": True}).json()
     created = client.post("shares", json={**LEVEL, "step": 9, "digest": level["digest"]})
     share = created.json()
@@ -20,7 +23,7 @@ def test_a_share_shows_the_old_map_after_edits_and_a_restart(client, folder):
     assert client.get(f"{path}/today").json() == {"same": True}
 
     write_library(folder, {"encounters/nook": encounter("|g..\n|...", max_per_map=0)})
-    with TestClient(create_app(folder), base_url="http://localhost/api/v1") as restarted:
+    with client_of(folder, database_url=database_url) as restarted:
         assert restarted.get(path).json() == share
         today = restarted.get(f"{path}/today?difference=true").json()
         assert (today["same"], today["cells"]) == (False, sorted(thing["at"] for thing in level["things"]))
@@ -57,3 +60,17 @@ def test_a_link_points_at_the_copy_that_made_it(folder):
         url = client.post("/maps/api/v1/shares", json=LEVEL).json()["url"]
         assert url.startswith("http://localhost:9123/maps/s/")
         assert '<base href="/maps/">' in client.get(url).text
+
+
+def test_every_link_is_listed_in_pages_though_one_is_revoked_between_them(client):
+    made = {client.post("shares", json={**LEVEL, "seed": seed}).json()["id"]: str(seed) for seed in range(5)}
+    first = client.get("shares?limit=2").json()
+    client.delete(f"shares/{first['items'][-1]['id']}")
+    rest = client.get("shares", params={"after": first["next"]}).json()
+    listed = first["items"] + rest["items"]
+    assert (len(listed), {each["id"]: each["seed"] for each in listed}, rest["next"]) == (5, made, None)
+
+
+@pytest.mark.parametrize("path", ["shares/%00", "shares/" + "0" * 32, "generate?recipe=keep&library=%00"])
+def test_an_odd_id_is_unknown_and_no_fault_of_the_database(client, path):
+    assert client.get(path).status_code == 404

@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from undercroft.cli import check, export, find, generate, impact, import_, init, inspect, run, schema, serve, survey
+from undercroft.cli import (
+    backup,
+    check,
+    export,
+    find,
+    generate,
+    impact,
+    import_,
+    init,
+    inspect,
+    run,
+    schema,
+    serve,
+    survey,
+)
 from undercroft.cli.console import complain, point_at, use_utf8
 from undercroft.core.problems import QueryError, RequestError, UndercroftError
 
@@ -25,6 +39,8 @@ for command in (
     import_.import_,
     export.export,
     schema.schema,
+    backup.backup,
+    backup.restore,
 ):
     app.command(command.__name__.rstrip("_"))(command)
 

@@ -7,7 +7,7 @@ import typer
 
 from undercroft.cli.console import complain, emit
 from undercroft.cli.foreign import Lines, read_path
-from undercroft.cli.options import LOCAL_LIBRARY
+from undercroft.cli.options import LOCAL_LIBRARY, database_url
 from undercroft.cli.output import Output, read_input
 from undercroft.core.problems import ContentError
 from undercroft.formats.export import json_bytes
@@ -63,7 +63,7 @@ def import_(
                 "", write_map({key: row["target"] for (_, key), row in plan.symbols.items()}).encode(errors="replace")
             )
     if not dry_run:
-        carry_out(Workspace(library), plan)
+        carry_out(Workspace(library, database_url()), plan)
     report = plan.report({path.name: error for path, error in errors.items() if path.resolve() not in used})
     text = "".join(f"{line}\n" for line in _described(report, dry_run)).encode(errors="replace")
     emit(json_bytes(report) + b"\n" if form == "json" else text)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,7 @@ LibraryFolder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The library; by default ./prefabs if that is one, else the starter."),
 ]
+ServedFolder = Annotated[Path, typer.Argument(metavar="DIR", envvar="UNDERCROFT_LIBRARY", help="The library.")]
 Seed = Annotated[str | None, typer.Option(help="Any text; random if left out.")]
 Seeds = Annotated[str | None, typer.Option(metavar="A..B", help="Many seeds, such as 1..500.")]
 Settings = Annotated[
@@ -31,6 +33,11 @@ LevelFormat = Annotated[
 OutputPath = Annotated[
     Path | None, typer.Option("--output", "-o", help="A file; with --seeds also a folder, or a name with {seed}.")
 ]
+
+
+def database_url() -> str | None:
+    """Secrets have no flags, since other users of a machine can read a command line."""
+    return os.environ.get("UNDERCROFT_DATABASE_URL") or None
 
 
 def open_library(folder: Path | None) -> Library:

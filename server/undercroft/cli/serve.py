@@ -1,57 +1,75 @@
-import gc
+import os
 import socket
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from undercroft.cli import studies
 from undercroft.cli.console import note
-from undercroft.cli.options import LOCAL_LIBRARY
+from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
+from undercroft.cli.studies import workers_for
 from undercroft.core.problems import RequestError, quoted
 from undercroft.store.creation import create_library
 from undercroft.store.folder import require_library
 
 
 def serve(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The library. A missing one is filled with the starter.")
-    ] = LOCAL_LIBRARY,
-    host: str = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    folder: ServedFolder = LOCAL_LIBRARY,
+    host: Annotated[
+        str, typer.Option(envvar="UNDERCROFT_HOST", help="Beyond loopback it needs UNDERCROFT_TOKEN.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(envvar="UNDERCROFT_PORT", min=0, max=65535, help="0 takes a free one.")] = 8000,
     open_browser: Annotated[bool, typer.Option("--open", help="Open the workbench in a browser.")] = False,
-    jobs: studies.Jobs = None,
-    scheduler: studies.Scheduler = None,
+    public_url: Annotated[
+        str | None, typer.Option(envvar="UNDERCROFT_PUBLIC_URL", metavar="URL", help="Its address behind a proxy.")
+    ] = None,
+    workers: Annotated[
+        int, typer.Option(envvar="UNDERCROFT_WORKERS", min=1, max=64, help="Processes that answer requests.")
+    ] = 1,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", "-j", envvar="UNDERCROFT_JOBS", min=1, max=256, help="Processes for surveys."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(envvar="UNDERCROFT_SCHEDULER", metavar="ADDRESS", help="A Dask cluster for surveys.")
+    ] = None,
 ) -> None:
-    """Run the workbench and the REST API."""
-    import uvicorn
+    """Run the workbench and the REST API. A missing or empty DIR is filled with the starter library."""
+    from undercroft.store.database import database_address
+    from undercroft.web.server import run_server
+    from undercroft.web.settings import Settings
 
-    from undercroft.analysis.check import check_library
-    from undercroft.web.app import create_app
-    from undercroft.web.guards import is_loopback
-
-    workers = studies.workers_for(jobs, scheduler, in_background=True)
+    tokens = (os.environ.get(name) or None for name in ("UNDERCROFT_TOKEN", "UNDERCROFT_GENERATE_TOKEN"))
+    settings = Settings(next(tokens), next(tokens), database_url(), public_url)
+    job_workers = partial(workers_for, jobs, scheduler, in_background=True)
+    # A wrong setting is refused here, once, and not by each worker.
+    settings.require_token_for(host)
+    job_workers().close()
+    if settings.database_url:
+        database_address(settings.database_url)
     with _listen(host, port) as listener:
-        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        settings.require_token_for(listener.getsockname()[0])
+        if _is_vacant(folder):
             create_library(folder)
             note(f"Filled {folder} with the starter library.")
         require_library(folder)
-        exposed = not is_loopback(listener.getsockname()[0])
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        app = create_app(folder, exposed=exposed, workers=workers)
-        # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
-        check_library(app.state.workspace.snapshot())
-        gc.freeze()
-        config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
-        note(f"Serving {folder} at {url} (Ctrl+C stops it)")
-        if exposed:
-            note("Other machines can read the library and generate from it. Only this one can change it.")
-        if open_browser:
-            page = "preview" if any(folder.glob("quadrants/*.toml")) else ""
-            threading.Thread(target=webbrowser.open, args=(url + page,), daemon=True).start()
-        uvicorn.Server(config).run(sockets=[listener])
+
+        def ready() -> None:
+            note(f"Serving {folder} at {url} {f'for {public_url} ' if public_url else ''}(Ctrl+C stops it)")
+            if open_browser:
+                page = "preview" if any(folder.glob("quadrants/*.toml")) else ""
+                threading.Thread(target=webbrowser.open, args=(url + page,), daemon=True).start()
+
+        run_server(listener, folder, settings, workers, job_workers, ready)
+
+
+def _is_vacant(folder: Path) -> bool:
+    """A fresh volume holds `lost+found`."""
+    return not folder.exists() or (folder.is_dir() and all(each.name == "lost+found" for each in folder.iterdir()))
 
 
 def _listen(host: str, port: int) -> socket.socket:

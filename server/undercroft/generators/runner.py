@@ -1,6 +1,6 @@
 """Runs a generator's steps, records the trace, and hands back the level."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -99,10 +99,17 @@ def run(
     *,
     trace: bool = False,
     strict: bool = False,
+    guard: Callable[[Level, int], None] | None = None,
 ) -> Run:
+    """`guard` sees each level and the number of depths, and may raise."""
     seed = checked_seed(seed)
     depths = range(1, plan_for(library, recipe, Options.of(options).overrides).params.depths + 1)
-    return Run(seed, tuple(generate(library, recipe, seed, d, options, trace=trace, strict=strict) for d in depths))
+    levels = []
+    for depth in depths:
+        levels.append(generate(library, recipe, seed, depth, options, trace=trace, strict=strict))
+        if guard:
+            guard(levels[-1], len(depths))
+    return Run(seed, tuple(levels))
 
 
 def skipped_files(plan: Plan[Any], *, strict: bool) -> tuple[str, ...]:

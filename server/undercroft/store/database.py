@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
+from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -10,10 +11,11 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy.exc import SQLAlchemyError
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from undercroft.core.problems import UndercroftError
+from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.library.source import Source
 
 metadata = sa.MetaData()
@@ -50,6 +52,7 @@ shares = sa.Table(
 )
 
 _BATCH = 500
+_POSTGRES_DEFAULTS = {"connect_timeout": "3", "tcp_user_timeout": "10000"}
 _MIGRATING = Lock()
 
 
@@ -62,24 +65,45 @@ def unavailable(reason: object) -> UndercroftError:
     return UndercroftError("store-unavailable", f"The history and share store cannot be used: {first_line}.")
 
 
+def database_address(url: str) -> sa.URL:
+    """It never repeats the URL, which may hold a password."""
+    usage = "UNDERCROFT_DATABASE_URL should look like postgresql://user:password@host/name or sqlite:///path."
+    try:
+        address = sa.make_url(url)
+    except (ArgumentError, ValueError):
+        raise RequestError("bad-setting", usage) from None
+    if address.drivername == "sqlite" and address.database not in (None, "", ":memory:"):
+        return address
+    if address.get_backend_name() not in ("postgresql", "postgres"):
+        raise RequestError("bad-setting", usage)
+    if not find_spec("psycopg"):
+        raise RequestError(
+            "no-psycopg", "PostgreSQL needs psycopg. Install it with: pip install 'undercroft[postgres]'"
+        )
+    return address.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **address.query})
+
+
 class Database:
     """Opened on first use, so that generation never depends on it."""
 
-    def __init__(self, path: Path, lock: Callable[[], AbstractContextManager[None]]) -> None:
-        """`lock` holds across processes. Every write takes it, so that look-then-insert is safe."""
-        self._path, self._lock = path, lock
-        # No pool: a connection to SQLite is cheap, and none then outlives a deleted or replaced file.
-        self._engine = sa.create_engine(sa.URL.create("sqlite", database=str(path)), poolclass=sa.NullPool)
+    def __init__(self, place: Path | str, lock: Callable[[], AbstractContextManager[object]]) -> None:
+        """`place` is an SQLite file or a URL. `lock` holds across processes; with it, look-then-insert is safe."""
+        address = database_address(place) if isinstance(place, str) else sa.URL.create("sqlite", database=str(place))
+        self._name, self._lock = Path(address.database or "the database").name, lock
+        self._file = Path(address.database or "") if address.drivername == "sqlite" else None
+        # No pool: no connection then outlives a replaced file or a restarted server, or hangs on a dead one.
+        self._engine = sa.create_engine(address, poolclass=sa.NullPool)
         self._migrated = False
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
         try:
-            if not (self._migrated and self._path.exists()):
+            if not self._migrated or (self._file and not self._file.exists()):
                 self._migrate()
             with self._engine.begin() as connection:
                 yield connection
         except SQLAlchemyError as error:
+            self._migrated = False
             raise unavailable(getattr(error, "orig", error)) from error
 
     @contextmanager
@@ -90,16 +114,28 @@ class Database:
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        # Alembic keeps its context in a global, so two libraries in one process take turns.
-        with self._lock(), _MIGRATING, self._engine.begin() as connection:
-            # The sqlite3 module would commit each table by itself, and a crash would leave half a schema.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            config.attributes["connection"] = connection
-            try:
+        if self._is_behind(config):
+            # Alembic keeps its context in a global, so two libraries in one process take turns.
+            with self._lock(), _MIGRATING, self._engine.begin() as connection:
+                if self._file:
+                    # The sqlite3 module would commit each table by itself, and a crash would leave half a schema.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                config.attributes["connection"] = connection
                 command.upgrade(config, "head")
-            except CommandError as error:
-                raise unavailable(f"{self._path.name} is from a newer version of Undercroft") from error
         self._migrated = True
+
+    def _is_behind(self, config: Config) -> bool:
+        """It only reads, so a store on a read-only volume opens, and a newer one is left untouched."""
+        if self._file and not self._file.exists():
+            return True
+        with _MIGRATING:
+            known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+        with self._engine.connect() as connection:
+            version = MigrationContext.configure(connection).get_current_revision()
+        if version not in (None, *known):
+            found = f"{self._name} is of format {version}, from a newer version of Undercroft"
+            raise unavailable(f"{found}, and this one reads up to {known[0]}. Upgrade Undercroft")
+        return version != known[0]
 
 
 def keep_contents(connection: sa.Connection, sources: Iterable[Source]) -> None:

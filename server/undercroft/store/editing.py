@@ -118,6 +118,9 @@ def _current(library: Snapshot, ref: str, version: str | None) -> Source | None:
         raise RequestError("version-required", f"{ref} exists. Changing it needs its ETag in If-Match.")
     if version is not None and (current is None or version not in (current.revision, "*")):
         raise RequestError("stale", f"{ref} has {'changed' if current else 'been deleted'} since you opened it.")
+    if current and any(problem.code == "newer-format" for problem in current.parsed.problems):
+        problems = current.parsed.problems
+        raise ContentError("newer-format", f"{problems[0]} It is left as it is. {problems[0].fix}", problems)
     if current and not is_keepable(current):
         raise ContentError("broken-file", f"{current.parsed.problems[0]} No copy could be kept, so it is left alone.")
     return current
@@ -188,3 +191,4 @@ def _apply(workspace: Workspace, change: Change) -> None:
     except OSError as error:
         message = f"{change.ref} could not be written, and is as it was: {error.strerror}."
         raise UndercroftError("cannot-write", message) from error
+    workspace.mark_changed()

@@ -1,8 +1,10 @@
 """Shared levels. Each is stored whole, so no edit or upgrade can change what its link shows."""
 
 import json
+import re
 import secrets
 import zlib
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -12,6 +14,8 @@ from undercroft.formats.export import json_bytes
 from undercroft.store.database import Database, now, shares
 
 _ID_BYTES = 16
+_ID = re.compile("[0-9a-f]{32}")
+_CURSOR = re.compile(r"([0-9T:-]{19})_([0-9a-f]{32})")
 
 
 class Share(NamedTuple):
@@ -26,6 +30,17 @@ def _unknown() -> RequestError:
     return RequestError("unknown-share", "There is no such share. The link may be cut short, or revoked.")
 
 
+def _with_id(share_id: str) -> sa.ColumnElement[bool]:
+    # Checked here, since PostgreSQL would take some text for a fault of its own.
+    if not _ID.fullmatch(share_id):
+        raise _unknown()
+    return shares.c.id == share_id
+
+
+def _share_of(row: Any) -> Share:
+    return Share(row.id, row.created, row.step, row.force, json.loads(zlib.decompress(row.level)))
+
+
 class Shares:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -38,12 +53,22 @@ class Shares:
 
     def get(self, share_id: str) -> Share:
         with self._database.reading() as connection:
-            row = connection.execute(sa.select(shares).where(shares.c.id == share_id)).first()
+            row = connection.execute(sa.select(shares).where(_with_id(share_id))).first()
         if row is None:
             raise _unknown()
-        return Share(row.id, row.created, row.step, row.force, json.loads(zlib.decompress(row.level)))
+        return _share_of(row)
+
+    def newest_first(self, after: str, limit: int) -> Iterator[Share]:
+        """`after` is a share's time and id, so a page can follow one that has been revoked since."""
+        query = sa.select(shares).order_by(shares.c.created.desc(), shares.c.id.desc()).limit(limit)
+        if after:
+            if not (cursor := _CURSOR.fullmatch(after)):
+                raise RequestError("bad-request", "`after` should be the `next` of the page before.")
+            query = query.where(sa.tuple_(shares.c.created, shares.c.id) < (f"{cursor[1]}+00:00", cursor[2]))
+        with self._database.reading() as connection:
+            return map(_share_of, connection.execute(query).all())
 
     def delete(self, share_id: str) -> None:
         with self._database.writing() as connection:
-            if not connection.execute(shares.delete().where(shares.c.id == share_id)).rowcount:
+            if not connection.execute(shares.delete().where(_with_id(share_id))).rowcount:
                 raise _unknown()

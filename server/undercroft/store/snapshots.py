@@ -28,7 +28,7 @@ class Snapshots:
     def _read(self, library_hash: str) -> list[Source]:
         query = sa.select(snapshots.c.files).where(snapshots.c.hash == library_hash)
         with self._database.reading() as connection:
-            files = connection.scalar(query) if library_hash.isascii() else None
+            files = connection.scalar(query) if library_hash.isascii() and library_hash.isalnum() else None
             if files is None:
                 raise RequestError(
                     "unknown-library", f"No library with the hash {quoted(library_hash)} is stored here."

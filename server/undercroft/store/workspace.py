@@ -2,11 +2,13 @@
 
 import json
 import logging
+import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from threading import Event, RLock, Thread
+from time import monotonic
 
 from filelock import FileLock, Timeout
 
@@ -22,39 +24,50 @@ from undercroft.store.snapshots import Snapshots
 PRIVATE_FOLDER = ".undercroft"
 IMPORT_MAP = f"{PRIVATE_FOLDER}/import-map.toml"
 _WATCH_SECONDS = 0.2
+_RETRY_SECONDS = 2
 _LOCK_SECONDS = 20
 _log = logging.getLogger(__name__)
 
 
 class Workspace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, database_url: str | None = None) -> None:
         self.root = root.resolve()
         self.identity = sha256(bytes(self.root)).hexdigest()[:12]
         """Tells apart, in a browser's storage, libraries that are served at one address in turn."""
         self._private = self.root / PRIVATE_FOLDER
+        self._mark = self._private / "changed"
         self._reader = FolderReader(self.root)
         self._thread_lock, self._file_lock = RLock(), FileLock(self._private / "lock")
-        database = Database(self._private / "store.sqlite", self.lock)
+        self.database = database = Database(database_url or self._private / "store.sqlite", self.lock)
         self.history, self.snapshots, self.shares = History(database), Snapshots(database), Shares(database)
-        self._seen: Snapshot | None = None
+        self._seen: tuple[Snapshot | None, bytes] = None, b""
+        self._store_is_down = False
         self._watched = False
         self._drafted: Memo[Snapshot] = Memo(8)
 
     def snapshot(self) -> Snapshot:
-        """The folder as it is now. If the store is down, that is all; its history catches up later."""
+        """The folder as it is now. While the store is down, nobody but the watcher waits for it."""
+        mark = self._read_mark()
         library = self._reader.read()
-        if library is not self._seen:
-            try:
-                with self.editing() as library:
-                    pass
-            except UndercroftError as error:
-                _log.warning("%s", error)
-            self._seen = library
+        if library is not self._seen[0] and not (self._store_is_down and self._watched):
+            library = self._record() or library
+        self._seen = library, mark
         return library
 
     def recent(self) -> Snapshot:
-        """The folder as the watcher last saw it. An editor's stream of drafts need not look at every file each time."""
-        return self._seen if self._seen and self._watched else self.snapshot()
+        """With every save, but an outside change only once the watcher has seen it. It spares a look at each file."""
+        library, mark = self._seen
+        return library if library and self._watched and mark == self._read_mark() else self.snapshot()
+
+    def _record(self) -> Snapshot | None:
+        try:
+            with self.editing() as library:
+                return library
+        except UndercroftError as error:
+            if not self._store_is_down:
+                _log.warning("%s", error)
+            self._store_is_down = True
+            return None
 
     def pinned(self, library_hash: str | None) -> Snapshot:
         """The stored snapshot with that hash; without one, the folder."""
@@ -76,7 +89,19 @@ class Workspace:
             library = self._reader.read()
             self.history.catch_up(library)
             self.snapshots.keep(library)
+            self._store_is_down = False
             yield library
+
+    def mark_changed(self) -> None:
+        """Tells every process that serves this folder to look at it again, without waiting for its watcher."""
+        with suppress(OSError):
+            self._mark.write_bytes(secrets.token_hex(8).encode())
+
+    def _read_mark(self) -> bytes:
+        try:
+            return self._mark.read_bytes()
+        except OSError:
+            return b""
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -102,8 +127,12 @@ class Workspace:
         stop = Event()
 
         def watch() -> None:
+            tried = monotonic()
             while not stop.wait(_WATCH_SECONDS):
                 self.snapshot()
+                if self._store_is_down and monotonic() - tried > _RETRY_SECONDS:
+                    self._record()
+                    tried = monotonic()
 
         self.snapshot()
         thread = Thread(target=watch, name="library-watcher", daemon=True)

@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator, Sequence
-from threading import Event
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.parcel import Parcel, Task
@@ -17,6 +16,10 @@ _PART_SECONDS = 0.4
 _FIRST_PART_LEVELS = 8
 _GROWTH = 4
 _PATIENCE_SECONDS = 0.1
+
+
+class Flag(Protocol):
+    def is_set(self) -> bool: ...
 
 
 class Study(ABC, Generic[Part]):
@@ -45,7 +48,7 @@ class Study(ABC, Generic[Part]):
     def heading(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.scope.to_dict(), "seeds_done": self.seeds_done}
 
-    def run(self, workers: Workers, cancelled: Event | None = None) -> Iterator[None]:
+    def run(self, workers: Workers, cancelled: Flag | None = None) -> Iterator[None]:
         """Yields after each part. How the seeds are cut goes by the clock, and no result depends on it."""
         parcel = Parcel.of(self._task, self.libraries)
         left, size = self.scope.seeds, max(_FIRST_PART_LEVELS // len(self.scope.depths), 1)

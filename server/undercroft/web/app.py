@@ -2,7 +2,7 @@
 
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,14 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from undercroft.bundled import STATIC
+from undercroft.store.job_board import JobBoard, board_folder
 from undercroft.store.workspace import Workspace
-from undercroft.survey.jobs import Jobs
 from undercroft.survey.workers import Pool, Workers, all_cores
+from undercroft.web.access import Access
 from undercroft.web.guards import Guards
 from undercroft.web.problems import MEDIA_TYPE, ProblemDocument, answer_errors_as_problems
-from undercroft.web.routes import drafts, exchange, files, history, jobs, levels, overview, pages, shares
+from undercroft.web.routes import drafts, exchange, files, history, jobs, levels, overview, pages, shares, sign_in
+from undercroft.web.settings import Settings
 
 _PROBLEM: dict[int | str, dict[str, Any]] = {
     "4XX": {
@@ -26,25 +28,40 @@ _PROBLEM: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(folder: Path, *, exposed: bool = False, workers: Workers | None = None) -> FastAPI:
-    """`exposed` says that it listens beyond loopback. `workers` do the jobs; by default, a process for each core."""
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """With the token, which the guards ask for before any route is chosen."""
+        spec = super().openapi()
+        spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        spec["security"] = [{"token": []}, {}]
+        return spec
+
+
+def create_app(
+    folder: Path, settings: Settings | None = None, *, workers: Workers | None = None, board: Path | None = None
+) -> FastAPI:
+    """`workers` do the jobs; by default, a process for each core. Apps with one `board` folder share their jobs."""
     # On Windows the registry may call these text/plain, and browsers then refuse them.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    workspace = Workspace(folder)
-    background = Jobs(workers or Pool(all_cores(), in_background=True))
+    settings = settings or Settings()
+    workspace = Workspace(folder, settings.database_url)
+    access = Access(settings, workspace.identity)
 
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with workspace.watching(), closing(background):
-            yield
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with workspace.watching(), nullcontext(board) if board else board_folder() as jobs_folder:
+            app.state.jobs = JobBoard(jobs_folder, workers or Pool(all_cores(), in_background=True))
+            with closing(app.state.jobs):
+                yield
 
-    app = FastAPI(title="Undercroft", version=version("undercroft"), docs_url=None, redoc_url=None, lifespan=lifespan)
-    app.state.workspace, app.state.exposed, app.state.jobs = workspace, exposed, background
-    app.add_middleware(Guards, exposed=exposed)
+    app = _App(title="Undercroft", version=version("undercroft"), docs_url=None, redoc_url=None, lifespan=lifespan)
+    app.state.workspace, app.state.access = workspace, access
+    app.add_middleware(Guards, settings=settings, access=access)
     answer_errors_as_problems(app)
     for resource in (levels, files, history, drafts, exchange, overview, shares, jobs):
         app.include_router(resource.router, prefix="/api/v1", responses=_PROBLEM)
     app.include_router(pages.router)
+    app.include_router(sign_in.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")
     return app

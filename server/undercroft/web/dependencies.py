@@ -7,7 +7,6 @@ from fastapi import Depends, Request, Response
 
 from undercroft.formats.export import json_bytes
 from undercroft.store.workspace import Workspace
-from undercroft.web.guards import require_local_editor
 
 
 async def _workspace(request: Request) -> Workspace:
@@ -16,7 +15,6 @@ async def _workspace(request: Request) -> Workspace:
 
 
 TheWorkspace = Annotated[Workspace, Depends(_workspace)]
-WRITES = [Depends(require_local_editor)]
 
 
 def json_response(document: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

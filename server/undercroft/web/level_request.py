@@ -5,10 +5,20 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 
 from undercroft.core.level import Level, Run
+from undercroft.core.problems import RequestError
 from undercroft.generators import runner
 from undercroft.generators.request import parse_settings
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.workspace import Workspace
+
+MAX_CELLS = 8_000_000
+
+
+def require_few_cells(level: Level, count: int) -> None:
+    """Called with each of `count` levels as it is made, so that a request for too much ends at its first."""
+    if level.width * level.height * count > MAX_CELLS:
+        asked = f"That is {count} levels of {level.width}×{level.height}, and a request makes at most"
+        raise RequestError("too-many", f"{asked} {MAX_CELLS:,} cells. Ask for fewer, or use the command line.")
 
 
 class Body(BaseModel):
@@ -37,7 +47,10 @@ class RunRequest(RecipeRequest):
     trace: bool = False
 
     def run(self, library: Snapshot) -> Run:
-        return runner.run(library, self.recipe, self.seed, self.all_options(), trace=self.trace, strict=self.strict)
+        options = self.all_options()
+        return runner.run(
+            library, self.recipe, self.seed, options, trace=self.trace, strict=self.strict, guard=require_few_cells
+        )
 
 
 class LevelRequest(RunRequest):

@@ -24,7 +24,6 @@ _STATUS_OF_CODE = {
     "unknown-job": 404,
     "no-result": 409,
     "too-many-jobs": 429,
-    "not-local": 403,
     "exists": 409,
     "digest-differs": 409,
     "stale": 412,
@@ -88,7 +87,9 @@ def answer_errors_as_problems(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     def _http(_request: Request, error: HTTPException) -> Response:
-        code = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
+        phrase = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
+        # Python's phrase for 413 differs by version.
+        code = "too-large" if error.status_code == 413 else phrase
         return problem_response(error.status_code, code, str(error.detail), headers=error.headers)
 
     @app.exception_handler(RequestValidationError)

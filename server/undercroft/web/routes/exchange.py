@@ -18,7 +18,7 @@ from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.store import importing
-from undercroft.web.dependencies import WRITES, TheWorkspace, json_response, listing
+from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
 from undercroft.web.level_request import Body
 from undercroft.web.routes.files import FILE, Ref
@@ -135,7 +135,7 @@ def _pictured(library: Snapshot, source: Source | None) -> dict[str, Any]:
     return {"text": source.text, "picture": f"data:image/png;base64,{picture}"}
 
 
-@router.post("/import", dependencies=WRITES)
+@router.post("/import")
 def import_files(workspace: TheWorkspace, body: ImportRequest) -> Response:
     """Save each drawing as a prefab, and remember `map`. One whose id is taken is left alone, unless `overwrite`."""
     plan, errors = body.plan(workspace)

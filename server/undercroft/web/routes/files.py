@@ -14,7 +14,7 @@ from undercroft.library.references import referrers
 from undercroft.library.source import Source
 from undercroft.store import editing
 from undercroft.store.workspace import Workspace
-from undercroft.web.dependencies import WRITES, TheWorkspace, json_response, listing
+from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.level_request import Body
 
 router = APIRouter(tags=["Files"])
@@ -108,7 +108,7 @@ def get_manifest(workspace: TheWorkspace, as_text: WantsText) -> Response:
     return file_response(workspace.snapshot().source(MANIFEST), as_text=as_text)
 
 
-@router.put("/library", dependencies=WRITES, openapi_extra=_DOCUMENT_BODY)
+@router.put("/library", openapi_extra=_DOCUMENT_BODY)
 def put_manifest(workspace: TheWorkspace, content: Content, version: Version, as_text: WantsText) -> Response:
     """Save `library.toml`."""
     return _saved(workspace, MANIFEST, content, version, as_text)
@@ -120,19 +120,19 @@ def get_file(workspace: TheWorkspace, ref: Ref, as_text: WantsText) -> Response:
     return file_response(workspace.snapshot().source(ref), as_text=as_text)
 
 
-@router.put(FILE, dependencies=WRITES, openapi_extra=_DOCUMENT_BODY)
+@router.put(FILE, openapi_extra=_DOCUMENT_BODY)
 def put_file(workspace: TheWorkspace, ref: Ref, content: Content, version: Version, as_text: WantsText) -> Response:
     """Create a file (201), or change one, which needs `If-Match`. Its comments and order are kept."""
     return _saved(workspace, ref, content, version, as_text)
 
 
-@router.delete(FILE, dependencies=WRITES, status_code=204)
+@router.delete(FILE, status_code=204)
 def delete_file(workspace: TheWorkspace, ref: Ref, version: Version) -> None:
     """Delete a file. It needs `If-Match`, and can be restored from its history."""
     editing.delete(workspace, ref, version)
 
 
-@router.post(f"{FILE}/rename", dependencies=WRITES)
+@router.post(f"{FILE}/rename")
 def rename_file(workspace: TheWorkspace, ref: Ref, body: NewId, version: Version) -> Response:
     """Give a file another id. References follow, and its `key` stays, so no level changes."""
     source, updated = editing.rename(workspace, ref, body.id, version)
@@ -141,7 +141,7 @@ def rename_file(workspace: TheWorkspace, ref: Ref, body: NewId, version: Version
     )
 
 
-@router.post(f"{FILE}/duplicate", dependencies=WRITES, status_code=201)
+@router.post(f"{FILE}/duplicate", status_code=201)
 def duplicate_file(workspace: TheWorkspace, ref: Ref, body: NewId) -> Response:
     """Copy a file under another id, with draws of its own."""
     source = editing.duplicate(workspace, ref, body.id)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from undercroft.library.ids import MANIFEST
 from undercroft.store import editing
-from undercroft.web.dependencies import WRITES, TheWorkspace, json_response, listing
+from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.level_request import Body
 from undercroft.web.routes.files import FILE, Ref, Version
 
@@ -38,14 +38,14 @@ def list_manifest_revisions(workspace: TheWorkspace, after: After = None, limit:
     return list_revisions(workspace, MANIFEST, after, limit)
 
 
-@router.post(f"{FILE}/restore", dependencies=WRITES)
+@router.post(f"{FILE}/restore")
 def restore_file(workspace: TheWorkspace, ref: Ref, body: Restoration, version: Version) -> Response:
     """Make an earlier revision the present one. If the file exists, this needs `If-Match`."""
     source = editing.restore(workspace, ref, body.revision, version)
     return json_response({"ref": ref}, headers={"ETag": f'"{source.revision}"'})
 
 
-@router.post("/library/restore", dependencies=WRITES)
+@router.post("/library/restore")
 def restore_manifest(workspace: TheWorkspace, body: Restoration, version: Version) -> Response:
     """Make an earlier revision of `library.toml` the present one."""
     return restore_file(workspace, MANIFEST, body, version)

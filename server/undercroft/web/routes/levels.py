@@ -13,7 +13,7 @@ from undercroft.formats import level_schema
 from undercroft.formats.export import export, require_run_format
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
-from undercroft.web.level_request import LevelRequest, RunRequest
+from undercroft.web.level_request import LevelRequest, RunRequest, require_few_cells
 
 router = APIRouter(tags=["Levels"])
 MAX_BATCH = 64
@@ -116,6 +116,7 @@ def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
     for seed in request.seeds:
         try:
             level = request.generate(library, seed=seed)
+            require_few_cells(level, len(request.seeds))
             items.append((level if request.margin is None else close_up(level, request.margin)).to_dict())
         except ContentError as error:
             items.append({"seed": str(seed), "error": str(error), "code": error.code})

@@ -12,34 +12,40 @@ from undercroft.formats.picture import CARD_SIZE, card_picture, png
 from undercroft.library.ids import checked_ref
 from undercroft.web.dependencies import TheWorkspace, json_response
 from undercroft.web.problems import status_of
+from undercroft.web.routes.shares import shown_share
 
 router = APIRouter(include_in_schema=False)
 _templates = Jinja2Templates(TEMPLATES)
 
 
-def _page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
-    base = f"{request.scope.get('root_path', '').rstrip('/')}/"
-    frame = {"base": base, "page": name, "workspace": request.app.state.workspace.identity}
+def base_of(request: Request) -> str:
+    return f"{request.scope['root_path'].rstrip('/')}/"
+
+
+def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
+    state, is_editor = request.app.state, request.scope["role"] == "editor"
+    frame = {"base": base_of(request), "page": name, "workspace": state.workspace.identity, "is_editor": is_editor}
+    frame["signed_in"] = is_editor and state.access.needs_token
     return _templates.TemplateResponse(request, f"{name}.html", frame | context, status)
 
 
 def _error_page(request: Request, error: UndercroftError) -> Response:
-    return _page(request, "error", status_of(error), message=str(error))
+    return page(request, "error", status_of(error), message=str(error))
 
 
 @router.get("/")
 def library_page(request: Request) -> Response:
-    return _page(request, "library")
+    return page(request, "library")
 
 
 @router.get("/preview")
 def preview_page(request: Request) -> Response:
-    return _page(request, "preview")
+    return page(request, "preview")
 
 
 @router.get("/survey")
 def survey_page(request: Request) -> Response:
-    return _page(request, "survey")
+    return page(request, "survey")
 
 
 @router.get("/run")
@@ -50,7 +56,7 @@ def run_page(request: Request) -> Response:
 @router.get("/edit/{ref:path}")
 def editor_page(request: Request, ref: str) -> Response:
     try:
-        return _page(request, "editor", ref=checked_ref(ref))
+        return page(request, "editor", ref=checked_ref(ref))
     except UndercroftError as error:
         return _error_page(request, error)
 
@@ -58,25 +64,25 @@ def editor_page(request: Request, ref: str) -> Response:
 @router.get("/s/{id}")
 def share_page(request: Request, workspace: TheWorkspace, id: str) -> Response:
     try:
-        share = workspace.shares.get(id)
+        share = shown_share(request, workspace, id)
     except UndercroftError as error:
         return _error_page(request, error)
     url, picture_url = (request.url_for(name, id=id) for name in ("share_page", "share_picture"))
-    return _page(
+    return page(
         request, "share", share_id=id, level=share.level, url=url, picture_url=picture_url, picture_size=CARD_SIZE
     )
 
 
 @router.get("/s/{id}/picture.png")
-def share_picture(workspace: TheWorkspace, id: str) -> Response:
-    share = workspace.shares.get(id)
+def share_picture(request: Request, workspace: TheWorkspace, id: str) -> Response:
+    share = shown_share(request, workspace, id)
     return Response(png(card_picture(share.level, share.step)), media_type="image/png")
 
 
 @router.get("/docs")
 def api_page(request: Request) -> Response:
     """Rendered here from the OpenAPI document: Swagger UI would need a CDN."""
-    return _page(request, "docs", spec=request.app.openapi())
+    return page(request, "docs", spec=request.app.openapi())
 
 
 @router.get("/healthz")

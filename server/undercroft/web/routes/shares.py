@@ -1,16 +1,18 @@
 """Levels pinned for good behind a link."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, StrictInt
 
 from undercroft.analysis.difference import changed_cells
 from undercroft.analysis.routes import route_figures
 from undercroft.core.problems import RequestError, UndercroftError
+from undercroft.formats.redaction import redacted
 from undercroft.generators import runner
 from undercroft.store.shares import Share
-from undercroft.web.dependencies import WRITES, TheWorkspace, json_response
+from undercroft.store.workspace import Workspace
+from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.level_request import LevelRequest
 
 router = APIRouter(prefix="/shares", tags=["Shares"])
@@ -21,12 +23,25 @@ class ShareRequest(LevelRequest):
     digest: str | None = Field(default=None, description="That of the level on screen; 409 if this one differs.")
 
 
+def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
+    """Whole for an editor. Anyone else learns nothing of the library or the server from it."""
+    if request.scope["role"] == "editor":
+        return workspace.shares.get(share_id)
+    try:
+        share = workspace.shares.get(share_id)
+    except UndercroftError as error:
+        if error.code == "store-unavailable":
+            raise UndercroftError(error.code, "Shared levels cannot be shown just now. Try again later.") from None
+        raise
+    return share._replace(level=redacted(share.level), force=None)
+
+
 def _described(request: Request, share: Share) -> dict[str, Any]:
     url = str(request.url_for("share_page", id=share.id))
     return {"id": share.id, "url": url, "step": share.step, "created": share.created, "level": share.level}
 
 
-@router.post("", dependencies=WRITES, status_code=201)
+@router.post("", status_code=201)
 def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) -> Response:
     """Store a level and its trace, so that the link shows them whatever happens to the library."""
     library = body.snapshot(workspace)
@@ -40,22 +55,36 @@ def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) 
     return json_response(share, 201, {"Location": share["url"]})
 
 
+@router.get("")
+def list_shares(
+    request: Request, workspace: TheWorkspace, after: str = "", limit: Annotated[int, Query(ge=1, le=100)] = 25
+) -> Response:
+    """Every link that is out, newest first and without its level."""
+    items = []
+    for share in workspace.shares.newest_first(after, limit + 1):
+        item = _described(request, share)
+        level = item.pop("level")
+        items.append(item | {key: level[key] for key in ("recipe", "seed", "depth", "digest")})
+    last = items[limit - 1] if len(items) > limit else None
+    return listing(items[:limit], f"{last['created'][:19]}_{last['id']}" if last else None)
+
+
 @router.get("/{id}")
 def get_share(request: Request, workspace: TheWorkspace, id: str) -> Response:
-    """The level as it was shared."""
-    return json_response(_described(request, workspace.shares.get(id)))
+    """The level as it was shared. It needs no token; without an editor's, the trace holds only what was chosen."""
+    return json_response(_described(request, shown_share(request, workspace, id)))
 
 
-@router.delete("/{id}", dependencies=WRITES, status_code=204)
+@router.delete("/{id}", status_code=204)
 def delete_share(workspace: TheWorkspace, id: str) -> None:
     """Revoke the link."""
     workspace.shares.delete(id)
 
 
 @router.get("/{id}/routes")
-def get_share_routes(workspace: TheWorkspace, id: str) -> Response:
+def get_share_routes(request: Request, workspace: TheWorkspace, id: str) -> Response:
     """The shared level's alert curve, routes and patrols."""
-    return json_response(route_figures(workspace.shares.get(id).level))
+    return json_response(route_figures(shown_share(request, workspace, id).level))
 
 
 @router.get("/{id}/today")

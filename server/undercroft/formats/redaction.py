@@ -1,0 +1,24 @@
+"""A level as a stranger may see it: how it was built, and nothing else of the library."""
+
+from typing import Any
+
+_ABOUT_THE_LIBRARY = {"shape", "require", "mix"}
+"""Their answers name table entries, requirements and categories that the level need not hold."""
+
+
+def redacted(level: dict[str, Any]) -> dict[str, Any]:
+    trace = [step | {"decisions": _choices(step)} for step in level.get("trace", ())]
+    patched = [row for step in trace for patch in step["patches"] for row in patch["rows"]]
+    glyphs = set("".join([*level["rows"], *patched, *level["roles"].values()]))
+    turned_into = {trigger["into"] for trigger in level.get("triggers", ())}
+    tiles = {glyph: tile for glyph, tile in level["tiles"].items() if glyph in glyphs or tile["id"] in turned_into}
+    return level | {"tiles": tiles, "skipped": [], "trace": trace}
+
+
+def _choices(step: dict[str, Any]) -> list[dict[str, Any]]:
+    """What was chosen. A `detail` goes too, since it gives the rivals and their weights."""
+    return [
+        decision | {"detail": "", "rejected": []}
+        for decision in step["decisions"]
+        if decision["chosen"] is not None and decision["question"] not in _ABOUT_THE_LIBRARY
+    ]

@@ -1,0 +1,135 @@
+"""A library with its history and shares, in one zip file.
+
+The tables travel as an SQLite database, so an old backup is brought up to date by the usual migrations.
+"""
+
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import sqlalchemy as sa
+
+from undercroft.core.problems import ContentError, RequestError, UndercroftError, quoted
+from undercroft.library.ids import FOLDERS, MANIFEST
+from undercroft.library.source import Source
+from undercroft.store.atomic import write_atomically
+from undercroft.store.database import Database, metadata, revisions, shares, snapshots
+from undercroft.store.folder import is_library_file, library_paths, picture_path, require_library
+from undercroft.store.workspace import IMPORT_MAP, Workspace
+
+FORMAT = 1
+MAX_UNPACKED_FILES_BYTES = 1 << 30
+_INDEX, _TABLES, _FILES = "backup.json", "store.sqlite", "library/"
+_ROWS_AT_ONCE = 200
+
+
+def back_up(root: Path, database_url: str | None, target: Path) -> dict[str, int]:
+    """How many files, revisions, snapshots and shares it holds. Saves wait meanwhile, so they agree."""
+    require_library(root)
+    if os.path.lexists(target):
+        raise RequestError("exists", f"{quoted(str(target))} exists already. Give another name.")
+    workspace = Workspace(root, database_url)
+    with _disk_errors("The backup could not be made"), TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+        tables, draft = Path(scratch, _TABLES), Path(scratch, "backup.zip")
+        with draft.open("wb") as file:
+            with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+                with workspace.editing() as library:
+                    extras = [IMPORT_MAP, *([library.picture.path] if library.picture else [])]
+                    wanted = [*sorted(library_paths(root)), *(path for path in extras if _is_inside(root, path))]
+                    paths = [path for path in wanted if (root / path).is_file()]
+                    for path in paths:
+                        archive.write(root / path, _FILES + path)
+                    with workspace.database.reading() as source, Database(tables, nullcontext).writing() as copy:
+                        counts = {"files": len(paths), **_copy_tables(source, copy)}
+                archive.write(tables, _TABLES)
+                archive.writestr(_INDEX, json.dumps({"format": FORMAT, **counts}))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    return counts
+
+
+def restore(backup: Path, root: Path, database_url: str | None) -> dict[str, int]:
+    """Into an empty database. It overwrites nothing, and a file that is there already with the same bytes is fine."""
+    with _disk_errors("The backup could not be restored"), TemporaryDirectory() as scratch:
+        tables = Path(scratch, _TABLES)
+        files = _unpack(backup, tables)
+        for path, raw in files.items():
+            if not _is_inside(root, path):
+                raise RequestError("outside-library", f"{path} would be written outside {quoted(str(root))}.")
+            if os.path.lexists(root / path) and (root / path).read_bytes() != raw:
+                raise RequestError("exists", f"{quoted(str(root))} holds another {path}. Restore into a new folder.")
+        with Database(tables, nullcontext).reading() as source:
+            if not source.execute(revisions.select().limit(1)).first():
+                raise ContentError("bad-backup", f"{quoted(str(backup))} is damaged: it holds no history.")
+            root.mkdir(parents=True, exist_ok=True)
+            with Workspace(root, database_url).database.writing() as copy:
+                if any(copy.execute(table.select().limit(1)).first() for table in metadata.sorted_tables):
+                    raise RequestError("exists", "The database holds history or shares already. Use an empty one.")
+                counts = {"files": len(files), **_copy_tables(source, copy)}
+                # The rows are committed after the last file, so a restore that was cut short can be run again.
+                for path in sorted(files, key=lambda path: path == f"{MANIFEST}.toml"):
+                    if not (root / path).exists():
+                        (root / path).parent.mkdir(parents=True, exist_ok=True)
+                        write_atomically(root / path, files[path])
+    return counts
+
+
+def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
+    """The library's files by their paths. The database is written to `tables`."""
+    name = quoted(str(backup))
+    try:
+        with ZipFile(backup) as archive:
+            with archive.open(_INDEX) as index:
+                said = json.loads(index.read(1 << 16))
+            if (version := said["format"]) > FORMAT:
+                message = f"{name} is a backup of format {version}, and this version reads {FORMAT}."
+                raise ContentError("newer-format", f"{message} Upgrade Undercroft.")
+            entries = [each for each in archive.infolist() if each.filename.startswith(_FILES) and not each.is_dir()]
+            if sum(entry.file_size for entry in entries) > MAX_UNPACKED_FILES_BYTES:
+                raise ContentError("too-large", f"The files in {name} unpack to more than 1 GiB.")
+            files = {entry.filename.removeprefix(_FILES): archive.read(entry) for entry in entries}
+            manifest = Source(f"{MANIFEST}.toml", files[f"{MANIFEST}.toml"])
+            if len(files) < said["files"]:
+                raise BadZipFile
+            with archive.open(_TABLES) as packed, tables.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise ContentError("bad-backup", f"{name} is not a backup, or it is damaged or cut short.") from error
+    for path in files.keys() - {manifest.path, IMPORT_MAP, picture_path(manifest)}:
+        folder, _, file_name = path.partition("/")
+        if folder not in FOLDERS or "/" in file_name or not is_library_file(file_name):
+            raise ContentError("bad-backup", f"{name} holds {quoted(path)}, which is no file of a library.")
+    return files
+
+
+def _copy_tables(source: sa.Connection, target: sa.Connection) -> dict[str, int]:
+    for table in metadata.sorted_tables:
+        rows = source.execute(table.select().execution_options(yield_per=_ROWS_AT_ONCE))
+        for batch in rows.mappings().partitions(_ROWS_AT_ONCE):
+            target.execute(table.insert(), [dict(row) for row in batch])
+    if target.dialect.name == "postgresql":
+        # Rows that bring their own ids leave the sequence behind.
+        last = sa.select(sa.func.max(revisions.c.id)).scalar_subquery()
+        target.execute(sa.select(sa.func.setval(sa.func.pg_get_serial_sequence("revisions", "id"), last)))
+    count = sa.select(sa.func.count())
+    return {table.name: target.scalar(count.select_from(table)) or 0 for table in (revisions, snapshots, shares)}
+
+
+def _is_inside(root: Path, path: str) -> bool:
+    return Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root))
+
+
+@contextmanager
+def _disk_errors(what: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = f"{quoted(str(error.filename))}: " if error.filename else ""
+        raise UndercroftError("cannot-write", f"{what}: {place}{error.strerror or error}.") from error

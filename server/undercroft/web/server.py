@@ -1,0 +1,60 @@
+"""Runs the app under uvicorn, in this process or in several."""
+
+import gc
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing import parent_process
+from pathlib import Path
+from signal import SIGTERM, raise_signal
+from socket import socket
+from threading import Thread
+
+import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
+
+from undercroft.analysis.check import check_library
+from undercroft.store.job_board import board_folder
+from undercroft.survey.workers import Workers
+from undercroft.web.app import create_app
+from undercroft.web.settings import Settings
+
+
+def run_server(
+    listener: socket,
+    folder: Path,
+    settings: Settings,
+    processes: int,
+    job_workers: Callable[[], Workers],
+    ready: Callable[[], None],
+) -> None:
+    """`job_workers` is called in each process, so it must pickle."""
+    with board_folder() as board, suppress(KeyboardInterrupt):
+        make = partial(_warm_app, folder, settings, job_workers, board)
+        configure = partial(uvicorn.Config, log_level="warning", timeout_graceful_shutdown=2, workers=processes)
+        if processes == 1:
+            server = uvicorn.Server(configure(make()))
+            ready()
+            server.run([listener])
+        else:
+            supervisor = Multiprocess(configure(make, factory=True, timeout_worker_healthcheck=30), [listener])
+            ready()
+            supervisor.run()
+
+
+def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Workers], board: Path) -> FastAPI:
+    if parent_process():
+        Thread(target=_stop_with_parent, daemon=True).start()
+    app = create_app(folder, settings, workers=job_workers(), board=board)
+    # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
+    check_library(app.state.workspace.snapshot())
+    gc.freeze()
+    return app
+
+
+def _stop_with_parent() -> None:
+    """Else a supervisor that was killed would leave its workers holding the port."""
+    if parent := parent_process():
+        parent.join()
+        raise_signal(SIGTERM)

@@ -1,0 +1,47 @@
+import { get, request } from "../lib/api.js";
+import { attempt, dialog } from "../lib/dialogs.js";
+import { button, h } from "../lib/dom.js";
+
+/** @typedef {{id: string, url: string, created: string, recipe: string, seed: string, depth: number}} Listed */
+
+/**
+ * Asks first, since a link that is revoked cannot be brought back.
+ * @param {string} id
+ * @param {() => void} revoked
+ */
+export function offerToRevoke(id, revoked) {
+  const run = async () => {
+    await request("DELETE", `shares/${id}`);
+    revoked();
+  };
+  const warning = h("p", {}, "It will stop working for everyone, for good.");
+  dialog("Revoke this link?", warning, [{ label: "Revoke the link", run, kind: "danger" }]);
+}
+
+/** Every link that is out, newest first. */
+export async function showShares() {
+  const list = h("ul", { class: "deleted" });
+  /** @param {string} after */
+  const load = async (after) => {
+    const { items, next } = await get(`shares?after=${after}`);
+    list.append(...items.map(shareRow));
+    if (!next) return;
+    const more = button("Older links", () => attempt(() => load(next).then(() => more.remove())));
+    list.append(more);
+  };
+  await load("");
+  dialog("Shared links", list.children.length ? list : h("p", {}, "None yet. Choose Share in the preview."), []);
+}
+
+/** @param {Listed} share */
+function shareRow({ id, url, created, recipe, seed, depth }) {
+  /** @type {HTMLElement} */
+  const row = h(
+    "li",
+    {},
+    h("a", { href: url, target: "_blank" }, `${recipe}, seed ${seed}, depth ${depth}`),
+    h("small", {}, new Date(created).toLocaleString()),
+    button("Revoke", () => offerToRevoke(id, () => row.remove())),
+  );
+  return row;
+}

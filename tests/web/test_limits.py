@@ -1,0 +1,78 @@
+"""Each row of the table in docs/deployment.md. Foreign files and jobs at once have tests of their own."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.clients import client_of
+from undercroft.store.creation import create_library
+
+MANUAL = (Path(__file__).parents[2] / "docs/deployment.md").read_text(encoding="utf-8")
+JSON, TOML = {"Content-Type": "application/json"}, {"Content-Type": "application/toml"}
+NEW = "PUT prefabs/encounters/new"
+ROOM = {"format": 1, "category": "reward", "grid": "..."}
+WORLD = {"recipe": "overworld", "seed": 1}
+SEARCH = {"kind": "find", "recipe": "garrison"}
+
+
+def nested(levels):
+    return {"a": nested(levels - 1)} if levels else 1
+
+
+def strictly(drafts):
+    return {"json": {"recipe": "garrison", "strict": True, "drafts": drafts}}
+
+
+TOWER = {f"tables/t{n}": {"format": 1, "entries": [{"table": f"t{n - 1}"} if n else {}]} for n in range(34)}
+CASES = [
+    ("Nesting of tables", "POST generate", lambda: strictly(TOWER), "32"),
+    ("A request's body", "POST generate", lambda: {"content": b" " * (8 << 20) + b"{}"}, "8 MiB"),
+    ("A request's body", "POST generate", lambda: {"content": (b" " * (1 << 20) for _ in range(9))}, "8 MiB"),
+    ("A request's body", "POST import", lambda: {"content": b" " * (24 << 20) + b"{}"}, "24 MiB"),
+    ("A library file", NEW, lambda: {"content": b"#" * (1 << 20) + b"\nformat = 1", "headers": TOML}, "1 MiB"),
+    ("A prefab's grid", "POST generate", lambda: strictly({"encounters/new": ROOM | {"grid": "." * 257}}), "256"),
+    ("A recipe's depths", "POST run", lambda: {"json": {"recipe": "garrison", "set": ["depths=1001"]}}, "1000"),
+    ("Nesting of `props`", NEW, lambda: {"json": ROOM | {"legend": {"a": {"thing": "x", "props": nested(10)}}}}, "8"),
+    ("A seed", "POST generate", lambda: {"json": WORLD | {"seed": "s" * 201}}, "200"),
+    ("A query", "POST jobs", lambda: {"json": SEARCH | {"where": "1" * 2001}}, "2000"),
+    ("A query", "POST jobs", lambda: {"json": SEARCH | {"where": "(" * 33 + "1" + ")" * 33}}, "32"),
+    ("Seeds in `/levels`", "POST levels", lambda: {"json": WORLD | {"seeds": [1] * 65}}, "64"),
+    ("Cells in", "POST levels", lambda: {"json": WORLD | {"seeds": [1] * 64, "set": ["span=[6,6]"]}}, "8000000"),
+    ("Cells in", "POST run", lambda: {"json": {"recipe": "garrison", "set": ["depths=1000"]}}, "8000000"),
+    ("Seeds × depths", "POST jobs", lambda: {"json": {"recipe": "garrison", "seeds": "1..1000001"}}, "10000000"),
+    ("An overworld's", "POST generate", lambda: {"json": WORLD | {"set": ["span=[33,1]"]}}, "32"),
+    ("An overworld's", "POST generate", lambda: {"json": WORLD | {"set": ["span=[17,16]"]}}, "256"),
+]
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    create_library(folder := tmp_path_factory.mktemp("starter"))
+    with client_of(folder) as started:
+        yield started
+
+
+@pytest.mark.parametrize(("row", "route", "request_of", "figure"), CASES)
+def test_what_passes_a_limit_is_refused_as_the_manual_says(client, row, route, request_of, figure):
+    reply = client.request(*route.split(), **{"headers": JSON} | request_of())
+    (line,) = (line for line in MANUAL.splitlines() if line.startswith(f"| {row}"))
+    assert f"{reply.status_code} `{reply.json().get('code')}`" in line, reply.text[:300]
+    assert figure in line.replace(",", "")
+    assert figure in reply.json()["detail"].replace(",", "")
+
+
+@pytest.mark.parametrize("levels", [300, 900, 100_000])
+@pytest.mark.parametrize(
+    ("route", "frame"),
+    [
+        ("POST generate", '{"recipe": "garrison", "options": {"usage": @}}'),
+        ("POST generate", '{"recipe": "garrison", "strict": true, "drafts": {"tables/x": {"entries": @}}}'),
+        ("POST generate", '{"recipe": "garrison", "force": {"prefab": @}}'),
+        ("POST generate", '{"recipe": "garrison", "set": ["usage=@"]}'),
+        ("POST generate", '{"recipe": @}'),
+        (NEW, '{"format": 1, "grid": @}'),
+    ],
+)
+def test_a_deeply_nested_body_is_a_wrong_call(client, route, frame, levels):
+    reply = client.request(*route.split(), content=frame.replace("@", "[" * levels + "]" * levels), headers=JSON)
+    assert reply.status_code in (400, 422)

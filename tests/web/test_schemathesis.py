@@ -1,0 +1,55 @@
+"""Requests made from the OpenAPI document, valid and not, sent to a server on loopback."""
+
+import os
+import shutil
+import tomllib
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+
+from tests.support.catalogue import FROZEN
+from tests.support.server import serving
+
+EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "12"))
+# Random values would stop nearly every request at "there is no such recipe", so some are swapped for real ones.
+NOOK = (FROZEN / "encounters/nook.toml").read_text(encoding="utf-8")
+NAMES = {"recipe": "keep", "folder": "encounters", "ref": "encounters/nook", "library": None, "If-Match": "*"}
+VALUES = {"options": {}, "drafts": {}, "set": [], "force": None, "depth": 1, "seed": "1", "after": None}
+VALUES |= {"draft": tomllib.loads(NOOK), "text": NOOK, "digest": None, "step": None}
+
+
+def swap_in(case, known):
+    for part in (case.path_parameters, case.query, case.headers, case.body):
+        if isinstance(part, dict):
+            part.update({key: value for key, value in known.items() if key in part})
+    if known and "folder" in (case.path_parameters or {}):
+        case.path_parameters["id"] = "e1"
+
+
+@pytest.mark.parametrize("half", [0, 1])
+def test_no_request_is_a_server_error(tmp_path, postgres, half):
+    """On PostgreSQL, which refuses more text than SQLite does. A 503 counts as a fault too."""
+    folder, succeeded = shutil.copytree(FROZEN, tmp_path / "library"), set()
+    with serving(folder, database_url=postgres.new_database(), jobs=1) as url:
+        schema = schemathesis.openapi.from_url(f"{url}openapi.json")
+        operations = [each.ok() for each in schema.get_all_operations()][half::2]
+
+        @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck))
+        @given(data=st.data(), known=st.sampled_from([NAMES | VALUES, NAMES, {}]))
+        def ask(operation, mode, data, known):
+            case = data.draw(operation.as_strategy(generation_mode=mode))
+            swap_in(case, known)
+            response = case.call_and_validate(checks=[not_a_server_error], timeout=60)
+            if response.status_code < 300:
+                succeeded.add(operation.label)
+
+        for operation in operations:
+            shutil.copytree(FROZEN, folder, dirs_exist_ok=True)
+            for mode in GenerationMode:
+                if mode.is_positive or operation.body or operation.query:
+                    ask(operation, mode)
+    assert len(succeeded) > len(operations) / 2
