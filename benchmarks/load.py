@@ -2,6 +2,8 @@
 
 import shutil
 import socket
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -18,10 +20,24 @@ from tests.support.server import AS_BUILD, GENERATE_TOKEN, TOKEN, serving
 from undercroft.formats.export import json_bytes
 from undercroft.store.creation import create_library
 
-ROUNDS, SEEDS, CLIENTS, REQUESTS_EACH = 9, 100, 50, 40
+WARM_UP, ROUNDS, SEEDS = 5, 41, 25
+CLIENTS, REQUESTS_EACH = 50, 40
 GROWN_FOLDERS = ("quadrants", "encounters", "rooms", "machines", "quests", "events", "tables")
 _SETTLE_SECONDS = 2.5
 """A file younger than the clock's grain is read again with each request."""
+_LOADING = """
+import sys
+from time import perf_counter
+from undercroft import load
+
+for seeds in (range(1), range(1, 31), range(1)):
+    began = perf_counter()
+    if 0 in seeds:
+        library = load(sys.argv[1])
+    for seed in seeds:
+        library.generate(sys.argv[2], seed, strict=True).to_dict()
+    print(perf_counter() - began)
+"""
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -45,14 +61,18 @@ class Client:
 
 
 def overhead(report: Report, url: str, library: undercroft.Library) -> None:
-    client, here, there = Client(url), [], []
-    for round_number in range(ROUNDS + 1):
-        seeds = range(round_number * SEEDS, (round_number + 1) * SEEDS)
-        here.append(milliseconds(lambda: [library.generate("garrison", seed).to_dict() for seed in seeds]) / SEEDS)  # noqa: B023
-        there.append(milliseconds(lambda: [client.level(seed) for seed in seeds]) / SEEDS)  # noqa: B023
-    report.figure("in this process (ms)", median(here[1:]))
-    report.figure("over REST / in this process", median(b / a for a, b in zip(here[1:], there[1:], strict=True)))
-    report.target("REST adds (ms)", median(b - a for a, b in zip(here[1:], there[1:], strict=True)), 3)
+    client = Client(url)
+
+    def both_ways(first: int) -> tuple[float, float]:
+        seeds = range(first, first + SEEDS)
+        here = milliseconds(lambda: all(library.generate("garrison", seed).to_dict() for seed in seeds))
+        return here / SEEDS, milliseconds(lambda: all(map(client.level, seeds))) / SEEDS
+
+    # The first rounds fill both processes' caches.
+    pairs = [both_ways(number * SEEDS) for number in range(WARM_UP + ROUNDS)][WARM_UP:]
+    report.figure("in this process (ms)", median(here for here, _ in pairs))
+    report.figure("over REST / in this process", median(there / here for here, there in pairs))
+    report.target("REST adds (ms)", median(there - here for here, there in pairs), 3)
 
 
 def crowd(report: Report, url: str, library: undercroft.Library) -> None:
@@ -84,17 +104,16 @@ def tenfold(folder: Path, target: Path) -> Path:
 
 
 def growth(report: Report, small: Path, large: Path) -> None:
-    def timings(folder: Path, recipe: str) -> tuple[float, float]:
-        began = perf_counter()
-        library = undercroft.load(folder)
-        library.generate(recipe, 0, strict=True)
-        cold = perf_counter() - began
-        return cold, milliseconds(lambda: [library.generate(recipe, seed).to_dict() for seed in range(30)])
+    def timings(folder: Path, recipe: str) -> list[float]:
+        done = subprocess.run([sys.executable, "-c", _LOADING, folder, recipe], capture_output=True, check=True)
+        return [float(word) for word in done.stdout.split()]
 
     for recipe in ("garrison", "dungeon", "overworld"):
         pairs = [(timings(small, recipe), timings(large, recipe)) for _ in range(3)]
-        report.target(f"{recipe}, 10× the files: load and first", median(b[0] / a[0] for a, b in pairs), 10)
-        report.target(f"{recipe}, 10× the files: 30 more", median(b[1] / a[1] for a, b in pairs), 10)
+        first, more, again = (median(b[index] / a[index] for a, b in pairs) for index in range(3))
+        report.target(f"{recipe}, tenfold: load and first level", first, 10)
+        report.target(f"{recipe}, tenfold: 30 more levels", more, 10)
+        report.figure(f"{recipe}, tenfold: a second load", again)
 
 
 def main() -> None:

@@ -185,3 +185,19 @@ def test_a_run_and_its_routes_are_what_python_gives(client, folder):
     assert client.get("run", params=query).json() == client.post("run", json=query).json() == run
     assert client.get("routes", params={**query, "depth": 2}).json() == route_figures(run["levels"][1])
     assert client.get("run", params={**query, "format": "png"}).headers["content-type"] == "image/png"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "seed=1&depth=03",
+        "seed=1&seed=2&set=usage=0&set=visit=1",
+        "seed=",
+        "seed=1&library=",
+        "depth=0",
+        "seed=%ff&set=",
+    ],
+)
+def test_the_short_way_to_a_level_answers_as_the_usual_one_does(client, query):
+    short, usual = (client.get(f"generate?recipe=keep&{query}{extra}") for extra in ("", "&trace=false"))
+    assert (short.status_code, short.content, short.headers) == (usual.status_code, usual.content, usual.headers)

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
+from pydantic_core import to_json
+
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.formats.csv_text import csv_lines
 from undercroft.formats.text import caption, level_text
@@ -51,7 +53,11 @@ class Exported(NamedTuple):
 
 
 def json_bytes(document: Any) -> bytes:
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode("utf-8", errors="replace")
+    try:
+        return to_json(document)
+    except ValueError:
+        # Half a surrogate pair, or very deep nesting. The standard encoder takes those, in four times as long.
+        return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode("utf-8", errors="replace")
 
 
 def file_name(stem: str, form: Format) -> str:

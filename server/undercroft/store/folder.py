@@ -3,6 +3,8 @@
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from operator import attrgetter
 from pathlib import Path
 from threading import Lock
 
@@ -11,6 +13,7 @@ from undercroft.library.ids import FOLDERS, MANIFEST
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import MAX_FILE_BYTES, Source
 from undercroft.library.tileset import MAX_PICTURE_BYTES
+from undercroft.store.alarm import Alarm
 
 # The last is what Notepad makes of a new file; it is read so that `check` can say so.
 _SUFFIXES = (".toml", ".toml.txt")
@@ -76,6 +79,9 @@ def read_library(root: Path) -> Snapshot:
     return FolderReader(root).read()
 
 
+_stamp_of = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
+
+
 class FolderReader:
     """Reads a folder again and again, for the price of a `stat` for each file that has not changed."""
 
@@ -84,27 +90,70 @@ class FolderReader:
         self._lock = Lock()
         self._known: dict[str, tuple[object, Source]] = {}
         self._snapshot = Snapshot([])
+        self._places: list[bytes] = []
+        self._stamps: list[object] = [None]
+        self._alarm: Alarm | None = None
 
-    def read(self) -> Snapshot:
-        """The same object as last time, if no byte has changed."""
+    def read(self, *, trusting: bool = False) -> Snapshot:
+        """The same object as last time, if no byte has changed.
+
+        `trusting` believes the alarm, which misses a write from another machine or to the target of a link.
+        """
         with self._lock:
-            known = {path: self._current(path, read_source) for path in library_paths(self._root)}
-            sources = [source for _, source in known.values()]
-            if picture := picture_path(next((source for source in sources if source.ref == MANIFEST), None)):
-                known[picture] = self._current(picture, read_picture)
-            if known.keys() != self._known.keys() or any(known[p][1] is not self._known[p][1] for p in known):
-                self._snapshot = Snapshot(sources, known[picture][1] if picture else None)
-            self._known = known
+            is_quiet = self._alarm is not None and self._alarm.is_quiet()
+            if not (trusting and is_quiet) and not self._is_untouched():
+                self._look_through()
             return self._snapshot
 
-    def _current(self, path: str, read: Callable[[Path, str], Source]) -> tuple[object, Source]:
+    @contextmanager
+    def alarmed(self) -> Iterator[None]:
+        with closing(Alarm()) as alarm:
+            with self._lock:
+                self._alarm = alarm
+                self._look_through()
+            try:
+                yield
+            finally:
+                with self._lock:
+                    self._alarm = None
+
+    def _is_untouched(self) -> bool:
+        """A file that comes or goes changes its folder's stamp, so none is listed."""
+        # FAT and exFAT leave a folder's stamp alone, and they are common only where Windows is.
+        if os.name == "nt" or None in self._stamps:
+            return False
+        try:
+            return list(map(_stamp_of, map(os.stat, self._places))) == self._stamps
+        except OSError:
+            return False
+
+    def _look_through(self) -> None:
+        stamps = {name: self._stamp(name) for name in (".", *FOLDERS) if os.path.lexists(self._root / name)}
+        if self._alarm:
+            self._alarm.set(self._root / name for name in stamps)
+        known = {path: self._current(path, read_source) for path in library_paths(self._root)}
+        sources = [source for _, source in known.values()]
+        if picture := picture_path(next((source for source in sources if source.ref == MANIFEST), None)):
+            if self._alarm:
+                self._alarm.set([*(self._root / name for name in stamps), (self._root / picture).parent])
+            known[picture] = self._current(picture, read_picture)
+        if known.keys() != self._known.keys() or any(known[p][1] is not self._known[p][1] for p in known):
+            self._snapshot = Snapshot(sources, known[picture][1] if picture else None)
+        self._known = known
+        stamps |= {path: stamp for path, (stamp, _) in known.items()}
+        self._places, self._stamps = [os.fsencode(f"{self._root}/{path}") for path in stamps], list(stamps.values())
+
+    def _stamp(self, path: str) -> object:
+        """None if it cannot be relied on."""
         try:
             status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a Path costs more than the call)
-            # A file's clock is coarse, so one that is this fresh could change again under the same stamp.
-            settled = abs(time.time() - status.st_mtime) > _CLOCK_GRAIN_SECONDS
-            stamp = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino) if settled else None
         except OSError:
-            stamp = None
+            return None
+        # A file's clock is coarse, so one that is this fresh could change again under the same stamp.
+        return _stamp_of(status) if abs(time.time() - status.st_mtime) > _CLOCK_GRAIN_SECONDS else None
+
+    def _current(self, path: str, read: Callable[[Path, str], Source]) -> tuple[object, Source]:
+        stamp = self._stamp(path)
         old_stamp, old = self._known.get(path, (None, None))
         if old and stamp and stamp == old_stamp:
             return stamp, old

@@ -45,10 +45,10 @@ class Workspace:
         self._watched = False
         self._drafted: Memo[Snapshot] = Memo(8)
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, *, thorough: bool = False) -> Snapshot:
         """The folder as it is now. While the store is down, nobody but the watcher waits for it."""
         mark = self._read_mark()
-        library = self._reader.read()
+        library = self._reader.read(trusting=not thorough and mark == self._seen[1])
         if library is not self._seen[0] and not (self._store_is_down and self._watched):
             library = self._record() or library
         self._seen = library, mark
@@ -129,7 +129,7 @@ class Workspace:
         def watch() -> None:
             tried = monotonic()
             while not stop.wait(_WATCH_SECONDS):
-                self.snapshot()
+                self.snapshot(thorough=True)
                 if self._store_is_down and monotonic() - tried > _RETRY_SECONDS:
                     self._record()
                     tried = monotonic()
@@ -139,7 +139,8 @@ class Workspace:
         thread.start()
         self._watched = True
         try:
-            yield
+            with self._reader.alarmed():
+                yield
         finally:
             self._watched = False
             stop.set()
