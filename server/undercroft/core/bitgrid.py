@@ -1,6 +1,7 @@
 """Sets of cells as Python integers, one bit a cell: a flood fill is a few whole-grid shifts."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,11 @@ def nth_bit(bits: int, number: int) -> int:
     return (bits & -bits) << skipped
 
 
+@lru_cache(maxsize=1024)
+def _column(stride: int, height: int) -> int:
+    return ((1 << stride * height) - 1) // ((1 << stride) - 1)
+
+
 class BitGrid:
     """The layout of such sets for one size of grid. A spare bit ends each row, so shifts never wrap.
 
@@ -69,8 +75,7 @@ class BitGrid:
         x, y, width, height = rect.clipped(self.width, self.height)
         if not width or not height:
             return 0
-        column = ((1 << self.stride * height) - 1) // ((1 << self.stride) - 1)
-        return column * ((1 << width) - 1) << y * self.stride + x
+        return _column(self.stride, height) * ((1 << width) - 1) << y * self.stride + x
 
     def pack(self, mask: NDArray[np.bool_]) -> int:
         padded = np.zeros((self.height, self.stride), dtype=np.bool_)

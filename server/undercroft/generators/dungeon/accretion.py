@@ -64,6 +64,7 @@ class Accreter:
                 yield partial(Step, "plot", label, (), [Overlay("room", [site.rect])])
             if not is_past_last and (telling := self._attempt(f"room-{attempt}", chance)):
                 yield telling
+        self._ground.paint(build.canvas)
         pool = build.plan.rooms(build.depth, build.flags)
         decisions = [
             Decision("room shape", None, "", self._missed),
@@ -100,7 +101,8 @@ class Accreter:
             if joint := tightest(ground, cells, doorsteps, chance):
                 ground.lay(cells << joint.shift, ground.floor_tile)
                 open_doorway(build, ground, joint.doorway, chance)
-                ground.paint(build.canvas)
+                if build.tracing:
+                    ground.paint(build.canvas)
                 self.rooms.append(Joined(room_name, cells << joint.shift, joint.doorway, joint.side, hallway))
                 label = f"A {_NOUNS.get(name, name)} is joined by a {'hallway' if hallway else 'doorway'}"
                 return partial(self._tell, label, name, joint, (), None)

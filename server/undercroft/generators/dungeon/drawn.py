@@ -83,6 +83,7 @@ class DrawnRooms:
             return None
         pose = Pose(room.box, pose.turns, pose.mirrored, bits.point(1 << joint.shift))
         placement = Placement(name, room.ref, pose.target, pose.turns, pose.mirrored, room.box[:2])
+        ground.paint(build.canvas)
         rolls = stamp(build, placement, room, roll, pose, over=True)
         cells = posed.cells << joint.shift
         ground.carved |= cells

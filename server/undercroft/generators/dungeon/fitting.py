@@ -30,17 +30,15 @@ class Joint(NamedTuple):
 
 def tightest(ground: Ground, cells: int, doorsteps: Sequence[Doorstep], chance: Chance) -> Joint | None:
     """Of a few places where it fits, the one in which most of its wall is a wall already."""
-    bits = ground.bits
-    taken = bits.around(ground.carved) | bits.everything & ~ground.inner
+    bits, carved, plain = ground.bits, ground.carved, ground.plain
+    taken = bits.around(carved) | bits.everything & ~ground.inner
     origins = _origins(cells, bits.everything & ~taken)
     options = []
     for cell, side, lanes in doorsteps if origins else ():
         across = 1 if side in ("north", "south") else bits.stride
         # The wall must have an open cell before it and nothing else beside it.
-        walls = shifted(ground.plain, -bits.step(side)) & ~(
-            ground.carved | ground.carved << across | ground.carved >> across
-        )
-        first = cell.bit_length() - 1 + bits.step(side)
+        walls = shifted(plain, -(step := bits.step(side))) & ~(carved | carved << across | carved >> across)
+        first = cell.bit_length() - 1 + step
         found = origins
         for lane in range(lanes):
             found &= shifted(walls, -first - lane * across)

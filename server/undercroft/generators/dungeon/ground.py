@@ -61,8 +61,14 @@ class Ground:
             self._unpainted.append((walls, self.wall_tile))
 
     def paint(self, canvas: Canvas) -> None:
-        for cells, tile in self._unpainted:
-            canvas.paint_where(canvas.bounds, self.bits.unpack(cells), ord(tile.glyph))
+        """Each tile is painted once, on the cells where it was laid last."""
+        by_glyph: dict[str, int] = {}
+        covered = 0
+        for cells, tile in reversed(self._unpainted):
+            by_glyph[tile.glyph] = by_glyph.get(tile.glyph, 0) | cells & ~covered
+            covered |= cells
+        for glyph, cells in by_glyph.items():
+            canvas.paint_where(canvas.bounds, self.bits.unpack(cells), ord(glyph))
         self._unpainted = []
 
     def between_walls(self, cells: int) -> int:

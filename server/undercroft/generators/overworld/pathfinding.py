@@ -13,31 +13,36 @@ def cheapest_way(start: int, goal: int, costs: Sequence[tuple[int, int]], straig
     Over the cells of `straight`, it turns only if it must.
     """
     stride, unseen = BITS.stride, sum(cells for cells, _ in costs) & ~start
-    arrivals = {0: start}
-    waiting, tick = 1, 0
-    while not (front := arrivals.get(tick, 0)) & goal:
+    longest = max((cost for _, cost in costs), default=0)
+    arrivals, tick, last_front = [start] + [0] * (longest + 1), 0, 0
+    while not (front := arrivals[tick]) & goal:
         if front:
-            waiting -= 1
+            last_front = tick
             if new := (front << 1 | front >> 1 | front << stride | front >> stride) & unseen:
                 unseen ^= new
                 for cells, cost in costs:
                     if entered := new & cells:
-                        waiting += tick + cost not in arrivals
-                        arrivals[tick + cost] = arrivals.get(tick + cost, 0) | entered
-        if not waiting:
+                        arrivals[tick + cost] |= entered
+        elif tick - last_front >= longest:
             return []
         tick += 1
+        arrivals.append(0)
     place = (front & goal).bit_length() - 1
     target_y, target_x = divmod(start.bit_length() - 1, stride)
     places, last = [place], 0
     while tick:
         cell = 1 << place
-        tick -= next(cost for cells, cost in costs if cells & cell)
+        for cells, cost in costs:
+            if cells & cell:
+                tick -= cost
+                break
         y, x = divmod(place, stride)
         # Along the longer leg first, which draws a slanting line and not a corner.
         steps = [1, -1, stride, -stride] if abs(target_x - x) > abs(target_y - y) else [stride, -stride, 1, -1]
         options = [last, *steps] if last and cell & straight else steps
-        last = next(step for step in options if place + step >= 0 and arrivals[tick] >> place + step & 1)
+        for last in options:
+            if place + last >= 0 and arrivals[tick] >> place + last & 1:
+                break
         places.append(place := place + last)
     return [(place % stride, place // stride) for place in places]
 
