@@ -109,7 +109,7 @@ def growth(report: Report, small: Path, large: Path) -> None:
         return [float(word) for word in done.stdout.split()]
 
     for recipe in ("garrison", "dungeon", "overworld"):
-        pairs = [(timings(small, recipe), timings(large, recipe)) for _ in range(3)]
+        pairs = [(timings(small, recipe), timings(large, recipe)) for _ in range(5)]
         first, more, again = (median(b[index] / a[index] for a, b in pairs) for index in range(3))
         report.target(f"{recipe}, tenfold: load and first level", first, 10)
         report.target(f"{recipe}, tenfold: 30 more levels", more, 10)

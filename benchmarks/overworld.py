@@ -31,19 +31,20 @@ def main() -> None:
     def singly(number: int, origin: list[int]) -> float:
         return milliseconds(((number * CHUNKS_PER_ROUND + n, origin) for n in range(CHUNKS_PER_ROUND)), [1, 1])
 
-    def as_strips(seed: int) -> float:
-        """The same hundred chunks, ten at a time."""
-        return milliseconds(((seed, [0, row]) for row in range(10)), [10, 1])
+    def ten_and_hundred(seed: int) -> tuple[float, float]:
+        """The same chunks as ten strips and as one region. Half the strips come after it, to even out drift."""
+        before = milliseconds(((seed, [0, row]) for row in range(5)), [10, 1])
+        hundred = milliseconds([(seed, [0, 0])], [10, 10])
+        return (before + milliseconds(((seed, [0, row]) for row in range(5, 10)), [10, 1])) / 2, hundred
 
     with yardstick("digger") as digger:
-        as_strips(-1)
+        ten_and_hundred(-1)
         rounds = [
             (
                 digger(CHUNKS_PER_ROUND),
                 singly(n, [0, 0]),
                 singly(n, [FAR, -FAR]),
-                as_strips(n),
-                milliseconds([(n, [0, 0])], [10, 10]),
+                *ten_and_hundred(n),
             )
             for n in range(ROUNDS)
         ]

@@ -30,7 +30,9 @@ export async function showShares() {
     list.append(more);
   };
   await load("");
-  dialog("Shared links", list.children.length ? list : h("p", {}, "None yet. Choose Share in the preview."), []);
+  dialog("Shared links", list.children.length ? list : h("p", {}, "None yet. Choose Share in the preview."), [], {
+    wide: true,
+  });
 }
 
 /** @param {Listed} share */

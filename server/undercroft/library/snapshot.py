@@ -1,6 +1,8 @@
 """A library in memory: an immutable, picklable set of files, compiled on first use."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
@@ -50,6 +52,18 @@ def draft_source(ref: str, draft: Mapping[str, Any] | str) -> Source:
         raise RequestError("bad-document", f"The draft of {quoted(ref)} must be a document or TOML text.")
     text = draft if isinstance(draft, str) else write_toml(draft)
     return Source(f"{checked_ref(ref)}.toml", text.encode("utf-8", errors="surrogatepass"))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes many objects and no garbage, so each sweep would be wasted and longer than the last."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Snapshot:
@@ -189,6 +203,7 @@ class Snapshot:
         return self.prefab(source, palettes[0]) if palettes else None
 
     @cached_property
+    @_collector_paused()
     def errors(self) -> dict[str, list[Problem]]:
         """The errors of each file that has some, by ref. Generators add those of recipes' own keys.
 
