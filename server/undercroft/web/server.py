@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from multiprocessing import parent_process
 from pathlib import Path
@@ -30,20 +29,22 @@ def run_server(
     ready: Callable[[], None],
 ) -> None:
     """`job_workers` is called in each process, so it must pickle."""
-    with board_folder() as board, suppress(KeyboardInterrupt):
-        make = partial(_warm_app, folder, settings, job_workers, board)
-        configure = partial(uvicorn.Config, log_level="warning", timeout_graceful_shutdown=2, workers=processes)
-        if processes == 1:
-            server = uvicorn.Server(configure(make()))
-            ready()
-            server.run([listener])
-        else:
-            supervisor = Multiprocess(configure(make, factory=True, timeout_worker_healthcheck=30), [listener])
-            ready()
-            supervisor.run()
+    make = partial(_warm_app, folder, settings, job_workers)
+    configure = partial(uvicorn.Config, log_level="warning", timeout_graceful_shutdown=2, workers=processes)
+    if processes == 1:
+        # The app keeps its own board, since uvicorn ends this process by a signal and nothing here would tidy up.
+        server = uvicorn.Server(configure(make(None)))
+        ready()
+        server.run([listener])
+        return
+    with board_folder() as board:
+        config = configure(partial(make, board), factory=True, timeout_worker_healthcheck=30)
+        supervisor = Multiprocess(config, [listener])
+        ready()
+        supervisor.run()
 
 
-def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Workers], board: Path) -> FastAPI:
+def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Workers], board: Path | None) -> FastAPI:
     if parent_process():
         Thread(target=_stop_with_parent, daemon=True).start()
     app = create_app(folder, settings, workers=job_workers(), board=board)
