@@ -68,7 +68,7 @@ attempt(async () => {
     views.bar,
     h("span", { class: "spacer" }),
     h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),
-    isEditor && button("Revoke…", () => offerToRevoke(id, () => location.reload())),
+    isEditor && button("Revoke…", () => offerToRevoke(id, () => location.reload()), { class: "revoke" }),
   );
   stage.show(level, {
     step,

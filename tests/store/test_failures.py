@@ -55,7 +55,10 @@ def kill_savers(folder, database_url):
         if not (child := os.fork()):
             try:
                 os.close(reading)
-                save_until_killed(Workspace(folder, database_url), first, writing)
+                own = Workspace(folder, database_url)
+                # The parent has seen to the migrations, and looking again would take most of the time.
+                own.database._migrated = True
+                save_until_killed(own, first, writing)
             finally:
                 os._exit(1)
         os.close(writing)
