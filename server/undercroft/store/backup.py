@@ -20,7 +20,7 @@ from undercroft.library.ids import FOLDERS, MANIFEST
 from undercroft.library.source import Source
 from undercroft.store.atomic import write_atomically
 from undercroft.store.database import Database, metadata, revisions, shares, snapshots
-from undercroft.store.folder import is_library_file, library_paths, picture_path, require_library
+from undercroft.store.folder import is_inside, is_library_file, library_paths, picture_path, require_library
 from undercroft.store.workspace import IMPORT_MAP, Workspace
 
 FORMAT = 1
@@ -41,7 +41,7 @@ def back_up(root: Path, database_url: str | None, target: Path) -> dict[str, int
             with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
                 with workspace.editing() as library:
                     extras = [IMPORT_MAP, *([library.picture.path] if library.picture else [])]
-                    wanted = [*sorted(library_paths(root)), *(path for path in extras if _is_inside(root, path))]
+                    wanted = [*sorted(library_paths(root)), *(path for path in extras if is_inside(root, path))]
                     paths = [path for path in wanted if (root / path).is_file()]
                     for path in paths:
                         archive.write(root / path, _FILES + path)
@@ -61,7 +61,7 @@ def restore(backup: Path, root: Path, database_url: str | None) -> dict[str, int
         tables = Path(scratch, _TABLES)
         files = _unpack(backup, tables)
         for path, raw in files.items():
-            if not _is_inside(root, path):
+            if not is_inside(root, path):
                 raise RequestError("outside-library", f"{path} would be written outside {quoted(str(root))}.")
             if os.path.lexists(root / path) and (root / path).read_bytes() != raw:
                 raise RequestError("exists", f"{quoted(str(root))} holds another {path}. Restore into a new folder.")
@@ -120,10 +120,6 @@ def _copy_tables(source: sa.Connection, target: sa.Connection) -> dict[str, int]
         target.execute(sa.select(sa.func.setval(sa.func.pg_get_serial_sequence("revisions", "id"), last)))
     count = sa.select(sa.func.count())
     return {table.name: target.scalar(count.select_from(table)) or 0 for table in (revisions, snapshots, shares)}
-
-
-def _is_inside(root: Path, path: str) -> bool:
-    return Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root))
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source, encoding_of
 from undercroft.library.toml_writer import write_toml
 from undercroft.store.atomic import write_atomically
+from undercroft.store.folder import is_inside
 from undercroft.store.history import Change, is_keepable
 from undercroft.store.merging import merged_text
 from undercroft.store.workspace import Workspace
@@ -180,7 +181,7 @@ def _with_free_key(library: Snapshot, source: Source) -> Source:
 
 def _apply(workspace: Workspace, change: Change) -> None:
     path = workspace.root / f"{change.ref}.toml"
-    if not path.parent.resolve().is_relative_to(workspace.root):
+    if not is_inside(workspace.root, change.ref.rpartition("/")[0]):
         raise RequestError("outside-library", f"{path.parent.name}/ is a link that leads out of the library.")
     try:
         with workspace.history.recording(change):

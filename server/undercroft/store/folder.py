@@ -63,8 +63,13 @@ def read_source(root: Path, path: str, most_bytes: int = MAX_FILE_BYTES) -> Sour
         return Source(shown, b"", unreadable=error.strerror or "the system refused")
 
 
+def is_inside(root: Path, path: str) -> bool:
+    """Once every link is followed."""
+    return Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root))
+
+
 def read_picture(root: Path, path: str) -> Source:
-    if not Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root)):
+    if not is_inside(root, path):
         return Source(path, b"", unreadable="it is a link that leads out of the library")
     return read_source(root, path, MAX_PICTURE_BYTES)
 
