@@ -3,9 +3,11 @@ import re
 from playwright.sync_api import expect
 
 import undercroft
-from tests.support.bench import LEVEL
+from tests.support.bench import LEVEL, Bench
 from tests.support.libraries import write_library
+from tests.support.server import serving
 from undercroft.formats.text import rgb
+from undercroft.store.creation import create_library
 
 WORLD = {"recipes/world": {"generator": "overworld", "span": [1, 1]}}
 
@@ -43,3 +45,15 @@ def test_a_quest_is_edited_in_a_form_with_a_live_preview(bench):
     bench.field("Gate").select_option("pass")
     assert bench.save("quests/errand")["gate"] == "pass"
     expect(bench.page.locator(".panes figure:visible")).to_have_count(4)
+
+
+def test_a_shared_overworld_can_be_walked(browser, tmp_path):
+    create_library(tmp_path)
+    with serving(tmp_path) as url, Bench(browser, url, tmp_path) as bench:
+        bench.open("preview?recipe=overworld&seed=1&set=span%3D%5B1%2C1%5D")
+        bench.click("Share")
+        bench.open(bench.field("Link").input_value())
+        bench.page.wait_for_selector("[data-compared]")
+        bench.tab("Walk")
+        bench.keys("ArrowUp", "ArrowDown")
+        expect(bench.page.locator(".walk")).to_contain_text("Turn 2")
