@@ -60,15 +60,16 @@ class Library:
         *,
         trace: bool = False,
         strict: bool = False,
+        force: Mapping[str, Any] | None = None,
     ) -> Run:
         """Every depth of a seed. Each level is exactly what `generate` gives for its depth."""
-        return runner.run(self._snapshot, recipe, seed, options, trace=trace, strict=strict)
+        return runner.run(self._snapshot, recipe, seed, options, trace=trace, strict=strict, force=force)
 
-    def check(self) -> list[Problem]:
-        """Every error and warning, by file and line."""
-        from undercroft.analysis.check import check_library
+    def check(self, *, sample: bool = True) -> list[Problem]:
+        """Every error and warning, by file and line. With `sample` it also tries a fixed set of seeds."""
+        from undercroft.analysis.check import check_library, check_thoroughly
 
-        return check_library(self._snapshot)
+        return check_thoroughly(self._snapshot) if sample else check_library(self._snapshot)
 
     def with_drafts(self, drafts: Mapping[str, Mapping[str, Any] | str | None]) -> "Library":
         """This library with some files replaced, as in `{"encounters/armory": data, TOML text or None}`."""

@@ -98,7 +98,7 @@ def test_the_default_library_is_the_local_one_or_else_the_starter(cli, tmp_path)
         (["generate", "garrison", "--set", "usage=lots"], "'lots'"),
         (["generate", "garrison", "--format", "bmp"], "'bmp'"),
         (["generate", "garrison", "--seeds", "1..2", "-o", "x.png"], "{seed}"),
-        (["generate", "garrison", "-o", "."], "Cannot write"),
+        (["generate", "garrison", "-o", f"{__file__}/level.json"], "Cannot write"),
         (["generate", "garrison", "--library", "absent"], "'absent'"),
         (["generate"], "recipe"),
         (["check", "absent"], "'absent'"),

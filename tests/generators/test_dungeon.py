@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from tests.support.dungeons import BARE, caves, dungeon_library, machine
 from tests.support.libraries import encounter, grid, make_library, placed, placements_of, recipe
-from tests.support.rules import broken_rules, cells_where, replay
+from tests.support.rules import broken_rules, cells_where, reachable, replay
 from undercroft import RequestError
 from undercroft.analysis.inspection import suggest_rooms
 from undercroft.analysis.walking import Walker
@@ -204,3 +204,28 @@ def test_suggested_rooms_are_all_valid_together(starter):
         assert len(rooms) >= 4 or data["rooms"]
         added += len(rooms)
     assert added > 300
+
+
+ONLY_DRAWN = {"rectangles": 0, "cross": 0, "circle": 0, "clump": 0, "cave": 0}
+
+
+@pytest.mark.parametrize("attempts", [0, 12])
+def test_with_only_drawn_shapes_every_room_is_drawn(attempts):
+    hall = {"grid": "g....\n.&.&.\n.....", "max_per_map": 5}
+    library = dungeon_library({"rooms/hall": hall}, accretion={"shapes": ONLY_DRAWN, "attempts": attempts})
+    for level in caves(library, 20, options={"usage": 0}, trace=True):
+        halls = [each["rect"] for each in level["placements"] if each["prefab"] == "rooms/hall"]
+        assert (
+            len(halls) == len([step for step in level["trace"] if step["step"] == "accrete"]) == (5 if attempts else 1)
+        )
+        assert not {tuple(level["start"]), *map(tuple, level["exits"])} & {tuple(t["at"]) for t in level["things"]}
+        assert not broken_rules(level)
+
+
+def test_a_room_whose_way_in_is_hidden_is_a_secret_room():
+    library = dungeon_library({"rooms/den": {"grid": "*..\n...\n#=#"}}, accretion={"shapes": {"drawn": 50}})
+    for level in caves(library, 40, 5):
+        (den,) = [each["id"] for each in level["placements"] if each["prefab"] == "rooms/den"]
+        x, y = next(thing["at"] for thing in level["things"] if thing["source"]["placement"] == den)
+        plain = cells_where(level, lambda tile: tile["passable"] and not tile["hidden"])
+        assert (broken_rules(level), reachable(level, plain)[y, x]) == ([], False)

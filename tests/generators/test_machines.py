@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from tests.support.dungeons import BARE, caves, dungeon_library, machine
+from tests.support.explanations import why_not
 from tests.support.libraries import rejections
 from tests.support.rules import broken_rules, cells_where, on_or_beside, reachable
 from tests.support.studies import finish
-from undercroft.analysis.explain import explain_cell, explain_machine
+from undercroft.analysis.explain import explain_cell
 from undercroft.analysis.machines import trial
 from undercroft.survey.scope import Scope
 from undercroft.survey.tally import Survey
@@ -104,7 +105,7 @@ def test_a_machine_that_misses_its_minimum_leaves_nothing_and_says_why():
         (rejected,) = [each for question, each in rejections(level) if question == "machine"]
         assert (rejected["id"], rejected["reason"], "'crowd'" in rejected["detail"]) == ("greedy", "minimum", True)
     snapshot = library._snapshot
-    assert explain_machine(snapshot, level, "machines/greedy")["reasons"][0]["code"] == "minimum"
+    assert why_not(library, "machines/greedy", "cave", level["seed"])["reasons"][0]["code"] == "minimum"
     assert trial(snapshot, "cave", "machines/greedy", 1, range(3)) == {
         "tried": 3,
         "built": 0,
@@ -133,7 +134,7 @@ def test_a_key_is_handed_down_a_chain_and_each_lock_really_locks():
 
 def test_without_a_holder_there_is_no_lock():
     library = dungeon_library({"machines/vault": machine({"thing": "gem"}, lock={})})
-    assert [problem.code for problem in library.check()] == ["no-holder"]
+    assert [problem.code for problem in library.check()] == ["no-holder", "invisible-key"]
     assert [level["locks"] + level["machines"] for level in caves(library, 3)] == [[]] * 3
 
 

@@ -250,3 +250,29 @@ def test_noise_is_whole_numbers_and_the_same_from_any_window():
     assert whole.dtype == np.int64
     assert (octave(chance, Rect(far + 31, -3, 9, 7), 17) == whole[17:24, 31:40]).all()
     assert 0 < abs(np.diff(whole)).max() < 150 < np.ptp(whole)
+
+
+def test_undrawn_ground_joins_the_parts_of_a_site():
+    fields = site("|,,,   ,,,\n|,*,   ,=,\n|,,,   #.#\n|\n|   ...", max_per_map=0)
+    library = make_library(PLAIN | {"encounters/nook": fields})
+    assert library.generate("overworld", 1).skipped == ()
+    for seed in range(12):
+        level = region(library, seed, (2, 0), usage=100)
+        plain = reachable(level, cells_where(level, lambda tile: tile["passable"] and not tile["hidden"]))
+        assert (faults(level), bool(level["things"])) == ([], True)
+        assert all(plain[y, x] for x, y in (thing["at"] for thing in level["things"]))
+    walled_in = make_library(PLAIN | {"encounters/nook": site("|###\n|#.#\n|###\n|\n|...")})
+    assert [problem.code for problem in walled_in.check() if problem.severity == "error"] == ["unreachable"]
+
+
+def test_the_cause_of_a_refusal_is_named():
+    files = {
+        "encounters/camp": site("g."),
+        "recipes/overworld": {"generator": "overworld", "require": [{"encounter": "camp"}]},
+    }
+    with pytest.raises(
+        ContentError, match=r"1000 cells from the start by the recipe's `safe_distance`.*Lower that distance"
+    ):
+        region(make_library(files), 1, safe_distance=1000)
+    with pytest.raises(RequestError, match="`span` makes 272 chunks"):
+        region(make_library(PLAIN), 1, span=(17, 16))

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.libraries import MANIFEST, encounter, hook, link, make_library, recipe, room
+from undercroft import RequestError
+from undercroft.formats.importing.mapping import read_map
 
 LOCKS = {"D": {"tile": "door", "lock": "cell"}, "K": {"thing": "lever", "opens": "cell"}}
 COIN_FLIP = [{"op": "subst", "glyphs": "?", "into": {".": 1, "#": 1}}]
@@ -165,7 +167,7 @@ def test_a_prefab_that_no_roll_saves_is_an_error_that_shows_a_roll():
         ("# new\nformat = 2\nfuture = true", "newer-format", 2, "Upgrade"),
         ("format = 1\ngrid = '''\n...\n", "bad-toml", 3, "cut short"),
         ("format =\xa01", "bad-toml", 1, "no-break space"),
-        ("```toml\nformat = 1\n```", "bad-toml", 1, "Delete the ```"),
+        ("```toml\nformat = 1\n```", "bad-toml", 1, "Markdown fence"),
         ("format = 1\nname = \u201cx\u201d", "bad-toml", 2, "straight quotes"),
         ("format = 1\ngrid = '''\n<<<<<<< HEAD\n.\n=======\n>>>>>>> b\n'''", "merge-conflict", 3, "conflict"),
         ("format = 1\na = " + "[" * 2000, "bad-toml", 2, "nests"),
@@ -231,3 +233,32 @@ def test_a_disabled_prefab_may_be_unfinished():
     library = make_library({"encounters/x": encounter("|#Q#", enabled=False)})
     assert library.check() == []
     assert library.generate("keep", 1, strict=True).skipped == ()
+
+
+def test_one_name_will_do_for_any_list_of_names():
+    feature = {"thing": "gem", "place": "far", "on": "floor"}
+    one = {
+        "encounters/x": encounter(".", use="dungeon", near="river", far="road"),
+        "machines/m": {"site": "room", "features": [feature]},
+    }
+    listed = {
+        "encounters/x": encounter(".", use=["dungeon"], near=["river"], far=["road"]),
+        "machines/m": {"site": "room", "features": [{key: [name] for key, name in feature.items()}]},
+    }
+    assert (make_library(one).generate("keep", 1).skipped, make_library(one).hash) == ((), make_library(listed).hash)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('format = "1"\n', "in quotes"),
+        ("format =\xa01\n", "no-break space"),
+        ('format = 1\nname = "a\xa0b"\u200b\n', "zero width space"),
+        ("```toml\nformat = 1\n```\n", "Markdown fence"),
+        ("format = 1\n\n```\n", "Markdown fence"),
+    ],
+)
+def test_a_slip_is_named_in_the_message_itself(text, cause):
+    assert [cause in each.message for each in make_library({"tables/x": text}).check()] == [True]
+    with pytest.raises(RequestError, match=cause):
+        read_map(text.encode(), "mapping.toml")

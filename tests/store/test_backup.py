@@ -8,13 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from tests.support.catalogue import FROZEN
+from tests.support.catalogue import FROZEN, STORED
 from tests.support.clients import client_of
 from tests.support.libraries import MANIFEST, write_library
 from undercroft.core.problems import UndercroftError
 from undercroft.store.backup import restore
 
-STORED = FROZEN.with_name("format-1-store")
 NOOK = "prefabs/encounters/nook"
 
 
@@ -128,3 +127,19 @@ def holds(found, wanted):
     if isinstance(wanted, list):
         return len(found) == len(wanted) and all(map(holds, found, wanted))
     return found == wanted
+
+
+def test_a_backup_names_its_library_and_what_it_leaves_out(cli):
+    worked_in, untouched = write_library(Path("my-library")), write_library(Path("prefabs"))
+    with client_of(worked_in):
+        pass
+    (untouched / "art").mkdir()
+    Image.new("RGB", (16, 16)).save(untouched / "art/tiles.png")
+    (untouched / "art/tiles.psd").write_bytes(b"layers")
+    with (untouched / "library.toml").open("a", encoding="utf-8") as manifest:
+        manifest.write('[tileset]\nimage = "art/tiles.png"\nsize = = 8\n')
+    status, out, error = cli("backup", "-o", "all.zip")
+    assert (status, str(untouched.resolve()) in out, out.splitlines()[2:]) == (0, True, ["  art/tiles.psd"])
+    assert "undercroft backup my-library" in error
+    assert cli("restore", "all.zip", "copy")[0] == 0
+    assert files_of(Path("copy")) == files_of(untouched)

@@ -136,3 +136,31 @@ def test_random_edits_of_the_starter_files_are_made_in_place(starter):
                 data["kept"] = 1
 
         assert "kept = 1  # in place" in merged(edit, text), source.path
+
+
+def test_an_item_that_is_edited_and_moved_keeps_its_comments():
+    def edit(data):
+        first, second = data["rooms"]
+        first["links"] = [first["links"][1], {**first["links"][0], "id": "uno"}]
+        data["rooms"] = [second, {**first, "id": "c"}]
+
+    result = merged(edit)
+    assert comments(result) == comments(TEXT)
+    assert re.findall(r'# About (.)\.\n\[\[rooms]]\nid = "(.)"', result) == [("b", "b"), ("a", "c")]
+    assert '  { id = "two", at = 2 },  # wide\n  # About one.\n  { id = "uno", at = 1 },  # narrow\n]' in result
+
+
+def test_every_comment_of_the_starter_survives_its_lists_being_edited_and_reversed(starter):
+    def edit(data):
+        for key in ("vary", "rooms", "entries", "features", "changes", "require"):
+            data.get(key, []).reverse()
+            for item in data.get(key, []):
+                item["roll"] = "edited"
+
+    def leads(text):
+        return sorted(re.findall(r"(?m)^ *(# .*)\n(?: *\[\[.*\n)?(?! *#) *\{? ?(\w+ = [^ ,\n]*)", text))
+
+    commented = [each for each in starter._snapshot.sources.values() if "\n# " in each.text]
+    assert len(commented) >= 18
+    for source in commented:
+        assert leads(merged(edit, source.text)) == leads(source.text), source.path

@@ -1,4 +1,4 @@
-"""The seed catalogue: digests that must not change while the engine number stays the same.
+"""The seed catalogue: hashes that must not change while the engine number stays the same.
 
 It covers the starter library, and a frozen library of generated shapes that does not change with it.
 """
@@ -11,6 +11,7 @@ import undercroft
 
 PATH = Path(__file__).parents[1] / "fixtures/catalogue.json"
 FROZEN = Path(__file__).parents[1] / "fixtures/format-1"
+STORED = FROZEN.with_name("format-1-store")
 
 
 def _entry(library, recipe, depths, region=None):
@@ -19,7 +20,7 @@ def _entry(library, recipe, depths, region=None):
         options = [{}, {}, {"visit": 1}, {"flags": ["calm"]}, {"usage": 100}][seed % 5]
         options |= {**region, "origin": [seed % 4 - 1, -(seed**4) * (seed % 2)]} if region else {}
         level = library.generate(recipe, seed, seed // 5 * max(depths // 12, 1) % depths + 1, options).to_dict()
-        levels[f"{seed}@{level['depth']}"] = f"{level['digest']} {level['start']}"
+        levels[f"{seed}@{level['depth']}"] = f"{level['digest']} {level['start']} {level['fingerprint']}"
     return {"library": library.hash, "engine": level["engine"], "levels": levels}
 
 

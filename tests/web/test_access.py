@@ -156,3 +156,20 @@ def test_a_server_with_a_wrong_setting_refuses_to_start(cli, monkeypatch, settin
         monkeypatch.setenv(f"UNDERCROFT_{name}", value)
     status, _, error = cli("serve", "library")
     assert (status, named in error, "hunter2" in error, error.count("\n")) == (2, True, False, 1), error
+
+
+def test_a_cookie_from_when_it_was_served_higher_up_neither_blocks_nor_outlasts_a_sign_in(folder):
+    with client_of(folder, token="the-token-of-last-year") as client:
+        client.post("http://localhost/sign-in", data={"token": "the-token-of-last-year"})
+        outdated = client.cookies
+    with client_of(folder, token=TOKEN) as client:
+        client.post("http://localhost/sign-in", data={"token": TOKEN})
+        still_valid = client.cookies
+    for cookies in (outdated, still_valid):
+        with client_of(folder, "http://localhost/maps", token=TOKEN, public_url="http://localhost/maps") as client:
+            client.cookies = cookies
+            client.post("http://localhost/maps/sign-in", data={"token": TOKEN})
+            for page in ("", "preview", "survey", "edit/library", "docs"):
+                assert "Sign out" in client.get(f"http://localhost/maps/{page}").text
+            client.post("http://localhost/maps/sign-out")
+            assert client.get("state").status_code == 401

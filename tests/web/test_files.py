@@ -220,6 +220,6 @@ def test_a_file_that_is_not_unicode_opens_whole_and_is_saved_as_utf8(client, fol
 
 def test_a_draft_that_would_break_other_files_says_so(client):
     manifest = client.get("library").json()
-    manifest["tiles"]["stairs"] = manifest["tiles"].pop("exit")
+    del manifest["tiles"]["exit"]
     (problem,) = client.post("drafts/inspect", json={"ref": "library", "draft": manifest}).json()["problems"]
     assert "3 other files" in problem["message"]

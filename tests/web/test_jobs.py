@@ -3,6 +3,7 @@ import time
 import pytest
 
 import undercroft
+from tests.support.clients import client_of
 from tests.support.libraries import documents, encounter, write_library
 from tests.support.studies import surveyed
 
@@ -60,3 +61,47 @@ def test_a_wrong_job_is_refused_before_it_starts(client, body, code):
     reply = client.post("/jobs", json={"recipe": "keep", **body})
     assert (reply.status_code, reply.json()["code"]) == (400, code)
     assert client.get("/jobs").json()["items"] == []
+
+
+def test_jobs_that_ended_are_listed_and_kept_past_many_more_and_a_restart(folder, database_url):
+    drafts = {"encounters/nook": documents({"a": encounter("g..\n...", max_per_map=0)})["a"]}
+    small = {"recipe": "keep", "seeds": "1-2", "depth": 1}
+    with client_of(folder, database_url=database_url) as client:
+        survey = waited(client, client.post("/jobs", json=small).json())
+        impact = waited(client, client.post("/jobs", json={**small, "kind": "impact", "drafts": drafts}).json())
+        for _ in range(26):
+            search = waited(client, client.post("/jobs", json={**small, "kind": "find", "where": "depth"}).json())
+        assert client.get(f"/jobs/{survey['id']}/result").json() == survey["result"]
+    with client_of(folder, database_url=database_url) as client:
+        running = client.post("/jobs", json=ENDLESS).json()
+        first = client.get("/jobs?limit=20").json()
+        listed = first["items"] + client.get(f"/jobs?after={first['next']}").json()["items"]
+        assert [each["id"] for each in (*listed[:2], *listed[-2:])] == [
+            each["id"] for each in (running, search, impact, survey)
+        ]
+        assert (len(listed), listed[1]["where"]) == (29, "depth")
+        assert client.get(f"/jobs/{survey['id']}").json() == survey
+        assert client.get(f"/jobs/{impact['id']}/picture?seed=2").content.startswith(b"\x89PNG")
+        client.delete(f"/jobs/{survey['id']}")
+        assert client.get(f"/jobs/{survey['id']}").status_code == 404
+
+
+def test_two_surveys_are_compared_by_id_with_the_older_first(client, folder):
+    body = {"recipe": "keep", "seeds": "1..20"}
+    before = waited(client, client.post("/jobs", json=body).json())
+    write_library(folder, {"encounters/nook": encounter("*g.\n...", max_per_map=0)})
+    after = waited(client, client.post("/jobs", json=body).json())
+    comparison = client.get("/surveys/compare", params={"before": after["id"], "after": before["id"]}).json()
+    assert [job["id"] for job in comparison["jobs"]] == [before["id"], after["id"]]
+    assert (comparison["files"], comparison["changes"][0]["difference"]) == (["encounters/nook"], 6)
+    saved = client.post("/surveys", json={"name": "old.json", "survey": before["result"]}).json()
+    from_file = client.get("/surveys/compare", params={"before": after["id"], "after": saved["id"]}).json()
+    assert from_file["changes"] == comparison["changes"]
+
+
+def test_a_job_replaces_another_only_if_it_is_sound(client):
+    jobs = [client.post("/jobs", json=ENDLESS).json()["id"] for _ in range(4)]
+    assert client.post("/jobs", json={**ENDLESS, "seeds": "many", "replaces": jobs[0]}).status_code == 400
+    assert client.get(f"/jobs/{jobs[0]}").json()["state"] == "running"
+    assert client.post("/jobs", json={**ENDLESS, "replaces": jobs[0]}).status_code == 202
+    assert client.get(f"/jobs/{jobs[0]}").json()["state"] == "cancelled"

@@ -201,3 +201,27 @@ def test_a_run_and_its_routes_are_what_python_gives(client, folder):
 def test_the_short_way_to_a_level_answers_as_the_usual_one_does(client, query):
     short, usual = (client.get(f"generate?recipe=keep&{query}{extra}") for extra in ("", "&trace=false"))
     assert (short.status_code, short.content, short.headers) == (usual.status_code, usual.content, usual.headers)
+
+
+def test_get_forces_an_event_and_points_out_a_parameter_that_it_does_not_know(client, folder):
+    write_library(folder, {"events/spill": {"changes": [{"op": "add", "thing": "gem", "count": 2}]}})
+    posted = client.post("generate", json={**LEVEL, "force": {"prefab": "events/spill"}}).json()
+    for forcing in ({"event": "spill"}, {"force": "events/spill"}):
+        reply = client.get("generate", params=LEVEL | forcing)
+        assert (reply.json(), "undercroft-warning" in reply.headers) == (posted, False)
+    assert all(level["events"] for level in client.get("run?recipe=keep&event=spill").json()["levels"])
+    reply = client.get("generate?recipe=keep&sede=1")
+    assert (reply.status_code, reply.headers["undercroft-warning"]) == (
+        200,
+        "The parameter 'sede' is ignored. Did you mean 'seed'?",
+    )
+
+
+def test_a_library_is_pinned_by_the_start_of_its_hash_and_the_stored_ones_are_listed(client, folder):
+    level = client.get("generate", params=LEVEL).json()
+    for library in (None, {"encounters/nook": encounter("ggg")}):
+        write_library(folder, library)
+        assert client.get("generate", params=LEVEL | {"library": level["library"][:8]}).json() == level
+    assert "at least 6 digits" in client.get("generate?recipe=keep&library=abc").json()["detail"]
+    today, earlier = client.get("snapshots").json()["items"]
+    assert (today["differs"], earlier["hash"], earlier["differs"]) == ([], level["library"], ["encounters/nook"])

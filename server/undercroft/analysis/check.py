@@ -1,10 +1,12 @@
 """Everything that is wrong with a library, or with one file of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from undercroft.analysis.fits import fit_warnings
 from undercroft.analysis.machines import machine_warnings
+from undercroft.analysis.reach import idle_rule_warnings, reach_warnings
+from undercroft.analysis.sample import sample_warnings
 from undercroft.core.problems import Problem, counted, did_you_mean
 from undercroft.generators.loot import deeper, offered
 from undercroft.generators.plan import Plan
@@ -14,8 +16,9 @@ from undercroft.library.fields import slide, within
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.prefab import Prefab
 from undercroft.library.quest_schema import QuestFile
+from undercroft.library.references import referrers
 from undercroft.library.roll_search import find_bad_roll
-from undercroft.library.schema import CandidateFile, Contents, LibraryFile, PrefabFile, TableFile
+from undercroft.library.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile, TableFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.tileset import tileset_warnings
@@ -23,7 +26,10 @@ from undercroft.library.toml_lines import KeyPath
 
 
 def check_library(library: Snapshot) -> list[Problem]:
-    """By file and line. A disabled prefab is unfinished work, and counts only if it is malformed."""
+    """All that the files alone show, by file and line.
+
+    A disabled prefab is unfinished work, and counts only if it is malformed.
+    """
 
     def gather() -> list[Problem]:
         problems = [problem for found in all_errors(library).values() for problem in found]
@@ -37,6 +43,18 @@ def check_library(library: Snapshot) -> list[Problem]:
     return list(problems)
 
 
+def sampled_problems(library: Snapshot, pause: Callable[[], None] = lambda: None) -> list[Problem]:
+    """What a sample of seeds adds to `check_library`. It takes a second or so, and calls `pause` between levels."""
+    problems: list[Problem] = library.derived.get(
+        "sample", lambda: sample_warnings(library, check_library(library), pause)
+    )
+    return list(problems)
+
+
+def check_thoroughly(library: Snapshot) -> list[Problem]:
+    return _in_order([*check_library(library), *sampled_problems(library)])
+
+
 def check_file(library: Snapshot, source: Source) -> list[Problem]:
     """The problems of one file, even a disabled one."""
     spec = source.parsed.model
@@ -44,7 +62,15 @@ def check_file(library: Snapshot, source: Source) -> list[Problem]:
         errors = library.candidate_errors(source, spec)
     else:
         errors = all_errors(library).get(source.ref, [])
-    return _in_order([*errors, *_warnings(library, source)])
+    return _in_order([*errors, *_warnings(library, source), *_disabled_warnings(library, source)])
+
+
+def _disabled_warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
+    """`check_library` says this at the recipe."""
+    if source.folder == "encounters" and not getattr(source.parsed.model, "enabled", True):
+        for recipe in dict.fromkeys(recipe.id for recipe, _ in referrers(library, source.ref)):
+            message = f"It is disabled, and the recipe '{recipe}' requires it, so those levels fail."
+            yield source.warning("unmet-requirement", message, "Enable it, or drop the requirement.", key=("enabled",))
 
 
 def _in_order(problems: list[Problem]) -> list[Problem]:
@@ -61,6 +87,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     if isinstance(spec, LibraryFile | PrefabFile):
         for glyph, entry in spec.legend.items():
             yield from _contents_warnings(library, source, entry, ("legend", glyph))
+            yield from _key_warnings(source, glyph, entry)
     if isinstance(spec, TableFile):
         for index, row in enumerate(spec.entries):
             yield from _contents_warnings(library, source, row, ("entries", index))
@@ -69,18 +96,18 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     if isinstance(spec, MachineFile):
         for index, feature in enumerate(spec.features):
             yield from _contents_warnings(library, source, feature, ("features", index))
-        yield from machine_warnings(library, source, spec, plans)
+        yield from machine_warnings(library, source, spec)
     if isinstance(spec, QuestFile):
         for key, figure in spec.figures.items():
             yield from _contents_warnings(library, source, figure, key)
-        if plans and not any("quests" in plan.generator.folders and plan.params.admits(spec) for plan in plans):
-            yield source.warning(
-                "never-drawn", "No overworld recipe can use it.", 'Add one with `generator = "overworld"`.'
-            )
+    # A recipe with errors may be the very one that uses it.
+    if isinstance(spec, CandidateFile) and plans and len(plans) == len(library.folder("recipes")):
+        yield from reach_warnings(source, spec, plans)
     for plan in plans:
         if plan.source is source:
             yield from plan.generator.warnings(plan)
             yield from _run_warnings(plan)
+            yield from idle_rule_warnings(plan, plans)
     prefab = library.readable_prefab(source)
     if prefab is None:
         return
@@ -100,6 +127,14 @@ def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: 
     if entry.table in library.folder("tables") and entry.table not in library.tables:
         message = f"The table '{entry.table}' has errors, so it gives nothing."
         yield source.warning("broken-table", message, f"Correct tables/{entry.table}.toml.", key=(*key, "table"))
+
+
+def _key_warnings(source: Source, glyph: str, entry: LegendEntry) -> Iterator[Problem]:
+    if entry.opens and entry.tile in (None, "floor") and not ((entry.thing or entry.table) and entry.chance == 100):
+        how = "may be" if entry.thing or entry.table else "is"
+        message = f"The key '{glyph}' {how} bare floor, so a player cannot see what opens '{entry.opens}'."
+        fix = "Give it a `thing` that is always there, or a `tile` of its own."
+        yield source.warning("invisible-key", message, fix, key=("legend", glyph))
 
 
 def _event_warnings(library: Snapshot, source: Source, event: EventFile, plans: list[Plan[Any]]) -> Iterator[Problem]:

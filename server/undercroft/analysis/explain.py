@@ -1,39 +1,75 @@
-"""Answers from a traced level: why is this here, and why is that not?
+"""Why here? The answer is read from a level's trace.
 
-An answer is a `title` and `reasons`. A reason has a `text`, and may name the `step` of the trace
+It is a `title` and `reasons`. A reason has a `text`, and may name the `step` of the trace
 (counted from 1) and the file (`ref`, and a `cell` of its grid) that it comes from.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from undercroft.analysis.difference import level_after
 from undercroft.analysis.overview import describe_entry
 from undercroft.core.geometry import Point, Pose, Rect
-from undercroft.core.level import Level
 from undercroft.core.problems import RequestError, counted
-from undercroft.generators.encounters.lots import rooms_of
-from undercroft.generators.encounters.sites import fit, needs_text
 from undercroft.generators.garrison.layout import lay_out
 from undercroft.generators.recipes import plan_of_level
-from undercroft.library.encounter import Encounter
 from undercroft.library.ids import DRAWN_FOLDERS
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.snapshot import Snapshot
 
 Json = Mapping[str, Any]
 Reason = dict[str, Any]
+_BEFORE_PLACING = ("room", "link", "earth")
+"""The steps that name a placement before it is made."""
 
 
-def explain_cell(library: Snapshot, level: Json, cell: Point) -> dict[str, Any]:
+def explain_cell(library: Snapshot, level: Json, cell: Point, step: int | None = None) -> dict[str, Any]:
+    """As it is after `step` steps, or else in the finished level."""
     x, y = cell
     if not Rect(0, 0, level["width"], level["height"]).holds(cell):
         raise RequestError("bad-cell", f"The cell {list(cell)} is outside the level.")
+    is_finished = step is None or step >= len(level["trace"])
+    if step is not None and not is_finished:
+        level = _as_after(level, step)
     things = [thing["id"] for thing in level["things"] if thing["at"] == [x, y]]
     tile = level["tiles"][level["rows"][y][x]]["id"]
-    reasons = [*_origin(library, level, cell), *_steps_at(level, cell), *_states(level, cell)]
-    reasons = reasons or [{"text": "No step touched it."}]
+    reasons = [*_origin(library, level, cell), *_steps_at(level, cell), *_states(level, cell, is_finished)]
+    reasons = reasons or [{"text": "No step touched it." if is_finished else "No step has touched it yet."}]
     return {"title": f"{', '.join(things)} on {tile}" if things else tile, "reasons": reasons}
+
+
+def _as_after(level: Json, steps: int) -> Json:
+    """The level with only what those steps have made and decided."""
+    trace = level["trace"][:steps]
+    done = {(step["step"], step["placement"]) for step in trace}
+    placed = {placement for name, placement in done if name not in _BEFORE_PLACING}
+    # A machine and those that hold its keys are built in one step.
+    for machine in level.get("machines", ()):
+        if (machine["holds_key_to"] or "").rpartition("/")[0] in placed:
+            placed.add(machine["placement"])
+    placements = [each for each in level["placements"] if each["id"] in placed]
+    to_come = [Rect(*each["rect"]) for each in level["placements"] if each["id"] not in placed]
+    rooms_are_known = any(name == "usage" for name, _ in done) and "chunks" not in level
+    rooms = [
+        room if ("link", room["id"]) in done or room["id"] in placed else room | {"encounter": None}
+        for room in level.get("rooms", ())
+        if rooms_are_known or room["id"] in placed
+    ]
+    return level_after(level, steps) | {
+        "trace": trace,
+        "placements": placements,
+        "rooms": rooms,
+        "machines": [each for each in level.get("machines", ()) if each["placement"] in placed],
+        "triggers": [each for each in level.get("triggers", ()) if each["machine"] in placed],
+        "quests": [each for each in level.get("quests", ()) if each["placement"] in placed],
+        "locks": [each for each in level["locks"] if each["id"].rpartition("/")[0] in placed],
+        "sealed": [at for at in level["sealed"] if _is_in(placements, at) and not any(r.holds(at) for r in to_come)],
+        "overlays": [each for each in trace[-1]["overlays"] if "values" in each] if trace else [],
+    }
+
+
+def _is_in(placements: list[Json], cell: Point) -> bool:
+    return any(Rect(*each["rect"]).holds(cell) for each in placements)
 
 
 def _origin(library: Snapshot, level: Json, cell: Point) -> Iterator[Reason]:
@@ -51,13 +87,15 @@ def _origin(library: Snapshot, level: Json, cell: Point) -> Iterator[Reason]:
     column, row = pose.source(cell)
     glyph = prefab.drawing.rows[row][column]
     how = f"{counted(placement['turns'], 'quarter turn')}{', mirrored' if placement['mirrored'] else ''}"
-    left = "left as earth" if glyph == " " else f"drawn as '{glyph}'"
-    text = f"This is cell [{column}, {row}] of {prefab.name} ({placement['id']}, {how}), {left}."
+    left = "left undrawn" if prefab.is_outdoors else "left as earth"
+    text = f"This is cell [{column}, {row}] of {prefab.name} ({placement['id']}, {how}), "
+    text += f"{left}." if glyph == " " else f"drawn as '{glyph}'."
     yield {"text": text, "ref": prefab.ref, "cell": [column, row]}
 
-    for _, decision in _decisions(level):
-        if decision["question"] == "vary" and decision["at"] == list(cell):
-            glyph = decision["chosen"]
+    for step in (step for step in level["trace"] if step["placement"] == placement["id"]):
+        for decision in step["decisions"]:
+            if decision["question"] == "vary" and decision["at"] == list(cell):
+                glyph = decision["chosen"]
     if glyph in prefab.spec.legend:
         yield {"text": f"In its legend, '{glyph}' is {describe_entry(prefab.spec.legend[glyph])}."}
     elif entry := library.require_manifest().legend.get(glyph):
@@ -82,16 +120,11 @@ def _machines_at(level: Json, cell: Point) -> Iterator[Reason]:
                 yield {"text": f"It is a chokepoint that closes off {counted(size, 'cell')}."}
 
 
-def _decisions(level: Json) -> Iterator[tuple[int, Json]]:
-    for number, step in enumerate(level["trace"], 1):
-        for decision in step["decisions"]:
-            yield number, decision
-
-
 def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:
     """Each step that changed the cell or rolled for it."""
     x, y = cell
     glyph = level["roles"]["earth"]
+    here: dict[str, str] = {}
     for number, step in enumerate(level["trace"], 1):
         for decision in step["decisions"]:
             if decision.get("at") == [x, y]:
@@ -105,12 +138,15 @@ def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:
             if Rect(patch["x"], patch["y"], len(patch["rows"][0]), len(patch["rows"])).holds(cell):
                 glyph = patch["rows"][y - patch["y"]][x - patch["x"]]
         made = [level["tiles"][glyph]["id"]] if glyph != before else []
-        made += [thing["id"] for thing in step["things"] if thing["at"] == [x, y]]
+        made += [f"{here.pop(uid)} taken away" for uid in step["removed"] if uid in here]
+        added = {thing["uid"]: thing["id"] for thing in step["things"] if thing["at"] == [x, y]}
+        here |= added
+        made += added.values()
         if made:
             yield {"text": f"{step['label']}: {', '.join(made)}.", "step": number}
 
 
-def _states(level: Json, cell: Point) -> Iterator[Reason]:
+def _states(level: Json, cell: Point, is_finished: bool) -> Iterator[Reason]:
     for room in level.get("rooms", ()):
         tenant = room["encounter"]
         if tenant and Rect(*tenant["link"]["rect"]).holds(cell):
@@ -120,7 +156,7 @@ def _states(level: Json, cell: Point) -> Iterator[Reason]:
             yield {"text": text, "ref": f"encounters/{tenant['id']}"}
         elif Rect(*room["rect"]).holds(cell):
             if tenant is None:
-                yield {"text": f"The placeholder room {room['id']} was not used."}
+                yield {"text": f"The placeholder room {room['id']} {'was not used' if is_finished else 'is free'}."}
             else:
                 why = "is required" if tenant["required"] else f"was drawn as {tenant['category']}"
                 yield {"text": f"The room {room['id']} holds '{tenant['id']}', which {why}."}
@@ -131,67 +167,3 @@ def _states(level: Json, cell: Point) -> Iterator[Reason]:
             yield {"text": f"It is the key to {lock['id']}."}
     if list(cell) in level["sealed"]:
         yield {"text": "It is sealed off on purpose."}
-
-
-def explain_machine(library: Snapshot, level: Json, ref: str) -> dict[str, Any]:
-    """Why a level has a machine or a quest, or has not."""
-    source = library.source(ref)
-    noun, reasons = source.folder.removesuffix("s"), []
-    for number, decision in _decisions(level):
-        if decision["question"] == noun and decision["chosen"] == source.id:
-            reasons.append({"text": f"It was chosen: {decision['detail']}.", "step": number})
-        for rejected in decision["rejected"] if decision["question"] in (noun, f"{noun} pool", "site") else ():
-            if rejected["id"] == source.id:
-                lead = "It cannot be drawn" if "pool" in decision["question"] else "It was drawn, and rolled back"
-                reasons.append(
-                    {"text": f"{lead}: {rejected['detail'].rstrip('.')}.", "step": number, "code": rejected["reason"]}
-                )
-    if any(each["id"] == source.id for each in level.get(source.folder, ())):
-        return {"title": "It is here", "reasons": reasons or [{"text": "It holds another machine's key.", "ref": ref}]}
-    unreached = "Others were ahead of it in the race." if source.folder in level else "This generator has none."
-    return {"title": "It is not here", "reasons": reasons or [{"text": unreached, "ref": ref, "code": "outrun"}]}
-
-
-def explain_absence(library: Snapshot, made: Level, encounter_id: str) -> dict[str, Any]:
-    level = made.to_dict()
-    source = library.source(f"encounters/{encounter_id}")
-    rooms = [room["id"] for room in level["rooms"] if room["encounter"] and room["encounter"]["id"] == encounter_id]
-    reasons: list[Reason] = []
-    for number, decision in _decisions(level):
-        if decision["question"] == "encounter" and decision["chosen"] == encounter_id:
-            reasons.append({"text": f"It was chosen: {decision['detail']}.", "step": number})
-        for rejected in decision["rejected"] if decision["question"] in ("pool", "encounter") else ():
-            if rejected["id"] == encounter_id and not (rooms and decision["question"] == "pool"):
-                lead = "It cannot be drawn" if decision["question"] == "pool" else "It was drawn, and turned down"
-                text = f"{lead}: {rejected['detail'].rstrip('.')}."
-                reasons.append({"text": text, "step": number, "code": rejected["reason"]})
-    if rooms:
-        return {"title": f"It is here, in {', '.join(rooms)}", "reasons": reasons}
-
-    plan = plan_of_level(library, level)
-    encounter = None if plan.unusable(source, any_tags=True) else plan.compiled(source)
-    if isinstance(encounter, Encounter) and not reasons:
-        reasons.append(_outrun(level, encounter))
-    if isinstance(encounter, Encounter) and "chunks" not in level:
-        sites = [room.site for room in rooms_of(made)]
-        tally = Counter(fit(encounter, site).reason for site in sites)
-        misfits = "".join(f"; {count} {reason}" for reason, count in tally.most_common() if reason)
-        text = f"It needs {needs_text(encounter)}, and fits {tally['']} of this level's {len(sites)} rooms{misfits}."
-        reasons.append({"text": text, "ref": source.ref})
-    return {"title": "It is not here", "reasons": reasons}
-
-
-def _outrun(level: Json, encounter: Encounter) -> Reason:
-    category = encounter.spec.category
-    winners = [
-        room["encounter"]["id"]
-        for room in level["rooms"]
-        if room["encounter"] and room["encounter"]["category"] == category and not room["encounter"]["required"]
-    ]
-    if not winners:
-        return {
-            "text": f"It could have been drawn, but no room went to its category, {category}.",
-            "code": "category",
-        }
-    text = f"It could have been drawn, but the {category} rooms went to those ahead in the race: {', '.join(winners)}."
-    return {"text": text, "code": "outrun"}

@@ -1,9 +1,9 @@
-"""Which encounters fit which rooms, across a library."""
+"""Which encounters fit which rooms, and which drawn rooms which maps, across a library."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.problems import Problem
 from undercroft.generators.encounters.sites import Site, fit, needs_text, offer_text, sites_holding
 from undercroft.generators.garrison.layout import either_way
 from undercroft.generators.garrison.params import GarrisonParams
@@ -19,12 +19,11 @@ GarrisonPlan = Plan[GarrisonParams]
 def fit_warnings(plans: Sequence[Plan[Any]], source: Source) -> Iterator[Problem]:
     """For a prefab without errors. It is enough that it fits under one recipe."""
     uses = [(plan, prefab) for plan in plans if (prefab := _as_used(plan, source))]
-    encounters = [(plan, prefab) for plan, prefab in uses if isinstance(prefab, Encounter)]
     quadrants = [(plan, prefab) for plan, prefab in uses if isinstance(prefab, Quadrant)]
-    if encounters:
-        yield from _encounter_warnings(encounters)
     if quadrants:
         yield from _quadrant_warnings(quadrants)
+    elif uses:
+        yield from _place_warnings(uses)
 
 
 def quadrants_of(plan: GarrisonPlan) -> list[Quadrant]:
@@ -51,10 +50,7 @@ def _as_used(plan: Plan[Any], source: Source) -> Prefab | None:
     if source.folder not in plan.generator.folders:
         return None
     prefab = plan.compiled(source)
-    if isinstance(prefab, Encounter):
-        used = _takes(plan, prefab)
-    else:
-        used = isinstance(prefab, Quadrant) and plan.params.admits(prefab.spec)
+    used = _takes(plan, prefab) if isinstance(prefab, Encounter) else plan.params.admits(prefab.spec)
     return prefab if used and not prefab.problems else None
 
 
@@ -63,40 +59,38 @@ def _share_a_depth(one: Prefab, other: Prefab, depths: int) -> bool:
     return max(first for first, _ in spans) <= min(last for _, last in spans)
 
 
-def _encounter_warnings(uses: Sequence[tuple[Plan[Any], Encounter]]) -> Iterator[Problem]:
+def _place_warnings(uses: Sequence[tuple[Plan[Any], Prefab]]) -> Iterator[Problem]:
+    """For an encounter or a drawn room. A garrison's rooms are known beforehand, and other generators have limits."""
     first = uses[0][1]
-    source, spec = first.source, first.spec
-    if spec.depth and all(spec.depth[0] > plan.params.content_depths for plan, _ in uses):
-        message = f"It starts at depth {spec.depth[0]}, past the last of every recipe that could use it."
-        yield source.warning("never-drawn", message, "Lower its `depth`.", key=("depth",))
-        return
-    required = any(
-        each.encounter == first.id or each.tag in spec.tags for plan, _ in uses for each in plan.params.require
-    )
-    mixes = [plan.params.mix for plan, _ in uses]
-    if not required and all(mix is not None and spec.category not in mix for mix in mixes):
-        fix = did_you_mean(spec.category, {n for mix in mixes for n in mix or ()}, "Add it to a recipe's `mix`.")
-        message = f"No recipe's mix has the category '{spec.category}', so it is never drawn."
-        yield source.warning("never-drawn", message, fix, key=("category",))
-
-    # Only a garrison's rooms are known beforehand.
-    uses = [(plan, encounter) for plan, encounter in uses if isinstance(plan.params, GarrisonParams)]
+    misfits = []
+    for plan, prefab in (use for use in uses if not isinstance(use[0].params, GarrisonParams)):
+        # They make room for what they require.
+        is_required = isinstance(prefab, Encounter) and any(each.names(prefab) for each in plan.params.require)
+        misfit = None if is_required else plan.generator.misfit(plan, prefab)
+        if misfit is None:
+            return
+        misfits.append(misfit)
     offered: list[Site] = []
-    for plan, encounter in uses:
-        for quadrant in quadrants_of(plan):
-            if _share_a_depth(encounter, quadrant, plan.params.depths):
-                sites = [site for layout in either_way(quadrant) for site in layout.sites]
-                if sites_holding(encounter, sites):
-                    return
-                offered += sites
-    if any(quadrants_of(plan) for plan, _ in uses):
-        blocked = any(fit(first, site).reason == "no-way-in" for site in offered)
-        why = " Where it is small enough, no offset lets every lane of a link meet its way in." if blocked else ""
-        message = f"It fits no room: it needs {needs_text(first)}, and {offer_text(offered)}.{why}"
-        fix = "Shrink it, widen its way in, or draw a room that holds it."
-        yield source.warning(
-            "fits-no-room", message, fix, cells=first.drawing.bits.cells(first.drawing.bits.rect(first.box))
-        )
+    has_quadrants = False
+    for plan, prefab in uses:
+        if isinstance(plan.params, GarrisonParams) and isinstance(prefab, Encounter):
+            for quadrant in quadrants_of(plan):
+                has_quadrants = True
+                if _share_a_depth(prefab, quadrant, plan.params.depths):
+                    sites = [site for layout in either_way(quadrant) for site in layout.sites]
+                    if sites_holding(prefab, sites):
+                        return
+                    offered += sites
+    why = ""
+    if has_quadrants and isinstance(first, Encounter):
+        misfits.insert(0, f"it needs {needs_text(first)}, and {offer_text(offered)}")
+        if any(fit(first, site).reason == "no-way-in" for site in offered):
+            why = " Where it is small enough, no offset lets every lane of a link meet its way in."
+    if misfits:
+        message = f"It fits no{' room' if has_quadrants else 'where'}: {'; '.join(dict.fromkeys(misfits))}.{why}"
+        fix = "Shrink it, widen its way in, or draw a room that holds it." if has_quadrants else "Shrink or change it."
+        bits = first.drawing.bits
+        yield first.source.warning("fits-no-room", message, fix, cells=bits.cells(bits.rect(first.box)))
 
 
 def _quadrant_warnings(uses: Sequence[tuple[GarrisonPlan, Quadrant]]) -> Iterator[Problem]:

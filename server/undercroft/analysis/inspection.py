@@ -1,9 +1,10 @@
 """What the generator would make of one file: all that an editor shows beside the drawing itself."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from undercroft.analysis.check import check_file
+from undercroft.analysis.renames import followers, manifest_renames
 from undercroft.core.geometry import SIDES, Rect
 from undercroft.core.problems import Problem, RequestError, counted
 from undercroft.generators.encounters.prospecting import Prospector
@@ -12,8 +13,10 @@ from undercroft.generators.garrison.layout import lay_out
 from undercroft.generators.recipes import all_errors
 from undercroft.library.chamber import Chamber
 from undercroft.library.encounter import Encounter
+from undercroft.library.ids import MANIFEST
 from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
+from undercroft.library.references import referrers
 from undercroft.library.rooms import Link, Room
 from undercroft.library.schema import LinkSpec
 from undercroft.library.snapshot import Snapshot
@@ -25,10 +28,19 @@ _SUGGESTED_SIDES = (4, 13)
 _LONGEST_SUGGESTED_LINK = 6
 
 
-def inspect_file(library: Snapshot, saved: Snapshot, ref: str, room: int | None, link: int | None) -> dict[str, Any]:
-    """`library` is `saved` with the draft in it. `room` and `link` are indexes into a quadrant's."""
+def inspect_file(
+    library: Snapshot, saved: Snapshot, ref: str, room: int | None, link: int | None, sampled: Sequence[Problem]
+) -> dict[str, Any]:
+    """`library` is `saved` with the draft in it. `room` and `link` are indexes into a quadrant's.
+
+    No level is made here. What was `sampled` for the saved library holds until the draft differs from its file.
+    """
     source = library.source(ref)
     problems = [*check_file(library, source), *_side_effects(library, saved, source)]
+    if ref in saved.sources:
+        problems += [
+            each for each in sampled if each.file == source.path and saved.source(ref).meaning == source.meaning
+        ]
     report: dict[str, Any] = {"problems": [problem.to_dict() for problem in problems]}
     prefab = library.readable_prefab(source)
     if prefab:
@@ -109,13 +121,31 @@ def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
 
 
 def _side_effects(library: Snapshot, saved: Snapshot, source: Source) -> Iterator[Problem]:
-    """Such as those of renaming a tile that prefabs use."""
+    """What saving it would do to other files."""
+    if source.ref == MANIFEST:
+        yield from _name_changes(library, saved, source)
     broken = [
         found[0] for ref, found in all_errors(library).items() if ref != source.ref and ref not in all_errors(saved)
     ]
     if broken:
         message = f"Saving this would give errors to {counted(len(broken), 'other file')}. The first: {broken[0]}"
         yield source.warning("breaks-others", message, "Undo it, or change those files too.")
+
+
+def _name_changes(library: Snapshot, saved: Snapshot, manifest: Source) -> Iterator[Problem]:
+    renames = manifest_renames(saved.sources.get(MANIFEST), manifest)
+    for sort in ("tiles", "things", "glyphs"):
+        for old, new in renames.get(sort, {}).items():
+            one = {each: {old: new} for each in (sort, "selectors") if old in renames.get(each, {})}
+            if files := sum(source.ref != MANIFEST for source, _ in followers(saved, one)):
+                message = f"Saving renames the {sort[:-1]} '{old}' to '{new}' in {counted(files, 'other file')}."
+                fix = "If it is another one, delete the old one and save before you add it."
+                yield manifest.warning("renames-others", message, fix, key=(sort, new) if sort != "glyphs" else ())
+    if saved.manifest and library.manifest:
+        for name in sorted(saved.manifest.things.keys() - library.manifest.things.keys()):
+            if files := len({source for source, _ in referrers(library, f"things/{name}")} - {manifest}):
+                message = f"Saving takes away the thing '{name}', which is named in {counted(files, 'other file')}."
+                yield manifest.warning("breaks-others", message, "Undo it, or change those files too.", key=("things",))
 
 
 def _area(rect: Rect) -> int:

@@ -1,9 +1,12 @@
 """Summaries of a library, for those who browse and edit it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from undercroft.analysis.check import check_library
+from undercroft.core.problems import Problem
+from undercroft.generators.generator import Params
 from undercroft.generators.recipes import all_errors, plan_for, sound_plans
 from undercroft.library.event_schema import EventFile
 from undercroft.library.ids import FOLDERS
@@ -29,8 +32,8 @@ def describe_entry(entry: LegendEntry) -> str:
     return ", ".join(parts)
 
 
-def file_summaries(library: Snapshot) -> list[dict[str, Any]]:
-    counts = Counter((problem.file, problem.severity) for problem in check_library(library))
+def file_summaries(library: Snapshot, more_problems: Sequence[Problem]) -> list[dict[str, Any]]:
+    counts = Counter((problem.file, problem.severity) for problem in [*check_library(library), *more_problems])
     return [
         {
             "ref": source.ref,
@@ -79,6 +82,9 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             "generator": None,
             "folders": [],
             "sliders": [],
+            "categories": [],
+            "stages": [],
+            "all_stages": {"label": "every depth", "options": {}},
         }
         if library.manifest and source.ref not in errors:
             plan = plan_for(library, recipe_id, {})
@@ -91,9 +97,18 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 "generator": params.generator,
                 "folders": list(plan.generator.folders),
                 "sliders": sliders,
+                "categories": list(params.mix or ()),
+                "stages": [_stage(params, number) for number in range(1, params.content_depths + 1)],
+                "all_stages": dict(zip(("label", "options"), params.all_stages(), strict=True)),
             }
         summaries.append(summary | {"broken": source.ref in errors})
     return summaries
+
+
+def _stage(params: Params, number: int) -> dict[str, Any]:
+    """What to ask for to see contents of that depth."""
+    depth, options = params.stage(number)
+    return {"label": f"{params.DEPTH_WORD.title()} {number}", "depth": depth, "options": options}
 
 
 def vocabulary(library: Snapshot) -> dict[str, Any]:

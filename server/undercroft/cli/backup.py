@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from undercroft.cli.console import emit
+from undercroft.cli.console import emit, note
 from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
 from undercroft.core.problems import counted
 from undercroft.formats.export import json_bytes
+from undercroft.store.folder import is_library
+from undercroft.store.journal import PRIVATE_FOLDER
 
 Form = Annotated[Literal["txt", "json"], typer.Option("--format")]
 
@@ -21,7 +23,18 @@ def backup(
     from undercroft.store.backup import back_up
 
     target = output or Path(f"undercroft-{datetime.now():%Y%m%d-%H%M%S}.zip")
-    _report(back_up(folder, database_url(), target), "Saved", target, form)
+    counts, left_out = back_up(folder, database_url(), target)
+    if form == "json":
+        emit(
+            json_bytes({"path": str(target), "library": str(folder.resolve()), **counts, "left_out": left_out}) + b"\n"
+        )
+    else:
+        print(f"Saved {_listed(counts)} of the library {folder.resolve()} in {target}.")
+        if left_out:
+            print("Left out, as no part of the library:", *left_out, sep="\n  ")
+    for other in _served_folders() if folder == LOCAL_LIBRARY else ():
+        if other.resolve() != folder.resolve():
+            note(f"warning: {other} is a library with a history too, and is not in it. Run: undercroft backup {other}")
 
 
 def restore(
@@ -32,11 +45,17 @@ def restore(
     """Unpack a backup into a folder and an empty database. It overwrites nothing."""
     from undercroft.store.backup import restore as restore_backup
 
-    _report(restore_backup(file, folder, database_url()), "Restored", folder, form)
-
-
-def _report(counts: dict[str, int], verb: str, place: Path, form: str) -> None:
+    counts = restore_backup(file, folder, database_url())
     if form == "json":
-        emit(json_bytes({"path": str(place), **counts}) + b"\n")
+        emit(json_bytes({"path": str(folder), **counts}) + b"\n")
     else:
-        print(f"{verb} {', '.join(counted(number, name[:-1]) for name, number in counts.items())} in {place}.")
+        print(f"Restored {_listed(counts)} in {folder}.")
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(counted(number, name[:-1]) for name, number in counts.items())
+
+
+def _served_folders() -> list[Path]:
+    """The libraries in this folder that someone has worked in."""
+    return sorted(path.parent for path in Path().glob(f"*/{PRIVATE_FOLDER}") if is_library(path.parent))

@@ -10,8 +10,8 @@ from undercroft.formats.export import Exported, Format, json_bytes
 from undercroft.generators.request import seed_range
 
 _SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")
-Make = Callable[[str | None], tuple[dict[str, Any], Sequence[str]]]
-"""From a seed to a level or a run as data, and the files that were skipped."""
+Make = Callable[[str | None], tuple[list[dict[str, Any]], Sequence[str]]]
+"""From a seed to what is written for it, as data: a level, a run or a run's levels. Also the skipped files."""
 Render = Callable[[dict[str, Any]], Exported]
 
 
@@ -22,33 +22,38 @@ def seeds_asked(seed: str | None, seeds: str | None) -> range | None:
 
 
 def write_one(make: Make, seed: str | None, form: Format, render: Render, out: Output) -> int:
-    result, skipped = make(seed)
+    results, skipped = make(seed)
     mention_skipped(skipped)
-    out.write(result["seed"], *render(result))
+    for result in results:
+        out.write(result["seed"], *render(result), result.get("depth"))
     if seed is None and form != "json":
-        note(f"seed {result['seed']}")
+        note(f"seed {results[0]['seed']}")
     return 0
 
 
-def write_many(make: Make, numbers: range, form: Format, render: Render, out: Output) -> int:
+def write_many(make: Make, numbers: range, form: Format, render: Render, out: Output, depth: int | None) -> int:
+    """`depth` is where the failure of a seed is written."""
     failures, mentioned = 0, False
     for seed in map(str, numbers if out.on_terminal else with_progress(numbers, len(numbers), "Generating")):
         try:
-            result, skipped = make(seed)
+            results, skipped = make(seed)
         except ContentError as error:
             if error.code in _SAME_FOR_EVERY_SEED:
                 raise
             failures += 1
             if form == "json":
-                out.write(seed, json_bytes({"seed": seed, "error": str(error), "code": error.code}) + b"\n")
+                failure = {"seed": seed, "error": str(error), "code": error.code}
+                out.write(seed, json_bytes(failure) + b"\n", depth=depth)
             else:
                 complain(str(error))
             continue
         if not mentioned:
             mention_skipped(skipped)
             mentioned = True
-        data, beside = render(result)
-        out.write(seed, f"seed {seed}\n".encode() + data if form == "txt" and not out.file_per_seed else data, beside)
+        for result in results:
+            data, beside = render(result)
+            heading = f"seed {seed}\n".encode() if form == "txt" and not out.file_per_seed else b""
+            out.write(seed, heading + data, beside, result.get("depth"))
     if failures:
         complain(f"{failures} of {counted(len(numbers), 'seed')} failed.")
     return 1 if failures else 0

@@ -16,6 +16,7 @@ def export(
 ) -> None:
     """Write a prefab as another tool's file."""
     form = chosen_format(form, output, traced=False)
+    ref = prefab.removesuffix(".toml")
     snapshot = opt.open_library(library)._snapshot
     with Output(output, form) as out:
-        out.write("", *export_prefab(snapshot, prefab.removesuffix(".toml"), form, glyphs=glyphs))
+        out.write(ref.partition("/")[2], *export_prefab(snapshot, ref, form, glyphs=glyphs))

@@ -6,7 +6,7 @@ from undercroft.cli import options as opt
 from undercroft.cli.batch import seeds_asked, write_many, write_one
 from undercroft.cli.output import Output, chosen_format
 from undercroft.formats.export import export
-from undercroft.generators.request import parse_settings
+from undercroft.generators.request import parse_force, parse_settings
 
 
 def generate(
@@ -21,18 +21,20 @@ def generate(
     form: opt.LevelFormat = None,
     glyphs: opt.Glyphs = False,
     output: opt.OutputPath = None,
+    force: opt.Forced = None,
 ) -> int:
     """Generate a level, or one for each of many seeds."""
     numbers, options = seeds_asked(seed, seeds), parse_settings(settings or ())
+    forced = parse_force(force or ())
     form = chosen_format(form, output, traced=trace)
     source = opt.open_library(library)
 
-    def make(each: str | None) -> tuple[dict[str, Any], Sequence[str]]:
-        level = source.generate(recipe, each, depth, options, trace=trace or form == "gif", strict=strict)
-        return level.to_dict(), level.skipped
+    def make(each: str | None) -> tuple[list[dict[str, Any]], Sequence[str]]:
+        level = source.generate(recipe, each, depth, options, trace=trace or form == "gif", strict=strict, force=forced)
+        return [level.to_dict()], level.skipped
 
     with Output(output, form, many=numbers is not None) as out:
         render = partial(export, form=form, library=source._snapshot, colored=out.colored, glyphs=glyphs)
         if numbers is None:
             return write_one(make, seed, form, render, out)
-        return write_many(make, numbers, form, render, out)
+        return write_many(make, numbers, form, render, out, depth)

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from undercroft.cli.console import complain, emit
+from undercroft.cli.console import complain, emit, note
 from undercroft.cli.foreign import Lines, read_path
 from undercroft.cli.options import LOCAL_LIBRARY, database_url
 from undercroft.cli.output import Output, read_input
-from undercroft.core.problems import ContentError
+from undercroft.core.problems import ContentError, RequestError, counted
 from undercroft.formats.export import json_bytes
 from undercroft.library.source import MAX_FILE_BYTES
 from undercroft.store.folder import read_library
@@ -25,8 +25,8 @@ _VERBS = {
 
 def import_(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="From REXPaint, Crawl, Tiled or LDtk, or text.")
-    ],
+        list[Path] | None, typer.Argument(metavar="FILE...", help="From REXPaint, Crawl, Tiled or LDtk, or text.")
+    ] = None,
     library: Annotated[Path, typer.Option(metavar="DIR", help="The library to add to.")] = LOCAL_LIBRARY,
     kind: Annotated[
         Literal["encounter", "quadrant", "room"] | None,
@@ -40,18 +40,24 @@ def import_(
     category: Annotated[str | None, typer.Option(help="By default from what an encounter holds.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files of the same id.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and save no prefab.")] = False,
+    undo: Annotated[str | None, typer.Option(metavar="ID", help="Take back the import that gave this id.")] = None,
     form: Annotated[Literal["txt", "json"], typer.Option("--format")] = "txt",
 ) -> int:
     """Turn other tools' drawings into encounters and quadrants."""
     from undercroft.formats.importing.mapping import read_map, write_map
     from undercroft.formats.importing.plan import Choices, ImportPlan
-    from undercroft.store.importing import carry_out
+    from undercroft.store.importing import carry_out, undo_import
     from undercroft.store.workspace import Workspace
 
+    if bool(files) == bool(undo):
+        raise RequestError("bad-request", "Give either the files to import, or --undo with an import's id.")
     snapshot = read_library(library)
+    if undo:
+        _report_undoing(undo_import(Workspace(library, database_url()), undo), form)
+        return 0
     mapping = read_map(read_input(map_file, MAX_FILE_BYTES), str(map_file)) if map_file else {}
     read, errors, used = [], {}, set[Path]()
-    for path in files:
+    for path in files or ():
         try:
             read.append(read_path(path, lines, used))
         except ContentError as error:
@@ -62,11 +68,13 @@ def import_(
             out.write(
                 "", write_map({key: row["target"] for (_, key), row in plan.symbols.items()}).encode(errors="replace")
             )
-    if not dry_run:
-        carry_out(Workspace(library, database_url()), plan)
+    import_id = None if dry_run else carry_out(Workspace(library, database_url()), plan)
     report = plan.report({path.name: error for path, error in errors.items() if path.resolve() not in used})
+    report["import"] = import_id
     text = "".join(f"{line}\n" for line in _described(report, dry_run)).encode(errors="replace")
     emit(json_bytes(report) + b"\n" if form == "json" else text)
+    if import_id and form == "txt" and [each["status"] for each in report["drawings"]] != ["new"]:
+        note(f"To take all of this back: undercroft import --library {library} --undo {import_id}")
     complaints = [each["detail"] for each in report["errors"]]
     if existing := [each["ref"] for each in report["drawings"] if each["status"] == "exists"]:
         listed = ", ".join(existing[:3]) + (", ..." if existing[3:] else "")
@@ -75,6 +83,12 @@ def import_(
     for complaint in complaints:
         complain(complaint)
     return 1 if complaints else 0
+
+
+def _report_undoing(undone: dict[str, list[str]], form: str) -> None:
+    lines = [f"{ref}: kept, since it was changed after the import" for ref in undone["kept"]]
+    lines.append(f"{counted(len(undone['deleted']), 'file')} deleted, {len(undone['restored'])} put back.")
+    emit((json_bytes(undone) if form == "json" else "\n".join(lines).encode()) + b"\n")
 
 
 def _described(report: dict[str, Any], dry_run: bool) -> Iterator[str]:

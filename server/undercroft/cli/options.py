@@ -31,7 +31,13 @@ LevelFormat = Annotated[
     Format | None, typer.Option("--format", help="By default from -o; else txt on a terminal, else json.")
 ]
 OutputPath = Annotated[
-    Path | None, typer.Option("--output", "-o", help="A file; with --seeds also a folder, or a name with {seed}.")
+    # As text, since a Path forgets the slash that makes it a folder.
+    str | None,
+    typer.Option("--output", "-o", metavar="PATH", help="A file, a folder, or a name with {seed} or {depth}."),
+]
+Forced = Annotated[
+    list[str] | None,
+    typer.Option("--force", metavar="REF", help="Put in this file, such as events/cave-in. Repeats for room=, link=."),
 ]
 
 

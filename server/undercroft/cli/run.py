@@ -4,9 +4,10 @@ from typing import Any
 
 from undercroft.cli import options as opt
 from undercroft.cli.batch import seeds_asked, write_many, write_one
+from undercroft.cli.level_files import DEPTH, names_folder
 from undercroft.cli.output import Output, chosen_format
-from undercroft.formats.export import export, require_run_format
-from undercroft.generators.request import parse_settings
+from undercroft.formats.export import FOR_RUNS, export, require_run_format
+from undercroft.generators.request import parse_force, parse_settings
 
 
 def run(
@@ -20,19 +21,24 @@ def run(
     form: opt.LevelFormat = None,
     glyphs: opt.Glyphs = False,
     output: opt.OutputPath = None,
+    force: opt.Forced = None,
 ) -> int:
     """Generate every depth of a seed, or of many seeds."""
     numbers, options = seeds_asked(seed, seeds), parse_settings(settings or ())
+    forced = parse_force(force or ())
     form = chosen_format(form, output, traced=trace)
-    require_run_format(form)
+    by_depth = output is not None and (DEPTH in output or (names_folder(output) and form not in FOR_RUNS))
+    if not by_depth:
+        require_run_format(form, "Give -o a folder, or a name with {depth} in it, for a file for each depth.")
     source = opt.open_library(library)
 
-    def make(each: str | None) -> tuple[dict[str, Any], Sequence[str]]:
-        made = source.run(recipe, each, options, trace=trace, strict=strict)
-        return made.to_dict(), made.levels[0].skipped
+    def make(each: str | None) -> tuple[list[dict[str, Any]], Sequence[str]]:
+        made = source.run(recipe, each, options, trace=trace or form == "gif", strict=strict, force=forced)
+        run = made.to_dict()
+        return run["levels"] if by_depth else [run], made.levels[0].skipped
 
-    with Output(output, form, many=numbers is not None) as out:
+    with Output(output, form, many=numbers is not None, by_depth=by_depth) as out:
         render = partial(export, form=form, library=source._snapshot, colored=out.colored, glyphs=glyphs)
         if numbers is None:
             return write_one(make, seed, form, render, out)
-        return write_many(make, numbers, form, render, out)
+        return write_many(make, numbers, form, render, out, 1 if by_depth else None)

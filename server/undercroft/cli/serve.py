@@ -38,6 +38,7 @@ def serve(
     ] = None,
 ) -> None:
     """Run the workbench and the REST API. A missing or empty DIR is filled with the starter library."""
+    from undercroft.store.backup import finish_restore
     from undercroft.store.database import database_address
     from undercroft.web.server import run_server
     from undercroft.web.settings import Settings
@@ -52,6 +53,8 @@ def serve(
         database_address(settings.database_url)
     with _listen(host, port) as listener:
         settings.require_token_for(listener.getsockname()[0])
+        if finish_restore(folder, settings.database_url):
+            note(f"Finished the restore into {folder}, which had been cut short.")
         if _is_vacant(folder):
             create_library(folder)
             note(f"Filled {folder} with the starter library.")

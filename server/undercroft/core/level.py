@@ -1,6 +1,5 @@
 """A finished level, and its form as JSON."""
 
-import json
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
 from undercroft.core.clock import Clock
+from undercroft.core.fingerprint import canonical, fingerprint_of
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.trace import Step
 
@@ -16,7 +16,6 @@ LEVEL_FORMAT = 1
 Props = Mapping[str, Any]
 
 _CONTAINERS = (list, dict)
-_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
 
 def copy_props(props: Props) -> dict[str, Any]:
@@ -54,7 +53,7 @@ class Species:
 
     def __init__(self, thing_id: str, kind: str, glyph: str, color: str, props: Props) -> None:
         self.id, self.kind, self.glyph, self.color, self.props = thing_id, kind, glyph, color, props
-        self.canonical = _canonical([thing_id, props])
+        self.canonical = canonical([thing_id, props])
         self._copy = copy_props if any(type(value) in _CONTAINERS for value in props.values()) else dict
         self._facings: dict[str, Species] = {}
 
@@ -155,6 +154,7 @@ class Level:
     _events: Sequence[Record]
     _clock: Clock | None
     _options: Props
+    _force: Mapping[str, str] | None
     _library: str
     _engine: int
     _roles: Mapping[str, str]
@@ -181,17 +181,31 @@ class Level:
         cells = "\n".join(self.rows)
         tiles = sorted((tile.glyph, tile.id) for tile in self._tiles if tile.glyph in cells)
         things = sorted([f"{x},{y}{species.canonical}" for _, species, (x, y), _, _ in self._things])
-        return sha256("\n".join([cells, _canonical(tiles), *things]).encode()).hexdigest()[:32]
+        return sha256("\n".join([cells, canonical(tiles), *things]).encode()).hexdigest()[:32]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for levels that play the same: also in start, exits, locks, triggers, quests and the clock."""
+        return fingerprint_of(self._data())
 
     def to_dict(self) -> dict[str, Any]:
         """A fresh copy of the level as plain JSON data."""
-        level = {
+        level = self._data()
+        # From the data at hand, unless it is known already.
+        level["fingerprint"] = vars(self).get("fingerprint") or fingerprint_of(level)
+        if self._trace is not None:
+            level["trace"] = [step.to_dict() for step in self._trace]
+        return level
+
+    def _data(self) -> dict[str, Any]:
+        level: dict[str, Any] = {
             "format": LEVEL_FORMAT,
             "recipe": self.recipe,
             "made_by": self._made_by,
             "seed": self.seed,
             "depth": self.depth,
             "options": copy_props(self._options),
+            "force": dict(self._force) if self._force else None,
             "library": self._library,
             "engine": self._engine,
             "skipped": list(self.skipped),
@@ -213,8 +227,6 @@ class Level:
         }
         for name, records in self._sections.items():
             level[name] = [record.to_dict() for record in records]
-        if self._trace is not None:
-            level["trace"] = [step.to_dict() for step in self._trace]
         return level
 
     def __repr__(self) -> str:
@@ -233,11 +245,11 @@ class Run:
 
 
 def close_up(level: Level, margin: int) -> Level:
-    """With only the things near its first encounter, which are most of a level's size. Its digest is the whole's."""
+    """With only the things near its first encounter, which are most of a level's size. Its hashes are the whole's."""
     first = next((each for each in level._placements if each.prefab.startswith("encounters/")), None)
     if first is None:
         return level
     window = first.rect.grown(margin)
     part = replace(level, _things=[thing for thing in level._things if window.holds(thing.at)])
-    vars(part)["digest"] = level.digest
+    vars(part).update(digest=level.digest, fingerprint=level.fingerprint)
     return part

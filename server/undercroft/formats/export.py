@@ -34,7 +34,7 @@ MEDIA_TYPES: dict[Format, str] = {
     "tileset": "image/png",
 }
 BINARY: tuple[Format, ...] = ("png", "xp", "gif", "tileset")
-_FOR_RUNS: tuple[Format, ...] = ("json", "txt", "png", "ldtk", "tileset")
+FOR_RUNS: tuple[Format, ...] = ("json", "txt", "png", "ldtk", "tileset")
 
 
 class Exported(NamedTuple):
@@ -65,9 +65,10 @@ def file_name(stem: str, form: Format) -> str:
     return f"{safe[:120]}.{'png' if form == 'tileset' else form}"
 
 
-def require_run_format(form: Format) -> None:
-    if form not in _FOR_RUNS:
-        raise RequestError("bad-format", f"A {form} file holds one level. A run comes as {', '.join(_FOR_RUNS[:-1])}.")
+def require_run_format(form: Format, remedy: str = "") -> None:
+    if form not in FOR_RUNS:
+        message = f"A {form} file holds one level. A run comes as {', '.join(FOR_RUNS[:-1])}. {remedy}"
+        raise RequestError("bad-format", message.rstrip())
 
 
 def export(

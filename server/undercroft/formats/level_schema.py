@@ -203,10 +203,14 @@ class Level(BaseModel):
     seed: str
     depth: int
     options: dict[str, Any]
+    force: dict[str, str] | None = Field(default=None, description="What was forced into it, as it was asked for.")
     library: str = Field(description="The hash of the library's parsed data.")
     engine: int = Field(description="Rises whenever the same library and seed would give another level.")
     skipped: list[str] = Field(description="Files that were left out for their errors.")
     digest: str = Field(description="The hash of the tiles and things.")
+    fingerprint: str = Field(
+        default="", description="The hash of all that a game acts on: the same level has the same."
+    )
     width: int
     height: int
     tiles: dict[str, Tile] = Field(description="By glyph.")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from io import BytesIO
 from math import isqrt
 from textwrap import fill
@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
-from undercroft.analysis.difference import changed_cells, level_after
+from undercroft.analysis.difference import changed_cells, clusters, level_after
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.art import Art
@@ -141,8 +141,9 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
     cell = max(1, min(16, 800 // longest))
     width = max([300, *(level["width"] * cell for level in levels)])
     height = max([200, *(level["height"] * cell for level in levels)])
-    changed = [Rect(x, y, 1, 1) for x, y in changed_cells(*levels)] if len(levels) == 2 else []
-    rings = _clusters(changed) if len(changed) <= _MOST_RINGED else []
+    cells = changed_cells(*levels) if len(levels) == 2 else []
+    changed = [Rect(x, y, 1, 1) for x, y in cells]
+    rings = clusters(cells) if len(changed) <= _MOST_RINGED else []
     sheet = Image.new("RGB", (2 * width + 16, height + 32), BACKDROP)
     draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(18)
     for left, label, side in ((0, "Before", old), (width + 16, "After", new)):
@@ -157,15 +158,6 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
             picture.ring(cluster, _CHANGED)
         sheet.paste(picture.image, (left, 32))
     return sheet
-
-
-def _clusters(cells: Iterable[Rect]) -> list[Rect]:
-    """Boxes with a margin, each round cells that lie close together."""
-    boxes: list[Rect] = []
-    for cell in cells:
-        near = [box for box in boxes if box.grown(3).holds(cell[:2])]
-        boxes = [*(box for box in boxes if box not in near), reduce(Rect.union, near, cell.grown(2))]
-    return boxes
 
 
 def prefab_picture(prefab: Prefab, cell: int = 12, art: Art | None = None) -> Picture:

@@ -12,7 +12,7 @@ def redacted(level: dict[str, Any]) -> dict[str, Any]:
     glyphs = set("".join([*level["rows"], *patched, *level["roles"].values()]))
     turned_into = {trigger["into"] for trigger in level.get("triggers", ())}
     tiles = {glyph: tile for glyph, tile in level["tiles"].items() if glyph in glyphs or tile["id"] in turned_into}
-    return level | {"tiles": tiles, "skipped": [], "trace": trace}
+    return level | {"tiles": tiles, "skipped": [], "force": None, "trace": trace}
 
 
 def _choices(step: dict[str, Any]) -> list[dict[str, Any]]:

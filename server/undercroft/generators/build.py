@@ -8,6 +8,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.generators.caps import Caps
 from undercroft.generators.course import Course, Event
+from undercroft.generators.dossier import Dossier, Inquiry
 from undercroft.generators.encounters.ledger import Ledger
 from undercroft.generators.generator import P
 from undercroft.generators.loot import Loot
@@ -19,10 +20,20 @@ from undercroft.library.schema import CandidateFile, PrefabFile
 from undercroft.library.source import Source
 from undercroft.library.toml_lines import KeyPath
 
+_UNASKED = Inquiry(None, "", "")
+
 
 class Build(Generic[P]):
     def __init__(
-        self, course: Course, plan: Plan[P], depth: int, options: Options, force: Force | None, *, tracing: bool
+        self,
+        course: Course,
+        plan: Plan[P],
+        depth: int,
+        options: Options,
+        force: Force | None,
+        *,
+        tracing: bool,
+        dossier: Dossier | None = None,
     ) -> None:
         self.course, self.plan, self.params, self.palette = course, plan, plan.params, plan.palette
         self.depth, self.visit, self.flags, self.force = depth, options.visit, options.flags, force
@@ -33,6 +44,7 @@ class Build(Generic[P]):
         self.caps = Caps(course, depth, options.visit)
         self.loot = Loot(plan, self.chance, depth)
         self.ledger = Ledger()
+        self._dossier, self._inquiry = dossier, Inquiry(dossier, plan.source.ref, "")
         self.protected: set[str] = set()
         """The ids of placements and the uids of things that the recipe requires, which no event may take away."""
         if force and force.is_event:
@@ -43,14 +55,19 @@ class Build(Generic[P]):
         palette = plan.palette
         self.canvas = Canvas(*plan.generator.size(plan), palette.earth, palette.wall, palette.passable)
 
-    def part(self, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P]":
+    def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P]":
         """For a square that is made by itself, with its own chance, depth, caps and canvas."""
         part, palette = copy(self), self.palette
         part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
         part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
         part.canvas = Canvas(side, side, palette.earth, palette.wall, palette.passable)
         part.force = self.force if takes_forced else None
+        part._inquiry = Inquiry(self._dossier, self.plan.source.ref, name)
         return part
+
+    def inquiry(self, folder: str) -> Inquiry:
+        """Where a race among that folder's files notes what befalls the one that "Why not?" asks about."""
+        return self._inquiry if self._dossier and self._dossier.subject.folder == folder else _UNASKED
 
     def forced(self, folder: str) -> Source | None:
         """The file that is forced in, if it is of that folder."""

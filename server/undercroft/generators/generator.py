@@ -10,7 +10,8 @@ from undercroft.core.chance import Chance
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.core.trace import Telling
 from undercroft.generators.request import Force
-from undercroft.library.fields import Model, Name, Percent, Span, within
+from undercroft.library.fields import Model, Name, OpenSpan, Percent, within
+from undercroft.library.prefab import Prefab
 from undercroft.library.schema import PrefabFile, RecipeFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -39,7 +40,7 @@ class Handoff(Model):
     """Depths that another recipe makes."""
 
     recipe: Name
-    depth: Span
+    depth: OpenSpan
 
 
 class ClockParams(Model):
@@ -58,6 +59,8 @@ class Params(RecipeFile):
     model_config = ConfigDict(extra="forbid")
     ROLES: ClassVar[Mapping[str, bool | None]] = {}
     """The roles that it can do without, and whether each one's tile must be passable."""
+    DEPTH_WORD: ClassVar[str] = "depth"
+    """What it calls the number that a file's `depth` is held against."""
 
     events_per_run: list[Percent] = Field(
         default=[], max_length=16, description="The percent of runs with no event, one, two and so on."
@@ -69,6 +72,18 @@ class Params(RecipeFile):
     def content_depths(self) -> int:
         """The depths that prefabs and tables are drawn at, and that figures slide over."""
         return self.depths
+
+    def stage(self, content_depth: int) -> tuple[int, dict[str, Any]]:
+        """The depth and the options of the least map whose contents are of that depth."""
+        return content_depth, {}
+
+    def all_stages(self) -> tuple[str, dict[str, Any]]:
+        """The options with which a run covers the most of the `content_depths`, and what it then covers."""
+        return "every depth", {}
+
+    def zero_quota(self, folder: str, progress: float) -> str | None:
+        """The key whose 0 keeps every file of that folder from being drawn by weight."""
+        return None
 
     def maker_of(self, depth: int) -> str | None:
         """The recipe that a depth is handed to."""
@@ -126,3 +141,5 @@ class Generator(Generic[P]):
     steps: Callable[["Build[P]"], Iterator[Telling]]
     warnings: Callable[["Plan[P]"], Iterable[Problem]]
     """Poor fits between a recipe and the rest of the library."""
+    misfit: Callable[["Plan[P]", Prefab], str | None] = lambda plan, prefab: None
+    """Why none of its maps could hold a prefab that is drawn by weight, if its size or needs alone tell."""

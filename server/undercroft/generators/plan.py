@@ -118,7 +118,8 @@ class Plan(Generic[P]):
         spec = source.parsed.model
         assert isinstance(spec, CandidateFile)
         if spec.depth and not within(spec.depth, depth):
-            return Rejection(source.id, "depth", f"is for depth {span_text(spec.depth)}, and this is {depth}")
+            wanted = f"{self.params.DEPTH_WORD} {span_text(spec.depth)}"
+            return Rejection(source.id, "depth", f"is for {wanted}, and this is {depth}")
         if missing := [flag for flag in spec.when if flag not in flags]:
             return Rejection(source.id, "flags", f"needs the flag {_listed(missing)}")
         if barring := [flag for flag in spec.unless if flag in flags]:

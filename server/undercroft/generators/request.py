@@ -41,6 +41,22 @@ class Force(NamedTuple):
             raise RequestError("bad-force", "`force` needs a `prefab`, such as 'encounters/armory'.")
         return cls(**given)
 
+    def to_dict(self) -> dict[str, str]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
+
+
+def parse_force(words: Iterable[str]) -> dict[str, str] | None:
+    """
+    >>> parse_force(["encounters/armory", "room=east"])
+    {'prefab': 'encounters/armory', 'room': 'east'}
+    """
+    force: dict[str, str] = {}
+    for word in filter(None, words):
+        key, _, value = word.rpartition("=")
+        if force.setdefault(key or "prefab", value) != value:
+            raise RequestError("bad-force", f"Only one {key or 'file'} can be forced, not {quoted(value)} too.")
+    return force or None
+
 
 def checked_seed(seed: object) -> str:
     """The seed as text; a fresh one for None."""
@@ -60,8 +76,10 @@ def number_range(text: str) -> range | None:
     """
     >>> number_range("8..10"), number_range("7"), number_range("2..1")
     (range(8, 11), range(7, 8), None)
+    >>> number_range("8-10") == number_range("8 – 10") == range(8, 11)
+    True
     """
-    match = re.fullmatch(r"(-?[0-9]{1,30})(?: *\.\. *(-?[0-9]{1,30}))?", text.strip())
+    match = re.fullmatch(r"(-?[0-9]{1,30})(?: *(?:\.\.|-|–) *(-?[0-9]{1,30}))?", text.strip())
     if not match or not 0 <= int(match[2] or match[1]) - int(match[1]) < 10**12:
         return None
     return range(int(match[1]), int(match[2] or match[1]) + 1)

@@ -8,6 +8,7 @@ from undercroft.core.clock import Clock
 from undercroft.core.level import Level, Run
 from undercroft.core.problems import ContentError, counted
 from undercroft.generators.build import Build, forced_source
+from undercroft.generators.dossier import Dossier
 from undercroft.generators.events import announce_events, apply_events
 from undercroft.generators.plan import Plan
 from undercroft.generators.recipes import all_errors, course_of, plan_at, plan_for
@@ -25,10 +26,11 @@ def generate(
     trace: bool = False,
     strict: bool = False,
     force: Mapping[str, Any] | None = None,
+    dossier: Dossier | None = None,
 ) -> Level:
     seed, chosen = checked_seed(seed), Options.of(options)
     forced = Force.of(force) if force is not None else None
-    return make(library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict)[0]
+    return make(library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict, dossier=dossier)[0]
 
 
 def make(
@@ -41,8 +43,9 @@ def make(
     *,
     trace: bool = False,
     strict: bool = False,
+    dossier: Dossier | None = None,
 ) -> tuple[Level, Build[Any]]:
-    """The level, and the build that knows what was tried for it."""
+    """The level, and the build that knows what was tried for it. A `dossier` is filled in, and needs `trace`."""
     lead = plan_for(library, recipe, chosen.overrides)
     depth = checked_depth(depth, lead.params.depths, recipe)
     plan = plan_at(lead, depth)
@@ -50,7 +53,7 @@ def make(
         plan = plan_for(library, plan.source.id, fitting | (chosen.overrides if plan is lead else {}))
     skipped = skipped_files(plan, strict=strict)
 
-    build = Build(course_of(lead, seed), plan, depth, chosen, forced, tracing=trace)
+    build = Build(course_of(lead, seed), plan, depth, chosen, forced, tracing=trace, dossier=dossier)
     if forced:
         forced_source(plan, forced.prefab)
     clock = plan.params.clock or lead.params.clock
@@ -62,6 +65,8 @@ def make(
         for tell in chain(announce_events(build), plan.generator.steps(build), apply_events(build)):
             if trace:
                 steps.append(canvas.trace(tell()))
+            if dossier:
+                dossier.step += 1
     except ContentError as error:
         raise _with_skipped(error, plan, skipped) from None
     level = Level(
@@ -76,6 +81,7 @@ def make(
         _events=build.events,
         _clock=clock and Clock(clock.grace, clock.ramp, clock.gentle, clock.steady, carried or clock.carried),
         _options=chosen.given,
+        _force=forced.to_dict() if forced else None,
         _library=library.hash,
         _engine=plan.generator.engine,
         _roles=plan.palette.role_glyphs,
@@ -99,14 +105,22 @@ def run(
     *,
     trace: bool = False,
     strict: bool = False,
+    force: Mapping[str, Any] | None = None,
     guard: Callable[[Level, int], None] | None = None,
 ) -> Run:
-    """`guard` sees each level and the number of depths, and may raise."""
+    """`force` goes into each depth whose generator places such files.
+
+    `guard` sees each level and the number of depths, and may raise.
+    """
     seed = checked_seed(seed)
-    depths = range(1, plan_for(library, recipe, Options.of(options).overrides).params.depths + 1)
+    lead = plan_for(library, recipe, Options.of(options).overrides)
+    depths = range(1, lead.params.depths + 1)
+    folder = Force.of(force).prefab.partition("/")[0] if force is not None else None
+    able = [depth for depth in depths if folder and folder in plan_at(lead, depth).generator.folders] or depths
     levels = []
     for depth in depths:
-        levels.append(generate(library, recipe, seed, depth, options, trace=trace, strict=strict))
+        forced = force if depth in able else None
+        levels.append(generate(library, recipe, seed, depth, options, trace=trace, strict=strict, force=forced))
         if guard:
             guard(levels[-1], len(depths))
     return Run(seed, tuple(levels))

@@ -3,6 +3,7 @@
 from undercroft.core.geometry import Rect
 from undercroft.library.drawing import Drawing, Layers
 from undercroft.library.fields import MAX_SIDE
+from undercroft.library.open_country import open_ground
 from undercroft.library.palette import Palette
 from undercroft.library.prefab import Prefab
 from undercroft.library.schema import PrefabFile
@@ -46,7 +47,13 @@ class Chamber(Prefab):
         return next((verdict for verdict in verdicts if verdict.faults), verdicts[0])
 
     def _judge_from(self, entry: int, layers: Layers) -> Verdict:
-        return judge(self.drawing.bits, layers, entry, "the way in")
+        bits = self.drawing.bits
+        verdict = judge(bits, layers, entry, "the way in")
+        if verdict.faults and self.is_outdoors:
+            undrawn = self.drawing.always(lambda meaning: meaning.blank) & bits.rect(self.box)
+            passable = layers.passable | open_ground(bits, layers, undrawn, entry)
+            return judge(bits, layers._replace(passable=passable), entry, "the way in")
+        return verdict
 
     def _starts(self, entries: int, layers: Layers) -> list[int]:
         """One cell for each stretch of ways in. Without locks and pockets, any one stands for all."""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from math import isfinite
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
@@ -14,6 +14,8 @@ FORMAT = 1
 MAX_SIDE = 256
 MAX_DEPTHS = 1000
 MAX_WEIGHT = 10**9
+OPEN_END = MAX_DEPTHS
+"""No depth or width is greater, so a range that ends here has no end."""
 MAX_PROPS_NESTING = 8
 
 Key = TypeVar("Key")
@@ -33,12 +35,21 @@ def within(span: tuple[int, int] | None, value: int) -> bool:
     return span is None or span[0] <= value <= span[1]
 
 
-def span_text(span: tuple[int, int]) -> str:
+def span_text(span: tuple[int, int] | None) -> str:
+    if span is None or span[1] >= OPEN_END:
+        return f"{span[0] if span else 1} or more"
     return str(span[0]) if span[0] == span[1] else f"{span[0]} to {span[1]}"
 
 
-def _one_or_two(item: dict[str, Any]) -> WithJsonSchema:
-    return WithJsonSchema({"anyOf": [item, {"type": "array", "items": item, "minItems": 2, "maxItems": 2}]})
+def _one_or_two(item: dict[str, Any], **notes: int) -> WithJsonSchema:
+    pair = {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
+    return WithJsonSchema({"anyOf": [item, pair], **{f"x-{name}": value for name, value in notes.items()}})
+
+
+def one_or_several(choices: Any) -> WithJsonSchema:
+    """The schema of a list of the names in a `Literal`, where one name will do."""
+    one = {"type": "string", "enum": list(get_args(choices))}
+    return WithJsonSchema({"anyOf": [{"type": "array", "items": one}, one]})
 
 
 def _ends(value: Any) -> list[Any]:
@@ -129,6 +140,10 @@ SlidingPercent = Annotated[
 ]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Span = Annotated[tuple[int, int], BeforeValidator(_span), _one_or_two({"type": "integer", "minimum": 1})]
+OpenSpan = Annotated[
+    tuple[int, int], BeforeValidator(_span), _one_or_two({"type": "integer", "minimum": 1}, openEnd=OPEN_END)
+]
+"""A range that a form may leave without an end."""
 Glyph = Annotated[str, AfterValidator(_glyph), WithJsonSchema({"type": "string", "minLength": 1, "maxLength": 1})]
 DrawnGlyph = Annotated[Glyph, AfterValidator(_drawn_glyphs)]
 DrawnGlyphs = Annotated[str, Field(min_length=1), AfterValidator(_drawn_glyphs)]
@@ -136,9 +151,10 @@ Color = Annotated[
     str, AfterValidator(_color), WithJsonSchema({"type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$"})
 ]
 Name = Annotated[str, AfterValidator(_name)]
+ONE_WILL_DO = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Names = Annotated[
     list[Name],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    ONE_WILL_DO,
     WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}),
 ]
 LocalId = Annotated[str, AfterValidator(_local_id)]

@@ -1,12 +1,12 @@
 """The shape of the files in `machines/`."""
 
 from functools import cached_property
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from undercroft.library.event_schema import Count
-from undercroft.library.fields import LocalId, Model, Name, Names, Percent, Span
+from undercroft.library.fields import ONE_WILL_DO, LocalId, Model, Name, Names, Percent, Span, one_or_several
 from undercroft.library.schema import CandidateFile, Contents
 
 Place = Literal["near", "far", "doorway", "hallway", "open", "wall", "in-sight", "out-of-sight", "inside", "outside"]
@@ -29,7 +29,9 @@ class Feature(Contents):
     minimum: int | None = Field(
         default=None, ge=0, description="With fewer, the machine is rolled back. The lowest count if left out."
     )
-    place: list[Place] = Field(default=[], description="All of these hold. Distance and sight are from the entrance.")
+    place: Annotated[list[Place], ONE_WILL_DO, one_or_several(Place)] = Field(
+        default=[], description="All of these hold. Distance and sight are from the entrance."
+    )
     apart: int = Field(default=0, ge=0, le=100, description="Its cells are at least this far from each other.")
     on: Names = Field(default=[], description="Only on these tiles.")
     wander: bool = Field(

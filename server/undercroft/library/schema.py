@@ -10,6 +10,7 @@ from undercroft.core.geometry import Side
 from undercroft.library.fields import (
     MAX_DEPTHS,
     MAX_SIDE,
+    ONE_WILL_DO,
     Color,
     DrawnGlyph,
     DrawnGlyphs,
@@ -18,11 +19,12 @@ from undercroft.library.fields import (
     Model,
     Name,
     Names,
+    OpenSpan,
     Percent,
     Props,
-    Span,
     Text,
     Weight,
+    one_or_several,
     some_weight,
 )
 
@@ -37,6 +39,8 @@ DepthBonus = Annotated[
 Sprite = Annotated[int | None, Field(ge=0, description="Its index in the tileset.")]
 Shape = Literal["uniform", "king-of-the-hill", "power-of-two", "three-tier"]
 Landmark = Literal["river", "road", "site"]
+Landmarks = Annotated[list[Landmark], ONE_WILL_DO, one_or_several(Landmark)]
+Use = Literal["garrison", "dungeon", "overworld"]
 Coordinate = Annotated[int, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE)]
 
 
@@ -46,8 +50,13 @@ class File(Model):
     notes: Text = ""
 
 
+def is_picture_path(path: str) -> bool:
+    pattern = r"(?:[^./\\:][^/\\:]*/)*[^./\\:][^/\\:]*\.png"
+    return bool(re.fullmatch(pattern, path, re.IGNORECASE)) and path.isprintable()
+
+
 def _inside_library(path: str) -> str:
-    if not re.fullmatch(r"(?:[^./\\:][^/\\:]*/)*[^./\\:][^/\\:]*\.png", path, re.IGNORECASE) or not path.isprintable():
+    if not is_picture_path(path):
         raise ValueError('must be a PNG file inside the library, such as "art/tiles.png"')
     return path
 
@@ -185,7 +194,7 @@ class CandidateFile(File):
     tags: Names = []
     enabled: bool = True
     weight: Weight = Field(default=(10, 10), description="How often it is drawn; 0 is only when required.")
-    depth: Span | None = Field(default=None, description="The depths at which it appears; all if left out.")
+    depth: OpenSpan | None = Field(default=None, description="The depths at which it appears; all if left out.")
     when: Names = Field(default=[], description="Flags that must all be passed.")
     unless: Names = Field(default=[], description="Flags that keep it out.")
     key: Name | None = Field(default=None, description="What its draws are keyed by; the id if left out.")
@@ -233,15 +242,15 @@ class EncounterFile(PrefabFile):
     """A small scene for a placeholder room, drawn with its way in at the bottom."""
 
     category: Name = Field(description="Its share of the recipe's `mix`.")
-    use: list[Literal["garrison", "dungeon", "overworld"]] = ["garrison", "dungeon"]
-    link_width: Span | None = Field(default=None, description="The widths of link it takes; any if left out.")
+    use: Annotated[list[Use], ONE_WILL_DO, one_or_several(Use)] = ["garrison", "dungeon"]
+    link_width: OpenSpan | None = Field(default=None, description="The widths of link it takes; any if left out.")
     entrance: Annotated[dict[Name, Weight], AfterValidator(some_weight)] | None = Field(
         default=None, description="Passable tiles for the link's far end, by weight; floor if left out."
     )
     room_tags: Names = Field(default=[], description="Only rooms with one of these tags.")
     min_from_start: int = Field(default=0, ge=0, description="Cells from the start, in a straight line.")
-    near: list[Landmark] = Field(default=[], description="In an overworld, what it would be close to.")
-    far: list[Landmark] = Field(default=[], description="In an overworld, what it would be away from.")
+    near: Landmarks = Field(default=[], description="In an overworld, what it would be close to.")
+    far: Landmarks = Field(default=[], description="In an overworld, what it would be away from.")
 
     @model_validator(mode="after")
     def _one_wish_each(self) -> Self:
@@ -252,7 +261,7 @@ class EncounterFile(PrefabFile):
 
 class TableEntry(Contents):
     weight: Weight = (10, 10)
-    depth: Span | None = None
+    depth: OpenSpan | None = None
 
 
 class TableFile(File):

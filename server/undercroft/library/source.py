@@ -20,6 +20,7 @@ from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.quest_schema import QuestFile
 from undercroft.library.schema import EncounterFile, File, LibraryFile, QuadrantFile, RecipeFile, RoomFile, TableFile
+from undercroft.library.slips import format_fault, syntax_fault
 from undercroft.library.toml_lines import KeyPath, LineIndex
 from undercroft.library.validation import shape_faults
 
@@ -37,11 +38,6 @@ MODELS: dict[str, type[File]] = {
 MAX_FILE_BYTES = 1 << 20
 _MAX_CELLS_LISTED = 400
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) \S", re.MULTILINE)
-_SLIPS = (
-    ("[\u2018\u2019\u201c\u201d]", "Use straight quotes, not curly ones."),
-    ("\xa0", "The line holds a no-break space. Replace it with a plain one."),
-    ("^```", "Delete the ``` lines, which came with the text from wherever it was copied."),
-)
 
 
 class Parsed(NamedTuple):
@@ -187,16 +183,8 @@ class Source:
         return None
 
     def _syntax_problem(self, error: Exception) -> Problem:
-        reason = "It nests too deeply" if isinstance(error, RecursionError) else str(error)
-        position = re.search(r"\(at line (\d+)", reason)
-        line = int(position[1]) if position else self.text.rstrip("\n").count("\n") + 1
-        if not position:
-            fix = "The file may be cut short: close its last string, list or table."
-        elif hint := next((hint for mark, hint in _SLIPS if re.search(mark, self.text.split("\n")[line - 1])), None):
-            fix = hint
-        else:
-            fix = "Correct that line. Text needs quotes, and so does a key that is not a letter or digit."
-        return self._at_line(line, "bad-toml", f"The file is not valid TOML: {reason}.", fix)
+        line, cause, fix = syntax_fault(self.text, error)
+        return self._at_line(line, "bad-toml", f"The file is not valid TOML: {cause}.", fix)
 
     def _wrong_format(self, data: Mapping[str, Any]) -> Problem | None:
         version = data.get("format")
@@ -204,8 +192,8 @@ class Source:
             message = f"The file has format {version}, and this version of Undercroft reads format {FORMAT}."
             return self.error("newer-format", message, "Upgrade Undercroft.", key=("format",))
         if type(version) is not int or version != FORMAT:
-            fix = f"Start the file with `format = {FORMAT}`, without quotes."
-            return self.error("bad-format", f"The file needs `format = {FORMAT}`.", fix, key=("format",))
+            cause, fix = format_fault(version)
+            return self.error("bad-format", f"The file {cause}.", fix, key=("format",))
         return None
 
 

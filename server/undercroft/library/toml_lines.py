@@ -24,6 +24,7 @@ class LineIndex:
         self._text, self._position = text, 0
         self._newlines = [match.start() for match in re.finditer("\n", text)]
         self._starts: dict[KeyPath, int] = {}
+        self._ends: dict[KeyPath, int] = {}
         self._array_lengths: dict[KeyPath, int] = {}
         self.header_lines: list[int] = []
         table: KeyPath = ()
@@ -39,6 +40,10 @@ class LineIndex:
         while path and path not in self._starts:
             path = path[:-1]
         return bisect_left(self._newlines, self._starts.get(path, 0)) + 1
+
+    def span(self, path: KeyPath) -> tuple[int, int]:
+        """The offsets at which a value starts and ends."""
+        return self._starts[path], self._ends[path]
 
     def row_line(self, path: KeyPath, row: int) -> int:
         """The line of one row of a string."""
@@ -95,7 +100,7 @@ class LineIndex:
         self._starts[path] = self._position
         opening = self._text[self._position]
         if opening not in "[{":
-            self._take(_VALUE)
+            self._ends[path] = self._starts[path] + len(self._take(_VALUE)[0].rstrip())
             return
         self._position += 1
         index = 0
@@ -106,3 +111,4 @@ class LineIndex:
             else:
                 self._pair(path)
         self._position += 1
+        self._ends[path] = self._position

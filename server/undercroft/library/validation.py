@@ -63,7 +63,8 @@ def _reworded(model: type[BaseModel], data: Mapping[str, Any], details: ErrorDet
         wanted = wanted.replace(prefix, "must")
     wanted = wanted.replace(" after validation", "")
     found = "" if isinstance(details["input"], dict) else f" It is {quoted(details['input'])}."
-    return ShapeFault("bad-value", path, f"`{name}` {wanted}.{found}", f"Correct `{name}`.")
+    subject = f"`{name}`" if path else "The file"
+    return ShapeFault("bad-value", path, f"{subject} {wanted}.{found}", f"Correct {subject if path else 'that'}.")
 
 
 def _path_in(data: Any, location: KeyPath) -> KeyPath:

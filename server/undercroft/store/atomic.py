@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     draft = path.with_name(".undercroft-saving")
     try:
         path.parent.mkdir(exist_ok=True)
-        draft.unlink(missing_ok=True)
+        _discard(draft)
         with draft.open("xb") as file:
             file.write(data)
             file.flush()
@@ -24,9 +25,23 @@ def write_atomically(path: Path, data: bytes) -> None:
         _replace(draft, path)
     except OSError:
         with suppress(OSError):
-            draft.unlink()
+            _discard(draft)
         raise
     _sync_folder(path.parent)
+
+
+def remove_durably(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def _discard(draft: Path) -> None:
+    try:
+        draft.unlink(missing_ok=True)
+    except PermissionError:
+        # It took the mode of a read-only file, and Windows deletes none of those.
+        draft.chmod(stat.S_IRUSR | stat.S_IWUSR)
+        draft.unlink()
 
 
 def _replace(draft: Path, path: Path) -> None:

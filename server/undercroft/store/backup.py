@@ -3,6 +3,7 @@
 The tables travel as an SQLite database, so an old backup is brought up to date by the usual migrations.
 """
 
+import filecmp
 import json
 import os
 import shutil
@@ -17,20 +18,27 @@ import sqlalchemy as sa
 
 from undercroft.core.problems import ContentError, RequestError, UndercroftError, quoted
 from undercroft.library.ids import FOLDERS, MANIFEST
+from undercroft.library.schema import is_picture_path
 from undercroft.library.source import Source
-from undercroft.store.atomic import write_atomically
+from undercroft.store.atomic import remove_durably, write_atomically
 from undercroft.store.database import Database, metadata, revisions, shares, snapshots
 from undercroft.store.folder import is_inside, is_library_file, library_paths, picture_path, require_library
+from undercroft.store.journal import PRIVATE_FOLDER
 from undercroft.store.workspace import IMPORT_MAP, Workspace
 
 FORMAT = 1
 MAX_UNPACKED_FILES_BYTES = 1 << 30
 _INDEX, _TABLES, _FILES = "backup.json", "store.sqlite", "library/"
 _ROWS_AT_ONCE = 200
+_UNDER_WAY = f"{PRIVATE_FOLDER}/restoring.zip"
+"""A copy of the backup, for as long as it is being restored: that restore's journal."""
 
 
-def back_up(root: Path, database_url: str | None, target: Path) -> dict[str, int]:
-    """How many files, revisions, snapshots and shares it holds. Saves wait meanwhile, so they agree."""
+def back_up(root: Path, database_url: str | None, target: Path) -> tuple[dict[str, int], list[str]]:
+    """How many files, revisions, snapshots and shares it holds, and the folder's files that it leaves out.
+
+    Saves wait meanwhile, so they agree.
+    """
     require_library(root)
     if os.path.lexists(target):
         raise RequestError("exists", f"{quoted(str(target))} exists already. Give another name.")
@@ -40,9 +48,11 @@ def back_up(root: Path, database_url: str | None, target: Path) -> dict[str, int
         with draft.open("wb") as file:
             with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
                 with workspace.editing() as library:
-                    extras = [IMPORT_MAP, *([library.picture.path] if library.picture else [])]
-                    wanted = [*sorted(library_paths(root)), *(path for path in extras if is_inside(root, path))]
-                    paths = [path for path in wanted if (root / path).is_file()]
+                    present = list(_visible_files(root))
+                    pictures = [path for path in present if _is_named_picture(library.source(MANIFEST), path)]
+                    extras = {IMPORT_MAP, *pictures, *([library.picture.path] if library.picture else [])}
+                    wanted = [*library_paths(root), *(path for path in extras if is_inside(root, path))]
+                    paths = sorted(path for path in wanted if (root / path).is_file())
                     for path in paths:
                         archive.write(root / path, _FILES + path)
                     with workspace.database.reading() as source, Database(tables, nullcontext).writing() as copy:
@@ -52,13 +62,13 @@ def back_up(root: Path, database_url: str | None, target: Path) -> dict[str, int
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    return counts
+    return counts, sorted(set(present) - set(paths))
 
 
 def restore(backup: Path, root: Path, database_url: str | None) -> dict[str, int]:
     """Into an empty database. It overwrites nothing, and a file that is there already with the same bytes is fine."""
     with _disk_errors("The backup could not be restored"), TemporaryDirectory() as scratch:
-        tables = Path(scratch, _TABLES)
+        tables, kept = Path(scratch, _TABLES), root / _UNDER_WAY
         files = _unpack(backup, tables)
         for path, raw in files.items():
             if not is_inside(root, path):
@@ -68,17 +78,43 @@ def restore(backup: Path, root: Path, database_url: str | None) -> dict[str, int
         with Database(tables, nullcontext).reading() as source:
             if not source.execute(revisions.select().limit(1)).first():
                 raise ContentError("bad-backup", f"{quoted(str(backup))} is damaged: it holds no history.")
+            is_resumed = kept.is_file() and filecmp.cmp(backup, kept, shallow=False)
             root.mkdir(parents=True, exist_ok=True)
-            with Workspace(root, database_url).database.writing() as copy:
-                if any(copy.execute(table.select().limit(1)).first() for table in metadata.sorted_tables):
-                    raise RequestError("exists", "The database holds history or shares already. Use an empty one.")
-                counts = {"files": len(files), **_copy_tables(source, copy)}
-                # The rows are committed after the last file, so a restore that was cut short can be run again.
+            workspace = Workspace(root, database_url)
+            with workspace.lock():
+                with workspace.database.writing() as copy:
+                    has_rows = any(copy.execute(table.select().limit(1)).first() for table in metadata.sorted_tables)
+                    if has_rows and not is_resumed:
+                        raise RequestError("exists", "The database holds history or shares already. Use an empty one.")
+                    write_atomically(kept, backup.read_bytes())
+                    counts = {"files": len(files), **(_counts(copy) if has_rows else _copy_tables(source, copy))}
+                # library.toml goes last, so that nothing takes the folder for a library before it is whole.
                 for path in sorted(files, key=lambda path: path == f"{MANIFEST}.toml"):
                     if not (root / path).exists():
                         (root / path).parent.mkdir(parents=True, exist_ok=True)
                         write_atomically(root / path, files[path])
+                remove_durably(kept)
     return counts
+
+
+def finish_restore(root: Path, database_url: str | None) -> bool:
+    """Says whether a restore into this folder had been cut short."""
+    if not os.path.isfile(root / _UNDER_WAY):  # noqa: PTH113 (Path.is_file raises on some bad names)
+        return False
+    restore(root / _UNDER_WAY, root, database_url)
+    return True
+
+
+def _visible_files(root: Path) -> Iterator[str]:
+    """Hidden files and folders, such as git's, are not among them."""
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        yield from (Path(folder, name).relative_to(root).as_posix() for name in names if not name.startswith("."))
+
+
+def _is_named_picture(manifest: Source, path: str) -> bool:
+    """By the text, so that a typo elsewhere in `library.toml` does not cost the backup its tileset."""
+    return is_picture_path(path) and any(f"{quote}{path}{quote}" in manifest.text for quote in "\"'")
 
 
 def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
@@ -104,7 +140,8 @@ def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
         raise ContentError("bad-backup", f"{name} is not a backup, or it is damaged or cut short.") from error
     for path in files.keys() - {manifest.path, IMPORT_MAP, picture_path(manifest)}:
         folder, _, file_name = path.partition("/")
-        if folder not in FOLDERS or "/" in file_name or not is_library_file(file_name):
+        is_toml = folder in FOLDERS and "/" not in file_name and is_library_file(file_name)
+        if not is_toml and not _is_named_picture(manifest, path):
             raise ContentError("bad-backup", f"{name} holds {quoted(path)}, which is no file of a library.")
     return files
 
@@ -118,8 +155,12 @@ def _copy_tables(source: sa.Connection, target: sa.Connection) -> dict[str, int]
         # Rows that bring their own ids leave the sequence behind.
         last = sa.select(sa.func.max(revisions.c.id)).scalar_subquery()
         target.execute(sa.select(sa.func.setval(sa.func.pg_get_serial_sequence("revisions", "id"), last)))
+    return _counts(target)
+
+
+def _counts(connection: sa.Connection) -> dict[str, int]:
     count = sa.select(sa.func.count())
-    return {table.name: target.scalar(count.select_from(table)) or 0 for table in (revisions, snapshots, shares)}
+    return {table.name: connection.scalar(count.select_from(table)) or 0 for table in (revisions, snapshots, shares)}
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from pathlib import Path
 from undercroft.bundled import STARTER_LIBRARY
 from undercroft.core.problems import RequestError, quoted
 from undercroft.library.ids import FOLDERS
+from undercroft.store.atomic import write_atomically
 from undercroft.store.folder import is_library, library_paths
 
 _EMPTY = {
@@ -39,12 +40,16 @@ def create_library(root: Path, *, empty: bool = False) -> None:
     try:
         if is_library(root):
             raise RequestError("exists", f"{name} is a library already.")
-        if clash := next((path for path in files if (root / path).exists()), None):
+        if clash := next((path for path in files if _holds_another(root / path, files[path])), None):
             raise RequestError("exists", f"{name} already holds {clash}. Choose another folder.")
         for folder in FOLDERS:
             (root / folder).mkdir(parents=True, exist_ok=True)
-        # library.toml goes last, so that a folder that was cut short does not pass for a library.
+        # library.toml goes last, so that a folder that was cut short does not pass for a library, and can be finished.
         for path in sorted(files, key=lambda path: path == "library.toml"):
-            (root / path).write_bytes(files[path])
+            write_atomically(root / path, files[path])
     except OSError as error:
         raise RequestError("cannot-write", f"Cannot make a library in {name}: {error.strerror}.") from error
+
+
+def _holds_another(path: Path, raw: bytes) -> bool:
+    return path.exists() and path.read_bytes() != raw

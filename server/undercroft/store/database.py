@@ -34,12 +34,16 @@ revisions = sa.Table(
     sa.Column("origin", sa.String(16), nullable=False),
     sa.Column("other_ref", sa.String(255)),  # For a rename, where the file came from or went.
     sa.Column("at", sa.String(32), nullable=False),
+    sa.Column("file", sa.String(16), index=True),  # The file's identity.
+    sa.Column("batch", sa.String(32), index=True),
+    sa.Column("renames", sa.JSON(none_as_null=True)),  # On the first row of a batch that renames something.
 )
 snapshots = sa.Table(
     "snapshots",
     metadata,
     sa.Column("hash", sa.String(64), primary_key=True),
     sa.Column("files", sa.JSON, nullable=False),  # Path to content hash.
+    sa.Column("at", sa.String(32)),  # When the folder last came to be so; null if it is not known that it did.
 )
 shares = sa.Table(
     "shares",
@@ -49,6 +53,15 @@ shares = sa.Table(
     sa.Column("step", sa.Integer),
     sa.Column("force", sa.JSON),
     sa.Column("level", sa.LargeBinary, nullable=False),  # JSON, compressed with zlib.
+    sa.Column("view", sa.String(64)),  # The hash of all that it shows.
+)
+results = sa.Table(
+    "results",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("kind", sa.String(16), nullable=False),
+    sa.Column("status", sa.JSON, nullable=False),
+    sa.Column("result", sa.LargeBinary, nullable=False),  # JSON, compressed with zlib.
 )
 
 _BATCH = 500
@@ -104,12 +117,18 @@ class Database:
                 yield connection
         except SQLAlchemyError as error:
             self._migrated = False
-            raise unavailable(getattr(error, "orig", error)) from error
+            raise unavailable(self._cause_of(getattr(error, "orig", error))) from error
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         with self._lock(), self.reading() as connection:
             yield connection
+
+    def _cause_of(self, error: object) -> object:
+        if getattr(error, "sqlite_errorname", "") not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
+            return error
+        remedy = "Move it away, and then restore a backup or go on with a new history. The library's files are safe"
+        return f"{self._file} is damaged ({error}). {remedy}"
 
     def _migrate(self) -> None:
         config = Config()

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from operator import attrgetter
 from pathlib import Path
@@ -14,10 +14,12 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import MAX_FILE_BYTES, Source
 from undercroft.library.tileset import MAX_PICTURE_BYTES
 from undercroft.store.alarm import Alarm
+from undercroft.store.journal import Journal
 
 # The last is what Notepad makes of a new file; it is read so that `check` can say so.
 _SUFFIXES = (".toml", ".toml.txt")
 _CLOCK_GRAIN_SECONDS = 2
+_LOOKS = 3
 
 
 def is_library(root: Path) -> bool:
@@ -37,15 +39,17 @@ def is_library_file(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~", "#"))
 
 
-def library_paths(root: Path) -> Iterator[str]:
-    """The files that make up the library, relative to it."""
+def library_paths(root: Path, last_seen: Collection[str] = ()) -> Iterator[str]:
+    """The files that make up the library, relative to it. A folder that cannot be listed keeps those `last_seen`."""
     if is_library(root):
         yield f"{MANIFEST}.toml"
     for folder in FOLDERS:
         try:
             names = [entry.name for entry in os.scandir(root / folder)]
-        except OSError:
+        except (FileNotFoundError, NotADirectoryError):
             continue
+        except OSError:
+            names = [path.partition("/")[2] for path in last_seen if path.startswith(f"{folder}/")]
         for name in names:
             if is_library_file(name):
                 yield f"{folder}/{name}"
@@ -85,6 +89,7 @@ def read_library(root: Path) -> Snapshot:
 
 
 _stamp_of = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
+_Known = dict[str, tuple[object, Source]]
 
 
 class FolderReader:
@@ -93,22 +98,35 @@ class FolderReader:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._lock = Lock()
-        self._known: dict[str, tuple[object, Source]] = {}
+        self._known: _Known = {}
         self._snapshot = Snapshot([])
         self._places: list[bytes] = []
         self._stamps: list[object] = [None]
         self._alarm: Alarm | None = None
+        self.is_away = False
+        """Whether every file was gone at the last look, as when the folder is moved or its volume unmounted."""
 
     def read(self, *, trusting: bool = False) -> Snapshot:
-        """The same object as last time, if no byte has changed.
+        """The same object as last time, if no byte has changed or the folder is away.
 
         `trusting` believes the alarm, which misses a write from another machine or to the target of a link.
         """
         with self._lock:
             is_quiet = self._alarm is not None and self._alarm.is_quiet()
-            if not (trusting and is_quiet) and not self._is_untouched():
+            if self.is_away or (not (trusting and is_quiet) and not self._is_untouched()):
                 self._look_through()
             return self._snapshot
+
+    def read_afresh(self) -> Snapshot:
+        """Every byte, believing no stamp."""
+        with self._lock:
+            self._known = {path: (None, source) for path, (_, source) in self._known.items()}
+            self._look_through()
+            return self._snapshot
+
+    def has_vanished(self) -> bool:
+        """As `is_away`, but looked up now."""
+        return bool(self._known) and next(library_paths(self._root), None) is None
 
     @contextmanager
     def alarmed(self) -> Iterator[None]:
@@ -136,7 +154,10 @@ class FolderReader:
         stamps = {name: self._stamp(name) for name in (".", *FOLDERS) if os.path.lexists(self._root / name)}
         if self._alarm:
             self._alarm.set(self._root / name for name in stamps)
-        known = {path: self._current(path, read_source) for path in library_paths(self._root)}
+        known = self._steady_files()
+        self.is_away = bool(self._known) and not known
+        if self.is_away:
+            return
         sources = [source for _, source in known.values()]
         if picture := picture_path(next((source for source in sources if source.ref == MANIFEST), None)):
             if self._alarm:
@@ -146,21 +167,51 @@ class FolderReader:
             self._snapshot = Snapshot(sources, known[picture][1] if picture else None)
         self._known = known
         stamps |= {path: stamp for path, (stamp, _) in known.items()}
-        self._places, self._stamps = [os.fsencode(f"{self._root}/{path}") for path in stamps], list(stamps.values())
+        self._places = [os.fsencode(f"{self._root}/{path}") for path in stamps]
+        self._stamps = list(stamps.values()) or [None]
+
+    def _steady_files(self) -> _Known:
+        """A folder that is moved during a look would seem to have lost some of its files, so it gets another."""
+        for _ in range(_LOOKS):
+            before = self._raw_stamp(".")
+            known = self._files()
+            if self._raw_stamp(".") == before:
+                break
+        return known
+
+    def _files(self) -> _Known:
+        """A change to several files that is under way, or was cut short, is read as if it were finished."""
+        journal = Journal.read(self._root)
+        known = {path: self._current(path, read_source) for path in library_paths(self._root, self._known)}
+        journal = journal or Journal.read(self._root)
+        for write in journal.writes if journal else ():
+            if (known[write.path][1].raw if write.path in known else None) == write.before:
+                known.pop(write.path, None)
+                if write.after is not None:
+                    known[write.path] = None, self._reused(write.path, Source(write.path, write.after))
+        return known
+
+    def _raw_stamp(self, path: str) -> tuple[int, ...] | None:
+        try:
+            stamp: tuple[int, ...] = _stamp_of(os.stat(f"{self._root}/{path}"))  # noqa: PTH116 (a Path costs more)
+        except OSError:
+            return None
+        return stamp
 
     def _stamp(self, path: str) -> object:
         """None if it cannot be relied on."""
-        try:
-            status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a Path costs more than the call)
-        except OSError:
-            return None
+        stamp = self._raw_stamp(path)
         # A file's clock is coarse, so one that is this fresh could change again under the same stamp.
-        return _stamp_of(status) if abs(time.time() - status.st_mtime) > _CLOCK_GRAIN_SECONDS else None
+        return stamp if stamp and abs(time.time() - stamp[0] / 1e9) > _CLOCK_GRAIN_SECONDS else None
 
     def _current(self, path: str, read: Callable[[Path, str], Source]) -> tuple[object, Source]:
         stamp = self._stamp(path)
         old_stamp, old = self._known.get(path, (None, None))
         if old and stamp and stamp == old_stamp:
             return stamp, old
-        new = read(self._root, path)
-        return stamp, old if old and (old.raw, old.unreadable) == (new.raw, new.unreadable) else new
+        return stamp, self._reused(path, read(self._root, path))
+
+    def _reused(self, path: str, new: Source) -> Source:
+        """The object that is known already, with all that is cached on it, if it is the same."""
+        _, old = self._known.get(path, (None, None))
+        return old if old and (old.raw, old.unreadable) == (new.raw, new.unreadable) else new

@@ -43,6 +43,14 @@ def read_revision(folder: Path, revision: str) -> Snapshot:
     return Snapshot(sources)
 
 
+def is_committed(folder: Path) -> bool:
+    """Whether git's HEAD holds a library there."""
+    try:
+        return bool(_git(folder, "HEAD", "rev-parse", "--verify", f"HEAD:./{MANIFEST}.toml"))
+    except RequestError:
+        return False
+
+
 def _git(folder: Path, revision: str, *arguments: str, given: str = "") -> bytes:
     try:
         done = subprocess.run(

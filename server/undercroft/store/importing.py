@@ -1,12 +1,15 @@
-"""Saves what an import made, and remembers the choices of its mapping."""
+"""Saves what an import made, undoes it, and remembers the choices of its mapping."""
 
 from typing import Any
 
-from undercroft.core.problems import RequestError, UndercroftError
+from undercroft.core.problems import ContentError, RequestError, UndercroftError, quoted
 from undercroft.formats.importing.mapping import read_map, write_map
 from undercroft.formats.importing.plan import ImportPlan
-from undercroft.store import editing
+from undercroft.library.snapshot import Snapshot
 from undercroft.store.atomic import write_atomically
+from undercroft.store.editing import changeable
+from undercroft.store.history import Batch, Change, Revision
+from undercroft.store.rewriting import brought_up_to_date, with_data, with_free_key
 from undercroft.store.workspace import IMPORT_MAP, Workspace
 
 
@@ -26,8 +29,72 @@ def remember(workspace: Workspace, choices: dict[str, Any]) -> None:
             raise UndercroftError("cannot-write", f"The mapping could not be kept: {error.strerror}.") from error
 
 
-def carry_out(workspace: Workspace, plan: ImportPlan) -> None:
-    """A file that has appeared or changed since the plan was made is left alone, and marked `exists`."""
-    wanted = {each.source: each for each in plan.outcomes if each.source and each.status in ("new", "replaces")}
-    for source in editing.save_all(workspace, list(wanted), plan.library):
-        wanted[source].status = "exists"
+def carry_out(workspace: Workspace, plan: ImportPlan) -> str | None:
+    """Gives the id to undo it by, if it saved anything.
+
+    A file that has appeared or changed since the plan was made is left alone, and marked `exists`.
+    """
+    changes = []
+    with workspace.editing() as library:
+        grown = library
+        for outcome in plan.outcomes:
+            if outcome.source is None or outcome.status not in ("new", "replaces"):
+                continue
+            source, seen = outcome.source, plan.library.sources.get(outcome.source.ref)
+            try:
+                present = changeable(library, source.ref, seen.revision if seen else None)
+            except (RequestError, ContentError):
+                outcome.status = "exists"
+                continue
+            if present and source.parsed.data:
+                source = with_data(present, source.parsed.data)
+            source = with_free_key(grown, source)
+            grown = Snapshot([*grown.sources.values(), source])
+            changes.append(Change(source.ref, source, "saved"))
+        if not changes:
+            return None
+        batch = Batch.of(changes, is_import=True)
+        workspace.commit(library, batch)
+    return batch.id
+
+
+def list_imports(workspace: Workspace) -> list[dict[str, Any]]:
+    """Newest first. `standing` are the files that are still as the import left them."""
+    latest = workspace.history.latest()
+    return [
+        {
+            "id": import_id,
+            "at": written[0].at,
+            "refs": [each.ref for each in written],
+            "standing": [each.ref for each in written if _stands(each, latest[each.file])],
+        }
+        for import_id, written in workspace.history.imports().items()
+    ]
+
+
+def undo_import(workspace: Workspace, import_id: str) -> dict[str, list[str]]:
+    """Deletes what it added, and puts back what it replaced. A file that was changed or renamed since is `kept`."""
+    with workspace.editing() as library:
+        history = workspace.history
+        written = history.imports().get(import_id)
+        if written is None:
+            raise RequestError("unknown-import", f"There is no import {quoted(import_id)}.")
+        latest, parents = history.latest(), history.parents(written)
+        changes, kept = [], []
+        for each in written:
+            now = latest[each.file]
+            replaced = history.revision(parents[each.id])[1] if each.id in parents else None
+            if replaced:
+                replaced = brought_up_to_date(replaced, each.ref, history.renames_since(each.id))
+            if _stands(each, now):
+                changes.append(Change(each.ref, replaced, "restored" if replaced else "deleted"))
+            elif now.content != (replaced.revision if replaced else None) and now.content:
+                kept.append(now.ref)
+        if changes:
+            workspace.commit(library, Batch.of(changes))
+    deleted = [change.ref for change in changes if change.source is None]
+    return {"deleted": deleted, "restored": [change.ref for change in changes if change.source], "kept": kept}
+
+
+def _stands(imported: Revision, now: Revision) -> bool:
+    return (now.ref, now.content) == (imported.ref, imported.content)

@@ -1,4 +1,7 @@
-"""Jobs as files in a temporary folder, so that any process of a server can answer for those of another."""
+"""Jobs as files in a temporary folder, so that any process of a server can answer for those of another.
+
+A job that has ended is also stored with the history, where it outlives the server.
+"""
 
 import json
 import os
@@ -8,6 +11,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -19,6 +23,9 @@ from filelock import FileLock, Timeout
 from undercroft.core.memo import Memo
 from undercroft.core.problems import RequestError, UndercroftError, quoted
 from undercroft.formats.export import json_bytes
+from undercroft.generators.request import seed_range
+from undercroft.store.results import Results
+from undercroft.store.workspace import Workspace
 from undercroft.survey.impact import Impact
 from undercroft.survey.jobs import Job
 from undercroft.survey.study import Study
@@ -26,6 +33,8 @@ from undercroft.survey.workers import Workers
 
 MAX_RUNNING = 4
 MAX_FINISHED = 24
+"""On the board, beside those that are stored."""
+JOB_ID = re.compile("[0-9a-f]{32}")
 _STOP_SECONDS = 5
 _LOST = {"code": "worker-lost", "detail": "The job could not finish: its process died, or the disk is full."}
 
@@ -37,11 +46,20 @@ def board_folder() -> Iterator[Path]:
         yield Path(name)
 
 
+def new_job_id() -> str:
+    """Ids sort by time."""
+    return f"{time_ns():016x}{secrets.token_hex(8)}"
+
+
+def _unknown(job_id: str) -> RequestError:
+    return RequestError("unknown-job", f"There is no job {quoted(job_id)}. It may have been deleted.")
+
+
 class _Notice:
     """One job's folder. The process that runs the job holds its lock, which the system frees if that process dies."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, results: Results) -> None:
+        self.folder, self._results = folder, results
         self.lock = FileLock(folder / "running", thread_local=False)
 
     def post(self, name: str, data: bytes) -> None:
@@ -53,6 +71,10 @@ class _Notice:
         return (self.folder / "cancelled").exists()
 
     def report(self, status: dict[str, Any], result: dict[str, Any] | None) -> None:
+        if result is not None and result["seeds_done"]:
+            # While the database is down, the board's own copy has to do.
+            with suppress(UndercroftError):
+                self._results.keep(status, result)
         # If the last report cannot be written, the freed lock marks the job as lost.
         with suppress(OSError):
             if result is not None:
@@ -76,25 +98,28 @@ class _Notice:
 
 
 class JobBoard:
-    """It lasts as long as the server: a result that is worth keeping is downloaded."""
-
-    def __init__(self, folder: Path, workers: Workers) -> None:
+    def __init__(self, folder: Path, workers: Workers, workspace: Workspace) -> None:
         self._folder, self._workers = folder, workers
+        self._results, self._snapshots = workspace.results, workspace.snapshots
         self._thread_lock, self._file_lock = Lock(), FileLock(folder / "lock")
         self._own: list[Job] = []
         self._impacts: Memo[Impact] = Memo(2)
 
     def start(self, study: Study[Any]) -> str:
-        job_id = f"{time_ns():016x}{secrets.token_hex(8)}"
+        job_id = new_job_id()
+        # So that its examples and pictures can be made again, though it has drafts or is a git revision.
+        with suppress(UndercroftError):
+            for library in study.libraries:
+                self._snapshots.keep(library)
         with self._locked():
             jobs = self._statuses()
             ended = [job["id"] for job in jobs if job["state"] != "running"]
             if len(jobs) - len(ended) >= MAX_RUNNING:
-                message = f"{MAX_RUNNING} jobs are running already. Wait for one, or cancel it."
+                message = f"{MAX_RUNNING} jobs are running already. Wait, or cancel one under Jobs on the survey page."
                 raise RequestError("too-many-jobs", message)
             for old in ended[MAX_FINISHED:]:
                 shutil.rmtree(self._folder / old, ignore_errors=True)
-            notice = _Notice(self._folder / job_id)
+            notice = _Notice(self._folder / job_id, self._results)
             notice.folder.mkdir(mode=0o700)
             if isinstance(study, Impact):
                 notice.post("impact", pickle.dumps(study))
@@ -106,29 +131,38 @@ class JobBoard:
         return job_id
 
     def status(self, job_id: str) -> dict[str, Any]:
-        with self._locked(), self._notice(job_id) as notice:
-            return notice.status()
+        with self._locked(), suppress(FileNotFoundError):
+            return self._notice(job_id).status()
+        if (status := self._results.status(job_id)) is None:
+            raise _unknown(job_id)
+        return status
 
     def result(self, job_id: str) -> dict[str, Any] | None:
         """Once it has ended; for a cancelled job, of the seeds that were done."""
-        with self._notice(job_id) as notice:
-            path = notice.folder / "result"
-            return json.loads(path.read_bytes()) if path.exists() else None
+        folder = self._notice(job_id).folder
+        with suppress(FileNotFoundError):
+            result: dict[str, Any] = json.loads((folder / "result").read_bytes())
+            return result
+        return None if folder.exists() else self._results.result(job_id)
 
     def impact(self, job_id: str) -> Impact:
-        with self._notice(job_id) as notice:
-            path = notice.folder / "impact"
-            if not path.exists():
-                raise RequestError("no-result", "Only an impact report has pictures.")
-            return self._impacts.get(job_id, lambda: pickle.loads(path.read_bytes()))
+        if (status := self.status(job_id))["kind"] != "impact":
+            raise RequestError("no-result", "Only an impact report has pictures.")
+        return self._impacts.get(job_id, lambda: self._reopened(status))
 
-    def newest_first(self) -> list[dict[str, Any]]:
+    def newest_first(self, after: str, limit: int) -> list[dict[str, Any]]:
+        """Those that run come first, and only on the first page."""
         with self._locked():
-            return self._statuses()
+            jobs = {job["id"]: job for job in self._statuses()}
+        with suppress(UndercroftError):
+            jobs = {job["id"]: job for job in self._results.newest_first(after, limit)} | jobs
+        running = [job for job in jobs.values() if job["state"] == "running" and not after]
+        ended = (job for job in jobs.values() if job["state"] != "running" and job["id"] < (after or "g"))
+        return running + sorted(ended, key=itemgetter("id"), reverse=True)[:limit]
 
     def cancel(self, job_id: str) -> None:
-        with self._notice(job_id) as notice:
-            (notice.folder / "cancelled").touch()
+        with suppress(FileNotFoundError):
+            (self._notice(job_id).folder / "cancelled").touch()
         deadline = monotonic() + _STOP_SECONDS
         while self.status(job_id)["state"] == "running" and monotonic() < deadline:
             sleep(0.02)
@@ -138,6 +172,7 @@ class JobBoard:
         if self.status(job_id)["state"] == "running":
             self.cancel(job_id)
             return
+        self._results.delete(job_id)
         with self._locked():
             shutil.rmtree(self._folder / job_id, ignore_errors=True)
 
@@ -150,7 +185,9 @@ class JobBoard:
         self._workers.close()
 
     def _statuses(self) -> list[dict[str, Any]]:
-        return [_Notice(path.parent).status() for path in sorted(self._folder.glob("*/status"), reverse=True)]
+        return [
+            _Notice(path.parent, self._results).status() for path in sorted(self._folder.glob("*/status"), reverse=True)
+        ]
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -167,12 +204,15 @@ class JobBoard:
         except OSError as error:
             raise UndercroftError("cannot-write", f"Jobs cannot be recorded: {error.strerror}.") from error
 
-    @contextmanager
-    def _notice(self, job_id: str) -> Iterator[_Notice]:
-        message = f"There is no job {quoted(job_id)}. Only the last {MAX_FINISHED} are kept, until the server stops."
-        if not (re.fullmatch("[0-9a-f]{32}", job_id) and (self._folder / job_id / "status").exists()):
-            raise RequestError("unknown-job", message)
-        try:
-            yield _Notice(self._folder / job_id)
-        except FileNotFoundError:
-            raise RequestError("unknown-job", message) from None
+    def _notice(self, job_id: str) -> _Notice:
+        if not JOB_ID.fullmatch(job_id):
+            raise _unknown(job_id)
+        return _Notice(self._folder / job_id, self._results)
+
+    def _reopened(self, status: dict[str, Any]) -> Impact:
+        with suppress(FileNotFoundError):
+            study: Impact = pickle.loads((self._folder / status["id"] / "impact").read_bytes())
+            return study
+        old, new = (self._snapshots.get(status[side], None) for side in ("old", "library"))
+        depth = status["depths"][0] if len(status["depths"]) == 1 else None
+        return Impact(old, new, status["recipe"], seed_range(status["seeds"]), depth, status["options"])

@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
-from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
@@ -14,6 +13,8 @@ from tomlkit.items import AoT, Array, InlineTable, Table
 from undercroft.library.source import Source
 from undercroft.library.toml_lines import LineIndex
 from undercroft.library.toml_writer import write_toml, write_value
+from undercroft.store.pairing import pairing
+from undercroft.store.spread_arrays import rearranged
 
 _FOLDED = re.compile(r"(?:^\n)*^(.*) #@lead(\d+)@$", re.MULTILINE)
 
@@ -57,18 +58,6 @@ def _same(old: Any, new: Any, key: str = "") -> bool:
     return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
 
 
-def _pairing(old: list[Any], new: list[Any]) -> list[int | None]:
-    """For each new item, the old one that it is a version of, if any. The order is kept."""
-
-    def names(items: list[Any]) -> list[str]:
-        return [repr(item.get("id", item) if isinstance(item, dict) else item) for item in items]
-
-    paired: list[int | None] = []
-    for _, start, stop, new_start, new_stop in SequenceMatcher(None, names(old), names(new), False).get_opcodes():
-        paired += [start + n if start + n < stop else None for n in range(new_stop - new_start)]
-    return paired
-
-
 def _with_leads_folded(text: str) -> tuple[str, list[str]]:
     """Folds the comments and blank lines above each `[header]` into a mark on its line.
 
@@ -108,8 +97,8 @@ def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: M
             # A new section is left for the end of the file, where it is written in the usual layout.
             if not (isinstance(table, tomlkit.TOMLDocument) and write_toml({key: value}).startswith("\n[")):
                 table[key] = _item(key, value)
-        elif not _same(old[key], value, key) and not _merge_within(table[key], key, old[key], value):
-            table[key] = _item(key, value)
+        elif not _same(old[key], value, key):
+            _merge_value(table, key, old[key], value)
 
 
 def _rename_entries(table: Table, old: dict[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
@@ -122,23 +111,32 @@ def _rename_entries(table: Table, old: dict[str, Any], new: Mapping[str, Any]) -
     return old
 
 
-def _merge_within(node: Any, key: str, old: Any, new: Any) -> bool:
-    """Whether the node could be edited in place. A value on one line holds no comment, so it is rewritten."""
+def _merge_value(table: MutableMapping[str, Any], key: str, old: Any, new: Any) -> None:
+    """In place where it may hold comments. A value on one line holds none, so it is rewritten."""
+    node, has_items = table[key], isinstance(new, list) and bool(new)
     if isinstance(old, dict) and isinstance(new, dict) and not isinstance(node, InlineTable) and key != "into":
         _merge_table(node, old, new)
-        return True
-    spread = isinstance(node, AoT) or (isinstance(node, Array) and "\n" in node.as_string())
-    if not (spread and isinstance(new, list) and new):
-        return False
-    paired = _pairing(old, new)
-    dropped = [(old[number], node.pop(number)) for number in sorted(set(range(len(old))) - set(paired), reverse=True)]
-    for number, (origin, value) in enumerate(zip(paired, new, strict=True)):
-        if origin is None:
-            moved = next((item for data, item in dropped if _same(data, value)), None)
-            node.insert(number, moved or (_section(value) if isinstance(node, AoT) else _item("", value)))
-        elif not _same(old[origin], value) and not _merge_within(node[number], "", old[origin], value):
-            node[number] = _item("", value)
-    return True
+    elif has_items and isinstance(node, AoT) and all(isinstance(item, dict) for item in new):
+        _merge_sections(node, old, new)
+    elif has_items and isinstance(node, Array) and "\n" in node.as_string():
+        items = [
+            (origin, None if origin is not None and _same(old[origin], value) else write_value("", value))
+            for origin, value in zip(pairing(old, new), new, strict=True)
+        ]
+        table[key] = tomlkit.value(rearranged(node.as_string(), len(old), items))
+    else:
+        table[key] = _item(key, new)
+
+
+def _merge_sections(sections: AoT, old: list[Any], new: list[Any]) -> None:
+    paired, earlier = pairing(old, new), list(sections)
+    for origin, value in zip(paired, new, strict=True):
+        if origin is not None:
+            _merge_table(earlier[origin], old[origin], value)
+    if paired != list(range(len(old))):
+        sections.clear()
+        for origin, value in zip(paired, new, strict=True):
+            sections.append(_section(value) if origin is None else earlier[origin])
 
 
 def _section(value: Mapping[str, Any]) -> Any:

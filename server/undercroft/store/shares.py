@@ -5,10 +5,12 @@ import re
 import secrets
 import zlib
 from collections.abc import Iterator
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from undercroft.core.fingerprint import fingerprint_of
 from undercroft.core.problems import RequestError
 from undercroft.formats.export import json_bytes
 from undercroft.store.database import Database, now, shares
@@ -38,17 +40,24 @@ def _with_id(share_id: str) -> sa.ColumnElement[bool]:
 
 
 def _share_of(row: Any) -> Share:
-    return Share(row.id, row.created, row.step, row.force, json.loads(zlib.decompress(row.level)))
+    level = json.loads(zlib.decompress(row.level))
+    # Format 1 stored neither in the level.
+    level = {"force": row.force, "fingerprint": fingerprint_of(level)} | level
+    return Share(row.id, row.created, row.step, row.force, level)
 
 
 class Shares:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, level: dict[str, Any], step: int | None, force: dict[str, Any] | None) -> Share:
-        share = Share(secrets.token_hex(_ID_BYTES), now(), step, force, level)
+    def create(self, level: dict[str, Any], step: int | None, force: dict[str, Any] | None, *, reuse: bool) -> Share:
+        """With `reuse`, a share that shows just this already is given instead."""
+        share, packed = Share(secrets.token_hex(_ID_BYTES), now(), step, force, level), json_bytes(level)
+        view = sha256(f"{step}".encode() + packed).hexdigest()
         with self._database.writing() as connection:
-            connection.execute(shares.insert().values(share._asdict() | {"level": zlib.compress(json_bytes(level))}))
+            if reuse and (row := connection.execute(sa.select(shares).where(shares.c.view == view)).first()):
+                return _share_of(row)
+            connection.execute(shares.insert().values(share._asdict() | {"level": zlib.compress(packed), "view": view}))
         return share
 
     def get(self, share_id: str) -> Share:

@@ -12,21 +12,29 @@ from time import monotonic
 
 from filelock import FileLock, Timeout
 
+from undercroft.analysis.renames import as_if_saved
 from undercroft.core.memo import Memo
 from undercroft.core.problems import UndercroftError
 from undercroft.library.snapshot import Draft, Snapshot
+from undercroft.store.commits import commit, finish_interrupted
 from undercroft.store.database import Database, unavailable
 from undercroft.store.folder import FolderReader
-from undercroft.store.history import History
+from undercroft.store.history import Batch, History
+from undercroft.store.journal import PRIVATE_FOLDER
+from undercroft.store.results import Results
 from undercroft.store.shares import Shares
-from undercroft.store.snapshots import Snapshots
+from undercroft.store.snapshots import SHORTEST_HASH, Snapshots
 
-PRIVATE_FOLDER = ".undercroft"
 IMPORT_MAP = f"{PRIVATE_FOLDER}/import-map.toml"
 _WATCH_SECONDS = 0.2
 _RETRY_SECONDS = 2
 _LOCK_SECONDS = 20
 _log = logging.getLogger(__name__)
+
+
+def _away() -> UndercroftError:
+    message = "The library's folder is gone or empty. Nothing can be saved until it is back."
+    return UndercroftError("library-unavailable", message)
 
 
 class Workspace:
@@ -40,10 +48,18 @@ class Workspace:
         self._thread_lock, self._file_lock = RLock(), FileLock(self._private / "lock")
         self.database = database = Database(database_url or self._private / "store.sqlite", self.lock)
         self.history, self.snapshots, self.shares = History(database), Snapshots(database), Shares(database)
+        self.results = Results(database)
         self._seen: tuple[Snapshot | None, bytes] = None, b""
         self._store_is_down = False
         self._watched = False
         self._drafted: Memo[Snapshot] = Memo(8)
+        self.last_asked = 0.0
+        """When someone last asked for a level or about a draft, by the monotonic clock."""
+
+    @property
+    def is_away(self) -> bool:
+        """Meanwhile the library is served as it was last seen, and nothing is written."""
+        return self._reader.is_away
 
     def snapshot(self, *, thorough: bool = False) -> Snapshot:
         """The folder as it is now. While the store is down, nobody but the watcher waits for it."""
@@ -70,29 +86,41 @@ class Workspace:
             return None
 
     def pinned(self, library_hash: str | None) -> Snapshot:
-        """The stored snapshot with that hash; without one, the folder."""
+        """The stored snapshot whose hash starts so; without one, the folder."""
         library = self.snapshot()
-        if library_hash in (None, library.hash):
+        if library_hash is None or (len(library_hash) >= SHORTEST_HASH and library.hash.startswith(library_hash)):
             return library
         return self.snapshots.get(library_hash, library.picture)
 
     def drafted(self, library: Snapshot, drafts: Mapping[str, Draft]) -> Snapshot:
-        """With unsaved files laid over it. An editor asks several things of one draft, so the last few are kept."""
+        """As if the drafts were saved. An editor asks several things of one draft, so the last few are kept."""
+        self.last_asked = monotonic()
         if not drafts:
             return library
-        return self._drafted.get((library, json.dumps(drafts)), lambda: library.with_drafts(drafts))
+        key = library, json.dumps(drafts)
+        return self._drafted.get(key, lambda: as_if_saved(library, library.with_drafts(drafts)))
 
     @contextmanager
     def editing(self) -> Iterator[Snapshot]:
-        """Holds off every other writer, and gives the folder as it is, with all of it on record."""
+        """Holds off every other writer, and gives the folder as it is on disk, with all of it on record."""
         with self.lock():
-            library = self._reader.read()
+            finish_interrupted(self.root, self.history)
+            library = self._reader.read_afresh()
+            if self.is_away:
+                raise _away()
             self.history.catch_up(library)
-            self.snapshots.keep(library)
+            self.snapshots.keep(library, is_folder=True)
             self._store_is_down = False
             yield library
 
-    def mark_changed(self) -> None:
+    def commit(self, library: Snapshot, batch: Batch) -> None:
+        """Within `editing`, which gave `library`."""
+        try:
+            commit(self.root, self.history, library, batch)
+        finally:
+            self._mark_changed()
+
+    def _mark_changed(self) -> None:
         """Tells every process that serves this folder to look at it again, without waiting for its watcher."""
         with suppress(OSError):
             self._mark.write_bytes(secrets.token_hex(8).encode())
@@ -107,6 +135,9 @@ class Workspace:
     def lock(self) -> Iterator[None]:
         """Across threads and processes. One thread may take it again."""
         with self._thread_lock:
+            # Before the lock's file is made, which would put a new folder in the missing one's way.
+            if self._reader.has_vanished():
+                raise _away()
             try:
                 if not (self._private / ".gitignore").exists():
                     self._private.mkdir(exist_ok=True)

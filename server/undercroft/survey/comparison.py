@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Mapping
-from math import hypot, inf, sqrt
+from math import inf
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from undercroft.core.problems import RequestError
+from undercroft.core.problems import RequestError, counted
 from undercroft.survey.distributions import tidy
 from undercroft.survey.figures import NAMES_OF_EXTRA, SECTIONS
+from undercroft.survey.seed_groups import GROUPS
+from undercroft.survey.significance import Sample, paired_sigmas, unpaired_sigmas
 from undercroft.survey.tally import SURVEY_FORMAT
 
 NOTABLE_SIGMAS = 3.5
@@ -23,6 +25,20 @@ class _Spread(BaseModel):
     mean: _Number = 0
     sd: _Number = 0
     none: _Number = 1
+    min: _Number = Field(default=0, exclude=True)
+    max: _Number = Field(default=0, exclude=True)
+
+
+_ByGroup = Field(min_length=GROUPS, max_length=GROUPS)
+
+
+class _SeedGroups(BaseModel):
+    levels: Annotated[list[_Count], _ByGroup]
+    totals: dict[str, Annotated[list[_Number], _ByGroup]]
+
+    def means(self, name: str) -> list[float | None]:
+        totals = self.totals.get(name, [0] * GROUPS)
+        return [total / levels if levels else None for total, levels in zip(totals, self.levels, strict=True)]
 
 
 class SavedSurvey(BaseModel):
@@ -37,7 +53,13 @@ class SavedSurvey(BaseModel):
     library: str
     levels: _Count
     failed: _Count
-    figures: dict[str, _Spread]
+    figures: dict[str, _Spread] = Field(exclude=True)
+    seeds_done: _Count | None = Field(default=None, exclude=True)
+    seed_groups: _SeedGroups | None = Field(default=None, exclude=True)
+
+    def has_the_seeds_of(self, other: "SavedSurvey") -> bool:
+        ours, theirs = ((each.seeds.partition("..")[0], each.seeds_done, each.depths) for each in (self, other))
+        return ours == theirs
 
     @classmethod
     def read(cls, raw: bytes, label: str) -> "SavedSurvey":
@@ -72,26 +94,48 @@ def compare(before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
     optional = {name for names in NAMES_OF_EXTRA.values() for name in names}
     # A thing that one survey lacks was not there; a metric that it lacks was not measured.
     unmeasured = optional & (before.figures.keys() ^ after.figures.keys())
-    changes = [_change(name, before, after) for name in sorted({*before.figures, *after.figures} - unmeasured)]
+    same_seeds = before.has_the_seeds_of(after)
+    paired = same_seeds and bool(before.seed_groups and after.seed_groups)
+    changes = [_change(name, before, after, paired) for name in sorted({*before.figures, *after.figures} - unmeasured)]
     moved = [change for change in changes if change["before"] != change["after"]]
     return {
-        "before": before.model_dump(exclude={"figures"}),
-        "after": after.model_dump(exclude={"figures"}),
+        "before": before.model_dump(),
+        "after": after.model_dump(),
+        "same_seeds": same_seeds,
+        "paired": paired,
         "settings_differ": [key for key in _SETTINGS if getattr(before, key) != getattr(after, key)],
+        "verdict": _verdict(moved, len(changes) - len(moved), same_seeds=same_seeds),
         "unchanged": len(changes) - len(moved),
         "changes": sorted(moved, key=lambda change: (not change["notable"], -_surprise(change))),
     }
 
 
-def _change(name: str, before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
+def _verdict(moved: list[dict[str, Any]], unchanged: int, *, same_seeds: bool) -> str:
+    """With the same seeds luck has no part, and the question is only whether a change has a direction."""
+    notable = sum(change["notable"] for change in moved)
+    figures, rest = counted(notable, "figure"), len(moved) - notable
+    if not same_seeds:
+        return f"{figures} moved by more than luck explains, {rest} by less, and {unchanged} not at all."
+    unclear = f"{rest} changed in too few levels, or too evenly both ways, to show a trend"
+    counts = f"{figures} moved clearly, {unclear}, and {unchanged} not at all."
+    return f"The seeds are the same, so every change is real. {counts}"
+
+
+def _change(name: str, before: SavedSurvey, after: SavedSurvey, paired: bool) -> dict[str, Any]:
     old, new = (survey.figures.get(name, _Spread()) for survey in (before, after))
-    luck = hypot(old.sd / sqrt(before.levels or 1), new.sd / sqrt(after.levels or 1))
     difference = new.mean - old.mean
-    sigmas = round(difference / luck, 2) if luck > 1e-12 else None
+    if paired and before.seed_groups and after.seed_groups:
+        pairs = zip(before.seed_groups.means(name), after.seed_groups.means(name), strict=True)
+        sigmas = paired_sigmas([now - then for then, now in pairs if then is not None and now is not None])
+    else:
+        sigmas = unpaired_sigmas(
+            Sample(before.levels, old.mean, old.sd, old.min, old.max),
+            Sample(after.levels, new.mean, new.sd, new.min, new.max),
+        )
     return {
         "figure": name,
-        "before": {key: tidy(value) for key, value in old},
-        "after": {key: tidy(value) for key, value in new},
+        "before": {key: tidy(value) for key, value in old.model_dump().items()},
+        "after": {key: tidy(value) for key, value in new.model_dump().items()},
         "difference": tidy(difference),
         "sigmas": sigmas,
         "notable": bool(difference) if sigmas is None else abs(sigmas) >= NOTABLE_SIGMAS,
@@ -99,5 +143,5 @@ def _change(name: str, before: SavedSurvey, after: SavedSurvey) -> dict[str, Any
 
 
 def _surprise(change: Mapping[str, Any]) -> float:
-    """Where no level differs from another, any change is certain."""
+    """A change that is the same for every seed is certain."""
     return inf if change["sigmas"] is None else abs(float(change["sigmas"]))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from undercroft.core.fingerprint import parts_of
 from undercroft.core.level import Level
 from undercroft.core.problems import ContentError, RequestError, UndercroftError
 from undercroft.library.snapshot import Snapshot
@@ -35,7 +36,7 @@ class _Comparer(NamedTuple):
 
 def _identity(side: Side) -> str | None:
     """A level that fails before and after has not changed, whatever the words."""
-    return side.digest if isinstance(side, Level) else None
+    return side.fingerprint if isinstance(side, Level) else None
 
 
 def _files_used(level: Level) -> Counter[str]:
@@ -44,11 +45,14 @@ def _files_used(level: Level) -> Counter[str]:
 
 
 def _change(example: Example, old: Side, new: Side) -> Change:
-    change = example_dict(example) | {"old": _identity(old), "new": _identity(new)}
+    digests = [side.digest if isinstance(side, Level) else None for side in (old, new)]
+    change = example_dict(example) | dict(zip(("old", "new"), digests, strict=True))
     if isinstance(old, ContentError) or isinstance(new, ContentError):
         return change | {"error": str(old if isinstance(old, ContentError) else new)}
     before, after = _files_used(old), _files_used(new)
-    return change | {"lost": sorted(before - after), "gained": sorted(after - before)}
+    parts = parts_of(old.to_dict()), parts_of(new.to_dict())
+    differs = [name for name in {**parts[0], **parts[1]} if parts[0].get(name) != parts[1].get(name)]
+    return change | {"lost": sorted(before - after), "gained": sorted(after - before), "differs": differs}
 
 
 class Impact(Study[list[Change]]):
@@ -93,6 +97,9 @@ class Impact(Study[list[Change]]):
             raise RequestError("bad-seed", f"Seed {seed} at depth {depth} is not among those compared.")
         sides = self._comparer.sides(self.libraries, (seed, depth))
         return [side.to_dict() if isinstance(side, Level) else str(side) for side in sides]
+
+    def question(self) -> dict[str, Any]:
+        return {"old": self.libraries[0].hash}
 
     def so_far(self) -> dict[str, Any]:
         return {"changed_seeds": self._changed_seeds, "changed_levels": len(self._changed)}

@@ -1,6 +1,7 @@
 """A study that runs in the background of a server, where it can be watched and cancelled."""
 
 import logging
+from datetime import UTC, datetime
 from threading import Thread
 from time import monotonic
 from typing import Any, Literal, Protocol
@@ -23,7 +24,7 @@ class Watcher(Flag, Protocol):
 class Job:
     def __init__(self, job_id: str, study: Study[Any], watcher: Watcher) -> None:
         self.id, self._study, self._watcher = job_id, study, watcher
-        self._started = monotonic()
+        self._started, self._at = monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
 
     def start(self, workers: Workers) -> None:
         self._thread = Thread(target=self._run, args=(workers,), name="job", daemon=True)
@@ -41,7 +42,10 @@ class Job:
             "id": self.id,
             "state": state,
             "kind": study.kind,
+            "at": self._at,
+            "library": study.libraries[-1].hash,
             **study.scope.to_dict(),
+            **study.question(),
             "progress": {"done": study.seeds_done, "total": len(study.scope.seeds)},
             "seconds": round(monotonic() - self._started, 2),
             "error": error and {"code": error.code, "detail": str(error)},

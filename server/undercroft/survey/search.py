@@ -80,6 +80,9 @@ class Search(Study[list[tuple[Example, Match | None]]]):
         taken, self._matches = self._matches, []
         return taken
 
+    def question(self) -> dict[str, Any]:
+        return {"where": self.query.text, "limit": self._limit}
+
     def so_far(self) -> dict[str, Any]:
         return {"library": self.libraries[0].hash, "found": self.found, "matches": self._matches.copy()}
 

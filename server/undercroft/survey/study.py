@@ -36,6 +36,10 @@ class Study(ABC, Generic[Part]):
     def result(self) -> dict[str, Any]:
         """Of the seeds that are done."""
 
+    def question(self) -> dict[str, Any]:
+        """What was asked, beside the scope."""
+        return {}
+
     def so_far(self) -> dict[str, Any]:
         """What is worth showing, and cheap to, while it runs."""
         return {}

@@ -144,9 +144,8 @@ def _comparison(comparison: Json) -> Iterator[list[str]]:
     before, after, changes = comparison["before"], comparison["after"], comparison["changes"]
     notable = [change for change in changes if change["notable"]]
     yield [
-        f"Against {_counted(before['levels'], 'level')} of the library {before['library'][:8]}: "
-        f"{_counted(len(notable), 'figure')} moved by more than luck explains, {len(changes) - len(notable)} by less, "
-        f"and {comparison['unchanged']} not at all.",
+        f"Against {_counted(before['levels'], 'level')} of the library {before['library'][:8]}:",
+        comparison["verdict"],
         *(f"Its {key} differed: {before[key]}" for key in comparison["settings_differ"]),
         *([f"Failed levels: {before['failed']:,} then, {after['failed']:,} now."] if before["failed"] else []),
     ]
@@ -160,7 +159,18 @@ def _comparison(comparison: Json) -> Iterator[list[str]]:
         ]
         for change in changes[: max(len(notable), _LISTED)]
     ]
-    yield _table(["Figure", "before", "after", "change", "none before", "none after", "beyond luck"], rows)
+    yield _table(
+        [
+            "Figure",
+            "before",
+            "after",
+            "change",
+            "none before",
+            "none after",
+            "clear" if comparison["same_seeds"] else "beyond luck",
+        ],
+        rows,
+    )
 
 
 def _impact(impact: Json) -> Iterator[list[str]]:
@@ -172,6 +182,7 @@ def _impact(impact: Json) -> Iterator[list[str]]:
             [
                 _level(change),
                 *(f"{sign}{ref}" for sign, key in (("-", "lost"), ("+", "gained")) for ref in change.get(key, ())),
+                *([] if "digest" in change.get("differs", ()) else map("other {}".format, change.get("differs", ()))),
                 f"{'now fails' if change['old'] else 'failed before'}: {change['error']}" if "error" in change else "",
             ]
         ).rstrip()

@@ -26,6 +26,7 @@ from undercroft.survey.intent import Intent
 from undercroft.survey.query import Query, unknown_name
 from undercroft.survey.scope import Example, Scope
 from undercroft.survey.search import matches, parse_query
+from undercroft.survey.seed_groups import SeedGroups
 from undercroft.survey.study import Study
 
 SURVEY_FORMAT = 1
@@ -52,6 +53,7 @@ class Tally:
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.distributions, self.intent, self.familiarity = Distributions(), Intent(), Familiarity()
+        self.seed_groups = SeedGroups()
         self.failures: Bins[str] = Bins()
         self.first_messages: dict[str, str] = {}
         self.unmet: Bins[int] = Bins()
@@ -82,9 +84,11 @@ class Tally:
                     run.append((example, pieces_of(level, build)))
             self.familiarity.add_run(run)
         self.distributions.merge(Distributions(counted))
+        self.seed_groups.add(counted)
 
     def merge(self, later: "Tally") -> None:
         self.distributions.merge(later.distributions)
+        self.seed_groups.merge(later.seed_groups)
         self.intent.merge(later.intent)
         self.familiarity.merge(later.familiarity)
         self.failures.merge(later.failures)
@@ -148,6 +152,9 @@ class Survey(Study[Tally]):
     def absorb(self, part: Tally) -> None:
         self._tally.merge(part)
 
+    def question(self) -> dict[str, Any]:
+        return {"extras": sorted(self._brief.extras), "heat": list(self._brief.heat)}
+
     def result(self) -> dict[str, Any]:
         (library,), scope, brief, tally = self.libraries, self.scope, self._brief, self._tally
         sections: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS.values()}
@@ -179,6 +186,7 @@ class Survey(Study[Tally]):
                 for number, query in enumerate(brief.expect)
             ],
             **sections,
+            "seed_groups": tally.seed_groups.to_dict(),
             "unused": tally.intent.unused(library),
             "familiarity": tally.familiarity.to_dict(scope.depths) if len(scope.depths) > 1 else None,
             "heat": {

@@ -50,9 +50,13 @@ class Access:
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return self.role_of_token(token.strip())
-        session = cookie_parser("; ".join(headers.getlist("cookie"))).get(self.cookie_name, "")
+        # A browser also sends the cookies that were set when the workbench was served higher up, under the same name.
+        cookies = (cookie_parser(pair) for line in headers.getlist("cookie") for pair in line.split(";"))
+        return "editor" if any(self._is_live(each.get(self.cookie_name, "")) for each in cookies) else "visitor"
+
+    def _is_live(self, session: str) -> bool:
         expiry = session.partition(".")[0]
-        return "editor" if _same(session, self._signed(expiry)) and int(expiry) > time.time() else "visitor"
+        return _same(session, self._signed(expiry)) and int(expiry) > time.time()
 
     def new_session(self) -> str:
         return self._signed(str(int(time.time()) + SESSION_SECONDS))

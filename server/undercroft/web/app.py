@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from undercroft.bundled import STATIC
+from undercroft.store.background_check import BackgroundCheck
 from undercroft.store.job_board import JobBoard, board_folder
 from undercroft.store.workspace import Workspace
 from undercroft.survey.workers import Pool, Workers, all_cores
@@ -51,12 +52,13 @@ def create_app(
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with workspace.watching(), nullcontext(board) if board else board_folder() as jobs_folder:
-            app.state.jobs = JobBoard(jobs_folder, workers or Pool(all_cores(), in_background=True))
-            with closing(app.state.jobs):
+            app.state.jobs = JobBoard(jobs_folder, workers or Pool(all_cores(), in_background=True), workspace)
+            with closing(app.state.jobs), closing(app.state.check):
                 yield
 
     app = _App(title="Undercroft", version=version("undercroft"), docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.workspace, app.state.access = workspace, access
+    app.state.check = BackgroundCheck(workspace)
     app.add_middleware(Guards, settings=settings, access=access)
     answer_errors_as_problems(app)
     for resource in (levels, files, history, drafts, exchange, overview, shares, jobs):

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Request, Response
 
 from undercroft.formats.export import json_bytes
+from undercroft.store.background_check import BackgroundCheck
 from undercroft.store.workspace import Workspace
 
 
@@ -15,6 +16,14 @@ async def _workspace(request: Request) -> Workspace:
 
 
 TheWorkspace = Annotated[Workspace, Depends(_workspace)]
+
+
+async def _background_check(request: Request) -> BackgroundCheck:
+    check: BackgroundCheck = request.app.state.check
+    return check
+
+
+TheCheck = Annotated[BackgroundCheck, Depends(_background_check)]
 
 
 def json_response(document: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

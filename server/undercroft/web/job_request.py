@@ -50,6 +50,8 @@ class JobRequest(RecipeRequest):
         default=OldLibrary(), description="Impact: what to compare with; the saved library if left out."
     )
 
+    replaces: str | None = Field(default=None, description="A job to cancel, once this one is known to be sound.")
+
     def study(self, workspace: Workspace) -> Study[Any]:
         for key, kind in _KIND_OF_KEY.items():
             if key in self.model_fields_set and kind != self.kind:

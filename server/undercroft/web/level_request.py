@@ -45,17 +45,24 @@ class RecipeRequest(Body):
 class RunRequest(RecipeRequest):
     seed: StrictStr | StrictInt | None = Field(default=None, description="Random if left out.")
     trace: bool = False
+    force: dict[str, Any] | None = Field(default=None, description="`prefab`, and perhaps `room`, `link`, `quadrant`.")
 
     def run(self, library: Snapshot) -> Run:
         options = self.all_options()
         return runner.run(
-            library, self.recipe, self.seed, options, trace=self.trace, strict=self.strict, guard=require_few_cells
+            library,
+            self.recipe,
+            self.seed,
+            options,
+            trace=self.trace,
+            strict=self.strict,
+            force=self.force,
+            guard=require_few_cells,
         )
 
 
 class LevelRequest(RunRequest):
     depth: StrictInt = 1
-    force: dict[str, Any] | None = Field(default=None, description="`prefab`, and perhaps `room`, `link`, `quadrant`.")
 
     def generate(self, library: Snapshot, **changes: Any) -> Level:
         """`changes` replace arguments of the runner."""

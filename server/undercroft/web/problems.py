@@ -22,6 +22,7 @@ _STATUS_OF_CODE = {
     "unknown-library": 404,
     "unknown-share": 404,
     "unknown-job": 404,
+    "unknown-import": 404,
     "no-result": 409,
     "too-many-jobs": 429,
     "exists": 409,
@@ -31,6 +32,7 @@ _STATUS_OF_CODE = {
     "bad-document": 422,
     "version-required": 428,
     "store-unavailable": 503,
+    "library-unavailable": 503,
     "cannot-write": 507,
 }
 _CODE_OF_PARAMETER = {"seed": "bad-seed", "depth": "bad-depth", "set": "bad-option", "options": "bad-option"}

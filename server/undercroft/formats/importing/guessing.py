@@ -69,7 +69,7 @@ class Guesser:
         # With no glyph for floor, the blank cells must be it.
         blank = " " if " " in symbols else EMPTY
         drawn = [guess.entry for key, guess in found.items() if key not in (" ", EMPTY)]
-        has_floor = any(entry == {"tile": self._roles.floor} for entry in drawn)
+        has_floor = {"tile": self._roles.floor} in drawn or any(each.is_verbatim for each in symbols.values())
         if blank in found and drawn and not has_floor and not self._sketch.folder and not self._sketch.stands_for:
             found[blank] = Guess({"tile": self._roles.floor})
         return found

@@ -12,6 +12,7 @@ from undercroft.formats.readers.limits import FileFault
 from undercroft.formats.readers.sketch import Entry
 from undercroft.library.fields import FORMAT
 from undercroft.library.schema import LegendEntry
+from undercroft.library.slips import format_fault, syntax_fault
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.toml_writer import write_value
 from undercroft.library.validation import shape_faults
@@ -21,14 +22,20 @@ IGNORE = "ignore"
 
 def read_map(raw: bytes, label: str) -> dict[str, Any]:
     """TOML or JSON, with its pairs at the top or under `map`."""
+    text, name = "", f"The mapping {quoted(label)}"
     try:
         text = decoded(raw)[0]
         data = parsed_json(text) if text.lstrip().startswith("{") else tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        line, cause, fix = syntax_fault(text, error)
+        raise RequestError("bad-map", f"{name} cannot be read, at line {line}: {cause}. {fix}") from None
     except (FileFault, ValueError, RecursionError) as error:
-        raise RequestError("bad-map", f"The mapping {quoted(label)} cannot be read: {error}.") from None
+        raise RequestError("bad-map", f"{name} cannot be read: {error}.") from None
     if (found := data.pop("format", FORMAT)) != FORMAT:
-        message = f"The mapping {quoted(label)} has format {found!r:.20}, and this version reads format {FORMAT}."
-        raise RequestError("bad-map", message)
+        if type(found) is int and found > FORMAT:
+            raise RequestError("bad-map", f"{name} has format {found!r:.20}, and this version reads format {FORMAT}.")
+        cause, fix = format_fault(found)
+        raise RequestError("bad-map", f"{name} {cause}. {fix}")
     pairs = data.pop("map") if isinstance(data.get("map"), dict) else {}
     return data | pairs
 

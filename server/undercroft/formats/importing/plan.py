@@ -10,6 +10,7 @@ import numpy as np
 
 from undercroft.core.problems import RequestError, UndercroftError, did_you_mean, quoted
 from undercroft.formats.importing.guessing import Guess, Guesser
+from undercroft.formats.importing.inheriting import DISABLED_ON_IMPORT, inheriting
 from undercroft.formats.importing.mapping import entry_for
 from undercroft.formats.importing.prefabs import Converted, Converter
 from undercroft.formats.readers.limits import FileFault
@@ -89,17 +90,27 @@ class ImportPlan:
 
     def _outcome(self, file: ForeignFile, sketch: Sketch) -> Outcome:
         outcome = Outcome(file.name, sketch, warnings=sketch.warnings)
-        meanings = self._meanings(file.format, sketch)
+        meanings, sources = self._meanings(file.format, sketch)
+        kept: list[str] = []
         try:
             converter = Converter(self.library, self.palette, sketch, meanings)
             folder = f"{self._choices.kind}s" if self._choices.kind else converter.likely_folder()
             outcome.ref = self._free_ref(folder, self._choices.id or nearest_id(sketch.name))
-            converted = converter.convert(outcome.ref, self._settings(folder, sketch, meanings))
+            if self._choices.overwrite and (replaced := self.library.sources.get(outcome.ref)):
+                sketch, kept = inheriting(sketch, replaced)
+                meanings, sources = self._meanings(file.format, sketch)
+                converter = Converter(self.library, self.palette, sketch, meanings)
+            settings = self._settings(folder, sketch, meanings)
+            converted = converter.convert(outcome.ref, settings)
         except (FileFault, UndercroftError) as error:
             outcome.reason = f"It makes no prefab: {str(error).rstrip('.')}."
             return outcome
+        finally:
+            self._list_symbols(file.format, sketch, meanings, sources)
         outcome.turns, outcome.source = converted.turns, converted.source
         outcome.warnings = sketch.warnings + converted.warnings
+        if kept := [key for key in kept if key not in settings]:
+            outcome.warnings.append(f"Kept from the file that it replaces: {', '.join(kept)}.")
         if unknown := [key for key, guess in meanings.items() if not guess.is_known]:
             listed = ", ".join(map(quoted, unknown[:12])) + (", ..." if unknown[12:] else "")
             outcome.warnings.append(f"Not known, so each has a legend entry of its own: {listed}.")
@@ -119,25 +130,30 @@ class ImportPlan:
         self._refs.add(ref := next(ref for ref in refs if ref not in self._refs))
         return ref
 
-    def _meanings(self, form: str, sketch: Sketch) -> dict[str, Guess]:
-        meanings = Guesser(self.library, self.palette, sketch).guesses()
+    def _meanings(self, form: str, sketch: Sketch) -> tuple[dict[str, Guess], dict[str, str]]:
+        """What each symbol stands for, and what that was decided by."""
+        meanings, sources = Guesser(self.library, self.palette, sketch).guesses(), {}
         counts = _counts(sketch)
-        for (key, symbol), glyph in zip(sketch.symbols.items(), sketch.shown_glyphs(), strict=True):
-            if key not in meanings:
-                continue
-            by = "guess" if meanings[key].is_known else "unknown"
+        for key, guess in meanings.items():
+            symbol = sketch.symbols[key]
+            is_inherited = symbol.glyph in (sketch.document.get("legend") or ())
+            sources[key] = "guess" if guess.is_known else "unknown"
             if (chosen := self._chosen_for(key, symbol)) is not None:
-                meanings[key], by = Guess(chosen), "choice"
-            elif not sketch.folder and (earlier := self._earlier(form, key)) is not None:
-                meanings[key], by = Guess(earlier), "memory"
+                meanings[key], sources[key] = Guess(chosen), "choice"
+            elif not (sketch.folder or is_inherited) and (earlier := self._earlier(form, key)) is not None:
+                meanings[key], sources[key] = Guess(earlier), "memory"
             if key not in counts:
                 meanings[key] = meanings[key]._replace(is_known=True)
-                continue
-            glyph = symbol.glyph if sketch.stands_for else glyph
-            about = {"format": form, "key": key, "glyph": glyph, "color": symbol.color, "words": list(symbol.words)}
-            row = self.symbols.setdefault((form, key), about | {"target": meanings[key].entry, "by": by, "count": 0})
-            row["count"] += counts[key]
-        return meanings
+        return meanings, sources
+
+    def _list_symbols(self, form: str, sketch: Sketch, meanings: dict[str, Guess], sources: dict[str, str]) -> None:
+        counts = _counts(sketch)
+        for (key, symbol), shown in zip(sketch.symbols.items(), sketch.shown_glyphs(), strict=True):
+            if key in meanings and key in counts:
+                glyph = symbol.glyph if sketch.stands_for else shown
+                about = {"format": form, "key": key, "glyph": glyph, "color": symbol.color, "words": list(symbol.words)}
+                row = about | {"target": meanings[key].entry, "by": sources[key], "count": 0}
+                self.symbols.setdefault((form, key), row)["count"] += counts[key]
 
     def _chosen_for(self, key: str, symbol: Symbol) -> dict[str, Any] | None:
         """A plain glyph also stands for that glyph in any colour."""
@@ -152,7 +168,8 @@ class ImportPlan:
     def _settings(self, folder: str, sketch: Sketch, meanings: Mapping[str, Guess]) -> dict[str, Any]:
         if sketch.folder not in (None, folder):
             raise FileFault(f"it was exported from {sketch.folder}/, and its settings fit no other kind of prefab")
-        if folder != "encounters" or (sketch.folder and not self._choices.category):
+        has_category = sketch.folder or "category" in sketch.document
+        if folder != "encounters" or (has_category and not self._choices.category):
             return {}
         return {"category": self._choices.category or self._category(meanings)}
 
@@ -191,7 +208,7 @@ def _disabled(converted: Converted, reason: str) -> dict[str, Any]:
     document = converted.document
     if document.get("enabled") is False:
         return document
-    notes = "\n".join(filter(None, [document.get("notes"), f"Disabled on import. {reason}"]))
+    notes = "\n".join(filter(None, [document.get("notes"), f"{DISABLED_ON_IMPORT} {reason}"]))
     return {"format": document["format"], "notes": notes, "enabled": False} | {
         key: value for key, value in document.items() if key not in ("notes", "enabled")
     }

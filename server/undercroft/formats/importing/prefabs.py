@@ -101,6 +101,7 @@ class Converter:
             cells = np.pad(cells, ((0, 0), (margin, 0)))
             areas = [area._replace(rect=pose.rect(area.rect).moved(margin, 0)) for area in sketch.areas]
             rooms, strays = rooms_from(areas)
+            rooms = rooms if areas or sketch.folder else sketch.document.get("rooms")
             notes.leave_out("links that touch no room", strays)
             document["size"] = min(size, MAX_SIDE)
         else:

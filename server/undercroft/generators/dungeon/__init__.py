@@ -8,7 +8,7 @@ from undercroft.core.problems import counted
 from undercroft.core.trace import Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.dungeon.accretion import Accreter
-from undercroft.generators.dungeon.checks import dungeon_warnings
+from undercroft.generators.dungeon.checks import dungeon_misfit, dungeon_warnings
 from undercroft.generators.dungeon.drawn import Plots
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.lakes import flood_lakes
@@ -45,10 +45,11 @@ def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
 
 DUNGEON = Generator(
     name="dungeon",
-    engine=1,
+    engine=2,
     params=DungeonParams,
     folders=("rooms", "machines", "encounters", "events"),
     size=lambda plan: (plan.params.width, plan.params.height),
     steps=_steps,
     warnings=dungeon_warnings,
+    misfit=dungeon_misfit,
 )

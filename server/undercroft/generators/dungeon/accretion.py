@@ -9,7 +9,7 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import SIDES, Side
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.generators.build import Build
-from undercroft.generators.dungeon.drawn import DrawnRooms, Plots
+from undercroft.generators.dungeon.drawn import DrawnRooms, Laid, Plots
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, edges, tightest
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
@@ -44,6 +44,8 @@ class Accreter:
         self._shaper, self._drawn = Shaper(ground.bits, params), DrawnRooms(build, ground)
         self._shapes = [(key_of(name), slide(weight, build.progress), name) for name, weight in params.shapes]
         self._missed: list[Rejection] = []
+        has_rooms = any(weight for _, weight, _ in self._drawn.pool.entrants)
+        self._is_all_drawn = has_rooms and [name for _, weight, name in self._shapes if weight] == ["drawn"]
         self.rooms: list[Joined] = []
 
     def steps(self) -> Iterator[Telling]:
@@ -52,10 +54,11 @@ class Accreter:
         if source := build.forced("rooms"):
             room = build.plan.compiled(source)
             assert isinstance(room, Chamber)
-            if not (joined := self._drawn.join(room, "forced", build.chance.about("force"))):
-                message = f"The forced room, '{room.id}', cannot be joined: it {self._drawn.rejected[-1].detail}."
+            laid = self._drawn.force(room, build.chance.about("force"))
+            if isinstance(laid, Rejection):
+                message = f"The forced room, '{room.id}', cannot be joined: it {laid.detail}."
                 raise build.failure("does-not-fit", message, "Shrink it, or open its bottom row.")
-            yield self._finish_drawn("forced", room, *joined, build.chance.about("force"))
+            yield self._finish_drawn("forced", laid, build.chance.about("force"))
         for attempt in range(1, self._params.attempts + 2):
             chance = build.chance.about("room", attempt)
             is_past_last = attempt > self._params.attempts
@@ -65,16 +68,18 @@ class Accreter:
             if not is_past_last and (telling := self._attempt(f"room-{attempt}", chance)):
                 yield telling
         self._ground.paint(build.canvas)
-        pool = build.plan.rooms(build.depth, build.flags)
+        self._drawn.conclude()
         decisions = [
             Decision("room shape", None, "", self._missed),
-            Decision("drawn", None, "", pool.excluded + self._drawn.rejected),
+            Decision("drawn", None, "", self._drawn.pool.excluded + self._drawn.rejected),
         ]
         label = f"{self._params.attempts - len(self._missed)} of {self._params.attempts} rooms found a place"
         yield partial(Step, "accreted", label, [each for each in decisions if each.rejected])
 
     def _first(self, chance: Chance) -> Telling:
         ground, bits = self._ground, self._ground.bits
+        if self._is_all_drawn and (laid := self._drawn.lay_one("room-0", chance)):
+            return self._finish_drawn("room-0", laid, chance)
         name = next((name for name in chance.race(self._shapes) if name != "drawn"), "rectangles")
         cells, width, height = self._shaper.make(name, chance)
         spare = bits.width - width, bits.height - height
@@ -84,7 +89,8 @@ class Accreter:
         )
         ground.lay(cells << y * bits.stride + x, ground.floor_tile)
         ground.paint(self._build.canvas)
-        return partial(Step, "accrete", f"The dungeon starts with a {_NOUNS.get(name, name)}")
+        why = ", since no drawn room can be the first" if self._is_all_drawn else ""
+        return partial(Step, "accrete", f"The dungeon starts with a {_NOUNS.get(name, name)}{why}")
 
     def _attempt(self, room_name: str, chance: Chance) -> Telling | None:
         build, ground = self._build, self._ground
@@ -93,8 +99,11 @@ class Accreter:
             if each != "drawn":
                 name = each
                 break
-            if drawn := self._drawn.join_one(room_name, chance):
-                return self._finish_drawn(room_name, *drawn, chance)
+            if laid := self._drawn.lay_one(room_name, chance):
+                return self._finish_drawn(room_name, laid, chance)
+        if self._is_all_drawn:
+            self._missed.append(Rejection(room_name, "no-room", "no drawn room is left that fits"))
+            return None
         shape = self._shaper.make(name, chance)
         has_hallway = chance.comes_up(slide(self._params.hallways, build.progress), "hallway")
         for cells, doorsteps, hallway in self._ways(shape, chance, has_hallway=has_hallway):
@@ -129,9 +138,17 @@ class Accreter:
                 cells |= tip
             yield cells, [Doorstep(tip, side)], length
 
-    def _finish_drawn(self, name: str, room: Chamber, joint: Joint, rolls: list[Decision], chance: Chance) -> Telling:
-        open_doorway(self._build, self._ground, joint.doorway, chance)
-        self._ground.paint(self._build.canvas)
+    def _finish_drawn(self, name: str, laid: Laid, chance: Chance) -> Telling:
+        ground, (room, joint, is_secret, rolls) = self._ground, laid
+        if joint is None:
+            return partial(Step, "accrete", f"The dungeon starts with the drawn room {room.name}", rolls, (), name)
+        if is_secret:
+            # A door would give the secret away, so it is a niche, which nothing later may touch.
+            ground.lay(joint.doorway, ground.floor_tile)
+            ground.claimed |= joint.doorway
+        else:
+            open_doorway(self._build, ground, joint.doorway, chance)
+        ground.paint(self._build.canvas)
         return partial(self._tell, f"The drawn room {room.name} is joined", room.id, joint, rolls, name)
 
     def _tell(self, label: str, shape: str, joint: Joint, rolls: Sequence[Decision], placement: str | None) -> Step:

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Pose
+from undercroft.core.geometry import Point, Pose
 from undercroft.core.level import Placement
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
+from undercroft.generators.caps import CAPS
 from undercroft.generators.contents import stamp
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, tightest
 from undercroft.generators.dungeon.ground import Ground
@@ -17,7 +18,7 @@ from undercroft.generators.encounters.required import Need
 from undercroft.generators.encounters.sites import Site
 from undercroft.library.chamber import Chamber
 from undercroft.library.encounter import Encounter
-from undercroft.library.prefab import bad_roll_rejection, redraw_decisions
+from undercroft.library.prefab import Roll, bad_roll_rejection, redraw_decisions
 from undercroft.library.rooms import Link, Room
 
 
@@ -25,7 +26,29 @@ class _Posed(NamedTuple):
     cells: int
     public: int
     """What is reached from its way in with no lock or secret, in every roll. Other rooms may join it there."""
+    bare: int
+    """The public floor that has nothing on it."""
     doorsteps: list[Doorstep]
+
+
+class _Fitted(NamedTuple):
+    """A room that is sure of its place."""
+
+    room: Chamber
+    pose: Pose
+    posed: _Posed
+    shift: int
+    joint: Joint | None
+    """None for the dungeon's first room."""
+    roll: Roll
+    redrawn: list[Rejection]
+
+
+class Laid(NamedTuple):
+    room: Chamber
+    joint: Joint | None
+    is_secret: bool
+    rolls: list[Decision]
 
 
 def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
@@ -33,11 +56,15 @@ def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
     ways_in = own.of((room.box.x + x, room.box.bottom - 1) for x in room.ways_in)
     plain = drawing.always(lambda each: each.passable and not each.hidden and not each.entry.lock)
     public = own.flood(ways_in & plain & -(ways_in & plain), plain)
-    cells, turned, steps = (
-        [pose.point(*cell) for cell in own.cells(each)]
-        for each in (drawing.maybe(lambda meaning: not meaning.blank), public, ways_in & public)
-    )
-    return _Posed(bits.of(cells), bits.of(turned), [Doorstep(bits.bit(*at), pose.side("south")) for at in steps])
+    bare = public & drawing.always(lambda each: each.floor and not each.places and not each.entry.opens)
+
+    def turned(cells: int) -> list[Point]:
+        return [pose.point(*cell) for cell in own.cells(cells)]
+
+    # A room whose every way in is hidden is a secret as a whole.
+    doorsteps = [Doorstep(bits.bit(*at), pose.side("south")) for at in turned(ways_in & public or ways_in)]
+    drawn = drawing.maybe(lambda meaning: not meaning.blank)
+    return _Posed(bits.of(turned(drawn)), bits.of(turned(public)), bits.of(turned(bare)), doorsteps)
 
 
 def _poses(chamber: Chamber, ground: Ground, chance: Chance) -> Iterator[Pose]:
@@ -51,50 +78,94 @@ def _poses(chamber: Chamber, ground: Ground, chance: Chance) -> Iterator[Pose]:
 class DrawnRooms:
     def __init__(self, build: Build[Any], ground: Ground) -> None:
         self._build, self._ground = build, ground
+        self.pool = build.plan.rooms(build.depth, build.flags)
         self._given_up: set[Chamber] = set()
+        self._drawn: list[str] = []
+        self._was_first = False
         self.rejected: list[Rejection] = []
+        self._inquiry = inquiry = build.inquiry("rooms")
+        self._subject = None
+        if inquiry.enter(self.pool):
+            self._subject = next(room for _, _, room in self.pool.entrants if room.source is inquiry.subject)
+            if build.caps.left(self._subject) <= 0:
+                inquiry.bar(build.caps.refusal(self._subject))
 
-    def join_one(self, name: str, chance: Chance) -> tuple[Chamber, Joint, list[Decision]] | None:
+    def lay_one(self, name: str, chance: Chance) -> Laid | None:
         """The first in the race that fits. One that does not leaves nothing behind."""
-        build = self._build
-        for room in chance.about("drawn").race(build.plan.rooms(build.depth, build.flags).entrants):
-            if build.caps.left(room) > 0 and room not in self._given_up:
-                if joined := self.join(room, name, chance):
-                    return room, *joined
+        is_first = not self._ground.carved
+        if self._subject:
+            self._inquiry.try_as_leader(partial(self._attempt, self._subject, chance), again=self._was_first)
+        self._was_first = is_first
+        for room in chance.about("drawn").race(self.pool.entrants):
+            if room in self._given_up:
+                continue
+            fitted = self._attempt(room, chance)
+            if isinstance(fitted, _Fitted):
+                self._drawn.append(room.id)
+                return self._lay(fitted, name, "by weight")
+            self._inquiry.turned_down(room.source, fitted)
+            if fitted.reason not in CAPS:
+                self.rejected.append(fitted)
+            # One that cannot be the first may still be joined.
+            if not is_first:
                 self._given_up.add(room)
         return None
 
-    def join(self, room: Chamber, name: str, chance: Chance) -> tuple[Joint, list[Decision]] | None:
+    def force(self, room: Chamber, chance: Chance) -> Laid | Rejection:
+        fitted = self._fit(room, chance)
+        return self._lay(fitted, "forced", "forced") if isinstance(fitted, _Fitted) else fitted
+
+    def conclude(self) -> None:
+        no_race = "shape", "No room of this level was to be a drawn one: `accretion.shapes` gave other shapes."
+        self._inquiry.conclude(self._drawn, lambda: no_race)
+
+    def _attempt(self, room: Chamber, chance: Chance) -> _Fitted | Rejection:
+        caps = self._build.caps
+        return self._fit(room, chance) if caps.left(room) > 0 else caps.refusal(room)
+
+    def _fit(self, room: Chamber, chance: Chance) -> _Fitted | Rejection:
         build, ground, bits = self._build, self._ground, self._ground.bits
-        chance = chance.about("room", room.key)
+        chance, joint = chance.about("room", room.key), None
         for pose in _poses(room, ground, chance):
             posed: _Posed = build.plan.derived.get(
                 ("posed", room, pose.turns, pose.mirrored), partial(_posed, room, bits, pose)
             )
+            if not ground.carved:
+                if posed.bare.bit_count() < 2:
+                    return Rejection(room.id, "no-stairs", "has no two cells of bare floor for a first room's stairs")
+                shift = (bits.height - pose.target.height) // 2 * bits.stride + (bits.width - pose.target.width) // 2
+                break
             # Its whole box, since its parts need not touch and a shape must not wrap round the map's edge.
             if joint := tightest(ground, bits.rect(pose.target), posed.doorsteps, chance):
+                shift = joint.shift
                 break
         else:
-            self.rejected.append(Rejection(room.id, "no-room", f"needs {room.box.width}×{room.box.height} of earth"))
-            return None
+            return Rejection(room.id, "no-room", f"needs {room.box.width}×{room.box.height} of earth")
         roll, redrawn = room.sound_roll(chance, build.progress)
         if roll is None:
-            self.rejected.append(bad_roll_rejection(room.id, redrawn))
-            return None
-        pose = Pose(room.box, pose.turns, pose.mirrored, bits.point(1 << joint.shift))
+            return bad_roll_rejection(room.id, redrawn)
+        return _Fitted(room, pose, posed, shift, joint, roll, redrawn)
+
+    def _lay(self, fitted: _Fitted, name: str, why: str) -> Laid:
+        build, ground = self._build, self._ground
+        room, pose, posed, shift, joint, roll, redrawn = fitted
+        self._inquiry.chosen(room.source, why)
+        pose = Pose(room.box, pose.turns, pose.mirrored, ground.bits.point(1 << shift))
         placement = Placement(name, room.ref, pose.target, pose.turns, pose.mirrored, room.box[:2])
         ground.paint(build.canvas)
         rolls = stamp(build, placement, room, roll, pose, over=True)
-        cells = posed.cells << joint.shift
+        cells = posed.cells << shift
         ground.carved |= cells
         ground.claimed |= cells
-        ground.open |= posed.public << joint.shift
+        ground.open |= posed.public << shift
+        if joint is None:
+            ground.lent_for_stairs = posed.bare << shift
         ground.wall_in(cells)
         ground.paint(build.canvas)
         # A roll may leave earth inside it. Walls are put off until tiles are read, and lakes will close open cells.
         build.canvas.add_walls(pose.target.grown(1))
         build.canvas.tiles()
-        return joint, [*redraw_decisions(redrawn), *rolls]
+        return Laid(room, joint, not posed.public, [*redraw_decisions(redrawn), *rolls])
 
 
 class Plots:

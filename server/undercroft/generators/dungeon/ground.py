@@ -23,6 +23,8 @@ class Ground:
         """Cells of a drawn room, a machine or the stairs, which later steps leave as they are."""
         self.kept = 0
         """Open cells that must stay open."""
+        self.lent_for_stairs = 0
+        """The bare floor of a drawn first room, for a dungeon that has no other."""
         self.tiles: dict[str, int] = {}
         self._walled = 0
         self._unpainted: list[tuple[int, Tile]] = []

@@ -43,7 +43,7 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
     """The start is anywhere, and the exit in the last quarter of the walk from it."""
     bits, canvas, chance = ground.bits, build.canvas, build.chance.about("stairs")
     free = ground.plain & ~ground.claimed & ~ground.doorways
-    free = free if free.bit_count() > 1 else ground.plain
+    free = free if free.bit_count() > 1 else ground.lent_for_stairs or ground.plain
     roomy = free & ground.floor & ~bits.around(bits.everything & ~ground.plain)
 
     def crowding(cell: int) -> int:

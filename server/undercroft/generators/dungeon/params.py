@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from undercroft.generators.encounters.params import EncounterParams
 from undercroft.generators.generator import Slider
-from undercroft.library.fields import MAX_SIDE, Model, Percent, SlidingPercent, Span, Weight
+from undercroft.library.fields import MAX_SIDE, Model, Percent, SlidingPercent, Span, Weight, slide
 
 LAKES = {"water": "shallows", "lava": "obsidian", "chasm": "chasm_edge"}
 """The role of each kind of lake, and that of its shore."""
@@ -77,6 +77,16 @@ class DungeonParams(EncounterParams):
     accretion: Accretion = Accretion()
     loops: Loops = Loops()
     lakes: Lakes = Lakes()
+
+    def zero_quota(self, folder: str, progress: float) -> str | None:
+        shapes = [name for name, weight in self.accretion.shapes if slide(weight, progress)]
+        if folder == "machines" and not slide(self.machines, progress):
+            return "machines"
+        if folder == "rooms" and "drawn" not in shapes:
+            return "accretion.shapes.drawn"
+        if folder == "rooms" and not self.accretion.attempts and shapes != ["drawn"]:
+            return "accretion.attempts"
+        return super().zero_quota(folder, progress)
 
     def sliders(self) -> Iterator[Slider]:
         accretion, lakes = self.accretion, self.lakes

@@ -11,6 +11,8 @@ from undercroft.library.rooms import Link, Room
 
 _SIDES = (4, 15)
 _LONGEST_LINK = 7
+LARGEST_SIDE = _SIDES[1]
+TAGS = ("dead-end", "rock")
 
 
 def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:

@@ -10,6 +10,8 @@ from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
 from undercroft.library.fields import within
 
+_REMEDIES = {"disabled": "Enable it", "broken": "Mend its errors", "use": "Add this generator to its `use`"}
+
 
 def role_warnings(plan: Plan[Any], roles: Iterable[str]) -> Iterator[Problem]:
     if lacking := [role for role in roles if plan.tile_for(role) is None]:
@@ -26,6 +28,11 @@ def absence_warning(plan: Plan[Any], index: int, depth: int, flags: frozenset[st
     why = "; ".join(f"'{r.id}': {r.detail.rstrip('.')}" for r in excluded[:3]) or "nothing has that tag"
     message = f"{where}, the required encounter, {requirement.label}, cannot appear ({why})."
     fix = "Change the encounter, or give the requirement a `depth`, `when` or `unless`."
+    if not any(each.reason in ("depth", "flags") for each in excluded):
+        message = f"The required encounter, {requirement.label}, can never appear ({why})."
+        remedy = _REMEDIES.get(excluded[0].reason, "Change it") if excluded else "Tag an encounter so"
+        fix = f"{remedy}, or drop the requirement."
+    message += " The levels that require it fail."
     return plan.source.warning("unmet-requirement", message, fix, key=("require", index))
 
 
@@ -37,7 +44,7 @@ def requirement_warnings(plan: Plan[Any], space: tuple[int, int]) -> Iterator[Pr
         for depth in (depth for depth in depths if requirement.chance and requirement.applies(depth, flags)):
             candidates = candidates_for(plan, requirement, depth, flags)[0]
             if not candidates:
-                yield absence_warning(plan, index, depth, flags, f"At depth {depth}")
+                yield absence_warning(plan, index, depth, flags, f"At {plan.params.DEPTH_WORD} {depth}")
                 break
             if not any(min(each.box[2:]) <= min(space) and max(each.box[2:]) <= max(space) for each in candidates):
                 message = f"The required encounter, {requirement.label}, is larger than {space[0]}×{space[1]}."
@@ -49,7 +56,7 @@ def requirement_warnings(plan: Plan[Any], space: tuple[int, int]) -> Iterator[Pr
 def run_cap_warnings(plan: Plan[Any]) -> Iterator[Problem]:
     encounters = plan.usable("encounters", Encounter, any_tags=True)
     for index, requirement in enumerate(plan.params.require):
-        named = [e for e in encounters if e.id == requirement.encounter or requirement.tag in e.spec.tags]
+        named = [e for e in encounters if requirement.names(e)]
         if not named or not requirement.chance or not all(each.spec.max_per_run for each in named):
             continue
         asked = sum(

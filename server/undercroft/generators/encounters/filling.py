@@ -1,6 +1,6 @@
 """Fills the rest of the rooms: a category by the mix, an encounter by weight, then a room that holds it."""
 
-from collections import Counter
+from functools import partial
 from heapq import heapify, heappop, heappush
 from typing import Any
 
@@ -8,10 +8,10 @@ from undercroft.core.chance import Chance, Entrant
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
+from undercroft.generators.encounters.inquiry import note_booking, subject_of
 from undercroft.generators.encounters.ledger import Miss
 from undercroft.generators.encounters.lots import Booking, Lots
 from undercroft.generators.encounters.odds import Odds
-from undercroft.generators.encounters.sites import needs_text
 from undercroft.library.encounter import Encounter
 
 _Arrival = tuple[float, str, float, Encounter]
@@ -25,6 +25,8 @@ class Filler:
         self._lines: dict[str, list[_Arrival]] = {}
         self.odds = Odds(build.plan, build.depth, build.flags, [event.spec for event in build.events])
         self._menu, self._categories = self.odds.menu, self.odds.categories
+        self._inquiry, self._subject = build.inquiry("encounters"), subject_of(build)
+        self.drawn: list[Encounter] = []
 
     def book(self, slot: int) -> Booking | list[Decision]:
         """The booking for one slot, or why nothing more can be placed.
@@ -38,6 +40,8 @@ class Filler:
         passed_over: list[Rejection] = []
         for category in chance.race(self._categories):
             line = self._line(category)
+            if (subject := self._subject) and subject.spec.category == category:
+                self._inquiry.try_as_leader(partial(self._outcome, subject, chance))
             while line:
                 time, _, weight, encounter = heappop(line)
                 if booking := self._try(encounter, chance):
@@ -49,9 +53,12 @@ class Filler:
                             Decision("encounter", encounter.id, _odds(self._menu[category], encounter), passed_over),
                             *self._lots.room_decisions(encounter, booking.site),
                         ])  # fmt: skip
+                    self.drawn.append(encounter)
+                    note_booking(build, booking)
                     return booking
                 if build.tracing:
                     passed_over.append(self._rejection(encounter))
+                    self._inquiry.turned_down(encounter.source, passed_over[-1])
             if runners := sum(weight > 0 for _, weight, _ in self._menu.get(category, ())):
                 detail = f"each of its {counted(runners, 'encounter')} is at its cap or fits no free room"
                 exhausted.append(Rejection(category, "exhausted", detail))
@@ -80,13 +87,13 @@ class Filler:
         build.ledger.misses.append(Miss(encounter, "bad-roll" if holding else "no-room", tuple(lots.free)))
         return None
 
+    def _outcome(self, encounter: Encounter, chance: Chance) -> Booking | Rejection:
+        return self._try(encounter, chance) or self._rejection(encounter)
+
     def _rejection(self, encounter: Encounter) -> Rejection:
         if self._build.caps.left(encounter) <= 0:
             return self._build.caps.refusal(encounter)
-        reasons = Counter(refusal.reason for refusal in self._lots.refusals(encounter))
-        tally = ", ".join(f"{count} {reason}" for reason, count in reasons.most_common())
-        reason = "bad-roll" if "bad-roll" in reasons else "no-room"
-        return Rejection(encounter.id, reason, f"needs {needs_text(encounter)}; of the free rooms: {tally}")
+        return self._lots.rejection(encounter)
 
 
 def _odds(entrants: list[Entrant[Any]], chosen: object) -> str:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, cast
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Rect
 from undercroft.core.level import Level
+from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
-from undercroft.generators.encounters.sites import Approach, Site, fit, sites_holding
+from undercroft.generators.encounters.sites import Approach, Site, fit, misfits_text, needs_text, sites_holding
 from undercroft.library.encounter import Encounter
 from undercroft.library.prefab import Roll, bad_roll_rejection, redraw_decisions
 
@@ -104,6 +105,13 @@ class Lots:
             elif (tried := self._rolls.get((encounter, site))) and tried[0] is None:
                 rejections.append(bad_roll_rejection(site.id, tried[1]))
         return rejections
+
+    def rejection(self, encounter: Encounter) -> Rejection:
+        """Why no free room takes it."""
+        refusals = self.refusals(encounter)
+        reason = "bad-roll" if any(each.reason == "bad-roll" for each in refusals) else "no-room"
+        rooms = f"of the {counted(len(self.free), 'room')} still free, {misfits_text(refusals)}"
+        return Rejection(encounter.id, reason, f"needs {needs_text(encounter)}; {rooms}")
 
     def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
         rejected = [*self.refusals(encounter), *also]

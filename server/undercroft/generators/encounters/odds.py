@@ -30,6 +30,7 @@ class Odds:
         self.menu: Menu = plan.derived.get(("menu", depth, flags), gather)
         progress, mix = plan.progress(depth), plan.params.mix
         weights = dict.fromkeys(self.menu, (1.0, 1.0)) if mix is None else mix
+        self._mixed = {name for name, weight in weights.items() if slide(weight, progress) > 0}
         self.categories: list[Entrant[str]] = [
             (key_of(name), slide(weight, progress) * mix_factor(name, events, progress), name)
             for name, weight in weights.items()
@@ -52,8 +53,11 @@ class Odds:
         return [
             Rejection(encounter.id, "weight", "has weight 0 here, so it appears only when required")
             if weight <= 0
-            else Rejection(encounter.id, "mix", f"is of the category '{category}', which has no weight in the mix")
+            else Rejection(encounter.id, "mix", f"is of the category '{category}', which {self._why_unmixed(category)}")
             for category, entrants in self.menu.items()
             for _, weight, encounter in entrants
             if weight <= 0 or category not in drawn
         ]
+
+    def _why_unmixed(self, category: str) -> str:
+        return "this level's event takes out of the mix" if category in self._mixed else "has no weight in the mix"

@@ -10,7 +10,8 @@ from pydantic import Field, model_validator
 from undercroft.core.chance import Chance
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.generators.generator import Params, Slider
-from undercroft.library.fields import Model, Name, Names, Percent, SlidingPercent, Span, Weight, within
+from undercroft.library.encounter import Encounter
+from undercroft.library.fields import Model, Name, Names, OpenSpan, Percent, SlidingPercent, Weight, slide, within
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -23,7 +24,7 @@ class Requirement(Model):
     encounter: Name | None = None
     tag: Name | None = None
     chance: Percent = Field(default=100, description="The percent of levels that require it.")
-    depth: Span | None = Field(default=None, description="The depths that require it; all if left out.")
+    depth: OpenSpan | None = Field(default=None, description="The depths that require it; all if left out.")
     when: Names = Field(default=[], description="Flags that must all be passed.")
     unless: Names = Field(default=[], description="Flags that lift it.")
 
@@ -37,6 +38,9 @@ class Requirement(Model):
     def label(self) -> str:
         return f"'{self.encounter}'" if self.encounter else f"one tagged '{self.tag}'"
 
+    def names(self, encounter: Encounter) -> bool:
+        return self.encounter == encounter.id or self.tag in encounter.spec.tags
+
     def applies(self, depth: int, flags: frozenset[str]) -> bool:
         return within(self.depth, depth) and flags.issuperset(self.when) and flags.isdisjoint(self.unless)
 
@@ -47,6 +51,10 @@ class Rolled(NamedTuple):
     chance: Chance
     holds: bool
     """Whether its chance came up."""
+
+    @property
+    def text(self) -> str:
+        return f"rolled {int(self.chance.unit() * 1000) / 10}, needs under {self.requirement.chance:g}"
 
 
 class EncounterParams(Params):
@@ -70,6 +78,9 @@ class EncounterParams(Params):
             if within(each.depth, depth):
                 chance = level.about("require", subject, seen[subject])
                 yield Rolled(position, each, chance, chance.unit() * 100 < each.chance)
+
+    def zero_quota(self, folder: str, progress: float) -> str | None:
+        return "usage" if folder == "encounters" and not slide(self.usage, progress) else None
 
     def takes(self, source: Source) -> bool:
         return super().takes(source) or any(f"encounters/{each.encounter}" == source.ref for each in self.require)

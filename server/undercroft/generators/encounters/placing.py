@@ -8,6 +8,7 @@ from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.encounters.filling import Filler
+from undercroft.generators.encounters.inquiry import note_odds, note_outcome, note_rooms
 from undercroft.generators.encounters.insertion import insert
 from undercroft.generators.encounters.lots import Booking, Lots
 from undercroft.generators.encounters.required import Need, book_required
@@ -24,6 +25,8 @@ def place_encounters(
         ("target", len(sites), build.depth), lambda: build.params.rooms_to_fill(len(sites), build.depth)
     )
     build.ledger.wanted = max(target, len(needs))
+    note_odds(build, filler.odds)
+    note_rooms(build, lots)
     yield partial(_tell_usage, build, filler, sites, build.ledger.wanted, rolls)
 
     for booking in book_required(build, lots, needs):
@@ -35,6 +38,7 @@ def place_encounters(
             yield partial(Step, "exhausted", label, booked, [Overlay("room", [site.rect for site in lots.free])])
             break
         yield from insert(build, lots, booked)
+    note_outcome(build, filler.drawn, target, len(needs))
     build.canvas.sections["rooms"] = lots.records()
 
 

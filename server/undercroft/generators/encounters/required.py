@@ -7,6 +7,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.problems import ContentError, RequestError, counted, did_you_mean, quoted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
+from undercroft.generators.encounters.inquiry import note_booking, note_requirements
 from undercroft.generators.encounters.lots import Booking, Lots
 from undercroft.generators.encounters.matching import cap_slots, crowded, match, rooms_of
 from undercroft.generators.encounters.params import Requirement
@@ -66,14 +67,15 @@ def needs_of(build: Build[Any]) -> tuple[list[Need], list[Decision]]:
     needs, decisions = [], []
     if forced := forced_encounter(build):
         needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
-    rolled = build.params.rolled_requirements(build.plan.library, build.chance, build.depth)
-    for index, requirement, chance, holds in rolled:
+    rolled = list(build.params.rolled_requirements(build.plan.library, build.chance, build.depth))
+    note_requirements(build, rolled)
+    for roll in rolled:
+        index, requirement, chance, holds = roll
         if not requirement.applies(build.depth, build.flags):
             continue
         if requirement.chance < 100:
-            detail = f"{requirement.label}: rolled {int(chance.unit() * 1000) / 10}, needs under {requirement.chance:g}"
-            decisions.append(Decision("require", "yes" if holds else "no", detail))
-        if holds and forced and (requirement.encounter == forced.id or requirement.tag in forced.spec.tags):
+            decisions.append(Decision("require", "yes" if holds else "no", f"{requirement.label}: {roll.text}"))
+        if holds and forced and requirement.names(forced):
             needs[0], forced = needs[0]._replace(position=index), None
         elif holds:
             candidates, excluded = candidates_for(build.plan, requirement, build.depth, build.flags)
@@ -109,7 +111,9 @@ def book_required(build: Build[Any], lots: Lots, needs: Sequence[Need]) -> Itera
         assert roll is not None
         link = build.force.link if build.force and forced and not number else None
         decisions = _explained(build, lots, need, choices[number], matched[number:]) if build.tracing else []
-        yield Booking(encounter, site, roll, need.position is not None, decisions, link)
+        booking = Booking(encounter, site, roll, need.position is not None, decisions, link)
+        note_booking(build, booking, need.candidates)
+        yield booking
 
 
 def _by_weight(build: Build[Any], candidates: list[Encounter], chance: Chance) -> list[Encounter]:

@@ -1,5 +1,6 @@
 """Placeholder rooms as they lie in a level, and whether an encounter fits one."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import reduce
 from typing import NamedTuple
@@ -14,6 +15,15 @@ from undercroft.library.rooms import Room
 
 _REASONS = ("too-small", "link-width", "no-way-in")
 """From the furthest from fitting to the nearest."""
+_MISFITS = {
+    "too-small": "too small",
+    "link-width": "without a link of that width",
+    "no-way-in": "without a link that meets its way in",
+    "no-link": "without a valid link",
+    "room-tags": "without that tag",
+    "near-start": "too near the start",
+    "bad-roll": "where each of its rolls broke a rule",
+}
 _IN_PLACE = Pose(Rect(0, 0, 1, 1), 0, False, (0, 0))
 
 
@@ -136,6 +146,12 @@ def needs_text(encounter: Encounter) -> str:
     if spec.min_from_start:
         needs.append(f"{spec.min_from_start} cells from the start")
     return " and ".join(needs)
+
+
+def misfits_text(refusals: Iterable[Rejection]) -> str:
+    """How many rooms refused an encounter for each reason."""
+    tally = Counter(each.reason for each in refusals)
+    return ", ".join(f"{count} {_MISFITS[reason]}" for reason, count in tally.most_common())
 
 
 def offer_text(sites: Iterable[Site]) -> str:

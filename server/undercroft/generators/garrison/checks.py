@@ -41,7 +41,7 @@ def _flag_sets(plan: Plan[GarrisonParams]) -> Iterator[frozenset[str]]:
     required = [
         encounter.spec
         for encounter in plan.usable("encounters", Encounter, any_tags=True)
-        if any(each.encounter == encounter.id or each.tag in encounter.spec.tags for each in params.require)
+        if any(each.names(encounter) for each in params.require)
     ]
     specs = [quadrant.spec for quadrant in plan.usable("quadrants", Quadrant)] + required
     names = {flag for spec in specs for flag in spec.when + spec.unless}

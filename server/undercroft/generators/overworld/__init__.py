@@ -23,6 +23,7 @@ from undercroft.generators.overworld.sites import Countryside
 from undercroft.generators.overworld.vegetation import grow
 from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
+from undercroft.library.prefab import Prefab
 
 
 class _World:
@@ -38,7 +39,7 @@ class _World:
     def chunk(self, at: Point, *, takes_forced: bool) -> Chunk:
         build, params, (x, y) = self._build, self._params, at
         tier = min(1 + isqrt(x * x + y * y) // params.chunks_per_tier, params.tiers)
-        part = build.part(build.chance.about("chunk", at), tier, CHUNK, takes_forced=takes_forced)
+        part = build.part(f"{x},{y}", build.chance.about("chunk", at), tier, CHUNK, takes_forced=takes_forced)
         start = None
         if (max(abs(x), abs(y)) - 1) * CHUNK <= self._reach:
             home_x, home_y = self._home.best_start()
@@ -115,12 +116,19 @@ def _warnings(plan: Plan[OverworldParams]) -> Iterator[Problem]:
         yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
 
 
+def _misfit(_: Plan[OverworldParams], site: Prefab) -> str | None:
+    most = CHUNK - 2 * MARGIN
+    size = f"{site.box.width}×{site.box.height}"
+    return f"it is {size}, and a chunk has {most} cells a side for sites" if max(site.box[2:]) > most else None
+
+
 OVERWORLD = Generator(
     name="overworld",
-    engine=1,
+    engine=2,
     params=OverworldParams,
     folders=("encounters", "quests"),
     size=lambda plan: (plan.params.span[0] * CHUNK, plan.params.span[1] * CHUNK),
     steps=_steps,
     warnings=_warnings,
+    misfit=_misfit,
 )

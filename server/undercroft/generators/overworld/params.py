@@ -1,13 +1,13 @@
 """The keys of an overworld recipe."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator
 
 from undercroft.generators.encounters.params import EncounterParams
 from undercroft.generators.generator import Slider
-from undercroft.library.fields import MAX_DEPTHS, Model, Percent, SlidingPercent
+from undercroft.library.fields import MAX_DEPTHS, Model, Percent, SlidingPercent, slide
 
 CHUNK = 64
 PLACES_PER_CHUNK = 8
@@ -40,6 +40,7 @@ class OverworldParams(EncounterParams):
     """An endless overworld in chunks of 64×64, with rivers, sites, roads and quests."""
 
     ROLES = {role: role in OPEN_ROLES for role in OPEN_ROLES + SOLID_ROLES}
+    DEPTH_WORD = "tier"
 
     generator: Literal["overworld"]
     depths: int = Field(default=1, ge=1, le=MAX_DEPTHS, description="Each is a world of its own.")
@@ -63,15 +64,31 @@ class OverworldParams(EncounterParams):
     terrain: Terrain = Terrain()
     roads: Roads = Roads()
 
-    @model_validator(mode="after")
-    def _bounded(self) -> Self:
-        if (chunks := self.span[0] * self.span[1]) > MAX_CHUNKS:
-            raise ValueError(f"has a `span` of {chunks} chunks, and a region may have at most {MAX_CHUNKS}")
-        return self
+    @field_validator("span")
+    @classmethod
+    def _bounded(cls, span: list[int]) -> list[int]:
+        if (chunks := span[0] * span[1]) > MAX_CHUNKS:
+            raise ValueError(f"makes {chunks} chunks, and a region may have at most {MAX_CHUNKS}")
+        return span
 
     @property
     def content_depths(self) -> int:
         return self.tiers
+
+    def stage(self, content_depth: int) -> tuple[int, dict[str, Any]]:
+        """The farthest chunk of that tier due east, where the start's safe distance is least in the way."""
+        return 1, {"origin": [content_depth * self.chunks_per_tier - 1, 0], "span": [1, 1]}
+
+    def all_stages(self) -> tuple[str, dict[str, Any]]:
+        across = min((self.tiers - 1) * self.chunks_per_tier + 1, MAX_SPAN)
+        last = 1 + (across - 1) // self.chunks_per_tier
+        tiers = "every tier" if last == self.tiers else f"tiers 1 to {last} of {self.tiers}"
+        return f"{tiers}, in a strip of chunks", {"origin": [0, 0], "span": [across, 1]}
+
+    def zero_quota(self, folder: str, progress: float) -> str | None:
+        if folder == "quests" and not slide(self.quests, progress):
+            return "quests"
+        return super().zero_quota(folder, progress)
 
     def sliders(self) -> Iterator[Slider]:
         (x, y), (across, down) = self.origin, self.span

@@ -57,31 +57,46 @@ class Questing:
     def plan(self) -> Iterator[Telling]:
         build, chance = self._build, self._build.chance.about("quest")
         forced, pool = build.forced("quests"), build.plan.candidates("quests", build.depth, build.flags)
-        if not forced and not chance.comes_up(slide(build.params.quests, build.progress), "any"):
+        inquiry, percent = build.inquiry("quests"), slide(build.params.quests, build.progress)
+        inquiry.enter(pool)
+        if not forced and not chance.comes_up(percent, "any"):
+            inquiry.conclude(
+                (), lambda: ("quests", f"No quest was drawn, as `quests` gives one a chance of {percent:.3g}%.")
+            )
             return
+        if (subject := inquiry.subject) and not forced:
+            inquiry.try_as_leader(partial(self._survey, subject, chance))
         rejected: list[Rejection] = []
         for source in [forced] if forced else chance.race(pool.entrants):
-            spec = source.parsed.model
-            assert isinstance(spec, QuestFile)
-            found = self._survey(source, spec, chance.about(spec.key or source.id))
+            found = self._survey(source, chance)
             if isinstance(found, Quest):
-                yield self._take(found, [Decision("quest", source.id, "forced" if forced else "by weight", rejected)])
+                why = "forced" if forced else "by weight"
+                inquiry.chosen(source, why)
+                inquiry.conclude([source.id], lambda: ("forced", "Another quest was forced in, and a chunk has one."))
+                yield self._take(found, [Decision("quest", source.id, why, rejected)])
                 return
             if forced:
                 message = f"The forced quest, '{source.id}', was given up: {found.detail}."
-                raise build.failure("does-not-fit", message, "Lower its `radius` or `distance`.")
+                fix = "Try a farther tier." if found.reason == "near-start" else "Lower its `radius` or `distance`."
+                raise build.failure("does-not-fit", message, fix)
             rejected.append(found)
+            inquiry.turned_down(source, found)
             build.ledger.setbacks.append((source.ref, found.reason))
         decisions = [Decision("quest", None, "", rejected), Decision("quest pool", None, "", pool.excluded)]
         yield partial(Step, "exhausted", "No quest fits this chunk", decisions)
 
-    def _survey(self, source: Source, spec: QuestFile, chance: Chance) -> Quest | Rejection:
-        chunk, build = self._chunk, self._build
+    def _survey(self, source: Source, race: Chance) -> Quest | Rejection:
+        chunk, build, spec = self._chunk, self._build, source.parsed.model
+        assert isinstance(spec, QuestFile)
+        chance = race.about(spec.key or source.id)
         is_hostile = chunk.start and may_be_hostile(build.plan, spec.figures.values(), build.depth)
         shunned = [(chunk.start, build.params.safe_distance)] if chunk.start and is_hostile else []
         side = 2 * (spec.radius + _BARRIER + 1) + 1
         wishes = (["river"], []) if spec.gate == "bridge" else ([], ["river"])
         rect = self._scorer.best((side, side), *wishes, shunned)
+        if rect is None and shunned and self._scorer.best((side, side)):
+            detail = "may be hostile, and all the land for it is within the recipe's `safe_distance` of the start"
+            return Rejection(source.id, "near-start", detail)
         if rect is None:
             return Rejection(source.id, "no-room", f"no free land holds its enclosure of {side}×{side}")
         scores = self._scorer.last

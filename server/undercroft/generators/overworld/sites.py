@@ -13,6 +13,7 @@ from undercroft.core.noise import Field
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
 from undercroft.generators.contents import stamp
 from undercroft.generators.encounters.filling import Filler
+from undercroft.generators.encounters.inquiry import note_booking, note_odds, note_outcome
 from undercroft.generators.encounters.lots import Booking, Lots, RoomRecord, Tenant
 from undercroft.generators.encounters.matching import match
 from undercroft.generators.encounters.required import Need, needs_of
@@ -23,8 +24,10 @@ from undercroft.generators.overworld.params import PLACES_PER_CHUNK
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
 from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide
-from undercroft.library.prefab import redraw_decisions
+from undercroft.library.prefab import bad_roll_rejection, redraw_decisions
 from undercroft.library.rooms import Link, Room
+
+_REMEDIES = {"no-room": "Shrink it", "near-start": "Lower that distance", "max-per-map": "Raise its cap"}
 
 
 class Settled(NamedTuple):
@@ -50,13 +53,17 @@ class Countryside(Lots):
         super().__init__(chunk.build, [])
         self._chunk, self._scorer = chunk, scorer
         self._offers: dict[Site, tuple[Pose, Field]] = {}
+        self._last_offers: dict[Encounter, Site | Pose] = {}
+        """The site that each encounter was last offered, or else the pose in which it found no land."""
         self.settled: list[Settled] = []
+        self._filler = Filler(chunk.build, self)
 
     def required_steps(self) -> Iterator[Telling]:
         build = self._build
         needs, rolls = needs_of(build)
         pool = build.plan.encounters(build.depth, build.flags)
         label = f"Chunk {self._chunk.name} is of tier {build.depth}"
+        note_odds(build, self._filler.odds)
         yield partial(
             Step, "usage", label, [Decision("pool", None, f"{len(pool.entrants)} sites suit it", pool.excluded), *rolls]
         )
@@ -73,24 +80,22 @@ class Countryside(Lots):
         for encounter, number in sorted(matched, key=lambda pair: -pair[0].box.width * pair[0].box.height):
             if not (booking := self._booking(encounter, needs[number])):
                 raise self._failure(needs[number])
+            note_booking(build, booking, needs[number].candidates)
             yield self._settle(booking)
 
     def drawn_steps(self) -> Iterator[Telling]:
-        build = self._build
+        build, filler, required = self._build, self._filler, len(self.settled)
         usage = slide(build.params.usage, build.progress)
-        wanted = sum(build.chance.about("place", n).unit() * 100 < usage for n in range(PLACES_PER_CHUNK)) - len(
-            self.settled
-        )
-        build.ledger.wanted += max(wanted, 0)
-        filler, drawn = Filler(build, self), 0
-        for slot in range(wanted):
+        wanted = sum(build.chance.about("place", n).unit() * 100 < usage for n in range(PLACES_PER_CHUNK))
+        build.ledger.wanted += max(wanted - required, 0)
+        for slot in range(wanted - required):
             booked = filler.book(slot)
             if not isinstance(booked, Booking):
                 yield partial(Step, "exhausted", "No more sites fit this chunk", booked)
                 break
-            drawn += 1
             yield self._settle(booked)
-        build.ledger.parts.append((build.depth, drawn))
+        note_outcome(build, filler.drawn, wanted, required)
+        build.ledger.parts.append((build.depth, len(filler.drawn)))
 
     def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
         chunk, spec = self._chunk, encounter.spec
@@ -98,15 +103,23 @@ class Countryside(Lots):
         pose = Pose(encounter.box, chance.below(4, "turns"), spec.mirror and chance.comes_up(50, "mirror"), (0, 0))
         rect = self._scorer.best(pose.target[2:], spec.near, spec.far, self._shunned(encounter))
         if rect is None:
+            self._last_offers[encounter] = pose
             return []
         name = f"{chunk.name}/site-{len(self.settled) + 1}"
-        site = Site(name, Room(name, rect, (), ()))
+        site = self._last_offers[encounter] = Site(name, Room(name, rect, (), ()))
         self._offers[site] = Pose(encounter.box, pose.turns, pose.mirrored, rect[:2]), self._scorer.last
         return [site]
 
-    def refusals(self, encounter: Encounter) -> list[Rejection]:
-        reason = "near-start" if self._shunned(encounter) else "too-small"
-        return [Rejection(self._chunk.name, reason, "has no free land for it")]
+    def rejection(self, encounter: Encounter) -> Rejection:
+        offer, size = self._last_offers[encounter], f"{encounter.box.width}×{encounter.box.height}"
+        if isinstance(offer, Site):
+            return bad_roll_rejection(encounter.id, self._rolls[encounter, offer][1])
+        if not (self._shunned(encounter) and self._scorer.best(offer.target[2:])):
+            return Rejection(encounter.id, "no-room", f"is {size}, and no free land is that large")
+        ((_, distance),) = self._shunned(encounter)
+        rule = "its `min_from_start`" if distance == encounter.spec.min_from_start else "the recipe's `safe_distance`"
+        detail = f"must be over {distance} cells from the start by {rule}, and no free land of {size} is"
+        return Rejection(encounter.id, "near-start", detail)
 
     def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
         wishes = [f"near a {what}" for what in encounter.spec.near]
@@ -134,11 +147,19 @@ class Countryside(Lots):
         return None
 
     def _failure(self, need: Need) -> Exception:
-        sizes = "; ".join(f"'{each.id}' is {each.box.width}×{each.box.height}" for each in need.candidates[:4])
-        why = sizes or "; ".join(f"'{each.id}' {each.detail}" for each in need.excluded[:3]) or "nothing has that tag"
-        message = f"Chunk {self._chunk.name} has no land, or no cap, left for {need.label}: {why}."
+        tried = [self._obstacle(each) for each in need.candidates[:4]] or need.excluded[:3]
+        why = "; ".join(f"'{each.id}' {each.detail.rstrip('.')}" for each in tried) or "nothing has that tag"
+        message = f"Chunk {self._chunk.name} cannot hold {need.label}: {why}."
         code, key = ("does-not-fit", ()) if need.position is None else ("unmet-requirement", ("require", need.position))
-        return self._build.failure(code, message, "Shrink it, or give the requirement a `depth`.", key)
+        remedy = _REMEDIES.get(tried[0].reason if tried else "", "Change the encounter")
+        return self._build.failure(code, message, f"{remedy}, or give the requirement a `depth`.", key)
+
+    def _obstacle(self, encounter: Encounter) -> Rejection:
+        """For a required encounter. If it found land and a roll, it is the caps that stand in its way."""
+        offer = self._last_offers[encounter]
+        if isinstance(offer, Site) and self._rolls[encounter, offer][0]:
+            return Rejection(encounter.id, "max-per-map", "is required more often than its caps or its group allow")
+        return self.rejection(encounter)
 
     def _settle(self, booking: Booking) -> Telling:
         """What is not drawn stays open country. Only the parts behind a lock or a secret get walls."""

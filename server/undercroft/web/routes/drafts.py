@@ -10,9 +10,11 @@ from pydantic import Field
 from undercroft.analysis.inspection import inspect_file, suggest_links, suggest_rooms
 from undercroft.analysis.machines import trial
 from undercroft.formats.picture import difference_picture, png
+from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import draft_source
 from undercroft.store.merging import merged_text, with_exact_integers
-from undercroft.web.dependencies import TheWorkspace, json_response, listing
+from undercroft.store.rewriting import brought_up_to_date
+from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
 from undercroft.web.level_request import Body
 
 router = APIRouter(prefix="/drafts", tags=["Drafts"])
@@ -29,7 +31,7 @@ class Trial(Body):
     ref: str = Field(examples=["machines/reliquary"])
     draft: dict[str, Any] | str
     recipe: str
-    depth: int = 1
+    depth: int = Field(default=1, description="For a quest, its tier.")
     levels: int = Field(default=25, ge=1, le=200)
 
 
@@ -39,6 +41,13 @@ class Conversion(Body):
     data: dict[str, Any] | None = Field(default=None, description="Data to merge into the text.")
 
 
+class Following(Body):
+    ref: str = Field(description="The file that the texts were written for.")
+    to: str | None = Field(default=None, description="That file's ref now, if it has been renamed.")
+    texts: list[str] = Field(max_length=4)
+    since: int = Field(ge=0, lt=2**31, description="The id of the newest revision when they were last up to date.")
+
+
 class Comparison(Body):
     ref: str
     before: str | None
@@ -46,11 +55,11 @@ class Comparison(Body):
 
 
 @router.post("/inspect")
-def inspect_draft(workspace: TheWorkspace, body: Draft) -> Response:
+def inspect_draft(workspace: TheWorkspace, check: TheCheck, body: Draft) -> Response:
     """A draft's problems; for a drawing also its walls and tunnels, and what fits the given room or link."""
     saved = workspace.snapshot()
     library = workspace.drafted(saved, {body.ref: body.draft})
-    return json_response(inspect_file(library, saved, body.ref, body.room, body.link))
+    return json_response(inspect_file(library, saved, body.ref, body.room, body.link, check.problems(saved)))
 
 
 @router.post("/links")
@@ -81,6 +90,17 @@ def convert_draft(body: Conversion) -> Response:
     if body.data is not None:
         source = draft_source(body.ref, merged_text(source, with_exact_integers(source.parsed.data, body.data)))
     return json_response({"text": source.text, "data": source.json_data})
+
+
+@router.post("/follow")
+def follow_renames(workspace: TheWorkspace, body: Following) -> Response:
+    """The `texts` with the names that have changed `since`, and the `since` to send next time."""
+    workspace.snapshot()
+    with workspace.lock():
+        later, newest = workspace.history.renames_since(body.since), workspace.history.newest_id()
+    to = checked_ref(body.to or body.ref)
+    texts = [brought_up_to_date(draft_source(body.ref, text), to, later).text for text in body.texts]
+    return json_response({"texts": texts, "since": newest})
 
 
 @router.post("/compare")

@@ -141,8 +141,21 @@ def import_files(workspace: TheWorkspace, body: ImportRequest) -> Response:
     plan, errors = body.plan(workspace)
     if choices := plan.to_remember():
         importing.remember(workspace, choices)
-    importing.carry_out(workspace, plan)
-    return json_response(plan.report(errors))
+    import_id = importing.carry_out(workspace, plan)
+    return json_response(plan.report(errors) | {"import": import_id})
+
+
+@router.get("/imports")
+def list_imports(workspace: TheWorkspace) -> Response:
+    """Every import, newest first, with the `refs` that it wrote and those that are still `standing` as it left them."""
+    workspace.snapshot()
+    return listing(importing.list_imports(workspace))
+
+
+@router.post("/imports/{id}/undo")
+def undo_import(workspace: TheWorkspace, id: str) -> Response:
+    """Delete what an import added, and put back what it replaced. Files that were changed since are `kept`."""
+    return json_response(importing.undo_import(workspace, id))
 
 
 @router.get(f"{FILE}/export", response_class=Response)

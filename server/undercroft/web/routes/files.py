@@ -14,7 +14,7 @@ from undercroft.library.references import referrers
 from undercroft.library.source import Source
 from undercroft.store import editing
 from undercroft.store.workspace import Workspace
-from undercroft.web.dependencies import TheWorkspace, json_response, listing
+from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
 from undercroft.web.level_request import Body
 
 router = APIRouter(tags=["Files"])
@@ -90,12 +90,14 @@ def _saved(
 @router.get("/prefabs")
 def list_files(
     workspace: TheWorkspace,
+    check: TheCheck,
     folder: str | None = None,
     after: Annotated[str, Query(description="The `next` of the page before.")] = "",
     limit: Annotated[int, Query(ge=1, le=5000)] = 1000,
 ) -> Response:
     """Every file in the library's folders, with its count of problems. `manifest` is the same for `library.toml`."""
-    summaries = {each["ref"]: each for each in file_summaries(workspace.snapshot())}
+    library = workspace.snapshot()
+    summaries = {each["ref"]: each for each in file_summaries(library, check.problems(library))}
     manifest = summaries.pop(MANIFEST, None)
     items = [each for ref, each in summaries.items() if ref > after and folder in (None, each["folder"])]
     following = items[limit - 1]["ref"] if len(items) > limit else None

@@ -5,8 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
+from undercroft.core.problems import RequestError, quoted
 from undercroft.library.ids import MANIFEST
 from undercroft.store import editing
+from undercroft.store.git import is_committed
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.level_request import Body
 from undercroft.web.routes.files import FILE, Ref, Version
@@ -24,11 +26,14 @@ class Restoration(Body):
 
 @router.get(f"{FILE}/history")
 def list_revisions(workspace: TheWorkspace, ref: Ref, after: After = None, limit: Limit = 100) -> Response:
-    """A file's revisions, newest first, back through its renames. `parent` is the one before each."""
+    """A file's revisions, newest first, back through its renames. `parent` is the one before each.
+
+    Those of a file that was deleted under the same id are among them, with another `file`.
+    """
     workspace.snapshot()
     revisions = workspace.history.of(ref, after, limit + 1)
-    parents = [revision.id for revision in revisions[1:]] + [None]
-    items = [{**revision.to_dict(), "parent": parent} for revision, parent in zip(revisions, parents, strict=False)]
+    parents = workspace.history.parents(revisions)
+    items = [{**revision.to_dict(), "parent": parents.get(revision.id)} for revision in revisions]
     return listing(items[:limit], str(items[limit - 1]["id"]) if len(items) > limit else None)
 
 
@@ -40,7 +45,10 @@ def list_manifest_revisions(workspace: TheWorkspace, after: After = None, limit:
 
 @router.post(f"{FILE}/restore")
 def restore_file(workspace: TheWorkspace, ref: Ref, body: Restoration, version: Version) -> Response:
-    """Make an earlier revision the present one. If the file exists, this needs `If-Match`."""
+    """Make an earlier revision the present one. If the file exists, this needs `If-Match`.
+
+    Under a free id, a deleted file comes back with its history. Names that have changed since are brought up to date.
+    """
     source = editing.restore(workspace, ref, body.revision, version)
     return json_response({"ref": ref}, headers={"ETag": f'"{source.revision}"'})
 
@@ -63,3 +71,22 @@ def list_deleted(workspace: TheWorkspace) -> Response:
     """Files that are gone, each with the `revision` that would restore it."""
     workspace.snapshot()
     return listing([{**gone.to_dict(), "revision": last} for gone, last in workspace.history.deleted()])
+
+
+@router.get("/files/{file}")
+def find_file(workspace: TheWorkspace, file: str) -> Response:
+    """The newest revision of the file with this identity: its `ref` now, and no `etag` if it is deleted."""
+    workspace.snapshot()
+    latest = workspace.history.latest().get(file)
+    if latest is None:
+        raise RequestError("unknown-file", f"No file has the identity {quoted(file)}.")
+    return json_response(latest.to_dict())
+
+
+@router.get("/snapshots")
+def list_snapshots(workspace: TheWorkspace, after: After = None, limit: Limit = 30) -> Response:
+    """The stored states of the library, newest first. `in_git` says whether git revisions can be compared too."""
+    skip = after or 0
+    items = workspace.snapshots.newest_first(workspace.snapshot(), skip, limit + 1)
+    following = str(skip + limit) if len(items) > limit else None
+    return json_response({"items": items[:limit], "next": following, "in_git": is_committed(workspace.root)})

@@ -1,12 +1,16 @@
 """Surveys, searches and impact reports, which run in the background."""
 
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import Field
 
-from undercroft.core.problems import RequestError
+from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.picture import change_picture, png
-from undercroft.store.job_board import JobBoard
+from undercroft.store.database import now
+from undercroft.store.job_board import JOB_ID, JobBoard, new_job_id
+from undercroft.store.workspace import Workspace
 from undercroft.survey.comparison import SavedSurvey, compare
 from undercroft.survey.query import written
 from undercroft.survey.reports import MEDIA_TYPES, render
@@ -16,6 +20,7 @@ from undercroft.web.job_request import JobRequest
 from undercroft.web.level_request import Body
 
 router = APIRouter(tags=["Surveys"])
+_FROM_FILE = "saved-survey"
 
 
 async def _jobs(request: Request) -> JobBoard:
@@ -31,6 +36,11 @@ class SurveyPair(Body):
     after: dict[str, Any]
 
 
+class SurveyFile(Body):
+    name: str = Field(max_length=255)
+    survey: dict[str, Any]
+
+
 def _described(jobs: JobBoard, job_id: str) -> dict[str, Any]:
     status = jobs.status(job_id)
     return status | {"result": None if status["state"] == "running" else jobs.result(job_id)}
@@ -39,14 +49,26 @@ def _described(jobs: JobBoard, job_id: str) -> dict[str, Any]:
 @router.post("/jobs", status_code=202)
 def start_job(workspace: TheWorkspace, jobs: TheJobs, body: JobRequest, request: Request) -> Response:
     """Start a `survey`, a `find` or an `impact`, on the library as it is now."""
-    job_id = jobs.start(body.study(workspace))
+    study = body.study(workspace)
+    if body.replaces:
+        with suppress(RequestError):
+            jobs.cancel(body.replaces)
+    job_id = jobs.start(study)
     return json_response(_described(jobs, job_id), 202, {"Location": str(request.url_for("get_job", id=job_id))})
 
 
 @router.get("/jobs")
-def list_jobs(jobs: TheJobs) -> Response:
-    """The jobs that are running or recent, newest first and without their results."""
-    return listing([{key: job[key] for key in job if key != "so_far"} for job in jobs.newest_first()])
+def list_jobs(
+    jobs: TheJobs,
+    after: Annotated[str, Query(description="The `next` of the page before.")] = "",
+    limit: Annotated[int, Query(ge=1, le=500)] = 100,
+) -> Response:
+    """The jobs that are running, and then those that have ended, newest first and without their results."""
+    if after and not JOB_ID.fullmatch(after):
+        raise RequestError("bad-request", "`after` should be the `next` of the page before.")
+    found = [{key: job[key] for key in job if key != "so_far"} for job in jobs.newest_first(after, limit + 1)]
+    has_more = sum(job["state"] != "running" for job in found) > limit
+    return listing(found[:-1] if has_more else found, found[-2]["id"] if has_more else None)
 
 
 @router.get("/jobs/{id}")
@@ -75,6 +97,8 @@ def get_result(
     job = _described(jobs, id)
     if job["result"] is None:
         raise RequestError("no-result", job["error"]["detail"] if job["error"] else "The job is still running.")
+    if job["kind"] == _FROM_FILE and form != "json":
+        raise RequestError("no-result", "Of a survey from a file, only what a comparison needs is kept.")
     return Response(render(job["result"], form), media_type=MEDIA_TYPES[form])
 
 
@@ -95,3 +119,34 @@ def compare_surveys(body: SurveyPair) -> Response:
     """The figures that moved between two surveys' results."""
     before, after = SavedSurvey.of(body.before, "The earlier file"), SavedSurvey.of(body.after, "The later file")
     return json_response(compare(before, after))
+
+
+@router.get("/surveys/compare")
+def compare_jobs(workspace: TheWorkspace, jobs: TheJobs, before: str, after: str) -> Response:
+    """The same for two jobs, the older first whichever way they are given. `files` differ between their libraries."""
+    older, newer = sorted(map(jobs.status, (before, after)), key=lambda job: (job["kind"] != _FROM_FILE, job["id"]))
+    surveys = [SavedSurvey.of(jobs.result(job["id"]), f"The job {job['id']}") for job in (older, newer)]
+    files = _edited_files(workspace, *(survey.library for survey in surveys))
+    return json_response(compare(*surveys) | {"jobs": [older, newer], "files": files})
+
+
+@router.post("/surveys", status_code=201)
+def keep_survey(workspace: TheWorkspace, body: SurveyFile) -> Response:
+    """Store a survey that was saved as JSON, so that it is listed with the jobs and can be compared by its `id`."""
+    survey = SavedSurvey.of(body.survey, body.name)
+    ended = {"state": "done", "progress": dict.fromkeys(("done", "total"), survey.seeds_done or 0), "seconds": 0}
+    about = {"id": new_job_id(), "kind": _FROM_FILE, "at": now(), "name": body.name, "error": None, "so_far": None}
+    status = {**about, **ended, **survey.model_dump()}
+    workspace.results.keep(status, body.survey)
+    return json_response(status, 201)
+
+
+def _edited_files(workspace: Workspace, *hashes: str) -> list[str] | None:
+    """None if a library is not stored here."""
+    try:
+        old, new = (workspace.pinned(each).sources for each in hashes)
+    except UndercroftError:
+        return None
+    return sorted(
+        ref for ref in {*old, *new} if ref not in old or ref not in new or old[ref].meaning != new[ref].meaning
+    )

@@ -5,12 +5,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field, StrictInt, StrictStr
 
-from undercroft.analysis.explain import explain_absence, explain_cell, explain_machine
+from undercroft.analysis.absence import explain_absence
+from undercroft.analysis.explain import explain_cell
 from undercroft.analysis.routes import route_figures
 from undercroft.core.level import close_up
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.formats import level_schema
 from undercroft.formats.export import export, require_run_format
+from undercroft.generators.dossier import Dossier
+from undercroft.generators.request import parse_force
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
 from undercroft.web.level_request import LevelRequest, RunRequest, require_few_cells
@@ -18,6 +21,7 @@ from undercroft.web.plain_generate import PlainGenerateRoute
 
 router = APIRouter(tags=["Levels"])
 MAX_BATCH = 64
+_FORCE = "A file to put in, such as `events/cave-in`. It repeats, for `room=ID`, `link=ID` and `quadrant=ID`."
 
 _A_LEVEL: dict[int | str, dict[str, Any]] = {
     200: {"model": level_schema.Level, "content": {"text/plain": {}, "image/png": {}}}
@@ -43,7 +47,9 @@ class BatchRequest(LevelRequest):
 class ExplainRequest(LevelRequest):
     seed: StrictStr | StrictInt
     cell: tuple[StrictInt, StrictInt] | None = Field(default=None, description="Why is this here?")
+    step: StrictInt | None = Field(default=None, ge=0, description="For a cell: as it is after this many steps.")
     encounter: str | None = Field(default=None, description="Why is it not here?")
+    room: str | None = Field(default=None, description="The same for a drawn room.")
     machine: str | None = Field(default=None, description="The same for a machine.")
     quest: str | None = Field(default=None, description="The same for a quest.")
 
@@ -56,8 +62,18 @@ async def _query(
     ] = None,
     strict: Annotated[bool, Query(description="Fail instead of skipping files with errors.")] = False,
     library: Annotated[str | None, Query(description="The hash of a stored snapshot to generate from.")] = None,
+    force: Annotated[list[str] | None, Query(description=_FORCE)] = None,
+    event: Annotated[str | None, Query(description="Short for `force=events/ID`, as in the preview's address.")] = None,
 ) -> dict[str, Any]:
-    return {"recipe": recipe, "seed": seed, "set": settings or [], "strict": strict, "library": library}
+    forced = parse_force([*(force or ()), f"events/{event}" if event else ""])
+    return {
+        "recipe": recipe,
+        "seed": seed,
+        "set": settings or [],
+        "strict": strict,
+        "library": library,
+        "force": forced,
+    }
 
 
 Asked = Annotated[dict[str, Any], Depends(_query)]
@@ -128,15 +144,14 @@ def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
 
 @router.post("/explain")
 def post_explanation(workspace: TheWorkspace, request: ExplainRequest) -> Response:
-    """Why a `cell` of a level is as it is, or why an `encounter`, a `machine` or a `quest` is not in it."""
-    if [request.cell, request.encounter, request.machine, request.quest].count(None) != 3:
-        raise RequestError("bad-request", "Give either `cell` or `encounter`, or else `machine` or `quest`.")
+    """Why a `cell` of a level is as it is, or why an `encounter`, `room`, `machine` or `quest` is not in it."""
+    subjects = {noun: getattr(request, noun) for noun in ("encounter", "room", "machine", "quest")}
+    refs = [f"{noun}s/{name}" for noun, name in subjects.items() if name is not None]
+    if len(refs) + (request.cell is not None) != 1:
+        raise RequestError("bad-request", "Give either `cell` or `encounter`, or else `room`, `machine` or `quest`.")
     library = request.snapshot(workspace)
-    level = request.generate(library, trace=True)
     if request.cell is not None:
-        return json_response(explain_cell(library, level.to_dict(), request.cell))
-    if request.machine is not None:
-        return json_response(explain_machine(library, level.to_dict(), f"machines/{request.machine}"))
-    if request.quest is not None:
-        return json_response(explain_machine(library, level.to_dict(), f"quests/{request.quest}"))
-    return json_response(explain_absence(library, level, request.encounter or ""))
+        level = request.generate(library, trace=True).to_dict()
+        return json_response(explain_cell(library, level, request.cell, request.step))
+    dossier = Dossier(library.source(refs[0]))
+    return json_response(explain_absence(request.generate(library, trace=True, dossier=dossier), dossier))

@@ -1,38 +1,48 @@
 """The library as a whole."""
 
-from fastapi import APIRouter, Response
+from typing import Annotated
 
-from undercroft.analysis.check import check_library
+from fastapi import APIRouter, Query, Response
+
+from undercroft.analysis.check import check_thoroughly
 from undercroft.analysis.overview import recipe_summaries, vocabulary
 from undercroft.formats.schemas import json_schema
-from undercroft.web.dependencies import TheWorkspace, json_response, listing
+from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
 
 router = APIRouter(tags=["Library"])
 
 
+Pinned = Annotated[str | None, Query(description="The hash of a stored snapshot; the folder if left out.")]
+
+
 @router.get("/state")
-def get_state(workspace: TheWorkspace) -> Response:
-    """`version` changes with any byte of any file; `library` is the hash that pins today's snapshot."""
+def get_state(workspace: TheWorkspace, check: TheCheck) -> Response:
+    """`version` changes with any byte of any file; `library` is the hash that pins today's snapshot.
+
+    `checked` changes when the background check finds something, and `away` is true while the folder is missing.
+    """
     library = workspace.snapshot()
-    return json_response({"version": library.version, "library": library.hash})
+    return json_response(
+        {"version": library.version, "library": library.hash, "checked": check.mark(library), "away": workspace.is_away}
+    )
 
 
 @router.get("/problems")
 def list_problems(workspace: TheWorkspace) -> Response:
     """What `undercroft check` finds."""
-    return listing([problem.to_dict() for problem in check_library(workspace.snapshot())])
+    return listing([problem.to_dict() for problem in check_thoroughly(workspace.snapshot())])
 
 
 @router.get("/recipes")
-def list_recipes(workspace: TheWorkspace) -> Response:
+def list_recipes(workspace: TheWorkspace, library: Pinned = None) -> Response:
     """The recipes, each with its depths and the parameters that can be sliders."""
-    return listing(recipe_summaries(workspace.snapshot()))
+    return listing(recipe_summaries(workspace.pinned(library)))
 
 
 @router.get("/vocabulary")
-def get_vocabulary(workspace: TheWorkspace) -> Response:
+def get_vocabulary(workspace: TheWorkspace, library: Pinned = None) -> Response:
     """The names that files can refer to, and the glyphs that every drawing can use."""
-    return json_response(vocabulary(workspace.snapshot()))
+    return json_response(vocabulary(workspace.pinned(library)))
 
 
 @router.get("/schemas/{kind}")

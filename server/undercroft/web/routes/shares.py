@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, StrictInt
 
-from undercroft.analysis.difference import changed_cells
+from undercroft.analysis.difference import differences
 from undercroft.analysis.routes import route_figures
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.redaction import redacted
@@ -16,11 +16,14 @@ from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.level_request import LevelRequest
 
 router = APIRouter(prefix="/shares", tags=["Shares"])
+_LISTED_KEYS = ("recipe", "seed", "depth", "options", "force", "library", "digest", "fingerprint")
 
 
 class ShareRequest(LevelRequest):
     step: StrictInt | None = Field(default=None, description="How many steps of the trace to show; all if null.")
     digest: str | None = Field(default=None, description="That of the level on screen; 409 if this one differs.")
+    fingerprint: str | None = Field(default=None, description="The same, and it also sees locks and triggers.")
+    reuse: bool = Field(default=False, description="If a link shows just this already, give that one.")
 
 
 def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
@@ -46,12 +49,12 @@ def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) 
     """Store a level and its trace, so that the link shows them whatever happens to the library."""
     library = body.snapshot(workspace)
     level = body.generate(library, trace=True).to_dict()
-    if body.digest not in (None, level["digest"]):
+    if body.digest not in (None, level["digest"]) or body.fingerprint not in (None, level["fingerprint"]):
         raise RequestError("digest-differs", "The library has changed, and this seed now gives another level.")
     if body.step is not None and not 0 <= body.step <= len(level["trace"]):
         raise RequestError("bad-step", f"There is no step {body.step}: this trace has {len(level['trace'])}.")
     workspace.snapshots.keep(library)
-    share = _described(request, workspace.shares.create(level, body.step, body.force))
+    share = _described(request, workspace.shares.create(level, body.step, body.force, reuse=body.reuse))
     return json_response(share, 201, {"Location": share["url"]})
 
 
@@ -64,7 +67,7 @@ def list_shares(
     for share in workspace.shares.newest_first(after, limit + 1):
         item = _described(request, share)
         level = item.pop("level")
-        items.append(item | {key: level[key] for key in ("recipe", "seed", "depth", "digest")})
+        items.append(item | {key: level[key] for key in _LISTED_KEYS})
     last = items[limit - 1] if len(items) > limit else None
     return listing(items[:limit], f"{last['created'][:19]}_{last['id']}" if last else None)
 
@@ -89,7 +92,7 @@ def get_share_routes(request: Request, workspace: TheWorkspace, id: str) -> Resp
 
 @router.get("/{id}/today")
 def compare_share(workspace: TheWorkspace, id: str, difference: bool = False) -> Response:
-    """Whether today's library gives the `same` level; with `difference`, also that level and the cells that differ."""
+    """Whether today's library gives the `same` level; with `difference`, also that level and how it differs."""
     share = workspace.shares.get(id)
     old = share.level
     try:
@@ -98,8 +101,10 @@ def compare_share(workspace: TheWorkspace, id: str, difference: bool = False) ->
         )
     except UndercroftError as error:
         return json_response({"same": False, "error": str(error)})
-    answer: dict[str, Any] = {"same": today.digest == old["digest"]}
+    answer: dict[str, Any] = {"same": today.fingerprint == old["fingerprint"]}
     if difference:
         answer["level"] = today.to_dict()
-        answer["cells"] = changed_cells(old, answer["level"])
+        found = differences(old, answer["level"])
+        answer["cells"] = sorted({cell for each in found for cell in each.cells})
+        answer["differences"] = [each.to_dict() for each in found]
     return json_response(answer)

@@ -41,6 +41,9 @@ async def sign_in(request: Request) -> Response:
 
 @router.post("/sign-out")
 def sign_out(request: Request) -> Response:
+    """It also ends a sign-in from when the workbench was served higher up, which would still count here."""
     response = _onward(request, "sign-in")
-    response.delete_cookie(request.app.state.access.cookie_name, base_of(request))
+    base = base_of(request)
+    for path in (base[: end + 1] for end, letter in enumerate(base) if letter == "/"):
+        response.delete_cookie(request.app.state.access.cookie_name, path)
     return response

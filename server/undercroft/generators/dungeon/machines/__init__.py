@@ -34,9 +34,12 @@ class Workshop:
         self._pool = build.plan.candidates("machines", build.depth, build.flags)
         self._built: list[Built] = []
         self._counts: Counter[Source] = Counter()
+        self._inquiry = build.inquiry("machines")
 
     def steps(self) -> Iterator[Telling]:
-        build = self._build
+        build, inquiry = self._build, self._inquiry
+        inquiry.enter(self._pool)
+        subject = inquiry.subject if inquiry.is_running else None
         if forced := build.forced("machines"):
             trial = self._design(forced, self.ground, build.chance.about("force"), ())
             if isinstance(trial, Rejection):
@@ -49,6 +52,8 @@ class Workshop:
         rejected: list[Rejection] = []
         for slot in range(wanted):
             chance = build.chance.about("machine", slot)
+            if subject and not _spec(subject).is_holder:
+                inquiry.try_as_leader(partial(self._design, subject, self.ground, chance, ()))
             for source in chance.race(entrants):
                 if source in failed or self._is_at_cap(source, ()):
                     continue
@@ -62,12 +67,23 @@ class Workshop:
                 # Free ground only ever runs out, so it need not be tried again.
                 failed.add(source)
                 rejected.append(trial)
+                inquiry.turned_down(source, trial)
                 build.ledger.setbacks.append((source.ref, trial.reason))
+        if subject:
+            self._conclude(_spec(subject), wanted)
         decisions = [Decision("machine", None, "", rejected)] * bool(rejected)
         decisions += [Decision("machine pool", None, f"{wanted} were to be drawn", self._pool.excluded)]
         yield partial(Step, "machines", f"{counted(len(self._built), 'machine')} built", decisions)
         build.canvas.sections["machines"] = self._built
         build.canvas.sections["triggers"] = [trigger for built in self._built for trigger in built.triggers()]
+
+    def _conclude(self, subject: MachineFile, wanted: int) -> None:
+        rivals = (each.design for each in self._built if each.design.spec.is_holder == subject.is_holder)
+        if subject.is_holder:
+            no_race = "no-key", "It is built only to hold a key, and no machine here had one for it."
+        else:
+            no_race = "machines", f"No machine was drawn, as `machines` asks for {wanted} here."
+        self._inquiry.conclude((each.source.id for each in rivals), lambda: no_race)
 
     def _is_at_cap(self, source: Source, chain: Sequence[Source]) -> bool:
         return 0 < _spec(source).max_per_map <= self._counts[source] + chain.count(source)
@@ -113,16 +129,21 @@ class Workshop:
 
     def _with_holder(self, design: Design, ground: Ground, chain: Sequence[Source], where: str) -> _Trial | Rejection:
         chain, chance = (*chain, design.source), design.chance.about("holder")
+        if self._inquiry.is_running and (subject := self._inquiry.subject) and self._can_hold(subject, design, chain):
+            self._inquiry.try_as_leader(partial(self._design, subject, ground, chance, chain), again=True)
         for source in chance.race(self._pool.entrants):
-            spec = _spec(source)
-            is_too_long = spec.hands_key_over and len(chain) >= _LONGEST_CHAIN - 1
-            if not design.spec.can_hand_to(spec) or self._is_at_cap(source, chain) or is_too_long:
+            if not self._can_hold(source, design, chain):
                 continue
             trial = self._design(source, ground, chance, chain)
             if not isinstance(trial, Rejection):
                 return design._replace(holder=trial[0]), trial[1]
             design.rolled_back.append(trial)
         return Rejection(where, "no-holder", "no machine could be built to hold its key")
+
+    def _can_hold(self, source: Source, design: Design, chain: Sequence[Source]) -> bool:
+        spec = _spec(source)
+        is_too_long = spec.hands_key_over and len(chain) >= _LONGEST_CHAIN - 1
+        return design.spec.can_hand_to(spec) and not self._is_at_cap(source, chain) and not is_too_long
 
     def _commit(self, trial: _Trial, decisions: list[Decision]) -> Iterator[Telling]:
         """A machine and those that hold its keys are one step, since they stand or fall together."""
@@ -135,6 +156,8 @@ class Workshop:
             count = self._counts[design.source]
             name = f"machine/{design.source.id}" + f"#{count}" * (count > 1)
             chain.append(Built(self._build, self.ground, design, name, chain[-1] if chain else None))
+            why = f"it holds the key of {chain[-2].design.source.id}" if chain[1:] else decisions[0].detail
+            self._inquiry.chosen(design.source, why)
             design = design.holder
         self._built += chain
         yield partial(self._tell, chain, decisions)

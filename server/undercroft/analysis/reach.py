@@ -1,0 +1,162 @@
+"""Files that no recipe ever draws, and requirements and handoffs that never apply."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.generators.plan import Plan
+from undercroft.generators.registry import GENERATORS
+from undercroft.library.fields import slide, span_text, within
+from undercroft.library.schema import CandidateFile, EncounterFile
+from undercroft.library.source import Source
+
+
+class Stage(NamedTuple):
+    """A recipe at one of the depths, or tiers, that it draws contents for."""
+
+    plan: Plan[Any]
+    depth: int
+
+
+class _Hurdle(NamedTuple):
+    """Something that must be true of a stage for a file to be drawn there."""
+
+    passes: Callable[[Stage], bool]
+    key: str
+    words: Callable[[Sequence[Stage]], tuple[str, str]]
+    """The message and the fix, from the stages that got this far."""
+
+
+def stages_of(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> list[Stage]:
+    """Those that it makes itself, or is handed by another recipe."""
+    own = plan.source.id
+    made = {
+        depth
+        for lead in plans
+        for depth in range(1, lead.params.depths + 1)
+        if (lead.params.maker_of(depth) or lead.source.id) == own
+    }
+    has_own_scale = plan.params.DEPTH_WORD != "depth"
+    depths = range(1, plan.params.content_depths + 1) if made and has_own_scale else sorted(made)
+    return [Stage(plan, depth) for depth in depths]
+
+
+def open_stages(source: Source, spec: CandidateFile, plans: Sequence[Plan[Any]]) -> list[Stage]:
+    """The stages of the recipes that could place the file, whatever its weight and depth."""
+    stages: list[Stage] = []
+    for plan in plans:
+        is_used = not isinstance(spec, EncounterFile) or plan.generator.name in spec.use
+        if source.folder in plan.generator.folders and is_used:
+            stages += plan.derived.get("stages", partial(stages_of, plan, plans))
+    return stages
+
+
+def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Any]]) -> Iterator[Problem]:
+    """The first hurdle that the file clears nowhere."""
+    stages = open_stages(source, spec, plans)
+    if not stages:
+        able = [name for name, each in GENERATORS.items() if source.folder in each.folders]
+        able = [name for name in able if not isinstance(spec, EncounterFile) or name in spec.use]
+        if able:
+            fix = f'Add one with `generator = "{able[0]}"`.'
+            yield source.warning("never-drawn", f"No {' or '.join(able)} recipe can use it.", fix)
+        else:
+            yield source.warning("never-drawn", "Its `use` names no generator.", "Name one.", key=("use",))
+        return
+    if both := sorted({*spec.when} & {*spec.unless}):
+        message = f"It needs the flag {both[0]} and is kept out by it, so it never appears."
+        yield source.warning("never-drawn", message, "Drop it from `when` or `unless`.", key=("unless",))
+        return
+    if any(within(spec.depth, stage.depth) and is_required(source, spec, stage) for stage in stages):
+        return
+    for passes, key, words in _hurdles(source, spec):
+        if not (left := [stage for stage in stages if passes(stage)]):
+            yield source.warning("never-drawn", *words(stages), key=(key,) if key else ())
+            return
+        stages = left
+
+
+def is_required(source: Source, spec: CandidateFile, stage: Stage) -> bool:
+    params = stage.plan.params
+    return isinstance(spec, EncounterFile) and any(
+        each.encounter == source.id or (each.tag in spec.tags and params.admits(spec))
+        for each in params.require
+        if each.chance and within(each.depth, stage.depth)
+    )
+
+
+def _hurdles(source: Source, spec: CandidateFile) -> Iterator[_Hurdle]:
+    def untagged(stages: Sequence[Stage]) -> tuple[str, str]:
+        tags = sorted({tag for stage in stages for tag in stage.plan.params.tags})
+        return f"It has none of the `tags` of {_recipes(stages)}.", f"Tag it {' or '.join(tags)}."
+
+    def out_of_depth(stages: Sequence[Stage]) -> tuple[str, str]:
+        word, last = stages[0].plan.params.DEPTH_WORD, max(stage.depth for stage in stages)
+        first = spec.depth[0] if spec.depth else 1
+        if first > last:
+            message = f"It starts at {word} {first}, past the last of {_recipes(stages)}, which is {last}."
+            return message, "Lower its `depth`."
+        return f"Its depths are all handed off by {_recipes(stages)}.", "Change its `depth`, or the handoff."
+
+    def weightless(_: Sequence[Stage]) -> tuple[str, str]:
+        if isinstance(spec, EncounterFile):
+            return "It has weight 0, and no recipe requires it.", "Raise its `weight`, require it, or disable it."
+        return "It has weight 0 wherever it may appear.", "Raise its `weight`, or disable it."
+
+    def unwanted(stages: Sequence[Stage]) -> tuple[str, str]:
+        key = stages[0].plan.params.zero_quota(source.folder, stages[0].plan.progress(stages[0].depth))
+        return f"It is never drawn, since `{key}` is 0 in {_recipes(stages)}.", "Raise that."
+
+    yield _Hurdle(lambda stage: stage.plan.params.admits(spec), "tags", untagged)
+    yield _Hurdle(lambda stage: within(spec.depth, stage.depth), "depth", out_of_depth)
+    yield _Hurdle(lambda stage: slide(spec.weight, stage.plan.progress(stage.depth)) > 0, "weight", weightless)
+    if isinstance(spec, EncounterFile):
+        yield _mix_hurdle(spec.category)
+    yield _Hurdle(lambda s: not s.plan.params.zero_quota(source.folder, s.plan.progress(s.depth)), "", unwanted)
+
+
+def _mix_hurdle(category: str) -> _Hurdle:
+    def passes(stage: Stage) -> bool:
+        mix = stage.plan.params.mix
+        return mix is None or slide(mix.get(category, (0, 0)), stage.plan.progress(stage.depth)) > 0
+
+    def words(stages: Sequence[Stage]) -> tuple[str, str]:
+        known = dict.fromkeys(name for stage in stages for name in stage.plan.params.mix if name != category)
+        fix = did_you_mean(category, known, f"Add it there, or use one of: {', '.join(known)}." if known else "Add it.")
+        return f"The mix of {_recipes(stages)} gives the category '{category}' no weight, so it is never drawn.", fix
+
+    return _Hurdle(passes, "category", words)
+
+
+def _recipes(stages: Sequence[Stage]) -> str:
+    return " and ".join(dict.fromkeys(f"'{stage.plan.source.id}'" for stage in stages))
+
+
+def idle_rule_warnings(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> Iterator[Problem]:
+    params, warning = plan.params, plan.source.warning
+    made = [stage.depth for stage in stages_of(plan, plans)]
+    for index, requirement in enumerate(params.require):
+        key, subject = ("require", index), f"The requirement for {requirement.label}"
+        asked = [depth for depth in range(1, params.content_depths + 1) if within(requirement.depth, depth)]
+        lost = [depth for depth in asked if depth not in made and not _maker_requires(plan, plans, depth, index)]
+        if both := sorted({*requirement.when} & {*requirement.unless}):
+            message = f"{subject} needs the flag {both[0]} and is lifted by it, so it never applies."
+            yield warning("idle-requirement", message, "Drop it from `when` or `unless`.", key=key)
+        elif not asked:
+            message = f"{subject} starts past the last {params.DEPTH_WORD}, which is {params.content_depths}."
+            yield warning("idle-requirement", message, "Lower its `depth`.", key=(*key, "depth"))
+        elif lost and (requirement.depth or lost == asked):
+            maker = params.maker_of(lost[0]) or params.maker_of(1)
+            message = f"{subject} does not apply at depth {lost[0]}, which is handed to '{maker}'."
+            yield warning("idle-requirement", message, f"Require it in '{maker}', or change its `depth`.", key=key)
+    for index, handoff in enumerate(params.handoff):
+        if handoff.depth[0] > params.depths:
+            message = f"The handoff of depth {span_text(handoff.depth)} is past the last, which is {params.depths}."
+            yield warning("idle-handoff", message, "Lower it, or raise `depths`.", key=("handoff", index, "depth"))
+
+
+def _maker_requires(plan: Plan[Any], plans: Sequence[Plan[Any]], depth: int, index: int) -> bool:
+    label, maker = plan.params.require[index].label, plan.params.maker_of(depth)
+    theirs = (each for other in plans if other.source.id == maker for each in other.params.require)
+    return any(each.label == label and within(each.depth, depth) for each in theirs)

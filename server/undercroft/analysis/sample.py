@@ -1,0 +1,126 @@
+"""What only making levels shows: seeds that fail, and files that never find a place. The seeds are always the same."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+from typing import Any, NamedTuple
+
+from undercroft.analysis.reach import Stage, open_stages, stages_of
+from undercroft.core.problems import ContentError, Problem
+from undercroft.generators import runner
+from undercroft.generators.plan import Plan
+from undercroft.generators.recipes import sound_plans
+from undercroft.library.fields import within
+from undercroft.library.schema import CandidateFile
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+LEVELS_PER_RECIPE = 40
+LEVELS_PER_REQUIREMENT = 20
+"""For one that has depths or flags of its own."""
+WHOLE_MAPS = 3
+"""For a recipe whose stages are parts of its usual map."""
+FORCED_TRIES = 24
+ALONE: dict[str, Any] = {"usage": 0, "require": [], "events_per_run": []}
+_FORCED_FOLDERS = ("encounters", "rooms", "machines", "quests")
+
+
+class _Case(NamedTuple):
+    depth: int
+    options: dict[str, Any]
+
+
+def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable[[], None]) -> list[Problem]:
+    """Nothing that the `known` problems explain is told again. `pause` is called before each level."""
+    sampler, plans = _Sampler(library, pause), sound_plans(library)
+    explained = {(problem.file, problem.key[:1]) for problem in known if problem.code != "idle-requirement"}
+    found = [each for plan in plans for each in sampler.failures(plan) if (each.file, each.key[:1]) not in explained]
+    ruled_out = {
+        each.file for each in known if each.severity == "error" or each.code in ("never-drawn", "fits-no-room")
+    }
+    ruled_out |= {each.file for each in known if each.code == "no-holder"}
+    for source in library.sources.values():
+        spec = source.parsed.model
+        is_open = source.folder in _FORCED_FOLDERS and source.path not in ruled_out and source.ref not in sampler.seen
+        if is_open and isinstance(spec, CandidateFile) and spec.enabled:
+            found += sampler.never_placed(source, spec, plans)
+    return found
+
+
+class _Sampler:
+    def __init__(self, library: Snapshot, pause: Callable[[], None]) -> None:
+        self._library, self._pause = library, pause
+        self.seen: set[str] = set()
+        """The files that some level has had."""
+
+    def failures(self, plan: Plan[Any]) -> Iterator[Problem]:
+        cases = list(_cases(plan))
+        errors: dict[tuple[str | int, ...], list[tuple[_Case, ContentError]]] = {}
+        for seed, case in enumerate(cases, 1):
+            if error := self._make(plan, seed, case):
+                errors.setdefault(error.problems[0].key if error.problems else (), []).append((case, error))
+        for key, failed in errors.items():
+            case, error = failed[0]
+            cause = error.problems[0] if error.problems else None
+            options = "".join(f", {name}={value}" for name, value in case.options.items())
+            first = f"{str(error).partition(': ')[0]}{options}: {cause.message}" if cause else str(error)
+            message = f"{len(failed)} of {len(cases)} sample levels fail. {first}"
+            yield plan.source.warning("seeds-fail", message, cause.fix if cause else "Change the recipe.", key=key)
+
+    def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Any]]) -> Iterator[Problem]:
+        stages = [
+            stage
+            for stage in open_stages(source, spec, plans)
+            if within(spec.depth, stage.depth) and _takes(stage.plan, source) and _makes_it_itself(stage)
+        ]
+        causes = []
+        for seed, (plan, depth) in enumerate(_spread(stages, FORCED_TRIES), 1):
+            depth, options = plan.params.stage(depth)
+            error = self._make(plan, seed, _Case(depth, ALONE | options | {"flags": spec.when}), source.ref)
+            if error is None or error.code != "does-not-fit":
+                return
+            causes.append(error.problems[0])
+        if causes:
+            message = f"It found no place in any of {len(causes)} sample levels. {causes[0].message}"
+            yield source.warning("never-placed", message, causes[0].fix)
+
+    def _make(self, plan: Plan[Any], seed: int, case: _Case, forced: str | None = None) -> ContentError | None:
+        self._pause()
+        try:
+            force = {"prefab": forced} if forced else None
+            level = runner.generate(self._library, plan.source.id, seed, case.depth, case.options, force=force)
+        except ContentError as error:
+            return error
+        self.seen.update(placement.prefab for placement in level._placements)
+        return None
+
+
+def _cases(plan: Plan[Any]) -> Iterator[_Case]:
+    params = plan.params
+    stages = [stage for stage in stages_of(plan, [plan]) if _makes_it_itself(stage)]
+    groups = [(None, (), LEVELS_PER_RECIPE)]
+    special = ((each.depth, tuple(each.when)) for each in params.require if each.depth or each.when)
+    groups += [(span, flags, LEVELS_PER_REQUIREMENT) for span, flags in dict.fromkeys(special)]
+    for span, flags, count in groups:
+        for stage in _spread([stage for stage in stages if within(span, stage.depth)], count):
+            depth, options = params.stage(stage.depth)
+            yield _Case(depth, options | ({"flags": list(flags)} if flags else {}))
+    if stages and params.stage(1)[1]:
+        yield from [_Case(1, {})] * WHOLE_MAPS
+
+
+def _takes(plan: Plan[Any], source: Source) -> bool:
+    """By its tags, or because it requires it by name."""
+    return not plan.unusable(source) or plan.may_place(source)
+
+
+def _makes_it_itself(stage: Stage) -> bool:
+    """When its own recipe is asked for."""
+    plan = stage.plan
+    return plan.params.maker_of(plan.params.stage(stage.depth)[0]) in (None, plan.source.id)
+
+
+def _spread(stages: Sequence[Stage], count: int) -> list[Stage]:
+    """That many, evenly from the first to the last."""
+    if len(stages) <= count:
+        return list(islice(cycle(stages), count))
+    return [stages[number * (len(stages) - 1) // (count - 1)] for number in range(count)]

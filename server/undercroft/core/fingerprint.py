@@ -1,0 +1,60 @@
+"""What "the same level" means: all that a game acts on, and nothing of how it looks or came to be.
+
+It is read from a level's JSON alone. Whatever is empty or at its default is left out, so a key that a later version
+adds changes no fingerprint of a level that does not use it.
+"""
+
+import json
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any
+
+Json = Mapping[str, Any]
+canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+
+_TILE_KEYS = ("passable", "transparent", "hidden", "props")
+_QUEST_KEYS = ("giver", "gate", "objective", "enclosure")
+
+
+def fingerprint_of(level: Json) -> str:
+    return sha256(canonical(parts_of(level)).encode()).hexdigest()[:32]
+
+
+def parts_of(level: Json) -> dict[str, Any]:
+    """The `digest` stands for the rows and for each thing's id, place and props."""
+    triggers = level.get("triggers", ())
+    parts = {
+        "digest": level["digest"],
+        "tiles": _tiles_in_use(level, {trigger["into"] for trigger in triggers}),
+        "kinds": {thing["id"]: thing["kind"] for thing in level["things"]},
+        "start": level["start"],
+        "exits": level["exits"],
+        "sealed": sorted(level["sealed"]),
+        "locks": _in_order([{"cells": sorted(lock["cells"]), "key": lock["key"]} for lock in level["locks"]]),
+        "triggers": _in_order([_trigger(level, trigger) for trigger in triggers]),
+        "quests": _in_order([{key: quest[key] for key in _QUEST_KEYS} for quest in level.get("quests", ())]),
+        "clock": {key: float(value) for key, value in (level["clock"] or {}).items() if value},
+    }
+    return {name: part for name, part in parts.items() if part}
+
+
+def _in_order(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(records, key=canonical)
+
+
+def _tiles_in_use(level: Json, laid_later: set[str]) -> dict[str, Any]:
+    cells = "".join(level["rows"])
+    return {
+        tile["id"]: {key: tile[key] for key in _TILE_KEYS if tile[key]}
+        for glyph, tile in level["tiles"].items()
+        if glyph in cells or tile["id"] in laid_later
+    }
+
+
+def _trigger(level: Json, trigger: Json) -> dict[str, Any]:
+    """Its things go by id and place, since a uid holds the name of a file."""
+    record = {key: trigger[key] for key in ("on", "effect", "into") if trigger[key]}
+    for end in ("source", "target"):
+        things = [[each["id"], each["at"]] for each in level["things"] if each["uid"] in trigger[end]["things"]]
+        record[end] = {"cells": sorted(trigger[end]["cells"]), "things": sorted(things)}
+    return record

@@ -1,0 +1,47 @@
+"""Jobs that have ended, with their results. They are kept with the history."""
+
+import json
+import zlib
+from typing import Any
+
+import sqlalchemy as sa
+
+from undercroft.formats.export import json_bytes
+from undercroft.store.database import Database, results
+
+MOST_KEPT = 500
+"""Of the jobs that are not surveys. A survey stays until it is deleted."""
+
+
+class Results:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def keep(self, status: dict[str, Any], result: dict[str, Any]) -> None:
+        row = {"id": status["id"], "kind": status["kind"], "status": status}
+        others = results.c.kind != "survey"
+        kept = sa.select(results.c.id).where(others).order_by(results.c.id.desc()).limit(MOST_KEPT)
+        packed = zlib.compress(json_bytes(result))
+        with self._database.writing() as connection:
+            connection.execute(results.insert().values(**row, result=packed))
+            connection.execute(results.delete().where(others, results.c.id.not_in(kept)))
+
+    def status(self, job_id: str) -> dict[str, Any] | None:
+        with self._database.reading() as connection:
+            status: dict[str, Any] | None = connection.scalar(sa.select(results.c.status).where(results.c.id == job_id))
+        return status
+
+    def result(self, job_id: str) -> dict[str, Any] | None:
+        with self._database.reading() as connection:
+            packed = connection.scalar(sa.select(results.c.result).where(results.c.id == job_id))
+        return None if packed is None else json.loads(zlib.decompress(packed))
+
+    def newest_first(self, after: str, limit: int) -> list[dict[str, Any]]:
+        """A job's id starts with its time."""
+        query = sa.select(results.c.status).order_by(results.c.id.desc()).limit(limit)
+        with self._database.reading() as connection:
+            return list(connection.scalars(query.where(results.c.id < after) if after else query))
+
+    def delete(self, job_id: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(results.delete().where(results.c.id == job_id))
