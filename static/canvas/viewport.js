@@ -6,6 +6,8 @@ import { Painter } from "./painter.js";
 
 const LEAST_ZOOM = 0.5;
 const LEAST_ENDLESS_ZOOM = 1.5;
+/** Of an endless world, each of which has to be made and sent. */
+const MOST_CELLS_IN_VIEW = 600_000;
 const MOST_ZOOM = 96;
 
 /** A canvas that looks at part of a grid. Until it is moved, it keeps its subject fitted. */
@@ -99,7 +101,10 @@ export class Viewport {
 
   /** @param {number} zoom */
   #bounded(zoom) {
-    return Math.min(MOST_ZOOM, Math.max(this.endless ? Math.min(LEAST_ENDLESS_ZOOM, this.zoom) : LEAST_ZOOM, zoom));
+    const crowded = Math.sqrt((this.canvas.clientWidth * this.canvas.clientHeight) / MOST_CELLS_IN_VIEW);
+    // A large region that is fitted may be smaller than that already.
+    const least = this.endless ? Math.min(Math.max(LEAST_ENDLESS_ZOOM, crowded), this.zoom) : LEAST_ZOOM;
+    return Math.min(MOST_ZOOM, Math.max(least, zoom));
   }
 
   redraw() {

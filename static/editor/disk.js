@@ -1,30 +1,61 @@
-import { ApiError, filePath, post, request, TOML } from "../lib/api.js";
-import { dialog } from "../lib/dialogs.js";
+import { ApiError, editorUrl, filePath, get, post, request, TOML } from "../lib/api.js";
+import { dialog, toast } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { difference } from "./difference.js";
 
 /** @typedef {import("./draft.js").Saved} Saved */
 
-/**
- * @param {string} ref
- * @param {{text: string, etag: string | null}} file
- * @returns {Promise<Saved>}
- */
-async function parsed(ref, file) {
-  return { etag: file.etag, ...(await post("drafts/convert", { ref, text: file.text })) };
-}
+/** Past every revision, for a draft that has no renames to catch up with. */
+const NOW = 2 ** 31 - 1;
 
 /**
+ * @param {string} ref
+ * @param {string} text
+ * @returns {Promise<{text: string, data: Saved["data"]}>}
+ */
+export const parsed = (ref, text) => post("drafts/convert", { ref, text });
+
+/**
+ * While the history is out of reach, a file has no identity, and goes by its name alone.
  * @param {string} ref
  * @returns {Promise<Saved>}
  */
 export async function readFile(ref) {
+  const identity = get(`${filePath(ref)}/history?limit=1`).then(
+    ({ items }) => items[0]?.file,
+    () => undefined,
+  );
   try {
-    return await parsed(ref, await request("GET", filePath(ref), { accept: TOML }));
+    const { text, etag } = await request("GET", filePath(ref), { accept: TOML });
+    return { ref, etag, ...(await parsed(ref, text)), file: await identity };
   } catch (error) {
-    if (error instanceof ApiError && error.status === 404) return { etag: null, text: "", data: null };
-    throw error;
+    if (!(error instanceof ApiError && error.status === 404)) throw error;
+    return { ref, etag: null, text: "", data: null, file: await identity };
   }
+}
+
+/**
+ * The ref that a file has been renamed to, if any.
+ * @param {string} ref
+ * @param {Saved} file
+ * @returns {Promise<string | undefined>}
+ */
+export async function renamedTo(ref, { file }) {
+  const latest = file && (await get(`files/${file}`).catch(() => null));
+  return latest && latest.ref !== ref ? latest.ref : undefined;
+}
+
+/**
+ * Texts of a draft with the names that have changed since, as the file that is now on disk.
+ * @param {string[]} texts
+ * @param {{saved: Saved, since?: number}} draft
+ * @param {Saved} file
+ * @returns {Promise<{texts: string[], since?: number}>}
+ */
+export function upToDate(texts, { saved, since }, file) {
+  // A rename in the workbench gives the file a `key`, and a move from outside does not.
+  const ref = (file.data?.key ? saved.ref : null) ?? file.ref;
+  return post("drafts/follow", { ref, to: file.ref, texts, since: since ?? NOW }).catch(() => ({ texts, since }));
 }
 
 /** Keeps a draft and its file in step. Saves and looks at the disk take turns, so none sees another half done. */
@@ -33,6 +64,7 @@ export class Disk {
   rival = null;
   /** @type {Promise<unknown>} */
   #turn = Promise.resolve();
+  #isLeaving = false;
 
   /**
    * @param {import("./draft.js").Draft} draft
@@ -43,40 +75,35 @@ export class Disk {
     this.changed = changed;
   }
 
-  /** Says whether it saved. If the file has changed meanwhile, it offers both versions instead. */
+  get isDeleted() {
+    return this.rival?.etag === null;
+  }
+
+  /** Says whether it saved. If the file has changed or gone meanwhile, it asks what to do instead. */
   save() {
     return this.#inTurn(async () => {
-      try {
-        await this.#write(this.draft.saved.etag);
-        return true;
-      } catch (error) {
-        if (!(error instanceof ApiError && [412, 428].includes(error.status))) throw error;
-        this.rival = await readFile(this.draft.ref);
-        if (this.rival.etag) await this.offerBoth();
-        else await this.#write(null);
-        return !this.rival;
-      } finally {
-        this.changed();
-      }
+      if (await this.#write(this.draft.saved.etag)) return true;
+      await this.#look();
+      if (this.#isLeaving) return false;
+      if (!this.rival) return this.#write(this.draft.saved.etag);
+      await (this.isDeleted ? this.#offerToBringBack() : this.offerBoth());
+      return false;
     });
   }
 
   /** Takes up a change from outside at once, unless that would overwrite unsaved work. */
   look() {
-    return this.#inTurn(async () => {
-      const file = await readFile(this.draft.ref);
-      this.rival = file.etag === this.draft.saved.etag ? null : file;
-      if (this.rival?.etag && !this.draft.dirty) this.adopt(file);
-      this.changed();
-    });
+    return this.#inTurn(() => this.#look());
   }
 
   /**
-   * Undo brings the draft back.
+   * Unsaved changes are set aside, and Undo brings them back too.
    * @param {Saved} file
+   * @param {string} why
    */
-  adopt(file) {
-    this.rival = null;
+  adopt(file, why) {
+    this.draft.setAside(why);
+    if (file.etag !== this.draft.saved.etag || !this.isDeleted) this.rival = null;
     this.draft.rebase(file);
     this.draft.replace({ data: file.data, text: file.text, typed: true });
   }
@@ -85,27 +112,102 @@ export class Disk {
     const { rival, draft } = this;
     if (!rival || document.querySelector("dialog")) return;
     const comparison = await difference(draft.ref, rival.text, await draft.textOf(), ["On disk", "Yours"]);
-    const keepMine = () => this.#inTurn(() => this.#write(rival.etag)).finally(this.changed);
-    const note = "Nothing is lost either way: the version on disk stays in the history, and Undo brings yours back.";
+    const keepMine = async () => {
+      if (await this.#inTurn(() => this.#write(rival.etag))) return;
+      throw new Error("It has changed on disk once more. Cancel, and compare again.");
+    };
+    const note = "Nothing is lost either way: the version on disk stays in the history, and yours as a kept draft.";
     dialog(
       "This file has changed on disk",
       [comparison, h("p", { class: "hint" }, note)],
       [
-        { label: "Use the one on disk", run: () => this.adopt(rival) },
+        { label: "Use the one on disk", run: () => this.adopt(rival, "Replaced by the version on disk") },
         { label: "Save mine over it", run: keepMine },
       ],
       { wide: true },
     );
   }
 
-  /** @param {string | null} etag */
+  /** Restores the deleted file, so that it has its history, and saves the draft over that. */
+  bringBack() {
+    return this.#inTurn(async () => {
+      const { draft } = this;
+      /** @type {{file: string, revision: number}[]} */
+      const gone = (await get("deleted")).items;
+      const revision = gone.find(({ file }) => file === draft.saved.file)?.revision;
+      const restored = revision && (await request("POST", `${filePath(draft.ref)}/restore`, { json: { revision } }));
+      if (draft.dirty || !restored) await this.#write(restored ? restored.etag : null);
+      await this.#look();
+    });
+  }
+
+  #offerToBringBack() {
+    if (document.querySelector("dialog")) return;
+    const words = h("p", {}, `Saving would bring ${this.draft.ref} back into the library.`);
+    dialog("This file has been deleted", words, [{ label: "Bring it back", run: () => this.bringBack() }]);
+  }
+
+  async #look() {
+    const { draft } = this;
+    const [file, newRef] = await Promise.all([readFile(draft.ref), renamedTo(draft.ref, draft.saved)]);
+    if (newRef) {
+      this.#isLeaving = true;
+      draft.stash?.pointAt(newRef);
+      return location.replace(new URL(editorUrl(newRef) + location.search, document.baseURI));
+    }
+    if (file.etag && file.file && draft.saved.file && file.file !== draft.saved.file) {
+      toast(`The file that you had open was deleted. This is a new ${draft.ref}.`);
+      this.adopt(file, "Its file was deleted, and a new one took its id");
+    }
+    const base = await this.#followRenames(file);
+    if (draft.dirty && file.etag && file.etag !== draft.saved.etag) {
+      // No conflict, if the file only followed a rename, or another tab has saved this very draft.
+      const version = draft.now;
+      if (file.text === base) draft.rebase(file);
+      else if (file.text === (await draft.textOf(version))) draft.rebase(file, version);
+    }
+    this.rival = file.etag === draft.saved.etag ? null : file;
+    if (this.rival?.etag && !draft.dirty) this.adopt(file, "");
+    draft.saved.file ??= file.file;
+  }
+
+  /**
+   * Gives the text that the draft started from, with the new names too.
+   * @param {Saved} file
+   * @returns {Promise<string>}
+   */
+  async #followRenames(file) {
+    const { draft } = this;
+    const version = draft.now;
+    const before = draft.dirty ? [draft.saved.text, await draft.textOf(version)] : [];
+    const { texts, since } = await upToDate(before, draft, file);
+    if (texts[1] !== before[1]) {
+      const followed = await parsed(draft.ref, texts[1]);
+      if (version !== draft.now) return this.#followRenames(file);
+      draft.replace({ ...followed, typed: true, canvas: version.canvas });
+    }
+    draft.catchUp(since, texts[0]);
+    return draft.saved.text;
+  }
+
+  /**
+   * Says whether the file was still the one with that ETag.
+   * @param {string | null} etag
+   */
   async #write(etag) {
     const { draft } = this;
     const version = draft.now;
-    const file = await request("PUT", filePath(draft.ref), { toml: await draft.textOf(version), etag, accept: TOML });
-    const saved = await parsed(draft.ref, file);
-    this.rival = null;
-    draft.rebase(saved, version);
+    try {
+      const toml = await draft.textOf(version);
+      const file = await request("PUT", filePath(draft.ref), { toml, etag, accept: TOML });
+      const saved = { ...draft.saved, ref: draft.ref, etag: file.etag, ...(await parsed(draft.ref, file.text)) };
+      this.rival = null;
+      draft.rebase({ ...saved, base: undefined }, version);
+      return true;
+    } catch (error) {
+      if (error instanceof ApiError && [412, 428].includes(error.status)) return false;
+      throw error;
+    }
   }
 
   /**
@@ -113,7 +215,7 @@ export class Disk {
    * @param {() => Promise<T>} work
    */
   #inTurn(work) {
-    const done = this.#turn.then(work);
+    const done = this.#turn.then(work).finally(this.changed);
     this.#turn = done.catch(() => {});
     return done;
   }

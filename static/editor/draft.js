@@ -1,9 +1,11 @@
 import { post } from "../lib/api.js";
-import { onStashCleared, stashDraft } from "./stash.js";
+import { setAside } from "./stash.js";
 
 /** @typedef {import("../lib/types.js").Data} Data */
 /**
  * @typedef {object} Saved The file on disk.
+ * @property {string} ref
+ * @property {string} [file] its identity in the history
  * @property {string | null} etag null if it is gone
  * @property {string} text
  * @property {Data | null} data
@@ -36,13 +38,19 @@ export class Draft {
   /**
    * @param {string} ref empty for scratch data that is no file
    * @param {Saved} saved
-   * @param {Version} [now]
+   * @param {import("./stash.js").Stash} [stash]
+   * @param {import("./stash.js").Stashed} [resumed]
    */
-  constructor(ref, saved, now = { data: saved.data, text: saved.text, typed: true }) {
+  constructor(ref, saved, stash, resumed) {
     this.ref = ref;
-    this.saved = saved;
-    this.now = now;
-    if (ref) onStashCleared(ref, () => this.dirty && this.#stash());
+    this.stash = stash;
+    this.saved = resumed?.saved ?? saved;
+    /** @type {Version} */
+    this.now = resumed?.now ?? { data: saved.data, text: saved.text, typed: true };
+    /** The newest revision whose renames it has followed. */
+    this.since = resumed?.since;
+    stash?.onTaken(() => this.#stash());
+    this.#stash();
     this.parse();
   }
 
@@ -137,6 +145,24 @@ export class Draft {
   }
 
   /**
+   * Before unsaved changes are replaced, so that they can be had back after a reload too.
+   * @param {string} why
+   */
+  setAside(why) {
+    if (this.dirty) setAside(this.#state, why);
+  }
+
+  /**
+   * @param {number | undefined} since the revision up to which renames have been followed
+   * @param {string} [savedText] the text that it started from, with those new names
+   */
+  catchUp(since, savedText = this.saved.text) {
+    this.since = since;
+    this.saved = { ...this.saved, ref: this.ref, text: savedText };
+    this.#stash();
+  }
+
+  /**
    * @param {Version[]} from
    * @param {Version[]} to
    */
@@ -155,13 +181,17 @@ export class Draft {
   #become(version, group, by) {
     this.now = version;
     this.#group = group;
-    if (this.ref) this.#stash();
+    this.#stash();
     for (const listener of this.#listeners) listener(by);
     this.parse(by);
   }
 
   #stash() {
-    this.stashed = stashDraft(this.ref, this.dirty ? { saved: this.saved, now: this.now } : null);
+    this.stashed = this.stash?.keep(this.dirty ? this.#state : null) ?? false;
+  }
+
+  get #state() {
+    return { ref: this.ref, saved: this.saved, now: this.now, since: this.since };
   }
 
   /**

@@ -5,10 +5,11 @@ import { lane } from "../lib/lane.js";
 import { difference } from "./difference.js";
 import { readFile } from "./disk.js";
 
-/** @typedef {{id: number, parent: number | null, etag: string | null, origin: string, other_ref: string | null, at: string}} Revision */
+/** @typedef {{id: number, parent: number | null, etag: string | null, origin: string, other_ref: string | null, at: string, file: string, import: string | null}} Revision */
 
 /** @param {Revision} revision */
-function whatHappened({ origin, etag, other_ref }) {
+function whatHappened({ origin, etag, other_ref, import: importId }) {
+  if (importId) return "Imported";
   if (origin === "renamed") return `Renamed ${etag ? "from" : "to"} ${other_ref}`;
   if (origin === "outside") return etag ? "Changed outside" : "Deleted outside";
   return { found: "First seen", saved: "Saved here", restored: "Restored", deleted: "Deleted" }[origin] ?? origin;
@@ -62,7 +63,13 @@ export class HistoryView {
         this.#chosen = revision;
         this.#showList({ items, next });
       };
-      const when = h("small", {}, new Date(revision.at).toLocaleString());
+      const isOfAnother = revision.file !== items[0].file;
+      const when = h(
+        "small",
+        {},
+        new Date(revision.at).toLocaleString(),
+        isOfAnother && " · a deleted file of this id",
+      );
       return h(
         "li",
         {},
@@ -91,9 +98,9 @@ export class HistoryView {
     const present = (this.disk.rival ?? draft.saved).etag;
     const restore = async () => {
       await post(`${filePath(draft.ref)}/restore`, { revision: revision.id }, present);
-      const unsaved = draft.dirty ? " Undo brings back your unsaved changes." : "";
+      const unsaved = draft.dirty ? " Your unsaved changes are kept as a draft." : "";
       this.#chosen = undefined;
-      this.disk.adopt(await readFile(draft.ref));
+      this.disk.adopt(await readFile(draft.ref), "Replaced by a restored version");
       this.refresh();
       toast(`Restored. The version that it replaced is in the history.${unsaved}`);
     };

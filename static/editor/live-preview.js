@@ -1,7 +1,7 @@
 import { addGestures } from "../canvas/gestures.js";
 import { drawLevel, drawStart } from "../canvas/level.js";
 import { Viewport } from "../canvas/viewport.js";
-import { messageOf, post } from "../lib/api.js";
+import { ApiError, messageOf, post } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { button, fill, h, prose, select } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
@@ -12,6 +12,7 @@ import { share } from "../preview/sharing.js";
 import { TrialReadout } from "./trial-readout.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Recipe} Recipe */
 /** @typedef {{encounter: string, room: string, link?: string}} Trial An encounter to try in a room of the draft. */
 
 const ROOMS_SHOWN = 4;
@@ -70,9 +71,18 @@ class Pane {
 /** What the generator makes of the draft, with the draft forced in. */
 export class LivePreview {
   #seed = "1";
-  #depth = 1;
-  #recipe = "";
-  #isEndless = false;
+  /** The id of the one that is being previewed. */
+  recipe = "";
+  /** @type {Recipe[]} Those that may use the file. */
+  recipes = [];
+  /** @type {Recipe[]} */
+  #all = [];
+  /** @type {Recipe["stages"]} */
+  #stages = [];
+  #stage = 1;
+  /** @type {number | null} */
+  #chosenStage = null;
+  #builtFor = "";
   /** @type {Trial | null} */
   #trial = null;
   /** @type {{request: object, level: Level} | null} */
@@ -89,7 +99,7 @@ export class LivePreview {
     this.panes[0].withRooms = this.folder === "recipes";
     const isBuilt = this.folder === "machines" || this.folder === "quests";
     for (const pane of this.panes) pane.withMachines = isBuilt;
-    this.readout = isBuilt ? new TrialReadout(draft, () => this.setting) : null;
+    this.readout = isBuilt ? new TrialReadout(draft, () => ({ recipe: this.recipe, depth: this.#stage })) : null;
     this.view = h(
       "div",
       { class: `panes of-${this.panes.length}` },
@@ -109,42 +119,54 @@ export class LivePreview {
         this.#show(answer);
         this.readout?.refresh();
       },
-      (error) => this.#fail(messageOf(error)),
+      (error) => this.#fail(messageOf(error), error instanceof ApiError && error.code),
       this.element,
+    );
+    draft.onChange(
+      () => this.#all.length > 0 && draft.data && this.#needs !== this.#builtFor && this.setRecipes(this.#all),
     );
   }
 
-  /** @param {import("../lib/types.js").Recipe[]} all */
+  /** @param {Recipe[]} all */
   setRecipes(all) {
-    const use = this.draft.data?.use ?? ["garrison", "dungeon"];
+    this.#all = all;
+    this.#builtFor = this.#needs;
+    const { data, ref } = this.draft;
+    const use = [data?.use ?? ["garrison", "dungeon"]].flat();
     const able = all.filter(
-      ({ folders, generator }) =>
-        folders.includes(this.folder) && (this.folder !== "encounters" || use.includes(generator)),
+      ({ id, folders, generator }) =>
+        `recipes/${id}` === ref ||
+        (folders.includes(this.folder) && (this.folder !== "encounters" || use.includes(generator))),
     );
     const recipes = able.length ? able : all;
-    const own = this.folder === "recipes" ? this.draft.ref.split("/")[1] : this.#recipe;
     const sized = recipes.filter(
-      ({ size, broken }) => !broken && (this.folder !== "quadrants" || size === (this.draft.data?.size ?? size)),
+      ({ size, broken }) => !broken && (this.folder !== "quadrants" || size === (data?.size ?? size)),
     );
     const recipe =
-      recipes.find(({ id }) => id === own) ?? sized.find(({ id }) => id === "garrison") ?? sized[0] ?? recipes[0];
-    this.#recipe = this.folder === "recipes" ? own : (recipe?.id ?? "");
-    this.#isEndless = recipe?.generator === "overworld";
-    this.#depth = Math.min(this.#depth, recipe?.depths ?? 1);
+      recipes.find(({ id }) => id === this.recipe) ??
+      sized.find(({ id }) => id === "garrison") ??
+      sized[0] ??
+      recipes[0];
+    this.recipes = recipes;
+    this.recipe = this.folder === "recipes" ? ref.split("/")[1] : (recipe?.id ?? "");
+    // What is forced in is seen at one depth of contents, which in an overworld is a tier.
+    const wholeLevels = Array.from({ length: recipe?.depths ?? 1 }, (_, index) => index + 1);
+    this.#stages =
+      SEEN_CLOSELY.includes(this.folder) && recipe?.stages.length
+        ? recipe.stages
+        : wholeLevels.map((depth) => ({ label: `Depth ${depth}`, depth, options: {} }));
+    this.#stage = Math.min(this.#chosenStage ?? this.#firstStage(), this.#stages.length);
     /** @param {() => void} change */
     const changing = (change) => {
       change();
       this.setRecipes(all);
     };
-    const depths = Array.from(
-      { length: recipe?.depths ?? 1 },
-      (_, index) => /** @type {[string, string]} */ ([`${index + 1}`, `Depth ${index + 1}`]),
-    );
+    const depths = this.#stages.map(({ label }, index) => /** @type {[string, string]} */ ([`${index + 1}`, label]));
     const nextSeeds = () => {
       this.#seed = seedAfter(this.#seed, this.panes.length * (this.readout ? 2 : 1));
       this.refresh();
     };
-    const shareIt = () => attempt(() => this.#shown && share(this.#shown.request, this.#shown.level.digest, null));
+    const shareIt = () => attempt(() => this.#shown && share(this.#shown.request, this.#shown.level, null));
     fill(
       this.#controls,
       h("h2", {}, "Live preview"),
@@ -153,19 +175,19 @@ export class LivePreview {
         this.folder !== "recipes" &&
         select(
           recipes.map(({ id }) => id),
-          this.#recipe,
+          this.recipe,
           (id) =>
             changing(() => {
-              this.#recipe = id;
+              this.recipe = id;
             }),
           { "aria-label": "Recipe" },
         ),
       select(
         depths,
-        `${this.#depth}`,
+        `${this.#stage}`,
         (depth) =>
           changing(() => {
-            this.#depth = Number(depth);
+            this.#chosenStage = Number(depth);
           }),
         { "aria-label": "Preview depth" },
       ),
@@ -175,9 +197,16 @@ export class LivePreview {
     this.refresh();
   }
 
-  /** What is being previewed. */
-  get setting() {
-    return { recipe: this.#recipe, depth: this.#depth };
+  /** All in the draft that bears on which recipe and depth suit it. */
+  get #needs() {
+    return JSON.stringify([this.draft.data?.use, this.draft.data?.depth]);
+  }
+
+  /** The file's own first depth. In an overworld, not the tier with the start if it can be helped. */
+  #firstStage() {
+    const [first = 1, last = this.draft.data?.depth ? first : Infinity] = [this.draft.data?.depth ?? []].flat();
+    const least = this.#stages[0].options.origin ? Math.min(2, last) : 1;
+    return Number.isInteger(first) ? Math.max(first, least, 1) : 1;
   }
 
   /** @param {Trial | null} trial */
@@ -190,18 +219,17 @@ export class LivePreview {
 
   async #ask() {
     const { ref, content } = this.draft;
-    if (!this.#recipe) throw new Error("There is no recipe to generate with. Add one in the library, under Recipes.");
+    if (!this.recipe) throw new Error("There is no recipe to generate with. Add one in the library, under Recipes.");
+    const { depth, options } = this.#stages[this.#stage - 1];
     /** @type {Record<string, any>} */
-    const request = { recipe: this.#recipe, depth: this.#depth, drafts: { [ref]: content } };
+    const request = { recipe: this.recipe, depth, drafts: { [ref]: content } };
     const trial = this.#trial;
     const forced = trial ? `encounters/${trial.encounter}` : SEEN_CLOSELY.includes(this.folder) ? ref : undefined;
     if (this.folder === "quadrants" || this.folder === "events") request.force = { prefab: ref };
     if (forced) {
       // Alone, so that nothing else can crowd it out or be mistaken for it.
       request.force = { prefab: forced, ...(trial && { quadrant: ref, room: trial.room, link: trial.link }) };
-      request.options = { usage: 0, require: [], events_per_run: [] };
-      // One chunk, far enough out for anything hostile.
-      if (this.#isEndless) Object.assign(request.options, { origin: [3, 0], span: [1, 1], quests: 0 });
+      request.options = { usage: 0, require: [], events_per_run: [], ...options, ...(options.origin && { quests: 0 }) };
     }
     // A machine is not built in every dungeon, so more are asked for than are shown.
     const count = this.panes.length * (this.readout ? 2 : 1);
@@ -233,7 +261,7 @@ export class LivePreview {
    */
   #fail(message, code) {
     this.#shown = null;
-    const own = code === "broken-prefab" && message.startsWith(this.draft.ref);
+    const own = String(code).startsWith("broken-") && message.startsWith(`${this.draft.ref}.toml`);
     fill(
       this.#complaint,
       h(

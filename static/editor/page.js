@@ -1,7 +1,8 @@
 // The editor for any one file of the library.
 
 import { acceptDrops } from "../import/drop.js";
-import { editorUrl, get, messageOf, post } from "../lib/api.js";
+import { Address } from "../lib/address.js";
+import { ApiError, editorUrl, get, messageOf, post } from "../lib/api.js";
 import { attempt, menu, shortcutSheet, toast } from "../lib/dialogs.js";
 import { button, byId, emptyState, fill, h, prose } from "../lib/dom.js";
 import { downloadActions } from "../lib/download.js";
@@ -11,17 +12,21 @@ import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { deleteFile, duplicateFile, renameFile, restoreFile } from "../library/actions.js";
 import { FOLDERS } from "../library/folders.js";
-import { Disk, readFile } from "./disk.js";
+import { Disk, readFile, renamedTo } from "./disk.js";
 import { Draft } from "./draft.js";
 import { CANVAS_SHORTCUTS } from "./drawing/commands.js";
+import { inFormWords } from "./form/words.js";
 import { FormEditor } from "./form-editor.js";
 import { HistoryView } from "./history-view.js";
 import { showImpact } from "./impact-dialog.js";
+import { KeptDrafts } from "./kept-drafts.js";
 import { LivePreview } from "./live-preview.js";
 import { PrefabEditor } from "./prefab-editor.js";
 import { ProblemsPanel } from "./problems-panel.js";
-import { stashedDraft } from "./stash.js";
+import { draftToResume, forgetDraft, Stash } from "./stash.js";
 import { TextView } from "./text-view.js";
+
+/** @typedef {import("../lib/types.js").Problem} Problem */
 
 /** @type {[string, string][]} */
 const SHORTCUTS = [
@@ -50,6 +55,8 @@ class EditorPage {
     this.draft = draft;
     this.context = context;
     this.disk = new Disk(draft, () => this.#showState());
+    this.kept = new KeptDrafts(this.disk);
+    this.address = new Address(() => this.#showView(this.address.query.get("view")));
     this.preview = new LivePreview(draft);
     this.editor = folder?.drawn
       ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
@@ -60,7 +67,7 @@ class EditorPage {
     this.unusable = emptyState(
       "This file can be edited only as text for now",
       h("p", {}, "It is not valid TOML, or not of the right shape."),
-      button("Edit the text", () => this.#showView("text"), { class: "primary" }),
+      button("Edit the text", () => this.#goTo("text"), { class: "primary" }),
     );
     this.views = new Tabs(
       {
@@ -68,7 +75,7 @@ class EditorPage {
         text: ["TOML", this.text.element],
         history: ["History", this.history.element],
       },
-      (view) => this.#showView(view),
+      (view) => this.#goTo(view),
     );
     this.inspect = lane(
       async () => {
@@ -78,7 +85,7 @@ class EditorPage {
       },
       (inspection) => {
         this.editor.show(inspection);
-        this.problems.show(inspection.problems);
+        this.problems.show(inspection.problems.map((/** @type {Problem} */ each) => this.#worded(each)));
         this.text.mark(inspection.problems);
       },
       (error) => this.problems.fail(messageOf(error)),
@@ -86,13 +93,13 @@ class EditorPage {
     );
     this.undoButton = iconButton("undo", "Undo", () => draft.undo(), "Ctrl Z");
     this.redoButton = iconButton("redo", "Redo", () => draft.redo(), "Ctrl Y");
-    this.impactButton = button("Impact", () => showImpact(draft, this.preview.setting), {
+    this.impactButton = button("Impact", () => showImpact(draft, this.preview.recipes, this.preview.recipe), {
       title: "Which seeds the unsaved changes would change",
     });
     this.#layOut();
     this.#listen();
     this.editor.refresh();
-    this.#showView(this.editor.isUsable ? "main" : "text");
+    this.#showView(this.address.query.get("view") ?? (this.editor.isUsable ? "main" : "text"));
   }
 
   #layOut() {
@@ -121,7 +128,7 @@ class EditorPage {
     );
     fill(
       app,
-      h("div", { class: "work" }, this.#banner, this.views.elements),
+      h("div", { class: "work" }, this.#banner, this.kept.element, this.views.elements),
       h("aside", { class: "side" }, this.preview.element, this.problems.element, this.editor.side),
     );
   }
@@ -152,6 +159,7 @@ class EditorPage {
           const changed = JSON.stringify(vocabulary) !== JSON.stringify(this.context.vocabulary);
           Object.assign(this.context.vocabulary, vocabulary);
           if (changed) this.editor.refresh();
+          this.kept.forgetSaved();
           this.preview.setRecipes(recipes.items);
           draft.parse();
           this.text.refresh();
@@ -181,7 +189,25 @@ class EditorPage {
   }
 
   #save() {
-    return attempt(() => this.disk.save());
+    return attempt(async () => {
+      try {
+        await this.disk.save();
+      } catch (error) {
+        const [problem] = error instanceof ApiError && error.code === "malformed" ? error.problems : [];
+        if (!problem || this.views.current !== "main") throw error;
+        const { message, fix } = this.#worded(problem);
+        this.editor.reveal(problem);
+        throw new Error(`Not saved. ${message} ${fix}`);
+      }
+    });
+  }
+
+  /**
+   * Beside the text, a problem names keys as the file does. Beside a form, it names the fields.
+   * @param {Problem} problem
+   */
+  #worded(problem) {
+    return this.views.current === "text" ? problem : inFormWords(problem);
   }
 
   /** @returns {import("../lib/dialogs.js").Action[]} */
@@ -189,10 +215,10 @@ class EditorPage {
     const { draft, disk } = this;
     const revert = {
       label: "Discard unsaved changes",
-      run: () => disk.adopt(disk.rival?.etag ? disk.rival : draft.saved),
+      run: () => disk.adopt(disk.rival?.etag ? disk.rival : draft.saved, "Discarded"),
     };
     const rename = async () => {
-      if (!draft.dirty || (await disk.save())) renameFile(ref, (renamed) => location.replace(editorUrl(renamed)));
+      if (!draft.dirty || (await disk.save())) renameFile(ref, () => disk.look());
     };
     if (!folder) return [revert];
     return [
@@ -208,6 +234,12 @@ class EditorPage {
   }
 
   /** @param {string} view */
+  #goTo(view) {
+    this.address.set({ view: view === "main" ? null : view }, "replace");
+    return this.#showView(view);
+  }
+
+  /** @param {string | null} view */
   async #showView(view) {
     this.views.show(view);
     this.#showState();
@@ -218,7 +250,9 @@ class EditorPage {
 
   #showState() {
     const { draft, disk } = this;
-    fill(this.#state, draft.dirty ? "Unsaved changes" : disk.rival ? "" : "Saved");
+    const state = draft.dirty ? "Unsaved changes" : "Saved";
+    fill(this.#state, disk.isDeleted ? "Deleted" : state);
+    this.kept.refresh();
     this.#state.classList.toggle("dirty", draft.dirty);
     document.title = `${draft.dirty ? "● " : ""}${ref} · Undercroft`;
     this.impactButton.disabled = !draft.dirty;
@@ -233,16 +267,16 @@ class EditorPage {
           button("Compare", () => attempt(() => disk.offerBoth())),
         ]
       : disk.rival && [
-          h("span", {}, "This file has been deleted or renamed."),
-          button("Save it again", () => this.#save()),
+          h("span", {}, "This file has been deleted."),
+          button("Bring it back", () => attempt(() => disk.bringBack())),
         ];
-    fill(this.#banner, notice);
+    if (this.#banner.firstChild?.textContent !== notice?.[0].textContent) fill(this.#banner, notice);
   }
 
-  /** @param {import("../lib/types.js").Problem} problem */
+  /** @param {Problem} problem */
   async #reveal(problem) {
     if (this.views.current === "main" && this.editor.isUsable && this.editor.reveal(problem)) return;
-    await this.#showView("text");
+    await this.#goTo("text");
     this.text.goTo(problem.line);
   }
 }
@@ -255,18 +289,28 @@ async function open() {
   ]);
   const generator = file.data?.generator;
   const schema = general.properties.generator?.enum.includes(generator) ? await get(`schemas/${generator}`) : general;
-  const stashed = stashedDraft(ref);
+  const newRef = !file.etag && (await renamedTo(ref, file));
+  if (newRef) return location.replace(new URL(editorUrl(newRef) + location.search, document.baseURI));
+  const stashed = await draftToResume(ref, file);
   if (!file.etag && !stashed) {
     const restore = () => attempt(() => restoreFile(ref).then(() => location.reload()));
     const links = h(
       "div",
       { class: "row" },
       h("a", { class: "button primary", href: "./" }, "Back to the library"),
-      button("Restore it", restore),
+      Boolean(file.file) && button("Restore it", restore),
     );
-    return fill(app, emptyState(`There is no ${ref}`, h("p", {}, "It may have been renamed or deleted."), links));
+    return fill(
+      app,
+      emptyState(
+        `There is no ${ref}`,
+        h("p", {}, file.file ? "It has been deleted." : "No file has had this id."),
+        links,
+      ),
+    );
   }
-  const draft = new Draft(ref, stashed?.saved ?? file, stashed?.now);
+  const draft = new Draft(ref, file, new Stash(ref), stashed);
+  if (stashed && draft.stashed) forgetDraft(stashed.id);
   new EditorPage(draft, { schema, vocabulary });
   if (stashed) toast("Your unsaved changes are back.");
 }

@@ -23,7 +23,7 @@ export class PrefabEditor {
    */
   constructor(draft, context, preview, chosen) {
     const { schema } = context;
-    const board = new Board(draft);
+    const board = new Board(draft, context.vocabulary);
     this.board = board;
     this.view = new DrawingView(board, context, () => this.tabs.show("vary"));
     this.element = this.view.element;

@@ -19,7 +19,8 @@ export class TrialReadout {
           h("b", {}, `Built in ${built} of ${tried} levels (${Math.round((100 * built) / tried)}%).`),
           commonest && ` Commonest failure, in ${commonest.count}: ${commonest.reason}.`,
         ),
-      (error) => fill(this.element, h("small", {}, prose(messageOf(error)))),
+      // The file's own errors are listed below, in the form's words.
+      (error) => fill(this.element, !messageOf(error).startsWith(draft.ref) && h("small", {}, prose(messageOf(error)))),
       this.element,
     );
   }

@@ -1,9 +1,10 @@
 import { editorUrl, get, messageOf, post } from "../lib/api.js";
-import { dialog } from "../lib/dialogs.js";
+import { attempt, dialog } from "../lib/dialogs.js";
 import { button, checkbox, counted, fill, h, prose, select } from "../lib/dom.js";
 import { saveBlob } from "../lib/download.js";
 import { lane } from "../lib/lane.js";
 import { MappingTable } from "./mapping-table.js";
+import { undoImport } from "./undo.js";
 
 /**
  * @typedef {object} Outcome
@@ -21,6 +22,7 @@ import { MappingTable } from "./mapping-table.js";
  * @property {string[]} warnings
  * @property {{detail: string}[]} errors
  * @property {string} map_file
+ * @property {string | null} [import] its id, once it is carried out
  * @property {{read: {lines?: number[], layers: {name: string, rows: string[]}[]}, picture?: string}} [shown]
  */
 
@@ -67,7 +69,7 @@ function findings({ errors, warnings }, outcome) {
 }
 
 /** @param {Report} report */
-function showResult({ drawings }) {
+function showResult({ drawings, import: importId }) {
   const saved = drawings.filter(isSaved);
   if (drawings.length === 1 && saved[0]?.ref) return location.assign(editorUrl(saved[0].ref));
   const rows = drawings.map((each) =>
@@ -79,9 +81,18 @@ function showResult({ drawings }) {
       h("small", {}, stateOf(each)),
     ),
   );
-  dialog(
+  const undo = () => attempt(() => undoImport(String(importId)).then(() => element.close()));
+  const element = dialog(
     `Imported ${saved.length} of ${counted(drawings.length, "drawing")}`,
-    h("ul", { class: "referrers" }, rows),
+    [
+      h("ul", { class: "referrers" }, rows),
+      h(
+        "div",
+        { class: "row" },
+        button("Undo this import", undo),
+        h("small", {}, "Later, it is under Imports in the library."),
+      ),
+    ],
     [],
   );
 }

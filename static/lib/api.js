@@ -2,6 +2,9 @@ import { parseJson, writeJson } from "./json.js";
 
 export const TOML = "application/toml";
 
+/** @type {Record<string, string>} The server words these for programs. */
+const PLAINER = { "version-required": "A file of that id is there already, so nothing was changed." };
+
 /** A problem document, or a server that did not answer (status 0). */
 export class ApiError extends Error {
   /**
@@ -9,7 +12,7 @@ export class ApiError extends Error {
    * @param {{code: string, detail: string, problems?: import("./types.js").Problem[], span?: [number, number]}} problem
    */
   constructor(status, { code, detail, problems = [], span }) {
-    super(detail);
+    super(PLAINER[code] ?? detail);
     this.status = status;
     this.code = code;
     this.problems = problems;

@@ -48,11 +48,24 @@ export function prose(text) {
 }
 
 /**
+ * Work that gives a promise is done once for a double click, and not begun again until it has ended.
  * @param {string} label
- * @param {(event: MouseEvent) => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} work
  * @param {Record<string, any>} [props]
  */
-export function button(label, onclick, props = {}) {
+export function button(label, work, props = {}) {
+  let [isSlow, isBusy] = [false, false];
+  /** @param {MouseEvent} event */
+  const onclick = async (event) => {
+    if (isBusy || (isSlow && event.detail > 1)) return;
+    const result = work(event);
+    isSlow = isBusy = result instanceof Promise;
+    try {
+      await result;
+    } finally {
+      isBusy = false;
+    }
+  };
   return h("button", { type: "button", onclick, ...props }, label);
 }
 

@@ -42,6 +42,7 @@
  * @property {Data} options
  * @property {string} library
  * @property {string} digest
+ * @property {string} fingerprint
  * @property {string[]} skipped
  * @property {number} width
  * @property {number} height
@@ -100,7 +101,7 @@
  * @typedef {object} Vocabulary
  * @property {string} name
  * @property {Record<string, {glyph: string, color: string, passable: boolean}>} tiles
- * @property {Record<string, {kind: string, glyph: string, color: string}>} things
+ * @property {Record<string, {kind: string, glyph: string, color: string, props: Data}>} things
  * @property {Record<string, Data>} legend
  * @property {string[]} roles
  * @property {Record<string, string[]>} files
@@ -130,6 +131,9 @@
  * @property {number} depths
  * @property {number | null} size
  * @property {Slider[]} sliders
+ * @property {string[]} categories those of its mix
+ * @property {{label: string, depth: number, options: Data}[]} stages what to ask for to see each depth of contents
+ * @property {{label: string, depth?: undefined, options: Data}} all_stages
  * @property {boolean} broken
  */
 

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 const INTERVAL_MS = 300;
 
 /**
- * Calls back at once, whenever a file of the library changes, and when a lost server is back.
+ * Calls back at once, whenever a file of the library changes or `check` finds more, and when a lost server is back.
  * It polls: a stream would hold one of the six connections that a browser allows all tabs together.
  * @param {(library: string) => unknown} changed is given the library's hash
  */
@@ -15,11 +15,13 @@ export async function watchLibrary(changed) {
     if (first || !document.hidden) {
       const state = await get("state").catch(() => ({ version: "offline", library: "" }));
       document.body.classList.toggle("offline", state.version === "offline");
-      if (state.version !== seen && (first || state.version !== "offline")) {
+      document.body.classList.toggle("away", Boolean(state.away));
+      const mark = `${state.version} ${state.checked} ${state.away}`;
+      if (mark !== seen && (first || state.version !== "offline")) {
         changed(state.library);
         await reloadArt();
       }
-      seen = state.version;
+      seen = mark;
     }
     await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
   }

@@ -1,9 +1,8 @@
 // What can be done to a whole file. The library page and the editor share these.
 
-import { stashDraft, stashedDraft } from "../editor/stash.js";
 import { editorUrl, filePath, get, post, request } from "../lib/api.js";
 import { dialog, toast } from "../lib/dialogs.js";
-import { counted, h, select } from "../lib/dom.js";
+import { counted, h, prose, select } from "../lib/dom.js";
 import { FOLDERS } from "./folders.js";
 
 const GENERATORS = ["garrison", "dungeon", "overworld"];
@@ -28,9 +27,11 @@ function askForId(title, label, value, note, run, more) {
   input.select();
 }
 
-/** @param {string} folder */
-export function createFile(folder) {
-  const { noun, about, blank } = FOLDERS[folder];
+/**
+ * @param {string} folder
+ * @param {import("./folders.js").Template} [template]
+ */
+export function createFile(folder, { noun, about, blank } = FOLDERS[folder]) {
   const generator = select(GENERATORS, GENERATORS[0], () => {});
   askForId(
     `New ${noun}`,
@@ -43,7 +44,6 @@ export function createFile(folder) {
       await request("PUT", filePath(`${folder}/${id}`), {
         json: { format: 1, ...blank(vocabulary, recipes.items, generator.value) },
       });
-      stashDraft(`${folder}/${id}`, null);
       location.assign(editorUrl(`${folder}/${id}`));
     },
     folder === "recipes" && h("label", {}, "Generator", generator),
@@ -69,11 +69,10 @@ export function duplicateFile(ref) {
  * @param {(ref: string) => void} renamed
  */
 export function renameFile(ref, renamed) {
-  if (stashedDraft(ref)) throw new Error(`${ref} has unsaved changes. Open it, and save or discard them first.`);
   const note = "Files that refer to it follow, and no level changes.";
   askForId(`Rename ${ref}`, "Rename", ref.split("/")[1], note, async (id) => {
     const answer = await post(`${filePath(ref)}/rename`, { id });
-    toast(`Renamed to ${id}.${answer.updated.length ? ` Updated ${answer.updated.join(", ")}.` : ""}`);
+    toast(`Renamed to ${id}.${answer.updated.length ? ` ${counted(answer.updated.length, "file")} followed.` : ""}`);
     renamed(answer.ref);
   });
 }
@@ -85,7 +84,20 @@ export function renameFile(ref, renamed) {
 export async function setEnabled(ref, enabled) {
   const { text, etag } = await request("GET", `${filePath(ref)}?format=toml`);
   const { data } = await post("drafts/convert", { ref, text });
-  await request("PUT", filePath(ref), { json: { ...data, enabled: enabled ? undefined : false }, etag });
+  const { problems } = await post("drafts/inspect", { ref, draft: data ? { ...data, enabled } : text });
+  if (!data)
+    throw new Error(
+      `${ref} cannot be ${enabled ? "enabled" : "disabled"} yet. ${problems[0].message} ${problems[0].fix}`,
+    );
+  const write = () => request("PUT", filePath(ref), { json: { ...data, enabled: enabled ? undefined : false }, etag });
+  const harm = problems.find((/** @type {{code: string}} */ { code }) => code === "unmet-requirement");
+  if (!harm) return write();
+  const words = h(
+    "p",
+    {},
+    prose(harm.message.replace("It is disabled, and the", "The").replace("levels fail", "levels would fail")),
+  );
+  dialog(`Disable ${ref}?`, words, [{ label: "Disable", run: write, kind: "danger" }]);
 }
 
 /**
@@ -119,12 +131,22 @@ export async function deleteFile(ref, etag, deleted) {
   );
 }
 
-/** @param {string} ref */
-export async function restoreFile(ref) {
+/**
+ * @param {string} ref
+ * @param {number} [revision] by default, that of the file that was last deleted under this ref
+ */
+export async function restoreFile(ref, revision) {
   /** @type {{ref: string, revision: number}[]} */
-  const gone = (await get("deleted")).items;
-  const revision = gone.find((each) => each.ref === ref)?.revision;
-  if (revision === undefined) throw new Error(`${ref} is not among the deleted files.`);
-  await post(`${filePath(ref)}/restore`, { revision });
+  const gone = revision ? [{ ref, revision }] : (await get("deleted")).items;
+  const found = gone.find((each) => each.ref === ref);
+  if (!found) throw new Error(`${ref} is not among the deleted files.`);
+  await post(`${filePath(ref)}/restore`, { revision: found.revision });
   toast(`Restored ${ref}.`);
+}
+
+/** @param {{ref: string, revision: number}} gone a deleted file whose id another has taken */
+export function restoreAs({ ref, revision }) {
+  const [folder, id] = ref.split("/");
+  const note = "Another file has its id now. It comes back under this one, with its history.";
+  askForId(`Restore ${ref}`, "Restore", `${id}-old`, note, (free) => restoreFile(`${folder}/${free}`, revision));
 }

@@ -1,5 +1,4 @@
 import { artVersion } from "../canvas/art.js";
-import { stashedDraft } from "../editor/stash.js";
 import { editorUrl, filePath } from "../lib/api.js";
 import { menu } from "../lib/dialogs.js";
 import { counted, h } from "../lib/dom.js";
@@ -43,8 +42,9 @@ export function problemBadges({ errors, warnings }) {
 /**
  * @param {FileSummary} file
  * @param {string} palette changes when library.toml does, and with it every picture
+ * @param {boolean} hasDraft
  */
-export function fileCard(file, palette) {
+export function fileCard(file, palette, hasDraft) {
   const { drawn } = FOLDERS[file.folder];
   const facts = [
     file.folder !== "quadrants" && file.size?.join("×"),
@@ -71,11 +71,12 @@ export function fileCard(file, palette) {
       { href: editorUrl(file.ref), title: file.notes || undefined },
       drawn && h("div", { class: "thumbnail" }, file.size ? thumbnail(file, file.size, palette) : "No picture"),
       h("h3", {}, file.name || file.id),
+      Boolean(file.name) && h("small", { class: "id" }, file.id),
       h(
         "small",
         {},
         file.category && h("span", { style: { color: categoryColor(file.category) } }, `${file.category} · `),
-        facts.join(" · ") || file.id,
+        facts.join(" · ") || FOLDERS[file.folder].noun,
       ),
     ),
     h(
@@ -83,7 +84,7 @@ export function fileCard(file, palette) {
       { class: "badges" },
       problemBadges(file),
       !file.enabled && h("span", { class: "badge" }, "disabled"),
-      stashedDraft(file.ref) && h("span", { class: "badge draft" }, "unsaved"),
+      hasDraft && h("span", { class: "badge draft" }, "unsaved"),
     ),
     iconButton("more", `Actions for ${file.id}`, (event) => menu(event, actions)),
   );

@@ -1,11 +1,10 @@
 /** @typedef {import("../lib/types.js").Vocabulary} Vocabulary */
 /** @typedef {import("../lib/types.js").Recipe} Recipe */
+/** @typedef {Template & {title: string, drawn: boolean}} Folder Its `noun` is also the name of its schema. */
 /**
- * @typedef {object} Folder
- * @property {string} title
- * @property {string} noun also the name of its schema
+ * @typedef {object} Template A kind of new file.
+ * @property {string} noun
  * @property {string} about
- * @property {boolean} drawn
  * @property {(vocabulary: Vocabulary, recipes: Recipe[], generator: string) => object} blank a new file's data
  */
 
@@ -88,4 +87,15 @@ export const FOLDERS = {
       ...(generator === "garrison" && { size: sizeOf(recipes), usage: 50 }),
     }),
   },
+};
+
+/** @type {Template} An encounter that only overworlds use. */
+export const SITE = {
+  noun: "site",
+  about: "A site is a town, a camp or a landmark in an overworld. What is not drawn stays open country.",
+  blank: (_, recipes) => ({
+    category: recipes.find(({ generator }) => generator === "overworld")?.categories[0] ?? "landmark",
+    use: ["overworld"],
+    grid: "",
+  }),
 };

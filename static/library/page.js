@@ -1,6 +1,7 @@
 // The library browser.
 import { artVersion } from "../canvas/art.js";
 import { stillOf } from "../canvas/level.js";
+import { onDraftsChange, openDraftIds, stashedDrafts } from "../editor/stash.js";
 import { acceptDrops, chooseFiles } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { editorUrl, get, messageOf, post } from "../lib/api.js";
@@ -9,9 +10,10 @@ import { button, byId, emptyState, fill, h, isTyping, prose, select } from "../l
 import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
 import { watchLibrary } from "../lib/watch.js";
-import { createFile, restoreFile } from "./actions.js";
+import { createFile } from "./actions.js";
 import { fileCard, problemBadges } from "./cards.js";
-import { FOLDERS } from "./folders.js";
+import { FOLDERS, SITE } from "./folders.js";
+import { deletedList, draftList, importList } from "./recovery.js";
 import { showShares } from "./shares.js";
 
 /** @typedef {import("./cards.js").FileSummary} FileSummary */
@@ -37,19 +39,36 @@ const search = h("input", {
   oninput: () => address.set({ q: search.value || null }, "replace"),
 });
 
-/** @type {{files: FileSummary[], manifest: FileSummary | null, deleted: {ref: string, at: string}[], vocabulary: import("../lib/types.js").Vocabulary} | null} */
+/** @type {{files: FileSummary[], manifest: FileSummary | null, deleted: import("./recovery.js").Deleted[], imports: import("./recovery.js").Import[], vocabulary: import("../lib/types.js").Vocabulary} | null} */
 let library = null;
 /** @type {Map<string, HTMLElement>} Cards by what they show, so that typing in the search reloads no picture. */
 const cards = new Map();
+let drafts = stashedDrafts();
+/** @type {Set<string | undefined>} */
+let openDrafts = new Set();
+
+async function readDrafts() {
+  const before = JSON.stringify([drafts.map(({ id, why }) => [id, why]), [...openDrafts]]);
+  openDrafts = await openDraftIds();
+  drafts = stashedDrafts();
+  if (JSON.stringify([drafts.map(({ id, why }) => [id, why]), [...openDrafts]]) !== before) render();
+}
 
 const reload = lane(
   async () => {
-    const [listing, vocabulary, deleted] = await Promise.all([
+    const [listing, vocabulary, deleted, imports] = await Promise.all([
       get("prefabs?limit=5000"),
       get("vocabulary"),
       get("deleted").catch(() => ({ items: [] })),
+      get("imports").catch(() => ({ items: [] })),
     ]);
-    return { files: listing.items, manifest: listing.manifest, deleted: deleted.items, vocabulary };
+    return {
+      files: listing.items,
+      manifest: listing.manifest,
+      deleted: deleted.items,
+      imports: imports.items,
+      vocabulary,
+    };
   },
   (loaded) => {
     library = loaded;
@@ -75,7 +94,7 @@ const showSample = lane(
 function render() {
   if (!library) return;
   const { query } = address;
-  const { files, manifest, deleted, vocabulary } = library;
+  const { files, manifest, deleted, imports, vocabulary } = library;
   const folder = query.get("folder") ?? "";
   /** @type {(id: string, title: string, count: number) => HTMLElement} */
   const entry = (id, title, count) =>
@@ -99,6 +118,8 @@ function render() {
       manifest ? problemBadges(manifest) : h("span", { class: "badge error" }, "missing"),
     ),
     entry("deleted", "Deleted", deleted.length),
+    entry("drafts", "Drafts", drafts.length),
+    entry("imports", "Imports", imports.length),
     button("Shared links…", () => attempt(showShares)),
   );
 
@@ -119,7 +140,10 @@ function render() {
     }),
   );
   if (document.activeElement !== search) search.value = query.get("q") ?? "";
-  fill(results, folder === "deleted" ? deletedList(deleted) : sections(files, folder, manifest?.etag ?? ""));
+  if (folder === "deleted") fill(results, deletedList(deleted, new Set(files.map(({ ref }) => ref))));
+  else if (folder === "drafts") fill(results, draftList(drafts, openDrafts));
+  else if (folder === "imports") fill(results, importList(imports));
+  else fill(results, sections(files, folder, manifest?.etag ?? ""));
 }
 
 /** @param {FileSummary} file */
@@ -145,10 +169,13 @@ function matches(file) {
  */
 function sections(files, chosen, palette) {
   const filtering = ["q", "set", "category", "tag", "state"].some((key) => address.query.has(key));
+  /** @type {Set<string | undefined>} */
+  const gone = new Set(library?.deleted.map(({ file }) => file));
   /** @param {FileSummary} file */
   const card = (file) => {
-    const key = JSON.stringify([file, palette, artVersion()]);
-    if (!cards.has(key)) cards.set(key, fileCard(file, palette));
+    const hasDraft = drafts.some(({ ref, why, saved }) => ref === file.ref && !why && !gone.has(saved.file));
+    const key = JSON.stringify([file, palette, artVersion(), hasDraft]);
+    if (!cards.has(key)) cards.set(key, fileCard(file, palette, hasDraft));
     return cards.get(key);
   };
   const shown = Object.entries(FOLDERS).flatMap(([id, { title, noun, about }]) => {
@@ -167,39 +194,20 @@ function sections(files, chosen, palette) {
   return shown.length ? shown : emptyState("Nothing matches", button("Clear the search and filters", clear));
 }
 
-/** @param {{ref: string, at: string}[]} deleted */
-function deletedList(deleted) {
-  if (!deleted.length)
-    return emptyState(
-      "Nothing is deleted",
-      h("p", {}, "Files that are deleted, here or outside, can be restored from this list."),
-    );
-  const rows = deleted.map(({ ref, at }) =>
-    h(
-      "li",
-      {},
-      h("b", {}, ref),
-      h("small", {}, new Date(at).toLocaleString()),
-      button("Restore", () => attempt(() => restoreFile(ref))),
-    ),
-  );
-  return h("section", {}, h("h2", {}, "Deleted"), h("ul", { class: "deleted" }, rows));
-}
-
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || isTyping(event)) return;
   event.preventDefault();
   search.focus();
 });
-// Back from an editor, a file may have gained or lost its draft.
-addEventListener("pageshow", () => {
-  cards.clear();
-  render();
-});
+// Back from an editor, or in another tab, a file may have gained or lost its draft.
+addEventListener("pageshow", readDrafts);
+onDraftsChange(readDrafts);
 
-const newFiles = Object.entries(FOLDERS).map(([id, { noun }]) => ({
-  label: `New ${noun}…`,
-  run: () => createFile(id),
+/** @type {[string, import("./folders.js").Template][]} */
+const templates = Object.entries(FOLDERS);
+const newFiles = templates.toSpliced(2, 0, ["encounters", SITE]).map(([id, template]) => ({
+  label: `New ${template.noun}…`,
+  run: () => createFile(id, template),
 }));
 fill(
   byId("app"),

@@ -2,7 +2,19 @@ import { get, request } from "../lib/api.js";
 import { attempt, dialog } from "../lib/dialogs.js";
 import { button, h } from "../lib/dom.js";
 
-/** @typedef {{id: string, url: string, created: string, recipe: string, seed: string, depth: number}} Listed */
+/**
+ * @typedef {object} Listed
+ * @property {string} id
+ * @property {string} url
+ * @property {string} created
+ * @property {string} recipe
+ * @property {string} seed
+ * @property {number} depth
+ * @property {number | null} step
+ * @property {Record<string, unknown>} options
+ * @property {{prefab: string} | null} force
+ * @property {string} library
+ */
 
 /**
  * Asks first, since a link that is revoked cannot be brought back.
@@ -20,7 +32,7 @@ export function offerToRevoke(id, revoked) {
 
 /** Every link that is out, newest first. */
 export async function showShares() {
-  const list = h("ul", { class: "deleted" });
+  const list = h("ul", { class: "deleted shares" });
   /** @param {string} after */
   const load = async (after) => {
     const { items, next } = await get(`shares?after=${after}`);
@@ -36,12 +48,25 @@ export async function showShares() {
 }
 
 /** @param {Listed} share */
-function shareRow({ id, url, created, recipe, seed, depth }) {
+function shareRow({ id, url, created, recipe, seed, depth, step, options, force, library }) {
+  const details = [
+    step !== null && `at step ${step}`,
+    force && `with ${force.prefab}`,
+    ...Object.entries(options).map(([key, value]) => `${key}=${JSON.stringify(value)}`),
+    `library ${library.slice(0, 8)}`,
+    `link ${id.slice(0, 6)}…`,
+  ];
   /** @type {HTMLElement} */
   const row = h(
     "li",
     {},
-    h("a", { href: url, target: "_blank" }, `${recipe}, seed ${seed}, depth ${depth}`),
+    h("img", { src: `s/${id}/picture.png`, alt: "", loading: "lazy" }),
+    h(
+      "b",
+      {},
+      h("a", { href: url, target: "_blank" }, `${recipe}, seed ${seed}, depth ${depth}`),
+      h("small", {}, details.filter(Boolean).join(" · ")),
+    ),
     h("small", {}, new Date(created).toLocaleString()),
     button("Revoke", () => offerToRevoke(id, () => row.remove())),
   );

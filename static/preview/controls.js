@@ -69,6 +69,7 @@ export class Controls {
         (value) => this.#setOption("visit", value, 0),
       ),
       flags.map((flag) => this.#flag(flag)),
+      this.#otherSettings(recipe?.sliders ?? [], flags),
       recipe && h("a", { href: editorUrl(`recipes/${id}`) }, "Edit this recipe"),
       survey,
     );
@@ -109,6 +110,29 @@ export class Controls {
         iconButton("dice", "Random seed", () => this.#go({ seed: randomSeed() }), "R"),
       ),
     );
+  }
+
+  /**
+   * The options in the address that no control can show as they are.
+   * @param {Slider[]} sliders
+   * @param {string[]} flags
+   */
+  #otherSettings(sliders, flags) {
+    const element = h("p", { class: "hint other-settings" });
+    /** @param {string} setting */
+    const isShown = (setting) => {
+      const path = setting.split("=")[0];
+      const [value, slider] = [this.#option(path), sliders.find((each) => each.path === path)];
+      if (value === undefined) return false;
+      if (path === "flags") return [value].flat().every((flag) => flags.includes(flag));
+      const hasTwoEnds = slider && (slider.is_pair || new Set([slider.value].flat()).size > 1);
+      return Boolean(path === "visit" || (slider && (hasTwoEnds || !Array.isArray(value))));
+    };
+    this.#updates.push(() => {
+      const others = this.address.query.getAll("set").filter((each) => !isShown(each));
+      fill(element, others.length > 0 && ["Also set:", ...others.map((each) => h("code", {}, each))]);
+    });
+    return element;
   }
 
   /** @param {string[]} events */

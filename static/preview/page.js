@@ -2,8 +2,8 @@
 
 import { acceptDrops } from "../import/drop.js";
 import { Address } from "../lib/address.js";
-import { editorUrl, get, post } from "../lib/api.js";
-import { attempt, menu, shortcutSheet } from "../lib/dialogs.js";
+import { editorUrl, get, messageOf, post } from "../lib/api.js";
+import { attempt, menu, shortcutSheet, toast } from "../lib/dialogs.js";
 import { button, byId, fill, h, isTyping, select } from "../lib/dom.js";
 import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
@@ -12,9 +12,11 @@ import { randomSeed } from "../lib/seeds.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { WalkView } from "../walk/walk-view.js";
+import { addressNotes } from "./address-notes.js";
 import { Controls } from "./controls.js";
 import { failure } from "./failure.js";
 import { Gallery } from "./gallery.js";
+import { originOf, settingsAround, shiftTo } from "./region.js";
 import { RunView } from "./run-view.js";
 import { share } from "./sharing.js";
 import { Stage } from "./stage.js";
@@ -22,13 +24,15 @@ import { Surroundings } from "./surroundings.js";
 import { WhyPanel } from "./why-panel.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Point} Point */
 
+const FOLLOW_MS = 250;
 /** @type {[string, string][]} */
 const SHORTCUTS = [
   ["Space", "Play or pause"],
   ["← →", "Step"],
   ["Home End", "First and last step"],
-  ["R", "Random seed"],
+  ["R", "Random seed, except in walk mode"],
   ["Click", "Why is this here?"],
   ["Drag", "Pan"],
   ["Wheel + −", "Zoom"],
@@ -49,16 +53,16 @@ const stage = new Stage(
   rememberCamera,
 );
 const surroundings = new Surroundings(() => stage.viewport.redraw());
-stage.beyond = { surroundings, go: moveRegion };
+stage.beyond = { surroundings, ask: (cell) => moveRegion(cell, "click") };
 const run = new RunView((depth) => address.set({ depth, step: null, cell: null, view: null }));
-const walk = new WalkView(onward);
+const walk = new WalkView(onward, (at) => moveRegion(at, "walk"));
 const gallery = new Gallery((seed, stay) =>
   address.set({ seed, step: null, cell: null, view: stay ? "gallery" : null }),
 );
 const showStep = (/** @type {number} */ step) => address.set({ step });
 const picker = h("label", { class: "picker" });
 const whyHere = new WhyPanel("Click a cell of the map to see why it is as it is.", showStep);
-const whyNot = new WhyPanel("Pick an encounter to see why this level has it, or has not.", showStep, picker);
+const whyNot = new WhyPanel("Pick a file to see why this level has it, or has not.", showStep, picker);
 const panels = new Tabs(
   {
     steps: ["Steps", stage.steps.element],
@@ -82,21 +86,8 @@ const notice = h("div", { class: "notice" });
 const skipped = h("div", { class: "skipped" });
 const side = h("aside", { class: "side" }, panels.bar, panels.elements);
 const downloadButton = button("Download", downloads);
-const shareButton = button(
-  "Share",
-  () =>
-    attempt(
-      () =>
-        shown &&
-        share(
-          shown.request,
-          shown.level.digest,
-          stage.look.step === null ? null : stage.timeline.step,
-          stage.look.overlays,
-        ),
-    ),
-  { class: "primary" },
-);
+const shareButton = button("Share", () => attempt(shareShown), { class: "primary" });
+const notes = h("div", { class: "address-notes" });
 
 /** @type {{recipes: import("../lib/types.js").Recipe[], vocabulary: import("../lib/types.js").Vocabulary} | null} */
 let library = null;
@@ -106,6 +97,10 @@ let asked = "";
 /** @type {string | null | undefined} */
 let builtFor;
 let camera = "";
+let today = "";
+let notesFor = "";
+/** @type {string | null} */
+let pinnedTo = address.query.get("library") || null;
 
 function levelRequest() {
   const { query } = address;
@@ -115,7 +110,7 @@ function levelRequest() {
     seed: query.get("seed") ?? "",
     depth: /^\d+$/.test(depth) ? Number(depth) : depth,
     set: query.getAll("set"),
-    library: query.get("library"),
+    library: query.get("library") || null,
     force: query.get("event") ? { prefab: `events/${query.get("event")}` } : null,
   };
 }
@@ -140,7 +135,11 @@ const generate = lane(
 );
 
 const reload = lane(
-  () => Promise.all([get("recipes"), get("vocabulary")]),
+  () => {
+    // The controls are those of the library that makes the level. If that one is not stored, the map says so.
+    const listed = (/** @type {string} */ query) => Promise.all([get(`recipes${query}`), get(`vocabulary${query}`)]);
+    return pinnedTo ? listed(`?library=${encodeURIComponent(pinnedTo)}`).catch(() => listed("")) : listed("");
+  },
   ([recipes, vocabulary]) => {
     library = { recipes: recipes.items, vocabulary };
     const first = library.recipes.find(({ id }) => id === "garrison") ?? library.recipes[0];
@@ -177,40 +176,98 @@ function onward({ level, wayOut, alert }) {
   return { label: loops ? "Loop back to this depth" : `Go on to depth ${depth}`, run: go };
 }
 
+/** @type {{cell: Point, why: "camera" | "click" | "walk"} | null} */
+let destination = null;
+let followTimer = 0;
+let unreachable = "";
+
+/** The new region is made first, so that the land on screen stays where it is while the frame under it changes. */
+const shiftRegion = lane(
+  async () => {
+    const [from, wanted] = [shown, destination];
+    destination = null;
+    if (!from || !wanted) return;
+    const set = settingsAround(from.request.set, from.level, wanted.cell, wanted.why === "walk" ? 3 : 1);
+    const request = { ...from.request, set };
+    const attempted = JSON.stringify([request, from.level.library]);
+    if (attempted === unreachable && wanted.why !== "click") return;
+    try {
+      const level = await post("generate", { ...request, trace: true });
+      if (shown === from && asked === JSON.stringify(from.request)) arrive({ request, level }, from.level, wanted);
+    } catch (error) {
+      unreachable = attempted;
+      toast(`The region cannot move here. ${messageOf(error)}`, { failed: true });
+    }
+  },
+  () => {},
+  () => {},
+);
+
 /**
- * Puts the region's middle on the chunk with that cell.
- * @param {import("../lib/types.js").Point} cell
+ * @param {Point} cell
+ * @param {"camera" | "click" | "walk"} why
  */
-function moveRegion(cell) {
-  if (!shown) return;
-  const { level } = shown;
-  const [to, middle, first] = [cell, [(level.width - 1) / 2, (level.height - 1) / 2], [0, 0]].map(([x, y]) =>
-    Surroundings.chunkAt(level, [x, y]),
-  );
-  const origin = [0, 1].map((axis) => first[axis] + to[axis] - middle[axis]);
-  const others = address.query.getAll("set").filter((each) => !/^origin\b/.test(each));
-  address.set({ set: [...others, `origin=[${origin}]`], step: null, cell: null, camera: null });
+function moveRegion(cell, why) {
+  destination = { cell, why };
+  shiftRegion();
+}
+
+/**
+ * @param {NonNullable<typeof shown>} next
+ * @param {Level} left
+ * @param {NonNullable<typeof destination>} wanted
+ */
+function arrive(next, left, { cell, why }) {
+  const [dx, dy] = shiftTo(left, originOf(next.level));
+  const { viewport } = stage;
+  // Whatever was asked for meanwhile is in the old frame.
+  [shown, asked, destination] = [next, JSON.stringify(next.request), null];
+  if (why === "walk") walk.carryOn(next.level);
+  if (why === "walk") viewport.fit();
+  else viewport.lookAt([viewport.centre[0] - dx, viewport.centre[1] - dy]);
+  camera = cameraText();
+  const moved = { set: next.request.set, step: null, camera: camera || null };
+  if (why === "click") address.set({ ...moved, cell: `${cell[0] - dx},${cell[1] - dy}`, panel: "here" });
+  else address.set({ ...moved, cell: null }, "replace");
+}
+
+function cameraText() {
+  const { fitted, centre, zoom } = stage.viewport;
+  return fitted ? "" : [...centre, zoom].map((figure) => figure.toFixed(2)).join(",");
 }
 
 function rememberCamera() {
-  const { fitted, centre, zoom } = stage.viewport;
-  camera = fitted ? "" : [...centre, zoom].map((figure) => figure.toFixed(2)).join(",");
+  camera = cameraText();
   address.set({ camera: camera || null }, "replace");
+}
+
+function shareShown() {
+  if (!shown) return;
+  const { request, level } = shown;
+  const step = stage.look.step === null || views.current === "walk" ? null : stage.timeline.step;
+  return share({ ...request, library: level.library }, level, step, stage.look.overlays);
 }
 
 function render() {
   if (!library) return;
   const { query } = address;
+  if (pinnedTo !== levelRequest().library) {
+    pinnedTo = levelRequest().library;
+    reload();
+  }
+  const keys = JSON.stringify([pinnedTo, today, [...query.keys()].filter((key) => !["camera", "step"].includes(key))]);
+  if (keys !== notesFor) fill(notes, addressNotes(address, today));
+  notesFor = keys;
   if (builtFor !== query.get("recipe")) {
     builtFor = query.get("recipe");
     controls.build(library.recipes, library.vocabulary);
     const { files } = library.vocabulary;
     const placed = library.recipes.find(({ id }) => id === builtFor)?.folders ?? [];
-    const built = ["machines", "quests"].filter((folder) => placed.includes(folder));
+    const built = ["rooms", "machines", "quests"].filter((folder) => placed.includes(folder));
     const choices = [...files.encounters, ...built.flatMap((folder) => files[folder].map((id) => `${folder}/${id}`))];
     fill(
       picker,
-      "Encounter",
+      built.length ? `Encounter, ${built.map((folder) => folder.slice(0, -1)).join(" or ")}` : "Encounter",
       select([["", "Pick one…"], ...choices], "", (id) => address.set({ encounter: id || null })),
     );
   }
@@ -218,11 +275,12 @@ function render() {
   views.show(query.get("view"));
   panels.show(query.get("panel"));
   side.hidden = views.current !== "map";
-  shareButton.disabled = downloadButton.disabled = !shown || !["map", "walk"].includes(views.current);
+  shareButton.disabled = downloadButton.disabled = true;
+  if (views.current !== "map") stage.timeline.pause();
   const overlays = query.get("overlays")?.split(",") ?? [];
   if (views.current === "gallery") return gallery.show(levelRequest(), overlays.includes("rooms"));
   if (views.current === "run") {
-    const { depth: _depth, force: _force, ...request } = levelRequest();
+    const { depth: _depth, ...request } = levelRequest();
     return run.show(request, overlays.includes("rooms"));
   }
 
@@ -231,7 +289,7 @@ function render() {
     generate();
   }
   if (views.current === "walk") walk.show(shown?.level ?? null);
-  const cell = /** @type {import("../lib/types.js").Point | null} */ (address.numbers("cell", 2));
+  const cell = /** @type {Point | null} */ (address.numbers("cell", 2));
   const step = address.numbers("step", 1);
   stage.show(shown?.level ?? null, { step: step && Math.max(0, Math.floor(step[0])), overlays, cell });
   if (camera !== (query.get("camera") ?? "") && shown) {
@@ -240,11 +298,16 @@ function render() {
     if (view) stage.viewport.lookAt([view[0], view[1]], view[2]);
     else stage.viewport.fit();
   }
+  // Share and Download give the region, so in an endless world that follows the view.
+  const isAstray = views.current === "map" && stage.isAstray;
+  shareButton.disabled = downloadButton.disabled = isAstray || JSON.stringify(shown?.request) !== asked;
+  clearTimeout(followTimer);
+  if (isAstray) followTimer = setTimeout(() => moveRegion(stage.viewport.centre, "camera"), FOLLOW_MS);
 
   const encounter = query.get("encounter");
   Object.assign(picker.control ?? {}, { value: encounter ?? "" });
   const about = shown && { ...shown.request, library: shown.level.library };
-  whyHere.ask(about && cell && { ...about, cell });
+  whyHere.ask(about && cell && { ...about, cell, step: stage.look.step });
   const [folder, id] = encounter?.includes("/") ? encounter.split("/") : ["encounters", encounter];
   whyNot.ask(about && id ? { ...about, [folder.slice(0, -1)]: id } : null);
   const left = (shown?.level.skipped ?? []).map((file) =>
@@ -260,7 +323,8 @@ function downloads(event) {
 
 addEventListener("keydown", (event) => {
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "r") address.set({ seed: randomSeed(), step: null, cell: null });
+  // R lies beside the keys that walk.
+  if (event.key === "r" && views.current !== "walk") address.set({ seed: randomSeed(), step: null, cell: null });
   if (event.key === "?") shortcutSheet(SHORTCUTS);
 });
 
@@ -273,6 +337,9 @@ fill(
   downloadButton,
   shareButton,
 );
-fill(byId("app"), h("aside", { class: "settings" }, controls.element, skipped), views.elements, side);
+fill(byId("app"), h("aside", { class: "settings" }, notes, controls.element, skipped), views.elements, side);
 acceptDrops();
-watchLibrary(reload);
+watchLibrary((hash) => {
+  today = hash;
+  reload();
+});

@@ -1,66 +1,117 @@
-// A shared level, read-only. It needs nothing but the share itself.
-import { get } from "../lib/api.js";
+// A shared level, read-only. It needs nothing but the share itself, and what it shows follows from its address.
+import { Address } from "../lib/address.js";
+import { get, messageOf } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { button, byId, counted, fill, h, prose } from "../lib/dom.js";
+import { lane } from "../lib/lane.js";
 import { Tabs } from "../lib/tabs.js";
+import { watchLibrary } from "../lib/watch.js";
 import { offerToRevoke } from "../library/shares.js";
 import { WalkView } from "../walk/walk-view.js";
+import { DifferenceList } from "./difference-list.js";
 import { Stage } from "./stage.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").Point} Point */
 
 const app = byId("app");
 const banner = h("div", { class: "banner", role: "status" });
 const id = app.dataset.share ?? "";
 const path = `shares/${id}`;
 const isEditor = "editor" in app.dataset;
+/** @type {{level: Level, step: number | null} | null} */
+let shared = null;
+/** @type {{same: boolean, error?: string, level?: Level, cells?: Point[], differences?: import("./difference-list.js").Difference[]} | null} */
+let today = null;
+let bannerShows = "";
+
+const address = new Address(render);
+/** With no `step` in the address, it is the one that was shared. */
+const whole = () => (shared?.step === null ? null : "all");
 const stage = new Stage(
-  (change) => {
-    stage.show(stage.level, { ...stage.look, ...change });
-    if (change.cell !== undefined) stage.readOut(change.cell);
+  ({ step, overlays, cell }, gliding) => {
+    if (step !== undefined) address.set({ step: step ?? whole() }, gliding ? "glide" : "step");
+    if (overlays) address.set({ overlays: overlays.join(",") || null });
+    if (cell !== undefined) address.set({ cell: cell?.join(",") ?? null }, "replace");
   },
   async (level) => (level.trace ? get(`${path}/routes`) : null),
 );
 const walk = new WalkView();
-const panels = new Tabs({ steps: ["Steps", stage.steps.element], clock: ["Clock", stage.clock.element] }, (panel) => {
-  if (panel === "clock") stage.show(stage.level, { ...stage.look, step: null, overlays: stage.overlaysForClock });
-});
-const side = h("aside", { class: "side" }, panels.bar, panels.elements);
-const views = new Tabs({ map: ["Map", stage.element], walk: ["Walk", walk.element] }, (view) => {
-  side.hidden = view !== "map";
-  if (view === "walk") walk.show(stage.level);
-});
+const differences = new DifferenceList(stage.viewport);
+const panels = new Tabs({ steps: ["Steps", stage.steps.element], clock: ["Clock", stage.clock.element] }, (panel) =>
+  address.set({ panel, ...(panel === "clock" && { step: whole(), overlays: stage.overlaysForClock.join(",") }) }),
+);
+const ownPanels = h("div", { class: "side-panels" }, panels.bar, panels.elements);
+const side = h("aside", { class: "side" }, ownPanels, differences.element);
+const views = new Tabs({ map: ["Map", stage.element], walk: ["Walk", walk.element] }, (view) =>
+  address.set({ view: view === "map" ? null : view }),
+);
+const versions = new Tabs({ shared: ["As shared", h("i")], today: ["Today", h("i")] }, (version) =>
+  address.set({ version, step: whole() }),
+);
 
-/** @param {Level} shared */
-async function showDifference(shared) {
-  const today = await get(`${path}/today?difference=true`);
-  if (!today.level) return fill(banner, prose(today.error));
-  /** @param {string} which */
-  const show = (which) => stage.show(which === "today" ? today.level : shared, { ...stage.look, step: null });
-  const versions = new Tabs({ shared: ["As shared", h("i")], today: ["Today", h("i")] }, show);
-  const close = () => {
-    stage.marked = [];
-    show("shared");
-    offerDifference(shared);
-  };
-  stage.marked = today.cells;
-  show("shared");
-  fill(
-    banner,
-    h("span", {}, `Differences are marked: ${counted(today.cells.length, "cell")}.`),
-    versions.bar,
-    button("Hide", close),
-  );
+const compare = lane(
+  () => get(`${path}/today?difference=true`).catch((error) => ({ same: false, error: messageOf(error) })),
+  (answer) => {
+    today = answer;
+    app.dataset.compared = "true";
+    render();
+  },
+  () => {},
+);
+
+function render() {
+  if (!shared) return;
+  const { query } = address;
+  const isComparing = Boolean(query.get("version") && today?.level && !today.same);
+  versions.show(query.get("version"));
+  views.show(query.get("view"));
+  panels.show(query.get("panel"));
+  side.hidden = views.current !== "map";
+  if (side.hidden) stage.timeline.pause();
+  ownPanels.hidden = isComparing;
+  differences.show((isComparing && today?.differences) || []);
+  const level = (isComparing && versions.current === "today" && today?.level) || shared.level;
+  const step = query.has("step") ? (address.numbers("step", 1)?.[0] ?? null) : shared.step;
+  const cell = /** @type {Point | null} */ (address.numbers("cell", 2));
+  stage.marked = (isComparing && today?.cells) || [];
+  stage.show(level, {
+    step: step === null || !level.trace ? null : Math.max(0, Math.floor(step)),
+    overlays: query.get("overlays")?.split(",") ?? [],
+    cell,
+  });
+  stage.readOut(cell);
+  if (views.current === "walk") walk.show(level);
+  showBanner(isComparing);
 }
 
-/** @param {Level} shared */
-function offerDifference(shared) {
-  const offer = button("Show the difference", () => attempt(() => showDifference(shared)));
-  fill(banner, h("span", {}, "This is the map as it was shared. Today's library would make it differently."), offer);
+/** @param {boolean} isComparing */
+function showBanner(isComparing) {
+  const showing = JSON.stringify([isComparing, today?.same, today?.error, today?.level?.fingerprint]);
+  if (showing === bannerShows) return;
+  bannerShows = showing;
+  const lead = "This is the map as it was shared.";
+  if (!today || today.same) fill(banner);
+  else if (today.error)
+    fill(banner, h("span", {}, prose(`${lead} Today's library can no longer make it. ${today.error}`)));
+  else if (isComparing)
+    fill(
+      banner,
+      h("span", {}, `Differences are marked: ${counted(today.cells?.length ?? 0, "cell")}.`),
+      versions.bar,
+      button("Hide", () => address.set({ version: null })),
+    );
+  else
+    fill(
+      banner,
+      h("span", {}, `${lead} Today's library would make it differently.`),
+      button("Show the difference", () => address.set({ version: "shared", step: whole() })),
+    );
 }
 
 attempt(async () => {
   const { level, step, created } = await get(path);
+  shared = { level, step };
   stage.element.prepend(banner);
   fill(app, views.elements, side);
   fill(
@@ -70,14 +121,6 @@ attempt(async () => {
     h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),
     isEditor && button("Revoke…", () => offerToRevoke(id, () => location.reload()), { class: "revoke" }),
   );
-  stage.show(level, {
-    step,
-    overlays: new URLSearchParams(location.search).get("overlays")?.split(",") ?? [],
-    cell: null,
-  });
-  if (!isEditor) return;
-  const today = await get(`${path}/today`);
-  if (today.error) fill(banner, "This is the map as it was shared. Today's library can no longer make it.");
-  else if (!today.same) offerDifference(level);
-  app.dataset.compared = "true";
+  render();
+  if (isEditor) watchLibrary(compare);
 });

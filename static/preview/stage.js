@@ -17,6 +17,7 @@ import {
   ROUTE_COLORS,
   roomKey,
 } from "./overlays.js";
+import { isWithin } from "./region.js";
 import { replay } from "./replay.js";
 import { StepsPanel } from "./steps-panel.js";
 import { Timeline } from "./timeline.js";
@@ -64,7 +65,7 @@ export class Stage {
   marked = [];
   /** @type {import("./replay.js").Moment | null} */
   #moment = null;
-  /** @type {{surroundings: import("./surroundings.js").Surroundings, go: (cell: Point) => void} | null} For an endless world. */
+  /** @type {{surroundings: import("./surroundings.js").Surroundings, ask: (cell: Point) => void} | null} For an endless world. */
   beyond = null;
   clock = new ClockPanel();
   /** @type {{level: Level | null, figures: Figures | null} | null} */
@@ -116,10 +117,11 @@ export class Stage {
     addGestures(this.viewport, {
       click: (event) => {
         const cell = this.#cellOf(event);
-        if (!cell && this.viewport.endless) this.beyond?.go(this.viewport.cellOf(event));
-        else changed({ cell }, false);
+        const outside = this.viewport.cellOf(event);
+        if (cell || !this.#isRoaming || !this.level) changed({ cell }, false);
+        else if (!this.beyond?.surroundings.retry(this.level, outside)) this.beyond?.ask(outside);
       },
-      hover: (event) => this.readOut(event ? this.#cellOf(event) : this.look.cell),
+      hover: (event) => this.readOut(event ? this.viewport.cellOf(event) : this.look.cell),
       moved: cameraMoved,
     });
     addEventListener("keydown", (event) => {
@@ -176,11 +178,26 @@ export class Stage {
 
   /** @param {Point | null} cell */
   readOut(cell) {
-    if (!cell || !this.level) return fill(this.#hovered);
-    const { rows, things } = this.#moment ?? this.level;
-    const [x, y] = cell;
-    const here = things.filter(({ at }) => at[0] === x && at[1] === y).map((thing) => thing.id);
-    fill(this.#hovered, [`${x}, ${y}`, ...here, this.level.tiles[rows[y]?.[x]]?.id].join(" · "));
+    const { level } = this;
+    if (!cell || !level) return fill(this.#hovered);
+    const isOwn = isWithin(level, cell);
+    const beyond = !isOwn && this.#isRoaming ? this.beyond?.surroundings.at(level, cell) : undefined;
+    const scene = isOwn ? (this.#moment ?? level) : beyond?.chunk;
+    if (!scene || "error" in scene) return fill(this.#hovered, scene?.error);
+    const [x, y] = beyond?.cell ?? cell;
+    const here = scene.things.filter(({ at }) => at[0] === x && at[1] === y).map((thing) => thing.id);
+    fill(this.#hovered, [cell.join(", "), ...here, level.tiles[scene.rows[y]?.[x]]?.id].join(" · "));
+  }
+
+  /** Whether the world round the region is shown. It has no steps, so only beside a finished region. */
+  get #isRoaming() {
+    return this.viewport.endless && this.timeline.step === this.timeline.total;
+  }
+
+  /** Whether the middle of the view has left the region. */
+  get isAstray() {
+    const { level, viewport } = this;
+    return Boolean(level && this.#isRoaming && !viewport.fitted && !isWithin(level, viewport.centre));
   }
 
   get #ticked() {
@@ -203,7 +220,7 @@ export class Stage {
    */
   #cellOf(event) {
     const [x, y] = this.viewport.cellOf(event);
-    return this.level && x >= 0 && y >= 0 && x < this.level.width && y < this.level.height ? [x, y] : null;
+    return this.level && isWithin(this.level, [x, y]) ? [x, y] : null;
   }
 
   /** @param {import("../canvas/painter.js").Painter} painter */
@@ -212,22 +229,35 @@ export class Stage {
     if (!level) return;
     const moment = this.#moment;
     const isWhole = this.timeline.step === this.timeline.total;
-    const isEndless = this.viewport.endless && isWhole;
-    this.viewport.canvas.dataset.loading = String(Boolean(isEndless && this.beyond?.surroundings.draw(painter, level)));
+    const surroundings = this.#isRoaming ? this.beyond?.surroundings : undefined;
+    const chunks = surroundings?.draw(painter, level) ?? [];
+    this.viewport.canvas.dataset.loading = String(Boolean(surroundings?.isLoading));
     drawLevel(painter, level, moment ?? level);
-    if (isEndless) painter.outline([0, 0, level.width, level.height], "#ffffff70", { dashed: true });
-    if (isWhole && look.overlays.includes("regions")) drawRegions(painter, level);
-    if (isWhole && look.overlays.includes("quests")) drawQuests(painter, level);
+    for (const [within, chunk] of chunks) this.#drawOverlays(within, chunk, null);
+    this.#drawOverlays(painter, level, moment);
+    if (surroundings) painter.outline([0, 0, level.width, level.height], "#ffffff70", { dashed: true });
     if (!moment || moment.started) drawStart(painter, level.start);
-    if (look.overlays.includes("rooms")) drawRooms(painter, level, moment?.placed);
-    if (isWhole && look.overlays.includes("chokepoints")) drawChokepoints(painter, level.overlays);
-    if (isWhole && look.overlays.includes("machines")) drawMachines(painter, level);
-    if (look.overlays.includes("radii")) drawRadii(painter, (moment ?? level).things);
     const figures = this.#measured?.level === level && this.#measured.figures;
     if (figures && isWhole) drawFigures(painter, figures, look.overlays);
     const step = level.trace?.[this.timeline.step - 1];
     if (moment && step) drawStep(painter, step, moment);
     for (const cell of this.marked) painter.fill(cell, HIGHLIGHT, 0.45);
     if (look.cell) painter.outline([look.cell[0] - 0.25, look.cell[1] - 0.25, 1.5, 1.5], "#ffffff", { weight: 2 });
+  }
+
+  /**
+   * @param {import("../canvas/painter.js").Painter} painter
+   * @param {Level} level the region, or one chunk beyond it
+   * @param {import("./replay.js").Moment | null} moment
+   */
+  #drawOverlays(painter, level, moment) {
+    const { overlays } = this.look;
+    const isWhole = this.timeline.step === this.timeline.total;
+    if (isWhole && overlays.includes("regions")) drawRegions(painter, level);
+    if (isWhole && overlays.includes("quests")) drawQuests(painter, level);
+    if (overlays.includes("rooms")) drawRooms(painter, level, moment?.placed);
+    if (isWhole && overlays.includes("chokepoints")) drawChokepoints(painter, level.overlays);
+    if (isWhole && overlays.includes("machines")) drawMachines(painter, level);
+    if (overlays.includes("radii")) drawRadii(painter, (moment ?? level).things);
   }
 }

@@ -1,13 +1,26 @@
-import { messageOf, post } from "../lib/api.js";
-import { button, fill, h, prose } from "../lib/dom.js";
-import { table } from "./table.js";
-import { many, number, percent } from "./words.js";
+import { editorUrl, get, messageOf, post } from "../lib/api.js";
+import { button, fill, h, prose, select } from "../lib/dom.js";
+import { lane } from "../lib/lane.js";
+import { isComparable, titleOf } from "./job-list.js";
+import { fileLink, table } from "./table.js";
+import { levelsText, many, number, percent, timeText } from "./words.js";
 
-/** @typedef {import("./types.js").Survey} Survey */
+/** @typedef {import("./types.js").Job} Job */
 /** @typedef {{mean: number, none: number}} Side */
 /** @typedef {{figure: string, before: Side, after: Side, difference: number, notable: boolean}} Move */
+/**
+ * @typedef {object} Comparison
+ * @property {Move[]} changes
+ * @property {string} verdict
+ * @property {string[]} settings_differ
+ * @property {any} before
+ * @property {any} after
+ * @property {[Job, Job]} jobs the older first
+ * @property {string[] | null} files
+ */
 
 const BULK = ["histogram", "by_depth", "cells", "unused"];
+const MOST_FILES = 12;
 
 /**
  * Without the parts that a comparison does not read, which are most of its size.
@@ -16,42 +29,67 @@ const BULK = ["histogram", "by_depth", "cells", "unused"];
 const slimmed = (text) =>
   JSON.parse(text, (key, value) => (BULK.includes(key) && !("mean" in Object(value)) ? undefined : value));
 
-/** The survey on screen beside an earlier one, from this page or from a file. */
-export class CompareView {
-  /** @type {{label: string, survey: object} | null} */
-  #earlier = null;
-  /** @type {Survey | null} */
-  #survey = null;
-  #results = h("div", { class: "sections" });
+/** @param {Job} job */
+const described = (job) =>
+  `${job.name ? titleOf(job) : timeText(job.at)} · ${levelsText(job)} · library ${job.library.slice(0, 8)}`;
 
-  /** @param {(name: string) => void} select */
-  constructor(select) {
-    this.select = select;
+/** The survey on screen, `job` in the address, beside the one that is `with` there. */
+export class CompareView {
+  #picker = h("span", { class: "spacer" });
+  #complaint = h("p", { class: "complaint", role: "alert" });
+  #results = h("div", { class: "sections" });
+  #offered = "";
+  #compared = "";
+
+  /**
+   * @param {import("../lib/address.js").Address} address
+   * @param {(name: string) => void} selectFigure
+   */
+  constructor(address, selectFigure) {
+    this.address = address;
+    this.select = selectFigure;
     const onchange = () => this.#open(input);
     const input = h("input", { type: "file", accept: ".json,application/json", hidden: true, onchange });
-    this.element = h(
-      "div",
-      { class: "sections" },
-      h(
-        "div",
-        { class: "row" },
-        h(
-          "p",
-          { class: "hint spacer" },
-          "A survey is compared with the one before it on this page, or with one that was saved as JSON.",
-        ),
-        button("Open a saved survey…", () => input.click()),
-        input,
-      ),
+    const opener = button("Open a saved survey…", () => input.click());
+    const row = h("div", { class: "row compare-with" }, "Compare with", this.#picker, opener, input);
+    this.element = h("div", { class: "sections" }, row, this.#complaint, this.#results);
+    this.refresh = lane(
+      async () => (this.#compared ? get(`surveys/compare?${this.#compared}`) : null),
+      (comparison) => (comparison ? this.#list(comparison) : this.#invite()),
+      (error) => fill(this.#results, h("p", { class: "complaint", role: "alert" }, prose(messageOf(error)))),
       this.#results,
     );
+    this.#invite();
   }
 
-  /** @param {Survey} survey */
-  show(survey) {
-    if (this.#survey && (this.#earlier?.label ?? "") === "") this.#earlier = { label: "", survey: this.#survey };
-    this.#survey = survey;
-    this.#compare();
+  /**
+   * Without a choice, it takes the newest earlier survey of the same recipe.
+   * @param {Job} job one that has a result
+   * @param {Job[]} jobs the newest first
+   */
+  show(job, jobs) {
+    const others = jobs.filter((each) => isComparable(each) && each.id !== job.id);
+    const other = this.address.query.get("with");
+    const previous = others.find(({ id, recipe }) => id < job.id && recipe === job.recipe);
+    if (!other && previous) return this.address.set({ with: previous.id }, "replace");
+    /** @type {[string, string][]} */
+    const choices = others.map((each) => [each.id, described(each)]);
+    if (!choices.some(([id]) => id === other))
+      choices.unshift([other ?? "", other ? "An earlier survey" : "Pick a survey…"]);
+    const offering = JSON.stringify([choices, other]);
+    const choose = (/** @type {string} */ id) => this.address.set({ with: id || null });
+    if (offering !== this.#offered)
+      fill(this.#picker, select(choices, other ?? "", choose, { "aria-label": "Compare with" }));
+    this.#offered = offering;
+    const pair = other ? String(new URLSearchParams({ before: other, after: job.id })) : "";
+    if (pair === this.#compared) return;
+    this.#compared = pair;
+    fill(this.#complaint);
+    this.refresh();
+  }
+
+  #invite() {
+    fill(this.#results, h("p", { class: "hint" }, "Edit the library and survey again, or pick any other survey."));
   }
 
   /** @param {HTMLInputElement} input */
@@ -63,40 +101,17 @@ export class CompareView {
     try {
       // PowerShell saves what a command prints as UTF-16.
       const text = new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
-      this.#earlier = { label: file.name, survey: JSON.parse(text) };
-    } catch {
-      return this.#fail(`${file.name} is not JSON, or is cut short.`);
-    }
-    this.#compare();
-  }
-
-  async #compare() {
-    const [earlier, survey] = [this.#earlier, this.#survey];
-    if (!earlier || !survey) return;
-    try {
-      const [before, after] = [earlier.survey, survey].map((each) => slimmed(JSON.stringify(each)));
-      const comparison = await post("surveys/compare", { before, after });
-      if (earlier === this.#earlier && survey === this.#survey) this.#list(earlier.label, comparison);
+      this.address.set({ with: (await post("surveys", { name: file.name, survey: slimmed(text) })).id });
     } catch (error) {
-      this.#fail(messageOf(error));
+      const message = error instanceof SyntaxError ? `${file.name} is not JSON, or is cut short.` : messageOf(error);
+      fill(this.#complaint, prose(message));
     }
   }
 
-  /** @param {string} message */
-  #fail(message) {
-    this.#earlier = null;
-    fill(this.#results, h("p", { class: "complaint", role: "alert" }, prose(message)));
-  }
-
-  /**
-   * @param {string} label
-   * @param {{changes: Move[], unchanged: number, settings_differ: string[], before: any, after: any}} comparison
-   */
-  #list(label, { changes, unchanged, settings_differ, before, after }) {
+  /** @param {Comparison} comparison */
+  #list({ changes, verdict, settings_differ, before, after, jobs, files }) {
     /** @param {unknown} value */
     const shown = (value) => JSON.stringify(value).replace(/^\{\}$/, "none");
-    const notable = changes.filter((move) => move.notable).length;
-    const counts = `${many(notable, "figure")} moved by more than luck explains, ${changes.length - notable} by less, and ${unchanged} not at all.`;
     const notes = settings_differ.map((key) => `Its ${key}: ${shown(before[key])} then, ${shown(after[key])} now. `);
     if (before.failed || after.failed)
       notes.push(`Failed levels: ${number(before.failed)} then, ${number(after.failed)} now.`);
@@ -107,6 +122,7 @@ export class CompareView {
         words: true,
         show: ({ figure, notable: beyondLuck }) => [
           button(figure, () => this.select(figure), { class: "link" }),
+          fileLink(figure),
           beyondLuck && h("span", { class: "badge warning" }, "moved"),
         ],
         order: ({ figure }) => figure,
@@ -120,10 +136,22 @@ export class CompareView {
       },
       { title: "None", show: (move) => `${percent(move.before.none)} → ${percent(move.after.none)}` },
     ];
+    const edited = (files ?? [])
+      .slice(0, MOST_FILES)
+      .map((ref) => h("a", { class: "file-link", href: editorUrl(ref) }, ref));
     fill(
       this.#results,
-      h("h2", {}, `Against ${label || "the survey before"}, of ${many(before.levels, "level")}`),
-      h("p", { role: "status" }, counts),
+      h("p", { class: "compared" }, h("b", {}, "Before: "), `${described(jobs[0])} · ${many(before.levels, "level")}`),
+      h("p", { class: "compared" }, h("b", {}, "After: "), `${described(jobs[1])} · ${many(after.levels, "level")}`),
+      files &&
+        h(
+          "p",
+          {},
+          files.length ? "Edited in between:" : "No file was edited in between.",
+          edited,
+          files.length > MOST_FILES && " …",
+        ),
+      h("p", { role: "status" }, verdict),
       notes.length > 0 && h("p", { class: "hint" }, notes),
       changes.length > 0 && table(columns, changes),
     );

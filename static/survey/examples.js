@@ -18,12 +18,19 @@ function asToml(value) {
 }
 
 /**
+ * Options as the lines that an address holds.
+ * @param {Record<string, unknown>} options
+ */
+export const asSettings = (options) => Object.entries(options).map(([key, value]) => `${key}=${asToml(value)}`);
+
+/**
+ * It is pinned to the job's library, so that it opens the level that was counted, whatever is edited.
  * @param {Origin} origin
  * @param {Example} example
  */
 export function previewUrl({ recipe, options, library }, { seed, depth }) {
   const query = new URLSearchParams({ recipe, seed, depth: String(depth), ...(library && { library }) });
-  for (const [key, value] of Object.entries(options)) query.append("set", `${key}=${asToml(value)}`);
+  for (const setting of asSettings(options)) query.append("set", setting);
   return `preview?${query}`;
 }
 
@@ -33,8 +40,7 @@ export class Examples {
   /** @type {{caption: string, examples: Example[], origin: Origin, mark?: import("../lib/types.js").Rect} | null} */
   #wanted = null;
 
-  /** @param {(origin: Origin) => Origin} forLinks */
-  constructor(forLinks) {
+  constructor() {
     this.refresh = lane(
       async () => {
         const wanted = this.#wanted;
@@ -50,7 +56,7 @@ export class Examples {
                   undefined,
                   (painter) => wanted.mark && painter.outline(wanted.mark, "#ffd33d", { weight: 2 }),
                 );
-          const href = previewUrl(forLinks(wanted.origin), { seed, depth });
+          const href = previewUrl(wanted.origin, { seed, depth });
           return h("a", { class: "level-card button", href }, picture, h("span", {}, `Seed ${seed}, depth ${depth}`));
         });
         return [h("h3", {}, wanted.caption), h("div", { class: "level-cards" }, await Promise.all(cards))];

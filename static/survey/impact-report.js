@@ -1,6 +1,7 @@
+import { editorUrl } from "../lib/api.js";
 import { button, fill, h, prose } from "../lib/dom.js";
 import { JobWatcher } from "./job.js";
-import { many, number } from "./words.js";
+import { levelsText, many, number } from "./words.js";
 
 /** @typedef {import("./types.js").Job} Job */
 /** @typedef {import("./types.js").Change} Change */
@@ -12,7 +13,8 @@ export class ImpactReport {
   #headline = h("h2", { class: "headline", role: "status" });
   #details = h("div", { class: "changes" });
   watcher = new JobWatcher((job) => this.#show(job));
-  element = h("div", { class: "impact" }, this.#headline, this.watcher.element, this.#details);
+  #question = h("p", { class: "hint question" });
+  element = h("div", { class: "impact" }, this.#headline, this.#question, this.watcher.element, this.#details);
 
   /** @param {Job | null} job */
   #show(job) {
@@ -21,6 +23,10 @@ export class ImpactReport {
       found?.changed_levels && Number(job?.depths.length) > 1 ? `, in ${many(found.changed_levels, "level")}` : "";
     const counts = job && found && `${number(found.changed_seeds)} of ${many(job.progress.done, "seed")}${levels}`;
     fill(this.#headline, counts && `This edit changes ${counts}${job?.result ? "" : " so far"}`);
+    fill(
+      this.#question,
+      job && `${levelsText(job)}: library ${job.old?.slice(0, 8)} against ${job.library.slice(0, 8)}.`,
+    );
     if (!job?.result) return fill(this.#details);
 
     /** @type {{changed: Change[], files: Record<string, string[]>, old: {skipped: string[]}, new: {skipped: string[]}}} */
@@ -38,12 +44,14 @@ export class ImpactReport {
       });
     });
     const more = changed.length > MOST_LISTED && h("small", {}, `and ${number(changed.length - MOST_LISTED)} more`);
-    const listed = edits
-      .map(([how, refs]) => `${how} ${refs.slice(0, 6).join(", ")}${refs[6] ? ", …" : ""}`)
-      .join("; ");
+    const listed = edits.flatMap(([how, refs]) => [
+      ` ${how}:`,
+      ...refs.slice(0, 6).map((ref) => h("a", { class: "file-link", href: editorUrl(ref) }, ref)),
+      refs[6] && " …",
+    ]);
     fill(
       this.#details,
-      h("p", { class: "hint" }, edits.length ? `Files: ${listed}.` : "The two libraries hold the same data."),
+      h("p", { class: "hint" }, edits.length ? ["Files", ...listed] : "The two libraries hold the same data."),
       broken.length > 0 && h("p", { class: "complaint" }, `Now left out for errors: ${broken.join(", ")}.`),
       changed.length > 0 && [h("div", { class: "seeds" }, seeds, more), picture],
     );
@@ -55,12 +63,13 @@ export class ImpactReport {
  * @param {string} jobId
  * @param {Change} change
  */
-function pictureOf(jobId, { seed, depth, lost = [], gained = [], error }) {
+function pictureOf(jobId, { seed, depth, lost = [], gained = [], differs = [], error }) {
   const src = `api/v1/jobs/${jobId}/picture?${new URLSearchParams({ seed, depth: String(depth) })}`;
   const words = [
     `Seed ${seed}, depth ${depth}.`,
     lost.length && `Loses ${lost.join(", ")}.`,
     gained.length && `Gains ${gained.join(", ")}.`,
+    differs.length && !differs.includes("digest") && `It looks the same, and differs in: ${differs.join(", ")}.`,
     error,
   ];
   const image = h("img", { src, alt: `Seed ${seed}, depth ${depth}, before and after` });

@@ -1,7 +1,7 @@
 // Intended against actual, and what was never used.
 import { editorUrl } from "../lib/api.js";
 import { button, h } from "../lib/dom.js";
-import { meter, table } from "./table.js";
+import { fileLink, meter, table } from "./table.js";
 import { number, percent } from "./words.js";
 
 /** @typedef {import("./types.js").Intent & {id: string}} Row */
@@ -55,6 +55,7 @@ export function intentView(survey, select) {
         words: true,
         show: (row) => [
           button(row.id, () => select(`encounter.${row.id}`), { class: "link", title: row.category }),
+          fileLink(`encounter.${row.id}`),
           row.starved && h("span", { class: "badge error" }, "starves"),
           row.capped && h("span", { class: "badge" }, "capped"),
         ],

@@ -12,16 +12,21 @@ export class JobWatcher {
   job = null;
   /** @type {string | null} The job that is followed. */
   id = null;
-  #starting = false;
+  /** @type {Promise<string | null>} */
+  #starting = Promise.resolve(null);
+  #asked = 0;
   #bar = h("progress", { "aria-label": "Progress" });
   #words = h("small");
   #stop = button("Cancel", () => this.cancel());
   #complaint = h("p", { class: "complaint", role: "alert" });
+  /** Why the last request was refused. It stays while an earlier job goes on. */
+  #refusal = h("p", { class: "complaint", role: "alert" });
   element = h(
     "div",
     { class: "job", hidden: true },
     h("div", { class: "row" }, this.#bar, this.#words, this.#stop),
     this.#complaint,
+    this.#refusal,
   );
 
   /** @param {(job: Job | null) => void} changed */
@@ -30,32 +35,39 @@ export class JobWatcher {
   }
 
   /**
-   * A job that is refused leaves the last result where it is.
+   * Starts a job in the place of the one that is followed. One that is refused changes nothing, unless it `clears`.
    * @param {object} body
-   * @param {(error: ApiError) => void} [refused]
-   * @returns {Promise<string | null>} its id
+   * @param {{refused?: (error: ApiError) => void, clears?: boolean}} [options]
+   * @returns {Promise<string | null>} its id; null too if another was asked for meanwhile
    */
-  async start(body, refused = () => {}) {
-    if (this.#starting) return null;
-    this.#starting = true;
-    try {
-      await this.cancel();
-      const { id } = await post("jobs", body);
-      this.follow(id);
-      return id;
-    } catch (error) {
-      this.#complain(messageOf(error));
-      if (error instanceof ApiError) refused(error);
-      return null;
-    } finally {
-      this.#starting = false;
-    }
+  start(body, { refused = () => {}, clears = false } = {}) {
+    const turn = ++this.#asked;
+    this.#starting = this.#starting.then(async () => {
+      if (turn !== this.#asked) return null;
+      try {
+        const { id } = await post("jobs", { ...body, replaces: this.#isRunning ? this.id : null });
+        this.follow(id);
+        return turn === this.#asked ? id : null;
+      } catch (error) {
+        if (clears) await this.cancel().then(() => this.follow(null));
+        fill(this.#refusal, prose(messageOf(error)));
+        this.#showWhatThereIs();
+        if (error instanceof ApiError) refused(error);
+        return null;
+      }
+    });
+    return this.#starting;
+  }
+
+  get #isRunning() {
+    return Boolean(this.id) && (this.job?.state ?? "running") === "running";
   }
 
   /** @param {string | null} id */
   async follow(id) {
     if (id === this.id) return;
     this.id = id;
+    fill(this.#refusal);
     this.#show(null);
     while (id && id === this.id) {
       try {
@@ -74,7 +86,7 @@ export class JobWatcher {
   }
 
   async cancel() {
-    if (!this.id || (this.job && this.job.state !== "running")) return;
+    if (!this.id || !this.#isRunning) return;
     await request("POST", `jobs/${encodeURIComponent(this.id)}/cancel`).catch(() => {});
   }
 
@@ -85,25 +97,27 @@ export class JobWatcher {
   #show(job, complaint = job?.error?.detail) {
     this.job = job;
     const running = job?.state === "running";
-    this.element.hidden = !job;
-    this.#bar.hidden = this.#stop.hidden = !running;
     const { done = 0, total = 1 } = job?.progress ?? {};
     if (done) Object.assign(this.#bar, { max: total, value: done });
     else this.#bar.removeAttribute("value");
     const seeds = done < total ? `${number(done)} of ${many(total, "seed")}` : many(total, "seed");
     const ending = job?.state === "cancelled" ? `Cancelled after ${seeds}` : `${seeds} in ${job?.seconds.toFixed(1)} s`;
     fill(this.#words, job && (running ? seeds : ending));
-    fill(this.#complaint);
-    if (complaint) this.#complain(complaint);
+    fill(this.#complaint, complaint && prose(complaint));
+    this.#showWhatThereIs();
     this.element.dataset.state = job?.state ?? "";
     this.changed(job);
   }
 
   /** @param {string} message */
   #complain(message) {
-    if (!this.job) this.#bar.hidden = this.#stop.hidden = true;
-    this.element.hidden = false;
     fill(this.#complaint, prose(message));
+    this.#showWhatThereIs();
+  }
+
+  #showWhatThereIs() {
+    this.#bar.hidden = this.#stop.hidden = this.job?.state !== "running";
+    this.element.hidden = !(this.job || this.#complaint.hasChildNodes() || this.#refusal.hasChildNodes());
   }
 }
 

@@ -2,21 +2,23 @@
 import { Address } from "../lib/address.js";
 import { get, messageOf } from "../lib/api.js";
 import { toast } from "../lib/dialogs.js";
-import { button, byId, emptyState, fill, h } from "../lib/dom.js";
+import { button, byId, fill, h } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { CompareView } from "./compare-view.js";
-import { Examples } from "./examples.js";
+import { asSettings, Examples } from "./examples.js";
 import { familiarityView } from "./familiarity-view.js";
+import { ImpactForm } from "./impact-form.js";
 import { ImpactReport } from "./impact-report.js";
 import { intentView } from "./intent-view.js";
 import { downloadLinks, JobWatcher } from "./job.js";
+import { JobList } from "./job-list.js";
 import { PicturesView } from "./pictures-view.js";
 import { SearchView } from "./search-view.js";
 import { Settings } from "./settings.js";
 import { figureDetail, tallyView } from "./tally-view.js";
-import { figureOf, many } from "./words.js";
+import { figureOf, levelsText, many } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
 
@@ -29,30 +31,29 @@ let survey = null;
 let detailed = null;
 let shownView = "";
 
-/**
- * A link pins the surveyed library only once the folder has moved on, so that the preview otherwise stays live.
- * @param {import("./types.js").Origin} origin
- */
-const forLinks = (origin) => ({ ...origin, library: origin.library === today ? undefined : origin.library });
 /** @type {import("./types.js").Pick} */
 const pick = (caption, chosen, mark) => survey && examples.show(caption, chosen, survey, mark);
 
 const address = new Address(render);
 const settings = new Settings(address);
-const examples = new Examples(forLinks);
+const examples = new Examples();
 const watcher = new JobWatcher(showSurvey);
 const pictures = new PicturesView(address, pick, () => {
-  address.set({ extra: [...new Set([...settings.extras, "metrics"])] }, "replace");
+  address.set({ extra: [...new Set([...settings.extras, "metrics"])] }, "glide");
   run();
 });
-const comparison = new CompareView(select);
+const comparison = new CompareView(address, select);
 const search = new SearchView(
-  () => settings.levels,
-  (find) => address.set({ find, where: search.input.value }),
+  () => settings.request,
+  (find, question) => remember({ find, ...question }),
   (caption, match, origin) => examples.show(caption, [match], origin),
-  forLinks,
 );
 const impact = new ImpactReport();
+const impactForm = new ImpactForm(async (against, old) => {
+  const id = await impact.watcher.start({ kind: "impact", ...settings.request, old });
+  if (id) remember({ impact: id, against });
+});
+const jobs = new JobList(openJob, lay);
 const [tally, intent, familiarity] = [h("div"), h("div"), h("div")];
 const views = new Tabs(
   {
@@ -62,7 +63,8 @@ const views = new Tabs(
     pictures: ["Pictures", pictures.element],
     compare: ["Compare", comparison.element],
     search: ["Search", search.element],
-    impact: ["Impact", h("div", { class: "sections" }, impactForm(), impact.element)],
+    impact: ["Impact", h("div", { class: "sections" }, impactForm.element, impact.element)],
+    jobs: ["Jobs", jobs.element],
   },
   (view) => address.set({ view: view === "tally" ? null : view }),
 );
@@ -72,32 +74,83 @@ const detail = h("section", { class: "sections detail" });
 const results = h("div", { class: "results" }, views.elements);
 const side = h("aside", { class: "side" }, h("div", { class: "panel sections" }, detail, examples.element));
 const runButton = h("button", { class: "primary" }, "Run survey");
-const nothingYet = h("div", { class: "results" });
+const invitation = h("div");
+const jobsLink = button("", () => address.set({ view: "jobs" }));
+const nothingYet = h("div", { class: "results" }, h("div", { class: "empty" }, invitation, jobsLink));
 
 async function run() {
-  const job = await watcher.start({ ...settings.levels, extras: settings.extras });
+  const job = await watcher.start({ ...settings.request, extras: settings.extras });
   if (!job) return;
   pictures.watcher.cancel();
-  address.set({ job, heat: null, heatmap: null, ...(needsSurvey() ? {} : { view: null }) });
+  remember({ job, with: null, heat: null, heatmap: null, ...(needsSurvey() ? {} : { view: null }) });
+}
+
+/**
+ * A job that has started is one step for Back, together with the edits of the settings that led to it.
+ * @param {Record<string, string | number | null>} changes
+ */
+function remember(changes) {
+  address.set({ ...changes, seeds: settings.request.seeds ?? null }, "glide");
+  address.settle();
+  jobs.refresh();
+}
+
+/**
+ * Shows a job beside the settings that it had.
+ * @param {import("./types.js").Job} job
+ */
+function openJob(job) {
+  const { id, kind, recipe, seeds, depths } = job;
+  if (kind === "saved-survey") return address.set({ with: id, view: "compare" });
+  const isEvery = depths.length === recipes?.find((each) => each.id === recipe)?.depths;
+  const depth = isEvery ? null : [...new Set([depths[0], depths.at(-1)])].join("..");
+  const levels = {
+    recipe,
+    seeds: seeds.includes("..") ? seeds : `${seeds}..${seeds}`,
+    depth,
+    set: asSettings(job.options),
+  };
+  const [heat = null] = job.heat ?? [];
+  if (kind === "find")
+    address.set({ ...levels, view: "search", find: id, where: job.where ?? "", limit: job.limit ?? null });
+  else if (kind === "impact")
+    address.set({ ...levels, view: "impact", impact: id, against: job.old?.slice(0, 8) ?? null });
+  else
+    address.set({
+      ...levels,
+      view: heat && "pictures",
+      job: id,
+      extra: job.extras ?? [],
+      with: null,
+      heat,
+      heatmap: heat && id,
+    });
 }
 
 function needsSurvey() {
-  return !["search", "impact"].includes(views.current);
+  return !["search", "impact", "jobs"].includes(views.current);
 }
 
-function impactForm() {
-  const input = h("input", { value: address.query.get("against") ?? "HEAD", required: true, spellcheck: "false" });
-  /** @param {SubmitEvent} event */
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    const against = input.value.trim();
-    // A git hash has 40 or 64 digits, or is cut far shorter than a library's.
-    const old = /^[0-9a-f]{32}$/.test(against) ? { library: against } : { revision: against };
-    const id = await impact.watcher.start({ kind: "impact", ...settings.levels, old });
-    if (id) address.set({ impact: id, against });
-  };
-  const label = h("label", { class: "check" }, "Changes since the git revision or library hash", input);
-  return h("form", { class: "row", onsubmit }, label, h("button", { class: "primary" }, "Compare"));
+/**
+ * Whether the settings on the left ask for other levels than a job's.
+ * @param {import("./types.js").Heading} job
+ */
+function isForOtherLevels(job) {
+  const { recipe, seeds, depth, set } = settings.request;
+  const last = recipes?.find(({ id }) => id === recipe)?.depths;
+  /** @param {string} range */
+  const ends = (range) => String([...new Set(range.split(/(?<=\d) *(?:\.\.|-|–) */).map((end) => end.trim()))]);
+  const keys = set.map((each) => each.split("=")[0].trim());
+  const isSameOption = (/** @type {string} */ each) =>
+    asSettings(job.options).some((line) => bare(line) === bare(each));
+  const bare = (/** @type {string} */ line) => line.replace(/[\s"']/g, "");
+  return (
+    recipe !== job.recipe ||
+    ends(seeds ?? "") !== ends(job.seeds) ||
+    ends(depth ?? `1..${last}`) !== ends(`${job.depths[0]}..${job.depths.at(-1)}`) ||
+    new Set(keys).size !== Object.keys(job.options).length ||
+    !set.every(isSameOption)
+  );
 }
 
 /**
@@ -120,14 +173,14 @@ function showSurvey(job) {
     fill(intent, intentView(result, select));
     fill(familiarity, familiarityView(result, pick));
     pictures.show(result);
-    comparison.show(result);
   }
   if (result !== survey) examples.clear();
   [survey, detailed] = [result, null];
   const links = job && result && h("div", { class: "row" }, downloadLinks(job, ["json", "csv"]));
   fill(
     summary,
-    result && h("small", {}, `${many(result.levels, "level")} of library ${result.library.slice(0, 8)}`),
+    result &&
+      h("small", {}, `${many(result.levels, "level")} of library ${result.library.slice(0, 8)}: ${levelsText(result)}`),
     links,
   );
   lay();
@@ -137,16 +190,25 @@ function lay() {
   const waiting = !survey && needsSurvey();
   results.hidden = waiting;
   nothingYet.hidden = !waiting;
-  side.hidden = waiting || views.current === "impact";
+  side.hidden = waiting || ["impact", "jobs"].includes(views.current);
   detail.hidden = !["tally", "intent", "compare"].includes(views.current);
   const [title, words] = !recipes?.length
     ? ["There is no recipe to survey", "Add one in the library, under Recipes."]
     : watcher.job?.state === "running"
       ? ["Surveying…", "You can go on painting in another tab."]
       : ["What do many seeds contain?", "Choose the levels on the left and run a survey."];
-  fill(nothingYet, recipes && emptyState(title, h("p", {}, words)));
-  const outdated = survey && today && survey.library !== today && needsSurvey();
-  fill(stale, outdated && ["The library has changed since this survey.", button("Run it again", run)]);
+  fill(invitation, recipes && [h("h2", {}, title), h("p", {}, words)]);
+  jobsLink.hidden = !jobs.jobs.length;
+  jobsLink.textContent = `Earlier and running jobs (${jobs.jobs.length})`;
+  const shown = needsSurvey() ? survey : null;
+  const isOutdated = shown && today && shown.library !== today;
+  const note =
+    shown && isForOtherLevels(shown)
+      ? `This survey is of ${levelsText(shown)}, not of the settings on the left.`
+      : isOutdated && "The library has changed since this survey.";
+  if (stale.firstChild?.textContent !== (note || undefined))
+    fill(stale, note && [h("span", {}, note), button("Run it again", run)]);
+  if (survey && watcher.job && views.current === "compare") comparison.show(watcher.job, jobs.jobs);
   const asked = address.query.get("figure") ?? "";
   const name = survey && figureOf(survey, asked) ? asked : `kind.${Object.keys(survey?.kinds ?? {})[0]}`;
   if (survey && name !== detailed) fill(detail, figureDetail(survey, name, pick));
@@ -162,7 +224,8 @@ function render() {
   shownView = views.current;
   watcher.follow(query.get("job"));
   pictures.watcher.follow(query.get("heatmap"));
-  search.watcher.follow(query.get("find"));
+  search.follow(query);
+  impactForm.show(query.get("against"));
   impact.watcher.follow(query.get("impact"));
   lay();
 }
@@ -187,7 +250,6 @@ function onsubmit(event) {
   run();
 }
 
-search.input.value = address.query.get("where") ?? "";
 fill(byId("page-bar"), views.bar);
 fill(
   byId("app"),
@@ -198,4 +260,5 @@ fill(
 watchLibrary((library) => {
   today = library;
   reload();
+  impactForm.refresh();
 });

@@ -52,7 +52,7 @@ export class PicturesView {
     const levels = { seeds: `${first}..${first + BigInt(seeds_done - 1)}`, depth: `${depths[0]}..${depths.at(-1)}` };
     if (!name) await this.watcher.cancel();
     const id = name ? await this.watcher.start({ recipe, options, library, ...levels, heat: [name] }) : null;
-    this.address.set({ heat: name || null, heatmap: id }, "replace");
+    if (id || !name) this.address.set({ heat: name || null, heatmap: id }, "replace");
   }
 
   #plot() {

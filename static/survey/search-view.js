@@ -2,7 +2,7 @@ import { button, fill, h, prose } from "../lib/dom.js";
 import { previewUrl } from "./examples.js";
 import { downloadLinks, JobWatcher } from "./job.js";
 import { table } from "./table.js";
-import { many, number } from "./words.js";
+import { levelsText, many, number } from "./words.js";
 
 /** @typedef {import("./types.js").Match} Match */
 /** @typedef {import("./types.js").Origin} Origin */
@@ -23,29 +23,30 @@ export class SearchView {
     autocomplete: "off",
     oninput: () => this.#hint(),
   });
-  #limit = h("input", { type: "number", class: "number", min: 1, max: 10000, value: 50, required: true });
+  #limit = h("input", { type: "number", class: "number", min: 1, max: 10000, required: true });
   #pointer = h("pre", { class: "pointer" });
   #hints = h("div", { class: "hints" });
   #results = h("div", { class: "sections" });
   #listed = "";
+  /** @type {string | undefined} */
+  #asked;
 
   /**
    * @param {() => object} levels gives which levels to search
-   * @param {(id: string) => void} started
+   * @param {(id: string, question: {where: string, limit: number}) => void} started
    * @param {(caption: string, match: Match, origin: Origin) => void} show
-   * @param {(origin: Origin) => Origin} forLinks
    */
-  constructor(levels, started, show, forLinks) {
+  constructor(levels, started, show) {
     this.show = show;
-    this.forLinks = forLinks;
     this.watcher = new JobWatcher((job) => this.#list(job));
     /** @param {SubmitEvent} event */
     const onsubmit = async (event) => {
       event.preventDefault();
       fill(this.#pointer);
-      const body = { ...levels(), kind: "find", where: this.input.value, limit: this.#limit.valueAsNumber };
-      const id = await this.watcher.start(body, ({ span }) => span && this.#point(span));
-      if (id) started(id);
+      const question = { where: this.input.value, limit: this.#limit.valueAsNumber };
+      const body = { ...levels(), kind: "find", ...question };
+      const id = await this.watcher.start(body, { refused: ({ span }) => span && this.#point(span) });
+      if (id) started(id, question);
     };
     const limit = h("label", { class: "check" }, "First", this.#limit);
     const form = h("form", { class: "row", onsubmit }, this.input, limit, h("button", { class: "primary" }, "Search"));
@@ -59,6 +60,20 @@ export class SearchView {
       this.#results,
     );
     this.#hint();
+  }
+
+  /**
+   * Shows the question and the answer that the address holds.
+   * @param {URLSearchParams} query
+   */
+  follow(query) {
+    this.watcher.follow(query.get("find"));
+    const asked = JSON.stringify(["find", "where", "limit"].map((key) => query.get(key)));
+    if (asked === this.#asked) return;
+    this.#asked = asked;
+    this.input.value = query.get("where") ?? "";
+    this.#limit.value = query.get("limit") ?? "50";
+    fill(this.#pointer);
   }
 
   /** @param {[number, number]} span in characters, which are not JavaScript's code units */
@@ -99,7 +114,7 @@ export class SearchView {
     const names = Object.keys(found.matches[0]?.figures ?? {}).filter((name) => name !== "depth");
     /** @type {import("./table.js").Column<Match>[]} */
     const columns = [
-      { title: "Seed", show: (match) => h("a", { href: previewUrl(this.forLinks(origin), match) }, match.seed) },
+      { title: "Seed", show: (match) => h("a", { href: previewUrl(origin, match) }, match.seed) },
       { title: "Depth", show: ({ depth }) => depth },
       ...names.map((name) => ({
         title: name,
@@ -116,6 +131,13 @@ export class SearchView {
     );
     fill(
       this.#results,
+      h(
+        "h2",
+        { class: "question" },
+        "Where ",
+        h("code", {}, job.where),
+        h("small", {}, `${levelsText(job)}, library ${found.library.slice(0, 8)}`),
+      ),
       h("div", { class: "row" }, words, job.result && downloadLinks(job, ["csv"])),
       found.matches.length > 0 && table(columns, found.matches),
     );

@@ -6,7 +6,10 @@ const EXTRAS = [
   ["routes", "Long routes (slow)", "The turns and alert of the required route and of a full clear"],
 ];
 
-/** Which levels to study. It reads and writes nothing but the address. */
+/**
+ * Which levels to study. It reads and writes nothing but the address.
+ * The edits before a job are one step for Back, so that an earlier job is still beside its own settings.
+ */
 export class Settings {
   element = h("div", { class: "controls" });
   #built = "";
@@ -20,6 +23,13 @@ export class Settings {
     return this.address.query.getAll("extra");
   }
 
+  /** What to ask the server for. A lone number is a count of seeds. */
+  get request() {
+    const { levels } = this;
+    return { ...levels, seeds: levels.seeds?.replace(/^\s*(\d+)\s*$/, "1..$1") };
+  }
+
+  /** As they were typed. */
   get levels() {
     const { query } = this.address;
     return {
@@ -39,16 +49,21 @@ export class Settings {
     const set = (changes) => {
       // What was typed is on screen already, and building it again would take the focus away.
       this.#built = "recipe" in changes ? "" : JSON.stringify([recipes, { ...this.levels, ...changes }, this.extras]);
-      this.address.set(changes, "replace");
+      this.address.set(changes, "glide");
     };
     /** @param {string[]} chosen */
     const setExtras = (chosen) => {
       this.#built = JSON.stringify([recipes, this.levels, chosen]);
-      this.address.set({ extra: chosen }, "replace");
+      this.address.set({ extra: chosen }, "glide");
     };
     const count = recipes.find(({ id }) => id === levels.recipe)?.depths ?? 1;
     const depths = new Set([...Array.from({ length: count }, (_, index) => `${index + 1}`), levels.depth ?? "1"]);
-    const seeds = h("input", { value: levels.seeds, oninput: () => set({ seeds: seeds.value }) });
+    const seeds = h("input", {
+      value: levels.seeds,
+      placeholder: "200, or 1..500",
+      title: "A count such as 200, or a range such as 1..500 or 1-500",
+      oninput: () => set({ seeds: seeds.value }),
+    });
     const options = h("textarea", {
       rows: 2,
       placeholder: "usage=75",

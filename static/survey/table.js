@@ -1,4 +1,6 @@
+import { editorUrl } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
+import { refOf } from "./words.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 /**
@@ -57,4 +59,14 @@ export function table(columns, rows) {
  */
 export function meter(share, kind = "") {
   return h("span", { class: `meter ${kind}` }, h("i", { style: { width: `${100 * share}%` } }));
+}
+
+/**
+ * A link from a figure to its file, if it has one.
+ * @param {string} name
+ * @param {string} [label]
+ */
+export function fileLink(name, label = "open") {
+  const ref = refOf(name);
+  return ref && h("a", { class: "file-link", href: editorUrl(ref), title: `Open ${ref}` }, label);
 }

@@ -2,7 +2,7 @@
 import { editorUrl } from "../lib/api.js";
 import { button, h, prose } from "../lib/dom.js";
 import { barChart } from "./charts.js";
-import { table } from "./table.js";
+import { fileLink, table } from "./table.js";
 import { binText, figureOf, isCount, MEANINGS, many, number, percent, SECTIONS } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
@@ -136,7 +136,7 @@ export function figureDetail(survey, name, pick) {
   /** @type {import("./table.js").Column<typeof depths[0]>[]} */
   const columns = [{ title: "Depth", show: ({ depth }) => depth }, ...spreadColumns()];
   return [
-    h("h2", {}, name),
+    h("h2", {}, name, fileLink(name, "Open its file")),
     name in MEANINGS && h("p", { class: "hint" }, prose(MEANINGS[name])),
     bars.length > 0 && barChart(`Levels by ${name}`, bars),
     depths.length > 1 && h("details", {}, h("summary", {}, "At each depth"), table(columns, depths)),

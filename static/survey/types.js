@@ -50,10 +50,19 @@
  */
 /** @typedef {Heading & SurveyParts & Record<Section, Record<string, Figure>>} Survey */
 /** @typedef {Example & {figures: Record<string, number>, error?: string}} Match */
-/** @typedef {Example & {old: string | null, lost?: string[], gained?: string[], error?: string}} Change */
+/** @typedef {Example & {old: string | null, lost?: string[], gained?: string[], differs?: string[], error?: string}} Change */
 /**
  * @typedef {object} JobParts
  * @property {string} id
+ * @property {string} kind
+ * @property {string} at
+ * @property {string} library
+ * @property {string[]} [extras]
+ * @property {string[]} [heat]
+ * @property {string} [where]
+ * @property {number} [limit]
+ * @property {string} [old] the hash of the library that an impact report starts from
+ * @property {string} [name] that of the file that a saved survey came from
  * @property {"running" | "done" | "cancelled" | "failed"} state
  * @property {{done: number, total: number}} progress
  * @property {number} seconds

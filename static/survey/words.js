@@ -91,3 +91,36 @@ export function binText(from, width, whole) {
 export function isCount(name) {
   return !/^(rooms\.usage|clock\..*_alert|metric\.(openness|hidden_share|reward|threat))$/.test(name);
 }
+
+/** @param {string} at */
+export const timeText = (at) => new Date(at).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" });
+
+/**
+ * Which levels a job covers.
+ * @param {import("./types.js").Heading} job
+ */
+export function levelsText({ recipe, seeds, depths, options }) {
+  const span = depths.length > 1 ? `depths ${depths[0]} to ${depths.at(-1)}` : `depth ${depths[0]}`;
+  const settings = Object.entries(options).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  return [recipe, `${seeds.includes("..") ? "seeds" : "seed"} ${seeds}`, span, ...settings].join(", ");
+}
+
+/** @type {Record<string, string>} */
+const FOLDERS = {
+  encounter: "encounters",
+  quadrant: "quadrants",
+  room: "rooms",
+  machine: "machines",
+  quest: "quests",
+  event: "events",
+};
+
+/**
+ * The file that a figure counts, or in which its subject is declared.
+ * @param {string} name
+ */
+export function refOf(name) {
+  const [family, ...member] = name.split(".");
+  if (family === "thing" || family === "kind") return "library";
+  return Object.hasOwn(FOLDERS, family) ? `${FOLDERS[family]}/${member.join(".")}` : undefined;
+}

@@ -3,7 +3,9 @@ import { drawLevel, drawMark } from "../canvas/level.js";
 import { BACKDROP } from "../canvas/painter.js";
 import { Viewport } from "../canvas/viewport.js";
 import { button, emptyState, fill, h, isTyping } from "../lib/dom.js";
-import { Walk } from "./walk.js";
+import { isWithin } from "../preview/region.js";
+import { memoryOf } from "./memory.js";
+import { SIGHT, Walk } from "./walk.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
@@ -11,6 +13,7 @@ import { Walk } from "./walk.js";
 const ZOOM = 20;
 const PULSE_MS = 1400;
 const LINES_SHOWN = 6;
+const MOST_WALKS = 12;
 /** @type {[Point, string, string, string[]][]} */
 const MOVES = [
   [[0, -1], "north", "↑", ["ArrowUp", "w", "k"]],
@@ -18,6 +21,9 @@ const MOVES = [
   [[1, 0], "east", "→", ["ArrowRight", "d", "l"]],
   [[0, 1], "south", "↓", ["ArrowDown", "s", "j"]],
 ];
+
+/** @param {Level} level */
+const identityOf = ({ fingerprint, recipe, depth, options }) => [fingerprint, recipe, depth, options.visit].join();
 
 /** Walk mode: the level as a player would come to know it. */
 export class WalkView {
@@ -29,9 +35,15 @@ export class WalkView {
   #wayOut = h("span", { class: "row" });
   /** @type {Map<import("../lib/types.js").Thing, number>} When each thing was first sensed. */
   #pulses = new Map();
+  /** @type {Map<string, Walk>} */
+  #walks = new Map();
 
-  /** @param {(walk: Walk) => import("../lib/dialogs.js").Action | undefined} [onward] where a way out leads */
-  constructor(onward = () => undefined) {
+  /**
+   * @param {(walk: Walk) => import("../lib/dialogs.js").Action | undefined} [onward] where a way out leads
+   * @param {(at: Point) => void} [nearEdge] called in an endless world while the region's edge is in sight
+   */
+  constructor(onward = () => undefined, nearEdge = () => {}) {
+    this.nearEdge = nearEdge;
     this.onward = onward;
     this.viewport = new Viewport("The walk", (painter) => this.#paint(painter));
     addGestures(this.viewport, {});
@@ -51,7 +63,7 @@ export class WalkView {
       this.#wayOut,
       h("span", { class: "spacer" }),
       h("small", {}, "Arrows or WASD walk · . searches · E uses"),
-      button("Restart", () => this.#begin(this.walk?.level ?? null)),
+      button("Restart", () => this.#take(this.walk && new Walk(this.walk.level))),
     );
     this.element = h(
       "section",
@@ -63,28 +75,48 @@ export class WalkView {
   }
 
   /**
-   * A walk goes on for as long as the level is the same.
+   * Each level keeps its walk, so another seed and then Back loses nothing.
    * @param {Level | null} level
    */
   show(level) {
-    const identity = (/** @type {Level | null | undefined} */ each) =>
-      JSON.stringify([each?.digest, each?.start, each?.clock]);
-    if (!this.walk || identity(level) !== identity(this.walk.level)) this.#begin(level);
+    const earlier = level && this.#walks.get(identityOf(level));
+    if (earlier) earlier.level = { ...level, things: earlier.level.things, locks: earlier.level.locks };
+    if (earlier && earlier === this.walk) this.viewport.redraw();
+    else this.#take(earlier ?? (level && new Walk(level)));
   }
 
-  /** @param {Level | null} level */
-  #begin(level) {
-    this.walk = level && new Walk(level);
+  /**
+   * The walk goes on in another region of the same world.
+   * @param {Level} level
+   */
+  carryOn(level) {
+    const { walk, viewport } = this;
+    const { zoom } = viewport;
+    if (walk) this.#take(new Walk(level, memoryOf(walk)), zoom);
+  }
+
+  /** @param {Walk | null} walk */
+  #take(walk, zoom = ZOOM) {
+    const level = walk?.level;
+    this.walk = walk;
+    if (walk) {
+      this.#walks.delete(identityOf(walk.level));
+      this.#walks.set(identityOf(walk.level), walk);
+    }
+    for (const old of [...this.#walks.keys()].slice(0, -MOST_WALKS)) this.#walks.delete(old);
     this.#pulses.clear();
     fill(this.#notice, !level && emptyState("No level to walk", h("p", {}, "The Map tab says why.")));
     if (level) this.viewport.setSubject([0, 0, level.width, level.height]);
-    this.viewport.zoom = ZOOM;
+    this.viewport.zoom = zoom;
+    for (const thing of walk?.turn ? walk.sensed : []) this.#pulses.set(thing, -Infinity);
     this.#act(() => {});
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    if (this.element.hidden || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    // A list keeps the focus after a choice, and would take an arrow or a letter for another one.
+    const isInList = event.target instanceof HTMLSelectElement && !event.target.closest("dialog");
+    if (this.element.hidden || (isTyping(event) && !isInList) || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const by = MOVES.find(([, , , keys]) => keys.includes(key))?.[0];
     if (by) this.#act((walk) => walk.move(by));
@@ -99,6 +131,7 @@ export class WalkView {
     const { walk } = this;
     if (!walk) return;
     action(walk);
+    if (walk.level.chunks && !isWithin(walk.level, walk.at, SIGHT + 2) && walk.turn) this.nearEdge(walk.at);
     for (const thing of walk.sensed) if (!this.#pulses.has(thing)) this.#pulses.set(thing, performance.now());
     fill(
       this.#figures,

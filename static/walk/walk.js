@@ -1,11 +1,12 @@
 import { counted } from "../lib/dom.js";
+import { recall } from "./memory.js";
 import { fieldOfView } from "./sight.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("../lib/types.js").Thing} Thing */
 
-const SIGHT = 14;
+export const SIGHT = 14;
 const USEFUL_PROPS = ["reveals", "alert", "dissolves", "leads"];
 
 /** @type {(a: Point, b: Point) => number} */
@@ -29,9 +30,13 @@ export class Walk {
   /** @type {"exit" | "loop" | null} The way out that is underfoot. */
   wayOut = null;
 
-  /** @param {Level} level */
-  constructor(level) {
+  /**
+   * @param {Level} level
+   * @param {import("./memory.js").Memory} [earlier] of the walk in another region, which this one goes on with
+   */
+  constructor(level, earlier) {
     this.level = level;
+    this.earlier = earlier;
     this.cells = level.rows.flatMap((row) => row.split(""));
     this.locks = [...level.locks];
     this.triggers = [...(level.triggers ?? [])];
@@ -39,6 +44,7 @@ export class Walk {
     this.things = level.things.filter(({ props }) => !("route" in props));
     this.at = level.start;
     this.alert = level.clock?.carried ?? 0;
+    if (earlier) recall(this, earlier);
     this.#arrive();
   }
 
@@ -64,6 +70,7 @@ export class Walk {
     /** @type {Point} */
     const to = [this.at[0] + dx, this.at[1] + dy];
     const tile = this.level.tiles[this.cells[this.index(to)]];
+    if (!tile && this.level.chunks) return this.#say("The region that is loaded ends here.");
     if (!tile?.passable) return this.#use(this.#usable().filter(({ at }) => steps(at, to) === 0));
     if (tile.hidden && !this.found.has(this.index(to))) return this.search();
     if (this.locks.some(({ cells }) => cells.some((cell) => steps(cell, to) === 0))) return this.#say("It is locked.");

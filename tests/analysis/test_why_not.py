@@ -159,7 +159,7 @@ def experiment(files, library, ref, asked):
 @pytest.mark.parametrize("generator", RECIPES)
 def test_each_reason_is_one_and_each_count_is_right(generator):
     tested = Counter()
-    for number in range(7 if generator == "dungeon" else 14):
+    for number in range({"garrison": 30, "dungeon": 7, "overworld": 14}[generator]):
         rng = random.Random(number)
         files = random_library(generator, rng)
         library = make_library(files)

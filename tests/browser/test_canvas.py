@@ -261,13 +261,13 @@ def test_glyphs_keep_their_meaning_through_a_paste_and_a_change_of_glyph(bench):
     write_library(bench.folder, {"encounters/other": encounter("|\n|x.", legend={"x": {"thing": "lever"}})})
     bench.open("edit/encounters/other")
     bench.keys("Control+v")
-    expect(bench.page.locator(".toast")).to_contain_text("keep that meaning: x")
+    expect(bench.page.locator(".toast")).to_contain_text("x is now A")
     bench.page.locator(".swatch", has_text="coin").dblclick()
     bench.type("Glyph", ".\n")
     expect(bench.page.locator("dialog")).to_contain_text("is taken")
     bench.type("Glyph", "c\n")
     saved = bench.save("encounters/other")
     assert (saved["legend"], saved["vary"]) == (
-        {"x": {"thing": "lever"}, "c": {"thing": "coin"}},
+        {"x": {"thing": "lever"}, "A": {"thing": "gem"}, "c": {"thing": "coin"}},
         [{**rule, "into": {"c": 1}}],
     )

@@ -1,41 +1,133 @@
 import re
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
 import undercroft
-from tests.support.bench import LEVEL, Bench
+from tests.support.bench import KEYS, LEVEL, PATIENCE, Bench
 from tests.support.libraries import write_library
 from tests.support.server import serving
+from undercroft.analysis.walking import Walker
 from undercroft.formats.text import rgb
 from undercroft.store.creation import create_library
 
 WORLD = {"recipes/world": {"generator": "overworld", "span": [1, 1]}}
 
 
-def test_the_preview_pans_without_end_and_the_region_can_follow(bench):
-    write_library(bench.folder, WORLD)
-    page = bench.page
-    bench.open("preview?recipe=world&seed=1")
-    box = page.locator(LEVEL).bounding_box()
-    for _ in range(6):
-        page.mouse.move(box["x"] + 20, box["y"] + 200)
-        page.mouse.down()
-        page.mouse.move(box["x"] + 620, box["y"] + 200, steps=2)
-        page.mouse.up()
+def pan(bench, times, by=600):
+    box = bench.page.locator(LEVEL).bounding_box()
+    for _ in range(times):
+        bench.page.mouse.move(box["x"] + 20, box["y"] + 200)
+        bench.page.mouse.down()
+        bench.page.mouse.move(box["x"] + 20 + by, box["y"] + 200, steps=2)
+        bench.page.mouse.up()
+
+
+def region_on_screen(bench):
+    """Once it has followed the view, and the land round it is there."""
+    expect(bench.button("Share")).to_be_enabled()
     bench.settle()
-    x, y, _ = (int(float(each) // 1) for each in page.locator(LEVEL).get_attribute("data-camera").split(","))
-    assert x < -300
-    expect(page.locator(LEVEL)).to_have_attribute("data-loading", "false")
-    far = undercroft.load(bench.folder).generate("world", 1, 1, {"origin": [x // 64, y // 64]}).to_dict()
-    cells = [(x // 64 * 64 + a, y // 64 * 64 + b) for a in range(64) for b in range(20, 44)]
-    cells = [cell for cell in cells if abs(cell[0] - x) < 20][::29]
-    wanted = [rgb(far["tiles"][far["rows"][b % 64][a % 64]]["color"]) for a, b in cells]
+    expect(bench.page.locator(LEVEL)).to_have_attribute("data-loading", "false")
+    origin = [int(bench.field(f"Origin, {axis}").input_value()) for axis in "xy"]
+    return undercroft.load(bench.folder).generate("world", 1, 1, {"origin": origin}).to_dict()
+
+
+def test_the_preview_pans_without_end_and_shares_the_land_in_view(bench):
+    write_library(bench.folder, WORLD)
+    bench.open("preview?recipe=world&seed=1")
+    pan(bench, 6)
+    far = region_on_screen(bench)
+    x, y, _ = (int(float(each) // 1) for each in bench.page.locator(LEVEL).get_attribute("data-camera").split(","))
+    assert (far["options"]["origin"][0] <= -5, 0 <= x < 64, 0 <= y < 64) == (True, True, True)
+    cells = [(a, b) for a in range(64) for b in range(20, 44) if abs(a - x) < 20][::29]
+    wanted = [rgb(far["tiles"][far["rows"][b][a]]["color"]) for a, b in cells]
     assert [bench.color(cell, LEVEL) for cell in cells] == wanted
     assert len(set(wanted)) > 1
 
-    bench.drag((x, y), canvas=LEVEL)
-    expect(page.locator(LEVEL)).to_have_attribute("data-digest", far["digest"])
-    expect(bench.field("Origin, x")).to_have_value(str(x // 64))
+    bench.page.reload()
+    assert region_on_screen(bench) == far
+    bench.click("Share")
+    bench.open(bench.field("Link").input_value())
+    expect(bench.page.locator(LEVEL)).to_have_attribute("data-digest", far["digest"])
+
+
+def test_the_land_beside_the_region_is_read_out_and_can_be_asked_about(bench):
+    write_library(bench.folder, WORLD)
+    bench.open("preview?recipe=world&seed=1&camera=10,32,8")
+    region_on_screen(bench)
+    west = undercroft.load(bench.folder).generate("world", 1, 1, {"origin": [-1, 0]}).to_dict()
+    bench.page.mouse.move(*bench.position((-4, 30), LEVEL))
+    expect(bench.page.locator(".readout")).to_contain_text(west["tiles"][west["rows"][30][60]]["id"])
+    bench.drag((-4, 30), canvas=LEVEL)
+    expect(bench.page.locator(LEVEL)).to_have_attribute("data-digest", west["digest"])
+    assert bench.query("cell") == ["60,30"]
+
+
+def test_a_failed_chunk_says_why_and_a_click_tries_again(bench):
+    def refuse(route):
+        if route.request.post_data_json.get("options", {}).get("origin") != [-1, 0]:
+            return route.continue_()
+        return route.fulfill(status=422, json={"detail": "The well is dry.", "code": "unmet-requirement"})
+
+    write_library(bench.folder, WORLD)
+    bench.page.route("**/api/v1/generate", refuse)
+    bench.open("preview?recipe=world&seed=1&camera=10,32,8")
+    region_on_screen(bench)
+    bench.page.mouse.move(*bench.position((-4, 30), LEVEL))
+    expect(bench.page.locator(".readout")).to_have_text("The well is dry.")
+    bench.page.unroute("**/api/v1/generate")
+    with bench.page.expect_response("**/api/v1/generate"):
+        bench.drag((-4, 30), canvas=LEVEL)
+    region_on_screen(bench)
+    bench.page.mouse.move(*bench.position((-5, 30), LEVEL))
+    expect(bench.page.locator(".readout")).to_contain_text("-5, 30 · ")
+
+
+def test_a_huge_screen_fetches_each_chunk_once(browser, bench):
+    write_library(bench.folder, WORLD)
+    chunk = undercroft.load(bench.folder).generate("world", 1).to_dict()
+    asked = []
+
+    def answer(route):
+        if origin := route.request.post_data_json.get("options", {}).get("origin"):
+            asked.append(tuple(origin))
+            return route.fulfill(json=chunk)
+        return route.continue_()
+
+    with Bench(browser, bench.url, bench.folder, viewport={"width": 3840, "height": 2160}) as wide:
+        wide.page.route("**/api/v1/generate", answer)
+        wide.open("preview?recipe=world&seed=1&camera=32,32,0.1")
+        expect(wide.page.locator(LEVEL)).to_have_attribute("data-loading", "false", timeout=PATIENCE)
+    assert len(asked) == len(set(asked)) > 100
+
+
+def test_a_walk_goes_on_past_the_regions_edge(bench):
+    write_library(bench.folder, WORLD)
+    library = undercroft.load(bench.folder)
+    land = library.generate("world", 1, 1, {"origin": [-1, -1], "span": [3, 3]}).to_dict()
+    walker = Walker(land)
+    walker.go({walker.index((x, y)) for x in range(192) for y in range(192) if max(abs(x - 96), abs(y - 96)) > 40})
+    bench.open("preview?recipe=world&seed=1&view=walk")
+    for a, b in pairwise(walker.cells()):
+        bench.keys(KEYS[b[0] - a[0], b[1] - a[1]])
+        if max(abs(b[0] - 96), abs(b[1] - 96)) > 29:
+            expect(bench.field("Span, x")).to_have_value("3")
+    expect(bench.page.locator(".walk-figures")).to_contain_text(re.compile(rf"Turn {walker.turns}\b"))
+
+
+def test_a_new_site_starts_right_and_is_previewed_by_tier(bench):
+    write_library(bench.folder, {"recipes/world": WORLD["recipes/world"] | {"mix": {"town": 1}, "usage": 50}})
+    bench.create("site", "hamlet")
+    bench.drag((0, 0), (1, 0))
+    bench.drag((4, 0), (5, 0))
+    saved = bench.save("encounters/hamlet")
+    assert (saved["use"], saved["category"]) == (["overworld"], "town")
+    expect(bench.page.locator(".problems")).to_have_text("No problems.")
+    bench.field("Preview depth").select_option(label="Tier 3")
+    with bench.page.expect_response("**/api/v1/levels") as answer:
+        bench.drag((2, 0))
+    level = answer.value.json()["items"][0]["level"]
+    assert (level["generator"], [chunk["tier"] for chunk in level["chunks"]]) == ("overworld", [3])
 
 
 def test_a_quest_is_edited_in_a_form_with_a_live_preview(bench):

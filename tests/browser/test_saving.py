@@ -41,7 +41,7 @@ def test_an_outside_change_appears_and_a_stale_save_offers_both(bench):
 
     bench.type("Name", "Mine")
     write_library(bench.folder, {NOOK: encounter("|g..", name="Theirs")})
-    expect(page.locator(".banner")).to_contain_text("changed on disk")
+    expect(page.locator(".banner:not(:empty)")).to_contain_text("changed on disk")
     bench.keys("Control+s")
     expect(page.locator("dialog .removed").first).to_contain_text("g..")
     expect(page.locator("dialog .added").last).to_contain_text("Mine")
@@ -122,17 +122,13 @@ def test_the_library_page_searches_filters_and_acts_on_files(bench):
     page.go_back()
     expect(cards).to_have_count(5)
 
-    def act(file_id, action):
-        bench.click(f"Actions for {file_id}")
-        page.get_by_role("menuitem", name=action).click()
-
-    act("ruin", "Disable")
+    bench.act_on("ruin", "Disable")
     expect(page.locator('[data-ref="encounters/ruin"] .badge')).to_have_text("disabled")
-    act("loot", "Rename")
+    bench.act_on("loot", "Rename")
     page.keyboard.type("Big Loot\n")
     expect(page.locator("dialog")).to_contain_text("Try 'big-loot'")
     bench.type("Id", "spoils\n")
-    act("spoils", "Delete")
+    bench.act_on("spoils", "Delete")
     expect(page.locator("dialog li")).to_have_text(["library"])
     bench.click("Delete")
     expect(cards).to_have_count(4)
@@ -141,7 +137,7 @@ def test_the_library_page_searches_filters_and_acts_on_files(bench):
     expect(page.get_by_text("Nothing is deleted")).to_be_visible()
     assert (bench.file("tables/spoils")["key"], bench.file("library")["legend"]["*"]) == ("loot", {"table": "spoils"})
     bench.click(re.compile("^Everything"))
-    act("nook", "Duplicate")
+    bench.act_on("nook", "Duplicate")
     bench.keys("Enter")
     page.wait_for_url("**/edit/encounters/nook-copy")
 

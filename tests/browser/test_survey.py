@@ -3,19 +3,9 @@ import re
 from playwright.sync_api import expect
 
 import undercroft
-from tests.support.bench import LEVEL
+from tests.support.bench import LEVEL, PATIENCE
 from tests.support.libraries import write_library
 from tests.support.studies import VARIED
-
-PATIENCE = 90_000
-"""Workers give way to everything else, other tests too."""
-
-
-def run_survey(bench):
-    job = bench.page.url
-    bench.click("Run survey")
-    bench.page.wait_for_url(lambda url: url != job)
-    bench.page.wait_for_selector('.settings .job[data-state="done"]', timeout=PATIENCE)
 
 
 def test_bars_cells_and_matches_lead_to_their_seeds(bench):
@@ -23,7 +13,7 @@ def test_bars_cells_and_matches_lead_to_their_seeds(bench):
     page, library = bench.page, undercroft.load(bench.folder)
     examples = page.locator(".examples a")
     bench.open("survey?recipe=keep&seeds=1..12&extra=metrics")
-    run_survey(bench)
+    bench.survey()
 
     bench.tab("Pictures")
     bench.field("Heat map of").select_option("thing.guard")
@@ -42,7 +32,7 @@ def test_bars_cells_and_matches_lead_to_their_seeds(bench):
     expect(page.get_by_text("12 levels found.")).to_be_visible(timeout=PATIENCE)
 
     bench.type("Options, one a line", "usage=100")
-    run_survey(bench)
+    bench.survey()
     bench.tab("Compare")
     expect(page.locator("tr:visible", has_text="rooms.usage")).to_contain_text("moved")
 
@@ -65,7 +55,7 @@ def test_the_editor_tells_what_a_draft_changes_and_a_long_job_can_be_stopped(ben
     bench.pick("moss")
     bench.drag((1, 0))
     bench.click("Impact")
-    bench.field("Seeds").select_option("100")
+    bench.field("Depths").select_option("1")
     expect(page.locator(".headline")).to_have_text("This edit changes 100 of 100 seeds", timeout=PATIENCE)
     page.wait_for_function("() => document.querySelector('.impact img')?.naturalWidth > 0")
 

@@ -5,13 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 import undercroft
-from tests.support.bench import LEVEL, PREVIEW
+from tests.support.bench import KEYS, LEVEL, PREVIEW, WALK
 from tests.support.libraries import encounter, recipe, write_library
 from undercroft.analysis.routes import route_figures
 from undercroft.analysis.walking import Walker
 
-WALK = 'canvas[aria-label="The walk"]'
-KEYS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
 CLOCK = {"grace": 10, "ramp": 20, "gentle": 0.1, "steady": 1}
 WALL, SECRET, EARTH = (0x77, 0x77, 0x77), (0x99, 0x66, 0xFF), (0, 0, 0)
 

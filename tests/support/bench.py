@@ -1,12 +1,17 @@
 """Drives the workbench as a designer would, with the pointer and the keyboard."""
 
 import tomllib
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
 DRAWING = 'canvas[aria-label="The drawing"]'
 LEVEL = 'canvas[aria-label="The level"]'
 PREVIEW = 'canvas[aria-label="Live preview"]'
+WALK = 'canvas[aria-label="The walk"]'
+KEYS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
+PATIENCE = 90_000
+"""For jobs, whose workers give way to everything else, other tests too."""
 
 
 class Bench:
@@ -24,6 +29,16 @@ class Bench:
     def __exit__(self, *_):
         self.context.close()
         assert not self.errors
+
+    def new_tab(self, path):
+        self.page = self.context.new_page()
+        self.open(path)
+        return self.page
+
+    def api(self, method, path, **body):
+        answer = self.context.request.fetch(f"{self.url}api/v1/{path}", method=method, data=body or None)
+        assert answer.ok, answer.text()
+        return answer.json() if answer.body() else None
 
     def open(self, path):
         self.page.goto(path if path.startswith("http") else self.url + path)
@@ -101,6 +116,21 @@ class Bench:
         self.keys("Control+s")
         expect(self.page.locator(".state")).to_have_text("Saved")
         return self.file(ref)
+
+    def act_on(self, file_id, action):
+        """From the menu of its card."""
+        self.click(f"Actions for {file_id}")
+        self.page.get_by_role("menuitem", name=action).click()
+
+    def survey(self):
+        earlier = self.query("job")
+        self.click("Run survey")
+        self.page.wait_for_url(lambda _: self.query("job") != earlier)
+        self.page.wait_for_selector('.settings .job[data-state="done"]', timeout=PATIENCE)
+        return self.query("job")[0]
+
+    def query(self, key):
+        return parse_qs(urlsplit(self.page.url).query).get(key, [])
 
     def create(self, noun, file_id):
         self.page.goto(self.url)

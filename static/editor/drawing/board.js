@@ -50,17 +50,21 @@ export class Board {
   /** @type {(() => void)[]} */
   #listeners = [];
 
-  /** @param {import("../draft.js").Draft} draft */
-  constructor(draft) {
+  /**
+   * @param {import("../draft.js").Draft} draft
+   * @param {import("../../lib/types.js").Vocabulary} vocabulary
+   */
+  constructor(draft, vocabulary) {
     this.draft = draft;
+    this.vocabulary = vocabulary;
     this.isQuadrant = draft.ref.startsWith("quadrants/");
     this.#read();
     draft.onChange((by) => {
+      // A save changes nothing on the sheet, so a selection goes on floating.
       if (by === draft) return;
       this.#read();
       const room = this.chosenRoom;
       this.set({
-        floating: by === this ? this.floating : null,
         selection: by === this || !this.floating ? this.selection : null,
         room: room ? this.room : null,
         link: this.link !== null && room?.links?.[this.link] ? this.link : null,
@@ -88,11 +92,20 @@ export class Board {
     this.#listeners.push(listener);
   }
 
-  /** @param {Partial<Board>} changes */
+  /**
+   * Either a room or some cells are chosen, never both. A selection that changes no longer floats, unless it says so.
+   * @param {Partial<Board>} changes
+   */
   set(changes) {
-    if ("room" in changes && changes.room !== this.room)
+    const implied = {
+      ...(changes.selection && { room: null }),
+      ...(typeof changes.room === "number" && { selection: null }),
+    };
+    const all = { ...changes, ...implied };
+    if ("selection" in all) this.floating = null;
+    if ("room" in all && all.room !== this.room)
       Object.assign(this, { link: null, suggestions: null, suggested: null });
-    Object.assign(this, changes);
+    Object.assign(this, all);
     for (const listener of this.#listeners) listener();
   }
 
@@ -104,6 +117,7 @@ export class Board {
   commit(sheet, group, more = {}) {
     const data = this.draft.data;
     if (!data) return;
+    this.floating = null;
     const grid = textOf(sheet);
     const same = grid === textOf(this.sheet);
     const next = { ...data, grid: same ? data.grid : grid, ...more };

@@ -8,7 +8,7 @@ import { flipped, flippedDown, rotated } from "./sheet.js";
 /** @typedef {import("./board.js").Board} Board */
 /** @typedef {import("../../lib/icons.js").IconName} IconName */
 
-/** @type {{id: IconName, label: string, key: string, use: import("./paint-tools.js").Tool, forRooms?: boolean}[]} */
+/** @type {{id: IconName, label: string, key: string, use: import("./paint-tools.js").Tool, paintsNothing?: boolean, forRooms?: boolean}[]} */
 export const TOOLS = [
   { id: "brush", label: "Brush", key: "b", use: brush },
   { id: "eraser", label: "Eraser", key: "e", use: brush },
@@ -16,10 +16,10 @@ export const TOOLS = [
   { id: "rectangle", label: "Rectangle", key: "r", use: rectangleTool },
   { id: "ellipse", label: "Ellipse", key: "o", use: ellipseTool },
   { id: "fill", label: "Fill", key: "g", use: fillTool },
-  { id: "picker", label: "Picker", key: "i", use: picker },
-  { id: "select", label: "Select", key: "m", use: selectTool },
-  { id: "room", label: "Room", key: "a", use: roomTool, forRooms: true },
-  { id: "link", label: "Link", key: "k", use: roomTool, forRooms: true },
+  { id: "picker", label: "Picker", key: "i", use: picker, paintsNothing: true },
+  { id: "select", label: "Select", key: "m", use: selectTool, paintsNothing: true },
+  { id: "room", label: "Room", key: "a", use: roomTool, paintsNothing: true, forRooms: true },
+  { id: "link", label: "Link", key: "k", use: roomTool, paintsNothing: true, forRooms: true },
 ];
 
 /** @type {{id: IconName, label: string, key?: string, run: (board: Board) => void}[]} */
@@ -60,7 +60,7 @@ export const CANVAS_SHORTCUTS = [
 export function chooseTool(board, id) {
   const forRooms = TOOLS.find((tool) => tool.id === id)?.forRooms;
   if (!forRooms) board.set({ tool: id, room: id === "select" ? null : board.room });
-  else if (board.isQuadrant) board.set({ tool: id, selection: null, floating: null });
+  else if (board.isQuadrant) board.set({ tool: id, selection: null });
 }
 
 /**
@@ -76,7 +76,7 @@ export function pressKey(board, key) {
   else if (key in ARROWS) (board.selection ? nudge : moveRoom)(board, ARROWS[key]);
   else if (key === "Delete" || key === "Backspace") (board.selection ? eraseSelection : removeChosen)(board);
   else if (key === "[" || key === "]") widenLink(board, key === "]" ? 1 : -1);
-  else if (key === "Escape") board.set({ selection: null, floating: null, room: null, problem: null });
+  else if (key === "Escape") board.set({ selection: null, room: null, problem: null });
   else return false;
   return true;
 }

@@ -6,7 +6,7 @@ import { iconButton } from "../../lib/icons.js";
 import { copy, paste } from "./clipboard.js";
 import { COMMANDS, chooseTool, pressKey, TOOLS } from "./commands.js";
 import { looksOf, UNKNOWN_LOOK } from "./looks.js";
-import { picker } from "./paint-tools.js";
+import { brush, picker } from "./paint-tools.js";
 import { Palette } from "./palette.js";
 import { render } from "./render.js";
 import { removeChosen, targetAt } from "./room-tools.js";
@@ -133,7 +133,8 @@ export class DrawingView {
     this.viewport.canvas.focus();
     board.set({ problem: null });
     const group = {};
-    const use = event.altKey ? picker : TOOLS.find(({ id }) => id === board.tool)?.use;
+    const tool = TOOLS.find(({ id }) => id === board.tool);
+    const use = event.altKey ? picker : event.button === 2 && tool?.paintsNothing ? brush : tool?.use;
     const move = use?.(board, this.#pointer(event), group);
     move?.(this.#pointer(event));
     return {
@@ -168,8 +169,6 @@ export class DrawingView {
       if (withCtrl && key === "a")
         board.set({
           tool: "select",
-          room: null,
-          floating: null,
           selection: [0, 0, board.sheet.width, board.sheet.height],
         });
       else if (withCtrl) return;

@@ -22,7 +22,6 @@ const isPaintable = ({ selection }, point) => !selection || holds(selection, poi
  */
 function paintWith(board, press, group) {
   const glyph = press.erasing || board.tool === "eraser" ? EARTH : board.glyph;
-  board.floating = null;
   return (points, onto = board.sheet) =>
     board.commit(
       painted(

@@ -4,12 +4,12 @@ import { button, fill, h } from "../../lib/dom.js";
 import { isTable } from "../../lib/json.js";
 import { Draft } from "../draft.js";
 import { Form } from "../form/form.js";
-import { rulesOf, withGlyph } from "./rules.js";
+import { spareGlyph } from "./meanings.js";
+import { retyped } from "./rules.js";
 
 /** @typedef {Map<string, import("./looks.js").Look>} Looks */
 
 const GROUPS = { tile: "Tiles", own: "This prefab", vary: "Vary rules", shared: "Shared legend" };
-const SPARE_GLYPHS = "ABCDEFHJKLMNPQRSTUVWYZabdefhijkmnoqruvy56789?!@<>()[]{}";
 
 /**
  * @param {string} glyph
@@ -96,14 +96,14 @@ export class Palette {
   #editEntry(glyph, looks) {
     const { draft } = this.board;
     const legend = () => (isTable(draft.data?.legend) ? draft.data.legend : {});
-    const scratch = new Draft("", { etag: null, text: "", data: glyph === null ? {} : legend()[glyph] });
+    const scratch = new Draft("", { ref: "", etag: null, text: "", data: glyph === null ? {} : legend()[glyph] });
     const form = new Form(scratch, this.context, () => ({ path: [], schema: this.context.schema.$defs.LegendEntry }));
     form.refresh();
     const input = h("input", {
       class: "glyph",
       maxlength: 1,
       required: true,
-      value: glyph ?? [...SPARE_GLYPHS].find((each) => !looks.has(each)),
+      value: glyph ?? spareGlyph((each) => !looks.has(each)),
     });
     /** @param {boolean} keep */
     const write = (keep) => {
@@ -114,16 +114,8 @@ export class Palette {
       if (keep && next !== glyph && (clashes || (glyph && looks.has(next))))
         throw new Error(`The glyph '${next}' is taken.`);
       const entries = keep ? { ...(next === glyph ? legend() : others), [next]: scratch.data } : others;
-      const grid = keep && glyph ? draft.data?.grid.replaceAll(glyph, () => next) : draft.data?.grid;
-      const vary =
-        keep && glyph && draft.data?.vary
-          ? rulesOf(draft.data).map((rule) => withGlyph(rule, glyph, next))
-          : draft.data?.vary;
-      draft.edit(
-        JSON.parse(
-          JSON.stringify({ ...draft.data, grid, vary, legend: Object.keys(entries).length ? entries : undefined }),
-        ),
-      );
+      const data = keep && glyph && draft.data ? retyped(draft.data, glyph, next) : draft.data;
+      draft.edit(JSON.parse(JSON.stringify({ ...data, legend: Object.keys(entries).length ? entries : undefined })));
       if (keep) this.pick(next);
     };
     const removal = { label: "Remove", run: () => write(false), kind: /** @type {const} */ ("danger") };

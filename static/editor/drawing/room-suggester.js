@@ -51,5 +51,6 @@ export class RoomSuggester {
     // At once, so that a second click cannot add the same room again.
     this.#show(this.board.possibleRooms?.filter((each) => !chosen.includes(each)) ?? null);
     this.board.commit({ ...sheet, rooms });
+    this.board.set({ selection: null, room: chosen.length === 1 ? rooms.length - 1 : null });
   }
 }

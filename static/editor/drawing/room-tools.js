@@ -75,7 +75,6 @@ export function targetAt(board, { cell, position }) {
  * @param {unknown} [group]
  */
 export function setRoom(board, index, room, group) {
-  board.floating = null;
   board.commit({ ...board.sheet, rooms: board.sheet.rooms.toSpliced(index, 1, ...(room ? [room] : [])) }, group);
 }
 

@@ -17,20 +17,42 @@ export const glyphsWritten = (rule) =>
     .concat(rule.blocks ? glyphsRead(rule) : []);
 
 /**
- * A rule, or a part of one, with one glyph changed for another.
+ * A rule, or a part of one, with some glyphs changed for others.
  * @param {Data} rule
- * @param {string} from
- * @param {string} to
+ * @param {Map<string, string>} changed
  * @returns {Data}
  */
-export function withGlyph(rule, from, to) {
-  const swap = (/** @type {string} */ text) => String(text).replaceAll(from, () => to);
+export function withGlyphs(rule, changed) {
+  const swap = (/** @type {string} */ text) => [...String(text)].map((glyph) => changed.get(glyph) ?? glyph).join("");
   const into = Object.entries(rule.into ?? {}).map(([glyph, weight]) => [markGlyph(swap(unmarkGlyph(glyph))), weight]);
   return {
     ...rule,
     ...(rule.glyphs && { glyphs: swap(rule.glyphs) }),
     ...(Array.isArray(rule.blocks) && { blocks: rule.blocks.map(swap) }),
     ...(rule.into && { into: Object.fromEntries(into) }),
-    ...(Array.isArray(rule.parts) && { parts: rule.parts.map((part) => withGlyph(part, from, to)) }),
+    ...(Array.isArray(rule.parts) && { parts: rule.parts.map((part) => withGlyphs(part, changed)) }),
   };
+}
+
+/**
+ * Whether a prefab draws the glyph, or its rules name it.
+ * @param {Data} data
+ * @param {string} glyph
+ */
+export function usesGlyph(data, glyph) {
+  if (glyph.length !== 1 || typeof data.grid !== "string") return false;
+  const isNamed = (/** @type {Data} */ rule) => [...glyphsRead(rule), ...glyphsWritten(rule)].includes(glyph);
+  return data.grid.includes(glyph) || rulesOf(data).some(isNamed);
+}
+
+/**
+ * A prefab with one glyph changed for another, in its grid and its rules.
+ * @param {Data} data
+ * @param {string} from
+ * @param {string} to
+ * @returns {Data}
+ */
+export function retyped(data, from, to) {
+  const vary = rulesOf(data).map((rule) => withGlyphs(rule, new Map([[from, to]])));
+  return { ...data, grid: data.grid.replaceAll(from, () => to), ...(data.vary && { vary }) };
 }

@@ -1,6 +1,7 @@
 // Selecting cells, and what can be done with them. Rooms that lie wholly inside go along.
+import { turned } from "./meanings.js";
 import { between } from "./shapes.js";
-import { cut, drawnBox, holds, pasted, resized } from "./sheet.js";
+import { cut, drawnBox, holds, pasted, resized, textOf } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {import("./board.js").Board} Board */
@@ -19,7 +20,7 @@ export const clamped = ({ width, height }, [x, y]) => [
 /** @type {import("./paint-tools.js").Tool} */
 export function selectTool(board, press, group) {
   const { selection } = board;
-  if (selection && holds(selection, press.cell) && !press.erasing) {
+  if (selection && holds(selection, press.cell)) {
     const floating = lifted(board, selection);
     return ({ cell }) => {
       /** @type {Point} */
@@ -27,7 +28,7 @@ export function selectTool(board, press, group) {
       if (String(at) !== String(board.selection?.slice(0, 2))) drop(board, floating, at, group);
     };
   }
-  board.set({ selection: null, floating: null });
+  board.set({ selection: null });
   let dragged = false;
   return ({ cell, position }) => {
     dragged ||= Math.hypot(position[0] - press.position[0], position[1] - press.position[1]) > 0.2;
@@ -61,8 +62,8 @@ export function drop(board, floating, [x, y], group, more) {
     Math.max(-left, Math.min(x, under.width - width - left)),
     Math.max(-top, Math.min(y, under.height - height - top)),
   ];
-  board.set({ floating, selection: [...at, block.width, block.height], room: null });
   board.commit(pasted(under, block, at), group, more);
+  board.set({ floating, selection: [...at, block.width, block.height] });
 }
 
 /**
@@ -82,15 +83,15 @@ export function nudge(board, [dx, dy]) {
 export function transform(board, change) {
   const { sheet, selection, room } = board;
   const area = selection ?? board.chosenRoom?.rect ?? (board.isQuadrant ? null : drawnBox(sheet));
-  if (!area) return board.commit(change(sheet));
-  const { under, block } = lifted(board, area);
-  const turned = change(block);
-  const [dx, dy] = selection || room !== null ? [block.width - turned.width, block.height - turned.height] : [0, 0];
-  drop(board, { under: roomFor(board, under, turned), block: turned }, [
-    area[0] + Math.trunc(dx / 2),
-    area[1] + Math.trunc(dy / 2),
-  ]);
-  if (!selection) board.set({ selection, floating: null, room: room === null ? null : board.sheet.rooms.length - 1 });
+  const { under, block } = area ? lifted(board, area) : { under: null, block: sheet };
+  const prefab = { rest: under ? textOf(under) : "", data: board.draft.data ?? {}, vocabulary: board.vocabulary };
+  const { block: result, more } = turned(block, change, prefab);
+  if (!area || !under) return board.commit(result, undefined, more);
+  const [dx, dy] = selection || room !== null ? [block.width - result.width, block.height - result.height] : [0, 0];
+  /** @type {Point} */
+  const at = [area[0] + Math.trunc(dx / 2), area[1] + Math.trunc(dy / 2)];
+  drop(board, { under: roomFor(board, under, result), block: result }, at, undefined, more);
+  if (!selection) board.set({ selection, room: room === null ? null : board.sheet.rooms.length - 1 });
 }
 
 /**
@@ -109,6 +110,5 @@ export function roomFor(board, sheet, block) {
 export function eraseSelection(board) {
   if (!board.selection) return;
   const { under } = lifted(board, board.selection);
-  board.set({ floating: null, room: null });
   board.commit(under);
 }

@@ -1,9 +1,12 @@
 import { button, fill, h, prose } from "../../lib/dom.js";
 import { iconButton } from "../../lib/icons.js";
 import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
+import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
-import { textInput, valueInput } from "./inputs.js";
+import { valueInput } from "./inputs.js";
 import { blank, resolve, suggestions } from "./schema.js";
+import { textInput } from "./text-input.js";
+import { inFormWords, itemName, labelOf } from "./words.js";
 
 /** @typedef {import("./binding.js").Binding} Binding */
 /** @typedef {import("./schema.js").Schema} Schema */
@@ -11,25 +14,6 @@ import { blank, resolve, suggestions } from "./schema.js";
 /** @typedef {{schema: Schema, vocabulary: import("../../lib/types.js").Vocabulary}} Context */
 /** @typedef {{path: KeyPath, schema: Schema, only?: string[], order?: string[], except?: string[]}} Part Which part of the file to show. */
 
-/** @type {Record<string, string>} What one item of each collection is called. */
-const ITEMS = {
-  tiles: "tile",
-  things: "thing",
-  legend: "legend entry",
-  entries: "entry",
-  require: "requirement",
-  fixtures: "fixture",
-  parts: "part",
-  into: "glyph",
-  props: "prop",
-  mix: "category",
-  roles: "role",
-  entrance: "tile",
-  handoff: "handoff",
-  features: "feature",
-  triggers: "trigger",
-  inside: "company",
-};
 /** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
 const LEADING = {
   "Undercroft library": ["name", "notes", "tiles", "things", "legend", "tileset"],
@@ -89,12 +73,6 @@ const LEADING = {
 /** @type {Record<string, string>} */
 const ADDERS = { add: "Add things", remove: "Remove things", swap: "Swap things", retile: "Change tiles" };
 
-/** @param {string | number} key */
-const labelOf = (key) =>
-  String(key)
-    .replaceAll("_", " ")
-    .replace(/^./, (letter) => letter.toUpperCase());
-
 /** A form for part of a draft, built from the file's JSON Schema. */
 export class Form {
   element = h("div", { class: "form" });
@@ -142,7 +120,14 @@ export class Form {
   mark(problems) {
     this.#problems = problems;
     for (const { element } of this.#fields) element.classList.remove("error", "warning");
-    for (const problem of problems) this.#fieldAt(problem.key)?.classList.add(problem.severity);
+    for (const old of this.element.querySelectorAll(".field-problem")) old.remove();
+    for (const problem of problems) {
+      const field = this.#fieldAt(problem.key);
+      field?.classList.add(problem.severity);
+      if (problem.severity !== "error") continue;
+      const { message, fix } = inFormWords(problem);
+      field?.append(h("small", { class: "field-problem complaint" }, prose(`${message} ${fix}`)));
+    }
   }
 
   /**
@@ -267,7 +252,9 @@ export class Form {
         Boolean(itemSchema.oneOf && index) && iconButton("up", "Move up", raise),
       );
     });
-    const kinds = Object.entries(itemSchema.discriminator?.mapping ?? { [this.#itemName(binding)]: schema.items.$ref });
+    const kinds = Object.entries(
+      itemSchema.discriminator?.mapping ?? { [itemName(binding.path().at(-1))]: schema.items.$ref },
+    );
     const adders = kinds.map(([name, $ref]) =>
       this.#adder(
         name,
@@ -288,21 +275,29 @@ export class Form {
     const root = this.context.schema;
     const valueSchema = resolve(isTable(schema.additionalProperties) ? schema.additionalProperties : {}, root);
     const table = () => (isTable(binding.get()) ? binding.get() : {});
-    const name = this.#itemName(binding);
+    const name = itemName(binding.path().at(-1));
     const ordered = binding.path().at(-1) === "into";
     const offers = suggestions(binding.path(), this.context.vocabulary, true);
     const isGlyph = ordered || binding.path().at(-1) === "legend";
     const rows = Object.keys(table()).map((first) => {
       let key = first;
+      /** The glyph of the cells and rules that go with this entry, as its own is retyped. */
+      let drawn = String(binding.path()) === "legend" && usesGlyph(this.root.get(), first) ? first : null;
       const item = child(binding, () => key, required);
       /** @type {(text: string, group: unknown) => void} */
       const rename = (text, group) => {
         const from = key;
         // A name that is taken must not swallow its owner, so it is kept under a free one, which is then shown.
         let to = ordered ? markGlyph(text) : text;
-        for (let number = 2; to !== from && Object.hasOwn(table(), to); number++) to = `${text}-${number}`;
+        const isDrawnElsewhere = () => drawn && to !== drawn && (to === " " || usesGlyph(this.root.get(), to));
+        const isTaken = () => (to !== from && Object.hasOwn(table(), to)) || isDrawnElsewhere();
+        for (let number = 2; isTaken(); number++) to = `${text}-${number}`;
         keyInput.classList.toggle("taken", unmarkGlyph(to) !== text);
         key = to;
+        if (drawn && to.length === 1) {
+          this.root.set(retyped(this.root.get(), drawn, to), group);
+          drawn = to;
+        }
         binding.set(
           Object.fromEntries(Object.entries(table()).map(([each, value]) => [each === from ? to : each, value])),
           group,
@@ -364,10 +359,5 @@ export class Form {
         ?.focus();
     };
     return button(ADDERS[name] ?? `Add ${name}`, add, { class: "adder" });
-  }
-
-  /** @param {Binding} binding */
-  #itemName(binding) {
-    return ITEMS[String(binding.path().at(-1))] ?? "item";
   }
 }

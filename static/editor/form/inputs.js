@@ -1,49 +1,11 @@
 // Inputs for single values. Each writes on every keystroke, so clicking elsewhere never loses one.
 // What cannot be read as a number is kept as text, for the server to point at.
 import { checkbox, h, select } from "../../lib/dom.js";
+import { pairInput } from "./pair-input.js";
+import { textInput, toNumber } from "./text-input.js";
 
 /** @typedef {import("./binding.js").Binding} Binding */
 /** @typedef {import("./schema.js").Schema} Schema */
-
-let lists = 0;
-
-/** @param {string} text */
-const toNumber = (text) => (text.trim() === "" ? undefined : Number.isFinite(Number(text)) ? Number(text) : text);
-
-/**
- * One stay in the input is one undo.
- * @param {unknown} value
- * @param {(text: string, group: unknown) => void} write
- * @param {Record<string, any>} [props]
- * @param {string[]} [offers]
- */
-export function textInput(value, write, props = {}, offers = []) {
-  let stay = {};
-  const onfocus = () => {
-    stay = {};
-  };
-  const input = h(props.rows ? "textarea" : "input", {
-    spellcheck: "false",
-    autocomplete: "off",
-    ...props,
-    value: String(value ?? ""),
-    onfocus,
-    oninput: () => write(input.value, stay),
-  });
-  if (!offers.length) return input;
-  const id = `offers-${lists++}`;
-  input.setAttribute("list", id);
-  return h(
-    "span",
-    { class: "offering" },
-    input,
-    h(
-      "datalist",
-      { id },
-      offers.map((offer) => h("option", { value: offer })),
-    ),
-  );
-}
 
 /**
  * @param {Schema} schema
@@ -56,13 +18,16 @@ export function valueInput(schema, binding, { label, required, offers }) {
   const named = { "aria-label": label };
   const kind = schema.type ?? schema.anyOf?.[0].type;
   if (schema.enum) {
-    const choices = [...(required ? [] : [/** @type {[string, string]} */ (["", "none"])]), ...schema.enum];
+    const choices = [
+      ...(required || schema.default ? [] : [/** @type {[string, string]} */ (["", "none"])]),
+      ...schema.enum,
+    ];
     return select(choices, value ?? schema.default ?? "", (choice) => binding.set(choice || undefined, {}), named);
   }
   if (kind === "boolean") {
     return checkbox(label, value ?? schema.default, (on) => binding.set(on === schema.default ? undefined : on, {}));
   }
-  if (kind === "array") return listInput(schema, binding, label);
+  if (kind === "array") return listInput({ ...schema, ...schema.anyOf?.[0] }, binding, label);
   if (kind === "number" || kind === "integer") {
     if (schema.anyOf) return pairInput(schema, binding, label, required);
     const props = { ...named, class: "number", inputmode: "decimal", placeholder: schema.default ?? "" };
@@ -114,38 +79,6 @@ function anyValue(text) {
   } catch {
     return text;
   }
-}
-
-/**
- * A figure that may slide with depth, or a range.
- * @param {Schema} schema
- * @param {Binding} binding
- * @param {string} label
- * @param {boolean} required
- */
-function pairInput(schema, binding, label, required) {
-  const isRange = schema.anyOf[0].type === "integer";
-  const [usual, usualLast] = [schema.default ?? []].flat();
-  const ends = [binding.get() ?? []].flat().map(String);
-  /** @type {(index: number) => (text: string, group: unknown) => void} */
-  const write = (index) => (text, group) => {
-    ends[index] = text;
-    const [first, last] = [0, 1].map((end) => toNumber(ends[end] ?? ""));
-    binding.set(last === undefined ? (first ?? (required ? "" : undefined)) : [first ?? usual ?? 1, last], group);
-  };
-  const props = { class: "number", inputmode: "decimal" };
-  return h(
-    "span",
-    { class: "pair" },
-    textInput(ends[0], write(0), { ...props, "aria-label": label, placeholder: usual ?? (isRange ? "any" : "") }),
-    isRange ? "to" : "→",
-    textInput(ends[1], write(1), {
-      ...props,
-      "aria-label": `${label}, ${isRange ? "highest" : "at the last depth"}`,
-      placeholder: !ends[0] && usualLast !== usual ? usualLast : isRange ? "" : "same",
-      title: isRange ? undefined : "At the last depth",
-    }),
-  );
 }
 
 /**

@@ -1,0 +1,85 @@
+// The lists from which work is had back: deleted files, unsaved drafts and imports.
+import { draftOrigin } from "../editor/kept-drafts.js";
+import { forgetDraft } from "../editor/stash.js";
+import { undoImport } from "../import/undo.js";
+import { editorUrl } from "../lib/api.js";
+import { attempt, dialog } from "../lib/dialogs.js";
+import { button, counted, emptyState, h } from "../lib/dom.js";
+import { restoreAs, restoreFile } from "./actions.js";
+
+/** @typedef {{ref: string, at: string, file: string, revision: number}} Deleted */
+/** @typedef {{id: string, at: string, refs: string[], standing: string[]}} Import */
+
+const MOST_NAMED = 3;
+const when = (/** @type {string} */ at) => h("small", {}, new Date(at).toLocaleString());
+
+/** @type {(title: string, rows: HTMLElement[]) => HTMLElement} */
+const list = (title, rows) => h("section", {}, h("h2", {}, title), h("ul", { class: "deleted" }, rows));
+
+/**
+ * @param {Deleted[]} deleted
+ * @param {Set<string>} present the refs that are in use
+ */
+export function deletedList(deleted, present) {
+  if (!deleted.length)
+    return emptyState(
+      "Nothing is deleted",
+      h("p", {}, "Files that are deleted, here or outside, can be restored from this list."),
+    );
+  const rows = deleted.map((gone) =>
+    h(
+      "li",
+      {},
+      h("b", {}, gone.ref),
+      present.has(gone.ref) && h("a", { href: editorUrl(gone.ref, { view: "history" }) }, "Another file has its id"),
+      when(gone.at),
+      present.has(gone.ref)
+        ? button("Restore as…", () => restoreAs(gone))
+        : button("Restore", () => attempt(() => restoreFile(gone.ref, gone.revision))),
+    ),
+  );
+  return list("Deleted", rows);
+}
+
+/**
+ * @param {import("../editor/stash.js").Stashed[]} drafts
+ * @param {Set<string | undefined>} open the ids of those that a tab has open
+ */
+export function draftList(drafts, open) {
+  if (!drafts.length)
+    return emptyState(
+      "No unsaved drafts",
+      h("p", {}, "This browser keeps every draft until it is saved or forgotten."),
+    );
+  const rows = drafts.map((draft) => {
+    const forget = () =>
+      dialog(`Forget this draft of ${draft.ref}?`, h("p", {}, "It cannot be had back."), [
+        { label: "Forget it", run: () => forgetDraft(draft.id), kind: "danger" },
+      ]);
+    return h(
+      "li",
+      {},
+      h("b", {}, h("a", { href: editorUrl(draft.ref) }, draft.ref)),
+      h("small", {}, draftOrigin(draft, open.has(draft.id))),
+      !open.has(draft.id) && button("Forget…", forget),
+    );
+  });
+  return list("Drafts in this browser", rows);
+}
+
+/** @param {Import[]} imports */
+export function importList(imports) {
+  if (!imports.length)
+    return emptyState("Nothing has been imported", h("p", {}, "Each import is listed here, and can be undone whole."));
+  const rows = imports.map(({ id, at, refs, standing }) => {
+    const names = refs.slice(0, MOST_NAMED).join(", ") + (refs.length > MOST_NAMED ? ", …" : "");
+    return h(
+      "li",
+      {},
+      h("b", {}, `${counted(refs.length, "file")}: `, h("small", {}, names)),
+      when(at),
+      standing.length ? button("Undo", () => attempt(() => undoImport(id))) : h("small", {}, "undone or changed since"),
+    );
+  });
+  return list("Imports", rows);
+}

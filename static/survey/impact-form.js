@@ -1,0 +1,76 @@
+import { get } from "../lib/api.js";
+import { fill, h, select } from "../lib/dom.js";
+import { lane } from "../lib/lane.js";
+import { timeText } from "./words.js";
+
+/** @typedef {{hash: string, at: string | null, differs: string[]}} Snapshot */
+
+const MOST_NAMED = 2;
+
+/** @param {Snapshot} snapshot */
+function labelOf({ hash, at, differs }) {
+  const more = differs.length > MOST_NAMED ? ` and ${differs.length - MOST_NAMED} more` : "";
+  const how = differs.length ? `differs in ${differs.slice(0, MOST_NAMED).join(", ")}${more}` : "as it is today";
+  return [hash.slice(0, 8), at && timeText(at), how].filter(Boolean).join(" · ");
+}
+
+/** What to compare today's library with: a stored snapshot, or a git revision. */
+export class ImpactForm {
+  #input = h("input", { required: true, spellcheck: "false", "aria-label": "Library hash or git revision" });
+  #choices = h("span");
+  /** @type {string[]} */
+  #offered = [];
+  /** @type {string | null | undefined} */
+  #asked;
+
+  /** @param {(against: string, old: object) => unknown} compare */
+  constructor(compare) {
+    /** @param {SubmitEvent} event */
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      const against = this.#input.value.trim();
+      // Eight digits may be either, and the library's own come first.
+      const isStored = /^[0-9a-f]{6,32}$/.test(against) && (await get(`recipes?library=${against}`).catch(() => null));
+      compare(against, isStored || /^[0-9a-f]{32}$/.test(against) ? { library: against } : { revision: against });
+    };
+    this.#input.addEventListener("input", () => this.#mirror());
+    const go = h("button", { class: "primary" }, "Compare");
+    this.element = h("form", { class: "row impact-form", onsubmit }, "Changes since", this.#choices, this.#input, go);
+    this.refresh = lane(
+      () => get("snapshots"),
+      (listed) => this.#offer(listed),
+      () => this.#offer({ items: [], in_git: true }),
+    );
+  }
+
+  /** @param {string | null} against what the address holds */
+  show(against) {
+    if (against !== this.#asked) this.#input.value = against ?? this.#offered[0] ?? "";
+    this.#asked = against;
+    this.#mirror();
+  }
+
+  /** @param {{items: Snapshot[], in_git: boolean}} listed */
+  #offer({ items, in_git }) {
+    const [earlier, same] = [true, false].map((wanted) => items.filter(({ differs }) => differs.length > 0 === wanted));
+    /** @type {(snapshots: Snapshot[]) => [string, string][]} */
+    const named = (snapshots) => snapshots.map((each) => [each.hash.slice(0, 8), labelOf(each)]);
+    /** @type {[string, string][]} */
+    const head = in_git ? [["HEAD", "HEAD · the last git commit"]] : [];
+    const choices = [...named(earlier), ...head, ...named(same)];
+    const isUntouched = !this.#asked && this.#input.value === (this.#offered[0] ?? "");
+    this.#offered = choices.map(([value]) => value);
+    const choose = (/** @type {string} */ value) => {
+      this.#input.value = value;
+      if (!value) this.#input.focus();
+    };
+    fill(this.#choices, select([...choices, ["", "Another hash or revision…"]], "", choose, { "aria-label": "Since" }));
+    if (isUntouched) this.#input.value = this.#offered[0] ?? "";
+    this.#mirror();
+  }
+
+  #mirror() {
+    const { value } = this.#input;
+    Object.assign(this.#choices.firstChild ?? {}, { value: this.#offered.includes(value) ? value : "" });
+  }
+}

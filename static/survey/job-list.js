@@ -1,0 +1,122 @@
+import { get, messageOf, request } from "../lib/api.js";
+import { attempt, dialog } from "../lib/dialogs.js";
+import { button, fill, h, prose } from "../lib/dom.js";
+import { lane } from "../lib/lane.js";
+import { table } from "./table.js";
+import { levelsText, many, number, timeText } from "./words.js";
+
+/** @typedef {import("./types.js").Job} Job */
+
+const POLL_MS = 1000;
+const PAGE = 100;
+/** @type {Record<string, string>} */
+const KINDS = { survey: "Survey", find: "Search", impact: "Impact", "saved-survey": "Saved survey" };
+
+/** @param {Job} job */
+export const titleOf = ({ kind, heat, name }) =>
+  name ?? (heat?.length ? `Heat map of ${heat.join(", ")}` : KINDS[kind]);
+
+/** @param {Job} job */
+export const isComparable = ({ kind, state, progress, heat }) =>
+  kind === "saved-survey" ||
+  (kind === "survey" && !heat?.length && !["running", "failed"].includes(state) && progress.done > 0);
+
+/** Everyone's jobs: those that run, with a way to stop them, and those that are kept. */
+export class JobList {
+  /** @type {Job[]} */
+  jobs = [];
+  element = h("div", { class: "sections job-list" });
+  #pages = 1;
+  #shown = "";
+  /** @type {Map<string, HTMLElement>} */
+  #states = new Map();
+
+  /**
+   * @param {(job: Job) => void} open
+   * @param {() => void} changed
+   */
+  constructor(open, changed) {
+    this.open = open;
+    this.refresh = lane(
+      () => this.#load(),
+      ({ jobs, next }) => {
+        this.jobs = jobs;
+        if (this.#show(Boolean(next))) changed();
+      },
+      (error) => {
+        this.#shown = "";
+        fill(this.element, h("p", { class: "complaint" }, prose(messageOf(error))));
+      },
+    );
+    this.refresh();
+    setInterval(() => document.hidden || this.refresh(), POLL_MS);
+  }
+
+  async #load() {
+    /** @type {Job[]} */
+    const jobs = [];
+    let next = "";
+    for (let page = 0; page < this.#pages && (next || !page); page++) {
+      const answer = await get(`jobs?limit=${PAGE}&after=${next}`);
+      jobs.push(...answer.items);
+      next = answer.next ?? "";
+    }
+    return { jobs, next };
+  }
+
+  /**
+   * Says whether the list is another. Progress alone rebuilds nothing, or a button would vanish under its click.
+   * @param {boolean} hasMore
+   */
+  #show(hasMore) {
+    const showing = JSON.stringify(this.jobs.map(({ id, state }) => [id, state]));
+    const isNew = showing !== this.#shown;
+    this.#shown = showing;
+    if (isNew) this.#build(hasMore);
+    for (const { id, state, progress } of this.jobs) {
+      const seeds = state === "done" ? "" : `, ${number(progress.done)} of ${many(progress.total, "seed")}`;
+      this.#states.get(id)?.replaceChildren(`${state}${seeds}`);
+    }
+    return isNew;
+  }
+
+  /** @param {boolean} hasMore */
+  #build(hasMore) {
+    this.#states = new Map(this.jobs.map(({ id }) => [id, h("span")]));
+    /** @type {import("./table.js").Column<Job>[]} */
+    const columns = [
+      {
+        title: "Job",
+        words: true,
+        show: (job) => [
+          button(titleOf(job), () => this.open(job), { class: "link" }),
+          job.where && h("code", {}, job.where),
+        ],
+      },
+      { title: "Levels", words: true, show: levelsText },
+      { title: "Library", words: true, show: ({ library }) => h("code", {}, library.slice(0, 8)) },
+      { title: "Started", words: true, show: ({ at }) => timeText(at) },
+      { title: "State", words: true, show: ({ id }) => this.#states.get(id) },
+      { title: "", show: (job) => this.#action(job) },
+    ];
+    const older = () => {
+      this.#pages++;
+      return this.refresh();
+    };
+    fill(
+      this.element,
+      this.jobs.length ? table(columns, this.jobs) : h("p", { class: "hint" }, "No job has run yet."),
+      hasMore && h("div", {}, button("Older jobs", older)),
+    );
+  }
+
+  /** @param {Job} job */
+  #action(job) {
+    /** @type {(method: string, suffix: string) => Promise<void>} */
+    const send = (method, suffix) => request(method, `jobs/${job.id}${suffix}`).then(this.refresh);
+    if (job.state === "running") return button("Cancel", () => attempt(() => send("POST", "/cancel")));
+    const words = h("p", {}, `${titleOf(job)}: ${levelsText(job)}. Links to it will stop working.`);
+    const remove = { label: "Delete", run: () => send("DELETE", ""), kind: /** @type {const} */ ("danger") };
+    return button("Delete…", () => dialog("Delete this job?", words, [remove]), { class: "link" });
+  }
+}

@@ -1,0 +1,116 @@
+"""Unsaved work outlives other tabs, and the page follows its file."""
+
+from playwright.sync_api import expect
+
+from tests.support.libraries import encounter, write_library
+
+NOOK = "encounters/nook"
+
+
+def delete(bench, ref):
+    (bench.folder / f"{ref}.toml").unlink()
+
+
+def banners(bench):
+    return bench.page.locator(".banner:not(:empty)")
+
+
+def test_the_draft_of_a_closed_tab_outlives_another_tabs_save(bench):
+    first = bench.new_tab(f"edit/{NOOK}")
+    bench.drag((3, 0))
+    bench.new_tab(f"edit/{NOOK}")
+    bench.drag((3, 1))
+    first.close(run_before_unload=False)
+    assert bench.save(NOOK)["grid"] == "*..\n....\n"
+
+    bench.page.reload()
+    expect(banners(bench)).to_contain_text("changed on disk")
+    bench.click("Compare")
+    bench.click("Save mine over it")
+    expect(bench.page.locator(".state")).to_have_text("Saved")
+    assert bench.file(NOOK)["grid"] == "*...\n...\n"
+
+
+def test_a_draft_given_up_for_the_disk_is_offered_after_a_reload(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Mine")
+    write_library(bench.folder, {NOOK: encounter("|g..", name="Theirs")})
+    bench.click("Compare")
+    bench.click("Use the one on disk")
+    bench.page.reload()
+    expect(bench.field("Name")).to_have_value("Theirs")
+    bench.click("Show drafts")
+    expect(bench.page.locator(".kept-draft")).to_contain_text("Replaced by the version on disk")
+    bench.click("Use this draft")
+    expect(bench.field("Name")).to_have_value("Mine")
+    assert bench.save(NOOK)["name"] == "Mine"
+    expect(banners(bench)).to_have_count(0)
+
+
+def test_a_draft_that_another_tab_saved_is_no_draft(bench):
+    first = bench.new_tab(f"edit/{NOOK}")
+    bench.type("Name", "Niche")
+    bench.new_tab(f"edit/{NOOK}")
+    bench.click("Show drafts")
+    bench.click("Use this draft")
+    expect(bench.field("Name")).to_have_value("Niche")
+    bench.save(NOOK)
+    expect(first.locator(".state")).to_have_text("Saved")
+    bench.open("?folder=drafts")
+    expect(bench.page.get_by_text("No unsaved drafts")).to_be_visible()
+
+
+def test_a_new_file_does_not_open_with_the_draft_of_a_deleted_one(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Old")
+    bench.open("")
+    bench.act_on("nook", "Delete")
+    bench.click("Delete")
+    expect(bench.page.locator(f'[data-ref="{NOOK}"]')).to_have_count(0)
+    bench.create("encounter", "nook")
+    expect(bench.field("Name")).to_have_value("")
+    expect(bench.page.locator(".state")).to_have_text("Saved")
+    expect(banners(bench)).to_contain_text("1 other draft")
+
+
+def test_a_file_deleted_from_outside_comes_back_only_when_asked(bench):
+    bench.open(f"edit/{NOOK}")
+    delete(bench, NOOK)
+    expect(bench.page.locator(".state")).to_have_text("Deleted")
+    bench.type("Name", "Niche")
+    bench.keys("Control+s")
+    expect(bench.page.locator("dialog")).to_contain_text("has been deleted")
+    assert not (bench.folder / f"{NOOK}.toml").exists()
+    bench.page.locator("dialog").get_by_role("button", name="Bring it back").click()
+    expect(bench.page.locator(".state")).to_have_text("Saved")
+    assert bench.file(NOOK)["name"] == "Niche"
+    bench.tab("History")
+    expect(bench.page.locator(".revisions button").last).to_contain_text("First seen")
+
+
+def test_the_page_and_its_draft_follow_a_rename(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Niche")
+    bench.api("POST", f"prefabs/{NOOK}/rename", id="alcove")
+    bench.page.wait_for_url("**/edit/encounters/alcove")
+    expect(bench.field("Name")).to_have_value("Niche")
+
+    (bench.folder / "encounters/alcove.toml").rename(bench.folder / "encounters/bay.toml")
+    bench.page.wait_for_url("**/edit/encounters/bay")
+    expect(bench.field("Name")).to_have_value("Niche")
+    saved = bench.save("encounters/bay")
+    assert (saved["name"], saved["key"]) == ("Niche", "nook")
+    assert [path.name for path in bench.folder.glob("encounters/*")] == ["bay.toml"]
+
+
+def test_a_draft_follows_the_rename_of_what_it_uses(bench):
+    write_library(bench.folder, {NOOK: encounter("|x.", legend={"x": {"table": "loot"}})})
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Niche")
+    bench.open("")
+    bench.api("POST", "prefabs/tables/loot/rename", id="spoils")
+    bench.open(f"edit/{NOOK}")
+    expect(bench.page.locator(".swatch", has_text="spoils").first).to_be_visible()
+    expect(banners(bench)).to_have_count(0)
+    saved = bench.save(NOOK)
+    assert (saved["name"], saved["legend"]) == ("Niche", {"x": {"table": "spoils"}})

@@ -1,0 +1,58 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.libraries import encounter, write_library
+
+NOOK = "encounters/nook"
+
+
+def test_a_copy_is_told_from_its_original_by_its_id(bench):
+    write_library(bench.folder, {NOOK: encounter("|...", name="Niche")})
+    bench.open("?folder=encounters")
+    bench.api("POST", f"prefabs/{NOOK}/duplicate", id="twin")
+    expect(bench.page.locator(".card")).to_contain_text([re.compile("Niche.*nook"), re.compile("Niche.*twin")])
+
+
+def test_a_deleted_file_whose_id_is_taken_comes_back_under_another(bench):
+    bench.open("")
+    bench.api("POST", f"prefabs/{NOOK}/duplicate", id="twin")
+    bench.act_on("nook", "Delete")
+    bench.click("Delete")
+    bench.act_on("twin", "Rename")
+    bench.type("Id", "nook\n")
+    bench.click(re.compile("^Deleted"))
+    bench.click("Restore as…")
+    bench.keys("Enter")
+    expect(bench.page.get_by_text("Nothing is deleted")).to_be_visible()
+    bench.open("edit/encounters/nook-old?view=history")
+    expect(bench.page.locator(".revisions button")).to_contain_text(["Restored", "Deleted", "First seen"])
+
+
+def test_a_double_click_restores_once(bench):
+    bench.open("?folder=deleted")
+    (bench.folder / f"{NOOK}.toml").unlink()
+    bench.button("Restore").dblclick()
+    expect(bench.page.get_by_text("Nothing is deleted")).to_be_visible()
+    expect(bench.page.locator(".toast")).to_have_text([re.compile("Restored")])
+
+
+def test_disabling_a_file_with_conflict_markers_names_them(bench):
+    write_library(bench.folder, {NOOK: "format = 1\n<<<<<<< ours\nweight = 1\n=======\nweight = 2\n>>>>>>> theirs\n"})
+    bench.open("")
+    bench.act_on("nook", "Disable")
+    expect(bench.page.locator(".toast")).to_contain_text(re.compile("cannot be disabled.*conflict"))
+
+
+def test_a_bulk_import_has_one_undo(bench):
+    bench.open("")
+    files = [{"name": f"{name}.txt", "mimeType": "text/plain", "buffer": b"...\n...\n"} for name in "abc"]
+    with bench.page.expect_file_chooser() as chooser:
+        bench.click("Import…")
+    chooser.value.set_files(files)
+    bench.page.locator("dialog").get_by_role("button", name=re.compile("^Import")).click()
+    expect(bench.page.locator("dialog")).to_contain_text("Imported 3 of 3")
+    bench.open("?folder=imports")
+    bench.click("Undo")
+    expect(bench.page.locator(".toast")).to_contain_text("3 files deleted")
+    assert [path.stem for path in bench.folder.glob("encounters/*")] == ["nook"]
