@@ -40,7 +40,8 @@ export class JobList {
     this.refresh = lane(
       () => this.#load(),
       ({ jobs, next }) => {
-        this.jobs = jobs;
+        // The server lists running jobs first, but a row must not move from under the pointer when it ends.
+        this.jobs = jobs.toSorted((a, b) => (a.id < b.id ? 1 : -1));
         if (this.#show(Boolean(next))) changed();
       },
       (error) => {

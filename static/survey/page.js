@@ -73,7 +73,7 @@ const stale = h("div", { class: "banner", role: "status" });
 const detail = h("section", { class: "sections detail" });
 const results = h("div", { class: "results" }, views.elements);
 const side = h("aside", { class: "side" }, h("div", { class: "panel sections" }, detail, examples.element));
-const runButton = h("button", { class: "primary" }, "Run survey");
+const runButton = h("button", { class: "primary", disabled: true }, "Run survey");
 const invitation = h("div");
 const jobsLink = button("", () => address.set({ view: "jobs" }));
 const nothingYet = h("div", { class: "results" }, h("div", { class: "empty" }, invitation, jobsLink));

@@ -133,7 +133,7 @@ export class SearchView {
       this.#results,
       h(
         "h2",
-        { class: "question" },
+        { class: "asked" },
         "Where ",
         h("code", {}, job.where),
         h("small", {}, `${levelsText(job)}, library ${found.library.slice(0, 8)}`),

@@ -93,16 +93,16 @@ def test_a_shares_one_difference_is_listed_and_zoomed_to(bench):
 
 
 def test_a_walk_outlives_stray_keys_and_another_seed(bench):
-    write_library(bench.folder, SPILL)
-    bench.open("preview?seed=1&view=walk")
+    write_library(bench.folder, {"recipes/other": {"generator": "garrison", "size": 20}})
+    bench.open("preview?recipe=keep&seed=1&view=walk")
     figures = bench.page.locator(".walk-figures")
     bench.keys(".", "r", ".")
     expect(figures).to_contain_text(re.compile(r"Turn 2\b"))
-    bench.field("Depth").focus()
+    bench.field("Recipe").focus()
     bench.keys("ArrowDown")
-    assert (bench.query("seed"), bench.query("depth")) == (["1"], ["1"])
+    assert (bench.query("seed"), bench.query("recipe")) == (["1"], ["keep"])
     walked = figures.text_content()
-    bench.field("Depth").select_option("2")
+    bench.field("Recipe").select_option("other")
     expect(figures).to_contain_text("Turn 0")
     bench.page.go_back()
     expect(figures).to_have_text(walked)

@@ -93,7 +93,7 @@ def test_a_search_keeps_its_question_and_its_library(bench):
     page.go_back()
     expect(page.get_by_text("3 levels found.")).to_be_visible()
     expect(bench.field("Query")).to_have_value("depth == 2")
-    expect(page.locator(".question")).to_contain_text("depth == 2")
+    expect(page.locator(".asked")).to_contain_text("depth == 2")
     page.locator("tbody a:visible").first.click()
     expect(page.locator(".pinned")).to_contain_text("Later edits do not show")
     expect(page.locator(LEVEL)).to_have_attribute("data-digest", before.digest)

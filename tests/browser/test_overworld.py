@@ -67,7 +67,8 @@ def test_a_failed_chunk_says_why_and_a_click_tries_again(bench):
     def refuse(route):
         if route.request.post_data_json.get("options", {}).get("origin") != [-1, 0]:
             return route.continue_()
-        return route.fulfill(status=422, json={"detail": "The well is dry.", "code": "unmet-requirement"})
+        problem = {"detail": "The well is dry.", "code": "unmet-requirement"}
+        return route.fulfill(status=422, json=problem, content_type="application/problem+json")
 
     write_library(bench.folder, WORLD)
     bench.page.route("**/api/v1/generate", refuse)
@@ -105,7 +106,7 @@ def test_a_walk_goes_on_past_the_regions_edge(bench):
     write_library(bench.folder, WORLD)
     library = undercroft.load(bench.folder)
     land = library.generate("world", 1, 1, {"origin": [-1, -1], "span": [3, 3]}).to_dict()
-    walker = Walker(land)
+    walker = Walker(land, through_hidden=False)
     walker.go({walker.index((x, y)) for x in range(192) for y in range(192) if max(abs(x - 96), abs(y - 96)) > 40})
     bench.open("preview?recipe=world&seed=1&view=walk")
     for a, b in pairwise(walker.cells()):
@@ -126,7 +127,7 @@ def test_a_new_site_starts_right_and_is_previewed_by_tier(bench):
     bench.field("Preview depth").select_option(label="Tier 3")
     with bench.page.expect_response("**/api/v1/levels") as answer:
         bench.drag((2, 0))
-    level = answer.value.json()["items"][0]["level"]
+    level = answer.value.json()["items"][0]
     assert (level["generator"], [chunk["tier"] for chunk in level["chunks"]]) == ("overworld", [3])
 
 
