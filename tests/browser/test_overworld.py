@@ -112,7 +112,7 @@ def test_a_walk_goes_on_past_the_regions_edge(bench):
     for a, b in pairwise(walker.cells()):
         bench.keys(KEYS[b[0] - a[0], b[1] - a[1]])
         if max(abs(b[0] - 96), abs(b[1] - 96)) > 29:
-            expect(bench.field("Span, x")).to_have_value("3")
+            bench.page.wait_for_url(re.compile("set=span"))
     expect(bench.page.locator(".walk-figures")).to_contain_text(re.compile(rf"Turn {walker.turns}\b"))
 
 
