@@ -17,6 +17,23 @@ for name in [name for name in os.environ if name.startswith("UNDERCROFT_")]:
     del os.environ[name]
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out browsers, other servers and long searches.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        slow = [item for item in items if is_slow(item)]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if not is_slow(item)]
+
+
+def is_slow(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    needs_programs = {"browser", "postgres"} & {*item.fixturenames} or parameters.get("database_url") == "postgresql"
+    return bool(needs_programs or item.get_closest_marker("slow") or item.get_closest_marker("hypothesis"))
+
+
 @pytest.fixture(scope="session")
 def starter():
     return undercroft.load()

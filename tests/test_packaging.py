@@ -14,6 +14,8 @@ import pytest
 import undercroft
 from tests.support.server import serving
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PACKAGED = ("pyproject.toml", "README.md", ".gitignore", "server", "static", "templates", "prefabs")
 

@@ -49,6 +49,7 @@ def test_no_two_quadrants_are_much_alike(starter):
     assert max(overlaps) <= 0.7
 
 
+@pytest.mark.slow
 def test_ten_thousand_levels_break_no_rule_and_hold_every_encounter_in_about_the_mix(starter):
     encounters = {each.id: each.spec for each in prefabs(starter, "encounters") if "garrison" in each.spec.use}
     seen, mix, events, holding = Counter(), Counter(), Counter(), Counter()
@@ -74,6 +75,7 @@ def test_ten_thousand_levels_break_no_rule_and_hold_every_encounter_in_about_the
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", ["cave-in", "evacuation", "infestation", "lockdown", "mutiny", "phase-collapse"])
 def test_each_event_does_something_and_keeps_the_rules(starter, event):
     for seed in range(30):

@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { difference } from "./difference.js";
 
 /** @typedef {import("./draft.js").Saved} Saved */
+/** @typedef {import("./draft.js").Version} Version */
 
 /** Past every revision, for a draft that has no renames to catch up with. */
 const NOW = 2 ** 31 - 1;
@@ -50,7 +51,7 @@ export async function renamedTo(ref, { file }) {
  * @param {string[]} texts
  * @param {{saved: Saved, since?: number}} draft
  * @param {Saved} file
- * @returns {Promise<{texts: string[], since?: number}>}
+ * @returns {Promise<{texts: string[], since?: number, renames?: number}>}
  */
 export function upToDate(texts, { saved, since }, file) {
   // A rename in the workbench gives the file a `key`, and a move from outside does not.
@@ -116,19 +117,24 @@ export class Disk {
       if (await this.#inTurn(() => this.#write(rival.etag))) return;
       throw new Error("It has changed on disk once more. Cancel, and compare again.");
     };
+    const takeTheirs = () => {
+      this.adopt(rival, "Replaced by the version on disk");
+      // It may have changed again while the dialog was open.
+      return this.look();
+    };
     const note = "Nothing is lost either way: the version on disk stays in the history, and yours as a kept draft.";
     dialog(
       "This file has changed on disk",
       [comparison, h("p", { class: "hint" }, note)],
       [
-        { label: "Use the one on disk", run: () => this.adopt(rival, "Replaced by the version on disk") },
+        { label: "Use the one on disk", run: takeTheirs },
         { label: "Save mine over it", run: keepMine },
       ],
       { wide: true },
     );
   }
 
-  /** Restores the deleted file, so that it has its history, and saves the draft over that. */
+  /** Restores the deleted file, so that it has its history, and saves the draft if it started from that version. */
   bringBack() {
     return this.#inTurn(async () => {
       const { draft } = this;
@@ -136,7 +142,8 @@ export class Disk {
       const gone = (await get("deleted")).items;
       const revision = gone.find(({ file }) => file === draft.saved.file)?.revision;
       const restored = revision && (await request("POST", `${filePath(draft.ref)}/restore`, { json: { revision } }));
-      if (draft.dirty || !restored) await this.#write(restored ? restored.etag : null);
+      if (!restored) await this.#write(null);
+      else if (draft.dirty) await this.#write(draft.saved.etag ?? restored.etag);
       await this.#look();
     });
   }
@@ -159,12 +166,12 @@ export class Disk {
       toast(`The file that you had open was deleted. This is a new ${draft.ref}.`);
       this.adopt(file, "Its file was deleted, and a new one took its id");
     }
-    const base = await this.#followRenames(file);
-    if (draft.dirty && file.etag && file.etag !== draft.saved.etag) {
+    await this.#followRenames(file);
+    if (file.etag && file.etag !== draft.saved.etag) {
       // No conflict, if the file only followed a rename, or another tab has saved this very draft.
       const version = draft.now;
-      if (file.text === base) draft.rebase(file);
-      else if (file.text === (await draft.textOf(version))) draft.rebase(file, version);
+      if (file.text === draft.saved.text) draft.rebase(file);
+      else if (draft.dirty && file.text === (await draft.textOf(version))) draft.rebase(file, version);
     }
     this.rival = file.etag === draft.saved.etag ? null : file;
     if (this.rival?.etag && !draft.dirty) this.adopt(file, "");
@@ -172,22 +179,34 @@ export class Disk {
   }
 
   /**
-   * Gives the text that the draft started from, with the new names too.
+   * The undo steps follow too, except those of `library.toml`, where an undo takes the rename itself back.
    * @param {Saved} file
-   * @returns {Promise<string>}
+   * @returns {Promise<void>}
    */
   async #followRenames(file) {
     const { draft } = this;
-    const version = draft.now;
-    const before = draft.dirty ? [draft.saved.text, await draft.textOf(version)] : [];
-    const { texts, since } = await upToDate(before, draft, file);
-    if (texts[1] !== before[1]) {
-      const followed = await parsed(draft.ref, texts[1]);
-      if (version !== draft.now) return this.#followRenames(file);
-      draft.replace({ ...followed, typed: true, canvas: version.canvas });
+    const { now } = draft;
+    let followed = await this.#followed(draft.dirty ? [now] : [], file);
+    if (followed.renames && draft.ref !== "library") followed = await this.#followed(draft.versions, file);
+    if (now !== draft.now) return this.#followRenames(file);
+    draft.catchUp(followed.since, followed.savedText, followed.changes);
+  }
+
+  /**
+   * @param {Version[]} versions
+   * @param {Saved} file
+   */
+  async #followed(versions, file) {
+    const { draft } = this;
+    const before = await Promise.all(versions.map((version) => draft.textOf(version)));
+    const { texts, since, renames } = await upToDate(before.length ? [draft.saved.text, ...before] : [], draft, file);
+    const [savedText, ...after] = texts;
+    /** @type {Map<Version, Pick<Version, "text" | "data">>} */
+    const changes = new Map();
+    for (const [index, version] of versions.entries()) {
+      if (after[index] !== before[index]) changes.set(version, await parsed(draft.ref, after[index]));
     }
-    draft.catchUp(since, texts[0]);
-    return draft.saved.text;
+    return { since, renames, savedText, changes };
   }
 
   /**

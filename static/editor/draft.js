@@ -70,6 +70,11 @@ export class Draft {
     return ![saved.text, saved.base].includes(text) || JSON.stringify(data) !== JSON.stringify(saved.data);
   }
 
+  /** All that Undo and Redo can reach. */
+  get versions() {
+    return [...this.#past, this.now, ...this.#future];
+  }
+
   get canUndo() {
     return this.#past.length > 0;
   }
@@ -155,11 +160,14 @@ export class Draft {
   /**
    * @param {number | undefined} since the revision up to which renames have been followed
    * @param {string} [savedText] the text that it started from, with those new names
+   * @param {Map<Version, Pick<Version, "text" | "data">>} [changes] how its versions read with them; no undo step
    */
-  catchUp(since, savedText = this.saved.text) {
+  catchUp(since, savedText = this.saved.text, changes = new Map()) {
     this.since = since;
     this.saved = { ...this.saved, ref: this.ref, text: savedText };
-    this.#stash();
+    for (const [version, { text, data }] of changes) Object.assign(version, { text, data, typed: true });
+    if (changes.has(this.now)) this.#become(this.now);
+    else this.#stash();
   }
 
   /**

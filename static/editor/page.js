@@ -23,7 +23,7 @@ import { KeptDrafts } from "./kept-drafts.js";
 import { LivePreview } from "./live-preview.js";
 import { PrefabEditor } from "./prefab-editor.js";
 import { ProblemsPanel } from "./problems-panel.js";
-import { draftToResume, forgetDraft, Stash } from "./stash.js";
+import { draftToResume, forgetDraft, refileDrafts, Stash } from "./stash.js";
 import { TextView } from "./text-view.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
@@ -154,7 +154,7 @@ class EditorPage {
     addEventListener("beforeunload", (event) => draft.dirty && !draft.stashed && event.preventDefault());
     watchLibrary(
       lane(
-        () => Promise.all([get("vocabulary"), get("recipes"), this.disk.look()]),
+        () => Promise.all([get("vocabulary"), get("recipes"), this.disk.look(), refileDrafts()]),
         ([vocabulary, recipes]) => {
           const changed = JSON.stringify(vocabulary) !== JSON.stringify(this.context.vocabulary);
           Object.assign(this.context.vocabulary, vocabulary);

@@ -1,4 +1,5 @@
 // Unsaved drafts in the browser's storage. Each belongs to one tab, and only its user ever throws one away.
+import { get } from "../lib/api.js";
 
 /** @typedef {import("./draft.js").Saved} Saved */
 /** @typedef {import("./draft.js").Version} Version */
@@ -42,6 +43,18 @@ export function stashedDrafts() {
       .sort((a, b) => (b.at ?? 0) - (a.at ?? 0));
   } catch {
     return [];
+  }
+}
+
+/** Lists each draft under the id that its file has now. */
+export async function refileDrafts() {
+  const identities = new Set(stashedDrafts().flatMap(({ saved }) => saved.file ?? []));
+  for (const identity of identities) {
+    const latest = await get(`files/${identity}`).catch(() => null);
+    const strays = stashedDrafts().filter(({ ref, saved }) => latest && saved.file === identity && ref !== latest.ref);
+    for (const { id, ...draft } of strays)
+      localStorage.setItem(PREFIX + id, JSON.stringify({ ...draft, ref: latest.ref }));
+    if (strays.length) dispatchEvent(new Event("draftschange"));
   }
 }
 
@@ -135,7 +148,7 @@ export async function draftToResume(ref, file) {
   const pointer = drafts.length ? sessionStorage.getItem(PREFIX + ref) : null;
   const isOfThisFile = (/** @type {Stashed} */ { ref: written, saved }) =>
     saved.file && file.file ? saved.file === file.file : written === ref;
-  const ours = drafts.filter((each) => isOfThisFile(each) && (!each.why || !file.etag));
+  const ours = drafts.filter((each) => isOfThisFile(each) && !each.why);
   const [formatOne] = parsed(newId(), pointer).map((each) => ({ ...each, ref }));
   return formatOne ?? ours.find(({ id }) => id === pointer) ?? ours.find(({ id }) => !open.has(id));
 }

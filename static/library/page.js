@@ -1,7 +1,7 @@
 // The library browser.
 import { artVersion } from "../canvas/art.js";
 import { stillOf } from "../canvas/level.js";
-import { onDraftsChange, openDraftIds, stashedDrafts } from "../editor/stash.js";
+import { onDraftsChange, openDraftIds, refileDrafts, stashedDrafts } from "../editor/stash.js";
 import { acceptDrops, chooseFiles } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { editorUrl, get, messageOf, post } from "../lib/api.js";
@@ -48,10 +48,10 @@ let drafts = stashedDrafts();
 let openDrafts = new Set();
 
 async function readDrafts() {
-  const before = JSON.stringify([drafts.map(({ id, why }) => [id, why]), [...openDrafts]]);
+  const before = JSON.stringify([drafts.map(({ id, ref, why }) => [id, ref, why]), [...openDrafts]]);
   openDrafts = await openDraftIds();
   drafts = stashedDrafts();
-  if (JSON.stringify([drafts.map(({ id, why }) => [id, why]), [...openDrafts]]) !== before) render();
+  if (JSON.stringify([drafts.map(({ id, ref, why }) => [id, ref, why]), [...openDrafts]]) !== before) render();
 }
 
 const reload = lane(
@@ -61,6 +61,7 @@ const reload = lane(
       get("vocabulary"),
       get("deleted").catch(() => ({ items: [] })),
       get("imports").catch(() => ({ items: [] })),
+      refileDrafts(),
     ]);
     return {
       files: listing.items,

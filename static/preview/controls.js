@@ -29,10 +29,12 @@ export class Controls {
     const choose = (/** @type {string} */ other) =>
       this.#go({ recipe: other, depth: 1, set: null, event: null, camera: null });
     const survey = h("a", {}, "Survey with these settings");
+    const leftOut = h("small", {}, "A survey takes today's library, and forces no event.");
     const reset = button("Reset", () => this.#go({ set: null }), { class: "link" });
     this.#updates.push(() => {
       reset.hidden = !address.query.has("set");
       const settings = address.query.getAll("set").map((each) => ["set", each]);
+      leftOut.hidden = !address.query.get("library") && !address.query.get("event");
       survey.href = `survey?${new URLSearchParams([["recipe", id], ...settings])}`;
     });
     fill(
@@ -72,6 +74,7 @@ export class Controls {
       this.#otherSettings(recipe?.sliders ?? [], flags),
       recipe && h("a", { href: editorUrl(`recipes/${id}`) }, "Edit this recipe"),
       survey,
+      leftOut,
     );
     this.update();
   }

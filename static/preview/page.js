@@ -2,9 +2,9 @@
 
 import { acceptDrops } from "../import/drop.js";
 import { Address } from "../lib/address.js";
-import { editorUrl, get, messageOf, post } from "../lib/api.js";
-import { attempt, menu, shortcutSheet, toast } from "../lib/dialogs.js";
-import { button, byId, fill, h, isTyping, select } from "../lib/dom.js";
+import { editorUrl, get, post } from "../lib/api.js";
+import { attempt, menu, shortcutSheet } from "../lib/dialogs.js";
+import { button, byId, fill, h, isTyping } from "../lib/dom.js";
 import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
@@ -16,17 +16,18 @@ import { addressNotes } from "./address-notes.js";
 import { Controls } from "./controls.js";
 import { failure } from "./failure.js";
 import { Gallery } from "./gallery.js";
-import { originOf, settingsAround, shiftTo } from "./region.js";
+import { originOf, shiftTo } from "./region.js";
+import { Roaming } from "./roaming.js";
 import { RunView } from "./run-view.js";
 import { share } from "./sharing.js";
 import { Stage } from "./stage.js";
+import { SubjectPicker } from "./subject-picker.js";
 import { Surroundings } from "./surroundings.js";
 import { WhyPanel } from "./why-panel.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
 
-const FOLLOW_MS = 250;
 /** @type {[string, string][]} */
 const SHORTCUTS = [
   ["Space", "Play or pause"],
@@ -53,16 +54,21 @@ const stage = new Stage(
   rememberCamera,
 );
 const surroundings = new Surroundings(() => stage.viewport.redraw());
-stage.beyond = { surroundings, ask: (cell) => moveRegion(cell, "click") };
+const roaming = new Roaming({
+  shown: () => (JSON.stringify(shown?.request) === asked ? shown : null),
+  isBeingWalked: (level) => walk.walk?.level.fingerprint === level.fingerprint && walk.walk.turn > 0,
+  arrive,
+});
+stage.beyond = { surroundings, ask: (cell) => roaming.moveTo(cell, "click") };
 const run = new RunView((depth) => address.set({ depth, step: null, cell: null, view: null }));
-const walk = new WalkView(onward, (at) => moveRegion(at, "walk"));
+const walk = new WalkView(onward, (at) => roaming.moveTo(at, "walk"));
 const gallery = new Gallery((seed, stay) =>
   address.set({ seed, step: null, cell: null, view: stay ? "gallery" : null }),
 );
 const showStep = (/** @type {number} */ step) => address.set({ step });
-const picker = h("label", { class: "picker" });
+const picker = new SubjectPicker((encounter) => address.set({ encounter }));
 const whyHere = new WhyPanel("Click a cell of the map to see why it is as it is.", showStep);
-const whyNot = new WhyPanel("Pick a file to see why this level has it, or has not.", showStep, picker);
+const whyNot = new WhyPanel("Pick a file to see why this level has it, or has not.", showStep, picker.element);
 const panels = new Tabs(
   {
     steps: ["Steps", stage.steps.element],
@@ -80,7 +86,10 @@ const views = new Tabs(
     gallery: ["Gallery", gallery.element],
     run: ["Run", run.element],
   },
-  (view) => address.set({ view: view === "map" ? null : view }),
+  (view) => {
+    const set = view === "walk" && roaming.wayBack(levelRequest());
+    address.set({ view: view === "map" ? null : view, ...(set && { set, camera: null, cell: null }) });
+  },
 );
 const notice = h("div", { class: "notice" });
 const skipped = h("div", { class: "skipped" });
@@ -176,52 +185,15 @@ function onward({ level, wayOut, alert }) {
   return { label: loops ? "Loop back to this depth" : `Go on to depth ${depth}`, run: go };
 }
 
-/** @type {{cell: Point, why: "camera" | "click" | "walk"} | null} */
-let destination = null;
-let followTimer = 0;
-let unreachable = "";
-
-/** The new region is made first, so that the land on screen stays where it is while the frame under it changes. */
-const shiftRegion = lane(
-  async () => {
-    const [from, wanted] = [shown, destination];
-    destination = null;
-    if (!from || !wanted) return;
-    const set = settingsAround(from.request.set, from.level, wanted.cell, wanted.why === "walk" ? 3 : 1);
-    const request = { ...from.request, set };
-    const attempted = JSON.stringify([request, from.level.library]);
-    if (attempted === unreachable && wanted.why !== "click") return;
-    try {
-      const level = await post("generate", { ...request, trace: true });
-      if (shown === from && asked === JSON.stringify(from.request)) arrive({ request, level }, from.level, wanted);
-    } catch (error) {
-      unreachable = attempted;
-      toast(`The region cannot move here. ${messageOf(error)}`, { failed: true });
-    }
-  },
-  () => {},
-  () => {},
-);
-
-/**
- * @param {Point} cell
- * @param {"camera" | "click" | "walk"} why
- */
-function moveRegion(cell, why) {
-  destination = { cell, why };
-  shiftRegion();
-}
-
 /**
  * @param {NonNullable<typeof shown>} next
  * @param {Level} left
- * @param {NonNullable<typeof destination>} wanted
+ * @param {import("./roaming.js").Destination} destination
  */
 function arrive(next, left, { cell, why }) {
   const [dx, dy] = shiftTo(left, originOf(next.level));
   const { viewport } = stage;
-  // Whatever was asked for meanwhile is in the old frame.
-  [shown, asked, destination] = [next, JSON.stringify(next.request), null];
+  [shown, asked] = [next, JSON.stringify(next.request)];
   if (why === "walk") walk.carryOn(next.level);
   if (why === "walk") viewport.fit();
   else viewport.lookAt([viewport.centre[0] - dx, viewport.centre[1] - dy]);
@@ -261,15 +233,7 @@ function render() {
   if (builtFor !== query.get("recipe")) {
     builtFor = query.get("recipe");
     controls.build(library.recipes, library.vocabulary);
-    const { files } = library.vocabulary;
-    const placed = library.recipes.find(({ id }) => id === builtFor)?.folders ?? [];
-    const built = ["rooms", "machines", "quests"].filter((folder) => placed.includes(folder));
-    const choices = [...files.encounters, ...built.flatMap((folder) => files[folder].map((id) => `${folder}/${id}`))];
-    fill(
-      picker,
-      built.length ? `Encounter, ${built.map((folder) => folder.slice(0, -1)).join(" or ")}` : "Encounter",
-      select([["", "Pick one…"], ...choices], "", (id) => address.set({ encounter: id || null })),
-    );
+    picker.offer(library.vocabulary.files, library.recipes.find(({ id }) => id === builtFor)?.folders ?? []);
   }
   controls.update();
   views.show(query.get("view"));
@@ -301,11 +265,10 @@ function render() {
   // Share and Download give the region, so in an endless world that follows the view.
   const isAstray = views.current === "map" && stage.isAstray;
   shareButton.disabled = downloadButton.disabled = isAstray || JSON.stringify(shown?.request) !== asked;
-  clearTimeout(followTimer);
-  if (isAstray) followTimer = setTimeout(() => moveRegion(stage.viewport.centre, "camera"), FOLLOW_MS);
+  roaming.followCamera(isAstray ? stage.viewport.centre : null);
 
   const encounter = query.get("encounter");
-  Object.assign(picker.control ?? {}, { value: encounter ?? "" });
+  picker.show(encounter);
   const about = shown && { ...shown.request, library: shown.level.library };
   whyHere.ask(about && cell && { ...about, cell, step: stage.look.step });
   const [folder, id] = encounter?.includes("/") ? encounter.split("/") : ["encounters", encounter];

@@ -11,7 +11,7 @@ const MOST_NAMED = 2;
 function labelOf({ hash, at, differs }) {
   const more = differs.length > MOST_NAMED ? ` and ${differs.length - MOST_NAMED} more` : "";
   const how = differs.length ? `differs in ${differs.slice(0, MOST_NAMED).join(", ")}${more}` : "as it is today";
-  return [hash.slice(0, 8), at && timeText(at), how].filter(Boolean).join(" · ");
+  return [hash.slice(0, 8), at ? timeText(at) : "a draft, or undated", how].join(" · ");
 }
 
 /** What to compare today's library with: a stored snapshot, or a git revision. */

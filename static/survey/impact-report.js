@@ -70,6 +70,10 @@ function pictureOf(jobId, { seed, depth, lost = [], gained = [], differs = [], e
     lost.length && `Loses ${lost.join(", ")}.`,
     gained.length && `Gains ${gained.join(", ")}.`,
     differs.length && !differs.includes("digest") && `It looks the same, and differs in: ${differs.join(", ")}.`,
+    differs.includes("digest") &&
+      !lost.length &&
+      !gained.length &&
+      "It has the same files, with other tiles or things.",
     error,
   ];
   const image = h("img", { src, alt: `Seed ${seed}, depth ${depth}, before and after` });

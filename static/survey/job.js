@@ -85,6 +85,13 @@ export class JobWatcher {
     }
   }
 
+  /** Takes the job off the page if it has been deleted. */
+  async verify() {
+    const { id } = this;
+    const failure = id && (await get(`jobs/${encodeURIComponent(id)}`).catch((error) => error));
+    if (failure instanceof ApiError && failure.status === 404 && id === this.id) this.#show(null, failure.message);
+  }
+
   async cancel() {
     if (!this.id || !this.#isRunning) return;
     await request("POST", `jobs/${encodeURIComponent(this.id)}/cancel`).catch(() => {});

@@ -53,7 +53,12 @@ const impactForm = new ImpactForm(async (against, old) => {
   const id = await impact.watcher.start({ kind: "impact", ...settings.request, old });
   if (id) remember({ impact: id, against });
 });
-const jobs = new JobList(openJob, lay);
+const jobs = new JobList(openJob, () => {
+  for (const each of [watcher, pictures.watcher, search.watcher, impact.watcher]) {
+    if (each.job && !jobs.jobs.some(({ id }) => id === each.id)) each.verify();
+  }
+  lay();
+});
 const [tally, intent, familiarity] = [h("div"), h("div"), h("div")];
 const views = new Tabs(
   {

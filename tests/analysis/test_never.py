@@ -114,6 +114,7 @@ def test_the_library_that_these_start_from_is_sound():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_it_is_named_once_with_its_cause(case):
     files, code, words = CASES[case]

@@ -12,6 +12,8 @@ from tests.support.libraries import make_library, placements_of
 from tests.support.random_libraries import random_encounter, random_files
 from undercroft import ContentError
 
+pytestmark = pytest.mark.slow
+
 HUGE = 10**7
 TINY = {"grid": ".", "vary": [], "min_from_start": 0}
 RECIPES = {"garrison": "keep", "dungeon": "cave", "overworld": "wilds"}

@@ -119,3 +119,11 @@ def test_an_open_walk_takes_up_an_edit_that_leaves_every_cell_as_it_was(bench):
     expect(figures).to_contain_text("Turn 0")
     bench.keys(".")
     expect(figures).to_contain_text(re.compile(r"Turn 1\D+4\.0"))
+
+
+def test_why_not_names_its_subject_and_the_survey_link_says_what_it_leaves_out(bench):
+    write_library(bench.folder, SPILL | {"machines/pump": {"features": [{"thing": "gem"}]}})
+    bench.open("preview?seed=1&panel=absent&encounter=machines/pump&event=spill")
+    expect(bench.page.locator(".picker select")).to_have_value("machines/pump")
+    expect(bench.page.locator(".why:visible")).to_contain_text("places no machines")
+    expect(bench.page.get_by_text("forces no event")).to_be_visible()

@@ -114,3 +114,60 @@ def test_a_draft_follows_the_rename_of_what_it_uses(bench):
     expect(banners(bench)).to_have_count(0)
     saved = bench.save(NOOK)
     assert (saved["name"], saved["legend"]) == ("Niche", {"x": {"table": "spoils"}})
+
+
+def discard(bench):
+    bench.click("File actions")
+    bench.page.get_by_role("menuitem", name="Discard unsaved changes").click()
+
+
+def test_undo_takes_back_an_edit_and_not_a_rename_from_elsewhere(bench):
+    write_library(bench.folder, {NOOK: encounter("|x.", legend={"x": {"table": "loot"}})})
+    bench.open(f"edit/{NOOK}")
+    bench.drag((2, 0))
+    for table, new_id in (("loot", "spoils"), ("spoils", "hoard")):
+        bench.api("POST", f"prefabs/tables/{table}/rename", id=new_id)
+        expect(bench.page.locator(".swatch", has_text=new_id)).to_have_count(2)
+        if bench.button("Undo").is_enabled():
+            bench.keys("Control+z")
+        expect(bench.page.locator(".state")).to_have_text("Saved")
+        expect(bench.button("Undo")).to_be_disabled()
+    bench.keys("Control+y")
+    saved = bench.save(NOOK)
+    assert (saved["grid"], saved["legend"]) == ("x..\n", {"x": {"table": "hoard"}})
+
+
+def test_a_discarded_draft_does_not_come_back_with_its_deleted_file(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Bad idea")
+    discard(bench)
+    bench.type("Weight", "77")
+    saved = bench.save(NOOK)
+    bench.open("")
+    delete(bench, NOOK)
+    bench.page.goto(f"{bench.url}edit/{NOOK}")
+    bench.click("Restore it")
+    expect(banners(bench)).to_contain_text("1 other draft")
+    assert bench.file(NOOK) == saved
+
+
+def test_the_one_on_disk_is_the_one_that_is_there_now(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Mine")
+    write_library(bench.folder, {NOOK: encounter("|...", name="One")})
+    bench.click("Compare")
+    with bench.page.expect_response("**/drafts/follow"):
+        write_library(bench.folder, {NOOK: encounter("|...", name="Two")})
+    bench.click("Use the one on disk")
+    expect(bench.field("Name")).to_have_value("Two")
+
+
+def test_a_kept_draft_is_listed_under_its_files_new_id(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Bad idea")
+    discard(bench)
+    bench.open("?folder=drafts")
+    bench.api("POST", f"prefabs/{NOOK}/rename", id="alcove")
+    expect(bench.page.locator(".deleted a")).to_have_text(["encounters/alcove"])
+    bench.create("encounter", "nook")
+    expect(banners(bench)).to_have_count(0)

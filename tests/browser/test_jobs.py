@@ -107,3 +107,11 @@ def test_impact_starts_on_a_snapshot_that_exists(bench):
     expect(bench.field("Since").locator(":checked")).to_contain_text(f"differs in {NOOK}")
     bench.click("Compare")
     expect(bench.page.locator(".headline")).to_contain_text("4 of 4 seeds", timeout=PATIENCE)
+
+
+def test_a_deleted_survey_leaves_the_page(bench):
+    bench.open("survey?seeds=2&depth=1")
+    job = bench.survey()
+    expect(bench.page.get_by_text("Save JSON")).to_be_visible()
+    bench.api("DELETE", f"jobs/{job}")
+    expect(bench.page.get_by_text("Save JSON")).to_have_count(0)

@@ -116,6 +116,18 @@ def test_a_walk_goes_on_past_the_regions_edge(bench):
     expect(bench.page.locator(".walk-figures")).to_contain_text(re.compile(rf"Turn {walker.turns}\b"))
 
 
+def test_a_look_round_the_map_keeps_the_walk(bench):
+    write_library(bench.folder, WORLD)
+    bench.open("preview?recipe=world&seed=1&view=walk")
+    bench.keys(".", ".")
+    bench.tab("Map")
+    for _ in range(2):
+        pan(bench, 1)
+        assert region_on_screen(bench)["options"]["origin"] != [0, 0]
+    bench.tab("Walk")
+    expect(bench.page.locator(".walk-figures")).to_contain_text("Turn 2")
+
+
 def test_a_new_site_starts_right_and_is_previewed_by_tier(bench):
     write_library(bench.folder, {"recipes/world": WORLD["recipes/world"] | {"mix": {"town": 1}, "usage": 50}})
     bench.create("site", "hamlet")
@@ -125,10 +137,11 @@ def test_a_new_site_starts_right_and_is_previewed_by_tier(bench):
     assert (saved["use"], saved["category"]) == (["overworld"], "town")
     expect(bench.page.locator(".problems")).to_have_text("No problems.")
     bench.field("Preview depth").select_option(label="Tier 3")
+    bench.settle()
     with bench.page.expect_response("**/api/v1/levels") as answer:
         bench.drag((2, 0))
     level = answer.value.json()["items"][0]
-    assert (level["generator"], [chunk["tier"] for chunk in level["chunks"]]) == ("overworld", [3])
+    assert (level["recipe"], [chunk["tier"] for chunk in level["chunks"]]) == ("world", [3])
 
 
 def test_a_quest_is_edited_in_a_form_with_a_live_preview(bench):

@@ -18,6 +18,8 @@ from tests.support.postgres import PASSWORD, program
 from tests.support.server import AS_EDITOR, TOKEN, environment, eventually, free_port, server_process
 from tests.support.studies import surveyed
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 
 

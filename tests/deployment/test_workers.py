@@ -4,8 +4,11 @@ from contextlib import closing
 
 import httpx
 import psutil
+import pytest
 
 from tests.support.server import UNDERCROFT, environment, eventually, server_process
+
+pytestmark = pytest.mark.slow
 
 ENDLESS = {"recipe": "keep", "seeds": "1..1000000"}
 

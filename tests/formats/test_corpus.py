@@ -14,7 +14,7 @@ from undercroft.formats.export import export, export_prefab
 
 CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 EXPECTED = json.loads((CORPUS / "expected.json").read_bytes()) if CORPUS.is_dir() else {}
-pytestmark = pytest.mark.skipif(not EXPECTED, reason="the corpus is not here")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not EXPECTED, reason="the corpus is not here")]
 
 
 def cases(section):

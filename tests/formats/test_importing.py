@@ -76,6 +76,7 @@ def test_a_quadrant_drawn_as_another_quarter_is_turned_with_its_rooms_and_links(
     assert any("links that touch no room" in warning for warning in outcome.warnings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["tmx", "tmj", "ldtk"])
 def test_an_exported_prefab_comes_back_the_same(starter, form):
     snapshot = starter._snapshot

@@ -103,6 +103,7 @@ def test_weights_slide_with_depth_and_an_empty_entry_is_nothing():
     assert shares == [1, pytest.approx(0.75, abs=0.05), 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "weights"),
     [

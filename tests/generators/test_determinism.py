@@ -14,6 +14,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
 
+@pytest.mark.slow
 def test_other_processes_and_hash_seeds_give_the_same_bytes(starter):
     command = [
         sys.executable,
@@ -50,6 +51,7 @@ def test_the_order_of_a_table_does_not_matter():
     )
 
 
+@pytest.mark.slow
 def test_threads_and_earlier_seeds_change_nothing(starter):
     fresh = undercroft.load()
     seeds = [seed % 7 for seed in range(84)]

@@ -42,6 +42,7 @@ def walk(level, start, goal):
     return walker.turns if walker.go({walker.index(goal)}) else None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [0, 520])
 def test_starter_dungeons_break_no_rule_and_use_all_their_content(starter, first):
     levels = [starter.generate("dungeon", n, n % 26 + 1, strict=True).to_dict() for n in range(first, first + 520)]
@@ -55,6 +56,7 @@ def test_starter_dungeons_break_no_rule_and_use_all_their_content(starter, first
     assert set("≈}:_='`°") <= {glyph for level in levels for row in level["rows"] for glyph in row}
 
 
+@pytest.mark.slow
 def test_the_trace_builds_the_level_and_changes_nothing(starter):
     for seed in range(40):
         traced = starter.generate("dungeon", seed, seed % 26 + 1, trace=True).to_dict()
@@ -80,6 +82,7 @@ def test_accretion_makes_a_tree_and_loops_join_only_what_is_far_apart():
                 assert walk(level, (x - 1, y), (x + 1, y)) <= 20
 
 
+@pytest.mark.slow
 def test_with_depth_caves_and_secrets_grow_common_and_hallways_rare():
     def tally(depth):
         levels = caves(dungeon_library(), 20, depth, trace=True)
@@ -127,6 +130,7 @@ def test_what_is_required_always_has_a_room():
         assert broken_rules(level, ["hall", "nook"]) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ref", "document"),
     [

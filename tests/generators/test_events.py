@@ -26,6 +26,7 @@ def count(level, thing_id):
     return sum(thing["id"] == thing_id for thing in level["things"])
 
 
+@pytest.mark.slow
 def test_runs_have_events_as_often_as_the_recipe_says():
     files = {
         "events/a": {"weight": 30},

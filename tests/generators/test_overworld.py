@@ -50,6 +50,7 @@ def worlds(starter):
     return [region(starter, seed, (-3, -2), (6, 5)) for seed in range(8)]
 
 
+@pytest.mark.slow
 def test_every_region_keeps_the_rules_down_to_one_chunk(starter, worlds):
     spans = [(1, 1)] * 5 + [(2, 1), (1, 3), (2, 2)]
     regions = [region(starter, seed, (seed % 11 - 5, seed * 7 % 23 - 11), spans[seed % 8]) for seed in range(200)]
@@ -101,6 +102,7 @@ def test_rivers_run_on_and_end_in_lakes_some_with_islands(starter):
     assert all(any(words in label for label in labels) for words in ("1 river", "2 river", "3 river", "island"))
 
 
+@pytest.mark.slow
 def test_the_world_starts_by_a_river_with_nothing_hostile_near(starter):
     for seed in range(12):
         level = region(starter, seed, (-1, -1), (3, 3), safe_distance=50, usage=100, quests=100)

@@ -15,6 +15,8 @@ from tests.support.rules import broken_rules, replay
 from undercroft.generators.encounters.matching import match
 from undercroft.library.palette import Roles
 
+pytestmark = pytest.mark.slow
+
 CASES = [(seed, seed % 5 + 1, {"flags": ["calm"] * (seed % 2)}) for seed in range(25)]
 FORETOLD = {"no-quadrant", "no-fixture-wall", "unmet-requirement", "crowded-requirements", "bad-roll"}
 

@@ -4,12 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import httpx
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from tests.support.server import serving
 from undercroft.store.database import metadata
 from undercroft.store.workspace import Workspace
+
+pytestmark = pytest.mark.slow
 
 
 def test_of_many_writers_with_one_version_exactly_one_wins(folder, database_url):

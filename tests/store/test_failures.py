@@ -21,6 +21,8 @@ from undercroft.store import editing
 from undercroft.store.folder import library_paths, read_library
 from undercroft.store.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 NOOK = "prefabs/encounters/nook"
 KILLS = 200
 REFS = ("tables/left", "tables/right")

@@ -6,7 +6,7 @@ import pytest
 
 import undercroft
 from tests.support.clients import client_of
-from tests.support.libraries import encounter, write_library
+from tests.support.libraries import MANIFEST, encounter, write_library
 from undercroft.store.creation import create_library
 
 ANY = {"If-Match": "*"}
@@ -22,6 +22,7 @@ def texts(folder):
     return {path: path.read_text(encoding="utf-8") for path in folder.rglob("*.toml")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("section", ["tiles", "things"])
 def test_every_tile_and_thing_of_the_starter_can_be_renamed_and_renamed_back(tmp_path, section):
     create_library(folder := tmp_path / "library")
@@ -87,3 +88,29 @@ def test_a_deleted_file_and_a_draft_catch_up_with_what_was_renamed_meanwhile(fol
         }
         followed = client.post("drafts/follow", json={"ref": "encounters/den", "texts": [text], "since": gone["id"]})
         assert followed.json()["texts"] == [text.replace("loot", "hoard").replace("gem", "ruby")]
+
+
+GUARD, COIN, GEM = ({"kind": "item", "glyph": glyph, "color": f"#00000{n}"} for n, glyph in enumerate("g$*"))
+OTHER = {"kind": "trap", "glyph": "^", "color": "#ffffff"}
+
+
+@pytest.mark.parametrize(
+    ("things", "expected"),
+    [
+        ({"dock": GUARD, "a": COIN, "c": GEM}, ["dock", "a", "c"]),
+        ({"b": GUARD, "a": COIN, "c": GEM}, ["b", "a", "c"]),
+        ({"dock": GUARD | {"kind": "trap", "glyph": "^"}, "b": COIN, "c": GEM}, ["dock", "b", "c"]),
+        ({"new": OTHER, "dock": GUARD, "b": COIN, "c": GEM}, ["dock", "b", "c"]),
+        ({"a": COIN, "b": GUARD, "c": GEM}, ["a", "b", "c"]),
+        ({"c": GEM, "b": COIN, "a": GUARD}, ["a", "b", "c"]),
+        ({"a": GUARD, "b": COIN, "trap": OTHER}, ["a", "b", "c"]),
+        ({"b": GUARD | {"glyph": "$"}, "c": GEM}, ["a", "b", "c"]),
+    ],
+    ids=["chain", "swap", "edited too", "moved", "entries swapped", "reordered", "replaced", "deleted"],
+)
+def test_references_go_with_the_entry_that_was_renamed(folder, things, expected):
+    manifest = MANIFEST | {"things": {"a": GUARD, "b": COIN, "c": GEM}, "legend": {}}
+    write_library(folder, {"library": manifest, "encounters/nook": encounter("x", legend={"x": {"thing": [*"abc"]}})})
+    with client_of(folder) as client:
+        assert client.put("library", json=manifest | {"format": 1, "things": things}, headers=ANY).status_code == 200
+        assert client.get("prefabs/encounters/nook").json()["legend"]["x"]["thing"] == expected

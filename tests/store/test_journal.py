@@ -13,6 +13,8 @@ from tests.support.clients import client_of
 from tests.support.libraries import encounter, write_library
 from tests.support.server import environment, serving
 
+pytestmark = pytest.mark.slow
+
 USERS = {f"encounters/user-{n}": encounter("x.", legend={"x": {"table": "loot", "props": {"n": n}}}) for n in range(2)}
 USERS["encounters/minted"] = encounter("x.", legend={"x": {"thing": "coin"}})
 # Each write ends in an fsync of its folder, so this dies before and after every one of them in turn.

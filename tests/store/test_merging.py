@@ -124,6 +124,7 @@ def _mutate(rng, node):
         node[rng.choice(["new", "other"])] = rng.choice([1, "text", [1, 2], {"a": 1}])
 
 
+@pytest.mark.slow
 def test_random_edits_of_the_starter_files_are_made_in_place(starter):
     rng = random.Random(1)
     for source in starter._snapshot.sources.values():
@@ -164,3 +165,12 @@ def test_every_comment_of_the_starter_survives_its_lists_being_edited_and_revers
     assert len(commented) >= 18
     for source in commented:
         assert leads(merged(edit, source.text)) == leads(source.text), source.path
+
+
+@pytest.mark.parametrize("row", ['{} = {{ glyph = "{}" }}  # {}\n', '\n[things.{}]\nglyph = "{}"  # {}\n'])
+def test_entries_that_trade_names_keep_their_places_and_comments(row):
+    def text(first, second):
+        return "format = 1\n\n[things]\n" + row.format(first, "1", "One.") + row.format(second, "2", "Two.")
+
+    data = {"format": 1, "things": {"b": {"glyph": "1"}, "a": {"glyph": "2"}}}
+    assert merged_text(Source("library.toml", text("a", "b").encode()), data) == text("b", "a")

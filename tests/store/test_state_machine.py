@@ -6,12 +6,15 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from tests.support.clients import client_of
 from tests.support.libraries import write_library
+
+pytestmark = pytest.mark.slow
 
 # Few, so that they collide.
 IDS = st.sampled_from("abc")

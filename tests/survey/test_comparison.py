@@ -1,5 +1,7 @@
 """What a comparison calls a move."""
 
+import pytest
+
 from tests.support.libraries import encounter, make_library
 from tests.support.studies import VARIED, finish, surveyed
 from undercroft.survey.comparison import SavedSurvey, compare
@@ -27,6 +29,7 @@ def test_a_small_real_edit_stands_out_when_the_seeds_are_the_same():
     assert (compared(before, after)["paired"], notable(compared(before, after))) == (False, set())
 
 
+@pytest.mark.slow
 def test_an_unchanged_library_has_not_moved_however_few_the_seeds(starter):
     def survey(seeds):
         return finish(Survey(starter._snapshot, Scope.of(starter._snapshot, "garrison", seeds, 3)))

@@ -16,6 +16,8 @@ from undercroft.survey.scope import Scope
 from undercroft.survey.search import Search
 from undercroft.survey.workers import Pool, ThisProcess
 
+pytestmark = pytest.mark.slow
+
 SEEDS = 80
 
 

@@ -101,6 +101,7 @@ def test_a_share_opens_without_a_token_and_shows_that_level_alone(guarded):
     assert [guarded.get(url).status_code for url in urls] == [404] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", ["garrison", "dungeon", "overworld"])
 def test_a_strangers_trace_names_nothing_that_the_level_lacks(starter, recipe):
     sources = starter._snapshot.sources.values()

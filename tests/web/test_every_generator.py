@@ -8,6 +8,8 @@ from tests.support.clients import client_of
 from tests.support.server import eventually
 from undercroft.store.creation import create_library
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("recipe", "options"), [("dungeon", {}), ("overworld", {"span": [2, 1], "origin": [-1, 0]})])
 def test_it_can_be_shared_exported_and_surveyed(tmp_path, recipe, options):

@@ -63,6 +63,7 @@ def test_a_wrong_job_is_refused_before_it_starts(client, body, code):
     assert client.get("/jobs").json()["items"] == []
 
 
+@pytest.mark.slow
 def test_jobs_that_ended_are_listed_and_kept_past_many_more_and_a_restart(folder, database_url):
     drafts = {"encounters/nook": documents({"a": encounter("g..\n...", max_per_map=0)})["a"]}
     small = {"recipe": "keep", "seeds": "1-2", "depth": 1}
@@ -86,6 +87,7 @@ def test_jobs_that_ended_are_listed_and_kept_past_many_more_and_a_restart(folder
         assert client.get(f"/jobs/{survey['id']}").status_code == 404
 
 
+@pytest.mark.slow
 def test_two_surveys_are_compared_by_id_with_the_older_first(client, folder):
     body = {"recipe": "keep", "seeds": "1..20"}
     before = waited(client, client.post("/jobs", json=body).json())

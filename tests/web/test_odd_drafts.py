@@ -10,6 +10,8 @@ from starlette.testclient import TestClient
 from tests.support.catalogue import FROZEN
 from undercroft.web.app import create_app
 
+pytestmark = pytest.mark.slow
+
 ODD_VALUES = [
     0,
     -1,

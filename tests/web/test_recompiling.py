@@ -5,6 +5,8 @@ from undercroft.library.prefab import Prefab
 from undercroft.library.source import Source
 from undercroft.store.creation import create_library
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("folder_name", ["encounters", "quadrants", "tables"])
 def test_saving_one_file_parses_and_compiles_only_that_file(tmp_path, monkeypatch, folder_name):

@@ -14,6 +14,8 @@ from schemathesis.checks import not_a_server_error
 from tests.support.catalogue import FROZEN
 from tests.support.server import serving
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "12"))
 # Random values would stop nearly every request at "there is no such recipe", so some are swapped for real ones.
 NOOK = (FROZEN / "encounters/nook.toml").read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
 """What an edit of `library.toml` renames, and what that asks of the other files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,14 +13,16 @@ from undercroft.library.schema import LibraryFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
+_TELLING_KEYS = {"glyph", "color", "sprite", "props"}
+
 
 def manifest_renames(before: Source | None, after: Source | None) -> Renames:
     """The tiles, things and glyphs that have another name `after`."""
     old, new = (source.parsed.model if source else None for source in (before, after))
     if not (isinstance(old, LibraryFile) and isinstance(new, LibraryFile)):
         return {}
-    tiles, things = _matched(old.tiles, new.tiles, 1), _matched(old.things, new.things, 1)
-    glyphs = _matched(old.legend, new.legend, 0)
+    tiles, things = _matched(old.tiles, new.tiles, _is_akin), _matched(old.things, new.things, _is_akin)
+    glyphs = _matched(old.legend, new.legend, _is_same)
     for name, tile in old.tiles.items():
         later = new.tiles.get(tiles.get(name, name))
         if later and tile.glyph != later.glyph and tile.glyph not in (" ", *old.legend):
@@ -58,19 +60,49 @@ def as_if_saved(saved: Snapshot, drafted: Snapshot) -> Snapshot:
     return drafted.with_drafts({each.ref: data for each, data in followers(drafted, manifest_renames(before, after))})
 
 
-def _matched(old: Mapping[str, BaseModel], new: Mapping[str, BaseModel], leeway: int) -> dict[str, str]:
-    """An entry is renamed if it is back under a new name: unchanged, or in its place with `leeway` keys changed."""
-    gone, come = [name for name in old if name not in new], [name for name in new if name not in old]
-    places = {name: index for entries in (old, new) for index, name in enumerate(entries)}
-    matches: dict[str, str] = {}
-    for most, in_place in ((0, True), (0, False), (leeway, True)):
-        for name in (name for name in gone if name not in matches):
-            for other in (other for other in come if other not in matches.values()):
-                changed = sum(value != getattr(new[other], key) for key, value in old[name])
-                if changed <= most and (places[name] == places[other] or not in_place):
-                    matches[name] = other
-                    break
+def _matched(
+    old: Mapping[str, BaseModel], new: Mapping[str, BaseModel], is_akin: Callable[[BaseModel, BaseModel], bool]
+) -> dict[str, str]:
+    """The new names of entries that are back under another: unchanged, or in their place and akin.
+
+    A name may pass from one entry to another, as when two are swapped.
+    """
+    in_place = dict(zip(old, new, strict=False))
+    matches = {
+        name: other
+        for name, other in in_place.items()
+        if name != other and is_akin(old[name], new[other]) and _is_nearer(old[name], new[other], new.get(name))
+    }
+    # An entry that moved aside, unchanged, is a surer match than a kindred one in its place.
+    newcomers = [name for name in new if name not in old]
+    for name in (name for name in old if name not in new):
+        if name not in matches or not _is_same(old[name], new[matches[name]]):
+            taken = {other for each, other in matches.items() if _is_same(old[each], new[other])}
+            twins = [other for other in newcomers if other not in taken and _is_same(old[name], new[other])]
+            if twins:
+                matches = {each: other for each, other in matches.items() if other != twins[0]} | {name: twins[0]}
+    # A name is free only if it is new, or its own entry has gone on to another.
+    while blocked := [name for name, other in matches.items() if other in old and other not in matches]:
+        del matches[blocked[0]]
     return matches
+
+
+def _changed_keys(old: BaseModel, new: BaseModel) -> set[str]:
+    return {key for key, value in old if value != getattr(new, key)}
+
+
+def _is_same(old: BaseModel, new: BaseModel) -> bool:
+    return not _changed_keys(old, new)
+
+
+def _is_akin(old: BaseModel, new: BaseModel) -> bool:
+    """Whether at most one key differs, or one that was set and tells entries apart is still the same."""
+    changed = _changed_keys(old, new)
+    return len(changed) <= 1 or bool((_TELLING_KEYS & old.model_fields_set) - changed)
+
+
+def _is_nearer(old: BaseModel, candidate: BaseModel, namesake: BaseModel | None) -> bool:
+    return namesake is None or len(_changed_keys(old, candidate)) < len(_changed_keys(old, namesake))
 
 
 def _keep_roles(recipe: dict[str, Any], tiles: Mapping[str, str]) -> None:

@@ -109,4 +109,6 @@ class Inquiry:
 
 
 def _clause(rejection: Rejection) -> str:
-    return rejection.detail.rstrip(".")
+    """Most details leave out their subject, since the trace shows them after the file's id."""
+    detail = rejection.detail.rstrip(".")
+    return f"it {detail}" if detail.startswith(("is ", "has ", "needs ", "would ")) else detail

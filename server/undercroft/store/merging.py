@@ -102,13 +102,30 @@ def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: M
 
 
 def _rename_entries(table: Table, old: dict[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    """A renamed entry keeps its place. tomlkit has no public way to say so."""
-    for before, after in zip(list(old), new, strict=False):
-        entry = table[before]
-        if before not in new and after not in old and isinstance(entry, InlineTable):
-            table.value._replace(before, after, entry)
-            old[after] = old.pop(before)
-    return old
+    """A renamed entry keeps its place, even if it takes another's name. Returns `old` with the new names."""
+    unchanged = {name for name in old if name in new and _same(old[name], new[name])}
+    names = {
+        before: after
+        for before, after in zip(old, new, strict=False)
+        if before != after and unchanged.isdisjoint((before, after)) and isinstance(table[before], InlineTable | Table)
+    }
+    while blocked := [before for before, after in names.items() if after in old and after not in names]:
+        del names[blocked[0]]
+    # In two passes, so that no name is there twice.
+    passing = {before: f"{before}--passing" for before in names}
+    for renames in (passing, {passing[before]: after for before, after in names.items()}):
+        for before, after in renames.items():
+            _rename_key(table, before, after)
+    return {names.get(name, name): entry for name, entry in old.items()}
+
+
+def _rename_key(table: Table, before: str, after: str) -> None:
+    """tomlkit has no public way to do this, and its private one leaves the table's own dict and a header behind."""
+    entry = table[before]
+    table.value._replace(before, after, entry)
+    dict.__setitem__(table.value, after, entry)
+    if isinstance(entry, Table):
+        entry.invalidate_display_name()
 
 
 def _merge_value(table: MutableMapping[str, Any], key: str, old: Any, new: Any) -> None:

@@ -32,6 +32,7 @@ const NOTATION = [
   [/must (have at least 1 character|be a name of .*)\. It is ''\./, "is empty."],
   [/ in quotes| in \[ \]|, or two of them as \[first, last\]/, ""],
   [/, or a range as \[lowest, highest\]/, ", and a range must not fall"],
+  [/ It is \[.*\]\.$/, ""],
   [/^Correct `.*`\.$/, ""],
   [/^Add `\w+ = \.\.\.`\.$/, "Fill it in."],
 ];

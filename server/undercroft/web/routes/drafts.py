@@ -44,7 +44,7 @@ class Conversion(Body):
 class Following(Body):
     ref: str = Field(description="The file that the texts were written for.")
     to: str | None = Field(default=None, description="That file's ref now, if it has been renamed.")
-    texts: list[str] = Field(max_length=4)
+    texts: list[str] = Field(max_length=1024)
     since: int = Field(ge=0, lt=2**31, description="The id of the newest revision when they were last up to date.")
 
 
@@ -94,13 +94,13 @@ def convert_draft(body: Conversion) -> Response:
 
 @router.post("/follow")
 def follow_renames(workspace: TheWorkspace, body: Following) -> Response:
-    """The `texts` with the names that have changed `since`, and the `since` to send next time."""
+    """The `texts` with the names that have changed `since`, the number of those `renames`, and the next `since`."""
     workspace.snapshot()
     with workspace.lock():
         later, newest = workspace.history.renames_since(body.since), workspace.history.newest_id()
     to = checked_ref(body.to or body.ref)
     texts = [brought_up_to_date(draft_source(body.ref, text), to, later).text for text in body.texts]
-    return json_response({"texts": texts, "since": newest})
+    return json_response({"texts": texts, "since": newest, "renames": len(later)})
 
 
 @router.post("/compare")
