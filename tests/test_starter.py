@@ -88,5 +88,5 @@ def test_each_event_does_something_and_keeps_the_rules(starter, event):
 
 
 def test_no_seed_has_changed_unnoticed():
-    """If the starter library was edited, run scripts/refresh. If the engine was, raise its number first."""
+    """Only a corrected fault may change a level. Then raise the generator's engine number, and run scripts/refresh."""
     assert catalogue.current() == catalogue.committed()

@@ -1,47 +1,53 @@
 import json
 import os
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import undercroft
+from tests.support.catalogue import FROZEN_STARTER
 from tests.support.libraries import BASE, make_library, placed
+from tests.support.server import UNDERCROFT
 from undercroft.api import Library
+from undercroft.generators.registry import GENERATORS
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
+RECIPES = {"garrison": (6, {}), "dungeon": (13, {}), "overworld": (1, {"origin": [-1, 0], "span": [2, 1]})}
+"""A depth and options for the starter's recipe of each generator."""
+
+
+def traced(library, recipe, seed):
+    return library.generate(recipe, seed, *RECIPES[recipe], trace=True).to_dict()
+
+
+def test_every_generator_is_covered(starter):
+    assert {starter._snapshot.recipes[recipe].generator for recipe in RECIPES} == GENERATORS.keys()
+
 
 @pytest.mark.slow
-def test_other_processes_and_hash_seeds_give_the_same_bytes(starter):
-    command = [
-        sys.executable,
-        "-m",
-        "undercroft",
-        "generate",
-        "garrison",
-        "--seeds",
-        "1..30",
-        "--depth",
-        "6",
-        "--trace",
-    ]
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_other_processes_and_hash_seeds_give_the_same_bytes(starter, recipe):
+    depth, options = RECIPES[recipe]
+    command = [*UNDERCROFT, "generate", recipe, "--seeds=1..30", f"--depth={depth}", "--trace"]
+    command += [f"--set={key}={value}" for key, value in options.items()]
     outputs = {
         subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": seed}, capture_output=True, check=True).stdout
         for seed in ("0", "1", "4242")
     }
     (output,) = outputs
-    here = [starter.generate("garrison", seed, 6, trace=True).to_dict() for seed in range(1, 31)]
-    assert [json.loads(line) for line in output.splitlines()] == here
+    assert [json.loads(line) for line in output.splitlines()] == [traced(starter, recipe, n) for n in range(1, 31)]
 
 
-def test_the_order_of_files_does_not_matter(starter):
+@pytest.mark.slow
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_the_order_of_files_does_not_matter(starter, recipe):
     sources = [Source(source.path, source.raw) for source in starter._snapshot.sources.values()]
     backwards = Library(Snapshot(reversed(sources)))
     for seed in range(20):
-        assert backwards.generate("garrison", seed).to_dict() == starter.generate("garrison", seed).to_dict()
+        assert traced(backwards, recipe, seed) == traced(starter, recipe, seed)
 
 
 def test_the_order_of_a_table_does_not_matter():
@@ -52,12 +58,31 @@ def test_the_order_of_a_table_does_not_matter():
 
 
 @pytest.mark.slow
-def test_threads_and_earlier_seeds_change_nothing(starter):
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_threads_and_earlier_seeds_change_nothing(starter, recipe):
     fresh = undercroft.load()
     seeds = [seed % 7 for seed in range(84)]
     with ThreadPoolExecutor(8) as pool:
-        together = list(pool.map(lambda seed: fresh.generate("garrison", seed, trace=True).to_dict(), seeds))
-    assert together == [starter.generate("garrison", seed, trace=True).to_dict() for seed in seeds]
+        together = list(pool.map(lambda seed: traced(fresh, recipe, seed), seeds))
+    alone = [traced(starter, recipe, seed) for seed in range(7)]
+    assert together == [alone[seed] for seed in seeds]
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_no_float_goes_through_the_built_in_sum(recipe, monkeypatch):
+    """It rounds otherwise from Python 3.12 on."""
+    built_in = sum
+
+    def whole_sum(numbers, start=0):
+        total = built_in(numbers, start)
+        assert not isinstance(total, float)
+        return total
+
+    monkeypatch.setattr("builtins.sum", whole_sum)
+    library = undercroft.load(FROZEN_STARTER)
+    assert library.check(sample=False) == []
+    for seed in range(40):
+        traced(library, recipe, seed)
 
 
 def test_changing_a_result_cannot_reach_the_library():

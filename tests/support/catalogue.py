@@ -1,6 +1,7 @@
 """The seed catalogue: hashes that must not change while the engine number stays the same.
 
-It covers the starter library, and a frozen library of generated shapes that does not change with it.
+Its libraries are frozen, so that no edit of the starter can disarm it: a copy of the starter, with a recipe of each
+generator, and a library of generated shapes.
 """
 
 import json
@@ -12,6 +13,7 @@ import undercroft
 PATH = Path(__file__).parents[1] / "fixtures/catalogue.json"
 FROZEN = Path(__file__).parents[1] / "fixtures/format-1"
 STORED = FROZEN.with_name("format-1-store")
+FROZEN_STARTER = FROZEN.with_name("starter")
 
 
 def _entry(library, recipe, depths, region=None):
@@ -25,10 +27,11 @@ def _entry(library, recipe, depths, region=None):
 
 
 def current():
+    starter = undercroft.load(FROZEN_STARTER)
     return {
-        "starter": _entry(undercroft.load(), "garrison", 10),
-        "dungeon": _entry(undercroft.load(), "dungeon", 26),
-        "overworld": _entry(undercroft.load(), "overworld", 1, {"span": [1, 1]}),
+        "starter": _entry(starter, "garrison", 10),
+        "dungeon": _entry(starter, "dungeon", 26),
+        "overworld": _entry(starter, "overworld", 1, {"span": [1, 1]}),
         "format-1": _entry(undercroft.load(FROZEN), "keep", 5),
     }
 
@@ -40,7 +43,6 @@ def committed():
 if __name__ == "__main__":
     new = current()
     for name, old in committed().items():
-        same_inputs = all(old[key] == new[name][key] for key in ("library", "engine"))
-        if same_inputs and old["levels"] != new[name]["levels"]:
-            sys.exit(f"The same {name} library now gives other levels: undo that, or raise the engine number.")
+        if old["engine"] == new[name]["engine"] and old["levels"] != new[name]["levels"]:
+            sys.exit(f"The frozen {name} library now gives other levels: undo that, or raise the engine number.")
     PATH.write_text(json.dumps(new, indent=1) + "\n", encoding="utf-8")

@@ -7,6 +7,7 @@ from undercroft.analysis.fits import fit_warnings
 from undercroft.analysis.machines import machine_warnings
 from undercroft.analysis.reach import idle_rule_warnings, reach_warnings
 from undercroft.analysis.sample import sample_warnings
+from undercroft.core.arithmetic import add_up
 from undercroft.core.problems import Problem, counted, did_you_mean
 from undercroft.generators.loot import deeper, offered
 from undercroft.generators.plan import Plan
@@ -165,8 +166,8 @@ def _event_warnings(library: Snapshot, source: Source, event: EventFile, plans: 
 def _run_warnings(plan: Plan[Any]) -> Iterator[Problem]:
     odds, key = plan.params.events_per_run, ("events_per_run",)
     most = max((count for count, percent in enumerate(odds) if percent), default=0)
-    if odds and abs(sum(odds) - 100) > 0.01:
-        message = f"The percents add up to {sum(odds):g}, so they count as weights."
+    if odds and abs(add_up(odds) - 100) > 0.01:
+        message = f"The percents add up to {add_up(odds):g}, so they count as weights."
         yield plan.source.warning("odd-percents", message, "Make them add up to 100.", key=key)
     if most > len(plan.library.events):
         message = f"A run may ask for {counted(most, 'event')}, and the library has {len(plan.library.events)}."

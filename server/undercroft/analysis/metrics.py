@@ -9,6 +9,7 @@ import numpy as np
 
 from undercroft.analysis.topology import dead_ends, loops, without_pillars
 from undercroft.analysis.walking import Walker
+from undercroft.core.arithmetic import add_up
 from undercroft.core.bitgrid import BitGrid
 from undercroft.core.grid import grid_of
 from undercroft.core.level import Level
@@ -80,7 +81,7 @@ class Terrain:
 
     def _worth(self, prop: str) -> float:
         species = (thing.species for thing in self._level._things)
-        return round(sum(number_in(s.props, prop, int(s.kind in _KINDS_WORTH_ONE[prop])) for s in species), 2)
+        return round(add_up(number_in(s.props, prop, int(s.kind in _KINDS_WORTH_ONE[prop])) for s in species), 2)
 
     def _close_pairs(self, reached: int) -> int:
         bits = self.bits

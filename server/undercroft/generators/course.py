@@ -6,6 +6,7 @@ Everything here follows from the seed and the library alone, so no level needs t
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, key_of
 from undercroft.generators.plan import Plan
 from undercroft.library.event_schema import EventFile
@@ -97,7 +98,7 @@ class Course:
                 ]
                 if depths:
                     key = library.key_of(source.ref)
-                    mean = sum(weight for _, weight, _ in depths) / len(depths)
+                    mean = add_up(weight for _, weight, _ in depths) / len(depths)
                     entrants.append((key_of(key), mean, (key, source, spec, depths)))
             return entrants
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.problems import Problem
@@ -31,7 +32,7 @@ class _LoadedDice(Dice):
             if rule.roll == name and isinstance(rule, Subst | Split):
                 for into in [rule.into] if isinstance(rule, Subst) else [part.into for part in rule.parts]:
                     weights = [slide(weight, self.progress) for weight in into.values()]
-                    marks.update(round(total / sum(weights), 12) for total in accumulate(weights))
+                    marks.update(round(total / add_up(weights), 12) for total in accumulate(weights))
         middles = [(low + high) / 2 for low, high in pairwise(sorted(marks))]
         return middles[self.shared(name).below(len(middles), "band")]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point
 from undercroft.library.fields import slide
@@ -35,7 +36,7 @@ class Dice:
         weights = {glyph: slide(weight, self.progress) for glyph, weight in into.items()}
         if is_shared(roll):
             # Not a race: rules that share a roll must agree, first option with first, whatever the glyphs.
-            mark = self.shared_unit(roll) * sum(weights.values())
+            mark = self.shared_unit(roll) * add_up(weights.values())
             possible = [glyph for glyph, weight in weights.items() if weight > 0]
             for glyph in possible:
                 mark -= weights[glyph]

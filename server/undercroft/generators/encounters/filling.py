@@ -4,6 +4,7 @@ from functools import partial
 from heapq import heapify, heappop, heappush
 from typing import Any
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, Entrant
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
@@ -98,4 +99,4 @@ class Filler:
 
 def _odds(entrants: list[Entrant[Any]], chosen: object) -> str:
     weight = next(weight for _, weight, item in entrants if item == chosen)
-    return f"weight {weight:.4g} of {sum(entrant[1] for entrant in entrants):.4g}"
+    return f"weight {weight:.4g} of {add_up(entrant[1] for entrant in entrants):.4g}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import Any
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Entrant, key_of
 from undercroft.core.trace import Rejection
 from undercroft.generators.plan import Plan
@@ -38,10 +39,10 @@ class Odds:
 
     def shares(self) -> dict[Encounter, float]:
         """Each encounter's chance to win a draw. The other categories take the share of an empty one."""
-        totals = {name: sum(weight for _, weight, _ in entrants) for name, entrants in self.menu.items()}
+        totals = {name: add_up(weight for _, weight, _ in entrants) for name, entrants in self.menu.items()}
         mix = {name: weight for _, weight, name in self.categories if weight > 0 and totals.get(name)}
         return {
-            encounter: mix[name] / sum(mix.values()) * weight / totals[name]
+            encounter: mix[name] / add_up(mix.values()) * weight / totals[name]
             for name in mix
             for _, weight, encounter in self.menu[name]
             if weight > 0

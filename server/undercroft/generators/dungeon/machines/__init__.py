@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
@@ -60,7 +61,7 @@ class Workshop:
                 trial = self._design(source, self.ground, chance, ())
                 if not isinstance(trial, Rejection):
                     weight = slide(_spec(source).weight, build.progress)
-                    detail = f"weight {weight:.4g} of {sum(each[1] for each in entrants):.4g}"
+                    detail = f"weight {weight:.4g} of {add_up(each[1] for each in entrants):.4g}"
                     yield from self._commit(trial, [Decision("machine", source.id, detail, rejected)])
                     rejected = []
                     break
