@@ -10,7 +10,7 @@ import numpy as np
 from undercroft.analysis.topology import dead_ends, loops, without_pillars
 from undercroft.analysis.walking import Walker
 from undercroft.core.arithmetic import add_up
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, union
 from undercroft.core.grid import grid_of
 from undercroft.core.level import Level
 
@@ -68,7 +68,7 @@ class Terrain:
             "loops": loops(bits, outline),
             "dead_ends": dead_ends(bits, outline, self.start | self.exits),
             "path_length": max((steps for steps, ring in enumerate(rings) if ring & goals), default=0),
-            "hidden_share": round(100 * (reached & ~sum(rings)).bit_count() / reached.bit_count(), 2),
+            "hidden_share": round(100 * (reached & ~union(rings)).bit_count() / reached.bit_count(), 2),
             "reward": self._worth("reward"),
             "threat": self._worth("threat"),
             "bleed": self._close_pairs(reached),
@@ -88,5 +88,5 @@ class Terrain:
         insides = [
             bits.rect(each.rect) & reached for each in self._level._placements if each.prefab.startswith("encounters/")
         ]
-        spread = [(inside, sum(islice(bits.rings(inside, reached), BLEED_STEPS + 1))) for inside in insides]
+        spread = [(inside, union(islice(bits.rings(inside, reached), BLEED_STEPS + 1))) for inside in insides]
         return sum(bool(near & other) for (_, near), (other, _) in combinations(spread, 2))

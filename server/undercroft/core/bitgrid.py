@@ -9,6 +9,23 @@ from numpy.typing import NDArray
 from undercroft.core.geometry import OUTWARD, Point, Rect, Side
 
 
+def union(sets: Iterable[int]) -> int:
+    """The cells that are in any of the sets."""
+    cells = 0
+    for each in sets:
+        cells |= each
+    return cells
+
+
+def lowest(cells: int) -> int:
+    """The set of just the first cell in reading order. An empty set stays empty.
+
+    >>> bin(lowest(0b10100))
+    '0b100'
+    """
+    return cells & -cells
+
+
 def shifted(bits: int, by: int) -> int:
     return bits << by if by >= 0 else bits >> -by
 
@@ -39,7 +56,7 @@ def nth_bit(bits: int, number: int) -> int:
             bits, number, skipped = bits >> half, number - count, skipped + half
     for _ in range(number):
         bits &= bits - 1
-    return (bits & -bits) << skipped
+    return lowest(bits) << skipped
 
 
 @lru_cache(maxsize=1024)
@@ -88,7 +105,7 @@ class BitGrid:
         return np.unpackbits(raw, count=size, bitorder="little").view(np.bool_).reshape(self.height, -1)[:, :-1]
 
     def point(self, bit: int) -> Point:
-        """Of a set's last cell."""
+        """The position of a set's last cell."""
         y, x = divmod(bit.bit_length() - 1, self.stride)
         return x, y
 
@@ -111,19 +128,19 @@ class BitGrid:
         return bool(edge & goal)
 
     def cells(self, bits: int) -> list[Point]:
-        """In reading order."""
+        """The positions of a set's cells, in reading order."""
         stride = self.stride
         return [(place % stride, place // stride) for place in places_in(bits)]
 
     def box(self, bits: int) -> Rect:
         """The smallest rectangle around a set that is not empty."""
         stride = self.stride
-        top, bottom = ((bits & -bits).bit_length() - 1) // stride, (bits.bit_length() - 1) // stride
+        top, bottom = (lowest(bits).bit_length() - 1) // stride, (bits.bit_length() - 1) // stride
         columns, rows = bits >> top * stride, bottom - top + 1
         while rows > 1:
             rows = rows + 1 >> 1
             columns = columns >> rows * stride | columns & (1 << rows * stride) - 1
-        left = (columns & -columns).bit_length() - 1
+        left = lowest(columns).bit_length() - 1
         return Rect(left, top, columns.bit_length() - left, bottom - top + 1)
 
     def beside(self, bits: int) -> int:
@@ -158,7 +175,7 @@ class BitGrid:
     def regions(self, bits: int) -> Iterator[int]:
         """The connected parts of a set, in reading order."""
         while bits:
-            region = self.flood(bits & -bits, bits)
+            region = self.flood(lowest(bits), bits)
             yield region
             bits ^= region
 
@@ -167,10 +184,7 @@ class BitGrid:
         closed = dict(locks)
         reached = start
         while True:
-            barred = 0
-            for cells in closed.values():
-                barred |= cells
-            reached = self.flood(reached, passable & ~barred)
+            reached = self.flood(reached, passable & ~union(closed.values()))
             opened = [name for name in closed if self.beside(keys.get(name, 0)) & reached]
             if not opened:
                 return reached

@@ -8,7 +8,7 @@ import numpy as np
 from undercroft.core.bitgrid import BitGrid
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Grid, Mask, around, box_of, rows_of
-from undercroft.core.level import Lock, Placement, Record, Thing, TracedStep
+from undercroft.core.level import Lock, Placement, Record, Species, Thing, TracedStep
 from undercroft.core.trace import Step
 
 
@@ -29,7 +29,7 @@ class Canvas:
         self._earth, self._wall, self._passable = earth, wall, passable
         self._changed: list[Rect] = []
         self._changed_cells: list[tuple[Rect, Mask]] = []
-        self._unwalled: list[Rect] = []
+        self._owes_walls = False
         self._removed: list[str] = []
         self._things_traced = 0
 
@@ -42,13 +42,17 @@ class Canvas:
         self._changed_cells.append((rect, where))
 
     def add_walls(self, rect: Rect) -> None:
-        """Within `rect`, turn earth that touches a passable cell into wall.
-
-        It is put off until the tiles are read, since one pass over the map costs less than a dozen small ones.
-        So `rect` must take in every cell that may need a wall, and nothing may close an open cell meanwhile.
-        """
-        self._unwalled.append(rect)
+        """Within `rect`, turn earth that touches a passable cell into wall."""
+        self._wall_in(rect)
         self._changed.append(rect)
+
+    def wall_whole_map_later(self, opened: Rect) -> None:
+        """`add_walls` for the whole map, put off until the tiles are read: one pass costs less than a dozen small ones.
+
+        `opened` must take in every cell that may need a wall, and nothing may close an open cell meanwhile.
+        """
+        self._owes_walls = True
+        self._changed.append(opened)
 
     def is_passable(self, at: Point) -> bool:
         return bool(self._passable[self._grid[at[1], at[0]]])
@@ -61,6 +65,10 @@ class Canvas:
         locks = {lock.id: bits.of(lock.cells) for lock in self.locks}
         return bits.explore(start, passable, locks, {lock.id: bits.bit(*lock.key) for lock in self.locks})
 
+    def place(self, uid: str, species: Species, at: Point, placement: str, cell: Point) -> None:
+        """Put a thing on the map. `cell` is where it is within the `placement` that it comes from."""
+        self.things.append(Thing(uid, species, at, placement, cell))
+
     def remove_things(self, things: Sequence[Thing]) -> None:
         """In a step, this comes before any thing is added."""
         uids = {thing.uid for thing in things}
@@ -69,7 +77,7 @@ class Canvas:
         self._things_traced = len(self.things)
 
     def tiles(self) -> Grid:
-        """To be read, not changed."""
+        """The grid of tile codes, which is to be read and not changed."""
         self._finish_walls()
         return self._grid
 
@@ -92,7 +100,10 @@ class Canvas:
         return traced
 
     def _finish_walls(self) -> None:
-        if self._unwalled:
-            area = self._grid[(self._unwalled[0] if len(self._unwalled) == 1 else self.bounds).slices]
-            area[around(self._passable.take(area)) & (area == self._earth)] = self._wall
-            self._unwalled = []
+        if self._owes_walls:
+            self._wall_in(self.bounds)
+            self._owes_walls = False
+
+    def _wall_in(self, rect: Rect) -> None:
+        area = self._grid[rect.slices]
+        area[around(self._passable.take(area)) & (area == self._earth)] = self._wall

@@ -26,6 +26,15 @@ def copy_props(props: Props) -> dict[str, Any]:
     return dict(props)
 
 
+def numbered(name: str, number: int) -> str:
+    """The id of one of several that share a name, counting from 1.
+
+    >>> numbered("hall/3,4", 1), numbered("hall/3,4", 2)
+    ('hall/3,4', 'hall/3,4#2')
+    """
+    return name if number == 1 else f"{name}#{number}"
+
+
 class Tile(NamedTuple):
     id: str
     glyph: str

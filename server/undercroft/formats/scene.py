@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from undercroft.core.geometry import Point, Rect
@@ -125,7 +125,8 @@ def prefab_scene(prefab: Prefab, library: Snapshot) -> Scene:
             continue
         look = _look(glyph, meanings.get(glyph) if entry else None, palette.tiles)
         taken = {*map(identifier, glyphs), "room", "link"}
-        name = next(each for n in count(1) if identifier(each := look.name + f"-{n}" * (n > 1)) not in taken)
+        candidates = chain([look.name], (f"{look.name}-{number}" for number in count(2)))
+        name = next(each for each in candidates if identifier(each) not in taken)
         stated = entry.model_dump(exclude_defaults=True) if entry and glyph not in ruled else None
         glyphs[name] = {"glyph": glyph, "entry": stated}
         drawn[glyph] = (len(looks), None) if look.is_ground else (grounds[meanings[glyph].code], len(looks))

@@ -5,7 +5,7 @@ from typing import Any
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point, Pose
-from undercroft.core.level import Lock, Placement, Species, Thing
+from undercroft.core.level import Lock, Placement, Species, numbered
 from undercroft.core.trace import Decision
 from undercroft.generators.build import Build
 from undercroft.generators.loot import Path
@@ -17,7 +17,7 @@ from undercroft.library.vary import is_shared
 def stamp(
     build: Build[Any], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose, *, over: bool = False
 ) -> list[Decision]:
-    """Returns the rolls that were made, if the level is being traced. With `over`, its earth is left unpainted."""
+    """Paint a prefab, and return its rolls if the level is being traced. With `over`, its earth is left unpainted."""
     canvas, drawing, bits = build.canvas, prefab.drawing, prefab.drawing.bits
     tiles = pose.array(drawing.tiles(roll.glyphs))
     if over:
@@ -44,7 +44,7 @@ def stamp(
 def _place_things(
     build: Build[Any], placement_id: str, prefab: Prefab, roll: Roll, pose: Pose, log: list[Decision] | None
 ) -> None:
-    meanings, add, legend_chance = prefab.drawing.meanings, build.canvas.things.append, roll.dice.chance
+    meanings, place, legend_chance = prefab.drawing.meanings, build.canvas.place, roll.dice.chance
     rolled = [(cell, glyph) for cell, glyph in roll.glyphs.items() if meanings[glyph].places]
     for cell, glyph in prefab.drawing.fixed_things + rolled:
         meaning = meanings[glyph]
@@ -65,8 +65,7 @@ def _place_things(
         for number, species in enumerate(things, 1):
             if "facing" in species.props:
                 species = species.facing(pose.side(species.props["facing"]))
-            uid = f"{placement_id}/{x},{y}" if number == 1 else f"{placement_id}/{x},{y}#{number}"
-            add(Thing(uid, species, pose.point(x, y), placement_id, cell))
+            place(numbered(f"{placement_id}/{x},{y}", number), species, pose.point(x, y), placement_id, cell)
 
 
 def _roll_note(roll: str) -> str:

@@ -1,5 +1,6 @@
 """A prefab with its way in at the bottom: its box, and the cells of its bottom row that a link may meet."""
 
+from undercroft.core.bitgrid import lowest, union
 from undercroft.core.geometry import Rect
 from undercroft.library.drawing import Drawing, Layers
 from undercroft.library.fields import MAX_SIDE
@@ -58,8 +59,8 @@ class Chamber(Prefab):
     def _starts(self, entries: int, layers: Layers) -> list[int]:
         """One cell for each stretch of ways in. Without locks and pockets, any one stands for all."""
         if not layers.locks and not layers.sealed:
-            return [entries & -entries]
-        return [stretch & -stretch for stretch in self.drawing.bits.regions(entries)]
+            return [lowest(entries)]
+        return [lowest(stretch) for stretch in self.drawing.bits.regions(entries)]
 
     def _find_ways_in(self) -> None:
         drawing, bits, box = self.drawing, self.drawing.bits, self.box
@@ -80,7 +81,7 @@ class Chamber(Prefab):
             layers = drawing.layers(glyphs)
             sound = [s for s in bits.regions(usable) if not self._judge_from(s, layers).faults]
             if sound:
-                self._entries = sum(sound)
+                self._entries = union(sound)
                 self.ways_in = frozenset(x - box.x for x, _ in bits.cells(self._entries))
                 return
         self._require_a_sound_roll()

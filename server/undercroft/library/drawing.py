@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, union
 from undercroft.core.geometry import Point
 from undercroft.core.grid import Grid, grid_of
 from undercroft.core.problems import Problem, counted
@@ -84,7 +84,7 @@ class Drawing:
 
     def maybe(self, test: Callable[[Meaning], object]) -> int:
         """The cells that pass the test in some roll."""
-        return sum(
+        return union(
             self.cells_of[drawn]
             for drawn, possible in self.outcomes.items()
             if any(test(self.meanings[glyph]) for glyph in possible)
@@ -139,7 +139,7 @@ class Drawing:
         ]
 
     def cells_that_may_be(self, glyph: str) -> list[Point]:
-        return self.bits.cells(sum(self.cells_of[d] for d, possible in self.outcomes.items() if glyph in possible))
+        return self.bits.cells(union(self.cells_of[d] for d, possible in self.outcomes.items() if glyph in possible))
 
     def idle_rules(self) -> Iterator[Problem]:
         for index, (rule, cells) in enumerate(zip(self.spec.vary, self._rule_reach, strict=True)):

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from undercroft.core.bitgrid import union
 from undercroft.core.problems import did_you_mean
 from undercroft.library.chamber import Chamber
 from undercroft.library.fields import within
@@ -24,8 +25,8 @@ class Encounter(Chamber):
 
         The columns are bits, as drawn and mirrored. With these, trying a room is a few integer operations.
         """
-        plain = sum(1 << x for x in self.ways_in)
-        mirrored = sum(1 << self.box.width - 1 - x for x in self.ways_in) if self.spec.mirror else 0
+        plain = union(1 << x for x in self.ways_in)
+        mirrored = union(1 << self.box.width - 1 - x for x in self.ways_in) if self.spec.mirror else 0
         berths, width = {}, 1
         while plain:
             if within(self.spec.link_width, width):

@@ -1,6 +1,6 @@
 """The undrawn ground within a site, which stays open country and so can be walked over."""
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, union
 from undercroft.library.drawing import Layers
 
 
@@ -10,7 +10,7 @@ def open_ground(bits: BitGrid, layers: Layers, undrawn: int, entry: int) -> int:
     Walls go round whatever lies behind a lock or a secret, or is sealed. A part that stands by itself is
     entered from its lowest open cell, as the whole site is.
     """
-    plain = layers.passable & ~layers.hidden & ~sum(layers.locks.values())
+    plain = layers.passable & ~layers.hidden & ~union(layers.locks.values())
     sealed = bits.flood(layers.sealed, layers.passable)
     joined = bits.flood(entry, layers.passable)
     if entry & sealed or not entry & plain:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from undercroft.core.arithmetic import add_up
+from undercroft.core.bitgrid import lowest
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.problems import Problem
@@ -103,6 +104,6 @@ def _is_chokepoint(drawing: Drawing, cell: Point) -> bool:
     bit = bits.bit(*cell)
     rest = drawing.maybe_open & ~bit
     neighbours = bits.beside(bit) & rest
-    first = neighbours & -neighbours
+    first = lowest(neighbours)
     joined_nearby = not neighbours & ~bits.flood(first, rest & bits.around(bit))
     return not joined_nearby and bool(neighbours & ~bits.flood(first, rest))

@@ -20,7 +20,7 @@ _PROPS: TypeAdapter[dict[str, Any]] = TypeAdapter(Props)
 
 
 def identifier(name: str) -> str:
-    """As LDtk allows it."""
+    """The nearest name that LDtk allows."""
     plain = re.sub(r"[^A-Za-z0-9_]", "_", name)
     return plain if re.match("[A-Za-z_]", plain) else f"_{plain}"
 

@@ -25,7 +25,10 @@ def gids_in(chunk: records.Chunk, layer: records.Layer) -> NDArray[np.int64]:
         if isinstance(data, str) and layer.encoding == "base64":
             raw = base64.b64decode("".join(data.split()), validate=True)
             raw = unpacked(raw, layer.compression, 4 * count) if layer.compression else raw
-            gids = np.frombuffer(raw + b"\0" * (-len(raw) % 4 * (len(raw) > 4 * count)), "<u4").astype(np.int64)
+            if len(raw) > 4 * count:
+                # Whole numbers, so that it is refused for its length and not as unreadable.
+                raw += bytes(-len(raw) % 4)
+            gids = np.frombuffer(raw, "<u4").astype(np.int64)
         elif isinstance(data, str):
             gids = np.array(data.rstrip(", \n").split(",", count) if data.strip() else [], dtype=np.int64)
         else:

@@ -1,7 +1,7 @@
 """An LDtk 1.5.3 project: a level for each scene, with its tiles as an IntGrid and as art, and two entity layers."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
@@ -166,5 +166,7 @@ class Project:
 
 
 def _unique(name: str, taken: set[str]) -> str:
-    taken.add(free := next(each for n in count(1) if (each := identifier(name) + f"_{n}" * (n > 1)) not in taken))
+    candidates = chain([identifier(name)], (f"{identifier(name)}_{number}" for number in count(2)))
+    free = next(each for each in candidates if each not in taken)
+    taken.add(free)
     return free

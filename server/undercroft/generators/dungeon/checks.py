@@ -14,13 +14,23 @@ from undercroft.library.prefab import Prefab
 
 def dungeon_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:
     params = plan.params
-    lakes = [kind for kind in LAKES if params.lakes.count and any(getattr(params.lakes, kind))]
-    roles = ["door"] * (params.accretion.doors > 0) + ["hidden_door"] * any(params.loops.hidden)
-    roles += [*lakes, *(LAKES[kind] for kind in lakes if plan.tile_for(kind))] + ["bridge"] * bool({*lakes} - {"lava"})
-    yield from role_warnings(plan, roles)
+    yield from role_warnings(plan, _roles_in_use(plan))
     yield from requirement_warnings(plan, (params.width - 6, params.height - 6))
     yield from mix_warnings(plan)
     yield from _shape_warnings(plan)
+
+
+def _roles_in_use(plan: Plan[DungeonParams]) -> Iterator[str]:
+    params = plan.params
+    if params.accretion.doors > 0:
+        yield "door"
+    if any(params.loops.hidden):
+        yield "hidden_door"
+    lakes = [kind for kind in LAKES if params.lakes.count and any(getattr(params.lakes, kind))]
+    yield from lakes
+    yield from (LAKES[kind] for kind in lakes if plan.tile_for(kind))
+    if any(kind != "lava" for kind in lakes):
+        yield "bridge"
 
 
 def _shape_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, lowest
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Pose
 from undercroft.core.level import Placement
@@ -55,7 +55,7 @@ def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
     drawing, own = room.drawing, room.drawing.bits
     ways_in = own.of((room.box.x + x, room.box.bottom - 1) for x in room.ways_in)
     plain = drawing.always(lambda each: each.passable and not each.hidden and not each.entry.lock)
-    public = own.flood(ways_in & plain & -(ways_in & plain), plain)
+    public = own.flood(lowest(ways_in & plain), plain)
     bare = public & drawing.always(lambda each: each.floor and not each.places and not each.entry.opens)
 
     def turned(cells: int) -> list[Point]:
@@ -162,9 +162,8 @@ class DrawnRooms:
             ground.lent_for_stairs = posed.bare << shift
         ground.wall_in(cells)
         ground.paint(build.canvas)
-        # A roll may leave earth inside it. Walls are put off until tiles are read, and lakes will close open cells.
+        # A roll may leave earth inside it.
         build.canvas.add_walls(pose.target.grown(1))
-        build.canvas.tiles()
         return Laid(room, joint, not posed.public, [*redraw_decisions(redrawn), *rolls])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import shifted
+from undercroft.core.bitgrid import shifted, union
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import SIDES, Side
 from undercroft.generators.dungeon.ground import Ground
@@ -53,7 +53,7 @@ def tightest(ground: Ground, cells: int, doorsteps: Sequence[Doorstep], chance: 
         shift = chance.one_of(options[option][0], number).bit_length() - 1
         best = max(best, ((bits.around(cells << shift) & taken).bit_count(), shift, option))
     _, shift, option = best
-    doorway = sum(1 << shift + place for place in options[option][1])
+    doorway = union(1 << shift + place for place in options[option][1])
     return Joint(shift, doorway, options[option][2], sum(each[0].bit_count() for each in options))
 
 

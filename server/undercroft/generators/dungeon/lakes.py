@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from undercroft.core.bitgrid import places_in
+from undercroft.core.bitgrid import lowest, places_in, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.core.problems import counted
@@ -73,7 +73,7 @@ def _place(ground: Ground, shape: Shape, flooded: int, tries: int, chance: Chanc
         dry = ground.open & ~lake
         # Scraps of floor right on its edge go under with it, or hardly any place would do.
         inland = dry & ~(bits.around(lake) & ~forbidden)
-        reached = bits.flood(inland & -inland, dry)
+        reached = bits.flood(lowest(inland), dry)
         if inland & ~reached or reached.bit_count() < _LEAST_FLOOR_LEFT:
             refusals["cuts-level"] += 1
             continue
@@ -108,7 +108,7 @@ def _bridges(build: Build[DungeonParams], ground: Ground, lakes: int, tile: Tile
     chance = build.chance.about("bridges")
     built = 0
     for end, step, length in chance.shuffled((key_of((span[0], span[1])), span) for span in spans)[:_BRIDGES_TRIED]:
-        deck = sum(1 << end - n * step for n in range(length))
+        deck = union(1 << end - n * step for n in range(length))
         banks = 1 << end + step, 1 << end - length * step
         if deck & bits.around(built) or bits.is_within(length + saving, *banks, ground.open):
             continue

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from undercroft.core.bitgrid import places_in
+from undercroft.core.bitgrid import lowest, places_in, union
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
@@ -23,7 +23,7 @@ def open_loops(build: Build[DungeonParams], ground: Ground) -> Telling:
     for place in chance.shuffled((key_of(place), place) for place in walls):
         wall = 1 << place
         sides = bits.beside(wall) & ground.open
-        first = sides & -sides
+        first = lowest(sides)
         if not bits.is_within(distance, first, sides ^ first, ground.open) and ground.between_walls(wall):
             open_doorway(build, ground, wall, chance.about(place))
             opened |= wall
@@ -54,7 +54,7 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
         start = min((chance.one_of(free, number) for number in range(_START_TRIES)), key=crowding)
     rings = [ring & free for ring in bits.rings(start, ground.plain)][1:]
     rings = [ring for ring in rings if ring]
-    far = sum(rings[len(rings) * 3 // 4 :])
+    far = union(rings[len(rings) * 3 // 4 :])
     exit_cell = chance.one_of(far & roomy or far, "exit")
     ground.lay(start | exit_cell, build.palette.tiles[build.palette.roles.exit])
     ground.claimed |= start | exit_cell

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from undercroft.core.bitgrid import shifted
+from undercroft.core.bitgrid import shifted, union
 from undercroft.generators.dungeon.accretion import Joined
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.encounters.prospecting import Prospector
@@ -27,7 +27,7 @@ def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:
         and ground.between_walls(room.doorway & ground.open & ~ground.claimed)
     ]
     earth = bits.everything & ~ground.carved
-    landings = ground.plain & ~ground.claimed & ~ground.doorways & ~sum(room.cells for room in dead_ends)
+    landings = ground.plain & ~ground.claimed & ~ground.doorways & ~union(room.cells for room in dead_ends)
     prospector = Prospector(bits, earth, earth, ground.carved, landings)
     sites = []
     for name, cells, doorway, side, hallway in dead_ends:

@@ -22,7 +22,7 @@ def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Telling]
 
     if booking.site.clears is not None:
         canvas.paint_where(canvas.bounds, booking.site.clears, build.palette.earth)
-        canvas.add_walls(canvas.bounds)
+        canvas.wall_whole_map_later(canvas.bounds)
     canvas.paint(approach.tunnel, build.palette.floor)
     yield insertion.tell_link
     yield insertion.tell_earth
@@ -31,7 +31,7 @@ def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Telling]
     placement = Placement(site.id, encounter.ref, box, pose.turns, pose.mirrored, encounter.box[:2])
     rolls = stamp(build, placement, encounter, booking.roll, pose)
     canvas.paint(approach.entrance, ord(build.palette.tiles[insertion.entrance].glyph))
-    canvas.add_walls(box.union(approach.tunnel).grown(1))
+    canvas.wall_whole_map_later(box.union(approach.tunnel).grown(1))
     if booking.required:
         build.protected.add(site.id)
     lots.occupy(site, Tenant(encounter, booking.required, box, insertion.entrance, approach))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from undercroft.core.bitgrid import BitGrid, nth_bit, shifted
+from undercroft.core.bitgrid import BitGrid, lowest, nth_bit, shifted
 from undercroft.core.geometry import SIDES, Rect, Side
 from undercroft.library.rooms import Link
 
@@ -58,7 +58,7 @@ class Prospector:
             if not corners:
                 break
             if side >= least and (found := corners & touching):
-                best = found & -found, side
+                best = lowest(found), side
             corners &= corners >> 1
             corners &= corners >> stride
             touching |= touching >> 1

@@ -81,6 +81,12 @@ class Fit(NamedTuple):
     detail: str = ""
 
 
+def _has_column_between(columns: int, first: int, last: int) -> bool:
+    """Whether a set of columns, one bit each, has any from `first` to `last`. `first` may be negative."""
+    up_to_last = columns & ((2 << last) - 1)
+    return bool(up_to_last >> first if first > 0 else up_to_last)
+
+
 def sites_holding(encounter: Encounter, sites: Iterable[Site]) -> list[Site]:
     """The sites for which `fit` finds a link, without working out where or why not."""
     _, _, width, height = encounter.box
@@ -90,8 +96,7 @@ def sites_holding(encounter: Encounter, sites: Iterable[Site]) -> list[Site]:
         for a in site.approaches:
             if width <= a.across and height <= a.deep and a.width in berths:
                 plain, mirrored = berths[a.width]
-                lowest = a.at + width - a.across
-                if ((plain | mirrored) & (2 << a.at) - 1) >> (lowest if lowest > 0 else 0):
+                if _has_column_between(plain | mirrored, a.at + width - a.across, a.at):
                     found.append(site)
                     break
     return [site for site in found if not set(wanted).isdisjoint(site.tags)] if wanted else found

@@ -5,7 +5,7 @@ from typing import Any
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
-from undercroft.core.level import Species, Thing
+from undercroft.core.level import Species, Thing, numbered
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
@@ -18,9 +18,9 @@ def _matches(thing: Thing, names: Sequence[str]) -> bool:
 
 
 def _place(build: Build[Any], species: Sequence[Species], uid: str, at: Point, placement: str, cell: Point) -> str:
-    """Gives their ids."""
+    """Put the things on one cell, and return their ids as the trace words them."""
     for number, each in enumerate(species, 1):
-        build.canvas.things.append(Thing(uid if number == 1 else f"{uid}#{number}", each, at, placement, cell))
+        build.canvas.place(numbered(uid, number), each, at, placement, cell)
     return " + ".join(each.id for each in species)
 
 

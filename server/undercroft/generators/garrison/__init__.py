@@ -29,7 +29,7 @@ def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:
 
 def _raise_walls(build: Build[GarrisonParams]) -> Telling:
     canvas, size = build.canvas, build.params.size
-    canvas.add_walls(canvas.bounds)
+    canvas.wall_whole_map_later(canvas.bounds)
     if any(size - 1 in cell or size in cell for cell in canvas.sealed):
         # A pocket on a seam is sealed only if the neighbour's floor does not meet it.
         bits = BitGrid(2 * size, 2 * size)

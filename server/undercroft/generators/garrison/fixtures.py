@@ -6,7 +6,7 @@ from functools import partial
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, Point, Side
-from undercroft.core.level import Thing
+from undercroft.core.level import numbered
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.garrison.layout import Layout
@@ -38,8 +38,8 @@ def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Ite
         species = build.palette.species(fixture.thing).with_props(fixture.props)
         if "facing" in species.props:
             species = species.facing(layout.pose.side(_towards_corridor(layout, cell)))
-        uid = f"fixture/{fixture.thing}{f'#{number}' if number > 1 else ''}"
-        canvas.things.append(Thing(uid, species, at, layout.corner, cell))
+        uid = numbered(f"fixture/{fixture.thing}", number)
+        canvas.place(uid, species, at, layout.corner, cell)
         taken.add(at)
         build.protected.add(uid)
         decision = Decision("wall", f"{x},{y}", f"one of {walls} walls of the main corridors", rejected, at)

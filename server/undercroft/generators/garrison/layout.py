@@ -36,4 +36,5 @@ def lay_out(quadrant: Quadrant, corner: str, mirrored: bool) -> Layout:
 
 def either_way(quadrant: Quadrant, corner: str = "sw") -> list[Layout]:
     """As drawn, and mirrored if it may be. An encounter that is never mirrored can fit just one of them."""
-    return [lay_out(quadrant, corner, mirrored) for mirrored in (False, True)[: 1 + quadrant.spec.mirror]]
+    ways = (False, True) if quadrant.spec.mirror else (False,)
+    return [lay_out(quadrant, corner, mirrored) for mirrored in ways]

@@ -100,8 +100,11 @@ def _run_rivers(chunk: Chunk) -> Telling:
         decisions = [
             Decision("river", edge.side, "a river crosses at this edge's lowest point", (), at) for edge, at in mouths
         ]
-        lake = ", and a lake" * bool(land.lake) + " with an island" * bool(land.island)
-        label = f"Chunk {chunk.name} has {counted(len(mouths), 'river mouth')}{lake}"
+        label = f"Chunk {chunk.name} has {counted(len(mouths), 'river mouth')}"
+        if land.lake:
+            label += ", and a lake"
+        if land.island:
+            label += " with an island"
         return Step("rivers", label, decisions, [Overlay("spot", [at for _, at in mouths]), Overlay("box", [WHOLE])])
 
     return tell

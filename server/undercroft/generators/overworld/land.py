@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, Point, Rect
 from undercroft.core.noise import Field, octave, speckle
@@ -68,7 +69,7 @@ class Land:
         for points in [first + others[0][-2::-1], *others[1:]] if others else [first]:
             course |= _spline(points)
         course &= INSIDE[STUB]
-        stubs = sum(edge.stub(edge.river or 0) for edge in mouths)
+        stubs = union(edge.stub(edge.river or 0) for edge in mouths)
         river = BITS.around(course | stubs) & ~BITS.pack(FROM_EDGE > 2) | BITS.beside(course | stubs)
         river |= BITS.beside(river) & BITS.pack(self.rough > 0) & INSIDE[STUB + 1]
         if len(mouths) == 1 or self._chance.comes_up(self._terrain.lakes / (1 if len(mouths) > 2 else 5), "lake"):

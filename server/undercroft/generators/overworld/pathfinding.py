@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from undercroft.core.bitgrid import union
 from undercroft.core.geometry import Point
 from undercroft.generators.overworld.cells import BITS
 
@@ -12,7 +13,7 @@ def cheapest_way(start: int, goal: int, costs: Sequence[tuple[int, int]], straig
     `costs` are sets of cells that do not overlap, each with what it costs to enter. Other cells cannot be.
     Over the cells of `straight`, it turns only if it must.
     """
-    stride, unseen = BITS.stride, sum(cells for cells, _ in costs) & ~start
+    stride, unseen = BITS.stride, union(cells for cells, _ in costs) & ~start
     longest = max((cost for _, cost in costs), default=0)
     arrivals, tick, last_front = [start] + [0] * (longest + 1), 0, 0
     while not (front := arrivals[tick]) & goal:

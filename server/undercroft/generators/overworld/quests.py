@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, SIDES, Point, Rect
-from undercroft.core.level import Lock, Placement, Thing
+from undercroft.core.level import Lock, Placement, numbered
 from undercroft.core.noise import Field
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
 from undercroft.generators.overworld.cells import BITS, WHOLE, blot
@@ -170,7 +170,9 @@ class Questing:
 
     def _place(self, quest: Quest, figure: Figure, at: Point, part: str | None, chance: Chance) -> None:
         cell = at[0] - quest.rect.x, at[1] - quest.rect.y
-        for number, species in enumerate(self._build.loot.draw(figure, chance.about(at))[0], 1):
-            uid = f"{quest.name}/{part or f'{cell[0]},{cell[1]}'}" + f"#{number}" * (number > 1)
+        name = part or f"{cell[0]},{cell[1]}"
+        drawn, _ = self._build.loot.draw(figure, chance.about(at))
+        for number, species in enumerate(drawn, 1):
+            uid = numbered(f"{quest.name}/{name}", number)
             marked = species.with_props({"quest": quest.name, "part": part} if part else {})
-            self._chunk.canvas.things.append(Thing(uid, marked, at, quest.name, cell))
+            self._chunk.canvas.place(uid, marked, at, quest.name, cell)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from undercroft.core.bitgrid import union
 from undercroft.core.geometry import OUTWARD, Point, Rect
 from undercroft.core.level import Lock
 from undercroft.core.trace import FieldOverlay, Telling
@@ -74,7 +75,7 @@ class Region:
         elif not self._shores:
             road = chunk.paved & ~chunk.land.water
             canvas.start = moved(BITS.point(road & INSIDE[CHUNK // 4] or road))
-        self._shores[chunk.at] = chunk.open_cells() & ~sum(chunk.pockets), chunk.pockets
+        self._shores[chunk.at] = chunk.open_cells() & ~union(chunk.pockets), chunk.pockets
         self._labels[WHOLE.moved(dx, dy).slices] = chunk.labels
         self._rooms += [site.record(dx, dy) for site in sites]
         records["chunks"].append(
@@ -94,7 +95,7 @@ class Region:
         self._open_pockets()
         for at, (_, pockets) in self._shores.items():
             dx, dy = self.corner(at)
-            canvas.sealed += [(x + dx, y + dy) for x, y in BITS.cells(sum(pockets))]
+            canvas.sealed += [(x + dx, y + dy) for x, y in BITS.cells(union(pockets))]
         canvas.sections["rooms"] = self._rooms
         for name, records in self._records.items():
             canvas.sections[name] = [PlainRecord(each) if isinstance(each, dict) else each for each in records]
@@ -110,7 +111,7 @@ class Region:
             arrivals = 0
             for other in neighbours if pockets else ():
                 arrivals |= _across(self._shores[other][0], other[0] - x, other[1] - y)
-            if opened := sum(pocket for pocket in pockets if pocket & arrivals):
+            if opened := union(pocket for pocket in pockets if pocket & arrivals):
                 self._shores[at] = reached | opened, [pocket for pocket in pockets if not pocket & opened]
                 waiting += neighbours
 

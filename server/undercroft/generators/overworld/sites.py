@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.level import Placement
@@ -176,7 +177,7 @@ class Countryside(Lots):
         at = pose.point(column, box.bottom)
         layers, own = roll.verdict.layers, encounter.drawing.bits
         public = own.flood(
-            own.bit(column, box.bottom - 1), layers.passable & ~layers.hidden & ~sum(layers.locks.values())
+            own.bit(column, box.bottom - 1), layers.passable & ~layers.hidden & ~union(layers.locks.values())
         )
         private = BITS.of(pose.point(*cell) for cell in own.cells(layers.passable & ~public))
         walls = BITS.around(private) & ~BITS.pack(drawn) & ~BITS.bit(*at)

@@ -6,13 +6,14 @@ from functools import partial
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
+from undercroft.core.level import numbered
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.generators.build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Furnisher
 from undercroft.generators.dungeon.machines.records import Built, Design
-from undercroft.generators.dungeon.machines.sites import Site, Surveyor, site_text
+from undercroft.generators.dungeon.machines.sites import MachineSite, SiteFinder, site_text
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.library.fields import slide
 from undercroft.library.machine_schema import MachineFile
@@ -31,7 +32,7 @@ def _spec(source: Source) -> MachineFile:
 class Workshop:
     def __init__(self, build: Build[DungeonParams], ground: Ground, chokepoints: dict[int, int]) -> None:
         self._build, self.ground = build, ground
-        self._surveyor = Surveyor(ground, chokepoints, ground.bits.bit(*build.canvas.start))
+        self._site_finder = SiteFinder(ground, chokepoints, ground.bits.bit(*build.canvas.start))
         self._pool = build.plan.candidates("machines", build.depth, build.flags)
         self._built: list[Built] = []
         self._counts: Counter[Source] = Counter()
@@ -72,7 +73,7 @@ class Workshop:
                 build.ledger.setbacks.append((source.ref, trial.reason))
         if subject:
             self._conclude(_spec(subject), wanted)
-        decisions = [Decision("machine", None, "", rejected)] * bool(rejected)
+        decisions = [Decision("machine", None, "", rejected)] if rejected else []
         decisions += [Decision("machine pool", None, f"{wanted} were to be drawn", self._pool.excluded)]
         yield partial(Step, "machines", f"{counted(len(self._built), 'machine')} built", decisions)
         build.canvas.sections["machines"] = self._built
@@ -94,7 +95,7 @@ class Workshop:
         spec = _spec(source)
         chance = chance.about(spec.key or source.id)
         rolled_back: list[Rejection] = []
-        for site in self._surveyor.sites(ground, spec, chance):
+        for site in self._site_finder.sites(ground, spec, chance):
             trial = self._try(source, site, ground.copy(), chance.about(site.entrance.bit_length()), chain)
             if not isinstance(trial, Rejection):
                 trial[0].rolled_back[:0] = rolled_back
@@ -106,7 +107,7 @@ class Workshop:
         return next(each for each in rolled_back if each.detail == commonest)._replace(id=source.id)
 
     def _try(
-        self, source: Source, site: Site, ground: Ground, chance: Chance, chain: Sequence[Source]
+        self, source: Source, site: MachineSite, ground: Ground, chance: Chance, chain: Sequence[Source]
     ) -> _Trial | Rejection:
         spec, tiles = _spec(source), self._build.palette.tiles
         where = "site at {},{}".format(*ground.bits.point(site.entrance))
@@ -117,7 +118,7 @@ class Workshop:
                 return Rejection(where, "role", f"'{tile.id}' is this recipe's earth or exit")
             features.append(furnisher.place(feature, tile, chance.about(number)))
             if len(features[-1].cells) < feature.least:
-                wanted = f" ({', '.join(feature.place)})" * bool(feature.place)
+                wanted = f" ({', '.join(feature.place)})" if feature.place else ""
                 detail = f"the feature '{feature.label}'{wanted} could not meet its minimum of {feature.least}"
                 return Rejection(where, "minimum", detail)
         if spec.lock and spec.lock.tile:
@@ -155,7 +156,7 @@ class Workshop:
         while design:
             self._counts[design.source] += 1
             count = self._counts[design.source]
-            name = f"machine/{design.source.id}" + f"#{count}" * (count > 1)
+            name = numbered(f"machine/{design.source.id}", count)
             chain.append(Built(self._build, self.ground, design, name, chain[-1] if chain else None))
             why = f"it holds the key of {chain[-2].design.source.id}" if chain[1:] else decisions[0].detail
             self._inquiry.chosen(design.source, why)

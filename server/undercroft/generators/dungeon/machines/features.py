@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import places_in
+from undercroft.core.bitgrid import lowest, places_in, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.generators.dungeon.ground import Ground
-from undercroft.generators.dungeon.machines.sites import Site
+from undercroft.generators.dungeon.machines.sites import MachineSite
 from undercroft.library.machine_schema import Feature
 
 
@@ -18,7 +18,7 @@ class Placed(NamedTuple):
 
 
 class Furnisher:
-    def __init__(self, ground: Ground, site: Site) -> None:
+    def __init__(self, ground: Ground, site: MachineSite) -> None:
         self._ground, self._site, self._bits = ground, site, ground.bits
         self._occupied = 0
         self.used = 0
@@ -34,7 +34,7 @@ class Furnisher:
             cells = self._wander(feature, zone, suiting, chance, fills=blocks)
         else:
             cells = self._choose(feature, suiting, tile if blocks else None, chance)
-        chosen = sum(cells)
+        chosen = union(cells)
         if tile and (feature.wander or not blocks):
             ground.lay(chosen, tile)
         if feature.thing or feature.table or feature.opens or feature.holds_key or not tile:
@@ -44,7 +44,8 @@ class Furnisher:
             for cell in cells if not feature.wander else ():
                 if not cell & ground.open:
                     approach = self._bits.beside(cell) & ground.plain
-                    ground.kept |= (approach := approach & zone or approach) & -approach
+                    preferred = (approach & zone) or approach
+                    ground.kept |= lowest(preferred)
         self.used |= chosen
         return Placed(feature, cells)
 
@@ -66,7 +67,7 @@ class Furnisher:
             cells &= ~bits.around(bits.everything & ~ground.plain)
         if feature.on:
             walls = bits.everything & ~ground.carved if ground.wall_tile.id in feature.on else 0
-            cells &= walls | sum(ground.tiles.get(name, 0) for name in set(feature.on))
+            cells &= walls | union(ground.tiles.get(name, 0) for name in set(feature.on))
         return cells
 
     @cached_property
@@ -96,8 +97,8 @@ class Furnisher:
                     continue
                 if blocking:
                     ground.lay(cell, blocking)
-                    beside = bits.beside(cell) & ground.plain
-                    ground.kept |= beside & -beside if blocking.passable or feature.thing or feature.table else 0
+                    if blocking.passable or feature.thing or feature.table:
+                        ground.kept |= lowest(bits.beside(cell) & ground.plain)
                 cells.append(cell)
                 near = cell
                 for _ in range(feature.apart - 1):
@@ -124,14 +125,14 @@ class Furnisher:
         beside = bits.beside(cell) & ~cell & ground.open
         if cell & ground.kept or not beside or bits.beside(cell) & ground.claimed & ground.open:
             return False
-        return not beside & ~bits.flood(beside & -beside, ring)
+        return not beside & ~bits.flood(lowest(beside), ring)
 
     def _wander(self, feature: Feature, zone: int, suiting: int, chance: Chance, *, fills: bool) -> list[int]:
         """With `fills`, floor that is cut off goes too."""
         ground, bits = self._ground, self._bits
         left = zone & ground.plain & ~ground.doorways
         needed = left & (ground.kept | self._occupied | bits.beside(ground.open & ~left))
-        anchor = needed & -needed
+        anchor = lowest(needed)
         whole = left = bits.flood(anchor, left)
         needed &= left
         places = places_in(suiting & left & ~needed)

@@ -2,14 +2,15 @@
 
 from typing import Any, NamedTuple
 
+from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
-from undercroft.core.level import Lock, Placement, Species, Thing
+from undercroft.core.level import Lock, Placement, Species, numbered
 from undercroft.core.trace import Rejection
 from undercroft.generators.build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
-from undercroft.generators.dungeon.machines.sites import Site
+from undercroft.generators.dungeon.machines.sites import MachineSite
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.source import Source
 
@@ -17,7 +18,7 @@ from undercroft.library.source import Source
 class Design(NamedTuple):
     source: Source
     spec: MachineFile
-    site: Site
+    site: MachineSite
     features: list[Placed]
     chance: Chance
     holder: "Design | None"
@@ -30,14 +31,13 @@ class Design(NamedTuple):
 
 
 class Built:
-    """It puts the machine's things and lock into the level."""
+    """A machine in the level. Making one puts its things and its lock on the canvas."""
 
     def __init__(self, build: Build[Any], ground: Ground, design: Design, name: str, key_for: "Built | None") -> None:
         self.design, self.name, self._bits, self._key_for = design, name, ground.bits, key_for
         site, bits, canvas = design.site, ground.bits, build.canvas
-        self.rect = bits.box(
-            site.entrance | site.cells | sum({cell for each in design.features for cell in each.cells})
-        )
+        furnished = union(cell for feature in design.features for cell in feature.cells)
+        self.rect = bits.box(site.entrance | site.cells | furnished)
         self.uids: list[list[str]] = []
         canvas.placements.append(Placement(name, design.source.ref, self.rect, 0, False, (0, 0)))
         build.protected.add(name)
@@ -64,8 +64,8 @@ class Built:
     def _add(self, build: Build[Any], species: tuple[Species, ...], at: Point) -> None:
         x, y = at[0] - self.rect.x, at[1] - self.rect.y
         for number, each in enumerate(species, 1):
-            uid = f"{self.name}/{x},{y}" + f"#{number}" * (number > 1)
-            build.canvas.things.append(Thing(uid, each, at, self.name, (x, y)))
+            uid = numbered(f"{self.name}/{x},{y}", number)
+            build.canvas.place(uid, each, at, self.name, (x, y))
             self.uids[-1].append(uid)
 
     def to_dict(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance, key_of
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.library.fields import span_text
@@ -13,7 +14,7 @@ _OUTSIDE_CELLS = 30
 _LARGEST_ROOM_BEHIND = 160
 
 
-class Site(NamedTuple):
+class MachineSite(NamedTuple):
     entrance: int
     """The doorway; for an area, its middle."""
     cells: int
@@ -26,21 +27,21 @@ def site_text(spec: MachineFile) -> str:
     return f"no free {noun} has {span_text(spec.size)} cells"
 
 
-class Surveyor:
+class SiteFinder:
     def __init__(self, ground: Ground, sizes: dict[int, int], start: int) -> None:
         """Of a hallway's chokepoints, only its two ends count as doorways."""
         bits = ground.bits
-        narrow = ground.between_walls(sum(1 << place for place in sizes))
+        narrow = ground.between_walls(union(1 << place for place in sizes))
         ends = narrow & (ground.doorways | bits.beside(ground.open & ~narrow))
         self._bits, self._start, self._open = bits, start, ground.open
         self._doorways = [(place, size) for place, size in sizes.items() if ends >> place & 1]
         self._behind: dict[int, int] = {}
 
-    def sites(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[Site]:
+    def sites(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:
         found = self._areas(ground, spec, chance) if spec.site == "area" else self._at_doorways(ground, spec, chance)
         return (site for site, _ in zip(found, range(SITES_TRIED), strict=False))
 
-    def _at_doorways(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[Site]:
+    def _at_doorways(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:
         least, most = spec.size if spec.site == "room" else (4, _LARGEST_ROOM_BEHIND)
         for place in chance.shuffled((key_of(place), place) for place, size in self._doorways if least <= size <= most):
             doorway = 1 << place
@@ -49,7 +50,7 @@ class Surveyor:
             wanted = chance.between(spec.size, place) if spec.site == "vestibule" else _OUTSIDE_CELLS
             outside = self._spread(doorway, ground.plain & ~ground.claimed & ~inside & ~ground.doorways, wanted)
             if spec.site == "room" or outside.bit_count() >= spec.size[0]:
-                yield Site(doorway, inside if spec.site == "room" else outside, inside, outside)
+                yield MachineSite(doorway, inside if spec.site == "room" else outside, inside, outside)
 
     def _room_behind(self, doorway: int) -> int:
         if doorway not in self._behind:
@@ -57,7 +58,7 @@ class Surveyor:
             self._behind[doorway] = rest & ~self._bits.flood(self._start, rest)
         return self._behind[doorway]
 
-    def _areas(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[Site]:
+    def _areas(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:
         bits = self._bits
         free = ground.plain & ~ground.claimed & ~ground.doorways
         middles = free & ~bits.around(bits.everything & ~free)
@@ -68,7 +69,7 @@ class Surveyor:
             cells = middle | self._spread(middle, free, chance.between(spec.size, -1 - attempt) - 1)
             middles &= ~cells
             if cells.bit_count() >= spec.size[0]:
-                yield Site(middle, cells)
+                yield MachineSite(middle, cells)
 
     def _spread(self, origin: int, free: int, wanted: int) -> int:
         """That many of the cells nearest to `origin`, if there are so many."""
