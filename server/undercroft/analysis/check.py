@@ -8,6 +8,7 @@ from undercroft.analysis.machines import machine_warnings
 from undercroft.analysis.reach import idle_rule_warnings, reach_warnings
 from undercroft.analysis.sample import sample_warnings
 from undercroft.core.arithmetic import add_up
+from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, counted, did_you_mean
 from undercroft.generators.loot import deeper, offered
 from undercroft.generators.plan import Plan
@@ -31,25 +32,27 @@ def check_library(library: Snapshot) -> list[Problem]:
 
     A disabled prefab is unfinished work, and counts only if it is malformed.
     """
+    return list(_file_problems(library))
 
-    def gather() -> list[Problem]:
-        problems = [problem for found in all_errors(library).values() for problem in found]
-        for source in library.sources.values():
-            spec = source.parsed.model
-            if not isinstance(spec, CandidateFile) or spec.enabled:
-                problems += _warnings(library, source)
-        return _in_order(problems)
 
-    problems: list[Problem] = library.derived.get("check", gather)
-    return list(problems)
+@kept()
+def _file_problems(library: Snapshot) -> list[Problem]:
+    problems = [problem for found in all_errors(library).values() for problem in found]
+    for source in library.sources.values():
+        spec = source.parsed.model
+        if not isinstance(spec, CandidateFile) or spec.enabled:
+            problems += _warnings(library, source)
+    return _in_order(problems)
 
 
 def sampled_problems(library: Snapshot, pause: Callable[[], None] = lambda: None) -> list[Problem]:
     """What a sample of seeds adds to `check_library`. It takes a second or so, and calls `pause` between levels."""
-    problems: list[Problem] = library.derived.get(
-        "sample", lambda: sample_warnings(library, check_library(library), pause)
-    )
-    return list(problems)
+    return list(_sampled(library, pause))
+
+
+@kept(key=lambda pause: None)
+def _sampled(library: Snapshot, pause: Callable[[], None]) -> list[Problem]:
+    return sample_warnings(library, check_library(library), pause)
 
 
 def check_thoroughly(library: Snapshot) -> list[Problem]:
@@ -114,7 +117,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
         return
     yield from prefab.drawing.idle_rules()
     if not library.prefab_errors(source, prefab.spec):
-        yield from source.derived.get(("rolls", prefab.drawing.palette.fingerprint), lambda: _roll_warnings(prefab))
+        yield from _roll_warnings(prefab)
         yield from fit_warnings(plans, source)
         yield from _empty_tables(plans, prefab)
 
@@ -178,6 +181,7 @@ def _run_warnings(plan: Plan[Any]) -> Iterator[Problem]:
             yield plan.source.warning("broken-recipe", message, "Correct it.", key=("handoff", index))
 
 
+@kept()
 def _roll_warnings(prefab: Prefab) -> list[Problem]:
     if bad_roll := find_bad_roll(prefab):
         return [bad_roll]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from undercroft.core.memo import kept
 from undercroft.core.problems import Problem
 from undercroft.generators.encounters.sites import Site, fit, needs_text, offer_text, sites_holding
 from undercroft.generators.garrison.layout import either_way
@@ -26,20 +27,14 @@ def fit_warnings(plans: Sequence[Plan[Any]], source: Source) -> Iterator[Problem
         yield from _place_warnings(uses)
 
 
+@kept()
 def quadrants_of(plan: GarrisonPlan) -> list[Quadrant]:
-    def gather() -> list[Quadrant]:
-        return [q for q in plan.usable("quadrants", Quadrant) if q.size == plan.params.size and any(q.spec.weight)]
-
-    quadrants: list[Quadrant] = plan.derived.get("all quadrants", gather)
-    return quadrants
+    return [q for q in plan.usable("quadrants", Quadrant) if q.size == plan.params.size and any(q.spec.weight)]
 
 
+@kept()
 def encounters_of(plan: GarrisonPlan) -> list[Encounter]:
-    def gather() -> list[Encounter]:
-        return [e for e in plan.usable("encounters", Encounter, any_tags=True) if _takes(plan, e)]
-
-    encounters: list[Encounter] = plan.derived.get("all encounters", gather)
-    return encounters
+    return [e for e in plan.usable("encounters", Encounter, any_tags=True) if _takes(plan, e)]
 
 
 def _takes(plan: GarrisonPlan, encounter: Encounter) -> bool:

@@ -1,9 +1,9 @@
 """Files that no recipe ever draws, and requirements and handoffs that never apply."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
+from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.generators.plan import Plan
 from undercroft.generators.registry import GENERATORS
@@ -29,7 +29,7 @@ class _Hurdle(NamedTuple):
 
 
 def stages_of(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> list[Stage]:
-    """Those that it makes itself, or is handed by another recipe."""
+    """The stages that a recipe makes itself, or is handed by another recipe."""
     own = plan.source.id
     made = {
         depth
@@ -42,13 +42,19 @@ def stages_of(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> list[Stage]:
     return [Stage(plan, depth) for depth in depths]
 
 
+@kept(key=lambda plans: None)
+def _stages_in_library(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> list[Stage]:
+    """`plans` are always all the sound ones of the plan's library."""
+    return stages_of(plan, plans)
+
+
 def open_stages(source: Source, spec: CandidateFile, plans: Sequence[Plan[Any]]) -> list[Stage]:
     """The stages of the recipes that could place the file, whatever its weight and depth."""
     stages: list[Stage] = []
     for plan in plans:
         is_used = not isinstance(spec, EncounterFile) or plan.generator.name in spec.use
         if source.folder in plan.generator.folders and is_used:
-            stages += plan.derived.get("stages", partial(stages_of, plan, plans))
+            stages += _stages_in_library(plan, plans)
     return stages
 
 

@@ -1,25 +1,75 @@
-"""A small cache that lives and dies with the object that owns it."""
+"""Small caches that live and die with the object that owns them."""
 
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from functools import wraps
+from threading import Lock
+from typing import Any, Generic, TypeVar, TypeVarTuple
 
 Value = TypeVar("Value")
+Owner = TypeVar("Owner", bound="Keeper")
+Arguments = TypeVarTuple("Arguments")
+
+_STORING = Lock()
 
 
 class Memo(Generic[Value]):
-    """Bounded, and safe between threads: at worst two of them work out the same value."""
+    """A cache that forgets its oldest value when it is full. At worst, two threads work out the same value."""
 
-    __slots__ = ("_limit", "_values")
+    __slots__ = ("_limit", "values")
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._values: dict[Hashable, Value] = {}
+        self.values: dict[Hashable, Value] = {}
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         try:
-            return self._values[key]
+            return self.values[key]
         except KeyError:
-            value = make()
-            if len(self._values) >= self._limit:
-                self._values = {}
-            return self._values.setdefault(key, value)
+            pass
+        return self.store(key, make())
+
+    def store(self, key: Hashable, value: Value) -> Value:
+        """Return the value that is kept: another thread's, if that one came first."""
+        with _STORING:
+            if key not in self.values and len(self.values) >= self._limit:
+                del self.values[next(iter(self.values))]
+            return self.values.setdefault(key, value)
+
+
+class Keeper:
+    """An object that never changes, and so can keep the results of `kept` functions of it."""
+
+    def __init__(self) -> None:
+        self.memos: dict[object, Memo[Any]] = {}
+
+
+def kept(
+    limit: int = 1, key: Callable[..., Hashable] | None = None
+) -> Callable[[Callable[[Owner, *Arguments], Value]], Callable[[Owner, *Arguments], Value]]:
+    """Keep up to `limit` results of a function on its first argument.
+
+    They go by the other arguments, or by what `key` makes of those. Each function has a cache of its own.
+
+    >>> @kept(2)
+    ... def row(_: Keeper, width: int) -> list[int]:
+    ...     return [0] * width
+    >>> owner = Keeper()
+    >>> row(owner, 3) is row(owner, 3), row(owner, 3) is row(Keeper(), 3)
+    (True, False)
+    """
+
+    def decorate(work: Callable[[Owner, *Arguments], Value]) -> Callable[[Owner, *Arguments], Value]:
+        @wraps(work)
+        def remembering(owner: Owner, /, *arguments: *Arguments) -> Value:
+            name = key(*arguments) if key else arguments
+            try:
+                known: Value = owner.memos[work].values[name]
+                return known
+            except KeyError:
+                pass
+            memo: Memo[Value] = owner.memos.setdefault(work, Memo(limit))
+            return memo.store(name, work(owner, *arguments))
+
+        return remembering
+
+    return decorate

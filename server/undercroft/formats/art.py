@@ -5,6 +5,7 @@ from typing import Any
 
 from PIL import Image
 
+from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.tileset import Sheet, sheet_of
@@ -28,11 +29,9 @@ class Art:
             message = f"The tileset {sheet.spec.image} is damaged: {error}. Mend it, or ask for glyphs."
             raise ContentError("bad-tileset", message) from None
 
-    @classmethod
-    def of(cls, library: Snapshot) -> "Art | None":
-        sheet = sheet_of(library)
-        art: Art | None = library.derived.get("art", lambda: cls(library, sheet)) if isinstance(sheet, Sheet) else None
-        return art
+    @staticmethod
+    def of(library: Snapshot) -> "Art | None":
+        return _art_of(library)
 
     def sprite(self, index: int, side: int | None = None) -> Image.Image:
         x, y = self.sheet.corner(index)
@@ -48,3 +47,9 @@ class Art:
             "tiles": {name: self.sheet.corner(index) for name, index in self.tiles.items()},
             "things": {name: self.sheet.corner(index) for name, index in self.things.items()},
         }
+
+
+@kept()
+def _art_of(library: Snapshot) -> Art | None:
+    sheet = sheet_of(library)
+    return Art(library, sheet) if isinstance(sheet, Sheet) else None

@@ -3,11 +3,12 @@
 Everything here follows from the seed and the library alone, so no level needs to know what another holds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from undercroft.core.arithmetic import add_up
-from undercroft.core.chance import Chance, key_of
+from undercroft.core.chance import Chance, Entrant, key_of
+from undercroft.core.memo import kept
 from undercroft.generators.plan import Plan
 from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide, within
@@ -16,6 +17,7 @@ from undercroft.library.source import Source
 
 _MOST_PER_DEPTH = 64
 _SLIVER = 1e-9
+Plans = Mapping[int, Plan[Any]]
 
 
 class Event(NamedTuple):
@@ -27,13 +29,19 @@ class Event(NamedTuple):
         return {"id": self.source.id}
 
 
+class _Candidate(NamedTuple):
+    key: str
+    source: Source
+    spec: EventFile
+    depths: list[Entrant[int]]
+
+
 class Course:
     """One seed's run of a recipe."""
 
-    def __init__(self, lead: Plan[Any], plans: Sequence[Plan[Any] | None], seed: str) -> None:
-        """`plans` has one for each depth; None where that depth is handed to a broken recipe."""
-        self.lead, self.seed = lead, seed
-        self.plans = {depth: plan for depth, plan in enumerate(plans, 1) if plan}
+    def __init__(self, lead: Plan[Any], plans: Plans, seed: str) -> None:
+        """`lead` is the plan of the recipe that was asked for, and `plans` are those that make its depths."""
+        self.lead, self.plans, self.seed = lead, plans, seed
         self._chance = Chance.of(seed)
         self._dealt: dict[str, list[int]] = {}
 
@@ -46,7 +54,7 @@ class Course:
             spec = prefab.spec
             per_depth = 1 if spec.group else min(spec.max_per_map or _MOST_PER_DEPTH, spec.max_per_run)
             required, tickets = [], []
-            for depth, plan, weight in self._open_depths(prefab):
+            for depth, plan, weight in _open_depths(self.lead, prefab, self.plans):
                 count = plan.params.required_count(
                     plan.library, prefab.ref, lambda d=depth: self.level_chance(d), depth
                 )
@@ -66,41 +74,38 @@ class Course:
         count = chance.winner([(key_of(number), percent, number) for number, percent in enumerate(odds)])
         found: list[Event] = []
         taken: list[int] = []
-        for key, source, spec, depths in chance.about("which").race(self._event_entrants())[:count] if count else ():
+        drawn = chance.about("which").race(_event_entrants(self.lead, self.plans))[:count] if count else []
+        for key, source, spec, depths in drawn:
             order = chance.about("where", key).race(depths)
             taken.append(next((each for each in order if each not in taken), order[0]))
             if taken[-1] == depth and flags.issuperset(spec.when) and flags.isdisjoint(spec.unless):
                 found.append(Event(source, spec, f"number {len(taken)} of this run's {count}, dealt to depth {depth}"))
         return found
 
-    def _open_depths(self, prefab: Prefab) -> list[tuple[int, Plan[Any], float]]:
-        def gather() -> list[tuple[int, Plan[Any], float]]:
-            return [
-                (depth, plan, slide(prefab.spec.weight, plan.progress(depth)))
-                for depth, plan in self.plans.items()
-                if within(prefab.spec.depth, depth) and plan.may_place(prefab.source)
-            ]
 
-        depths: list[tuple[int, Plan[Any], float]] = self.lead.derived.get(("open depths", prefab.ref), gather)
-        return depths
+@kept(4096, key=lambda prefab, plans: prefab.ref)
+def _open_depths(_lead: Plan[Any], prefab: Prefab, plans: Plans) -> list[tuple[int, Plan[Any], float]]:
+    """Each depth at which a prefab may appear, with the plan that makes it and the prefab's weight there."""
+    return [
+        (depth, plan, slide(prefab.spec.weight, plan.progress(depth)))
+        for depth, plan in plans.items()
+        if within(prefab.spec.depth, depth) and plan.may_place(prefab.source)
+    ]
 
-    def _event_entrants(self) -> list[Any]:
-        """Each event, weighted by its mean weight over the depths that it may have, with a race among those."""
 
-        def gather() -> list[Any]:
-            library, entrants = self.lead.library, []
-            for source, spec in library.events:
-                depths = [
-                    (key_of(depth), weight, depth)
-                    for depth, plan in self.plans.items()
-                    if within(spec.depth, depth) and plan.params.admits(spec) and "events" in plan.generator.folders
-                    if (weight := slide(spec.weight, self.lead.progress(depth)))
-                ]
-                if depths:
-                    key = library.key_of(source.ref)
-                    mean = add_up(weight for _, weight, _ in depths) / len(depths)
-                    entrants.append((key_of(key), mean, (key, source, spec, depths)))
-            return entrants
-
-        entrants: list[Any] = self.lead.derived.get("events", gather)
-        return entrants
+@kept(key=lambda plans: None)
+def _event_entrants(lead: Plan[Any], plans: Plans) -> list[Entrant[_Candidate]]:
+    """Each event, weighted by its mean weight over the depths that it may have."""
+    entrants = []
+    for source, spec in lead.library.events:
+        depths = [
+            (key_of(depth), weight, depth)
+            for depth, plan in plans.items()
+            if within(spec.depth, depth) and plan.params.admits(spec) and "events" in plan.generator.folders
+            if (weight := slide(spec.weight, lead.progress(depth)))
+        ]
+        if depths:
+            key = lead.library.key_of(source.ref)
+            mean = add_up(weight for _, weight, _ in depths) / len(depths)
+            entrants.append((key_of(key), mean, _Candidate(key, source, spec, depths)))
+    return entrants

@@ -6,6 +6,7 @@ from typing import Any
 
 from undercroft.core.chance import Chance, Entrant, key_of
 from undercroft.core.level import Species
+from undercroft.core.memo import kept
 from undercroft.core.trace import Decision
 from undercroft.generators.plan import Plan
 from undercroft.library.fields import slide, within
@@ -48,24 +49,20 @@ def deeper(plan: Plan[Any], depth: int, bonus: int) -> int:
     return max(1, min(depth + bonus, plan.params.content_depths)) if bonus else depth
 
 
+@kept(4096)
 def offered(plan: Plan[Any], table_id: str, depth: int) -> list[Entrant[TableEntry]]:
     """The entries that can be drawn at a depth. A nested table with none is left out, as is a broken table."""
-
-    def gather() -> list[Entrant[TableEntry]]:
-        table = plan.library.tables.get(table_id)
-        table_key = plan.library.key_of(f"tables/{table_id}")
-        entrants = []
-        seen: Counter[str] = Counter()
-        for entry in table.entries if table else ():
-            name = f"table {plan.library.key_of(f'tables/{entry.table}')}" if entry.table else entry_name(entry)
-            seen[name] += 1
-            weight = slide(entry.weight, plan.progress(depth))
-            empty = entry.table and not offered(plan, entry.table, deeper(plan, depth, entry.depth_bonus))
-            if weight > 0 and within(entry.depth, depth) and not empty:
-                entrants.append((key_of(f"{table_key}\n{name}\n{seen[name]}"), weight, entry))
-        return entrants
-
-    entrants: list[Entrant[TableEntry]] = plan.derived.get(("table", table_id, depth), gather)
+    table = plan.library.tables.get(table_id)
+    table_key = plan.library.key_of(f"tables/{table_id}")
+    entrants = []
+    seen: Counter[str] = Counter()
+    for entry in table.entries if table else ():
+        name = f"table {plan.library.key_of(f'tables/{entry.table}')}" if entry.table else entry_name(entry)
+        seen[name] += 1
+        weight = slide(entry.weight, plan.progress(depth))
+        empty = entry.table and not offered(plan, entry.table, deeper(plan, depth, entry.depth_bonus))
+        if weight > 0 and within(entry.depth, depth) and not empty:
+            entrants.append((key_of(f"{table_key}\n{name}\n{seen[name]}"), weight, entry))
     return entrants
 
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from undercroft.core.chance import Entrant, key_of
 from undercroft.core.level import Tile
-from undercroft.core.memo import Memo
+from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import Problem
 from undercroft.core.trace import Rejection
 from undercroft.generators.generator import Generator, P
@@ -28,15 +28,15 @@ class Pool(NamedTuple, Generic[C]):
     """The files of one folder at one depth."""
 
     entrants: list[Entrant[C]]
-    """Those that may appear. A weight of 0 appears only when required."""
+    """The files that may appear. A weight of 0 appears only when required."""
     excluded: list[Rejection]
 
 
-class Plan(Generic[P]):
+class Plan(Keeper, Generic[P]):
     def __init__(self, library: Snapshot, source: Source, generator: Generator[P], params: P, palette: Palette) -> None:
+        super().__init__()
         self.library, self.source, self.generator = library, source, generator
         self.params, self.palette = params, palette
-        self.derived: Memo[Any] = Memo(4096)
         # Caps count by identity, so a plan holds on to its prefabs whatever other caches forget.
         self._compiled: dict[Source, Prefab] = {}
 
@@ -46,7 +46,7 @@ class Plan(Generic[P]):
 
     @cached_property
     def errors(self) -> dict[str, list[Problem]]:
-        """The library's, and those of prefabs that break only under this plan's roles."""
+        """The library's errors, and those of prefabs that break only under this plan's roles."""
         if self.library.is_read_by_a_recipe(self.params.tags, self.palette):
             return self.library.errors
         errors = dict(self.library.errors)
@@ -67,11 +67,11 @@ class Plan(Generic[P]):
         return self._pool("rooms", depth, flags)
 
     def candidates(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Source]:
-        """For a folder of files with no drawing."""
+        """The pool of a folder whose files have no drawing."""
         return self._pool(folder, depth, flags)
 
     def tile_for(self, role: str) -> Tile | None:
-        """For one of the `ROLES`. None if the library has no tile that can play it."""
+        """The tile that plays one of the `ROLES`. None if the library has none that can."""
         tile = self.palette.tiles.get(self.params.roles.get(role, role))
         if tile is None or tile.id in self.palette.roles or tile.hidden != role.startswith("hidden"):
             return None
@@ -126,19 +126,16 @@ class Plan(Generic[P]):
             return Rejection(source.id, "flags", f"is kept out by the flag {_listed(barring)}")
         return None
 
+    @kept(4096)
     def _pool(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Any]:
-        def gather() -> Pool[Any]:
-            pool: Pool[Any] = Pool([], [])
-            progress = self.progress(depth)
-            for source in self.library.folder(folder).values():
-                if rejection := self.exclusion(source, depth, flags):
-                    pool.excluded.append(rejection)
-                elif isinstance(spec := source.parsed.model, CandidateFile):
-                    candidate = self.compiled(source) if isinstance(spec, PrefabFile) else source
-                    pool.entrants.append((key_of(spec.key or source.id), slide(spec.weight, progress), candidate))
-            return pool
-
-        pool: Pool[Any] = self.derived.get((folder, depth, flags), gather)
+        pool: Pool[Any] = Pool([], [])
+        progress = self.progress(depth)
+        for source in self.library.folder(folder).values():
+            if rejection := self.exclusion(source, depth, flags):
+                pool.excluded.append(rejection)
+            elif isinstance(spec := source.parsed.model, CandidateFile):
+                candidate = self.compiled(source) if isinstance(spec, PrefabFile) else source
+                pool.entrants.append((key_of(spec.key or source.id), slide(spec.weight, progress), candidate))
         return pool
 
 

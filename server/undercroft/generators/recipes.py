@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
 from undercroft.generators.course import Course
 from undercroft.generators.generator import Params
@@ -31,19 +32,15 @@ def read_params(source: Source, data: Mapping[str, Any]) -> Params | list[Proble
         return [source.error(f.code, f.message, f.fix, key=f.key) for f in shape_faults(model, data, error)]
 
 
+@kept()
 def all_errors(library: Snapshot) -> dict[str, list[Problem]]:
     """The errors of every file that has some, by ref."""
-
-    def gather() -> dict[str, list[Problem]]:
-        errors = dict(library.errors)
-        for recipe_id in library.recipes if library.manifest else ():
-            source = library.folder("recipes")[recipe_id]
-            if isinstance(found := _plan(library, source, {}), list):
-                errors[source.ref] = found
-        return dict(sorted(errors.items()))
-
-    errors: dict[str, list[Problem]] = library.derived.get("errors", gather)
-    return errors
+    errors = dict(library.errors)
+    for recipe_id in library.recipes if library.manifest else ():
+        source = library.folder("recipes")[recipe_id]
+        if isinstance(found := _plan(library, source, {}), list):
+            errors[source.ref] = found
+    return dict(sorted(errors.items()))
 
 
 def sound_plans(library: Snapshot) -> list[Plan[Any]]:
@@ -75,33 +72,33 @@ def plan_at(lead: Plan[Any], depth: int) -> Plan[Any]:
 
 
 def course_of(lead: Plan[Any], seed: str) -> Course:
-    def gather() -> list[Plan[Any] | None]:
-        broken = all_errors(lead.library)
-        depths = range(1, lead.params.depths + 1)
-        return [None if f"recipes/{lead.params.maker_of(d)}" in broken else plan_at(lead, d) for d in depths]
+    return Course(lead, _plans_by_depth(lead), seed)
 
-    return Course(lead, lead.derived.get("plans", gather), seed)
+
+@kept()
+def _plans_by_depth(lead: Plan[Any]) -> dict[int, Plan[Any]]:
+    """The plan that makes each depth of a run. A depth that is handed to a broken recipe has none."""
+    broken = all_errors(lead.library)
+    depths = range(1, lead.params.depths + 1)
+    return {depth: plan_at(lead, depth) for depth in depths if f"recipes/{lead.params.maker_of(depth)}" not in broken}
 
 
 def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Any]:
     return plan_at(plan_for(library, level["recipe"], Options.of(level["options"]).overrides), level["depth"])
 
 
+@kept(256, key=lambda source, overrides: (source.ref, repr(sorted(overrides.items()))))
 def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Any] | list[Problem]:
-    def make() -> Plan[Any] | list[Problem]:
-        assert source.parsed.data is not None
-        _refuse_odd_overrides(library, source.parsed.data, overrides)
-        params = read_params(source, overridden(source.parsed.data, overrides))
-        if isinstance(params, list):
-            return params
-        problems = [*_role_errors(library, source, params), *params.reference_errors(source, library)]
-        palette = library.palette(Roles.of(params.roles))
-        if problems or palette is None:
-            return problems
-        return Plan(library, source, GENERATORS[params.generator], params, palette)
-
-    plan: Plan[Any] | list[Problem] = library.derived.get((source.ref, repr(sorted(overrides.items()))), make)
-    return plan
+    assert source.parsed.data is not None
+    _refuse_odd_overrides(library, source.parsed.data, overrides)
+    params = read_params(source, overridden(source.parsed.data, overrides))
+    if isinstance(params, list):
+        return params
+    problems = [*_role_errors(library, source, params), *params.reference_errors(source, library)]
+    palette = library.palette(Roles.of(params.roles))
+    if problems or palette is None:
+        return problems
+    return Plan(library, source, GENERATORS[params.generator], params, palette)
 
 
 def _role_errors(library: Snapshot, source: Source, params: Params) -> list[Problem]:

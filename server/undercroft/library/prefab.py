@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.memo import Keeper
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.core.trace import Decision, Rejection
 from undercroft.library.drawing import Drawing, Layers
@@ -38,7 +39,7 @@ def bad_roll_rejection(candidate: str, redrawn: list[Rejection]) -> Rejection:
     return Rejection(candidate, "bad-roll", f"{ROLL_ATTEMPTS} rolls broke a rule. {redrawn[0].detail}")
 
 
-class Prefab(ABC):
+class Prefab(Keeper, ABC):
     """Usable only if its `problems` hold no error."""
 
     spec: PrefabFile
@@ -46,6 +47,7 @@ class Prefab(ABC):
     """The part of the grid that is placed."""
 
     def __init__(self, source: Source, drawing: Drawing) -> None:
+        super().__init__()
         self.source, self.drawing = source, drawing
         self.id, self.ref = source.id, source.ref
         self.name = drawing.spec.name or source.id

@@ -1,10 +1,8 @@
 """A compiled quadrant: a quarter of a garrison, drawn as the south-west one."""
 
 from functools import cached_property
-from typing import Any
 
 from undercroft.core.geometry import Point, Rect
-from undercroft.core.memo import Memo
 from undercroft.library.drawing import Drawing, Layers
 from undercroft.library.palette import Palette
 from undercroft.library.prefab import Prefab
@@ -20,8 +18,6 @@ class Quadrant(Prefab):
     def __init__(self, source: Source, spec: QuadrantFile, palette: Palette) -> None:
         super().__init__(source, Drawing(source, spec, palette, spec.size, spec.size))
         self.spec, self.size, self.box = spec, spec.size, Rect(0, 0, spec.size, spec.size)
-        self.layouts: Memo[Any] = Memo(8)
-        """For generators: its rooms in each corner, mirrored or not."""
         drawing, bits = self.drawing, self.drawing.bits
         self._centre = bits.bit(spec.size - 1, 0)
         self._check_size()

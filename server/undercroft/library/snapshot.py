@@ -1,13 +1,11 @@
 """A library in memory: an immutable, picklable set of files, compiled on first use."""
 
-import gc
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
-from undercroft.core.memo import Memo
+from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
 from undercroft.library.chamber import Chamber
 from undercroft.library.encounter import Encounter
@@ -54,24 +52,40 @@ def draft_source(ref: str, draft: Mapping[str, Any] | str) -> Source:
     return Source(f"{checked_ref(ref)}.toml", text.encode("utf-8", errors="surrogatepass"))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Compiling makes many objects and no garbage, so each sweep would be wasted and longer than the last."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+@kept(16)
+def _palette(source: Source, roles: Roles) -> Palette | None:
+    manifest = source.parsed.model
+    assert isinstance(manifest, LibraryFile)
+    return None if any(role_faults(manifest, roles)) else Palette(source, manifest, roles)
 
 
-class Snapshot:
+@kept(16, key=lambda palette: palette.fingerprint)
+def _compiled(source: Source, palette: Palette) -> Prefab | None:
+    spec = source.parsed.model
+    if isinstance(spec, QuadrantFile):
+        return Quadrant(source, spec, palette)
+    if isinstance(spec, EncounterFile):
+        return Encounter(source, spec, palette)
+    return Chamber(source, spec, palette) if isinstance(spec, PrefabFile) else None
+
+
+@kept(16, key=lambda spec, library: library._setting)
+def _drawing_errors(source: Source, spec: PrefabFile, library: "Snapshot") -> list[Problem]:
+    if library.manifest is None:
+        return []
+    palettes = library.palettes_for(spec)
+    if not palettes:
+        _, message, fix = next(role_faults(library.manifest, Roles()))
+        return [source.error("missing-role", f"The grid cannot be read. {message}", fix, key=("grid",))]
+    return list(dict.fromkeys(problem for palette in palettes for problem in library.errors_under(source, palette)))
+
+
+class Snapshot(Keeper):
     def __init__(self, sources: Iterable[Source], picture: Source | None = None) -> None:
         """`picture` is the tileset. No level depends on it, so it is in neither `sources` nor `hash`."""
+        super().__init__()
         self.sources: Mapping[str, Source] = {s.ref: s for s in sorted(sources, key=lambda s: s.ref)}
         self.picture = picture
-        self.derived: Memo[Any] = Memo(256)
 
     def __reduce__(self) -> tuple[type["Snapshot"], tuple[list[Source], Source | None]]:
         return Snapshot, (list(self.sources.values()), self.picture)
@@ -90,13 +104,13 @@ class Snapshot:
 
     @cached_property
     def hash(self) -> str:
-        """Of the parsed data, so that it is the same on every machine."""
+        """The hash of the parsed data, so that it is the same on every machine."""
         listing = "".join(f"{ref} {source.meaning}\n" for ref, source in self.sources.items())
         return sha256(listing.encode("utf-8", errors="replace")).hexdigest()[:32]
 
     @cached_property
     def version(self) -> str:
-        """Of the bytes, so that it changes with a comment too."""
+        """The hash of the bytes, so that it changes with a comment too."""
         listing = "".join(f"{ref} {source.revision}\n" for ref, source in self.sources.items())
         listing += self.picture.revision if self.picture else ""
         return sha256(listing.encode("utf-8", errors="replace")).hexdigest()[:32]
@@ -115,7 +129,7 @@ class Snapshot:
         return getattr(source and source.parsed.model, "key", None) or ref.partition("/")[2]
 
     def folder(self, name: str) -> dict[str, Source]:
-        """Its files by id, broken ones too."""
+        """The files of a folder by id, broken ones too."""
         return self._folders.get(name, {})
 
     @cached_property
@@ -140,7 +154,7 @@ class Snapshot:
 
     @cached_property
     def tables(self) -> dict[str, TableFile]:
-        """Those without errors."""
+        """The tables that have no errors."""
         return {
             table_id: model
             for table_id, source in self.folder("tables").items()
@@ -149,7 +163,7 @@ class Snapshot:
 
     @cached_property
     def events(self) -> list[tuple[Source, EventFile]]:
-        """Those that are enabled and have no errors."""
+        """The events that are enabled and have no errors."""
         return [
             (source, spec)
             for source in self.folder("events").values()
@@ -158,14 +172,7 @@ class Snapshot:
 
     def palette(self, roles: Roles) -> Palette | None:
         """None if the library has no fit tile for some role."""
-        manifest = self.manifest
-        if manifest is None:
-            return None
-        source = self.sources[MANIFEST]
-        palette: Palette | None = source.derived.get(
-            roles, lambda: None if any(role_faults(manifest, roles)) else Palette(source, manifest, roles)
-        )
-        return palette
+        return _palette(self.sources[MANIFEST], roles) if self.manifest else None
 
     def usual_palette(self) -> Palette:
         """For a drawing that belongs to no recipe yet."""
@@ -184,17 +191,7 @@ class Snapshot:
 
     def prefab(self, source: Source, palette: Palette) -> Prefab | None:
         """The compiled file, whatever its problems; None if it is no well-formed prefab."""
-
-        def compile_it() -> Prefab | None:
-            spec = source.parsed.model
-            if isinstance(spec, QuadrantFile):
-                return Quadrant(source, spec, palette)
-            if isinstance(spec, EncounterFile):
-                return Encounter(source, spec, palette)
-            return Chamber(source, spec, palette) if isinstance(spec, PrefabFile) else None
-
-        prefab: Prefab | None = source.derived.get(palette.fingerprint, compile_it)
-        return prefab
+        return _compiled(source, palette)
 
     def readable_prefab(self, source: Source) -> Prefab | None:
         """`prefab`, read as the first recipe that may use it would read it."""
@@ -203,7 +200,6 @@ class Snapshot:
         return self.prefab(source, palettes[0]) if palettes else None
 
     @cached_property
-    @_collector_paused()
     def errors(self) -> dict[str, list[Problem]]:
         """The errors of each file that has some, by ref. Generators add those of recipes' own keys.
 
@@ -222,7 +218,7 @@ class Snapshot:
         return by_ref
 
     def candidate_errors(self, source: Source, spec: CandidateFile) -> list[Problem]:
-        """Of a well-formed prefab, event, machine or quest, enabled or not."""
+        """The errors of a well-formed prefab, event, machine or quest, enabled or not."""
         if isinstance(spec, PrefabFile):
             return self.prefab_errors(source, spec)
         found: list[Problem] = []
@@ -235,11 +231,11 @@ class Snapshot:
         return found + self._key_errors(source)
 
     def prefab_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
-        found: list[Problem] = source.derived.get(self._setting, lambda: self._drawing_errors(source, spec))
+        found = _drawing_errors(source, spec, self)
         return found + self._key_errors(source) if spec.key else found
 
     def is_read_by_a_recipe(self, tags: list[str], palette: Palette) -> bool:
-        """If so, `errors` has all that a generator with these would find."""
+        """Whether a recipe has these tags and this palette, so that `errors` has all that they would find."""
         return any(recipe.tags == tags and known is palette for recipe, known in self._recipe_palettes)
 
     @cached_property
@@ -249,15 +245,6 @@ class Snapshot:
         return repr(
             (manifest, [(recipe.tags, recipe.roles) for recipe in self.recipes.values()], [*self.folder("tables")])
         )
-
-    def _drawing_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
-        if self.manifest is None:
-            return []
-        palettes = self.palettes_for(spec)
-        if not palettes:
-            _, message, fix = next(role_faults(self.manifest, Roles()))
-            return [source.error("missing-role", f"The grid cannot be read. {message}", fix, key=("grid",))]
-        return list(dict.fromkeys(problem for palette in palettes for problem in self.errors_under(source, palette)))
 
     def errors_under(self, source: Source, palette: Palette) -> list[Problem]:
         """The errors of a well-formed prefab when it is read with this palette."""

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from undercroft.core.geometry import Point
-from undercroft.core.memo import Memo
+from undercroft.core.memo import Keeper
 from undercroft.core.problems import Problem, Severity
 from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import FORMAT
@@ -54,16 +54,16 @@ def encoding_of(raw: bytes) -> str:
     return "utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else "utf-8"
 
 
-class Source:
-    """Immutable. Whatever is worked out from it is kept on it, so snapshots that share it share the work."""
+class Source(Keeper):
+    """One file, which never changes. It keeps what is worked out from it, so snapshots that share it share that."""
 
     def __init__(self, path: str, raw: bytes, unreadable: str = "") -> None:
         """`path` is relative to the library; `unreadable` is why there are no bytes, if there are none."""
+        super().__init__()
         self.path, self.raw, self.unreadable = path, raw, unreadable
         self.ref = path.removesuffix(".toml")
         self.folder, _, name = self.ref.partition("/")
         self.id = name or MANIFEST
-        self.derived: Memo[Any] = Memo(16)
 
     def __reduce__(self) -> tuple[type["Source"], tuple[str, bytes, str]]:
         return Source, (self.path, self.raw, self.unreadable)

@@ -47,6 +47,7 @@ def run_server(
 def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Workers], board: Path | None) -> FastAPI:
     if parent_process():
         Thread(target=_stop_with_parent, daemon=True).start()
+    gc.set_threshold(20_000)
     app = create_app(folder, settings, workers=job_workers(), board=board)
     # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
     check_library(app.state.workspace.snapshot())

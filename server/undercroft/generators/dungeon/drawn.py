@@ -8,6 +8,7 @@ from undercroft.core.bitgrid import BitGrid, lowest
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Pose
 from undercroft.core.level import Placement
+from undercroft.core.memo import kept
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
 from undercroft.generators.caps import CAPS
@@ -51,6 +52,7 @@ class Laid(NamedTuple):
     rolls: list[Decision]
 
 
+@kept(32, key=lambda bits, pose: (bits.width, bits.height, pose.turns, pose.mirrored))
 def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
     drawing, own = room.drawing, room.drawing.bits
     ways_in = own.of((room.box.x + x, room.box.bottom - 1) for x in room.ways_in)
@@ -127,9 +129,7 @@ class DrawnRooms:
         build, ground, bits = self._build, self._ground, self._ground.bits
         chance, joint = chance.about("room", room.key), None
         for pose in _poses(room, ground, chance):
-            posed: _Posed = build.plan.derived.get(
-                ("posed", room, pose.turns, pose.mirrored), partial(_posed, room, bits, pose)
-            )
+            posed = _posed(room, bits, pose)
             if not ground.carved:
                 if posed.bare.bit_count() < 2:
                     return Rejection(room.id, "no-stairs", "has no two cells of bare floor for a first room's stairs")

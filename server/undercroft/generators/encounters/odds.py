@@ -6,6 +6,7 @@ from typing import Any
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Entrant, key_of
+from undercroft.core.memo import kept
 from undercroft.core.trace import Rejection
 from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
@@ -20,15 +21,17 @@ def mix_factor(category: str, events: Iterable[EventFile], progress: float) -> f
     return prod(slide(event.mix[category], progress) for event in events if category in event.mix)
 
 
+@kept(4096)
+def _menu(plan: Plan[Any], depth: int, flags: frozenset[str]) -> Menu:
+    menu: Menu = {}
+    for key, weight, encounter in plan.encounters(depth, flags).entrants:
+        menu.setdefault(encounter.spec.category, []).append((key, weight, encounter))
+    return menu
+
+
 class Odds:
     def __init__(self, plan: Plan[Any], depth: int, flags: frozenset[str], events: Sequence[EventFile]) -> None:
-        def gather() -> Menu:
-            menu: Menu = {}
-            for entrant in plan.encounters(depth, flags).entrants:
-                menu.setdefault(entrant[2].spec.category, []).append(entrant)
-            return menu
-
-        self.menu: Menu = plan.derived.get(("menu", depth, flags), gather)
+        self.menu = _menu(plan, depth, flags)
         progress, mix = plan.progress(depth), plan.params.mix
         weights = dict.fromkeys(self.menu, (1.0, 1.0)) if mix is None else mix
         self._mixed = {name for name, weight in weights.items() if slide(weight, progress) > 0}

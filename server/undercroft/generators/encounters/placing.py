@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from undercroft.core.memo import kept
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.generators.build import Build
@@ -11,8 +12,15 @@ from undercroft.generators.encounters.filling import Filler
 from undercroft.generators.encounters.inquiry import note_odds, note_outcome, note_rooms
 from undercroft.generators.encounters.insertion import insert
 from undercroft.generators.encounters.lots import Booking, Lots
+from undercroft.generators.encounters.params import EncounterParams
 from undercroft.generators.encounters.required import Need, book_required
 from undercroft.generators.encounters.sites import Site
+from undercroft.generators.plan import Plan
+
+
+@kept(4096)
+def _rooms_to_fill(plan: Plan[EncounterParams], rooms: int, depth: int) -> int:
+    return plan.params.rooms_to_fill(rooms, depth)
 
 
 def place_encounters(
@@ -21,9 +29,7 @@ def place_encounters(
     """`needs` and `rolls` are what `needs_of` gave."""
     lots = Lots(build, sites)
     filler = Filler(build, lots)
-    target: int = build.plan.derived.get(
-        ("target", len(sites), build.depth), lambda: build.params.rooms_to_fill(len(sites), build.depth)
-    )
+    target = _rooms_to_fill(build.plan, len(sites), build.depth)
     build.ledger.wanted = max(target, len(needs))
     note_odds(build, filler.odds)
     note_rooms(build, lots)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from undercroft.core.chance import Chance
+from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError, RequestError, counted, did_you_mean, quoted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.generators.build import Build
@@ -29,6 +30,7 @@ class Need(NamedTuple):
     by_name: bool = True
 
 
+@kept(4096, key=lambda requirement, depth, flags: (requirement.label, depth, flags))
 def candidates_for(
     plan: Plan[Any], requirement: Requirement, depth: int, flags: frozenset[str]
 ) -> tuple[list[Encounter], list[Rejection]]:
@@ -36,24 +38,17 @@ def candidates_for(
 
     Naming an encounter overrides its weight and the recipe's `tags`, but not its depths or flags.
     """
-
-    def gather() -> tuple[list[Encounter], list[Rejection]]:
-        candidates, excluded = [], []
-        for source in plan.library.folder("encounters").values():
-            spec = source.parsed.model
-            tagged = isinstance(spec, EncounterFile) and requirement.tag in spec.tags
-            if source.id != requirement.encounter and not tagged:
-                continue
-            if rejection := plan.exclusion(source, depth, flags, any_tags=not tagged):
-                excluded.append(rejection)
-            elif isinstance(prefab := plan.compiled(source), Encounter):
-                candidates.append(prefab)
-        return candidates, excluded
-
-    found: tuple[list[Encounter], list[Rejection]] = plan.derived.get(
-        ("require", requirement.label, depth, flags), gather
-    )
-    return found
+    candidates, excluded = [], []
+    for source in plan.library.folder("encounters").values():
+        spec = source.parsed.model
+        tagged = isinstance(spec, EncounterFile) and requirement.tag in spec.tags
+        if source.id != requirement.encounter and not tagged:
+            continue
+        if rejection := plan.exclusion(source, depth, flags, any_tags=not tagged):
+            excluded.append(rejection)
+        elif isinstance(prefab := plan.compiled(source), Encounter):
+            candidates.append(prefab)
+    return candidates, excluded
 
 
 def forced_encounter(build: Build[Any]) -> Encounter | None:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from undercroft.core.geometry import Pose
+from undercroft.core.memo import kept
 from undercroft.generators.encounters.sites import Site
 from undercroft.library.quadrant import Quadrant
 
@@ -21,17 +22,14 @@ class Layout(NamedTuple):
         return {"id": self.quadrant.id, "corner": self.corner, "mirrored": self.mirrored}
 
 
+@kept(2 * len(CORNERS))
 def lay_out(quadrant: Quadrant, corner: str, mirrored: bool) -> Layout:
-    def make() -> Layout:
-        size = quadrant.size
-        origin = (size if "e" in corner else 0, size if "s" in corner else 0)
-        # A flip over the diagonal is a flip from left to right and a quarter turn.
-        pose = Pose(quadrant.box, CORNERS.index(corner) + mirrored, mirrored, origin)
-        sites = [Site(f"{corner}/{room.id}", room, pose) for room in quadrant.rooms]
-        return Layout(quadrant, corner, mirrored, pose, sites)
-
-    layout: Layout = quadrant.layouts.get((corner, mirrored), make)
-    return layout
+    size = quadrant.size
+    origin = (size if "e" in corner else 0, size if "s" in corner else 0)
+    # A flip over the diagonal is a flip from left to right and a quarter turn.
+    pose = Pose(quadrant.box, CORNERS.index(corner) + mirrored, mirrored, origin)
+    sites = [Site(f"{corner}/{room.id}", room, pose) for room in quadrant.rooms]
+    return Layout(quadrant, corner, mirrored, pose, sites)
 
 
 def either_way(quadrant: Quadrant, corner: str = "sw") -> list[Layout]:

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from math import isqrt
 
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, counted
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
 from undercroft.generators.build import Build
@@ -26,11 +27,17 @@ from undercroft.library.encounter import Encounter
 from undercroft.library.prefab import Prefab
 
 
+@kept()
+def _reach_of_start(plan: Plan[OverworldParams]) -> int:
+    """The farthest that the start bears on where a site may lie."""
+    sites = plan.usable("encounters", Encounter, any_tags=True)
+    return max([plan.params.safe_distance, *(site.spec.min_from_start for site in sites)])
+
+
 class _World:
     def __init__(self, build: Build[OverworldParams]) -> None:
         self._build, self._params = build, build.params
-        sites = build.plan.derived.get("sites", lambda: build.plan.usable("encounters", Encounter, any_tags=True))
-        self._reach = max([build.params.safe_distance, *(site.spec.min_from_start for site in sites)])
+        self._reach = _reach_of_start(build.plan)
 
     @cached_property
     def _home(self) -> Land:
