@@ -8,7 +8,7 @@ from typing import Any
 from undercroft.bundled import STARTER_LIBRARY
 from undercroft.core.level import Level, Run
 from undercroft.core.problems import ContentError, Problem, RequestError, UndercroftError
-from undercroft.generators import runner
+from undercroft.engine import runner
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.folder import read_library
 

@@ -6,7 +6,7 @@ from tests.support.clients import client_of
 from tests.support.dungeons import dungeon_files, machine
 from tests.support.libraries import encounter, make_library, recipe, write_library
 from tests.support.server import eventually
-from undercroft.generators import runner
+from undercroft.engine import runner
 
 GEM = {"id": "gem", "thing": "gem"}
 QUEST = {"gate": "pass", "giver": {"thing": "sign"}, "objective": {"thing": "gem"}}

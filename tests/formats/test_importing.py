@@ -7,7 +7,7 @@ from tests.support.libraries import HOOK, make_library
 from undercroft import RequestError
 from undercroft.core.chance import Chance
 from undercroft.formats.export import export_prefab
-from undercroft.library.vary import Dice
+from undercroft.library.drawings.vary import Dice
 
 ROLLS = 3000
 

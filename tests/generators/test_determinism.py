@@ -11,7 +11,7 @@ from tests.support.catalogue import FROZEN_STARTER
 from tests.support.libraries import BASE, make_library, placed
 from tests.support.server import UNDERCROFT
 from undercroft.api import Library
-from undercroft.generators.registry import GENERATORS
+from undercroft.engine.registry import generators
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -24,7 +24,7 @@ def traced(library, recipe, seed):
 
 
 def test_every_generator_is_covered(starter):
-    assert {starter._snapshot.recipes[recipe].generator for recipe in RECIPES} == GENERATORS.keys()
+    assert {starter._snapshot.recipes[recipe].generator for recipe in RECIPES} == generators().keys()
 
 
 @pytest.mark.slow

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import undercroft
 from tests.support.libraries import encounter, make_library, write_library
-from undercroft.library.toml_lines import LineIndex
-from undercroft.library.toml_writer import write_toml
+from undercroft.library.toml.lines import LineIndex
+from undercroft.library.toml.writer import write_toml
 
 
 def _pad(text):

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from undercroft.api import Library
 from undercroft.library.snapshot import Snapshot
-from undercroft.library.toml_writer import write_toml
+from undercroft.library.toml.writer import write_toml
 
 MANIFEST = {
     "tiles": {

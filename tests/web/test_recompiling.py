@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.clients import client_of
-from undercroft.library.prefab import Prefab
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.source import Source
 from undercroft.store.creation import create_library
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from undercroft.core.level import Level
 from undercroft.core.problems import counted
-from undercroft.generators.dossier import Dossier, Finding
+from undercroft.engine.dossier import Dossier, Finding
 
 _MOST_PLACES = 12
 

@@ -10,21 +10,22 @@ from undercroft.analysis.sample import sample_warnings
 from undercroft.core.arithmetic import add_up
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, counted, did_you_mean
-from undercroft.generators.loot import deeper, offered
-from undercroft.generators.plan import Plan
-from undercroft.generators.recipes import all_errors, sound_plans
+from undercroft.engine.loot import deeper, offered
+from undercroft.engine.plan import Plan
+from undercroft.engine.recipes import all_errors, sound_plans
+from undercroft.engine.registry import generator_of
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.drawings.roll_search import find_bad_roll
 from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide, within
 from undercroft.library.machine_schema import MachineFile
-from undercroft.library.prefab import Prefab
 from undercroft.library.quest_schema import QuestFile
 from undercroft.library.references import referrers
-from undercroft.library.roll_search import find_bad_roll
 from undercroft.library.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile, TableFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.tileset import tileset_warnings
-from undercroft.library.toml_lines import KeyPath
+from undercroft.library.toml.lines import KeyPath
 
 
 def check_library(library: Snapshot) -> list[Problem]:
@@ -109,7 +110,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
         yield from reach_warnings(source, spec, plans)
     for plan in plans:
         if plan.source is source:
-            yield from plan.generator.warnings(plan)
+            yield from generator_of(plan).warnings(plan)
             yield from _run_warnings(plan)
             yield from idle_rule_warnings(plan, plans)
     prefab = library.readable_prefab(source)

@@ -11,8 +11,8 @@ from undercroft.analysis.difference import level_after
 from undercroft.analysis.overview import describe_entry
 from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.problems import RequestError, counted
+from undercroft.engine.recipes import plan_of_level
 from undercroft.generators.garrison.layout import lay_out
-from undercroft.generators.recipes import plan_of_level
 from undercroft.library.ids import DRAWN_FOLDERS
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.snapshot import Snapshot

@@ -5,12 +5,13 @@ from typing import Any
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem
-from undercroft.generators.encounters.sites import Site, fit, needs_text, offer_text, sites_holding
+from undercroft.engine.plan import Plan
+from undercroft.engine.registry import generator_of
+from undercroft.engine.sites import Site, fit, needs_text, offer_text, sites_holding
 from undercroft.generators.garrison.layout import either_way
 from undercroft.generators.garrison.params import GarrisonParams
-from undercroft.generators.plan import Plan
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.encounter import Encounter
-from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.source import Source
 
@@ -61,7 +62,7 @@ def _place_warnings(uses: Sequence[tuple[Plan[Any], Prefab]]) -> Iterator[Proble
     for plan, prefab in (use for use in uses if not isinstance(use[0].params, GarrisonParams)):
         # They make room for what they require.
         is_required = isinstance(prefab, Encounter) and any(each.names(prefab) for each in plan.params.require)
-        misfit = None if is_required else plan.generator.misfit(plan, prefab)
+        misfit = None if is_required else generator_of(plan).misfit(plan, prefab)
         if misfit is None:
             return
         misfits.append(misfit)

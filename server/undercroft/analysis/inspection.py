@@ -7,20 +7,20 @@ from undercroft.analysis.check import check_file
 from undercroft.analysis.renames import followers, manifest_renames
 from undercroft.core.geometry import SIDES, Rect
 from undercroft.core.problems import Problem, RequestError, counted
-from undercroft.generators.encounters.prospecting import Prospector
-from undercroft.generators.encounters.sites import Site, fit, sites_holding
+from undercroft.engine.encounters.prospecting import Prospector
+from undercroft.engine.recipes import all_errors
+from undercroft.engine.sites import Site, fit, sites_holding
 from undercroft.generators.garrison.layout import lay_out
-from undercroft.generators.recipes import all_errors
-from undercroft.library.chamber import Chamber
+from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.drawings.rooms import Link, Room
+from undercroft.library.drawings.soundness import Fault
 from undercroft.library.encounter import Encounter
 from undercroft.library.ids import MANIFEST
-from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.references import referrers
-from undercroft.library.rooms import Link, Room
 from undercroft.library.schema import LinkSpec
 from undercroft.library.snapshot import Snapshot
-from undercroft.library.soundness import Fault
 from undercroft.library.source import Source
 
 _SUGGESTED_WIDTHS = (1, 2, 3)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from undercroft.core.problems import ContentError, Problem, did_you_mean
-from undercroft.generators import runner
-from undercroft.generators.recipes import plan_for
-from undercroft.generators.request import Force, Options, checked_depth
+from undercroft.engine import runner
+from undercroft.engine.recipes import plan_for
+from undercroft.engine.request import Force, Options, checked_depth
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source

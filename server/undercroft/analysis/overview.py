@@ -6,8 +6,8 @@ from typing import Any
 
 from undercroft.analysis.check import check_library
 from undercroft.core.problems import Problem
-from undercroft.generators.generator import Params
-from undercroft.generators.recipes import all_errors, plan_for, sound_plans
+from undercroft.engine.params import Params
+from undercroft.engine.recipes import all_errors, plan_for, sound_plans
 from undercroft.library.event_schema import EventFile
 from undercroft.library.ids import FOLDERS
 from undercroft.library.machine_schema import MachineFile

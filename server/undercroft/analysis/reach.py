@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.generators.plan import Plan
-from undercroft.generators.registry import GENERATORS
+from undercroft.engine.plan import Plan
+from undercroft.engine.registry import generators
 from undercroft.library.fields import slide, span_text, within
 from undercroft.library.schema import CandidateFile, EncounterFile
 from undercroft.library.source import Source
@@ -62,7 +62,7 @@ def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Any
     """The first hurdle that the file clears nowhere."""
     stages = open_stages(source, spec, plans)
     if not stages:
-        able = [name for name, each in GENERATORS.items() if source.folder in each.folders]
+        able = [name for name, each in generators().items() if source.folder in each.folders]
         able = [name for name in able if not isinstance(spec, EncounterFile) or name in spec.use]
         if able:
             fix = f'Add one with `generator = "{able[0]}"`.'

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from undercroft.generators.registry import GENERATORS
+from undercroft.engine.registry import generators
 from undercroft.library.ids import MANIFEST
 from undercroft.library.palette import Roles
 from undercroft.library.references import Renames, renamed
@@ -107,7 +107,7 @@ def _is_nearer(old: BaseModel, candidate: BaseModel, namesake: BaseModel | None)
 
 def _keep_roles(recipe: dict[str, Any], tiles: Mapping[str, str]) -> None:
     """A tile plays the role of its own name, so once it is renamed the recipe must say so."""
-    generator, roles = GENERATORS.get(str(recipe.get("generator"))), recipe.get("roles", {})
+    generator, roles = generators().get(str(recipe.get("generator"))), recipe.get("roles", {})
     if generator is None or not isinstance(roles, dict):
         return
     roles = {role: tiles[role] for role in (*Roles._fields, *generator.params.ROLES) if role in tiles} | roles

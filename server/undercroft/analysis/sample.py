@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from undercroft.analysis.reach import Stage, open_stages, stages_of
 from undercroft.core.problems import ContentError, Problem
-from undercroft.generators import runner
-from undercroft.generators.plan import Plan
-from undercroft.generators.recipes import sound_plans
+from undercroft.engine import runner
+from undercroft.engine.plan import Plan
+from undercroft.engine.recipes import sound_plans
 from undercroft.library.fields import within
 from undercroft.library.schema import CandidateFile
 from undercroft.library.snapshot import Snapshot

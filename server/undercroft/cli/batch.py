@@ -6,8 +6,8 @@ from typing import Any
 from undercroft.cli.console import complain, mention_skipped, note, with_progress
 from undercroft.cli.output import Output
 from undercroft.core.problems import ContentError, RequestError, counted
+from undercroft.engine.request import seed_range
 from undercroft.formats.export import Exported, Format, json_bytes
-from undercroft.generators.request import seed_range
 
 _SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")
 Make = Callable[[str | None], tuple[list[dict[str, Any]], Sequence[str]]]

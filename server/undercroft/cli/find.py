@@ -7,9 +7,9 @@ from undercroft.cli import studies
 from undercroft.cli.console import mention_skipped, note
 from undercroft.cli.output import Output
 from undercroft.core.problems import counted
+from undercroft.engine.request import parse_settings, seed_range
 from undercroft.formats.csv_text import csv_lines
 from undercroft.formats.export import json_bytes
-from undercroft.generators.request import parse_settings, seed_range
 
 
 def find(

@@ -8,7 +8,7 @@ from undercroft.cli import studies
 from undercroft.cli.console import complain, mention_skipped
 from undercroft.cli.output import Output
 from undercroft.core.problems import RequestError, quoted
-from undercroft.generators.request import parse_settings, seed_range
+from undercroft.engine.request import parse_settings, seed_range
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.folder import is_library, read_library
 

@@ -7,7 +7,7 @@ from undercroft.cli import options as opt
 from undercroft.cli import studies
 from undercroft.cli.console import complain, mention_skipped
 from undercroft.cli.output import Output, read_input
-from undercroft.generators.request import parse_settings, seed_range
+from undercroft.engine.request import parse_settings, seed_range
 
 _MAX_SURVEY_BYTES = 256 << 20
 

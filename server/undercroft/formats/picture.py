@@ -17,7 +17,7 @@ from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.art import Art
 from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYPH, caption, rgb
-from undercroft.library.prefab import Prefab
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 
 CARD_SIZE = (1200, 630)

@@ -10,8 +10,8 @@ from undercroft.formats.importing.legend import glyphs_in_rules
 from undercroft.formats.readers.objects import PREFAB_PROPERTY, PROVENANCE, identifier
 from undercroft.formats.readers.sketch import Area
 from undercroft.formats.text import PLAIN_INK, START_COLOR, START_GLYPH
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.palette import Meaning
-from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.snapshot import Snapshot
 

@@ -5,14 +5,14 @@ from typing import Any
 from pydantic import BaseModel, Field, create_model
 
 from undercroft.core.problems import RequestError, did_you_mean, quoted
+from undercroft.engine.registry import generators
 from undercroft.formats.level_schema import Level
-from undercroft.generators.registry import GENERATORS
 from undercroft.library.event_schema import EventFile
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.quest_schema import QuestFile
 from undercroft.library.schema import EncounterFile, LibraryFile, QuadrantFile, RoomFile, TableFile
 
-_RECIPES: dict[str, type[BaseModel]] = {name: generator.params for name, generator in GENERATORS.items()}
+_RECIPES: dict[str, type[BaseModel]] = {name: generator.params for name, generator in generators().items()}
 _AnyRecipe = create_model(
     "AnyRecipe",
     __base__=tuple(_RECIPES.values()),

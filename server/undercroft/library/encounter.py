@@ -4,7 +4,7 @@ from functools import cached_property
 
 from undercroft.core.bitgrid import union
 from undercroft.core.problems import did_you_mean
-from undercroft.library.chamber import Chamber
+from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.fields import within
 from undercroft.library.palette import Palette
 from undercroft.library.schema import EncounterFile

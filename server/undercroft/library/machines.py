@@ -7,7 +7,7 @@ from undercroft.library.machine_schema import Feature, MachineFile
 from undercroft.library.schema import LibraryFile
 from undercroft.library.source import Source
 from undercroft.library.tables import unknown_table
-from undercroft.library.toml_lines import KeyPath
+from undercroft.library.toml.lines import KeyPath
 
 
 def tile_errors(

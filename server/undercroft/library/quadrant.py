@@ -3,12 +3,12 @@
 from functools import cached_property
 
 from undercroft.core.geometry import Point, Rect
-from undercroft.library.drawing import Drawing, Layers
+from undercroft.library.drawings.drawing import Drawing, Layers
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.drawings.rooms import Surveyor
+from undercroft.library.drawings.soundness import Fault, Verdict, judge
 from undercroft.library.palette import Palette
-from undercroft.library.prefab import Prefab
-from undercroft.library.rooms import Surveyor
 from undercroft.library.schema import QuadrantFile
-from undercroft.library.soundness import Fault, Verdict, judge
 from undercroft.library.source import Source
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.library.toml_lines import KeyPath
+from undercroft.library.toml.lines import KeyPath
 
 Renames = Mapping[str, Mapping[str, str]]
 """New names by old ones, for each sort of name: a folder, `tiles`, `things`, `selectors` or `glyphs`.

@@ -7,7 +7,8 @@ from typing import Any
 
 from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
-from undercroft.library.chamber import Chamber
+from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.encounter import Encounter
 from undercroft.library.event_schema import EventFile
 from undercroft.library.events import event_errors
@@ -15,7 +16,6 @@ from undercroft.library.ids import MANIFEST, checked_ref
 from undercroft.library.machine_schema import MachineFile
 from undercroft.library.machines import machine_errors
 from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
-from undercroft.library.prefab import Prefab
 from undercroft.library.quadrant import Quadrant
 from undercroft.library.quest_schema import QuestFile
 from undercroft.library.quests import quest_errors
@@ -30,7 +30,7 @@ from undercroft.library.schema import (
 )
 from undercroft.library.source import Source
 from undercroft.library.tables import table_errors, unknown_table
-from undercroft.library.toml_writer import write_toml
+from undercroft.library.toml.writer import write_toml
 
 Draft = Mapping[str, Any] | str | None
 """A file's data, its TOML text, or None for a file that is deleted."""

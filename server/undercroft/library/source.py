@@ -21,7 +21,7 @@ from undercroft.library.machine_schema import MachineFile
 from undercroft.library.quest_schema import QuestFile
 from undercroft.library.schema import EncounterFile, File, LibraryFile, QuadrantFile, RecipeFile, RoomFile, TableFile
 from undercroft.library.slips import format_fault, syntax_fault
-from undercroft.library.toml_lines import KeyPath, LineIndex
+from undercroft.library.toml.lines import KeyPath, LineIndex
 from undercroft.library.validation import shape_faults
 
 MODELS: dict[str, type[File]] = {

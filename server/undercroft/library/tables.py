@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.schema import TableFile
 from undercroft.library.source import Source
-from undercroft.library.toml_lines import KeyPath
+from undercroft.library.toml.lines import KeyPath
 
 MAX_NESTING = 32
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from undercroft.analysis.renames import followers, manifest_renames
 from undercroft.core.problems import ContentError, RequestError
-from undercroft.generators.recipes import read_params
+from undercroft.engine.recipes import read_params
 from undercroft.library.ids import MANIFEST, checked_ref
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.library.toml_writer import write_toml
+from undercroft.library.toml.writer import write_toml
 from undercroft.store.history import Batch, Change, is_keepable, renaming
 from undercroft.store.rewriting import brought_up_to_date, in_style_of, key_of, with_data, with_free_key, with_key
 from undercroft.store.workspace import Workspace

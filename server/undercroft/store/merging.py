@@ -11,8 +11,8 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, InlineTable, Table
 
 from undercroft.library.source import Source
-from undercroft.library.toml_lines import LineIndex
-from undercroft.library.toml_writer import write_toml, write_value
+from undercroft.library.toml.lines import LineIndex
+from undercroft.library.toml.writer import write_toml, write_value
 from undercroft.store.pairing import pairing
 from undercroft.store.spread_arrays import rearranged
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from undercroft.library.toml_lines import LineIndex
+from undercroft.library.toml.lines import LineIndex
 
 _KEY = "array = "
 _REST_OF_LINE = re.compile(r"(?:[ \t]*,)?(?:([ \t]*#[^\n]*)?[ \t]*\n)?")

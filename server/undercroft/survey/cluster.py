@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any
 
 from undercroft.core.problems import RequestError, UndercroftError, quoted
-from undercroft.generators.registry import GENERATORS
+from undercroft.engine.registry import generators
 from undercroft.survey.parcel import Done, Parcel, do_part
 from undercroft.survey.workers import Pending, Workers
 
@@ -17,7 +17,7 @@ _LOOK_SECONDS = 2
 
 
 def _build() -> str:
-    engines = ", ".join(f"{name} {generator.engine}" for name, generator in GENERATORS.items())
+    engines = ", ".join(f"{name} {generator.engine}" for name, generator in generators().items())
     return f"Undercroft {version('undercroft')} ({engines})"
 
 

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from undercroft.core.level import Level
-from undercroft.generators.build import Build
-from undercroft.generators.encounters.lots import rooms_of
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.lots import rooms_of
 from undercroft.survey.bins import Bins
 from undercroft.survey.distributions import tidy
 from undercroft.survey.scope import Example

@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args
 from undercroft.analysis.metrics import METRICS, PERCENTS, Terrain, number_in
 from undercroft.analysis.routes import routes_through
 from undercroft.core.level import Level
-from undercroft.generators.build import Build
-from undercroft.generators.encounters.lots import rooms_of
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.lots import rooms_of
 from undercroft.library.ids import FOLDERS
 from undercroft.library.schema import EncounterFile
 from undercroft.library.snapshot import Snapshot

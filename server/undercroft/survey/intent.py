@@ -6,11 +6,11 @@ from math import sqrt
 from typing import Any
 
 from undercroft.core.level import Level
-from undercroft.generators.build import Build
-from undercroft.generators.caps import CAPS
-from undercroft.generators.encounters.lots import rooms_of
-from undercroft.generators.encounters.odds import Odds
-from undercroft.generators.encounters.required import candidates_for
+from undercroft.engine.build import Build
+from undercroft.engine.caps import CAPS
+from undercroft.engine.encounters.lots import rooms_of
+from undercroft.engine.encounters.odds import Odds
+from undercroft.engine.encounters.required import candidates_for
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.distributions import tidy
 from undercroft.survey.scope import Scope

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from undercroft.core.level import Level
 from undercroft.core.problems import ContentError, RequestError, quoted
-from undercroft.generators import runner
-from undercroft.generators.build import Build
-from undercroft.generators.plan import Plan
-from undercroft.generators.recipes import plan_at, plan_for
-from undercroft.generators.request import Options, checked_depth, number_range
+from undercroft.engine import runner
+from undercroft.engine.build import Build
+from undercroft.engine.plan import Plan
+from undercroft.engine.recipes import plan_at, plan_for
+from undercroft.engine.request import Options, checked_depth, number_range
 from undercroft.library.snapshot import Snapshot
 
 Example = tuple[int, int]

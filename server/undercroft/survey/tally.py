@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from undercroft.core.geometry import Point
 from undercroft.core.level import Level
 from undercroft.core.problems import ContentError, RequestError
-from undercroft.generators.encounters.lots import rooms_of
+from undercroft.engine.encounters.lots import rooms_of
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.bins import Bins, Density
 from undercroft.survey.distributions import Distributions

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field, StrictInt, StrictStr
 
 from undercroft.core.problems import RequestError
-from undercroft.generators.request import seed_range
+from undercroft.engine.request import seed_range
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.git import read_revision
 from undercroft.store.workspace import Workspace

@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 
 from undercroft.core.level import Level, Run
 from undercroft.core.problems import RequestError
-from undercroft.generators import runner
-from undercroft.generators.request import parse_settings
+from undercroft.engine import runner
+from undercroft.engine.request import parse_settings
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.workspace import Workspace
 

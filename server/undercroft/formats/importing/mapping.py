@@ -14,7 +14,7 @@ from undercroft.library.fields import FORMAT
 from undercroft.library.schema import LegendEntry
 from undercroft.library.slips import format_fault, syntax_fault
 from undercroft.library.snapshot import Snapshot
-from undercroft.library.toml_writer import write_value
+from undercroft.library.toml.writer import write_value
 from undercroft.library.validation import shape_faults
 
 IGNORE = "ignore"

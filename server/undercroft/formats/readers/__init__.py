@@ -4,12 +4,12 @@ import re
 from pathlib import PurePosixPath
 
 from undercroft.core.problems import ContentError, RequestError, quoted
+from undercroft.engine.request import number_range
 from undercroft.formats.readers import crawl, ldtk, plain_text, rexpaint, tiled
 from undercroft.formats.readers.decoding import decoded, parsed_json
 from undercroft.formats.readers.limits import MAX_FILE_BYTES, Budget, FileFault, too_large
 from undercroft.formats.readers.sketch import ForeignFile, Neighbours, Sketch
 from undercroft.formats.readers.tiled_xml import as_json
-from undercroft.generators.request import number_range
 
 _SIGNATURES = {
     b"\x89PNG": "a PNG picture",

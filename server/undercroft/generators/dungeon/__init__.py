@@ -6,7 +6,10 @@ from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chokepoints import FinalChokepoints, chokepoint_overlay, chokepoints
 from undercroft.core.problems import counted
 from undercroft.core.trace import Step, Telling
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.placing import place_encounters
+from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.generator import Generator
 from undercroft.generators.dungeon.accretion import Accreter
 from undercroft.generators.dungeon.checks import dungeon_misfit, dungeon_warnings
 from undercroft.generators.dungeon.drawn import Plots
@@ -16,9 +19,6 @@ from undercroft.generators.dungeon.loops import hide_doors, open_loops, set_stai
 from undercroft.generators.dungeon.machines import Workshop
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.generators.dungeon.vacancies import find_sites
-from undercroft.generators.encounters.placing import place_encounters
-from undercroft.generators.encounters.required import needs_of
-from undercroft.generators.generator import Generator
 
 
 def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:

@@ -8,13 +8,13 @@ from undercroft.core.bitgrid import shifted
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import SIDES, Side
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.dungeon.drawn import DrawnRooms, Laid, Plots
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, edges, tightest
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.generators.dungeon.shapes import Shape, Shaper
-from undercroft.library.chamber import Chamber
+from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.fields import slide
 
 _NOUNS = {"rectangles": "room of rectangles", "clump": "clump of discs"}

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from undercroft.core.problems import Problem
+from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.plan import Plan
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
 from undercroft.generators.dungeon.vacancies import LARGEST_SIDE, TAGS
-from undercroft.generators.encounters.checks import mix_warnings, requirement_warnings, role_warnings
-from undercroft.generators.plan import Plan
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide
-from undercroft.library.prefab import Prefab
 
 
 def dungeon_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:

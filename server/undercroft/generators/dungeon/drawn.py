@@ -10,17 +10,17 @@ from undercroft.core.geometry import Point, Pose
 from undercroft.core.level import Placement
 from undercroft.core.memo import kept
 from undercroft.core.trace import Decision, Rejection
-from undercroft.generators.build import Build
-from undercroft.generators.caps import CAPS
-from undercroft.generators.contents import stamp
+from undercroft.engine.build import Build
+from undercroft.engine.caps import CAPS
+from undercroft.engine.contents import stamp
+from undercroft.engine.encounters.required import Need
+from undercroft.engine.sites import Site
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, tightest
 from undercroft.generators.dungeon.ground import Ground
-from undercroft.generators.encounters.required import Need
-from undercroft.generators.encounters.sites import Site
-from undercroft.library.chamber import Chamber
+from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
+from undercroft.library.drawings.rooms import Link, Room
 from undercroft.library.encounter import Encounter
-from undercroft.library.prefab import Roll, bad_roll_rejection, redraw_decisions
-from undercroft.library.rooms import Link, Room
 
 
 class _Posed(NamedTuple):

@@ -9,7 +9,7 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
 from undercroft.generators.dungeon.shapes import Shape, blob

@@ -6,7 +6,7 @@ from undercroft.core.bitgrid import lowest, places_in, union
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.dungeon.accretion import open_doorway
 from undercroft.generators.dungeon.drawn import Plots
 from undercroft.generators.dungeon.ground import Ground

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from undercroft.generators.encounters.params import EncounterParams
-from undercroft.generators.generator import Slider
+from undercroft.engine.encounters.params import EncounterParams
+from undercroft.engine.params import Slider
 from undercroft.library.fields import MAX_SIDE, Model, Percent, SlidingPercent, Span, Weight, slide
 
 LAKES = {"water": "shallows", "lava": "obsidian", "chasm": "chasm_edge"}

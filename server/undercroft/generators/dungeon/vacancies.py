@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from undercroft.core.bitgrid import shifted, union
+from undercroft.engine.encounters.prospecting import Prospector
+from undercroft.engine.sites import Site
 from undercroft.generators.dungeon.accretion import Joined
 from undercroft.generators.dungeon.ground import Ground
-from undercroft.generators.encounters.prospecting import Prospector
-from undercroft.generators.encounters.sites import Site
-from undercroft.library.rooms import Link, Room
+from undercroft.library.drawings.rooms import Link, Room
 
 _SIDES = (4, 15)
 _LONGEST_LINK = 7

@@ -5,15 +5,15 @@ from functools import partial
 
 from undercroft.core.bitgrid import BitGrid
 from undercroft.core.trace import Decision, Overlay, Step, Telling
-from undercroft.generators.build import Build
-from undercroft.generators.encounters.placing import place_encounters
-from undercroft.generators.encounters.required import needs_of
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.placing import place_encounters
+from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.generator import Generator
 from undercroft.generators.garrison.checks import garrison_warnings
 from undercroft.generators.garrison.fixtures import set_fixtures
 from undercroft.generators.garrison.layout import CORNERS
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.generators.garrison.quadrants import Quarter, lay_quadrants
-from undercroft.generators.generator import Generator
 
 
 def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:

@@ -11,9 +11,9 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from undercroft.core.geometry import Point
-from undercroft.generators.caps import UNLIMITED
-from undercroft.generators.encounters.matching import cap_slots, crowded, match
-from undercroft.generators.encounters.sites import Site, sites_holding
+from undercroft.engine.caps import UNLIMITED
+from undercroft.engine.encounters.matching import cap_slots, crowded, match
+from undercroft.engine.sites import Site, sites_holding
 from undercroft.generators.garrison.layout import CORNERS, Layout, either_way, lay_out
 from undercroft.library.encounter import Encounter
 from undercroft.library.quadrant import Quadrant

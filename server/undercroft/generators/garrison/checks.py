@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.generators.encounters.checks import absence_warning, mix_warnings, run_cap_warnings
-from undercroft.generators.encounters.matching import cap_slots, crowded
-from undercroft.generators.encounters.required import candidates_for
-from undercroft.generators.encounters.sites import needs_text
+from undercroft.engine.encounters.checks import absence_warning, mix_warnings, run_cap_warnings
+from undercroft.engine.encounters.matching import cap_slots, crowded
+from undercroft.engine.encounters.required import candidates_for
+from undercroft.engine.plan import Plan
+from undercroft.engine.sites import needs_text
 from undercroft.generators.garrison.capacity import allowance, find_failing_garrison
 from undercroft.generators.garrison.params import GarrisonParams
-from undercroft.generators.plan import Plan
 from undercroft.library.encounter import Encounter
 from undercroft.library.quadrant import Quadrant
 

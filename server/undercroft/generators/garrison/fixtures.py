@@ -8,7 +8,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, Point, Side
 from undercroft.core.level import numbered
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.garrison.layout import Layout
 from undercroft.generators.garrison.params import GarrisonParams
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.garrison.layout import CORNERS
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.quadrant import Quadrant
@@ -13,18 +13,18 @@ def freshest_first(build: Build[GarrisonParams], runners: list[Quadrant]) -> lis
 
     The earlier depths are dealt again here, not generated, so a level depends on no other having been made.
     """
-    course, dealt = build.course, Counter[str]()
+    schedule, dealt = build.schedule, Counter[str]()
     for depth in range(1, build.depth):
-        plan = course.plans.get(depth)
+        plan = schedule.plans.get(depth)
         if plan is None or not isinstance(plan.params, GarrisonParams):
             continue
         entrants = (each for each in plan.quadrants(depth, build.flags).entrants if each[2].size == plan.params.size)
-        race = course.level_chance(depth, build.visit).about("quadrant").race(entrants)
+        race = schedule.level_chance(depth, build.visit).about("quadrant").race(entrants)
         groups: set[str | None] = set()
         hand: list[str] = []
         for quadrant in sorted(race, key=lambda each: dealt[each.ref]):
             spec = quadrant.spec
-            if spec.group not in groups and (not spec.max_per_run or depth in course.depths_of(quadrant)):
+            if spec.group not in groups and (not spec.max_per_run or depth in schedule.depths_of(quadrant)):
                 hand.append(quadrant.ref)
                 groups |= {spec.group} - {None}
             if len(hand) == len(CORNERS):

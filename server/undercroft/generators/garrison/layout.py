@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from undercroft.core.geometry import Pose
 from undercroft.core.memo import kept
-from undercroft.generators.encounters.sites import Site
+from undercroft.engine.sites import Site
 from undercroft.library.quadrant import Quadrant
 
 CORNERS = ("sw", "nw", "ne", "se")

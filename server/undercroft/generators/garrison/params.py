@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from undercroft.generators.encounters.params import EncounterParams
-from undercroft.generators.generator import Slider
-from undercroft.generators.request import Force
+from undercroft.engine.encounters.params import EncounterParams
+from undercroft.engine.params import Slider
+from undercroft.engine.request import Force
 from undercroft.library.fields import MAX_SIDE, Model, Name, Props
 from undercroft.library.schema import QuadrantFile
 from undercroft.library.snapshot import Snapshot

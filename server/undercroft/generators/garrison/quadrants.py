@@ -8,14 +8,14 @@ from typing import NamedTuple
 from undercroft.core.level import Placement
 from undercroft.core.problems import ContentError
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.generators.build import Build, forced_prefab
-from undercroft.generators.contents import stamp
-from undercroft.generators.encounters.required import Need, forced_encounter
-from undercroft.generators.encounters.sites import fit, sites_holding
+from undercroft.engine.build import Build, forced_prefab
+from undercroft.engine.contents import stamp
+from undercroft.engine.encounters.required import Need, forced_encounter
+from undercroft.engine.sites import fit, sites_holding
 from undercroft.generators.garrison.freshness import freshest_first
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
-from undercroft.library.prefab import Roll, bad_roll_rejection, redraw_decisions
+from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
 from undercroft.library.quadrant import Quadrant
 
 
@@ -29,7 +29,7 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
     pool = build.plan.quadrants(build.depth, build.flags)
     size = build.params.size
     runners = build.chance.about("quadrant").race(e for e in pool.entrants if e[2].size == size)
-    if getattr(build.course.lead.params, "fresh_quadrants", False):
+    if getattr(build.schedule.lead.params, "fresh_quadrants", False):
         runners = freshest_first(build, runners)
     excluded = _excluded(build) if build.tracing else []
     # A quadrant must not take the group of an encounter that has no stand-in.

@@ -8,9 +8,10 @@ from undercroft.core.geometry import Point, Rect
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, counted
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
-from undercroft.generators.build import Build
-from undercroft.generators.encounters.checks import mix_warnings, requirement_warnings, role_warnings
-from undercroft.generators.generator import Generator
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.generator import Generator
+from undercroft.engine.plan import Plan
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.land import Land
@@ -22,9 +23,8 @@ from undercroft.generators.overworld.roads import lay_roads
 from undercroft.generators.overworld.scoring import MARGIN, Scorer
 from undercroft.generators.overworld.sites import Countryside
 from undercroft.generators.overworld.vegetation import grow
-from undercroft.generators.plan import Plan
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.encounter import Encounter
-from undercroft.library.prefab import Prefab
 
 
 @kept()

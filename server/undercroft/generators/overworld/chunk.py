@@ -7,7 +7,7 @@ import numpy as np
 
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import Tile
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.overworld.cells import BITS, INSIDE, WHOLE, spread
 from undercroft.generators.overworld.land import Land
 from undercroft.generators.overworld.params import SOLID_ROLES, OverworldParams

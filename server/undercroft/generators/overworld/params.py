@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from undercroft.generators.encounters.params import EncounterParams
-from undercroft.generators.generator import Slider
+from undercroft.engine.encounters.params import EncounterParams
+from undercroft.engine.params import Slider
 from undercroft.library.fields import MAX_DEPTHS, Model, Percent, SlidingPercent, slide
 
 CHUNK = 64

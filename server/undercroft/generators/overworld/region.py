@@ -9,8 +9,8 @@ from undercroft.core.bitgrid import union
 from undercroft.core.geometry import OUTWARD, Point, Rect
 from undercroft.core.level import Lock
 from undercroft.core.trace import FieldOverlay, Telling
-from undercroft.generators.build import Build
-from undercroft.generators.encounters.lots import RoomRecord
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.lots import RoomRecord
 from undercroft.generators.overworld.cells import BITS, INSIDE, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Way
 from undercroft.generators.overworld.params import CHUNK, OverworldParams

@@ -7,12 +7,12 @@ import numpy as np
 
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.noise import Field
-from undercroft.generators.loot import deeper, offered
+from undercroft.engine.loot import deeper, offered
+from undercroft.engine.plan import Plan
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, distances, spread, squared_distances
 from undercroft.generators.overworld.chunk import Chunk
 from undercroft.generators.overworld.land import FAR
 from undercroft.generators.overworld.params import CHUNK
-from undercroft.generators.plan import Plan
 from undercroft.library.schema import Contents
 
 MARGIN = 5

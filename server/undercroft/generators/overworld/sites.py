@@ -12,21 +12,21 @@ from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.level import Placement
 from undercroft.core.noise import Field
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
-from undercroft.generators.contents import stamp
-from undercroft.generators.encounters.filling import Filler
-from undercroft.generators.encounters.inquiry import note_booking, note_odds, note_outcome
-from undercroft.generators.encounters.lots import Booking, Lots, RoomRecord, Tenant
-from undercroft.generators.encounters.matching import match
-from undercroft.generators.encounters.required import Need, needs_of
-from undercroft.generators.encounters.sites import Site
+from undercroft.engine.contents import stamp
+from undercroft.engine.encounters.filling import Filler
+from undercroft.engine.encounters.inquiry import note_booking, note_odds, note_outcome
+from undercroft.engine.encounters.lots import Booking, Lots, RoomRecord, Tenant
+from undercroft.engine.encounters.matching import match
+from undercroft.engine.encounters.required import Need, needs_of
+from undercroft.engine.sites import Site
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.params import PLACES_PER_CHUNK
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
+from undercroft.library.drawings.prefab import bad_roll_rejection, redraw_decisions
+from undercroft.library.drawings.rooms import Link, Room
 from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide
-from undercroft.library.prefab import bad_roll_rejection, redraw_decisions
-from undercroft.library.rooms import Link, Room
 
 _REMEDIES = {"no-room": "Shrink it", "near-start": "Lower that distance", "max-per-map": "Raise its cap"}
 

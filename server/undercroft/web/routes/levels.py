@@ -10,10 +10,10 @@ from undercroft.analysis.explain import explain_cell
 from undercroft.analysis.routes import route_figures
 from undercroft.core.level import close_up
 from undercroft.core.problems import ContentError, RequestError
+from undercroft.engine.dossier import Dossier
+from undercroft.engine.request import parse_force
 from undercroft.formats import level_schema
 from undercroft.formats.export import export, require_run_format
-from undercroft.generators.dossier import Dossier
-from undercroft.generators.request import parse_force
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
 from undercroft.web.level_request import LevelRequest, RunRequest, require_few_cells

@@ -8,8 +8,8 @@ from pydantic import Field, StrictInt
 from undercroft.analysis.difference import differences
 from undercroft.analysis.routes import route_figures
 from undercroft.core.problems import RequestError, UndercroftError
+from undercroft.engine import runner
 from undercroft.formats.redaction import redacted
-from undercroft.generators import runner
 from undercroft.store.shares import Share
 from undercroft.store.workspace import Workspace
 from undercroft.web.dependencies import TheWorkspace, json_response, listing

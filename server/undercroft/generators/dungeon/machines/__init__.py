@@ -9,7 +9,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.level import numbered
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Furnisher
 from undercroft.generators.dungeon.machines.records import Built, Design

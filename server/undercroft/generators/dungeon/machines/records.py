@@ -7,7 +7,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.level import Lock, Placement, Species, numbered
 from undercroft.core.trace import Rejection
-from undercroft.generators.build import Build
+from undercroft.engine.build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
 from undercroft.generators.dungeon.machines.sites import MachineSite

@@ -1,0 +1,1 @@
+"""What runs a generator, and the parts that generators share."""

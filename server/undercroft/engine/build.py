@@ -1,0 +1,113 @@
+"""One level in the making: what every step is handed."""
+
+from copy import copy
+from typing import Generic
+
+from undercroft.core.canvas import Canvas
+from undercroft.core.chance import Chance
+from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
+from undercroft.engine.caps import Caps
+from undercroft.engine.dossier import Dossier, Inquiry
+from undercroft.engine.ledger import Ledger
+from undercroft.engine.loot import Loot
+from undercroft.engine.params import P
+from undercroft.engine.plan import Plan
+from undercroft.engine.request import Force, Options
+from undercroft.engine.run_schedule import Event, RunSchedule
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.event_schema import EventFile
+from undercroft.library.schema import CandidateFile, PrefabFile
+from undercroft.library.source import Source
+from undercroft.library.toml.lines import KeyPath
+
+_UNASKED = Inquiry(None, "", "")
+
+
+class Build(Generic[P]):
+    def __init__(
+        self,
+        schedule: RunSchedule,
+        plan: Plan[P],
+        size: tuple[int, int],
+        depth: int,
+        options: Options,
+        force: Force | None,
+        *,
+        tracing: bool,
+        dossier: Dossier | None = None,
+    ) -> None:
+        self.schedule, self.plan, self.params, self.palette = schedule, plan, plan.params, plan.palette
+        self.depth, self.visit, self.flags, self.force = depth, options.visit, options.flags, force
+        self.tracing = tracing
+        """Only ever a reason to word an explanation, never to choose differently."""
+        self.progress = plan.progress(depth)
+        self.chance = schedule.level_chance(depth, options.visit)
+        self.caps = Caps(schedule, depth, options.visit)
+        self.loot = Loot(plan, self.chance, depth)
+        self.ledger = Ledger()
+        self._dossier, self._inquiry = dossier, Inquiry(dossier, plan.source.ref, "")
+        self.protected: set[str] = set()
+        """The ids of placements and the uids of things that the recipe requires, which no event may take away."""
+        if force and force.is_event:
+            self.events = [_forced_event(plan, force.prefab)]
+        else:
+            has_events = not options.visit and "events" in plan.generator.folders
+            self.events = schedule.events_at(depth, options.flags) if has_events else []
+        palette = plan.palette
+        self.canvas = Canvas(*size, palette.earth, palette.wall, palette.passable)
+
+    def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P]":
+        """For a square that is made by itself, with its own chance, depth, caps and canvas."""
+        part, palette = copy(self), self.palette
+        part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
+        part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
+        part.canvas = Canvas(side, side, palette.earth, palette.wall, palette.passable)
+        part.force = self.force if takes_forced else None
+        part._inquiry = Inquiry(self._dossier, self.plan.source.ref, name)
+        return part
+
+    def inquiry(self, folder: str) -> Inquiry:
+        """Where a race among that folder's files notes what befalls the one that "Why not?" asks about."""
+        return self._inquiry if self._dossier and self._dossier.subject.folder == folder else _UNASKED
+
+    def forced(self, folder: str) -> Source | None:
+        """The file that is forced in, if it is of that folder."""
+        ref = self.force.prefab if self.force else ""
+        return self.plan.library.sources[ref] if ref.startswith(f"{folder}/") else None
+
+    def failure(self, code: str, message: str, fix: str, key: KeyPath = ()) -> ContentError:
+        """The error for a level that cannot be made, laid at the recipe's door."""
+        problem = self.plan.source.error(code, message, fix, key=key)
+        where = f"Seed {quoted(self.schedule.seed)}, depth {self.depth}"
+        return ContentError(code, f"{where}: {message} {fix}", [problem])
+
+
+def forced_source(plan: Plan[P], ref: str) -> Source:
+    """It may be disabled, but not broken."""
+    library = plan.library
+    known = [ref for ref, source in library.sources.items() if source.folder in plan.generator.folders]
+    if ref not in known:
+        if ref in library.sources:
+            message = (
+                f"This {plan.generator.name} recipe uses no {library.sources[ref].folder}, so it cannot show {ref}."
+            )
+            raise RequestError("bad-force", f"{message} Choose or add a recipe of a generator that does.")
+        raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
+    source = library.sources[ref]
+    if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):
+        problems = library.candidate_errors(source, spec)
+    else:
+        problems = list(source.parsed.problems) or library.errors_under(source, plan.palette)
+    if problems:
+        raise ContentError("broken-prefab", f"{problems[0]} {problems[0].fix}", problems)
+    return source
+
+
+def forced_prefab(plan: Plan[P], ref: str) -> Prefab:
+    return plan.compiled(forced_source(plan, ref))
+
+
+def _forced_event(plan: Plan[P], ref: str) -> Event:
+    source = forced_source(plan, ref)
+    assert isinstance(source.parsed.model, EventFile)
+    return Event(source, source.parsed.model, "forced")

@@ -1,0 +1,58 @@
+"""How many more of each prefab a level may take: `max_per_map`, `max_per_run` and groups."""
+
+from collections import Counter
+
+from undercroft.core.trace import Rejection
+from undercroft.engine.run_schedule import RunSchedule
+from undercroft.library.drawings.prefab import Prefab
+
+UNLIMITED = 1 << 20
+CAPS = ("group", "max-per-map", "max-per-run")
+
+
+class Caps:
+    def __init__(self, schedule: RunSchedule | None, depth: int, visit: int) -> None:
+        """Without a `schedule`, `max_per_run` is one more cap on this map."""
+        self._schedule, self._depth, self._visit = schedule, depth, visit
+        self.placed: Counter[Prefab] = Counter()
+        self.group_holders: dict[str, Prefab] = {}
+
+    def add(self, prefab: Prefab) -> None:
+        self.placed[prefab] += 1
+        if prefab.spec.group:
+            self.group_holders[prefab.spec.group] = prefab
+
+    def left(self, prefab: Prefab) -> int:
+        spec = prefab.spec
+        if spec.group:
+            return 0 if spec.group in self.group_holders else min(1, self.run_share(prefab))
+        return min(spec.max_per_map or UNLIMITED, self.run_share(prefab)) - self.placed.get(prefab, 0)
+
+    def cap_reached(self, prefab: Prefab) -> str:
+        """Which cap it is, when none is `left`."""
+        spec = prefab.spec
+        if spec.group in self.group_holders:
+            return "group"
+        return "max-per-map" if spec.max_per_map and self.placed[prefab] >= spec.max_per_map else "max-per-run"
+
+    def refusal(self, prefab: Prefab) -> Rejection:
+        """The same, in words."""
+        spec, cap = prefab.spec, self.cap_reached(prefab)
+        if spec.group and cap == "group":
+            holder = self.group_holders[spec.group]
+            return Rejection(prefab.id, cap, f"'{holder.id}' is already the map's one '{spec.group}'")
+        if cap == "max-per-map":
+            return Rejection(prefab.id, cap, f"is placed {self.placed[prefab]} of at most {spec.max_per_map} times")
+        if self._schedule is None:
+            return Rejection(prefab.id, cap, f"is placed {spec.max_per_run} times, its `max_per_run`")
+        depths = ", ".join(map(str, sorted(set(self._schedule.depths_of(prefab))))) or "none"
+        detail = f"has {spec.max_per_run} a run, dealt to the first visit of depth {depths}"
+        return Rejection(prefab.id, cap, detail)
+
+    def run_share(self, prefab: Prefab) -> int:
+        """How many of its `max_per_run` fall to this level."""
+        if not prefab.spec.max_per_run:
+            return UNLIMITED
+        if self._schedule is None:
+            return prefab.spec.max_per_run
+        return 0 if self._visit else self._schedule.depths_of(prefab).count(self._depth)

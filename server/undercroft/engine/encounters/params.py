@@ -1,0 +1,112 @@
+"""The recipe keys of a generator that places encounters."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from undercroft.core.chance import Chance
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.engine.params import Params, Slider
+from undercroft.library.encounter import Encounter
+from undercroft.library.fields import Model, Name, Names, OpenSpan, Percent, SlidingPercent, Weight, slide, within
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+MAX_REQUIREMENTS = 32
+
+
+class Requirement(Model):
+    """An encounter that the level must hold, by id or by tag."""
+
+    encounter: Name | None = None
+    tag: Name | None = None
+    chance: Percent = Field(default=100, description="The percent of levels that require it.")
+    depth: OpenSpan | None = Field(default=None, description="The depths that require it; all if left out.")
+    when: Names = Field(default=[], description="Flags that must all be passed.")
+    unless: Names = Field(default=[], description="Flags that lift it.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.encounter is None) == (self.tag is None):
+            raise ValueError("takes either `encounter` or `tag`")
+        return self
+
+    @property
+    def label(self) -> str:
+        return f"'{self.encounter}'" if self.encounter else f"one tagged '{self.tag}'"
+
+    def names(self, encounter: Encounter) -> bool:
+        return self.encounter == encounter.id or self.tag in encounter.spec.tags
+
+    def applies(self, depth: int, flags: frozenset[str]) -> bool:
+        return within(self.depth, depth) and flags.issuperset(self.when) and flags.isdisjoint(self.unless)
+
+
+class Rolled(NamedTuple):
+    position: int
+    requirement: Requirement
+    chance: Chance
+    holds: bool
+    """Whether its chance came up."""
+
+    @property
+    def text(self) -> str:
+        return f"rolled {int(self.chance.unit() * 1000) / 10}, needs under {self.requirement.chance:g}"
+
+
+class EncounterParams(Params):
+    usage: SlidingPercent = Field(default=(50, 50), description="The percent of placeholder rooms to fill.")
+    mix: dict[Name, Weight] | None = Field(default=None, description="The weight of each category; equal if left out.")
+    require: list[Requirement] = Field(default=[], max_length=MAX_REQUIREMENTS)
+
+    def rooms_to_fill(self, rooms: int, depth: int) -> int:
+        """Rounded half up, in exact arithmetic so that a half is a half."""
+        first, last = (Fraction(repr(end)) for end in self.usage)
+        usage = first + (last - first) * Fraction(depth - 1, max(self.depths - 1, 1))
+        return int(rooms * usage / 100 + Fraction(1, 2))
+
+    def rolled_requirements(self, library: Snapshot, level: Chance, depth: int) -> Iterator[Rolled]:
+        """Each requirement for this depth, whatever the flags."""
+        seen: Counter[str] = Counter()
+        for position, each in enumerate(self.require):
+            # By the encounter's key, so that renaming it changes no level.
+            subject = library.key_of(f"encounters/{each.encounter}") if each.encounter else f"#{each.tag}"
+            seen[subject] += 1
+            if within(each.depth, depth):
+                chance = level.about("require", subject, seen[subject])
+                yield Rolled(position, each, chance, chance.unit() * 100 < each.chance)
+
+    def zero_quota(self, folder: str, progress: float) -> str | None:
+        return "usage" if folder == "encounters" and not slide(self.usage, progress) else None
+
+    def takes(self, source: Source) -> bool:
+        return super().takes(source) or any(f"encounters/{each.encounter}" == source.ref for each in self.require)
+
+    def required_count(self, library: Snapshot, ref: str, level: Callable[[], Chance], depth: int) -> int:
+        named = [each for each in self.require if each.encounter and f"encounters/{each.encounter}" == ref]
+        return (
+            sum(r.holds and r.requirement in named for r in self.rolled_requirements(library, level(), depth))
+            if named
+            else 0
+        )
+
+    def sliders(self) -> Iterator[Slider]:
+        yield Slider("usage", "Rooms filled (%)", self.usage, 100)
+        heaviest = max((max(weight) for weight in (self.mix or {}).values()), default=0)
+        for category, weight in (self.mix or {}).items():
+            yield Slider(f"mix.{category}", f"Mix: {category}", weight, max(100, heaviest))
+        for index, each in enumerate(self.require):
+            yield Slider(f"require.{index}.chance", f"Require {each.encounter or each.tag} (%)", each.chance, 100)
+        yield from super().sliders()
+
+    def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
+        yield from super().reference_errors(source, library)
+        known = library.folder("encounters")
+        for index, requirement in enumerate(self.require):
+            if (name := requirement.encounter) and name not in known:
+                fix = did_you_mean(name, known, f"Create encounters/{name}.toml, or drop the requirement.")
+                message = f"There is no encounter '{name}' to require."
+                yield source.error("unknown-encounter", message, fix, key=("require", index, "encounter"))

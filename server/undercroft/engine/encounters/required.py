@@ -1,0 +1,210 @@
+"""The encounters that a recipe requires, or a caller forces."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from undercroft.core.chance import Chance
+from undercroft.core.memo import kept
+from undercroft.core.problems import ContentError, RequestError, counted, did_you_mean, quoted
+from undercroft.core.trace import Decision, Rejection
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.inquiry import note_booking, note_requirements
+from undercroft.engine.encounters.lots import Booking, Lots
+from undercroft.engine.encounters.matching import cap_slots, crowded, match, rooms_of
+from undercroft.engine.encounters.params import Requirement
+from undercroft.engine.plan import Plan
+from undercroft.engine.sites import Site, fit, needs_text, offer_text
+from undercroft.library.encounter import Encounter
+from undercroft.library.schema import EncounterFile
+
+
+class Need(NamedTuple):
+    """One requirement that holds for this level."""
+
+    label: str
+    position: int | None
+    """Its place in the recipe's `require`; None for a forced encounter."""
+    chance: Chance
+    candidates: list[Encounter]
+    excluded: list[Rejection]
+    by_name: bool = True
+
+
+@kept(4096, key=lambda requirement, depth, flags: (requirement.label, depth, flags))
+def candidates_for(
+    plan: Plan[Any], requirement: Requirement, depth: int, flags: frozenset[str]
+) -> tuple[list[Encounter], list[Rejection]]:
+    """The encounters that can meet a requirement, and why others that it names cannot.
+
+    Naming an encounter overrides its weight and the recipe's `tags`, but not its depths or flags.
+    """
+    candidates, excluded = [], []
+    for source in plan.library.folder("encounters").values():
+        spec = source.parsed.model
+        tagged = isinstance(spec, EncounterFile) and requirement.tag in spec.tags
+        if source.id != requirement.encounter and not tagged:
+            continue
+        if rejection := plan.exclusion(source, depth, flags, any_tags=not tagged):
+            excluded.append(rejection)
+        elif isinstance(prefab := plan.compiled(source), Encounter):
+            candidates.append(prefab)
+    return candidates, excluded
+
+
+def forced_encounter(build: Build[Any]) -> Encounter | None:
+    source = build.forced("encounters")
+    prefab = source and build.plan.compiled(source)
+    return prefab if isinstance(prefab, Encounter) else None
+
+
+def needs_of(build: Build[Any]) -> tuple[list[Need], list[Decision]]:
+    """What this level must hold, and the rolls that decided it."""
+    needs, decisions = [], []
+    if forced := forced_encounter(build):
+        needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
+    rolled = list(build.params.rolled_requirements(build.plan.library, build.chance, build.depth))
+    note_requirements(build, rolled)
+    for roll in rolled:
+        index, requirement, chance, holds = roll
+        if not requirement.applies(build.depth, build.flags):
+            continue
+        if requirement.chance < 100:
+            decisions.append(Decision("require", "yes" if holds else "no", f"{requirement.label}: {roll.text}"))
+        if holds and forced and requirement.names(forced):
+            needs[0], forced = needs[0]._replace(position=index), None
+        elif holds:
+            candidates, excluded = candidates_for(build.plan, requirement, build.depth, build.flags)
+            ordered = _by_weight(build, candidates, chance)
+            needs.append(Need(requirement.label, index, chance, ordered, excluded, requirement.tag is None))
+    return needs, decisions
+
+
+def book_required(build: Build[Any], lots: Lots, needs: Sequence[Need]) -> Iterator[Booking]:
+    """Lazily, so that each booking's trace tells of the rooms that are free by then."""
+    forced = forced_encounter(build)
+    choices = [{each: lots.holding(each, need.chance) for each in need.candidates} for need in needs]
+    if forced:
+        choices[0][forced] = _forced_sites(build, lots, forced, choices[0][forced])
+    allowed = {each: build.caps.left(each) for need in needs for each in need.candidates}
+    if forced:
+        allowed[forced] = max(allowed[forced], 1)
+
+    # Rolls are made only for the rooms that a matching picks; one that fails is struck out.
+    while (matched := match(choices, allowed.__getitem__)) is not None:
+        unsound = [(encounter, site) for encounter, site in matched if lots.roll(encounter, site) is None]
+        if not unsound:
+            break
+        for each in choices:
+            for encounter, site in unsound:
+                if site in each.get(encounter, ()):
+                    each[encounter].remove(site)
+    if matched is None:
+        raise _unmatched(build, lots, needs, choices, allowed)
+
+    for number, (need, (encounter, site)) in enumerate(zip(needs, matched, strict=True)):
+        roll = lots.roll(encounter, site)
+        assert roll is not None
+        link = build.force.link if build.force and forced and not number else None
+        decisions = _explained(build, lots, need, choices[number], matched[number:]) if build.tracing else []
+        booking = Booking(encounter, site, roll, need.position is not None, decisions, link)
+        note_booking(build, booking, need.candidates)
+        yield booking
+
+
+def _by_weight(build: Build[Any], candidates: list[Encounter], chance: Chance) -> list[Encounter]:
+    """Those of weight 0 come last, in an order of their own."""
+    if len(candidates) < 2:
+        return candidates
+    entrants = build.plan.encounters(build.depth, build.flags).entrants
+    weighted = chance.about("encounter").race(entrant for entrant in entrants if entrant[2] in candidates)
+    return weighted + chance.about("spare").shuffled((e.race_key, e) for e in candidates if e not in weighted)
+
+
+def _forced_sites(build: Build[Any], lots: Lots, encounter: Encounter, holding: list[Site]) -> list[Site]:
+    assert build.force is not None
+    room, link = build.force.room, build.force.link
+    if room:
+        room = room if any(site.id == room for site in lots.sites) or "/" in room else f"sw/{room}"
+        site = next((site for site in lots.sites if site.id == room), None)
+        if site is None:
+            hint = did_you_mean(room, [site.id for site in lots.sites])
+            raise RequestError("bad-force", f"This level has no room {quoted(room)}. {hint}")
+        links = [approach.id for approach in site.approaches]
+        if link and link not in links:
+            raise RequestError("bad-force", f"{room} has no link {quoted(link)}. {did_you_mean(link, links)}")
+        found = fit(encounter, site)
+        refusal = next((each.detail for each in found.rejected_links if each.id == link), found.detail)
+        if refusal:
+            message = f"'{encounter.id}' does not fit {room}: {refusal}."
+            raise build.failure("does-not-fit", message, "Try another room or link.")
+        return [site]
+    return [s for s in holding if any(link in (None, s.approaches[f.approach].id) for f in fit(encounter, s).links)]
+
+
+def _explained(
+    build: Build[Any],
+    lots: Lots,
+    need: Need,
+    choices: dict[Encounter, list[Site]],
+    matched: Sequence[tuple[Encounter, Site]],
+) -> list[Decision]:
+    encounter, site = matched[0]
+    rejected = list(need.excluded)
+    for other in need.candidates[: need.candidates.index(encounter)]:
+        if build.caps.left(other) <= 0:
+            rejected.append(build.caps.refusal(other))
+        elif not choices[other]:
+            rejected.append(Rejection(other.id, "no-room", f"needs {needs_text(other)}"))
+        else:
+            rejected.append(Rejection(other.id, "crowds-out", "would leave another requirement unmet"))
+    reserved = [
+        Rejection(taken.id, "reserved", f"is kept for the required '{other.id}'")
+        for other, taken in matched[1:]
+        if taken in choices[encounter]
+    ]
+    detail = "forced" if need.position is None else f"the recipe requires {need.label}"
+    return [
+        Decision("encounter", encounter.id, detail, rejected),
+        *lots.room_decisions(encounter, site, reserved),
+    ]
+
+
+def _unmatched(
+    build: Build[Any],
+    lots: Lots,
+    needs: Sequence[Need],
+    choices: Sequence[dict[Encounter, list[Site]]],
+    allowed: dict[Encounter, int],
+) -> ContentError:
+    def failure(culprits: Sequence[int], message: str, fix: str) -> ContentError:
+        index = needs[culprits[-1]].position
+        code, key = ("does-not-fit", ()) if index is None else ("unmet-requirement", ("require", index))
+        return build.failure(code, message, fix, key)
+
+    for number, need in enumerate(needs):
+        subject = f"The {'forced' if need.position is None else 'required'} encounter, {need.label},"
+        capped = [build.caps.refusal(each) for each in need.candidates if allowed[each] <= 0]
+        if len(capped) == len(need.candidates):
+            reasons = [
+                f"'{r.id}' {r.detail}" if r.reason != "broken" else f"'{r.id}' has an error"
+                for r in need.excluded + capped
+            ]
+            message = f"{subject} cannot appear: {'; '.join(reasons[:4]) or 'no encounter has that tag'}."
+            return failure([number], message, "Change the encounter, or narrow the requirement.")
+        if not rooms_of(choices[number]):
+            wants = "; ".join(f"'{each.id}' needs {needs_text(each)}" for each in need.candidates[:4])
+            odd = [r for r in lots.refusals(need.candidates[0]) if r.reason in ("no-way-in", "bad-roll")]
+            nearest = f" In {odd[0].id}, {odd[0].detail.rstrip('.')}." if odd else ""
+            message = f"{subject} fits no room: {wants}, and {offer_text(lots.sites)}.{nearest}"
+            return failure([number], message, "Shrink it, or draw a room that holds it.")
+
+    def names(culprits: Sequence[int]) -> str:
+        return f"The required encounters {', '.join(needs[number].label for number in culprits)}"
+
+    if culprits := crowded([rooms_of(each) for each in choices]):
+        rooms = sorted({site.id for number in culprits for site in rooms_of(choices[number])})
+        message = f"{names(culprits)} fit only {counted(len(rooms), 'room')} between them: {', '.join(rooms)}."
+        return failure(culprits, message, "Draw more rooms that hold them, or require fewer.")
+    culprits = crowded(cap_slots(choices, allowed.__getitem__)) or list(range(len(needs)))
+    message = f"{names(culprits)} cannot all be placed within their caps and groups."
+    return failure(culprits, message, "Raise a `max_per_map` or `max_per_run`, change a `group`, or require fewer.")

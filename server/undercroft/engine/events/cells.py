@@ -1,0 +1,54 @@
+"""Choosing cells of a finished level."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point
+from undercroft.core.grid import Mask
+from undercroft.engine.build import Build
+
+
+def of_tiles(build: Build[Any], tile_ids: Iterable[str]) -> Mask:
+    wanted = np.zeros(1 << 16, dtype=np.bool_)
+    wanted[[ord(build.palette.tiles[tile_id].glyph) for tile_id in tile_ids]] = True
+    return wanted.take(build.canvas.tiles())
+
+
+def marked(like: Mask, cells: Iterable[Point], radius: float = 0) -> Mask:
+    """The cells, and those within `radius` of one."""
+    mask = np.zeros_like(like)
+    reach = int(radius)
+    for x, y in cells:
+        if not reach:
+            mask[y, x] = True
+            continue
+        top, left = max(y - reach, 0), max(x - reach, 0)
+        window = mask[top : y + reach + 1, left : x + reach + 1]
+        down, across = np.ogrid[top - y : top - y + window.shape[0], left - x : left - x + window.shape[1]]
+        window |= down * down + across * across <= radius * radius
+    return mask
+
+
+def near_start(build: Build[Any], like: Mask, distance: int) -> Mask:
+    return marked(like, [build.canvas.start] if distance else [], distance - 1e-6)
+
+
+def beside(mask: Mask) -> Mask:
+    """The marked cells and their four neighbours."""
+    grown = mask.copy()
+    grown[1:] |= mask[:-1]
+    grown[:-1] |= mask[1:]
+    grown[:, 1:] |= mask[:, :-1]
+    grown[:, :-1] |= mask[:, 1:]
+    return grown
+
+
+def some_of(mask: Mask, span: tuple[int, int], chance: Chance) -> list[Point]:
+    """A count within `span` of the marked cells. An index is safe: the cells depend only on this level."""
+    left = np.flatnonzero(mask).tolist()
+    count = span[0] + chance.below(span[1] - span[0] + 1, "count")
+    picked = [left.pop(chance.below(len(left), number)) for number in range(min(count, len(left)))]
+    return [(index % mask.shape[1], index // mask.shape[1]) for index in picked]

@@ -1,0 +1,78 @@
+"""An event's changes to tiles. One that would break a rule is redrawn, and in the end left out."""
+
+from typing import Any
+
+import numpy as np
+
+from undercroft.core.bitgrid import BitGrid
+from undercroft.core.chance import Chance
+from undercroft.core.grid import Mask
+from undercroft.core.level import Tile
+from undercroft.core.problems import counted
+from undercroft.core.trace import Decision, Rejection
+from undercroft.engine.build import Build
+from undercroft.engine.events.cells import beside, marked, near_start, of_tiles, some_of
+from undercroft.library.event_schema import Retile
+
+CHANGE_ATTEMPTS = 12
+
+
+def retile(build: Build[Any], change: Retile, chance: Chance) -> tuple[str, list[Decision]]:
+    canvas, palette = build.canvas, build.palette
+    into = palette.tiles[change.into]
+    if ord(into.glyph) in (palette.earth, palette.exit):
+        refusal = Rejection(into.id, "role", "is this recipe's earth or exit")
+        return f"no {into.id} can be laid", [Decision("retile", None, "", [refusal])]
+    changeable = of_tiles(build, change.tiles) & ~_untouchable(build, into, change.min_from_start)
+    # A patch starts where a player could see it, not deep in the earth.
+    starts = changeable & beside(canvas.passable())
+    walkable_as_before = all(
+        (t.passable, t.hidden) == (into.passable, into.hidden) for t in map(palette.tiles.__getitem__, change.tiles)
+    )
+
+    rejected = []
+    for attempt in range(1, CHANGE_ATTEMPTS + 1 if change.count else 2):
+        cells = changeable
+        if change.count:
+            cells = cells & marked(cells, some_of(starts, change.count, chance.about(attempt)), change.radius * 1.2)
+        if not walkable_as_before and (fault := _reseal(build, cells, into)):
+            rejected.append(Rejection(f"draw {attempt}", *fault))
+            continue
+        canvas.paint(canvas.bounds, np.where(cells, np.uint16(ord(into.glyph)), canvas.tiles()))
+        if not walkable_as_before:
+            canvas.add_walls(canvas.bounds)
+        decision = Decision("retile", f"draw {attempt}", f"{', '.join(change.tiles)} into {into.id}", rejected)
+        return f"{counted(int(cells.sum()), 'cell')} turned to {into.id}", [decision]
+    return f"no {into.id} is laid, since it would break a rule", [Decision("retile", None, "", rejected)]
+
+
+def _untouchable(build: Build[Any], into: Tile, distance: int) -> Mask:
+    """The border, the ways in and out, locks, fixtures' walls, and whatever a solid tile would bury."""
+    canvas = build.canvas
+    cells = [canvas.start, *canvas.exits, *(cell for lock in canvas.locks for cell in (lock.key, *lock.cells))]
+    cells += [thing.at for thing in canvas.things if not into.passable or thing.uid in build.protected]
+    like = canvas.passable()
+    mask = marked(like, cells) | near_start(build, like, distance)
+    mask[[0, -1], :] = mask[:, [0, -1]] = True
+    return mask
+
+
+def _reseal(build: Build[Any], cells: Mask, into: Tile) -> tuple[str, str] | None:
+    """Why the change would break a rule. If it would not, pockets that it opens stop being sealed."""
+    canvas = build.canvas
+    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+    changed = bits.pack(cells)
+    passable = bits.pack(canvas.passable()) & ~changed | (changed if into.passable else 0)
+    hiding = [tile.id for tile in build.palette.tiles.values() if tile.hidden]
+    hidden = bits.pack(of_tiles(build, hiding)) & ~changed | (changed if into.hidden else 0)
+
+    in_plain_sight = canvas.explore(bits, bits.bit(*canvas.start), passable & ~hidden)
+    if bits.of(canvas.exits) & ~in_plain_sight:
+        return "exit-cut-off", "an exit could no longer be reached without a hidden tile"
+    stranded = passable & ~canvas.explore(bits, in_plain_sight, passable)
+    if cut := stranded & ~bits.of(canvas.sealed):
+        return "unreachable", f"{counted(cut.bit_count(), 'open cell')} would be cut off"
+    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.beside(passable):
+        return "buried-thing", f"{counted(buried.bit_count(), 'thing')} would be buried"
+    canvas.sealed = [cell for cell in canvas.sealed if bits.bit(*cell) & stranded]
+    return None

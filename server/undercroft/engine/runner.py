@@ -1,0 +1,149 @@
+"""Runs a generator's steps, records the trace, and hands back the level."""
+
+from collections.abc import Callable, Mapping
+from itertools import chain
+from typing import Any
+
+from undercroft.core.clock import Clock
+from undercroft.core.level import Level, Run
+from undercroft.core.problems import ContentError, counted
+from undercroft.engine.build import Build, forced_source
+from undercroft.engine.dossier import Dossier
+from undercroft.engine.events import announce_events, apply_events
+from undercroft.engine.plan import Plan
+from undercroft.engine.recipes import all_errors, plan_at, plan_for, schedule_of
+from undercroft.engine.registry import generator_of
+from undercroft.engine.request import Force, Options, checked_depth, checked_seed
+from undercroft.library.snapshot import Snapshot
+
+
+def generate(
+    library: Snapshot,
+    recipe: str,
+    seed: str | int | None = None,
+    depth: int = 1,
+    options: Mapping[str, Any] | None = None,
+    *,
+    trace: bool = False,
+    strict: bool = False,
+    force: Mapping[str, Any] | None = None,
+    dossier: Dossier | None = None,
+) -> Level:
+    seed, chosen = checked_seed(seed), Options.of(options)
+    forced = Force.of(force) if force is not None else None
+    return make(library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict, dossier=dossier)[0]
+
+
+def make(
+    library: Snapshot,
+    recipe: str,
+    seed: str,
+    depth: int,
+    chosen: Options,
+    forced: Force | None = None,
+    *,
+    trace: bool = False,
+    strict: bool = False,
+    dossier: Dossier | None = None,
+) -> tuple[Level, Build[Any]]:
+    """The level, and the build that knows what was tried for it. A `dossier` is filled in, and needs `trace`."""
+    lead = plan_for(library, recipe, chosen.overrides)
+    depth = checked_depth(depth, lead.params.depths, recipe)
+    plan = plan_at(lead, depth)
+    if forced and (fitting := plan.params.overrides_for(forced, library)):
+        plan = plan_for(library, plan.source.id, fitting | (chosen.overrides if plan is lead else {}))
+    skipped = skipped_files(plan, strict=strict)
+
+    generator = generator_of(plan)
+    build = Build(
+        schedule_of(lead, seed), plan, generator.size(plan), depth, chosen, forced, tracing=trace, dossier=dossier
+    )
+    if forced:
+        forced_source(plan, forced.prefab)
+    clock = plan.params.clock or lead.params.clock
+    # Alert that a player carries in is theirs, whichever recipe makes this depth.
+    carried = lead.params.clock.carried if lead.params.clock else 0
+    canvas = build.canvas
+    steps = []
+    try:
+        for tell in chain(announce_events(build), generator.steps(build), apply_events(build)):
+            if trace:
+                steps.append(canvas.trace(tell()))
+            if dossier:
+                dossier.step += 1
+    except ContentError as error:
+        raise _with_skipped(error, plan, skipped) from None
+    level = Level(
+        recipe=recipe,
+        seed=seed,
+        depth=depth,
+        rows=canvas.rows(),
+        start=canvas.start,
+        exits=tuple(canvas.exits),
+        skipped=skipped,
+        _made_by=plan.source.id,
+        _events=build.events,
+        _clock=clock and Clock(clock.grace, clock.ramp, clock.gentle, clock.steady, carried or clock.carried),
+        _options=chosen.given,
+        _force=forced.to_dict() if forced else None,
+        _library=library.hash,
+        _engine=plan.generator.engine,
+        _roles=plan.palette.role_glyphs,
+        _tiles=list(plan.palette.tiles.values()),
+        _things=canvas.things,
+        _placements=canvas.placements,
+        _sealed=canvas.sealed,
+        _locks=canvas.locks,
+        _sections=canvas.sections,
+        _overlays=canvas.overlays,
+        _trace=steps if trace else None,
+    )
+    return level, build
+
+
+def run(
+    library: Snapshot,
+    recipe: str,
+    seed: str | int | None = None,
+    options: Mapping[str, Any] | None = None,
+    *,
+    trace: bool = False,
+    strict: bool = False,
+    force: Mapping[str, Any] | None = None,
+    guard: Callable[[Level, int], None] | None = None,
+) -> Run:
+    """`force` goes into each depth whose generator places such files.
+
+    `guard` sees each level and the number of depths, and may raise.
+    """
+    seed = checked_seed(seed)
+    lead = plan_for(library, recipe, Options.of(options).overrides)
+    depths = range(1, lead.params.depths + 1)
+    folder = Force.of(force).prefab.partition("/")[0] if force is not None else None
+    able = [depth for depth in depths if folder and folder in plan_at(lead, depth).generator.folders] or depths
+    levels = []
+    for depth in depths:
+        forced = force if depth in able else None
+        levels.append(generate(library, recipe, seed, depth, options, trace=trace, strict=strict, force=forced))
+        if guard:
+            guard(levels[-1], len(depths))
+    return Run(seed, tuple(levels))
+
+
+def skipped_files(plan: Plan[Any], *, strict: bool) -> tuple[str, ...]:
+    """The files that errors leave out. Being `strict`, any is an error."""
+    errors = {**all_errors(plan.library), **plan.errors}
+    if strict and errors:
+        problems = [problem for found in errors.values() for problem in found]
+        message = f"Strict generation needs a library without errors, and {counted(len(errors), 'file')} would"
+        raise ContentError("skipped-files", f"{message} be skipped. The first: {problems[0]}", problems)
+    return tuple(sorted(found[0].file for found in errors.values()))
+
+
+def _with_skipped(error: ContentError, plan: Plan[Any], skipped: tuple[str, ...]) -> ContentError:
+    """A level often fails only because the file it needed was left out."""
+    if not plan.errors or error.code == "broken-prefab":
+        return error
+    names = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")
+    causes = [found[0] for found in plan.errors.values()]
+    return ContentError(error.code, f"{error} Left out for errors: {names}.", [*error.problems, *causes])

@@ -1,0 +1,1 @@
+"""Drawn grids: their glyphs, their rolls, and whether each roll is sound."""

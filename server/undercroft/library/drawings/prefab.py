@@ -1,0 +1,130 @@
+"""What quadrants and encounters share: a drawing, and rolls of it that keep the rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.memo import Keeper
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.trace import Decision, Rejection
+from undercroft.library.drawings.drawing import Drawing, Layers
+from undercroft.library.drawings.soundness import Fault, Verdict
+from undercroft.library.drawings.vary import Change, Dice, apply_rules
+from undercroft.library.schema import PrefabFile
+from undercroft.library.source import Source
+
+ROLL_ATTEMPTS = 24
+_TRIAL_ROLLS = 96
+_MAX_FAULTS = 12
+
+
+class Roll(NamedTuple):
+    glyphs: dict[Point, str]
+    """The final glyph of each varying cell."""
+    changes: list[Change]
+    verdict: Verdict
+    dice: Dice
+
+
+def redraw_decisions(redrawn: list[Rejection]) -> list[Decision]:
+    """For the trace, when `sound_roll` found a roll after these."""
+    return [Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn)] if redrawn else []
+
+
+def bad_roll_rejection(candidate: str, redrawn: list[Rejection]) -> Rejection:
+    """For the trace, when `sound_roll` found none."""
+    return Rejection(candidate, "bad-roll", f"{ROLL_ATTEMPTS} rolls broke a rule. {redrawn[0].detail}")
+
+
+class Prefab(Keeper, ABC):
+    """Usable only if its `problems` hold no error."""
+
+    spec: PrefabFile
+    box: Rect
+    """The part of the grid that is placed."""
+
+    def __init__(self, source: Source, drawing: Drawing) -> None:
+        super().__init__()
+        self.source, self.drawing = source, drawing
+        self.id, self.ref = source.id, source.ref
+        self.name = drawing.spec.name or source.id
+        self.key = drawing.spec.key or source.id
+        self.race_key = key_of(self.key)
+        self.problems: list[Problem] = [*drawing.problems, *self._keys_to_nothing()]
+
+    @property
+    def is_outdoors(self) -> bool:
+        """Whether it is only ever put in open country, where it gets no outer walls."""
+        return getattr(self.spec, "use", None) == ["overworld"]
+
+    @abstractmethod
+    def judge(self, layers: Layers) -> Verdict: ...
+
+    def roll(self, dice: Dice) -> Roll:
+        """One roll, sound or not."""
+        drawing = self.drawing
+        glyphs, changes = apply_rules(drawing.spec.vary, drawing.varying, dice) if drawing.varying else ({}, [])
+        verdict = self._steady_verdict if drawing.steady else self.judge(drawing.layers(glyphs))
+        return Roll(glyphs, changes, verdict, dice)
+
+    def sound_roll(self, chance: Chance, progress: float) -> tuple[Roll | None, list[Rejection]]:
+        """The first roll that keeps the rules, if one of `ROLL_ATTEMPTS` does, and those before it."""
+        redrawn: list[Rejection] = []
+        for attempt in range(ROLL_ATTEMPTS):
+            roll = self.roll(Dice(chance.about(self.key, attempt), progress))
+            if not roll.verdict.faults:
+                return roll, redrawn
+            fault = roll.verdict.faults[0]
+            redrawn.append(Rejection(f"roll {attempt + 1}", fault.code, fault.message))
+        return None, redrawn
+
+    def trial_rolls(self) -> Iterator[dict[Point, str]]:
+        """Rolls that stand for all of them when a file is checked. They are the same every time."""
+        drawing = self.drawing
+        for trial in range(1 if drawing.steady else _TRIAL_ROLLS):
+            dice = Dice(Chance.of("trial").about(trial), (0.5, 0.0, 1.0)[trial % 3])
+            yield apply_rules(drawing.spec.vary, drawing.varying, dice)[0]
+
+    def _require_a_sound_roll(self) -> None:
+        """Record errors if no roll keeps the rules. If just some break them, those are redrawn."""
+        best: tuple[list[Fault], dict[Point, str]] | None = None
+        for glyphs in self.trial_rolls():
+            faults = self.judge(self.drawing.layers(glyphs)).faults
+            if not faults:
+                return
+            if best is None or len(faults) < len(best[0]):
+                best = faults, glyphs
+        assert best is not None
+        steady = self.drawing.steady
+        self.problems += [
+            self.source.error(
+                fault.code,
+                fault.message if steady else f"{fault.message} No roll that was tried keeps the rules.",
+                fault.fix,
+                key=() if fault.cells else ("grid",),
+                cells=self.drawing.bits.cells(fault.cells),
+                roll=() if steady else self.drawing.picture(best[1]),
+            )
+            for fault in best[0][:_MAX_FAULTS]
+        ]
+
+    def _report(self, cells: int, code: str, message: str, fix: str) -> None:
+        """Record an error on these cells, if there are any."""
+        if cells:
+            self.problems.append(self.source.error(code, message, fix, cells=self.drawing.bits.cells(cells)))
+
+    @cached_property
+    def _steady_verdict(self) -> Verdict:
+        return self.judge(self.drawing.layers(next(self.trial_rolls())))
+
+    def _keys_to_nothing(self) -> Iterator[Problem]:
+        meanings = self.drawing.meanings
+        locks = {meaning.entry.lock for meaning in meanings.values() if meaning.entry.lock}
+        for glyph, meaning in meanings.items():
+            if (name := meaning.entry.opens) and name not in locks:
+                fix = did_you_mean(name, locks, f'Draw a glyph whose legend entry has `lock = "{name}"`.')
+                message = f"The key '{glyph}' opens '{name}', but no cell has that lock."
+                yield self.source.error("unknown-lock", message, fix, cells=self.drawing.cells_that_may_be(glyph))

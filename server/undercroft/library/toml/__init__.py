@@ -1,0 +1,1 @@
+"""TOML as text: the line of each key, and how data is written."""
