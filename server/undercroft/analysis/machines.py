@@ -6,6 +6,7 @@ from typing import Any
 
 from undercroft.core.problems import ContentError, Problem, did_you_mean
 from undercroft.engine import runner
+from undercroft.engine.build import GivenUpError
 from undercroft.engine.recipes import plan_for
 from undercroft.engine.request import Force, Options, checked_depth
 from undercroft.library.machine_schema import MachineFile
@@ -76,6 +77,6 @@ def trial(library: Snapshot, recipe: str, ref: str, depth: int, seeds: range) ->
         except ContentError as error:
             if error.code != "does-not-fit":
                 raise
-            failures[error.problems[0].message.partition(": ")[2].removesuffix(".")] += 1
+            failures[error.rejection.detail if isinstance(error, GivenUpError) else error.problems[0].message] += 1
     listed = [{"reason": reason, "count": count} for reason, count in failures.most_common()]
     return {"tried": len(seeds), "built": len(seeds) - failures.total(), "failures": listed}

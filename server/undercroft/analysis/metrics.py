@@ -12,7 +12,7 @@ from undercroft.analysis.walking import Walker
 from undercroft.core.arithmetic import add_up
 from undercroft.core.bitgrid import BitGrid, union
 from undercroft.core.grid import grid_of
-from undercroft.core.level import Level
+from undercroft.core.level import Level, contents_of
 
 BLEED_STEPS = 12
 METRICS = ("openness", "loops", "dead_ends", "path_length", "hidden_share", "reward", "threat", "bleed")
@@ -33,6 +33,7 @@ class Terrain:
     """A level's cells as sets."""
 
     def __init__(self, level: Level) -> None:
+        self._contents = contents_of(level)
         self._level = level
         self.bits = BitGrid(level.width, level.height)
         self._grid = grid_of(level.rows)
@@ -48,7 +49,7 @@ class Terrain:
         level, bits = self._level, self.bits
         if not self.exits:
             return 0
-        closed = [lock for lock in level._locks if not bits.beside(bits.bit(*lock.key)) & self.start]
+        closed = [lock for lock in self._contents.locks if not bits.beside(bits.bit(*lock.key)) & self.start]
         barred = bits.of(cell for lock in closed for cell in lock.cells)
         for turns, ring in enumerate(bits.rings(self.start, self.plain & ~barred)):
             if ring & self.exits:
@@ -76,17 +77,19 @@ class Terrain:
 
     def _cells(self, *, hidden: bool) -> int:
         wanted = np.zeros(1 << 16, dtype=np.bool_)
-        wanted[[ord(tile.glyph) for tile in self._level._tiles if tile.passable and tile.hidden == hidden]] = True
+        wanted[[ord(tile.glyph) for tile in self._contents.tiles if tile.passable and tile.hidden == hidden]] = True
         return self.bits.pack(wanted.take(self._grid))
 
     def _worth(self, prop: str) -> float:
-        species = (thing.species for thing in self._level._things)
+        species = (thing.species for thing in self._contents.things)
         return round(add_up(number_in(s.props, prop, int(s.kind in _KINDS_WORTH_ONE[prop])) for s in species), 2)
 
     def _close_pairs(self, reached: int) -> int:
         bits = self.bits
         insides = [
-            bits.rect(each.rect) & reached for each in self._level._placements if each.prefab.startswith("encounters/")
+            bits.rect(each.rect) & reached
+            for each in self._contents.placements
+            if each.prefab.startswith("encounters/")
         ]
         spread = [(inside, union(islice(bits.rings(inside, reached), BLEED_STEPS + 1))) for inside in insides]
         return sum(bool(near & other) for (_, near), (other, _) in combinations(spread, 2))

@@ -5,6 +5,7 @@ from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from undercroft.analysis.reach import Stage, open_stages, stages_of
+from undercroft.core.level import contents_of
 from undercroft.core.problems import ContentError, Problem
 from undercroft.engine import runner
 from undercroft.engine.plan import Plan
@@ -90,7 +91,7 @@ class _Sampler:
             level = runner.generate(self._library, plan.source.id, seed, case.depth, case.options, force=force)
         except ContentError as error:
             return error
-        self.seen.update(placement.prefab for placement in level._placements)
+        self.seen.update(placement.prefab for placement in contents_of(level).placements)
         return None
 
 

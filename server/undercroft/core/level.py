@@ -148,6 +148,33 @@ class Record(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 
 
+class Provenance(NamedTuple):
+    """What a level was made from, beside its recipe, seed and depth."""
+
+    made_by: str
+    options: Props
+    force: Mapping[str, str] | None
+    library: str
+    engine: int
+
+
+class LevelContents(NamedTuple):
+    """What a level holds, as the engine's own types. `contents_of` gives it; a game takes `to_dict()` instead."""
+
+    tiles: Sequence[Tile]
+    roles: Mapping[str, str]
+    things: Sequence[Thing]
+    placements: Sequence[Placement]
+    sealed: Sequence[Point]
+    locks: Sequence[Lock]
+    events: Sequence[str]
+    """The id of each."""
+    clock: Clock | None
+    sections: Mapping[str, Sequence[Record]]
+    """The generator's own keys in the level."""
+    overlays: Sequence[Record]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Level:
     """One generated level. `to_dict()` is the whole of it, in the documented level format."""
@@ -159,21 +186,8 @@ class Level:
     start: Point
     exits: tuple[Point, ...]
     skipped: tuple[str, ...]
-    _made_by: str
-    _events: Sequence[Record]
-    _clock: Clock | None
-    _options: Props
-    _force: Mapping[str, str] | None
-    _library: str
-    _engine: int
-    _roles: Mapping[str, str]
-    _tiles: Sequence[Tile]
-    _things: Sequence[Thing]
-    _placements: Sequence[Placement]
-    _sealed: Sequence[Point]
-    _locks: Sequence[Lock]
-    _sections: Mapping[str, Sequence[Record]]
-    _overlays: Sequence[Record]
+    _provenance: Provenance
+    _contents: LevelContents
     _trace: Sequence[TracedStep] | None
 
     @property
@@ -188,8 +202,8 @@ class Level:
     def digest(self) -> str:
         """Equal for levels with the same tiles and things. Colours and origins do not count."""
         cells = "\n".join(self.rows)
-        tiles = sorted((tile.glyph, tile.id) for tile in self._tiles if tile.glyph in cells)
-        things = sorted([f"{x},{y}{species.canonical}" for _, species, (x, y), _, _ in self._things])
+        tiles = sorted((tile.glyph, tile.id) for tile in self._contents.tiles if tile.glyph in cells)
+        things = sorted([f"{x},{y}{species.canonical}" for _, species, (x, y), _, _ in self._contents.things])
         return sha256("\n".join([cells, canonical(tiles), *things]).encode()).hexdigest()[:32]
 
     @cached_property
@@ -207,34 +221,35 @@ class Level:
         return level
 
     def _data(self) -> dict[str, Any]:
+        provenance, contents = self._provenance, self._contents
         level: dict[str, Any] = {
             "format": LEVEL_FORMAT,
             "recipe": self.recipe,
-            "made_by": self._made_by,
+            "made_by": provenance.made_by,
             "seed": self.seed,
             "depth": self.depth,
-            "options": copy_props(self._options),
-            "force": dict(self._force) if self._force else None,
-            "library": self._library,
-            "engine": self._engine,
+            "options": copy_props(provenance.options),
+            "force": dict(provenance.force) if provenance.force else None,
+            "library": provenance.library,
+            "engine": provenance.engine,
             "skipped": list(self.skipped),
             "digest": self.digest,
             "width": self.width,
             "height": self.height,
-            "tiles": {tile.glyph: tile.to_dict() for tile in self._tiles},
-            "roles": dict(self._roles),
+            "tiles": {tile.glyph: tile.to_dict() for tile in contents.tiles},
+            "roles": dict(contents.roles),
             "rows": list(self.rows),
             "start": list(self.start),
             "exits": [list(cell) for cell in self.exits],
-            "placements": [placement.to_dict() for placement in self._placements],
-            "things": [thing.to_dict() for thing in self._things],
-            "sealed": [list(cell) for cell in self._sealed],
-            "locks": [lock.to_dict() for lock in self._locks],
-            "events": [event.to_dict() for event in self._events],
-            "clock": self._clock.to_dict() if self._clock else None,
-            "overlays": [overlay.to_dict() for overlay in self._overlays],
+            "placements": [placement.to_dict() for placement in contents.placements],
+            "things": [thing.to_dict() for thing in contents.things],
+            "sealed": [list(cell) for cell in contents.sealed],
+            "locks": [lock.to_dict() for lock in contents.locks],
+            "events": [{"id": event} for event in contents.events],
+            "clock": contents.clock.to_dict() if contents.clock else None,
+            "overlays": [overlay.to_dict() for overlay in contents.overlays],
         }
-        for name, records in self._sections.items():
+        for name, records in contents.sections.items():
             level[name] = [record.to_dict() for record in records]
         return level
 
@@ -253,12 +268,22 @@ class Run:
         return {"seed": self.seed, "levels": [level.to_dict() for level in self.levels]}
 
 
+def contents_of(level: Level) -> LevelContents:
+    """A function, so that `Level` gains no public name."""
+    return level._contents
+
+
 def close_up(level: Level, margin: int) -> Level:
-    """With only the things near its first encounter, which are most of a level's size. Its hashes are the whole's."""
-    first = next((each for each in level._placements if each.prefab.startswith("encounters/")), None)
+    """The level with only the things near its first encounter, since things are most of its size.
+
+    Its hashes stay those of the whole level.
+    """
+    contents = level._contents
+    first = next((each for each in contents.placements if each.prefab.startswith("encounters/")), None)
     if first is None:
         return level
     window = first.rect.grown(margin)
-    part = replace(level, _things=[thing for thing in level._things if window.holds(thing.at)])
+    near = [thing for thing in contents.things if window.holds(thing.at)]
+    part = replace(level, _contents=contents._replace(things=near))
     vars(part).update(digest=level.digest, fingerprint=level.fingerprint)
     return part

@@ -6,6 +6,7 @@ from typing import Generic
 from undercroft.core.canvas import Canvas
 from undercroft.core.chance import Chance
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
+from undercroft.core.trace import Rejection
 from undercroft.engine.caps import Caps
 from undercroft.engine.dossier import Dossier, Inquiry
 from undercroft.engine.ledger import Ledger
@@ -21,6 +22,12 @@ from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
 
 _UNASKED = Inquiry(None, "", "")
+
+
+class GivenUpError(ContentError):
+    """A forced machine or quest that could not be built."""
+
+    rejection: Rejection
 
 
 class Build(Generic[P]):
@@ -80,6 +87,12 @@ class Build(Generic[P]):
         problem = self.plan.source.error(code, message, fix, key=key)
         where = f"Seed {quoted(self.schedule.seed)}, depth {self.depth}"
         return ContentError(code, f"{where}: {message} {fix}", [problem])
+
+    def given_up(self, rejection: Rejection, message: str, fix: str) -> GivenUpError:
+        """The `failure` for a forced machine or quest, which keeps its cause for those who count causes."""
+        error = GivenUpError(*self.failure("does-not-fit", message, fix).args)
+        error.rejection = rejection
+        return error
 
 
 def forced_source(plan: Plan[P], ref: str) -> Source:

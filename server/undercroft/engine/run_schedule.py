@@ -25,9 +25,6 @@ class Event(NamedTuple):
     spec: EventFile
     why: str
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"id": self.source.id}
-
 
 class _Candidate(NamedTuple):
     key: str

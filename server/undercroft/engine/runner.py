@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from undercroft.core.clock import Clock
-from undercroft.core.level import Level, Run
+from undercroft.core.level import Level, LevelContents, Provenance, Run
 from undercroft.core.problems import ContentError, counted
 from undercroft.engine.build import Build, forced_source
 from undercroft.engine.dossier import Dossier
@@ -60,9 +60,6 @@ def make(
     )
     if forced:
         forced_source(plan, forced.prefab)
-    clock = plan.params.clock or lead.params.clock
-    # Alert that a player carries in is theirs, whichever recipe makes this depth.
-    carried = lead.params.clock.carried if lead.params.clock else 0
     canvas = build.canvas
     steps = []
     try:
@@ -81,24 +78,42 @@ def make(
         start=canvas.start,
         exits=tuple(canvas.exits),
         skipped=skipped,
-        _made_by=plan.source.id,
-        _events=build.events,
-        _clock=clock and Clock(clock.grace, clock.ramp, clock.gentle, clock.steady, carried or clock.carried),
-        _options=chosen.given,
-        _force=forced.to_dict() if forced else None,
-        _library=library.hash,
-        _engine=plan.generator.engine,
-        _roles=plan.palette.role_glyphs,
-        _tiles=list(plan.palette.tiles.values()),
-        _things=canvas.things,
-        _placements=canvas.placements,
-        _sealed=canvas.sealed,
-        _locks=canvas.locks,
-        _sections=canvas.sections,
-        _overlays=canvas.overlays,
+        _provenance=Provenance(
+            made_by=plan.source.id,
+            options=chosen.given,
+            force=forced.to_dict() if forced else None,
+            library=library.hash,
+            engine=generator.engine,
+        ),
+        _contents=_contents(build, _clock(lead, plan)),
         _trace=steps if trace else None,
     )
     return level, build
+
+
+def _clock(lead: Plan[Any], plan: Plan[Any]) -> Clock | None:
+    clock = plan.params.clock or lead.params.clock
+    if clock is None:
+        return None
+    # Alert that a player carries in is theirs, whichever recipe makes this depth.
+    carried = lead.params.clock.carried if lead.params.clock else 0
+    return Clock(clock.grace, clock.ramp, clock.gentle, clock.steady, carried or clock.carried)
+
+
+def _contents(build: Build[Any], clock: Clock | None) -> LevelContents:
+    canvas = build.canvas
+    return LevelContents(
+        tiles=list(build.palette.tiles.values()),
+        roles=build.palette.role_glyphs,
+        things=canvas.things,
+        placements=canvas.placements,
+        sealed=canvas.sealed,
+        locks=canvas.locks,
+        events=[event.source.id for event in build.events],
+        clock=clock,
+        sections=canvas.sections,
+        overlays=canvas.overlays,
+    )
 
 
 def run(

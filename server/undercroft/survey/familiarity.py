@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from undercroft.core.level import Level
+from undercroft.core.level import Level, contents_of
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import rooms_of
 from undercroft.survey.bins import Bins
@@ -20,7 +20,11 @@ def pieces_of(level: Level, build: Build[Any]) -> dict[str, list[Piece]]:
     """For each measure. In place, an encounter is known again only in the same room of the same quadrant."""
     drawn = [*build.caps.placed, *(tenant.encounter for _, tenant in rooms_of(level) if tenant)]
     cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in drawn}
-    hosts = {each.id: each.prefab for each in level._placements if each.prefab.startswith(("quadrants/", "rooms/"))}
+    hosts = {
+        each.id: each.prefab
+        for each in contents_of(level).placements
+        if each.prefab.startswith(("quadrants/", "rooms/"))
+    }
     layout: list[Piece] = [(ref, cells[ref]) for ref in hosts.values()]
     tenants = [(site.id.partition("/"), tenant.encounter.ref) for site, tenant in rooms_of(level) if tenant]
     in_place: list[Piece] = [((hosts.get(host), room, ref), cells[ref]) for (host, _, room), ref in tenants]

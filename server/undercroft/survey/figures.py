@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from undercroft.analysis.metrics import METRICS, PERCENTS, Terrain, number_in
 from undercroft.analysis.routes import routes_through
-from undercroft.core.level import Level
+from undercroft.core.level import Level, contents_of
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import rooms_of
 from undercroft.library.ids import FOLDERS
@@ -91,13 +91,16 @@ def figures_of(level: Level, build: Build[Any], extras: Collection[Extra]) -> Fi
     def count(name: str, number: float = 1) -> None:
         figures[name] = figures.get(name, 0) + number
 
-    for species, number in Counter([thing.species for thing in level._things]).items():
+    contents = contents_of(level)
+    for species, number in Counter([thing.species for thing in contents.things]).items():
         count(f"thing.{species.id}", number)
         count(f"kind.{species.kind}", number)
         if "alert" in species.props:
             count("clock.things_alert", number * number_in(species.props, "alert"))
-    for ref in [*(each.prefab for each in level._placements), *(event.source.ref for event in build.events)]:
-        folder, _, name = ref.partition("/")
+    for event in contents.events:
+        count(f"event.{event}")
+    for placement in contents.placements:
+        folder, _, name = placement.prefab.partition("/")
         count(f"{_FAMILY_OF_FOLDER[folder]}.{name}")
     rooms = rooms_of(level)
     tenants = [room.tenant for room in rooms if room.tenant]
@@ -113,7 +116,7 @@ def figures_of(level: Level, build: Build[Any], extras: Collection[Extra]) -> Fi
         "rooms.short": build.ledger.wanted - len(tenants),
         "rooms.usage": round(100 * len(tenants) / max(len(rooms), 1), 2),
         "clock.dash_turns": turns,
-        "clock.dash_alert": round(level._clock.alert(turns), 2) if level._clock else 0,
+        "clock.dash_alert": round(contents.clock.alert(turns), 2) if contents.clock else 0,
         "clock.things_alert": round(figures.get("clock.things_alert", 0), 2),
     }
     if "metrics" in extras:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from undercroft.core.fingerprint import parts_of
-from undercroft.core.level import Level
+from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError, UndercroftError
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.scope import Example, Scope, example_dict
@@ -40,8 +40,8 @@ def _identity(side: Side) -> str | None:
 
 
 def _files_used(level: Level) -> Counter[str]:
-    events = [f"events/{event.to_dict()['id']}" for event in level._events]
-    return Counter([*(each.prefab for each in level._placements), *events])
+    events = [f"events/{event}" for event in contents_of(level).events]
+    return Counter([*(each.prefab for each in contents_of(level).placements), *events])
 
 
 def _change(example: Example, old: Side, new: Side) -> Change:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from math import sqrt
 from typing import Any
 
-from undercroft.core.level import Level
+from undercroft.core.level import Level, contents_of
 from undercroft.engine.build import Build
 from undercroft.engine.caps import CAPS
 from undercroft.engine.encounters.lots import rooms_of
@@ -43,7 +43,7 @@ class Intent:
         for depth, draws in build.ledger.parts or [(level.depth, drawn)]:
             self._levels[level.depth, depth, events] += 1
             self._draws[level.depth, depth, events] += draws
-        hosts = {each.id: each.prefab for each in level._placements if each.prefab.startswith("quadrants/")}
+        hosts = {each.id: each.prefab for each in contents_of(level).placements if each.prefab.startswith("quadrants/")}
         self._hosts.update(hosts.values())
         for site, tenant in rooms_of(level):
             if tenant:

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from undercroft.core.geometry import Point
-from undercroft.core.level import Level
+from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.encounters.lots import rooms_of
 from undercroft.library.snapshot import Snapshot
@@ -121,9 +121,11 @@ def _places(level: Level, name: str) -> Iterator[Point]:
     """The cell of each such thing, or the middle of each such encounter or machine."""
     family, _, member = name.partition(".")
     if family in ("thing", "kind"):
-        yield from (t.at for t in level._things if member == (t.species.id if family == "thing" else t.species.kind))
+        for thing in contents_of(level).things:
+            if member == (thing.species.id if family == "thing" else thing.species.kind):
+                yield thing.at
         return
-    rects = [each.rect for each in level._placements if each.prefab == f"{family}s/{member}"]
+    rects = [each.rect for each in contents_of(level).placements if each.prefab == f"{family}s/{member}"]
     if family == "category":
         rects = [tenant.rect for _, tenant in rooms_of(level) if tenant and tenant.encounter.spec.category == member]
     yield from ((x + width // 2, y + height // 2) for x, y, width, height in rects)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Rect
-from undercroft.core.level import Level
+from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
@@ -47,7 +47,7 @@ class RoomRecord(NamedTuple):
 
 
 def rooms_of(level: Level) -> list[RoomRecord]:
-    return cast("list[RoomRecord]", level._sections.get("rooms", []))
+    return cast("list[RoomRecord]", contents_of(level).sections.get("rooms", []))
 
 
 class Booking(NamedTuple):

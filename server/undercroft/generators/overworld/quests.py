@@ -78,7 +78,7 @@ class Questing:
             if forced:
                 message = f"The forced quest, '{source.id}', was given up: {found.detail}."
                 fix = "Try a farther tier." if found.reason == "near-start" else "Lower its `radius` or `distance`."
-                raise build.failure("does-not-fit", message, fix)
+                raise build.given_up(found, message, fix)
             rejected.append(found)
             inquiry.turned_down(source, found)
             build.ledger.setbacks.append((source.ref, found.reason))

@@ -46,7 +46,7 @@ class Workshop:
             trial = self._design(forced, self.ground, build.chance.about("force"), ())
             if isinstance(trial, Rejection):
                 message = f"The forced machine, '{forced.id}', was rolled back: {trial.detail}."
-                raise build.failure("does-not-fit", message, "Ask less of it, or try another seed.")
+                raise build.given_up(trial, message, "Ask less of it, or try another seed.")
             yield from self._commit(trial, [Decision("machine", forced.id, "forced")])
         wanted = int(slide(build.params.machines, build.progress) + build.chance.about("machines").unit())
         entrants = [entrant for entrant in self._pool.entrants if not _spec(entrant[2]).is_holder]
