@@ -59,7 +59,7 @@ def random_library(generator, rng):
         for number in range(4):
             room = random_encounter(rng) | rng.choice([{}, {"grid": "\n".join(["." * 40] * 20), "vary": []}])
             files[f"rooms/r{number}"] = {
-                key: room[key] for key in room.keys() - {"category", "entrance", "min_from_start"}
+                key: room[key] for key in room if key not in ("category", "entrance", "min_from_start")
             }
     if generator == "overworld":
         files = {

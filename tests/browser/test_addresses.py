@@ -110,15 +110,19 @@ def test_a_walk_outlives_stray_keys_and_another_seed(bench):
 
 
 def test_an_open_walk_takes_up_an_edit_that_leaves_every_cell_as_it_was(bench):
-    write_library(bench.folder, recipe(clock={"grace": 0, "ramp": 0, "gentle": 1, "steady": 1}))
+    def write_cell(door, lever):
+        legend = {"D": {"tile": "door", **door}, "K": {"thing": "lever", **lever}}
+        cell = encounter("|.#\n|D#\n|.K", legend=legend, weight=0)
+        write_library(bench.folder, {NOOK: cell, **recipe(usage=0, require=[{"encounter": "nook"}])})
+        return undercroft.load(bench.folder).generate("keep", 1).digest
+
+    digest = write_cell({"lock": "cell"}, {"opens": "cell"})
     bench.open("preview?seed=1&view=walk")
     figures = bench.page.locator(".walk-figures")
     bench.keys(".")
-    expect(figures).to_contain_text(re.compile(r"Turn 1\D+1\.0"))
-    write_library(bench.folder, recipe(clock={"grace": 0, "ramp": 0, "gentle": 4, "steady": 4}))
+    expect(figures).to_contain_text("Turn 1")
+    assert write_cell({}, {}) == digest
     expect(figures).to_contain_text("Turn 0")
-    bench.keys(".")
-    expect(figures).to_contain_text(re.compile(r"Turn 1\D+4\.0"))
 
 
 def test_why_not_names_its_subject_and_the_survey_link_says_what_it_leaves_out(bench):
