@@ -1,5 +1,5 @@
 import { ApiError, editorUrl, filePath, get, post, request, TOML } from "../lib/api.js";
-import { dialog, toast } from "../lib/dialogs.js";
+import { attempt, dialog, toast } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { difference } from "./difference.js";
 
@@ -120,7 +120,7 @@ export class Disk {
     const takeTheirs = () => {
       this.adopt(rival, "Replaced by the version on disk");
       // It may have changed again while the dialog was open.
-      return this.look();
+      attempt(() => this.look());
     };
     const note = "Nothing is lost either way: the version on disk stays in the history, and yours as a kept draft.";
     dialog(
