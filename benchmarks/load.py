@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import undercroft
 from benchmarks.report import Report
 from tests.support.server import AS_BUILD, GENERATE_TOKEN, TOKEN, serving
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.store.creation import create_library
 
 WARM_UP, ROUNDS, SEEDS = 5, 41, 25

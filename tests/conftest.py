@@ -5,7 +5,9 @@ from hypothesis import HealthCheck, settings
 
 import undercroft
 from tests.support.libraries import write_library
+from tests.support.plugins import pip_install_example
 from tests.support.postgres import running_postgres
+from tests.support.server import launch_chromium
 from undercroft.cli import execute
 
 settings.register_profile(
@@ -15,6 +17,7 @@ settings.load_profile("repeatable")
 # A developer's own settings would point the tests at a real library and its database.
 for name in [name for name in os.environ if name.startswith("UNDERCROFT_")]:
     del os.environ[name]
+os.environ["UNDERCROFT_PLUGINS"] = "none"
 
 
 def pytest_addoption(parser):
@@ -30,13 +33,30 @@ def pytest_collection_modifyitems(config, items):
 
 def is_slow(item):
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    needs_programs = {"browser", "postgres"} & {*item.fixturenames} or parameters.get("database_url") == "postgresql"
+    needs_programs = {"browser", "postgres", "example_site"} & {*item.fixturenames} or parameters.get(
+        "database_url"
+    ) == "postgresql"
     return bool(needs_programs or item.get_closest_marker("slow") or item.get_closest_marker("hypothesis"))
 
 
 @pytest.fixture(scope="session")
 def starter():
     return undercroft.load()
+
+
+@pytest.fixture(scope="session")
+def example_site(tmp_path_factory):
+    """A folder into which pip has installed the example plug-in."""
+    return pip_install_example(tmp_path_factory.mktemp("example") / "site")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=15_000)
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
 
 
 @pytest.fixture(scope="session")

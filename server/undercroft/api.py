@@ -1,4 +1,4 @@
-"""What `undercroft.load` returns: the whole public Python surface."""
+"""What `undercroft.load` returns: the public Python surface for a game."""
 
 from collections.abc import Mapping
 from os import PathLike

@@ -5,6 +5,7 @@ import { ApiError, messageOf, post } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
 import { button, fill, h, prose, select } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
+import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { seedAfter } from "../lib/seeds.js";
 import { drawMachines, drawRooms, HIGHLIGHT } from "../preview/overlays.js";
@@ -17,7 +18,6 @@ import { TrialReadout } from "./trial-readout.js";
 
 const ROOMS_SHOWN = 4;
 const CLOSE_UP_MARGIN = 12;
-const SEEN_CLOSELY = ["encounters", "rooms", "machines", "quests"];
 
 /** One level of the preview, whole or close on the forced encounter. */
 class Pane {
@@ -80,6 +80,8 @@ export class LivePreview {
   /** @type {Recipe["stages"]} */
   #stages = [];
   #stage = 1;
+  /** @type {Recipe["alone"]} */
+  #alone = {};
   /** @type {number | null} */
   #chosenStage = null;
   #builtFor = "";
@@ -94,10 +96,12 @@ export class LivePreview {
   constructor(draft) {
     this.draft = draft;
     this.folder = draft.ref.split("/")[0];
-    this.panes = Array.from({ length: SEEN_CLOSELY.includes(this.folder) ? ROOMS_SHOWN : 1 }, () => new Pane());
+    /** @type {Partial<import("../lib/installed.js").Kind>} */
+    this.kind = installed.kinds[this.folder] ?? {};
+    this.panes = Array.from({ length: this.kind.is_local ? ROOMS_SHOWN : 1 }, () => new Pane());
     this.panes[0].outlined = this.folder === "quadrants";
     this.panes[0].withRooms = this.folder === "recipes";
-    const isBuilt = this.folder === "machines" || this.folder === "quests";
+    const isBuilt = Boolean(this.kind.is_built);
     for (const pane of this.panes) pane.withMachines = isBuilt;
     this.readout = isBuilt ? new TrialReadout(draft, () => ({ recipe: this.recipe, depth: this.#stage })) : null;
     this.view = h(
@@ -132,30 +136,28 @@ export class LivePreview {
     this.#all = all;
     this.#builtFor = this.#needs;
     const { data, ref } = this.draft;
-    const use = [data?.use ?? ["garrison", "dungeon"]].flat();
+    const use = [data?.use ?? installed.usual_use].flat();
     const able = all.filter(
-      ({ id, folders, generator }) =>
+      ({ id, folders, takes }) =>
         `recipes/${id}` === ref ||
-        (folders.includes(this.folder) && (this.folder !== "encounters" || use.includes(generator))),
+        (folders.includes(this.folder) && (this.folder !== "encounters" || takes.some((name) => use.includes(name)))),
     );
     const recipes = able.length ? able : all;
     const sized = recipes.filter(
       ({ size, broken }) => !broken && (this.folder !== "quadrants" || size === (data?.size ?? size)),
     );
     const recipe =
-      recipes.find(({ id }) => id === this.recipe) ??
-      sized.find(({ id }) => id === "garrison") ??
-      sized[0] ??
-      recipes[0];
+      recipes.find(({ id }) => id === this.recipe) ?? sized.find(({ is_first }) => is_first) ?? sized[0] ?? recipes[0];
     this.recipes = recipes;
     this.recipe = this.folder === "recipes" ? ref.split("/")[1] : (recipe?.id ?? "");
-    // What is forced in is seen at one depth of contents, which in an overworld is a tier.
+    // What is forced in is seen at one depth of contents, which need not be a depth of the run.
     const wholeLevels = Array.from({ length: recipe?.depths ?? 1 }, (_, index) => index + 1);
     this.#stages =
-      SEEN_CLOSELY.includes(this.folder) && recipe?.stages.length
+      this.kind.is_local && recipe?.stages.length
         ? recipe.stages
         : wholeLevels.map((depth) => ({ label: `Depth ${depth}`, depth, options: {} }));
-    this.#stage = Math.min(this.#chosenStage ?? this.#firstStage(), this.#stages.length);
+    this.#stage = Math.min(this.#chosenStage ?? this.#firstStage(recipe), this.#stages.length);
+    this.#alone = recipe?.alone ?? {};
     /** @param {() => void} change */
     const changing = (change) => {
       change();
@@ -202,10 +204,13 @@ export class LivePreview {
     return JSON.stringify([this.draft.data?.use, this.draft.data?.depth]);
   }
 
-  /** The file's own first depth. In an overworld, not the tier with the start if it can be helped. */
-  #firstStage() {
+  /**
+   * The file's own first depth, or the first that tells something in this recipe if the file may be there.
+   * @param {Recipe | undefined} recipe
+   */
+  #firstStage(recipe) {
     const [first = 1, last = this.draft.data?.depth ? first : Infinity] = [this.draft.data?.depth ?? []].flat();
-    const least = this.#stages[0].options.origin ? Math.min(2, last) : 1;
+    const least = this.kind.is_local ? Math.min(recipe?.first_stage ?? 1, last) : 1;
     return Number.isInteger(first) ? Math.max(first, least, 1) : 1;
   }
 
@@ -224,14 +229,14 @@ export class LivePreview {
     /** @type {Record<string, any>} */
     const request = { recipe: this.recipe, depth, drafts: { [ref]: content } };
     const trial = this.#trial;
-    const forced = trial ? `encounters/${trial.encounter}` : SEEN_CLOSELY.includes(this.folder) ? ref : undefined;
-    if (this.folder === "quadrants" || this.folder === "events") request.force = { prefab: ref };
+    const forced = trial ? `encounters/${trial.encounter}` : this.kind.is_local ? ref : undefined;
+    if (this.kind.is_candidate) request.force = { prefab: ref };
     if (forced) {
       // Alone, so that nothing else can crowd it out or be mistaken for it.
       request.force = { prefab: forced, ...(trial && { quadrant: ref, room: trial.room, link: trial.link }) };
-      request.options = { usage: 0, require: [], events_per_run: [], ...options, ...(options.origin && { quests: 0 }) };
+      request.options = { ...this.#alone, ...options };
     }
-    // A machine is not built in every dungeon, so more are asked for than are shown.
+    // A machine is not built in every level, so more are asked for than are shown.
     const count = this.panes.length * (this.readout ? 2 : 1);
     const seeds = Array.from({ length: count }, (_, index) => seedAfter(this.#seed, index));
     /** @type {import("../lib/types.js").Outcome[]} */

@@ -7,11 +7,11 @@ import { attempt, menu, shortcutSheet, toast } from "../lib/dialogs.js";
 import { button, byId, emptyState, fill, h, prose } from "../lib/dom.js";
 import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
+import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { deleteFile, duplicateFile, renameFile, restoreFile } from "../library/actions.js";
-import { FOLDERS } from "../library/folders.js";
 import { Disk, readFile, renamedTo } from "./disk.js";
 import { Draft } from "./draft.js";
 import { CANVAS_SHORTCUTS } from "./drawing/commands.js";
@@ -39,7 +39,7 @@ const PAUSE_MS = 30;
 const LONGEST_WAIT_MS = 300;
 const app = byId("app");
 const ref = app.dataset.ref ?? "";
-const folder = FOLDERS[ref.split("/")[0]];
+const kind = installed.kinds[ref.split("/")[0]];
 
 class EditorPage {
   #banner = h("div", { class: "banner", role: "status" });
@@ -58,7 +58,7 @@ class EditorPage {
     this.kept = new KeptDrafts(this.disk);
     this.address = new Address(() => this.#showView(this.address.query.get("view")));
     this.preview = new LivePreview(draft);
-    this.editor = folder?.drawn
+    this.editor = kind?.is_drawn
       ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
       : new FormEditor(draft, context);
     this.text = new TextView(draft);
@@ -108,8 +108,8 @@ class EditorPage {
       h(
         "h1",
         {},
-        folder
-          ? [h("a", { href: `./?folder=${ref.split("/")[0]}` }, folder.title), " / ", ref.split("/")[1]]
+        kind
+          ? [h("a", { href: `./?folder=${ref.split("/")[0]}` }, kind.title), " / ", ref.split("/")[1]]
           : "Tiles and things",
       ),
       this.views.bar,
@@ -119,9 +119,9 @@ class EditorPage {
       this.redoButton,
       iconButton("help", "Shortcuts", () => this.#showShortcuts(), "?"),
       iconButton("more", "File actions", (event) => menu(event, this.#actions())),
-      folder?.drawn &&
+      kind?.is_drawn &&
         iconButton("download", "Download", (event) =>
-          menu(event, downloadActions("drafts/export", { ref, draft: this.draft.content }, ["gif"])),
+          menu(event, downloadActions("drafts/export", { ref, draft: this.draft.content }, { isPrefab: true })),
         ),
       this.impactButton,
       button("Save", () => this.#save(), { class: "primary", title: "Save (Ctrl S)" }),
@@ -220,7 +220,7 @@ class EditorPage {
     const rename = async () => {
       if (!draft.dirty || (await disk.save())) renameFile(ref, () => disk.look());
     };
-    if (!folder) return [revert];
+    if (!kind) return [revert];
     return [
       revert,
       { label: "Duplicate…", run: () => duplicateFile(ref) },
@@ -230,7 +230,7 @@ class EditorPage {
   }
 
   #showShortcuts() {
-    shortcutSheet(folder?.drawn ? [...SHORTCUTS, ...CANVAS_SHORTCUTS] : SHORTCUTS);
+    shortcutSheet(kind?.is_drawn ? [...SHORTCUTS, ...CANVAS_SHORTCUTS] : SHORTCUTS);
   }
 
   /** @param {string} view */
@@ -282,13 +282,9 @@ class EditorPage {
 }
 
 async function open() {
-  const [file, general, vocabulary] = await Promise.all([
-    readFile(ref),
-    get(`schemas/${folder?.noun ?? "library"}`),
-    get("vocabulary"),
-  ]);
-  const generator = file.data?.generator;
-  const schema = general.properties.generator?.enum.includes(generator) ? await get(`schemas/${generator}`) : general;
+  const [file, vocabulary] = await Promise.all([readFile(ref), get("vocabulary")]);
+  const generator = new URLSearchParams({ generator: String(file.data?.generator ?? "") });
+  const schema = await get(`schemas/${kind?.noun ?? "library"}?${generator}`);
   const newRef = !file.etag && (await renamedTo(ref, file));
   if (newRef) return location.replace(new URL(editorUrl(newRef) + location.search, document.baseURI));
   const stashed = await draftToResume(ref, file);

@@ -104,6 +104,8 @@
  * @property {Record<string, {kind: string, glyph: string, color: string, props: Data}>} things
  * @property {Record<string, Data>} legend
  * @property {string[]} roles
+ * @property {string[]} steps
+ * @property {string | null} first_recipe the one that pages open on
  * @property {Record<string, string[]>} files
  * @property {string[]} categories
  * @property {string[]} sets
@@ -134,6 +136,10 @@
  * @property {string[]} categories those of its mix
  * @property {{label: string, depth: number, options: Data}[]} stages what to ask for to see each depth of contents
  * @property {{label: string, depth?: undefined, options: Data}} all_stages
+ * @property {string[]} takes the names in an encounter's `use` that it takes
+ * @property {number} first_stage at which to preview a file that may be at any
+ * @property {Data} alone the options that leave a forced file by itself
+ * @property {boolean} is_first pages open on it
  * @property {boolean} broken
  */
 

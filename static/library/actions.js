@@ -3,9 +3,7 @@
 import { editorUrl, filePath, get, post, request } from "../lib/api.js";
 import { dialog, toast } from "../lib/dialogs.js";
 import { counted, h, prose, select } from "../lib/dom.js";
-import { FOLDERS } from "./folders.js";
-
-const GENERATORS = ["garrison", "dungeon", "overworld"];
+import { installed } from "../lib/installed.js";
 
 /**
  * @param {string} title
@@ -29,21 +27,20 @@ function askForId(title, label, value, note, run, more) {
 
 /**
  * @param {string} folder
- * @param {import("./folders.js").Template} [template]
+ * @param {{noun: string, about: string}} [template]
  */
-export function createFile(folder, { noun, about, blank } = FOLDERS[folder]) {
-  const generator = select(GENERATORS, GENERATORS[0], () => {});
+export function createFile(folder, { noun, about } = installed.kinds[folder]) {
+  const generator = select(installed.generators, installed.generators[0], () => {});
   askForId(
     `New ${noun}`,
     "Create",
     "",
     `${about} The id is its file name: lower-case letters, digits, - and _.`,
     async (id) => {
-      const [recipes, vocabulary] = await Promise.all([get("recipes"), get("vocabulary")]);
+      const template = `templates/${noun}?${new URLSearchParams({ generator: generator.value })}`;
+      const [json, vocabulary] = await Promise.all([get(template), get("vocabulary")]);
       if (vocabulary.files[folder].includes(id)) throw new Error(`The id '${id}' is taken.`);
-      await request("PUT", filePath(`${folder}/${id}`), {
-        json: { format: 1, ...blank(vocabulary, recipes.items, generator.value) },
-      });
+      await request("PUT", filePath(`${folder}/${id}`), { json });
       location.assign(editorUrl(`${folder}/${id}`));
     },
     folder === "recipes" && h("label", {}, "Generator", generator),

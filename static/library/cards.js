@@ -3,9 +3,9 @@ import { editorUrl, filePath } from "../lib/api.js";
 import { menu } from "../lib/dialogs.js";
 import { counted, h } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
+import { installed } from "../lib/installed.js";
 import { categoryColor } from "../preview/overlays.js";
 import { deleteFile, duplicateFile, renameFile, setEnabled } from "./actions.js";
-import { FOLDERS } from "./folders.js";
 
 /**
  * @typedef {object} FileSummary
@@ -22,11 +22,7 @@ import { FOLDERS } from "./folders.js";
  * @property {string} [category]
  * @property {string} [set]
  * @property {number[]} [size]
- * @property {number} [rooms]
- * @property {number} [entries]
- * @property {number} [changes]
- * @property {string} [site]
- * @property {number} [features]
+ * @property {string[]} facts
  */
 
 const THUMBNAIL_PIXELS = 150;
@@ -45,22 +41,14 @@ export function problemBadges({ errors, warnings }) {
  * @param {boolean} hasDraft
  */
 export function fileCard(file, palette, hasDraft) {
-  const { drawn } = FOLDERS[file.folder];
-  const facts = [
-    file.folder !== "quadrants" && file.size?.join("×"),
-    file.set,
-    file.site,
-    file.features !== undefined && counted(file.features, "feature"),
-    file.rooms !== undefined && counted(file.rooms, "room"),
-    file.changes !== undefined && counted(file.changes, "change"),
-    file.entries !== undefined && `${file.entries} ${file.entries === 1 ? "entry" : "entries"}`,
-  ].filter(Boolean);
+  const kind = installed.kinds[file.folder];
+  const facts = [kind.is_local && file.size?.join("×"), ...file.facts].filter(Boolean);
   const actions = [
     { label: "Duplicate…", run: () => duplicateFile(file.ref) },
     { label: "Rename…", run: () => renameFile(file.ref, () => {}) },
-    ...(file.folder === "tables" || file.folder === "recipes"
-      ? []
-      : [{ label: file.enabled ? "Disable" : "Enable", run: () => setEnabled(file.ref, !file.enabled) }]),
+    ...(kind.is_candidate
+      ? [{ label: file.enabled ? "Disable" : "Enable", run: () => setEnabled(file.ref, !file.enabled) }]
+      : []),
     { label: "Delete…", run: () => deleteFile(file.ref, file.etag, () => {}), kind: /** @type {const} */ ("danger") },
   ];
   return h(
@@ -69,14 +57,14 @@ export function fileCard(file, palette, hasDraft) {
     h(
       "a",
       { href: editorUrl(file.ref), title: file.notes || undefined },
-      drawn && h("div", { class: "thumbnail" }, file.size ? thumbnail(file, file.size, palette) : "No picture"),
+      kind.is_drawn && h("div", { class: "thumbnail" }, file.size ? thumbnail(file, file.size, palette) : "No picture"),
       h("h3", {}, file.name || file.id),
       Boolean(file.name) && h("small", { class: "id" }, file.id),
       h(
         "small",
         {},
         file.category && h("span", { style: { color: categoryColor(file.category) } }, `${file.category} · `),
-        facts.join(" · ") || FOLDERS[file.folder].noun,
+        facts.join(" · ") || kind.noun,
       ),
     ),
     h(
@@ -96,7 +84,7 @@ export function fileCard(file, palette, hasDraft) {
  * @param {string} palette
  */
 function thumbnail(file, size, palette) {
-  const side = Math.max(...size) + (file.folder === "quadrants" ? 0 : 2);
+  const side = Math.max(...size) + (installed.kinds[file.folder].is_local ? 2 : 0);
   const cell = Math.max(1, Math.min(16, Math.floor(THUMBNAIL_PIXELS / side)));
   const density = Math.min(2, Math.ceil(devicePixelRatio));
   const query = new URLSearchParams({

@@ -7,12 +7,12 @@ import { Address } from "../lib/address.js";
 import { editorUrl, get, messageOf, post } from "../lib/api.js";
 import { attempt, menu } from "../lib/dialogs.js";
 import { button, byId, emptyState, fill, h, isTyping, prose, select } from "../lib/dom.js";
+import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
 import { watchLibrary } from "../lib/watch.js";
 import { createFile } from "./actions.js";
 import { fileCard, problemBadges } from "./cards.js";
-import { FOLDERS, SITE } from "./folders.js";
 import { deletedList, draftList, importList } from "./recovery.js";
 import { showShares } from "./shares.js";
 
@@ -81,10 +81,7 @@ const reload = lane(
 );
 
 const showSample = lane(
-  async () => {
-    const recipes = library?.vocabulary.files.recipes ?? [];
-    return post("generate", { recipe: recipes.includes("garrison") ? "garrison" : (recipes[0] ?? ""), seed });
-  },
+  () => post("generate", { recipe: library?.vocabulary.first_recipe ?? "", seed }),
   (level) => {
     const href = `preview?${new URLSearchParams({ recipe: level.recipe, seed })}`;
     fill(sample, h("a", { href }, stillOf(level), "See how this level was made"));
@@ -109,7 +106,7 @@ function render() {
     navigation,
     h("h1", {}, vocabulary.name || "Library"),
     entry("", "Everything", files.length),
-    Object.entries(FOLDERS).map(([id, { title }]) =>
+    Object.entries(installed.kinds).map(([id, { title }]) =>
       entry(id, title, files.filter((file) => file.folder === id).length),
     ),
     h(
@@ -179,7 +176,7 @@ function sections(files, chosen, palette) {
     if (!cards.has(key)) cards.set(key, fileCard(file, palette, hasDraft));
     return cards.get(key);
   };
-  const shown = Object.entries(FOLDERS).flatMap(([id, { title, noun, about }]) => {
+  const shown = Object.entries(installed.kinds).flatMap(([id, { title, noun, about }]) => {
     const found = files.filter((file) => file.folder === id && matches(file));
     if ((chosen && chosen !== id) || (filtering && !found.length)) return [];
     const heading = h("h2", {}, title, h("small", {}, found.length));
@@ -204,11 +201,9 @@ addEventListener("keydown", (event) => {
 addEventListener("pageshow", readDrafts);
 onDraftsChange(readDrafts);
 
-/** @type {[string, import("./folders.js").Template][]} */
-const templates = Object.entries(FOLDERS);
-const newFiles = templates.toSpliced(2, 0, ["encounters", SITE]).map(([id, template]) => ({
+const newFiles = installed.templates.map((template) => ({
   label: `New ${template.noun}…`,
-  run: () => createFile(id, template),
+  run: () => createFile(template.folder, template),
 }));
 fill(
   byId("app"),
@@ -231,7 +226,7 @@ fill(
   ),
 );
 const wanted = address.query.get("new");
-if (wanted && Object.hasOwn(FOLDERS, wanted)) {
+if (wanted && Object.hasOwn(installed.kinds, wanted)) {
   address.set({ new: null }, "replace");
   createFile(wanted);
 }

@@ -151,13 +151,12 @@ const reload = lane(
   },
   ([recipes, vocabulary]) => {
     library = { recipes: recipes.items, vocabulary };
-    const first = library.recipes.find(({ id }) => id === "garrison") ?? library.recipes[0];
     const { query } = address;
     builtFor = undefined;
     asked = "";
     address.set(
       {
-        recipe: query.get("recipe") ?? first?.id ?? "garrison",
+        recipe: query.get("recipe") ?? vocabulary.first_recipe ?? "",
         seed: query.get("seed") ?? randomSeed(),
         depth: query.get("depth") ?? 1,
       },
@@ -271,8 +270,8 @@ function render() {
   picker.show(encounter);
   const about = shown && { ...shown.request, library: shown.level.library };
   whyHere.ask(about && cell && { ...about, cell, step: stage.look.step });
-  const [folder, id] = encounter?.includes("/") ? encounter.split("/") : ["encounters", encounter];
-  whyNot.ask(about && id ? { ...about, [folder.slice(0, -1)]: id } : null);
+  const file = encounter?.includes("/") ? encounter : `encounters/${encounter}`;
+  whyNot.ask(about && encounter ? { ...about, file } : null);
   const left = (shown?.level.skipped ?? []).map((file) =>
     h("a", { href: editorUrl(file.replace(/\.toml$/, "")) }, file),
   );

@@ -1,6 +1,5 @@
 import { fill, h, select } from "../lib/dom.js";
-
-const BUILT = ["rooms", "machines", "quests"];
+import { installed } from "../lib/installed.js";
 
 /** Which file "Why not?" asks about: an encounter by its id, or another file by its ref. */
 export class SubjectPicker {
@@ -20,9 +19,11 @@ export class SubjectPicker {
    * @param {string[]} folders those that the recipe places
    */
   offer(files, folders) {
-    const built = BUILT.filter((folder) => folders.includes(folder));
+    const built = Object.keys(installed.kinds).filter(
+      (folder) => folder !== "encounters" && installed.kinds[folder].is_explained && folders.includes(folder),
+    );
     this.#choices = [...files.encounters, ...built.flatMap((folder) => files[folder].map((id) => `${folder}/${id}`))];
-    const nouns = ["Encounter", ...built.map((folder) => folder.slice(0, -1))];
+    const nouns = ["Encounter", ...built.map((folder) => installed.kinds[folder].noun)];
     this.#nouns = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(nouns);
   }
 

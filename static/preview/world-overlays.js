@@ -1,4 +1,4 @@
-// Fields and graphs, which an overworld's steps and its level carry.
+// Fields and graphs, which a level and its steps may carry.
 import { Painter } from "../canvas/painter.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */

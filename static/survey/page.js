@@ -242,7 +242,7 @@ const reload = lane(
     recipes = all;
     search.names = figures.items;
     const { query } = address;
-    const first = all.find(({ id }) => id === "garrison") ?? all[0];
+    const first = all.find(({ is_first }) => is_first);
     address.set({ recipe: query.get("recipe") ?? first?.id ?? null, seeds: query.get("seeds") ?? "1..200" }, "replace");
     render();
   },

@@ -1,7 +1,8 @@
 import { button, fill, h, select } from "../lib/dom.js";
+import { installed } from "../lib/installed.js";
 import { JobWatcher } from "./job.js";
 import { densityPlot, heatMap } from "./pictures.js";
-import { SECTIONS } from "./words.js";
+import { familyOf } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
 
@@ -33,8 +34,9 @@ export class PicturesView {
   /** @param {Survey} survey */
   show(survey) {
     this.#survey = survey;
-    const names = ["kind", "thing", "category", "encounter", "machine", "quest"].flatMap((family) =>
-      Object.keys(survey[SECTIONS[family]]).map((id) => `${family}.${id}`),
+    const local = Object.values(installed.kinds).flatMap(({ is_local, noun }) => (is_local ? [noun] : []));
+    const names = ["kind", "thing", "category", ...local].flatMap((family) =>
+      Object.keys(familyOf(survey, family)).map((id) => `${family}.${id}`),
     );
     const chosen = this.address.query.get("heat") ?? "";
     const picker = select([["", "Pick a thing…"], ...names], chosen, (name) => this.#map(name), {

@@ -1,9 +1,10 @@
 // Every figure of a survey, and one of them in detail.
 import { editorUrl } from "../lib/api.js";
 import { button, h, prose } from "../lib/dom.js";
+import { installed } from "../lib/installed.js";
 import { barChart } from "./charts.js";
 import { fileLink, table } from "./table.js";
-import { binText, figureOf, isCount, MEANINGS, many, number, percent, SECTIONS } from "./words.js";
+import { binText, familyOf, figureOf, isCount, MEANINGS, many, number, percent } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
 /** @typedef {import("./types.js").Spread} Spread */
@@ -94,8 +95,12 @@ function findings(survey, select, pick) {
  * @param {Pick} pick
  */
 export function tallyView(survey, select, pick) {
-  const sections = Object.entries(SECTIONS).map(([family, section]) => {
-    const rows = Object.entries(survey[section]).map(([id, spread]) => ({ id, name: `${family}.${id}`, spread }));
+  const sections = Object.entries(installed.sections).map(([family, section]) => {
+    const rows = Object.entries(familyOf(survey, family)).map(([id, spread]) => ({
+      id,
+      name: `${family}.${id}`,
+      spread,
+    }));
     /** @type {import("./table.js").Column<typeof rows[0]>[]} */
     const columns = [
       {

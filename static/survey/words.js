@@ -1,18 +1,4 @@
-/** @type {Record<string, import("./types.js").Section>} */
-export const SECTIONS = {
-  kind: "kinds",
-  thing: "things",
-  category: "categories",
-  encounter: "encounters",
-  quadrant: "quadrants",
-  room: "drawn_rooms",
-  machine: "machines",
-  quest: "quests",
-  event: "events",
-  rooms: "rooms",
-  clock: "clock",
-  metric: "metrics",
-};
+import { installed } from "../lib/installed.js";
 
 /** @type {Record<string, string>} */
 export const MEANINGS = {
@@ -28,15 +14,19 @@ export const MEANINGS = {
   "clock.required_alert": "Alert after visiting each required encounter.",
   "clock.clear_turns": "Turns to walk up to every thing and leave.",
   "clock.clear_alert": "Alert after using every thing.",
-  "metric.openness": "The percent of cells that are passable.",
-  "metric.loops": "Islands that can be walked round, pillars aside.",
-  "metric.dead_ends": "Branches that must be walked back out of, niches aside.",
-  "metric.path_length": "Steps to the farthest exit, with no hidden tile.",
-  "metric.hidden_share": "The percent of reachable cells that lie behind a hidden tile.",
-  "metric.reward": "The sum of the things' `reward` props. An item without one counts 1.",
-  "metric.threat": "The sum of the things' `threat` props. A hostile or a trap without one counts 1.",
-  "metric.bleed": "Pairs of encounters within 12 steps of each other.",
+  ...Object.fromEntries(Object.entries(installed.metrics).map(([name, { about }]) => [`metric.${name}`, about])),
 };
+
+/**
+ * The figures of one family, such as `kind`. A survey has none of a kind of file that was installed after it.
+ * @param {import("./types.js").Survey} survey
+ * @param {string} family
+ * @returns {Record<string, import("./types.js").Figure>}
+ */
+export function familyOf(survey, family) {
+  const section = /** @type {import("./types.js").Section} */ (installed.sections[family]);
+  return (Object.hasOwn(installed.sections, family) && survey[section]) || {};
+}
 
 /**
  * @param {import("./types.js").Survey} survey
@@ -45,7 +35,7 @@ export const MEANINGS = {
  */
 export function figureOf(survey, name) {
   const [family, ...member] = name.split(".");
-  const section = Object.hasOwn(SECTIONS, family) ? survey[SECTIONS[family]] : {};
+  const section = familyOf(survey, family);
   return Object.hasOwn(section, member.join(".")) ? section[member.join(".")] : undefined;
 }
 
@@ -89,7 +79,8 @@ export function binText(from, width, whole) {
 
 /** @param {string} name */
 export function isCount(name) {
-  return !/^(rooms\.usage|clock\..*_alert|metric\.(openness|hidden_share|reward|threat))$/.test(name);
+  if (name.startsWith("metric.")) return Boolean(installed.metrics[name.slice("metric.".length)]?.is_count);
+  return !/^(rooms\.usage|clock\..*_alert)$/.test(name);
 }
 
 /** @param {string} at */
@@ -105,16 +96,6 @@ export function levelsText({ recipe, seeds, depths, options }) {
   return [recipe, `${seeds.includes("..") ? "seeds" : "seed"} ${seeds}`, span, ...settings].join(", ");
 }
 
-/** @type {Record<string, string>} */
-const FOLDERS = {
-  encounter: "encounters",
-  quadrant: "quadrants",
-  room: "rooms",
-  machine: "machines",
-  quest: "quests",
-  event: "events",
-};
-
 /**
  * The file that a figure counts, or in which its subject is declared.
  * @param {string} name
@@ -122,5 +103,6 @@ const FOLDERS = {
 export function refOf(name) {
   const [family, ...member] = name.split(".");
   if (family === "thing" || family === "kind") return "library";
-  return Object.hasOwn(FOLDERS, family) ? `${FOLDERS[family]}/${member.join(".")}` : undefined;
+  const folder = Object.keys(installed.kinds).find((each) => installed.kinds[each].noun === family);
+  return folder && `${folder}/${member.join(".")}`;
 }

@@ -3,7 +3,8 @@ import pytest
 from scipy import ndimage
 
 from tests.support.libraries import encounter, grid, make_library, recipe
-from undercroft.analysis.metrics import Terrain
+from undercroft.analysis.metrics import measured
+from undercroft.analysis.terrain import Terrain
 from undercroft.analysis.topology import dead_ends, loops, without_pillars
 from undercroft.core.bitgrid import BitGrid
 
@@ -35,7 +36,7 @@ def test_pillars_and_niches_are_no_loops_or_dead_ends():
 
 def test_metrics_agree_with_counting_cells(starter):
     level = starter.generate("garrison", 5, 4)
-    data, found = level.to_dict(), Terrain(level).metrics()
+    data, found = level.to_dict(), measured(Terrain(level))
     passable, hidden = (
         np.array([[data["tiles"][glyph][key] for glyph in row] for row in data["rows"]])
         for key in ("passable", "hidden")
@@ -57,7 +58,7 @@ def test_metrics_agree_with_counting_cells(starter):
 def test_worth_and_bleed_follow_the_encounters():
     nook = encounter("Xg\n..", max_per_map=0, legend={"X": {"thing": "coin", "props": {"reward": 2.5}}})
     empty, full = (
-        Terrain(make_library({"encounters/nook": nook, **recipe(usage=usage)}).generate("keep", 1)).metrics()
+        measured(Terrain(make_library({"encounters/nook": nook, **recipe(usage=usage)}).generate("keep", 1)))
         for usage in (0, 100)
     )
     assert (empty["reward"], empty["threat"], empty["bleed"]) == (0, 0, 0)

@@ -1,16 +1,7 @@
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.support.bench import Bench
-from tests.support.server import launch_chromium, serving
-
-expect.set_options(timeout=15_000)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+from tests.support.server import serving
 
 
 @pytest.fixture

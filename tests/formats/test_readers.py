@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from tests.support.foreign import CLEAR, ROOM, outcomes, read, shown, tile_layer, tiled_map, tmx_file, xp_file
 from tests.support.libraries import make_library
 from undercroft import ContentError, UndercroftError
-from undercroft.formats.export import export_prefab, json_bytes
+from undercroft.formats.export import export_prefab
+from undercroft.formats.format import json_bytes
 
 BOX = ["┌──┐", "│ ·│", "└─"]
 GIDS = [1, 0, 2 | 0x80000000, 2, 2 | 0x10000000, 1]

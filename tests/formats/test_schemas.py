@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from undercroft.formats.level_schema import Level
-from undercroft.formats.schemas import SCHEMAS, json_schema
+from undercroft.formats.schemas import json_schema, schema_names
 
 PUBLISHED = Path(__file__).parents[2] / "docs/schemas"
 
@@ -15,7 +15,7 @@ def validator(kind):
     return Draft202012Validator(json_schema(kind))
 
 
-@pytest.mark.parametrize("kind", SCHEMAS)
+@pytest.mark.parametrize("kind", schema_names())
 def test_the_published_schemas_are_current(kind):
     Draft202012Validator.check_schema(json_schema(kind))
     published = json.loads((PUBLISHED / f"{kind}.json").read_text(encoding="utf-8"))
@@ -23,7 +23,7 @@ def test_the_published_schemas_are_current(kind):
 
 
 def test_every_starter_file_fits_its_schema(starter):
-    validators = {kind: validator(kind) for kind in SCHEMAS}
+    validators = {kind: validator(kind) for kind in schema_names()}
     for source in starter._snapshot.sources.values():
         validators[source.folder.removesuffix("s")].validate(tomllib.loads(source.text))
 

@@ -11,7 +11,7 @@ from tests.support.catalogue import FROZEN_STARTER
 from tests.support.libraries import BASE, make_library, placed
 from tests.support.server import UNDERCROFT
 from undercroft.api import Library
-from undercroft.engine.registry import generators
+from undercroft.engine.generator import generators
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 

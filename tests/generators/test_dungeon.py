@@ -10,7 +10,7 @@ from tests.support.dungeons import BARE, caves, dungeon_library, machine
 from tests.support.libraries import encounter, grid, make_library, placed, placements_of, recipe
 from tests.support.rules import broken_rules, cells_where, reachable, replay
 from undercroft import RequestError
-from undercroft.analysis.inspection import suggest_rooms
+from undercroft.analysis.placeholders import suggest_rooms
 from undercroft.analysis.walking import Walker
 from undercroft.formats.level_schema import Level
 

@@ -12,7 +12,7 @@ from tests.support.libraries import rejections
 from tests.support.rules import broken_rules, cells_where, on_or_beside, reachable
 from tests.support.studies import finish
 from undercroft.analysis.explain import explain_cell
-from undercroft.analysis.machines import trial
+from undercroft.analysis.trials import trial
 from undercroft.survey.scope import Scope
 from undercroft.survey.tally import Survey
 

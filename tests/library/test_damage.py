@@ -11,7 +11,7 @@ from undercroft.analysis.check import check_library
 from undercroft.bundled import STARTER_LIBRARY
 from undercroft.core.problems import UndercroftError
 from undercroft.engine import runner
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.formats.importing.mapping import read_map
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source

@@ -33,7 +33,7 @@ def reachable(level, passable):
         closed = still_closed
 
 
-def broken_rules(level, required=(), earth="earth"):
+def broken_rules(level, required=(), earth="earth", is_enclosed=None):
     """`required` are ids of encounters that must be there."""
     broken = []
     passable = cells_where(level, lambda tile: tile["passable"])
@@ -52,7 +52,8 @@ def broken_rules(level, required=(), earth="earth"):
     if not all(on_or_beside(standing, thing["at"]) for thing in level["things"]):
         broken.append("3: things are within reach")
     soil = np.pad(cells_where(level, lambda tile: tile["id"] == earth), 1, constant_values=True)
-    if "chunks" not in level and (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():
+    is_enclosed = "chunks" not in level if is_enclosed is None else is_enclosed
+    if is_enclosed and (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():
         broken.append("4: no open cell touches earth or the border")
     held = {room["encounter"]["id"] for room in level["rooms"] if room["encounter"]}
     if not held.issuperset(required):

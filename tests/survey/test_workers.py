@@ -8,9 +8,10 @@ from threading import Event
 import pytest
 
 from tests.support.libraries import make_library
+from tests.support.plugins import plugins_from, write_plugin
 from tests.support.studies import VARIED, finish, survey_of
 from undercroft import UndercroftError
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.survey.cluster import Cluster
 from undercroft.survey.scope import Scope
 from undercroft.survey.search import Search
@@ -91,8 +92,16 @@ def dask(tmp_path):
         yield client, workers
 
 
-def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(dask, expected):
+def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed_and_needs_the_same_plug_ins(dask, expected, tmp_path):
     client, workers = dask
+    with (
+        plugins_from(write_plugin(tmp_path / "site", "sampler")),
+        closing(Cluster(client.scheduler.address)) as cluster,
+    ):
+        with pytest.raises(UndercroftError, match=r"with no plug-ins, and this is .* sampler 1.0") as caught:
+            list(full_survey().run(cluster))
+        assert caught.value.code == "cluster-differs"
+
     names = {address: each["name"] for address, each in client.scheduler_info()["workers"].items()}
     study, killed_at = full_survey(), None
     with closing(Cluster(client.scheduler.address)) as cluster:

@@ -1,27 +1,25 @@
 """Everything that is wrong with a library, or with one file of it."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from undercroft.analysis.fits import fit_warnings
-from undercroft.analysis.machines import machine_warnings
 from undercroft.analysis.reach import idle_rule_warnings, reach_warnings
+from undercroft.analysis.runs import event_warnings, run_warnings
 from undercroft.analysis.sample import sample_warnings
-from undercroft.core.arithmetic import add_up
 from undercroft.core.memo import kept
-from undercroft.core.problems import Problem, counted, did_you_mean
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.engine.generator import generator_of
 from undercroft.engine.loot import deeper, offered
+from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, sound_plans
-from undercroft.engine.registry import generator_of
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.roll_search import find_bad_roll
-from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide, within
-from undercroft.library.machine_schema import MachineFile
-from undercroft.library.quest_schema import QuestFile
+from undercroft.library.kinds.events import EventFile
+from undercroft.library.manifest import kind_of
 from undercroft.library.references import referrers
-from undercroft.library.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile, TableFile
+from undercroft.library.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.tileset import tileset_warnings
@@ -64,7 +62,7 @@ def check_file(library: Snapshot, source: Source) -> list[Problem]:
     """The problems of one file, even a disabled one."""
     spec = source.parsed.model
     if isinstance(spec, CandidateFile):
-        errors = library.candidate_errors(source, spec)
+        errors = library.own_errors(source, spec)
     else:
         errors = all_errors(library).get(source.ref, [])
     return _in_order([*errors, *_warnings(library, source), *_disabled_warnings(library, source)])
@@ -93,26 +91,20 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
         for glyph, entry in spec.legend.items():
             yield from _contents_warnings(library, source, entry, ("legend", glyph))
             yield from _key_warnings(source, glyph, entry)
-    if isinstance(spec, TableFile):
-        for index, row in enumerate(spec.entries):
-            yield from _contents_warnings(library, source, row, ("entries", index))
+    if kind := kind_of(source):
+        for key, contents in kind.contents(spec).items():
+            yield from _contents_warnings(library, source, contents, key)
+        yield from kind.warnings(source, spec, library)
     if isinstance(spec, EventFile):
-        yield from _event_warnings(library, source, spec, plans)
-    if isinstance(spec, MachineFile):
-        for index, feature in enumerate(spec.features):
-            yield from _contents_warnings(library, source, feature, ("features", index))
-        yield from machine_warnings(library, source, spec)
-    if isinstance(spec, QuestFile):
-        for key, figure in spec.figures.items():
-            yield from _contents_warnings(library, source, figure, key)
+        yield from event_warnings(source, spec, plans)
     # A recipe with errors may be the very one that uses it.
     if isinstance(spec, CandidateFile) and plans and len(plans) == len(library.folder("recipes")):
         yield from reach_warnings(source, spec, plans)
     for plan in plans:
         if plan.source is source:
             yield from generator_of(plan).warnings(plan)
-            yield from _run_warnings(plan)
-            yield from idle_rule_warnings(plan, plans)
+            yield from run_warnings(plan)
+            yield from idle_rule_warnings(plan)
     prefab = library.readable_prefab(source)
     if prefab is None:
         return
@@ -142,46 +134,6 @@ def _key_warnings(source: Source, glyph: str, entry: LegendEntry) -> Iterator[Pr
         yield source.warning("invisible-key", message, fix, key=("legend", glyph))
 
 
-def _event_warnings(library: Snapshot, source: Source, event: EventFile, plans: list[Plan[Any]]) -> Iterator[Problem]:
-    things = library.require_manifest().things
-    known = {*things, *(thing.kind for thing in things.values())}
-    for index, change in enumerate(event.changes):
-        if isinstance(change, Contents):
-            yield from _contents_warnings(library, source, change, ("changes", index))
-        for field in ("which", "near"):
-            for name in (name for name in getattr(change, field, ()) if name not in known):
-                message = f"No thing has the id or kind '{name}'."
-                yield source.warning(
-                    "undeclared-thing", message, did_you_mean(name, known), key=("changes", index, field)
-                )
-    categories = {name for plan in plans for name in plan.params.mix or ()}
-    for name in event.mix if all(plan.params.mix for plan in plans) else ():
-        if plans and name not in categories:
-            message = f"No recipe's mix has the category '{name}'."
-            yield source.warning("empty-category", message, did_you_mean(name, categories), key=("mix", name))
-    if not event.changes and not event.mix:
-        message = "It changes nothing, yet it is drawn in place of other events."
-        yield source.warning("empty-event", message, "Add a change, or disable it.", key=("changes",))
-    if plans and not any(any(plan.params.events_per_run[1:]) for plan in plans):
-        fix = "Give a recipe `events_per_run`, such as [30, 60, 10]."
-        yield source.warning("never-drawn", "No recipe has events, so it never happens.", fix)
-
-
-def _run_warnings(plan: Plan[Any]) -> Iterator[Problem]:
-    odds, key = plan.params.events_per_run, ("events_per_run",)
-    most = max((count for count, percent in enumerate(odds) if percent), default=0)
-    if odds and abs(add_up(odds) - 100) > 0.01:
-        message = f"The percents add up to {add_up(odds):g}, so they count as weights."
-        yield plan.source.warning("odd-percents", message, "Make them add up to 100.", key=key)
-    if most > len(plan.library.events):
-        message = f"A run may ask for {counted(most, 'event')}, and the library has {len(plan.library.events)}."
-        yield plan.source.warning("too-few-events", message, "Add events, or ask for fewer.", key=key)
-    for index, handoff in enumerate(plan.params.handoff):
-        if f"recipes/{handoff.recipe}" in all_errors(plan.library):
-            message = f"The recipe '{handoff.recipe}' has errors, so its depths cannot be made."
-            yield plan.source.warning("broken-recipe", message, "Correct it.", key=("handoff", index))
-
-
 @kept()
 def _roll_warnings(prefab: Prefab) -> list[Problem]:
     if bad_roll := find_bad_roll(prefab):
@@ -196,7 +148,7 @@ def _roll_warnings(prefab: Prefab) -> list[Problem]:
     return []
 
 
-def _empty_tables(plans: list[Plan[Any]], prefab: Prefab) -> Iterator[Problem]:
+def _empty_tables(plans: list[Plan[Params]], prefab: Prefab) -> Iterator[Problem]:
     """A table matters only at the depths where some prefab rolls it."""
     for glyph, meaning in prefab.drawing.meanings.items():
         table, bonus = meaning.entry.table, meaning.entry.depth_bonus

@@ -4,21 +4,20 @@ It is a `title` and `reasons`. A reason has a `text`, and may name the `step` of
 (counted from 1) and the file (`ref`, and a `cell` of its grid) that it comes from.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from undercroft.analysis.difference import level_after
 from undercroft.analysis.overview import describe_entry
-from undercroft.core.geometry import Point, Pose, Rect
+from undercroft.core.geometry import Point, Rect
 from undercroft.core.problems import RequestError, counted
+from undercroft.engine.generator import Generator, Json, Reason, generator_of
+from undercroft.engine.params import Params
+from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import plan_of_level
-from undercroft.generators.garrison.layout import lay_out
-from undercroft.library.ids import DRAWN_FOLDERS
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kind import kinds
 from undercroft.library.snapshot import Snapshot
 
-Json = Mapping[str, Any]
-Reason = dict[str, Any]
 _BEFORE_PLACING = ("room", "link", "earth")
 """The steps that name a placement before it is made."""
 
@@ -28,40 +27,45 @@ def explain_cell(library: Snapshot, level: Json, cell: Point, step: int | None =
     x, y = cell
     if not Rect(0, 0, level["width"], level["height"]).holds(cell):
         raise RequestError("bad-cell", f"The cell {list(cell)} is outside the level.")
+    plan = plan_of_level(library, level)
+    generator = generator_of(plan)
     is_finished = step is None or step >= len(level["trace"])
     if step is not None and not is_finished:
-        level = _as_after(level, step)
+        level = _as_after(generator, level, step)
     things = [thing["id"] for thing in level["things"] if thing["at"] == [x, y]]
     tile = level["tiles"][level["rows"][y][x]]["id"]
-    reasons = [*_origin(library, level, cell), *_steps_at(level, cell), *_states(level, cell, is_finished)]
+    reasons = [
+        *generator.reasons_at(level, cell),
+        *_triggers_at(level, cell),
+        *_origin(plan, level, cell),
+        *_steps_at(level, cell),
+        *_states(level, cell, is_finished),
+    ]
     reasons = reasons or [{"text": "No step touched it." if is_finished else "No step has touched it yet."}]
     return {"title": f"{', '.join(things)} on {tile}" if things else tile, "reasons": reasons}
 
 
-def _as_after(level: Json, steps: int) -> Json:
+def _as_after(generator: Generator[Params], level: Json, steps: int) -> Json:
     """The level with only what those steps have made and decided."""
     trace = level["trace"][:steps]
     done = {(step["step"], step["placement"]) for step in trace}
     placed = {placement for name, placement in done if name not in _BEFORE_PLACING}
-    # A machine and those that hold its keys are built in one step.
-    for machine in level.get("machines", ()):
-        if (machine["holds_key_to"] or "").rpartition("/")[0] in placed:
-            placed.add(machine["placement"])
+    placed |= generator.placed_along(level, placed)
     placements = [each for each in level["placements"] if each["id"] in placed]
     to_come = [Rect(*each["rect"]) for each in level["placements"] if each["id"] not in placed]
-    rooms_are_known = any(name == "usage" for name, _ in done) and "chunks" not in level
+    rooms_are_known = any(name == "usage" for name, _ in done) and not generator.makes_rooms_to_measure
     rooms = [
         room if ("link", room["id"]) in done or room["id"] in placed else room | {"encounter": None}
         for room in level.get("rooms", ())
         if rooms_are_known or room["id"] in placed
     ]
+    by_placement = [name for name, record in generator.sections.items() if "placement" in record.model_fields]
     return level_after(level, steps) | {
         "trace": trace,
         "placements": placements,
         "rooms": rooms,
-        "machines": [each for each in level.get("machines", ()) if each["placement"] in placed],
+        **{name: [each for each in level[name] if each["placement"] in placed] for name in by_placement},
         "triggers": [each for each in level.get("triggers", ()) if each["machine"] in placed],
-        "quests": [each for each in level.get("quests", ()) if each["placement"] in placed],
         "locks": [each for each in level["locks"] if each["id"].rpartition("/")[0] in placed],
         "sealed": [at for at in level["sealed"] if _is_in(placements, at) and not any(r.holds(at) for r in to_come)],
         "overlays": [each for each in trace[-1]["overlays"] if "values" in each] if trace else [],
@@ -72,19 +76,16 @@ def _is_in(placements: list[Json], cell: Point) -> bool:
     return any(Rect(*each["rect"]).holds(cell) for each in placements)
 
 
-def _origin(library: Snapshot, level: Json, cell: Point) -> Iterator[Reason]:
-    yield from _machines_at(level, cell)
-    drawn = (each for each in reversed(level["placements"]) if each["prefab"].partition("/")[0] in DRAWN_FOLDERS)
+def _origin(plan: Plan[Params], level: Json, cell: Point) -> Iterator[Reason]:
+    """The cell of a drawing that it comes from."""
+    library = plan.library
+    drawn = (each for each in reversed(level["placements"]) if kinds()[each["prefab"].partition("/")[0]].is_drawn)
     placement = next((each for each in drawn if Rect(*each["rect"]).holds(cell)), None)
     if placement is None:
         return
-    prefab = plan_of_level(library, level).compiled(library.source(placement["prefab"]))
+    prefab = plan.compiled(library.source(placement["prefab"]))
     x, y, _, _ = placement["rect"]
-    if isinstance(prefab, Quadrant):
-        pose = lay_out(prefab, placement["id"], placement["mirrored"]).pose
-    else:
-        pose = Pose(prefab.box, placement["turns"], placement["mirrored"], (x, y))
-    column, row = pose.source(cell)
+    column, row = prefab.pose(placement["turns"], placement["mirrored"], (x, y)).source(cell)
     glyph = prefab.drawing.rows[row][column]
     how = f"{counted(placement['turns'], 'quarter turn')}{', mirrored' if placement['mirrored'] else ''}"
     left = "left undrawn" if prefab.is_outdoors else "left as earth"
@@ -102,22 +103,11 @@ def _origin(library: Snapshot, level: Json, cell: Point) -> Iterator[Reason]:
         yield {"text": f"In the shared legend, '{glyph}' is {describe_entry(entry)}.", "ref": "library"}
 
 
-def _machines_at(level: Json, cell: Point) -> Iterator[Reason]:
-    for machine in level.get("machines", ()):
-        for feature in (each for each in machine["features"] if list(cell) in each["cells"]):
-            text = f"It is part of the feature '{feature['id']}' of the machine {machine['id']}."
-            yield {"text": text, "ref": f"machines/{machine['id']}"}
+def _triggers_at(level: Json, cell: Point) -> Iterator[Reason]:
     for trigger in level.get("triggers", ()):
         if list(cell) in trigger["source"]["cells"] + trigger["target"]["cells"]:
             source, target = trigger["source"]["id"], trigger["target"]["id"]
             yield {"text": f"A trigger: on `{trigger['on']}` of '{source}', `{trigger['effect']}` befalls '{target}'."}
-    for quest in level.get("quests", ()):
-        for part in (part for part in ("giver", "gate", "objective") if quest[part] == list(cell)):
-            yield {"text": f"It is the {part} of the quest {quest['id']}.", "ref": f"quests/{quest['id']}"}
-    for overlay in (each for each in level["overlays"] if each["id"] == "chokepoints"):
-        for at, size in zip(overlay["data"], overlay["values"], strict=True):
-            if at == list(cell):
-                yield {"text": f"It is a chokepoint that closes off {counted(size, 'cell')}."}
 
 
 def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:

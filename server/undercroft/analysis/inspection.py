@@ -4,28 +4,21 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from undercroft.analysis.check import check_file
+from undercroft.analysis.placeholders import encounters_for, rooms_holding
 from undercroft.analysis.renames import followers, manifest_renames
-from undercroft.core.geometry import SIDES, Rect
-from undercroft.core.problems import Problem, RequestError, counted
-from undercroft.engine.encounters.prospecting import Prospector
+from undercroft.core.geometry import Rect
+from undercroft.core.problems import Problem, counted
 from undercroft.engine.recipes import all_errors
-from undercroft.engine.sites import Site, fit, sites_holding
-from undercroft.generators.garrison.layout import lay_out
 from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.drawings.rooms import Link, Room
+from undercroft.library.drawings.rooms import Link
 from undercroft.library.drawings.soundness import Fault
-from undercroft.library.encounter import Encounter
 from undercroft.library.ids import MANIFEST
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.kinds.quadrants import Quadrant
 from undercroft.library.references import referrers
-from undercroft.library.schema import LinkSpec
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-
-_SUGGESTED_WIDTHS = (1, 2, 3)
-_SUGGESTED_SIDES = (4, 13)
-_LONGEST_SUGGESTED_LINK = 6
 
 
 def inspect_file(
@@ -50,74 +43,13 @@ def inspect_file(
             {"fault": _worded(each.fault), "links": [_link(link) for link in each.links]} for each in prefab.rooms
         ]
         if room is not None and 0 <= room < len(prefab.rooms):
-            report["fits"] = _fits(library, prefab.rooms[room], link)
+            report["fits"] = encounters_for(library, prefab.rooms[room], link)
     if isinstance(prefab, Chamber):
         report["box"] = list(prefab.box)
         report["ways_in"] = [[prefab.box.x + x, prefab.box.bottom - 1] for x in sorted(prefab.ways_in)]
-    if isinstance(prefab, Encounter) and "garrison" in prefab.spec.use:
-        sites = [
-            site
-            for each in _sound(library, "quadrants")
-            if isinstance(each, Quadrant)
-            for site in lay_out(each, "sw", False).sites
-        ]
-        report["rooms_holding"] = [len(sites_holding(prefab, sites)), len(sites)]
+    if isinstance(prefab, Encounter) and (holding := rooms_holding(library, prefab)):
+        report["rooms_holding"] = holding
     return report
-
-
-def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[dict[str, Any]]:
-    """For each side and width, the middle of each stretch where a link would be valid."""
-    quadrant = library.readable_prefab(source)
-    if not isinstance(quadrant, Quadrant) or index is None or not 0 <= index < len(quadrant.rooms):
-        raise RequestError("bad-request", "Links are suggested for a `room` of a well-formed quadrant.")
-    room, surveyor = quadrant.rooms[index], quadrant.surveyor
-    present = {(spec.side, spec.at, spec.width) for spec in quadrant.spec.rooms[index].links}
-    suggestions = []
-    for side in SIDES if not room.fault else ():
-        length = room.rect.width if side in ("north", "south") else room.rect.height
-        for width in _SUGGESTED_WIDTHS:
-            stretches: list[list[tuple[int, Link]]] = []
-            for at in range(length - width + 1):
-                dug = surveyor.dig(index, LinkSpec(id=side, side=side, at=at, width=width))
-                if surveyor.clear_of_others(index, dug).fault:
-                    continue
-                previous = stretches[-1][-1] if stretches else None
-                if previous and previous[0] == at - 1 and _area(previous[1].tunnel) == _area(dug.tunnel):
-                    stretches[-1].append((at, dug))
-                else:
-                    stretches.append([(at, dug)])
-            for stretch in stretches:
-                at, dug = stretch[len(stretch) // 2]
-                if not any((side, other, width) in present for other, _ in stretch):
-                    suggestions.append({"side": side, "at": at, "width": width, "tunnel": list(dug.tunnel)})
-    return suggestions
-
-
-def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
-    """Rooms, with their links, that a quadrant could have beside those that it has."""
-    quadrant = library.readable_prefab(source)
-    if not isinstance(quadrant, Quadrant):
-        raise RequestError("bad-request", "Rooms are suggested for a well-formed quadrant.")
-    drawing, bits = quadrant.drawing, quadrant.drawing.bits
-    sure = drawing.always(lambda meaning: meaning.passable and not meaning.entry.sealed)
-    reached = bits.flood(bits.bit(quadrant.size - 1, 0), sure)
-    landings = reached & drawing.always(lambda meaning: not (meaning.hidden or meaning.exit or meaning.entry.lock))
-    earth, diggable = drawing.always(lambda each: each.blank), drawing.always(lambda each: each.diggable)
-    prospector = Prospector(bits, earth, diggable, drawing.maybe_open, landings)
-    for room in quadrant.rooms:
-        prospector.reserve(room.rect, list(room.links))
-    return [
-        {
-            "rect": list(rect),
-            "links": [
-                {"id": link.id, "side": link.side, "at": link.tunnel[axis] - rect[axis], "width": 1}
-                for link in links
-                for axis in [int(link.side in ("east", "west"))]
-            ],
-            "tunnels": [list(link.tunnel) for link in links],
-        }
-        for rect, links in prospector.rooms(*_SUGGESTED_SIDES, _LONGEST_SUGGESTED_LINK)
-    ]
 
 
 def _side_effects(library: Snapshot, saved: Snapshot, source: Source) -> Iterator[Problem]:
@@ -148,10 +80,6 @@ def _name_changes(library: Snapshot, saved: Snapshot, manifest: Source) -> Itera
                 yield manifest.warning("breaks-others", message, "Undo it, or change those files too.", key=("things",))
 
 
-def _area(rect: Rect) -> int:
-    return rect.width * rect.height
-
-
 def _walls(prefab: Prefab) -> list[list[int]]:
     """The earth that will become wall. An encounter's may lie just outside its grid."""
     drawing, bits = prefab.drawing, prefab.drawing.bits
@@ -171,30 +99,3 @@ def _worded(fault: Fault | None) -> str | None:
 
 def _link(link: Link) -> dict[str, Any]:
     return {"tunnel": list(link.tunnel), "fault": _worded(link.fault)}
-
-
-def _sound(library: Snapshot, folder: str) -> Iterator[Prefab]:
-    for source in library.folder(folder).values():
-        prefab = library.readable_prefab(source)
-        if prefab and prefab.spec.enabled and not prefab.problems:
-            yield prefab
-
-
-def _fits(library: Snapshot, room: Room, link: int | None) -> list[dict[str, Any]]:
-    if link is not None:
-        room = room._replace(links=room.links[link : link + 1])
-    site = Site(room.id, room)
-    found = [(each, fit(each, site)) for each in _sound(library, "encounters") if isinstance(each, Encounter)]
-    return [
-        {
-            "id": encounter.id,
-            "name": encounter.name,
-            "category": encounter.spec.category,
-            "size": list(encounter.box[2:]),
-            "fits": bool(result.links),
-            "reason": result.reason,
-            "detail": result.detail,
-        }
-        for encounter, result in found
-        if "garrison" in encounter.spec.use
-    ]

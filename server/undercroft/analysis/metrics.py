@@ -1,95 +1,108 @@
 """Numbers that describe one level as a whole: how open, tangled, long, secret, rich and dangerous it is."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from itertools import combinations, islice
-from typing import Any
 
-import numpy as np
-
-from undercroft.analysis.topology import dead_ends, loops, without_pillars
-from undercroft.analysis.walking import Walker
+from undercroft.analysis.terrain import Terrain, number_in
+from undercroft.analysis.topology import dead_ends, loops
 from undercroft.core.arithmetic import add_up
-from undercroft.core.bitgrid import BitGrid, union
-from undercroft.core.grid import grid_of
-from undercroft.core.level import Level, contents_of
+from undercroft.core.bitgrid import union
+from undercroft.core.blame import blaming
+from undercroft.core.registry import Extension, Offer, installed
 
 BLEED_STEPS = 12
-METRICS = ("openness", "loops", "dead_ends", "path_length", "hidden_share", "reward", "threat", "bleed")
-PERCENTS = ("openness", "hidden_share")
-_KINDS_WORTH_ONE = {"reward": ("item",), "threat": ("hostile", "trap")}
-_LARGEST_PROP = 10**9
 
 
-def number_in(props: Mapping[str, Any], name: str, otherwise: float = 0) -> float:
-    """A prop that should be a number, small enough for sums of it to be finite."""
-    value = props.get(name)
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return otherwise
-    return max(-_LARGEST_PROP, min(value, _LARGEST_PROP))
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Metric(Extension):
+    SORT = "metric"
+    HOME = __name__
+
+    about: str
+    measure: Callable[[Terrain], float]
+    is_count: bool = True
+    finest_bin: float = 1
+    """The least width of a histogram's bar: a power of two."""
 
 
-class Terrain:
-    """A level's cells as sets."""
+def metrics() -> Mapping[str, Metric]:
+    return installed(Metric)
 
-    def __init__(self, level: Level) -> None:
-        self._contents = contents_of(level)
-        self._level = level
-        self.bits = BitGrid(level.width, level.height)
-        self._grid = grid_of(level.rows)
-        self.plain = self._cells(hidden=False)
-        self.start, self.exits = self.bits.bit(*level.start), self.bits.of(level.exits)
 
-    @cached_property
-    def open(self) -> int:
-        return self.plain | self._cells(hidden=True)
+def measured(terrain: Terrain) -> dict[str, float]:
+    """Every metric of a level."""
+    values = {}
+    for name, metric in metrics().items():
+        with blaming(metric):
+            values[name] = metric.measure(terrain)
+    return values
 
-    def dash_turns(self) -> int:
-        """To the nearest exit, with no hidden tile: the turns of the route `dash`, found faster."""
-        level, bits = self._level, self.bits
-        if not self.exits:
-            return 0
-        closed = [lock for lock in self._contents.locks if not bits.beside(bits.bit(*lock.key)) & self.start]
-        barred = bits.of(cell for lock in closed for cell in lock.cells)
-        for turns, ring in enumerate(bits.rings(self.start, self.plain & ~barred)):
-            if ring & self.exits:
-                return turns
-        walker = Walker(level.to_dict(), through_hidden=False)
-        walker.go({walker.index(cell) for cell in level.exits})
-        return walker.turns
 
-    def metrics(self) -> dict[str, float]:
-        bits, level = self.bits, self._level
-        reached = bits.flood(self.start, self.open)
-        rings = list(bits.rings(self.start, self.plain))
-        goals = self.exits or reached
-        outline = without_pillars(bits, reached)
-        return {
-            "openness": round(100 * self.open.bit_count() / (level.width * level.height), 2),
-            "loops": loops(bits, outline),
-            "dead_ends": dead_ends(bits, outline, self.start | self.exits),
-            "path_length": max((steps for steps, ring in enumerate(rings) if ring & goals), default=0),
-            "hidden_share": round(100 * (reached & ~union(rings)).bit_count() / reached.bit_count(), 2),
-            "reward": self._worth("reward"),
-            "threat": self._worth("threat"),
-            "bleed": self._close_pairs(reached),
-        }
+def _openness(terrain: Terrain) -> float:
+    return round(100 * terrain.open.bit_count() / (terrain.level.width * terrain.level.height), 2)
 
-    def _cells(self, *, hidden: bool) -> int:
-        wanted = np.zeros(1 << 16, dtype=np.bool_)
-        wanted[[ord(tile.glyph) for tile in self._contents.tiles if tile.passable and tile.hidden == hidden]] = True
-        return self.bits.pack(wanted.take(self._grid))
 
-    def _worth(self, prop: str) -> float:
-        species = (thing.species for thing in self._contents.things)
-        return round(add_up(number_in(s.props, prop, int(s.kind in _KINDS_WORTH_ONE[prop])) for s in species), 2)
+def _path_length(terrain: Terrain) -> int:
+    goals = terrain.exits or terrain.reached
+    return max((steps for steps, ring in enumerate(terrain.rings) if ring & goals), default=0)
 
-    def _close_pairs(self, reached: int) -> int:
-        bits = self.bits
-        insides = [
-            bits.rect(each.rect) & reached
-            for each in self._contents.placements
-            if each.prefab.startswith("encounters/")
-        ]
-        spread = [(inside, union(islice(bits.rings(inside, reached), BLEED_STEPS + 1))) for inside in insides]
-        return sum(bool(near & other) for (_, near), (other, _) in combinations(spread, 2))
+
+def _hidden_share(terrain: Terrain) -> float:
+    behind_secrets = terrain.reached & ~union(terrain.rings)
+    return round(100 * behind_secrets.bit_count() / terrain.reached.bit_count(), 2)
+
+
+def _worth(terrain: Terrain, prop: str, kinds_worth_one: tuple[str, ...]) -> float:
+    species = (thing.species for thing in terrain.contents.things)
+    return round(add_up(number_in(each.props, prop, int(each.kind in kinds_worth_one)) for each in species), 2)
+
+
+def _close_pairs(terrain: Terrain) -> int:
+    bits, reached = terrain.bits, terrain.reached
+    encounters = (each for each in terrain.contents.placements if each.prefab.startswith("encounters/"))
+    insides = [bits.rect(each.rect) & reached for each in encounters]
+    spread = [(inside, union(islice(bits.rings(inside, reached), BLEED_STEPS + 1))) for inside in insides]
+    return sum(bool(near & other) for (_, near), (other, _) in combinations(spread, 2))
+
+
+OFFER = Offer(
+    Metric(
+        name="openness",
+        about="The percent of cells that are passable.",
+        measure=_openness,
+        is_count=False,
+        finest_bin=0.25,
+    ),
+    Metric(
+        name="loops",
+        about="Islands that can be walked round, pillars aside.",
+        measure=lambda terrain: loops(terrain.bits, terrain.outline),
+    ),
+    Metric(
+        name="dead_ends",
+        about="Branches that must be walked back out of, niches aside.",
+        measure=lambda terrain: dead_ends(terrain.bits, terrain.outline, terrain.start | terrain.exits),
+    ),
+    Metric(name="path_length", about="Steps to the farthest exit, with no hidden tile.", measure=_path_length),
+    Metric(
+        name="hidden_share",
+        about="The percent of reachable cells that lie behind a hidden tile.",
+        measure=_hidden_share,
+        is_count=False,
+        finest_bin=0.25,
+    ),
+    Metric(
+        name="reward",
+        about="The sum of the things' `reward` props. An item without one counts 1.",
+        measure=lambda terrain: _worth(terrain, "reward", ("item",)),
+        is_count=False,
+    ),
+    Metric(
+        name="threat",
+        about="The sum of the things' `threat` props. A hostile or a trap without one counts 1.",
+        measure=lambda terrain: _worth(terrain, "threat", ("hostile", "trap")),
+        is_count=False,
+    ),
+    Metric(name="bleed", about=f"Pairs of encounters within {BLEED_STEPS} steps of each other.", measure=_close_pairs),
+)

@@ -6,14 +6,17 @@ from typing import Any
 
 from undercroft.analysis.check import check_library
 from undercroft.core.problems import Problem
+from undercroft.engine.encounters.params import Requirement, categories_of, requirements_of
+from undercroft.engine.generator import generators
 from undercroft.engine.params import Params
 from undercroft.engine.recipes import all_errors, plan_for, sound_plans
-from undercroft.library.event_schema import EventFile
-from undercroft.library.ids import FOLDERS
-from undercroft.library.machine_schema import MachineFile
+from undercroft.engine.steps import known_steps
+from undercroft.library.kind import kinds
+from undercroft.library.kinds.encounters import EncounterFile
+from undercroft.library.kinds.quadrants import QuadrantFile
+from undercroft.library.manifest import kind_of
 from undercroft.library.palette import Roles
-from undercroft.library.quest_schema import QuestFile
-from undercroft.library.schema import CandidateFile, EncounterFile, LegendEntry, PrefabFile, QuadrantFile, TableFile
+from undercroft.library.schema import CandidateFile, LegendEntry, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -52,19 +55,8 @@ def _details(library: Snapshot, source: Source) -> dict[str, Any]:
     spec = source.parsed.model
     details: dict[str, Any] = {"name": spec.name if spec else "", "notes": spec.notes if spec else ""}
     details |= {"enabled": getattr(spec, "enabled", True), "tags": getattr(spec, "tags", [])}
-    prefab = library.readable_prefab(source)
-    if isinstance(spec, QuadrantFile):
-        details |= {"set": spec.set, "rooms": len(spec.rooms)}
-    if isinstance(spec, EncounterFile):
-        details["category"] = spec.category
-    if isinstance(spec, TableFile):
-        details["entries"] = len(spec.entries)
-    if isinstance(spec, EventFile):
-        details["changes"] = len(spec.changes)
-    if isinstance(spec, MachineFile):
-        details |= {"site": spec.site, "features": len(spec.features)}
-    if isinstance(spec, QuestFile):
-        details["site"] = f"gated {spec.gate}"
+    kind, prefab = kind_of(source), library.readable_prefab(source)
+    details |= {"facts": [], **(kind.details(spec) if kind and spec else {})}
     if prefab:
         details["size"] = list(prefab.box[2:])
     return details
@@ -81,9 +73,12 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             "size": None,
             "generator": None,
             "folders": [],
+            "takes": [],
             "sliders": [],
             "categories": [],
             "stages": [],
+            "first_stage": 1,
+            "alone": {},
             "all_stages": {"label": "every depth", "options": {}},
         }
         if library.manifest and source.ref not in errors:
@@ -95,14 +90,23 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 "depths": params.depths,
                 "size": getattr(params, "size", None),
                 "generator": params.generator,
-                "folders": list(plan.generator.folders),
+                "folders": list(plan.folders),
+                "takes": [plan.generator.name, *plan.generator.also_takes],
                 "sliders": sliders,
-                "categories": list(params.mix or ()),
+                "categories": categories_of(params),
                 "stages": [_stage(params, number) for number in range(1, params.content_depths + 1)],
+                "first_stage": params.first_telling_stage(),
+                "alone": params.alone(),
                 "all_stages": dict(zip(("label", "options"), params.all_stages(), strict=True)),
             }
-        summaries.append(summary | {"broken": source.ref in errors})
+        summaries.append(summary | {"broken": source.ref in errors, "is_first": recipe_id == first_recipe(library)})
     return summaries
+
+
+def first_recipe(library: Snapshot) -> str | None:
+    """The one that pages open on: the first that has a generator's name, or else the first of all."""
+    recipes = library.folder("recipes")
+    return next((name for name in generators() if name in recipes), next(iter(recipes), None))
 
 
 def _stage(params: Params, number: int) -> dict[str, Any]:
@@ -116,15 +120,19 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
     prefabs = [model for model in models if isinstance(model, CandidateFile)]
     recipes = [plan.params for plan in sound_plans(library)]
     manifest = library.manifest
-    mixed = {name for params in recipes for name in params.mix or ()}
-    guarded = [*prefabs, *(requirement for params in recipes for requirement in params.require)]
+    mixed = {name for params in recipes for name in categories_of(params)}
+    guarded: list[CandidateFile | Requirement] = [*prefabs, *(each for own in recipes for each in requirements_of(own))]
+    makers = [*generators().values(), *known_steps().values()]
+    roles = [*(role for params in recipes for role in params.ROLES), *(role for each in makers for role in each.tiles)]
     return {
         "name": manifest.name if manifest else "",
         "tiles": {name: tile.model_dump() for name, tile in manifest.tiles.items()} if manifest else {},
         "things": {name: thing.model_dump() for name, thing in manifest.things.items()} if manifest else {},
         "legend": (library.source("library").json_data or {}).get("legend", {}) if manifest else {},
-        "roles": list(dict.fromkeys([*Roles._fields, *(role for params in recipes for role in params.ROLES)])),
-        "files": {folder: list(library.folder(folder)) for folder in FOLDERS},
+        "roles": list(dict.fromkeys([*Roles._fields, *roles])),
+        "first_recipe": first_recipe(library),
+        "steps": list(known_steps()),
+        "files": {folder: list(library.folder(folder)) for folder in kinds()},
         "categories": sorted(mixed | {spec.category for spec in prefabs if isinstance(spec, EncounterFile)}),
         "sets": sorted({spec.set for spec in prefabs if isinstance(spec, QuadrantFile)} - {""}),
         "tags": sorted({tag for spec in prefabs for tag in spec.tags}),

@@ -1,21 +1,26 @@
 """Files that no recipe ever draws, and requirements and handoffs that never apply."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
+from undercroft.engine.encounters.params import categories_of, has_encounters, requirements_of
+from undercroft.engine.generator import generators
+from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
-from undercroft.engine.registry import generators
+from undercroft.engine.recipes import sound_plans
+from undercroft.engine.steps import known_steps
 from undercroft.library.fields import slide, span_text, within
-from undercroft.library.schema import CandidateFile, EncounterFile
+from undercroft.library.kinds.encounters import EncounterFile
+from undercroft.library.schema import CandidateFile
 from undercroft.library.source import Source
 
 
 class Stage(NamedTuple):
     """A recipe at one of the depths, or tiers, that it draws contents for."""
 
-    plan: Plan[Any]
+    plan: Plan[Params]
     depth: int
 
 
@@ -28,7 +33,7 @@ class _Hurdle(NamedTuple):
     """The message and the fix, from the stages that got this far."""
 
 
-def stages_of(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> list[Stage]:
+def stages_of(plan: Plan[Params], plans: Sequence[Plan[Params]]) -> list[Stage]:
     """The stages that a recipe makes itself, or is handed by another recipe."""
     own = plan.source.id
     made = {
@@ -37,38 +42,30 @@ def stages_of(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> list[Stage]:
         for depth in range(1, lead.params.depths + 1)
         if (lead.params.maker_of(depth) or lead.source.id) == own
     }
-    has_own_scale = plan.params.DEPTH_WORD != "depth"
-    depths = range(1, plan.params.content_depths + 1) if made and has_own_scale else sorted(made)
+    depths = range(1, plan.params.content_depths + 1) if made and plan.params.HAS_OWN_STAGES else sorted(made)
     return [Stage(plan, depth) for depth in depths]
 
 
-@kept(key=lambda plans: None)
-def _stages_in_library(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> list[Stage]:
-    """`plans` are always all the sound ones of the plan's library."""
-    return stages_of(plan, plans)
+@kept()
+def _stages_in_library(plan: Plan[Params]) -> list[Stage]:
+    return stages_of(plan, sound_plans(plan.library))
 
 
-def open_stages(source: Source, spec: CandidateFile, plans: Sequence[Plan[Any]]) -> list[Stage]:
+def open_stages(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> list[Stage]:
     """The stages of the recipes that could place the file, whatever its weight and depth."""
     stages: list[Stage] = []
     for plan in plans:
-        is_used = not isinstance(spec, EncounterFile) or plan.generator.name in spec.use
-        if source.folder in plan.generator.folders and is_used:
-            stages += _stages_in_library(plan, plans)
+        is_used = not isinstance(spec, EncounterFile) or plan.generator.takes_use(spec.use)
+        if source.folder in plan.folders and is_used:
+            stages += _stages_in_library(plan)
     return stages
 
 
-def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Any]]) -> Iterator[Problem]:
+def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
     """The first hurdle that the file clears nowhere."""
     stages = open_stages(source, spec, plans)
     if not stages:
-        able = [name for name, each in generators().items() if source.folder in each.folders]
-        able = [name for name in able if not isinstance(spec, EncounterFile) or name in spec.use]
-        if able:
-            fix = f'Add one with `generator = "{able[0]}"`.'
-            yield source.warning("never-drawn", f"No {' or '.join(able)} recipe can use it.", fix)
-        else:
-            yield source.warning("never-drawn", "Its `use` names no generator.", "Name one.", key=("use",))
+        yield _no_recipe_warning(source, spec)
         return
     if both := sorted({*spec.when} & {*spec.unless}):
         message = f"It needs the flag {both[0]} and is kept out by it, so it never appears."
@@ -83,11 +80,24 @@ def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Any
         stages = left
 
 
+def _no_recipe_warning(source: Source, spec: CandidateFile) -> Problem:
+    able = [each for each in generators().values() if source.folder in each.folders]
+    names = [each.name for each in able if not isinstance(spec, EncounterFile) or each.takes_use(spec.use)]
+    if names:
+        fix = f'Add one with `generator = "{names[0]}"`.'
+        return source.warning("never-drawn", f"No {' or '.join(names)} recipe can use it.", fix)
+    if isinstance(spec, EncounterFile):
+        return source.warning("never-drawn", "Its `use` names no generator.", "Name one.", key=("use",))
+    steps = [name for name, step in known_steps().items() if source.folder in step.folders]
+    fix = f'Give a recipe `steps = ["{steps[0]}"]`.' if steps else "Disable it."
+    return source.warning("never-drawn", f"No recipe draws from {source.folder}/.", fix)
+
+
 def is_required(source: Source, spec: CandidateFile, stage: Stage) -> bool:
     params = stage.plan.params
     return isinstance(spec, EncounterFile) and any(
         each.encounter == source.id or (each.tag in spec.tags and params.admits(spec))
-        for each in params.require
+        for each in requirements_of(params)
         if each.chance and within(each.depth, stage.depth)
     )
 
@@ -124,11 +134,11 @@ def _hurdles(source: Source, spec: CandidateFile) -> Iterator[_Hurdle]:
 
 def _mix_hurdle(category: str) -> _Hurdle:
     def passes(stage: Stage) -> bool:
-        mix = stage.plan.params.mix
+        mix = stage.plan.params.mix if has_encounters(stage.plan) else None
         return mix is None or slide(mix.get(category, (0, 0)), stage.plan.progress(stage.depth)) > 0
 
     def words(stages: Sequence[Stage]) -> tuple[str, str]:
-        known = dict.fromkeys(name for stage in stages for name in stage.plan.params.mix if name != category)
+        known = dict.fromkeys(name for stage in stages for name in categories_of(stage.plan.params) if name != category)
         fix = did_you_mean(category, known, f"Add it there, or use one of: {', '.join(known)}." if known else "Add it.")
         return f"The mix of {_recipes(stages)} gives the category '{category}' no weight, so it is never drawn.", fix
 
@@ -139,13 +149,13 @@ def _recipes(stages: Sequence[Stage]) -> str:
     return " and ".join(dict.fromkeys(f"'{stage.plan.source.id}'" for stage in stages))
 
 
-def idle_rule_warnings(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> Iterator[Problem]:
+def idle_rule_warnings(plan: Plan[Params]) -> Iterator[Problem]:
     params, warning = plan.params, plan.source.warning
-    made = [stage.depth for stage in stages_of(plan, plans)]
-    for index, requirement in enumerate(params.require):
+    made = [stage.depth for stage in _stages_in_library(plan)]
+    for index, requirement in enumerate(requirements_of(params)):
         key, subject = ("require", index), f"The requirement for {requirement.label}"
         asked = [depth for depth in range(1, params.content_depths + 1) if within(requirement.depth, depth)]
-        lost = [depth for depth in asked if depth not in made and not _maker_requires(plan, plans, depth, index)]
+        lost = [depth for depth in asked if depth not in made and not _maker_requires(plan, depth, requirement.label)]
         if both := sorted({*requirement.when} & {*requirement.unless}):
             message = f"{subject} needs the flag {both[0]} and is lifted by it, so it never applies."
             yield warning("idle-requirement", message, "Drop it from `when` or `unless`.", key=key)
@@ -162,7 +172,7 @@ def idle_rule_warnings(plan: Plan[Any], plans: Sequence[Plan[Any]]) -> Iterator[
             yield warning("idle-handoff", message, "Lower it, or raise `depths`.", key=("handoff", index, "depth"))
 
 
-def _maker_requires(plan: Plan[Any], plans: Sequence[Plan[Any]], depth: int, index: int) -> bool:
-    label, maker = plan.params.require[index].label, plan.params.maker_of(depth)
-    theirs = (each for other in plans if other.source.id == maker for each in other.params.require)
+def _maker_requires(plan: Plan[Params], depth: int, label: str) -> bool:
+    makers = (each for each in sound_plans(plan.library) if each.source.id == plan.params.maker_of(depth))
+    theirs = (requirement for maker in makers for requirement in requirements_of(maker.params))
     return any(each.label == label and within(each.depth, depth) for each in theirs)

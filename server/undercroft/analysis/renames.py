@@ -5,10 +5,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from undercroft.engine.registry import generators
+from undercroft.engine.generator import generators
+from undercroft.engine.steps import known_steps
 from undercroft.library.ids import MANIFEST
 from undercroft.library.palette import Roles
-from undercroft.library.references import Renames, renamed
+from undercroft.library.places import names_at
+from undercroft.library.references import Renames, places_of, renamed, without_blocked
 from undercroft.library.schema import LibraryFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -39,7 +41,7 @@ def following(source: Source, renames: Renames) -> dict[str, Any] | None:
     data = source.parsed.data
     if data is None or any(problem.code == "newer-format" for problem in source.parsed.problems):
         return None
-    result = renamed(data, renames)
+    result = renamed(data, places_of(source), renames)
     if source.folder == "recipes":
         _keep_roles(result, renames.get("tiles", {}))
     return None if repr(result) == repr(data) else result
@@ -81,10 +83,7 @@ def _matched(
             twins = [other for other in newcomers if other not in taken and _is_same(old[name], new[other])]
             if twins:
                 matches = {each: other for each, other in matches.items() if other != twins[0]} | {name: twins[0]}
-    # A name is free only if it is new, or its own entry has gone on to another.
-    while blocked := [name for name, other in matches.items() if other in old and other not in matches]:
-        del matches[blocked[0]]
-    return matches
+    return without_blocked(matches, old)
 
 
 def _changed_keys(old: BaseModel, new: BaseModel) -> set[str]:
@@ -110,7 +109,10 @@ def _keep_roles(recipe: dict[str, Any], tiles: Mapping[str, str]) -> None:
     generator, roles = generators().get(str(recipe.get("generator"))), recipe.get("roles", {})
     if generator is None or not isinstance(roles, dict):
         return
-    roles = {role: tiles[role] for role in (*Roles._fields, *generator.params.ROLES) if role in tiles} | roles
+    named = [name for _, name in names_at(recipe, [("steps",)])]
+    makers = [generator, *(known_steps()[name] for name in named if name in known_steps())]
+    played = [*Roles._fields, *generator.params.ROLES, *(role for maker in makers for role in maker.tiles)]
+    roles = {role: tiles[role] for role in played if role in tiles} | roles
     roles = {role: tile for role, tile in roles.items() if role != tile or tile not in tiles.values()}
     if roles != recipe.get("roles", {}):
         recipe["roles"] = roles

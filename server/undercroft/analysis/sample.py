@@ -8,9 +8,12 @@ from undercroft.analysis.reach import Stage, open_stages, stages_of
 from undercroft.core.level import contents_of
 from undercroft.core.problems import ContentError, Problem
 from undercroft.engine import runner
+from undercroft.engine.encounters.params import requirements_of
+from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import sound_plans
 from undercroft.library.fields import within
+from undercroft.library.kind import kinds
 from undercroft.library.schema import CandidateFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -21,8 +24,6 @@ LEVELS_PER_REQUIREMENT = 20
 WHOLE_MAPS = 3
 """For a recipe whose stages are parts of its usual map."""
 FORCED_TRIES = 24
-ALONE: dict[str, Any] = {"usage": 0, "require": [], "events_per_run": []}
-_FORCED_FOLDERS = ("encounters", "rooms", "machines", "quests")
 
 
 class _Case(NamedTuple):
@@ -39,9 +40,10 @@ def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable
         each.file for each in known if each.severity == "error" or each.code in ("never-drawn", "fits-no-room")
     }
     ruled_out |= {each.file for each in known if each.code == "no-holder"}
+    local = [folder for folder, kind in kinds().items() if kind.is_local]
     for source in library.sources.values():
         spec = source.parsed.model
-        is_open = source.folder in _FORCED_FOLDERS and source.path not in ruled_out and source.ref not in sampler.seen
+        is_open = source.folder in local and source.path not in ruled_out and source.ref not in sampler.seen
         if is_open and isinstance(spec, CandidateFile) and spec.enabled:
             found += sampler.never_placed(source, spec, plans)
     return found
@@ -53,7 +55,7 @@ class _Sampler:
         self.seen: set[str] = set()
         """The files that some level has had."""
 
-    def failures(self, plan: Plan[Any]) -> Iterator[Problem]:
+    def failures(self, plan: Plan[Params]) -> Iterator[Problem]:
         cases = list(_cases(plan))
         errors: dict[tuple[str | int, ...], list[tuple[_Case, ContentError]]] = {}
         for seed, case in enumerate(cases, 1):
@@ -67,7 +69,7 @@ class _Sampler:
             message = f"{len(failed)} of {len(cases)} sample levels fail. {first}"
             yield plan.source.warning("seeds-fail", message, cause.fix if cause else "Change the recipe.", key=key)
 
-    def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Any]]) -> Iterator[Problem]:
+    def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
         stages = [
             stage
             for stage in open_stages(source, spec, plans)
@@ -76,7 +78,9 @@ class _Sampler:
         causes = []
         for seed, (plan, depth) in enumerate(_spread(stages, FORCED_TRIES), 1):
             depth, options = plan.params.stage(depth)
-            error = self._make(plan, seed, _Case(depth, ALONE | options | {"flags": spec.when}), source.ref)
+            error = self._make(
+                plan, seed, _Case(depth, plan.params.alone() | options | {"flags": spec.when}), source.ref
+            )
             if error is None or error.code != "does-not-fit":
                 return
             causes.append(error.problems[0])
@@ -84,7 +88,7 @@ class _Sampler:
             message = f"It found no place in any of {len(causes)} sample levels. {causes[0].message}"
             yield source.warning("never-placed", message, causes[0].fix)
 
-    def _make(self, plan: Plan[Any], seed: int, case: _Case, forced: str | None = None) -> ContentError | None:
+    def _make(self, plan: Plan[Params], seed: int, case: _Case, forced: str | None = None) -> ContentError | None:
         self._pause()
         try:
             force = {"prefab": forced} if forced else None
@@ -95,11 +99,11 @@ class _Sampler:
         return None
 
 
-def _cases(plan: Plan[Any]) -> Iterator[_Case]:
+def _cases(plan: Plan[Params]) -> Iterator[_Case]:
     params = plan.params
     stages = [stage for stage in stages_of(plan, [plan]) if _makes_it_itself(stage)]
-    groups = [(None, (), LEVELS_PER_RECIPE)]
-    special = ((each.depth, tuple(each.when)) for each in params.require if each.depth or each.when)
+    groups: list[tuple[tuple[int, int] | None, tuple[str, ...], int]] = [(None, (), LEVELS_PER_RECIPE)]
+    special = ((each.depth, tuple(each.when)) for each in requirements_of(params) if each.depth or each.when)
     groups += [(span, flags, LEVELS_PER_REQUIREMENT) for span, flags in dict.fromkeys(special)]
     for span, flags, count in groups:
         for stage in _spread([stage for stage in stages if within(span, stage.depth)], count):
@@ -109,7 +113,7 @@ def _cases(plan: Plan[Any]) -> Iterator[_Case]:
         yield from [_Case(1, {})] * WHOLE_MAPS
 
 
-def _takes(plan: Plan[Any], source: Source) -> bool:
+def _takes(plan: Plan[Params], source: Source) -> bool:
     """By its tags, or because it requires it by name."""
     return not plan.unusable(source) or plan.may_place(source)
 

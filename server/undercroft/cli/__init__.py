@@ -17,6 +17,7 @@ from undercroft.cli import (
     import_,
     init,
     inspect,
+    plugins,
     run,
     schema,
     serve,
@@ -39,6 +40,7 @@ for command in (
     import_.import_,
     export.export,
     schema.schema,
+    plugins.plugins,
     backup.backup,
     backup.restore,
 ):

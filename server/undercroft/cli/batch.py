@@ -7,7 +7,7 @@ from undercroft.cli.console import complain, mention_skipped, note, with_progres
 from undercroft.cli.output import Output
 from undercroft.core.problems import ContentError, RequestError, counted
 from undercroft.engine.request import seed_range
-from undercroft.formats.export import Exported, Format, json_bytes
+from undercroft.formats.format import Exported, json_bytes
 
 _SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")
 Make = Callable[[str | None], tuple[list[dict[str, Any]], Sequence[str]]]
@@ -21,7 +21,7 @@ def seeds_asked(seed: str | None, seeds: str | None) -> range | None:
     return None if seeds is None else seed_range(seeds)
 
 
-def write_one(make: Make, seed: str | None, form: Format, render: Render, out: Output) -> int:
+def write_one(make: Make, seed: str | None, form: str, render: Render, out: Output) -> int:
     results, skipped = make(seed)
     mention_skipped(skipped)
     for result in results:
@@ -31,7 +31,7 @@ def write_one(make: Make, seed: str | None, form: Format, render: Render, out: O
     return 0
 
 
-def write_many(make: Make, numbers: range, form: Format, render: Render, out: Output, depth: int | None) -> int:
+def write_many(make: Make, numbers: range, form: str, render: Render, out: Output, depth: int | None) -> int:
     """`depth` is where the failure of a seed is written."""
     failures, mentioned = 0, False
     for seed in map(str, numbers if out.on_terminal else with_progress(numbers, len(numbers), "Generating")):

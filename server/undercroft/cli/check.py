@@ -8,7 +8,7 @@ from undercroft.api import Library
 from undercroft.cli.console import emit, wants_color
 from undercroft.cli.options import open_library
 from undercroft.core.problems import Problem, counted, errors_in
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 
 _CONTEXT_ROWS = 2
 _MOST_ROWS = 12

@@ -9,7 +9,7 @@ from undercroft.cli.output import Output
 from undercroft.core.problems import counted
 from undercroft.engine.request import parse_settings, seed_range
 from undercroft.formats.csv_text import csv_lines
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 
 
 def find(

@@ -7,6 +7,7 @@ from undercroft.cli.batch import seeds_asked, write_many, write_one
 from undercroft.cli.output import Output, chosen_format
 from undercroft.engine.request import parse_force, parse_settings
 from undercroft.formats.export import export
+from undercroft.formats.format import format_named
 
 
 def generate(
@@ -30,7 +31,9 @@ def generate(
     source = opt.open_library(library)
 
     def make(each: str | None) -> tuple[list[dict[str, Any]], Sequence[str]]:
-        level = source.generate(recipe, each, depth, options, trace=trace or form == "gif", strict=strict, force=forced)
+        level = source.generate(
+            recipe, each, depth, options, trace=trace or format_named(form).needs_trace, strict=strict, force=forced
+        )
         return [level.to_dict()], level.skipped
 
     with Output(output, form, many=numbers is not None) as out:

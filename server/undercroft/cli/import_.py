@@ -10,7 +10,7 @@ from undercroft.cli.foreign import Lines, read_path
 from undercroft.cli.options import LOCAL_LIBRARY, database_url
 from undercroft.cli.output import Output, read_input
 from undercroft.core.problems import ContentError, RequestError, counted
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.library.source import MAX_FILE_BYTES
 from undercroft.store.folder import read_library
 

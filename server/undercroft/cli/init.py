@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from undercroft.cli.console import emit
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.store.creation import create_library
 from undercroft.store.folder import library_paths
 

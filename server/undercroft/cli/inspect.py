@@ -7,7 +7,7 @@ import typer
 
 from undercroft.cli.console import emit
 from undercroft.cli.foreign import Lines, read_path
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 
 
 def inspect(

@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from undercroft.cli.console import note
-from undercroft.formats.export import Format, file_name, json_bytes
+from undercroft.formats.export import file_name
+from undercroft.formats.format import json_bytes
 
 SEED, DEPTH = "{seed}", "{depth}"
 _DEPTHS_FILE = ".depths.json"
@@ -27,7 +28,7 @@ class LevelFolder:
     JSON says its own depth. For the other formats, a hidden file lists those that are not of depth 1.
     """
 
-    def __init__(self, folder: Path, form: Format) -> None:
+    def __init__(self, folder: Path, form: str) -> None:
         self._folder, self._form = folder, form
         self._suffix = Path(file_name("level", form)).suffix
         self._has_said = False

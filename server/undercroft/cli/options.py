@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from undercroft.api import Library, load
-from undercroft.formats.export import Format
+from undercroft.formats.built_in import BUILT_IN
 from undercroft.store.folder import is_library
 
 LOCAL_LIBRARY = Path("prefabs")
 
-Recipe = Annotated[str, typer.Argument(help="A file of recipes/, such as garrison.")]
+Recipe = Annotated[str, typer.Argument(help="The id of a file of recipes/.")]
 LibraryFolder = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The library; by default ./prefabs if that is one, else the starter."),
@@ -27,8 +27,12 @@ Settings = Annotated[
 Trace = Annotated[bool, typer.Option("--trace", help="Add every step and decision to the JSON.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail instead of skipping broken files.")]
 Glyphs = Annotated[bool, typer.Option("--glyphs", help="Draw glyphs, though the library has a tileset.")]
+_FORMATS = f"{', '.join(each.name for each in BUILT_IN)} or a plug-in's"
 LevelFormat = Annotated[
-    Format | None, typer.Option("--format", help="By default from -o; else txt on a terminal, else json.")
+    str | None,
+    typer.Option(
+        "--format", metavar="NAME", help=f"{_FORMATS}. By default from -o; else txt on a terminal, else json."
+    ),
 ]
 OutputPath = Annotated[
     # As text, since a Path forgets the slash that makes it a folder.

@@ -9,14 +9,16 @@ from typing import BinaryIO, Self
 from undercroft.cli.console import emit, note, wants_color
 from undercroft.cli.level_files import DEPTH, SEED, LevelFolder, filled_in, names_folder
 from undercroft.core.problems import RequestError, quoted
-from undercroft.formats.export import BINARY, FORMATS, Format
+from undercroft.formats.format import format_named, formats
 
 
-def chosen_format(asked: Format | None, path: Path | str | None, *, traced: bool) -> Format:
+def chosen_format(asked: str | None, path: Path | str | None, *, traced: bool) -> str:
     """The one asked for, or that of the file's suffix; else text for a terminal and JSON for a program."""
     suffix = Path(path).suffix.lower().removeprefix(".") if path else ""
-    by_suffix = next((form for form in FORMATS if form == suffix), None)
-    return asked or by_suffix or ("txt" if path is None and sys.stdout.isatty() and not traced else "json")
+    if asked:
+        return format_named(asked).name
+    by_suffix = next((name for name, each in formats().items() if each.suffix == suffix), None)
+    return by_suffix or ("txt" if path is None and sys.stdout.isatty() and not traced else "json")
 
 
 def read_input(path: Path, most_bytes: int, *, cut: bool = False) -> bytes:
@@ -36,7 +38,7 @@ class Output:
     """Opens nothing until there is a result, so a failed call leaves an existing file alone."""
 
     def __init__(
-        self, output: Path | str | None, form: Format | None = None, *, many: bool = False, by_depth: bool = False
+        self, output: Path | str | None, form: str | None = None, *, many: bool = False, by_depth: bool = False
     ) -> None:
         """With a `form`, `output` may be a folder.
 
@@ -61,7 +63,7 @@ class Output:
         self.file_per_seed = self._folder is not None or SEED in str(self._path)
         self._file_per_result = self.file_per_seed or (by_depth and DEPTH in str(self._path))
         must_part = many and (needs_file or by_depth)
-        if (form in BINARY and self.on_terminal) or (must_part and not self.file_per_seed):
+        if (form and format_named(form).is_binary and self.on_terminal) or (must_part and not self.file_per_seed):
             wanted = "a folder, or a name with {seed} in it" if many else "a file"
             raise RequestError("bad-output", f"{str(form).upper()} needs -o with {wanted}.")
 

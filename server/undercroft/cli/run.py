@@ -7,7 +7,8 @@ from undercroft.cli.batch import seeds_asked, write_many, write_one
 from undercroft.cli.level_files import DEPTH, names_folder
 from undercroft.cli.output import Output, chosen_format
 from undercroft.engine.request import parse_force, parse_settings
-from undercroft.formats.export import FOR_RUNS, export, require_run_format
+from undercroft.formats.export import export, require_run_format
+from undercroft.formats.format import format_named
 
 
 def run(
@@ -27,13 +28,15 @@ def run(
     numbers, options = seeds_asked(seed, seeds), parse_settings(settings or ())
     forced = parse_force(force or ())
     form = chosen_format(form, output, traced=trace)
-    by_depth = output is not None and (DEPTH in output or (names_folder(output) and form not in FOR_RUNS))
+    by_depth = output is not None and (DEPTH in output or (names_folder(output) and not format_named(form).run))
     if not by_depth:
         require_run_format(form, "Give -o a folder, or a name with {depth} in it, for a file for each depth.")
     source = opt.open_library(library)
 
     def make(each: str | None) -> tuple[list[dict[str, Any]], Sequence[str]]:
-        made = source.run(recipe, each, options, trace=trace or form == "gif", strict=strict, force=forced)
+        made = source.run(
+            recipe, each, options, trace=trace or format_named(form).needs_trace, strict=strict, force=forced
+        )
         run = made.to_dict()
         return run["levels"] if by_depth else [run], made.levels[0].skipped
 

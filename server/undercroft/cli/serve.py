@@ -11,6 +11,7 @@ import typer
 from undercroft.cli.console import note
 from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
 from undercroft.cli.studies import workers_for
+from undercroft.core.plugin_report import plugin_summaries
 from undercroft.core.problems import RequestError, quoted
 from undercroft.store.creation import create_library
 from undercroft.store.folder import require_library
@@ -59,6 +60,9 @@ def serve(
             create_library(folder)
             note(f"Filled {folder} with the starter library.")
         require_library(folder)
+        for plugin in plugin_summaries():
+            for fault in plugin["faults"]:
+                note(f"warning: the plug-in '{plugin['name']}': {fault}")
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
 
         def ready() -> None:

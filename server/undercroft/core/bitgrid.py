@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from undercroft.core.geometry import OUTWARD, Point, Rect, Side
+
+CellSet: TypeAlias = int
+"""A set of cells, one bit each. `|`, `&` and `& ~` are union, intersection and difference."""
+OneCell: TypeAlias = int
+"""A set of exactly one cell. It is neither an index nor a `Point`."""
 
 
 def union(sets: Iterable[int]) -> int:

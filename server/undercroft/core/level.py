@@ -156,6 +156,7 @@ class Provenance(NamedTuple):
     force: Mapping[str, str] | None
     library: str
     engine: int
+    plugins: Mapping[str, int]
 
 
 class LevelContents(NamedTuple):
@@ -232,6 +233,7 @@ class Level:
             "force": dict(provenance.force) if provenance.force else None,
             "library": provenance.library,
             "engine": provenance.engine,
+            "plugins": dict(provenance.plugins),
             "skipped": list(self.skipped),
             "digest": self.digest,
             "width": self.width,

@@ -5,18 +5,19 @@ from typing import Generic
 
 from undercroft.core.canvas import Canvas
 from undercroft.core.chance import Chance
+from undercroft.core.level import numbered
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.core.trace import Rejection
 from undercroft.engine.caps import Caps
 from undercroft.engine.dossier import Dossier, Inquiry
 from undercroft.engine.ledger import Ledger
 from undercroft.engine.loot import Loot
-from undercroft.engine.params import P
+from undercroft.engine.params import P_co, Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.request import Force, Options
 from undercroft.engine.run_schedule import Event, RunSchedule
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.event_schema import EventFile
+from undercroft.library.kinds.events import EventFile
 from undercroft.library.schema import CandidateFile, PrefabFile
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
@@ -30,11 +31,11 @@ class GivenUpError(ContentError):
     rejection: Rejection
 
 
-class Build(Generic[P]):
+class Build(Generic[P_co]):
     def __init__(
         self,
         schedule: RunSchedule,
-        plan: Plan[P],
+        plan: Plan[P_co],
         size: tuple[int, int],
         depth: int,
         options: Options,
@@ -53,25 +54,37 @@ class Build(Generic[P]):
         self.loot = Loot(plan, self.chance, depth)
         self.ledger = Ledger()
         self._dossier, self._inquiry = dossier, Inquiry(dossier, plan.source.ref, "")
+        self.author = plan.generator.name
+        """Who is at work: the generator, or a named step. The uids of a plug-in's things start with it."""
+        self.part_name = ""
+        """Empty, unless this is a `part`."""
         self.protected: set[str] = set()
         """The ids of placements and the uids of things that the recipe requires, which no event may take away."""
         if force and force.is_event:
             self.events = [_forced_event(plan, force.prefab)]
         else:
-            has_events = not options.visit and "events" in plan.generator.folders
+            has_events = not options.visit and "events" in plan.folders
             self.events = schedule.events_at(depth, options.flags) if has_events else []
         palette = plan.palette
         self.canvas = Canvas(*size, palette.earth, palette.wall, palette.passable)
 
-    def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P]":
+    def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
         """For a square that is made by itself, with its own chance, depth, caps and canvas."""
         part, palette = copy(self), self.palette
         part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
         part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
         part.canvas = Canvas(side, side, palette.earth, palette.wall, palette.passable)
+        part.part_name = name
         part.force = self.force if takes_forced else None
         part._inquiry = Inquiry(self._dossier, self.plan.source.ref, name)
         return part
+
+    def for_step(self, name: str, number: int) -> "Build[P_co]":
+        """The same level, for the `number`th run of a named step, which has draws of its own."""
+        step = copy(self)
+        step.chance = self.chance.about("step", name, number)
+        step.author = numbered(f"{self.part_name}/step/{name}".lstrip("/"), number)
+        return step
 
     def inquiry(self, folder: str) -> Inquiry:
         """Where a race among that folder's files notes what befalls the one that "Why not?" asks about."""
@@ -95,10 +108,10 @@ class Build(Generic[P]):
         return error
 
 
-def forced_source(plan: Plan[P], ref: str) -> Source:
+def forced_source(plan: Plan[Params], ref: str) -> Source:
     """It may be disabled, but not broken."""
     library = plan.library
-    known = [ref for ref, source in library.sources.items() if source.folder in plan.generator.folders]
+    known = [ref for ref, source in library.sources.items() if source.folder in plan.folders]
     if ref not in known:
         if ref in library.sources:
             message = (
@@ -108,7 +121,7 @@ def forced_source(plan: Plan[P], ref: str) -> Source:
         raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
     source = library.sources[ref]
     if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):
-        problems = library.candidate_errors(source, spec)
+        problems = library.own_errors(source, spec)
     else:
         problems = list(source.parsed.problems) or library.errors_under(source, plan.palette)
     if problems:
@@ -116,11 +129,11 @@ def forced_source(plan: Plan[P], ref: str) -> Source:
     return source
 
 
-def forced_prefab(plan: Plan[P], ref: str) -> Prefab:
+def forced_prefab(plan: Plan[Params], ref: str) -> Prefab:
     return plan.compiled(forced_source(plan, ref))
 
 
-def _forced_event(plan: Plan[P], ref: str) -> Event:
+def _forced_event(plan: Plan[Params], ref: str) -> Event:
     source = forced_source(plan, ref)
     assert isinstance(source.parsed.model, EventFile)
     return Event(source, source.parsed.model, "forced")

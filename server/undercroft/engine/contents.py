@@ -1,7 +1,6 @@
 """Puts a rolled prefab into the level: tiles, things, locks and sealed pockets."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point, Pose
@@ -9,13 +8,14 @@ from undercroft.core.level import Lock, Placement, Species, numbered
 from undercroft.core.trace import Decision
 from undercroft.engine.build import Build
 from undercroft.engine.loot import Path
+from undercroft.engine.params import Params
 from undercroft.library.drawings.prefab import Prefab, Roll
 from undercroft.library.drawings.vary import is_shared
 from undercroft.library.schema import LegendEntry
 
 
 def stamp(
-    build: Build[Any], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose, *, over: bool = False
+    build: Build[Params], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose, *, over: bool = False
 ) -> list[Decision]:
     """Paint a prefab, and return its rolls if the level is being traced. With `over`, its earth is left unpainted."""
     canvas, drawing, bits = build.canvas, prefab.drawing, prefab.drawing.bits
@@ -42,7 +42,7 @@ def stamp(
 
 
 def _place_things(
-    build: Build[Any], placement_id: str, prefab: Prefab, roll: Roll, pose: Pose, log: list[Decision] | None
+    build: Build[Params], placement_id: str, prefab: Prefab, roll: Roll, pose: Pose, log: list[Decision] | None
 ) -> None:
     meanings, place, legend_chance = prefab.drawing.meanings, build.canvas.place, roll.dice.chance
     rolled = [(cell, glyph) for cell, glyph in roll.glyphs.items() if meanings[glyph].places]

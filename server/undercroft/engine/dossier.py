@@ -49,6 +49,11 @@ class Inquiry:
             dossier.findings.append(Finding(code, text, ref, step, self._place, counts))
             self._said.add(code)
 
+    def note_if_unasked(self, text: str) -> None:
+        """For a subject that was in no race at all."""
+        if not self._said:
+            self.note("generator", text, of_recipe=True)
+
     def enter(self, pool: Pool[Any], undrawable: Iterable[Rejection] = ()) -> bool:
         """Notes what keeps the subject out of a race among `pool`. Says whether it is in the pool at all."""
         if self.subject is None:
@@ -105,6 +110,7 @@ class Inquiry:
         else:
             code = rejection.reason
             text = f"Even at the head of the race it would have been turned down: {_clause(rejection)}."
+        self._said.add(code)
         self._dossier.findings.append(Finding(code, text, self._dossier.subject.ref, step, self._place))
 
 

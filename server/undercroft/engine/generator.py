@@ -1,25 +1,67 @@
-"""What a generator offers the engine."""
+"""What a generator offers the engine and the workbench. All but its `params`, `size` and `steps` may be left out."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Generic
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic
 
+from pydantic import BaseModel
+
+from undercroft.core.geometry import Point
 from undercroft.core.problems import Problem
+from undercroft.core.registry import installed
 from undercroft.core.trace import Telling
 from undercroft.engine.build import Build
 from undercroft.engine.params import P
 from undercroft.engine.plan import Plan
-from undercroft.engine.traits import Traits
+from undercroft.engine.sites import Site
 from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.kind import Data, Shelf, Template
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.traits import Traits
+
+Json = Mapping[str, Any]
+Reason = dict[str, Any]
+"""A part of the answer to "Why here?": a `text`, and perhaps the `ref` of a file."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Generator(Traits, Generic[P]):
     params: type[P]
+    """`EncounterParams`, if `encounters` is among its folders."""
     size: Callable[[Plan[P]], tuple[int, int]]
     """The width and height of a recipe's levels."""
     steps: Callable[[Build[P]], Iterator[Telling]]
-    warnings: Callable[[Plan[P]], Iterable[Problem]]
+    works_in_parts: bool = False
+    """It makes squares that depend on no other. So it runs a recipe's `named_steps` itself, on each of them."""
+    sections: Mapping[str, type[BaseModel]] = field(default_factory=dict)
+    """The keys that it adds to a level, each a list of such records."""
+
+    errors: Callable[[Plan[P]], Iterable[Problem]] = lambda plan: ()
+    """What keeps a well-formed recipe from making any level."""
+    warnings: Callable[[Plan[P]], Iterable[Problem]] = lambda plan: ()
     """Poor fits between a recipe and the rest of the library."""
+    prefab_warnings: Callable[[Sequence[tuple[Plan[P], Prefab]]], Iterable[Problem]] = lambda uses: ()
+    """For one prefab without errors, as each of its recipes that may use it reads it."""
     misfit: Callable[[Plan[P], Prefab], str | None] = lambda plan, prefab: None
-    """Why none of its maps could hold a prefab that is drawn by weight, if its size or needs alone tell."""
+    """Why none of its maps could hold a prefab, if its size or needs alone tell."""
+    known_rooms: Callable[[Plan[P], Encounter], Iterable[list[Site]]] | None = None
+    """If its placeholder rooms are drawn, those that each drawing offers an encounter. Then `misfit` is not asked."""
+
+    reasons_at: Callable[[Json, Point], Iterable[Reason]] = lambda level, cell: ()
+    """What its own sections of a level say about a cell."""
+    placed_along: Callable[[Json, set[str]], set[str]] = lambda level, placed: set()
+    """The placements that have no step of their own, and came with those that are `placed`."""
+    makes_rooms_to_measure: bool = False
+    """A placeholder room does not exist until its encounter is placed."""
+
+    new_recipe: Callable[[Shelf], Data] = lambda shelf: {}
+    """The keys that a new recipe starts with."""
+    templates: tuple[Template, ...] = ()
+
+
+def generators() -> Mapping[str, Generator[Any]]:
+    return installed(Generator)
+
+
+def generator_of(plan: Plan[P]) -> Generator[P]:
+    return generators()[plan.generator.name]

@@ -1,11 +1,11 @@
-"""What was tried for a level and left no mark on it. It is cheap enough to keep without a trace."""
+"""What was tried or used for a level and left no record in it. It is cheap enough to keep without a trace."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from undercroft.engine.sites import Site, fit
-from undercroft.library.encounter import Encounter
+from undercroft.library.kinds.encounters import Encounter
 
 
 class Miss(NamedTuple):
@@ -30,5 +30,7 @@ class Ledger:
         self.misses: list[Miss] = []
         self.parts: list[tuple[int, int]] = []
         """For a level of chunks, each one's depth and how many encounters it drew by weight."""
+        self.unplaced: list[str] = []
+        """The ref of each file that was drawn and used, though the level has no placement of it."""
         self.setbacks: list[tuple[str, str]] = []
         """The ref of each machine or quest that was drawn and given up, and the commonest reason."""

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from functools import cache
-from typing import Any
 
 from undercroft.core.chance import Chance, Entrant, key_of
 from undercroft.core.level import Species
 from undercroft.core.memo import kept
 from undercroft.core.trace import Decision
+from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.library.fields import slide, within
-from undercroft.library.schema import Contents, Shape, TableEntry
+from undercroft.library.kinds.tables import Shape, TableEntry
+from undercroft.library.schema import Contents
 
 _HEAVY = 4
 """How many times a heavy entry outweighs a light one."""
@@ -45,12 +46,12 @@ def shaped_weights(shape: Shape, count: int) -> list[int]:
     return (heavy + [1] * count)[:count]
 
 
-def deeper(plan: Plan[Any], depth: int, bonus: int) -> int:
+def deeper(plan: Plan[Params], depth: int, bonus: int) -> int:
     return max(1, min(depth + bonus, plan.params.content_depths)) if bonus else depth
 
 
 @kept(4096)
-def offered(plan: Plan[Any], table_id: str, depth: int) -> list[Entrant[TableEntry]]:
+def offered(plan: Plan[Params], table_id: str, depth: int) -> list[Entrant[TableEntry]]:
     """The entries that can be drawn at a depth. A nested table with none is left out, as is a broken table."""
     table = plan.library.tables.get(table_id)
     table_key = plan.library.key_of(f"tables/{table_id}")
@@ -73,7 +74,7 @@ def entry_name(entry: TableEntry) -> str:
 class Loot:
     """The tables as one level has them."""
 
-    def __init__(self, plan: Plan[Any], level: Chance, depth: int) -> None:
+    def __init__(self, plan: Plan[Params], level: Chance, depth: int) -> None:
         self._plan, self._shapes, self._depth = plan, level.about("shape"), depth
         self._entrants: dict[tuple[str, int], list[Entrant[TableEntry]]] = {}
         self._newly_shaped: list[tuple[str, int]] = []

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 from undercroft.core.chance import Chance
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.request import Force
-from undercroft.library.fields import Model, Name, OpenSpan, Percent, within
+from undercroft.library.fields import Model, Name, Names, OpenSpan, Percent, within
 from undercroft.library.schema import PrefabFile, RecipeFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -54,11 +54,14 @@ class Params(RecipeFile):
     """The roles that it can do without, and whether each one's tile must be passable."""
     DEPTH_WORD: ClassVar[str] = "depth"
     """What it calls the number that a file's `depth` is held against."""
+    HAS_OWN_STAGES: ClassVar[bool] = False
+    """Each depth of a run holds every one of the `content_depths`, in different parts of its map."""
 
     events_per_run: list[Percent] = Field(
         default=[], max_length=16, description="The percent of runs with no event, one, two and so on."
     )
     clock: ClockParams | None = Field(default=None, description="How fast alert rises.")
+    steps: Names = Field(default=[], max_length=32, description="Steps from plug-ins, made in order after its own.")
     handoff: list[Handoff] = Field(default=[], max_length=64, description="Depths that other recipes make.")
 
     @property
@@ -73,6 +76,14 @@ class Params(RecipeFile):
     def all_stages(self) -> tuple[str, dict[str, Any]]:
         """The options with which a run covers the most of the `content_depths`, and what it then covers."""
         return "every depth", {}
+
+    def first_telling_stage(self) -> int:
+        """The content depth at which to preview a file that may appear at any."""
+        return 1
+
+    def alone(self) -> dict[str, Any]:
+        """The options that leave out whatever could crowd a forced file out, or be mistaken for it."""
+        return {"events_per_run": []}
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
         """The key whose 0 keeps every file of that folder from being drawn by weight."""
@@ -120,3 +131,4 @@ class Params(RecipeFile):
 
 
 P = TypeVar("P", bound=Params)
+P_co = TypeVar("P_co", bound=Params, covariant=True)

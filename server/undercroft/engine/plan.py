@@ -9,17 +9,17 @@ from undercroft.core.level import Tile
 from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import Problem
 from undercroft.core.trace import Rejection
-from undercroft.engine.params import P
-from undercroft.engine.traits import Traits
+from undercroft.engine.params import P_co
 from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide, span_text, within
+from undercroft.library.kinds.encounters import Encounter, EncounterFile
+from undercroft.library.kinds.quadrants import Quadrant
 from undercroft.library.palette import Palette
-from undercroft.library.quadrant import Quadrant
-from undercroft.library.schema import CandidateFile, EncounterFile, PrefabFile
+from undercroft.library.schema import CandidateFile, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
+from undercroft.library.traits import Maker, Traits
 
 F = TypeVar("F", bound=Prefab)
 C = TypeVar("C")
@@ -33,11 +33,25 @@ class Pool(NamedTuple, Generic[C]):
     excluded: list[Rejection]
 
 
-class Plan(Keeper, Generic[P]):
-    def __init__(self, library: Snapshot, source: Source, generator: Traits, params: P, palette: Palette) -> None:
+class Plan(Keeper, Generic[P_co]):
+    def __init__(
+        self,
+        library: Snapshot,
+        source: Source,
+        generator: Traits,
+        steps: Sequence[Maker],
+        params: P_co,
+        palette: Palette,
+    ) -> None:
+        """`steps` are those that the recipe names."""
         super().__init__()
         self.library, self.source, self.generator = library, source, generator
         self.params, self.palette = params, palette
+        makers = [generator, *steps]
+        self.folders = tuple(dict.fromkeys(folder for maker in makers for folder in maker.folders))
+        """Those whose files it draws from."""
+        self.plugins = dict(sorted((maker.plugin.name, maker.plugin.engine) for maker in makers if maker.plugin))
+        """The engine number of each that has a hand in its levels."""
         # Caps count by identity, so a plan holds on to its prefabs whatever other caches forget.
         self._compiled: dict[Source, Prefab] = {}
 
@@ -96,7 +110,7 @@ class Plan(Keeper, Generic[P]):
             return Rejection(source.id, "broken", self.errors[source.ref][0].message)
         if not spec.enabled:
             return Rejection(source.id, "disabled", "has `enabled = false`")
-        if isinstance(spec, EncounterFile) and self.generator.name not in spec.use:
+        if isinstance(spec, EncounterFile) and not self.generator.takes_use(spec.use):
             return Rejection(source.id, "use", f"is for {_listed(spec.use)}, not {self.generator.name}")
         if not self.params.admits(spec):
             if not any_tags:
@@ -107,7 +121,7 @@ class Plan(Keeper, Generic[P]):
 
     def may_place(self, source: Source) -> bool:
         """Whether it could be in a level of this recipe at some depth, drawn or required by name."""
-        placed = source.folder in self.generator.folders
+        placed = source.folder in self.folders
         return placed and not self.unusable(source, any_tags=True) and self.params.takes(source)
 
     def exclusion(

@@ -1,35 +1,33 @@
 """From a recipe's id and options to a plan, and the errors of recipes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from pydantic import ValidationError
-
+from undercroft.core.blame import culprit, why_missing
 from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
+from undercroft.engine.generator import Generator, generators
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
-from undercroft.engine.registry import generators
 from undercroft.engine.request import LEVEL_OPTIONS, Options, overridden
-from undercroft.engine.run_schedule import RunSchedule
+from undercroft.engine.run_schedule import RunPlan, RunSchedule
+from undercroft.engine.steps import NamedStep, known_steps
+from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.palette import Roles, role_faults
-from undercroft.library.schema import EncounterFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.library.validation import shape_faults
+from undercroft.library.traits import Maker
 
 
-def read_params(source: Source, data: Mapping[str, Any]) -> Params | list[Problem]:
+def read_params(source: Source, data: dict[str, Any]) -> Params | list[Problem]:
     """The recipe's data under its generator's schema, or what is malformed in it."""
     name = data["generator"]
     if name not in generators():
         message = f"There is no generator '{name}'."
-        return [source.error("unknown-generator", message, did_you_mean(name, generators()), key=("generator",))]
-    model: type[Params] = generators()[name].params
-    try:
-        return model.model_validate(data)
-    except ValidationError as error:
-        return [source.error(f.code, f.message, f.fix, key=f.key) for f in shape_faults(model, data, error)]
+        return [source.error("unknown-generator", message, why_missing(Generator, name), key=("generator",))]
+    generator = generators()[name]
+    _, params, problems = source.read_as(generator.params, data, generator)
+    return params if isinstance(params, Params) else list(problems)
 
 
 @kept()
@@ -43,14 +41,14 @@ def all_errors(library: Snapshot) -> dict[str, list[Problem]]:
     return dict(sorted(errors.items()))
 
 
-def sound_plans(library: Snapshot) -> list[Plan[Any]]:
+def sound_plans(library: Snapshot) -> list[Plan[Params]]:
     """A plan for each recipe without errors."""
     errors = all_errors(library)
     sources = library.folder("recipes").values() if library.manifest else ()
     return [plan_for(library, source.id, {}) for source in sources if source.ref not in errors]
 
 
-def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) -> Plan[Any]:
+def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) -> Plan[Params]:
     library.require_manifest()
     recipes = library.folder("recipes")
     if not isinstance(recipe_id, str) or recipe_id not in recipes:
@@ -65,63 +63,75 @@ def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) ->
     return plan
 
 
-def plan_at(lead: Plan[Any], depth: int) -> Plan[Any]:
+def plan_at(lead: Plan[Params], depth: int) -> Plan[Params]:
     """The plan that makes one depth of a run. Options are the lead's alone, and so are handoffs."""
     handed = lead.params.maker_of(depth)
     return lead if handed in (None, lead.source.id) else plan_for(lead.library, handed, {})
 
 
-def schedule_of(lead: Plan[Any], seed: str) -> RunSchedule:
-    return RunSchedule(lead, _plans_by_depth(lead), seed)
+def schedule_of(lead: Plan[Params], seed: str) -> RunSchedule:
+    return RunSchedule(_run_plan_of(lead), seed)
 
 
 @kept()
-def _plans_by_depth(lead: Plan[Any]) -> dict[int, Plan[Any]]:
-    """The plan that makes each depth of a run. A depth that is handed to a broken recipe has none."""
+def _run_plan_of(lead: Plan[Params]) -> RunPlan:
     broken = all_errors(lead.library)
-    depths = range(1, lead.params.depths + 1)
-    return {depth: plan_at(lead, depth) for depth in depths if f"recipes/{lead.params.maker_of(depth)}" not in broken}
+    depths = [
+        depth for depth in range(1, lead.params.depths + 1) if f"recipes/{lead.params.maker_of(depth)}" not in broken
+    ]
+    return RunPlan(lead, {depth: plan_at(lead, depth) for depth in depths})
 
 
-def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Any]:
+def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Params]:
     return plan_at(plan_for(library, level["recipe"], Options.of(level["options"]).overrides), level["depth"])
 
 
 @kept(256, key=lambda source, overrides: (source.ref, repr(sorted(overrides.items()))))
-def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Any] | list[Problem]:
+def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Params] | list[Problem]:
     assert source.parsed.data is not None
     _refuse_odd_overrides(library, source.parsed.data, overrides)
     params = read_params(source, overridden(source.parsed.data, overrides))
     if isinstance(params, list):
         return params
-    problems = [*_role_errors(library, source, params), *params.reference_errors(source, library)]
+    generator = generators()[params.generator]
+    steps = [known_steps()[name] for name in params.steps if name in known_steps()]
+    problems = [
+        *_role_errors(library, source, params, [generator, *steps]),
+        *params.reference_errors(source, library),
+        *_step_errors(source, params),
+    ]
     palette = library.palette(Roles.of(params.roles))
     if problems or palette is None:
         return problems
-    return Plan(library, source, generators()[params.generator], params, palette)
+    plan = Plan(library, source, generator, steps, params, palette)
+    return list(generator.errors(plan)) or plan
 
 
-def _role_errors(library: Snapshot, source: Source, params: Params) -> list[Problem]:
+def _step_errors(source: Source, params: Params) -> Iterator[Problem]:
+    for index, name in enumerate(params.steps):
+        if name not in known_steps():
+            message = f"There is no step '{name}'."
+            yield source.error("unknown-step", message, why_missing(NamedStep, name), key=("steps", index))
+
+
+def _role_errors(library: Snapshot, source: Source, params: Params, makers: Sequence[Maker]) -> Iterator[Problem]:
     manifest = library.require_manifest()
-    problems = [
-        source.error("bad-role", message, fix, key=("roles", role))
-        for role, message, fix in role_faults(manifest, Roles.of(params.roles))
-    ]
+    for role, message, fix in role_faults(manifest, Roles.of(params.roles)):
+        yield source.error("bad-role", message, fix, key=("roles", role))
+    needed = {role: maker for maker in makers for role in maker.tiles}
+    known = [*Roles._fields, *params.ROLES, *needed]
     for role, tile in params.roles.items():
         key = ("roles", role)
-        if role not in (*Roles._fields, "door", "water", *params.ROLES, *manifest.tiles):
-            problems.append(
-                source.error(
-                    "unknown-key",
-                    f"Unknown role `{role}`.",
-                    did_you_mean(role, [*Roles._fields, *params.ROLES]),
-                    key=key,
-                )
-            )
+        if role not in (*known, "door", "water", *manifest.tiles):
+            yield source.error("unknown-key", f"Unknown role `{role}`.", did_you_mean(role, known), key=key)
         elif role not in Roles._fields and tile not in manifest.tiles:
             message = f"There is no tile '{tile}' for the role {role}."
-            problems.append(source.error("bad-role", message, did_you_mean(tile, manifest.tiles), key=key))
-    return problems
+            yield source.error("bad-role", message, did_you_mean(tile, manifest.tiles), key=key)
+    for role, maker in needed.items():
+        if role not in params.roles and role not in manifest.tiles:
+            message = f"The {culprit(maker)} needs a tile '{role}'."
+            fix = f'Add it to library.toml, or name another with `roles = {{ {role} = "..." }}`.'
+            yield source.error("missing-role", message, fix, key=("steps" if maker.SORT == "step" else "generator",))
 
 
 def _refuse_odd_overrides(library: Snapshot, recipe: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:

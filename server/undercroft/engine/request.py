@@ -21,7 +21,7 @@ class Force(NamedTuple):
 
     prefab: str
     room: str | None = None
-    """`sw/east`, or just `east` for the south-west quadrant."""
+    """The id of a placeholder room, or its id within the quadrant that is forced or laid first."""
     link: str | None = None
     quadrant: str | None = None
     """The id of a quadrant to force too, when `prefab` is an encounter."""

@@ -4,20 +4,21 @@ Everything here follows from the seed and the library alone, so no level needs t
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, Entrant, key_of
-from undercroft.core.memo import kept
+from undercroft.core.memo import Keeper, kept
+from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide, within
+from undercroft.library.kinds.events import EventFile
 from undercroft.library.source import Source
 
 _MOST_PER_DEPTH = 64
 _SLIVER = 1e-9
-Plans = Mapping[int, Plan[Any]]
 
 
 class Event(NamedTuple):
@@ -33,12 +34,20 @@ class _Candidate(NamedTuple):
     depths: list[Entrant[int]]
 
 
+class RunPlan(Keeper):
+    """What is the same for every seed's run of a recipe."""
+
+    def __init__(self, lead: Plan[Params], plans: Mapping[int, Plan[Params]]) -> None:
+        """`lead` is the plan of the recipe that was asked for. `plans` make its depths; a broken recipe's have none."""
+        super().__init__()
+        self.lead, self.plans = lead, plans
+
+
 class RunSchedule:
     """One seed's run of a recipe."""
 
-    def __init__(self, lead: Plan[Any], plans: Plans, seed: str) -> None:
-        """`lead` is the plan of the recipe that was asked for, and `plans` are those that make its depths."""
-        self.lead, self.plans, self.seed = lead, plans, seed
+    def __init__(self, run: RunPlan, seed: str) -> None:
+        self._run, self.lead, self.plans, self.seed = run, run.lead, run.plans, seed
         self._chance = Chance.of(seed)
         self._dealt: dict[str, list[int]] = {}
 
@@ -51,10 +60,8 @@ class RunSchedule:
             spec = prefab.spec
             per_depth = 1 if spec.group else min(spec.max_per_map or _MOST_PER_DEPTH, spec.max_per_run)
             required, tickets = [], []
-            for depth, plan, weight in _open_depths(self.lead, prefab, self.plans):
-                count = plan.params.required_count(
-                    plan.library, prefab.ref, lambda d=depth: self.level_chance(d), depth
-                )
+            for depth, plan, weight in _open_depths(self._run, prefab):
+                count = plan.params.required_count(plan.library, prefab.ref, partial(self.level_chance, depth), depth)
                 required += [depth] * count
                 # A sliver of weight keeps a prefab of weight 0 within reach of a requirement by tag.
                 tickets += [(key_of((depth, copy)), weight or _SLIVER, depth) for copy in range(count, per_depth)]
@@ -71,7 +78,7 @@ class RunSchedule:
         count = chance.winner([(key_of(number), percent, number) for number, percent in enumerate(odds)])
         found: list[Event] = []
         taken: list[int] = []
-        drawn = chance.about("which").race(_event_entrants(self.lead, self.plans))[:count] if count else []
+        drawn = chance.about("which").race(_event_entrants(self._run))[:count] if count else []
         for key, source, spec, depths in drawn:
             order = chance.about("where", key).race(depths)
             taken.append(next((each for each in order if each not in taken), order[0]))
@@ -80,25 +87,25 @@ class RunSchedule:
         return found
 
 
-@kept(4096, key=lambda prefab, plans: prefab.ref)
-def _open_depths(_lead: Plan[Any], prefab: Prefab, plans: Plans) -> list[tuple[int, Plan[Any], float]]:
+@kept(4096, key=lambda prefab: prefab.ref)
+def _open_depths(run: RunPlan, prefab: Prefab) -> list[tuple[int, Plan[Params], float]]:
     """Each depth at which a prefab may appear, with the plan that makes it and the prefab's weight there."""
     return [
         (depth, plan, slide(prefab.spec.weight, plan.progress(depth)))
-        for depth, plan in plans.items()
+        for depth, plan in run.plans.items()
         if within(prefab.spec.depth, depth) and plan.may_place(prefab.source)
     ]
 
 
-@kept(key=lambda plans: None)
-def _event_entrants(lead: Plan[Any], plans: Plans) -> list[Entrant[_Candidate]]:
+@kept()
+def _event_entrants(run: RunPlan) -> list[Entrant[_Candidate]]:
     """Each event, weighted by its mean weight over the depths that it may have."""
-    entrants = []
+    lead, plans, entrants = run.lead, run.plans, []
     for source, spec in lead.library.events:
         depths = [
             (key_of(depth), weight, depth)
             for depth, plan in plans.items()
-            if within(spec.depth, depth) and plan.params.admits(spec) and "events" in plan.generator.folders
+            if within(spec.depth, depth) and plan.params.admits(spec) and "events" in plan.folders
             if (weight := slide(spec.weight, lead.progress(depth)))
         ]
         if depths:

@@ -1,19 +1,23 @@
 """Runs a generator's steps, records the trace, and hands back the level."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
 from undercroft.core.clock import Clock
 from undercroft.core.level import Level, LevelContents, Provenance, Run
 from undercroft.core.problems import ContentError, counted
+from undercroft.core.trace import Telling
 from undercroft.engine.build import Build, forced_source
 from undercroft.engine.dossier import Dossier
 from undercroft.engine.events import announce_events, apply_events
+from undercroft.engine.generator import generator_of
+from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, plan_at, plan_for, schedule_of
-from undercroft.engine.registry import generator_of
 from undercroft.engine.request import Force, Options, checked_depth, checked_seed
+from undercroft.engine.rules import require_rules
+from undercroft.engine.steps import known_steps, named_steps
 from undercroft.library.snapshot import Snapshot
 
 
@@ -45,7 +49,7 @@ def make(
     trace: bool = False,
     strict: bool = False,
     dossier: Dossier | None = None,
-) -> tuple[Level, Build[Any]]:
+) -> tuple[Level, Build[Params]]:
     """The level, and the build that knows what was tried for it. A `dossier` is filled in, and needs `trace`."""
     lead = plan_for(library, recipe, chosen.overrides)
     depth = checked_depth(depth, lead.params.depths, recipe)
@@ -63,7 +67,7 @@ def make(
     canvas = build.canvas
     steps = []
     try:
-        for tell in chain(announce_events(build), generator.steps(build), apply_events(build)):
+        for tell in chain.from_iterable(stage(build) for stage in _STAGES):
             if trace:
                 steps.append(canvas.trace(tell()))
             if dossier:
@@ -84,6 +88,7 @@ def make(
             force=forced.to_dict() if forced else None,
             library=library.hash,
             engine=generator.engine,
+            plugins=plan.plugins,
         ),
         _contents=_contents(build, _clock(lead, plan)),
         _trace=steps if trace else None,
@@ -91,7 +96,22 @@ def make(
     return level, build
 
 
-def _clock(lead: Plan[Any], plan: Plan[Any]) -> Clock | None:
+def _generate_and_extend(build: Build[Params]) -> Iterator[Telling]:
+    """The generator's own steps, and then those that the recipe names."""
+    generator = generator_of(build.plan)
+    yield from generator.steps(build)
+    if generator.plugin:
+        require_rules(build, [generator], ("generator",))
+    if not generator.works_in_parts:
+        yield from named_steps(build)
+    elif names := dict.fromkeys(build.params.steps):
+        require_rules(build, [known_steps()[name] for name in names], ("steps",))
+
+
+_STAGES = (announce_events, _generate_and_extend, apply_events)
+
+
+def _clock(lead: Plan[Params], plan: Plan[Params]) -> Clock | None:
     clock = plan.params.clock or lead.params.clock
     if clock is None:
         return None
@@ -100,7 +120,7 @@ def _clock(lead: Plan[Any], plan: Plan[Any]) -> Clock | None:
     return Clock(clock.grace, clock.ramp, clock.gentle, clock.steady, carried or clock.carried)
 
 
-def _contents(build: Build[Any], clock: Clock | None) -> LevelContents:
+def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
     canvas = build.canvas
     return LevelContents(
         tiles=list(build.palette.tiles.values()),
@@ -111,7 +131,7 @@ def _contents(build: Build[Any], clock: Clock | None) -> LevelContents:
         locks=canvas.locks,
         events=[event.source.id for event in build.events],
         clock=clock,
-        sections=canvas.sections,
+        sections=canvas.sections if "rooms" in canvas.sections else {**canvas.sections, "rooms": []},
         overlays=canvas.overlays,
     )
 
@@ -135,7 +155,7 @@ def run(
     lead = plan_for(library, recipe, Options.of(options).overrides)
     depths = range(1, lead.params.depths + 1)
     folder = Force.of(force).prefab.partition("/")[0] if force is not None else None
-    able = [depth for depth in depths if folder and folder in plan_at(lead, depth).generator.folders] or depths
+    able = [depth for depth in depths if folder and folder in plan_at(lead, depth).folders] or depths
     levels = []
     for depth in depths:
         forced = force if depth in able else None
@@ -145,7 +165,7 @@ def run(
     return Run(seed, tuple(levels))
 
 
-def skipped_files(plan: Plan[Any], *, strict: bool) -> tuple[str, ...]:
+def skipped_files(plan: Plan[Params], *, strict: bool) -> tuple[str, ...]:
     """The files that errors leave out. Being `strict`, any is an error."""
     errors = {**all_errors(plan.library), **plan.errors}
     if strict and errors:
@@ -155,7 +175,7 @@ def skipped_files(plan: Plan[Any], *, strict: bool) -> tuple[str, ...]:
     return tuple(sorted(found[0].file for found in errors.values()))
 
 
-def _with_skipped(error: ContentError, plan: Plan[Any], skipped: tuple[str, ...]) -> ContentError:
+def _with_skipped(error: ContentError, plan: Plan[Params], skipped: tuple[str, ...]) -> ContentError:
     """A level often fails only because the file it needed was left out."""
     if not plan.errors or error.code == "broken-prefab":
         return error

@@ -10,8 +10,8 @@ from undercroft.core.geometry import SIDES, Point, Pose, Rect, Side
 from undercroft.core.grid import Mask
 from undercroft.core.trace import Rejection
 from undercroft.library.drawings.rooms import Room
-from undercroft.library.encounter import Encounter
 from undercroft.library.fields import span_text, within
+from undercroft.library.kinds.encounters import Encounter
 
 _REASONS = ("too-small", "link-width", "no-way-in")
 """From the furthest from fitting to the nearest."""

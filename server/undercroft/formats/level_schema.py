@@ -1,11 +1,12 @@
 """The level format as models. They only describe it: levels are built without them, for speed."""
 
-from typing import Annotated, Any, Literal
+from types import GenericAlias
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
-Position = Annotated[list[int], Field(min_length=2, max_length=2, description="[x, y] from the top left")]
-Rectangle = Annotated[list[int], Field(min_length=4, max_length=4, description="[x, y, width, height]")]
+from undercroft.engine.generator import generators
+from undercroft.engine.sections import Feature, Position, Rectangle
 
 
 class Tile(BaseModel):
@@ -70,12 +71,6 @@ class Overlay(BaseModel):
     values: list[int] = Field(default=[], description="For chokepoints, the cells that each closes off.")
 
 
-class QuadrantChoice(BaseModel):
-    id: str
-    corner: Literal["sw", "nw", "ne", "se"]
-    mirrored: bool
-
-
 class Link(BaseModel):
     id: str
     rect: Rectangle
@@ -97,23 +92,6 @@ class Room(BaseModel):
     encounter: PlacedEncounter | None
 
 
-class Feature(BaseModel):
-    id: str
-    cells: list[Position]
-    things: list[str] = Field(description="Their uids.")
-
-
-class Machine(BaseModel):
-    id: str
-    placement: str
-    site: Literal["room", "vestibule", "area"]
-    rect: Rectangle
-    entrance: Position
-    features: list[Feature]
-    lock: str | None = Field(description="The id of its lock.")
-    holds_key_to: str | None = Field(description="The id of another machine's lock.")
-
-
 class Trigger(BaseModel):
     id: str
     machine: str = Field(description="Its placement.")
@@ -122,45 +100,6 @@ class Trigger(BaseModel):
     effect: str
     target: Feature
     into: str | None = Field(description="The id of the tile that the target's cells become.")
-
-
-class Chunk(BaseModel):
-    id: str
-    at: Position = Field(description="In chunks, from the world's first.")
-    rect: Rectangle
-    tier: int
-
-
-class Region(BaseModel):
-    id: str
-    chunk: str
-    label: int = Field(description="Its digit, within its chunk, in the overlay `regions`.")
-    kind: Literal["start", "site", "giver", "enclosure", "wilds"]
-    at: Position
-    size: int
-    hill: bool
-    neighbours: list[str]
-
-
-class Road(BaseModel):
-    ends: list[str] = Field(description="Two regions, or an edge and a region. An edge has one id in both its chunks.")
-    kind: Literal["road", "trail"]
-    path: list[Position]
-
-
-class Chokepoint(BaseModel):
-    kind: Literal["bridge", "pass", "gate"]
-    at: Position
-
-
-class Quest(BaseModel):
-    id: str
-    placement: str
-    giver: Position
-    objective: Position
-    gate: Position
-    enclosure: Rectangle
-    lock: str
 
 
 class Patch(BaseModel):
@@ -194,9 +133,7 @@ class TraceStep(BaseModel):
     overlays: list[Overlay]
 
 
-class Level(BaseModel):
-    """One generated level. It stands alone: nothing else is needed to draw and walk it."""
-
+class _CommonKeys(BaseModel):
     format: Literal[1]
     recipe: str
     made_by: str = Field(description="The recipe that this depth was handed to, or else `recipe`.")
@@ -206,6 +143,7 @@ class Level(BaseModel):
     force: dict[str, str] | None = Field(default=None, description="What was forced into it, as it was asked for.")
     library: str = Field(description="The hash of the library's parsed data.")
     engine: int = Field(description="Rises whenever the same library and seed would give another level.")
+    plugins: dict[str, int] = Field(default={}, description="The engine number of each plug-in that had a hand in it.")
     skipped: list[str] = Field(description="Files that were left out for their errors.")
     digest: str = Field(description="The hash of the tiles and things.")
     fingerprint: str = Field(
@@ -225,20 +163,19 @@ class Level(BaseModel):
     events: list[Event]
     clock: Clock | None = Field(description="Null if the recipe has none.")
     overlays: list[Overlay]
-    quadrants: list[QuadrantChoice] = []
     rooms: list[Room] = []
-    machines: list[Machine] = []
     triggers: list[Trigger] = []
-    chunks: list[Chunk] = []
-    regions: list[Region] = []
-    roads: list[Road] = []
-    chokepoints: list[Chokepoint] = []
-    quests: list[Quest] = []
     trace: list[TraceStep] = Field(default=[], description="Only when asked for.")
 
 
-class Run(BaseModel):
-    """Every depth of one seed."""
-
-    seed: str
-    levels: list[Level]
+_SECTIONS: dict[str, Any] = {
+    name: (GenericAlias(list, record), []) for each in generators().values() for name, record in each.sections.items()
+}
+Level = create_model(
+    "Level",
+    __base__=_CommonKeys,
+    __doc__="One generated level. It stands alone: nothing else is needed to draw and walk it.",
+    **_SECTIONS,
+)
+_RUN_KEYS: dict[str, Any] = {"seed": (str, ...), "levels": (GenericAlias(list, Level), ...)}
+Run = create_model("Run", __doc__="Every depth of one seed.", **_RUN_KEYS)

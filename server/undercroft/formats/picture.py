@@ -18,7 +18,7 @@ from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.art import Art
 from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYPH, caption, rgb
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kinds.quadrants import Quadrant
 
 CARD_SIZE = (1200, 630)
 _ROOM = "#58a6ff"

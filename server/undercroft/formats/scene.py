@@ -11,8 +11,8 @@ from undercroft.formats.readers.objects import PREFAB_PROPERTY, PROVENANCE, iden
 from undercroft.formats.readers.sketch import Area
 from undercroft.formats.text import PLAIN_INK, START_COLOR, START_GLYPH
 from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.kinds.quadrants import Quadrant
 from undercroft.library.palette import Meaning
-from undercroft.library.quadrant import Quadrant
 from undercroft.library.snapshot import Snapshot
 
 _TRAITS = ("passable", "transparent", "hidden")

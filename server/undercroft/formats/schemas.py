@@ -1,41 +1,64 @@
-"""The published JSON Schemas: one for each kind of file, and one for the level."""
+"""The published JSON Schemas: one for each kind of file and each generator's recipes, and one for the level."""
 
+from contextlib import suppress
 from typing import Any
 
-from pydantic import BaseModel, Field, create_model
-
-from undercroft.core.problems import RequestError, did_you_mean, quoted
-from undercroft.engine.registry import generators
+from undercroft.core.blame import blaming
+from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
+from undercroft.engine.generator import generators
 from undercroft.formats.level_schema import Level
-from undercroft.library.event_schema import EventFile
-from undercroft.library.machine_schema import MachineFile
-from undercroft.library.quest_schema import QuestFile
-from undercroft.library.schema import EncounterFile, LibraryFile, QuadrantFile, RoomFile, TableFile
+from undercroft.library.ids import MANIFEST
+from undercroft.library.kind import kinds
+from undercroft.library.manifest import MANIFEST_KIND
 
-_RECIPES: dict[str, type[BaseModel]] = {name: generator.params for name, generator in generators().items()}
-_AnyRecipe = create_model(
-    "AnyRecipe",
-    __base__=tuple(_RECIPES.values()),
-    __doc__="The keys of every generator's recipes. Each generator also has a stricter schema under its own name.",
-    generator=(str, Field(json_schema_extra={"enum": list(_RECIPES)})),
-)
-SCHEMAS: dict[str, type[BaseModel]] = {
-    "library": LibraryFile,
-    "recipe": _AnyRecipe,
-    **_RECIPES,
-    "quadrant": QuadrantFile,
-    "encounter": EncounterFile,
-    "room": RoomFile,
-    "machine": MachineFile,
-    "quest": QuestFile,
-    "table": TableFile,
-    "event": EventFile,
-    "level": Level,
-}
+Schema = dict[str, Any]
+_OF_ANY_RECIPE = "The keys of every generator's recipes. Each generator also has a stricter schema under its own name."
 
 
-def json_schema(kind: str) -> dict[str, Any]:
-    if kind not in SCHEMAS:
-        raise RequestError("unknown-schema", f"There is no schema {quoted(kind)}. {did_you_mean(kind, SCHEMAS)}")
-    schema = SCHEMAS[kind].model_json_schema()
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": f"Undercroft {kind}"}
+def schema_names() -> list[str]:
+    return list(dict.fromkeys([MANIFEST, *(kind.noun for kind in kinds().values()), *generators(), "level"]))
+
+
+def json_schema(name: str, generator: str | None = None) -> Schema:
+    """For a `recipe`, that of its `generator` if there is one. A kind of file goes before a generator of its name."""
+    by_noun = {kind.noun: kind for kind in (MANIFEST_KIND, *kinds().values())}
+    if name == "recipe" and generator and generator in generators():
+        name, schema = generator, _of_recipes(generator)
+    elif name == "recipe":
+        schema = _any_recipe()
+    elif name == "level":
+        schema = Level.model_json_schema()
+    elif name in by_noun:
+        with blaming(by_noun[name]):
+            schema = by_noun[name].model.model_json_schema()
+    elif name in generators():
+        schema = _of_recipes(name)
+    else:
+        raise RequestError("unknown-schema", f"There is no schema {quoted(name)}. {did_you_mean(name, schema_names())}")
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": f"Undercroft {name}"}
+
+
+def _of_recipes(name: str) -> Schema:
+    generator = generators()[name]
+    with blaming(generator):
+        schema: Schema = generator.params.model_json_schema()
+    return schema
+
+
+def _any_recipe() -> Schema:
+    """Of two generators' keys of one name, the first is described. A plug-in that fails adds none."""
+    properties: Schema = {}
+    definitions: Schema = {}
+    for name in generators():
+        with suppress(ContentError):
+            own = _of_recipes(name)
+            properties |= {key: value for key, value in own["properties"].items() if key not in properties}
+            definitions = own.get("$defs", {}) | definitions
+    return {
+        "$defs": dict(sorted(definitions.items())),
+        "additionalProperties": False,
+        "description": _OF_ANY_RECIPE,
+        "properties": properties | {"generator": {"enum": list(generators()), "title": "Generator", "type": "string"}},
+        "required": ["format", "generator"],
+        "type": "object",
+    }

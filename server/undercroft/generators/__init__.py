@@ -1,7 +1,1 @@
-"""The generators that come with Undercroft. Each is a folder, and none imports another."""
-
-from undercroft.generators.dungeon import DUNGEON
-from undercroft.generators.garrison import GARRISON
-from undercroft.generators.overworld import OVERWORLD
-
-BUILT_IN = (GARRISON, DUNGEON, OVERWORLD)
+"""The generators that come with Undercroft. Each is a folder with an `OFFER`, and none imports another."""

@@ -2,10 +2,21 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Collection, Sequence
 from math import isfinite
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    WithJsonSchema,
+)
+from pydantic_core import CoreSchema, PydanticCustomError, core_schema
 
 from undercroft.core.geometry import SIDES
 from undercroft.core.problems import quoted
@@ -17,12 +28,42 @@ MAX_WEIGHT = 10**9
 OPEN_END = MAX_DEPTHS
 """No depth or width is greater, so a range that ends here has no end."""
 MAX_PROPS_NESTING = 8
+MAX_COUNT = 500
 
 Key = TypeVar("Key")
 
 
+def _note_leading_keys(schema: dict[str, Any], model: type["Model"]) -> None:
+    if model.LEADING:
+        schema["x-leading"] = list(model.LEADING)
+
+
 class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, defer_build=True, json_schema_extra=_note_leading_keys
+    )
+    LEADING: ClassVar[Sequence[str]] = ()
+    """The keys that a form shows first, where the order of the fields is not the one to read them in."""
+
+
+class OneOf:
+    """Annotates a name that must be among some that are known only once the plug-ins are loaded."""
+
+    def __init__(self, names: Callable[[], Collection[str]], advice: Callable[[str], str]) -> None:
+        """`advice` is for a name that is not."""
+        self._names, self._advice = names, advice
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_after_validator_function(self._checked, handler(source))
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return {"type": "string", "enum": list(self._names())}
+
+    def _checked(self, name: str) -> str:
+        if name not in self._names():
+            context = {"known": ", ".join(self._names()), "advice": self._advice(name)}
+            raise PydanticCustomError("not_installed", "must be one of {known}", context)
+        return name
 
 
 def slide(figure: tuple[float, float], progress: float) -> float:
@@ -46,10 +87,14 @@ def _one_or_two(item: dict[str, Any], **notes: int) -> WithJsonSchema:
     return WithJsonSchema({"anyOf": [item, pair], **{f"x-{name}": value for name, value in notes.items()}})
 
 
-def one_or_several(choices: Any) -> WithJsonSchema:
-    """The schema of a list of the names in a `Literal`, where one name will do."""
-    one = {"type": "string", "enum": list(get_args(choices))}
-    return WithJsonSchema({"anyOf": [{"type": "array", "items": one}, one]})
+class _OneOrSeveral:
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        several = handler(schema)
+        return {"anyOf": [several, several["items"]]}
+
+
+ONE_OR_SEVERAL = _OneOrSeveral()
+"""Annotates the schema of a list for which `ONE_WILL_DO`."""
 
 
 def _ends(value: Any) -> list[Any]:
@@ -71,6 +116,12 @@ def _span(value: Any) -> tuple[int, int]:
     if len(ends) != 2 or not all(type(end) is int for end in ends) or not 1 <= ends[0] <= ends[1]:
         raise ValueError("must be a whole number from 1 up, or a range as [lowest, highest]")
     return ends[0], ends[1]
+
+
+def _bounded(span: tuple[int, int]) -> tuple[int, int]:
+    if span[1] > MAX_COUNT:
+        raise ValueError(f"may be at most {MAX_COUNT}")
+    return span
 
 
 def _glyph(text: str) -> str:
@@ -140,6 +191,7 @@ SlidingPercent = Annotated[
 ]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Span = Annotated[tuple[int, int], BeforeValidator(_span), _one_or_two({"type": "integer", "minimum": 1})]
+Count = Annotated[Span, AfterValidator(_bounded)]
 OpenSpan = Annotated[
     tuple[int, int], BeforeValidator(_span), _one_or_two({"type": "integer", "minimum": 1}, openEnd=OPEN_END)
 ]

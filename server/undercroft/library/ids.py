@@ -4,11 +4,9 @@ import re
 import unicodedata
 
 from undercroft.core.problems import RequestError, did_you_mean, quoted
+from undercroft.library.folders import folders
 
 MANIFEST = "library"
-FOLDERS = ("recipes", "quadrants", "encounters", "tables", "events", "rooms", "machines", "quests")
-KEYED_FOLDERS = FOLDERS[1:]
-DRAWN_FOLDERS = ("quadrants", "encounters", "rooms")
 MAX_ID_LENGTH = 64
 ID_PATTERN = "^[a-z0-9][a-z0-9_-]*$"
 
@@ -39,9 +37,9 @@ def checked_ref(ref: str) -> str:
     if ref == MANIFEST:
         return ref
     folder, _, file_id = ref.partition("/")
-    if folder not in FOLDERS:
+    if folder not in folders():
         raise RequestError(
-            "unknown-folder", f"A library has no folder {quoted(folder)}. {did_you_mean(folder, FOLDERS)}"
+            "unknown-folder", f"A library has no folder {quoted(folder)}. {did_you_mean(folder, folders())}"
         )
     if not is_id(file_id):
         raise RequestError("bad-id", f"{bad_id_message(file_id)} Try '{nearest_id(file_id)}'.")

@@ -1,4 +1,4 @@
-"""The shape of each kind of file. The descriptions here are those of the published JSON Schemas."""
+"""The shapes that kinds of file share. The descriptions here are those of the published JSON Schemas."""
 
 import re
 from functools import cached_property
@@ -10,7 +10,6 @@ from undercroft.core.geometry import Side
 from undercroft.library.fields import (
     MAX_DEPTHS,
     MAX_SIDE,
-    ONE_WILL_DO,
     Color,
     DrawnGlyph,
     DrawnGlyphs,
@@ -24,7 +23,6 @@ from undercroft.library.fields import (
     Props,
     Text,
     Weight,
-    one_or_several,
     some_weight,
 )
 
@@ -37,10 +35,6 @@ DepthBonus = Annotated[
     int, Field(ge=-MAX_DEPTHS, le=MAX_DEPTHS, description="Roll the table as if this many depths deeper.")
 ]
 Sprite = Annotated[int | None, Field(ge=0, description="Its index in the tileset.")]
-Shape = Literal["uniform", "king-of-the-hill", "power-of-two", "three-tier"]
-Landmark = Literal["river", "road", "site"]
-Landmarks = Annotated[list[Landmark], ONE_WILL_DO, one_or_several(Landmark)]
-Use = Literal["garrison", "dungeon", "overworld"]
 Coordinate = Annotated[int, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE)]
 
 
@@ -114,6 +108,8 @@ class Contents(Model):
 
 
 class LegendEntry(Contents):
+    LEADING = ("tile", "thing", "table", "chance", "roll", "depth_bonus", "sealed", "way_in", "lock", "opens")
+
     tile: Name | None = Field(default=None, description="The tile of the cell; floor if left out.")
     chance: Percent = Field(default=100, description="The percent chance that the thing is there.")
     roll: Roll = "cell"
@@ -126,8 +122,10 @@ class LegendEntry(Contents):
 class LibraryFile(File):
     """`library.toml`: tiles, things, and the legend that every prefab can use."""
 
+    LEADING = ("name", "notes", "tiles", "things", "legend", "tileset")
+
     tileset: TilesetSpec | None = Field(default=None, description="The game's own art.")
-    tiles: dict[Name, TileSpec] = Field(default={}, description="A garrison needs earth, wall, floor and exit.")
+    tiles: dict[Name, TileSpec] = Field(default={}, description="Every recipe needs earth, wall, floor and exit.")
     things: dict[Name, ThingSpec] = Field(default={}, description="What can stand on a tile. A thing never blocks.")
     legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="Glyphs that every prefab can use.")
 
@@ -224,52 +222,6 @@ class RoomSpec(Model):
     rect: list[Coordinate] = Field(min_length=4, max_length=4, description="[x, y, width, height]")
     links: list[LinkSpec] = Field(default=[], max_length=64)
     tags: Names = []
-
-
-class QuadrantFile(PrefabFile):
-    """A quarter of a garrison, drawn as the south-west one."""
-
-    size: int = Field(ge=3, le=MAX_SIDE)
-    set: str = Field(default="", description="The family of layouts that it belongs to.")
-    rooms: list[RoomSpec] = Field(default=[], max_length=256)
-
-
-class RoomFile(PrefabFile):
-    """A room for dungeons, drawn with its way in at the bottom."""
-
-
-class EncounterFile(PrefabFile):
-    """A small scene for a placeholder room, drawn with its way in at the bottom."""
-
-    category: Name = Field(description="Its share of the recipe's `mix`.")
-    use: Annotated[list[Use], ONE_WILL_DO, one_or_several(Use)] = ["garrison", "dungeon"]
-    link_width: OpenSpan | None = Field(default=None, description="The widths of link it takes; any if left out.")
-    entrance: Annotated[dict[Name, Weight], AfterValidator(some_weight)] | None = Field(
-        default=None, description="Passable tiles for the link's far end, by weight; floor if left out."
-    )
-    room_tags: Names = Field(default=[], description="Only rooms with one of these tags.")
-    min_from_start: int = Field(default=0, ge=0, description="Cells from the start, in a straight line.")
-    near: Landmarks = Field(default=[], description="In an overworld, what it would be close to.")
-    far: Landmarks = Field(default=[], description="In an overworld, what it would be away from.")
-
-    @model_validator(mode="after")
-    def _one_wish_each(self) -> Self:
-        if both := {*self.near} & {*self.far}:
-            raise ValueError(f"cannot be both `near` and `far` from a {min(both)}")
-        return self
-
-
-class TableEntry(Contents):
-    weight: Weight = (10, 10)
-    depth: OpenSpan | None = None
-
-
-class TableFile(File):
-    """A weighted list of things and other tables. An entry with neither is nothing."""
-
-    key: Name | None = Field(default=None, description="What its draws are keyed by; the id if left out.")
-    entries: list[TableEntry]
-    shape: Shape | None = Field(default=None, description="Deals the entries fresh weights on each level.")
 
 
 class RecipeFile(File):

@@ -1,35 +1,22 @@
 """A library in memory: an immutable, picklable set of files, compiled on first use."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
 from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
-from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.encounter import Encounter
-from undercroft.library.event_schema import EventFile
-from undercroft.library.events import event_errors
 from undercroft.library.ids import MANIFEST, checked_ref
-from undercroft.library.machine_schema import MachineFile
-from undercroft.library.machines import machine_errors
-from undercroft.library.palette import Palette, Roles, legend_faults, role_faults, shared_glyphs
-from undercroft.library.quadrant import Quadrant
-from undercroft.library.quest_schema import QuestFile
-from undercroft.library.quests import quest_errors
-from undercroft.library.schema import (
-    CandidateFile,
-    EncounterFile,
-    LibraryFile,
-    PrefabFile,
-    QuadrantFile,
-    RecipeFile,
-    TableFile,
-)
+from undercroft.library.kind import kinds
+from undercroft.library.kinds.events import EventFile
+from undercroft.library.kinds.tables import TableFile
+from undercroft.library.manifest import kind_of
+from undercroft.library.names import unknown_table
+from undercroft.library.palette import Palette, Roles, role_faults, shared_glyphs
+from undercroft.library.schema import CandidateFile, File, LibraryFile, PrefabFile, RecipeFile
 from undercroft.library.source import Source
-from undercroft.library.tables import table_errors, unknown_table
 from undercroft.library.toml.writer import write_toml
 
 Draft = Mapping[str, Any] | str | None
@@ -61,12 +48,8 @@ def _palette(source: Source, roles: Roles) -> Palette | None:
 
 @kept(16, key=lambda palette: palette.fingerprint)
 def _compiled(source: Source, palette: Palette) -> Prefab | None:
-    spec = source.parsed.model
-    if isinstance(spec, QuadrantFile):
-        return Quadrant(source, spec, palette)
-    if isinstance(spec, EncounterFile):
-        return Encounter(source, spec, palette)
-    return Chamber(source, spec, palette) if isinstance(spec, PrefabFile) else None
+    spec, kind = source.parsed.model, kind_of(source)
+    return kind.compile(source, spec, palette) if spec and kind and kind.compile else None
 
 
 @kept(16, key=lambda spec, library: library._setting)
@@ -205,30 +188,28 @@ class Snapshot(Keeper):
 
         A disabled prefab is unfinished work, so only a malformed one counts.
         """
-        tables = self.folder("tables")
-        found = [*self._manifest_errors(), *table_errors(tables)]
-        found += [problem for source in tables.values() for problem in self._key_errors(source)]
+        found = [] if MANIFEST in self.sources else [_NO_MANIFEST]
+        for folder, kind in kinds().items():
+            found += kind.joint_errors(self.folder(folder))
         for source in self.sources.values():
             found += source.parsed.problems
-            if isinstance(spec := source.parsed.model, CandidateFile) and spec.enabled:
-                found += self.candidate_errors(source, spec)
+            spec = source.parsed.model
+            if spec and (not isinstance(spec, CandidateFile) or spec.enabled):
+                found += self.own_errors(source, spec)
         by_ref: dict[str, list[Problem]] = {}
         for problem in found:
             by_ref.setdefault(problem.file.removesuffix(".toml"), []).append(problem)
         return by_ref
 
-    def candidate_errors(self, source: Source, spec: CandidateFile) -> list[Problem]:
-        """The errors of a well-formed prefab, event, machine or quest, enabled or not."""
+    def own_errors(self, source: Source, spec: File) -> list[Problem]:
+        """The errors of a well-formed file, enabled or not, apart from its folder's `joint_errors`."""
         if isinstance(spec, PrefabFile):
             return self.prefab_errors(source, spec)
-        found: list[Problem] = []
-        if self.manifest and isinstance(spec, EventFile):
-            found += event_errors(source, spec, self.manifest, self.folder("tables"))
-        if self.manifest and isinstance(spec, MachineFile):
-            found += machine_errors(source, spec, self.manifest, self.folder("tables"))
-        if self.manifest and isinstance(spec, QuestFile):
-            found += quest_errors(source, spec, self.manifest, self.folder("tables"))
-        return found + self._key_errors(source)
+        kind = kind_of(source)
+        assert kind is not None
+        # Without a manifest every tile that a file names would seem to be missing.
+        found = list(kind.errors(source, spec, self)) if self.manifest or source.ref == MANIFEST else []
+        return found + self._key_errors(source) if kind.is_keyed else found
 
     def prefab_errors(self, source: Source, spec: PrefabFile) -> list[Problem]:
         found = _drawing_errors(source, spec, self)
@@ -293,15 +274,3 @@ class Snapshot(Keeper):
             if source.parsed.model:
                 claims.setdefault((source.folder, self.key_of(source.ref)), []).append(source)
         return claims
-
-    def _manifest_errors(self) -> Iterator[Problem]:
-        source = self.sources.get(MANIFEST)
-        if source is None:
-            yield _NO_MANIFEST
-        elif isinstance(manifest := source.parsed.model, LibraryFile):
-            yield from shared_glyphs(source, manifest)
-            yield from (problem for _, problem in legend_faults(source, manifest.legend, manifest))
-            tables = self.folder("tables")
-            for glyph, entry in manifest.legend.items():
-                if entry.table and entry.table not in tables:
-                    yield unknown_table(source, entry.table, tables, ("legend", glyph, "table"))

@@ -11,30 +11,19 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from undercroft.core.blame import MEND_THE_PLUGIN, blaming, why_missing
 from undercroft.core.geometry import Point
 from undercroft.core.memo import Keeper
-from undercroft.core.problems import Problem, Severity
-from undercroft.library.event_schema import EventFile
+from undercroft.core.problems import ContentError, Problem, Severity
+from undercroft.core.registry import Extension
 from undercroft.library.fields import FORMAT
+from undercroft.library.folders import Folder, folders
 from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
-from undercroft.library.machine_schema import MachineFile
-from undercroft.library.quest_schema import QuestFile
-from undercroft.library.schema import EncounterFile, File, LibraryFile, QuadrantFile, RecipeFile, RoomFile, TableFile
+from undercroft.library.schema import File, LibraryFile
 from undercroft.library.slips import format_fault, syntax_fault
 from undercroft.library.toml.lines import KeyPath, LineIndex
 from undercroft.library.validation import shape_faults
 
-MODELS: dict[str, type[File]] = {
-    "library": LibraryFile,
-    "recipes": RecipeFile,
-    "quadrants": QuadrantFile,
-    "encounters": EncounterFile,
-    "tables": TableFile,
-    "events": EventFile,
-    "rooms": RoomFile,
-    "machines": MachineFile,
-    "quests": QuestFile,
-}
 MAX_FILE_BYTES = 1 << 20
 _MAX_CELLS_LISTED = 400
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) \S", re.MULTILINE)
@@ -119,12 +108,24 @@ class Source(Keeper):
             return Parsed(None, None, (self._syntax_problem(error),))
         if problem := self._wrong_format(data):
             return Parsed(data, None, (problem,))
-        model = MODELS[self.folder]
+        if self.folder == MANIFEST:
+            return self.read_as(LibraryFile, data)
+        if folder := folders().get(self.folder):
+            return self.read_as(folder.model, data, folder)
+        message = f"Nothing that is installed reads the files of {self.folder}/."
+        return Parsed(data, None, (self.error("unknown-folder", message, why_missing(Folder, self.folder)),))
+
+    def read_as(self, model: type[File], data: dict[str, Any], owner: Extension | None = None) -> Parsed:
+        """`owner` is to blame if a validator of the model raises."""
         try:
-            return Parsed(data, model.model_validate(data), ())
-        except ValidationError as error:
-            faults = shape_faults(model, data, error)
-            return Parsed(data, None, tuple(self.error(f.code, f.message, f.fix, key=f.key) for f in faults))
+            with blaming(owner):
+                try:
+                    return Parsed(data, model.model_validate(data), ())
+                except ValidationError as error:
+                    faults = shape_faults(model, data, error)
+        except ContentError as error:
+            return Parsed(data, None, (self.error(error.code, error.message, MEND_THE_PLUGIN),))
+        return Parsed(data, None, tuple(self.error(f.code, f.message, f.fix, key=f.key) for f in faults))
 
     def error(
         self,

@@ -64,7 +64,8 @@ def _reworded(model: type[BaseModel], data: Mapping[str, Any], details: ErrorDet
     wanted = wanted.replace(" after validation", "")
     found = "" if isinstance(details["input"], dict) else f" It is {quoted(details['input'])}."
     subject = f"`{name}`" if path else "The file"
-    return ShapeFault("bad-value", path, f"{subject} {wanted}.{found}", f"Correct {subject if path else 'that'}.")
+    fix = details.get("ctx", {}).get("advice") or f"Correct {subject if path else 'that'}."
+    return ShapeFault("bad-value", path, f"{subject} {wanted}.{found}", fix)
 
 
 def _path_in(data: Any, location: KeyPath) -> KeyPath:

@@ -17,7 +17,8 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import sqlalchemy as sa
 
 from undercroft.core.problems import ContentError, RequestError, UndercroftError, quoted
-from undercroft.library.ids import FOLDERS, MANIFEST
+from undercroft.library.folders import folders
+from undercroft.library.ids import MANIFEST, is_id
 from undercroft.library.schema import is_picture_path
 from undercroft.library.source import Source
 from undercroft.store.atomic import remove_durably, write_atomically
@@ -140,9 +141,12 @@ def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
         raise ContentError("bad-backup", f"{name} is not a backup, or it is damaged or cut short.") from error
     for path in files.keys() - {manifest.path, IMPORT_MAP, picture_path(manifest)}:
         folder, _, file_name = path.partition("/")
-        is_toml = folder in FOLDERS and "/" not in file_name and is_library_file(file_name)
+        is_toml = folder in folders() and "/" not in file_name and is_library_file(file_name)
         if not is_toml and not _is_named_picture(manifest, path):
-            raise ContentError("bad-backup", f"{name} holds {quoted(path)}, which is no file of a library.")
+            message = f"{name} holds {quoted(path)}, which is no file of a library."
+            if is_id(folder) and is_library_file(file_name):
+                message += f" If a plug-in reads {folder}/, install it first."
+            raise ContentError("bad-backup", message)
     return files
 
 

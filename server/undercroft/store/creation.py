@@ -2,14 +2,18 @@
 
 from pathlib import Path
 
+from undercroft.analysis.templates import new_file
 from undercroft.bundled import STARTER_LIBRARY
 from undercroft.core.problems import RequestError, quoted
-from undercroft.library.ids import FOLDERS
+from undercroft.engine.generator import generators
+from undercroft.library.folders import folders
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+from undercroft.library.toml.writer import write_toml
 from undercroft.store.atomic import write_atomically
 from undercroft.store.folder import is_library, library_paths
 
-_EMPTY = {
-    "library.toml": """\
+_FEW_TILES = b"""\
 format = 1
 
 [tiles]
@@ -19,21 +23,20 @@ floor = { glyph = ".", color = "#262d3a", passable = true, transparent = true }
 door = { glyph = "+", color = "#d98236", passable = true }
 hidden_door = { glyph = "=", color = "#a371f7", passable = true, hidden = true }
 exit = { glyph = "0", color = "#f85149", passable = true, transparent = true }
-""",
-    "recipes/garrison.toml": """\
-format = 1
-generator = "garrison"
-depths = 10
-size = 24
-usage = 50
-""",
-}
+"""
+
+
+def _empty_files() -> dict[str, bytes]:
+    """A few tiles, and a recipe of the first generator."""
+    name = next(iter(generators()))
+    recipe = new_file(Snapshot([Source("library.toml", _FEW_TILES)]), "recipe", name)
+    return {"library.toml": _FEW_TILES, f"recipes/{name}.toml": write_toml(recipe).encode()}
 
 
 def create_library(root: Path, *, empty: bool = False) -> None:
     """The starter library, or with `empty` just a few tiles and a recipe. It overwrites nothing."""
     if empty:
-        files = {path: text.encode("utf-8") for path, text in _EMPTY.items()}
+        files = _empty_files()
     else:
         files = {path: (STARTER_LIBRARY / path).read_bytes() for path in library_paths(STARTER_LIBRARY)}
     name = quoted(str(root))
@@ -42,7 +45,7 @@ def create_library(root: Path, *, empty: bool = False) -> None:
             raise RequestError("exists", f"{name} is a library already.")
         if clash := next((path for path in files if _holds_another(root / path, files[path])), None):
             raise RequestError("exists", f"{name} already holds {clash}. Choose another folder.")
-        for folder in FOLDERS:
+        for folder in folders():
             (root / folder).mkdir(parents=True, exist_ok=True)
         # library.toml goes last, so that a folder that was cut short does not pass for a library, and can be finished.
         for path in sorted(files, key=lambda path: path == "library.toml"):

@@ -9,7 +9,8 @@ from pathlib import Path
 from threading import Lock
 
 from undercroft.core.problems import RequestError, quoted
-from undercroft.library.ids import FOLDERS, MANIFEST
+from undercroft.library.folders import folders
+from undercroft.library.ids import MANIFEST
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import MAX_FILE_BYTES, Source
 from undercroft.library.tileset import MAX_PICTURE_BYTES
@@ -43,7 +44,7 @@ def library_paths(root: Path, last_seen: Collection[str] = ()) -> Iterator[str]:
     """The files that make up the library, relative to it. A folder that cannot be listed keeps those `last_seen`."""
     if is_library(root):
         yield f"{MANIFEST}.toml"
-    for folder in FOLDERS:
+    for folder in folders():
         try:
             names = [entry.name for entry in os.scandir(root / folder)]
         except (FileNotFoundError, NotADirectoryError):
@@ -151,7 +152,7 @@ class FolderReader:
             return False
 
     def _look_through(self) -> None:
-        stamps = {name: self._stamp(name) for name in (".", *FOLDERS) if os.path.lexists(self._root / name)}
+        stamps = {name: self._stamp(name) for name in (".", *folders()) if os.path.lexists(self._root / name)}
         if self._alarm:
             self._alarm.set(self._root / name for name in stamps)
         known = self._steady_files()

@@ -5,7 +5,8 @@ import subprocess
 from pathlib import Path
 
 from undercroft.core.problems import RequestError, quoted
-from undercroft.library.ids import FOLDERS, MANIFEST
+from undercroft.library.folders import folders
+from undercroft.library.ids import MANIFEST
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import MAX_FILE_BYTES, Source
 from undercroft.store.folder import is_library_file
@@ -25,7 +26,7 @@ def read_revision(folder: Path, revision: str) -> Snapshot:
         about, _, path = entry.partition("\t")
         mode, _, blob, size = about.split()
         parent, _, name = path.rpartition("/")
-        if path != f"{MANIFEST}.toml" and not (parent in FOLDERS and is_library_file(name)):
+        if path != f"{MANIFEST}.toml" and not (parent in folders() and is_library_file(name)):
             continue
         if not mode.startswith("100"):
             sources.append(Source(path, b"", unreadable="it is not a plain file"))

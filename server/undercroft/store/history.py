@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 import sqlalchemy as sa
 
 from undercroft.core.problems import RequestError
-from undercroft.library.ids import is_id
+from undercroft.library.folders import folders
+from undercroft.library.ids import MANIFEST, is_id
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import MAX_FILE_BYTES, Source
@@ -107,7 +108,9 @@ class History:
             latest = _rows(connection, _LATEST)
             origin: Origin = "outside" if latest else "found"
             known = {each.ref: each.content for each in latest if each.content}
-            gone = {ref: content for ref, content in known.items() if ref not in library.sources}
+            # The files of a plug-in that is not installed are out of sight, and not gone.
+            in_sight = (ref for ref in known if ref == MANIFEST or ref.partition("/")[0] in folders())
+            gone = {ref: known[ref] for ref in in_sight if ref not in library.sources}
             raw = read_contents(connection, gone.values())
             vanished = [Source(f"{ref}.toml", raw[content]) for ref, content in gone.items()]
             changes = []

@@ -23,7 +23,7 @@ from filelock import FileLock, Timeout
 from undercroft.core.memo import Memo
 from undercroft.core.problems import RequestError, UndercroftError, quoted
 from undercroft.engine.request import seed_range
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.store.results import Results
 from undercroft.store.workspace import Workspace
 from undercroft.survey.impact import Impact

@@ -10,6 +10,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, InlineTable, Table
 
+from undercroft.library.references import without_blocked
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import LineIndex
 from undercroft.library.toml.writer import write_toml, write_value
@@ -109,8 +110,7 @@ def _rename_entries(table: Table, old: dict[str, Any], new: Mapping[str, Any]) -
         for before, after in zip(old, new, strict=False)
         if before != after and unchanged.isdisjoint((before, after)) and isinstance(table[before], InlineTable | Table)
     }
-    while blocked := [before for before, after in names.items() if after in old and after not in names]:
-        del names[blocked[0]]
+    names = without_blocked(names, old)
     # In two passes, so that no name is there twice.
     passing = {before: f"{before}--passing" for before in names}
     for renames in (passing, {passing[before]: after for before, after in names.items()}):

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.store.database import Database, results
 
 MOST_KEPT = 500

@@ -6,7 +6,8 @@ from itertools import count
 from typing import Any
 
 from undercroft.analysis.renames import following
-from undercroft.library.ids import FOLDERS, KEYED_FOLDERS, MANIFEST
+from undercroft.library.folders import folders
+from undercroft.library.ids import MANIFEST
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source, encoding_of
@@ -35,7 +36,8 @@ def key_of(source: Source) -> str:
 
 def with_key(source: Source, key: str | None) -> Source:
     data = source.parsed.data
-    if data is None or source.folder not in KEYED_FOLDERS:
+    folder = folders().get(source.folder)
+    if data is None or not (folder and folder.is_keyed):
         return source
     return with_data(source, {**data, "key": None if key == source.id else key})
 
@@ -54,7 +56,7 @@ def brought_up_to_date(source: Source, ref: str, later: Iterable[Renames]) -> So
     for renames in later:
         if source.ref == MANIFEST:
             # It has its own tiles and things, under the names that it uses.
-            renames = {sort: names for sort, names in renames.items() if sort in FOLDERS}
+            renames = {sort: names for sort, names in renames.items() if sort in folders()}
         if (data := following(source, renames)) is not None:
             source = with_data(source, data)
     return source if ref == source.ref else with_key(Source(f"{ref}.toml", source.raw), key_of(source))

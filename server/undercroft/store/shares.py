@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from undercroft.core.fingerprint import fingerprint_of
 from undercroft.core.problems import RequestError
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.store.database import Database, now, shares
 
 _ID_BYTES = 16

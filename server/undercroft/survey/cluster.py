@@ -1,13 +1,12 @@
 """The parts of a study on a Dask cluster. Dask gives a lost worker's parts to another."""
 
 import logging
-from importlib.metadata import version
 from threading import Lock
 from time import monotonic
 from typing import Any
 
 from undercroft.core.problems import RequestError, UndercroftError, quoted
-from undercroft.engine.registry import generators
+from undercroft.survey.installation import installation, require_installation
 from undercroft.survey.parcel import Done, Parcel, do_part
 from undercroft.survey.workers import Pending, Workers
 
@@ -16,15 +15,9 @@ NO_WORKER_SECONDS = 60
 _LOOK_SECONDS = 2
 
 
-def _build() -> str:
-    engines = ", ".join(f"{name} {generator.engine}" for name, generator in generators().items())
-    return f"Undercroft {version('undercroft')} ({engines})"
-
-
 def _do_part_as(build: str, packed: bytes, first: str, count: int) -> Done:
     """The first seed comes as text, since Dask's messages hold no integer past 64 bits."""
-    if build != _build():
-        raise UndercroftError("cluster-differs", f"A worker runs {_build()}, and this is {build}. Install the same.")
+    require_installation(build, "cluster-differs", "Install the same.")
     return do_part(packed, range(int(first), int(first) + count))
 
 
@@ -38,7 +31,7 @@ class Cluster(Workers):
             message = "--scheduler needs Dask. Install it with: pip install 'undercroft[cluster]'"
             raise RequestError("no-dask", message) from None
         self._dask: Any = distributed
-        self._address, self._build = address, _build()
+        self._address, self._build = address, installation()
         self._client: Any = None
         self._lock = Lock()
         self._looked = self._manned = monotonic()

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from undercroft.core.problems import RequestError, counted
 from undercroft.survey.distributions import tidy
-from undercroft.survey.figures import NAMES_OF_EXTRA, SECTIONS
+from undercroft.survey.figures import COMMON_SECTIONS, extra_of, sections
 from undercroft.survey.seed_groups import GROUPS
 from undercroft.survey.significance import Sample, paired_sigmas, unpaired_sigmas
 from undercroft.survey.tally import SURVEY_FORMAT
@@ -18,6 +18,8 @@ NOTABLE_SIGMAS = 3.5
 """A survey has hundreds of figures, so two of them would pass a lower bar by luck."""
 _Number = Annotated[float, Field(ge=-1e18, le=1e18)]
 _Count = Annotated[int, Field(ge=0, le=10**18)]
+_IN_EVERY_SURVEY = (*COMMON_SECTIONS.values(), "encounters", "quadrants", "drawn_rooms", "machines", "quests", "events")
+"""Format 1 began with these, so one that lacks any is damaged."""
 _SETTINGS = ("recipe", "seeds", "depths", "options")
 
 
@@ -78,9 +80,11 @@ class SavedSurvey(BaseModel):
         if (found := document.get("format")) != SURVEY_FORMAT:
             message = f"{label} has format {found!r:.20}, and this version of Undercroft reads format {SURVEY_FORMAT}."
             raise RequestError("bad-survey", message)
-        if lacking := [key for key in SECTIONS.values() if not isinstance(document.get(key), Mapping)]:
+        # A survey has no section for a kind of file that was not installed when it was made.
+        present = {family: key for family, key in sections().items() if key in document or key in _IN_EVERY_SURVEY}
+        if lacking := [key for key in present.values() if not isinstance(document.get(key), Mapping)]:
             raise RequestError("bad-survey", f"{label} is damaged: it has no `{lacking[0]}`.")
-        figures = {f"{family}.{name}": v for family, key in SECTIONS.items() for name, v in document[key].items()}
+        figures = {f"{family}.{name}": v for family, key in present.items() for name, v in document[key].items()}
         try:
             return cls.model_validate({**document, "figures": figures})
         except ValidationError as error:
@@ -91,9 +95,8 @@ class SavedSurvey(BaseModel):
 
 def compare(before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
     """Every figure that moved, the least likely to be luck first."""
-    optional = {name for names in NAMES_OF_EXTRA.values() for name in names}
     # A thing that one survey lacks was not there; a metric that it lacks was not measured.
-    unmeasured = optional & (before.figures.keys() ^ after.figures.keys())
+    unmeasured = set(filter(extra_of, before.figures.keys() ^ after.figures.keys()))
     same_seeds = before.has_the_seeds_of(after)
     paired = same_seeds and bool(before.seed_groups and after.seed_groups)
     changes = [_change(name, before, after, paired) for name in sorted({*before.figures, *after.figures} - unmeasured)]

@@ -7,6 +7,7 @@ from typing import Any
 from undercroft.core.level import Level, contents_of
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import rooms_of
+from undercroft.engine.params import Params
 from undercroft.survey.bins import Bins
 from undercroft.survey.distributions import tidy
 from undercroft.survey.scope import Example
@@ -16,7 +17,7 @@ Piece = tuple[Hashable, int]
 MEASURES = ("without_encounters", "with_encounters", "encounters_alone")
 
 
-def pieces_of(level: Level, build: Build[Any]) -> dict[str, list[Piece]]:
+def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
     """For each measure. In place, an encounter is known again only in the same room of the same quadrant."""
     drawn = [*build.caps.placed, *(tenant.encounter for _, tenant in rooms_of(level) if tenant)]
     cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in drawn}

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
-from undercroft.analysis.metrics import METRICS, PERCENTS, Terrain, number_in
+from undercroft.analysis.metrics import measured, metrics
 from undercroft.analysis.routes import routes_through
+from undercroft.analysis.terrain import Terrain, number_in
 from undercroft.core.level import Level, contents_of
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import rooms_of
-from undercroft.library.ids import FOLDERS
-from undercroft.library.schema import EncounterFile
+from undercroft.engine.params import Params
+from undercroft.library.kind import kinds
+from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.snapshot import Snapshot
 
 Figures = dict[str, float]
@@ -19,59 +21,59 @@ Extra = Literal["metrics", "routes", "reasons"]
 """What is worked out only when asked for, since it costs more."""
 EXTRAS: tuple[Extra, ...] = get_args(Extra)
 
-SECTIONS = {
-    "kind": "kinds",
-    "thing": "things",
-    "category": "categories",
-    "encounter": "encounters",
-    "quadrant": "quadrants",
-    "room": "drawn_rooms",
-    "machine": "machines",
-    "quest": "quests",
-    "event": "events",
-    "rooms": "rooms",
-    "clock": "clock",
-    "metric": "metrics",
-}
-"""Each family, and its key in a survey."""
-_FAMILY_OF_FOLDER = {"encounters": "encounter", "quadrants": "quadrant", "rooms": "room", "machines": "machine"}
-_FAMILY_OF_FOLDER |= {"quests": "quest", "events": "event"}
+_BEFORE_FILES = {"kind": "kinds", "thing": "things", "category": "categories"}
+_AFTER_FILES = {"rooms": "rooms", "clock": "clock", "metric": "metrics"}
+COMMON_SECTIONS = _BEFORE_FILES | _AFTER_FILES
+"""The families that count no files, with their keys in a survey."""
 _ALWAYS = (
     *(f"rooms.{name}" for name in ("total", "wanted", "filled", "short", "usage")),
     *(f"clock.{name}" for name in ("dash_turns", "dash_alert", "things_alert")),
 )
-NAMES_OF_EXTRA: dict[Extra, tuple[str, ...]] = {
-    "metrics": tuple(f"metric.{name}" for name in METRICS),
-    "routes": tuple(f"clock.{route}_{cost}" for route in ("required", "clear") for cost in ("turns", "alert")),
-}
-_PERCENTS = ("rooms.usage", *(f"metric.{name}" for name in PERCENTS))
+_OF_ROUTES = tuple(f"clock.{route}_{cost}" for route in ("required", "clear") for cost in ("turns", "alert"))
+
+
+def sections() -> dict[str, str]:
+    """Each family, and its key in a survey."""
+    return _BEFORE_FILES | {kind.noun: kind.section for kind in kinds().values() if kind.section} | _AFTER_FILES
+
+
+def metric_names() -> list[str]:
+    return [f"metric.{name}" for name in metrics()]
+
+
+def extra_of(name: str) -> Extra | None:
+    """The extra without which a figure is not measured."""
+    if name.startswith("metric."):
+        return "metrics"
+    return "routes" if name in _OF_ROUTES else None
 
 
 def finest_bin(name: str) -> float:
-    return 0.25 if name in _PERCENTS or (name.endswith("_alert") and name.startswith("clock.")) else 1
+    family, _, member = name.partition(".")
+    if family == "metric":
+        return metrics()[member].finest_bin
+    return 0.25 if name == "rooms.usage" or (family == "clock" and member.endswith("_alert")) else 1
 
 
 def extras_for(names: Collection[str]) -> frozenset[Extra]:
-    return frozenset(extra for extra, own in NAMES_OF_EXTRA.items() if any(name in names for name in own))
+    return frozenset(extra for extra in map(extra_of, names) if extra)
 
 
-def known_names(library: Snapshot, extras: Collection[Extra] = EXTRAS, folders: Collection[str] = FOLDERS) -> list[str]:
+def known_names(
+    library: Snapshot, extras: Collection[Extra] = EXTRAS, folders: Collection[str] | None = None
+) -> list[str]:
     """Every figure that a level of this library can have, if it is made from those folders."""
     declared = library.require_manifest().things
     things = {*declared, *(name for source in library.sources.values() for name in _things_in(source.parsed.data))}
     models = (source.parsed.model for source in library.folder("encounters").values())
+    counted = [kind for kind in kinds().values() if kind.section and (folders is None or kind.name in folders)]
     return [
         *sorted({f"kind.{declared[name].kind if name in declared else 'unknown'}" for name in things}),
         *sorted(f"thing.{name}" for name in things),
         *sorted({f"category.{model.category}" for model in models if isinstance(model, EncounterFile)}),
-        *(
-            f"{family}.{name}"
-            for folder, family in _FAMILY_OF_FOLDER.items()
-            if folder in folders
-            for name in library.folder(folder)
-        ),
+        *(f"{kind.noun}.{name}" for kind in counted for name in library.folder(kind.name)),
         *_ALWAYS,
-        *(name for extra, names in NAMES_OF_EXTRA.items() if extra in extras for name in names),
+        *(name for name in (*metric_names(), *_OF_ROUTES) if extra_of(name) in extras),
     ]
 
 
@@ -85,7 +87,7 @@ def _things_in(data: object) -> Iterator[str]:
         yield from _things_in(each)
 
 
-def figures_of(level: Level, build: Build[Any], extras: Collection[Extra]) -> Figures:
+def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) -> Figures:
     figures: Figures = {}
 
     def count(name: str, number: float = 1) -> None:
@@ -99,9 +101,10 @@ def figures_of(level: Level, build: Build[Any], extras: Collection[Extra]) -> Fi
             count("clock.things_alert", number * number_in(species.props, "alert"))
     for event in contents.events:
         count(f"event.{event}")
-    for placement in contents.placements:
-        folder, _, name = placement.prefab.partition("/")
-        count(f"{_FAMILY_OF_FOLDER[folder]}.{name}")
+    kind_by_folder = kinds()
+    for ref in (*(placement.prefab for placement in contents.placements), *build.ledger.unplaced):
+        folder, _, name = ref.partition("/")
+        count(f"{kind_by_folder[folder].noun}.{name}")
     rooms = rooms_of(level)
     tenants = [room.tenant for room in rooms if room.tenant]
     for tenant in tenants:
@@ -120,7 +123,7 @@ def figures_of(level: Level, build: Build[Any], extras: Collection[Extra]) -> Fi
         "clock.things_alert": round(figures.get("clock.things_alert", 0), 2),
     }
     if "metrics" in extras:
-        figures |= {f"metric.{name}": value for name, value in terrain.metrics().items()}
+        figures |= {f"metric.{name}": value for name, value in measured(terrain).items()}
     for route in routes_through(level.to_dict())[1:] if "routes" in extras else ():
         figures[f"clock.{route['id']}_turns"] = route["turns"]
         figures[f"clock.{route['id']}_alert"] = round(number_in(route, "alert"), 1)

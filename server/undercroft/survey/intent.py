@@ -10,7 +10,9 @@ from undercroft.engine.build import Build
 from undercroft.engine.caps import CAPS
 from undercroft.engine.encounters.lots import rooms_of
 from undercroft.engine.encounters.odds import Odds
+from undercroft.engine.encounters.params import has_encounters
 from undercroft.engine.encounters.required import candidates_for
+from undercroft.engine.params import Params
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.distributions import tidy
 from undercroft.survey.scope import Scope
@@ -37,7 +39,7 @@ class Intent:
         """By host prefab, room and link."""
         self._setbacks: Counter[tuple[str, str]] = Counter()
 
-    def add(self, level: Level, build: Build[Any], *, exact_reasons: bool) -> None:
+    def add(self, level: Level, build: Build[Params], *, exact_reasons: bool) -> None:
         events = tuple(event.source.id for event in build.events)
         drawn = sum(not tenant.required for _, tenant in rooms_of(level) if tenant)
         for depth, draws in build.ledger.parts or [(level.depth, drawn)]:
@@ -122,6 +124,8 @@ class Intent:
         events = {source.id: spec for source, spec in library.events}
         for setting, levels in sorted(self._levels.items()):
             plan, depth, happening = plans[setting[0]], *setting[1:]
+            if not has_encounters(plan):
+                continue
             odds = Odds(plan, depth, flags, [events[name] for name in happening])
             shares = odds.shares()
             for encounter, share in shares.items():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.survey.spreadsheet import as_csv
 from undercroft.survey.tables import as_text
 

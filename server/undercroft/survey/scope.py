@@ -7,6 +7,7 @@ from undercroft.core.level import Level
 from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.engine import runner
 from undercroft.engine.build import Build
+from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import plan_at, plan_for
 from undercroft.engine.request import Options, checked_depth, number_range
@@ -14,7 +15,7 @@ from undercroft.library.snapshot import Snapshot
 
 Example = tuple[int, int]
 """A seed and a depth."""
-Outcome = tuple[Level, Build[Any]] | ContentError
+Outcome = tuple[Level, Build[Params]] | ContentError
 EXAMPLES_KEPT = 3
 
 
@@ -60,7 +61,7 @@ class Scope(NamedTuple):
     def levels(self) -> int:
         return len(self.seeds) * len(self.depths)
 
-    def plans(self, library: Snapshot) -> dict[int, Plan[Any]]:
+    def plans(self, library: Snapshot) -> dict[int, Plan[Params]]:
         lead = plan_for(library, self.recipe, self.options.overrides)
         return {depth: plan_at(lead, depth) for depth in self.depths}
 

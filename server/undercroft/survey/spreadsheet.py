@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from undercroft.formats.csv_text import csv_lines
-from undercroft.survey.figures import SECTIONS
+from undercroft.survey.figures import sections
 
 Json = Mapping[str, Any]
 _SPREAD = ("total", "mean", "sd", "min", "max", "none")
@@ -36,8 +36,8 @@ def _change(change: Json) -> list[object]:
 
 def _survey_rows(survey: Json) -> Iterator[Json]:
     moved = {change["figure"]: change for change in survey.get("comparison", {}).get("changes", ())}
-    for family, section in SECTIONS.items():
-        for name, figure in survey[section].items():
+    for family, section in sections().items():
+        for name, figure in survey.get(section, {}).items():
             row = {"section": section, "name": name}
             flags = [flag for flag in ("starved", "capped") if figure.get(flag)]
             overall = {**figure, **row, "depth": "all", "levels": survey["levels"], "note": " ".join(flags)}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from undercroft.survey.familiarity import MEASURES
-from undercroft.survey.figures import SECTIONS
+from undercroft.survey.figures import sections
 
 Json = Mapping[str, Any]
 _LISTED = 20
@@ -69,7 +69,7 @@ def _survey(survey: Json) -> Iterator[list[str]]:
     if "comparison" in survey:
         yield from _comparison(survey["comparison"])
     elif survey["levels"]:
-        for section in SECTIONS.values():
+        for section in (section for section in sections().values() if section in survey):
             yield _encounters(survey[section]) if section == "encounters" else _spreads(section, survey[section])
         yield _familiarity(survey["familiarity"]) if survey["familiarity"] else []
     findings = list(_findings(survey))

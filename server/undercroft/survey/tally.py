@@ -8,19 +8,20 @@ from undercroft.core.geometry import Point
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.encounters.lots import rooms_of
+from undercroft.library.kind import kinds
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.bins import Bins, Density
 from undercroft.survey.distributions import Distributions
 from undercroft.survey.familiarity import Familiarity, pieces_of
 from undercroft.survey.figures import (
-    NAMES_OF_EXTRA,
-    SECTIONS,
     Extra,
     Figures,
     extras_for,
     figures_of,
     finest_bin,
     known_names,
+    metric_names,
+    sections,
 )
 from undercroft.survey.intent import Intent
 from undercroft.survey.query import Query, unknown_name
@@ -32,7 +33,6 @@ from undercroft.survey.study import Study
 SURVEY_FORMAT = 1
 MAX_HEAT_MAPS = 8
 MAX_EXPECTATIONS = 32
-_PLACEABLE = ("thing.", "kind.", "encounter.", "category.", "machine.", "quest.")
 
 
 class Brief(NamedTuple):
@@ -59,7 +59,7 @@ class Tally:
         self.unmet: Bins[int] = Bins()
         self.heat: dict[str, Bins[Point]] = {name: Bins() for name in brief.heat}
         self.size = 0, 0
-        metrics = NAMES_OF_EXTRA["metrics"] if "metrics" in brief.extras else ()
+        metrics = metric_names() if "metrics" in brief.extras else []
         self.densities = {(x, y): Density((finest_bin(x), finest_bin(y))) for x, y in combinations(metrics, 2)}
 
     def count(self, library: Snapshot, seeds: range) -> None:
@@ -125,7 +125,8 @@ def _places(level: Level, name: str) -> Iterator[Point]:
             if member == (thing.species.id if family == "thing" else thing.species.kind):
                 yield thing.at
         return
-    rects = [each.rect for each in contents_of(level).placements if each.prefab == f"{family}s/{member}"]
+    refs = [f"{kind.name}/{member}" for kind in kinds().values() if kind.noun == family]
+    rects = [each.rect for each in contents_of(level).placements if each.prefab in refs]
     if family == "category":
         rects = [tenant.rect for _, tenant in rooms_of(level) if tenant and tenant.encounter.spec.category == member]
     yield from ((x + width // 2, y + height // 2) for x, y, width, height in rects)
@@ -159,16 +160,17 @@ class Survey(Study[Tally]):
 
     def result(self) -> dict[str, Any]:
         (library,), scope, brief, tally = self.libraries, self.scope, self._brief, self._tally
-        sections: dict[str, dict[str, Any]] = {section: {} for section in SECTIONS.values()}
-        folders = {folder for plan in scope.plans(library).values() for folder in plan.generator.folders}
+        section_of = sections()
+        summaries: dict[str, dict[str, Any]] = {section: {} for section in section_of.values()}
+        folders = {folder for plan in scope.plans(library).values() for folder in plan.folders}
         for name, summary in tally.distributions.summaries(known_names(library, brief.extras, folders)).items():
             family, _, member = name.partition(".")
-            sections[SECTIONS[family]][member] = summary
-        for name, intent in tally.intent.encounters(library, scope).items():
-            sections["encounters"][name] = intent | sections["encounters"][name]
-        for folder in ("machines", "quests"):
-            for name, summary in sections[folder].items():
-                summary.update(tally.intent.setbacks(f"{folder}/{name}"))
+            summaries[section_of[family]][member] = summary
+        for name, intent in tally.intent.encounters(library, scope).items() if "encounters" in folders else ():
+            summaries["encounters"][name] = intent | summaries["encounters"][name]
+        for kind in (kind for kind in kinds().values() if kind.is_built):
+            for name, summary in summaries[section_of[kind.noun]].items():
+                summary.update(tally.intent.setbacks(f"{kind.name}/{name}"))
         width, height = tally.size
         return {
             "format": SURVEY_FORMAT,
@@ -187,7 +189,7 @@ class Survey(Study[Tally]):
                 {"query": query.text, "met": number not in tally.unmet.counts, **tally.unmet.entry(number, "unmet")}
                 for number, query in enumerate(brief.expect)
             ],
-            **sections,
+            **summaries,
             "seed_groups": tally.seed_groups.to_dict(),
             "unused": tally.intent.unused(library),
             "familiarity": tally.familiarity.to_dict(scope.depths) if len(scope.depths) > 1 else None,
@@ -205,7 +207,8 @@ class Survey(Study[Tally]):
 
 def _placeable(library: Snapshot, name: str) -> str:
     """A bare name is a thing's."""
-    known = [each for each in known_names(library) if each.startswith(_PLACEABLE)]
+    families = ["thing", "kind", "category", *(kind.noun for kind in kinds().values() if kind.is_local)]
+    known = [each for each in known_names(library) if each.partition(".")[0] in families]
     found = next((each for each in (name, f"thing.{name}") if each in known), None)
     if found is None:
         raise RequestError("bad-heat", f"No heat map can be made. {unknown_name(name, known)}")

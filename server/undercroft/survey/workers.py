@@ -13,6 +13,7 @@ from threading import Lock, Thread
 from typing import Any, Protocol
 
 from undercroft.core.problems import UndercroftError
+from undercroft.survey.installation import installation, require_installation
 from undercroft.survey.parcel import Done, Parcel, do_part, timed
 
 _MOST_ON_WINDOWS = 61
@@ -72,11 +73,11 @@ class Pool(Workers):
         with self._lock, _interrupts_held():
             if self._executor:
                 with suppress(BrokenExecutor):
-                    return self._executor.submit(do_part, parcel.packed, seeds)
+                    return self._executor.submit(_do_part_as, installation(), parcel.packed, seeds)
             self._executor = ProcessPoolExecutor(
                 self._processes, multiprocessing.get_context("spawn"), _settle_in, (self._in_background,)
             )
-            return self._executor.submit(do_part, parcel.packed, seeds)
+            return self._executor.submit(_do_part_as, installation(), parcel.packed, seeds)
 
     def wait(self, pending: Pending, seconds: float) -> Done | None:
         try:
@@ -90,6 +91,12 @@ class Pool(Workers):
             if self._executor:
                 self._executor.shutdown(cancel_futures=True)
             self._executor = None
+
+
+def _do_part_as(build: str, packed: bytes, seeds: range) -> Done:
+    """A worker loads the plug-ins when it starts, which may be long after a server did."""
+    require_installation(build, "workers-differ", "Something was installed or removed meanwhile, so start it again.")
+    return do_part(packed, seeds)
 
 
 @contextmanager

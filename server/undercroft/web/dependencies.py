@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 from undercroft.store.background_check import BackgroundCheck
 from undercroft.store.workspace import Workspace
 

@@ -5,15 +5,19 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
-from undercroft.formats.export import MEDIA_TYPES, Exported, Format, file_name
+from undercroft.core.blame import why_missing
+from undercroft.formats.export import file_name
+from undercroft.formats.format import Exported, Format, format_named, formats
+from undercroft.library.fields import OneOf
 from undercroft.web.level_request import Body
 
+FormatName = Annotated[str, OneOf(formats, lambda name: why_missing(Format, name))]
 _GLYPHS = "Draw glyphs, though the library has a tileset."
 _ZIP = "A zip that also holds the tileset picture, which Tiled and LDtk files need beside them."
 
 
 class Download(Body):
-    format: Format = "json"
+    format: FormatName = "json"
     glyphs: bool = Field(default=False, description=_GLYPHS)
     zip: bool = Field(default=False, description=_ZIP)
 
@@ -25,11 +29,11 @@ class Download(Body):
         headers = {"Content-Disposition": f'inline; filename="{name}"'}
         if exported.beside:
             headers["Undercroft-Tileset"] = ", ".join(exported.beside)
-        return Response(exported.data, headers=headers, media_type=MEDIA_TYPES[self.format])
+        return Response(exported.data, headers=headers, media_type=format_named(self.format).media_type)
 
 
 async def asked_download(
-    form: Annotated[Format, Query(alias="format")] = "json",
+    form: Annotated[FormatName, Query(alias="format")] = "json",
     glyphs: Annotated[bool, Query(description=_GLYPHS)] = False,
     zipped: Annotated[bool, Query(alias="zip", description=_ZIP)] = False,
 ) -> Download:

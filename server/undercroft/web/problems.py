@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from undercroft.core.problems import ContentError, Problem, QueryError, UndercroftError, quoted
-from undercroft.formats.export import json_bytes
+from undercroft.formats.format import json_bytes
 
 MEDIA_TYPE = "application/problem+json"
 _STATUS_OF_CODE = {

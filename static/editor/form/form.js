@@ -4,7 +4,7 @@ import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
 import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
 import { valueInput } from "./inputs.js";
-import { blank, resolve, suggestions } from "./schema.js";
+import { blank, namesOf, resolve, suggestions } from "./schema.js";
 import { textInput } from "./text-input.js";
 import { inFormWords, itemName, labelOf } from "./words.js";
 
@@ -13,62 +13,6 @@ import { inFormWords, itemName, labelOf } from "./words.js";
 /** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
 /** @typedef {{schema: Schema, vocabulary: import("../../lib/types.js").Vocabulary}} Context */
 /** @typedef {{path: KeyPath, schema: Schema, only?: string[], order?: string[], except?: string[]}} Part Which part of the file to show. */
-
-/** @type {Record<string, string[]>} Keys that lead, where the schema's own order is not the one to read them in. */
-const LEADING = {
-  "Undercroft library": ["name", "notes", "tiles", "things", "legend", "tileset"],
-  Add: ["thing", "table", "count", "on", "near", "within"],
-  "Undercroft event": ["name", "notes", "changes", "mix", "weight", "depth"],
-  Swap: ["which", "thing", "table", "chance"],
-  "Undercroft machine": ["name", "notes", "site", "size", "features", "lock", "triggers", "weight", "depth"],
-  "Undercroft quest": ["name", "notes", "gate", "giver", "objective", "inside", "radius", "distance", "ground"],
-  "Undercroft overworld": [
-    "name",
-    "notes",
-    "origin",
-    "span",
-    "tiers",
-    "chunks_per_tier",
-    "safe_distance",
-    "usage",
-    "mix",
-    "quests",
-    "terrain",
-    "roads",
-  ],
-  Feature: ["id", "thing", "table", "tile", "count", "share", "minimum", "apart", "on", "place"],
-  "Undercroft dungeon": [
-    "name",
-    "notes",
-    "depths",
-    "width",
-    "height",
-    "machines",
-    "accretion",
-    "loops",
-    "lakes",
-    "usage",
-    "mix",
-    "require",
-  ],
-  "Undercroft garrison": [
-    "name",
-    "notes",
-    "depths",
-    "size",
-    "usage",
-    "tags",
-    "fresh_quadrants",
-    "events_per_run",
-    "mix",
-    "require",
-    "fixtures",
-    "clock",
-    "handoff",
-  ],
-  LegendEntry: ["tile", "thing", "table", "chance", "roll", "depth_bonus", "sealed", "way_in", "lock", "opens"],
-  TableEntry: ["thing", "table", "weight", "depth"],
-};
 
 /** @type {Record<string, string>} */
 const ADDERS = { add: "Add things", remove: "Remove things", swap: "Swap things", retile: "Change tiles" };
@@ -170,7 +114,7 @@ export class Form {
    * @param {Schema} schema
    * @param {Partial<Part>} part
    */
-  #keys(schema, { only, order = LEADING[schema.title] ?? [], except = [] }) {
+  #keys(schema, { only, order = schema["x-leading"] ?? [], except = [] }) {
     const keys = [...new Set([...order, ...Object.keys(schema.properties)])];
     return (only ?? keys).filter(
       (key) => key in schema.properties && !("const" in schema.properties[key]) && !except.includes(key),
@@ -230,7 +174,7 @@ export class Form {
     return valueInput(schema, binding, {
       label,
       required,
-      offers: suggestions(binding.path(), this.context.vocabulary, false),
+      offers: namesOf(schema, this.context.vocabulary) ?? suggestions(binding.path(), this.context.vocabulary, false),
     });
   }
 

@@ -27,7 +27,8 @@ export function valueInput(schema, binding, { label, required, offers }) {
   if (kind === "boolean") {
     return checkbox(label, value ?? schema.default, (on) => binding.set(on === schema.default ? undefined : on, {}));
   }
-  if (kind === "array") return listInput({ ...schema, ...schema.anyOf?.[0] }, binding, label);
+  const isNested = ["array", "object", undefined].includes(schema.items?.type) && schema.type === "array";
+  if (kind === "array" && !isNested) return listInput({ ...schema, ...schema.anyOf?.[0] }, binding, label, offers);
   if (kind === "number" || kind === "integer") {
     if (schema.anyOf) return pairInput(schema, binding, label, required);
     const props = { ...named, class: "number", inputmode: "decimal", placeholder: schema.default ?? "" };
@@ -56,7 +57,7 @@ export function valueInput(schema, binding, { label, required, offers }) {
     const color = String(value ?? schema.default).replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
     return textInput(color, binding.set, { ...named, type: "color" });
   }
-  if (!kind)
+  if (!kind || isNested)
     return textInput(
       typeof value === "string" ? value : JSON.stringify(value),
       (text, group) => binding.set(anyValue(text), group),
@@ -86,8 +87,9 @@ function anyValue(text) {
  * @param {Schema} schema
  * @param {Binding} binding
  * @param {string} label
+ * @param {string[]} offers
  */
-function listInput(schema, binding, label) {
+function listInput(schema, binding, label, offers) {
   const items = () => [binding.get() ?? schema.default ?? []].flat();
   if (schema.items.enum) {
     /** @type {string[]} */
@@ -102,7 +104,7 @@ function listInput(schema, binding, label) {
     );
     return h("span", { class: "choices" }, boxes);
   }
-  if (schema.maxItems && schema.maxItems === schema.minItems) {
+  if (schema.maxItems && schema.maxItems === schema.minItems && schema.description) {
     const names = schema.description.match(/\w+/g);
     const inputs = items().map((item, index) =>
       textInput(item, (text, group) => binding.set(items().with(index, toNumber(text) ?? text), group), {
@@ -113,11 +115,11 @@ function listInput(schema, binding, label) {
     );
     return h("span", { class: "pair" }, inputs);
   }
-  const numeric = schema.items.type === "number";
+  const numeric = ["number", "integer"].includes(schema.items.type);
   /** @type {(text: string, group: unknown) => void} */
   const write = (text, group) => {
     const words = text.split(numeric ? /[ ,]/ : " ").filter(Boolean);
     binding.set(numeric ? (words.length ? words.map(toNumber) : undefined) : words, group);
   };
-  return textInput(items().join(" ").trim(), write, { "aria-label": label, title: "Separate them with spaces" });
+  return textInput(items().join(" ").trim(), write, { "aria-label": label, title: "Separate them with spaces" }, offers);
 }

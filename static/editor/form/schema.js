@@ -34,6 +34,17 @@ export function blank(unresolved, root) {
 }
 
 /**
+ * The names that a value can be, if its schema says of what sort they are.
+ * @param {Schema} schema
+ * @param {import("../../lib/types.js").Vocabulary} vocabulary
+ * @returns {string[] | undefined}
+ */
+export function namesOf(schema, { tiles, things, files }) {
+  const sort = schema["x-names"];
+  return sort === "tiles" || sort === "things" ? Object.keys(sort === "tiles" ? tiles : things) : files[sort];
+}
+
+/**
  * The names worth offering for the value at a path, or for a new key of it.
  * @param {import("../../lib/types.js").KeyPath} path
  * @param {import("../../lib/types.js").Vocabulary} vocabulary
@@ -64,6 +75,7 @@ export function suggestions(path, vocabulary, forKey) {
         table: files.tables,
         encounter: files.encounters,
         recipe: files.recipes,
+        steps: vocabulary.steps,
         category: categories,
         set: vocabulary.sets,
         group: vocabulary.groups,

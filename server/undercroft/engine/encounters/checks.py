@@ -1,19 +1,18 @@
 """Poor fits between a library and any recipe that places encounters."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.engine.encounters.params import Requirement
+from undercroft.engine.encounters.params import EncounterParams, Requirement
 from undercroft.engine.encounters.required import candidates_for
 from undercroft.engine.plan import Plan
-from undercroft.library.encounter import Encounter
 from undercroft.library.fields import within
+from undercroft.library.kinds.encounters import Encounter
 
 _REMEDIES = {"disabled": "Enable it", "broken": "Mend its errors", "use": "Add this generator to its `use`"}
 
 
-def role_warnings(plan: Plan[Any], roles: Iterable[str]) -> Iterator[Problem]:
+def role_warnings(plan: Plan[EncounterParams], roles: Iterable[str]) -> Iterator[Problem]:
     if lacking := [role for role in roles if plan.tile_for(role) is None]:
         message = f"No tile can play {', '.join(lacking)}, so its levels go without."
         wanted = {True: "passable ", False: "impassable ", None: ""}[plan.params.ROLES[lacking[0]]]
@@ -21,7 +20,7 @@ def role_warnings(plan: Plan[Any], roles: Iterable[str]) -> Iterator[Problem]:
         yield plan.source.warning("missing-role", message, fix, key=("roles",))
 
 
-def absence_warning(plan: Plan[Any], index: int, depth: int, flags: frozenset[str], where: str) -> Problem:
+def absence_warning(plan: Plan[EncounterParams], index: int, depth: int, flags: frozenset[str], where: str) -> Problem:
     """For a requirement that has no candidate."""
     requirement: Requirement = plan.params.require[index]
     excluded = candidates_for(plan, requirement, depth, flags)[1]
@@ -36,7 +35,7 @@ def absence_warning(plan: Plan[Any], index: int, depth: int, flags: frozenset[st
     return plan.source.warning("unmet-requirement", message, fix, key=("require", index))
 
 
-def requirement_warnings(plan: Plan[Any], space: tuple[int, int]) -> Iterator[Problem]:
+def requirement_warnings(plan: Plan[EncounterParams], space: tuple[int, int]) -> Iterator[Problem]:
     """For a generator that makes room for what it requires, up to `space`."""
     for index, requirement in enumerate(plan.params.require):
         flags = frozenset(requirement.when)
@@ -53,7 +52,7 @@ def requirement_warnings(plan: Plan[Any], space: tuple[int, int]) -> Iterator[Pr
     yield from run_cap_warnings(plan)
 
 
-def run_cap_warnings(plan: Plan[Any]) -> Iterator[Problem]:
+def run_cap_warnings(plan: Plan[EncounterParams]) -> Iterator[Problem]:
     encounters = plan.usable("encounters", Encounter, any_tags=True)
     for index, requirement in enumerate(plan.params.require):
         named = [e for e in encounters if requirement.names(e)]
@@ -74,7 +73,7 @@ def run_cap_warnings(plan: Plan[Any]) -> Iterator[Problem]:
         yield plan.source.warning("unmet-requirement", message, fix, key=("require", index))
 
 
-def mix_warnings(plan: Plan[Any]) -> Iterator[Problem]:
+def mix_warnings(plan: Plan[EncounterParams]) -> Iterator[Problem]:
     categories = {encounter.spec.category for encounter in plan.usable("encounters", Encounter)}
     for name, weight in (plan.params.mix or {}).items():
         if categories and any(weight) and name not in categories:

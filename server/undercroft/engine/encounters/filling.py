@@ -12,15 +12,16 @@ from undercroft.engine.build import Build
 from undercroft.engine.encounters.inquiry import note_booking, subject_of
 from undercroft.engine.encounters.lots import Booking, Lots
 from undercroft.engine.encounters.odds import Odds
+from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.ledger import Miss
-from undercroft.library.encounter import Encounter
+from undercroft.library.kinds.encounters import Encounter
 
 _Arrival = tuple[float, str, float, Encounter]
 """A time in the race, the id that breaks a tie, the weight and the encounter."""
 
 
 class Filler:
-    def __init__(self, build: Build[Any], lots: Lots) -> None:
+    def __init__(self, build: Build[EncounterParams], lots: Lots) -> None:
         self._build, self._lots = build, lots
         self._race = build.chance.about("encounter")
         self._lines: dict[str, list[_Arrival]] = {}

@@ -2,26 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from undercroft.core.problems import counted
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import Booking, Lots
 from undercroft.engine.encounters.odds import Odds
-from undercroft.engine.encounters.params import Rolled
+from undercroft.engine.encounters.params import EncounterParams, Rolled
 from undercroft.engine.sites import misfits_text, needs_text
-from undercroft.library.encounter import Encounter
 from undercroft.library.fields import span_text
+from undercroft.library.kinds.encounters import Encounter
 
 
-def subject_of(build: Build[Any]) -> Encounter | None:
+def subject_of(build: Build[EncounterParams]) -> Encounter | None:
     """The encounter that is asked about, if this recipe could place it at all."""
     source = build.inquiry("encounters").subject
     prefab = build.plan.compiled(source) if source and not build.plan.unusable(source, any_tags=True) else None
     return prefab if isinstance(prefab, Encounter) else None
 
 
-def note_requirements(build: Build[Any], rolled: Sequence[Rolled]) -> None:
+def note_requirements(build: Build[EncounterParams], rolled: Sequence[Rolled]) -> None:
     """Each requirement that names the subject and does not hold on this level. `rolled` are those for its depth."""
     subject, inquiry = subject_of(build), build.inquiry("encounters")
     if subject is None:
@@ -43,7 +42,7 @@ def note_requirements(build: Build[Any], rolled: Sequence[Rolled]) -> None:
             inquiry.note("requirement-chance", f"{lead} {roll.text}.", of_recipe=True)
 
 
-def note_odds(build: Build[Any], odds: Odds) -> None:
+def note_odds(build: Build[EncounterParams], odds: Odds) -> None:
     """What keeps the subject from being drawn by weight, before any encounter is placed."""
     inquiry = build.inquiry("encounters")
     if inquiry.subject and inquiry.enter(build.plan.encounters(build.depth, build.flags), odds.undrawable()):
@@ -52,7 +51,7 @@ def note_odds(build: Build[Any], odds: Odds) -> None:
             inquiry.bar(build.caps.refusal(subject))
 
 
-def note_rooms(build: Build[Any], lots: Lots) -> None:
+def note_rooms(build: Build[EncounterParams], lots: Lots) -> None:
     """How many of the level's rooms hold the subject, while all are free."""
     if (subject := subject_of(build)) is None:
         return
@@ -65,7 +64,7 @@ def note_rooms(build: Build[Any], lots: Lots) -> None:
     inquiry.is_running &= bool(fits)
 
 
-def note_booking(build: Build[Any], booking: Booking, rivals: Sequence[Encounter] = ()) -> None:
+def note_booking(build: Build[EncounterParams], booking: Booking, rivals: Sequence[Encounter] = ()) -> None:
     """`rivals` could have met the same requirement."""
     inquiry, winner = build.inquiry("encounters"), booking.encounter
     if inquiry.subject is winner.source:
@@ -74,7 +73,7 @@ def note_booking(build: Build[Any], booking: Booking, rivals: Sequence[Encounter
         inquiry.note("requirement-met", f"It could meet a requirement, and '{winner.id}' met that instead.")
 
 
-def note_outcome(build: Build[Any], drawn: Sequence[Encounter], wanted: int, required: int) -> None:
+def note_outcome(build: Build[EncounterParams], drawn: Sequence[Encounter], wanted: int, required: int) -> None:
     """`usage` asked for `wanted` encounters, of which `required` were those, and the rest `drawn` by weight."""
     if (subject := subject_of(build)) is None:
         return

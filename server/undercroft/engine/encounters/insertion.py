@@ -1,7 +1,6 @@
 """Inserts one encounter into its room, in four traced steps."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from undercroft.core.chance import key_of
 from undercroft.core.geometry import Pose, Rect
@@ -11,11 +10,12 @@ from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.contents import stamp
 from undercroft.engine.encounters.lots import Booking, Lots, Tenant
+from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.sites import fit
 from undercroft.library.fields import slide
 
 
-def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Telling]:
+def insert(build: Build[EncounterParams], lots: Lots, booking: Booking) -> Iterator[Telling]:
     insertion = _Insertion(build, booking)
     canvas, approach, box = build.canvas, insertion.approach, insertion.pose.target
     yield insertion.tell_room
@@ -41,7 +41,7 @@ def insert(build: Build[Any], lots: Lots, booking: Booking) -> Iterator[Telling]
 class _Insertion:
     """Which link opens, where the encounter stands and what its entrance is, and how to say so."""
 
-    def __init__(self, build: Build[Any], booking: Booking) -> None:
+    def __init__(self, build: Build[EncounterParams], booking: Booking) -> None:
         self._booking = booking
         encounter, approaches = booking.encounter, booking.site.approaches
         chance = build.chance.about("insert", booking.site.id, encounter.key)

@@ -9,9 +9,10 @@ from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
+from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.sites import Approach, Site, fit, misfits_text, needs_text, sites_holding
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
-from undercroft.library.encounter import Encounter
+from undercroft.library.kinds.encounters import Encounter
 
 
 class Tenant(NamedTuple):
@@ -63,7 +64,7 @@ class Booking(NamedTuple):
 
 
 class Lots:
-    def __init__(self, build: Build[Any], sites: Sequence[Site]) -> None:
+    def __init__(self, build: Build[EncounterParams], sites: Sequence[Site]) -> None:
         self._build, self.sites = build, sites
         self.free = list(sites)
         self._tenants: dict[Site, Tenant] = {}

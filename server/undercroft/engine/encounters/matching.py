@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
-from undercroft.library.encounter import Encounter
+from undercroft.library.kinds.encounters import Encounter
 
 Slot = TypeVar("Slot", bound=Hashable)
 Choices = Mapping[Encounter, Sequence[Slot]]

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from math import prod
-from typing import Any
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Entrant, key_of
 from undercroft.core.memo import kept
 from undercroft.core.trace import Rejection
+from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.plan import Plan
-from undercroft.library.encounter import Encounter
-from undercroft.library.event_schema import EventFile
 from undercroft.library.fields import slide
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.kinds.events import EventFile
 
 Menu = dict[str, list[Entrant[Encounter]]]
 
@@ -22,7 +22,7 @@ def mix_factor(category: str, events: Iterable[EventFile], progress: float) -> f
 
 
 @kept(4096)
-def _menu(plan: Plan[Any], depth: int, flags: frozenset[str]) -> Menu:
+def _menu(plan: Plan[EncounterParams], depth: int, flags: frozenset[str]) -> Menu:
     menu: Menu = {}
     for key, weight, encounter in plan.encounters(depth, flags).entrants:
         menu.setdefault(encounter.spec.category, []).append((key, weight, encounter))
@@ -30,7 +30,9 @@ def _menu(plan: Plan[Any], depth: int, flags: frozenset[str]) -> Menu:
 
 
 class Odds:
-    def __init__(self, plan: Plan[Any], depth: int, flags: frozenset[str], events: Sequence[EventFile]) -> None:
+    def __init__(
+        self, plan: Plan[EncounterParams], depth: int, flags: frozenset[str], events: Sequence[EventFile]
+    ) -> None:
         self.menu = _menu(plan, depth, flags)
         progress, mix = plan.progress(depth), plan.params.mix
         weights = dict.fromkeys(self.menu, (1.0, 1.0)) if mix is None else mix

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeGuard
 
 from pydantic import Field, model_validator
 
 from undercroft.core.chance import Chance
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.params import Params, Slider
-from undercroft.library.encounter import Encounter
+from undercroft.engine.plan import Plan
+from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.fields import Model, Name, Names, OpenSpan, Percent, SlidingPercent, Weight, slide, within
+from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -79,6 +81,13 @@ class EncounterParams(Params):
                 chance = level.about("require", subject, seen[subject])
                 yield Rolled(position, each, chance, chance.unit() * 100 < each.chance)
 
+    def alone(self) -> dict[str, Any]:
+        return {"usage": 0, "require": []} | super().alone()
+
+    def full_room_id(self, given: str) -> str:
+        """The id of the room that a caller means by a name that is no room's."""
+        return given
+
     def zero_quota(self, folder: str, progress: float) -> str | None:
         return "usage" if folder == "encounters" and not slide(self.usage, progress) else None
 
@@ -110,3 +119,20 @@ class EncounterParams(Params):
                 fix = did_you_mean(name, known, f"Create encounters/{name}.toml, or drop the requirement.")
                 message = f"There is no encounter '{name}' to require."
                 yield source.error("unknown-encounter", message, fix, key=("require", index, "encounter"))
+
+
+def requirements_of(params: Params) -> list[Requirement]:
+    return params.require if isinstance(params, EncounterParams) else []
+
+
+def categories_of(params: Params) -> list[str]:
+    """Those that its mix names."""
+    return list(params.mix or ()) if isinstance(params, EncounterParams) else []
+
+
+def has_encounters(plan: Plan[Params]) -> TypeGuard[Plan[EncounterParams]]:
+    return isinstance(plan.params, EncounterParams)
+
+
+def is_named_by_a_requirement(params: Params, prefab: Prefab) -> bool:
+    return isinstance(prefab, Encounter) and any(each.names(prefab) for each in requirements_of(params))

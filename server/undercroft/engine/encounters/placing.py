@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import counted
@@ -24,7 +23,7 @@ def _rooms_to_fill(plan: Plan[EncounterParams], rooms: int, depth: int) -> int:
 
 
 def place_encounters(
-    build: Build[Any], sites: Sequence[Site], needs: Sequence[Need], rolls: Sequence[Decision]
+    build: Build[EncounterParams], sites: Sequence[Site], needs: Sequence[Need], rolls: Sequence[Decision]
 ) -> Iterator[Telling]:
     """`needs` and `rolls` are what `needs_of` gave."""
     lots = Lots(build, sites)
@@ -49,7 +48,7 @@ def place_encounters(
 
 
 def _tell_usage(
-    build: Build[Any], filler: Filler, sites: Sequence[Site], target: int, rolls: Sequence[Decision]
+    build: Build[EncounterParams], filler: Filler, sites: Sequence[Site], target: int, rolls: Sequence[Decision]
 ) -> Step:
     pool = build.plan.encounters(build.depth, build.flags)
     undrawable = filler.odds.undrawable()

@@ -1,4 +1,4 @@
-"""Finds placeholder rooms and their links in solid earth, for dungeons and for the quadrant editor."""
+"""Finds placeholder rooms and their links in solid earth, for generators and for the quadrant editor."""
 
 from collections.abc import Iterator
 

@@ -1,7 +1,7 @@
 """The encounters that a recipe requires, or a caller forces."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from undercroft.core.chance import Chance
 from undercroft.core.memo import kept
@@ -11,11 +11,10 @@ from undercroft.engine.build import Build
 from undercroft.engine.encounters.inquiry import note_booking, note_requirements
 from undercroft.engine.encounters.lots import Booking, Lots
 from undercroft.engine.encounters.matching import cap_slots, crowded, match, rooms_of
-from undercroft.engine.encounters.params import Requirement
+from undercroft.engine.encounters.params import EncounterParams, Requirement
 from undercroft.engine.plan import Plan
 from undercroft.engine.sites import Site, fit, needs_text, offer_text
-from undercroft.library.encounter import Encounter
-from undercroft.library.schema import EncounterFile
+from undercroft.library.kinds.encounters import Encounter, EncounterFile
 
 
 class Need(NamedTuple):
@@ -32,7 +31,7 @@ class Need(NamedTuple):
 
 @kept(4096, key=lambda requirement, depth, flags: (requirement.label, depth, flags))
 def candidates_for(
-    plan: Plan[Any], requirement: Requirement, depth: int, flags: frozenset[str]
+    plan: Plan[EncounterParams], requirement: Requirement, depth: int, flags: frozenset[str]
 ) -> tuple[list[Encounter], list[Rejection]]:
     """The encounters that can meet a requirement, and why others that it names cannot.
 
@@ -51,13 +50,13 @@ def candidates_for(
     return candidates, excluded
 
 
-def forced_encounter(build: Build[Any]) -> Encounter | None:
+def forced_encounter(build: Build[EncounterParams]) -> Encounter | None:
     source = build.forced("encounters")
     prefab = source and build.plan.compiled(source)
     return prefab if isinstance(prefab, Encounter) else None
 
 
-def needs_of(build: Build[Any]) -> tuple[list[Need], list[Decision]]:
+def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]:
     """What this level must hold, and the rolls that decided it."""
     needs, decisions = [], []
     if forced := forced_encounter(build):
@@ -79,7 +78,7 @@ def needs_of(build: Build[Any]) -> tuple[list[Need], list[Decision]]:
     return needs, decisions
 
 
-def book_required(build: Build[Any], lots: Lots, needs: Sequence[Need]) -> Iterator[Booking]:
+def book_required(build: Build[EncounterParams], lots: Lots, needs: Sequence[Need]) -> Iterator[Booking]:
     """Lazily, so that each booking's trace tells of the rooms that are free by then."""
     forced = forced_encounter(build)
     choices = [{each: lots.holding(each, need.chance) for each in need.candidates} for need in needs]
@@ -111,7 +110,7 @@ def book_required(build: Build[Any], lots: Lots, needs: Sequence[Need]) -> Itera
         yield booking
 
 
-def _by_weight(build: Build[Any], candidates: list[Encounter], chance: Chance) -> list[Encounter]:
+def _by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance: Chance) -> list[Encounter]:
     """Those of weight 0 come last, in an order of their own."""
     if len(candidates) < 2:
         return candidates
@@ -120,11 +119,11 @@ def _by_weight(build: Build[Any], candidates: list[Encounter], chance: Chance) -
     return weighted + chance.about("spare").shuffled((e.race_key, e) for e in candidates if e not in weighted)
 
 
-def _forced_sites(build: Build[Any], lots: Lots, encounter: Encounter, holding: list[Site]) -> list[Site]:
+def _forced_sites(build: Build[EncounterParams], lots: Lots, encounter: Encounter, holding: list[Site]) -> list[Site]:
     assert build.force is not None
     room, link = build.force.room, build.force.link
     if room:
-        room = room if any(site.id == room for site in lots.sites) or "/" in room else f"sw/{room}"
+        room = room if any(site.id == room for site in lots.sites) else build.params.full_room_id(room)
         site = next((site for site in lots.sites if site.id == room), None)
         if site is None:
             hint = did_you_mean(room, [site.id for site in lots.sites])
@@ -142,7 +141,7 @@ def _forced_sites(build: Build[Any], lots: Lots, encounter: Encounter, holding: 
 
 
 def _explained(
-    build: Build[Any],
+    build: Build[EncounterParams],
     lots: Lots,
     need: Need,
     choices: dict[Encounter, list[Site]],
@@ -170,7 +169,7 @@ def _explained(
 
 
 def _unmatched(
-    build: Build[Any],
+    build: Build[EncounterParams],
     lots: Lots,
     needs: Sequence[Need],
     choices: Sequence[dict[Encounter, list[Site]]],

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from undercroft.core.trace import Decision, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.odds import mix_factor
 from undercroft.engine.events.things import add_things, change_things
 from undercroft.engine.events.tiles import retile
+from undercroft.engine.params import Params
 
 
-def announce_events(build: Build[Any]) -> Iterator[Telling]:
+def announce_events(build: Build[Params]) -> Iterator[Telling]:
     """Before the generator's own steps, since an event's `mix` bears on them."""
     for source, spec, why in build.events:
         decisions = [Decision("event", source.id, why)]
@@ -23,7 +23,7 @@ def announce_events(build: Build[Any]) -> Iterator[Telling]:
         yield partial(Step, "event", f"This level has the event {spec.name or source.id}", decisions)
 
 
-def apply_events(build: Build[Any]) -> Iterator[Telling]:
+def apply_events(build: Build[Params]) -> Iterator[Telling]:
     for source, spec, _ in build.events:
         key = build.plan.library.key_of(source.ref)
         for number, change in enumerate(spec.changes, 1):

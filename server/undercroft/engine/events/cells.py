@@ -1,7 +1,6 @@
 """Choosing cells of a finished level."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
@@ -9,9 +8,10 @@ from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.grid import Mask
 from undercroft.engine.build import Build
+from undercroft.engine.params import Params
 
 
-def of_tiles(build: Build[Any], tile_ids: Iterable[str]) -> Mask:
+def of_tiles(build: Build[Params], tile_ids: Iterable[str]) -> Mask:
     wanted = np.zeros(1 << 16, dtype=np.bool_)
     wanted[[ord(build.palette.tiles[tile_id].glyph) for tile_id in tile_ids]] = True
     return wanted.take(build.canvas.tiles())
@@ -32,7 +32,7 @@ def marked(like: Mask, cells: Iterable[Point], radius: float = 0) -> Mask:
     return mask
 
 
-def near_start(build: Build[Any], like: Mask, distance: int) -> Mask:
+def near_start(build: Build[Params], like: Mask, distance: int) -> Mask:
     return marked(like, [build.canvas.start] if distance else [], distance - 1e-6)
 
 

@@ -1,7 +1,6 @@
 """An event's changes to things. Things never block, so these cannot cut a level."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
@@ -10,21 +9,22 @@ from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
 from undercroft.engine.events.cells import beside, marked, near_start, of_tiles, some_of
-from undercroft.library.event_schema import Add, Remove, Swap
+from undercroft.engine.params import Params
+from undercroft.library.kinds.events import Add, Remove, Swap
 
 
 def _matches(thing: Thing, names: Sequence[str]) -> bool:
     return thing.species.id in names or thing.species.kind in names
 
 
-def _place(build: Build[Any], species: Sequence[Species], uid: str, at: Point, placement: str, cell: Point) -> str:
+def _place(build: Build[Params], species: Sequence[Species], uid: str, at: Point, placement: str, cell: Point) -> str:
     """Put the things on one cell, and return their ids as the trace words them."""
     for number, each in enumerate(species, 1):
         build.canvas.place(numbered(uid, number), each, at, placement, cell)
     return " + ".join(each.id for each in species)
 
 
-def add_things(build: Build[Any], change: Add, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
+def add_things(build: Build[Params], change: Add, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
     canvas = build.canvas
     free = of_tiles(build, change.on or [build.palette.roles.floor])
     reached = canvas.passable() & ~marked(free, canvas.sealed)
@@ -41,7 +41,7 @@ def add_things(build: Build[Any], change: Add, chance: Chance, tag: str) -> tupl
     return f"{counted(len(canvas.things) - before, 'thing')} added", build.loot.shape_decisions() + decisions
 
 
-def change_things(build: Build[Any], change: Remove | Swap, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
+def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
     """What the recipe requires stays, and so does every key."""
     canvas = build.canvas
     keys = {lock.key for lock in canvas.locks}

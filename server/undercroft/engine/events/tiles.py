@@ -1,7 +1,5 @@
 """An event's changes to tiles. One that would break a rule is redrawn, and in the end left out."""
 
-from typing import Any
-
 import numpy as np
 
 from undercroft.core.bitgrid import BitGrid
@@ -12,12 +10,13 @@ from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
 from undercroft.engine.events.cells import beside, marked, near_start, of_tiles, some_of
-from undercroft.library.event_schema import Retile
+from undercroft.engine.params import Params
+from undercroft.library.kinds.events import Retile
 
 CHANGE_ATTEMPTS = 12
 
 
-def retile(build: Build[Any], change: Retile, chance: Chance) -> tuple[str, list[Decision]]:
+def retile(build: Build[Params], change: Retile, chance: Chance) -> tuple[str, list[Decision]]:
     canvas, palette = build.canvas, build.palette
     into = palette.tiles[change.into]
     if ord(into.glyph) in (palette.earth, palette.exit):
@@ -46,7 +45,7 @@ def retile(build: Build[Any], change: Retile, chance: Chance) -> tuple[str, list
     return f"no {into.id} is laid, since it would break a rule", [Decision("retile", None, "", rejected)]
 
 
-def _untouchable(build: Build[Any], into: Tile, distance: int) -> Mask:
+def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
     """The border, the ways in and out, locks, fixtures' walls, and whatever a solid tile would bury."""
     canvas = build.canvas
     cells = [canvas.start, *canvas.exits, *(cell for lock in canvas.locks for cell in (lock.key, *lock.cells))]
@@ -57,7 +56,7 @@ def _untouchable(build: Build[Any], into: Tile, distance: int) -> Mask:
     return mask
 
 
-def _reseal(build: Build[Any], cells: Mask, into: Tile) -> tuple[str, str] | None:
+def _reseal(build: Build[Params], cells: Mask, into: Tile) -> tuple[str, str] | None:
     """Why the change would break a rule. If it would not, pockets that it opens stop being sealed."""
     canvas = build.canvas
     bits = BitGrid(canvas.bounds.width, canvas.bounds.height)

@@ -16,17 +16,17 @@ from undercroft.formats.importing.prefabs import Converted, Converter
 from undercroft.formats.readers.limits import FileFault
 from undercroft.formats.readers.sketch import EMPTY, ForeignFile, Sketch, Symbol
 from undercroft.library.ids import checked_ref, nearest_id
-from undercroft.library.schema import EncounterFile
+from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.snapshot import Snapshot, draft_source
 from undercroft.library.source import Source
 
-Kind = Literal["encounter", "quadrant", "room"]
+PrefabNoun = Literal["encounter", "quadrant", "room"]
 Status = Literal["new", "replaces", "exists", "same", "failed"]
 
 
 class Choices(NamedTuple):
     mapping: Mapping[str, Any] = {}
-    kind: Kind | None = None
+    kind: PrefabNoun | None = None
     category: str | None = None
     id: str | None = None
     only: tuple[str, ...] = ()

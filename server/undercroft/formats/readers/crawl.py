@@ -130,7 +130,7 @@ def _weight(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
 
 
 def _depth(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
-    """The one range that covers its depths in the main dungeon, or if it names none, those in any branch."""
+    """The one range that covers its depths in the main branch, or if it names none, those in any branch."""
     written = ", ".join(vault.values("DEPTH")) or vault.default_depth
     parts = [part.strip() for part in written.split(",") if part.strip()]
     found = [match for part in parts if (match := _DEPTH.fullmatch(part)) and (match[3] or match[4] != "$")]

@@ -15,7 +15,7 @@ from undercroft.library.schema import LegendEntry
 
 AREA_SORTS = ("room", "link")
 PREFAB_PROPERTY = "undercroft"
-PROVENANCE = ("recipe", "seed", "depth", "options", "library", "engine", "digest", "prefab")
+PROVENANCE = ("recipe", "seed", "depth", "options", "library", "engine", "plugins", "digest", "prefab")
 _PROPS: TypeAdapter[dict[str, Any]] = TypeAdapter(Props)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chokepoints import FinalChokepoints, chokepoint_overlay, chokepoints
 from undercroft.core.problems import counted
+from undercroft.core.registry import Offer
 from undercroft.core.trace import Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.placing import place_encounters
@@ -18,6 +19,7 @@ from undercroft.generators.dungeon.lakes import flood_lakes
 from undercroft.generators.dungeon.loops import hide_doors, open_loops, set_stairs
 from undercroft.generators.dungeon.machines import Workshop
 from undercroft.generators.dungeon.params import DungeonParams
+from undercroft.generators.dungeon.sections import SECTIONS, key_holders, reasons_at
 from undercroft.generators.dungeon.vacancies import find_sites
 
 
@@ -43,13 +45,21 @@ def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
     canvas.overlays.append(FinalChokepoints(canvas))
 
 
-DUNGEON = Generator(
-    name="dungeon",
-    engine=2,
-    params=DungeonParams,
-    folders=("rooms", "machines", "encounters", "events"),
-    size=lambda plan: (plan.params.width, plan.params.height),
-    steps=_steps,
-    warnings=dungeon_warnings,
-    misfit=dungeon_misfit,
+OFFER = Offer(
+    Generator(
+        name="dungeon",
+        rank=20,
+        engine=2,
+        params=DungeonParams,
+        folders=("rooms", "machines", "encounters", "events"),
+        is_usual=True,
+        size=lambda plan: (plan.params.width, plan.params.height),
+        steps=_steps,
+        sections=SECTIONS,
+        warnings=dungeon_warnings,
+        misfit=dungeon_misfit,
+        reasons_at=reasons_at,
+        placed_along=key_holders,
+        new_recipe=lambda shelf: {"depths": 10},
+    )
 )

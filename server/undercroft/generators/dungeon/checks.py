@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from undercroft.core.problems import Problem
 from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.encounters.earth_rooms import earth_misfit
+from undercroft.engine.encounters.params import is_named_by_a_requirement
 from undercroft.engine.plan import Plan
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
-from undercroft.generators.dungeon.vacancies import LARGEST_SIDE, TAGS
+from undercroft.generators.dungeon.vacancies import TAGS
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide
+from undercroft.library.kinds.encounters import Encounter
 
 
 def dungeon_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:
@@ -45,15 +47,11 @@ def _shape_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:
 
 
 def dungeon_misfit(plan: Plan[DungeonParams], prefab: Prefab) -> str | None:
-    size = f"it is {prefab.box.width}×{prefab.box.height}"
-    if not isinstance(prefab, Encounter):
-        inside = plan.params.width - 2, plan.params.height - 2
-        is_too_large = min(prefab.box[2:]) > min(inside) or max(prefab.box[2:]) > max(inside)
-        return f"{size}, and '{plan.source.id}' has {inside[0]}×{inside[1]} within its border" if is_too_large else None
-    if max(prefab.box[2:]) > LARGEST_SIDE:
-        return f"{size}, and the rooms that a dungeon finds are at most {LARGEST_SIDE} a side"
-    if 1 not in prefab.berths:
-        return "it takes no link 1 wide, and a dungeon's links all are"
-    if prefab.spec.room_tags and {*prefab.spec.room_tags}.isdisjoint(TAGS):
-        return f"a dungeon's rooms are tagged only {' or '.join(TAGS)}"
+    if isinstance(prefab, Encounter):
+        # It makes room for what it requires.
+        return None if is_named_by_a_requirement(plan.params, prefab) else earth_misfit(prefab, "dungeon", TAGS)
+    width, height = plan.params.width - 2, plan.params.height - 2
+    if min(prefab.box[2:]) > min(width, height) or max(prefab.box[2:]) > max(width, height):
+        size = f"{prefab.box.width}×{prefab.box.height}"
+        return f"it is {size}, and '{plan.source.id}' has {width}×{height} within its border"
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from undercroft.core.bitgrid import BitGrid, lowest
 from undercroft.core.chance import Chance, key_of
@@ -17,10 +17,11 @@ from undercroft.engine.encounters.required import Need
 from undercroft.engine.sites import Site
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, tightest
 from undercroft.generators.dungeon.ground import Ground
+from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
 from undercroft.library.drawings.rooms import Link, Room
-from undercroft.library.encounter import Encounter
+from undercroft.library.kinds.encounters import Encounter
 
 
 class _Posed(NamedTuple):
@@ -78,7 +79,7 @@ def _poses(chamber: Chamber, ground: Ground, chance: Chance) -> Iterator[Pose]:
 
 
 class DrawnRooms:
-    def __init__(self, build: Build[Any], ground: Ground) -> None:
+    def __init__(self, build: Build[DungeonParams], ground: Ground) -> None:
         self._build, self._ground = build, ground
         self.pool = build.plan.rooms(build.depth, build.flags)
         self._given_up: set[Chamber] = set()
@@ -170,7 +171,7 @@ class DrawnRooms:
 class Plots:
     """Earth that is set aside while there is plenty, so that what the recipe requires is sure of a room."""
 
-    def __init__(self, build: Build[Any], ground: Ground, needs: Sequence[Need]) -> None:
+    def __init__(self, build: Build[DungeonParams], ground: Ground, needs: Sequence[Need]) -> None:
         self._build, self._ground = build, ground
         self._waiting = list(needs)
         self.sites: dict[Site, Encounter] = {}

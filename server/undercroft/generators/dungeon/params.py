@@ -19,7 +19,7 @@ def _on_a_map(span: tuple[int, int]) -> tuple[int, int]:
     return span
 
 
-Cells = Annotated[Span, AfterValidator(_on_a_map)]
+Lengths = Annotated[Span, AfterValidator(_on_a_map)]
 
 
 class Shapes(Model):
@@ -36,14 +36,14 @@ class Shapes(Model):
 class Accretion(Model):
     attempts: int = Field(default=35, ge=0, le=1000, description="How many rooms to try after the first.")
     shapes: Shapes = Shapes()
-    room_width: Cells = (4, 14)
-    room_height: Cells = (3, 8)
-    cave_width: Cells = (9, 26)
-    cave_height: Cells = (6, 13)
+    room_width: Lengths = (4, 14)
+    room_height: Lengths = (3, 8)
+    cave_width: Lengths = (9, 26)
+    cave_height: Lengths = (6, 13)
     cave_fill: Percent = Field(default=55, description="The percent of a cave's or lake's cells that start alive.")
     cave_rounds: int = Field(default=5, ge=0, le=20, description="Rounds of the automaton.")
     hallways: SlidingPercent = Field(default=(90, 10), description="The percent of rooms that come with a hallway.")
-    hallway_length: Cells = Field(default=(2, 9), description="Across the map; up and down it is half that.")
+    hallway_length: Lengths = Field(default=(2, 9), description="Across the map; up and down it is half that.")
     doors: Percent = Field(default=60, description="The percent of doorways that get a door.")
 
 
@@ -54,8 +54,8 @@ class Loops(Model):
 
 class Lakes(Model):
     count: int = Field(default=4, ge=0, le=32, description="How many to try, from the largest size to the smallest.")
-    width: Cells = (20, 30)
-    height: Cells = (10, 15)
+    width: Lengths = (20, 30)
+    height: Lengths = (10, 15)
     tries: int = Field(default=6, ge=1, le=100, description="Places to try for each.")
     water: Weight = (60, 25)
     lava: Weight = (0, 40)
@@ -68,6 +68,10 @@ class DungeonParams(EncounterParams):
 
     ROLES = (
         {"door": True, "hidden_door": True, "bridge": True} | dict.fromkeys(LAKES) | dict.fromkeys(LAKES.values(), True)
+    )
+    LEADING = (
+        *("name", "notes", "depths", "width", "height", "machines"),
+        *("accretion", "loops", "lakes", "usage", "mix", "require"),
     )
 
     generator: Literal["dungeon"]

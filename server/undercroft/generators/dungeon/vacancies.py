@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 
 from undercroft.core.bitgrid import shifted, union
+from undercroft.engine.encounters.earth_rooms import LARGEST_SIDE, SMALLEST_SIDE, TAG, rooms_in_earth
 from undercroft.engine.encounters.prospecting import Prospector
 from undercroft.engine.sites import Site
 from undercroft.generators.dungeon.accretion import Joined
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.library.drawings.rooms import Link, Room
 
-_SIDES = (4, 15)
-_LONGEST_LINK = 7
-LARGEST_SIDE = _SIDES[1]
-TAGS = ("dead-end", "rock")
+TAGS = ("dead-end", TAG)
 
 
 def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:
@@ -32,13 +30,11 @@ def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:
     sites = []
     for name, cells, doorway, side, hallway in dead_ends:
         anchor = shifted(doorway, -bits.step(side) * (hallway + 1))
-        rect = prospector.in_place_of(cells | doorway, anchor, side, _SIDES[1])
-        if rect and min(rect.width, rect.height) >= _SIDES[0] - 1:
+        rect = prospector.in_place_of(cells | doorway, anchor, side, LARGEST_SIDE)
+        if rect and min(rect.width, rect.height) >= SMALLEST_SIDE - 1:
             entrance = bits.box(doorway)
             link = Link(side, side, entrance.union(bits.box(shifted(anchor, bits.step(side)))), entrance)
             prospector.reserve(rect, [link])
             clears = bits.around(cells) & ~bits.around(ground.carved & ~cells & ~doorway)
             sites.append(Site(name, Room(name, rect, ("dead-end",), (link,)), clears=bits.unpack(clears)))
-    for number, (rect, links) in enumerate(prospector.rooms(*_SIDES, _LONGEST_LINK), 1):
-        sites.append(Site(f"rock-{number}", Room(f"rock-{number}", rect, ("rock",), tuple(links))))
-    return sites
+    return sites + rooms_in_earth(prospector)

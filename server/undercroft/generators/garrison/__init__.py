@@ -4,16 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from undercroft.core.bitgrid import BitGrid
+from undercroft.core.registry import Offer
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.placing import place_encounters
 from undercroft.engine.encounters.required import needs_of
 from undercroft.engine.generator import Generator
 from undercroft.generators.garrison.checks import garrison_warnings
+from undercroft.generators.garrison.fits import quadrant_warnings, rooms_for
 from undercroft.generators.garrison.fixtures import set_fixtures
 from undercroft.generators.garrison.layout import CORNERS
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.generators.garrison.quadrants import Quarter, lay_quadrants
+from undercroft.generators.garrison.sections import SECTIONS
+from undercroft.library.kinds.quadrants import usual_size
+from undercroft.library.places import ANY, contents_at
 
 
 def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:
@@ -56,12 +61,21 @@ def _choose_start(build: Build[GarrisonParams], quarters: Sequence[Quarter]) -> 
     )
 
 
-GARRISON = Generator(
-    name="garrison",
-    engine=1,
-    params=GarrisonParams,
-    folders=("quadrants", "encounters", "events"),
-    size=lambda plan: (2 * plan.params.size, 2 * plan.params.size),
-    steps=_steps,
-    warnings=garrison_warnings,
+OFFER = Offer(
+    Generator(
+        name="garrison",
+        rank=10,
+        engine=1,
+        params=GarrisonParams,
+        folders=("quadrants", "encounters", "events"),
+        is_usual=True,
+        size=lambda plan: (2 * plan.params.size, 2 * plan.params.size),
+        steps=_steps,
+        sections=SECTIONS,
+        references=contents_at("fixtures", ANY),
+        warnings=garrison_warnings,
+        prefab_warnings=quadrant_warnings,
+        known_rooms=rooms_for,
+        new_recipe=lambda shelf: {"depths": 10, "size": usual_size(shelf), "usage": 50},
+    )
 )

@@ -15,8 +15,8 @@ from undercroft.engine.caps import UNLIMITED
 from undercroft.engine.encounters.matching import cap_slots, crowded, match
 from undercroft.engine.sites import Site, sites_holding
 from undercroft.generators.garrison.layout import CORNERS, Layout, either_way, lay_out
-from undercroft.library.encounter import Encounter
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.kinds.quadrants import Quadrant
 
 _MAX_SETS = 4096
 _MAX_ASSIGNMENTS = 32

@@ -11,8 +11,8 @@ from undercroft.engine.plan import Plan
 from undercroft.engine.sites import needs_text
 from undercroft.generators.garrison.capacity import allowance, find_failing_garrison
 from undercroft.generators.garrison.params import GarrisonParams
-from undercroft.library.encounter import Encounter
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.kinds.quadrants import Quadrant
 
 _MAX_FLAG_SETS = 64
 

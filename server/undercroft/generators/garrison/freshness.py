@@ -5,7 +5,7 @@ from collections import Counter
 from undercroft.engine.build import Build
 from undercroft.generators.garrison.layout import CORNERS
 from undercroft.generators.garrison.params import GarrisonParams
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kinds.quadrants import Quadrant
 
 
 def freshest_first(build: Build[GarrisonParams], runners: list[Quadrant]) -> list[Quadrant]:

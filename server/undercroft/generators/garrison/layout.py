@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from undercroft.core.geometry import Pose
 from undercroft.core.memo import kept
 from undercroft.engine.sites import Site
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kinds.quadrants import Quadrant
 
 CORNERS = ("sw", "nw", "ne", "se")
 """Clockwise, so a corner's place here is its number of turns."""
@@ -26,8 +26,7 @@ class Layout(NamedTuple):
 def lay_out(quadrant: Quadrant, corner: str, mirrored: bool) -> Layout:
     size = quadrant.size
     origin = (size if "e" in corner else 0, size if "s" in corner else 0)
-    # A flip over the diagonal is a flip from left to right and a quarter turn.
-    pose = Pose(quadrant.box, CORNERS.index(corner) + mirrored, mirrored, origin)
+    pose = quadrant.pose(CORNERS.index(corner), mirrored, origin)
     sites = [Site(f"{corner}/{room.id}", room, pose) for room in quadrant.rooms]
     return Layout(quadrant, corner, mirrored, pose, sites)
 

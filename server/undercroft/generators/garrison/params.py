@@ -9,7 +9,7 @@ from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.params import Slider
 from undercroft.engine.request import Force
 from undercroft.library.fields import MAX_SIDE, Model, Name, Props
-from undercroft.library.schema import QuadrantFile
+from undercroft.library.kinds.quadrants import QuadrantFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -24,6 +24,11 @@ class Fixture(Model):
 class GarrisonParams(EncounterParams):
     """A garrison: four drawn quadrants around a central room, with encounters dug in beside them."""
 
+    LEADING = (
+        *("name", "notes", "depths", "size", "usage", "tags", "fresh_quadrants"),
+        *("events_per_run", "mix", "require", "fixtures", "clock", "handoff"),
+    )
+
     generator: Literal["garrison"]
     size: int = Field(default=50, ge=3, le=MAX_SIDE, description="Use the quadrants of this size.")
     fresh_quadrants: bool = Field(default=False, description="No quadrant comes twice in a run until all have come.")
@@ -32,6 +37,9 @@ class GarrisonParams(EncounterParams):
     def takes(self, source: Source) -> bool:
         spec = source.parsed.model
         return super().takes(source) and (not isinstance(spec, QuadrantFile) or spec.size == self.size)
+
+    def full_room_id(self, given: str) -> str:
+        return given if "/" in given else f"sw/{given}"
 
     def sliders(self) -> Iterator[Slider]:
         yield Slider("fresh_quadrants", "Fresh quadrants", self.fresh_quadrants, 1)

@@ -16,7 +16,7 @@ from undercroft.generators.garrison.freshness import freshest_first
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
-from undercroft.library.quadrant import Quadrant
+from undercroft.library.kinds.quadrants import Quadrant
 
 
 class Quarter(NamedTuple):

@@ -7,11 +7,14 @@ from math import isqrt
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, counted
+from undercroft.core.registry import Offer
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.encounters.params import is_named_by_a_requirement
 from undercroft.engine.generator import Generator
 from undercroft.engine.plan import Plan
+from undercroft.engine.steps import named_steps
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.land import Land
@@ -21,10 +24,12 @@ from undercroft.generators.overworld.region import Region
 from undercroft.generators.overworld.regions import add_wilds, grow_regions
 from undercroft.generators.overworld.roads import lay_roads
 from undercroft.generators.overworld.scoring import MARGIN, Scorer
+from undercroft.generators.overworld.sections import SECTIONS, reasons_at
 from undercroft.generators.overworld.sites import Countryside
 from undercroft.generators.overworld.vegetation import grow
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.encounter import Encounter
+from undercroft.library.kind import Data, Shelf, Template
+from undercroft.library.kinds.encounters import Encounter, mixed_categories
 
 
 @kept()
@@ -87,6 +92,8 @@ def _chunk_steps(chunk: Chunk, scorer: Scorer, countryside: Countryside, questin
     yield lay_roads(chunk, pairs)
     yield from questing.build()
     yield grow(chunk)
+    chunk.canvas.start = chunk.own_start()
+    yield from named_steps(chunk.build)
 
 
 def _raise_land(chunk: Chunk) -> Telling:
@@ -126,19 +133,38 @@ def _warnings(plan: Plan[OverworldParams]) -> Iterator[Problem]:
         yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
 
 
-def _misfit(_: Plan[OverworldParams], site: Prefab) -> str | None:
+def _misfit(plan: Plan[OverworldParams], site: Prefab) -> str | None:
+    """`_warnings` tells of a required one."""
     most = CHUNK - 2 * MARGIN
-    size = f"{site.box.width}×{site.box.height}"
-    return f"it is {size}, and a chunk has {most} cells a side for sites" if max(site.box[2:]) > most else None
+    if max(site.box[2:]) <= most or is_named_by_a_requirement(plan.params, site):
+        return None
+    return f"it is {site.box.width}×{site.box.height}, and a chunk has {most} cells a side for sites"
 
 
-OVERWORLD = Generator(
-    name="overworld",
-    engine=2,
-    params=OverworldParams,
-    folders=("encounters", "quests"),
-    size=lambda plan: (plan.params.span[0] * CHUNK, plan.params.span[1] * CHUNK),
-    steps=_steps,
-    warnings=_warnings,
-    misfit=_misfit,
+def _blank_site(shelf: Shelf) -> Data:
+    recipes = (recipe for recipe in shelf.recipes.values() if recipe.generator == "overworld")
+    category = next((name for recipe in recipes for name in mixed_categories(recipe)), "landmark")
+    return {"category": category, "use": ["overworld"], "grid": ""}
+
+
+_SITE = "A site is a town, a camp or a landmark in an overworld. What is not drawn stays open country."
+OFFER = Offer(
+    Generator(
+        name="overworld",
+        rank=30,
+        engine=2,
+        params=OverworldParams,
+        folders=("encounters", "quests"),
+        is_enclosed=False,
+        size=lambda plan: (plan.params.span[0] * CHUNK, plan.params.span[1] * CHUNK),
+        steps=_steps,
+        works_in_parts=True,
+        sections=SECTIONS,
+        warnings=_warnings,
+        misfit=_misfit,
+        reasons_at=reasons_at,
+        makes_rooms_to_measure=True,
+        new_recipe=lambda shelf: {"depths": 1},
+        templates=(Template("encounters", "site", _SITE, _blank_site),),
+    )
 )

@@ -10,7 +10,7 @@ from undercroft.core.level import Tile
 from undercroft.engine.build import Build
 from undercroft.generators.overworld.cells import BITS, INSIDE, WHOLE, spread
 from undercroft.generators.overworld.land import Land
-from undercroft.generators.overworld.params import SOLID_ROLES, OverworldParams
+from undercroft.generators.overworld.params import CHUNK, SOLID_ROLES, OverworldParams
 
 NodeKind = Literal["start", "site", "giver", "enclosure", "wilds"]
 
@@ -71,6 +71,13 @@ class Chunk:
         area = BITS.beside(area) | spread(area, 3) & BITS.pack(self.land.fine > 0) & INSIDE[1]
         self.lay(self.mountains & area, "hills")
         self.mountains &= ~area
+
+    def own_start(self) -> Point:
+        """Where a region that begins with this chunk would start: the world's start, or else on a road."""
+        if self.at == (0, 0) and self.start:
+            return self.start
+        road = self.paved & ~self.land.water
+        return BITS.point(road & INSIDE[CHUNK // 4] or road)
 
     def open_cells(self) -> int:
         return BITS.pack(self.canvas.passable())

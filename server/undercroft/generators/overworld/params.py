@@ -41,6 +41,11 @@ class OverworldParams(EncounterParams):
 
     ROLES = {role: role in OPEN_ROLES for role in OPEN_ROLES + SOLID_ROLES}
     DEPTH_WORD = "tier"
+    HAS_OWN_STAGES = True
+    LEADING = (
+        *("name", "notes", "origin", "span", "tiers", "chunks_per_tier", "safe_distance"),
+        *("usage", "mix", "quests", "terrain", "roads"),
+    )
 
     generator: Literal["overworld"]
     depths: int = Field(default=1, ge=1, le=MAX_DEPTHS, description="Each is a world of its own.")
@@ -84,6 +89,13 @@ class OverworldParams(EncounterParams):
         last = 1 + (across - 1) // self.chunks_per_tier
         tiers = "every tier" if last == self.tiers else f"tiers 1 to {last} of {self.tiers}"
         return f"{tiers}, in a strip of chunks", {"origin": [0, 0], "span": [across, 1]}
+
+    def first_telling_stage(self) -> int:
+        """Not the tier with the start, from which hostile sites are kept away."""
+        return min(2, self.tiers)
+
+    def alone(self) -> dict[str, Any]:
+        return super().alone() | {"quests": 0}
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
         if folder == "quests" and not slide(self.quests, progress):

@@ -13,7 +13,7 @@ from undercroft.generators.overworld.cells import BITS, WHOLE, blot
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
 from undercroft.library.fields import slide
-from undercroft.library.quest_schema import Figure, QuestFile
+from undercroft.library.kinds.quests import Figure, QuestFile
 from undercroft.library.source import Source
 
 _BARRIER = 2

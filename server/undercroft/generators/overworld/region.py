@@ -11,7 +11,7 @@ from undercroft.core.level import Lock
 from undercroft.core.trace import FieldOverlay, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import RoomRecord
-from undercroft.generators.overworld.cells import BITS, INSIDE, WHOLE
+from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Way
 from undercroft.generators.overworld.params import CHUNK, OverworldParams
 from undercroft.generators.overworld.quests import Quest
@@ -70,11 +70,8 @@ class Region:
         canvas.placements += [each._replace(rect=each.rect.moved(dx, dy)) for each in own.placements]
         canvas.sealed += map(moved, own.sealed)
         canvas.locks += [Lock(lock.id, [*map(moved, lock.cells)], moved(lock.key)) for lock in own.locks]
-        if chunk.at == (0, 0) and chunk.start:
-            canvas.start = moved(chunk.start)
-        elif not self._shores:
-            road = chunk.paved & ~chunk.land.water
-            canvas.start = moved(BITS.point(road & INSIDE[CHUNK // 4] or road))
+        if chunk.at == (0, 0) or not self._shores:
+            canvas.start = moved(own.start)
         self._shores[chunk.at] = chunk.open_cells() & ~union(chunk.pockets), chunk.pockets
         self._labels[WHOLE.moved(dx, dy).slices] = chunk.labels
         self._rooms += [site.record(dx, dy) for site in sites]

@@ -1,7 +1,6 @@
 """Scores every cell of a chunk as a place for the next node."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from undercroft.engine.plan import Plan
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, distances, spread, squared_distances
 from undercroft.generators.overworld.chunk import Chunk
 from undercroft.generators.overworld.land import FAR
-from undercroft.generators.overworld.params import CHUNK
+from undercroft.generators.overworld.params import CHUNK, OverworldParams
 from undercroft.library.schema import Contents
 
 MARGIN = 5
@@ -23,7 +22,7 @@ _WISH = 14
 _NOWHERE = -(10**6)
 
 
-def may_be_hostile(plan: Plan[Any], contents: Iterable[Contents], depth: int) -> bool:
+def may_be_hostile(plan: Plan[OverworldParams], contents: Iterable[Contents], depth: int) -> bool:
     for each in contents:
         if any(plan.palette.species(thing).kind == "hostile" for thing in each.thing):
             return True

@@ -25,8 +25,8 @@ from undercroft.generators.overworld.params import PLACES_PER_CHUNK
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
 from undercroft.library.drawings.prefab import bad_roll_rejection, redraw_decisions
 from undercroft.library.drawings.rooms import Link, Room
-from undercroft.library.encounter import Encounter
 from undercroft.library.fields import slide
+from undercroft.library.kinds.encounters import Encounter
 
 _REMEDIES = {"no-room": "Shrink it", "near-start": "Lower that distance", "max-per-map": "Raise its cap"}
 
@@ -129,7 +129,7 @@ class Countryside(Lots):
         return [Decision("room", site.id, detail), *redraw_decisions(self._rolls[encounter, site][1])]
 
     def _shunned(self, encounter: Encounter) -> list[tuple[Point, int]]:
-        build, start = self._build, self._chunk.start
+        build, start = self._chunk.build, self._chunk.start
         if start is None:
             return []
         entries = (meaning.entry for meaning in encounter.drawing.meanings.values())

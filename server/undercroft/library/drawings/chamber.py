@@ -13,7 +13,7 @@ from undercroft.library.source import Source
 
 
 class Chamber(Prefab):
-    """A dungeon's drawn room as it is, and the base of an encounter."""
+    """A drawn room as it is, and the base of an encounter."""
 
     def __init__(self, source: Source, spec: PrefabFile, palette: Palette) -> None:
         rows = spec.grid.split("\n")

@@ -1,4 +1,4 @@
-"""What quadrants and encounters share: a drawing, and rolls of it that keep the rules."""
+"""What every file with a `grid` has: a drawing, and rolls of it that keep the rules."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.memo import Keeper
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.core.trace import Decision, Rejection
@@ -58,7 +58,11 @@ class Prefab(Keeper, ABC):
     @property
     def is_outdoors(self) -> bool:
         """Whether it is only ever put in open country, where it gets no outer walls."""
-        return getattr(self.spec, "use", None) == ["overworld"]
+        return False
+
+    def pose(self, turns: int, mirrored: bool, corner: Point) -> Pose:
+        """Where its cells land in a placement of those `turns`, `mirrored` and top left `corner`."""
+        return Pose(self.box, turns, mirrored, corner)
 
     @abstractmethod
     def judge(self, layers: Layers) -> Verdict: ...

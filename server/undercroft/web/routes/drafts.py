@@ -7,8 +7,9 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from undercroft.analysis.inspection import inspect_file, suggest_links, suggest_rooms
-from undercroft.analysis.machines import trial
+from undercroft.analysis.inspection import inspect_file
+from undercroft.analysis.placeholders import suggest_links, suggest_rooms
+from undercroft.analysis.trials import trial
 from undercroft.formats.picture import difference_picture, png
 from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import draft_source

@@ -10,7 +10,7 @@ from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.formats.art import Art
 from undercroft.formats.export import export_prefab
 from undercroft.formats.importing.mapping import write_map
-from undercroft.formats.importing.plan import Choices, ImportPlan, Kind
+from undercroft.formats.importing.plan import Choices, ImportPlan, PrefabNoun
 from undercroft.formats.picture import png, prefab_picture
 from undercroft.formats.readers import line_range, read_foreign
 from undercroft.formats.readers.sketch import ForeignFile
@@ -83,7 +83,7 @@ class Uploads(Body):
 
 class ImportRequest(Uploads):
     map: dict[str, Any] = Field(default={}, description="From glyphs or tile ids to ids or legend entries.")
-    kind: Kind | None = Field(default=None, description="By default a quadrant if it has rooms.")
+    kind: PrefabNoun | None = Field(default=None, description="By default a quadrant if it has rooms.")
     category: str | None = None
     id: str | None = Field(default=None, description="For a single drawing; by default from its name.")
     only: list[str] = Field(default=[], description="The names of the vaults or levels to take; all if empty.")

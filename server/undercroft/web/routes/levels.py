@@ -11,9 +11,13 @@ from undercroft.analysis.routes import route_figures
 from undercroft.core.level import close_up
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.dossier import Dossier
+from undercroft.engine.generator import generators
 from undercroft.engine.request import parse_force
 from undercroft.formats import level_schema
 from undercroft.formats.export import export, require_run_format
+from undercroft.formats.format import format_named
+from undercroft.library.kind import kinds
+from undercroft.library.manifest import kind_of
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
 from undercroft.web.level_request import LevelRequest, RunRequest, require_few_cells
@@ -52,10 +56,11 @@ class ExplainRequest(LevelRequest):
     room: str | None = Field(default=None, description="The same for a drawn room.")
     machine: str | None = Field(default=None, description="The same for a machine.")
     quest: str | None = Field(default=None, description="The same for a quest.")
+    file: str | None = Field(default=None, description="The same for any of those, or a plug-in's file, by its ref.")
 
 
 async def _query(
-    recipe: Annotated[str, Query(examples=["garrison"])],
+    recipe: Annotated[str, Query(description="The id of a recipe.", examples=list(generators())[:1])],
     seed: Annotated[str | None, Query(description="Any text; random if left out.")] = None,
     settings: Annotated[
         list[str] | None, Query(alias="set", description="An option, as `KEY=TOML_VALUE`. It repeats.")
@@ -93,7 +98,7 @@ router.add_api_route("/generate", get_level, responses=_A_LEVEL, route_class_ove
 def post_level(workspace: TheWorkspace, request: GenerateRequest) -> Response:
     """A level, perhaps from unsaved drafts or with a prefab forced in."""
     library = request.snapshot(workspace)
-    level = request.generate(library, trace=request.trace or request.format == "gif")
+    level = request.generate(library, trace=request.trace or format_named(request.format).needs_trace)
     exported = export(level.to_dict(), request.format, library, glyphs=request.glyphs)
     return request.response(exported, f"{level.recipe}-{level.seed}-{level.depth}")
 
@@ -144,14 +149,20 @@ def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
 
 @router.post("/explain")
 def post_explanation(workspace: TheWorkspace, request: ExplainRequest) -> Response:
-    """Why a `cell` of a level is as it is, or why an `encounter`, `room`, `machine` or `quest` is not in it."""
+    """Why a `cell` of a level is as it is, or why an `encounter` or another `file` is not in it."""
     subjects = {noun: getattr(request, noun) for noun in ("encounter", "room", "machine", "quest")}
     refs = [f"{noun}s/{name}" for noun, name in subjects.items() if name is not None]
+    refs += [] if request.file is None else [request.file]
     if len(refs) + (request.cell is not None) != 1:
-        raise RequestError("bad-request", "Give either `cell` or `encounter`, or else `room`, `machine` or `quest`.")
+        raise RequestError(
+            "bad-request", "Give either `cell` or `encounter`, or else `room`, `machine`, `quest` or `file`."
+        )
     library = request.snapshot(workspace)
     if request.cell is not None:
         level = request.generate(library, trace=True).to_dict()
         return json_response(explain_cell(library, level, request.cell, request.step))
     dossier = Dossier(library.source(refs[0]))
+    if not ((kind := kind_of(dossier.subject)) and kind.is_explained):
+        able = ", ".join(folder for folder, each in kinds().items() if each.is_explained)
+        raise RequestError("bad-request", f"No record is kept of why {refs[0]} is not in a level, only for {able}.")
     return json_response(explain_absence(request.generate(library, trace=True, dossier=dossier), dossier))

@@ -6,12 +6,15 @@ from fastapi import APIRouter, Query, Response
 
 from undercroft.analysis.check import check_thoroughly
 from undercroft.analysis.overview import recipe_summaries, vocabulary
+from undercroft.analysis.templates import new_file
 from undercroft.formats.schemas import json_schema
 from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
+from undercroft.web.installed import what_is_installed
 
 router = APIRouter(tags=["Library"])
 
 
+OfRecipe = Annotated[str | None, Query(description="For a `recipe`, its generator.")]
 Pinned = Annotated[str | None, Query(description="The hash of a stored snapshot; the folder if left out.")]
 
 
@@ -46,6 +49,18 @@ def get_vocabulary(workspace: TheWorkspace, library: Pinned = None) -> Response:
 
 
 @router.get("/schemas/{kind}")
-def get_schema(kind: str) -> Response:
+def get_schema(kind: str, generator: OfRecipe = None) -> Response:
     """The JSON Schema of a kind of file, such as `encounter`, or of the `level`."""
-    return json_response(json_schema(kind))
+    return json_response(json_schema(kind, generator))
+
+
+@router.get("/templates/{kind}")
+def get_template(workspace: TheWorkspace, kind: str, generator: OfRecipe = None) -> Response:
+    """The data that a new file starts as, such as an `encounter`."""
+    return json_response(new_file(workspace.snapshot(), kind, generator))
+
+
+@router.get("/installed")
+def get_installed() -> Response:
+    """The generators, kinds of file, formats and metrics that there are, and the `plugins` that add to them."""
+    return json_response(what_is_installed())

@@ -1,16 +1,19 @@
 """The pages. Each is a frame that its script fills from the API."""
 
+import json
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 from fastapi.templating import Jinja2Templates
 
+from undercroft.analysis.overview import first_recipe
 from undercroft.bundled import TEMPLATES
 from undercroft.core.problems import UndercroftError
 from undercroft.formats.picture import CARD_SIZE, card_picture, png
 from undercroft.library.ids import checked_ref
 from undercroft.web.dependencies import TheWorkspace, json_response
+from undercroft.web.installed import what_is_installed
 from undercroft.web.problems import status_of
 from undercroft.web.routes.shares import shown_share
 
@@ -25,6 +28,7 @@ def base_of(request: Request) -> str:
 def page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
     state, is_editor = request.app.state, request.scope["role"] == "editor"
     frame = {"base": base_of(request), "page": name, "workspace": state.workspace.identity, "is_editor": is_editor}
+    frame["installed"] = json.dumps(what_is_installed()) if is_editor else None
     frame["signed_in"] = is_editor and state.access.needs_token
     return _templates.TemplateResponse(request, f"{name}.html", frame | context, status)
 
@@ -80,9 +84,9 @@ def share_picture(request: Request, workspace: TheWorkspace, id: str) -> Respons
 
 
 @router.get("/docs")
-def api_page(request: Request) -> Response:
+def api_page(request: Request, workspace: TheWorkspace) -> Response:
     """Rendered here from the OpenAPI document: Swagger UI would need a CDN."""
-    return page(request, "docs", spec=request.app.openapi())
+    return page(request, "docs", spec=request.app.openapi(), recipe=first_recipe(workspace.snapshot()) or "")
 
 
 @router.get("/healthz")

@@ -16,7 +16,7 @@ from undercroft.generators.dungeon.machines.records import Built, Design
 from undercroft.generators.dungeon.machines.sites import MachineSite, SiteFinder, site_text
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.library.fields import slide
-from undercroft.library.machine_schema import MachineFile
+from undercroft.library.kinds.machines.schema import MachineFile
 from undercroft.library.source import Source
 
 _LONGEST_CHAIN = 3

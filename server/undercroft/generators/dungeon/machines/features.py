@@ -8,7 +8,7 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.sites import MachineSite
-from undercroft.library.machine_schema import Feature
+from undercroft.library.kinds.machines.schema import Feature
 
 
 class Placed(NamedTuple):

@@ -11,7 +11,8 @@ from undercroft.engine.build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
 from undercroft.generators.dungeon.machines.sites import MachineSite
-from undercroft.library.machine_schema import MachineFile
+from undercroft.generators.dungeon.params import DungeonParams
+from undercroft.library.kinds.machines.schema import MachineFile
 from undercroft.library.source import Source
 
 
@@ -33,7 +34,9 @@ class Design(NamedTuple):
 class Built:
     """A machine in the level. Making one puts its things and its lock on the canvas."""
 
-    def __init__(self, build: Build[Any], ground: Ground, design: Design, name: str, key_for: "Built | None") -> None:
+    def __init__(
+        self, build: Build[DungeonParams], ground: Ground, design: Design, name: str, key_for: "Built | None"
+    ) -> None:
         self.design, self.name, self._bits, self._key_for = design, name, ground.bits, key_for
         site, bits, canvas = design.site, ground.bits, build.canvas
         furnished = union(cell for feature in design.features for cell in feature.cells)
@@ -57,11 +60,11 @@ class Built:
     def lock_id(self) -> str:
         return f"{self.name}/lock"
 
-    def key_species(self, build: Build[Any]) -> list[Species]:
+    def key_species(self, build: Build[DungeonParams]) -> list[Species]:
         thing = self.design.spec.lock and self.design.spec.lock.thing
         return [build.palette.species(thing).with_props({"opens": self.lock_id})] if thing else []
 
-    def _add(self, build: Build[Any], species: tuple[Species, ...], at: Point) -> None:
+    def _add(self, build: Build[DungeonParams], species: tuple[Species, ...], at: Point) -> None:
         x, y = at[0] - self.rect.x, at[1] - self.rect.y
         for number, each in enumerate(species, 1):
             uid = numbered(f"{self.name}/{x},{y}", number)

@@ -7,7 +7,7 @@ from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance, key_of
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.library.fields import span_text
-from undercroft.library.machine_schema import MachineFile
+from undercroft.library.kinds.machines.schema import MachineFile
 
 SITES_TRIED = 4
 _OUTSIDE_CELLS = 30

@@ -5,8 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from undercroft.library.event_schema import Count
-from undercroft.library.fields import ONE_WILL_DO, LocalId, Model, Name, Names, Percent, Span, one_or_several
+from undercroft.library.fields import ONE_OR_SEVERAL, ONE_WILL_DO, Count, LocalId, Model, Name, Names, Percent, Span
 from undercroft.library.schema import CandidateFile, Contents
 
 Place = Literal["near", "far", "doorway", "hallway", "open", "wall", "in-sight", "out-of-sight", "inside", "outside"]
@@ -22,6 +21,8 @@ _OPPOSITES = (
 class Feature(Contents):
     """Things or tiles, and where in the machine they go."""
 
+    LEADING = ("id", "thing", "table", "tile", "count", "share", "minimum", "apart", "on", "place")
+
     id: LocalId | None = Field(default=None, description="For triggers and messages to name it by.")
     tile: Name | None = Field(default=None, description="What each of its cells becomes.")
     count: Count = Field(default=(1, 1), description="How many cells, or a range.")
@@ -29,7 +30,7 @@ class Feature(Contents):
     minimum: int | None = Field(
         default=None, ge=0, description="With fewer, the machine is rolled back. The lowest count if left out."
     )
-    place: Annotated[list[Place], ONE_WILL_DO, one_or_several(Place)] = Field(
+    place: Annotated[list[Place], ONE_WILL_DO, ONE_OR_SEVERAL] = Field(
         default=[], description="All of these hold. Distance and sight are from the entrance."
     )
     apart: int = Field(default=0, ge=0, le=100, description="Its cells are at least this far from each other.")
@@ -81,7 +82,9 @@ class Trigger(Model):
 
 
 class MachineFile(CandidateFile):
-    """Something built into a dungeon from constraints, not from a drawing."""
+    """Something built into a level from constraints, not from a drawing."""
+
+    LEADING = ("name", "notes", "site", "size", "features", "lock", "triggers", "weight", "depth")
 
     site: Literal["room", "vestibule", "area"] = Field(
         description="The room behind a chokepoint, the floor outside such a room's door, or open floor anywhere."

@@ -1,15 +1,33 @@
-"""A compiled quadrant: a quarter of a garrison, drawn as the south-west one."""
+"""Quadrants: quarters of a map, each drawn as the south-west one."""
 
 from functools import cached_property
 
-from undercroft.core.geometry import Point, Rect
+from pydantic import Field
+
+from undercroft.core.geometry import Point, Pose, Rect
+from undercroft.core.problems import counted
+from undercroft.core.registry import Offer
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.rooms import Surveyor
 from undercroft.library.drawings.soundness import Fault, Verdict, judge
+from undercroft.library.fields import MAX_SIDE
+from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.palette import Palette
-from undercroft.library.schema import QuadrantFile
+from undercroft.library.places import IN_LEGEND
+from undercroft.library.schema import PrefabFile, RoomSpec
 from undercroft.library.source import Source
+
+_USUAL_SIZE = 24
+_CENTRE_SIDE = 3
+
+
+class QuadrantFile(PrefabFile):
+    """A quarter of a map, drawn as the south-west one."""
+
+    size: int = Field(ge=3, le=MAX_SIDE)
+    set: str = Field(default="", description="The family of layouts that it belongs to.")
+    rooms: list[RoomSpec] = Field(default=[], max_length=256)
 
 
 class Quadrant(Prefab):
@@ -35,6 +53,10 @@ class Quadrant(Prefab):
         if drawing_is_readable:
             self._require_a_sound_roll()
         self.problems += self.surveyor.problems()
+
+    def pose(self, turns: int, mirrored: bool, corner: Point) -> Pose:
+        # A flip over the diagonal is a flip from left to right and a quarter turn.
+        return Pose(self.box, turns + mirrored, mirrored, corner)
 
     def judge(self, layers: Layers) -> Verdict:
         verdict = judge(self.drawing.bits, layers, self._centre, "the centre")
@@ -101,3 +123,38 @@ class Quadrant(Prefab):
             "The top right cell lies in the central room, so it must be open floor.",
             "Paint floor there.",
         )
+
+
+def usual_size(shelf: Shelf) -> int:
+    """That of the quadrants which the library's recipes take."""
+    sizes = ((recipe.model_extra or {}).get("size") for recipe in shelf.recipes.values())
+    return next((size for size in sizes if type(size) is int and 3 <= size <= MAX_SIDE), _USUAL_SIZE)
+
+
+def _blank(shelf: Shelf) -> Data:
+    """Just its corner of the central room."""
+    size, floor = usual_size(shelf), shelf.require_manifest().tiles.get("floor")
+    side = min(_CENTRE_SIDE, size - 1)
+    row = (floor.glyph if floor else ".") * side
+    return {"size": size, "grid": f"{row.rjust(size)}\n" * side}
+
+
+def _details(spec: QuadrantFile) -> Data:
+    facts = [spec.set, counted(len(spec.rooms), "room")]
+    return {"set": spec.set, "rooms": len(spec.rooms), "facts": [fact for fact in facts if fact]}
+
+
+OFFER = Offer(
+    Kind(
+        name="quadrants",
+        rank=10,
+        model=QuadrantFile,
+        noun="quadrant",
+        about="A quadrant is a quarter of a map. Four of them, turned around the centre, make a level.",
+        section="quadrants",
+        compile=Quadrant,
+        references=IN_LEGEND,
+        details=_details,
+        blank=_blank,
+    )
+)

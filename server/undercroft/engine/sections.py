@@ -1,0 +1,18 @@
+"""What the published level format is described with. Levels are built without these models, for speed."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Position = Annotated[list[int], Field(min_length=2, max_length=2, description="[x, y] from the top left")]
+Rectangle = Annotated[list[int], Field(min_length=4, max_length=4, description="[x, y, width, height]")]
+
+
+class SectionModel(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Feature(SectionModel):
+    id: str
+    cells: list[Position]
+    things: list[str] = Field(description="Their uids.")

@@ -1,0 +1,89 @@
+"""All that sets one kind of file apart. Each module of `kinds/` offers one, and so may a plug-in."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from undercroft.core.problems import Problem
+from undercroft.core.registry import installed
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.folders import Folder
+from undercroft.library.palette import Palette
+from undercroft.library.places import Places
+from undercroft.library.schema import CandidateFile, Contents, File, LibraryFile, PrefabFile, RecipeFile
+from undercroft.library.source import Source
+from undercroft.library.toml.lines import KeyPath
+
+Spec = TypeVar("Spec", bound=File)
+Data = dict[str, Any]
+
+
+class Shelf(Protocol):
+    """The rest of a library, as one file's kind may see it."""
+
+    @property
+    def recipes(self) -> Mapping[str, RecipeFile]: ...
+
+    def folder(self, name: str) -> Mapping[str, Source]: ...
+
+    def require_manifest(self) -> LibraryFile: ...
+
+
+class Template(NamedTuple):
+    """A new file that the workbench offers, beside the plain one of each kind."""
+
+    folder: str
+    noun: str
+    about: str
+    blank: Callable[[Shelf], Data]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Kind(Folder, Generic[Spec]):
+    """Its `name` is that of its folder."""
+
+    model: type[Spec]
+    noun: str
+    """One such file. It also names its schema, and its figures in a survey."""
+    about: str
+    section: str | None = None
+    """Its key in a survey; None if a level does not record which of them it used."""
+    is_local: bool = False
+    """It takes up one spot of a level, where a preview can look at it closely."""
+    is_explained: bool = False
+    """Whatever draws it keeps a dossier, so "Why not?" can ask about it."""
+    compile: Callable[[Source, Spec, Palette], Prefab] | None = None
+    """For a file with a drawing."""
+    errors: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()
+    joint_errors: Callable[[Mapping[str, Source]], Iterable[Problem]] = lambda sources: ()
+    """Those that show only with the whole folder in view."""
+    warnings: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()
+    contents: Callable[[Spec], Mapping[KeyPath, Contents]] = lambda spec: {}
+    """Whatever it places beside a legend's entries, by key."""
+    references: Places = field(default_factory=dict)
+    details: Callable[[Spec], Data] = lambda spec: {}
+    """For a listing of the library. `facts` are the words on the file's card."""
+    blank: Callable[[Shelf], Data] = lambda shelf: {}
+    """The data of a new file."""
+
+    @property
+    def is_drawn(self) -> bool:
+        return issubclass(self.model, PrefabFile)
+
+    @property
+    def is_candidate(self) -> bool:
+        """Its files are drawn by weight, and can be disabled and forced."""
+        return issubclass(self.model, CandidateFile)
+
+    @property
+    def is_built(self) -> bool:
+        """It is built from constraints, and so may be given up after it was drawn."""
+        return self.is_local and not self.is_drawn
+
+    def claims(self) -> tuple[str, ...]:
+        return self.name, self.noun
+
+
+def kinds() -> Mapping[str, Kind[Any]]:
+    """By folder."""
+    return installed(Kind)

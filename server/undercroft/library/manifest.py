@@ -1,0 +1,36 @@
+"""`library.toml`, which is checked and edited as a kind of file is, though it has no folder."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from undercroft.core.problems import Problem
+from undercroft.library.ids import MANIFEST
+from undercroft.library.kind import Kind, Shelf, kinds
+from undercroft.library.names import missing_tables
+from undercroft.library.palette import legend_faults, shared_glyphs
+from undercroft.library.places import ANY, IN_LEGEND, joined
+from undercroft.library.schema import Contents, LibraryFile
+from undercroft.library.source import Source
+from undercroft.library.toml.lines import KeyPath
+
+
+def _errors(source: Source, manifest: LibraryFile, shelf: Shelf) -> Iterator[Problem]:
+    yield from shared_glyphs(source, manifest)
+    yield from (problem for _, problem in legend_faults(source, manifest.legend, manifest))
+    entries: dict[KeyPath, Contents] = {("legend", glyph): entry for glyph, entry in manifest.legend.items()}
+    yield from missing_tables(source, entries, shelf.folder("tables"))
+
+
+MANIFEST_KIND = Kind(
+    name=MANIFEST,
+    model=LibraryFile,
+    noun=MANIFEST,
+    about="The tiles and things of a library, and the legend that every prefab can use.",
+    errors=_errors,
+    references=joined(IN_LEGEND, {"tiles": [("things", ANY, "props", "dissolves")]}),
+)
+
+
+def kind_of(source: Source) -> Kind[Any] | None:
+    """None for a file of a stored snapshot whose plug-in is gone."""
+    return MANIFEST_KIND if source.folder == MANIFEST else kinds().get(source.folder)

@@ -1,0 +1,36 @@
+"""The problems of a file that names a table, a tile or a thing that the library lacks."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.library.schema import Contents, LibraryFile
+from undercroft.library.source import Source
+from undercroft.library.toml.lines import KeyPath
+
+
+def unknown_table(source: Source, table_id: str, known: Collection[str], key: KeyPath) -> Problem:
+    fix = did_you_mean(table_id, known, f"Create tables/{table_id}.toml, or name another table.")
+    return source.error("unknown-table", f"There is no table '{table_id}'.", fix, key=key)
+
+
+def tile_errors(
+    source: Source, manifest: LibraryFile, name: str | None, key: KeyPath, *, passable: bool | None = None
+) -> Iterator[Problem]:
+    """For a tile that is to be laid."""
+    if name is None:
+        return
+    if name not in manifest.tiles:
+        yield source.error("unknown-tile", f"There is no tile '{name}'.", did_you_mean(name, manifest.tiles), key=key)
+    elif name in ("earth", "exit"):
+        yield source.error("bad-value", f"It cannot lay {name}.", "Use wall or floor.", key=key)
+    elif passable not in (None, manifest.tiles[name].passable):
+        wanted = "passable" if passable else "impassable"
+        yield source.error(
+            "bad-value", f"The tile here must be {wanted}, and '{name}' is not.", "Use another.", key=key
+        )
+
+
+def missing_tables(source: Source, contents: Mapping[KeyPath, Contents], tables: Collection[str]) -> Iterator[Problem]:
+    for key, entry in contents.items():
+        if entry.table and entry.table not in tables:
+            yield unknown_table(source, entry.table, tables, (*key, "table"))

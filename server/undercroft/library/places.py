@@ -1,0 +1,51 @@
+"""Where in a file's data the names of other files, tiles and things stand."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from undercroft.library.toml.lines import KeyPath
+
+Place = tuple[object, ...]
+"""A path of keys, in which `ANY` stands for each entry of a table or a list."""
+Places = Mapping[str, Sequence[Place]]
+"""By the sort of name: a folder, `tiles`, `things` or `selectors`, which are things or their kinds."""
+ANY = object()
+
+
+def contents_at(*place: object) -> Places:
+    """For something to place, such as a legend's entry."""
+    return {"tables": [(*place, "table")], "things": [(*place, "thing")], "tiles": [(*place, "props", "dissolves")]}
+
+
+def joined(*several: Places) -> Places:
+    """
+    >>> joined({"tiles": [("on",)]}, {"tiles": [("into",)]})
+    {'tiles': [('on',), ('into',)]}
+    """
+    places: dict[str, list[Place]] = {}
+    for each in several:
+        for sort, found in each.items():
+            places.setdefault(sort, []).extend(found)
+    return places
+
+
+def names_at(data: Any, places: Sequence[Place]) -> Iterator[tuple[KeyPath, str]]:
+    """Each name at those places, which may hold one or a list, with its key."""
+    for place in places:
+        for key, value in values_at(data, place):
+            if isinstance(value, str):
+                yield key, value
+            elif isinstance(value, list):
+                yield from (((*key, index), name) for index, name in enumerate(value) if isinstance(name, str))
+
+
+def values_at(node: Any, place: Place, key: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    if not place:
+        yield key, node
+    elif isinstance(node, dict | list):
+        for step, child in node.items() if isinstance(node, dict) else enumerate(node):
+            if place[0] in (ANY, step):
+                yield from values_at(child, place[1:], (*key, step))
+
+
+IN_LEGEND = joined(contents_at("legend", ANY), {"tiles": [("legend", ANY, "tile")]})

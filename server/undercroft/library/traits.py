@@ -1,0 +1,43 @@
+"""The plain facts about a generator or a step, which files and plans may know without knowing its code."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from undercroft.core.registry import Extension, installed
+from undercroft.library.places import Places
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Maker(Extension):
+    """Whatever has a hand in making a level."""
+
+    folders: tuple[str, ...] = ()
+    """The folders whose files it draws from. `encounters` and `events` declare that its levels get those."""
+    tiles: tuple[str, ...] = ()
+    """The roles that it cannot do without, beside earth, wall, floor and exit."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Traits(Maker):
+    """A generator."""
+
+    SORT = "generator"
+    HOME = "undercroft.generators"
+
+    engine: int
+    """Rises whenever the same library and seed would give another level."""
+    is_enclosed: bool = True
+    """Its levels are dug out of earth, so rule 4 holds and its encounters get walls."""
+    is_usual: bool = False
+    """An encounter's `use` names it unless it is given. Libraries' hashes depend on that, so it never changes."""
+    also_takes: tuple[str, ...] = ()
+    """The other generators whose encounters it takes."""
+    references: Places = field(default_factory=dict)
+    """Where its own keys of a recipe name something."""
+
+    def takes_use(self, use: list[str]) -> bool:
+        return self.name in use or any(name in use for name in self.also_takes)
+
+
+def generator_traits() -> Mapping[str, Traits]:
+    return installed(Traits)

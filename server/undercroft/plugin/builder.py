@@ -1,0 +1,243 @@
+"""The level in the making, as a plug-in's generator or step sees it."""
+
+import operator
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from typing import Any, Generic, TypeVar, cast
+
+import numpy as np
+
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.level import numbered
+from undercroft.core.problems import did_you_mean, quoted
+from undercroft.core.trace import Decision, Overlay, Step
+from undercroft.engine.build import Build
+from undercroft.engine.params import Params
+from undercroft.library.kind import kinds
+from undercroft.plugin.contents import checked_contents, draw_file
+from undercroft.plugin.keys import Keys
+
+K_co = TypeVar("K_co", bound=Keys, covariant=True)
+File = TypeVar("File", bound=Keys)
+Topic = str | int | tuple[int, ...]
+
+
+class Builder(Generic[K_co]):
+    """Every change goes through it, and so is traced. A cell is `(x, y)`, and a rectangle `(x, y, width, height)`.
+
+    Chance is keyed: the same `topics` give the same answer within one level, whatever was asked before.
+    """
+
+    def __init__(self, build: Build[Params], keys: K_co, name: str, folders: Mapping[type[Keys], str]) -> None:
+        """Undercroft makes it."""
+        self._build, self._canvas, self._keys, self._name, self._folders = build, build.canvas, keys, name, folders
+        self._chance = build.chance.about("plug-in")
+        self._tile_ids = {ord(tile.glyph): tile.id for tile in build.palette.tiles.values()}
+        self._placed: Counter[Point] = Counter()
+        self._decisions: list[Decision] = []
+        self._highlights: list[Point | Rect] = []
+        self._is_generator = build.author == build.plan.generator.name
+        self._has_start, self._has_news = not self._is_generator, True
+
+    @property
+    def keys(self) -> K_co:
+        """A generator's own keys of the recipe, with the caller's options. A step has none."""
+        return self._keys
+
+    @property
+    def depth(self) -> int:
+        """From 1; in an endless world, the chunk's tier."""
+        return self._build.depth
+
+    @property
+    def flags(self) -> frozenset[str]:
+        """Those that the game passed."""
+        return self._build.flags
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and the height."""
+        return self._canvas.bounds.width, self._canvas.bounds.height
+
+    @property
+    def start(self) -> tuple[int, int]:
+        """Where the player arrives."""
+        if not self._has_start:
+            raise ValueError("there is no start until `set_start` is called")
+        return self._canvas.start
+
+    @property
+    def exits(self) -> list[tuple[int, int]]:
+        """The ways out so far."""
+        return list(self._canvas.exits)
+
+    def roll(self, least: int, most: int, *topics: Topic) -> int:
+        """A whole number from `least` to `most`, both included."""
+        least, most = operator.index(least), operator.index(most)
+        if least > most:
+            raise ValueError(f"there is no number from {least} to {most}")
+        return least + int(self._about("roll", topics).unit() * (most - least + 1))
+
+    def happens(self, percent: float, *topics: Topic) -> bool:
+        """True that often in a hundred."""
+        return bool(self._about("happens", topics).unit() * 100 < percent)
+
+    def draw(self, model: type[File], *topics: Topic) -> File | None:
+        """One of the library's files of a declared kind, by weight, depth, flags and tags. None if none may appear."""
+        if model not in self._folders:
+            raise ValueError(f"{model.__name__} is not among the `files` that it declares")
+        source, decision = draw_file(self._build, self._folders[model], self._about("draw", topics))
+        self._decide(decision)
+        return cast("File", source.parsed.model) if source else None
+
+    def tile_at(self, cell: tuple[int, int]) -> str:
+        """The id of a cell's tile."""
+        x, y = self._cell(cell)
+        return self._tile_ids[int(self._canvas.tiles()[y, x])]
+
+    def cells_of(self, tile: str) -> list[tuple[int, int]]:
+        """Each cell of a tile or a role, in reading order."""
+        return [(x, y) for y, x in np.argwhere(self._canvas.tiles() == self._code(tile)).tolist()]
+
+    def is_open(self, cell: tuple[int, int]) -> bool:
+        """Whether it is on the map and passable."""
+        return self._canvas.bounds.holds(cell) and self._canvas.is_passable(cell)
+
+    def is_free(self, cell: tuple[int, int]) -> bool:
+        """Whether it is open, bare of things, and no start, exit, lock or part of an encounter or the like."""
+        return self.is_open(cell) and (cell[0], cell[1]) not in self._taken
+
+    def things(self) -> list[dict[str, Any]]:
+        """Those so far, as a level's JSON lists them."""
+        return [thing.to_dict() for thing in self._canvas.things]
+
+    def paint(self, area: tuple[int, int] | tuple[int, int, int, int], tile: str) -> None:
+        """Lay a tile or a role on a cell or a rectangle. Underground, the earth round open cells becomes wall."""
+        code = self._code(tile)
+        if code == self._build.palette.exit:
+            raise ValueError("exits are laid by `add_exit`")
+        self._paint(self._rect(area), code)
+
+    def set_start(self, cell: tuple[int, int]) -> None:
+        """Lay the start, on the exit tile as the built-in generators do. A generator calls it once."""
+        if self._has_start:
+            raise ValueError("the level has its start already")
+        self._canvas.start, self._has_start = self._lay_stairs(cell), True
+
+    def add_exit(self, cell: tuple[int, int]) -> None:
+        """Lay a way out."""
+        if self._build.part_name:
+            raise ValueError("an endless world has no exits")
+        self._canvas.exits.append(self._lay_stairs(cell))
+
+    def place(
+        self,
+        cell: tuple[int, int],
+        thing: str | None = None,
+        *,
+        table: str | None = None,
+        props: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Put one of the library's things on a cell, or whatever one of its tables gives at this depth."""
+        build, at = self._build, self._cell(cell)
+        contents = checked_contents(build.plan.library, thing, table, props or {})
+        species, _ = build.loot.draw(contents, self._chance.about("place", at, self._placed[at]))
+        for each in species:
+            self._placed[at] += 1
+            uid = numbered(f"{build.author}/{at[0]},{at[1]}", self._placed[at])
+            self._canvas.place(uid, each, at, build.author, at)
+            self._take(at)
+        if table:
+            chosen = " + ".join(each.id for each in species) or None
+            self._decide(*build.loot.shape_decisions(), Decision("thing", chosen, f"drawn from {table}", (), at))
+
+    def note(self, question: str, answer: object, why: str = "", *, at: tuple[int, int] | None = None) -> None:
+        """List a decision in the step that is under way. With `at`, "Why here?" tells it for that cell."""
+        if at is None:
+            self._decide(Decision(str(question), str(answer), str(why)))
+        else:
+            detail = str(why).rstrip(".") or f"{question}: {answer}"
+            self._decide(Decision(str(question), str(answer), detail, (), self._cell(at)))
+
+    def highlight(self, area: tuple[int, int] | tuple[int, int, int, int]) -> None:
+        """Outline a cell or a rectangle in the step that is under way."""
+        self._highlights.append(self._rect(area))
+        self._has_news = True
+
+    def _finish_step(self, label: str) -> Step:
+        overlays = [Overlay("box", self._highlights)] if self._highlights else []
+        step = Step(self._name, label, self._decisions, overlays)
+        self._decisions, self._highlights, self._has_news = [], [], False
+        return step
+
+    def _decide(self, *decisions: Decision) -> None:
+        self._decisions += decisions
+        self._has_news = True
+
+    @cached_property
+    def _taken(self) -> set[Point]:
+        canvas = self._canvas
+        cells = {*canvas.exits, *canvas.sealed, *(thing.at for thing in canvas.things)}
+        cells.update([canvas.start] if self._has_start else [])
+        cells.update(cell for lock in canvas.locks for cell in (lock.key, *lock.cells))
+        for placement in canvas.placements:
+            if kinds()[placement.prefab.partition("/")[0]].is_local:
+                x, y, width, height = placement.rect
+                cells.update(product(range(x, x + width), range(y, y + height)))
+        return cells
+
+    def _take(self, cell: Point) -> None:
+        self._taken.add(cell)
+        self._has_news = True
+
+    def _lay_stairs(self, cell: Point) -> Point:
+        at = self._cell(cell)
+        if at in self._canvas.exits or (self._has_start and at == self._canvas.start):
+            raise ValueError(f"{list(at)} is the start or an exit already")
+        self._paint(Rect(*at, 1, 1), self._build.palette.exit)
+        self._take(at)
+        return at
+
+    def _paint(self, rect: Rect, code: int) -> None:
+        # An open cell has its walls already, and most of a step's painting is on such cells.
+        is_walled = rect[2:] == (1, 1) and self._canvas.is_passable(rect[:2]) and code != self._build.palette.earth
+        self._canvas.paint(rect, code)
+        if self._build.plan.generator.is_enclosed and not is_walled:
+            self._canvas.add_walls(rect.grown(1).clipped(*self.size))
+        self._has_news = True
+
+    def _code(self, tile: str) -> int:
+        tiles = self._build.palette.tiles
+        tile_id = self._build.params.roles.get(tile, tile)
+        if tile_id not in tiles:
+            raise ValueError(f"there is no tile {quoted(tile)}. {did_you_mean(str(tile), tiles)}")
+        return ord(tiles[tile_id].glyph)
+
+    def _cell(self, cell: Sequence[int]) -> Point:
+        if len(cell) != 2:
+            raise ValueError(f"a cell is (x, y), not {quoted(cell)}")
+        return self._rect(cell)[:2]
+
+    def _rect(self, area: Sequence[int]) -> Rect:
+        if len(area) not in (2, 4):
+            raise ValueError(f"an area is (x, y) or (x, y, width, height), not {quoted(area)}")
+        numbers = [operator.index(number) for number in area]
+        rect = Rect(*numbers) if len(numbers) == 4 else Rect(numbers[0], numbers[1], 1, 1)
+        if min(rect[2:]) < 1 or rect.clipped(*self.size) != rect:
+            raise ValueError("{} is empty or not within the map, which is {}×{}".format(numbers, *self.size))
+        return rect
+
+    def _about(self, question: str, topics: Sequence[Topic]) -> Chance:
+        """By their plain values, so that a NumPy integer or a named tuple asks what the plain one does."""
+        chance = self._chance.about(question)
+        for topic in topics:
+            if isinstance(topic, str):
+                chance = chance.about(str(topic))
+            elif isinstance(topic, tuple):
+                chance = chance.about("(", *(int(operator.index(number)) for number in topic), ")")
+            else:
+                chance = chance.about(int(operator.index(topic)))
+        return chance

@@ -1,0 +1,180 @@
+"""How a plug-in says what it adds. Each declaration becomes the record that a built-in extension is too."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from math import isfinite
+from numbers import Real
+from typing import Any, Literal, TypeVar
+
+from undercroft.analysis.metrics import Metric
+from undercroft.analysis.terrain import Terrain
+from undercroft.core.problems import quoted
+from undercroft.core.registry import Extension, Offer
+from undercroft.engine.generator import Generator
+from undercroft.engine.steps import NamedStep
+from undercroft.formats.format import Exported, Format, Json, Style
+from undercroft.library.ids import bad_id_message, is_id
+from undercroft.library.kind import Kind, kinds
+from undercroft.library.schema import CandidateFile
+from undercroft.plugin import running
+from undercroft.plugin.keys import Keys
+from undercroft.plugin.own_keys import OwnEncounterParams, OwnParams, key_errors, model_with, places_of_names
+
+K = TypeVar("K", bound=Keys)
+Work = TypeVar("Work", bound=Callable[..., Iterable[str] | None])
+Measure = TypeVar("Measure", bound=Callable[[dict[str, Any]], float])
+Write = TypeVar("Write", bound=Callable[[dict[str, Any]], str | bytes])
+
+_TAKEN_NOUNS = ("library", "level", "kind", "thing", "category", "clock", "metric")
+"""They name a schema or a family of figures already."""
+_LARGEST_METRIC = 10**9
+
+
+class Plugin(Offer):
+    """What one installed package adds. Its entry point's name is the plug-in's name."""
+
+    def __init__(self, *, engine: int) -> None:
+        """Raise `engine` whenever the same library and seed would give another level. Levels record it."""
+        if type(engine) is not int or engine < 1:
+            raise ValueError("`engine` must be a whole number from 1 up")
+        super().__init__(engine=engine)
+        self._folders: dict[type[Keys], str] = {}
+
+    def generator(
+        self,
+        name: str,
+        keys: type[K],
+        *,
+        size: Callable[[K], tuple[int, int]],
+        encounters: Sequence[str] | None = None,
+        events: bool = False,
+        enclosed: bool = True,
+        tiles: Sequence[str] = (),
+        files: Sequence[type[Keys]] = (),
+    ) -> Callable[[Work], Work]:
+        """Decorates a function of a `Builder` that makes a level out of earth, and yields a label after each step.
+
+        With `encounters`, it takes those whose `use` names it or one of these generators.
+        `tiles` are the roles that it lays beside the usual four, and `files` the kinds that it draws from.
+        """
+        if encounters is not None and not enclosed:
+            raise ValueError("encounters are dug into earth, so only an enclosed generator can have them")
+        base = OwnParams if encounters is None else OwnEncounterParams
+        params = model_with(keys, base, generator=(Literal[_checked_name(name)], ...))
+        folders = self._folders_of(files)
+        shared = {"encounters": encounters is not None, "events": events}
+
+        def add(work: Work) -> Work:
+            generator = Generator(
+                name=name,
+                engine=self._engine,
+                params=params,
+                folders=(*(folder for folder, is_wanted in shared.items() if is_wanted), *folders.values()),
+                tiles=_several(tiles),
+                is_enclosed=enclosed,
+                also_takes=_several(encounters or ()),
+                references=places_of_names(keys),
+                size=partial(running.checked_size, size),
+                steps=partial(running.generator_steps, work, folders),
+                errors=partial(running.recipe_errors, size),
+                warnings=running.recipe_warnings,
+                misfit=running.misfit,
+            )
+            self._add(generator)
+            return work
+
+        return add
+
+    def step(self, name: str, *, tiles: Sequence[str] = (), files: Sequence[type[Keys]] = ()) -> Callable[[Work], Work]:
+        """Decorates a function of a `Builder` that changes the level of any recipe that names it in `steps`."""
+        folders = self._folders_of(files)
+
+        def add(work: Work) -> Work:
+            run = partial(running.named_step, name, work, folders)
+            self._add(NamedStep(name=name, folders=tuple(folders.values()), tiles=_several(tiles), run=run))
+            return work
+
+        return add
+
+    def metric(self, name: str, about: str, *, is_count: bool = False) -> Callable[[Measure], Measure]:
+        """Decorates a function from a level's JSON to a number, which surveys and queries call `metric.NAME`."""
+
+        def add(measure: Measure) -> Measure:
+            def checked(terrain: Terrain) -> float:
+                value = measure(terrain.level.to_dict())
+                if not isinstance(value, Real) or not isfinite(value) or abs(float(value)) > _LARGEST_METRIC:
+                    raise ValueError(f"it must give a number within ±{_LARGEST_METRIC:,}, not {quoted(value)}")
+                return round(float(value)) if is_count else round(float(value), 2)
+
+            finest = 1 if is_count else 1 / 64
+            self._add(Metric(name=name, about=str(about), measure=checked, is_count=is_count, finest_bin=finest))
+            return measure
+
+        return add
+
+    def export_format(
+        self, name: str, label: str, *, media_type: str = "text/plain; charset=utf-8"
+    ) -> Callable[[Write], Write]:
+        """Decorates a function from a level's JSON to a file's text or bytes. `name` is also the file's suffix."""
+        if not (media_type.isascii() and media_type.isprintable() and "/" in media_type):
+            raise ValueError(f"{quoted(media_type)} is not a media type")
+
+        def add(write: Write) -> Write:
+            def level(data: Json, _: Style) -> Exported:
+                written = write(dict(data))
+                if not isinstance(written, str | bytes):
+                    raise TypeError(f"it must give text or bytes, not {quoted(written)}")
+                return Exported(written.encode() if isinstance(written, str) else written)
+
+            is_text = media_type.startswith("text/") or media_type.endswith(("json", "xml"))
+            self._add(
+                Format(
+                    name=name, label=str(label), media_type=media_type, suffix=name, level=level, is_binary=not is_text
+                )
+            )
+            return write
+
+        return add
+
+    def file_kind(self, folder: str, noun: str, about: str) -> Callable[[type[K]], type[K]]:
+        """Decorates the `Keys` of the TOML files in a new folder of the library. `noun` is what one is called."""
+        if {folder, _checked_name(noun)} & {*_TAKEN_NOUNS}:
+            raise ValueError(f"a kind of file cannot be called {' or '.join(_TAKEN_NOUNS)}")
+
+        def add(keys: type[K]) -> type[K]:
+            kind = Kind(
+                name=folder,
+                model=model_with(keys, CandidateFile),
+                noun=noun,
+                about=str(about),
+                section=f"drawn_{folder}",
+                is_explained=True,
+                errors=lambda source, spec, shelf: key_errors(source, spec, shelf, kinds()[folder]),
+                references=places_of_names(keys),
+            )
+            self._add(kind)
+            self._folders[keys] = folder
+            return keys
+
+        return add
+
+    def _add(self, extension: Extension) -> None:
+        _checked_name(extension.name)
+        if any((each.SORT, each.name) == (extension.SORT, extension.name) for each in self._extensions):
+            raise ValueError(f"the {extension.SORT} '{extension.name}' is declared twice")
+        self._extensions.append(extension)
+
+    def _folders_of(self, files: Sequence[type[Keys]]) -> dict[type[Keys], str]:
+        if unknown := [keys for keys in files if keys not in self._folders]:
+            raise ValueError(f"{unknown[0]!r} in `files` must first be declared with this plug-in's `file_kind`")
+        return {keys: self._folders[keys] for keys in files}
+
+
+def _checked_name(name: str) -> str:
+    if not isinstance(name, str) or not is_id(name):
+        raise ValueError(bad_id_message(name))
+    return name
+
+
+def _several(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)

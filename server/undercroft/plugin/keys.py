@@ -1,0 +1,48 @@
+"""How a plug-in declares the keys of its recipes and files."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from pydantic import Field
+
+from undercroft.library.fields import Model
+
+Value = TypeVar("Value")
+NAMES, SLIDER = "x-names", "x-slider"
+
+
+class Keys(Model):
+    """The base of a class whose annotated attributes are the keys of a TOML table. Its instances are read-only.
+
+    >>> class Cave(Keys):
+    ...     width: int = key(60, least=20, most=200, slider="Width")
+    >>> Cave().width
+    60
+    """
+
+    def faults(self) -> Iterable[tuple[str, str]]:
+        """Override it to refuse values that do not go together: give each key at fault, and a sentence on why."""
+        return ()
+
+
+def key(
+    default: Value,
+    about: str = "",
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    slider: str | None = None,
+    names: str | None = None,
+) -> Value:
+    """The default of a key, with more about it.
+
+    `slider` is a label, for a switch or for a number that has `least` and `most`.
+    `names` says that the text, or each of a list, is the id of one of the library's `tiles`, `things` or a folder's
+    files. It is then checked, offered in the form, and follows a rename.
+    """
+    if slider and not isinstance(default, bool) and (least is None or most is None):
+        raise ValueError(f"the slider '{slider}' needs `least` and `most`")
+    notes: dict[str, Any] = {NAMES: names} if names else {}
+    if slider:
+        notes[SLIDER] = {"label": slider, "least": least or 0, "most": 1 if most is None else most}
+    return Field(default, description=about or None, ge=least, le=most, json_schema_extra=notes or None)

@@ -1,0 +1,98 @@
+"""Runs a plug-in's function as the engine runs any step, and checks a recipe against what the plug-in declares."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, cast
+
+from undercroft.core.blame import MEND_THE_PLUGIN, blaming
+from undercroft.core.problems import ContentError, Problem, quoted
+from undercroft.core.trace import Step, Telling
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings
+from undercroft.engine.encounters.earth_rooms import LARGEST_SIDE, earth_misfit, place_encounters_in_earth
+from undercroft.engine.encounters.params import EncounterParams, has_encounters
+from undercroft.engine.params import Params
+from undercroft.engine.plan import Plan
+from undercroft.engine.rules import require_rules, rule_failure
+from undercroft.engine.steps import known_steps
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.toml.lines import KeyPath
+from undercroft.library.traits import Maker
+from undercroft.plugin.builder import Builder
+from undercroft.plugin.keys import Keys
+from undercroft.plugin.own_keys import key_errors
+
+Work = Callable[[Builder[Any]], Iterable[str] | None]
+Size = Callable[[Any], tuple[int, int]]
+LEAST_SIDE, MOST_SIDE = 3, 1024
+
+
+def generator_steps(work: Work, folders: Mapping[type[Keys], str], build: Build[Params]) -> Iterator[Telling]:
+    generator, key = build.plan.generator, ("generator",)
+    builder = Builder(build, cast("Keys", build.params), generator.name, folders)
+    yield from _tellings(work, builder, generator, key)
+    if not builder._has_start:
+        raise rule_failure(build, [generator], key, 1, "it set no start")
+    if has_encounters(build.plan):
+        # Before rooms are looked for, so that a broken level is not taken for a crowded one.
+        require_rules(build, [generator], key)
+        yield from place_encounters_in_earth(cast("Build[EncounterParams]", build))
+
+
+def named_step(name: str, work: Work, folders: Mapping[type[Keys], str], build: Build[Params]) -> Iterator[Telling]:
+    builder = Builder(build, Keys(), name, folders)
+    yield from _tellings(work, builder, known_steps()[name], ("steps", build.params.steps.index(name)))
+
+
+def _tellings(work: Work, builder: Builder[Keys], maker: Maker, key: KeyPath) -> Iterator[Telling]:
+    """One for each label that it yields, and a last one for whatever it does after that."""
+    build = builder._build
+    try:
+        with blaming(maker):
+            labels = work(builder)
+            for label in [labels] if isinstance(labels, str) else labels or ():
+                if not isinstance(label, str):
+                    raise TypeError(f"it must yield the label of a step, as text, not {quoted(label)}")
+                yield _telling(builder._finish_step(label))
+    except ContentError as error:
+        raise build.failure(error.code, error.message, MEND_THE_PLUGIN, key) from error.__cause__
+    for folder in builder._folders.values():
+        build.inquiry(folder).note_if_unasked(f"The {maker.SORT} '{maker.name}' drew nothing from {folder}/ here.")
+    if builder._has_news:
+        yield _telling(builder._finish_step(f"The {maker.SORT} '{maker.name}' is done"))
+
+
+def _telling(step: Step) -> Telling:
+    return lambda: step
+
+
+def checked_size(size: Size, plan: Plan[Params]) -> tuple[int, int]:
+    with blaming(plan.generator):
+        width, height = map(operator.index, size(plan.params))
+        if not (LEAST_SIDE <= width <= MOST_SIDE and LEAST_SIDE <= height <= MOST_SIDE):
+            raise ValueError(f"its `size` is {width}×{height}, and each side must be {LEAST_SIDE} to {MOST_SIDE}")
+    return width, height
+
+
+def recipe_errors(size: Size, plan: Plan[Params]) -> list[Problem]:
+    if problems := key_errors(plan.source, plan.params, plan.library, plan.generator):
+        return problems
+    try:
+        checked_size(size, plan)
+    except ContentError as error:
+        return [plan.source.error(error.code, error.message, MEND_THE_PLUGIN, key=("generator",))]
+    return []
+
+
+def recipe_warnings(plan: Plan[Params]) -> Iterator[Problem]:
+    if has_encounters(plan):
+        yield from requirement_warnings(plan, (LARGEST_SIDE, LARGEST_SIDE))
+        yield from mix_warnings(plan)
+    if "events" not in plan.folders and any(plan.params.events_per_run[1:]):
+        message = f"The generator '{plan.generator.name}' has no events."
+        yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
+
+
+def misfit(plan: Plan[Params], prefab: Prefab) -> str | None:
+    return earth_misfit(prefab, plan.generator.name) if isinstance(prefab, Encounter) else None

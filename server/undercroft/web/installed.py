@@ -1,0 +1,41 @@
+"""What this server has installed, so that no page needs to know a generator, a kind of file or a format by name."""
+
+from typing import Any
+
+from undercroft.analysis.metrics import metrics
+from undercroft.analysis.templates import templates
+from undercroft.core.plugin_report import plugin_summaries
+from undercroft.engine.generator import generators
+from undercroft.formats.format import formats
+from undercroft.library.kind import Kind, kinds
+from undercroft.library.kinds.encounters import usual_use
+from undercroft.survey.figures import sections
+
+
+def what_is_installed() -> dict[str, Any]:
+    return {
+        "generators": list(generators()),
+        "usual_use": usual_use(),
+        "kinds": {folder: _kind(kind) for folder, kind in kinds().items()},
+        "templates": [{"folder": each.folder, "noun": each.noun, "about": each.about} for each in templates()],
+        "formats": [
+            {"name": name, "label": each.label, "takes_prefabs": bool(each.prefab), "has_tileset": each.has_tileset}
+            for name, each in formats().items()
+        ],
+        "metrics": {name: {"about": each.about, "is_count": each.is_count} for name, each in metrics().items()},
+        "sections": sections(),
+        "plugins": plugin_summaries(),
+    }
+
+
+def _kind(kind: Kind[Any]) -> dict[str, Any]:
+    return {
+        "title": kind.name.replace("_", " ").replace("-", " ").capitalize(),
+        "noun": kind.noun,
+        "about": kind.about,
+        "is_drawn": kind.is_drawn,
+        "is_candidate": kind.is_candidate,
+        "is_local": kind.is_local,
+        "is_built": kind.is_built,
+        "is_explained": kind.is_explained,
+    }
