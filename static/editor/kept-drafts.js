@@ -3,7 +3,7 @@ import { attempt, dialog } from "../lib/dialogs.js";
 import { button, counted, fill, h } from "../lib/dom.js";
 import { difference } from "./difference.js";
 import { parsed, upToDate } from "./disk.js";
-import { forgetDraft, onDraftsChange, openDraftIds, stashedDrafts } from "./stash.js";
+import { forgetDraft, isDraftOf, onDraftsChange, openDraftIds, stashedDrafts } from "./stash.js";
 
 /** @typedef {import("./stash.js").Stashed} Stashed */
 
@@ -53,9 +53,9 @@ export class KeptDrafts {
 
   #others() {
     const { ref, saved, stash } = this.disk.draft;
-    const isOfThisFile = (/** @type {Stashed} */ each) =>
-      each.ref === ref || (saved.file && each.saved.file === saved.file);
-    return stashedDrafts().filter((each) => each.id !== stash?.id && isOfThisFile(each));
+    // A deleted file's draft is never resumed by a new one of its id, but it is offered there.
+    const isOffered = (/** @type {Stashed} */ each) => each.ref === ref || isDraftOf(each, ref, saved.file);
+    return stashedDrafts().filter((each) => each.id !== stash?.id && isOffered(each));
   }
 
   /** @param {Stashed} kept */

@@ -146,9 +146,17 @@ export class Stash {
 export async function draftToResume(ref, file) {
   const [drafts, open] = [stashedDrafts(), await openDraftIds()];
   const pointer = drafts.length ? sessionStorage.getItem(PREFIX + ref) : null;
-  const isOfThisFile = (/** @type {Stashed} */ { ref: written, saved }) =>
-    saved.file && file.file ? saved.file === file.file : written === ref;
-  const ours = drafts.filter((each) => isOfThisFile(each) && !each.why);
+  const ours = drafts.filter((each) => isDraftOf(each, ref, file.file) && !each.why);
   const [formatOne] = parsed(newId(), pointer).map((each) => ({ ...each, ref }));
   return formatOne ?? ours.find(({ id }) => id === pointer) ?? ours.find(({ id }) => !open.has(id));
+}
+
+/**
+ * By the file's identity where both know it, since a ref may have passed to another file.
+ * @param {Stashed} draft
+ * @param {string} ref
+ * @param {string | null | undefined} identity
+ */
+export function isDraftOf(draft, ref, identity) {
+  return draft.saved.file && identity ? draft.saved.file === identity : draft.ref === ref;
 }

@@ -26,7 +26,7 @@ def explain_absence(level: Level, dossier: Dossier) -> dict[str, Any]:
 
 
 def _reason(findings: Sequence[Finding]) -> dict[str, Any]:
-    """One for the same finding in several chunks."""
+    """One reason for the same finding in several chunks."""
     first = findings[0]
     places = list(dict.fromkeys(each.place for each in findings if each.place))
     named = " ".join(f"[{place}]" for place in places[:_MOST_PLACES]) + (" …" if places[_MOST_PLACES:] else "")

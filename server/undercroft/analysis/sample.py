@@ -20,7 +20,7 @@ from undercroft.library.source import Source
 
 LEVELS_PER_RECIPE = 40
 LEVELS_PER_REQUIREMENT = 20
-"""For one that has depths or flags of its own."""
+"""More levels for each requirement that has depths or flags of its own."""
 WHOLE_MAPS = 3
 """For a recipe whose stages are parts of its usual map."""
 FORCED_TRIES = 24
@@ -125,7 +125,7 @@ def _makes_it_itself(stage: Stage) -> bool:
 
 
 def _spread(stages: Sequence[Stage], count: int) -> list[Stage]:
-    """That many, evenly from the first to the last."""
+    """`count` of the stages, evenly spaced from the first to the last."""
     if len(stages) <= count:
         return list(islice(cycle(stages), count))
     return [stages[number * (len(stages) - 1) // (count - 1)] for number in range(count)]

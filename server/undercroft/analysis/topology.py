@@ -1,6 +1,6 @@
 """The loops and dead ends of a set of open cells, whatever the width of its corridors."""
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.geometry import Rect
 
 PILLAR_SIDE = 3
@@ -9,7 +9,7 @@ NICHE_DEPTH = 3
 """A branch that is no longer than this is a niche, not a dead end."""
 
 
-def without_pillars(bits: BitGrid, open_cells: int) -> int:
+def without_pillars(bits: BitGrid, open_cells: CellSet) -> CellSet:
     solid = bits.everything & ~open_cells
     across = down = solid
     for step in range(1, PILLAR_SIDE + 1):
@@ -22,7 +22,7 @@ def without_pillars(bits: BitGrid, open_cells: int) -> int:
     return bits.everything & ~massive
 
 
-def loops(bits: BitGrid, region: int) -> int:
+def loops(bits: BitGrid, region: CellSet) -> int:
     """The islands that one connected region goes round, by Euler's formula.
 
     >>> grid = BitGrid(5, 3)
@@ -34,7 +34,7 @@ def loops(bits: BitGrid, region: int) -> int:
     return 1 - region.bit_count() + across.bit_count() + down.bit_count() - squares.bit_count()
 
 
-def dead_ends(bits: BitGrid, region: int, ways_out: int) -> int:
+def dead_ends(bits: BitGrid, region: CellSet, ways_out: CellSet) -> int:
     """The loose ends of the region's skeleton, other than `ways_out`."""
     skeleton = _thinned(bits, region, ways_out)
     for _ in range(NICHE_DEPTH):
@@ -42,22 +42,22 @@ def dead_ends(bits: BitGrid, region: int, ways_out: int) -> int:
     return (_ends(bits, skeleton) & ~ways_out).bit_count()
 
 
-def _neighbours(bits: BitGrid, cells: int) -> list[int]:
+def _neighbours(bits: BitGrid, cells: CellSet) -> list[CellSet]:
     """For each of the eight directions, clockwise from north, the cells that have a neighbour there."""
     row = bits.stride
     offsets = (-row, 1 - row, 1, row + 1, row, row - 1, -1, -row - 1)
     return [cells >> offset if offset > 0 else cells << -offset for offset in offsets]
 
 
-def _exactly_one(a: int, b: int, c: int, d: int) -> int:
+def _exactly_one(a: CellSet, b: CellSet, c: CellSet, d: CellSet) -> CellSet:
     return (a ^ b ^ c ^ d) & ~(a & b | c & d)
 
 
-def _ends(bits: BitGrid, cells: int) -> int:
+def _ends(bits: BitGrid, cells: CellSet) -> CellSet:
     return cells & _exactly_one(*_neighbours(bits, cells)[::2])
 
 
-def _thinned(bits: BitGrid, cells: int, kept: int) -> int:
+def _thinned(bits: BitGrid, cells: CellSet, kept: CellSet) -> CellSet:
     """Peels one side at a time, sparing ends and any cell whose loss would cut the region or open a hole."""
     before = 0
     while cells != before:

@@ -85,7 +85,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """With a bar on stderr, if that is a terminal."""
+    """The items, with a progress bar on stderr if that is a terminal."""
     if not sys.stderr.isatty():
         yield from items
         return

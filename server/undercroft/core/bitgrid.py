@@ -15,7 +15,7 @@ OneCell: TypeAlias = int
 """A set of exactly one cell. It is neither an index nor a `Point`."""
 
 
-def union(sets: Iterable[int]) -> int:
+def union(sets: Iterable[CellSet]) -> CellSet:
     """The cells that are in any of the sets."""
     cells = 0
     for each in sets:
@@ -23,7 +23,7 @@ def union(sets: Iterable[int]) -> int:
     return cells
 
 
-def lowest(cells: int) -> int:
+def lowest(cells: CellSet) -> OneCell:
     """The set of just the first cell in reading order. An empty set stays empty.
 
     >>> bin(lowest(0b10100))
@@ -32,11 +32,11 @@ def lowest(cells: int) -> int:
     return cells & -cells
 
 
-def shifted(bits: int, by: int) -> int:
+def shifted(bits: CellSet, by: int) -> CellSet:
     return bits << by if by >= 0 else bits >> -by
 
 
-def places_in(bits: int) -> list[int]:
+def places_in(bits: CellSet) -> list[int]:
     """The number of each set bit, lowest first."""
     found = []
     digits = bin(bits)[:1:-1]
@@ -47,7 +47,7 @@ def places_in(bits: int) -> list[int]:
     return found
 
 
-def nth_bit(bits: int, number: int) -> int:
+def nth_bit(bits: CellSet, number: int) -> OneCell:
     """
     >>> bin(nth_bit(0b10110, 2))
     '0b10000'
@@ -84,33 +84,33 @@ class BitGrid:
         self.width, self.height, self.stride = width, height, width + 1
         self.everything = self.rect(Rect(0, 0, width, height))
 
-    def bit(self, x: int, y: int) -> int:
+    def bit(self, x: int, y: int) -> OneCell:
         return 1 << y * self.stride + x
 
-    def of(self, cells: Iterable[Point]) -> int:
+    def of(self, cells: Iterable[Point]) -> CellSet:
         bits, stride = 0, self.stride
         for x, y in cells:
             bits |= 1 << y * stride + x
         return bits
 
-    def rect(self, rect: Rect) -> int:
+    def rect(self, rect: Rect) -> CellSet:
         """The cells of the rectangle that lie inside the grid."""
         x, y, width, height = rect.clipped(self.width, self.height)
         if not width or not height:
             return 0
         return _column(self.stride, height) * ((1 << width) - 1) << y * self.stride + x
 
-    def pack(self, mask: NDArray[np.bool_]) -> int:
+    def pack(self, mask: NDArray[np.bool_]) -> CellSet:
         padded = np.zeros((self.height, self.stride), dtype=np.bool_)
         padded[:, : self.width] = mask
         return int.from_bytes(np.packbits(padded, bitorder="little").tobytes(), "little")
 
-    def unpack(self, bits: int) -> NDArray[np.bool_]:
+    def unpack(self, bits: CellSet) -> NDArray[np.bool_]:
         size = self.height * self.stride
         raw = np.frombuffer(bits.to_bytes(size + 7 >> 3, "little"), np.uint8)
         return np.unpackbits(raw, count=size, bitorder="little").view(np.bool_).reshape(self.height, -1)[:, :-1]
 
-    def point(self, bit: int) -> Point:
+    def point(self, bit: OneCell) -> Point:
         """The position of a set's last cell."""
         y, x = divmod(bit.bit_length() - 1, self.stride)
         return x, y
@@ -120,10 +120,10 @@ class BitGrid:
         dx, dy = OUTWARD[side]
         return dy * self.stride + dx
 
-    def moved(self, bits: int, side: Side) -> int:
+    def moved(self, bits: CellSet, side: Side) -> CellSet:
         return shifted(bits, self.step(side)) & self.everything
 
-    def is_within(self, steps: int, start: int, goal: int, passable: int) -> bool:
+    def is_within(self, steps: int, start: CellSet, goal: CellSet, passable: CellSet) -> bool:
         """Whether a walk of at most that many steps joins them."""
         stride, edge, left = self.stride, start, passable & ~start
         for _ in range(steps):
@@ -133,12 +133,12 @@ class BitGrid:
             left ^= edge
         return bool(edge & goal)
 
-    def cells(self, bits: int) -> list[Point]:
+    def cells(self, bits: CellSet) -> list[Point]:
         """The positions of a set's cells, in reading order."""
         stride = self.stride
         return [(place % stride, place // stride) for place in places_in(bits)]
 
-    def box(self, bits: int) -> Rect:
+    def box(self, bits: CellSet) -> Rect:
         """The smallest rectangle around a set that is not empty."""
         stride = self.stride
         top, bottom = (lowest(bits).bit_length() - 1) // stride, (bits.bit_length() - 1) // stride
@@ -149,16 +149,16 @@ class BitGrid:
         left = lowest(columns).bit_length() - 1
         return Rect(left, top, columns.bit_length() - left, bottom - top + 1)
 
-    def beside(self, bits: int) -> int:
+    def beside(self, bits: CellSet) -> CellSet:
         """The cells and their four neighbours."""
         return (bits | bits << 1 | bits >> 1 | bits << self.stride | bits >> self.stride) & self.everything
 
-    def around(self, bits: int) -> int:
+    def around(self, bits: CellSet) -> CellSet:
         """The cells and their eight neighbours."""
         row = (bits | bits << 1 | bits >> 1) & self.everything
         return (row | row << self.stride | row >> self.stride) & self.everything
 
-    def flood(self, start: int, passable: int) -> int:
+    def flood(self, start: CellSet, passable: CellSet) -> CellSet:
         """The passable cells that four-way moves reach from `start`."""
         stride = self.stride
         edge = start & passable
@@ -168,7 +168,7 @@ class BitGrid:
             left ^= edge
         return passable ^ left
 
-    def rings(self, start: int, passable: int) -> Iterator[int]:
+    def rings(self, start: CellSet, passable: CellSet) -> Iterator[CellSet]:
         """`flood`, a step at a time: the cells that are 0 moves away, then 1, and so on."""
         stride = self.stride
         edge = start & passable
@@ -178,14 +178,16 @@ class BitGrid:
             edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
             left ^= edge
 
-    def regions(self, bits: int) -> Iterator[int]:
+    def regions(self, bits: CellSet) -> Iterator[CellSet]:
         """The connected parts of a set, in reading order."""
         while bits:
             region = self.flood(lowest(bits), bits)
             yield region
             bits ^= region
 
-    def explore(self, start: int, passable: int, locks: Mapping[str, int], keys: Mapping[str, int]) -> int:
+    def explore(
+        self, start: CellSet, passable: CellSet, locks: Mapping[str, CellSet], keys: Mapping[str, CellSet]
+    ) -> CellSet:
         """`flood`, where a lock's cells open once a cell on or beside its key has been reached."""
         closed = dict(locks)
         reached = start

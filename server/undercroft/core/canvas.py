@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Grid, Mask, around, box_of, rows_of
 from undercroft.core.level import Lock, Placement, Record, Species, Thing, TracedStep
@@ -60,7 +60,7 @@ class Canvas:
     def passable(self) -> Mask:
         return self._passable.take(self._grid)
 
-    def explore(self, bits: BitGrid, start: int, passable: int) -> int:
+    def explore(self, bits: BitGrid, start: CellSet, passable: CellSet) -> CellSet:
         """The cells of `passable` that are reached from `start`, opening this level's locks on the way."""
         locks = {lock.id: bits.of(lock.cells) for lock in self.locks}
         return bits.explore(start, passable, locks, {lock.id: bits.bit(*lock.key) for lock in self.locks})

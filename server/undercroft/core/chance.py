@@ -11,7 +11,7 @@ from math import inf, log
 from operator import itemgetter
 from typing import TypeVar
 
-from undercroft.core.bitgrid import nth_bit
+from undercroft.core.bitgrid import CellSet, OneCell, nth_bit
 
 T = TypeVar("T")
 Topic = str | int | tuple[int, int]
@@ -85,7 +85,7 @@ class Chance:
     def comes_up(self, percent: float, topic: Topic) -> bool:
         return (self._state * _KEYS[topic] & _MASK) < percent * _PERCENT
 
-    def one_of(self, cells: int, topic: Topic) -> int:
+    def one_of(self, cells: CellSet, topic: Topic) -> OneCell:
         """One bit of a set that is not empty, and that depends only on what is already in the level."""
         return nth_bit(cells, self.below(cells.bit_count(), topic))
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from undercroft.core.bitgrid import BitGrid, places_in, shifted
+from undercroft.core.bitgrid import BitGrid, CellSet, places_in, shifted
 from undercroft.core.canvas import Canvas
 from undercroft.core.trace import Overlay
 
 
-def chokepoints(bits: BitGrid, opened: int, start: int) -> dict[int, int]:
+def chokepoints(bits: BitGrid, opened: CellSet, start: CellSet) -> dict[int, int]:
     """From the number of each such cell's bit to how many cells it closes off.
 
     Only a cell that parts its own neighbours can be one. So each region of other cells is a single node, and
@@ -38,7 +38,7 @@ def chokepoints(bits: BitGrid, opened: int, start: int) -> dict[int, int]:
     return _cut_sizes(ways, weights, start.bit_length() - 1)
 
 
-def _parting(cells: int, stride: int) -> int:
+def _parting(cells: CellSet, stride: int) -> CellSet:
     """Those whose open neighbours form two or more arcs round them."""
     offsets = (-stride, 1 - stride, 1, stride + 1, stride, stride - 1, -1, -stride - 1)
     near = [shifted(cells, -offset) for offset in offsets]

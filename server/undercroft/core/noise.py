@@ -24,7 +24,7 @@ def _hashed(chance: Chance, xs: Field, ys: Field) -> Field:
 
 
 def speckle(chance: Chance, rect: Rect) -> Field:
-    """Each cell for itself."""
+    """Noise in which no cell's value depends on its neighbours'."""
     return _hashed(
         chance, np.arange(rect.x, rect.right, dtype=np.int64), np.arange(rect.y, rect.bottom, dtype=np.int64)
     )

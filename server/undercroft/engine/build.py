@@ -69,7 +69,7 @@ class Build(Generic[P_co]):
         self.canvas = Canvas(*size, palette.earth, palette.wall, palette.passable)
 
     def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
-        """For a square that is made by itself, with its own chance, depth, caps and canvas."""
+        """The build of a square that is made by itself, with its own chance, depth, caps and canvas."""
         part, palette = copy(self), self.palette
         part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
         part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
@@ -109,7 +109,7 @@ class Build(Generic[P_co]):
 
 
 def forced_source(plan: Plan[Params], ref: str) -> Source:
-    """It may be disabled, but not broken."""
+    """The file to force into a level. It may be disabled, but not broken."""
     library = plan.library
     known = [ref for ref, source in library.sources.items() if source.folder in plan.folders]
     if ref not in known:

@@ -36,7 +36,7 @@ class Caps:
         return "max-per-map" if spec.max_per_map and self.placed[prefab] >= spec.max_per_map else "max-per-run"
 
     def refusal(self, prefab: Prefab) -> Rejection:
-        """The same, in words."""
+        """The cap that a prefab has reached, worded for the trace."""
         spec, cap = prefab.spec, self.cap_reached(prefab)
         if spec.group and cap == "group":
             holder = self.group_holders[spec.group]

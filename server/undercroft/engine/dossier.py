@@ -50,7 +50,7 @@ class Inquiry:
             self._said.add(code)
 
     def note_if_unasked(self, text: str) -> None:
-        """For a subject that was in no race at all."""
+        """Note `text` if the subject was in no race at all."""
         if not self._said:
             self.note("generator", text, of_recipe=True)
 
@@ -69,7 +69,7 @@ class Inquiry:
         return bool(weights)
 
     def bar(self, rejection: Rejection) -> None:
-        """For what rules the subject out before any draw."""
+        """Note what rules the subject out before any draw."""
         self.is_running = False
         self.note(rejection.reason, f"It cannot be drawn: {_clause(rejection)}.")
 
@@ -98,7 +98,7 @@ class Inquiry:
             self._first_try = outcome if isinstance(outcome, Rejection) else None, self._dossier.step
 
     def conclude(self, winners: Iterable[str], no_race: Callable[[], tuple[str, str]]) -> None:
-        """For a subject whose turn never came. `no_race` gives the code and the words if nothing was even drawn."""
+        """Note why the subject's turn never came. `no_race` gives the code and the words if nothing was drawn."""
         if not self.is_running or self._dossier is None:
             return
         if self._first_try is None:

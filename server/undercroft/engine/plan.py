@@ -49,7 +49,7 @@ class Plan(Keeper, Generic[P_co]):
         self.params, self.palette = params, palette
         makers = [generator, *steps]
         self.folders = tuple(dict.fromkeys(folder for maker in makers for folder in maker.folders))
-        """Those whose files it draws from."""
+        """The folders whose files it draws from."""
         self.plugins = dict(sorted((maker.plugin.name, maker.plugin.engine) for maker in makers if maker.plugin))
         """The engine number of each that has a hand in its levels."""
         # Caps count by identity, so a plan holds on to its prefabs whatever other caches forget.

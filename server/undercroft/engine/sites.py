@@ -68,7 +68,7 @@ class Site:
 
 class LinkFit(NamedTuple):
     approach: int
-    """Its place among the site's."""
+    """The link's index among the site's approaches."""
     offsets: dict[bool, list[int]]
     """Where along the side the encounter can stand, mirrored and not. Neither list is empty."""
 

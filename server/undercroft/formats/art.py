@@ -41,7 +41,7 @@ class Art:
         return image.resize((side, side), Image.Resampling.NEAREST if side > self.size else Image.Resampling.BOX)
 
     def to_dict(self) -> dict[str, Any]:
-        """For a page to draw with."""
+        """The sprites' size and places, for a page to draw with."""
         return {
             "size": self.size,
             "tiles": {name: self.sheet.corner(index) for name, index in self.tiles.items()},

@@ -50,7 +50,7 @@ class Format(Extension):
     suffix: str
     level: Callable[[Json, Style], Exported]
     run: Callable[[Sequence[Json], Style], Exported] | None = None
-    """It takes the run's levels."""
+    """Writes a run's levels into one file; None if the format holds just one."""
     prefab: Callable[[Prefab, Style], Exported] | None = None
     is_binary: bool = False
     needs_trace: bool = False

@@ -53,7 +53,7 @@ class Kind(Folder, Generic[Spec]):
     is_explained: bool = False
     """Whatever draws it keeps a dossier, so "Why not?" can ask about it."""
     compile: Callable[[Source, Spec, Palette], Prefab] | None = None
-    """For a file with a drawing."""
+    """Reads a file's drawing; None for a kind that has none."""
     errors: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()
     joint_errors: Callable[[Mapping[str, Source]], Iterable[Problem]] = lambda sources: ()
     """Those that show only with the whole folder in view."""

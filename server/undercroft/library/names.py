@@ -16,7 +16,7 @@ def unknown_table(source: Source, table_id: str, known: Collection[str], key: Ke
 def tile_errors(
     source: Source, manifest: LibraryFile, name: str | None, key: KeyPath, *, passable: bool | None = None
 ) -> Iterator[Problem]:
-    """For a tile that is to be laid."""
+    """The errors of a tile that is to be laid: unknown, earth or exit, or not `passable` as wanted."""
     if name is None:
         return
     if name not in manifest.tiles:

@@ -13,7 +13,7 @@ ANY = object()
 
 
 def contents_at(*place: object) -> Places:
-    """For something to place, such as a legend's entry."""
+    """The places of the names within something to place, such as a legend's entry."""
     return {"tables": [(*place, "table")], "things": [(*place, "thing")], "tiles": [(*place, "props", "dissolves")]}
 
 

@@ -158,7 +158,7 @@ class Snapshot(Keeper):
         return _palette(self.sources[MANIFEST], roles) if self.manifest else None
 
     def usual_palette(self) -> Palette:
-        """For a drawing that belongs to no recipe yet."""
+        """The palette in which to read a drawing that belongs to no recipe yet."""
         manifest = self.require_manifest()
         if palette := self.palette(Roles()) or next((palette for _, palette in self._recipe_palettes), None):
             return palette

@@ -54,7 +54,7 @@ class Builder(Generic[K_co]):
 
     @property
     def flags(self) -> frozenset[str]:
-        """Those that the game passed."""
+        """The flags that the game passed."""
         return self._build.flags
 
     @property
@@ -111,7 +111,7 @@ class Builder(Generic[K_co]):
         return self.is_open(cell) and (cell[0], cell[1]) not in self._taken
 
     def things(self) -> list[dict[str, Any]]:
-        """Those so far, as a level's JSON lists them."""
+        """The things so far, as a level's JSON lists them."""
         return [thing.to_dict() for thing in self._canvas.things]
 
     def paint(self, area: tuple[int, int] | tuple[int, int, int, int], tile: str) -> None:

@@ -52,7 +52,7 @@ class Batch(NamedTuple):
         return cls(entry["id"], changes, entry["renames"])
 
     def to_entry(self) -> dict[str, Any]:
-        """For the journal, which holds the contents itself."""
+        """The batch as the journal lists it: without contents, which the journal holds itself."""
         changes = [[change.ref, change.origin, change.other_ref, change.file] for change in self.changes]
         return {"id": self.id, "changes": changes, "renames": self.renames}
 

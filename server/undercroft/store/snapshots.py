@@ -64,5 +64,5 @@ class Snapshots:
 
 
 def _refs(files: dict[str, str], others: dict[str, str]) -> list[str]:
-    """Of the files that differ between two listings."""
+    """The refs of the files that differ between two listings."""
     return sorted(path.removesuffix(".toml") for path in files.keys() | others if files.get(path) != others.get(path))

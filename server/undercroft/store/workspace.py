@@ -114,7 +114,7 @@ class Workspace:
             yield library
 
     def commit(self, library: Snapshot, batch: Batch) -> None:
-        """Within `editing`, which gave `library`."""
+        """Write a batch of changes. Call it within `editing`, which gave `library`."""
         try:
             commit(self.root, self.history, library, batch)
         finally:

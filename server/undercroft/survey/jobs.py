@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 
 
 class Watcher(Flag, Protocol):
-    """It is set when the job should stop."""
+    """Follows a job's progress, and is set when the job should stop."""
 
     def report(self, status: dict[str, Any], result: dict[str, Any] | None) -> None: ...
 

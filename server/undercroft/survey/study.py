@@ -34,7 +34,7 @@ class Study(ABC, Generic[Part]):
 
     @abstractmethod
     def result(self) -> dict[str, Any]:
-        """Of the seeds that are done."""
+        """The study's result, over the seeds that are done."""
 
     def question(self) -> dict[str, Any]:
         """What was asked, beside the scope."""

@@ -21,7 +21,7 @@ def role_warnings(plan: Plan[EncounterParams], roles: Iterable[str]) -> Iterator
 
 
 def absence_warning(plan: Plan[EncounterParams], index: int, depth: int, flags: frozenset[str], where: str) -> Problem:
-    """For a requirement that has no candidate."""
+    """The warning for a requirement that no encounter can meet."""
     requirement: Requirement = plan.params.require[index]
     excluded = candidates_for(plan, requirement, depth, flags)[1]
     why = "; ".join(f"'{r.id}': {r.detail.rstrip('.')}" for r in excluded[:3]) or "nothing has that tag"

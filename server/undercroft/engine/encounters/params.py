@@ -126,7 +126,7 @@ def requirements_of(params: Params) -> list[Requirement]:
 
 
 def categories_of(params: Params) -> list[str]:
-    """Those that its mix names."""
+    """The categories that a recipe's mix names."""
     return list(params.mix or ()) if isinstance(params, EncounterParams) else []
 
 

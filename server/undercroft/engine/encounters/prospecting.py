@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from undercroft.core.bitgrid import BitGrid, lowest, nth_bit, shifted
+from undercroft.core.bitgrid import BitGrid, CellSet, OneCell, lowest, nth_bit, shifted
 from undercroft.core.geometry import SIDES, Rect, Side
 from undercroft.library.drawings.rooms import Link
 
@@ -11,7 +11,7 @@ _ACROSS: dict[Side, Side] = {"north": "east", "south": "east", "east": "south", 
 
 
 class Prospector:
-    def __init__(self, bits: BitGrid, earth: int, diggable: int, opened: int, landings: int) -> None:
+    def __init__(self, bits: BitGrid, earth: CellSet, diggable: CellSet, opened: CellSet, landings: CellSet) -> None:
         """Rooms go in `earth` and links through `diggable`, both clear of `opened`. A link ends at `landings`."""
         self._bits, self._earth, self._diggable, self._opened, self._landings = bits, earth, diggable, opened, landings
         self._inner = bits.rect(Rect(1, 1, bits.width - 2, bits.height - 2))
@@ -22,7 +22,7 @@ class Prospector:
         for each in (rect, *(link.tunnel for link in links)):
             self._taken |= self._bits.rect(each)
 
-    def in_place_of(self, room: int, anchor: int, towards_link: Side, most: int) -> Rect | None:
+    def in_place_of(self, room: CellSet, anchor: OneCell, towards_link: Side, most: int) -> Rect | None:
         """The largest rect from `anchor` inwards, if the open cells of `room` were earth."""
         bits = self._bits
         free = self._inner & (self._earth | bits.around(room)) & ~bits.around(self._opened & ~room | self._taken)
@@ -31,7 +31,7 @@ class Prospector:
         )
 
     def rooms(self, least: int, most: int, longest_link: int) -> Iterator[tuple[Rect, list[Link]]]:
-        """The largest first, and those right behind a wall before those farther in."""
+        """Rooms with their links: the largest first, and those right behind a wall before those farther in."""
         bits, barren = self._bits, 0
         near = [self._landings]
         for _ in range(longest_link + 1):
@@ -50,8 +50,8 @@ class Prospector:
             else:
                 barren |= square
 
-    def _square(self, free: int, near: int, least: int, most: int) -> int:
-        """The largest that reaches into `near`."""
+    def _square(self, free: CellSet, near: CellSet, least: int, most: int) -> CellSet:
+        """The largest free square that reaches into `near`."""
         bits, stride = self._bits, self._bits.stride
         corners, touching, best = free, near, (0, 0)
         for side in range(1, most + 1):
@@ -65,7 +65,7 @@ class Prospector:
             touching |= touching >> stride
         return best[0] and bits.rect(Rect(*bits.point(best[0]), best[1], best[1]))
 
-    def _grown(self, cells: int, free: int, most: int, sides: list[Side]) -> Rect:
+    def _grown(self, cells: CellSet, free: CellSet, most: int, sides: list[Side]) -> Rect:
         bits = self._bits
         extent = list(bits.box(cells)[2:])
         ways = [(bits.step(side), int(side in ("north", "south"))) for side in sides]
@@ -80,7 +80,7 @@ class Prospector:
         return bits.box(cells)
 
     def _link(self, rect: Rect, side: Side, longest: int) -> Link | None:
-        """The shortest from that side, and of those the middle one."""
+        """The shortest link from that side of a room, and of those the middle one."""
         bits, area = self._bits, self._bits.rect(rect)
         step, across = bits.step(side), bits.step(_ACROSS[side])
         grazing = self._opened << across | self._opened >> across

@@ -38,7 +38,7 @@ class Symbol(NamedTuple):
     """One sort of cell or object."""
 
     glyph: str = ""
-    """Its own, if it has one."""
+    """The glyph that the file itself gives it, if any."""
     words: tuple[str, ...] = ()
     """What the file calls it, the most telling first."""
     color: str | None = None
@@ -122,7 +122,7 @@ class Sketch:
         self.is_text = True
 
     def add_item(self, key: str, symbol: Symbol, at: Point, props: dict[str, Any]) -> bool:
-        """Says whether it lies on the drawing."""
+        """Add an object if it lies on the drawing, and say whether it does."""
         if inside := Rect(0, 0, self.width, self.height).holds(at):
             self.place_of(key, symbol)
             self.items.append(Item(key, at, props))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import shifted
+from undercroft.core.bitgrid import CellSet, OneCell, shifted
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import SIDES, Side
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
@@ -24,14 +24,14 @@ _PLOTS_ONE_BY_ONE = 4
 
 class Joined(NamedTuple):
     name: str
-    cells: int
-    """With its hallway."""
-    doorway: int
+    cells: CellSet
+    """The room's open cells, and those of its hallway."""
+    doorway: CellSet
     side: Side
     hallway: int
 
 
-def open_doorway(build: Build[DungeonParams], ground: Ground, cell: int, chance: Chance) -> None:
+def open_doorway(build: Build[DungeonParams], ground: Ground, cell: OneCell, chance: Chance) -> None:
     door = build.plan.tile_for("door") if chance.comes_up(build.params.accretion.doors, "door") else None
     ground.lay(cell, door or ground.floor_tile)
     ground.doorways |= cell

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import BitGrid, lowest
+from undercroft.core.bitgrid import BitGrid, CellSet, lowest
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Pose
 from undercroft.core.level import Placement
@@ -25,10 +25,10 @@ from undercroft.library.kinds.encounters import Encounter
 
 
 class _Posed(NamedTuple):
-    cells: int
-    public: int
+    cells: CellSet
+    public: CellSet
     """What is reached from its way in with no lock or secret, in every roll. Other rooms may join it there."""
-    bare: int
+    bare: CellSet
     """The public floor that has nothing on it."""
     doorsteps: list[Doorstep]
 
@@ -61,7 +61,7 @@ def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
     public = own.flood(lowest(ways_in & plain), plain)
     bare = public & drawing.always(lambda each: each.floor and not each.places and not each.entry.opens)
 
-    def turned(cells: int) -> list[Point]:
+    def turned(cells: CellSet) -> list[Point]:
         return [pose.point(*cell) for cell in own.cells(cells)]
 
     # A room whose every way in is hidden is a secret as a whole.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import shifted, union
+from undercroft.core.bitgrid import CellSet, OneCell, shifted, union
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import SIDES, Side
 from undercroft.generators.dungeon.ground import Ground
@@ -14,7 +14,7 @@ _PLACES_COMPARED = 5
 class Doorstep(NamedTuple):
     """A cell on a shape's edge, and the side on which its doorway would lie."""
 
-    cell: int
+    cell: OneCell
     side: Side
     lanes: int = 1
     """The doorway's width, going on east or south from the cell."""
@@ -22,13 +22,13 @@ class Doorstep(NamedTuple):
 
 class Joint(NamedTuple):
     shift: int
-    doorway: int
+    doorway: CellSet
     side: Side
     places: int
     """How many there were to choose from."""
 
 
-def tightest(ground: Ground, cells: int, doorsteps: Sequence[Doorstep], chance: Chance) -> Joint | None:
+def tightest(ground: Ground, cells: CellSet, doorsteps: Sequence[Doorstep], chance: Chance) -> Joint | None:
     """Of a few places where it fits, the one in which most of its wall is a wall already."""
     bits, carved, plain = ground.bits, ground.carved, ground.plain
     taken = bits.around(carved) | bits.everything & ~ground.inner
@@ -57,7 +57,7 @@ def tightest(ground: Ground, cells: int, doorsteps: Sequence[Doorstep], chance: 
     return Joint(shift, doorway, options[option][2], sum(each[0].bit_count() for each in options))
 
 
-def _origins(cells: int, free: int) -> int:
+def _origins(cells: CellSet, free: CellSet) -> CellSet:
     runs = [0, free]
     origins, starts, ends = -1, cells & ~(cells << 1), cells & ~(cells >> 1)
     while starts and origins:
@@ -70,7 +70,7 @@ def _origins(cells: int, free: int) -> int:
     return origins
 
 
-def edges(ground: Ground, cells: int, width: int, height: int) -> dict[Side, int]:
+def edges(ground: Ground, cells: CellSet, width: int, height: int) -> dict[Side, CellSet]:
     """The cells in a shape's outermost rows and columns."""
     bits = ground.bits
     row, column = (1 << width) - 1, bits.everything & ~(bits.everything << 1)

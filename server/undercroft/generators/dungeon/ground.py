@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.canvas import Canvas
 from undercroft.core.geometry import Rect
 from undercroft.core.level import Tile
@@ -25,16 +25,16 @@ class Ground:
         """Open cells that must stay open."""
         self.lent_for_stairs = 0
         """The bare floor of a drawn first room, for a dungeon that has no other."""
-        self.tiles: dict[str, int] = {}
+        self.tiles: dict[str, CellSet] = {}
         self._walled = 0
-        self._unpainted: list[tuple[int, Tile]] = []
+        self._unpainted: list[tuple[CellSet, Tile]] = []
 
     @property
-    def plain(self) -> int:
+    def plain(self) -> CellSet:
         return self.open & ~self.hidden
 
     @property
-    def floor(self) -> int:
+    def floor(self) -> CellSet:
         return self.tiles.get(self.floor_tile.id, 0)
 
     def copy(self) -> "Ground":
@@ -42,8 +42,8 @@ class Ground:
         other.tiles, other._unpainted = self.tiles.copy(), self._unpainted.copy()
         return other
 
-    def lay(self, cells: int, tile: Tile) -> None:
-        """Earth around them becomes wall."""
+    def lay(self, cells: CellSet, tile: Tile) -> None:
+        """Turn the cells into a tile, and the earth around them into wall."""
         if not cells:
             return
         others = ~cells
@@ -57,7 +57,7 @@ class Ground:
         self.wall_in(cells)
         self._unpainted.append((cells, tile))
 
-    def wall_in(self, cells: int) -> None:
+    def wall_in(self, cells: CellSet) -> None:
         if walls := self.bits.around(cells) & ~(self.carved | self._walled):
             self._walled |= walls
             self._unpainted.append((walls, self.wall_tile))
@@ -73,8 +73,8 @@ class Ground:
             canvas.paint_where(canvas.bounds, self.bits.unpack(cells), ord(glyph))
         self._unpainted = []
 
-    def between_walls(self, cells: int) -> int:
-        """Those with open cells on two opposite sides, and nothing carved on the other two."""
+    def between_walls(self, cells: CellSet) -> CellSet:
+        """Of `cells`, those with open cells on two opposite sides, and nothing carved on the other two."""
         stride, opened, solid = self.bits.stride, self.open, ~self.carved
         across = opened << 1 & opened >> 1 & solid << stride & solid >> stride
         return cells & (across | opened << stride & opened >> stride & solid << 1 & solid >> 1)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from undercroft.core.bitgrid import lowest, places_in, union
+from undercroft.core.bitgrid import CellSet, lowest, places_in, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.core.problems import counted
@@ -54,7 +54,9 @@ def flood_lakes(build: Build[DungeonParams], ground: Ground) -> Iterator[Telling
         yield from _bridges(build, ground, crossable & ~ground.open, bridge)
 
 
-def _place(ground: Ground, shape: Shape, flooded: int, tries: int, chance: Chance, refusals: Counter[str]) -> int:
+def _place(
+    ground: Ground, shape: Shape, flooded: CellSet, tries: int, chance: Chance, refusals: Counter[str]
+) -> CellSet:
     bits = ground.bits
     forbidden = bits.around(ground.claimed | flooded)
     for attempt in range(tries):
@@ -81,7 +83,7 @@ def _place(ground: Ground, shape: Shape, flooded: int, tries: int, chance: Chanc
     return 0
 
 
-def _fill(build: Build[DungeonParams], ground: Ground, lake: int, tile: Tile, shore: Tile | None) -> None:
+def _fill(build: Build[DungeonParams], ground: Ground, lake: CellSet, tile: Tile, shore: Tile | None) -> None:
     bits = ground.bits
     ground.lay(lake, tile)
     ground.doorways &= ~lake
@@ -94,7 +96,7 @@ def _fill(build: Build[DungeonParams], ground: Ground, lake: int, tile: Tile, sh
     ground.paint(build.canvas)
 
 
-def _bridges(build: Build[DungeonParams], ground: Ground, lakes: int, tile: Tile) -> Iterator[Telling]:
+def _bridges(build: Build[DungeonParams], ground: Ground, lakes: CellSet, tile: Tile) -> Iterator[Telling]:
     bits, saving = ground.bits, build.params.lakes.bridge_saving
     spans = []
     for step, across in ((1, bits.stride), (bits.stride, 1)):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from undercroft.core.bitgrid import lowest, places_in, union
+from undercroft.core.bitgrid import OneCell, lowest, places_in, union
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
@@ -46,7 +46,7 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
     free = free if free.bit_count() > 1 else ground.lent_for_stairs or ground.plain
     roomy = free & ground.floor & ~bits.around(bits.everything & ~ground.plain)
 
-    def crowding(cell: int) -> int:
+    def crowding(cell: OneCell) -> int:
         return sum(site.is_within(each.spec.min_from_start, bits.point(cell)) for site, each in plots.sites.items())
 
     start = chance.one_of(roomy or free, "start")

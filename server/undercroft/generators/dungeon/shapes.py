@@ -7,25 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Rect
 from undercroft.generators.dungeon.params import Accretion
 
 
 class Shape(NamedTuple):
-    cells: int
+    cells: CellSet
     width: int
     height: int
 
     @classmethod
-    def of(cls, bits: BitGrid, cells: int) -> "Shape":
+    def of(cls, bits: BitGrid, cells: CellSet) -> "Shape":
         x, y, width, height = bits.box(cells)
         return cls(cells >> y * bits.stride + x, width, height)
 
 
 @lru_cache(maxsize=256)
-def _ellipse(stride: int, width: int, height: int) -> int:
+def _ellipse(stride: int, width: int, height: int) -> CellSet:
     cells = 0
     for y in range(height):
         # In whole numbers, so that every platform draws the same cells.
@@ -35,7 +35,7 @@ def _ellipse(stride: int, width: int, height: int) -> int:
     return cells
 
 
-def blob(bits: BitGrid, chance: Chance, width: int, height: int, params: Accretion) -> int:
+def blob(bits: BitGrid, chance: Chance, width: int, height: int, params: Accretion) -> CellSet:
     """The largest region that a cellular automaton leaves in a box; 0 if it leaves none."""
     stride, box = bits.stride, bits.rect(Rect(0, 0, width, height))
     seeded = np.frombuffer(chance.noise(height * stride), np.uint8) < round(params.cave_fill * 2.56)
@@ -71,7 +71,7 @@ class Shaper:
         cells = self._makers[name](chance, width, height)
         return Shape.of(bits, cells if cells.bit_count() >= 4 else bits.rect(Rect(0, 0, min(width, 4), min(height, 3))))
 
-    def _bars(self, chance: Chance, width: int, height: int, *, centred: bool) -> int:
+    def _bars(self, chance: Chance, width: int, height: int, *, centred: bool) -> CellSet:
         """One as wide as the box and one as tall, so they always meet."""
         narrow = chance.between((min(3, width), max(min(3, width), width * 2 // 3)), "narrow")
         low = chance.between((2, max(2, height * 2 // 3)), "low")
@@ -82,15 +82,15 @@ class Shaper:
             x, y = chance.between((0, width - narrow), "x"), chance.between((0, height - low), "y")
         return self._bits.rect(Rect(0, y, width, low)) | self._bits.rect(Rect(x, 0, narrow, height))
 
-    def _rectangles(self, chance: Chance, width: int, height: int) -> int:
+    def _rectangles(self, chance: Chance, width: int, height: int) -> CellSet:
         if chance.comes_up(35, "single"):
             return self._bits.rect(Rect(0, 0, max(2, width * 2 // 3), max(2, height * 3 // 4)))
         return self._bars(chance, width, height, centred=False)
 
-    def _cross(self, chance: Chance, width: int, height: int) -> int:
+    def _cross(self, chance: Chance, width: int, height: int) -> CellSet:
         return self._bars(chance, width, height, centred=True)
 
-    def _circle(self, chance: Chance, width: int, height: int) -> int:
+    def _circle(self, chance: Chance, width: int, height: int) -> CellSet:
         bits = self._bits
         side = min(max(5, (width + height) // 2), bits.width - 4, bits.height - 4)
         cells = _ellipse(bits.stride, side, side)
@@ -98,7 +98,7 @@ class Shaper:
             cells &= ~(_ellipse(bits.stride, side - 6, side - 6) << 3 * bits.stride + 3)
         return cells
 
-    def _clump(self, chance: Chance, width: int, height: int) -> int:
+    def _clump(self, chance: Chance, width: int, height: int) -> CellSet:
         """Each disc is centred on a cell of those before it."""
         bits = self._bits
         centres = bits.rect(Rect(0, 0, max(width - 4, 1), max(height - 3, 1))) << 2 * bits.stride + 2

@@ -14,7 +14,7 @@ TAGS = ("dead-end", TAG)
 
 
 def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:
-    """They depend on no encounter, so that adding one changes only the levels that it is in."""
+    """The rooms depend on no encounter, so that adding one changes only the levels that it is in."""
     bits = ground.bits
     untouched = ground.floor & ~ground.claimed
     dead_ends = [

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.noise import Field
 from undercroft.generators.overworld.params import CHUNK
@@ -15,14 +15,14 @@ INSIDE = [BITS.rect(WHOLE.grown(-margin)) for margin in range(CHUNK // 2)]
 """The cells that are at least so many from every edge."""
 
 
-def spread(cells: int, steps: int) -> int:
+def spread(cells: CellSet, steps: int) -> CellSet:
     """Four ways and eight by turns, which comes close to a circle."""
     for step in range(steps):
         cells = BITS.around(cells) if step % 2 else BITS.beside(cells)
     return cells
 
 
-def distances(cells: int, most: int) -> Field:
+def distances(cells: CellSet, most: int) -> Field:
     """From each cell to the nearest of these, up to `most`."""
     nearness = np.zeros((CHUNK, CHUNK), dtype=np.uint8)
     for step in range(most if cells else 0):
@@ -36,7 +36,7 @@ def squared_distances(at: Point) -> Field:
     return squares
 
 
-def blot(at: Point, radius: int, roughness: Field) -> int:
+def blot(at: Point, radius: int, roughness: Field) -> CellSet:
     """A disc whose rim strays by up to a third of its radius. `roughness` is an octave of noise."""
     reach = radius * (1024 + roughness.clip(-512, 512) * 2 // 3)
     return BITS.flood(BITS.bit(*at), BITS.pack(squared_distances(at) << 20 <= reach * reach))

@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import Tile
 from undercroft.engine.build import Build
@@ -51,7 +52,7 @@ class Chunk:
         self.built = 0
         """Sites and enclosures. Nothing later changes or crosses them."""
         self.trodden = self.paved = 0
-        self.pockets: list[int] = []
+        self.pockets: list[CellSet] = []
         """Open cells at its edge that only a neighbour can reach."""
 
     def tile(self, role: str) -> Tile:
@@ -60,7 +61,7 @@ class Chunk:
         stand_in = plan.tile_for("grass") if role not in SOLID_ROLES else None
         return plan.tile_for(role) or stand_in or plan.palette.tiles[roles.wall if role in SOLID_ROLES else roles.floor]
 
-    def lay(self, cells: int, role: str | Tile) -> None:
+    def lay(self, cells: CellSet, role: str | Tile) -> None:
         if cells:
             tile = self.tile(role) if isinstance(role, str) else role
             self.canvas.paint_where(WHOLE, BITS.unpack(cells), ord(tile.glyph))
@@ -79,5 +80,5 @@ class Chunk:
         road = self.paved & ~self.land.water
         return BITS.point(road & INSIDE[CHUNK // 4] or road)
 
-    def open_cells(self) -> int:
+    def open_cells(self) -> CellSet:
         return BITS.pack(self.canvas.passable())

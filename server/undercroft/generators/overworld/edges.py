@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, SIDES, Point, Side
 from undercroft.core.noise import Field
@@ -29,7 +30,7 @@ class Edge(NamedTuple):
         across = inwards if self.side in ("north", "west") else CHUNK - 1 - inwards
         return (along, across) if self.side in ("north", "south") else (across, along)
 
-    def stub(self, along: int) -> int:
+    def stub(self, along: int) -> CellSet:
         return BITS.of(self.cell(along, inwards) for inwards in range(STUB + 1))
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from undercroft.core.bitgrid import union
+from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, Point, Rect
 from undercroft.core.noise import Field, octave, speckle
@@ -57,7 +57,7 @@ class Land:
         y, x = divmod(int(score.argmax()), CHUNK)
         return x, y
 
-    def _waters(self) -> int:
+    def _waters(self) -> CellSet:
         mouths = [edge for edge in self.edges if edge.river is not None]
         if not mouths:
             return 0
@@ -98,7 +98,7 @@ class Land:
         return [*points, hub]
 
 
-def _spline(points: list[_Spot]) -> int:
+def _spline(points: list[_Spot]) -> CellSet:
     """The cells of a Catmull-Rom curve through the points. It only adds and multiplies, so no platform differs."""
     knots = np.array([points[0], *points, points[-1]], dtype=np.float64)
     steps = 2 * int(max(max(abs(a[0] - b[0]), abs(a[1] - b[1])) for a, b in pairwise(points))) + 2

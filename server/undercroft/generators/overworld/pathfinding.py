@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from undercroft.core.bitgrid import union
+from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import Point
 from undercroft.generators.overworld.cells import BITS
 
 
-def cheapest_way(start: int, goal: int, costs: Sequence[tuple[int, int]], straight: int = 0) -> list[Point]:
+def cheapest_way(start: CellSet, goal: CellSet, costs: Sequence[tuple[int, int]], straight: int = 0) -> list[Point]:
     """From a cell of `goal` to one of `start`; empty if there is none.
 
     `costs` are sets of cells that do not overlap, each with what it costs to enter. Other cells cannot be.
@@ -48,7 +48,7 @@ def cheapest_way(start: int, goal: int, costs: Sequence[tuple[int, int]], straig
     return [(place % stride, place // stride) for place in places]
 
 
-def partition(*layers: tuple[int, int], within: int) -> list[tuple[int, int]]:
+def partition(*layers: tuple[int, int], within: CellSet) -> list[tuple[int, int]]:
     """Each cell takes the cost of the first layer that holds it."""
     costs = []
     for cells, cost in layers:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, SIDES, Point, Rect
 from undercroft.core.level import Lock, Placement, numbered
@@ -24,7 +25,7 @@ class Quest(NamedTuple):
     spec: QuestFile
     name: str
     rect: Rect
-    inner: int
+    inner: CellSet
     way: list[Point]
     """Through the barrier, from the inside out, and then the cell before the gate."""
     giver: Point
@@ -32,7 +33,7 @@ class Quest(NamedTuple):
     scores: Field
 
     @property
-    def enclosure(self) -> int:
+    def enclosure(self) -> CellSet:
         """Its first ring is whole, corners too, so that not even a diagonal move gets through."""
         return BITS.beside(BITS.around(self.inner))
 
@@ -115,7 +116,7 @@ class Questing:
             source, spec, f"{chunk.name}/quest", rect, inner, way, (giver.x + 1, giver.y + 1), objective, scores
         )
 
-    def _way_out(self, middle: Point, inner: int, chance: Chance) -> list[Point]:
+    def _way_out(self, middle: Point, inner: CellSet, chance: Chance) -> list[Point]:
         """From the inside's outermost cell on one side."""
         dx, dy = OUTWARD[SIDES[chance.below(4, "side")]]
         x, y = max(

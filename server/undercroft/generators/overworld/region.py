@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import union
+from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import OUTWARD, Point, Rect
 from undercroft.core.level import Lock
 from undercroft.core.trace import FieldOverlay, Telling
@@ -40,7 +40,7 @@ class Region:
     def __init__(self, build: Build[OverworldParams]) -> None:
         self._canvas, self._origin = build.canvas, build.params.origin
         self._things_copied = 0
-        self._shores: dict[Point, tuple[int, list[int]]] = {}
+        self._shores: dict[Point, tuple[CellSet, list[CellSet]]] = {}
         """Each chunk's reached cells and its pockets."""
         self._labels = np.zeros((self._canvas.bounds.height, self._canvas.bounds.width), dtype=np.uint8)
         self._rooms: list[RoomRecord] = []
@@ -116,7 +116,7 @@ class Region:
 _WEST, _NORTH = BITS.rect(Rect(0, 0, 1, CHUNK)), BITS.rect(Rect(0, 0, CHUNK, 1))
 
 
-def _across(cells: int, dx: int, dy: int) -> int:
+def _across(cells: CellSet, dx: int, dy: int) -> CellSet:
     """The cells of a chunk that touch these, which are those of its neighbour in that direction."""
     line, shift = (_WEST, CHUNK - 1) if dx else (_NORTH, (CHUNK - 1) * BITS.stride)
     return (cells & line) << shift if dx + dy > 0 else cells >> shift & line

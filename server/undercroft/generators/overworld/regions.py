@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, FieldOverlay, GraphOverlay, Step, Telling
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, WHOLE, XS, YS, spread
@@ -81,7 +82,7 @@ def _joined(chunk: Chunk, borders: dict[Pair, int]) -> tuple[list[Pair], list[Pa
     return tree, loops
 
 
-def _raise(chunk: Chunk, regions: list[int], borders: dict[Pair, int]) -> int:
+def _raise(chunk: Chunk, regions: list[CellSet], borders: dict[Pair, int]) -> CellSet:
     """Both die away towards the chunk's edge along a wavy line, since the neighbour knows nothing of them."""
     land, terrain, chance = chunk.land, chunk.build.params.terrain, chunk.build.chance.about("rise")
     inland = BITS.pack(FROM_EDGE * 100 + land.rough + land.fine // 2 > 750) & BITS.pack(FROM_EDGE > 1)

@@ -1,6 +1,6 @@
 """A prefab with its way in at the bottom: its box, and the cells of its bottom row that a link may meet."""
 
-from undercroft.core.bitgrid import lowest, union
+from undercroft.core.bitgrid import CellSet, OneCell, lowest, union
 from undercroft.core.geometry import Rect
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.open_country import open_ground
@@ -47,7 +47,7 @@ class Chamber(Prefab):
         verdicts = [self._judge_from(entry, layers) for entry in self._starts(self._entries, layers)]
         return next((verdict for verdict in verdicts if verdict.faults), verdicts[0])
 
-    def _judge_from(self, entry: int, layers: Layers) -> Verdict:
+    def _judge_from(self, entry: CellSet, layers: Layers) -> Verdict:
         bits = self.drawing.bits
         verdict = judge(bits, layers, entry, "the way in")
         if verdict.faults and self.is_outdoors:
@@ -56,7 +56,7 @@ class Chamber(Prefab):
             return judge(bits, layers._replace(passable=passable), entry, "the way in")
         return verdict
 
-    def _starts(self, entries: int, layers: Layers) -> list[int]:
+    def _starts(self, entries: CellSet, layers: Layers) -> list[OneCell]:
         """One cell for each stretch of ways in. Without locks and pockets, any one stands for all."""
         if not layers.locks and not layers.sealed:
             return [lowest(entries)]

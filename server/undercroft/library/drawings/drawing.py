@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid, union
+from undercroft.core.bitgrid import BitGrid, CellSet, union
 from undercroft.core.geometry import Point
 from undercroft.core.grid import Grid, grid_of
 from undercroft.core.problems import Problem, counted
@@ -22,13 +22,13 @@ _INVISIBLE = {"\t": "a tab", "\xa0": "a no-break space", "\u3000": "a wide space
 class Layers(NamedTuple):
     """One roll of a drawing as sets of cells."""
 
-    passable: int
-    hidden: int
-    exits: int
-    things: int
-    sealed: int
-    locks: dict[str, int]
-    keys: dict[str, int]
+    passable: CellSet
+    hidden: CellSet
+    exits: CellSet
+    things: CellSet
+    sealed: CellSet
+    locks: dict[str, CellSet]
+    keys: dict[str, CellSet]
 
 
 class Drawing:
@@ -78,11 +78,11 @@ class Drawing:
         self.always_open = self.always(lambda meaning: meaning.passable)
         self.maybe_open = self.maybe(lambda meaning: meaning.passable)
 
-    def always(self, test: Callable[[Meaning], object]) -> int:
+    def always(self, test: Callable[[Meaning], object]) -> CellSet:
         """The cells that pass the test in every roll."""
         return self.bits.everything & ~self.maybe(lambda meaning: not test(meaning))
 
-    def maybe(self, test: Callable[[Meaning], object]) -> int:
+    def maybe(self, test: Callable[[Meaning], object]) -> CellSet:
         """The cells that pass the test in some roll."""
         return union(
             self.cells_of[drawn]
@@ -97,8 +97,8 @@ class Drawing:
         for (x, y), glyph in rolled.items():
             cells_of[glyph] = cells_of.get(glyph, 0) | 1 << y * stride + x
         passable = hidden = exits = things = sealed = 0
-        locks: dict[str, int] = {}
-        keys: dict[str, int] = {}
+        locks: dict[str, CellSet] = {}
+        keys: dict[str, CellSet] = {}
         for glyph, cells in cells_of.items():
             meaning = self.meanings[glyph]
             entry = meaning.entry

@@ -1,10 +1,10 @@
 """The undrawn ground within a site, which stays open country and so can be walked over."""
 
-from undercroft.core.bitgrid import BitGrid, union
+from undercroft.core.bitgrid import BitGrid, CellSet, union
 from undercroft.library.drawings.drawing import Layers
 
 
-def open_ground(bits: BitGrid, layers: Layers, undrawn: int, entry: int) -> int:
+def open_ground(bits: BitGrid, layers: Layers, undrawn: CellSet, entry: CellSet) -> CellSet:
     """The cells of `undrawn` that can be reached from `entry`, and that no wall will stand on.
 
     Walls go round whatever lies behind a lock or a secret, or is sealed. A part that stands by itself is

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.memo import Keeper
@@ -30,12 +31,12 @@ class Roll(NamedTuple):
 
 
 def redraw_decisions(redrawn: list[Rejection]) -> list[Decision]:
-    """For the trace, when `sound_roll` found a roll after these."""
+    """The trace's note of the rolls that `sound_roll` threw away, if it threw away any."""
     return [Decision("roll", f"roll {len(redrawn) + 1}", "the first to keep the rules", redrawn)] if redrawn else []
 
 
 def bad_roll_rejection(candidate: str, redrawn: list[Rejection]) -> Rejection:
-    """For the trace, when `sound_roll` found none."""
+    """The trace's reason for a prefab of which `sound_roll` found no roll."""
     return Rejection(candidate, "bad-roll", f"{ROLL_ATTEMPTS} rolls broke a rule. {redrawn[0].detail}")
 
 
@@ -115,7 +116,7 @@ class Prefab(Keeper, ABC):
             for fault in best[0][:_MAX_FAULTS]
         ]
 
-    def _report(self, cells: int, code: str, message: str, fix: str) -> None:
+    def _report(self, cells: CellSet, code: str, message: str, fix: str) -> None:
         """Record an error on these cells, if there are any."""
         if cells:
             self.problems.append(self.source.error(code, message, fix, cells=self.drawing.bits.cells(cells)))

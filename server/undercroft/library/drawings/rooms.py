@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import OUTWARD, Rect, Side
 from undercroft.core.problems import Problem
 from undercroft.library.drawings.drawing import Drawing
@@ -36,7 +37,7 @@ class Room(NamedTuple):
 class Surveyor:
     """Lays out the rooms and links of one quadrant. It relies only on cells that no roll changes."""
 
-    def __init__(self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: int) -> None:
+    def __init__(self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: CellSet) -> None:
         """`reachable` is what some roll lets a player reach from the centre."""
         self._drawing, self._bits, self._specs = drawing, drawing.bits, specs
         self._reachable = reachable
@@ -82,7 +83,7 @@ class Surveyor:
         front = tunnel = _mouth(rect, spec)
         step = OUTWARD[spec.side]
 
-        def failed(code: str, message: str, fix: str, cells: int) -> Link:
+        def failed(code: str, message: str, fix: str, cells: CellSet) -> Link:
             return Link(spec.id, spec.side, tunnel, front, Fault(code, message, fix, cells))
 
         length = rect.height if step[0] else rect.width

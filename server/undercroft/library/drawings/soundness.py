@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.problems import counted
 from undercroft.library.drawings.drawing import Layers
 
@@ -12,18 +12,18 @@ class Fault(NamedTuple):
     code: str
     message: str
     fix: str
-    cells: int
+    cells: CellSet
 
 
 class Verdict(NamedTuple):
     layers: Layers
-    reached: int
-    sealed: int
+    reached: CellSet
+    sealed: CellSet
     """Passable cells that are cut off on purpose."""
     faults: list[Fault]
 
 
-def judge(bits: BitGrid, layers: Layers, entry: int, origin: str) -> Verdict:
+def judge(bits: BitGrid, layers: Layers, entry: CellSet, origin: str) -> Verdict:
     """Walk in at `entry`, which messages call `origin`."""
     reached = bits.explore(entry, layers.passable, layers.locks, layers.keys)
     stranded = layers.passable & ~reached
@@ -48,7 +48,7 @@ def _key_faults(layers: Layers) -> Iterator[Fault]:
             yield Fault("several-keys", message, "Keep one of them.", keys)
 
 
-def _cut_off(bits: BitGrid, layers: Layers, region: int, reached: int, origin: str) -> Fault:
+def _cut_off(bits: BitGrid, layers: Layers, region: CellSet, reached: CellSet, origin: str) -> Fault:
     for name, cells in layers.locks.items():
         if cells & region & bits.beside(reached):
             message = f"The key to '{name}' cannot be reached before its lock."

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from pydantic import Field
 
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.problems import counted
 from undercroft.core.registry import Offer
@@ -68,7 +69,7 @@ class Quadrant(Prefab):
         return verdict
 
     @cached_property
-    def corridor(self) -> int:
+    def corridor(self) -> CellSet:
         """The main corridors: cells reached from the centre over floor alone, in every roll."""
         floor = self.drawing.always(lambda meaning: meaning.floor and not meaning.entry.lock)
         return self.drawing.bits.flood(self._centre, floor)

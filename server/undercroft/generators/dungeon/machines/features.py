@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import lowest, places_in, union
+from undercroft.core.bitgrid import CellSet, OneCell, lowest, places_in, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.generators.dungeon.ground import Ground
@@ -13,7 +13,7 @@ from undercroft.library.kinds.machines.schema import Feature
 
 class Placed(NamedTuple):
     feature: Feature
-    cells: list[int]
+    cells: list[OneCell]
     """In the order in which they were chosen."""
 
 
@@ -49,11 +49,11 @@ class Furnisher:
         self.used |= chosen
         return Placed(feature, cells)
 
-    def _zone(self, feature: Feature) -> int:
+    def _zone(self, feature: Feature) -> CellSet:
         site = self._site
         return site.inside if "inside" in feature.place else site.outside if "outside" in feature.place else site.cells
 
-    def _suiting(self, feature: Feature, zone: int) -> int:
+    def _suiting(self, feature: Feature, zone: CellSet) -> CellSet:
         ground, bits, place = self._ground, self._bits, feature.place
         cells = zone & ground.plain & ~ground.doorways & ~self._occupied
         if "doorway" in place:
@@ -71,11 +71,11 @@ class Furnisher:
         return cells
 
     @cached_property
-    def _rings(self) -> list[int]:
+    def _rings(self) -> list[CellSet]:
         site = self._site
         return list(self._bits.rings(site.entrance, site.entrance | site.cells | site.inside | site.outside))
 
-    def _choose(self, feature: Feature, suiting: int, blocking: Tile | None, chance: Chance) -> list[int]:
+    def _choose(self, feature: Feature, suiting: CellSet, blocking: Tile | None, chance: Chance) -> list[OneCell]:
         ground, bits = self._ground, self._bits
         wanted = chance.between(feature.count, "count")
         if feature.share is not None:
@@ -88,7 +88,7 @@ class Furnisher:
         if "near" in feature.place or "far" in feature.place:
             rings = [bits.beside(ring) if "wall" in feature.place else ring for ring in self._rings]
             rings = rings[:: -1 if "far" in feature.place else 1]
-        cells: list[int] = []
+        cells: list[OneCell] = []
         for ring in rings:
             while len(cells) < wanted and (choices := suiting & ring):
                 cell = chance.one_of(choices, suiting.bit_count())
@@ -106,7 +106,7 @@ class Furnisher:
                 suiting &= ~near
         return cells
 
-    def _sight_suits(self, feature: Feature, cell: int) -> bool:
+    def _sight_suits(self, feature: Feature, cell: OneCell) -> bool:
         if "in-sight" not in feature.place and "out-of-sight" not in feature.place:
             return True
         bits = self._bits
@@ -118,7 +118,7 @@ class Furnisher:
         ]
         return bool(bits.of(line) & ~self._ground.clear) == ("out-of-sight" in feature.place)
 
-    def _can_block(self, cell: int) -> bool:
+    def _can_block(self, cell: OneCell) -> bool:
         """Whether its open neighbours stay joined right round it."""
         ground, bits = self._ground, self._bits
         ring = bits.around(cell) & ~cell & ground.plain & ~ground.doorways
@@ -127,7 +127,9 @@ class Furnisher:
             return False
         return not beside & ~bits.flood(lowest(beside), ring)
 
-    def _wander(self, feature: Feature, zone: int, suiting: int, chance: Chance, *, fills: bool) -> list[int]:
+    def _wander(
+        self, feature: Feature, zone: CellSet, suiting: CellSet, chance: Chance, *, fills: bool
+    ) -> list[OneCell]:
         """With `fills`, floor that is cut off goes too."""
         ground, bits = self._ground, self._bits
         left = zone & ground.plain & ~ground.doorways

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import union
+from undercroft.core.bitgrid import OneCell, union
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.level import Lock, Placement, Species, numbered
@@ -27,7 +27,7 @@ class Design(NamedTuple):
     rolled_back: list[Rejection]
     """Sites and holders that were tried before."""
 
-    def key_cell(self, flag: str) -> int:
+    def key_cell(self, flag: str) -> OneCell:
         return next(placed.cells[0] for placed in self.features if getattr(placed.feature, flag))
 
 

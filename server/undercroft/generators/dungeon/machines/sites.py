@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import union
+from undercroft.core.bitgrid import CellSet, OneCell, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.library.fields import span_text
@@ -15,11 +15,11 @@ _LARGEST_ROOM_BEHIND = 160
 
 
 class MachineSite(NamedTuple):
-    entrance: int
+    entrance: OneCell
     """The doorway; for an area, its middle."""
-    cells: int
-    inside: int = 0
-    outside: int = 0
+    cells: CellSet
+    inside: CellSet = 0
+    outside: CellSet = 0
 
 
 def site_text(spec: MachineFile) -> str:
@@ -28,7 +28,7 @@ def site_text(spec: MachineFile) -> str:
 
 
 class SiteFinder:
-    def __init__(self, ground: Ground, sizes: dict[int, int], start: int) -> None:
+    def __init__(self, ground: Ground, sizes: dict[int, int], start: CellSet) -> None:
         """Of a hallway's chokepoints, only its two ends count as doorways."""
         bits = ground.bits
         narrow = ground.between_walls(union(1 << place for place in sizes))
@@ -52,7 +52,7 @@ class SiteFinder:
             if spec.site == "room" or outside.bit_count() >= spec.size[0]:
                 yield MachineSite(doorway, inside if spec.site == "room" else outside, inside, outside)
 
-    def _room_behind(self, doorway: int) -> int:
+    def _room_behind(self, doorway: CellSet) -> CellSet:
         if doorway not in self._behind:
             rest = self._open & ~doorway
             self._behind[doorway] = rest & ~self._bits.flood(self._start, rest)
@@ -71,7 +71,7 @@ class SiteFinder:
             if cells.bit_count() >= spec.size[0]:
                 yield MachineSite(middle, cells)
 
-    def _spread(self, origin: int, free: int, wanted: int) -> int:
+    def _spread(self, origin: OneCell, free: CellSet, wanted: int) -> CellSet:
         """That many of the cells nearest to `origin`, if there are so many."""
         cells = 0
         for ring in self._bits.rings(origin, free | origin):
