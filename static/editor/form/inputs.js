@@ -121,5 +121,10 @@ function listInput(schema, binding, label, offers) {
     const words = text.split(numeric ? /[ ,]/ : " ").filter(Boolean);
     binding.set(numeric ? (words.length ? words.map(toNumber) : undefined) : words, group);
   };
-  return textInput(items().join(" ").trim(), write, { "aria-label": label, title: "Separate them with spaces" }, offers);
+  return textInput(
+    items().join(" ").trim(),
+    write,
+    { "aria-label": label, title: "Separate them with spaces" },
+    offers,
+  );
 }
