@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -18,6 +19,8 @@ settings.load_profile("repeatable")
 for name in [name for name in os.environ if name.startswith("UNDERCROFT_")]:
     del os.environ[name]
 os.environ["UNDERCROFT_PLUGINS"] = "none"
+# A worker keeps many libraries alive, and the default threshold has it look through them all too often.
+gc.set_threshold(50_000, 20, 100)
 
 
 def pytest_addoption(parser):

@@ -18,6 +18,7 @@ import { TrialReadout } from "./trial-readout.js";
 
 const ROOMS_SHOWN = 4;
 const CLOSE_UP_MARGIN = 12;
+const STAND_IN = "bare-preview";
 
 /** One level of the preview, whole or close on the forced encounter. */
 class Pane {
@@ -80,6 +81,8 @@ export class LivePreview {
   /** @type {Recipe["stages"]} */
   #stages = [];
   #stage = 1;
+  /** @type {string | null} The generator of a bare recipe, for a whole level that none of the library's draws. */
+  #standIn = null;
   /** @type {Recipe["alone"]} */
   #alone = {};
   /** @type {number | null} */
@@ -138,16 +141,21 @@ export class LivePreview {
     const { data, ref } = this.draft;
     const use = [data?.use ?? installed.usual_use].flat();
     const able = all.filter(
-      ({ id, folders, takes }) =>
+      ({ id, folders, takes, only }) =>
         `recipes/${id}` === ref ||
-        (folders.includes(this.folder) && (this.folder !== "encounters" || takes.some((name) => use.includes(name)))),
+        (folders.includes(this.folder) &&
+          (only[this.folder]?.includes(ref.split("/")[1]) ?? true) &&
+          (this.folder !== "encounters" || takes.some((name) => use.includes(name)))),
     );
-    const recipes = able.length ? able : all;
+    this.#standIn = able.length ? null : (this.kind.stand_in ?? null);
+    const recipes = able.length || this.#standIn ? able : all;
     const sized = recipes.filter(
       ({ size, broken }) => !broken && (this.folder !== "quadrants" || size === (data?.size ?? size)),
     );
-    const recipe =
-      recipes.find(({ id }) => id === this.recipe) ?? sized.find(({ is_first }) => is_first) ?? sized[0] ?? recipes[0];
+    // A run that hands depths over would show the draft on some of them only.
+    const plain =
+      sized.find(({ id }) => installed.generators.includes(id)) ?? sized.find(({ handed }) => !handed?.length);
+    const recipe = recipes.find(({ id }) => id === this.recipe) ?? plain ?? sized[0] ?? recipes[0];
     this.recipes = recipes;
     this.recipe = this.folder === "recipes" ? ref.split("/")[1] : (recipe?.id ?? "");
     // What is forced in is seen at one depth of contents, which need not be a depth of the run.
@@ -211,7 +219,10 @@ export class LivePreview {
   #firstStage(recipe) {
     const [first = 1, last = this.draft.data?.depth ? first : Infinity] = [this.draft.data?.depth ?? []].flat();
     const least = this.kind.is_local ? Math.min(recipe?.first_stage ?? 1, last) : 1;
-    return Number.isInteger(first) ? Math.max(first, least, 1) : 1;
+    let stage = Number.isInteger(first) ? Math.max(first, least, 1) : 1;
+    // Another recipe makes a depth that is handed off, and may have no use for the file.
+    while (this.kind.is_candidate && recipe?.handed.includes(stage) && stage < this.#stages.length) stage++;
+    return stage;
   }
 
   /** @param {Trial | null} trial */
@@ -224,10 +235,15 @@ export class LivePreview {
 
   async #ask() {
     const { ref, content } = this.draft;
-    if (!this.recipe) throw new Error("There is no recipe to generate with. Add one in the library, under Recipes.");
+    if (!this.recipe && !this.#standIn)
+      throw new Error("There is no recipe to generate with. Add one in the library, under Recipes.");
     const { depth, options } = this.#stages[this.#stage - 1];
     /** @type {Record<string, any>} */
     const request = { recipe: this.recipe, depth, drafts: { [ref]: content } };
+    if (this.#standIn) {
+      request.recipe = STAND_IN;
+      request.drafts[`recipes/${STAND_IN}`] = { format: 1, generator: this.#standIn };
+    }
     const trial = this.#trial;
     const forced = trial ? `encounters/${trial.encounter}` : this.kind.is_local ? ref : undefined;
     if (this.kind.is_candidate) request.force = { prefab: ref };

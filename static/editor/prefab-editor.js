@@ -9,9 +9,10 @@ import { Form } from "./form/form.js";
 /** @typedef {import("../lib/types.js").Problem} Problem */
 
 const LEADING = ["name", "category", "set", "weight", "depth", "entrance", "link_width"];
-const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size"];
+const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size", "things", "locks", "triggers", "exit_order"];
+const WIRING = ["triggers", "locks", "things", "exit_order"];
 
-/** A quadrant or an encounter: the canvas, and the forms beside it. */
+/** A file with a drawing: the canvas, and the forms beside it. */
 export class PrefabEditor {
   label = "Draw";
 
@@ -31,14 +32,18 @@ export class PrefabEditor {
       properties: new Form(draft, context, () => ({ path: [], schema, order: LEADING, except: ELSEWHERE })),
       legend: new Form(draft, context, () => ({ path: [], schema, only: ["legend"] })),
       vary: new Form(draft, context, () => ({ path: [], schema, only: ["vary"] })),
+      ...(schema.properties.triggers && {
+        wiring: new Form(draft, context, () => ({ path: [], schema, only: WIRING })),
+      }),
     };
-    this.rooms = board.isQuadrant ? new RoomsPanel(board, context) : null;
+    this.rooms = board.hasRooms ? new RoomsPanel(board, context) : null;
     const panel = (/** @type {Form} */ form) => h("div", { class: "panel" }, form.element);
     this.tabs = new Tabs({
       ...(this.rooms && { rooms: ["Rooms", this.rooms.element] }),
       properties: ["Properties", panel(this.forms.properties)],
       legend: ["Legend", panel(this.forms.legend)],
       vary: ["Vary", panel(this.forms.vary)],
+      ...(this.forms.wiring && { wiring: ["Triggers", panel(this.forms.wiring)] }),
     });
     this.side = h("div", { class: "inspector" }, this.tabs.bar, this.tabs.elements);
 
@@ -97,8 +102,9 @@ export class PrefabEditor {
     this.board.set({ problem });
     this.view.reveal(cells);
     if (cells.length || key[0] === "rooms" || key[0] === "grid") return true;
-    const tab = key[0] === "legend" || key[0] === "vary" ? key[0] : "properties";
+    const tab =
+      key[0] === "legend" || key[0] === "vary" ? key[0] : WIRING.includes(`${key[0]}`) ? "wiring" : "properties";
     this.tabs.show(tab);
-    return this.forms[tab].reveal(key);
+    return Boolean(this.forms[tab]?.reveal(key));
   }
 }

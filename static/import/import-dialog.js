@@ -136,7 +136,7 @@ export async function showImport(files) {
   const settings = h(
     "div",
     { class: "row import-settings" },
-    choice("Kind", "kind", ["encounter", "quadrant", "room"]),
+    choice("Kind", "kind", ["encounter", "quadrant", "room", "floor"]),
     choice("Category", "category", vocabulary.categories),
     idField,
     linesField,

@@ -17,10 +17,10 @@ export function saveBlob(blob, name) {
  * A menu's entries, one for each format.
  * @param {string} path below /api/v1/
  * @param {object} body
- * @param {{isPrefab?: boolean}} [subject]
+ * @param {{isPrefab?: boolean, isRun?: boolean}} [subject]
  * @returns {import("./dialogs.js").Action[]}
  */
-export function downloadActions(path, body, { isPrefab = false } = {}) {
+export function downloadActions(path, body, { isPrefab = false, isRun = false } = {}) {
   /** @type {(format: string, zip: boolean) => Promise<void>} */
   const save = async (format, zip) => {
     const response = await fetch(`api/v1/${path}`, {
@@ -31,7 +31,9 @@ export function downloadActions(path, body, { isPrefab = false } = {}) {
     if (!response.ok) throw new Error((await response.json()).detail);
     saveBlob(await response.blob(), response.headers.get("Content-Disposition")?.split('"')[1] ?? `map.${format}`);
   };
-  return installed.formats.flatMap(({ name, label, takes_prefabs, has_tileset }) =>
-    label && (takes_prefabs || !isPrefab) ? [{ label, run: () => save(name, has_tileset) }] : [],
+  return installed.formats.flatMap(({ name, label, takes_prefabs, takes_runs, has_tileset }) =>
+    label && (takes_prefabs || !isPrefab) && (takes_runs || !isRun)
+      ? [{ label, run: () => save(name, has_tileset) }]
+      : [],
   );
 }

@@ -7,6 +7,8 @@
  * @property {string} about
  * @property {boolean} is_drawn
  * @property {boolean} is_candidate it can be disabled, and forced into a level
+ * @property {boolean} has_rooms placeholder rooms can be marked on its drawing
+ * @property {string | null} stand_in the generator that previews one which no recipe draws
  * @property {boolean} is_local it takes up one spot of a level
  * @property {boolean} is_built from constraints, so that it may be given up
  * @property {boolean} is_explained "Why not?" can ask about it
@@ -18,7 +20,7 @@
  * @property {string[]} usual_use the `use` of an encounter that gives none
  * @property {Record<string, Kind>} kinds by folder
  * @property {Template[]} templates
- * @property {{name: string, label: string | null, takes_prefabs: boolean, has_tileset: boolean}[]} formats
+ * @property {{name: string, label: string | null, takes_prefabs: boolean, takes_runs: boolean, has_tileset: boolean}[]} formats
  * @property {Record<string, {about: string, is_count: boolean}>} metrics
  * @property {Record<string, string>} sections the key in a survey of each family of figures
  */

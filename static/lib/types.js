@@ -56,8 +56,11 @@
  * @property {Point[]} exits
  * @property {Thing[]} things
  * @property {{id: string, prefab: string, rect: Rect, turns: number, mirrored: boolean}[]} placements
- * @property {{id: string, cells: Point[], key: Point}[]} locks
+ * @property {{id: string, cells: Point[], key: Point, uid?: string}[]} locks
  * @property {Overlay[]} overlays
+ * @property {{at: Point, direction: "up" | "down", to: number | null}[]} [stairs] not in an old share
+ * @property {Budget[]} [budgets]
+ * @property {{id: string, shape: string, rect: Rect, cells: Point[], doors: Point[]}[]} [areas]
  * @property {{id: string, corner: string}[]} [quadrants]
  * @property {{id: string, placement: string, rect: Rect}[]} [machines]
  * @property {Trigger[]} [triggers]
@@ -69,6 +72,7 @@
  * @property {LevelRoom[]} rooms
  * @property {Step[]} [trace]
  */
+/** @typedef {{prop: string, least: number, most: number | null, total: number}} Budget */
 /** @typedef {{id: string, cells: Point[], things: string[]}} Feature */
 /** @typedef {{on: string, source: Feature, effect: string, target: Feature, into: string | null}} Trigger */
 /** @typedef {{grace: number, ramp: number, gentle: number, steady: number, carried: number}} Clock */
@@ -139,6 +143,9 @@
  * @property {string[]} takes the names in an encounter's `use` that it takes
  * @property {number} first_stage at which to preview a file that may be at any
  * @property {Data} alone the options that leave a forced file by itself
+ * @property {Record<string, string[]>} only the files that it names, where it takes no others of their folder
+ * @property {number[]} handed the depths that other recipes make
+ * @property {boolean} is_enclosed
  * @property {boolean} is_first pages open on it
  * @property {boolean} broken
  */

@@ -13,7 +13,7 @@ import { installed } from "../lib/installed.js";
  * @param {(id: string) => Promise<unknown>} run
  * @param {HTMLElement | false} [more]
  */
-function askForId(title, label, value, note, run, more) {
+export function askForId(title, label, value, note, run, more) {
   const input = h("input", { value, required: true, spellcheck: "false", autocomplete: "off", autofocus: true });
   const submit = () => {
     const id = input.value.trim();

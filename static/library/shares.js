@@ -10,6 +10,7 @@ import { button, h } from "../lib/dom.js";
  * @property {string} recipe
  * @property {string} seed
  * @property {number} depth
+ * @property {boolean} run
  * @property {number | null} step
  * @property {Record<string, unknown>} options
  * @property {{prefab: string} | null} force
@@ -48,7 +49,7 @@ export async function showShares() {
 }
 
 /** @param {Listed} share */
-function shareRow({ id, url, created, recipe, seed, depth, step, options, force, library }) {
+function shareRow({ id, url, created, recipe, seed, depth, run, step, options, force, library }) {
   const details = [
     step !== null && `at step ${step}`,
     force && `with ${force.prefab}`,
@@ -64,7 +65,7 @@ function shareRow({ id, url, created, recipe, seed, depth, step, options, force,
     h(
       "b",
       {},
-      h("a", { href: url, target: "_blank" }, `${recipe}, seed ${seed}, depth ${depth}`),
+      h("a", { href: url, target: "_blank" }, `${recipe}, seed ${seed}, ${run ? "the whole run" : `depth ${depth}`}`),
       h("small", {}, details.filter(Boolean).join(" · ")),
     ),
     h("small", {}, new Date(created).toLocaleString()),

@@ -11,6 +11,7 @@ export function failure(error) {
   const links = [...new Set(refs)]
     .slice(0, 4)
     .map((ref) => h("a", { class: "button", href: editorUrl(ref) }, `Open ${ref}`));
+  if (code === "no-floor") links.unshift(h("a", { class: "button primary", href: "./?new=floors" }, "Draw a floor"));
   if (code === "no-quadrant")
     links.unshift(h("a", { class: "button primary", href: "./?new=quadrants" }, "Draw a quadrant"));
   if (code === "unknown-recipe") links.unshift(h("a", { class: "button", href: "./?new=recipes" }, "New recipe"));

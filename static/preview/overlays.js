@@ -51,6 +51,20 @@ export function drawRooms(painter, level, placed) {
   }
 }
 
+/**
+ * The rooms that a generator joined, and their doorways.
+ * @param {Painter} painter
+ * @param {Level} level
+ */
+export function drawAreas(painter, { areas = [] }) {
+  for (const { id, shape, rect, cells, doors } of areas) {
+    const color = categoryColor(id.repeat(3));
+    for (const cell of cells) painter.fill(cell, color, 0.3);
+    for (const door of doors) painter.outline(door, HIGHLIGHT);
+    painter.label(rect, shape, color);
+  }
+}
+
 /** @param {Level} level */
 export function roomKey(level) {
   const categories = level.rooms.map((room) => room.encounter?.category);

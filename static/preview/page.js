@@ -11,15 +11,17 @@ import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
+import { destinationOf, stairsLabel } from "../walk/stairs.js";
 import { WalkView } from "../walk/walk-view.js";
 import { addressNotes } from "./address-notes.js";
 import { Controls } from "./controls.js";
 import { failure } from "./failure.js";
+import { editAsFloor } from "./freezing.js";
 import { Gallery } from "./gallery.js";
 import { originOf, shiftTo } from "./region.js";
 import { Roaming } from "./roaming.js";
 import { RunView } from "./run-view.js";
-import { share } from "./sharing.js";
+import { share, shareRun } from "./sharing.js";
 import { Stage } from "./stage.js";
 import { SubjectPicker } from "./subject-picker.js";
 import { Surroundings } from "./surroundings.js";
@@ -60,7 +62,9 @@ const roaming = new Roaming({
   arrive,
 });
 stage.beyond = { surroundings, ask: (cell) => roaming.moveTo(cell, "click") };
-const run = new RunView((depth) => address.set({ depth, step: null, cell: null, view: null }));
+const run = new RunView((depth) => address.set({ depth, step: null, cell: null, view: null }), render);
+/** @type {Map<string, string[]>} The options that each depth was walked with, so that it is the same level on return. */
+const walkedWith = new Map();
 const walk = new WalkView(onward, (at) => roaming.moveTo(at, "walk"));
 const gallery = new Gallery((seed, stay) =>
   address.set({ seed, step: null, cell: null, view: stay ? "gallery" : null }),
@@ -95,6 +99,7 @@ const notice = h("div", { class: "notice" });
 const skipped = h("div", { class: "skipped" });
 const side = h("aside", { class: "side" }, panels.bar, panels.elements);
 const downloadButton = button("Download", downloads);
+const freezeButton = button("Edit as a floor", () => shown && editAsFloor(shown.request, shown.level));
 const shareButton = button("Share", () => attempt(shareShown), { class: "primary" });
 const notes = h("div", { class: "address-notes" });
 
@@ -170,18 +175,29 @@ const reload = lane(
 );
 
 /**
- * An exit leads a depth down, and a loop to the next visit. Either way the alert comes along.
- * @param {import("../walk/walk.js").Walk} walk
+ * Stairs lead to the depth that they name, and a loop to the next visit. Either way the alert comes along.
+ * @param {import("../walk/walk.js").Walk} left
  */
-function onward({ level, wayOut, alert }) {
+function onward(left) {
+  const { level, wayOut, alert } = left;
   const loops = wayOut === "loop";
-  if (!loops && level.depth >= (library?.recipes.find(({ id }) => id === level.recipe)?.depths ?? 0)) return undefined;
-  const set = address.query.getAll("set").filter((each) => !/^(visit|clock\.carried)=/.test(each));
-  if (loops) set.push(`visit=${(level.options.visit ?? 0) + 1}`);
-  if (level.clock) set.push(`clock.carried=${alert.toFixed(1)}`);
-  const depth = level.depth + Number(!loops);
-  const go = () => address.set({ depth, set, step: null, cell: null, event: null });
-  return { label: loops ? "Loop back to this depth" : `Go on to depth ${depth}`, run: go };
+  const depths = Number(level.options.depths ?? library?.recipes.find(({ id }) => id === level.recipe)?.depths ?? 0);
+  const depth = loops ? level.depth : destinationOf(left, depths);
+  if (!depth) return undefined;
+  const now = address.query.getAll("set");
+  const set = now.filter((each) => !/^(visit|clock\.carried)=/.test(each));
+  const keyOf = (/** @type {number} */ at) => JSON.stringify([level.library, level.recipe, level.seed, set, at]);
+  const fresh = [
+    ...set,
+    ...(loops ? [`visit=${(level.options.visit ?? 0) + 1}`] : []),
+    ...(level.clock ? [`clock.carried=${alert.toFixed(1)}`] : []),
+  ];
+  const go = () => {
+    walkedWith.set(keyOf(level.depth), now);
+    if (!loops) walk.expectArrival(left, depth);
+    address.set({ depth, set: (!loops && walkedWith.get(keyOf(depth))) || fresh, step: null, cell: null, event: null });
+  };
+  return { label: loops ? "Loop back to this depth" : stairsLabel(left, depth), run: go };
 }
 
 /**
@@ -213,6 +229,8 @@ function rememberCamera() {
 }
 
 function shareShown() {
+  if (views.current === "run")
+    return run.shown && shareRun(run.shown.request, run.shown.levels, address.query.get("overlays")?.split(",") ?? []);
   if (!shown) return;
   const { request, level } = shown;
   const step = stage.look.step === null || views.current === "walk" ? null : stage.timeline.step;
@@ -239,12 +257,15 @@ function render() {
   panels.show(query.get("panel"));
   side.hidden = views.current !== "map";
   shareButton.disabled = downloadButton.disabled = true;
+  freezeButton.hidden = true;
   if (views.current !== "map") stage.timeline.pause();
   const overlays = query.get("overlays")?.split(",") ?? [];
   if (views.current === "gallery") return gallery.show(levelRequest(), overlays.includes("rooms"));
   if (views.current === "run") {
     const { depth: _depth, ...request } = levelRequest();
-    return run.show(request, overlays.includes("rooms"));
+    run.show(request, overlays.includes("rooms"));
+    shareButton.disabled = downloadButton.disabled = !run.shown;
+    return;
   }
 
   if (asked !== JSON.stringify(levelRequest())) {
@@ -264,6 +285,8 @@ function render() {
   // Share and Download give the region, so in an endless world that follows the view.
   const isAstray = views.current === "map" && stage.isAstray;
   shareButton.disabled = downloadButton.disabled = isAstray || JSON.stringify(shown?.request) !== asked;
+  freezeButton.hidden = !library.recipes.find(({ id }) => id === shown?.level.made_by)?.is_enclosed;
+  freezeButton.disabled = shareButton.disabled;
   roaming.followCamera(isAstray ? stage.viewport.centre : null);
 
   const encounter = query.get("encounter");
@@ -280,7 +303,10 @@ function render() {
 
 /** @param {Event} event */
 function downloads(event) {
-  if (shown) menu(event, downloadActions("generate", { ...shown.request, library: shown.level.library }));
+  const whole = views.current === "run" && run.shown;
+  if (whole)
+    menu(event, downloadActions("run", { ...whole.request, library: whole.levels[0].library }, { isRun: true }));
+  else if (shown) menu(event, downloadActions("generate", { ...shown.request, library: shown.level.library }));
 }
 
 addEventListener("keydown", (event) => {
@@ -296,6 +322,7 @@ fill(
   views.bar,
   h("span", { class: "spacer" }),
   iconButton("help", "Shortcuts", () => shortcutSheet(SHORTCUTS), "?"),
+  freezeButton,
   downloadButton,
   shareButton,
 );

@@ -1,34 +1,71 @@
 import { post } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
+import { budgetCharts, isMet } from "./budget-charts.js";
 import { failure } from "./failure.js";
 import { levelCard } from "./gallery.js";
 
-/** Every depth of one seed, side by side. */
-export class RunView {
-  #cards = h("div", { class: "level-cards" });
-  element = h("section", { class: "gallery run" }, this.#cards);
-  #wanted = { request: {}, withRooms: false };
+/** @typedef {import("../lib/types.js").Level} Level */
 
-  /** @param {(depth: number) => void} open */
-  constructor(open) {
-    /** @param {import("../lib/types.js").Level} level */
-    const card = (level) => {
-      const element = levelCard(level, `Depth ${level.depth}`, () => open(level.depth), this.#wanted.withRooms);
-      const handed = level.made_by === level.recipe ? [] : [h("span", { class: "tag" }, level.made_by)];
-      element.lastElementChild?.append(
-        ...handed,
-        ...level.events.map(({ id }) => h("span", { class: "badge warning" }, id)),
-      );
-      element.append(h("small", {}, (level.quadrants ?? level.machines ?? []).map(({ id }) => id).join(", ")));
-      return element;
-    };
+/**
+ * Every depth of one seed side by side, under its budgets.
+ * @param {Level[]} levels
+ * @param {(depth: number) => void} open
+ * @param {boolean} withRooms
+ */
+export function runSheet(levels, open, withRooms) {
+  /** @param {Level} level */
+  const card = (level) => {
+    const element = levelCard(level, `Depth ${level.depth}`, () => open(level.depth), withRooms);
+    const missed = (level.budgets ?? []).filter((budget) => !isMet(budget));
+    element.lastElementChild?.append(
+      ...(level.made_by === level.recipe ? [] : [h("span", { class: "tag" }, level.made_by)]),
+      ...level.events.map(({ id }) => h("span", { class: "badge warning" }, id)),
+      ...missed.map(({ prop, total }) => h("span", { class: "badge error" }, `${prop} ${total}`)),
+    );
+    const required = new Set(level.rooms.flatMap(({ id, encounter }) => (encounter?.required ? [id] : [])));
+    const telling = level.placements.filter(
+      ({ id, prefab }) => required.has(id) || !/^(encounters|rooms)\//.test(prefab),
+    );
+    element.append(h("small", {}, telling.map(({ prefab }) => prefab.split("/")[1]).join(", ")));
+    return element;
+  };
+  return [
+    h("div", { class: "budgets" }, budgetCharts(levels, open)),
+    h("div", { class: "level-cards" }, levels.map(card)),
+  ];
+}
+
+/** The preview's Run tab. */
+export class RunView {
+  element = h("section", { class: "gallery run" });
+  #wanted = { request: {}, withRooms: false };
+  /** @type {{request: object, levels: Level[]} | null} */
+  #answer = null;
+
+  /**
+   * @param {(depth: number) => void} open
+   * @param {() => void} answered
+   */
+  constructor(open, answered) {
     this.refresh = lane(
-      () => post("run", this.#wanted.request),
-      ({ levels }) => fill(this.#cards, levels.map(card)),
-      (error) => fill(this.#cards, failure(error)),
+      async () => {
+        const { request } = this.#wanted;
+        return { request, levels: /** @type {Level[]} */ ((await post("run", request)).levels) };
+      },
+      (answer) => {
+        this.#answer = answer;
+        fill(this.element, runSheet(answer.levels, open, this.#wanted.withRooms));
+        answered();
+      },
+      (error) => fill(this.element, failure(error)),
       this.element,
     );
+  }
+
+  /** The run on screen, unless another is on its way. */
+  get shown() {
+    return this.#answer?.request === this.#wanted.request ? this.#answer : null;
   }
 
   /** For when the library has changed. */

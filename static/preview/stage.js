@@ -5,8 +5,10 @@ import { messageOf } from "../lib/api.js";
 import { checkbox, fill, h, isTyping } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
+import { isMet } from "./budget-charts.js";
 import { ClockPanel } from "./clock-panel.js";
 import {
+  drawAreas,
   drawChokepoints,
   drawFigures,
   drawMachines,
@@ -35,6 +37,7 @@ import { drawQuests, drawRegions } from "./world-overlays.js";
 
 const OVERLAYS = {
   rooms: "Rooms",
+  areas: "Areas",
   machines: "Machines",
   chokepoints: "Chokepoints",
   regions: "Regions",
@@ -48,6 +51,7 @@ const OVERLAYS = {
 
 /** @type {Record<string, (level: Level) => unknown>} Overlays that only some levels have. */
 const OFFERED = {
+  areas: (level) => level.areas,
   regions: (level) => level.regions,
   quests: (level) => level.quests,
   dash: (level) => level.exits.length,
@@ -162,6 +166,8 @@ export class Stage {
       this.#events,
       level?.events.map(({ id }) => h("span", { class: "badge warning", title: "This level's event" }, id)),
     );
+    for (const { prop, total } of level?.budgets?.filter((budget) => !isMet(budget)) ?? [])
+      this.#events.append(h("span", { class: "badge error" }, `${prop} ${total} misses its budget`));
     if (level && level.made_by !== level.recipe)
       this.#events.append(h("span", { class: "tag" }, `made by ${level.made_by}`));
     fill(this.#key, level && look.overlays.includes("rooms") ? roomKey(level) : []);
@@ -255,6 +261,7 @@ export class Stage {
     const isWhole = this.timeline.step === this.timeline.total;
     if (isWhole && overlays.includes("regions")) drawRegions(painter, level);
     if (isWhole && overlays.includes("quests")) drawQuests(painter, level);
+    if (isWhole && overlays.includes("areas")) drawAreas(painter, level);
     if (overlays.includes("rooms")) drawRooms(painter, level, moment?.placed);
     if (isWhole && overlays.includes("chokepoints")) drawChokepoints(painter, level.overlays);
     if (isWhole && overlays.includes("machines")) drawMachines(painter, level);

@@ -4,7 +4,11 @@ import { meter, table } from "./table.js";
 import { many, number, percent } from "./words.js";
 
 const MEASURES = [
-  ["without_encounters", "Without encounters", "Open cells of quadrants that an earlier depth had"],
+  [
+    "without_encounters",
+    "Without encounters",
+    "Open cells of quadrants, floors and drawn rooms that an earlier depth had",
+  ],
   [
     "with_encounters",
     "With encounters",
@@ -34,7 +38,7 @@ export function familiarityView({ familiarity }, pick) {
   return h(
     "div",
     { class: "sections" },
-    h("h2", {}, "The depth at which a player first meets a quadrant or a drawn room again"),
+    h("h2", {}, "The depth at which a player first meets a quadrant, a floor or a drawn room again"),
     h(
       "p",
       { class: "hint" },

@@ -104,7 +104,8 @@ function unused({ unused: all }) {
   const [telling, doubtful] = [true, false].map((wanted) => all.filter((each) => each.telling === wanted));
   const doubts = `${number(doubtful.length)} rooms or links went unused in too few chances to tell. More seeds would settle it.`;
   return [
-    all.length === 0 && h("p", { class: "hint" }, "Every room and link of the quadrants that were laid was used."),
+    all.length === 0 &&
+      h("p", { class: "hint" }, "Every room and link of the quadrants and floors that were laid was used."),
     telling.length > 0 && listed(telling),
     doubtful.length > 0 && h("details", {}, h("summary", {}, doubts), listed(doubtful)),
   ];

@@ -74,6 +74,11 @@ function findings(survey, select, pick) {
       .map(([kind, { none }]) =>
         finding(`${percent(none)} of levels have no ${kind}.`, () => select(`kind.${kind}`, 0)),
       ),
+    ...Object.entries(familyOf(survey, "missed"))
+      .filter(([, { total }]) => total > 0)
+      .map(([prop, { total }]) =>
+        finding(`${many(total, "level")} could not meet the budget for ${prop}.`, () => select(`missed.${prop}`, -1)),
+      ),
     short > 0 &&
       survey.levels > 0 &&
       finding(`${percent(short)} of levels fill fewer rooms than the usage asks.`, () => select("rooms.short", -1)),

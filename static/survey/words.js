@@ -80,7 +80,7 @@ export function binText(from, width, whole) {
 /** @param {string} name */
 export function isCount(name) {
   if (name.startsWith("metric.")) return Boolean(installed.metrics[name.slice("metric.".length)]?.is_count);
-  return !/^(rooms\.usage|clock\..*_alert)$/.test(name);
+  return !/^(rooms\.usage|clock\..*_alert|budget\..*)$/.test(name);
 }
 
 /** @param {string} at */

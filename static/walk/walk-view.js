@@ -37,6 +37,8 @@ export class WalkView {
   #pulses = new Map();
   /** @type {Map<string, Walk>} */
   #walks = new Map();
+  /** @type {{depth: number, seed: string, fromBelow: boolean, alert: number} | null} */
+  #arrival = null;
 
   /**
    * @param {(walk: Walk) => import("../lib/dialogs.js").Action | undefined} [onward] where a way out leads
@@ -83,6 +85,20 @@ export class WalkView {
     if (earlier) earlier.level = { ...level, things: earlier.level.things, locks: earlier.level.locks };
     if (earlier && earlier === this.walk) this.viewport.redraw();
     else this.#take(earlier ?? (level && new Walk(level)));
+    const arrival = this.#arrival;
+    if (arrival && level?.depth === arrival.depth && level.seed === arrival.seed) {
+      this.#arrival = null;
+      this.#act((walk) => walk.comeIn(arrival.fromBelow, arrival.alert));
+    }
+  }
+
+  /**
+   * When that depth is next shown, the walker has come there by the stairs.
+   * @param {Walk} left
+   * @param {number} depth
+   */
+  expectArrival({ level, alert }, depth) {
+    this.#arrival = { depth, seed: level.seed, fromBelow: depth < level.depth, alert };
   }
 
   /**
@@ -146,8 +162,8 @@ export class WalkView {
     const onward = walk.wayOut && this.onward(walk);
     fill(
       this.#wayOut,
-      walk.wayOut && "You are at a way out.",
-      onward && button(onward.label, onward.run, { class: "primary" }),
+      walk.wayOut && walk.wayOut !== "up" && "You are at a way out.",
+      onward && button(onward.label, onward.run, { class: walk.wayOut !== "up" && "primary" }),
     );
     this.viewport.lookAt([walk.at[0] + 0.5, walk.at[1] + 0.5]);
   }

@@ -27,7 +27,7 @@ export class Walk {
   sensed = new Set();
   /** @type {Set<Thing>} */
   used = new Set();
-  /** @type {"exit" | "loop" | null} The way out that is underfoot. */
+  /** @type {"exit" | "loop" | "up" | null} The way out that is underfoot. */
   wayOut = null;
 
   /**
@@ -76,6 +76,20 @@ export class Walk {
     if (this.locks.some(({ cells }) => cells.some((cell) => steps(cell, to) === 0))) return this.#say("It is locked.");
     this.at = to;
     this.#pass();
+  }
+
+  /**
+   * Come in by the stairs. From below, that is by the way down that was last taken, or else by the first exit.
+   * @param {boolean} fromBelow
+   * @param {number} alert
+   */
+  comeIn(fromBelow, alert) {
+    if (!fromBelow) this.at = this.level.start;
+    else if (this.wayOut !== "exit") this.at = this.level.exits[0] ?? this.level.start;
+    // A lock on the stairs does not hold against someone who stands on them.
+    this.locks = this.locks.filter(({ cells }) => !cells.some((cell) => steps(cell, this.at) === 0));
+    this.alert = alert;
+    this.#arrive();
   }
 
   /** Waits a turn, and finds the hidden tiles around. */
@@ -167,12 +181,15 @@ export class Walk {
     const { level, at } = this;
     for (const lock of this.locks.filter(({ key }) => steps(key, at) <= 1)) {
       this.locks.splice(this.locks.indexOf(lock), 1);
-      this.#say(
-        `You reach the key to ${lock.id
-          .replace(/\/lock$/, "")
-          .split("/")
-          .at(-1)}, and it opens.`,
-      );
+      const holder = level.things.find(({ uid }) => uid === lock.uid);
+      if (holder) this.#say(`You reach the ${holder.id}, and the ${lock.id} open.`);
+      else
+        this.#say(
+          `You reach the key to ${lock.id
+            .replace(/\/lock$/, "")
+            .split("/")
+            .at(-1)}, and it opens.`,
+        );
     }
     this.#setOff(({ on, source }) => on !== "use" && source.cells.some((cell) => steps(cell, at) === 0));
     const isClear = (/** @type {number} */ x, /** @type {number} */ y) =>
@@ -189,7 +206,8 @@ export class Walk {
     }
     const leads = this.things.find((thing) => "leads" in thing.props && steps(thing.at, at) === 0)?.props.leads;
     const onExit = level.exits.some((exit) => steps(exit, at) === 0);
-    this.wayOut = leads === "loop" ? "loop" : leads || onExit ? "exit" : null;
+    const isOnWayUp = level.depth > 1 && !level.chunks && steps(level.start, at) === 0;
+    this.wayOut = leads === "loop" ? "loop" : leads || onExit ? "exit" : isOnWayUp ? "up" : null;
   }
 
   /** @param {string} message */

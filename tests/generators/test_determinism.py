@@ -2,12 +2,13 @@ import json
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from shutil import copytree
 
 import numpy as np
 import pytest
 
 import undercroft
-from tests.support.catalogue import FROZEN_STARTER
+from tests.support.catalogue import FROZEN_FLOORS, FROZEN_STARTER
 from tests.support.libraries import BASE, make_library, placed
 from tests.support.server import UNDERCROFT
 from undercroft.api import Library
@@ -15,8 +16,24 @@ from undercroft.engine.generator import generators
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
-RECIPES = {"garrison": (6, {}), "dungeon": (13, {}), "overworld": (1, {"origin": [-1, 0], "span": [2, 1]})}
+RECIPES = {
+    "drawn": (2, {}),
+    "garrison": (6, {}),
+    "dungeon": (13, {}),
+    "overworld": (1, {"origin": [-1, 0], "span": [2, 1]}),
+}
 """A depth and options for the starter's recipe of each generator."""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    copy = copytree(FROZEN_STARTER, tmp_path_factory.mktemp("starter") / "library")
+    return copytree(FROZEN_FLOORS, copy, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="module")
+def starter(folder):
+    return undercroft.load(folder)
 
 
 def traced(library, recipe, seed):
@@ -29,9 +46,10 @@ def test_every_generator_is_covered(starter):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("recipe", RECIPES)
-def test_other_processes_and_hash_seeds_give_the_same_bytes(starter, recipe):
+def test_other_processes_and_hash_seeds_give_the_same_bytes(folder, starter, recipe):
     depth, options = RECIPES[recipe]
     command = [*UNDERCROFT, "generate", recipe, "--seeds=1..30", f"--depth={depth}", "--trace"]
+    command += ["--library", str(folder)]
     command += [f"--set={key}={value}" for key, value in options.items()]
     outputs = {
         subprocess.run(command, env={**os.environ, "PYTHONHASHSEED": seed}, capture_output=True, check=True).stdout
@@ -59,8 +77,8 @@ def test_the_order_of_a_table_does_not_matter():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("recipe", RECIPES)
-def test_threads_and_earlier_seeds_change_nothing(starter, recipe):
-    fresh = undercroft.load()
+def test_threads_and_earlier_seeds_change_nothing(folder, starter, recipe):
+    fresh = undercroft.load(folder)
     seeds = [seed % 7 for seed in range(84)]
     with ThreadPoolExecutor(8) as pool:
         together = list(pool.map(lambda seed: traced(fresh, recipe, seed), seeds))
@@ -69,7 +87,7 @@ def test_threads_and_earlier_seeds_change_nothing(starter, recipe):
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
-def test_no_float_goes_through_the_built_in_sum(recipe, monkeypatch):
+def test_no_float_goes_through_the_built_in_sum(folder, recipe, monkeypatch):
     """It rounds otherwise from Python 3.12 on."""
     built_in = sum
 
@@ -79,7 +97,7 @@ def test_no_float_goes_through_the_built_in_sum(recipe, monkeypatch):
         return total
 
     monkeypatch.setattr("builtins.sum", whole_sum)
-    library = undercroft.load(FROZEN_STARTER)
+    library = undercroft.load(folder)
     assert library.check(sample=False) == []
     for seed in range(40):
         traced(library, recipe, seed)

@@ -15,6 +15,7 @@ from tests.support.libraries import MANIFEST, make_library, recipe, write_librar
 from tests.support.plugins import BSP_RECIPE, EXAMPLE, plugins_from
 from tests.support.rules import broken_rules, replay
 from tests.support.server import serving
+from undercroft.analysis.overview import recipe_summaries
 
 THEMED = {
     **recipe(steps=["dress"]),
@@ -55,6 +56,34 @@ def test_in_an_endless_world_a_step_runs_on_each_chunk_whatever_region_is_asked_
     assert east == {**alone, "at": [alone["at"][0] + 64, alone["at"][1]]}
     assert (home["at"], home["uid"] != east["uid"]) == (wide["start"], True)
     assert (broken_rules(wide), replay(wide)) == ([], (wide["rows"], wide["things"]))
+
+
+def test_a_step_has_keys_of_its_own_which_it_cannot_spoil(sampler):
+    library = make_library(recipe(steps=["mark"], settings={"mark": {"things": ["gem"], "most": 1}}))
+    for _ in range(2):
+        assert [(each["id"], each["props"]) for each in marks(library.generate("keep", 1).to_dict())] == [
+            ("gem", {"luck": 1, "home": [0, 0]})
+        ]
+    assert "settings.mark.most" in [each["path"] for each in recipe_summaries(library._snapshot)[0]["sliders"]]
+    (problem,) = make_library(recipe(steps=["mark"], settings={"mark": {"things": ["jem"]}})).check(sample=False)
+    assert (problem.key, problem.fix) == (("settings", "mark", "things", 0), "Did you mean 'gem'?")
+    with pytest.raises(undercroft.RequestError, match="less than or equal"):
+        library.generate("keep", 1, 1, {"settings.mark.most": 10**7})
+
+
+@pytest.mark.parametrize(("name", "options"), [("keep", {}), ("land", {"span": [2, 1], "usage": 100})])
+def test_a_step_takes_things_away_but_not_those_that_are_protected(sampler, name, options):
+    site = {"category": "reward", "use": "overworld", "grid": "g."}
+    files = {
+        "recipes/land": {"generator": "overworld"},
+        "encounters/site": site,
+        **recipe(fixtures=[{"thing": "sign"}], require=[{"encounter": "nook"}]),
+    }
+    library = make_library(files)
+    assert len(library.generate(name, 1, 1, options).to_dict()["things"]) > 1
+    level = library.generate(name, 1, 1, options | {"steps": ["plunder"]}, trace=True).to_dict()
+    assert [thing["id"] for thing in level["things"]] == (["coin", "sign"] if name == "keep" else [])
+    assert replay(level) == (level["rows"], level["things"])
 
 
 def test_a_plug_ins_files_are_drawn_by_weight_and_depth(sampler):
@@ -105,6 +134,12 @@ def test_rest_explains_a_plug_ins_files_and_their_names_follow_renames(sampler, 
             for name in ("damp", "deep", "rich")
         }
         assert codes == {"damp": "chosen", "deep": "depth", "rich": "outrun"}
+        assert (
+            client.post("explain", json={"recipe": "keep", "seed": 1, "file": "themes/damp"}).json()["title"]
+            == "It is here"
+        )
+        assert client.get("generate?recipe=keep&seed=1").json()["files"] == ["themes/damp"]
+        assert client.put("prefabs/pacts/new", json=client.get("templates/pact").json()).status_code == 201
         refused = client.post("explain", json={"recipe": "keep", "seed": 1, "file": "tables/loot"})
         assert (refused.status_code, refused.json()["code"]) == (400, "bad-request")
         assert "themes/rich" in client.post("prefabs/tables/loot/rename", json={"id": "spoils"}).json()["updated"]

@@ -70,6 +70,7 @@ def test_an_encounter_may_name_a_generator_only_while_it_is_installed(faulty):
     ("fault", "words"),
     [
         ("raises", "KeyError: 'oops' (site/undercroft_faulty.py, line "),
+        ("missing key", "no attribute 'nothing' (site/undercroft_faulty.py, line "),
         ("exits", "SystemExit: 3"),
         ("off the map", "[10, 2, 5, 1] is empty or not within the map, which is 12×8"),
         ("unknown tile", "no tile 'flor'. Did you mean 'floor'?"),
@@ -97,9 +98,7 @@ def test_whatever_a_generator_raises_names_its_plug_in(faulty, fault, words):
     [
         ("no start", 1, "it set no start"),
         ("cut off", 1, "1 open cell, the first at [9, 5]"),
-        ("buried start", 1, "the start, at [1, 1], is not open"),
         ("hidden exit", 2, "1 exit, the first at [5, 3]"),
-        ("lost exit", 2, "painted over"),
         ("buried thing", 3, "[9, 5]"),
         ("border", 4, "[0, 2]"),
     ],
@@ -123,6 +122,15 @@ def test_a_step_is_held_to_the_same(faulty, keys, words):
     error = failure(make_library({"encounters/bare": encounter("|.."), **recipe(**keys)}), "keep")
     assert words in str(error)
     assert error.problems[0].key == ("steps", 0)
+
+
+def test_paint_leaves_the_start_and_the_exits_and_no_idle_wall(faulty):
+    assert make_library(cell("refills")).generate("cell", 1).rows == make_library(cell("")).generate("cell", 1).rows
+    assert make_library(cell("paints over")).generate("cell", 1).rows[1:4] == (
+        "#0,,,,#     ",
+        "#,,,,,#     ",
+        "#,,,,0#     ",
+    )
 
 
 def test_a_step_cannot_cut_an_endless_world_unnoticed(faulty):
@@ -170,6 +178,12 @@ def test_a_metric_that_fails_is_named_and_surveys_without_metrics_go_on(faulty, 
     [
         ("import no_such_module", "ModuleNotFoundError: No module named 'no_such_module'"),
         ("raise SystemExit('bye')", "SystemExit: bye"),
+        ("\nfoo()", "NameError: name 'foo' is not defined (site/undercroft_odd.py, line 2)"),
+        (HEADER, "it declares nothing"),
+        (HEADER + "plugin.step(print)", "takes a name first"),
+        (HEADER + "plugin.generator('a', Keys, size=(9, 9))", "`size` must be a function"),
+        (HEADER + "key(100, least=1, most=10)", "the default 100 is not from 1 to 10"),
+        (HEADER + "class K(Keys): a: dict[str, int] = key({}, names='things')\nplugin.step('a', K)", "text or a list"),
         ("plugin = 5", "is not an undercroft.plugin.Plugin"),
         ("import undercroft; undercroft.load()", "cannot use a library while it is being imported"),
         (HEADER + "plugin.step('Bad Name')(print)", "'Bad Name' is not an id"),

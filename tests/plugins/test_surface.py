@@ -25,7 +25,7 @@ def public_members():
         yield name, value
         for member, each in vars(value).items() if inspect.isclass(value) else ():
             if not member.startswith(("_", "model_")):
-                yield member, each.fget if isinstance(each, property) else each
+                yield member, getattr(each, "fget", None) or getattr(each, "func", each)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,9 @@ def test_the_example_is_short_and_imports_only_what_is_public():
 
 
 def test_no_generic_module_names_a_generator():
-    names = re.compile("|".join(generators()), re.IGNORECASE)
+    """The word drawn is in everyday use here, and is a survey's count, so it counts only as a generator's name."""
+    as_a_name = r"generators?\W+drawn|[=!]= .drawn"
+    names = re.compile("|".join(as_a_name if name == "drawn" else name for name in generators()), re.IGNORECASE)
     patterns = ("server/**/*.py", "static/**/*.js", "templates/*.html")
     files = [path for pattern in patterns for path in ROOT.glob(pattern)]
     generic = [path for path in files if "generators" not in path.relative_to(ROOT).parts]

@@ -1,7 +1,7 @@
 """The seed catalogue: hashes that must not change while the engine number stays the same.
 
-Its libraries are frozen, so that no edit of the starter can disarm it: a copy of the starter, with a recipe of each
-generator, and a library of generated shapes.
+Its libraries are frozen, so that no edit of the starter can disarm it: a copy of the starter, a floor to lay
+over it, and a library of generated shapes.
 """
 
 import json
@@ -14,6 +14,13 @@ PATH = Path(__file__).parents[1] / "fixtures/catalogue.json"
 FROZEN = Path(__file__).parents[1] / "fixtures/format-1"
 STORED = FROZEN.with_name("format-1-store")
 FROZEN_STARTER = FROZEN.with_name("starter")
+FROZEN_FLOORS = FROZEN.with_name("starter-floors")
+
+
+def with_floors(library):
+    """A starter library, with a floor and the recipe `drawn` laid over it."""
+    files = {f"{path.parent.name}/{path.stem}": path for path in FROZEN_FLOORS.glob("*/*.toml")}
+    return library.with_drafts({ref: path.read_text(encoding="utf-8") for ref, path in files.items()})
 
 
 def _entry(library, recipe, depths, region=None):
@@ -32,6 +39,7 @@ def current():
         "starter": _entry(starter, "garrison", 10),
         "dungeon": _entry(starter, "dungeon", 26),
         "overworld": _entry(starter, "overworld", 1, {"span": [1, 1]}),
+        "drawn": _entry(with_floors(starter), "drawn", 4),
         "format-1": _entry(undercroft.load(FROZEN), "keep", 5),
     }
 

@@ -33,8 +33,8 @@ def reachable(level, passable):
         closed = still_closed
 
 
-def broken_rules(level, required=(), earth="earth", is_enclosed=None):
-    """`required` are ids of encounters that must be there."""
+def broken_rules(level, required=(), earth="earth", is_enclosed=None, exits=None):
+    """`required` are ids of encounters that must be there, and `exits` is their number, if a recipe sets it."""
     broken = []
     passable = cells_where(level, lambda tile: tile["passable"])
     reached = reachable(level, passable)
@@ -44,9 +44,9 @@ def broken_rules(level, required=(), earth="earth", is_enclosed=None):
     if (passable != (reached | sealed)).any() or (reached & sealed).any():
         broken.append("1: passable cells are reached or sealed")
     plain = reachable(level, cells_where(level, lambda tile: tile["passable"] and not tile["hidden"]))
-    if len(level["exits"]) != (3 if "quadrants" in level else "chunks" not in level) or not all(
-        plain[y, x] for x, y in level["exits"]
-    ):
+    if exits is None:
+        exits = 3 if "quadrants" in level else int("chunks" not in level)
+    if len(level["exits"]) != exits or not all(plain[y, x] for x, y in level["exits"]):
         broken.append("2: exits need no hidden tile")
     standing = reached | sealed
     if not all(on_or_beside(standing, thing["at"]) for thing in level["things"]):

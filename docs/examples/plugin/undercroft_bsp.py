@@ -78,13 +78,17 @@ def distance(one: Cell, other: Cell) -> int:
     return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
-@plugin.step("moss", tiles=["moss"])
-def grow_moss(level: Builder[Keys]) -> Iterator[str]:
-    """Bare floor grows moss along walls, most of all in corners, and more so the deeper the level is."""
+class MossKeys(Keys):
+    percent: int = key(20, "The chance for each wall beside a cell.", least=0, most=100, slider="Moss (%)")
+
+
+@plugin.step("moss", MossKeys, tiles=["moss"])
+def grow_moss(level: Builder[MossKeys]) -> Iterator[str]:
+    """Bare floor grows moss along walls, and most of all in corners."""
     grown = 0
     for x, y in level.cells_of("floor"):
         walls = sum(not level.is_open(cell) for cell in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)))
-        if walls and level.is_free((x, y)) and level.happens(walls * (15 + level.depth), (x, y)):
+        if walls and level.is_free((x, y)) and level.happens(walls * level.keys.percent, (x, y)):
             level.paint((x, y), "moss")
             grown += 1
     yield f"Moss grows on {grown} cells"

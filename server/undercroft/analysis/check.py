@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from undercroft.analysis.fits import fit_warnings
 from undercroft.analysis.reach import idle_rule_warnings, reach_warnings
-from undercroft.analysis.runs import event_warnings, run_warnings
+from undercroft.analysis.runs import event_warnings, run_warnings, shaping_warnings
 from undercroft.analysis.sample import sample_warnings
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
@@ -13,6 +13,7 @@ from undercroft.engine.loot import deeper, offered
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, sound_plans
+from undercroft.library.changes import contents_of_changes
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.roll_search import find_bad_roll
 from undercroft.library.fields import slide, within
@@ -104,6 +105,9 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
         if plan.source is source:
             yield from generator_of(plan).warnings(plan)
             yield from run_warnings(plan)
+            yield from shaping_warnings(plan)
+            for key, contents in contents_of_changes(plan.params.changes).items():
+                yield from _contents_warnings(library, source, contents, key)
             yield from idle_rule_warnings(plan)
     prefab = library.readable_prefab(source)
     if prefab is None:

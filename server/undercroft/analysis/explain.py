@@ -66,10 +66,20 @@ def _as_after(generator: Generator[Params], level: Json, steps: int) -> Json:
         "rooms": rooms,
         **{name: [each for each in level[name] if each["placement"] in placed] for name in by_placement},
         "triggers": [each for each in level.get("triggers", ()) if each["machine"] in placed],
-        "locks": [each for each in level["locks"] if each["id"].rpartition("/")[0] in placed],
+        "locks": [each for each in level["locks"] if _is_set(level, each, placed)],
+        "stairs": [],
         "sealed": [at for at in level["sealed"] if _is_in(placements, at) and not any(r.holds(at) for r in to_come)],
         "overlays": [each for each in trace[-1]["overlays"] if "values" in each] if trace else [],
     }
+
+
+def _is_set(level: Json, lock: Json, placed: set[str]) -> bool:
+    """A lock comes with the placement that its id names, or else with the first. That of the stairs comes last."""
+    placements = [each["id"] for each in level["placements"]]
+    owner = lock["id"].rpartition("/")[0]
+    if owner in placements:
+        return owner in placed
+    return bool(placed) and not (level["trace"][-1]["step"] == "lock" and lock == level["locks"][-1])
 
 
 def _is_in(placements: list[Json], cell: Point) -> bool:
@@ -155,5 +165,12 @@ def _states(level: Json, cell: Point, is_finished: bool) -> Iterator[Reason]:
             yield {"text": f"It is locked until the key at {lock['key']} is reached."}
         if list(cell) == lock["key"]:
             yield {"text": f"It is the key to {lock['id']}."}
+    for stair in (each for each in level["stairs"] if each["at"] == list(cell)):
+        where = "out of the run" if stair["to"] is None else f"to depth {stair['to']}"
+        yield {
+            "text": f"The level starts here, and the way up leads {where}."
+            if stair["direction"] == "up"
+            else f"It leads down, {where}."
+        }
     if list(cell) in level["sealed"]:
         yield {"text": "It is sealed off on purpose."}

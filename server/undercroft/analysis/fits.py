@@ -38,7 +38,7 @@ def _place_warnings(uses: Sequence[_Use]) -> Iterator[Problem]:
     """Some generators know their rooms beforehand, and the others have limits."""
     first = uses[0][1]
     misfits = []
-    for plan, prefab in (use for use in uses if generator_of(use[0]).known_rooms is None):
+    for plan, prefab in (use for use in uses if generator_of(use[0]).known_rooms(*use) is None):
         misfit = generator_of(plan).misfit(plan, prefab)
         if misfit is None:
             return
@@ -64,5 +64,5 @@ def _place_warnings(uses: Sequence[_Use]) -> Iterator[Problem]:
 
 def _known_rooms(uses: Sequence[_Use]) -> Iterator[tuple[Encounter, list[Site]]]:
     for plan, prefab in uses:
-        if (rooms_for := generator_of(plan).known_rooms) and isinstance(prefab, Encounter):
-            yield from ((prefab, sites) for sites in rooms_for(plan, prefab))
+        if isinstance(prefab, Encounter):
+            yield from ((prefab, sites) for sites in generator_of(plan).known_rooms(plan, prefab) or ())

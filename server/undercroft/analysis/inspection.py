@@ -10,12 +10,12 @@ from undercroft.core.geometry import Rect
 from undercroft.core.problems import Problem, counted
 from undercroft.engine.recipes import all_errors
 from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.rooms import Link
 from undercroft.library.drawings.soundness import Fault
 from undercroft.library.ids import MANIFEST
 from undercroft.library.kinds.encounters import Encounter
-from undercroft.library.kinds.quadrants import Quadrant
 from undercroft.library.references import referrers
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -24,7 +24,7 @@ from undercroft.library.source import Source
 def inspect_file(
     library: Snapshot, saved: Snapshot, ref: str, room: int | None, link: int | None, sampled: Sequence[Problem]
 ) -> dict[str, Any]:
-    """`library` is `saved` with the draft in it. `room` and `link` are indexes into a quadrant's.
+    """`library` is `saved` with the draft in it. `room` and `link` are indexes into its placeholder rooms.
 
     No level is made here. What was `sampled` for the saved library holds until the draft differs from its file.
     """
@@ -38,12 +38,12 @@ def inspect_file(
     prefab = library.readable_prefab(source)
     if prefab:
         report["walls"] = [] if prefab.is_outdoors else _walls(prefab)
-    if isinstance(prefab, Quadrant):
+    if isinstance(prefab, Host):
         report["rooms"] = [
             {"fault": _worded(each.fault), "links": [_link(link) for link in each.links]} for each in prefab.rooms
         ]
         if room is not None and 0 <= room < len(prefab.rooms):
-            report["fits"] = encounters_for(library, prefab.rooms[room], link)
+            report["fits"] = encounters_for(library, source.folder, prefab.rooms[room], link)
     if isinstance(prefab, Chamber):
         report["box"] = list(prefab.box)
         report["ways_in"] = [[prefab.box.x + x, prefab.box.bottom - 1] for x in sorted(prefab.ways_in)]
@@ -81,11 +81,11 @@ def _name_changes(library: Snapshot, saved: Snapshot, manifest: Source) -> Itera
 
 
 def _walls(prefab: Prefab) -> list[list[int]]:
-    """The earth that will become wall. An encounter's may lie just outside its grid."""
+    """The earth that will become wall. An encounter's or a floor's may lie just outside its grid."""
     drawing, bits = prefab.drawing, prefab.drawing.bits
     earth = drawing.always(lambda meaning: meaning.code == drawing.palette.earth)
     walls = set(bits.cells(bits.around(drawing.maybe_open) & earth))
-    if isinstance(prefab, Chamber):
+    if isinstance(prefab, Chamber) or prefab.IS_WHOLE_LEVEL:
         grid = Rect(0, 0, bits.width, bits.height)
         edge = bits.cells(drawing.maybe_open & ~bits.rect(grid.grown(-1)))
         near = ((x + dx, y + dy) for x, y in edge for dx in (-1, 0, 1) for dy in (-1, 0, 1))

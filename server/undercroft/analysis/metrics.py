@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations, islice
 
-from undercroft.analysis.terrain import Terrain, number_in
+from undercroft.analysis.terrain import Terrain
 from undercroft.analysis.topology import dead_ends, loops
-from undercroft.core.arithmetic import add_up
 from undercroft.core.bitgrid import union
 from undercroft.core.blame import blaming
 from undercroft.core.registry import Extension, Offer, installed
+from undercroft.engine.worth import total_worth
 
 BLEED_STEPS = 12
 
@@ -53,11 +53,6 @@ def _hidden_share(terrain: Terrain) -> float:
     return round(100 * behind_secrets.bit_count() / terrain.reached.bit_count(), 2)
 
 
-def _worth(terrain: Terrain, prop: str, kinds_worth_one: tuple[str, ...]) -> float:
-    species = (thing.species for thing in terrain.contents.things)
-    return round(add_up(number_in(each.props, prop, int(each.kind in kinds_worth_one)) for each in species), 2)
-
-
 def _close_pairs(terrain: Terrain) -> int:
     bits, reached = terrain.bits, terrain.reached
     encounters = (each for each in terrain.contents.placements if each.prefab.startswith("encounters/"))
@@ -95,13 +90,13 @@ OFFER = Offer(
     Metric(
         name="reward",
         about="The sum of the things' `reward` props. An item without one counts 1.",
-        measure=lambda terrain: _worth(terrain, "reward", ("item",)),
+        measure=lambda terrain: total_worth(terrain.contents.things, "reward"),
         is_count=False,
     ),
     Metric(
         name="threat",
         about="The sum of the things' `threat` props. A hostile or a trap without one counts 1.",
-        measure=lambda terrain: _worth(terrain, "threat", ("hostile", "trap")),
+        measure=lambda terrain: total_worth(terrain.contents.things, "threat"),
         is_count=False,
     ),
     Metric(name="bleed", about=f"Pairs of encounters within {BLEED_STEPS} steps of each other.", measure=_close_pairs),

@@ -6,7 +6,8 @@ from typing import Any
 
 from undercroft.analysis.check import check_library
 from undercroft.core.problems import Problem
-from undercroft.engine.encounters.params import Requirement, categories_of, requirements_of
+from undercroft.engine.encounters.params import categories_of, requirements_of
+from undercroft.engine.encounters.requirement import Requirement
 from undercroft.engine.generator import generators
 from undercroft.engine.params import Params
 from undercroft.engine.recipes import all_errors, plan_for, sound_plans
@@ -30,7 +31,9 @@ def describe_entry(entry: LegendEntry) -> str:
     what += f" {entry.depth_bonus:+}" if entry.depth_bonus else ""
     what += f" ({entry.chance:g}%)" if entry.chance < 100 else ""
     parts = [f"{what} on {entry.tile}" if what and entry.tile else what or entry.tile or "floor"]
-    parts += [name for name, marked in (("sealed", entry.sealed), ("way in", entry.way_in)) if marked]
+    flags = {"sealed": entry.sealed, "way in": entry.way_in, "the start": entry.start, "an exit": entry.exit}
+    parts += [name for name, marked in flags.items() if marked]
+    parts += [f"marked '{mark}'" for mark in entry.marks]
     parts += [f"{name} '{lock}'" for name, lock in (("lock", entry.lock), ("opens", entry.opens)) if lock]
     return ", ".join(parts)
 
@@ -74,29 +77,38 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             "generator": None,
             "folders": [],
             "takes": [],
+            "is_enclosed": False,
             "sliders": [],
             "categories": [],
             "stages": [],
             "first_stage": 1,
             "alone": {},
+            "only": {},
+            "handed": [],
             "all_stages": {"label": "every depth", "options": {}},
         }
         if library.manifest and source.ref not in errors:
             plan = plan_for(library, recipe_id, {})
             params = plan.params
-            sliders = [slider._asdict() for slider in params.sliders()]
+            of_steps = [slider for name in dict.fromkeys(params.steps) for slider in known_steps()[name].sliders(plan)]
+            sliders = [slider._asdict() for slider in (*params.sliders(), *of_steps)]
             summary |= {
                 "name": params.name or recipe_id,
                 "depths": params.depths,
                 "size": getattr(params, "size", None),
                 "generator": params.generator,
                 "folders": list(plan.folders),
+                "is_enclosed": plan.generator.is_enclosed,
                 "takes": [plan.generator.name, *plan.generator.also_takes],
                 "sliders": sliders,
                 "categories": categories_of(params),
                 "stages": [_stage(params, number) for number in range(1, params.content_depths + 1)],
                 "first_stage": params.first_telling_stage(),
                 "alone": params.alone(),
+                "only": params.only(),
+                "handed": [
+                    depth for depth in range(1, params.depths + 1) if params.maker_of(depth) not in (None, recipe_id)
+                ],
                 "all_stages": dict(zip(("label", "options"), params.all_stages(), strict=True)),
             }
         summaries.append(summary | {"broken": source.ref in errors, "is_first": recipe_id == first_recipe(library)})
@@ -104,9 +116,9 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
 
 
 def first_recipe(library: Snapshot) -> str | None:
-    """The one that pages open on: the first that has a generator's name, or else the first of all."""
-    recipes = library.folder("recipes")
-    return next((name for name in generators() if name in recipes), next(iter(recipes), None))
+    """The one that pages open on: the library's choice, else one with a generator's name, else the first."""
+    recipes, chosen = library.folder("recipes"), library.manifest.first_recipe if library.manifest else None
+    return next((name for name in (chosen, *generators()) if name in recipes), next(iter(recipes), None))
 
 
 def _stage(params: Params, number: int) -> dict[str, Any]:
@@ -129,7 +141,7 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
         "tiles": {name: tile.model_dump() for name, tile in manifest.tiles.items()} if manifest else {},
         "things": {name: thing.model_dump() for name, thing in manifest.things.items()} if manifest else {},
         "legend": (library.source("library").json_data or {}).get("legend", {}) if manifest else {},
-        "roles": list(dict.fromkeys([*Roles._fields, *roles])),
+        "roles": list(dict.fromkeys([*Roles._fields, "start", *roles])),
         "first_recipe": first_recipe(library),
         "steps": list(known_steps()),
         "files": {folder: list(library.folder(folder)) for folder in kinds()},

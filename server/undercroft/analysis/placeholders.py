@@ -1,4 +1,4 @@
-"""What the editor shows of a quadrant's placeholder rooms: where they and their links could be, and what fits them."""
+"""What the editor shows of a drawing's placeholder rooms: where they and their links could be, and what fits them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +9,7 @@ from undercroft.core.problems import RequestError
 from undercroft.engine.encounters.prospecting import Prospector
 from undercroft.engine.generator import generators
 from undercroft.engine.sites import Site, fit, sites_holding
+from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.rooms import Link, Room
 from undercroft.library.kinds.encounters import Encounter
@@ -24,11 +25,11 @@ _LONGEST_SUGGESTED_LINK = 6
 
 def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[dict[str, Any]]:
     """For each side and width, the middle of each stretch where a link would be valid."""
-    quadrant = library.readable_prefab(source)
-    if not isinstance(quadrant, Quadrant) or index is None or not 0 <= index < len(quadrant.rooms):
-        raise RequestError("bad-request", "Links are suggested for a `room` of a well-formed quadrant.")
-    room, surveyor = quadrant.rooms[index], quadrant.surveyor
-    present = {(spec.side, spec.at, spec.width) for spec in quadrant.spec.rooms[index].links}
+    host = library.readable_prefab(source)
+    if not isinstance(host, Host) or index is None or not 0 <= index < len(host.rooms):
+        raise RequestError("bad-request", "Links are suggested for a `room` of a well-formed quadrant or floor.")
+    room, surveyor = host.rooms[index], host.surveyor
+    present = {(spec.side, spec.at, spec.width) for spec in host.room_specs[index].links}
     suggestions = []
     for side in SIDES if not room.fault else ():
         length = room.rect.width if side in ("north", "south") else room.rect.height
@@ -51,17 +52,17 @@ def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[
 
 
 def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
-    """Rooms, with their links, that a quadrant could have beside those that it has."""
-    quadrant = library.readable_prefab(source)
-    if not isinstance(quadrant, Quadrant):
-        raise RequestError("bad-request", "Rooms are suggested for a well-formed quadrant.")
-    drawing, bits = quadrant.drawing, quadrant.drawing.bits
+    """Rooms, with their links, that a quadrant or a floor could have beside those that it has."""
+    host = library.readable_prefab(source)
+    if not isinstance(host, Host):
+        raise RequestError("bad-request", "Rooms are suggested for a well-formed quadrant or floor.")
+    drawing, bits = host.drawing, host.drawing.bits
     sure = drawing.always(lambda meaning: meaning.passable and not meaning.entry.sealed)
-    reached = bits.flood(bits.bit(quadrant.size - 1, 0), sure)
+    reached = bits.flood(host.entry, sure)
     landings = reached & drawing.always(lambda meaning: not (meaning.hidden or meaning.exit or meaning.entry.lock))
     earth, diggable = drawing.always(lambda each: each.blank), drawing.always(lambda each: each.diggable)
     prospector = Prospector(bits, earth, diggable, drawing.maybe_open, landings)
-    for room in quadrant.rooms:
+    for room in host.rooms:
         prospector.reserve(room.rect, list(room.links))
     return [
         {
@@ -79,7 +80,7 @@ def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
 
 def rooms_holding(library: Snapshot, encounter: Encounter) -> list[int] | None:
     """How many of the quadrants' rooms hold it, and how many there are. None if it is not meant for them."""
-    if not _goes_with_quadrants(encounter):
+    if not _goes_with("quadrants", encounter):
         return None
     quadrants = (each for each in _sound(library, "quadrants") if isinstance(each, Quadrant))
     sites = [site for quadrant in quadrants for site in _sites_of(quadrant)]
@@ -93,8 +94,8 @@ def _sound(library: Snapshot, folder: str) -> Iterator[Prefab]:
             yield prefab
 
 
-def encounters_for(library: Snapshot, room: Room, link: int | None) -> list[dict[str, Any]]:
-    """Whether each encounter fits the room, or that one link of it."""
+def encounters_for(library: Snapshot, folder: str, room: Room, link: int | None) -> list[dict[str, Any]]:
+    """Whether each encounter fits a room of a file of that folder, or that one link of it."""
     if link is not None:
         room = room._replace(links=room.links[link : link + 1])
     site = Site(room.id, room)
@@ -110,7 +111,7 @@ def encounters_for(library: Snapshot, room: Room, link: int | None) -> list[dict
             "detail": result.detail,
         }
         for encounter, result in found
-        if _goes_with_quadrants(encounter)
+        if _goes_with(folder, encounter)
     ]
 
 
@@ -119,8 +120,8 @@ def _sites_of(quadrant: Quadrant) -> list[Site]:
     return [Site(room.id, room) for room in quadrant.rooms]
 
 
-def _goes_with_quadrants(encounter: Encounter) -> bool:
-    return any(each.takes_use(encounter.spec.use) for each in generators().values() if "quadrants" in each.folders)
+def _goes_with(folder: str, encounter: Encounter) -> bool:
+    return any(each.takes_use(encounter.spec.use) for each in generators().values() if folder in each.folders)
 
 
 def _area(rect: Rect) -> int:

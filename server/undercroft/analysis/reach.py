@@ -12,6 +12,7 @@ from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import sound_plans
 from undercroft.engine.steps import known_steps
 from undercroft.library.fields import slide, span_text, within
+from undercroft.library.kind import kinds
 from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.schema import CandidateFile
 from undercroft.library.source import Source
@@ -56,7 +57,8 @@ def open_stages(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params
     stages: list[Stage] = []
     for plan in plans:
         is_used = not isinstance(spec, EncounterFile) or plan.generator.takes_use(spec.use)
-        if source.folder in plan.folders and is_used:
+        is_let_in = source.id in plan.params.only().get(source.folder, [source.id])
+        if source.folder in plan.folders and is_used and is_let_in:
             stages += _stages_in_library(plan)
     return stages
 
@@ -65,13 +67,16 @@ def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Par
     """The first hurdle that the file clears nowhere."""
     stages = open_stages(source, spec, plans)
     if not stages:
-        yield _no_recipe_warning(source, spec)
+        yield _no_recipe_warning(source, spec, plans)
         return
     if both := sorted({*spec.when} & {*spec.unless}):
         message = f"It needs the flag {both[0]} and is kept out by it, so it never appears."
         yield source.warning("never-drawn", message, "Drop it from `when` or `unless`.", key=("unless",))
         return
     if any(within(spec.depth, stage.depth) and is_required(source, spec, stage) for stage in stages):
+        return
+    once = (each for plan in plans for each in requirements_of(plan.params) if each.once and each.chance)
+    if isinstance(spec, EncounterFile) and any(each.encounter == source.id or each.tag in spec.tags for each in once):
         return
     for passes, key, words in _hurdles(source, spec):
         if not (left := [stage for stage in stages if passes(stage)]):
@@ -80,7 +85,10 @@ def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Par
         stages = left
 
 
-def _no_recipe_warning(source: Source, spec: CandidateFile) -> Problem:
+def _no_recipe_warning(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Problem:
+    if choosy := [plan.source.id for plan in plans if source.folder in plan.params.only()]:
+        message = f"No recipe names it in `{source.folder}`."
+        return source.warning("never-drawn", message, f"Add it there, as to '{choosy[0]}', or disable it.")
     able = [each for each in generators().values() if source.folder in each.folders]
     names = [each.name for each in able if not isinstance(spec, EncounterFile) or each.takes_use(spec.use)]
     if names:
@@ -95,6 +103,8 @@ def _no_recipe_warning(source: Source, spec: CandidateFile) -> Problem:
 
 def is_required(source: Source, spec: CandidateFile, stage: Stage) -> bool:
     params = stage.plan.params
+    if source.id in params.only().get(source.folder, ()):
+        return True
     return isinstance(spec, EncounterFile) and any(
         each.encounter == source.id or (each.tag in spec.tags and params.admits(spec))
         for each in requirements_of(params)
@@ -118,7 +128,8 @@ def _hurdles(source: Source, spec: CandidateFile) -> Iterator[_Hurdle]:
     def weightless(_: Sequence[Stage]) -> tuple[str, str]:
         if isinstance(spec, EncounterFile):
             return "It has weight 0, and no recipe requires it.", "Raise its `weight`, require it, or disable it."
-        return "It has weight 0 wherever it may appear.", "Raise its `weight`, or disable it."
+        naming = f"name it in a recipe's `{source.folder}`, " if kinds()[source.folder].is_whole_level else ""
+        return "It has weight 0 wherever it may appear.", f"Raise its `weight`, {naming}or disable it."
 
     def unwanted(stages: Sequence[Stage]) -> tuple[str, str]:
         key = stages[0].plan.params.zero_quota(source.folder, stages[0].plan.progress(stages[0].depth))
@@ -162,7 +173,7 @@ def idle_rule_warnings(plan: Plan[Params]) -> Iterator[Problem]:
         elif not asked:
             message = f"{subject} starts past the last {params.DEPTH_WORD}, which is {params.content_depths}."
             yield warning("idle-requirement", message, "Lower its `depth`.", key=(*key, "depth"))
-        elif lost and (requirement.depth or lost == asked):
+        elif lost and not requirement.once and (requirement.depth or lost == asked):
             maker = params.maker_of(lost[0]) or params.maker_of(1)
             message = f"{subject} does not apply at depth {lost[0]}, which is handed to '{maker}'."
             yield warning("idle-requirement", message, f"Require it in '{maker}', or change its `depth`.", key=key)

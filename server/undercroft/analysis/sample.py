@@ -5,13 +5,14 @@ from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from undercroft.analysis.reach import Stage, open_stages, stages_of
-from undercroft.core.level import contents_of
+from undercroft.core.level import Level, Reckoning, contents_of
 from undercroft.core.problems import ContentError, Problem
 from undercroft.engine import runner
+from undercroft.engine.budgets import remedy_for
 from undercroft.engine.encounters.params import requirements_of
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
-from undercroft.engine.recipes import sound_plans
+from undercroft.engine.recipes import schedule_of, sound_plans
 from undercroft.library.fields import within
 from undercroft.library.kind import kinds
 from undercroft.library.schema import CandidateFile
@@ -52,6 +53,7 @@ def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable
 class _Sampler:
     def __init__(self, library: Snapshot, pause: Callable[[], None]) -> None:
         self._library, self._pause = library, pause
+        self._missed: list[tuple[Level, Reckoning]] = []
         self.seen: set[str] = set()
         """The files that some level has had."""
 
@@ -61,6 +63,7 @@ class _Sampler:
         for seed, case in enumerate(cases, 1):
             if error := self._make(plan, seed, case):
                 errors.setdefault(error.problems[0].key if error.problems else (), []).append((case, error))
+        yield from self._missed_budgets(plan, len(cases))
         for key, failed in errors.items():
             case, error = failed[0]
             cause = error.problems[0] if error.problems else None
@@ -68,6 +71,17 @@ class _Sampler:
             first = f"{str(error).partition(': ')[0]}{options}: {cause.message}" if cause else str(error)
             message = f"{len(failed)} of {len(cases)} sample levels fail. {first}"
             yield plan.source.warning("seeds-fail", message, cause.fix if cause else "Change the recipe.", key=key)
+
+    def _missed_budgets(self, plan: Plan[Params], levels: int) -> Iterator[Problem]:
+        missed, self._missed = self._missed, []
+        for index, budget in enumerate(plan.params.budgets):
+            if own := [(level, each) for level, each in missed if each.prop == budget.prop]:
+                level, first = own[0]
+                message = (
+                    f"{len({level for level, _ in own})} of {levels} sample levels miss the budget for {first.prop}. "
+                    f"Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
+                )
+                yield plan.source.warning("missed-budget", message, remedy_for(first), key=("budgets", index))
 
     def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
         stages = [
@@ -95,6 +109,7 @@ class _Sampler:
             level = runner.generate(self._library, plan.source.id, seed, case.depth, case.options, force=force)
         except ContentError as error:
             return error
+        self._missed += [(level, each) for each in contents_of(level).budgets if not each.is_met]
         self.seen.update(placement.prefab for placement in contents_of(level).placements)
         return None
 
@@ -102,8 +117,15 @@ class _Sampler:
 def _cases(plan: Plan[Params]) -> Iterator[_Case]:
     params = plan.params
     stages = [stage for stage in stages_of(plan, [plan]) if _makes_it_itself(stage)]
+    reaches_handoffs = params.changes or params.budgets or any(each.once for each in requirements_of(params))
+    if reaches_handoffs and params.handoff and not params.HAS_OWN_STAGES:
+        stages = [Stage(plan, depth) for depth in schedule_of(plan, "any").plans]
     groups: list[tuple[tuple[int, int] | None, tuple[str, ...], int]] = [(None, (), LEVELS_PER_RECIPE)]
-    special = ((each.depth, tuple(each.when)) for each in requirements_of(params) if each.depth or each.when)
+    special = (
+        (each.depth, tuple(each.when))
+        for each in requirements_of(params)
+        if (each.depth or each.when) and not each.once
+    )
     groups += [(span, flags, LEVELS_PER_REQUIREMENT) for span, flags in dict.fromkeys(special)]
     for span, flags, count in groups:
         for stage in _spread([stage for stage in stages if within(span, stage.depth)], count):

@@ -1,8 +1,6 @@
 """A finished level as sets of cells, for whatever measures it."""
 
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -11,16 +9,6 @@ from undercroft.analysis.walking import Walker
 from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.grid import grid_of
 from undercroft.core.level import Level, contents_of
-
-_LARGEST_PROP = 10**9
-
-
-def number_in(props: Mapping[str, Any], name: str, otherwise: float = 0) -> float:
-    """A prop that should be a number, small enough for sums of it to be finite."""
-    value = props.get(name)
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return otherwise
-    return max(-_LARGEST_PROP, min(value, _LARGEST_PROP))
 
 
 class Terrain:

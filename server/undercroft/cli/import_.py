@@ -29,8 +29,8 @@ def import_(
     ] = None,
     library: Annotated[Path, typer.Option(metavar="DIR", help="The library to add to.")] = LOCAL_LIBRARY,
     kind: Annotated[
-        Literal["encounter", "quadrant", "room"] | None,
-        typer.Option("--as", help="By default a quadrant if it has rooms."),
+        Literal["encounter", "quadrant", "room", "floor"] | None,
+        typer.Option("--as", help="By default a quadrant if it has rooms, or a floor if it has a start."),
     ] = None,
     map_file: Annotated[Path | None, typer.Option("--map", metavar="FILE", help="What its glyphs stand for.")] = None,
     save_map: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the mapping, guesses too.")] = None,
@@ -43,7 +43,7 @@ def import_(
     undo: Annotated[str | None, typer.Option(metavar="ID", help="Take back the import that gave this id.")] = None,
     form: Annotated[Literal["txt", "json"], typer.Option("--format")] = "txt",
 ) -> int:
-    """Turn other tools' drawings into encounters and quadrants."""
+    """Turn other tools' drawings into encounters, quadrants and floors."""
     from undercroft.formats.importing.mapping import read_map, write_map
     from undercroft.formats.importing.plan import Choices, ImportPlan
     from undercroft.store.importing import carry_out, undo_import

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from traceback import extract_tb
 
-from undercroft.core.problems import ContentError, described, did_you_mean
+from undercroft.core.foreign_errors import described
+from undercroft.core.problems import ContentError, did_you_mean
 from undercroft.core.registry import Extension, clash_of, installed, plugins
 
 PLUGIN_FAILED = "plugin-failed"
 MEND_THE_PLUGIN = "Mend the plug-in, or tell its makers."
-_OWN_CODE = Path(__file__).parents[1]
 
 
 def culprit(extension: Extension) -> str:
@@ -26,15 +24,8 @@ def blaming(extension: Extension | None) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if extension is None or extension.plugin is None:
             raise
-        message = f"The {culprit(extension)} raised {described(error)}{_place_of(error)}."
+        message = f"The {culprit(extension)} raised {described(error)}."
         raise ContentError(PLUGIN_FAILED, message) from error
-
-
-def _place_of(error: BaseException) -> str:
-    """The deepest line that is not Undercroft's own."""
-    frames = [each for each in extract_tb(error.__traceback__) if _OWN_CODE not in Path(each.filename).parents]
-    frames = [each for each in frames if Path(each.filename).name != "contextlib.py"]
-    return f" ({'/'.join(Path(frames[-1].filename).parts[-2:])}, line {frames[-1].lineno})" if frames else ""
 
 
 def why_missing(sort: type[Extension], name: str) -> str:
@@ -49,4 +40,6 @@ def why_missing(sort: type[Extension], name: str) -> str:
     else:
         advice = f"Install the plug-in that has the {sort.SORT} '{name}'."
     known = installed(sort)
-    return f"{did_you_mean(name, known)} {advice}" if known else advice
+    if guess := did_you_mean(name, known, " ").strip():
+        return f"{guess} If not: {advice[0].lower()}{advice[1:]}"
+    return f"{advice} {did_you_mean(name, known)}" if known else advice

@@ -1,6 +1,6 @@
 """The level under construction. It notes what changed, so that the runner can trace any step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
 import numpy as np
@@ -24,8 +24,10 @@ class Canvas:
         self.sealed: list[Point] = []
         self.locks: list[Lock] = []
         self.overlays: list[Record] = []
-        self.sections: dict[str, Sequence[Record]] = {}
+        self.sections: dict[str, Iterable[Record]] = {}
         """The generator's own keys in the level."""
+        self.taken_away: set[str] = set()
+        """The uid of each thing that was removed."""
         self._earth, self._wall, self._passable = earth, wall, passable
         self._changed: list[Rect] = []
         self._changed_cells: list[tuple[Rect, Mask]] = []
@@ -70,11 +72,13 @@ class Canvas:
         self.things.append(Thing(uid, species, at, placement, cell))
 
     def remove_things(self, things: Sequence[Thing]) -> None:
-        """In a step, this comes before any thing is added."""
         uids = {thing.uid for thing in things}
+        # One that comes and goes within a step is in no trace.
+        traced = [thing.uid for thing in self.things[: self._things_traced] if thing.uid in uids]
         self.things[:] = [thing for thing in self.things if thing.uid not in uids]
-        self._removed += [thing.uid for thing in things]
-        self._things_traced = len(self.things)
+        self.taken_away |= uids
+        self._removed += [thing.uid for thing in things if thing.uid in traced]
+        self._things_traced -= len(traced)
 
     def tiles(self) -> Grid:
         """The grid of tile codes, which is to be read and not changed."""

@@ -30,7 +30,7 @@ def parts_of(level: Json) -> dict[str, Any]:
         "start": level["start"],
         "exits": level["exits"],
         "sealed": sorted(level["sealed"]),
-        "locks": _in_order([{"cells": sorted(lock["cells"]), "key": lock["key"]} for lock in level["locks"]]),
+        "locks": _in_order([_lock(level, lock) for lock in level["locks"]]),
         "triggers": _in_order([_trigger(level, trigger) for trigger in triggers]),
         "quests": _in_order([{key: quest[key] for key in _QUEST_KEYS} for quest in level.get("quests", ())]),
         "clock": {key: float(value) for key, value in (level["clock"] or {}).items() if value},
@@ -49,6 +49,13 @@ def _tiles_in_use(level: Json, laid_later: set[str]) -> dict[str, Any]:
         for glyph, tile in level["tiles"].items()
         if glyph in cells or tile["id"] in laid_later
     }
+
+
+def _lock(level: Json, lock: Json) -> dict[str, Any]:
+    record = {"cells": sorted(lock["cells"]), "key": lock["key"]}
+    if "uid" in lock:
+        record["holder"] = [each["id"] for each in level["things"] if each["uid"] == lock["uid"]]
+    return record
 
 
 def _trigger(level: Json, trigger: Json) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A finished level, and its form as JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -119,9 +119,35 @@ class Lock(NamedTuple):
     id: str
     cells: Sequence[Point]
     key: Point
+    uid: str | None = None
+    """The thing that holds the key, if it is one that a game may move."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "cells": [list(cell) for cell in self.cells], "key": list(self.key)}
+        lock = {"id": self.id, "cells": [list(cell) for cell in self.cells], "key": list(self.key)}
+        return lock if self.uid is None else lock | {"uid": self.uid}
+
+
+class Reckoning(NamedTuple):
+    """One budget as it stands on one level."""
+
+    prop: str
+    least: float
+    most: float | None
+    total: float
+
+    def allows(self, total: float) -> bool:
+        return self.least <= round(total, 2) and (self.most is None or round(total, 2) <= self.most)
+
+    @property
+    def is_met(self) -> bool:
+        return self.allows(self.total)
+
+    @property
+    def band(self) -> str:
+        return f"{self.least:g} or more" if self.most is None else f"{self.least:g} to {self.most:g}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
 
 
 class TracedStep(NamedTuple):
@@ -171,9 +197,14 @@ class LevelContents(NamedTuple):
     events: Sequence[str]
     """The id of each."""
     clock: Clock | None
-    sections: Mapping[str, Sequence[Record]]
+    sections: Mapping[str, Iterable[Record]]
     """The generator's own keys in the level."""
     overlays: Sequence[Record]
+    budgets: Sequence[Reckoning]
+    files: Sequence[str]
+    """The ref of each file that a plug-in drew, once for each draw."""
+    last_depth: int
+    """That of its run."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -243,6 +274,7 @@ class Level:
             "rows": list(self.rows),
             "start": list(self.start),
             "exits": [list(cell) for cell in self.exits],
+            "stairs": self._stairs(),
             "placements": [placement.to_dict() for placement in contents.placements],
             "things": [thing.to_dict() for thing in contents.things],
             "sealed": [list(cell) for cell in contents.sealed],
@@ -250,10 +282,18 @@ class Level:
             "events": [{"id": event} for event in contents.events],
             "clock": contents.clock.to_dict() if contents.clock else None,
             "overlays": [overlay.to_dict() for overlay in contents.overlays],
+            "budgets": [budget.to_dict() for budget in contents.budgets],
         }
+        if contents.files:
+            level["files"] = list(contents.files)
         for name, records in contents.sections.items():
             level[name] = [record.to_dict() for record in records]
         return level
+
+    def _stairs(self) -> list[dict[str, Any]]:
+        below = self.depth + 1 if self.depth < self._contents.last_depth else None
+        downs = [{"at": list(cell), "direction": "down", "to": below} for cell in self.exits]
+        return [{"at": list(self.start), "direction": "up", "to": self.depth - 1 or None}, *downs]
 
     def __repr__(self) -> str:
         return f"<Level {self.recipe} seed={self.seed!r} depth={self.depth} {self.width}×{self.height}>"

@@ -92,13 +92,3 @@ def did_you_mean(name: str, known: Iterable[str], otherwise: str = "") -> str:
     if otherwise or not names:
         return otherwise or "There are none yet."
     return f"Known: {', '.join(names[:16])}{', ...' if len(names) > 16 else ''}."
-
-
-def described(error: BaseException) -> str:
-    """Someone else's exception, fit for a one-line message.
-
-    >>> described(KeyError("moss")), described(ValueError())
-    ("KeyError: 'moss'", 'ValueError')
-    """
-    text = " ".join(str(error).split()).rstrip(".")[:300]
-    return f"{type(error).__name__}: {text}" if text else type(error).__name__

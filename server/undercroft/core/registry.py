@@ -15,7 +15,7 @@ from pathlib import Path
 from threading import local
 from typing import ClassVar, NamedTuple, TypeVar, cast
 
-from undercroft.core.problems import described
+from undercroft.core.foreign_errors import described
 
 GROUP = "undercroft.plugins"
 SETTING = "UNDERCROFT_PLUGINS"
@@ -115,6 +115,8 @@ def _load(entry: EntryPoint) -> Installed:
         return Installed(origin, (), described(error))
     if not isinstance(offer, Offer):
         return Installed(origin, (), f"{entry.value} is not an undercroft.plugin.Plugin")
+    if not offer._extensions:
+        return Installed(origin, (), "it declares nothing")
     origin = origin._replace(engine=offer._engine)
     return Installed(origin, tuple(replace(each, plugin=origin) for each in offer._extensions))
 

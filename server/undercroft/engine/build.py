@@ -5,7 +5,7 @@ from typing import Generic
 
 from undercroft.core.canvas import Canvas
 from undercroft.core.chance import Chance
-from undercroft.core.level import numbered
+from undercroft.core.level import Reckoning, numbered
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.core.trace import Rejection
 from undercroft.engine.caps import Caps
@@ -14,13 +14,15 @@ from undercroft.engine.ledger import Ledger
 from undercroft.engine.loot import Loot
 from undercroft.engine.params import P_co, Params
 from undercroft.engine.plan import Plan
+from undercroft.engine.protection import Protection
 from undercroft.engine.request import Force, Options
 from undercroft.engine.run_schedule import Event, RunSchedule
-from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.drawings.prefab import Prefab, Roll
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.schema import CandidateFile, PrefabFile
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
+from undercroft.library.traits import step_traits
 
 _UNASKED = Inquiry(None, "", "")
 
@@ -36,7 +38,7 @@ class Build(Generic[P_co]):
         self,
         schedule: RunSchedule,
         plan: Plan[P_co],
-        size: tuple[int, int],
+        size: tuple[int, int] | None,
         depth: int,
         options: Options,
         force: Force | None,
@@ -58,22 +60,40 @@ class Build(Generic[P_co]):
         """Who is at work: the generator, or a named step. The uids of a plug-in's things start with it."""
         self.part_name = ""
         """Empty, unless this is a `part`."""
-        self.protected: set[str] = set()
-        """The ids of placements and the uids of things that the recipe requires, which no event may take away."""
+        self.budgets: list[Reckoning] = []
+        self.files: list[str] = []
+        self.stamped: dict[str, tuple[Prefab, Roll]] = {}
+        """The drawing of each placement that has one, and how it was rolled."""
+        self.protection = Protection()
         if force and force.is_event:
             self.events = [_forced_event(plan, force.prefab)]
         else:
             has_events = not options.visit and "events" in plan.folders
             self.events = schedule.events_at(depth, options.flags) if has_events else []
-        palette = plan.palette
-        self.canvas = Canvas(*size, palette.earth, palette.wall, palette.passable)
+        self.open_canvas(*size or (1, 1))
+
+    def open_canvas(self, width: int, height: int) -> None:
+        """Start from solid earth of that size."""
+        self.canvas = Canvas(width, height, self.palette.earth, self.palette.wall, self.palette.passable)
+
+    @property
+    def run_progress(self) -> float:
+        """0 at the first depth of the recipe that was asked for, and 1 at its last."""
+        return (self.depth - 1) / max(self.schedule.lead.params.depths - 1, 1)
+
+    def own_and_leads(self) -> list[tuple[Plan[Params], float]]:
+        """This depth's plan, and the one that handed the depth over, each with how far its figures have slid."""
+        lead = self.schedule.lead
+        if lead.source is self.plan.source:
+            return [(self.plan, self.run_progress)]
+        return [(self.plan, self.progress), (lead, self.run_progress)]
 
     def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
         """The build of a square that is made by itself, with its own chance, depth, caps and canvas."""
-        part, palette = copy(self), self.palette
+        part = copy(self)
         part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
         part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
-        part.canvas = Canvas(side, side, palette.earth, palette.wall, palette.passable)
+        part.open_canvas(side, side)
         part.part_name = name
         part.force = self.force if takes_forced else None
         part._inquiry = Inquiry(self._dossier, self.plan.source.ref, name)
@@ -95,9 +115,11 @@ class Build(Generic[P_co]):
         ref = self.force.prefab if self.force else ""
         return self.plan.library.sources[ref] if ref.startswith(f"{folder}/") else None
 
-    def failure(self, code: str, message: str, fix: str, key: KeyPath = ()) -> ContentError:
-        """The error for a level that cannot be made, laid at the recipe's door."""
-        problem = self.plan.source.error(code, message, fix, key=key)
+    def failure(
+        self, code: str, message: str, fix: str, key: KeyPath = (), plan: Plan[Params] | None = None
+    ) -> ContentError:
+        """The error for a level that cannot be made, laid at the door of its own recipe or that of `plan`."""
+        problem = (plan or self.plan).source.error(code, message, fix, key=key)
         where = f"Seed {quoted(self.schedule.seed)}, depth {self.depth}"
         return ContentError(code, f"{where}: {message} {fix}", [problem])
 
@@ -117,7 +139,13 @@ def forced_source(plan: Plan[Params], ref: str) -> Source:
             message = (
                 f"This {plan.generator.name} recipe uses no {library.sources[ref].folder}, so it cannot show {ref}."
             )
-            raise RequestError("bad-force", f"{message} Choose or add a recipe of a generator that does.")
+            step = next(
+                (name for name, each in step_traits().items() if library.sources[ref].folder in each.folders), None
+            )
+            fix = (
+                f"Add the step '{step}' to its `steps`." if step else "Choose or add a recipe of a generator that does."
+            )
+            raise RequestError("bad-force", f"{message} {fix}")
         raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
     source = library.sources[ref]
     if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):

@@ -1,13 +1,14 @@
 """How many more of each prefab a level may take: `max_per_map`, `max_per_run` and groups."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from undercroft.core.trace import Rejection
 from undercroft.engine.run_schedule import RunSchedule
 from undercroft.library.drawings.prefab import Prefab
 
 UNLIMITED = 1 << 20
-CAPS = ("group", "max-per-map", "max-per-run")
+CAPS = ("group", "max-per-map", "max-per-run", "once")
 
 
 class Caps:
@@ -16,14 +17,31 @@ class Caps:
         self._schedule, self._depth, self._visit = schedule, depth, visit
         self.placed: Counter[Prefab] = Counter()
         self.group_holders: dict[str, Prefab] = {}
+        self.once: dict[Prefab, dict[str, str]] = {}
+        """What a `once` requirement names, with the label and the fate of each such requirement."""
+        self._due: Counter[str] = Counter()
+
+    def ration(self, prefabs: Iterable[Prefab], label: str, fate: str, *, is_due: bool) -> None:
+        """Allow these prefabs only for a `once` requirement, and so only if it `is_due` on this level."""
+        for prefab in prefabs:
+            self.once.setdefault(prefab, {})[label] = fate
+        self._due[label] += is_due
+
+    def refusal_once(self, prefab: Prefab) -> Rejection:
+        return Rejection(prefab.id, "once", f"is kept for a requirement that {next(iter(self.once[prefab].values()))}")
 
     def add(self, prefab: Prefab) -> None:
         self.placed[prefab] += 1
+        if self.once and (label := next((each for each in self.once.get(prefab, ()) if self._due[each]), None)):
+            self._due[label] -= 1
         if prefab.spec.group:
             self.group_holders[prefab.spec.group] = prefab
 
     def left(self, prefab: Prefab) -> int:
         spec = prefab.spec
+        if self.once and prefab in self.once:
+            due = sum(self._due[label] for label in self.once[prefab])
+            return 0 if spec.group in self.group_holders else due
         if spec.group:
             return 0 if spec.group in self.group_holders else min(1, self.run_share(prefab))
         return min(spec.max_per_map or UNLIMITED, self.run_share(prefab)) - self.placed.get(prefab, 0)
@@ -33,6 +51,8 @@ class Caps:
         spec = prefab.spec
         if spec.group in self.group_holders:
             return "group"
+        if prefab in self.once:
+            return "once"
         return "max-per-map" if spec.max_per_map and self.placed[prefab] >= spec.max_per_map else "max-per-run"
 
     def refusal(self, prefab: Prefab) -> Rejection:
@@ -41,6 +61,8 @@ class Caps:
         if spec.group and cap == "group":
             holder = self.group_holders[spec.group]
             return Rejection(prefab.id, cap, f"'{holder.id}' is already the map's one '{spec.group}'")
+        if cap == "once":
+            return self.refusal_once(prefab)
         if cap == "max-per-map":
             return Rejection(prefab.id, cap, f"is placed {self.placed[prefab]} of at most {spec.max_per_map} times")
         if self._schedule is None:

@@ -26,6 +26,7 @@ def stamp(
         canvas.paint(pose.target, tiles)
     canvas.placements.append(placement)
     build.caps.add(prefab)
+    build.stamped[placement.id] = prefab, roll
     layers = roll.verdict.layers
     if roll.verdict.sealed:
         canvas.sealed += [pose.point(*cell) for cell in bits.cells(roll.verdict.sealed)]

@@ -63,7 +63,7 @@ class Inquiry:
         weights = [weight for _, weight, candidate in pool.entrants if candidate.id == subject_id]
         if barred is None and not any(weights):
             barred = Rejection(subject_id, "weight", "has weight 0 here")
-        self.is_running = True
+        self.is_running, self._first_try = True, None
         if barred:
             self.bar(barred)
         return bool(weights)

@@ -13,6 +13,7 @@ from undercroft.core.trace import Telling
 from undercroft.engine.build import Build
 from undercroft.engine.params import P
 from undercroft.engine.plan import Plan
+from undercroft.engine.run_schedule import RunSchedule
 from undercroft.engine.sites import Site
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import Data, Shelf, Template
@@ -28,11 +29,17 @@ Reason = dict[str, Any]
 class Generator(Traits, Generic[P]):
     params: type[P]
     """`EncounterParams`, if `encounters` is among its folders."""
-    size: Callable[[Plan[P]], tuple[int, int]]
-    """The width and height of a recipe's levels."""
+    size: Callable[[Plan[P]], tuple[int, int]] | None
+    """The width and height of a recipe's levels; None if its first step opens the canvas."""
     steps: Callable[[Build[P]], Iterator[Telling]]
     works_in_parts: bool = False
     """It makes squares that depend on no other. So it runs a recipe's `named_steps` itself, on each of them."""
+    digs_exits: bool = False
+    """Its exits are not drawn, so more can be laid if `stairs.down` asks for them."""
+    aligns_stairs: bool = False
+    """It starts and ends where `dealt_stairs` says."""
+    rooms_dealt: Callable[[RunSchedule, Plan[P], int], tuple[list[Site], Point] | None] = lambda run, plan, depth: None
+    """The placeholder rooms and the start that a seed's depth will have, if they can be told without making it."""
     sections: Mapping[str, type[BaseModel]] = field(default_factory=dict)
     """The keys that it adds to a level, each a list of such records."""
 
@@ -44,8 +51,10 @@ class Generator(Traits, Generic[P]):
     """For one prefab without errors, as each of its recipes that may use it reads it."""
     misfit: Callable[[Plan[P], Prefab], str | None] = lambda plan, prefab: None
     """Why none of its maps could hold a prefab, if its size or needs alone tell."""
-    known_rooms: Callable[[Plan[P], Encounter], Iterable[list[Site]]] | None = None
-    """If its placeholder rooms are drawn, those that each drawing offers an encounter. Then `misfit` is not asked."""
+    makes_room: Callable[[Plan[P], Encounter], bool] = lambda plan, encounter: True
+    """False if its size or needs alone tell that a level could not hold it, even when it is required."""
+    known_rooms: Callable[[Plan[P], Prefab], Iterable[list[Site]] | None] = lambda plan, prefab: None
+    """If its placeholder rooms are all drawn, those that each drawing offers a prefab. Then `misfit` is not asked."""
 
     reasons_at: Callable[[Json, Point], Iterable[Reason]] = lambda level, cell: ()
     """What its own sections of a level say about a cell."""

@@ -1,4 +1,4 @@
-"""What was tried or used for a level and left no record in it. It is cheap enough to keep without a trace."""
+"""What was tried for a level and left no mark on it. It is cheap enough to keep without a trace."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -30,7 +30,5 @@ class Ledger:
         self.misses: list[Miss] = []
         self.parts: list[tuple[int, int]] = []
         """For a level of chunks, each one's depth and how many encounters it drew by weight."""
-        self.unplaced: list[str] = []
-        """The ref of each file that was drawn and used, though the level has no placement of it."""
         self.setbacks: list[tuple[str, str]] = []
         """The ref of each machine or quest that was drawn and given up, and the commonest reason."""

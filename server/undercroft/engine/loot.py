@@ -12,6 +12,7 @@ from undercroft.engine.plan import Plan
 from undercroft.library.fields import slide, within
 from undercroft.library.kinds.tables import Shape, TableEntry
 from undercroft.library.schema import Contents
+from undercroft.library.snapshot import Snapshot
 
 _HEAVY = 4
 """How many times a heavy entry outweighs a light one."""
@@ -119,3 +120,15 @@ class Loot:
             self._newly_shaped.append((table_id, depth))
         self._entrants[table_id, depth] = entrants
         return entrants
+
+
+def ids_given(library: Snapshot, contents: Contents) -> set[str]:
+    """Every thing that it could place, at any depth."""
+    ids: set[str] = set()
+    seen, waiting = set(), [contents]
+    for entry in waiting:
+        ids.update(entry.thing)
+        if entry.table in library.tables and entry.table and entry.table not in seen:
+            seen.add(entry.table)
+            waiting += library.tables[entry.table].entries
+    return ids

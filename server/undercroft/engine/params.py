@@ -8,7 +8,9 @@ from pydantic import ConfigDict, Field
 from undercroft.core.chance import Chance
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.request import Force
-from undercroft.library.fields import Model, Name, Names, OpenSpan, Percent, within
+from undercroft.engine.run_keys import Budget, StairsParams, budget_errors, start_tile_errors
+from undercroft.library.changes import Changes, change_errors
+from undercroft.library.fields import Model, Name, Names, OpenSpan, Percent, Props, within
 from undercroft.library.schema import PrefabFile, RecipeFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -62,6 +64,10 @@ class Params(RecipeFile):
     )
     clock: ClockParams | None = Field(default=None, description="How fast alert rises.")
     steps: Names = Field(default=[], max_length=32, description="Steps from plug-ins, made in order after its own.")
+    settings: dict[Name, Props] = Field(default={}, description="The keys of those steps, by the name of each.")
+    stairs: StairsParams = StairsParams()
+    changes: Changes = Field(default=[], description="An event's changes, made on every level.")
+    budgets: list[Budget] = Field(default=[], max_length=8, description="Bands for the sums of things' props.")
     handoff: list[Handoff] = Field(default=[], max_length=64, description="Depths that other recipes make.")
 
     @property
@@ -83,7 +89,15 @@ class Params(RecipeFile):
 
     def alone(self) -> dict[str, Any]:
         """The options that leave out whatever could crowd a forced file out, or be mistaken for it."""
-        return {"events_per_run": []}
+        return {"events_per_run": [], "stairs": {}, "changes": [], "budgets": []}
+
+    def only(self) -> dict[str, list[str]]:
+        """The files that it names, for each folder of which it takes no others. They are drawn even at weight 0."""
+        return {}
+
+    def safe_from_start(self) -> int:
+        """How near to the start nothing hostile may be added."""
+        return 0
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
         """The key whose 0 keeps every file of that folder from being drawn by weight."""
@@ -95,6 +109,9 @@ class Params(RecipeFile):
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
         """What its keys name and the library lacks."""
+        yield from change_errors(source, self.changes, library)
+        yield from budget_errors(source, self.budgets, library)
+        yield from start_tile_errors(source, self.roles, library.require_manifest())
         known = library.folder("recipes")
         for index, (name, (first, last)) in enumerate((each.recipe, each.depth) for each in self.handoff):
             key = ("handoff", index)
@@ -118,6 +135,11 @@ class Params(RecipeFile):
         return 0
 
     def sliders(self) -> Iterator[Slider]:
+        for index, budget in enumerate(self.budgets):
+            reach = 2 * max(*budget.least, *(budget.most or ()))
+            yield Slider(f"budgets.{index}.least", f"Least {budget.prop}", budget.least, reach)
+            if budget.most:
+                yield Slider(f"budgets.{index}.most", f"Most {budget.prop}", budget.most, reach)
         if clock := self.clock:
             yield Slider("clock.carried", "Alert carried in", clock.carried, max(200, clock.carried))
             yield Slider("clock.grace", "Clock: grace (turns)", clock.grace, max(2000, clock.grace), 10)

@@ -25,9 +25,8 @@ def read_params(source: Source, data: dict[str, Any]) -> Params | list[Problem]:
     if name not in generators():
         message = f"There is no generator '{name}'."
         return [source.error("unknown-generator", message, why_missing(Generator, name), key=("generator",))]
-    generator = generators()[name]
-    _, params, problems = source.read_as(generator.params, data, generator)
-    return params if isinstance(params, Params) else list(problems)
+    generator: Generator[Params] = generators()[name]
+    return source.validated(generator.params, data, generator)
 
 
 @kept()
@@ -104,10 +103,16 @@ def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Pl
     if problems or palette is None:
         return problems
     plan = Plan(library, source, generator, steps, params, palette)
-    return list(generator.errors(plan)) or plan
+    return [
+        *generator.errors(plan),
+        *(problem for step in dict.fromkeys(steps) for problem in step.errors(plan)),
+    ] or plan
 
 
 def _step_errors(source: Source, params: Params) -> Iterator[Problem]:
+    for name in (name for name in params.settings if name not in (*params.steps, *known_steps())):
+        message = f"`settings` has keys for '{name}', which is not among the recipe's `steps`."
+        yield source.error("unknown-step", message, did_you_mean(name, params.steps), key=("settings", name))
     for index, name in enumerate(params.steps):
         if name not in known_steps():
             message = f"There is no step '{name}'."
@@ -119,7 +124,7 @@ def _role_errors(library: Snapshot, source: Source, params: Params, makers: Sequ
     for role, message, fix in role_faults(manifest, Roles.of(params.roles)):
         yield source.error("bad-role", message, fix, key=("roles", role))
     needed = {role: maker for maker in makers for role in maker.tiles}
-    known = [*Roles._fields, *params.ROLES, *needed]
+    known = [*Roles._fields, "start", *params.ROLES, *needed]
     for role, tile in params.roles.items():
         key = ("roles", role)
         if role not in (*known, "door", "water", *manifest.tiles):

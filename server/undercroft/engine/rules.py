@@ -40,8 +40,6 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
         return f"{counted(cells.bit_count(), noun)}, the first at {list(bits.point(lowest(cells)))},"
 
     passable, start = bits.pack(canvas.passable()), bits.bit(*canvas.start)
-    if not start & passable:
-        yield 1, f"the start, at {list(canvas.start)}, is not open"
     reached = canvas.explore(bits, start, passable)
     sealed = bits.of(canvas.sealed) & passable & ~reached
     canvas.sealed = [cell for cell in canvas.sealed if bits.bit(*cell) & sealed]
@@ -50,8 +48,6 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
 
     hidden = bits.pack(np.isin(tiles, [ord(tile.glyph) for tile in palette.tiles.values() if tile.hidden]))
     exits = bits.of(canvas.exits)
-    if covered := exits & ~bits.pack(tiles == palette.exit):
-        yield 2, f"{some(covered, 'exit')} got painted over"
     if secret := exits & ~canvas.explore(bits, start, passable & ~hidden):
         yield 2, f"{some(secret, 'exit')} cannot"
 
@@ -64,5 +60,5 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
             yield 4, f"{some(exposed, 'open cell')} would"
 
     for placement in canvas.placements:
-        if placement.id in build.protected and not bits.rect(placement.rect) & passable:
+        if placement.id in build.protection.required and not bits.rect(placement.rect) & passable:
             yield 5, f"{placement.prefab} is filled in"

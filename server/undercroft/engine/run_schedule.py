@@ -47,12 +47,12 @@ class RunSchedule:
     """One seed's run of a recipe."""
 
     def __init__(self, run: RunPlan, seed: str) -> None:
-        self._run, self.lead, self.plans, self.seed = run, run.lead, run.plans, seed
-        self._chance = Chance.of(seed)
+        self.run, self.lead, self.plans, self.seed = run, run.lead, run.plans, seed
+        self.chance = Chance.of(seed)
         self._dealt: dict[str, list[int]] = {}
 
     def level_chance(self, depth: int, visit: int = 0) -> Chance:
-        return self._chance.about("level", depth, visit)
+        return self.chance.about("level", depth, visit)
 
     def depths_of(self, prefab: Prefab) -> list[int]:
         """The depth of each copy that its `max_per_run` allows. Depths that require it by name come first."""
@@ -60,12 +60,12 @@ class RunSchedule:
             spec = prefab.spec
             per_depth = 1 if spec.group else min(spec.max_per_map or _MOST_PER_DEPTH, spec.max_per_run)
             required, tickets = [], []
-            for depth, plan, weight in _open_depths(self._run, prefab):
+            for depth, plan, weight in _open_depths(self.run, prefab):
                 count = plan.params.required_count(plan.library, prefab.ref, partial(self.level_chance, depth), depth)
                 required += [depth] * count
                 # A sliver of weight keeps a prefab of weight 0 within reach of a requirement by tag.
                 tickets += [(key_of((depth, copy)), weight or _SLIVER, depth) for copy in range(count, per_depth)]
-            drawn = self._chance.about("max-per-run", prefab.source.folder, prefab.key).race(tickets)
+            drawn = self.chance.about("max-per-run", prefab.source.folder, prefab.key).race(tickets)
             self._dealt[prefab.ref] = (required + drawn)[: spec.max_per_run]
         return self._dealt[prefab.ref]
 
@@ -74,11 +74,11 @@ class RunSchedule:
         odds = self.lead.params.events_per_run
         if not any(odds):
             return []
-        chance = self._chance.about("events")
+        chance = self.chance.about("events")
         count = chance.winner([(key_of(number), percent, number) for number, percent in enumerate(odds)])
         found: list[Event] = []
         taken: list[int] = []
-        drawn = chance.about("which").race(_event_entrants(self._run))[:count] if count else []
+        drawn = chance.about("which").race(_event_entrants(self.run))[:count] if count else []
         for key, source, spec, depths in drawn:
             order = chance.about("where", key).race(depths)
             taken.append(next((each for each in order if each not in taken), order[0]))

@@ -8,7 +8,9 @@ from undercroft.core.clock import Clock
 from undercroft.core.level import Level, LevelContents, Provenance, Run
 from undercroft.core.problems import ContentError, counted
 from undercroft.core.trace import Telling
+from undercroft.engine.budgets import keep_budgets, require_budgets
 from undercroft.engine.build import Build, forced_source
+from undercroft.engine.changes import populate
 from undercroft.engine.dossier import Dossier
 from undercroft.engine.events import announce_events, apply_events
 from undercroft.engine.generator import generator_of
@@ -17,6 +19,7 @@ from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, plan_at, plan_for, schedule_of
 from undercroft.engine.request import Force, Options, checked_depth, checked_seed
 from undercroft.engine.rules import require_rules
+from undercroft.engine.stairs import lock_ways_down, protect_keyholder, set_ways_down
 from undercroft.engine.steps import known_steps, named_steps
 from undercroft.library.snapshot import Snapshot
 
@@ -59,21 +62,22 @@ def make(
     skipped = skipped_files(plan, strict=strict)
 
     generator = generator_of(plan)
-    build = Build(
-        schedule_of(lead, seed), plan, generator.size(plan), depth, chosen, forced, tracing=trace, dossier=dossier
-    )
+    size = generator.size(plan) if generator.size else None
+    build = Build(schedule_of(lead, seed), plan, size, depth, chosen, forced, tracing=trace, dossier=dossier)
     if forced:
         forced_source(plan, forced.prefab)
-    canvas = build.canvas
     steps = []
     try:
         for tell in chain.from_iterable(stage(build) for stage in _STAGES):
             if trace:
-                steps.append(canvas.trace(tell()))
+                steps.append(build.canvas.trace(tell()))
             if dossier:
                 dossier.step += 1
     except ContentError as error:
         raise _with_skipped(error, plan, skipped) from None
+    if strict:
+        require_budgets(build)
+    canvas = build.canvas
     level = Level(
         recipe=recipe,
         seed=seed,
@@ -108,7 +112,16 @@ def _generate_and_extend(build: Build[Params]) -> Iterator[Telling]:
         require_rules(build, [known_steps()[name] for name in names], ("steps",))
 
 
-_STAGES = (announce_events, _generate_and_extend, apply_events)
+_STAGES = (
+    announce_events,
+    _generate_and_extend,
+    set_ways_down,
+    populate,
+    protect_keyholder,
+    keep_budgets,
+    apply_events,
+    lock_ways_down,
+)
 
 
 def _clock(lead: Plan[Params], plan: Plan[Params]) -> Clock | None:
@@ -121,10 +134,12 @@ def _clock(lead: Plan[Params], plan: Plan[Params]) -> Clock | None:
 
 
 def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
-    canvas = build.canvas
+    canvas, roles = build.canvas, build.palette.role_glyphs
+    if start := build.params.roles.get("start"):
+        roles = roles | {"start": build.palette.tiles[start].glyph}
     return LevelContents(
         tiles=list(build.palette.tiles.values()),
-        roles=build.palette.role_glyphs,
+        roles=roles,
         things=canvas.things,
         placements=canvas.placements,
         sealed=canvas.sealed,
@@ -133,6 +148,9 @@ def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
         clock=clock,
         sections=canvas.sections if "rooms" in canvas.sections else {**canvas.sections, "rooms": []},
         overlays=canvas.overlays,
+        budgets=build.budgets,
+        files=build.files,
+        last_depth=build.schedule.lead.params.depths,
     )
 
 

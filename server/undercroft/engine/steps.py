@@ -1,21 +1,24 @@
 """The steps that a recipe names in `steps`. They have the signature of a generator's own."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from undercroft.core.problems import Problem
 from undercroft.core.registry import installed
 from undercroft.core.trace import Telling
 from undercroft.engine.build import Build
-from undercroft.engine.params import Params
+from undercroft.engine.params import Params, Slider
+from undercroft.engine.plan import Plan
 from undercroft.engine.rules import require_rules
-from undercroft.library.traits import Maker
+from undercroft.library.traits import StepTraits
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NamedStep(Maker):
-    SORT = "step"
-
+class NamedStep(StepTraits):
     run: Callable[[Build[Params]], Iterator[Telling]]
+    errors: Callable[[Plan[Params]], Iterable[Problem]] = lambda plan: ()
+    """What is wrong with its table in a recipe's `settings`."""
+    sliders: Callable[[Plan[Params]], Iterable[Slider]] = lambda plan: ()
 
 
 def known_steps() -> Mapping[str, NamedStep]:

@@ -47,6 +47,20 @@ class Lock(BaseModel):
     id: str
     cells: list[Position]
     key: Position = Field(description="The cells open once this one, or one beside it, has been reached.")
+    uid: str | None = Field(default=None, description="The thing on that cell that holds the key, as a boss does.")
+
+
+class Stair(BaseModel):
+    at: Position
+    direction: Literal["up", "down"]
+    to: int | None = Field(description="A depth, or null for out of the run.")
+
+
+class Budget(BaseModel):
+    prop: str
+    least: float
+    most: float | None
+    total: float = Field(description="Before events. It lies outside the band if the budget could not be met.")
 
 
 class Event(BaseModel):
@@ -94,7 +108,7 @@ class Room(BaseModel):
 
 class Trigger(BaseModel):
     id: str
-    machine: str = Field(description="Its placement.")
+    machine: str = Field(description="Its placement: a machine's, or the floor's.")
     on: Literal["take", "reach", "use"]
     source: Feature
     effect: str
@@ -152,10 +166,15 @@ class _CommonKeys(BaseModel):
     width: int
     height: int
     tiles: dict[str, Tile] = Field(description="By glyph.")
-    roles: dict[str, str] = Field(description="The glyphs of earth, wall, floor and exit.")
+    roles: dict[str, str] = Field(
+        description="The glyphs of earth, wall, floor and exit, and of `start` if it has a tile."
+    )
     rows: list[str]
     start: Position
     exits: list[Position]
+    stairs: list[Stair] = Field(default=[], description="The start, and then each exit.")
+    budgets: list[Budget] = []
+    files: list[str] = Field(default=[], description="The ref of each file that a plug-in drew, once for each draw.")
     placements: list[Placement]
     things: list[Thing]
     sealed: list[Position] = Field(description="Passable cells that are cut off on purpose.")

@@ -17,6 +17,7 @@ from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.art import Art
 from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYPH, caption, rgb
+from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.quadrants import Quadrant
 
@@ -176,7 +177,7 @@ def prefab_picture(prefab: Prefab, cell: int = 12, art: Art | None = None) -> Pi
             picture.mark((x + margin, y + margin), thing.glyph, thing.color, thing.id)
         elif meaning.places:
             picture.mark((x + margin, y + margin), glyph, PLAIN_INK)
-    for room in prefab.rooms if isinstance(prefab, Quadrant) else ():
+    for room in prefab.rooms if isinstance(prefab, Host) else ():
         picture.tint([room.rect], _FAULT if room.fault else _ROOM, 36, outline=True)
         for link in room.links:
             picture.tint([link.tunnel], _FAULT if link.fault else _ROOM, 150)
@@ -211,7 +212,7 @@ def _marks(prefab: Prefab) -> set[tuple[Rect, str]]:
         for x, glyph in enumerate(row)
         if glyph != " "
     }
-    for room in prefab.rooms if isinstance(prefab, Quadrant) else ():
+    for room in prefab.rooms if isinstance(prefab, Host) else ():
         marks |= {(room.rect, "room"), *((link.tunnel, "link") for link in room.links)}
     return marks
 

@@ -10,8 +10,8 @@ from undercroft.formats.importing.legend import glyphs_in_rules
 from undercroft.formats.readers.objects import PREFAB_PROPERTY, PROVENANCE, identifier
 from undercroft.formats.readers.sketch import Area
 from undercroft.formats.text import PLAIN_INK, START_COLOR, START_GLYPH
+from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.kinds.quadrants import Quadrant
 from undercroft.library.palette import Meaning
 from undercroft.library.snapshot import Snapshot
 
@@ -99,12 +99,14 @@ def _level_areas(level: Mapping[str, Any]) -> list[Area]:
         Area("quest", each["id"], Rect(*each["enclosure"]), {"lock": each["lock"]}) for each in level.get("quests", ())
     ]
     for trigger in level.get("triggers", ()):
-        props = {key: trigger[key] for key in ("on", "effect", "target", "into") if trigger[key]}
+        props = {key: trigger[key] for key in ("on", "effect", "source", "target", "into") if trigger[key]}
         areas += [Area("trigger", trigger["id"], Rect(x, y, 1, 1), props) for x, y in trigger["source"]["cells"]]
     areas += [Area("exit", "", Rect(x, y, 1, 1), {}) for x, y in level["exits"]]
     for lock in level["locks"]:
         areas += [Area("lock", lock["id"], Rect(x, y, 1, 1), {}) for x, y in lock["cells"]]
-        areas.append(Area("key", lock["id"], Rect(lock["key"][0], lock["key"][1], 1, 1), {}))
+        holder = {"holder": lock["uid"]} if "uid" in lock else {}
+        areas.append(Area("key", lock["id"], Rect(lock["key"][0], lock["key"][1], 1, 1), holder))
+    areas += [Area("sealed", "", Rect(x, y, 1, 1), {}) for x, y in level["sealed"]]
     return areas
 
 
@@ -138,7 +140,7 @@ def prefab_scene(prefab: Prefab, library: Snapshot) -> Scene:
         if (mark := drawn[glyph][1]) is not None
     ]
     areas = []
-    for room in prefab.rooms if isinstance(prefab, Quadrant) else ():
+    for room in prefab.rooms if isinstance(prefab, Host) else ():
         areas.append(Area("room", room.id, room.rect, {"tags": ", ".join(room.tags)} if room.tags else {}))
         areas += [Area("link", link.id, link.tunnel, {"room": room.id}) for link in room.links]
     carried = json.dumps({"folder": prefab.source.folder, "document": document, "glyphs": glyphs})

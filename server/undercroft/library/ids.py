@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-from undercroft.core.problems import RequestError, did_you_mean, quoted
-from undercroft.library.folders import folders
+from undercroft.core.blame import why_missing
+from undercroft.core.problems import RequestError, quoted
+from undercroft.library.folders import Folder, folders
 
 MANIFEST = "library"
 MAX_ID_LENGTH = 64
@@ -38,9 +39,7 @@ def checked_ref(ref: str) -> str:
         return ref
     folder, _, file_id = ref.partition("/")
     if folder not in folders():
-        raise RequestError(
-            "unknown-folder", f"A library has no folder {quoted(folder)}. {did_you_mean(folder, folders())}"
-        )
+        raise RequestError("unknown-folder", f"A library has no folder {quoted(folder)}. {why_missing(Folder, folder)}")
     if not is_id(file_id):
         raise RequestError("bad-id", f"{bad_id_message(file_id)} Try '{nearest_id(file_id)}'.")
     return ref

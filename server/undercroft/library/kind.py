@@ -50,6 +50,8 @@ class Kind(Folder, Generic[Spec]):
     """Its key in a survey; None if a level does not record which of them it used."""
     is_local: bool = False
     """It takes up one spot of a level, where a preview can look at it closely."""
+    is_whole_level: bool = False
+    """One such file makes a level, so it can be previewed before any recipe draws it."""
     is_explained: bool = False
     """Whatever draws it keeps a dossier, so "Why not?" can ask about it."""
     compile: Callable[[Source, Spec, Palette], Prefab] | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from undercroft.core.problems import Problem
+from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.ids import MANIFEST
 from undercroft.library.kind import Kind, Shelf, kinds
 from undercroft.library.names import missing_tables
@@ -21,13 +21,20 @@ def _errors(source: Source, manifest: LibraryFile, shelf: Shelf) -> Iterator[Pro
     yield from missing_tables(source, entries, shelf.folder("tables"))
 
 
+def _warnings(source: Source, manifest: LibraryFile, shelf: Shelf) -> Iterator[Problem]:
+    if (name := manifest.first_recipe) and name not in shelf.folder("recipes"):
+        fix = did_you_mean(name, shelf.folder("recipes"))
+        yield source.warning("unknown-recipe", f"There is no recipe '{name}' to open on.", fix, key=("first_recipe",))
+
+
 MANIFEST_KIND = Kind(
     name=MANIFEST,
     model=LibraryFile,
     noun=MANIFEST,
     about="The tiles and things of a library, and the legend that every prefab can use.",
     errors=_errors,
-    references=joined(IN_LEGEND, {"tiles": [("things", ANY, "props", "dissolves")]}),
+    warnings=_warnings,
+    references=joined(IN_LEGEND, {"tiles": [("things", ANY, "props", "dissolves")], "recipes": [("first_recipe",)]}),
 )
 
 

@@ -1,6 +1,6 @@
 """The problems of a file that names a table, a tile or a thing that the library lacks."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.schema import Contents, LibraryFile
@@ -34,3 +34,14 @@ def missing_tables(source: Source, contents: Mapping[KeyPath, Contents], tables:
     for key, entry in contents.items():
         if entry.table and entry.table not in tables:
             yield unknown_table(source, entry.table, tables, (*key, "table"))
+
+
+def unknown_tiles(source: Source, manifest: LibraryFile, names: Iterable[str], key: KeyPath) -> Iterator[Problem]:
+    for name in (name for name in names if name not in manifest.tiles):
+        yield source.error("unknown-tile", f"There is no tile '{name}'.", did_you_mean(name, manifest.tiles), key=key)
+
+
+def undeclared_thing(source: Source, manifest: LibraryFile, name: str | None, key: KeyPath) -> Iterator[Problem]:
+    if name and name not in manifest.things:
+        fix = did_you_mean(name, manifest.things, "Declare it in library.toml.")
+        yield source.warning("undeclared-thing", f"The thing '{name}' is not declared.", fix, key=key)

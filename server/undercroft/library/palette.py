@@ -50,7 +50,8 @@ class Meaning(NamedTuple):
         """All that the five rules depend on."""
         entry = self.entry
         embedded = self.places and not self.passable
-        return self.passable, self.hidden, self.exit, embedded, entry.sealed, entry.lock, entry.opens
+        marks = entry.sealed, entry.lock, entry.opens, entry.start, *entry.marks
+        return self.passable, self.hidden, self.exit, embedded, *marks
 
 
 _BARE = LegendEntry()
@@ -139,13 +140,13 @@ class Palette:
         earth = role == "earth" and not tile.passable
         is_exit = role == "exit" and tile.passable
         places = bool(entry.thing or entry.table)
-        empty = not places and not entry.opens
+        empty = not (places or entry.opens or entry.marks)
         return Meaning(
             code=self.earth if earth else self.exit if is_exit else ord(tile.glyph),
             passable=tile.passable,
             hidden=tile.hidden and not is_exit,
             floor=role == "floor" and tile.passable and not tile.hidden,
-            exit=is_exit,
+            exit=is_exit or (entry.exit and tile.passable),
             blank=earth and empty,
             diggable=(earth or (role == "wall" and not tile.passable)) and empty,
             places=places,

@@ -12,7 +12,7 @@ from undercroft.library.places import ANY, Places, joined, names_at, values_at
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
-from undercroft.library.traits import generator_traits
+from undercroft.library.traits import generator_traits, step_traits
 
 Renames = Mapping[str, Mapping[str, str]]
 """New names by old ones, for each sort of name: a folder, `tiles`, `things`, `selectors` or `glyphs`.
@@ -28,7 +28,8 @@ def places_of(source: Source) -> Places:
     if source.folder == "recipes":
         # Of every generator if its own is unknown, so that a typo in its name leaves no other name behind.
         own = generator_traits().get(str((source.parsed.data or {}).get("generator")))
-        return joined(places, *(each.references for each in ([own] if own else generator_traits().values())))
+        makers = [*([own] if own else generator_traits().values()), *step_traits().values()]
+        return joined(places, *(each.references for each in makers))
     return places
 
 

@@ -117,6 +117,9 @@ class LegendEntry(Contents):
     way_in: bool = Field(default=False, description="If any cell is marked, links meet only marked cells.")
     lock: LocalId | None = Field(default=None, description="Closed until the key of this name is reached.")
     opens: LocalId | None = Field(default=None, description="The key to the lock of this name.")
+    start: bool = Field(default=False, description="In a floor, where the level starts.")
+    exit: bool = Field(default=False, description="In a floor, an exit that keeps a tile of its own.")
+    marks: Names = Field(default=[], description="In a floor, names by which triggers and locks refer to its cells.")
 
 
 class LibraryFile(File):
@@ -124,6 +127,7 @@ class LibraryFile(File):
 
     LEADING = ("name", "notes", "tiles", "things", "legend", "tileset")
 
+    first_recipe: Name | None = Field(default=None, description="The recipe that the preview opens on.")
     tileset: TilesetSpec | None = Field(default=None, description="The game's own art.")
     tiles: dict[Name, TileSpec] = Field(default={}, description="Every recipe needs earth, wall, floor and exit.")
     things: dict[Name, ThingSpec] = Field(default={}, description="What can stand on a tile. A thing never blocks.")
@@ -208,6 +212,16 @@ class PrefabFile(CandidateFile):
     vary: list[Annotated[VaryRule, Field(discriminator="op")]] = Field(
         default=[], max_length=200, description="Rules that swap glyphs, in order, before the legend is read."
     )
+
+
+class Trigger(Model):
+    """What sets off what. The game acts on it."""
+
+    on: Literal["take", "reach", "use"] = Field(description="What the player does to the source.")
+    source: LocalId = Field(description="A machine's feature, or a floor's mark.")
+    effect: Name = Field(description="A word for the game, such as wake or open.")
+    target: LocalId = Field(description="A machine's feature, or a floor's mark.")
+    into: Name | None = Field(default=None, description="A passable tile that the target's cells become.")
 
 
 class LinkSpec(Model):

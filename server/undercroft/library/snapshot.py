@@ -231,7 +231,8 @@ class Snapshot(Keeper):
         """The errors of a well-formed prefab when it is read with this palette."""
         prefab = self.prefab(source, palette)
         assert prefab is not None
-        found = list(prefab.problems)
+        kind = kind_of(source)
+        found = [*prefab.problems, *(kind.errors(source, prefab.spec, self) if kind else ())]
         tables = self.folder("tables")
         for glyph, entry in prefab.spec.legend.items():
             if entry.table and entry.table not in tables:

@@ -7,9 +7,9 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from undercroft.core.blame import MEND_THE_PLUGIN, blaming, why_missing
 from undercroft.core.geometry import Point
@@ -24,6 +24,7 @@ from undercroft.library.slips import format_fault, syntax_fault
 from undercroft.library.toml.lines import KeyPath, LineIndex
 from undercroft.library.validation import shape_faults
 
+Shaped = TypeVar("Shaped", bound=BaseModel)
 MAX_FILE_BYTES = 1 << 20
 _MAX_CELLS_LISTED = 400
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) \S", re.MULTILINE)
@@ -116,16 +117,22 @@ class Source(Keeper):
         return Parsed(data, None, (self.error("unknown-folder", message, why_missing(Folder, self.folder)),))
 
     def read_as(self, model: type[File], data: dict[str, Any], owner: Extension | None = None) -> Parsed:
-        """`owner` is to blame if a validator of the model raises."""
+        found = self.validated(model, data, owner)
+        return Parsed(data, None, tuple(found)) if isinstance(found, list) else Parsed(data, found, ())
+
+    def validated(
+        self, model: type[Shaped], data: dict[str, Any], owner: Extension | None, within: KeyPath = ()
+    ) -> Shaped | list[Problem]:
+        """`data` is the file's, or its table at `within`. `owner` is to blame if a validator of the model raises."""
         try:
             with blaming(owner):
                 try:
-                    return Parsed(data, model.model_validate(data), ())
+                    return model.model_validate(data)
                 except ValidationError as error:
                     faults = shape_faults(model, data, error)
         except ContentError as error:
-            return Parsed(data, None, (self.error(error.code, error.message, MEND_THE_PLUGIN),))
-        return Parsed(data, None, tuple(self.error(f.code, f.message, f.fix, key=f.key) for f in faults))
+            return [self.error(error.code, error.message, MEND_THE_PLUGIN, key=within)]
+        return [self.error(fault.code, fault.message, fault.fix, key=(*within, *fault.key)) for fault in faults]
 
     def error(
         self,

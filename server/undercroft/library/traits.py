@@ -15,6 +15,13 @@ class Maker(Extension):
     """The folders whose files it draws from. `encounters` and `events` declare that its levels get those."""
     tiles: tuple[str, ...] = ()
     """The roles that it cannot do without, beside earth, wall, floor and exit."""
+    references: Places = field(default_factory=dict)
+    """Where its own keys of a recipe name something."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StepTraits(Maker):
+    SORT = "step"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -32,8 +39,6 @@ class Traits(Maker):
     """An encounter's `use` names it unless it is given. Libraries' hashes depend on that, so it never changes."""
     also_takes: tuple[str, ...] = ()
     """The other generators whose encounters it takes."""
-    references: Places = field(default_factory=dict)
-    """Where its own keys of a recipe name something."""
 
     def takes_use(self, use: list[str]) -> bool:
         return self.name in use or any(name in use for name in self.also_takes)
@@ -41,3 +46,7 @@ class Traits(Maker):
 
 def generator_traits() -> Mapping[str, Traits]:
     return installed(Traits)
+
+
+def step_traits() -> Mapping[str, StepTraits]:
+    return installed(StepTraits)

@@ -2,15 +2,18 @@
 
 import operator
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property
 from itertools import product
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, SupportsIndex, TypeVar
 
 import numpy as np
 
+from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.grid import around
 from undercroft.core.level import numbered
 from undercroft.core.problems import did_you_mean, quoted
 from undercroft.core.trace import Decision, Overlay, Step
@@ -22,7 +25,8 @@ from undercroft.plugin.keys import Keys
 
 K_co = TypeVar("K_co", bound=Keys, covariant=True)
 File = TypeVar("File", bound=Keys)
-Topic = str | int | tuple[int, ...]
+Item = TypeVar("Item")
+Topic = str | int | Sequence[int]
 
 
 class Builder(Generic[K_co]):
@@ -34,6 +38,7 @@ class Builder(Generic[K_co]):
     def __init__(self, build: Build[Params], keys: K_co, name: str, folders: Mapping[type[Keys], str]) -> None:
         """Undercroft makes it."""
         self._build, self._canvas, self._keys, self._name, self._folders = build, build.canvas, keys, name, folders
+        self._files: dict[type[Keys], dict[str, Any]] = {}
         self._chance = build.chance.about("plug-in")
         self._tile_ids = {ord(tile.glyph): tile.id for tile in build.palette.tiles.values()}
         self._placed: Counter[Point] = Counter()
@@ -42,10 +47,11 @@ class Builder(Generic[K_co]):
         self._is_generator = build.author == build.plan.generator.name
         self._has_start, self._has_news = not self._is_generator, True
 
-    @property
+    @cached_property
     def keys(self) -> K_co:
-        """A generator's own keys of the recipe, with the caller's options. A step has none."""
-        return self._keys
+        """The generator's or the step's own keys of the recipe, with the caller's options."""
+        # A copy, so that changing one of its lists cannot reach the next level.
+        return deepcopy(self._keys)
 
     @property
     def depth(self) -> int:
@@ -85,13 +91,25 @@ class Builder(Generic[K_co]):
         """True that often in a hundred."""
         return bool(self._about("happens", topics).unit() * 100 < percent)
 
-    def draw(self, model: type[File], *topics: Topic) -> File | None:
-        """One of the library's files of a declared kind, by weight, depth, flags and tags. None if none may appear."""
-        if model not in self._folders:
-            raise ValueError(f"{model.__name__} is not among the `files` that it declares")
-        source, decision = draw_file(self._build, self._folders[model], self._about("draw", topics))
+    def pick(self, items: Sequence[Item], *topics: Topic) -> Item:
+        """One of the items, each as likely as the next."""
+        if not len(items):
+            raise ValueError("there is nothing to pick from")
+        return items[int(self._about("pick", topics).unit() * len(items))]
+
+    def draw(self, model: type[Keys], *topics: Topic, among: Collection[str] | None = None) -> str | None:
+        """The id of one of the files of a declared kind, by weight, depth, flags and tags. None if none may appear."""
+        source, decision = draw_file(self._build, self._folder_of(model), self._about("draw", topics), among)
         self._decide(decision)
-        return cast("File", source.parsed.model) if source else None
+        return source.id if source else None
+
+    def files(self, model: type[File]) -> dict[str, File]:
+        """The library's files of a declared kind that have no errors, by id."""
+        if model not in self._files:
+            library = self._build.plan.library
+            sound = (each for each in library.folder(self._folder_of(model)).values() if each.ref not in library.errors)
+            self._files[model] = {source.id: deepcopy(source.parsed.model) for source in sound}
+        return self._files[model]
 
     def tile_at(self, cell: tuple[int, int]) -> str:
         """The id of a cell's tile."""
@@ -110,16 +128,28 @@ class Builder(Generic[K_co]):
         """Whether it is open, bare of things, and no start, exit, lock or part of an encounter or the like."""
         return self.is_open(cell) and (cell[0], cell[1]) not in self._taken
 
+    def reached(self) -> set[tuple[int, int]]:
+        """The cells that can be walked to from the start, through locks whose keys are reached, and hidden tiles."""
+        bits = BitGrid(*self.size)
+        return set(bits.cells(self._canvas.explore(bits, bits.bit(*self.start), bits.pack(self._canvas.passable()))))
+
     def things(self) -> list[dict[str, Any]]:
         """The things so far, as a level's JSON lists them."""
         return [thing.to_dict() for thing in self._canvas.things]
 
     def paint(self, area: tuple[int, int] | tuple[int, int, int, int], tile: str) -> None:
-        """Lay a tile or a role on a cell or a rectangle. Underground, the earth round open cells becomes wall."""
+        """Lay a tile or a role on a cell or a rectangle, but not on the start or an exit."""
         code = self._code(tile)
         if code == self._build.palette.exit:
             raise ValueError("exits are laid by `add_exit`")
-        self._paint(self._rect(area), code)
+        rect, canvas = self._rect(area), self._canvas
+        ways = [*canvas.exits, *([canvas.start] if self._has_start else [])]
+        stairs = {cell: int(canvas.tiles()[cell[1], cell[0]]) for cell in ways if rect.holds(cell)}
+        self._paint(rect, code)
+        if code == self._build.palette.earth and self._build.plan.generator.is_enclosed:
+            self._drop_idle_walls(rect)
+        for cell, own in stairs.items():
+            self._paint(Rect(*cell, 1, 1), own)
 
     def set_start(self, cell: tuple[int, int]) -> None:
         """Lay the start, on the exit tile as the built-in generators do. A generator calls it once."""
@@ -154,6 +184,18 @@ class Builder(Generic[K_co]):
             chosen = " + ".join(each.id for each in species) or None
             self._decide(*build.loot.shape_decisions(), Decision("thing", chosen, f"drawn from {table}", (), at))
 
+    def remove(self, uid: str) -> bool:
+        """Take a thing away, and say whether it went: a key, or whatever else is protected from events, stays."""
+        thing = next((each for each in self._canvas.things if each.uid == uid), None)
+        if thing is None:
+            raise ValueError(f"no thing has the uid {quoted(uid)}")
+        if self._build.protection.from_changes(self._canvas)(thing):
+            return False
+        self._canvas.remove_things([thing])
+        vars(self).pop("_taken", None)
+        self._has_news = True
+        return True
+
     def note(self, question: str, answer: object, why: str = "", *, at: tuple[int, int] | None = None) -> None:
         """List a decision in the step that is under way. With `at`, "Why here?" tells it for that cell."""
         if at is None:
@@ -172,6 +214,11 @@ class Builder(Generic[K_co]):
         step = Step(self._name, label, self._decisions, overlays)
         self._decisions, self._highlights, self._has_news = [], [], False
         return step
+
+    def _folder_of(self, model: type[Keys]) -> str:
+        if model not in self._folders:
+            raise ValueError(f"{model.__name__} is not among the `files` that it declares")
+        return self._folders[model]
 
     def _decide(self, *decisions: Decision) -> None:
         self._decisions += decisions
@@ -209,6 +256,12 @@ class Builder(Generic[K_co]):
             self._canvas.add_walls(rect.grown(1).clipped(*self.size))
         self._has_news = True
 
+    def _drop_idle_walls(self, filled: Rect) -> None:
+        """Round what has been filled in, those that no open cell touches any more."""
+        canvas, palette, ring = self._canvas, self._build.palette, filled.grown(1).clipped(*self.size)
+        is_idle = (canvas.tiles() == palette.wall) & ~around(canvas.passable())
+        canvas.paint_where(ring, is_idle[ring.slices], palette.earth)
+
     def _code(self, tile: str) -> int:
         tiles = self._build.palette.tiles
         tile_id = self._build.params.roles.get(tile, tile)
@@ -236,8 +289,8 @@ class Builder(Generic[K_co]):
         for topic in topics:
             if isinstance(topic, str):
                 chance = chance.about(str(topic))
-            elif isinstance(topic, tuple):
-                chance = chance.about("(", *(int(operator.index(number)) for number in topic), ")")
-            else:
+            elif isinstance(topic, SupportsIndex):
                 chance = chance.about(int(operator.index(topic)))
+            else:
+                chance = chance.about("(", *(int(operator.index(number)) for number in topic), ")")
         return chance

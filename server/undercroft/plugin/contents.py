@@ -1,15 +1,18 @@
 """What a plug-in asks of the library: something to place, or a file drawn by weight."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
-from undercroft.core.level import copy_props
 from undercroft.core.problems import did_you_mean, quoted
-from undercroft.core.trace import Decision
+from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
 from undercroft.engine.params import Params
+from undercroft.engine.plan import Pool
 from undercroft.library.kind import kinds
 from undercroft.library.schema import Contents
 from undercroft.library.snapshot import Snapshot
@@ -24,16 +27,39 @@ def checked_contents(library: Snapshot, thing: str | None, table: str | None, pr
         raise ValueError(f"there is no thing {quoted(thing)}. {did_you_mean(str(thing), things)}")
     if table is not None and table not in tables:
         raise ValueError(f"there is no table {quoted(table)}. {did_you_mean(str(table), tables)}")
-    return Contents(thing=[thing] if thing else [], table=table, props=copy_props(props))
+    try:
+        return Contents(thing=[thing] if thing else [], table=table, props=_as_json(props))
+    except ValidationError as error:
+        raise ValueError(f"`props` {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
 
 
-def draw_file(build: Build[Params], folder: str, chance: Chance) -> tuple[Source | None, Decision]:
-    """The forced file of that folder, or else the winner of a race, with all that the trace and "Why not?" need."""
+def _as_json(value: Any) -> Any:
+    """A private copy, with cells as lists and NumPy's numbers as plain ones."""
+    if isinstance(value, Mapping):
+        return {key: _as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def draw_file(
+    build: Build[Params], folder: str, chance: Chance, among: Collection[str] | None
+) -> tuple[Source | None, Decision]:
+    """The winner of a race, with all that the trace and "Why not?" need. A forced file wins the first that it is in."""
     pool, inquiry = build.plan.candidates(folder, build.depth, build.flags), build.inquiry(folder)
+    if among is not None:
+        left_out = [
+            Rejection(each.id, "among", "is not among those asked for")
+            for _, _, each in pool.entrants
+            if each.id not in among
+        ]
+        pool = Pool([entrant for entrant in pool.entrants if entrant[2].id in among], [*pool.excluded, *left_out])
     inquiry.enter(pool)
     inquiry.try_as_leader(lambda: None)
     runners = chance.race(pool.entrants)
     winner, detail = build.forced(folder), "forced"
+    if winner and (winner.ref in build.files or (among is not None and winner.id not in among)):
+        winner = None
     if winner is None and runners:
         winner = runners[0]
         weight = next(weight for _, weight, source in pool.entrants if source is winner)
@@ -43,5 +69,5 @@ def draw_file(build: Build[Params], folder: str, chance: Chance) -> tuple[Source
         return None, Decision(noun, None, "none may appear here", pool.excluded)
     inquiry.chosen(winner, detail)
     inquiry.conclude([winner.id], lambda: ("outrun", "Another was drawn."))
-    build.ledger.unplaced.append(winner.ref)
+    build.files.append(winner.ref)
     return winner, Decision(noun, winner.id, detail, pool.excluded)

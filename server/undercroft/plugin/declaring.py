@@ -17,15 +17,25 @@ from undercroft.library.ids import bad_id_message, is_id
 from undercroft.library.kind import Kind, kinds
 from undercroft.library.schema import CandidateFile
 from undercroft.plugin import running
+from undercroft.plugin.builder import Builder
 from undercroft.plugin.keys import Keys
-from undercroft.plugin.own_keys import OwnEncounterParams, OwnParams, key_errors, model_with, places_of_names
+from undercroft.plugin.own_keys import (
+    OwnEncounterParams,
+    OwnParams,
+    blank_of,
+    key_errors,
+    model_with,
+    places_of_names,
+    require_toml_types,
+)
 
 K = TypeVar("K", bound=Keys)
-Work = TypeVar("Work", bound=Callable[..., Iterable[str] | None])
+Work = Callable[[Builder[K]], Iterable[str] | None]
+AnyWork = TypeVar("AnyWork", bound=Callable[[Builder[Any]], Iterable[str] | None])
 Measure = TypeVar("Measure", bound=Callable[[dict[str, Any]], float])
 Write = TypeVar("Write", bound=Callable[[dict[str, Any]], str | bytes])
 
-_TAKEN_NOUNS = ("library", "level", "kind", "thing", "category", "clock", "metric")
+_TAKEN_NOUNS = ("library", "level", "kind", "thing", "category", "clock", "metric", "budget", "missed")
 """They name a schema or a family of figures already."""
 _LARGEST_METRIC = 10**9
 
@@ -51,12 +61,14 @@ class Plugin(Offer):
         enclosed: bool = True,
         tiles: Sequence[str] = (),
         files: Sequence[type[Keys]] = (),
-    ) -> Callable[[Work], Work]:
+    ) -> Callable[[Work[K]], Work[K]]:
         """Decorates a function of a `Builder` that makes a level out of earth, and yields a label after each step.
 
         With `encounters`, it takes those whose `use` names it or one of these generators.
         `tiles` are the roles that it lays beside the usual four, and `files` the kinds that it draws from.
         """
+        if not callable(size):
+            raise TypeError("`size` must be a function of the keys, such as `lambda keys: (80, 40)`")
         if encounters is not None and not enclosed:
             raise ValueError("encounters are dug into earth, so only an enclosed generator can have them")
         base = OwnParams if encounters is None else OwnEncounterParams
@@ -64,7 +76,7 @@ class Plugin(Offer):
         folders = self._folders_of(files)
         shared = {"encounters": encounters is not None, "events": events}
 
-        def add(work: Work) -> Work:
+        def add(work: Work[K]) -> Work[K]:
             generator = Generator(
                 name=name,
                 engine=self._engine,
@@ -72,6 +84,7 @@ class Plugin(Offer):
                 folders=(*(folder for folder, is_wanted in shared.items() if is_wanted), *folders.values()),
                 tiles=_several(tiles),
                 is_enclosed=enclosed,
+                digs_exits=True,
                 also_takes=_several(encounters or ()),
                 references=places_of_names(keys),
                 size=partial(running.checked_size, size),
@@ -79,19 +92,37 @@ class Plugin(Offer):
                 errors=partial(running.recipe_errors, size),
                 warnings=running.recipe_warnings,
                 misfit=running.misfit,
+                new_recipe=lambda shelf: blank_of(keys),
+                makes_room=lambda plan, encounter: running.misfit(plan, encounter) is None,
             )
             self._add(generator)
             return work
 
         return add
 
-    def step(self, name: str, *, tiles: Sequence[str] = (), files: Sequence[type[Keys]] = ()) -> Callable[[Work], Work]:
-        """Decorates a function of a `Builder` that changes the level of any recipe that names it in `steps`."""
+    def step(
+        self, name: str, keys: type[Keys] = Keys, *, tiles: Sequence[str] = (), files: Sequence[type[Keys]] = ()
+    ) -> Callable[[AnyWork], AnyWork]:
+        """Decorates a function of a `Builder` that changes the level of any recipe that names it in `steps`.
+
+        A recipe gives its `keys` in the table `settings.NAME`.
+        """
+        _checked_name(name)
+        require_toml_types(keys)
         folders = self._folders_of(files)
 
-        def add(work: Work) -> Work:
-            run = partial(running.named_step, name, work, folders)
-            self._add(NamedStep(name=name, folders=tuple(folders.values()), tiles=_several(tiles), run=run))
+        def add(work: AnyWork) -> AnyWork:
+            own = running.StepWork(name, work, keys, folders)
+            step = NamedStep(
+                name=name,
+                folders=tuple(folders.values()),
+                tiles=_several(tiles),
+                references=places_of_names(keys, ("settings", name)),
+                run=own.run,
+                errors=own.errors,
+                sliders=own.sliders,
+            )
+            self._add(step)
             return work
 
         return add
@@ -151,6 +182,7 @@ class Plugin(Offer):
                 is_explained=True,
                 errors=lambda source, spec, shelf: key_errors(source, spec, shelf, kinds()[folder]),
                 references=places_of_names(keys),
+                blank=lambda shelf: blank_of(keys),
             )
             self._add(kind)
             self._folders[keys] = folder
@@ -171,6 +203,8 @@ class Plugin(Offer):
 
 
 def _checked_name(name: str) -> str:
+    if callable(name):
+        raise TypeError('a decorator of a Plugin takes a name first, as in `@plugin.step("moss")`')
     if not isinstance(name, str) or not is_id(name):
         raise ValueError(bad_id_message(name))
     return name

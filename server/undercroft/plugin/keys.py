@@ -8,11 +8,12 @@ from pydantic import Field
 from undercroft.library.fields import Model
 
 Value = TypeVar("Value")
+_REQUIRED: Any = ...
 NAMES, SLIDER = "x-names", "x-slider"
 
 
 class Keys(Model):
-    """The base of a class whose annotated attributes are the keys of a TOML table. Its instances are read-only.
+    """The base of a class whose annotated attributes are the keys of a TOML table.
 
     >>> class Cave(Keys):
     ...     width: int = key(60, least=20, most=200, slider="Width")
@@ -26,7 +27,7 @@ class Keys(Model):
 
 
 def key(
-    default: Value,
+    default: Value = _REQUIRED,
     about: str = "",
     *,
     least: float | None = None,
@@ -34,7 +35,7 @@ def key(
     slider: str | None = None,
     names: str | None = None,
 ) -> Value:
-    """The default of a key, with more about it.
+    """The default of a key, with more about it. Without a default, the key is required.
 
     `slider` is a label, for a switch or for a number that has `least` and `most`.
     `names` says that the text, or each of a list, is the id of one of the library's `tiles`, `things` or a folder's
@@ -42,6 +43,10 @@ def key(
     """
     if slider and not isinstance(default, bool) and (least is None or most is None):
         raise ValueError(f"the slider '{slider}' needs `least` and `most`")
+    if isinstance(default, int | float):
+        is_low, is_high = least is not None and default < least, most is not None and default > most
+        if is_low or is_high:
+            raise ValueError(f"the default {default} is not from {least} to {most}")
     notes: dict[str, Any] = {NAMES: names} if names else {}
     if slider:
         notes[SLIDER] = {"label": slider, "least": least or 0, "most": 1 if most is None else most}

@@ -2,16 +2,19 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
-from undercroft.core.blame import MEND_THE_PLUGIN, blaming
+from undercroft.core.blame import MEND_THE_PLUGIN, PLUGIN_FAILED, blaming, culprit, why_missing
 from undercroft.core.problems import ContentError, Problem, quoted
 from undercroft.core.trace import Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings
-from undercroft.engine.encounters.earth_rooms import LARGEST_SIDE, earth_misfit, place_encounters_in_earth
+from undercroft.engine.encounters.earth_rooms import LARGEST_SIDE, earth_misfit, find_rooms
 from undercroft.engine.encounters.params import EncounterParams, has_encounters
-from undercroft.engine.params import Params
+from undercroft.engine.encounters.placing import place_encounters
+from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.generator import Generator, generators
+from undercroft.engine.params import Params, Slider
 from undercroft.engine.plan import Plan
 from undercroft.engine.rules import require_rules, rule_failure
 from undercroft.engine.steps import known_steps
@@ -21,7 +24,7 @@ from undercroft.library.toml.lines import KeyPath
 from undercroft.library.traits import Maker
 from undercroft.plugin.builder import Builder
 from undercroft.plugin.keys import Keys
-from undercroft.plugin.own_keys import key_errors
+from undercroft.plugin.own_keys import key_errors, sliders_of
 
 Work = Callable[[Builder[Any]], Iterable[str] | None]
 Size = Callable[[Any], tuple[int, int]]
@@ -37,12 +40,36 @@ def generator_steps(work: Work, folders: Mapping[type[Keys], str], build: Build[
     if has_encounters(build.plan):
         # Before rooms are looked for, so that a broken level is not taken for a crowded one.
         require_rules(build, [generator], key)
-        yield from place_encounters_in_earth(cast("Build[EncounterParams]", build))
+        hosting = cast("Build[EncounterParams]", build)
+        yield from place_encounters(hosting, find_rooms(build), *needs_of(hosting))
 
 
-def named_step(name: str, work: Work, folders: Mapping[type[Keys], str], build: Build[Params]) -> Iterator[Telling]:
-    builder = Builder(build, Keys(), name, folders)
-    yield from _tellings(work, builder, known_steps()[name], ("steps", build.params.steps.index(name)))
+class StepWork(NamedTuple):
+    """A plug-in's step, with what it declares."""
+
+    name: str
+    work: Work
+    keys: type[Keys]
+    folders: Mapping[type[Keys], str]
+
+    def run(self, build: Build[Params]) -> Iterator[Telling]:
+        builder = Builder(build, cast("Keys", self._settings(build.plan)), self.name, self.folders)
+        yield from _tellings(
+            self.work, builder, known_steps()[self.name], ("steps", build.params.steps.index(self.name))
+        )
+
+    def errors(self, plan: Plan[Params]) -> list[Problem]:
+        settings = self._settings(plan)
+        if isinstance(settings, list):
+            return settings
+        return key_errors(plan.source, settings, plan.library, known_steps()[self.name], ("settings", self.name))
+
+    def sliders(self, plan: Plan[Params]) -> Iterator[Slider]:
+        return sliders_of(self._settings(plan), ("settings", self.name))
+
+    def _settings(self, plan: Plan[Params]) -> Keys | list[Problem]:
+        given = plan.params.settings.get(self.name, {})
+        return plan.source.validated(self.keys, given, known_steps()[self.name], ("settings", self.name))
 
 
 def _tellings(work: Work, builder: Builder[Keys], maker: Maker, key: KeyPath) -> Iterator[Telling]:
@@ -76,6 +103,9 @@ def checked_size(size: Size, plan: Plan[Params]) -> tuple[int, int]:
 
 
 def recipe_errors(size: Size, plan: Plan[Params]) -> list[Problem]:
+    if unknown := next((name for name in plan.generator.also_takes if name not in generators()), None):
+        message = f"The {culprit(plan.generator)} takes the encounters of '{unknown}', and there is no such generator."
+        return [plan.source.error(PLUGIN_FAILED, message, why_missing(Generator, unknown), key=("generator",))]
     if problems := key_errors(plan.source, plan.params, plan.library, plan.generator):
         return problems
     try:

@@ -38,6 +38,14 @@ def save(
         return _replace(workspace, library, Change(ref, source, "saved")), current is None
 
 
+def create(workspace: Workspace, ref: str, document: Mapping[str, Any]) -> Source:
+    """`save`, for a file that must be new."""
+    with workspace.editing() as library:
+        if checked_ref(ref) in library.sources:
+            raise RequestError("exists", f"{ref} exists already. Give another id.")
+        return save(workspace, ref, document, None)[0]
+
+
 def delete(workspace: Workspace, ref: str, version: str | None) -> None:
     with workspace.editing() as library:
         library.source(checked_ref(ref))

@@ -25,7 +25,18 @@ class Share(NamedTuple):
     created: str
     step: int | None
     force: dict[str, Any] | None
-    level: dict[str, Any]
+    levels: list[dict[str, Any]]
+    is_run: bool
+
+    @property
+    def level(self) -> dict[str, Any]:
+        return self.levels[0]
+
+    def at_depth(self, depth: int | None) -> dict[str, Any]:
+        found = next((level for level in self.levels if depth in (None, level["depth"])), None)
+        if found is None:
+            raise RequestError("bad-depth", f"This share has no depth {depth}.")
+        return found
 
 
 def _unknown() -> RequestError:
@@ -40,24 +51,28 @@ def _with_id(share_id: str) -> sa.ColumnElement[bool]:
 
 
 def _share_of(row: Any) -> Share:
-    level = json.loads(zlib.decompress(row.level))
+    stored = json.loads(zlib.decompress(row.level))
+    if "levels" in stored:
+        return Share(row.id, row.created, row.step, row.force, stored["levels"], True)
     # Format 1 stored neither in the level.
-    level = {"force": row.force, "fingerprint": fingerprint_of(level)} | level
-    return Share(row.id, row.created, row.step, row.force, level)
+    level = {"force": row.force, "fingerprint": fingerprint_of(stored)} | stored
+    return Share(row.id, row.created, row.step, row.force, [level], False)
 
 
 class Shares:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, level: dict[str, Any], step: int | None, force: dict[str, Any] | None, *, reuse: bool) -> Share:
-        """With `reuse`, a share that shows just this already is given instead."""
-        share, packed = Share(secrets.token_hex(_ID_BYTES), now(), step, force, level), json_bytes(level)
+    def create(self, shown: dict[str, Any], step: int | None, force: dict[str, Any] | None, *, reuse: bool) -> Share:
+        """`shown` is a level or a run. With `reuse`, a share that shows just this already is given instead."""
+        share = Share(secrets.token_hex(_ID_BYTES), now(), step, force, shown.get("levels", [shown]), "levels" in shown)
+        packed = json_bytes(shown)
         view = sha256(f"{step}".encode() + packed).hexdigest()
         with self._database.writing() as connection:
             if reuse and (row := connection.execute(sa.select(shares).where(shares.c.view == view)).first()):
                 return _share_of(row)
-            connection.execute(shares.insert().values(share._asdict() | {"level": zlib.compress(packed), "view": view}))
+            row_values = {"id": share.id, "created": share.created, "step": step, "force": force, "view": view}
+            connection.execute(shares.insert().values(row_values | {"level": zlib.compress(packed)}))
         return share
 
     def get(self, share_id: str) -> Share:

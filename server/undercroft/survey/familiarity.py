@@ -24,7 +24,7 @@ def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
     hosts = {
         each.id: each.prefab
         for each in contents_of(level).placements
-        if each.prefab.startswith(("quadrants/", "rooms/"))
+        if each.prefab.startswith(("quadrants/", "floors/", "rooms/"))
     }
     layout: list[Piece] = [(ref, cells[ref]) for ref in hosts.values()]
     tenants = [(site.id.partition("/"), tenant.encounter.ref) for site, tenant in rooms_of(level) if tenant]

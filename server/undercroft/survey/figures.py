@@ -6,11 +6,13 @@ from typing import Literal, get_args
 
 from undercroft.analysis.metrics import measured, metrics
 from undercroft.analysis.routes import routes_through
-from undercroft.analysis.terrain import Terrain, number_in
+from undercroft.analysis.terrain import Terrain
 from undercroft.core.level import Level, contents_of
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import rooms_of
 from undercroft.engine.params import Params
+from undercroft.engine.recipes import sound_plans
+from undercroft.engine.worth import number_in
 from undercroft.library.kind import kinds
 from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.snapshot import Snapshot
@@ -23,6 +25,8 @@ EXTRAS: tuple[Extra, ...] = get_args(Extra)
 
 _BEFORE_FILES = {"kind": "kinds", "thing": "things", "category": "categories"}
 _AFTER_FILES = {"rooms": "rooms", "clock": "clock", "metric": "metrics"}
+_OF_BUDGETS = {"budget": "budgets", "missed": "missed_budgets"}
+"""A budget's total, and 1 if that is outside its band."""
 COMMON_SECTIONS = _BEFORE_FILES | _AFTER_FILES
 """The families that count no files, with their keys in a survey."""
 _ALWAYS = (
@@ -34,7 +38,12 @@ _OF_ROUTES = tuple(f"clock.{route}_{cost}" for route in ("required", "clear") fo
 
 def sections() -> dict[str, str]:
     """Each family, and its key in a survey."""
-    return _BEFORE_FILES | {kind.noun: kind.section for kind in kinds().values() if kind.section} | _AFTER_FILES
+    return (
+        _BEFORE_FILES
+        | {kind.noun: kind.section for kind in kinds().values() if kind.section}
+        | _AFTER_FILES
+        | _OF_BUDGETS
+    )
 
 
 def metric_names() -> list[str]:
@@ -60,9 +69,12 @@ def extras_for(names: Collection[str]) -> frozenset[Extra]:
 
 
 def known_names(
-    library: Snapshot, extras: Collection[Extra] = EXTRAS, folders: Collection[str] | None = None
+    library: Snapshot,
+    extras: Collection[Extra] = EXTRAS,
+    folders: Collection[str] | None = None,
+    budgeted: Collection[str] | None = None,
 ) -> list[str]:
-    """Every figure that a level of this library can have, if it is made from those folders."""
+    """Every figure that a level of this library can have, if it is made from those folders and with those budgets."""
     declared = library.require_manifest().things
     things = {*declared, *(name for source in library.sources.values() for name in _things_in(source.parsed.data))}
     models = (source.parsed.model for source in library.folder("encounters").values())
@@ -73,8 +85,19 @@ def known_names(
         *sorted({f"category.{model.category}" for model in models if isinstance(model, EncounterFile)}),
         *(f"{kind.noun}.{name}" for kind in counted for name in library.folder(kind.name)),
         *_ALWAYS,
+        *(
+            f"{family}.{prop}"
+            for family in _OF_BUDGETS
+            for prop in (_budgeted(library) if budgeted is None else budgeted)
+        ),
         *(name for name in (*metric_names(), *_OF_ROUTES) if extra_of(name) in extras),
     ]
+
+
+def _budgeted(library: Snapshot) -> list[str]:
+    """The props of the recipes' budgets. Options can add one for threat or reward to any recipe."""
+    props = {budget.prop for plan in sound_plans(library) for budget in plan.params.budgets}
+    return sorted(props | {"threat", "reward"})
 
 
 def _things_in(data: object) -> Iterator[str]:
@@ -102,9 +125,12 @@ def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) ->
     for event in contents.events:
         count(f"event.{event}")
     kind_by_folder = kinds()
-    for ref in (*(placement.prefab for placement in contents.placements), *build.ledger.unplaced):
+    for ref in (*(placement.prefab for placement in contents.placements), *contents.files):
         folder, _, name = ref.partition("/")
         count(f"{kind_by_folder[folder].noun}.{name}")
+    for budget in contents.budgets:
+        figures[f"budget.{budget.prop}"] = budget.total
+        figures[f"missed.{budget.prop}"] = max(figures.get(f"missed.{budget.prop}", 0), int(not budget.is_met))
     rooms = rooms_of(level)
     tenants = [room.tenant for room in rooms if room.tenant]
     for tenant in tenants:

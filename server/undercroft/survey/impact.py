@@ -41,7 +41,7 @@ def _identity(side: Side) -> str | None:
 
 def _files_used(level: Level) -> Counter[str]:
     events = [f"events/{event}" for event in contents_of(level).events]
-    return Counter([*(each.prefab for each in contents_of(level).placements), *events])
+    return Counter([*(each.prefab for each in contents_of(level).placements), *events, *contents_of(level).files])
 
 
 def _change(example: Example, old: Side, new: Side) -> Change:

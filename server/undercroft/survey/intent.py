@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from math import sqrt
 from typing import Any
 
-from undercroft.core.level import Level, contents_of
+from undercroft.core.level import Level
 from undercroft.engine.build import Build
 from undercroft.engine.caps import CAPS
+from undercroft.engine.encounters.candidates import candidates_for
 from undercroft.engine.encounters.lots import rooms_of
 from undercroft.engine.encounters.odds import Odds
-from undercroft.engine.encounters.params import has_encounters
-from undercroft.engine.encounters.required import candidates_for
+from undercroft.engine.encounters.params import has_encounters, requirements_of
 from undercroft.engine.params import Params
+from undercroft.engine.recipes import plan_for
+from undercroft.library.drawings.host import Host
+from undercroft.library.fields import within
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.distributions import tidy
 from undercroft.survey.scope import Scope
@@ -45,7 +48,7 @@ class Intent:
         for depth, draws in build.ledger.parts or [(level.depth, drawn)]:
             self._levels[level.depth, depth, events] += 1
             self._draws[level.depth, depth, events] += draws
-        hosts = {each.id: each.prefab for each in contents_of(level).placements if each.prefab.startswith("quadrants/")}
+        hosts = {name: prefab.ref for name, (prefab, _) in build.stamped.items() if isinstance(prefab, Host)}
         self._hosts.update(hosts.values())
         for site, tenant in rooms_of(level):
             if tenant:
@@ -121,16 +124,19 @@ class Intent:
         eligible: Counter[str] = Counter()
         barred: dict[str, Counter[str]] = defaultdict(Counter)
         plans, flags = scope.plans(library), scope.options.flags
+        lead = plan_for(library, scope.recipe, scope.options.overrides)
+        once = [each for each in requirements_of(lead.params) if each.once]
         events = {source.id: spec for source, spec in library.events}
         for setting, levels in sorted(self._levels.items()):
             plan, depth, happening = plans[setting[0]], *setting[1:]
             if not has_encounters(plan):
                 continue
-            odds = Odds(plan, depth, flags, [events[name] for name in happening])
+            odds = Odds(plan, depth, flags, [events[name] for name in happening], once)
             shares = odds.shares()
             for encounter, share in shares.items():
                 intended[encounter.id] += share * self._draws[setting]
             requirements = [each for each in plan.params.require if each.chance and each.applies(depth, flags)]
+            requirements += [each for each in once if within(each.depth, depth)]
             wanted = [found for each in requirements for found in candidates_for(plan, each, depth, flags)[0]]
             eligible.update({encounter.id: levels for encounter in [*shares, *wanted]})
             for rejection in plan.encounters(depth, flags).excluded + odds.undrawable():

@@ -91,7 +91,10 @@ def _spreads(title: str, figures: Json) -> list[str]:
         ]
         for name, f in figures.items()
     ]
-    return _table([title.capitalize(), "mean", "sd", "min", "max", "none", *(f"d{depth}" for depth in depths)], rows)
+    return _table(
+        [title.replace("_", " ").capitalize(), "mean", "sd", "min", "max", "none", *(f"d{depth}" for depth in depths)],
+        rows,
+    )
 
 
 def _encounters(encounters: Json) -> list[str]:
@@ -128,6 +131,10 @@ def _findings(survey: Json) -> Iterator[str]:
     for name, each in survey["kinds"].items():
         if 0 < each["none"] < 0.1:
             yield f"{_percent(each['none'])} of levels have no {name}. `find --where 'not kind.{name}'` lists them."
+    for name, each in survey.get("missed_budgets", {}).items():
+        if each["total"]:
+            missed = _counted(int(each["total"]), "level")
+            yield f"{missed} could not meet the budget for {name}. `find --where missed.{name}` lists them."
     if (short := 1 - survey["rooms"]["short"]["none"]) > 0 and survey["levels"]:
         yield f"{_percent(short)} of levels fill fewer rooms than the recipe's usage asks."
     for name, each in survey["encounters"].items():

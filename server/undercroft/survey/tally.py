@@ -8,6 +8,7 @@ from undercroft.core.geometry import Point
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.encounters.lots import rooms_of
+from undercroft.engine.recipes import plan_for
 from undercroft.library.kind import kinds
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.bins import Bins, Density
@@ -163,7 +164,11 @@ class Survey(Study[Tally]):
         section_of = sections()
         summaries: dict[str, dict[str, Any]] = {section: {} for section in section_of.values()}
         folders = {folder for plan in scope.plans(library).values() for folder in plan.folders}
-        for name, summary in tally.distributions.summaries(known_names(library, brief.extras, folders)).items():
+        plans = [plan_for(library, scope.recipe, scope.options.overrides), *scope.plans(library).values()]
+        budgeted = sorted({budget.prop for plan in plans for budget in plan.params.budgets})
+        for name, summary in tally.distributions.summaries(
+            known_names(library, brief.extras, folders, budgeted)
+        ).items():
             family, _, member = name.partition(".")
             summaries[section_of[family]][member] = summary
         for name, intent in tally.intent.encounters(library, scope).items() if "encounters" in folders else ():

@@ -19,7 +19,13 @@ def what_is_installed() -> dict[str, Any]:
         "kinds": {folder: _kind(kind) for folder, kind in kinds().items()},
         "templates": [{"folder": each.folder, "noun": each.noun, "about": each.about} for each in templates()],
         "formats": [
-            {"name": name, "label": each.label, "takes_prefabs": bool(each.prefab), "has_tileset": each.has_tileset}
+            {
+                "name": name,
+                "label": each.label,
+                "takes_prefabs": bool(each.prefab),
+                "takes_runs": bool(each.run),
+                "has_tileset": each.has_tileset,
+            }
             for name, each in formats().items()
         ],
         "metrics": {name: {"about": each.about, "is_count": each.is_count} for name, each in metrics().items()},
@@ -35,6 +41,10 @@ def _kind(kind: Kind[Any]) -> dict[str, Any]:
         "about": kind.about,
         "is_drawn": kind.is_drawn,
         "is_candidate": kind.is_candidate,
+        "has_rooms": "rooms" in kind.model.model_fields and kind.is_drawn,
+        "stand_in": next(
+            (name for name, each in generators().items() if kind.is_whole_level and kind.name in each.folders), None
+        ),
         "is_local": kind.is_local,
         "is_built": kind.is_built,
         "is_explained": kind.is_explained,

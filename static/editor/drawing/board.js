@@ -1,3 +1,4 @@
+import { installed } from "../../lib/installed.js";
 import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
@@ -18,6 +19,7 @@ import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.j
  */
 
 const LEAST_CANVAS = [14, 11];
+const LEAST_FLOOR_CANVAS = [36, 24];
 
 /** What the canvas, the tools and the panels share: the sheet, and what is chosen on it. */
 export class Board {
@@ -58,6 +60,7 @@ export class Board {
     this.draft = draft;
     this.vocabulary = vocabulary;
     this.isQuadrant = draft.ref.startsWith("quadrants/");
+    this.hasRooms = Boolean(installed.kinds[draft.ref.split("/")[0]]?.has_rooms);
     this.#read();
     draft.onChange((by) => {
       // A save changes nothing on the sheet, so a selection goes on floating.
@@ -121,7 +124,7 @@ export class Board {
     const grid = textOf(sheet);
     const same = grid === textOf(this.sheet);
     const next = { ...data, grid: same ? data.grid : grid, ...more };
-    if (this.isQuadrant)
+    if (this.hasRooms)
       Object.assign(next, { rooms: sheet.rooms.length ? sheet.rooms : data.rooms?.length === 0 ? [] : undefined });
     const resizes = !this.isQuadrant && (sheet.width !== this.sheet.width || sheet.height !== this.sheet.height);
     // The canvas keeps its size through an edit, though the drawing on it grows.
@@ -146,9 +149,15 @@ export class Board {
       return;
     }
     const drawn = sheetOf(data.grid);
+    /** @type {import("./sheet.js").Room[]} */
+    const rooms = (this.hasRooms && data.rooms) || [];
+    const least = this.hasRooms ? LEAST_FLOOR_CANVAS : LEAST_CANVAS;
     const roomy = /** @type {Point} */ (
-      [drawn.width, drawn.height].map((side, axis) => Math.max(side + 3, LEAST_CANVAS[axis]))
+      [drawn.width, drawn.height].map((side, axis) => {
+        const ends = rooms.map(({ rect }) => Math.min(rect[axis] + rect[axis + 2] || 0, MOST_CELLS_A_SIDE));
+        return Math.max(Math.max(side, ...ends) + 3, least[axis]);
+      })
     );
-    this.sheet = sheetOf(data.grid, canvas ?? roomy);
+    this.sheet = sheetOf(data.grid, canvas ?? roomy, rooms);
   }
 }

@@ -33,7 +33,7 @@ export function copy(board, clipboard) {
 export function paste(board, clipboard) {
   const own = JSON.parse(clipboard.getData(OWN_FORMAT) || "null");
   const block = isDrawable(own)
-    ? sheetOf(own.grid, own.size, board.isQuadrant ? own.rooms : [])
+    ? sheetOf(own.grid, own.size, board.hasRooms ? own.rooms : [])
     : blockOfText(clipboard.getData("text/plain"));
   const box = drawnBox(block);
   if (!box) return;

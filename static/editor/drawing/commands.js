@@ -60,7 +60,7 @@ export const CANVAS_SHORTCUTS = [
 export function chooseTool(board, id) {
   const forRooms = TOOLS.find((tool) => tool.id === id)?.forRooms;
   if (!forRooms) board.set({ tool: id, room: id === "select" ? null : board.room });
-  else if (board.isQuadrant) board.set({ tool: id, selection: null });
+  else if (board.hasRooms) board.set({ tool: id, selection: null });
 }
 
 /**

@@ -18,6 +18,7 @@ import { holds } from "./sheet.js";
 const CURSORS = { corner: "nwse-resize", link: "grab", side: "copy", room: "move", earth: "crosshair" };
 const GUIDES = {
   quadrant: "This is the south-west quarter: the gold dot is the map's centre, and the thick edges are its border.",
+  floor: "This is a whole level. It has one start, and its exit tiles are its ways down.",
   encounter: "Draw the way in at the bottom. Arrows show where a link may arrive.",
 };
 
@@ -41,7 +42,7 @@ export class DrawingView {
     this.viewport = new Viewport("The drawing", paint, { margin: 12 });
     this.viewport.canvas.tabIndex = 0;
     this.palette = new Palette(board, context, editRules);
-    this.tools = TOOLS.filter(({ forRooms }) => board.isQuadrant || !forRooms).map(({ id, label, key }) => ({
+    this.tools = TOOLS.filter(({ forRooms }) => board.hasRooms || !forRooms).map(({ id, label, key }) => ({
       id,
       element: iconButton(id, label, () => chooseTool(board, id), key.toUpperCase()),
     }));
@@ -92,7 +93,7 @@ export class DrawingView {
   }
 
   #describe() {
-    const { hover, selection, inspection, problem, chosenRoom, room, link, isQuadrant } = this.board;
+    const { hover, selection, inspection, problem, chosenRoom, room, link, isQuadrant, hasRooms } = this.board;
     const report = room === null ? undefined : inspection.rooms?.[room];
     const fault = chosenRoom && (link === null ? report?.fault : report?.links[link]?.fault);
     const hovered =
@@ -109,7 +110,8 @@ export class DrawingView {
         : hovered?.message;
     const limited = selection && this.board.tool !== "select" && "Painting stays inside the selection. Esc lifts it.";
     this.#guide.className = trouble ? "complaint" : "hint";
-    fill(this.#guide, trouble || limited || (isQuadrant ? GUIDES.quadrant : `${fits || ""} ${GUIDES.encounter}`));
+    const guide = isQuadrant ? GUIDES.quadrant : hasRooms ? GUIDES.floor : `${fits || ""} ${GUIDES.encounter}`;
+    fill(this.#guide, trouble || limited || guide);
     const under = hover && `${hover.join(", ")} · ${(this.looks.get(this.board.glyphAt(hover)) ?? UNKNOWN_LOOK).label}`;
     fill(this.#status, [selection?.slice(2).join("×"), under].filter(Boolean).join(" · "));
   }

@@ -18,7 +18,7 @@ const PLAIN_INK = "#e6edf3";
 export const UNKNOWN_LOOK = { ground: "#5c1a1a", ink: "#ffb3b3", label: "unknown glyph", origin: "unknown" };
 
 /** @param {Data} entry */
-function labelOf({ tile, thing, table, chance, depth_bonus, sealed, way_in, lock, opens }) {
+function labelOf({ tile, thing, table, chance, depth_bonus, sealed, way_in, lock, opens, start, exit, marks: named }) {
   const what = table ? `${table} table${depth_bonus ? ` +${depth_bonus}` : ""}` : [thing ?? []].flat().join(" + ");
   const marks = [
     chance < 100 && `${chance}%`,
@@ -26,8 +26,10 @@ function labelOf({ tile, thing, table, chance, depth_bonus, sealed, way_in, lock
     way_in && "way in",
     lock && `lock ${lock}`,
     opens && `opens ${opens}`,
+    exit && "exit",
+    ...[named ?? []].flat().map((mark) => `mark ${mark}`),
   ];
-  return [what || tile || "floor", ...marks].filter(Boolean).join(", ");
+  return [start && "start", what || tile || (!start && "floor"), ...marks].filter(Boolean).join(", ");
 }
 
 /**

@@ -30,7 +30,8 @@ export function render(painter, board, looks, wallColor) {
   }
   if (painter.zoom >= 7) painter.gridLines(width, height, "#ffffff0d");
   painter.outline([0, 0, width, height], "#ffffff30");
-  if (board.isQuadrant) drawQuadrant(painter, board);
+  if (board.isQuadrant) drawFrame(painter, board.size);
+  if (board.hasRooms) drawRooms(painter, board);
   else drawEncounter(painter, board);
 
   for (const { cells, severity, code } of inspection.problems) {
@@ -70,11 +71,11 @@ function drawCells(painter, { width, height, cells }, looks) {
 }
 
 /**
+ * A quadrant's border and centre.
  * @param {Painter} painter
- * @param {Board} board
+ * @param {number} size
  */
-function drawQuadrant(painter, board) {
-  const { size, inspection } = board;
+function drawFrame(painter, size) {
   painter.path(
     [
       [-0.5, -0.5],
@@ -85,6 +86,14 @@ function drawQuadrant(painter, board) {
     { weight: 2 },
   );
   painter.circle([size - 0.5, -0.5], 0.45, HIGHLIGHT, { alpha: 1 });
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Board} board
+ */
+function drawRooms(painter, board) {
+  const { inspection } = board;
   board.sheet.rooms.forEach((room, index) => {
     const report = inspection.rooms?.[index];
     const chosen = index === board.room;

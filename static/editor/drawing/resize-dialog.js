@@ -21,7 +21,7 @@ export function resizeDialog(board) {
       name: "anchor",
       "aria-label": name,
       title: name,
-      checked: name === (isQuadrant ? "top right" : "bottom"),
+      checked: name === (isQuadrant ? "top right" : board.hasRooms ? "top left" : "bottom"),
     }),
   );
   const loss = h("p", { class: "hint" });

@@ -10,7 +10,7 @@ import { freeId } from "./sheet.js";
 
 /** @typedef {import("./board.js").Fit} Fit */
 
-/** The rooms of a quadrant: the chosen one's links, and the encounters that fit it. */
+/** The rooms of a quadrant or a floor: the chosen one's links, and the encounters that fit it. */
 export class RoomsPanel {
   #rooms = h("div", { class: "chips" });
   #links = h("div", { class: "chips" });

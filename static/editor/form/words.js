@@ -25,6 +25,9 @@ const ITEMS = {
   changes: "change",
   rooms: "room",
   links: "link",
+  budgets: "budget",
+  locks: "lock",
+  settings: "step",
 };
 
 /** @type {[RegExp, string][]} What speaks of TOML's own notation. */

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.engine.encounters.params import EncounterParams, Requirement
-from undercroft.engine.encounters.required import candidates_for
+from undercroft.engine.encounters.candidates import candidates_for
+from undercroft.engine.encounters.params import EncounterParams
+from undercroft.engine.encounters.requirement import Requirement
 from undercroft.engine.plan import Plan
 from undercroft.library.fields import within
 from undercroft.library.kinds.encounters import Encounter
@@ -56,7 +57,7 @@ def run_cap_warnings(plan: Plan[EncounterParams]) -> Iterator[Problem]:
     encounters = plan.usable("encounters", Encounter, any_tags=True)
     for index, requirement in enumerate(plan.params.require):
         named = [e for e in encounters if requirement.names(e)]
-        if not named or not requirement.chance or not all(each.spec.max_per_run for each in named):
+        if not named or not requirement.chance or requirement.once or not all(each.spec.max_per_run for each in named):
             continue
         asked = sum(
             other.label == requirement.label and other.chance > 0 and within(other.depth, depth)

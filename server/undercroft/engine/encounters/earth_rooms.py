@@ -1,16 +1,15 @@
 """Placeholder rooms for a generator that has none of its own: they are found in the earth that it leaves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+
+import numpy as np
 
 from undercroft.core.bitgrid import BitGrid
-from undercroft.core.trace import Telling
 from undercroft.engine.build import Build
-from undercroft.engine.encounters.params import EncounterParams
-from undercroft.engine.encounters.placing import place_encounters
 from undercroft.engine.encounters.prospecting import Prospector
-from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.params import Params
 from undercroft.engine.sites import Site
-from undercroft.library.drawings.rooms import Room
+from undercroft.library.drawings.rooms import Link, Room
 from undercroft.library.kinds.encounters import Encounter
 
 SMALLEST_SIDE, LARGEST_SIDE = 4, 15
@@ -23,15 +22,25 @@ def rooms_in_earth(prospector: Prospector) -> list[Site]:
     return [Site(f"{TAG}-{n}", Room(f"{TAG}-{n}", rect, (TAG,), tuple(links))) for n, (rect, links) in found]
 
 
-def place_encounters_in_earth(build: Build[EncounterParams]) -> Iterator[Telling]:
-    """Links open onto bare floor, and rooms keep clear of all but earth and bare wall."""
+def find_rooms(build: Build[Params], drawn: Sequence[Site] = ()) -> list[Site]:
+    """Links open onto bare ground, and rooms keep clear of all but earth and bare wall, and of those `drawn`."""
     canvas, palette = build.canvas, build.palette
     bits, tiles = BitGrid(canvas.bounds.width, canvas.bounds.height), canvas.tiles()
-    occupied = bits.of(thing.at for thing in canvas.things)
+    keys = (lock.key for lock in canvas.locks)
+    occupied = bits.of([*(thing.at for thing in canvas.things), *keys, *build.protection.cells])
     earth = bits.pack((tiles == palette.earth) | (tiles == palette.wall)) & ~occupied
-    landings = bits.pack(tiles == palette.floor) & ~occupied
-    sites = rooms_in_earth(Prospector(bits, earth, earth, bits.everything & ~earth, landings))
-    yield from place_encounters(build, sites, *needs_of(build))
+    closed = bits.of([*canvas.sealed, *(cell for lock in canvas.locks for cell in lock.cells)])
+    ground = [
+        ord(tile.glyph) for tile in palette.tiles.values() if tile.passable and tile.transparent and not tile.hidden
+    ]
+    closed |= bits.of([canvas.start, *canvas.exits])
+    landings = bits.pack(np.isin(tiles, [palette.floor, *ground])) & ~occupied & ~closed
+    prospector = Prospector(bits, earth, earth, bits.everything & ~earth, landings)
+    for site in drawn:
+        prospector.reserve(
+            site.rect, [Link(each.id, each.side, each.tunnel, each.entrance) for each in site.approaches]
+        )
+    return rooms_in_earth(prospector)
 
 
 def earth_misfit(encounter: Encounter, generator: str, tags: Sequence[str] = (TAG,)) -> str | None:

@@ -12,7 +12,7 @@ from undercroft.engine.build import Build
 from undercroft.engine.encounters.inquiry import note_booking, subject_of
 from undercroft.engine.encounters.lots import Booking, Lots
 from undercroft.engine.encounters.odds import Odds
-from undercroft.engine.encounters.params import EncounterParams
+from undercroft.engine.encounters.params import EncounterParams, requirements_of
 from undercroft.engine.ledger import Miss
 from undercroft.library.kinds.encounters import Encounter
 
@@ -25,7 +25,8 @@ class Filler:
         self._build, self._lots = build, lots
         self._race = build.chance.about("encounter")
         self._lines: dict[str, list[_Arrival]] = {}
-        self.odds = Odds(build.plan, build.depth, build.flags, [event.spec for event in build.events])
+        once = [each for each in requirements_of(build.schedule.lead.params) if each.once]
+        self.odds = Odds(build.plan, build.depth, build.flags, [event.spec for event in build.events], once)
         self._menu, self._categories = self.odds.menu, self.odds.categories
         self._inquiry, self._subject = build.inquiry("encounters"), subject_of(build)
         self.drawn: list[Encounter] = []

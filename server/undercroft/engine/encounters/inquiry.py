@@ -27,7 +27,7 @@ def note_requirements(build: Build[EncounterParams], rolled: Sequence[Rolled]) -
         return
     rolls = {each.position: each for each in rolled}
     for position, requirement in enumerate(build.params.require):
-        if not requirement.names(subject):
+        if requirement.once or not requirement.names(subject):
             continue
         roll, lead = rolls.get(position), f"The recipe's requirement for {requirement.label}"
         if roll is None:

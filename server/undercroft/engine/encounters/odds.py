@@ -8,6 +8,7 @@ from undercroft.core.chance import Entrant, key_of
 from undercroft.core.memo import kept
 from undercroft.core.trace import Rejection
 from undercroft.engine.encounters.params import EncounterParams
+from undercroft.engine.encounters.requirement import Requirement
 from undercroft.engine.plan import Plan
 from undercroft.library.fields import slide
 from undercroft.library.kinds.encounters import Encounter
@@ -31,9 +32,23 @@ def _menu(plan: Plan[EncounterParams], depth: int, flags: frozenset[str]) -> Men
 
 class Odds:
     def __init__(
-        self, plan: Plan[EncounterParams], depth: int, flags: frozenset[str], events: Sequence[EventFile]
+        self,
+        plan: Plan[EncounterParams],
+        depth: int,
+        flags: frozenset[str],
+        events: Sequence[EventFile],
+        once: Sequence[Requirement],
     ) -> None:
+        """Whatever the run requires `once` is not drawn by weight."""
         self.menu = _menu(plan, depth, flags)
+        self._rationed: list[Encounter] = []
+        if once:
+            offered = [each for entrants in self.menu.values() for _, _, each in entrants]
+            self._rationed = [each for each in offered if any(requirement.names(each) for requirement in once)]
+            self.menu = {
+                name: [each for each in entrants if each[2] not in self._rationed]
+                for name, entrants in self.menu.items()
+            }
         progress, mix = plan.progress(depth), plan.params.mix
         weights = dict.fromkeys(self.menu, (1.0, 1.0)) if mix is None else mix
         self._mixed = {name for name, weight in weights.items() if slide(weight, progress) > 0}
@@ -56,7 +71,10 @@ class Odds:
     def undrawable(self) -> list[Rejection]:
         """Encounters that may appear here, but that the mix and their weights never draw."""
         drawn = {name for _, weight, name in self.categories if weight > 0}
-        return [
+        rationed = [
+            Rejection(each.id, "once", "is kept for a requirement that comes once a run") for each in self._rationed
+        ]
+        return rationed + [
             Rejection(encounter.id, "weight", "has weight 0 here, so it appears only when required")
             if weight <= 0
             else Rejection(encounter.id, "mix", f"is of the category '{category}', which {self._why_unmixed(category)}")

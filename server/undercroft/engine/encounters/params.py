@@ -3,48 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple, Self, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from undercroft.core.chance import Chance
 from undercroft.core.problems import Problem, did_you_mean
+from undercroft.engine.encounters.requirement import Requirement, order_errors
 from undercroft.engine.params import Params, Slider
 from undercroft.engine.plan import Plan
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.fields import Model, Name, Names, OpenSpan, Percent, SlidingPercent, Weight, slide, within
+from undercroft.library.fields import Name, SlidingPercent, Weight, slide, within
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
 MAX_REQUIREMENTS = 32
-
-
-class Requirement(Model):
-    """An encounter that the level must hold, by id or by tag."""
-
-    encounter: Name | None = None
-    tag: Name | None = None
-    chance: Percent = Field(default=100, description="The percent of levels that require it.")
-    depth: OpenSpan | None = Field(default=None, description="The depths that require it; all if left out.")
-    when: Names = Field(default=[], description="Flags that must all be passed.")
-    unless: Names = Field(default=[], description="Flags that lift it.")
-
-    @model_validator(mode="after")
-    def _one_way(self) -> Self:
-        if (self.encounter is None) == (self.tag is None):
-            raise ValueError("takes either `encounter` or `tag`")
-        return self
-
-    @property
-    def label(self) -> str:
-        return f"'{self.encounter}'" if self.encounter else f"one tagged '{self.tag}'"
-
-    def names(self, encounter: Encounter) -> bool:
-        return self.encounter == encounter.id or self.tag in encounter.spec.tags
-
-    def applies(self, depth: int, flags: frozenset[str]) -> bool:
-        return within(self.depth, depth) and flags.issuperset(self.when) and flags.isdisjoint(self.unless)
 
 
 class Rolled(NamedTuple):
@@ -71,11 +45,12 @@ class EncounterParams(Params):
         return int(rooms * usage / 100 + Fraction(1, 2))
 
     def rolled_requirements(self, library: Snapshot, level: Chance, depth: int) -> Iterator[Rolled]:
-        """Each requirement for this depth, whatever the flags."""
+        """Each requirement for this depth, whatever the flags, but for those that are `once`."""
         seen: Counter[str] = Counter()
         for position, each in enumerate(self.require):
-            # By the encounter's key, so that renaming it changes no level.
-            subject = library.key_of(f"encounters/{each.encounter}") if each.encounter else f"#{each.tag}"
+            if each.once:
+                continue
+            subject = each.subject(library)
             seen[subject] += 1
             if within(each.depth, depth):
                 chance = level.about("require", subject, seen[subject])
@@ -113,6 +88,7 @@ class EncounterParams(Params):
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
         yield from super().reference_errors(source, library)
+        yield from order_errors(source, self.require, self.depths)
         known = library.folder("encounters")
         for index, requirement in enumerate(self.require):
             if (name := requirement.encounter) and name not in known:

@@ -8,13 +8,16 @@ from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError, RequestError, counted, did_you_mean, quoted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
-from undercroft.engine.encounters.inquiry import note_booking, note_requirements
+from undercroft.engine.encounters.candidates import candidates_for
+from undercroft.engine.encounters.inquiry import note_booking, note_requirements, subject_of
 from undercroft.engine.encounters.lots import Booking, Lots
 from undercroft.engine.encounters.matching import cap_slots, crowded, match, rooms_of
-from undercroft.engine.encounters.params import EncounterParams, Requirement
+from undercroft.engine.encounters.once import Dealt, once_in_run
+from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.plan import Plan
 from undercroft.engine.sites import Site, fit, needs_text, offer_text
-from undercroft.library.kinds.encounters import Encounter, EncounterFile
+from undercroft.library.fields import within
+from undercroft.library.kinds.encounters import Encounter
 
 
 class Need(NamedTuple):
@@ -27,27 +30,8 @@ class Need(NamedTuple):
     candidates: list[Encounter]
     excluded: list[Rejection]
     by_name: bool = True
-
-
-@kept(4096, key=lambda requirement, depth, flags: (requirement.label, depth, flags))
-def candidates_for(
-    plan: Plan[EncounterParams], requirement: Requirement, depth: int, flags: frozenset[str]
-) -> tuple[list[Encounter], list[Rejection]]:
-    """The encounters that can meet a requirement, and why others that it names cannot.
-
-    Naming an encounter overrides its weight and the recipe's `tags`, but not its depths or flags.
-    """
-    candidates, excluded = [], []
-    for source in plan.library.folder("encounters").values():
-        spec = source.parsed.model
-        tagged = isinstance(spec, EncounterFile) and requirement.tag in spec.tags
-        if source.id != requirement.encounter and not tagged:
-            continue
-        if rejection := plan.exclusion(source, depth, flags, any_tags=not tagged):
-            excluded.append(rejection)
-        elif isinstance(prefab := plan.compiled(source), Encounter):
-            candidates.append(prefab)
-    return candidates, excluded
+    is_once: bool = False
+    """Its `position` is then in the recipe that was asked for."""
 
 
 def forced_encounter(build: Build[EncounterParams]) -> Encounter | None:
@@ -58,11 +42,13 @@ def forced_encounter(build: Build[EncounterParams]) -> Encounter | None:
 
 def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]:
     """What this level must hold, and the rolls that decided it."""
-    needs, decisions = [], []
+    needs: list[Need] = []
+    decisions: list[Decision] = []
     if forced := forced_encounter(build):
         needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
     rolled = list(build.params.rolled_requirements(build.plan.library, build.chance, build.depth))
     note_requirements(build, rolled)
+    once = _needs_once(build, decisions)
     for roll in rolled:
         index, requirement, chance, holds = roll
         if not requirement.applies(build.depth, build.flags):
@@ -73,9 +59,55 @@ def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]
             needs[0], forced = needs[0]._replace(position=index), None
         elif holds:
             candidates, excluded = candidates_for(build.plan, requirement, build.depth, build.flags)
+            if rationed := [each for each in candidates if each in build.caps.once]:
+                candidates = [each for each in candidates if each not in rationed]
+                excluded = [*excluded, *map(build.caps.refusal_once, rationed)]
             ordered = _by_weight(build, candidates, chance)
             needs.append(Need(requirement.label, index, chance, ordered, excluded, requirement.tag is None))
-    return needs, decisions
+    if forced and (met := next((need for need in once if forced in need.candidates), None)):
+        once.remove(met)
+    return needs + once, decisions
+
+
+def _needs_once(build: Build[EncounterParams], decisions: list[Decision]) -> list[Need]:
+    """Those that the run has dealt to this level. Whatever such a requirement names is kept out of every other."""
+    needs: list[Need] = []
+    plan = build.plan
+    for dealt in once_in_run(build.schedule):
+        position, requirement, holds, depth = dealt
+        if holds and depth is None and within(requirement.depth, build.depth) and not build.part_name:
+            message = (
+                f"No depth of this run can hold {requirement.label} once{' and in order' if requirement.after else ''}."
+            )
+            fix = "Widen its `depth`, shrink it, or give those depths more rooms."
+            raise build.failure("unmet-requirement", message, fix, ("require", position), build.schedule.lead)
+        is_due = depth == build.depth and not build.visit and not build.part_name and requirement.suits(build.flags)
+        text = _dealt_text(dealt, build.visit)
+        named = [each for each in _usable(plan) if requirement.names(each)]
+        build.caps.ration(named, requirement.label, text, is_due=is_due)
+        decisions.append(Decision("require", "yes" if is_due else "no", f"{requirement.label}: {text}"))
+        if is_due:
+            chance = build.chance.about("once", requirement.subject(plan.library), len(needs))
+            candidates, excluded = candidates_for(plan, requirement, build.depth, build.flags)
+            ordered = _by_weight(build, candidates, chance)
+            needs.append(Need(requirement.label, position, chance, ordered, excluded, requirement.tag is None, True))
+        elif (subject := subject_of(build)) and requirement.names(subject):
+            why = text if depth != build.depth or build.visit else "is called off by the flags"
+            build.inquiry("encounters").note(
+                "requirement-once", f"The requirement for {requirement.label} {why}.", of_recipe=True
+            )
+    return needs
+
+
+@kept()
+def _usable(plan: Plan[EncounterParams]) -> list[Encounter]:
+    return plan.usable("encounters", Encounter, any_tags=True)
+
+
+def _dealt_text(dealt: Dealt, visit: int) -> str:
+    if dealt.depth is None:
+        return "comes once in some runs, and not in this one"
+    return f"comes once a run, and is dealt to {'the first visit of ' if visit else ''}depth {dealt.depth}"
 
 
 def book_required(build: Build[EncounterParams], lots: Lots, needs: Sequence[Need]) -> Iterator[Booking]:
@@ -161,7 +193,11 @@ def _explained(
         for other, taken in matched[1:]
         if taken in choices[encounter]
     ]
-    detail = "forced" if need.position is None else f"the recipe requires {need.label}"
+    detail = (
+        "forced"
+        if need.position is None
+        else f"the recipe requires {need.label}{' once a run' if need.is_once else ''}"
+    )
     return [
         Decision("encounter", encounter.id, detail, rejected),
         *lots.room_decisions(encounter, site, reserved),
@@ -176,9 +212,9 @@ def _unmatched(
     allowed: dict[Encounter, int],
 ) -> ContentError:
     def failure(culprits: Sequence[int], message: str, fix: str) -> ContentError:
-        index = needs[culprits[-1]].position
+        index, is_once = needs[culprits[-1]].position, needs[culprits[-1]].is_once
         code, key = ("does-not-fit", ()) if index is None else ("unmet-requirement", ("require", index))
-        return build.failure(code, message, fix, key)
+        return build.failure(code, message, fix, key, build.schedule.lead if is_once else None)
 
     for number, need in enumerate(needs):
         subject = f"The {'forced' if need.position is None else 'required'} encounter, {need.label},"

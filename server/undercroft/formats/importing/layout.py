@@ -43,7 +43,9 @@ class Layout:
         self.cells = self._flattened()
         if max(self.cells.shape) <= MAX_SIDE and self.cells.size:
             self._clear_margins()
-        for key, (x, y), props in sketch.items:
+        self.ground = self.cells.copy()
+        """The cells without the objects on them."""
+        for key, (x, y), props, _ in sketch.items:
             self.cells[y, x] = self.place_of(self._over(self.stacks[self.cells[y, x]], key, props))
         sketch.leave_out("tables on cells that hold something else", self._lost)
 

@@ -20,7 +20,7 @@ from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.snapshot import Snapshot, draft_source
 from undercroft.library.source import Source
 
-PrefabNoun = Literal["encounter", "quadrant", "room"]
+PrefabNoun = Literal["encounter", "quadrant", "room", "floor"]
 Status = Literal["new", "replaces", "exists", "same", "failed"]
 
 

@@ -12,6 +12,7 @@ from undercroft.formats.importing.areas import rooms_from
 from undercroft.formats.importing.guessing import Guess
 from undercroft.formats.importing.layout import EARTH, Layout, Stack
 from undercroft.formats.importing.legend import Legend, glyphs_in_rules
+from undercroft.formats.importing.levels import floor_of_level
 from undercroft.formats.readers.limits import require_at_most
 from undercroft.formats.readers.sketch import Cells, Entry, Sketch
 from undercroft.library.fields import FORMAT, MAX_SIDE
@@ -36,7 +37,7 @@ class Converter:
     def __init__(self, library: Snapshot, palette: Palette, sketch: Sketch, meanings: Mapping[str, Guess]) -> None:
         require_at_most(len(sketch.areas), _MAX_AREAS, "rooms and links")
         self._library, self._palette, self._sketch = library, palette, sketch
-        self._layout = Layout(sketch, meanings, palette)
+        self._layout, self._meanings = Layout(sketch, meanings, palette), meanings
         self._ruled = glyphs_in_rules(sketch.document.get("vary"))
         self._sizes = sorted(size for each in library.recipes.values() if type(size := getattr(each, "size", 0)) is int)
 
@@ -44,10 +45,25 @@ class Converter:
         sketch, layout = self._sketch, self._layout
         has_exit = any(stack.entry.get("tile") == self._palette.roles.exit for stack in layout.stacks)
         is_quadrant = sketch.areas or (has_exit and sketch.width in self._sizes and sketch.height <= sketch.width)
-        return sketch.folder or ("quadrants" if is_quadrant else "encounters")
+        if sketch.folder or sketch.is_level:
+            return sketch.folder or "floors"
+        return "quadrants" if is_quadrant else "floors" if self._has_start(has_exit=has_exit) else "encounters"
+
+    def _has_start(self, *, has_exit: bool) -> bool:
+        """One marked cell is a start, unless it is on the edge of a drawing without exits. A vault's never is."""
+        layout = self._layout
+        marks = np.array([bool(stack.entry.get("way_in")) for stack in layout.stacks])[layout.cells]
+        if self._sketch.stands_for or marks.sum() != 1:
+            return False
+        sides = (self._pose(turns, "encounters").array(layout.cells) for turns in range(4))
+        return has_exit or not any(True for cells in sides for _ in self._entrances(cells))
 
     def convert(self, ref: str, settings: Mapping[str, Any]) -> Converted:
         """The first way of turning it that has no errors, or else the likeliest."""
+        if self._sketch.is_level and ref.startswith("floors/"):
+            notes = Sketch("")
+            floor = floor_of_level(self._sketch, self._layout, self._meanings, self._palette, notes)
+            return self._converted(ref, {"format": FORMAT, **floor}, 0, notes)
         tried = []
         for turns in self._likely_turns(ref.partition("/")[0]):
             tried.append(self._attempt(ref, turns, settings))
@@ -57,7 +73,7 @@ class Converter:
 
     def _likely_turns(self, folder: str) -> list[int]:
         layout = self._layout
-        if self._sketch.folder == folder or max(layout.cells.shape) > MAX_SIDE or not layout.cells.any():
+        if folder in (self._sketch.folder, "floors") or max(layout.cells.shape) > MAX_SIDE or not layout.cells.any():
             return [0]
         ranks = {turns: self._rank(self._pose(turns, folder).array(layout.cells), folder) for turns in range(4)}
         least = _MARKED if _MARKED in ranks.values() else 1
@@ -76,7 +92,7 @@ class Converter:
     def _pose(self, turns: int, folder: str) -> Pose:
         cells = self._layout.cells
         box = Rect(0, 0, cells.shape[1], cells.shape[0])
-        if folder != "quadrants" and self._sketch.folder != folder and cells.any():
+        if folder not in ("quadrants", "floors", self._sketch.folder) and cells.any():
             box = box_of(cells)
         return Pose(box, turns, False, (0, 0))
 
@@ -104,9 +120,14 @@ class Converter:
             rooms = rooms if areas or sketch.folder else sketch.document.get("rooms")
             notes.leave_out("links that touch no room", strays)
             document["size"] = min(size, MAX_SIDE)
+        elif folder == "floors":
+            rooms, strays = rooms_from(sketch.areas)
+            notes.leave_out("links that touch no room", strays)
         else:
-            notes.leave_out("rooms and links, which only a quadrant has", (a.name or a.sort for a in sketch.areas))
-        if sketch.folder != folder:
+            notes.leave_out(
+                "rooms and links, which only a quadrant or a floor has", (a.name or a.sort for a in sketch.areas)
+            )
+        if folder not in (sketch.folder, "floors"):
             self._mark_entrances(cells, notes)
         grid, legend = self._written(cells, pose, folder, notes)
         document = {key: value for key, value in document.items() if key not in ("legend", "vary", "grid", "rooms")}
@@ -118,6 +139,9 @@ class Converter:
         }
         if turns:
             notes.warn(f"It was turned {_TURNS[turns]}.")
+        return self._converted(ref, document, turns, notes)
+
+    def _converted(self, ref: str, document: dict[str, Any], turns: int, notes: Sketch) -> Converted:
         source = draft_source(ref, document)
         if source.parsed.model is None:
             raise ContentError("bad-file", source.parsed.problems[0].message, source.parsed.problems)
@@ -163,8 +187,16 @@ class Converter:
         props = entry.get("props", {})
         if "facing" in props:
             entry = entry | {"props": props | {"facing": pose.side(props["facing"])}}
-        if folder != "quadrants" and entry.get("tile") == self._palette.roles.exit and not self._sketch.folder:
-            notes.warn("Only a quadrant holds an exit tile, so its exits and stairs became things with `leads`.")
+        if folder == "floors" and entry.get("way_in"):
+            entry = _unmarked(entry) | {"start": True}
+        if (
+            folder not in ("quadrants", "floors")
+            and entry.get("tile") == self._palette.roles.exit
+            and not self._sketch.folder
+        ):
+            notes.warn(
+                "Only a quadrant or a floor holds an exit tile, so its exits and stairs became things with `leads`."
+            )
             contents = {} if "thing" in entry or "table" in entry else {"thing": self._way_down()}
             entry = entry | contents | {"tile": self._palette.roles.floor, "props": props | {"leads": "down"}}
         return entry

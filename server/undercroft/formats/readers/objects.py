@@ -14,6 +14,8 @@ from undercroft.library.fields import Props
 from undercroft.library.schema import LegendEntry
 
 AREA_SORTS = ("room", "link")
+_LEVEL_AREAS = ("exit", "lock", "key", "trigger", "sealed", "machine", "quest")
+"""What one of our exported levels marks beside its rooms. Its things have a `uid`, whatever they are called."""
 PREFAB_PROPERTY = "undercroft"
 PROVENANCE = ("recipe", "seed", "depth", "options", "library", "engine", "plugins", "digest", "prefab")
 _PROPS: TypeAdapter[dict[str, Any]] = TypeAdapter(Props)
@@ -50,7 +52,8 @@ class Box(NamedTuple):
 class Objects:
     def __init__(self, sketch: Sketch, properties: dict[str, Any]) -> None:
         self._sketch = sketch
-        self._skipped_props = ("uid", "kind") if "digest" in properties else ()
+        sketch.is_level = "digest" in properties
+        self._skipped_props = ("uid", "kind") if sketch.is_level else ()
         self._bad_props: list[str] = []
 
     def add(self, boxes: list[Box], origin: Point) -> None:
@@ -60,12 +63,14 @@ class Objects:
             if not box.is_shown:
                 continue
             props = self._props(box.props)
-            if box.sort.lower() in AREA_SORTS and box.is_plain:
+            uid = str(box.props.get("uid") or "") if sketch.is_level else ""
+            sorts = (*AREA_SORTS, *_LEVEL_AREAS) if sketch.is_level else AREA_SORTS
+            if box.sort.lower() in sorts and box.is_plain and not uid:
                 sketch.areas.append(Area(box.sort.lower(), box.name, box.cells.moved(-dx, -dy), props))
                 continue
             props |= self._props({"name": box.name}) if box.name not in ("", box.sort) else {}
             x, y = box.middle
-            if not sketch.add_item(f"object:{box.sort[:60]}", Symbol(words=(box.sort,)), (x - dx, y - dy), props):
+            if not sketch.add_item(f"object:{box.sort[:60]}", Symbol(words=(box.sort,)), (x - dx, y - dy), props, uid):
                 outside.append(box)
             elif not box.is_plain or box.cells[2:] != (1, 1):
                 reshaped.append(box)
@@ -94,7 +99,7 @@ class _Glyph(Foreign):
 
 
 class _Export(Foreign):
-    folder: Literal["quadrants", "encounters", "rooms"]
+    folder: Literal["quadrants", "encounters", "rooms", "floors"]
     document: dict[str, Any]
     glyphs: dict[str, _Glyph]
     """By the name of a tile or an object. One with no entry is read by a `vary` rule."""

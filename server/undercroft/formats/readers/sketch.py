@@ -61,10 +61,12 @@ class Item(NamedTuple):
     key: str
     at: Point
     props: dict[str, Any]
+    uid: str = ""
+    """That of a thing in one of our exported levels."""
 
 
 class Area(NamedTuple):
-    """A rectangle of the class `room` or `link`."""
+    """A rectangle of the class `room` or `link`, or a mark of an exported level, such as a lock."""
 
     sort: str
     name: str
@@ -88,6 +90,8 @@ class Sketch:
     """The symbols that make up each verbatim glyph that needs a legend entry."""
     folder: str | None = None
     """Where it belongs, if it is one of our own exports. It is then the right way up already."""
+    is_level: bool = False
+    """It is a level that we exported."""
     is_text: bool = False
     """A space is then an empty cell too."""
     facts: dict[str, Any] = field(default_factory=dict)
@@ -121,11 +125,11 @@ class Sketch:
         self.layers.append(Layer("map", cells))
         self.is_text = True
 
-    def add_item(self, key: str, symbol: Symbol, at: Point, props: dict[str, Any]) -> bool:
+    def add_item(self, key: str, symbol: Symbol, at: Point, props: dict[str, Any], uid: str = "") -> bool:
         """Add an object if it lies on the drawing, and say whether it does."""
         if inside := Rect(0, 0, self.width, self.height).holds(at):
             self.place_of(key, symbol)
-            self.items.append(Item(key, at, props))
+            self.items.append(Item(key, at, props, uid))
         return inside
 
     def warn(self, message: str) -> None:
@@ -163,7 +167,7 @@ class Sketch:
                 for layer in self.layers
             ],
             "objects": [
-                *({"key": key, "at": list(at), "props": props} for key, at, props in self.items),
+                *({"key": key, "at": list(at), "props": props} for key, at, props, _ in self.items),
                 *({"key": sort, "name": name, "rect": list(rect)} for sort, name, rect, _ in self.areas),
             ],
             "glyphs": {key: glyph for key, glyph in zip(self.symbols, glyphs, strict=True) if key != EMPTY},

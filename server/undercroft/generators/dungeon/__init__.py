@@ -12,7 +12,9 @@ from undercroft.engine.encounters.placing import place_encounters
 from undercroft.engine.encounters.required import needs_of
 from undercroft.engine.generator import Generator
 from undercroft.generators.dungeon.accretion import Accreter
-from undercroft.generators.dungeon.checks import dungeon_misfit, dungeon_warnings
+from undercroft.generators.dungeon.alignment import dig_to_stairs
+from undercroft.generators.dungeon.areas import Areas
+from undercroft.generators.dungeon.checks import dungeon_misfit, dungeon_warnings, makes_room
 from undercroft.generators.dungeon.drawn import Plots
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.lakes import flood_lakes
@@ -31,6 +33,7 @@ def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
     accreter = Accreter(build, ground, plots)
     yield from accreter.steps()
     yield open_loops(build, ground)
+    yield from dig_to_stairs(build, ground)
     yield from flood_lakes(build, ground)
     yield set_stairs(build, ground, plots)
     yield hide_doors(build, ground)
@@ -42,6 +45,8 @@ def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
     workshop = Workshop(build, ground, sizes)
     yield from workshop.steps()
     yield from place_encounters(build, [*plots.sites, *find_sites(workshop.ground, accreter.rooms)], needs, need_rolls)
+    replaced = {each.id for each in canvas.placements if each.prefab.startswith("encounters/")}
+    canvas.sections["areas"] = Areas(canvas, accreter.areas, workshop.ground.doorways, replaced)
     canvas.overlays.append(FinalChokepoints(canvas))
 
 
@@ -55,6 +60,9 @@ OFFER = Offer(
         is_usual=True,
         size=lambda plan: (plan.params.width, plan.params.height),
         steps=_steps,
+        digs_exits=True,
+        aligns_stairs=True,
+        makes_room=makes_room,
         sections=SECTIONS,
         warnings=dungeon_warnings,
         misfit=dungeon_misfit,

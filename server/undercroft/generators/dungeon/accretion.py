@@ -9,6 +9,9 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import SIDES, Side
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.engine.build import Build
+from undercroft.engine.stairs import dealt_stairs
+from undercroft.generators.dungeon.alignment import ways_to
+from undercroft.generators.dungeon.areas import Accreted
 from undercroft.generators.dungeon.drawn import DrawnRooms, Laid, Plots
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, edges, tightest
 from undercroft.generators.dungeon.ground import Ground
@@ -47,6 +50,8 @@ class Accreter:
         has_rooms = any(weight for _, weight, _ in self._drawn.pool.entrants)
         self._is_all_drawn = has_rooms and [name for _, weight, name in self._shapes if weight] == ["drawn"]
         self.rooms: list[Joined] = []
+        self.areas: list[Accreted] = []
+        self._dealt_stairs = [cell for cell in dealt_stairs(build) if cell]
 
     def steps(self) -> Iterator[Telling]:
         build = self._build
@@ -78,7 +83,7 @@ class Accreter:
 
     def _first(self, chance: Chance) -> Telling:
         ground, bits = self._ground, self._ground.bits
-        if self._is_all_drawn and (laid := self._drawn.lay_one("room-0", chance)):
+        if self._is_all_drawn and not self._dealt_stairs and (laid := self._drawn.lay_one("room-0", chance)):
             return self._finish_drawn("room-0", laid, chance)
         name = next((name for name in chance.race(self._shapes) if name != "drawn"), "rectangles")
         cells, width, height = self._shaper.make(name, chance)
@@ -87,7 +92,10 @@ class Accreter:
             chance.between((max(1, each // 3), max(1, each * 2 // 3)), axis)
             for axis, each in zip("xy", spare, strict=True)
         )
-        ground.lay(cells << y * bits.stride + x, ground.floor_tile)
+        cells <<= y * bits.stride + x
+        ground.lay(cells, ground.floor_tile)
+        ground.for_stairs = ways_to(bits, bits.point(cells), self._dealt_stairs)
+        self.areas.append(Accreted("room-0", name, cells, cells))
         ground.paint(self._build.canvas)
         why = ", since no drawn room can be the first" if self._is_all_drawn else ""
         return partial(Step, "accrete", f"The dungeon starts with a {_NOUNS.get(name, name)}{why}")
@@ -106,24 +114,27 @@ class Accreter:
             return None
         shape = self._shaper.make(name, chance)
         has_hallway = chance.comes_up(slide(self._params.hallways, build.progress), "hallway")
-        for cells, doorsteps, hallway in self._ways(shape, chance, has_hallway=has_hallway):
+        for cells, body, doorsteps, hallway in self._ways(shape, chance, has_hallway=has_hallway):
             if joint := tightest(ground, cells, doorsteps, chance):
                 ground.lay(cells << joint.shift, ground.floor_tile)
                 open_doorway(build, ground, joint.doorway, chance)
                 if build.tracing:
                     ground.paint(build.canvas)
                 self.rooms.append(Joined(room_name, cells << joint.shift, joint.doorway, joint.side, hallway))
+                self.areas.append(Accreted(room_name, name, body << joint.shift, cells << joint.shift))
                 label = f"A {_NOUNS.get(name, name)} is joined by a {'hallway' if hallway else 'doorway'}"
                 return partial(self._tell, label, name, joint, (), None)
         self._missed.append(Rejection(room_name, "no-room", f"a {name} of {shape.width}×{shape.height} fits nowhere"))
         return None
 
-    def _ways(self, shape: Shape, chance: Chance, *, has_hallway: bool) -> Iterator[tuple[int, list[Doorstep], int]]:
-        """Its cells, where a doorway could be, and the length of its hallway."""
+    def _ways(
+        self, shape: Shape, chance: Chance, *, has_hallway: bool
+    ) -> Iterator[tuple[CellSet, CellSet, list[Doorstep], int]]:
+        """Its cells with its hallway and without, where a doorway could be, and the length of its hallway."""
         bits = self._ground.bits
         rims = edges(self._ground, *shape)
         if not has_hallway:
-            yield shape.cells, [Doorstep(chance.one_of(rim, side), side) for side, rim in rims.items()], 0
+            yield shape.cells, shape.cells, [Doorstep(chance.one_of(rim, side), side) for side, rim in rims.items()], 0
             return
         first, longest = chance.below(4, "side"), chance.between(self._params.hallway_length, "length")
         for side in SIDES[first:] + SIDES[:first]:
@@ -136,10 +147,11 @@ class Accreter:
             for _ in range(length):
                 tip = shifted(tip, step)
                 cells |= tip
-            yield cells, [Doorstep(tip, side)], length
+            yield cells, shape.cells << margin, [Doorstep(tip, side)], length
 
     def _finish_drawn(self, name: str, laid: Laid, chance: Chance) -> Telling:
-        ground, (room, joint, is_secret, rolls) = self._ground, laid
+        ground, (room, joint, is_secret, rolls, cells) = self._ground, laid
+        self.areas.append(Accreted(name, "drawn", cells, cells))
         if joint is None:
             return partial(Step, "accrete", f"The dungeon starts with the drawn room {room.name}", rolls, (), name)
         if is_secret:

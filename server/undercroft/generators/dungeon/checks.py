@@ -55,3 +55,8 @@ def dungeon_misfit(plan: Plan[DungeonParams], prefab: Prefab) -> str | None:
         size = f"{prefab.box.width}×{prefab.box.height}"
         return f"it is {size}, and '{plan.source.id}' has {width}×{height} within its border"
     return None
+
+
+def makes_room(plan: Plan[DungeonParams], encounter: Encounter) -> bool:
+    space = plan.params.width - 6, plan.params.height - 6
+    return min(encounter.box[2:]) <= min(space) and max(encounter.box[2:]) <= max(space)

@@ -12,9 +12,11 @@ from undercroft.core.memo import kept
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
 from undercroft.engine.caps import CAPS
+from undercroft.engine.changes.cells import marked
 from undercroft.engine.contents import stamp
 from undercroft.engine.encounters.required import Need
 from undercroft.engine.sites import Site
+from undercroft.engine.stairs import dealt_stairs
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, tightest
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
@@ -51,6 +53,7 @@ class Laid(NamedTuple):
     joint: Joint | None
     is_secret: bool
     rolls: list[Decision]
+    cells: CellSet
 
 
 @kept(32, key=lambda bits, pose: (bits.width, bits.height, pose.turns, pose.mirrored))
@@ -137,7 +140,7 @@ class DrawnRooms:
                 shift = (bits.height - pose.target.height) // 2 * bits.stride + (bits.width - pose.target.width) // 2
                 break
             # Its whole box, since its parts need not touch and a shape must not wrap round the map's edge.
-            if joint := tightest(ground, bits.rect(pose.target), posed.doorsteps, chance):
+            if joint := tightest(ground, bits.rect(pose.target), posed.doorsteps, chance, ground.for_stairs):
                 shift = joint.shift
                 break
         else:
@@ -165,7 +168,7 @@ class DrawnRooms:
         ground.paint(build.canvas)
         # A roll may leave earth inside it.
         build.canvas.add_walls(pose.target.grown(1))
-        return Laid(room, joint, not posed.public, [*redraw_decisions(redrawn), *rolls])
+        return Laid(room, joint, not posed.public, [*redraw_decisions(redrawn), *rolls], cells)
 
 
 class Plots:
@@ -173,7 +176,7 @@ class Plots:
 
     def __init__(self, build: Build[DungeonParams], ground: Ground, needs: Sequence[Need]) -> None:
         self._build, self._ground = build, ground
-        self._waiting = list(needs)
+        self._waiting, self._start = list(needs), dealt_stairs(build)[0]
         self.sites: dict[Site, Encounter] = {}
 
     def set_aside(self, chance: Chance, *, all_at_once: bool) -> Iterator[Site]:
@@ -195,12 +198,14 @@ class Plots:
     def _plot(self, encounter: Encounter, chance: Chance) -> Site | None:
         ground, bits, box = self._ground, self._ground.bits, encounter.box
         chance = chance.about("plot", len(self.sites), encounter.key)
-        lanes = min(encounter.berths, default=0)
+        lanes, avoid = min(encounter.berths, default=0), ground.for_stairs
+        if self._start and encounter.spec.min_from_start:
+            avoid |= bits.pack(marked(self._build.canvas.passable(), [self._start], encounter.spec.min_from_start + 1))
         for pose in _poses(encounter, ground, chance) if lanes else ():
             columns = [x for x in range(box.width) if encounter.berths[lanes][0] >> x & 1]
             ends = ([pose.point(box.x + x + lane, box.bottom - 1) for lane in (0, lanes - 1)] for x in columns)
             doorsteps = [Doorstep(bits.bit(*min(pair)), pose.side("south"), lanes) for pair in ends]
-            if joint := tightest(ground, bits.rect(pose.target), doorsteps, chance):
+            if joint := tightest(ground, bits.rect(pose.target), doorsteps, chance, avoid):
                 rect, doorway = pose.target.moved(*bits.point(1 << joint.shift)), bits.box(joint.doorway)
                 landing = bits.moved(joint.doorway, joint.side)
                 ground.carved |= bits.rect(rect) | joint.doorway

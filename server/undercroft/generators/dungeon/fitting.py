@@ -28,11 +28,13 @@ class Joint(NamedTuple):
     """How many there were to choose from."""
 
 
-def tightest(ground: Ground, cells: CellSet, doorsteps: Sequence[Doorstep], chance: Chance) -> Joint | None:
-    """Of a few places where it fits, the one in which most of its wall is a wall already."""
+def tightest(
+    ground: Ground, cells: CellSet, doorsteps: Sequence[Doorstep], chance: Chance, avoid: CellSet = 0
+) -> Joint | None:
+    """Of a few places where it fits clear of `avoid`, the one where most of its wall is a wall already."""
     bits, carved, plain = ground.bits, ground.carved, ground.plain
     taken = bits.around(carved) | bits.everything & ~ground.inner
-    origins = _origins(cells, bits.everything & ~taken)
+    origins = _origins(cells, bits.everything & ~taken & ~avoid)
     options = []
     for cell, side, lanes in doorsteps if origins else ():
         across = 1 if side in ("north", "south") else bits.stride

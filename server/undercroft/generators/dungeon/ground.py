@@ -25,6 +25,8 @@ class Ground:
         """Open cells that must stay open."""
         self.lent_for_stairs = 0
         """The bare floor of a drawn first room, for a dungeon that has no other."""
+        self.for_stairs = 0
+        """Where stairs must line up, and a way to each from the first room. Only plain rooms may be laid there."""
         self.tiles: dict[str, CellSet] = {}
         self._walled = 0
         self._unpainted: list[tuple[CellSet, Tile]] = []

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from undercroft.core.bitgrid import OneCell, lowest, places_in, union
+from undercroft.core.bitgrid import CellSet, OneCell, lowest, places_in, union
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.engine.build import Build
+from undercroft.engine.stairs import dealt_stairs
 from undercroft.generators.dungeon.accretion import open_doorway
 from undercroft.generators.dungeon.drawn import Plots
 from undercroft.generators.dungeon.ground import Ground
@@ -40,7 +41,7 @@ def open_loops(build: Build[DungeonParams], ground: Ground) -> Telling:
 
 
 def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Telling:
-    """The start is anywhere, and the exit in the last quarter of the walk from it."""
+    """The start is anywhere, and the exit in the last quarter of the walk from it, unless they line up."""
     bits, canvas, chance = ground.bits, build.canvas, build.chance.about("stairs")
     free = ground.plain & ~ground.claimed & ~ground.doorways
     free = free if free.bit_count() > 1 else ground.lent_for_stairs or ground.plain
@@ -49,21 +50,28 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
     def crowding(cell: OneCell) -> int:
         return sum(site.is_within(each.spec.min_from_start, bits.point(cell)) for site, each in plots.sites.items())
 
-    start = chance.one_of(roomy or free, "start")
-    if crowding(start):
+    def far_from(cell: OneCell) -> CellSet:
+        rings = [ring & free & ~cell for ring in bits.rings(cell, ground.plain)]
+        rings = [ring for ring in rings if ring]
+        return union(rings[len(rings) * 3 // 4 :])
+
+    above, below = (bits.bit(*cell) if cell else 0 for cell in dealt_stairs(build))
+    starts = far_from(below) if below else free
+    start = above or chance.one_of(starts & roomy or starts, "start")
+    if not above and crowding(start):
         start = min((chance.one_of(free, number) for number in range(_START_TRIES)), key=crowding)
-    rings = [ring & free for ring in bits.rings(start, ground.plain)][1:]
-    rings = [ring for ring in rings if ring]
-    far = union(rings[len(rings) * 3 // 4 :])
-    exit_cell = chance.one_of(far & roomy or far, "exit")
+    exit_cell = below or chance.one_of((far := far_from(start)) & roomy or far, "exit")
     ground.lay(start | exit_cell, build.palette.tiles[build.palette.roles.exit])
     ground.claimed |= start | exit_cell
     ground.kept |= start | exit_cell
     ground.paint(canvas)
     canvas.start, canvas.exits = bits.point(start), [bits.point(exit_cell)]
+    why_start = "far from the exit" if below else "any open cell with room around it"
+    why_start = "where the depth above ends" if above else why_start
+    why_exit = "where the depth below starts" if below else "in the farthest quarter of the walk from the start"
     decisions = [
-        Decision("start", None, "any open cell with room around it", (), canvas.start),
-        Decision("exit", None, "in the farthest quarter of the walk from the start", (), canvas.exits[0]),
+        Decision("start", None, why_start, (), canvas.start),
+        Decision("exit", None, why_exit, (), canvas.exits[0]),
     ]
     named = [each._replace(chosen=f"{each.at[0]},{each.at[1]}") for each in decisions if each.at]
     return partial(Step, "start", "The stairs are set", named, [Overlay("spot", [canvas.start, *canvas.exits])])

@@ -22,7 +22,15 @@ class Machine(SectionModel):
     holds_key_to: str | None = Field(description="The id of another machine's lock.")
 
 
-SECTIONS = {"machines": Machine}
+class Area(SectionModel):
+    id: str
+    shape: str = Field(description="One of `accretion.shapes`.")
+    rect: Rectangle
+    cells: list[Position] = Field(description="Those that are still open, without its hallway.")
+    doors: list[Position] = Field(description="The doorways of the room and of its hallway.")
+
+
+SECTIONS: dict[str, type[SectionModel]] = {"machines": Machine, "areas": Area}
 
 
 def reasons_at(level: Json, cell: Point) -> Iterator[Reason]:

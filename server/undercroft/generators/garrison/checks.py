@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.problems import Problem
+from undercroft.engine.encounters.candidates import candidates_for
 from undercroft.engine.encounters.checks import absence_warning, mix_warnings, run_cap_warnings
 from undercroft.engine.encounters.matching import cap_slots, crowded
-from undercroft.engine.encounters.required import candidates_for
 from undercroft.engine.plan import Plan
 from undercroft.engine.sites import needs_text
 from undercroft.generators.garrison.capacity import allowance, find_failing_garrison
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.kinds.quadrants import Quadrant
+from undercroft.library.names import undeclared_thing
 
 _MAX_FLAG_SETS = 64
 
@@ -29,10 +30,7 @@ def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
     yield from run_cap_warnings(plan)
     yield from mix_warnings(plan)
     for index, fixture in enumerate(plan.params.fixtures):
-        if fixture.thing not in plan.palette.manifest.things:
-            fix = did_you_mean(fixture.thing, plan.palette.manifest.things, "Declare it in library.toml.")
-            message = f"The thing '{fixture.thing}' is not declared."
-            yield plan.source.warning("undeclared-thing", message, fix, key=("fixtures", index, "thing"))
+        yield from undeclared_thing(plan.source, plan.palette.manifest, fixture.thing, ("fixtures", index, "thing"))
 
 
 def _flag_sets(plan: Plan[GarrisonParams]) -> Iterator[frozenset[str]]:

@@ -15,9 +15,9 @@ from undercroft.library.kinds.quadrants import Quadrant
 GarrisonPlan = Plan[GarrisonParams]
 
 
-def rooms_for(plan: GarrisonPlan, encounter: Encounter) -> Iterator[list[Site]]:
+def rooms_for(plan: GarrisonPlan, encounter: Prefab) -> Iterator[list[Site]]:
     """Each quadrant's rooms, as drawn and mirrored; none of one that shares no depth with the encounter."""
-    for quadrant in _quadrants_of(plan):
+    for quadrant in _quadrants_of(plan) if isinstance(encounter, Encounter) else ():
         layouts = either_way(quadrant) if _share_a_depth(encounter, quadrant, plan.params.depths) else []
         yield [site for layout in layouts for site in layout.sites]
 

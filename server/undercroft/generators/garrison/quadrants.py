@@ -12,7 +12,7 @@ from undercroft.engine.build import Build, forced_prefab
 from undercroft.engine.contents import stamp
 from undercroft.engine.encounters.required import Need, forced_encounter
 from undercroft.engine.sites import fit, sites_holding
-from undercroft.generators.garrison.freshness import freshest_first
+from undercroft.generators.garrison.freshness import freshest_first, wants_fresh
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
@@ -29,7 +29,7 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
     pool = build.plan.quadrants(build.depth, build.flags)
     size = build.params.size
     runners = build.chance.about("quadrant").race(e for e in pool.entrants if e[2].size == size)
-    if getattr(build.schedule.lead.params, "fresh_quadrants", False):
+    if wants_fresh(build.schedule):
         runners = freshest_first(build, runners)
     excluded = _excluded(build) if build.tracing else []
     # A quadrant must not take the group of an encounter that has no stand-in.

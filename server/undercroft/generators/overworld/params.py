@@ -97,6 +97,9 @@ class OverworldParams(EncounterParams):
     def alone(self) -> dict[str, Any]:
         return super().alone() | {"quests": 0}
 
+    def safe_from_start(self) -> int:
+        return self.safe_distance
+
     def zero_quota(self, folder: str, progress: float) -> str | None:
         if folder == "quests" and not slide(self.quests, progress):
             return "quests"

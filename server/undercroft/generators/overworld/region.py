@@ -55,6 +55,11 @@ class Region:
         canvas, (dx, dy), tiles = self._canvas, self.corner(chunk.at), chunk.canvas.tiles()
         rect = WHOLE.moved(dx, dy)
         canvas.paint_where(rect, tiles != canvas.tiles()[rect.slices], tiles)
+        if gone := chunk.canvas.taken_away - canvas.taken_away:
+            copied = [thing for thing in canvas.things if thing.uid in gone]
+            canvas.remove_things(copied)
+            canvas.taken_away |= gone
+            self._things_copied -= len(copied)
         new = chunk.canvas.things[self._things_copied :]
         canvas.things += [thing._replace(at=(thing.at[0] + dx, thing.at[1] + dy)) for thing in new]
         self._things_copied += len(new)

@@ -36,7 +36,7 @@ class Chamber(Prefab):
         self._report(
             drawing.maybe(lambda meaning: meaning.exit),
             "exit-in-encounter",
-            "Only a quadrant holds an exit tile.",
+            "Only a quadrant or a floor holds an exit tile.",
             "For a secret or looping exit, place a thing with the prop `leads`.",
         )
         if not self.problems:

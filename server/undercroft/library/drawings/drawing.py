@@ -29,6 +29,8 @@ class Layers(NamedTuple):
     sealed: CellSet
     locks: dict[str, CellSet]
     keys: dict[str, CellSet]
+    starts: CellSet
+    marks: dict[str, CellSet]
 
 
 class Drawing:
@@ -96,9 +98,10 @@ class Drawing:
         stride = self.bits.stride
         for (x, y), glyph in rolled.items():
             cells_of[glyph] = cells_of.get(glyph, 0) | 1 << y * stride + x
-        passable = hidden = exits = things = sealed = 0
+        passable = hidden = exits = things = sealed = starts = 0
         locks: dict[str, CellSet] = {}
         keys: dict[str, CellSet] = {}
+        marks: dict[str, CellSet] = {}
         for glyph, cells in cells_of.items():
             meaning = self.meanings[glyph]
             entry = meaning.entry
@@ -111,7 +114,10 @@ class Drawing:
                 locks[entry.lock] = locks.get(entry.lock, 0) | cells
             if entry.opens:
                 keys[entry.opens] = keys.get(entry.opens, 0) | cells
-        return Layers(passable, hidden, exits, things, sealed, locks, keys)
+            starts |= cells if entry.start else 0
+            for mark in entry.marks:
+                marks[mark] = marks.get(mark, 0) | cells
+        return Layers(passable, hidden, exits, things, sealed, locks, keys, starts, marks)
 
     def tiles(self, rolled: Mapping[Point, str]) -> Grid:
         if self._tiles_steady or not rolled:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance, key_of
@@ -46,6 +46,7 @@ class Prefab(Keeper, ABC):
     spec: PrefabFile
     box: Rect
     """The part of the grid that is placed."""
+    IS_WHOLE_LEVEL: ClassVar[bool] = False
 
     def __init__(self, source: Source, drawing: Drawing) -> None:
         super().__init__()
@@ -55,6 +56,10 @@ class Prefab(Keeper, ABC):
         self.key = drawing.spec.key or source.id
         self.race_key = key_of(self.key)
         self.problems: list[Problem] = [*drawing.problems, *self._keys_to_nothing()]
+        if not self.IS_WHOLE_LEVEL:
+            whole = drawing.maybe(lambda meaning: meaning.entry.start or meaning.entry.exit or meaning.entry.marks)
+            message = "Only a floor's cells can have `start`, `exit` or `marks`."
+            self._report(whole, "floor-only", message, "Use another glyph, or drop that from its legend entry.")
 
     @property
     def is_outdoors(self) -> bool:

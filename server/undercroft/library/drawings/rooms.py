@@ -35,12 +35,12 @@ class Room(NamedTuple):
 
 
 class Surveyor:
-    """Lays out the rooms and links of one quadrant. It relies only on cells that no roll changes."""
+    """Lays out the rooms and links of one drawing. It relies only on cells that no roll changes."""
 
-    def __init__(self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: CellSet) -> None:
-        """`reachable` is what some roll lets a player reach from the centre."""
+    def __init__(self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: CellSet, origin: str) -> None:
+        """`reachable` is what some roll lets a player reach from the `origin`."""
         self._drawing, self._bits, self._specs = drawing, drawing.bits, specs
-        self._reachable = reachable
+        self._reachable, self._origin = reachable, origin
         self._blank = drawing.always(lambda meaning: meaning.blank)
         self._diggable = drawing.always(lambda meaning: meaning.diggable)
         self._areas = [self._bits.rect(Rect(*spec.rect)) for spec in specs]
@@ -117,7 +117,7 @@ class Surveyor:
             fix = "Narrow it, or move it to where the corridor's side is straight."
             return failed("link-uneven", "does not meet open cells with all its lanes together.", fix, ahead)
         if ahead & ~self._reachable:
-            message = "leads to cells that are not reached from the centre."
+            message = f"leads to cells that are not reached from {self._origin}."
             return failed("link-unreached", message, "Point it at a corridor, or join those cells up.", ahead)
         return Link(spec.id, spec.side, tunnel, front)
 
@@ -138,7 +138,7 @@ class Surveyor:
             return Fault("empty-room", "has no cells.", "Give it a width and a height of 1 or more.", 0)
         ringed = rect.grown(1)
         if ringed.clipped(bits.width, bits.height) != ringed:
-            message = "and the one-cell ring around it must lie inside the quadrant."
+            message = "and the one-cell ring around it must lie inside the drawing."
             return Fault("room-outside", message, "Move it in, or shrink it.", area)
         if drawn := area & ~self._blank:
             message = "is drawn over something: it must be all earth."

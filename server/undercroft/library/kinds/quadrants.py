@@ -9,8 +9,7 @@ from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.problems import counted
 from undercroft.core.registry import Offer
 from undercroft.library.drawings.drawing import Drawing, Layers
-from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.drawings.rooms import Surveyor
+from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.soundness import Fault, Verdict, judge
 from undercroft.library.fields import MAX_SIDE
 from undercroft.library.kind import Data, Kind, Shelf
@@ -31,29 +30,16 @@ class QuadrantFile(PrefabFile):
     rooms: list[RoomSpec] = Field(default=[], max_length=256)
 
 
-class Quadrant(Prefab):
+class Quadrant(Host):
     spec: QuadrantFile
 
     def __init__(self, source: Source, spec: QuadrantFile, palette: Palette) -> None:
         super().__init__(source, Drawing(source, spec, palette, spec.size, spec.size))
         self.spec, self.size, self.box = spec, spec.size, Rect(0, 0, spec.size, spec.size)
-        drawing, bits = self.drawing, self.drawing.bits
-        self._centre = bits.bit(spec.size - 1, 0)
+        self._centre = self.drawing.bits.bit(spec.size - 1, 0)
         self._check_size()
         self._check_edges()
-        drawing_is_readable = not self.problems
-
-        # Without an open centre nothing is reached, and saying so of every link would only be noise.
-        reachable = bits.flood(self._centre, drawing.maybe_open) or drawing.maybe_open
-        self.surveyor = Surveyor(drawing, spec.rooms, reachable)
-        self.rooms = self.surveyor.rooms
-        self._landings = 0
-        for room in self.rooms:
-            for link in room.links:
-                self._landings |= 0 if link.fault else bits.rect(link.landing)
-        if drawing_is_readable:
-            self._require_a_sound_roll()
-        self.problems += self.surveyor.problems()
+        self._lay_out_rooms(spec.rooms, self._centre, "the centre")
 
     def pose(self, turns: int, mirrored: bool, corner: Point) -> Pose:
         # A flip over the diagonal is a flip from left to right and a quarter turn.
@@ -63,9 +49,7 @@ class Quadrant(Prefab):
         verdict = judge(self.drawing.bits, layers, self._centre, "the centre")
         if fault := self._exit_fault(verdict):
             verdict.faults.append(fault)
-        if cut := self._landings & verdict.sealed:
-            fix = "Point the link at a corridor, or join those cells up."
-            verdict.faults.append(Fault("link-unreached", "A link leads into a sealed pocket.", fix, cut))
+        verdict.faults.extend(self._link_faults(verdict))
         return verdict
 
     @cached_property

@@ -8,8 +8,14 @@ from typing import Any
 
 from undercroft.core.problems import RequestError, quoted
 
-SECTIONS = ("tileset", "tiles", "things", "legend", "clock", "lock", "accretion", "loops", "lakes", "terrain", "roads")
-SECTION_LISTS = ("vary", "rooms", "require", "fixtures", "handoff", "changes", "features", "triggers")
+SECTIONS = (
+    *("tileset", "tiles", "things", "legend", "clock", "stairs", "lock"),
+    *("accretion", "loops", "lakes", "terrain", "roads"),
+)
+SECTION_LISTS = (
+    *("vary", "rooms", "require", "fixtures", "handoff", "changes"),
+    *("budgets", "features", "things", "locks", "triggers"),
+)
 _LINE_WIDTH = 90
 _MAX_NESTING = 24
 _UNFIT_FOR_LITERAL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|[ \t]$", re.MULTILINE)

@@ -9,6 +9,7 @@ from pydantic import Field
 from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.formats.art import Art
 from undercroft.formats.export import export_prefab
+from undercroft.formats.importing.freezing import frozen
 from undercroft.formats.importing.mapping import write_map
 from undercroft.formats.importing.plan import Choices, ImportPlan, PrefabNoun
 from undercroft.formats.picture import png, prefab_picture
@@ -17,10 +18,10 @@ from undercroft.formats.readers.sketch import ForeignFile
 from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.store import importing
+from undercroft.store import editing, importing
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
-from undercroft.web.level_request import Body
+from undercroft.web.level_request import Body, LevelRequest
 from undercroft.web.routes.files import FILE, Ref
 
 router = APIRouter(tags=["Import and export"])
@@ -83,7 +84,9 @@ class Uploads(Body):
 
 class ImportRequest(Uploads):
     map: dict[str, Any] = Field(default={}, description="From glyphs or tile ids to ids or legend entries.")
-    kind: PrefabNoun | None = Field(default=None, description="By default a quadrant if it has rooms.")
+    kind: PrefabNoun | None = Field(
+        default=None, description="By default a quadrant if it has rooms, or a floor if it has a start."
+    )
     category: str | None = None
     id: str | None = Field(default=None, description="For a single drawing; by default from its name.")
     only: list[str] = Field(default=[], description="The names of the vaults or levels to take; all if empty.")
@@ -97,6 +100,11 @@ class ImportRequest(Uploads):
 
 class PreviewRequest(ImportRequest):
     show: int = Field(default=0, ge=0, description="Which drawing to give the `picture` and `text` of.")
+
+
+class FreezeRequest(LevelRequest):
+    id: str
+    fingerprint: str | None = Field(default=None, description="That of the level on screen; 409 if this one differs.")
 
 
 class DraftExport(Download):
@@ -143,6 +151,16 @@ def import_files(workspace: TheWorkspace, body: ImportRequest) -> Response:
         importing.remember(workspace, choices)
     import_id = importing.carry_out(workspace, plan)
     return json_response(plan.report(errors) | {"import": import_id})
+
+
+@router.post("/freeze", status_code=201)
+def freeze_level(workspace: TheWorkspace, body: FreezeRequest) -> Response:
+    """Save a level as a new floor with that `id`, and give its `ref`."""
+    ref, library = checked_ref(f"floors/{body.id}"), body.snapshot(workspace)
+    level = body.generate(library, trace=False)
+    if body.fingerprint not in (None, level.fingerprint):
+        raise RequestError("digest-differs", "The library has changed, and this seed now gives another level.")
+    return json_response({"ref": editing.create(workspace, ref, frozen(library, level)).ref}, 201)
 
 
 @router.get("/imports")

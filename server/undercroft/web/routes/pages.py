@@ -73,7 +73,14 @@ def share_page(request: Request, workspace: TheWorkspace, id: str) -> Response:
         return _error_page(request, error)
     url, picture_url = (request.url_for(name, id=id) for name in ("share_page", "share_picture"))
     return page(
-        request, "share", share_id=id, level=share.level, url=url, picture_url=picture_url, picture_size=CARD_SIZE
+        request,
+        "share",
+        share_id=id,
+        level=share.level,
+        depths=len(share.levels) if share.is_run else 0,
+        url=url,
+        picture_url=picture_url,
+        picture_size=CARD_SIZE,
     )
 
 

@@ -10,6 +10,7 @@ from undercroft.analysis.routes import route_figures
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.engine import runner
 from undercroft.formats.redaction import redacted
+from undercroft.library.snapshot import Snapshot
 from undercroft.store.shares import Share
 from undercroft.store.workspace import Workspace
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
@@ -17,12 +18,17 @@ from undercroft.web.level_request import LevelRequest
 
 router = APIRouter(prefix="/shares", tags=["Shares"])
 _LISTED_KEYS = ("recipe", "seed", "depth", "options", "force", "library", "digest", "fingerprint")
+OfRun = Annotated[int | None, Query(description="For a run, which of its depths; the first if left out.")]
 
 
 class ShareRequest(LevelRequest):
     step: StrictInt | None = Field(default=None, description="How many steps of the trace to show; all if null.")
     digest: str | None = Field(default=None, description="That of the level on screen; 409 if this one differs.")
     fingerprint: str | None = Field(default=None, description="The same, and it also sees locks and triggers.")
+    whole_run: bool = Field(
+        default=False, alias="run", description="Share every depth of the seed. It takes no `step`."
+    )
+    fingerprints: list[str] | None = Field(default=None, description="For a run, those of the levels on screen.")
     reuse: bool = Field(default=False, description="If a link shows just this already, give that one.")
 
 
@@ -36,25 +42,40 @@ def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
         if error.code == "store-unavailable":
             raise UndercroftError(error.code, "Shared levels cannot be shown just now. Try again later.") from None
         raise
-    return share._replace(level=redacted(share.level), force=None)
+    return share._replace(levels=[redacted(level) for level in share.levels], force=None)
 
 
 def _described(request: Request, share: Share) -> dict[str, Any]:
     url = str(request.url_for("share_page", id=share.id))
-    return {"id": share.id, "url": url, "step": share.step, "created": share.created, "level": share.level}
+    described = {"id": share.id, "url": url, "step": share.step, "created": share.created, "level": share.level}
+    return described | {"levels": share.levels} if share.is_run else described
 
 
-@router.post("", status_code=201)
-def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) -> Response:
-    """Store a level and its trace, so that the link shows them whatever happens to the library."""
-    library = body.snapshot(workspace)
+def _level_to_share(body: ShareRequest, library: Snapshot) -> dict[str, Any]:
     level = body.generate(library, trace=True).to_dict()
     if body.digest not in (None, level["digest"]) or body.fingerprint not in (None, level["fingerprint"]):
         raise RequestError("digest-differs", "The library has changed, and this seed now gives another level.")
     if body.step is not None and not 0 <= body.step <= len(level["trace"]):
         raise RequestError("bad-step", f"There is no step {body.step}: this trace has {len(level['trace'])}.")
+    return level
+
+
+def _run_to_share(body: ShareRequest, library: Snapshot) -> dict[str, Any]:
+    if body.step is not None:
+        raise RequestError("bad-step", "A run is shared whole, so it takes no `step`.")
+    run = body.model_copy(update={"trace": True}).run(library)
+    if body.fingerprints not in (None, [level.fingerprint for level in run.levels]):
+        raise RequestError("digest-differs", "The library has changed, and this seed now gives another run.")
+    return run.to_dict()
+
+
+@router.post("", status_code=201)
+def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) -> Response:
+    """Store a level or a run with its trace, so that the link shows it whatever happens to the library."""
+    library = body.snapshot(workspace)
+    shown = _run_to_share(body, library) if body.whole_run else _level_to_share(body, library)
     workspace.snapshots.keep(library)
-    share = _described(request, workspace.shares.create(level, body.step, body.force, reuse=body.reuse))
+    share = _described(request, workspace.shares.create(shown, body.step, body.force, reuse=body.reuse))
     return json_response(share, 201, {"Location": share["url"]})
 
 
@@ -63,18 +84,18 @@ def list_shares(
     request: Request, workspace: TheWorkspace, after: str = "", limit: Annotated[int, Query(ge=1, le=100)] = 25
 ) -> Response:
     """Every link that is out, newest first and without its level."""
-    items = []
+    items: list[dict[str, Any]] = []
     for share in workspace.shares.newest_first(after, limit + 1):
         item = _described(request, share)
-        level = item.pop("level")
-        items.append(item | {key: level[key] for key in _LISTED_KEYS})
+        level, _ = item.pop("level"), item.pop("levels", None)
+        items.append(item | {key: level[key] for key in _LISTED_KEYS} | {"run": share.is_run})
     last = items[limit - 1] if len(items) > limit else None
     return listing(items[:limit], f"{last['created'][:19]}_{last['id']}" if last else None)
 
 
 @router.get("/{id}")
 def get_share(request: Request, workspace: TheWorkspace, id: str) -> Response:
-    """The level as it was shared. It needs no token; without an editor's, the trace holds only what was chosen."""
+    """The `level` as it was shared, and a run's `levels`. It needs no token, but then traces are cut down."""
     return json_response(_described(request, shown_share(request, workspace, id)))
 
 
@@ -85,19 +106,19 @@ def delete_share(workspace: TheWorkspace, id: str) -> None:
 
 
 @router.get("/{id}/routes")
-def get_share_routes(request: Request, workspace: TheWorkspace, id: str) -> Response:
+def get_share_routes(request: Request, workspace: TheWorkspace, id: str, depth: OfRun = None) -> Response:
     """The shared level's alert curve, routes and patrols."""
-    return json_response(route_figures(shown_share(request, workspace, id).level))
+    return json_response(route_figures(shown_share(request, workspace, id).at_depth(depth)))
 
 
 @router.get("/{id}/today")
-def compare_share(workspace: TheWorkspace, id: str, difference: bool = False) -> Response:
+def compare_share(workspace: TheWorkspace, id: str, difference: bool = False, depth: OfRun = None) -> Response:
     """Whether today's library gives the `same` level; with `difference`, also that level and how it differs."""
     share = workspace.shares.get(id)
-    old = share.level
+    old = share.at_depth(depth)
     try:
         today = runner.generate(
-            workspace.snapshot(), old["recipe"], old["seed"], old["depth"], old["options"], force=share.force
+            workspace.snapshot(), old["recipe"], old["seed"], old["depth"], old["options"], force=old["force"]
         )
     except UndercroftError as error:
         return json_response({"same": False, "error": str(error)})

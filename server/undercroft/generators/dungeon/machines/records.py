@@ -41,9 +41,10 @@ class Built:
         site, bits, canvas = design.site, ground.bits, build.canvas
         furnished = union(cell for feature in design.features for cell in feature.cells)
         self.rect = bits.box(site.entrance | site.cells | furnished)
+        self._taken_away = canvas.taken_away
         self.uids: list[list[str]] = []
         canvas.placements.append(Placement(name, design.source.ref, self.rect, 0, False, (0, 0)))
-        build.protected.add(name)
+        build.protection.built.add(name)
         for number, (feature, cells) in enumerate(design.features):
             self.uids.append([])
             for cell in cells if feature.thing or feature.table or feature.holds_key else ():
@@ -52,6 +53,8 @@ class Built:
                 if feature.holds_key and cell == cells[0] and key_for:
                     species = (*key_for.key_species(build), *species)
                 self._add(build, species, at)
+        for trigger in self.triggers():
+            build.protection.trigger_ends.update(self.uids[trigger.source], self.uids[trigger.target])
         if design.spec.lock:
             key = design.holder.key_cell("holds_key") if design.holder else design.key_cell("opens")
             canvas.locks.append(Lock(self.lock_id, [bits.point(site.entrance)], bits.point(key)))
@@ -89,7 +92,7 @@ class Built:
         return {
             "id": feature.label,
             "cells": [[*self._bits.point(cell)] for cell in cells],
-            "things": [*self.uids[number]],
+            "things": [uid for uid in self.uids[number] if uid not in self._taken_away],
         }
 
     def triggers(self) -> list["TriggerRecord"]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.kind import Shelf
 from undercroft.library.kinds.machines.schema import Feature, MachineFile
-from undercroft.library.names import tile_errors, unknown_table
+from undercroft.library.names import tile_errors, undeclared_thing, unknown_table
 from undercroft.library.source import Source
 
 
@@ -70,12 +70,9 @@ def machine_warnings(source: Source, spec: MachineFile, shelf: Shelf) -> Iterato
         yield source.warning("never-drawn", message, "Give another machine a `[lock]`.", key=("features",))
     yield from _key_warnings(source, spec)
     yield from _trigger_warnings(source, spec, shelf)
-    things = shelf.require_manifest().things
-    if spec.lock and spec.lock.thing and spec.lock.thing not in things:
-        fix = did_you_mean(spec.lock.thing, things, "Declare it in library.toml.")
-        yield source.warning(
-            "undeclared-thing", f"The thing '{spec.lock.thing}' is not declared.", fix, key=("lock", "thing")
-        )
+    yield from undeclared_thing(
+        source, shelf.require_manifest(), spec.lock.thing if spec.lock else None, ("lock", "thing")
+    )
 
 
 def _key_warnings(source: Source, spec: MachineFile) -> Iterator[Problem]:

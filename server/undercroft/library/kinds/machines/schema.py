@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from undercroft.library.fields import ONE_OR_SEVERAL, ONE_WILL_DO, Count, LocalId, Model, Name, Names, Percent, Span
-from undercroft.library.schema import CandidateFile, Contents
+from undercroft.library.schema import CandidateFile, Contents, Trigger
 
 Place = Literal["near", "far", "doorway", "hallway", "open", "wall", "in-sight", "out-of-sight", "inside", "outside"]
 _OPPOSITES = (
@@ -69,16 +69,6 @@ class MachineLock(Model):
     tile: Name | None = Field(default=None, description="A passable tile for the doorway.")
     thing: Name | None = Field(default=None, description="The key that is handed over.")
     holders: Names = Field(default=[], description="Hand it only to a machine with one of these tags.")
-
-
-class Trigger(Model):
-    """What sets off what. The game acts on it."""
-
-    on: Literal["take", "reach", "use"] = Field(description="What the player does to the source.")
-    source: LocalId = Field(description="The id of a feature.")
-    effect: Name = Field(description="A word for the game, such as wake or open.")
-    target: LocalId = Field(description="The id of a feature.")
-    into: Name | None = Field(default=None, description="A passable tile that the target's cells become.")
 
 
 class MachineFile(CandidateFile):

@@ -1,22 +1,27 @@
-"""An event's changes to tiles. One that would break a rule is redrawn, and in the end left out."""
+"""Changes to tiles. One that would break a rule is redrawn, and in the end left out."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point
 from undercroft.core.grid import Mask
 from undercroft.core.level import Tile
+from undercroft.core.noise import UNIT, octave, speckle
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
-from undercroft.engine.events.cells import beside, marked, near_start, of_tiles, some_of
+from undercroft.engine.changes.cells import beside, marked, near_start, of_tiles, some_of
 from undercroft.engine.params import Params
-from undercroft.library.kinds.events import Retile
+from undercroft.library.amounts import range_at
+from undercroft.library.changes import Retile
 
 CHANGE_ATTEMPTS = 12
 
 
-def retile(build: Build[Params], change: Retile, chance: Chance) -> tuple[str, list[Decision]]:
+def retile(build: Build[Params], change: Retile, chance: Chance, progress: float) -> tuple[str, list[Decision]]:
     canvas, palette = build.canvas, build.palette
     into = palette.tiles[change.into]
     if ord(into.glyph) in (palette.earth, palette.exit):
@@ -33,7 +38,11 @@ def retile(build: Build[Params], change: Retile, chance: Chance) -> tuple[str, l
     for attempt in range(1, CHANGE_ATTEMPTS + 1 if change.count else 2):
         cells = changeable
         if change.count:
-            cells = cells & marked(cells, some_of(starts, change.count, chance.about(attempt)), change.radius * 1.2)
+            seeds = some_of(starts, range_at(change.count, progress), chance.about(attempt))
+            if change.organic:
+                cells = _crept(build, cells, seeds, change.radius, chance.about(attempt, "creep"))
+            else:
+                cells = cells & marked(cells, seeds, change.radius * 1.2)
         if not walkable_as_before and (fault := _reseal(build, cells, into)):
             rejected.append(Rejection(f"draw {attempt}", *fault))
             continue
@@ -45,11 +54,25 @@ def retile(build: Build[Params], change: Retile, chance: Chance) -> tuple[str, l
     return f"no {into.id} is laid, since it would break a rule", [Decision("retile", None, "", rejected)]
 
 
+def _crept(build: Build[Params], ground: Mask, seeds: Sequence[Point], radius: int, chance: Chance) -> Mask:
+    """Patches that spread over `ground` a step at a time. Each cell resists by its own noise, and they tire."""
+    bounds = build.canvas.bounds
+    bits = BitGrid(bounds.width, bounds.height)
+    # Smooth noise gives lobes and bays, and speckle a frayed edge. Together they lie mostly within 0 and `UNIT`.
+    resistance = octave(chance, bounds, radius + 2) + speckle(chance.about("fray"), bounds) // 2 + UNIT // 4
+    patches, steps = bits.of(seeds), 2 * radius
+    for step in range(steps):
+        vigour = UNIT * (steps - step) // steps
+        patches |= bits.beside(patches) & bits.pack(ground & (resistance < vigour))
+    return bits.unpack(patches)
+
+
 def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
     """The border, the ways in and out, locks, fixtures' walls, and whatever a solid tile would bury."""
     canvas = build.canvas
-    cells = [canvas.start, *canvas.exits, *(cell for lock in canvas.locks for cell in (lock.key, *lock.cells))]
-    cells += [thing.at for thing in canvas.things if not into.passable or thing.uid in build.protected]
+    cells = [canvas.start, *canvas.exits, *build.protection.cells]
+    cells += [cell for lock in canvas.locks for cell in (lock.key, *lock.cells)]
+    cells += [thing.at for thing in canvas.things if not into.passable or thing.uid in build.protection.required]
     like = canvas.passable()
     mask = marked(like, cells) | near_start(build, like, distance)
     mask[[0, -1], :] = mask[:, [0, -1]] = True

@@ -5,9 +5,8 @@ from functools import partial
 
 from undercroft.core.trace import Decision, Step, Telling
 from undercroft.engine.build import Build
+from undercroft.engine.changes import make_change
 from undercroft.engine.encounters.odds import mix_factor
-from undercroft.engine.events.things import add_things, change_things
-from undercroft.engine.events.tiles import retile
 from undercroft.engine.params import Params
 
 
@@ -28,10 +27,4 @@ def apply_events(build: Build[Params]) -> Iterator[Telling]:
         key = build.plan.library.key_of(source.ref)
         for number, change in enumerate(spec.changes, 1):
             chance, tag = build.chance.about("event", key, number), f"event/{source.id}/{number}"
-            if change.op == "retile":
-                outcome, decisions = retile(build, change, chance)
-            elif change.op == "add":
-                outcome, decisions = add_things(build, change, chance, tag)
-            else:
-                outcome, decisions = change_things(build, change, chance, tag)
-            yield partial(Step, "change", f"{spec.name or source.id}: {outcome}", decisions)
+            yield make_change(build, change, chance, build.progress, tag, spec.name or source.id)

@@ -1,0 +1,116 @@
+"""The free cells on which a change or a budget may put things."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from undercroft.core.bitgrid import BitGrid, CellSet, OneCell, shifted, union
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.chokepoints import chokepoints
+from undercroft.core.geometry import OUTWARD, Point
+from undercroft.core.grid import Mask
+from undercroft.engine.build import Build
+from undercroft.engine.changes.cells import beside, marked, near_start, of_tiles
+from undercroft.engine.params import Params
+from undercroft.library.changes import Spot, Whereabouts
+
+_LARGEST_DEAD_END = 80
+"""In cells. A larger part behind one doorway is a wing of the level."""
+_PACK_REACH = 4
+_OCTANTS = [((dx, 0), (dx, dy)) for dx in (-1, 1) for dy in (-1, 1)] + [
+    ((0, dy), (dx, dy)) for dx in (-1, 1) for dy in (-1, 1)
+]
+
+
+class Spots:
+    """An index into them is a safe draw, since they depend on nothing but what is in the level."""
+
+    def __init__(self, build: Build[Params], where: Whereabouts, chance: Chance, among: Mask | None = None) -> None:
+        canvas = build.canvas
+        self._canvas, self._chance, self._apart, self._width = canvas, chance, where.apart, canvas.bounds.width
+        free = of_tiles(build, where.on or [build.palette.roles.floor])
+        reached = canvas.passable() & ~marked(free, canvas.sealed)
+        free &= beside(reached) & ~near_start(build, free, where.min_from_start)
+        free &= ~marked(free, [canvas.start, *canvas.exits, *canvas.sealed, *(thing.at for thing in canvas.things)])
+        if among is not None:
+            free &= among
+        if where.place:
+            free &= _of_places(build, reached, where.place)
+        self._free = free
+        self._left: list[int] = np.flatnonzero(free).tolist()
+        self.count = len(self._left)
+        self._taken = 0
+
+    def take(self, most: int = 1) -> list[Point]:
+        """A cell, and up to `most` in all of the free cells nearest to it. It is empty when none is left."""
+        if not self._left:
+            return []
+        y, x = divmod(self._left.pop(self._chance.below(len(self._left), self._taken)), self._width)
+        self._taken += 1
+        cells = [(x, y), *self._nearest((x, y), most - 1)]
+        for a, b in cells:
+            self._free[b, a] = False
+        if self._apart or most > 1:
+            near = marked(self._free, cells, max(self._apart - 1e-6, 0))
+            self._left = [
+                index for index, is_near in zip(self._left, near.take(self._left), strict=True) if not is_near
+            ]
+        return cells
+
+    def _nearest(self, cell: Point, count: int) -> list[Point]:
+        """By walking, so that no pack is split by a wall."""
+        found: list[Point] = []
+        seen, ring = {cell}, [cell]
+        for _ in range(_PACK_REACH if count else 0):
+            onward = dict.fromkeys((x + dx, y + dy) for x, y in ring for dx, dy in OUTWARD.values())
+            ring = [
+                at for at in onward if at not in seen and self._canvas.bounds.holds(at) and self._canvas.is_passable(at)
+            ]
+            seen.update(ring)
+            found += self._chance.about("pack", cell).shuffled(
+                (key_of(at), at) for at in ring if self._free[at[1], at[0]]
+            )
+            if len(found) >= count:
+                break
+        return found[:count]
+
+
+def _of_places(build: Build[Params], reached: Mask, places: Sequence[Spot]) -> Mask:
+    canvas = build.canvas
+    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+    opened, start, tiles = bits.pack(reached), bits.bit(*canvas.start), build.palette.tiles.values()
+    rooms = bits.around(opened & ~bits.around(bits.everything & ~opened))
+    cells = 0 if {"room", "corridor", "dead-end"} & {*places} else bits.everything
+    if "room" in places:
+        cells |= rooms
+    if "corridor" in places:
+        cells |= opened & ~rooms
+    if "dead-end" in places:
+        cells |= _dead_ends(bits, opened, start, bits.of(canvas.exits))
+    if "secret" in places:
+        hidden = bits.pack(of_tiles(build, [tile.id for tile in tiles if tile.hidden]))
+        cells &= opened & ~hidden & ~bits.flood(start, opened & ~hidden)
+    if "out-of-sight" in places:
+        cells &= ~_maybe_seen(bits, start, bits.pack(of_tiles(build, [tile.id for tile in tiles if tile.transparent])))
+    return bits.unpack(cells)
+
+
+def _dead_ends(bits: BitGrid, opened: CellSet, start: OneCell, exits: CellSet) -> CellSet:
+    """The small parts that one cell closes off, and that have no exit."""
+    sizes = chokepoints(bits, opened, start)
+    doorways = union(1 << place for place, size in sizes.items() if size <= _LARGEST_DEAD_END) & ~start
+    outside = bits.flood(start, opened & ~doorways)
+    parts = bits.regions(opened & ~outside)
+    return union(part for part in parts if not part & exits) & ~(doorways & bits.beside(outside))
+
+
+def _maybe_seen(bits: BitGrid, start: OneCell, transparent: CellSet) -> CellSet:
+    """All that any way of working out sight could show: what a path within one octant reaches, at any distance."""
+    seen = start
+    for moves in _OCTANTS:
+        front = start
+        while front:
+            front = union(shifted(front, dy * bits.stride + dx) for dx, dy in moves) & bits.everything
+            seen |= front
+            front &= transparent
+    return seen

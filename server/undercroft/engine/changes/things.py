@@ -1,0 +1,137 @@
+"""Changes to things. Things never block, so these cannot cut a level."""
+
+from collections.abc import Sequence
+from math import dist
+
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import OUTWARD, Point
+from undercroft.core.level import Species, Thing, numbered
+from undercroft.core.problems import counted
+from undercroft.core.trace import Decision, Rejection
+from undercroft.engine.build import Build
+from undercroft.engine.changes.cells import marked
+from undercroft.engine.changes.spots import Spots
+from undercroft.engine.loot import ids_given
+from undercroft.engine.params import Params
+from undercroft.library.amounts import range_at
+from undercroft.library.changes import Add, Remove, Swap, Whereabouts
+from undercroft.library.fields import MAX_COUNT, slide
+
+_DRAWS_FOR_EACH = 20
+"""A table may often give nothing."""
+
+
+def _matches(thing: Thing, names: Sequence[str]) -> bool:
+    return thing.species.id in names or thing.species.kind in names
+
+
+def put(build: Build[Params], species: Sequence[Species], uid: str, at: Point, placement: str, cell: Point) -> str:
+    """Put the things on one cell, and return their ids as the trace words them."""
+    for number, each in enumerate(species, 1):
+        build.canvas.place(numbered(uid, number), each, at, placement, cell)
+    return " + ".join(each.id for each in species)
+
+
+def add_things(
+    build: Build[Params], change: Add, chance: Chance, progress: float, tag: str
+) -> tuple[str, list[Decision]]:
+    canvas, among = build.canvas, None
+    if change.near:
+        anchors = [thing.at for thing in canvas.things if _matches(thing, change.near)]
+        among = marked(canvas.passable(), anchors, change.within)
+    before, spots = len(canvas.things), Spots(build, change, chance, among)
+    if change.at_least:
+        wanted = chance.between(range_at(change.at_least, progress), "count")
+        decisions = _make_up(build, change, chance, tag, spots, wanted)
+    else:
+        wanted, decisions = _count(build, change, chance, progress)
+        for number in range(wanted):
+            cells = spots.take(chance.about("pack").between(change.pack, number))
+            if not cells:
+                detail = f"only {number} of {wanted} found a free cell that suits"
+                decisions.append(Decision("count", str(number), detail))
+                break
+            decisions += _scatter(build, change, chance, tag, cells, f"added on one of {spots.count} free cells")
+    return f"{counted(len(canvas.things) - before, 'thing')} added", build.loot.shape_decisions() + decisions
+
+
+def _count(build: Build[Params], change: Add, chance: Chance, progress: float) -> tuple[int, list[Decision]]:
+    if change.density is None:
+        return chance.between(range_at(change.count or (0, 0), progress), "count"), []
+    area, density = int(build.canvas.passable().sum()) - len(build.canvas.sealed), slide(change.density, progress)
+    wanted = min(int(area * density / 100 + chance.about("density").unit()), MAX_COUNT)
+    return wanted, [Decision("count", str(wanted), f"{density:.3g} for every 100 of {area} open cells")]
+
+
+def _scatter(
+    build: Build[Params], change: Add, chance: Chance, tag: str, cells: Sequence[Point], why: str
+) -> list[Decision]:
+    """One draw, on each of the cells."""
+    species, _ = build.loot.draw(change, chance.about(cells[0]))
+    decisions = []
+    for at in cells:
+        placed = put(build, away_from_start(build, species, at), f"{tag}/{at[0]},{at[1]}", at, tag, at)
+        decisions.append(Decision("thing", placed or None, why if at == cells[0] else "one of a pack", (), at))
+    return decisions
+
+
+def away_from_start(build: Build[Params], species: Sequence[Species], at: Point) -> Sequence[Species]:
+    """Those that the recipe lets stand there."""
+    safe = build.params.safe_from_start()
+    is_too_near = safe and dist(at, build.canvas.start) <= safe
+    return [each for each in species if each.kind != "hostile"] if is_too_near else species
+
+
+def _make_up(build: Build[Params], change: Add, chance: Chance, tag: str, spots: Spots, wanted: int) -> list[Decision]:
+    """Adds what the level lacks, on any open cell if those that suit run out, and protects all that meet it."""
+    canvas, ids = build.canvas, ids_given(build.plan.library, change)
+    sealed = set(canvas.sealed)
+
+    def meeting() -> list[Thing]:
+        return [each for each in canvas.things if each.species.id in ids and not _is_shut_away(build, each, sealed)]
+
+    decisions = [Decision("at least", str(wanted), f"the level had {len(meeting())}")]
+    why = f"added on one of {spots.count} free cells, since the level lacked it"
+    is_anywhere = False
+    for number in range(wanted * _DRAWS_FOR_EACH):
+        if len(meeting()) >= wanted:
+            break
+        if cells := spots.take(chance.about("pack").between(change.pack, number)):
+            decisions += _scatter(build, change, chance, tag, cells, why)
+        elif not is_anywhere:
+            plain = [tile.id for tile in build.palette.tiles.values() if tile.passable and not tile.hidden]
+            spots, is_anywhere = Spots(build, Whereabouts(on=plain), chance.about("anywhere")), True
+            why = "added since the level lacked it, and here since no cell that suits was left"
+    if (met := len(meeting())) < wanted:
+        decisions.append(Decision("count", str(met), f"only {met} of {wanted} could be placed"))
+    build.protection.required.update(thing.uid for thing in meeting()[:wanted])
+    return decisions
+
+
+def _is_shut_away(build: Build[Params], thing: Thing, sealed: set[Point]) -> bool:
+    if not sealed or build.canvas.is_passable(thing.at):
+        return thing.at in sealed
+    near = [(thing.at[0] + dx, thing.at[1] + dy) for dx, dy in OUTWARD.values()]
+    return all(at in sealed for at in near if build.canvas.bounds.holds(at) and build.canvas.is_passable(at))
+
+
+def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
+    """What is protected stays."""
+    canvas = build.canvas
+    matching = [thing for thing in canvas.things if _matches(thing, change.which)]
+    kept = list(filter(build.protection.from_changes(canvas), matching))
+    spared = {thing.uid for thing in kept}
+    struck = [t for t in matching if t.uid not in spared and chance.about(t.at).unit() * 100 < change.chance]
+    canvas.remove_things(struck)
+
+    refusals = [Rejection(thing.uid, "protected", "is required, or is a lock's key") for thing in kept]
+    detail = f"each of {len(matching) - len(kept)} had a chance of {change.chance:g}%"
+    decisions = [Decision(change.op, str(len(struck)), detail, refusals)]
+    for thing in struck:
+        placed = ""
+        if change.op == "swap":
+            species, _ = build.loot.draw(change, chance.about(thing.at, "into"))
+            placed = put(build, species, f"{tag}/{thing.uid}", thing.at, thing.placement, thing.cell)
+        decisions.append(Decision("thing", placed or None, f"the {thing.species.id} here was taken away", (), thing.at))
+    done = "swapped" if change.op == "swap" else "removed"
+    return f"{counted(len(struck), 'thing')} {done}", build.loot.shape_decisions() + decisions

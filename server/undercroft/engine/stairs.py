@@ -1,0 +1,192 @@
+"""The ways into and out of a level: the start's tile, how many lead down, where they line up, and their lock."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from undercroft.core.bitgrid import BitGrid, CellSet, union
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.geometry import Point, Rect
+from undercroft.core.level import Lock, Thing, numbered
+from undercroft.core.problems import counted
+from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.engine.build import Build
+from undercroft.engine.changes.cells import of_tiles
+from undercroft.engine.generator import generator_of
+from undercroft.engine.params import Params
+from undercroft.engine.run_schedule import RunSchedule
+
+LOCK_ID = "stairs"
+_MARGIN = 3
+_JOINT_TRIES = 4
+_EXITS_APART = 8
+
+
+def dealt_stairs(build: Build[Params]) -> tuple[Point | None, Point | None]:
+    """Where `aligned` puts this depth's start and its first exit. Either is None if nothing lines up with it."""
+    schedule = build.schedule
+    if not schedule.lead.params.stairs.aligned:
+        return None, None
+    first = build.depth
+    while _shared_size(schedule, first - 1):
+        first -= 1
+    above = below = None
+    for depth in range(first, build.depth + 1):
+        above, below = below, _joint(schedule, depth, below)
+    return above, below
+
+
+def _shared_size(schedule: RunSchedule, depth: int) -> tuple[int, int] | None:
+    """The part of the map that a depth shares with the next, if both can line up their stairs."""
+    sizes = []
+    for plan in (schedule.plans.get(depth), schedule.plans.get(depth + 1)):
+        if plan is None or not generator_of(plan).aligns_stairs or (size := generator_of(plan).size) is None:
+            return None
+        sizes.append(size(plan))
+    return min(sizes[0][0], sizes[1][0]), min(sizes[0][1], sizes[1][1])
+
+
+def _joint(schedule: RunSchedule, depth: int, start: Point | None) -> Point | None:
+    """Of a few cells, the farthest from where that depth starts."""
+    if (size := _shared_size(schedule, depth)) is None:
+        return None
+    chance, (across, down) = schedule.chance.about("stairs", depth), ((_MARGIN, side - 1 - _MARGIN) for side in size)
+    cells = [(chance.about(n).between(across, "x"), chance.about(n).between(down, "y")) for n in range(_JOINT_TRIES)]
+    if start is None:
+        return cells[0]
+    farthest = max(cells, key=lambda cell: abs(cell[0] - start[0]) + abs(cell[1] - start[1]))
+    return farthest if farthest != start else (farthest[0] + 1, farthest[1])
+
+
+def _ends_the_run(build: Build[Params]) -> bool:
+    lead = build.schedule.lead.params
+    return not lead.stairs.last and build.depth == lead.depths
+
+
+def _things_leading_down(build: Build[Params]) -> list[Thing]:
+    return [thing for thing in build.canvas.things if thing.species.props.get("leads") not in (None, False, "", "loop")]
+
+
+def set_ways_down(build: Build[Params]) -> Iterator[Telling]:
+    canvas, palette = build.canvas, build.palette
+    if tile := build.params.roles.get("start"):
+        canvas.paint(Rect(*canvas.start, 1, 1), ord(palette.tiles[tile].glyph))
+        yield partial(Step, "stairs", f"The start becomes {tile}", (), [Overlay("spot", [canvas.start])])
+    if _ends_the_run(build):
+        yield _close_all(build)
+    elif down := build.params.stairs.down:
+        yield _keep(build, build.chance.about("ways down").between(down, "count"))
+
+
+def _fill_in(build: Build[Params], exits: Sequence[Point], why: str) -> list[Decision]:
+    for cell in exits:
+        build.canvas.paint(Rect(*cell, 1, 1), build.palette.floor)
+    build.canvas.exits = [cell for cell in build.canvas.exits if cell not in exits]
+    return [Decision("exit", None, f"the exit here became floor, since {why}", (), cell) for cell in exits]
+
+
+def _close_all(build: Build[Params]) -> Telling:
+    why, things = "the run ends on this depth", _things_leading_down(build)
+    build.canvas.remove_things(things)
+    # A lock whose holder is gone opens on its cell alone.
+    build.canvas.locks[:] = [
+        each._replace(uid=None) if each.uid in build.canvas.taken_away else each for each in build.canvas.locks
+    ]
+    decisions = [
+        Decision("thing", None, f"the {each.species.id} was taken away, since {why}", (), each.at) for each in things
+    ]
+    return partial(
+        Step, "stairs", "The last depth has no way down", _fill_in(build, build.canvas.exits, why) + decisions
+    )
+
+
+def _keep(build: Build[Params], wanted: int) -> Telling:
+    canvas, chance = build.canvas, build.chance.about("ways down")
+    lined_up = dealt_stairs(build)[1]
+    order = sorted(chance.shuffled((key_of(cell), cell) for cell in canvas.exits), key=lambda cell: cell != lined_up)
+    decisions = [Decision("ways down", str(wanted), f"the level had {counted(len(order), 'exit')}")]
+    decisions += _fill_in(build, order[wanted:], f"the recipe asks for {wanted}")
+    while len(canvas.exits) < wanted and generator_of(build.plan).digs_exits and (cell := _new_exit(build, chance)):
+        canvas.paint(Rect(*cell, 1, 1), build.palette.exit)
+        canvas.exits.append(cell)
+        decisions.append(
+            Decision("exit", f"{cell[0]},{cell[1]}", f"an exit is laid, since the recipe asks for {wanted}", (), cell)
+        )
+    label = f"{counted(len(canvas.exits), 'way')} down" + (
+        f", of {wanted} wanted" if len(canvas.exits) < wanted else ""
+    )
+    return partial(Step, "stairs", label, decisions, [Overlay("spot", list(canvas.exits))])
+
+
+def _plain_cells(build: Build[Params], bits: BitGrid) -> CellSet:
+    return bits.pack(
+        of_tiles(build, [tile.id for tile in build.palette.tiles.values() if tile.passable and not tile.hidden])
+    )
+
+
+def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
+    """Bare floor behind no lock or secret; if it can be, in the farther half, with room round it, and apart."""
+    canvas = build.canvas
+    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+    plain = _plain_cells(build, bits) & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
+    rings = list(bits.rings(bits.bit(*canvas.start), plain))[1:]
+    taken = bits.of([*(thing.at for thing in canvas.things), *(lock.key for lock in canvas.locks), *canvas.exits])
+    taken |= union(bits.rect(placement.rect) for placement in canvas.placements)
+    free = union(rings) & bits.pack(canvas.tiles() == build.palette.floor) & ~taken
+    near_others = union(bits.rect(Rect(*cell, 1, 1).grown(_EXITS_APART)) for cell in canvas.exits)
+    for wish in (union(rings[len(rings) // 2 :]), ~near_others, ~bits.around(bits.everything & ~plain)):
+        free = free & wish or free
+    return bits.point(chance.one_of(free, len(canvas.exits))) if free else None
+
+
+def _ways_down(build: Build[Params]) -> list[Point]:
+    cells = dict.fromkeys([*build.canvas.exits, *(thing.at for thing in _things_leading_down(build))])
+    return [cell for cell in cells if cell != build.canvas.start]
+
+
+def _keyholder(build: Build[Params]) -> Thing | None:
+    """The farthest of the `locked_by` things that is reached with no secret, while the ways down are closed."""
+    canvas = build.canvas
+    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+    start = bits.bit(*canvas.start)
+    reached = canvas.explore(bits, start, _plain_cells(build, bits) & ~bits.of(_ways_down(build)))
+    waiting = [thing for thing in canvas.things if thing.species.id == build.params.stairs.locked_by]
+    farthest = None
+    for ring in bits.rings(start, reached):
+        near = bits.beside(ring)
+        if met := [thing for thing in waiting if near & bits.bit(*thing.at)]:
+            farthest, waiting = met[0], [thing for thing in waiting if thing not in met]
+    return farthest
+
+
+def protect_keyholder(build: Build[Params]) -> Iterator[Telling]:
+    """Before budgets and events, since the thing that will be the key is as safe as any key. It tells nothing."""
+    if build.params.stairs.locked_by and (thing := _keyholder(build)):
+        build.protection.required.add(thing.uid)
+    yield from ()
+
+
+def lock_ways_down(build: Build[Params]) -> Iterator[Telling]:
+    """Last of all, so that it also governs a way down that a change or an event has added."""
+    canvas, name = build.canvas, build.params.stairs.locked_by
+    if _ends_the_run(build) and _things_leading_down(build):
+        yield _close_all(build)
+    if name is None or not (cells := _ways_down(build)):
+        return
+    holder = _keyholder(build)
+    if holder is None:
+        has_one = any(thing.species.id == name for thing in canvas.things)
+        lack = f"no '{name}' can be reached without a secret or a way down" if has_one else f"there is no '{name}'"
+        fix = f'Require an encounter with it, or add a change with `thing = "{name}"` and `at_least = 1`.'
+        raise build.failure("no-keyholder", f"The ways down cannot be locked: {lack}.", fix, ("stairs", "locked_by"))
+    lock_id = numbered(LOCK_ID, 1 + sum(lock.id.partition("#")[0] == LOCK_ID for lock in canvas.locks))
+    canvas.locks.append(Lock(lock_id, cells, holder.at, holder.uid))
+    decision = Decision(
+        "key", holder.uid, f"the farthest {name} that needs no secret opens the ways down", (), holder.at
+    )
+    yield partial(
+        Step,
+        "lock",
+        f"The ways down are locked until the {name} is reached",
+        [decision],
+        [Overlay("spot", [holder.at, *cells])],
+    )

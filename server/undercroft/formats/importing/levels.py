@@ -1,0 +1,122 @@
+"""One of our exported levels, perhaps edited since, as a floor."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.formats.importing.freezing import Freezer
+from undercroft.formats.importing.guessing import Guess
+from undercroft.formats.importing.layout import Layout
+from undercroft.formats.readers.decoding import Foreign
+from undercroft.formats.readers.sketch import Area, Sketch
+from undercroft.library.kind import Data
+from undercroft.library.palette import Palette
+
+_START = "object:start"
+
+
+def floor_of_level(
+    sketch: Sketch, layout: Layout, meanings: Mapping[str, Guess], palette: Palette, notes: Sketch
+) -> Data:
+    ids = [stack.entry.get("tile") or palette.roles.floor for stack in layout.stacks]
+    tiles = [[ids[place] for place in row] for row in layout.ground.tolist()]
+    bounds = Rect(0, 0, sketch.width, sketch.height)
+    areas = [area for area in sketch.areas if bounds.holds(area.rect[:2])]
+    starts = [item.at for item in sketch.items if item.key == _START and not item.uid]
+    # A writer lists the things from the bottom of each cell's heap.
+    things = [
+        {"uid": item.uid, "id": name, "at": item.at, "props": _unflattened(item.props)}
+        for item in reversed(sketch.items)
+        if item.uid or item.key != _START
+        for name in _things_of(item.key, item.uid, meanings, palette)
+    ]
+    notes.leave_out(
+        "objects that are no things",
+        (
+            item.key
+            for item in sketch.items
+            if item.key != _START and not _things_of(item.key, item.uid, meanings, palette)
+        ),
+    )
+    notes.leave_out("more starts than one", starts[1:])
+    notes.leave_out("unused placeholder rooms", (each.name for each in areas if each.sort == "room" and not each.props))
+    exit_marks = [
+        cell
+        for cell in _cells(areas, "exit")
+        if tiles[cell[1]][cell[0]] == palette.roles.exit or palette.roles.exit not in ids
+    ]
+    level = {
+        "things": things,
+        "start": starts[0] if starts else None,
+        "exits": exit_marks,
+        "sealed": _cells(areas, "sealed"),
+        "locks": list(_locks(areas, notes)),
+        "triggers": list(_triggers(areas, bounds, notes)),
+    }
+    return Freezer(palette, tiles, level).document()
+
+
+def _things_of(key: str, uid: str, meanings: Mapping[str, Guess], palette: Palette) -> list[str]:
+    """A thing that was exported is the one of its name, though a tile or a table may have that name too."""
+    name = key.removeprefix("object:")
+    named = meanings[key].entry.get("thing", [])
+    if uid and (name in palette.manifest.things or not meanings[key].is_known or not named):
+        return [name]
+    return [named] if isinstance(named, str) else list(named)
+
+
+def _unflattened(props: Mapping[str, Any]) -> Data:
+    """Lists and tables were exported as JSON text."""
+    return {
+        name: _parsed(value) if isinstance(value, str) and value.startswith(("[", "{")) else value
+        for name, value in props.items()
+    }
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _cells(areas: Sequence[Area], sort: str, name: str | None = None) -> list[Point]:
+    return list(dict.fromkeys(area.rect[:2] for area in areas if area.sort == sort and name in (None, area.name)))
+
+
+def _locks(areas: Sequence[Area], notes: Sketch) -> Iterator[Data]:
+    for name in dict.fromkeys(area.name for area in areas if area.sort == "lock"):
+        key = next((area for area in areas if area.sort == "key" and area.name == name), None)
+        if key is None or not name:
+            notes.leave_out("locks without a key of their name", [name])
+            continue
+        lock = {"id": name, "cells": _cells(areas, "lock", name), "key": key.rect[:2]}
+        yield lock | ({"uid": str(key.props["holder"])} if "holder" in key.props else {})
+
+
+class _End(Foreign):
+    id: str
+    cells: list[tuple[int, int]]
+    things: list[str]
+
+
+def _triggers(areas: Sequence[Area], bounds: Rect, notes: Sketch) -> Iterator[Data]:
+    for name, area in {area.name: area for area in areas if area.sort == "trigger"}.items():
+        props, cells = area.props, _cells(areas, "trigger", name)
+        try:
+            target = _End.model_validate_json(str(props.get("target")))
+            source = (
+                _End.model_validate_json(str(props["source"]))
+                if "source" in props
+                else _End(id="source", cells=[], things=[])
+            )
+        except ValidationError:
+            notes.leave_out("damaged triggers", [name])
+            continue
+        yield {key: props.get(key) for key in ("on", "effect", "into")} | {
+            "source": source.model_dump() | {"cells": cells},
+            "target": target.model_dump() | {"cells": list(filter(bounds.holds, target.cells))},
+        }

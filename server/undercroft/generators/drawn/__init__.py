@@ -1,0 +1,44 @@
+"""Drawn levels: one file of floors/, with encounters dug in beside it."""
+
+from collections.abc import Iterator
+
+from undercroft.core.registry import Offer
+from undercroft.core.trace import Telling
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.earth_rooms import find_rooms
+from undercroft.engine.encounters.placing import place_encounters
+from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.generator import Generator
+from undercroft.generators.drawn.checks import drawn_warnings, makes_room, rooms_for
+from undercroft.generators.drawn.choice import choose_floor, rooms_dealt, sites_of
+from undercroft.generators.drawn.laying import Laying
+from undercroft.generators.drawn.params import DrawnParams
+
+
+def _steps(build: Build[DrawnParams]) -> Iterator[Telling]:
+    needs, need_rolls = needs_of(build)
+    chosen = choose_floor(build)
+    yield Laying(build, chosen).lay()
+    sites = sites_of(chosen.floor, chosen.mirrored)
+    found = find_rooms(build, sites) if build.params.find_rooms else []
+    yield from place_encounters(build, [*sites, *found], needs, need_rolls)
+
+
+OFFER = Offer(
+    Generator(
+        name="drawn",
+        rank=40,
+        engine=1,
+        params=DrawnParams,
+        folders=("floors", "encounters", "events"),
+        also_takes=("garrison", "dungeon"),
+        references={"floors": [("floors",)]},
+        size=None,
+        steps=_steps,
+        rooms_dealt=rooms_dealt,
+        makes_room=makes_room,
+        warnings=drawn_warnings,
+        known_rooms=rooms_for,
+        new_recipe=lambda shelf: {"depths": 10},
+    )
+)

@@ -1,0 +1,52 @@
+"""Poor fits between a recipe of floors and the rest of its library."""
+
+from collections.abc import Iterator
+
+from undercroft.core.problems import Problem
+from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings
+from undercroft.engine.encounters.earth_rooms import earth_misfit
+from undercroft.engine.plan import Plan
+from undercroft.engine.sites import Site, sites_holding
+from undercroft.generators.drawn.choice import floors_at, sites_of
+from undercroft.generators.drawn.params import DrawnParams
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.kinds.floors.floor import Floor
+from undercroft.library.kinds.floors.schema import MAX_FLOOR_SIDE
+
+
+def drawn_warnings(plan: Plan[DrawnParams]) -> Iterator[Problem]:
+    params, warning = plan.params, plan.source.warning
+    depths = [depth for depth in range(1, params.depths + 1) if not params.maker_of(depth)]
+    pools = {depth: [floor for _, _, floor in floors_at(plan, depth, frozenset()).entrants] for depth in depths}
+    if bare := [depth for depth, floors in pools.items() if all(floor.spec.max_per_run for floor in floors)]:
+        lack = "its floors may run out: each has a `max_per_run`" if pools[bare[0]] else "no floor can be used"
+        yield warning(
+            "no-floor", f"At depth {bare[0]}, {lack}.", "Draw one, or change the recipe's `floors`.", key=("floors",)
+        )
+    for depth, floors in pools.items():
+        if depth < params.depths and (closed := next((floor for floor in floors if not _has_way_down(floor)), None)):
+            message = f"The floor '{closed.id}' has no exit, so a run that gets it at depth {depth} ends there."
+            yield warning("no-way-down", message, "Give it an exit, or a `depth`.", key=("floors",))
+            break
+    yield from requirement_warnings(plan, (MAX_FLOOR_SIDE, MAX_FLOOR_SIDE))
+    yield from mix_warnings(plan)
+
+
+def rooms_for(plan: Plan[DrawnParams], prefab: Prefab) -> list[list[Site]] | None:
+    """The rooms of each floor that has some, as drawn and mirrored."""
+    if plan.params.find_rooms and isinstance(prefab, Encounter) and earth_misfit(prefab, "floor") is None:
+        return None
+    floors = [floor for floor in plan.usable("floors", Floor, any_tags=True) if plan.params.takes(floor.source)]
+    return [[*sites_of(floor, False), *sites_of(floor, floor.spec.mirror)] for floor in floors if floor.rooms]
+
+
+def makes_room(plan: Plan[DrawnParams], encounter: Encounter) -> bool:
+    rooms = rooms_for(plan, encounter)
+    return rooms is None or any(sites_holding(encounter, sites) for sites in rooms)
+
+
+def _has_way_down(floor: Floor) -> bool:
+    meanings = floor.drawing.meanings.values()
+    leads = any("leads" in species.props for meaning in meanings for species in meaning.things)
+    return leads or any(meaning.exit and not meaning.entry.start for meaning in meanings)

@@ -1,0 +1,112 @@
+"""Which floor a level is, and which way round."""
+
+from functools import partial
+from typing import NamedTuple
+
+from undercroft.core.arithmetic import add_up
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point
+from undercroft.core.memo import kept
+from undercroft.core.trace import Decision, Rejection
+from undercroft.engine.build import Build, forced_prefab
+from undercroft.engine.caps import Caps
+from undercroft.engine.plan import Plan, Pool
+from undercroft.engine.run_schedule import RunSchedule
+from undercroft.engine.sites import Site
+from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
+from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
+from undercroft.library.fields import slide
+from undercroft.library.kinds.floors.floor import Floor
+
+_WEIGHT_IF_NAMED = 10
+"""For a floor of weight 0 that the recipe names."""
+
+
+class Chosen(NamedTuple):
+    floor: Floor
+    roll: Roll
+    mirrored: bool
+    decisions: list[Decision]
+
+
+@kept(4096)
+def floors_at(plan: Plan[DrawnParams], depth: int, flags: frozenset[str]) -> Pool[Floor]:
+    named, pool = plan.params.floors, Pool[Floor]([], [])
+    for source in plan.library.folder("floors").values():
+        if named and source.id not in named:
+            pool.excluded.append(Rejection(source.id, "floors", "is not among the recipe's `floors`"))
+        elif rejection := plan.exclusion(source, depth, flags, any_tags=bool(named)):
+            pool.excluded.append(rejection)
+        elif isinstance(floor := plan.compiled(source), Floor):
+            if weight := slide(floor.spec.weight, plan.progress(depth)) or (_WEIGHT_IF_NAMED if named else 0):
+                pool.entrants.append((floor.race_key, weight, floor))
+            else:
+                pool.excluded.append(Rejection(source.id, "weight", "has weight 0 here"))
+    return pool
+
+
+def choose_floor(build: Build[DrawnParams]) -> Chosen:
+    pool, inquiry = floors_at(build.plan, build.depth, build.flags), build.inquiry("floors")
+    inquiry.enter(pool)
+    if subject := next((floor for _, _, floor in pool.entrants if floor.source is inquiry.subject), None):
+        inquiry.try_as_leader(partial(_attempt, build, subject))
+    forced = _forced(build)
+    rejected: list[Rejection] = []
+    for floor in [forced] if forced else build.chance.about("floor").race(pool.entrants):
+        outcome = _attempt(build, floor, is_forced=bool(forced))
+        if isinstance(outcome, Rejection):
+            rejected.append(outcome)
+            inquiry.turned_down(floor.source, outcome)
+            continue
+        weight = next((weight for _, weight, each in pool.entrants if each is floor), 0)
+        why = "forced" if forced else f"weight {weight:.4g} of {add_up(each[1] for each in pool.entrants):.4g}"
+        inquiry.chosen(floor.source, why)
+        inquiry.conclude([floor.id], lambda: ("outrun", "Another was drawn."))
+        mirrored = not forced and _is_mirrored(floor, build.chance)
+        decisions = [
+            Decision("floor", floor.id, why, rejected + pool.excluded),
+            Decision("mirror", "yes" if mirrored else "no", "from left to right" if mirrored else "kept as drawn"),
+            *redraw_decisions(outcome[1]),
+        ]
+        return Chosen(floor, outcome[0], mirrored, decisions)
+    telling = sorted(rejected + pool.excluded, key=lambda each: each.reason == "floors")
+    reasons = "; ".join(f"'{each.id}': {each.detail.rstrip('.')}" for each in telling[:3]) or "the library has none"
+    raise build.failure("no-floor", f"No floor can be used ({reasons}).", "Draw one, or correct those.", ("floors",))
+
+
+def rooms_dealt(schedule: RunSchedule, plan: Plan[DrawnParams], depth: int) -> tuple[list[Site], Point] | None:
+    """The rooms and the start of a depth's first visit, unless a flag or a bad roll changes its floor."""
+    if plan.params.find_rooms:
+        return None
+    chance, caps = schedule.level_chance(depth), Caps(schedule, depth, 0)
+    for floor in chance.about("floor").race(floors_at(plan, depth, frozenset()).entrants):
+        if caps.left(floor) > 0:
+            mirrored = _is_mirrored(floor, chance)
+            return sites_of(floor, mirrored), floor.laid(mirrored).point(*floor.drawing.bits.point(floor.entry))
+    return [], (0, 0)
+
+
+@kept(2)
+def sites_of(floor: Floor, mirrored: bool) -> list[Site]:
+    return [Site(f"{PLACEMENT}/{room.id}", room, floor.laid(mirrored)) for room in floor.rooms]
+
+
+def _is_mirrored(floor: Floor, level: Chance) -> bool:
+    return floor.spec.mirror and level.about("floor", floor.key).comes_up(50, "mirror")
+
+
+def _forced(build: Build[DrawnParams]) -> Floor | None:
+    """An encounter may be forced into a room of a floor, as into one of a quadrant."""
+    refs = [build.force.prefab, build.force.quadrant or ""] if build.force else []
+    ref = next((ref for ref in refs if ref.startswith("floors/")), None)
+    floor = forced_prefab(build.plan, ref) if ref else None
+    return floor if isinstance(floor, Floor) else None
+
+
+def _attempt(
+    build: Build[DrawnParams], floor: Floor, *, is_forced: bool = False
+) -> tuple[Roll, list[Rejection]] | Rejection:
+    if not is_forced and build.caps.left(floor) <= 0:
+        return build.caps.refusal(floor)
+    roll, redrawn = floor.sound_roll(build.chance.about("roll", PLACEMENT), build.progress)
+    return (roll, redrawn) if roll else bad_roll_rejection(floor.id, redrawn)

@@ -1,0 +1,119 @@
+"""Lays a floor as the level: its cells, start and exits, and its loose things, locks and triggers."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+from undercroft.core.bitgrid import CellSet
+from undercroft.core.geometry import Point
+from undercroft.core.level import Lock, Placement, numbered
+from undercroft.core.trace import Overlay, Step, Telling
+from undercroft.engine.build import Build
+from undercroft.engine.contents import stamp
+from undercroft.generators.drawn.choice import Chosen
+from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
+from undercroft.library.schema import Trigger
+
+
+class _End(NamedTuple):
+    """A mark as it lies in the level."""
+
+    id: str
+    cells: list[Point]
+    uids: list[str]
+
+
+class _TriggerRecord(NamedTuple):
+    number: int
+    spec: Trigger
+    source: _End
+    target: _End
+    taken_away: set[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        source, target = (
+            {
+                "id": end.id,
+                "cells": [list(cell) for cell in end.cells],
+                "things": [uid for uid in end.uids if uid not in self.taken_away],
+            }
+            for end in (self.source, self.target)
+        )
+        names = {"id": f"{PLACEMENT}/trigger-{self.number}", "machine": PLACEMENT}
+        return names | {
+            "on": self.spec.on,
+            "source": source,
+            "effect": self.spec.effect,
+            "target": target,
+            "into": self.spec.into,
+        }
+
+
+class Laying:
+    def __init__(self, build: Build[DrawnParams], chosen: Chosen) -> None:
+        self._build, self._chosen, self._floor = build, chosen, chosen.floor
+        self._pose, self._layers = chosen.floor.laid(chosen.mirrored), chosen.roll.verdict.layers
+        self._uids: dict[str, list[str]] = {mark: [] for mark in self._layers.marks}
+
+    def lay(self) -> Telling:
+        build, (floor, roll, mirrored, decisions), pose = self._build, self._chosen, self._pose
+        build.open_canvas(floor.frame.width, floor.frame.height)
+        canvas = build.canvas
+        rolls = stamp(build, Placement(PLACEMENT, floor.ref, pose.target, 0, mirrored, (0, 0)), floor, roll, pose)
+        canvas.add_walls(canvas.bounds)
+        (canvas.start,) = self._cells(self._layers.starts)
+        first = [
+            cell
+            for mark in floor.spec.exit_order
+            for cell in self._cells(self._layers.marks.get(mark, 0) & self._layers.exits)
+        ]
+        canvas.exits = list(dict.fromkeys([*first, *self._cells(self._layers.exits)]))
+        for mark, cells in self._layers.marks.items():
+            marked_cells = set(self._cells(cells))
+            self._uids[mark] += [thing.uid for thing in canvas.things if thing.at in marked_cells]
+        self._place_loose_things()
+        self._name_locks()
+        canvas.sections["triggers"] = list(self._triggers())
+        label = f"{floor.name} is laid{', mirrored' if mirrored else ''}"
+        overlays = [Overlay("spot", [canvas.start, *canvas.exits])]
+        return partial(Step, "floor", label, [*decisions, *rolls], overlays, PLACEMENT)
+
+    def _cells(self, cells: CellSet) -> list[Point]:
+        return [self._pose.point(*cell) for cell in self._floor.drawing.bits.cells(cells)]
+
+    def _place_loose_things(self) -> None:
+        build, floor, pose = self._build, self._floor, self._pose
+        stacked = Counter(thing.cell for thing in build.canvas.things)
+        for loose in floor.spec.things:
+            for cell in floor.drawing.bits.cells(floor.cells_of_thing(loose, self._layers)):
+                for species in build.loot.draw(
+                    loose, self._chosen.roll.dice.chance.about("loose", cell, stacked[cell])
+                )[0]:
+                    stacked[cell] += 1
+                    uid = numbered(f"{PLACEMENT}/{cell[0]},{cell[1]}", stacked[cell])
+                    turned = (
+                        species.facing(pose.side(species.props["facing"])) if "facing" in species.props else species
+                    )
+                    build.canvas.place(uid, turned, pose.point(*cell), PLACEMENT, cell)
+                    for mark in loose.marks:
+                        self._uids.setdefault(mark, []).append(uid)
+
+    def _name_locks(self) -> None:
+        own, locks = {f"{PLACEMENT}/{lock.id}": lock for lock in self._floor.spec.locks}, self._build.canvas.locks
+        for index, lock in enumerate(locks):
+            if spec := own.get(lock.id):
+                holders = self._uids[spec.key] if spec.held else []
+                locks[index] = Lock(spec.id, lock.cells, lock.key, holders[0] if holders else None)
+
+    def _triggers(self) -> Iterator[_TriggerRecord]:
+        """One whose source or target has no cell in this roll is left out."""
+        marks, protection = self._layers.marks, self._build.protection
+        for number, trigger in enumerate(self._floor.spec.triggers, 1):
+            if trigger.source in marks and trigger.target in marks:
+                ends = [
+                    _End(mark, self._cells(marks[mark]), self._uids[mark]) for mark in (trigger.source, trigger.target)
+                ]
+                protection.trigger_ends.update(uid for end in ends for uid in end.uids)
+                protection.cells.update(cell for end in ends for cell in end.cells)
+                yield _TriggerRecord(number, trigger, ends[0], ends[1], self._build.canvas.taken_away)

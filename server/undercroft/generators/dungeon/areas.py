@@ -1,0 +1,47 @@
+"""The rooms that accretion joined, as the finished level has them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from undercroft.core.bitgrid import BitGrid, CellSet
+from undercroft.core.canvas import Canvas
+from undercroft.core.level import Record
+
+
+class Accreted(NamedTuple):
+    id: str
+    shape: str
+    cells: CellSet
+    with_hallway: CellSet
+
+
+class _Area(NamedTuple):
+    bits: BitGrid
+    room: Accreted
+    cells: CellSet
+    doors: CellSet
+
+    def to_dict(self) -> dict[str, Any]:
+        cells, doors = ([list(cell) for cell in self.bits.cells(each)] for each in (self.cells, self.doors))
+        return {
+            "id": self.room.id,
+            "shape": self.room.shape,
+            "rect": [*self.bits.box(self.cells)],
+            "cells": cells,
+            "doors": doors,
+        }
+
+
+class Areas(Iterable[Record]):
+    """Worked out when it is read, since lakes, encounters and changes take cells, and whole rooms, away."""
+
+    def __init__(self, canvas: Canvas, rooms: Sequence[Accreted], doorways: CellSet, replaced: set[str]) -> None:
+        """`replaced` are the dead ends that became encounters."""
+        self._canvas, self._rooms, self._doorways, self._replaced = canvas, rooms, doorways, replaced
+
+    def __iter__(self) -> Iterator[Record]:
+        bits = BitGrid(self._canvas.bounds.width, self._canvas.bounds.height)
+        opened = bits.pack(self._canvas.passable())
+        for room in self._rooms:
+            if room.id not in self._replaced and (cells := room.cells & opened):
+                yield _Area(bits, room, cells, bits.beside(room.with_hallway) & self._doorways & opened & ~cells)

@@ -1,0 +1,139 @@
+"""Changes to a finished level. An event makes them on a few levels of a run, and a recipe on every one."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.library.amounts import Amount
+from undercroft.library.fields import ONE_OR_SEVERAL, ONE_WILL_DO, Count, Model, Name, Names, Percent, SlidingPercent
+from undercroft.library.kind import Shelf
+from undercroft.library.names import unknown_table, unknown_tiles
+from undercroft.library.places import ANY, contents_at, joined
+from undercroft.library.schema import Contents
+from undercroft.library.source import Source
+from undercroft.library.toml.lines import KeyPath
+
+
+def _not_empty(names: list[str]) -> list[str]:
+    if not names:
+        raise ValueError("must name at least one")
+    return names
+
+
+Which = Annotated[Names, AfterValidator(_not_empty), Field(description="The ids or kinds of the things to change.")]
+Distance = Annotated[int, Field(ge=0, le=1000, description="Cells from the start, in a straight line.")]
+Spot = Literal["room", "corridor", "dead-end", "secret", "out-of-sight"]
+
+
+class Whereabouts(Model):
+    """Which cells may get a thing."""
+
+    on: Names = Field(default=[], description="The tiles that they may stand on; floor if left out.")
+    place: Annotated[list[Spot], ONE_WILL_DO, ONE_OR_SEVERAL] = Field(
+        default=[], description="Any of room, corridor and dead-end that is named, and each of the other two."
+    )
+    apart: int = Field(
+        default=0, ge=0, le=200, description="Each is at least this far from the others, or their packs."
+    )
+    min_from_start: Distance = 0
+
+
+class Add(Contents, Whereabouts):
+    """Scatters things."""
+
+    LEADING = ("thing", "table", "count", "at_least", "density", "pack", "place", "on", "near", "within")
+
+    op: Literal["add"]
+    count: Amount | None = Field(default=None, description="How many, or a range.")
+    at_least: Amount | None = Field(default=None, description="Instead of a count: only as many as the level lacks.")
+    density: SlidingPercent | None = Field(default=None, description="Instead of a count: how many for 100 open cells.")
+    pack: Count = Field(default=(1, 1), description="Each is this many of one draw, standing together.")
+    near: Names = Field(default=[], description="Only close to things of these ids or kinds.")
+    within: int = Field(default=3, ge=1, le=50, description="How close, in cells.")
+
+    @model_validator(mode="after")
+    def _one_amount(self) -> Self:
+        if [self.count, self.at_least, self.density].count(None) != 2:
+            raise ValueError("needs exactly one of `count`, `at_least` and `density`")
+        return self
+
+
+class Remove(Model):
+    """Takes things away."""
+
+    op: Literal["remove"]
+    which: Which
+    chance: Percent = Field(default=100, description="The percent chance for each.")
+
+
+class Swap(Contents):
+    """Puts other things in the place of things."""
+
+    LEADING = ("which", "thing", "table", "chance")
+
+    op: Literal["swap"]
+    which: Which
+    chance: Percent = Field(default=100, description="The percent chance for each.")
+
+
+class Retile(Model):
+    """Turns tiles into another tile: all of them, or `count` patches."""
+
+    op: Literal["retile"]
+    tiles: Annotated[Names, AfterValidator(_not_empty)] = Field(description="The tiles to change.")
+    into: Name = Field(description="The tile that they become.")
+    count: Amount | None = Field(default=None, description="How many patches; every such cell if left out.")
+    radius: int = Field(default=0, ge=0, le=50, description="Of each patch; 0 is one cell.")
+    organic: bool = Field(default=False, description="Patches creep over those tiles and fray, instead of being discs.")
+    min_from_start: Distance = 0
+
+    @model_validator(mode="after")
+    def _has_patches(self) -> Self:
+        if self.organic and not (self.count and self.radius):
+            raise ValueError("is organic, so it needs a `count` of patches and their `radius`")
+        return self
+
+
+Change = Add | Remove | Swap | Retile
+Changes = Annotated[list[Annotated[Change, Field(discriminator="op")]], Field(max_length=32)]
+IN_CHANGES = joined(
+    contents_at("changes", ANY),
+    {"selectors": [("changes", ANY, key) for key in ("which", "near")]},
+    {"tiles": [("changes", ANY, key) for key in ("on", "tiles", "into")]},
+)
+
+
+def contents_of_changes(changes: Sequence[Change]) -> dict[KeyPath, Contents]:
+    return {("changes", index): change for index, change in enumerate(changes) if isinstance(change, Contents)}
+
+
+def change_errors(source: Source, changes: Sequence[Change], shelf: Shelf) -> Iterator[Problem]:
+    manifest, tables = shelf.require_manifest(), shelf.folder("tables")
+    for index, change in enumerate(changes):
+        key = ("changes", index)
+        if isinstance(change, Add | Swap):
+            if change.table and change.table not in tables:
+                yield unknown_table(source, change.table, tables, (*key, "table"))
+            elif not change.table and not change.thing:
+                message = f"Change {index + 1} does not say what to place."
+                yield source.error("missing-key", message, "Give it a `thing` or a `table`.", key=key)
+        if isinstance(change, Add):
+            yield from unknown_tiles(source, manifest, change.on, (*key, "on"))
+        if isinstance(change, Retile):
+            if change.into in ("earth", "exit"):
+                message = f"A change cannot lay {change.into}."
+                yield source.error("bad-value", message, "Use wall or floor.", key=(*key, "into"))
+            yield from unknown_tiles(source, manifest, change.tiles, (*key, "tiles"))
+            yield from unknown_tiles(source, manifest, [change.into], (*key, "into"))
+
+
+def change_warnings(source: Source, changes: Sequence[Change], shelf: Shelf) -> Iterator[Problem]:
+    things = shelf.require_manifest().things
+    known = {*things, *(thing.kind for thing in things.values())}
+    for index, change in enumerate(changes):
+        for field in ("which", "near"):
+            for name in (name for name in getattr(change, field, ()) if name not in known):
+                message, key = f"No thing has the id or kind '{name}'.", ("changes", index, field)
+                yield source.warning("undeclared-thing", message, did_you_mean(name, known), key=key)

@@ -1,0 +1,35 @@
+"""A prefab that has placeholder rooms, into which encounters are dug."""
+
+from collections.abc import Iterator, Sequence
+
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.drawings.rooms import Room, Surveyor
+from undercroft.library.drawings.soundness import Fault, Verdict
+from undercroft.library.schema import RoomSpec
+
+
+class Host(Prefab):
+    surveyor: Surveyor
+    rooms: list[Room]
+    room_specs: Sequence[RoomSpec]
+    entry: CellSet
+    """Where a player comes in, in some roll."""
+
+    def _lay_out_rooms(self, specs: Sequence[RoomSpec], entry: CellSet, origin: str) -> None:
+        """Also checks the rolls, unless the drawing has problems already. Messages call `entry` the `origin`."""
+        drawing, bits = self.drawing, self.drawing.bits
+        is_readable = not self.problems
+        # Without an open entry nothing is reached, and saying so of every link would only be noise.
+        reachable = bits.flood(entry, drawing.maybe_open) or drawing.maybe_open
+        self.surveyor = Surveyor(drawing, specs, reachable, origin)
+        self.rooms, self.room_specs, self.entry = self.surveyor.rooms, specs, entry
+        self._landings = union(bits.rect(link.landing) for room in self.rooms for link in room.links if not link.fault)
+        if is_readable:
+            self._require_a_sound_roll()
+        self.problems += self.surveyor.problems()
+
+    def _link_faults(self, verdict: Verdict) -> Iterator[Fault]:
+        if cut := self._landings & verdict.sealed:
+            fix = "Point the link at a corridor, or join those cells up."
+            yield Fault("link-unreached", "A link leads into a sealed pocket.", fix, cut)

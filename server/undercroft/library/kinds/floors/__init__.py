@@ -1,0 +1,47 @@
+"""Floors: whole levels that are drawn, such as a town or a boss's lair."""
+
+from undercroft.core.problems import counted
+from undercroft.core.registry import Offer
+from undercroft.library.kind import Data, Kind, Shelf
+from undercroft.library.kinds.floors.floor import Floor
+from undercroft.library.kinds.floors.schema import FloorFile
+from undercroft.library.names import missing_tables
+from undercroft.library.places import ANY, IN_LEGEND, contents_at, joined
+from undercroft.library.schema import Contents
+from undercroft.library.toml.lines import KeyPath
+
+
+def _things(spec: FloorFile) -> dict[KeyPath, Contents]:
+    return {("things", index): thing for index, thing in enumerate(spec.things)}
+
+
+def _blank(shelf: Shelf) -> Data:
+    """A short hall from the start to an exit."""
+    tiles = shelf.require_manifest().tiles
+    floor, way_out = (tiles[name].glyph if name in tiles else usual for name, usual in (("floor", "."), ("exit", "0")))
+    rows = ["", f" {floor * 9}", f" {floor}@{floor * 5}{way_out}{floor}", f" {floor * 9}"]
+    return {"grid": "\n".join(rows), "legend": {"@": {"start": True}}}
+
+
+def _details(spec: FloorFile) -> Data:
+    return {"rooms": len(spec.rooms), "facts": [counted(len(spec.rooms), "room")] if spec.rooms else []}
+
+
+OFFER = Offer(
+    Kind(
+        name="floors",
+        rank=15,
+        model=FloorFile,
+        noun="floor",
+        about="A floor is a whole level that is drawn, such as a town or a boss's lair, with a start and its exits.",
+        section="floors",
+        is_explained=True,
+        is_whole_level=True,
+        compile=Floor,
+        errors=lambda source, spec, shelf: missing_tables(source, _things(spec), shelf.folder("tables")),
+        contents=_things,
+        references=joined(IN_LEGEND, contents_at("things", ANY), {"tiles": [("triggers", ANY, "into")]}),
+        details=_details,
+        blank=_blank,
+    )
+)

@@ -1,0 +1,51 @@
+"""The shape of the files in `floors/`."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from undercroft.library.fields import MAX_SIDE, Model, Name, Names
+from undercroft.library.schema import Contents, PrefabFile, RoomSpec, Trigger
+
+MAX_FLOOR_SIDE = 2 * MAX_SIDE
+"""The largest level of quadrants can be frozen."""
+Extent = Annotated[int, Field(ge=0, le=MAX_FLOOR_SIDE)]
+
+
+class LooseThing(Contents):
+    """What a legend cannot say, such as two things with different props on one cell."""
+
+    LEADING = ("thing", "table", "on", "at", "props", "marks")
+
+    on: Name | None = Field(default=None, description="It stands on each cell with this mark.")
+    at: list[Extent] | None = Field(default=None, min_length=2, max_length=2, description="[x, y], instead of a mark.")
+    marks: Names = Field(default=[], description="It is one of the things of these marks.")
+
+    @model_validator(mode="after")
+    def _is_something_somewhere(self) -> Self:
+        if (self.on is None) == (self.at is None):
+            raise ValueError("takes either `on` or `at`")
+        if not (self.thing or self.table):
+            raise ValueError("needs a `thing` or a `table`")
+        return self
+
+
+class FloorLock(Model):
+    """A lock with an id of its own. A legend's `lock` and `opens` do for most."""
+
+    id: Annotated[str, Field(min_length=1, max_length=300)] = Field(description="As the level lists it.")
+    cells: Name = Field(description="The mark of the cells that it closes.")
+    key: Name = Field(description="The mark of the one cell that opens it.")
+    held: bool = Field(default=False, description="The level names the first thing of that mark as its `uid`.")
+
+
+class FloorFile(PrefabFile):
+    """A whole level. One cell is its `start`, and its exit tiles are its exits."""
+
+    width: Extent = Field(default=0, description="The least width of its level, if that is more than is drawn.")
+    height: Extent = Field(default=0, description="The least height.")
+    rooms: list[RoomSpec] = Field(default=[], max_length=256)
+    exit_order: Names = Field(default=[], description="The marks of the exits to list first; the rest go by rows.")
+    things: list[LooseThing] = Field(default=[], max_length=4096)
+    locks: list[FloorLock] = Field(default=[], max_length=256)
+    triggers: list[Trigger] = Field(default=[], max_length=256, description="Each end is a mark, with its things.")
