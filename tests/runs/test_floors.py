@@ -80,7 +80,8 @@ def test_a_level_exported_to_tiled_comes_back_as_itself(tmp_path, cli, recipe, d
     folder, exported = copytree(FROZEN_STARTER, tmp_path / "library"), tmp_path / f"back.{suffix}"
     assert cli("generate", recipe, "--seed", 3, "--depth", depth, "--library", folder, "-o", exported)[0] == 0
     assert cli("import", exported, "--library", folder)[0] == 0
-    library = undercroft.load(folder).with_drafts({"recipes/back": {"format": 1, "generator": "drawn"}})
+    back = {"format": 1, "generator": "drawn", "floors": ["back"]}
+    library = undercroft.load(folder).with_drafts({"recipes/back": back})
     before = layout(library.generate(recipe, 3, depth).to_dict())
     assert before["locks"] or before["triggers"]
     assert layout(library.generate("back", 1).to_dict()) == before
