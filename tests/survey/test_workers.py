@@ -9,10 +9,12 @@ import pytest
 
 from tests.support.libraries import make_library
 from tests.support.plugins import plugins_from, write_plugin
+from tests.support.server import eventually
 from tests.support.studies import VARIED, finish, survey_of
 from undercroft import UndercroftError
 from undercroft.formats.format import json_bytes
 from undercroft.survey.cluster import Cluster
+from undercroft.survey.parcel import Parcel
 from undercroft.survey.scope import Scope
 from undercroft.survey.search import Search
 from undercroft.survey.workers import Pool, ThisProcess
@@ -45,6 +47,15 @@ def test_a_pool_gives_the_same_bytes_and_outlives_a_lost_process(expected):
         with pytest.raises(UndercroftError, match="A worker process died"):
             list(parts)
         assert json_bytes(finish(full_survey(), pool)) == expected
+
+
+def test_closing_a_pool_gives_up_a_part_that_would_never_end():
+    study, pool = survey_of(make_library(VARIED), 10, 1), Pool(1)
+    endless = pool.start(Parcel.of(study._task, study.libraries), range(1, 10**9))
+    eventually(endless.running)
+    pool.close()
+    with pytest.raises(UndercroftError, match="A worker process died"):
+        pool.wait(endless, 0)
 
 
 def test_a_cancelled_study_is_that_of_the_seeds_that_were_done():

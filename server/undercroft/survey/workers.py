@@ -9,7 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from threading import Lock, Thread
+from multiprocessing.connection import Connection, wait
+from threading import Event, Lock, Thread
 from typing import Any, Protocol
 
 from undercroft.core.problems import UndercroftError
@@ -18,6 +19,8 @@ from undercroft.survey.parcel import Done, Parcel, do_part, timed
 
 _MOST_ON_WINDOWS = 61
 _IDLE_PRIORITY_CLASS = 0x40
+_at_work = Event()
+"""In a worker, set while it does a part."""
 
 
 class Pending(Protocol):
@@ -67,6 +70,7 @@ class Pool(Workers):
         self._in_background = in_background
         self.appetite = 2 * self._processes
         self._executor: ProcessPoolExecutor | None = None
+        self._lifeline: Connection | None = None
         self._lock = Lock()
 
     def start(self, parcel: Parcel, seeds: range) -> Pending:
@@ -74,8 +78,9 @@ class Pool(Workers):
             if self._executor:
                 with suppress(BrokenExecutor):
                     return self._executor.submit(_do_part_as, installation(), parcel.packed, seeds)
+            their_end, self._lifeline = multiprocessing.Pipe(duplex=False)
             self._executor = ProcessPoolExecutor(
-                self._processes, multiprocessing.get_context("spawn"), _settle_in, (self._in_background,)
+                self._processes, multiprocessing.get_context("spawn"), _settle_in, (self._in_background, their_end)
             )
             return self._executor.submit(_do_part_as, installation(), parcel.packed, seeds)
 
@@ -87,7 +92,10 @@ class Pool(Workers):
             raise UndercroftError("worker-lost", message) from error
 
     def close(self) -> None:
+        """Parts under way are given up: on a busy machine, one in the background could take minutes."""
         with self._lock:
+            if self._lifeline:
+                self._lifeline.close()
             if self._executor:
                 self._executor.shutdown(cancel_futures=True)
             self._executor = None
@@ -95,8 +103,13 @@ class Pool(Workers):
 
 def _do_part_as(build: str, packed: bytes, seeds: range) -> Done:
     """A worker loads the plug-ins when it starts, which may be long after a server did."""
-    require_installation(build, "workers-differ", "Something was installed or removed meanwhile, so start it again.")
-    return do_part(packed, seeds)
+    _at_work.set()
+    try:
+        advice = "Something was installed or removed meanwhile, so start it again."
+        require_installation(build, "workers-differ", advice)
+        return do_part(packed, seeds)
+    finally:
+        _at_work.clear()
 
 
 @contextmanager
@@ -112,10 +125,11 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _settle_in(in_background: bool) -> None:
+def _settle_in(in_background: bool, lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(20_000)
     Thread(target=_die_with_parent, daemon=True).start()
+    Thread(target=_give_up_when_cut, args=(lifeline,), daemon=True).start()
     if in_background:
         with suppress(OSError):
             _give_way()
@@ -130,6 +144,13 @@ def _give_way() -> None:
     os.nice(19)
     if sys.platform == "linux":
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _give_up_when_cut(lifeline: Connection) -> None:
+    """Only during a part: a worker that died while it sent a result would leave the pool waiting for the rest."""
+    wait([lifeline])
+    _at_work.wait()
+    os._exit(1)
 
 
 def _die_with_parent() -> None:
