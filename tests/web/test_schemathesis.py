@@ -4,6 +4,7 @@ import os
 import shutil
 import tomllib
 
+import httpx
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -22,6 +23,7 @@ NOOK = (FROZEN / "encounters/nook.toml").read_text(encoding="utf-8")
 NAMES = {"recipe": "keep", "folder": "encounters", "ref": "encounters/nook", "library": None, "If-Match": "*"}
 VALUES = {"options": {}, "drafts": {}, "set": [], "force": None, "depth": 1, "seed": "1", "after": None}
 VALUES |= {"draft": tomllib.loads(NOOK), "text": NOOK, "digest": None, "step": None}
+VALUES |= {"fingerprint": None, "fingerprints": None, "generator": None}
 
 
 def swap_in(case, known):
@@ -30,6 +32,10 @@ def swap_in(case, known):
             part.update({key: value for key, value in known.items() if key in part})
     if known and "folder" in (case.path_parameters or {}):
         case.path_parameters["id"] = "e1"
+    if known and "kind" in (case.path_parameters or {}):
+        case.path_parameters["kind"] = "floor"
+    if known and case.path.endswith("/freeze") and isinstance(case.body, dict):
+        case.body["id"] = "frozen"
 
 
 @pytest.mark.parametrize("half", [0, 1])
@@ -45,6 +51,9 @@ def test_no_request_is_a_server_error(tmp_path, postgres, half):
         def ask(operation, mode, data, known):
             case = data.draw(operation.as_strategy(generation_mode=mode))
             swap_in(case, known)
+            if known and "/shares/{id}" in case.path:
+                share = httpx.post(f"{url}api/v1/shares", json={"recipe": "keep", "seed": 1}, timeout=60)
+                case.path_parameters["id"] = share.json()["id"]
             response = case.call_and_validate(checks=[not_a_server_error], timeout=60)
             if response.status_code < 300:
                 succeeded.add(operation.label)
