@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from undercroft.core.bitgrid import BitGrid, CellSet, lowest
 from undercroft.core.blame import MEND_THE_PLUGIN, culprit
 from undercroft.core.problems import ContentError, counted
 from undercroft.engine.build import Build
+from undercroft.engine.changes.cells import hidden_cells
 from undercroft.engine.params import Params
 from undercroft.library.toml.lines import KeyPath
 from undercroft.library.traits import Maker
@@ -46,7 +45,7 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
     if stranded := passable & ~reached & ~sealed:
         yield 1, f"{some(stranded, 'open cell')} cannot"
 
-    hidden = bits.pack(np.isin(tiles, [ord(tile.glyph) for tile in palette.tiles.values() if tile.hidden]))
+    hidden = bits.pack(hidden_cells(build))
     exits = bits.of(canvas.exits)
     if secret := exits & ~canvas.explore(bits, start, passable & ~hidden):
         yield 2, f"{some(secret, 'exit')} cannot"

@@ -10,7 +10,7 @@ from undercroft.core.level import Lock, Thing, numbered
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import of_tiles
+from undercroft.engine.changes.cells import hidden_cells
 from undercroft.engine.generator import generator_of
 from undercroft.engine.params import Params
 from undercroft.engine.run_schedule import RunSchedule
@@ -118,9 +118,7 @@ def _keep(build: Build[Params], wanted: int) -> Telling:
 
 
 def _plain_cells(build: Build[Params], bits: BitGrid) -> CellSet:
-    return bits.pack(
-        of_tiles(build, [tile.id for tile in build.palette.tiles.values() if tile.passable and not tile.hidden])
-    )
+    return bits.pack(build.canvas.passable() & ~hidden_cells(build))
 
 
 def _new_exit(build: Build[Params], chance: Chance) -> Point | None:

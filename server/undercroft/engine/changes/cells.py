@@ -17,6 +17,10 @@ def of_tiles(build: Build[Params], tile_ids: Iterable[str]) -> Mask:
     return wanted.take(build.canvas.tiles())
 
 
+def hidden_cells(build: Build[Params]) -> Mask:
+    return of_tiles(build, [tile.id for tile in build.palette.tiles.values() if tile.hidden])
+
+
 def marked(like: Mask, cells: Iterable[Point], radius: float = 0) -> Mask:
     """The cells, and those within `radius` of one."""
     mask = np.zeros_like(like)

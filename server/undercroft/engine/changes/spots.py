@@ -10,7 +10,7 @@ from undercroft.core.chokepoints import chokepoints
 from undercroft.core.geometry import OUTWARD, Point
 from undercroft.core.grid import Mask
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import beside, marked, near_start, of_tiles
+from undercroft.engine.changes.cells import beside, hidden_cells, marked, near_start, of_tiles
 from undercroft.engine.params import Params
 from undercroft.library.changes import Spot, Whereabouts
 
@@ -88,7 +88,7 @@ def _of_places(build: Build[Params], reached: Mask, places: Sequence[Spot]) -> M
     if "dead-end" in places:
         cells |= _dead_ends(bits, opened, start, bits.of(canvas.exits))
     if "secret" in places:
-        hidden = bits.pack(of_tiles(build, [tile.id for tile in tiles if tile.hidden]))
+        hidden = bits.pack(hidden_cells(build))
         cells &= opened & ~hidden & ~bits.flood(start, opened & ~hidden)
     if "out-of-sight" in places:
         cells &= ~_maybe_seen(bits, start, bits.pack(of_tiles(build, [tile.id for tile in tiles if tile.transparent])))

@@ -13,7 +13,7 @@ from undercroft.core.noise import UNIT, octave, speckle
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import beside, marked, near_start, of_tiles, some_of
+from undercroft.engine.changes.cells import beside, hidden_cells, marked, near_start, of_tiles, some_of
 from undercroft.engine.params import Params
 from undercroft.library.amounts import range_at
 from undercroft.library.changes import Retile
@@ -85,8 +85,7 @@ def _reseal(build: Build[Params], cells: Mask, into: Tile) -> tuple[str, str] | 
     bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
     changed = bits.pack(cells)
     passable = bits.pack(canvas.passable()) & ~changed | (changed if into.passable else 0)
-    hiding = [tile.id for tile in build.palette.tiles.values() if tile.hidden]
-    hidden = bits.pack(of_tiles(build, hiding)) & ~changed | (changed if into.hidden else 0)
+    hidden = bits.pack(hidden_cells(build)) & ~changed | (changed if into.hidden else 0)
 
     in_plain_sight = canvas.explore(bits, bits.bit(*canvas.start), passable & ~hidden)
     if bits.of(canvas.exits) & ~in_plain_sight:
