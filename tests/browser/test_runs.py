@@ -1,5 +1,6 @@
 """Floors, stairs and budgets in the pages."""
 
+import json
 import re
 from itertools import pairwise
 
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 import undercroft
 from tests.support.bench import KEYS, LEVEL, PREVIEW
 from tests.support.libraries import write_library
-from tests.support.runs import run_files
+from tests.support.runs import RUN_MANIFEST, run_files
 from undercroft.analysis.walking import Walker
 
 BUDGET = {"prop": "threat", "least": [10, 18], "most": [14, 22], "table": "guards"}
@@ -67,6 +68,34 @@ def test_the_walker_goes_down_and_comes_back_up_on_the_exit(bench):
     expect(bench.button("Go on to depth 2")).to_be_visible()
 
 
-def test_a_recipe_with_a_sliding_count_opens_in_its_form(bench):
+def test_a_sliding_count_is_edited_in_its_form(bench):
     bench.open("edit/recipes/crypt")
     assert bench.digest() == undercroft.load(bench.folder).generate("crypt", 1).digest
+    bench.page.get_by_label(re.compile("^Count, first depth")).first.fill("7")
+    assert bench.save("recipes/crypt")["changes"][0]["count"] == {"first": 7, "last": [4, 6]}
+    bench.page.reload()
+    bench.field("Count slides with depth").uncheck()
+    assert bench.save("recipes/crypt")["changes"][0]["count"] == 7
+
+
+def test_a_new_floor_is_painted_previewed_and_saved(bench):
+    bench.create("floor", "cellar")
+    before = bench.digest()
+    bench.pick("moss")
+    bench.keys("b")
+    bench.drag((4, 2), (5, 2))
+    assert bench.digest() != before
+    assert bench.save("floors/cellar")["grid"].split("\n")[2] == " .@.,,..0."
+    expect(bench.page.locator(".problems")).not_to_contain_text("error")
+
+
+def test_the_preview_opens_on_the_first_recipe_and_its_run_is_downloaded(bench):
+    write_library(bench.folder, run_files({"library": RUN_MANIFEST | {"first_recipe": "lair"}}))
+    bench.open("preview?seed=3")
+    run = undercroft.load(bench.folder).run("lair", 3)
+    assert bench.digest(LEVEL) == run.levels[0].digest
+    bench.tab("Run")
+    with bench.page.expect_download() as download:
+        bench.page.locator(".run").get_by_text("JSON").click()
+    levels = json.loads(download.value.path().read_text(encoding="utf-8"))["levels"]
+    assert [level["digest"] for level in levels] == [level.digest for level in run.levels]

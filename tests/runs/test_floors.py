@@ -7,8 +7,10 @@ import pytest
 
 import undercroft
 from tests.support.catalogue import FROZEN_STARTER
+from tests.support.libraries import placed, write_library
 from tests.support.rules import broken_rules, replay
-from tests.support.runs import THRONE, run_library, things_of, tile_at
+from tests.support.runs import THRONE, run_files, run_library, things_of, tile_at
+from undercroft.core.fingerprint import parts_of
 
 
 def test_a_floor_is_laid_whole_and_its_room_is_filled():
@@ -54,7 +56,7 @@ def layout(level):
         **{key: level[key] for key in ("rows", "start", "exits")},
         "things": in_order([thing["id"], thing["at"], thing["props"]] for thing in level["things"]),
         "locks": in_order([sorted(lock["cells"]), lock["key"]] for lock in level["locks"]),
-        "triggers": len(level.get("triggers", [])),
+        "triggers": parts_of(level).get("triggers"),
     }
 
 
@@ -85,3 +87,22 @@ def test_a_level_exported_to_tiled_comes_back_as_itself(tmp_path, cli, recipe, d
     before = layout(library.generate(recipe, 3, depth).to_dict())
     assert before["locks"] or before["triggers"]
     assert layout(library.generate("back", 1).to_dict()) == before
+
+
+@pytest.mark.parametrize("find_rooms", [False, True])
+def test_rooms_are_found_in_the_earth_only_if_the_recipe_asks(find_rooms):
+    floor = {"grid": "@" + "." * 20 + "0" + "\n" * 12 + " ", "height": 14, "legend": {"@": {"start": True}}}
+    recipe = {"generator": "drawn", "floors": ["hall"], "usage": 100, "find_rooms": find_rooms}
+    level = run_library({"floors/hall": floor, "recipes/lair": recipe}).generate("lair", 1).to_dict()
+    assert broken_rules(level) == []
+    assert bool(placed(level)) == find_rooms
+
+
+def test_a_text_drawing_with_a_start_and_an_exit_is_imported_as_a_floor(tmp_path, cli):
+    folder = write_library(tmp_path / "library", run_files())
+    (tmp_path / "cellar.txt").write_text("#########\n#.......#\n#.@...0.#\n#.......#\n#########\n", encoding="utf-8")
+    assert cli("import", "cellar.txt", "--library", folder)[0] == 0
+    recipe = {"format": 1, "generator": "drawn", "floors": ["cellar"]}
+    level = undercroft.load(folder).with_drafts({"recipes/cellar": recipe}).generate("cellar", 1).to_dict()
+    assert broken_rules(level) == []
+    assert abs(level["start"][0] - level["exits"][0][0]) == 4

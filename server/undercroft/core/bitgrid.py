@@ -138,6 +138,12 @@ class BitGrid:
         stride = self.stride
         return [(place % stride, place // stride) for place in places_in(bits)]
 
+    def json_cells(self, bits: CellSet) -> list[list[int]]:
+        """`cells`, as a level's JSON has them."""
+        stride = self.stride
+        top = (lowest(bits).bit_length() - 1) // stride if bits else 0
+        return [[place % stride, top + place // stride] for place in places_in(bits >> top * stride)]
+
     def box(self, bits: CellSet) -> Rect:
         """The smallest rectangle around a set that is not empty."""
         stride = self.stride

@@ -6,7 +6,7 @@ from undercroft.core.bitgrid import BitGrid, CellSet, lowest
 from undercroft.core.blame import MEND_THE_PLUGIN, culprit
 from undercroft.core.problems import ContentError, counted
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import hidden_cells
+from undercroft.engine.cells import hidden_cells
 from undercroft.engine.params import Params
 from undercroft.library.toml.lines import KeyPath
 from undercroft.library.traits import Maker

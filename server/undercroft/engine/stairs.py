@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import BitGrid, CellSet, union
+from undercroft.core.bitgrid import BitGrid, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import Lock, Thing, numbered
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import hidden_cells
 from undercroft.engine.generator import generator_of
 from undercroft.engine.params import Params
 from undercroft.engine.run_schedule import RunSchedule
+from undercroft.engine.ways_down import plain_cells, reach_of_keyholder, things_leading_down, ways_down
 
 LOCK_ID = "stairs"
 _MARGIN = 3
@@ -62,10 +62,6 @@ def _ends_the_run(build: Build[Params]) -> bool:
     return not lead.stairs.last and build.depth == lead.depths
 
 
-def _things_leading_down(build: Build[Params]) -> list[Thing]:
-    return [thing for thing in build.canvas.things if thing.species.props.get("leads") not in (None, False, "", "loop")]
-
-
 def set_ways_down(build: Build[Params]) -> Iterator[Telling]:
     canvas, palette = build.canvas, build.palette
     if tile := build.params.roles.get("start"):
@@ -85,7 +81,7 @@ def _fill_in(build: Build[Params], exits: Sequence[Point], why: str) -> list[Dec
 
 
 def _close_all(build: Build[Params]) -> Telling:
-    why, things = "the run ends on this depth", _things_leading_down(build)
+    why, things = "the run ends on this depth", things_leading_down(build)
     build.canvas.remove_things(things)
     # A lock whose holder is gone opens on its cell alone.
     build.canvas.locks[:] = [
@@ -117,15 +113,11 @@ def _keep(build: Build[Params], wanted: int) -> Telling:
     return partial(Step, "stairs", label, decisions, [Overlay("spot", list(canvas.exits))])
 
 
-def _plain_cells(build: Build[Params], bits: BitGrid) -> CellSet:
-    return bits.pack(build.canvas.passable() & ~hidden_cells(build))
-
-
 def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
     """Bare floor behind no lock or secret; if it can be, in the farther half, with room round it, and apart."""
     canvas = build.canvas
     bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
-    plain = _plain_cells(build, bits) & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
+    plain = plain_cells(build, bits) & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
     rings = list(bits.rings(bits.bit(*canvas.start), plain))[1:]
     taken = bits.of([*(thing.at for thing in canvas.things), *(lock.key for lock in canvas.locks), *canvas.exits])
     taken |= union(bits.rect(placement.rect) for placement in canvas.placements)
@@ -136,20 +128,13 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
     return bits.point(chance.one_of(free, len(canvas.exits))) if free else None
 
 
-def _ways_down(build: Build[Params]) -> list[Point]:
-    cells = dict.fromkeys([*build.canvas.exits, *(thing.at for thing in _things_leading_down(build))])
-    return [cell for cell in cells if cell != build.canvas.start]
-
-
 def _keyholder(build: Build[Params]) -> Thing | None:
     """The farthest of the `locked_by` things that is reached with no secret, while the ways down are closed."""
     canvas = build.canvas
     bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
-    start = bits.bit(*canvas.start)
-    reached = canvas.explore(bits, start, _plain_cells(build, bits) & ~bits.of(_ways_down(build)))
     waiting = [thing for thing in canvas.things if thing.species.id == build.params.stairs.locked_by]
     farthest = None
-    for ring in bits.rings(start, reached):
+    for ring in bits.rings(bits.bit(*canvas.start), reach_of_keyholder(build, bits)):
         near = bits.beside(ring)
         if met := [thing for thing in waiting if near & bits.bit(*thing.at)]:
             farthest, waiting = met[0], [thing for thing in waiting if thing not in met]
@@ -166,15 +151,15 @@ def protect_keyholder(build: Build[Params]) -> Iterator[Telling]:
 def lock_ways_down(build: Build[Params]) -> Iterator[Telling]:
     """Last of all, so that it also governs a way down that a change or an event has added."""
     canvas, name = build.canvas, build.params.stairs.locked_by
-    if _ends_the_run(build) and _things_leading_down(build):
+    if _ends_the_run(build) and things_leading_down(build):
         yield _close_all(build)
-    if name is None or not (cells := _ways_down(build)):
+    if name is None or not (cells := ways_down(build)):
         return
     holder = _keyholder(build)
     if holder is None:
         has_one = any(thing.species.id == name for thing in canvas.things)
         lack = f"no '{name}' can be reached without a secret or a way down" if has_one else f"there is no '{name}'"
-        fix = f'Require an encounter with it, or add a change with `thing = "{name}"` and `at_least = 1`.'
+        fix = f'Require an encounter with it, or end the changes with one of `thing = "{name}"` and `at_least = 1`.'
         raise build.failure("no-keyholder", f"The ways down cannot be locked: {lack}.", fix, ("stairs", "locked_by"))
     lock_id = numbered(LOCK_ID, 1 + sum(lock.id.partition("#")[0] == LOCK_ID for lock in canvas.locks))
     canvas.locks.append(Lock(lock_id, cells, holder.at, holder.uid))

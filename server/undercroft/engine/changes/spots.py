@@ -10,7 +10,7 @@ from undercroft.core.chokepoints import chokepoints
 from undercroft.core.geometry import OUTWARD, Point
 from undercroft.core.grid import Mask
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import beside, hidden_cells, marked, near_start, of_tiles
+from undercroft.engine.cells import beside, hidden_cells, marked, near_start, of_tiles
 from undercroft.engine.params import Params
 from undercroft.library.changes import Spot, Whereabouts
 
@@ -52,9 +52,8 @@ class Spots:
             self._free[b, a] = False
         if self._apart or most > 1:
             near = marked(self._free, cells, max(self._apart - 1e-6, 0))
-            self._left = [
-                index for index, is_near in zip(self._left, near.take(self._left), strict=True) if not is_near
-            ]
+            left = np.array(self._left, dtype=np.intp)
+            self._left = left[~near.take(left)].tolist()
         return cells
 
     def _nearest(self, cell: Point, count: int) -> list[Point]:

@@ -1,18 +1,21 @@
 """Changes to things. Things never block, so these cannot cut a level."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import dist
 
+from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import OUTWARD, Point
+from undercroft.core.geometry import Point
+from undercroft.core.grid import Mask
 from undercroft.core.level import Species, Thing, numbered
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import marked
+from undercroft.engine.cells import beside, marked
 from undercroft.engine.changes.spots import Spots
 from undercroft.engine.loot import ids_given
 from undercroft.engine.params import Params
+from undercroft.engine.ways_down import reach_of_keyholder
 from undercroft.library.amounts import range_at
 from undercroft.library.changes import Add, Remove, Swap, Whereabouts
 from undercroft.library.fields import MAX_COUNT, slide
@@ -39,11 +42,12 @@ def add_things(
     if change.near:
         anchors = [thing.at for thing in canvas.things if _matches(thing, change.near)]
         among = marked(canvas.passable(), anchors, change.within)
-    before, spots = len(canvas.things), Spots(build, change, chance, among)
+    before = len(canvas.things)
     if change.at_least:
         wanted = chance.between(range_at(change.at_least, progress), "count")
-        decisions = _make_up(build, change, chance, tag, spots, wanted)
+        decisions = _make_up(build, change, chance, tag, among, wanted)
     else:
+        spots = Spots(build, change, chance, among)
         wanted, decisions = _count(build, change, chance, progress)
         for number in range(wanted):
             cells = spots.take(chance.about("pack").between(change.pack, number))
@@ -82,13 +86,16 @@ def away_from_start(build: Build[Params], species: Sequence[Species], at: Point)
     return [each for each in species if each.kind != "hostile"] if is_too_near else species
 
 
-def _make_up(build: Build[Params], change: Add, chance: Chance, tag: str, spots: Spots, wanted: int) -> list[Decision]:
+def _make_up(
+    build: Build[Params], change: Add, chance: Chance, tag: str, among: Mask | None, wanted: int
+) -> list[Decision]:
     """Adds what the level lacks, on any open cell if those that suit run out, and protects all that meet it."""
     canvas, ids = build.canvas, ids_given(build.plan.library, change)
-    sealed = set(canvas.sealed)
+    within_reach = beside(_where_it_serves(build, ids))
+    spots = Spots(build, change, chance, within_reach if among is None else among & within_reach)
 
     def meeting() -> list[Thing]:
-        return [each for each in canvas.things if each.species.id in ids and not _is_shut_away(build, each, sealed)]
+        return [each for each in canvas.things if each.species.id in ids and within_reach[each.at[1], each.at[0]]]
 
     decisions = [Decision("at least", str(wanted), f"the level had {len(meeting())}")]
     why = f"added on one of {spots.count} free cells, since the level lacked it"
@@ -100,7 +107,7 @@ def _make_up(build: Build[Params], change: Add, chance: Chance, tag: str, spots:
             decisions += _scatter(build, change, chance, tag, cells, why)
         elif not is_anywhere:
             plain = [tile.id for tile in build.palette.tiles.values() if tile.passable and not tile.hidden]
-            spots, is_anywhere = Spots(build, Whereabouts(on=plain), chance.about("anywhere")), True
+            spots, is_anywhere = Spots(build, Whereabouts(on=plain), chance.about("anywhere"), within_reach), True
             why = "added since the level lacked it, and here since no cell that suits was left"
     if (met := len(meeting())) < wanted:
         decisions.append(Decision("count", str(met), f"only {met} of {wanted} could be placed"))
@@ -108,11 +115,13 @@ def _make_up(build: Build[Params], change: Add, chance: Chance, tag: str, spots:
     return decisions
 
 
-def _is_shut_away(build: Build[Params], thing: Thing, sealed: set[Point]) -> bool:
-    if not sealed or build.canvas.is_passable(thing.at):
-        return thing.at in sealed
-    near = [(thing.at[0] + dx, thing.at[1] + dy) for dx, dy in OUTWARD.values()]
-    return all(at in sealed for at in near if build.canvas.bounds.holds(at) and build.canvas.is_passable(at))
+def _where_it_serves(build: Build[Params], ids: Collection[str]) -> Mask:
+    """The cells from which a player gets at such a thing. The key to the stairs must be on this side of them."""
+    canvas = build.canvas
+    if build.params.stairs.locked_by in ids:
+        bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+        return bits.unpack(reach_of_keyholder(build, bits))
+    return canvas.passable() & ~marked(canvas.passable(), canvas.sealed)
 
 
 def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, tag: str) -> tuple[str, list[Decision]]:

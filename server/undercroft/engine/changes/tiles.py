@@ -13,7 +13,7 @@ from undercroft.core.noise import UNIT, octave, speckle
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
-from undercroft.engine.changes.cells import beside, hidden_cells, marked, near_start, of_tiles, some_of
+from undercroft.engine.cells import beside, hidden_cells, marked, near_start, of_tiles, some_of
 from undercroft.engine.params import Params
 from undercroft.library.amounts import range_at
 from undercroft.library.changes import Retile

@@ -22,13 +22,12 @@ class _Area(NamedTuple):
     doors: CellSet
 
     def to_dict(self) -> dict[str, Any]:
-        cells, doors = ([list(cell) for cell in self.bits.cells(each)] for each in (self.cells, self.doors))
         return {
             "id": self.room.id,
             "shape": self.room.shape,
             "rect": [*self.bits.box(self.cells)],
-            "cells": cells,
-            "doors": doors,
+            "cells": self.bits.json_cells(self.cells),
+            "doors": self.bits.json_cells(self.doors),
         }
 
 

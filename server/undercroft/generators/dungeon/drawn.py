@@ -12,7 +12,7 @@ from undercroft.core.memo import kept
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
 from undercroft.engine.caps import CAPS
-from undercroft.engine.changes.cells import marked
+from undercroft.engine.cells import marked
 from undercroft.engine.contents import stamp
 from undercroft.engine.encounters.required import Need
 from undercroft.engine.sites import Site

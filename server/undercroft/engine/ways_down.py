@@ -1,0 +1,28 @@
+"""Which cells of a level lead down, and what a player reaches while those are closed."""
+
+from undercroft.core.bitgrid import BitGrid, CellSet
+from undercroft.core.geometry import Point
+from undercroft.core.level import Thing
+from undercroft.engine.build import Build
+from undercroft.engine.cells import hidden_cells
+from undercroft.engine.params import Params
+
+
+def things_leading_down(build: Build[Params]) -> list[Thing]:
+    return [thing for thing in build.canvas.things if thing.species.props.get("leads") not in (None, False, "", "loop")]
+
+
+def ways_down(build: Build[Params]) -> list[Point]:
+    cells = dict.fromkeys([*build.canvas.exits, *(thing.at for thing in things_leading_down(build))])
+    return [cell for cell in cells if cell != build.canvas.start]
+
+
+def plain_cells(build: Build[Params], bits: BitGrid) -> CellSet:
+    """Those that are open and not hidden."""
+    return bits.pack(build.canvas.passable() & ~hidden_cells(build))
+
+
+def reach_of_keyholder(build: Build[Params], bits: BitGrid) -> CellSet:
+    """The cells that need no secret and no way down. The `locked_by` thing must be on or beside one."""
+    canvas = build.canvas
+    return canvas.explore(bits, bits.bit(*canvas.start), plain_cells(build, bits) & ~bits.of(ways_down(build)))

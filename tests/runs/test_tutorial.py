@@ -1,0 +1,52 @@
+"""The tutorial's second part, followed from its own text."""
+
+import json
+import re
+import shlex
+from itertools import pairwise
+from pathlib import Path
+
+import undercroft
+from tests.support.libraries import placed
+from tests.support.rules import broken_rules
+from tests.support.runs import things_of, tile_at
+
+TUTORIAL = Path(__file__).parents[2] / "docs/tutorial.md"
+
+
+def follow(cli):
+    """Writes each file and runs each command, and gives what the commands print."""
+    text = TUTORIAL.read_text(encoding="utf-8").partition("## Part two")[2]
+    printed = {}
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "toml":
+            heading, _, lines = block.partition("\n")
+            with (Path("crypt") / heading.removeprefix("# ")).open("a", encoding="utf-8") as file:
+                file.write(lines)
+            continue
+        for command in block.splitlines():
+            _, *arguments = shlex.split(command)
+            status, out, errors = cli(*arguments)
+            assert status == 0, out + errors
+            printed[arguments[0]] = out
+    return printed
+
+
+def test_an_empty_library_becomes_a_run_that_can_be_finished(cli):
+    printed = follow(cli)
+    library = undercroft.load("crypt")
+    assert library.check() == []
+    assert "threat" in printed["survey"]
+    assert "could not meet" not in printed["survey"]
+    assert json.loads(Path("run.json").read_text(encoding="utf-8")) == library.run("crypt", 7).to_dict()
+
+    for seed in range(10):
+        levels = library.run("crypt", seed, strict=True).to_dict()["levels"]
+        assert [level["made_by"] for level in levels] == ["crypt", "tombs", "tombs", "tombs", "garrison", "crypt"]
+        for level, exits in zip(levels, [1, 1, 1, 1, 3, 0], strict=True):
+            assert broken_rules(level, exits=exits) == []
+            assert len(things_of(level, "ration")) == 2
+        assert all(above["exits"][0] == below["start"] for above, below in pairwise(levels[1:4]))
+        assert tile_at(levels[1], levels[1]["start"]) == "stairs_up"
+        assert [each["id"] for level in levels for each in placed(level)] == ["meeting", "betrayal"]
+        assert len(things_of(levels[-1], "lich")) == 1
