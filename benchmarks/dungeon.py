@@ -10,6 +10,7 @@ from time import perf_counter
 import undercroft
 from benchmarks.report import Report
 from benchmarks.yardstick import yardstick
+from tests.support.catalogue import FROZEN_STARTER
 
 ROUNDS = 9
 DEPTHS = range(1, 27)
@@ -18,7 +19,7 @@ CELLULAR_MAPS_PER_ROUND = 300
 
 
 def main() -> None:
-    library, seeds, report = undercroft.load(), count(), Report()
+    library, seeds, report = undercroft.load(FROZEN_STARTER), count(), Report()
 
     def dungeons() -> float:
         started = perf_counter()

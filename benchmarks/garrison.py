@@ -15,6 +15,7 @@ from time import perf_counter
 import undercroft
 from benchmarks.report import Report
 from benchmarks.yardstick import yardstick
+from tests.support.catalogue import FROZEN_STARTER
 
 ROUNDS = 9
 LEVELS_PER_ROUND = 300
@@ -24,7 +25,7 @@ COLD_RUNS = 7
 
 def warm_times() -> list[tuple[float, float, float]]:
     """For each round, the mean milliseconds of Digger, of a garrison, and of a traced garrison."""
-    library, seeds = undercroft.load(), count()
+    library, seeds = undercroft.load(FROZEN_STARTER), count()
 
     def garrisons(levels: int, *, trace: bool) -> float:
         started = perf_counter()

@@ -10,6 +10,7 @@ from time import perf_counter
 import undercroft
 from benchmarks.report import Report
 from benchmarks.yardstick import yardstick
+from tests.support.catalogue import FROZEN_STARTER
 
 ROUNDS = 9
 CHUNKS_PER_ROUND = 60
@@ -17,7 +18,7 @@ FAR = 10**6
 
 
 def main() -> None:
-    library, report = undercroft.load(), Report()
+    library, report = undercroft.load(FROZEN_STARTER), Report()
 
     def milliseconds(regions: Iterable[tuple[int, list[int]]], span: list[int]) -> float:
         """The mean for a region; each is a seed and an origin."""

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from tests.support import catalogue
+from tests.support.campaigns import broken_promises, is_within
 from tests.support.libraries import placed
-from tests.support.rules import broken_rules, replay
+from tests.support.rules import broken_rules, cells_where, replay
 from undercroft.library.palette import Roles
 
 
@@ -85,6 +86,29 @@ def test_each_event_does_something_and_keeps_the_rules(starter, event):
         assert any(
             step["things"] or step["removed"] or step["patches"] for step in level["trace"] if step["step"] == "change"
         )
+
+
+@pytest.mark.slow
+def test_campaigns_keep_their_promises_and_need_their_budgets(starter):
+    """`benchmarks/campaign.py` does the same for 1,000."""
+    runs = [starter.run("campaign", seed, strict=True).to_dict()["levels"] for seed in range(100)]
+    assert [broken_promises(levels) for levels in runs] == [[]] * 100
+    floors = {each["prefab"] for levels in runs for level in levels for each in level["placements"][:1]}
+    assert sum(ref.startswith("floors/") for ref in floors) == 6
+    outside = [
+        not is_within(bare, level["budgets"])
+        for seed, levels in enumerate(runs[:10])
+        for bare, level in zip(starter.run("campaign", seed, {"budgets": []}).to_dict()["levels"], levels, strict=True)
+    ]
+    assert sum(outside) >= len(outside) / 5
+
+
+def test_dungeons_are_inhabited_and_overgrown(starter):
+    for seed in range(26):
+        level = starter.generate("dungeon", seed, seed + 1).to_dict()
+        hostiles = [thing["at"] for thing in level["things"] if thing["kind"] == "hostile"]
+        assert sum(any(at in area["cells"] for at in hostiles) for area in level["areas"]) >= 3
+        assert cells_where(level, lambda tile: tile["id"] in ("moss", "ferns", "dry_moss", "glowcaps")).sum() > 30
 
 
 def test_no_seed_has_changed_unnoticed():

@@ -95,7 +95,8 @@ def test_the_preview_opens_on_the_first_recipe_and_its_run_is_downloaded(bench):
     run = undercroft.load(bench.folder).run("lair", 3)
     assert bench.digest(LEVEL) == run.levels[0].digest
     bench.tab("Run")
+    bench.click("Download")
     with bench.page.expect_download() as download:
-        bench.page.locator(".run").get_by_text("JSON").click()
+        bench.page.get_by_role("menuitem", name="JSON").first.click()
     levels = json.loads(download.value.path().read_text(encoding="utf-8"))["levels"]
     assert [level["digest"] for level in levels] == [level.digest for level in run.levels]

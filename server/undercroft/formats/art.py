@@ -1,5 +1,7 @@
 """The game's own tileset, cut into sprites."""
 
+from base64 import b64decode, b64encode
+from collections.abc import Collection, Mapping
 from io import BytesIO
 from typing import Any
 
@@ -7,22 +9,19 @@ from PIL import Image
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError
+from undercroft.formats.tiling import TileArt
+from undercroft.library.schema import TilesetSpec
 from undercroft.library.snapshot import Snapshot
+from undercroft.library.sprites import Sprites
 from undercroft.library.tileset import Sheet, sheet_of
+
+_DATA_URL = "data:image/png;base64,"
+_PACKED_COLUMNS = 16
 
 
 class Art:
-    def __init__(self, library: Snapshot, sheet: Sheet) -> None:
-        manifest = library.require_manifest()
-        self.sheet, self.size = sheet, sheet.spec.size
-        self.tiles, self.things = (
-            {
-                name: spec.sprite
-                for name, spec in specs.items()
-                if spec.sprite is not None and spec.sprite < sheet.sprites
-            }
-            for specs in (manifest.tiles, manifest.things)
-        )
+    def __init__(self, sheet: Sheet, tiles: Mapping[str, TileArt], things: Mapping[str, int]) -> None:
+        self.sheet, self.size, self.tiles, self.things = sheet, sheet.spec.size, tiles, things
         try:
             self._image = Image.open(BytesIO(sheet.raw), formats=["PNG"]).convert("RGBA")
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
@@ -33,23 +32,81 @@ class Art:
     def of(library: Snapshot) -> "Art | None":
         return _art_of(library)
 
-    def sprite(self, index: int, side: int | None = None) -> Image.Image:
+    def sprite(self, index: int, size: tuple[int, int] | None = None) -> Image.Image:
         x, y = self.sheet.corner(index)
         image = self._image.crop((x, y, x + self.size, y + self.size))
-        if side in (None, self.size):
+        if size is None or size == image.size:
             return image
-        return image.resize((side, side), Image.Resampling.NEAREST if side > self.size else Image.Resampling.BOX)
+        return image.resize(size, Image.Resampling.NEAREST if min(size) >= self.size else Image.Resampling.BOX)
 
     def to_dict(self) -> dict[str, Any]:
-        """The sprites' size and places, for a page to draw with."""
+        """For a page to draw with. `tiles` and `things` give the corner of each one's first sprite."""
+        sheet = self.sheet
         return {
             "size": self.size,
-            "tiles": {name: self.sheet.corner(index) for name, index in self.tiles.items()},
-            "things": {name: self.sheet.corner(index) for name, index in self.things.items()},
+            "margin": sheet.spec.margin,
+            "spacing": sheet.spec.spacing,
+            "columns": sheet.columns,
+            "count": sheet.sprites,
+            "tiles": {name: sheet.corner(art.sprites.numbers[0]) for name, art in self.tiles.items()},
+            "things": {name: sheet.corner(index) for name, index in self.things.items()},
+            "sets": {name: art.sprites._asdict() | {"joins": art.joins} for name, art in self.tiles.items()},
         }
+
+    def packed(self, tile_ids: Collection[str], thing_ids: Collection[str]) -> dict[str, Any] | None:
+        """`to_dict` with a `picture` in it, which holds the sprites of these tiles and things and no others."""
+        tiles = {name: art for name, art in self.tiles.items() if name in tile_ids}
+        things = {name: index for name, index in self.things.items() if name in thing_ids}
+        used = sorted({*things.values(), *(number for art in tiles.values() for number in art.sprites.numbers)})
+        if not used:
+            return None
+        places, buffer = {number: place for place, number in enumerate(used)}, BytesIO()
+        sheet = _packed_sheet(self.size, b"", len(used))
+        image = Image.new("RGBA", (sheet.columns * self.size, -(-len(used) // sheet.columns) * self.size))
+        for number, place in places.items():
+            image.paste(self.sprite(number), sheet.corner(place))
+        image.save(buffer, "PNG")
+        renumbered = {
+            name: TileArt(
+                sprites._replace(numbers=tuple(places[number] for number in sprites.numbers)),
+                tuple(other for other in joins if other in tile_ids),
+            )
+            for name, (sprites, joins) in tiles.items()
+        }
+        art = Art(sheet._replace(raw=buffer.getvalue()), renumbered, {name: places[n] for name, n in things.items()})
+        return art.to_dict() | {"picture": _DATA_URL + b64encode(art.sheet.raw).decode()}
+
+    @staticmethod
+    def unpacked(data: Mapping[str, Any]) -> "Art":
+        size = data["size"]
+        sheet = _packed_sheet(size, b64decode(data["picture"].removeprefix(_DATA_URL)), data["count"])
+        tiles = {
+            name: TileArt(Sprites(each["by"], tuple(each["numbers"])), tuple(each["joins"]))
+            for name, each in data["sets"].items()
+        }
+        return Art(
+            sheet, tiles, {name: y // size * sheet.columns + x // size for name, (x, y) in data["things"].items()}
+        )
+
+
+def _packed_sheet(size: int, raw: bytes, count: int) -> Sheet:
+    return Sheet(TilesetSpec(image="shared.png", size=size), raw, _PACKED_COLUMNS, count)
 
 
 @kept()
 def _art_of(library: Snapshot) -> Art | None:
     sheet = sheet_of(library)
-    return Art(library, sheet) if isinstance(sheet, Sheet) else None
+    if not isinstance(sheet, Sheet):
+        return None
+    manifest = library.require_manifest()
+    tiles = {
+        name: TileArt(tile.sprite, tuple(tile.joins))
+        for name, tile in manifest.tiles.items()
+        if tile.sprite and max(tile.sprite.numbers) < sheet.sprites
+    }
+    things = {
+        name: thing.sprite
+        for name, thing in manifest.things.items()
+        if thing.sprite is not None and thing.sprite < sheet.sprites
+    }
+    return Art(sheet, tiles, things)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache
 from io import BytesIO
 from math import isqrt
 from textwrap import fill
@@ -16,7 +16,9 @@ from undercroft.analysis.difference import changed_cells, clusters, level_after
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.art import Art
+from undercroft.formats.lettering import letter
 from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYPH, caption, rgb
+from undercroft.formats.tiling import choices
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.quadrants import Quadrant
@@ -33,8 +35,10 @@ _MOST_RINGED = 400
 class Picture:
     """A grid of coloured cells, with marks on it."""
 
-    def __init__(self, grid: Grid, tiles: Mapping[str, tuple[str, str]], cell: int, art: Art | None = None) -> None:
-        """`tiles` gives each glyph's id and colour."""
+    def __init__(
+        self, grid: Grid, tiles: Mapping[str, tuple[str, str]], cell: int, art: Art | None = None, seed: str = ""
+    ) -> None:
+        """`tiles` gives each glyph's id and colour, and `seed` chooses among variants."""
         self.cell = cell = max(1, min(cell, _LONGEST_SIDE // max(grid.shape)))
         self._art = art
         table = np.zeros((1 << 16, 3), dtype=np.uint8)
@@ -43,24 +47,31 @@ class Picture:
         height, width = grid.shape
         self.image = Image.fromarray(table[grid]).resize((width * cell, height * cell), Image.Resampling.NEAREST)
         self._draw = ImageDraw.Draw(self.image, "RGBA")
-        for glyph, (tile_id, _) in tiles.items():
-            if art and tile_id in art.tiles:
-                sprite = art.sprite(art.tiles[tile_id], cell)
-                for y, x in np.argwhere(grid == ord(glyph)).tolist():
-                    self.image.paste(sprite, (x * cell, y * cell), sprite)
+        if art:
+            self._lay_sprites(grid, {ord(glyph): tile_id for glyph, (tile_id, _) in tiles.items()}, art, seed)
 
-    def mark(self, at: Sequence[int], glyph: str, color: str, thing_id: str = "") -> None:
+    def _lay_sprites(self, grid: Grid, ids: Mapping[int, str], art: Art, seed: str) -> None:
+        cell, chosen = self.cell, choices(grid, ids, art.tiles, seed)
+        sprite_of = cache(lambda number: art.sprite(number, (cell, cell)))
+        for code, tile_id in ids.items():
+            for y, x in np.argwhere(grid == code).tolist() if tile_id in art.tiles else ():
+                sprite = sprite_of(art.tiles[tile_id].sprites.numbers[chosen[y, x]])
+                self.image.paste(sprite, (x * cell, y * cell), sprite)
+
+    def mark(self, at: Sequence[int], glyph: str, color: str, thing_id: str = "", size: Sequence[int] = (1, 1)) -> None:
         """Its sprite; else a glyph on a dark badge, or a dot where cells are too small for letters."""
-        cell = self.cell
-        box = self._pixels(Rect(at[0], at[1], 1, 1))
+        cell, (width, height) = self.cell, size
+        box = self._pixels(Rect(at[0], at[1], width, height))
         if self._art and thing_id in self._art.things:
-            sprite = self._art.sprite(self._art.things[thing_id], cell)
+            sprite = self._art.sprite(self._art.things[thing_id], (width * cell, height * cell))
             self.image.paste(sprite, box[:2], sprite)
         elif cell < _SMALLEST_LETTERED_CELL:
             self._draw.rectangle(box, fill=color)
         else:
-            self._draw.rectangle(box, fill=BACKDROP)
-            self.image.paste(color, box[:2], _letter(glyph, cell))
+            self._draw.rectangle(box, fill=BACKDROP, outline=color if width * height > 1 else None)
+            side = min(size) * cell
+            corner = (box[0] + (width * cell - side) // 2, box[1] + (height * cell - side) // 2)
+            self.image.paste(color, corner, letter(glyph, side))
 
     def tint(self, rects: Iterable[Rect], color: str, alpha: int, *, outline: bool = False) -> None:
         for rect in rects:
@@ -76,17 +87,6 @@ class Picture:
         return rect.x * cell, rect.y * cell, rect.right * cell - 1, rect.bottom * cell - 1
 
 
-@lru_cache(maxsize=512)
-def _letter(glyph: str, cell: int) -> Image.Image:
-    """Centred by its ink, so that `*` and `_` sit in the middle too."""
-    font = ImageFont.load_default(cell)
-    mask = Image.new("L", (cell, cell))
-    left, top, right, bottom = font.getbbox(glyph)
-    corner = ((cell - left - right) // 2, (cell - top - bottom) // 2)
-    ImageDraw.Draw(mask).text(corner, glyph, fill=255, font=font)
-    return mask.point(lambda value: min(255, value * 3 // 2))
-
-
 def ink_on(color: str) -> tuple[int, int, int]:
     """A faint one that shows on a tile of that colour."""
     ground = rgb(color)
@@ -96,7 +96,7 @@ def ink_on(color: str) -> tuple[int, int, int]:
 
 def glyph_tile(glyph: str, color: str, side: int, *, is_ground: bool) -> Image.Image:
     tile = Image.new("RGB", (side, side), color if is_ground else BACKDROP)
-    tile.paste(ink_on(color) if is_ground else color, (0, 0), _letter(glyph, side))
+    tile.paste(ink_on(color) if is_ground else color, (0, 0), letter(glyph, side))
     return tile
 
 
@@ -113,9 +113,9 @@ def level_picture(
     level: Mapping[str, Any], cell: int = 12, art: Art | None = None, *, with_start: bool = True
 ) -> Picture:
     tiles = {glyph: (tile["id"], tile["color"]) for glyph, tile in level["tiles"].items()}
-    picture = Picture(grid_of(level["rows"]), tiles, cell, art)
+    picture = Picture(grid_of(level["rows"]), tiles, cell, art, level["seed"])
     for thing in reversed(level["things"]):
-        picture.mark(thing["at"], thing["glyph"], thing["color"], thing["id"])
+        picture.mark(thing["at"], thing["glyph"], thing["color"], thing["id"], thing.get("size", (1, 1)))
     if with_start:
         picture.mark(level["start"], START_GLYPH, START_COLOR)
     return picture
@@ -217,10 +217,10 @@ def _marks(prefab: Prefab) -> set[tuple[Rect, str]]:
     return marks
 
 
-def card_picture(level: Mapping[str, Any], step: int | None) -> Image.Image:
+def card_picture(level: Mapping[str, Any], step: int | None, art: Art | None) -> Image.Image:
     """The level after `step` steps of its trace, at the size that chat programs show a link's picture."""
     card = Image.new("RGB", CARD_SIZE, BACKDROP)
     cell = min(CARD_SIZE[0] // level["width"], CARD_SIZE[1] // level["height"])
-    image = level_picture(level if step is None else level_after(level, step), cell).image
+    image = level_picture(level if step is None else level_after(level, step), cell, art).image
     card.paste(image, ((card.width - image.width) // 2, (card.height - image.height) // 2))
     return card

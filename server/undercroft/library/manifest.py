@@ -34,7 +34,10 @@ MANIFEST_KIND = Kind(
     about="The tiles and things of a library, and the legend that every prefab can use.",
     errors=_errors,
     warnings=_warnings,
-    references=joined(IN_LEGEND, {"tiles": [("things", ANY, "props", "dissolves")], "recipes": [("first_recipe",)]}),
+    references=joined(
+        IN_LEGEND,
+        {"tiles": [("things", ANY, "props", "dissolves"), ("tiles", ANY, "joins")], "recipes": [("first_recipe",)]},
+    ),
 )
 
 

@@ -25,6 +25,9 @@ from undercroft.library.fields import (
     Weight,
     some_weight,
 )
+from undercroft.library.sprites import TileSprites
+
+MAX_THING_SIDE = 16
 
 Into = Annotated[dict[Glyph, Weight], AfterValidator(some_weight)]
 Roll = Annotated[
@@ -34,7 +37,7 @@ Roll = Annotated[
 DepthBonus = Annotated[
     int, Field(ge=-MAX_DEPTHS, le=MAX_DEPTHS, description="Roll the table as if this many depths deeper.")
 ]
-Sprite = Annotated[int | None, Field(ge=0, description="Its index in the tileset.")]
+Footprint = Annotated[list[Annotated[int, Field(ge=1, le=MAX_THING_SIDE)]], Field(min_length=2, max_length=2)]
 Coordinate = Annotated[int, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE)]
 
 
@@ -69,7 +72,8 @@ class TilesetSpec(Model):
 class TileSpec(Model):
     glyph: Glyph
     color: Color = "#8b949e"
-    sprite: Sprite = None
+    sprite: TileSprites | None = Field(default=None, description="Its number in the tileset, variants or an autotile.")
+    joins: Names = Field(default=[], description="The other tiles that its autotile counts as neighbours.")
     passable: bool = False
     transparent: bool = False
     hidden: bool = Field(default=False, description="Passable, but looks like wall to a player.")
@@ -88,7 +92,10 @@ class ThingSpec(Model):
     kind: Name = "thing"
     glyph: Glyph = "?"
     color: Color = "#e6edf3"
-    sprite: Sprite = None
+    size: Footprint = Field(default=[1, 1], description="[width, height]")
+    sprite: int | None = Field(
+        default=None, ge=0, description="Its number in the tileset.", json_schema_extra={"x-sprite": "one"}
+    )
     props: Props = {}
 
 

@@ -1,18 +1,19 @@
 """The picture that `library.toml` names as its tileset: where its sprites lie, and what is wrong with it."""
 
-import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.core.problems import Problem
+from undercroft.core.memo import kept
+from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.ids import MANIFEST
+from undercroft.library.png import PictureFault, checked_size
 from undercroft.library.schema import TilesetSpec
 from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
 
 MAX_PICTURE_BYTES = 16 << 20
 MAX_PICTURE_SIDE = 4096
 MAX_SPRITES = 1 << 16
-_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 
 
 class Sheet(NamedTuple):
@@ -31,15 +32,19 @@ def sheet_of(library: Snapshot) -> Sheet | str | None:
     spec, picture = library.manifest and library.manifest.tileset, library.picture
     if not spec or not picture or picture.path != spec.image:
         return None
+    return sheet_in(picture, spec)
+
+
+@kept(4)
+def sheet_in(picture: Source, spec: TilesetSpec) -> Sheet | str:
     if picture.unreadable:
         return f"cannot be read: {picture.unreadable}"
     if len(picture.raw) > MAX_PICTURE_BYTES:
         return f"is larger than {MAX_PICTURE_BYTES >> 20} MiB"
-    if not picture.raw.startswith(_PNG_START) or b"IEND" not in picture.raw[len(_PNG_START) + 8 :]:
-        return "is no PNG, or is cut short"
-    width, height = struct.unpack_from(">II", picture.raw, len(_PNG_START))
-    if max(width, height) > MAX_PICTURE_SIDE:
-        return f"is {width}×{height}, and no side may be over {MAX_PICTURE_SIDE}"
+    try:
+        width, height = checked_size(picture.raw, MAX_PICTURE_SIDE)
+    except PictureFault as fault:
+        return str(fault)
     columns, rows = (
         max(side - spec.margin + spec.spacing, 0) // (spec.size + spec.spacing) for side in (width, height)
     )
@@ -57,8 +62,13 @@ def tileset_warnings(library: Snapshot) -> Iterator[Problem]:
         message = f"The tileset {manifest.tileset.image} {sheet}. Glyphs are shown instead."
         yield source.warning("bad-tileset", message, "Correct the picture, or its path.", key=("tileset", "image"))
     elif sheet:
-        for section, specs in (("tiles", manifest.tiles), ("things", manifest.things)):
-            for name, spec in specs.items():
-                if spec.sprite is not None and spec.sprite >= sheet.sprites:
-                    message = f"'{name}' has the sprite {spec.sprite}, and the tileset's last is {sheet.sprites - 1}."
-                    yield source.warning("bad-sprite", message, "Sprites count from 0.", key=(section, name, "sprite"))
+        highest = {("tiles", name): max(tile.sprite.numbers) for name, tile in manifest.tiles.items() if tile.sprite}
+        highest |= {("things", name): thing.sprite or 0 for name, thing in manifest.things.items()}
+        for key, number in highest.items():
+            if number >= sheet.sprites:
+                message = f"'{key[1]}' has the sprite {number}, and the tileset's last is {sheet.sprites - 1}."
+                yield source.warning("bad-sprite", message, "Sprites count from 0.", key=(*key, "sprite"))
+    for name, tile in manifest.tiles.items():
+        for other in (other for other in tile.joins if other not in manifest.tiles):
+            message, key = f"'{name}' joins an unknown tile, '{other}'.", ("tiles", name, "joins")
+            yield source.warning("unknown-tile", message, did_you_mean(other, manifest.tiles), key=key)

@@ -1,0 +1,33 @@
+"""Holds 1,000 of the starter's campaigns to their promises, and counts what their budgets do.
+
+Run `python -m benchmarks.campaign`. The exit status is 1 if a promise is broken.
+"""
+
+from collections import Counter
+
+import undercroft
+from benchmarks.report import Report
+from tests.support.campaigns import broken_promises, is_within
+
+RUNS = 1000
+
+
+def main() -> None:
+    library, report = undercroft.load(), Report()
+    broken = Counter[tuple[int, str]]()
+    outside = levels = 0
+    for seed in range(RUNS):
+        run = library.run("campaign", seed).to_dict()["levels"]
+        unbudgeted = library.run("campaign", seed, {"budgets": []}).to_dict()["levels"]
+        broken.update(broken_promises(run))
+        outside += sum(not is_within(bare, level["budgets"]) for bare, level in zip(unbudgeted, run, strict=True))
+        levels += len(run)
+    for (depth, promise), count in sorted(broken.items()):
+        report.figure(f"runs without {promise} at depth {depth}", count)
+    report.target("broken promises", broken.total(), 0)
+    report.figure("levels outside a band without the budgets (%)", 100 * outside / levels)
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()

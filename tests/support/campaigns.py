@@ -1,0 +1,43 @@
+"""What the starter's campaign promises, judged from a run's JSON."""
+
+from itertools import pairwise
+
+from tests.support.libraries import placed
+from tests.support.rules import broken_rules
+from tests.support.runs import things_of
+
+MAKERS = ["town", *["dungeon"] * 3, *["campaign"] * 2, "lair", *["caves"] * 2, *["campaign"] * 2, "core"]
+EXITS = [1, 1, 1, 1, 2, 2, 1, 1, 1, 2, 2, 0]
+
+
+def total(level, prop):
+    return sum(thing["props"].get(prop, 0) for thing in level["things"])
+
+
+def is_within(level, budgets):
+    return all(each["least"] <= total(level, each["prop"]) <= each["most"] for each in budgets)
+
+
+def broken_promises(levels):
+    """Each as its depth, or 0 for the whole run, and what should hold."""
+    held = {}
+    for level, maker, exits in zip(levels, MAKERS, EXITS, strict=True):
+        depth, budgets = level["depth"], level["budgets"]
+        downs = [way["to"] for way in level["stairs"] if way["direction"] == "down"]
+        held[depth, "its maker"] = level["made_by"] == maker
+        held[depth, "the five rules"] = not broken_rules(level, exits=exits)
+        held[depth, "a way to the next depth"] = downs == [depth + 1] * exits
+        held[depth, "tight bands"] = len(budgets) == 2 and all(b["most"] <= 2 * b["least"] + 0.01 for b in budgets)
+        held[depth, "its budgets"] = is_within(level, budgets)
+        held[depth, "supplies"] = len(things_of(level, "power-cell") + things_of(level, "patch-kit")) >= 2
+    for above, below in pairwise(levels):
+        if "areas" in above and "areas" in below:
+            held[above["depth"], "stairs that line up"] = above["exits"][0] == below["start"]
+    quadrants = [each["id"] for level in levels for each in level.get("quadrants", ())]
+    story = [each["id"] for level in levels for each in placed(level) if each["id"] in ("fallen-scout", "prison")]
+    wardens = [thing["uid"] for thing in things_of(levels[6], "warden")]
+    held[0, "fresh quadrants"] = len(set(quadrants)) == 16
+    held[0, "the story in order"] = story == ["fallen-scout", "prison"]
+    held[7, "the warden's lock"] = [lock["uid"] for lock in levels[6]["locks"] if "uid" in lock] == wardens != []
+    held[12, "the boss"] = len(things_of(levels[11], "overseer")) == 1
+    return [promise for promise, is_kept in held.items() if not is_kept]
