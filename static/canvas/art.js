@@ -1,9 +1,21 @@
 // The game's own tileset, which every canvas of a page draws with unless it is switched off.
 import { get } from "../lib/api.js";
 import { checkbox, fill, h } from "../lib/dom.js";
+import { chooser } from "./tiling.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */
-/** @typedef {{size: number, revision: string, tiles: Record<string, Point>, things: Record<string, Point>}} Tileset */
+/**
+ * @typedef {object} Tileset
+ * @property {number} size
+ * @property {number} margin
+ * @property {number} spacing
+ * @property {number} columns
+ * @property {number} count
+ * @property {string} [revision]
+ * @property {Record<string, Point>} tiles the corner of each one's first sprite
+ * @property {Record<string, Point>} things
+ * @property {Record<string, import("./tiling.js").SpriteSet>} sets
+ */
 /** @typedef {{image: CanvasImageSource, corner: Point, size: number}} Sprite */
 
 const KEY = "undercroft:glyphs";
@@ -11,12 +23,14 @@ const control = h("span", { class: "art-switch" });
 /** @type {(Tileset & {image: HTMLImageElement}) | null} */
 let tileset = null;
 let glyphs = false;
+let isPinned = false;
 try {
   glyphs = localStorage.getItem(KEY) === "true";
 } catch {
   // Storage can be turned off, and the switch then lasts as long as the page.
 }
 
+export const currentTileset = () => tileset;
 export const showsGlyphs = () => glyphs || !tileset;
 /** Changes whenever a picture from the server would. */
 export const artVersion = () => (showsGlyphs() ? "" : (tileset?.revision ?? ""));
@@ -29,6 +43,31 @@ export const artVersion = () => (showsGlyphs() ? "" : (tileset?.revision ?? ""))
 export function spriteOf(sort, id) {
   if (glyphs || !tileset || id === undefined || !Object.hasOwn(tileset[sort], id)) return null;
   return { image: tileset.image, corner: tileset[sort][id], size: tileset.size };
+}
+
+/**
+ * @param {Tileset & {image: CanvasImageSource}} from
+ * @param {number} number
+ * @returns {Sprite}
+ */
+export function spriteNumbered({ image, size, margin, spacing, columns }, number) {
+  const step = size + spacing;
+  return { image, size, corner: [margin + (number % columns) * step, margin + Math.floor(number / columns) * step] };
+}
+
+/**
+ * The sprite of each cell of one map, with variants and autotiles resolved.
+ * @param {import("./tiling.js").TileAt} tileAt
+ * @param {string} seed
+ * @returns {(x: number, y: number) => Sprite | null}
+ */
+export function tileSprites(tileAt, seed) {
+  const art = glyphs ? null : tileset;
+  const choosers = new Map(Object.entries(art?.sets ?? {}).map(([id, set]) => [id, chooser(id, set, tileAt, seed)]));
+  return (x, y) => {
+    const choose = art && choosers.get(tileAt(x, y) ?? "");
+    return choose ? spriteNumbered(art, choose(x, y)) : null;
+  };
 }
 
 function announce() {
@@ -49,11 +88,28 @@ function switchArt(on) {
 
 /** For when the library has changed. */
 export async function reloadArt() {
+  /** @type {Tileset | null} */
+  const found = isPinned ? null : await get("tileset").catch(() => null);
+  if (!isPinned) await take(found, `api/v1/tileset/picture?v=${found?.revision}`);
+}
+
+/**
+ * A share keeps the art that it was made with, or its glyphs.
+ * @param {(Tileset & {picture: string}) | undefined} art
+ */
+export function pinArt(art) {
+  isPinned = true;
+  return take(art ?? null, art?.picture);
+}
+
+/**
+ * @param {Tileset | null} found
+ * @param {string | undefined} src
+ */
+async function take(found, src) {
   const before = JSON.stringify(tileset);
   try {
-    /** @type {Tileset | null} */
-    const found = await get("tileset");
-    const image = found && h("img", { src: `api/v1/tileset/picture?v=${found.revision}` });
+    const image = found && h("img", { src });
     await image?.decode();
     tileset = found && image && { ...found, image };
   } catch {
@@ -61,6 +117,6 @@ export async function reloadArt() {
   }
   if (JSON.stringify(tileset) === before) return;
   fill(control, tileset && checkbox("Art", !glyphs, switchArt));
-  document.querySelector(".topbar nav")?.after(control);
+  document.querySelector(".topbar :is(nav, .share-title)")?.after(control);
   announce();
 }

@@ -1,4 +1,4 @@
-import { showsGlyphs, spriteOf } from "./art.js";
+import { showsGlyphs, spriteOf, tileSprites } from "./art.js";
 import { BACKDROP } from "./painter.js";
 import { Viewport } from "./viewport.js";
 
@@ -20,18 +20,23 @@ export const TEXTURED_ZOOM = 14;
 export function drawLevel(painter, level, { rows, things } = level) {
   const [x0, y0, x1, y1] = painter.visible(level.width, level.height);
   painter.cells(rows, (glyph) => level.tiles[glyph].color);
-  const sprites = new Map(Object.entries(level.tiles).map(([glyph, { id }]) => [glyph, spriteOf("tiles", id)]));
+  const clamped = (/** @type {number} */ along, /** @type {number} */ side) => Math.max(0, Math.min(along, side - 1));
+  const spriteAt = tileSprites(
+    (x, y) => level.tiles[rows[clamped(y, level.height)][clamped(x, level.width)]].id,
+    level.seed,
+  );
   const textured = painter.zoom >= TEXTURED_ZOOM;
   for (let y = y0; y < y1 && (textured || (!showsGlyphs() && painter.cell >= LEAST_SPRITE)); y++) {
     for (let x = x0; x < x1; x++) {
       const glyph = rows[y][x];
-      const sprite = sprites.get(glyph);
+      const sprite = spriteAt(x, y);
       if (sprite) painter.sprite([x, y], sprite);
       else if (textured && glyph !== level.roles.earth) painter.glyph([x, y], glyph, inkOn(level.tiles[glyph].color));
     }
   }
-  for (const { id, at, glyph, color } of things.toReversed()) {
-    if (at[0] >= x0 && at[0] < x1 && at[1] >= y0 && at[1] < y1) drawMark(painter, at, glyph, color, id);
+  for (const { id, at, glyph, color, size = [1, 1] } of things.toReversed()) {
+    const isInView = at[0] + size[0] > x0 && at[0] < x1 && at[1] + size[1] > y0 && at[1] < y1;
+    if (isInView) drawMark(painter, at, glyph, color, id, size);
   }
 }
 
@@ -42,14 +47,29 @@ export function drawLevel(painter, level, { rows, things } = level) {
  * @param {string} glyph
  * @param {string} color
  * @param {string} [thingId]
+ * @param {number[]} [size]
  */
-export function drawMark(painter, [x, y], glyph, color, thingId) {
+export function drawMark(painter, [x, y], glyph, color, thingId, [width, height] = [1, 1]) {
   const sprite = spriteOf("things", thingId);
-  if (sprite) return painter.sprite([x, y], sprite);
-  if (painter.cell < LETTERED_ZOOM) return painter.fill([x + 0.1, y + 0.1, 0.8, 0.8], color);
+  if (sprite) return painter.sprite([x, y, width, height], sprite);
+  if (painter.cell < LETTERED_ZOOM) return painter.fill([x + 0.1, y + 0.1, width - 0.2, height - 0.2], color);
   const inset = painter.zoom >= TEXTURED_ZOOM ? 0.1 : 0;
-  painter.fill([x + inset, y + inset, 1 - 2 * inset, 1 - 2 * inset], BACKDROP, 0.92);
-  painter.glyph([x, y], glyph, color, 1 - 2 * inset);
+  /** @type {Rect} */
+  const badge = [x + inset, y + inset, width - 2 * inset, height - 2 * inset];
+  painter.fill(badge, BACKDROP, 0.92);
+  if (width * height > 1) painter.outline(badge, color);
+  painter.glyph([x + (width - 1) / 2, y + (height - 1) / 2], glyph, color, Math.min(width, height) - 2 * inset);
+}
+
+/**
+ * The player. Over art it has no badge, so that what is underfoot shows.
+ * @param {Painter} painter
+ * @param {Point} at
+ */
+export function drawPlayer(painter, at) {
+  if (showsGlyphs() || painter.cell < LETTERED_ZOOM) return drawMark(painter, at, "@", "#ffffff");
+  painter.glyph([at[0] + 0.06, at[1] + 0.06], "@", BACKDROP, 1);
+  painter.glyph(at, "@", "#ffffff", 1);
 }
 
 /**
@@ -66,7 +86,7 @@ export function inkOn(color) {
  * @param {Point} start
  */
 export function drawStart(painter, start) {
-  drawMark(painter, start, "@", "#ffffff");
+  drawPlayer(painter, start);
   painter.circle(start, 1.2, "#ffffff");
 }
 

@@ -90,13 +90,13 @@ export class Painter {
   }
 
   /**
-   * @param {Point} at
+   * @param {Point | Rect} area
    * @param {import("./art.js").Sprite} sprite
    */
-  sprite([x, y], { image, corner, size }) {
+  sprite([x, y, width = 1, height = 1], { image, corner, size }) {
     const [left, top] = [this.x(x), this.y(y)];
-    this.context.imageSmoothingEnabled = this.cell < size;
-    this.context.drawImage(image, ...corner, size, size, left, top, this.x(x + 1) - left, this.y(y + 1) - top);
+    this.context.imageSmoothingEnabled = this.cell * Math.min(width, height) < size;
+    this.context.drawImage(image, ...corner, size, size, left, top, this.x(x + width) - left, this.y(y + height) - top);
   }
 
   /**

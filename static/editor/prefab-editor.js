@@ -2,6 +2,7 @@ import { h } from "../lib/dom.js";
 import { Tabs } from "../lib/tabs.js";
 import { Board } from "./drawing/board.js";
 import { DrawingView } from "./drawing/drawing-view.js";
+import { PiecesPanel } from "./drawing/pieces-panel.js";
 import { RoomsPanel } from "./drawing/rooms-panel.js";
 import { isDrawable } from "./drawing/sheet.js";
 import { Form } from "./form/form.js";
@@ -37,12 +38,14 @@ export class PrefabEditor {
       }),
     };
     this.rooms = board.hasRooms ? new RoomsPanel(board, context) : null;
+    this.pieces = new PiecesPanel();
     const panel = (/** @type {Form} */ form) => h("div", { class: "panel" }, form.element);
     this.tabs = new Tabs({
       ...(this.rooms && { rooms: ["Rooms", this.rooms.element] }),
       properties: ["Properties", panel(this.forms.properties)],
       legend: ["Legend", panel(this.forms.legend)],
       vary: ["Vary", panel(this.forms.vary)],
+      pieces: ["Pieces", this.pieces.element],
       ...(this.forms.wiring && { wiring: ["Triggers", panel(this.forms.wiring)] }),
     });
     this.side = h("div", { class: "inspector" }, this.tabs.bar, this.tabs.elements);
@@ -86,6 +89,7 @@ export class PrefabEditor {
   /** @param {import("./drawing/board.js").Inspection} inspection */
   show(inspection) {
     this.board.set({ inspection });
+    this.pieces.show(inspection);
     for (const form of [...Object.values(this.forms), this.rooms?.form]) form?.mark(inspection.problems);
   }
 

@@ -13,7 +13,8 @@
  * @property {string} kind
  * @property {string} glyph
  * @property {string} color
- * @property {Point} at
+ * @property {Point} at its top left cell
+ * @property {Point} [size] if it is more than one cell
  * @property {Data} props
  * @property {{placement: string, cell: Point}} source
  */
@@ -44,6 +45,7 @@
  * @property {string} digest
  * @property {string} fingerprint
  * @property {string[]} skipped
+ * @property {4 | 8} [moves] not in an old share
  * @property {number} width
  * @property {number} height
  * @property {Record<string, Tile>} tiles
@@ -105,8 +107,9 @@
  * @typedef {object} Vocabulary
  * @property {string} name
  * @property {Record<string, {glyph: string, color: string, passable: boolean}>} tiles
- * @property {Record<string, {kind: string, glyph: string, color: string, props: Data}>} things
+ * @property {Record<string, {kind: string, glyph: string, color: string, size: Point, props: Data}>} things
  * @property {Record<string, Data>} legend
+ * @property {4 | 8} moves
  * @property {string[]} roles
  * @property {string[]} steps
  * @property {string | null} first_recipe the one that pages open on

@@ -1,3 +1,5 @@
+import { cellsOf } from "../lib/moves.js";
+
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("../canvas/level.js").Scene & {changed: Point[], placed: Set<string | null>, started: boolean}} Moment */
@@ -29,11 +31,11 @@ export function replay(level, count) {
     }
     for (const uid of step.removed) {
       const gone = things.get(uid);
-      if (gone && isLast) changed.push(gone.at);
+      if (gone && isLast) changed.push(...cellsOf(gone));
       things.delete(uid);
     }
     for (const thing of step.things) things.set(thing.uid, thing);
-    if (isLast) changed.push(...step.things.map((thing) => thing.at));
+    if (isLast) changed.push(...step.things.flatMap(cellsOf));
   }
   return {
     rows,

@@ -1,4 +1,5 @@
 // A shared level, read-only. It needs nothing but the share itself, and what it shows follows from its address.
+import { pinArt } from "../canvas/art.js";
 import { Address } from "../lib/address.js";
 import { get, messageOf } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
@@ -142,7 +143,8 @@ function showBanner(isComparing) {
 }
 
 attempt(async () => {
-  const { level, levels, step, created } = await get(path);
+  const { level, levels, step, created, art } = await get(path);
+  await pinArt(art);
   shared = { levels: levels ?? [level], isRun, step };
   if (isRun) {
     const open = (/** @type {number} */ depth) =>

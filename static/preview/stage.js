@@ -5,6 +5,7 @@ import { messageOf } from "../lib/api.js";
 import { checkbox, fill, h, isTyping } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
+import { covers } from "../lib/moves.js";
 import { isMet } from "./budget-charts.js";
 import { ClockPanel } from "./clock-panel.js";
 import {
@@ -191,7 +192,7 @@ export class Stage {
     const scene = isOwn ? (this.#moment ?? level) : beyond?.chunk;
     if (!scene || "error" in scene) return fill(this.#hovered, scene?.error);
     const [x, y] = beyond?.cell ?? cell;
-    const here = scene.things.filter(({ at }) => at[0] === x && at[1] === y).map((thing) => thing.id);
+    const here = scene.things.filter((thing) => covers(thing, [x, y])).map((thing) => thing.id);
     fill(this.#hovered, [cell.join(", "), ...here, level.tiles[scene.rows[y]?.[x]]?.id].join(" · "));
   }
 

@@ -34,7 +34,7 @@
  * @property {{depth: number | null, runs: number, examples: Example[]}[]} first_repeat
  * @property {Record<string, Record<string, number>>} seen
  */
-/** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "drawn_rooms" | "machines" | "quests" | "events" | "rooms" | "clock" | "metrics" | "budgets" | "missed_budgets"} Section */
+/** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "drawn_rooms" | "pieces" | "machines" | "quests" | "events" | "rooms" | "clock" | "metrics" | "budgets" | "missed_budgets"} Section */
 /**
  * @typedef {object} SurveyParts
  * @property {string} library

@@ -1,8 +1,9 @@
 import { addGestures } from "../canvas/gestures.js";
-import { drawLevel, drawMark } from "../canvas/level.js";
+import { drawLevel, drawMark, drawPlayer } from "../canvas/level.js";
 import { BACKDROP } from "../canvas/painter.js";
 import { Viewport } from "../canvas/viewport.js";
 import { button, emptyState, fill, h, isTyping } from "../lib/dom.js";
+import { cellsOf } from "../lib/moves.js";
 import { isWithin } from "../preview/region.js";
 import { memoryOf } from "./memory.js";
 import { SIGHT, Walk } from "./walk.js";
@@ -20,6 +21,10 @@ const MOVES = [
   [[-1, 0], "west", "←", ["ArrowLeft", "a", "h"]],
   [[1, 0], "east", "→", ["ArrowRight", "d", "l"]],
   [[0, 1], "south", "↓", ["ArrowDown", "s", "j"]],
+  [[-1, -1], "north-west", "↖", ["Home", "y"]],
+  [[1, -1], "north-east", "↗", ["PageUp", "u"]],
+  [[-1, 1], "south-west", "↙", ["End", "b"]],
+  [[1, 1], "south-east", "↘", ["PageDown", "n"]],
 ];
 
 /** @param {Level} level */
@@ -32,6 +37,7 @@ export class WalkView {
   #figures = h("output", { class: "walk-figures" });
   #log = h("ol", { class: "walk-log", "aria-live": "polite" });
   #notice = h("div", { class: "notice" });
+  #keys = h("small");
   #wayOut = h("span", { class: "row" });
   /** @type {Map<import("../lib/types.js").Thing, number>} When each thing was first sensed. */
   #pulses = new Map();
@@ -49,7 +55,7 @@ export class WalkView {
     this.onward = onward;
     this.viewport = new Viewport("The walk", (painter) => this.#paint(painter));
     addGestures(this.viewport, {});
-    const pad = h(
+    this.pad = h(
       "div",
       { class: "walk-pad" },
       MOVES.map(([by, name, arrow]) =>
@@ -64,14 +70,14 @@ export class WalkView {
       this.#figures,
       this.#wayOut,
       h("span", { class: "spacer" }),
-      h("small", {}, "Arrows or WASD walk · . searches · E uses"),
+      this.#keys,
       button("Restart", () => this.#take(this.walk && new Walk(this.walk.level))),
     );
     this.element = h(
       "section",
       { class: "stage walk" },
       bar,
-      h("div", { class: "map" }, this.viewport.canvas, this.#log, pad, this.#notice),
+      h("div", { class: "map" }, this.viewport.canvas, this.#log, this.pad, this.#notice),
     );
     addEventListener("keydown", (event) => this.#press(event));
   }
@@ -121,6 +127,8 @@ export class WalkView {
     }
     for (const old of [...this.#walks.keys()].slice(0, -MOST_WALKS)) this.#walks.delete(old);
     this.#pulses.clear();
+    const hasDiagonals = this.pad.classList.toggle("eight-way", level?.moves === 8);
+    fill(this.#keys, `Arrows or WASD walk${hasDiagonals ? ", and YUBN diagonally" : ""} · . searches · E uses`);
     fill(this.#notice, !level && emptyState("No level to walk", h("p", {}, "The Map tab says why.")));
     if (level) this.viewport.setSubject([0, 0, level.width, level.height]);
     this.viewport.zoom = zoom;
@@ -134,7 +142,7 @@ export class WalkView {
     const isInList = event.target instanceof HTMLSelectElement && !event.target.closest("dialog");
     if (this.element.hidden || (isTyping(event) && !isInList) || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const by = MOVES.find(([, , , keys]) => keys.includes(key))?.[0];
+    const by = MOVES.slice(0, this.walk?.level.moves ?? 4).find(([, , , keys]) => keys.includes(key))?.[0];
     if (by) this.#act((walk) => walk.move(by));
     else if (key === ".") this.#act((walk) => walk.search());
     else if (key === "e") this.#act((walk) => walk.use());
@@ -175,19 +183,21 @@ export class WalkView {
     const { level, remembered, visible } = walk;
     const known = walk.cells.map((_, index) => (remembered.has(index) ? walk.apparent(index) : level.roles.earth));
     const rows = level.rows.map((_, y) => known.slice(y * level.width, (y + 1) * level.width).join(""));
-    drawLevel(painter, level, { rows, things: walk.things.filter(({ at }) => remembered.has(walk.index(at))) });
+    /** @param {import("../lib/types.js").Thing} thing */
+    const isSeen = (thing) => cellsOf(thing).some((cell) => remembered.has(walk.index(cell)));
+    drawLevel(painter, level, { rows, things: walk.things.filter(isSeen) });
     for (const cell of walk.locks.flatMap(({ cells }) => cells)) {
       if (remembered.has(walk.index(cell))) painter.outline(cell, "#ff5c57", { weight: 2 });
     }
     for (const index of remembered) {
       if (!visible.has(index)) painter.fill([index % level.width, Math.floor(index / level.width)], BACKDROP, 0.58);
     }
-    for (const [{ id, at, glyph, color, props }, since] of this.#pulses) {
+    for (const [{ id, at, glyph, color, size, props }, since] of this.#pulses) {
       const age = (performance.now() - since) / PULSE_MS;
-      drawMark(painter, at, glyph, color, id);
+      drawMark(painter, at, glyph, color, id, size);
       painter.circle(at, age < 1 ? 1 + age * props.radius : 1, color, { weight: 1.5 });
       if (age < 1) this.viewport.redraw();
     }
-    drawMark(painter, walk.at, "@", "#ffffff");
+    drawPlayer(painter, walk.at);
   }
 }

@@ -1,4 +1,5 @@
 import { counted } from "../lib/dom.js";
+import { cellsOf, covers, stepsBetween } from "../lib/moves.js";
 import { recall } from "./memory.js";
 import { fieldOfView } from "./sight.js";
 
@@ -9,8 +10,8 @@ import { fieldOfView } from "./sight.js";
 export const SIGHT = 14;
 const USEFUL_PROPS = ["reveals", "alert", "dissolves", "leads"];
 
-/** @type {(a: Point, b: Point) => number} */
-const steps = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]);
+/** @type {(a: Point, b: Point) => boolean} */
+const isSame = (a, b) => stepsBetween(a, b) === 0;
 
 /** One walk through a level. It needs nothing but the level's JSON, and there is no combat. */
 export class Walk {
@@ -67,13 +68,14 @@ export class Walk {
    * @param {Point} by
    */
   move([dx, dy]) {
+    if (stepsBetween([0, 0], [dx, dy], this.level.moves) > 1) return;
     /** @type {Point} */
     const to = [this.at[0] + dx, this.at[1] + dy];
     const tile = this.level.tiles[this.cells[this.index(to)]];
     if (!tile && this.level.chunks) return this.#say("The region that is loaded ends here.");
-    if (!tile?.passable) return this.#use(this.#usable().filter(({ at }) => steps(at, to) === 0));
+    if (!tile?.passable) return this.#use(this.#usable().filter((thing) => covers(thing, to)));
     if (tile.hidden && !this.found.has(this.index(to))) return this.search();
-    if (this.locks.some(({ cells }) => cells.some((cell) => steps(cell, to) === 0))) return this.#say("It is locked.");
+    if (this.locks.some(({ cells }) => cells.some((cell) => isSame(cell, to)))) return this.#say("It is locked.");
     this.at = to;
     this.#pass();
   }
@@ -87,7 +89,7 @@ export class Walk {
     if (!fromBelow) this.at = this.level.start;
     else if (this.wayOut !== "exit") this.at = this.level.exits[0] ?? this.level.start;
     // A lock on the stairs does not hold against someone who stands on them.
-    this.locks = this.locks.filter(({ cells }) => !cells.some((cell) => steps(cell, this.at) === 0));
+    this.locks = this.locks.filter(({ cells }) => !cells.some((cell) => isSame(cell, this.at)));
     this.alert = alert;
     this.#arrive();
   }
@@ -116,7 +118,14 @@ export class Walk {
     const isUseful = (/** @type {Thing} */ thing) =>
       USEFUL_PROPS.some((prop) => prop in thing.props) ||
       this.triggers.some(({ source }) => source.things.includes(thing.uid));
-    return this.things.filter((thing) => steps(thing.at, this.at) <= 1 && isUseful(thing) && !this.used.has(thing));
+    return this.things.filter(
+      (thing) => isUseful(thing) && cellsOf(thing).some((cell) => this.#isNear(cell)) && !this.used.has(thing),
+    );
+  }
+
+  /** @param {Point} cell */
+  #isNear(cell) {
+    return stepsBetween(cell, this.at, this.level.moves) <= 1;
   }
 
   /** @param {Thing[]} things */
@@ -179,7 +188,7 @@ export class Walk {
 
   #arrive() {
     const { level, at } = this;
-    for (const lock of this.locks.filter(({ key }) => steps(key, at) <= 1)) {
+    for (const lock of this.locks.filter(({ key }) => this.#isNear(key))) {
       this.locks.splice(this.locks.indexOf(lock), 1);
       const holder = level.things.find(({ uid }) => uid === lock.uid);
       if (holder) this.#say(`You reach the ${holder.id}, and the ${lock.id} open.`);
@@ -191,7 +200,7 @@ export class Walk {
             .at(-1)}, and it opens.`,
         );
     }
-    this.#setOff(({ on, source }) => on !== "use" && source.cells.some((cell) => steps(cell, at) === 0));
+    this.#setOff(({ on, source }) => on !== "use" && source.cells.some((cell) => isSame(cell, at)));
     const isClear = (/** @type {number} */ x, /** @type {number} */ y) =>
       Boolean(level.tiles[this.apparent(this.index([x, y]))]?.transparent);
     this.visible = new Set(fieldOfView(at, SIGHT, isClear).map((cell) => this.index(cell)));
@@ -204,9 +213,9 @@ export class Walk {
       this.remembered.add(this.index(thing.at));
       this.#say(`A ${signal} from the ${thing.id}, to the ${bearing(at, thing.at)}.`);
     }
-    const leads = this.things.find((thing) => "leads" in thing.props && steps(thing.at, at) === 0)?.props.leads;
-    const onExit = level.exits.some((exit) => steps(exit, at) === 0);
-    const isOnWayUp = level.depth > 1 && !level.chunks && steps(level.start, at) === 0;
+    const leads = this.things.find((thing) => "leads" in thing.props && covers(thing, at))?.props.leads;
+    const onExit = level.exits.some((exit) => isSame(exit, at));
+    const isOnWayUp = level.depth > 1 && !level.chunks && isSame(level.start, at);
     this.wayOut = leads === "loop" ? "loop" : leads || onExit ? "exit" : isOnWayUp ? "up" : null;
   }
 

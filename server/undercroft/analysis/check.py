@@ -1,8 +1,11 @@
 """Everything that is wrong with a library, or with one file of it."""
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import and_
 
 from undercroft.analysis.fits import fit_warnings
+from undercroft.analysis.pieces import slot_warnings, unheld_warnings
 from undercroft.analysis.reach import idle_rule_warnings, reach_warnings
 from undercroft.analysis.runs import event_warnings, run_warnings, shaping_warnings
 from undercroft.analysis.sample import sample_warnings
@@ -18,6 +21,7 @@ from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.roll_search import find_bad_roll
 from undercroft.library.fields import slide, within
 from undercroft.library.kinds.events import EventFile
+from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.manifest import kind_of
 from undercroft.library.references import referrers
 from undercroft.library.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile
@@ -63,7 +67,7 @@ def check_file(library: Snapshot, source: Source) -> list[Problem]:
     """The problems of one file, even a disabled one."""
     spec = source.parsed.model
     if isinstance(spec, CandidateFile):
-        errors = library.own_errors(source, spec)
+        errors = [*library.own_errors(source, spec), *library.errors.get(source.ref, [])]
     else:
         errors = all_errors(library).get(source.ref, [])
     return _in_order([*errors, *_warnings(library, source), *_disabled_warnings(library, source)])
@@ -115,8 +119,12 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     yield from prefab.drawing.idle_rules()
     if not library.prefab_errors(source, prefab.spec):
         yield from _roll_warnings(prefab)
-        yield from fit_warnings(plans, source)
         yield from _empty_tables(plans, prefab)
+        yield from slot_warnings(library, prefab)
+        if not isinstance(prefab, Piece):
+            yield from fit_warnings(plans, source)
+        elif len(plans) == len(library.folder("recipes")):
+            yield from unheld_warnings(prefab, plans)
 
 
 def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: KeyPath) -> Iterator[Problem]:
@@ -143,13 +151,15 @@ def _roll_warnings(prefab: Prefab) -> list[Problem]:
     if bad_roll := find_bad_roll(prefab):
         return [bad_roll]
     drawing = prefab.drawing
-    if drawing.steady:
-        verdict = prefab.judge(drawing.layers(next(prefab.trial_rolls())))
-        if leaking := verdict.layers.sealed & verdict.reached:
-            message = "A pocket is marked as sealed, but it can be reached."
-            fix = "Close it off, or drop the mark."
-            return [prefab.source.warning("open-pocket", message, fix, cells=drawing.bits.cells(leaking))]
-    return []
+    if not drawing.steady and (drawing.bits.MOVES == 4 or not drawing.maybe(lambda meaning: meaning.entry.sealed)):
+        return []
+    verdicts = [prefab.judge(drawing.layers(glyphs)) for glyphs in prefab.trial_rolls()]
+    leaking = reduce(and_, (verdict.layers.sealed & verdict.reached for verdict in verdicts))
+    if not leaking:
+        return []
+    how = ", diagonal moves counting" if drawing.bits.MOVES == 8 else ""
+    message, fix = f"A pocket is marked as sealed, but it can be reached{how}.", "Close it off, or drop the mark."
+    return [prefab.source.warning("open-pocket", message, fix, cells=drawing.bits.cells(leaking))]
 
 
 def _empty_tables(plans: list[Plan[Params]], prefab: Prefab) -> Iterator[Problem]:

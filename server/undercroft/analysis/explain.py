@@ -10,6 +10,7 @@ from typing import Any
 from undercroft.analysis.difference import level_after
 from undercroft.analysis.overview import describe_entry
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.level import cells_of
 from undercroft.core.problems import RequestError, counted
 from undercroft.engine.generator import Generator, Json, Reason, generator_of
 from undercroft.engine.params import Params
@@ -32,7 +33,7 @@ def explain_cell(library: Snapshot, level: Json, cell: Point, step: int | None =
     is_finished = step is None or step >= len(level["trace"])
     if step is not None and not is_finished:
         level = _as_after(generator, level, step)
-    things = [thing["id"] for thing in level["things"] if thing["at"] == [x, y]]
+    things = [thing["id"] for thing in level["things"] if cell in cells_of(thing)]
     tile = level["tiles"][level["rows"][y][x]]["id"]
     reasons = [
         *generator.reasons_at(level, cell),
@@ -51,6 +52,9 @@ def _as_after(generator: Generator[Params], level: Json, steps: int) -> Json:
     done = {(step["step"], step["placement"]) for step in trace}
     placed = {placement for name, placement in done if name not in _BEFORE_PLACING}
     placed |= generator.placed_along(level, placed)
+    for each in level["placements"]:
+        if each.get("parent") in placed:
+            placed.add(each["id"])
     placements = [each for each in level["placements"] if each["id"] in placed]
     to_come = [Rect(*each["rect"]) for each in level["placements"] if each["id"] not in placed]
     rooms_are_known = any(name == "usage" for name, _ in done) and not generator.makes_rooms_to_measure
@@ -103,7 +107,14 @@ def _origin(plan: Plan[Params], level: Json, cell: Point) -> Iterator[Reason]:
     text += f"{left}." if glyph == " " else f"drawn as '{glyph}'."
     yield {"text": text, "ref": prefab.ref, "cell": [column, row]}
 
-    for step in (step for step in level["trace"] if step["placement"] == placement["id"]):
+    outermost, by_id = placement, {each["id"]: each for each in level["placements"]}
+    while "parent" in outermost:
+        inner, outermost = outermost, by_id[outermost["parent"]]
+        holder = plan.compiled(library.source(outermost["prefab"]))
+        corner = holder.pose(outermost["turns"], outermost["mirrored"], outermost["rect"][:2]).source(cell)
+        text = f"{plan.compiled(library.source(inner['prefab'])).name} is a piece of {holder.name}."
+        yield {"text": text, "ref": holder.ref, "cell": list(corner)}
+    for step in (step for step in level["trace"] if step["placement"] == outermost["id"]):
         for decision in step["decisions"]:
             if decision["question"] == "vary" and decision["at"] == list(cell):
                 glyph = decision["chosen"]
@@ -139,7 +150,7 @@ def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:
                 glyph = patch["rows"][y - patch["y"]][x - patch["x"]]
         made = [level["tiles"][glyph]["id"]] if glyph != before else []
         made += [f"{here.pop(uid)} taken away" for uid in step["removed"] if uid in here]
-        added = {thing["uid"]: thing["id"] for thing in step["things"] if thing["at"] == [x, y]}
+        added = {thing["uid"]: thing["id"] for thing in step["things"] if cell in cells_of(thing)}
         here |= added
         made += added.values()
         if made:

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from undercroft.analysis.check import check_file
+from undercroft.analysis.pieces import holders_of, pieces_in_place
 from undercroft.analysis.placeholders import encounters_for, rooms_holding
 from undercroft.analysis.renames import followers, manifest_renames
 from undercroft.core.geometry import Rect
 from undercroft.core.problems import Problem, counted
 from undercroft.engine.recipes import all_errors
+from undercroft.library.drawings.boxed import Boxed
 from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
@@ -16,6 +18,7 @@ from undercroft.library.drawings.rooms import Link
 from undercroft.library.drawings.soundness import Fault
 from undercroft.library.ids import MANIFEST
 from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.references import referrers
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -37,15 +40,20 @@ def inspect_file(
     report: dict[str, Any] = {"problems": [problem.to_dict() for problem in problems]}
     prefab = library.readable_prefab(source)
     if prefab:
-        report["walls"] = [] if prefab.is_outdoors else _walls(prefab)
+        report["walls"] = [] if prefab.is_outdoors or isinstance(prefab, Piece) else _walls(prefab)
     if isinstance(prefab, Host):
         report["rooms"] = [
             {"fault": _worded(each.fault), "links": [_link(link) for link in each.links]} for each in prefab.rooms
         ]
         if room is not None and 0 <= room < len(prefab.rooms):
             report["fits"] = encounters_for(library, source.folder, prefab.rooms[room], link)
-    if isinstance(prefab, Chamber):
+    if prefab and prefab.drawing.slot_cells:
+        report["slots"] = pieces_in_place(library, prefab)
+    if isinstance(prefab, Piece):
+        report["holders"] = holders_of(library, prefab)
+    if isinstance(prefab, Boxed):
         report["box"] = list(prefab.box)
+    if isinstance(prefab, Chamber):
         report["ways_in"] = [[prefab.box.x + x, prefab.box.bottom - 1] for x in sorted(prefab.ways_in)]
     if isinstance(prefab, Encounter) and (holding := rooms_holding(library, prefab)):
         report["rooms_holding"] = holding

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from undercroft.analysis.check import check_library
+from undercroft.analysis.piece_samples import sound_pieces
 from undercroft.core.problems import Problem
 from undercroft.engine.encounters.params import categories_of, requirements_of
 from undercroft.engine.encounters.requirement import Requirement
 from undercroft.engine.generator import generators
 from undercroft.engine.params import Params
+from undercroft.engine.piece_hosts import ways_to
 from undercroft.engine.recipes import all_errors, plan_for, sound_plans
 from undercroft.engine.steps import known_steps
 from undercroft.library.kind import kinds
@@ -27,6 +29,8 @@ def describe_entry(entry: LegendEntry) -> str:
     >>> describe_entry(LegendEntry(table="loot", depth_bonus=3, chance=50, tile="moss", sealed=True))
     'table loot +3 (50%) on moss, sealed'
     """
+    if entry.piece:
+        return f"a piece '{entry.piece}', or else {entry.tile or 'floor'}"
     what = f"table {entry.table}" if entry.table else " + ".join(entry.thing)
     what += f" {entry.depth_bonus:+}" if entry.depth_bonus else ""
     what += f" ({entry.chance:g}%)" if entry.chance < 100 else ""
@@ -105,7 +109,8 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 "stages": [_stage(params, number) for number in range(1, params.content_depths + 1)],
                 "first_stage": params.first_telling_stage(),
                 "alone": params.alone(),
-                "only": params.only(),
+                "only": params.only()
+                | {"pieces": [each.id for each in sound_pieces(library) if any(ways_to(plan, each))]},
                 "handed": [
                     depth for depth in range(1, params.depths + 1) if params.maker_of(depth) not in (None, recipe_id)
                 ],
@@ -142,6 +147,7 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
         "things": {name: thing.model_dump() for name, thing in manifest.things.items()} if manifest else {},
         "legend": (library.source("library").json_data or {}).get("legend", {}) if manifest else {},
         "roles": list(dict.fromkeys([*Roles._fields, "start", *roles])),
+        "moves": manifest.moves if manifest else 4,
         "first_recipe": first_recipe(library),
         "steps": list(known_steps()),
         "files": {folder: list(library.folder(folder)) for folder in kinds()},

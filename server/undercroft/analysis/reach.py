@@ -8,7 +8,7 @@ from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.encounters.params import categories_of, has_encounters, requirements_of
 from undercroft.engine.generator import generators
 from undercroft.engine.params import Params
-from undercroft.engine.plan import Plan
+from undercroft.engine.plan import Plan, with_pieces
 from undercroft.engine.recipes import sound_plans
 from undercroft.engine.steps import known_steps
 from undercroft.library.fields import slide, span_text, within
@@ -89,7 +89,7 @@ def _no_recipe_warning(source: Source, spec: CandidateFile, plans: Sequence[Plan
     if choosy := [plan.source.id for plan in plans if source.folder in plan.params.only()]:
         message = f"No recipe names it in `{source.folder}`."
         return source.warning("never-drawn", message, f"Add it there, as to '{choosy[0]}', or disable it.")
-    able = [each for each in generators().values() if source.folder in each.folders]
+    able = [each for each in generators().values() if source.folder in with_pieces(each.folders)]
     names = [each.name for each in able if not isinstance(spec, EncounterFile) or each.takes_use(spec.use)]
     if names:
         fix = f'Add one with `generator = "{names[0]}"`.'

@@ -5,6 +5,7 @@ from typing import Any
 
 from undercroft.analysis.walking import Walker
 from undercroft.core.clock import Clock
+from undercroft.core.level import cells_of
 
 Json = Mapping[str, Any]
 _CURVE_POINTS = 60
@@ -20,6 +21,9 @@ def routes_through(level: Json) -> list[Json]:
     required = [room for room in level.get("rooms", ()) if room["encounter"] and room["encounter"]["required"]]
     rooms = [room for room in level.get("rooms", ()) if room["encounter"]]
     ids = {room["id"] for room in required}
+    for placement in level["placements"]:
+        if placement.get("parent") in ids:
+            ids.add(placement["id"])
     # A patrol's stops are marks for the game, not things that a player would walk up to.
     things = [thing for thing in level["things"] if "route" not in thing["props"]]
     prizes = [thing for thing in things if thing["source"]["placement"] in ids]
@@ -60,7 +64,7 @@ def _route(level: Json, clock: Clock, route_id: str, label: str, rooms: Sequence
             x, y, width, height = target["encounter"]["rect"]
             cells = {walker.index((x + dx, y + dy)) for dx in range(width) for dy in range(height)}
         else:
-            cells = walker.reach(target["at"])
+            cells = {each for cell in cells_of(target) for each in walker.reach(cell)}
         for cell in cells:
             errands.setdefault(cell, []).append(number)
 

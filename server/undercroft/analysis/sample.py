@@ -95,6 +95,8 @@ class _Sampler:
             error = self._make(
                 plan, seed, _Case(depth, plan.params.alone() | options | {"flags": spec.when}), source.ref
             )
+            if error and error.code == "no-slot":
+                continue
             if error is None or error.code != "does-not-fit":
                 return
             causes.append(error.problems[0])

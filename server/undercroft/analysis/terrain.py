@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from undercroft.analysis.topology import without_pillars
+from undercroft.analysis.topology import with_straight_joins, without_pillars
 from undercroft.analysis.walking import Walker
-from undercroft.core.bitgrid import BitGrid, CellSet
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.grid import grid_of
 from undercroft.core.level import Level, contents_of
+from undercroft.core.moves import grid_for
 
 
 class Terrain:
@@ -17,7 +18,7 @@ class Terrain:
     def __init__(self, level: Level) -> None:
         self.contents = contents_of(level)
         self.level = level
-        self.bits = BitGrid(level.width, level.height)
+        self.bits = grid_for(level.width, level.height, self.contents.moves)
         self._grid = grid_of(level.rows)
         self.plain = self._cells(hidden=False)
         self.start, self.exits = self.bits.bit(*level.start), self.bits.of(level.exits)
@@ -38,14 +39,14 @@ class Terrain:
 
     @cached_property
     def outline(self) -> CellSet:
-        return without_pillars(self.bits, self.reached)
+        return without_pillars(self.bits, with_straight_joins(self.bits, self.reached))
 
     def dash_turns(self) -> int:
         """To the nearest exit, with no hidden tile: the turns of the route `dash`, found faster."""
         level, bits = self.level, self.bits
         if not self.exits:
             return 0
-        closed = [lock for lock in self.contents.locks if not bits.beside(bits.bit(*lock.key)) & self.start]
+        closed = [lock for lock in self.contents.locks if not bits.near(bits.bit(*lock.key)) & self.start]
         barred = bits.of(cell for lock in closed for cell in lock.cells)
         for turns, ring in enumerate(bits.rings(self.start, self.plain & ~barred)):
             if ring & self.exits:

@@ -9,6 +9,15 @@ NICHE_DEPTH = 3
 """A branch that is no longer than this is a niche, not a dead end."""
 
 
+def with_straight_joins(bits: BitGrid, cells: CellSet) -> CellSet:
+    """With eight-way moves, a corner is opened wherever two cells meet only there. The rest here goes by sides."""
+    if bits.MOVES == 4:
+        return cells
+    closed_above_open = bits.everything & ~cells & cells >> bits.stride
+    pinched = cells << 1 & ~cells >> bits.stride - 1 | cells >> 1 & ~cells >> bits.stride + 1
+    return cells | closed_above_open & pinched
+
+
 def without_pillars(bits: BitGrid, open_cells: CellSet) -> CellSet:
     solid = bits.everything & ~open_cells
     across = down = solid

@@ -1,9 +1,10 @@
-"""Walks a level from its JSON alone: four-way moves, with locks that open as their keys are reached."""
+"""Walks a level from its JSON alone: by its `moves`, with locks that open as their keys are reached."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from undercroft.core.geometry import Point
+from undercroft.core.moves import STEPS
 
 
 class Walker:
@@ -11,7 +12,7 @@ class Walker:
 
     def __init__(self, level: Mapping[str, Any], *, through_hidden: bool, locked: bool = True) -> None:
         self._stride = stride = level["width"] + 2
-        self._steps = (-stride, 1, stride, -1)
+        self._steps = [dy * stride + dx for dx, dy in STEPS[level.get("moves", 4)]]
         opens = {
             glyph: tile["passable"] and (through_hidden or not tile["hidden"]) for glyph, tile in level["tiles"].items()
         }

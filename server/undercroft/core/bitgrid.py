@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,6 +79,8 @@ class BitGrid:
     """
 
     __slots__ = ("everything", "height", "stride", "width")
+    MOVES: ClassVar[Literal[4, 8]] = 4
+    """What `near`, and so all walking, goes by. `core/moves.py` gives a grid for either."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height, self.stride = width, height, width + 1
@@ -124,7 +126,7 @@ class BitGrid:
         return shifted(bits, self.step(side)) & self.everything
 
     def is_within(self, steps: int, start: CellSet, goal: CellSet, passable: CellSet) -> bool:
-        """Whether a walk of at most that many steps joins them."""
+        """Whether a walk of at most that many straight steps joins them."""
         stride, edge, left = self.stride, start, passable & ~start
         for _ in range(steps):
             edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
@@ -164,8 +166,12 @@ class BitGrid:
         row = (bits | bits << 1 | bits >> 1) & self.everything
         return (row | row << self.stride | row >> self.stride) & self.everything
 
+    def near(self, bits: CellSet) -> CellSet:
+        """The cells and those that are one move from them."""
+        return self.beside(bits)
+
     def flood(self, start: CellSet, passable: CellSet) -> CellSet:
-        """The passable cells that four-way moves reach from `start`."""
+        """The passable cells that moves reach from `start`."""
         stride = self.stride
         edge = start & passable
         left = passable ^ edge
@@ -191,6 +197,23 @@ class BitGrid:
             yield region
             bits ^= region
 
+    def footprint(self, corners: CellSet, size: Point) -> CellSet:
+        """The cells under rectangles of that size, from their top left `corners`. They must lie inside the grid."""
+        return union(corners << y * self.stride + x for y in range(size[1]) for x in range(size[0]))
+
+    def corners_within(self, cells: CellSet, size: Point) -> CellSet:
+        """The top left cell of each rectangle of that size that lies wholly on `cells`.
+
+        >>> grid = BitGrid(3, 2)
+        >>> grid.cells(grid.corners_within(grid.everything, (2, 2)))
+        [(0, 0), (1, 0)]
+        """
+        corners = cells
+        for y in range(size[1]):
+            for x in range(size[0]):
+                corners &= cells >> y * self.stride + x
+        return corners
+
     def explore(
         self, start: CellSet, passable: CellSet, locks: Mapping[str, CellSet], keys: Mapping[str, CellSet]
     ) -> CellSet:
@@ -199,7 +222,7 @@ class BitGrid:
         reached = start
         while True:
             reached = self.flood(reached, passable & ~union(closed.values()))
-            opened = [name for name in closed if self.beside(keys.get(name, 0)) & reached]
+            opened = [name for name in closed if self.near(keys.get(name, 0)) & reached]
             if not opened:
                 return reached
             for name in opened:

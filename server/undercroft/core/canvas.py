@@ -5,18 +5,23 @@ from functools import reduce
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid, CellSet
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Grid, Mask, around, box_of, rows_of
-from undercroft.core.level import Lock, Placement, Record, Species, Thing, TracedStep
+from undercroft.core.level import SMALL, Lock, Placement, Record, Species, Thing, TracedStep
+from undercroft.core.moves import Moves, grid_for
 from undercroft.core.trace import Step
 
 
 class Canvas:
-    def __init__(self, width: int, height: int, earth: int, wall: int, passable: Mask) -> None:
-        """`earth` and `wall` are tile codes, and `passable` is indexed by tile code."""
+    def __init__(
+        self, width: int, height: int, earth: int, wall: int, passable: Mask, plain: Mask, moves: Moves
+    ) -> None:
+        """`earth` and `wall` are tile codes, and the masks go by tile code. `plain` is passable and not hidden."""
         self._grid: Grid = np.full((height, width), earth, dtype=np.uint16)
         self.bounds = Rect(0, 0, width, height)
+        self.bits = grid_for(width, height, moves)
+        """For sets of its cells, as a player walks them."""
         self.start: Point = (0, 0)
         self.exits: list[Point] = []
         self.things: list[Thing] = []
@@ -28,7 +33,7 @@ class Canvas:
         """The generator's own keys in the level."""
         self.taken_away: set[str] = set()
         """The uid of each thing that was removed."""
-        self._earth, self._wall, self._passable = earth, wall, passable
+        self._earth, self._wall, self._passable, self._plain = earth, wall, passable, plain
         self._changed: list[Rect] = []
         self._changed_cells: list[tuple[Rect, Mask]] = []
         self._owes_walls = False
@@ -62,14 +67,30 @@ class Canvas:
     def passable(self) -> Mask:
         return self._passable.take(self._grid)
 
-    def explore(self, bits: BitGrid, start: CellSet, passable: CellSet) -> CellSet:
+    def explore(self, start: CellSet, passable: CellSet) -> CellSet:
         """The cells of `passable` that are reached from `start`, opening this level's locks on the way."""
+        bits = self.bits
         locks = {lock.id: bits.of(lock.cells) for lock in self.locks}
         return bits.explore(start, passable, locks, {lock.id: bits.bit(*lock.key) for lock in self.locks})
 
     def place(self, uid: str, species: Species, at: Point, placement: str, cell: Point) -> None:
         """Put a thing on the map. `cell` is where it is within the `placement` that it comes from."""
         self.things.append(Thing(uid, species, at, placement, cell))
+
+    def covered(self) -> list[Point]:
+        """The cells that things stand on."""
+        return [cell for thing in self.things for cell in thing.cells]
+
+    def room_for(self, size: Point, cell: Point, within: CellSet = -1, instead_of: Thing | None = None) -> Point | None:
+        """The top left cell for a thing that is to cover `cell`. A big one needs open cells with nothing on them."""
+        if size == SMALL:
+            return cell
+        bits, locked = self.bits, (each for lock in self.locks for each in lock.cells)
+        covered = (each for thing in self.things if thing is not instead_of for each in thing.cells)
+        taken = bits.of([self.start, *self.exits, *locked, *covered])
+        corners = bits.corners_within(bits.pack(self._plain.take(self._grid)) & ~taken & within, size)
+        corners &= bits.rect(Rect(cell[0] - size[0] + 1, cell[1] - size[1] + 1, *size))
+        return bits.point(corners) if corners else None
 
     def remove_things(self, things: Sequence[Thing]) -> None:
         uids = {thing.uid for thing in things}

@@ -6,6 +6,7 @@ from typing import Any
 
 from undercroft.core.bitgrid import BitGrid, CellSet, places_in, shifted
 from undercroft.core.canvas import Canvas
+from undercroft.core.moves import STEPS
 from undercroft.core.trace import Overlay
 
 
@@ -20,16 +21,16 @@ def chokepoints(bits: BitGrid, opened: CellSet, start: CellSet) -> dict[int, int
     {1: 4, 2: 3}
     """
     stride = bits.stride
-    narrow = _parting(opened, stride) | start
+    narrow = _parting(bits, opened) | start
     ways: dict[int, list[int]] = {place: [] for place in places_in(narrow)}
-    for step in (1, stride):
+    for step in (dy * stride + dx for dx, dy in STEPS[bits.MOVES] if (dy, dx) > (0, 0)):
         for place in places_in(narrow & narrow >> step):
             ways[place].append(place + step)
             ways[place + step].append(place)
     weights = {}
     for number, region in enumerate(bits.regions(opened & ~narrow), 1):
         weights[-number], ways[-number] = region.bit_count(), []
-        rim = bits.beside(region) & narrow
+        rim = bits.near(region) & narrow
         while rim:
             place = rim.bit_length() - 1
             rim ^= 1 << place
@@ -38,11 +39,15 @@ def chokepoints(bits: BitGrid, opened: CellSet, start: CellSet) -> dict[int, int
     return _cut_sizes(ways, weights, start.bit_length() - 1)
 
 
-def _parting(cells: CellSet, stride: int) -> CellSet:
+def _parting(bits: BitGrid, cells: CellSet) -> CellSet:
     """Those whose open neighbours form two or more arcs round them."""
+    stride = bits.stride
     offsets = (-stride, 1 - stride, 1, stride + 1, stride, stride - 1, -1, -stride - 1)
     near = [shifted(cells, -offset) for offset in offsets]
-    a, b, c, d = (near[k] & ~(near[k + 1] & near[(k + 2) % 8]) for k in (0, 2, 4, 6))
+    if bits.MOVES == 4:
+        a, b, c, d = (near[k] & ~(near[k + 1] & near[(k + 2) % 8]) for k in (0, 2, 4, 6))
+    else:
+        a, b, c, d = (~near[k] & (near[k + 1] | near[(k + 2) % 8]) for k in (0, 2, 4, 6))
     return cells & (a & b | c & d | (a | b) & (c | d))
 
 
@@ -85,8 +90,7 @@ class FinalChokepoints:
 
     @cached_property
     def _overlay(self) -> Overlay:
-        canvas = self._canvas
-        bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+        canvas, bits = self._canvas, self._canvas.bits
         return chokepoint_overlay(bits, chokepoints(bits, bits.pack(canvas.passable()), bits.bit(*canvas.start)))
 
     def to_dict(self) -> dict[str, Any]:

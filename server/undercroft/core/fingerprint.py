@@ -27,6 +27,8 @@ def parts_of(level: Json) -> dict[str, Any]:
         "digest": level["digest"],
         "tiles": _tiles_in_use(level, {trigger["into"] for trigger in triggers}),
         "kinds": {thing["id"]: thing["kind"] for thing in level["things"]},
+        "sizes": sorted([thing["at"], thing["id"], thing["size"]] for thing in level["things"] if "size" in thing),
+        "moves": level.get("moves", 4) != 4 and level["moves"],
         "start": level["start"],
         "exits": level["exits"],
         "sealed": sorted(level["sealed"]),

@@ -55,6 +55,9 @@ class Rect(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
+    def cells(self) -> list[Point]:
+        return [(x, y) for y in range(self.y, self.bottom) for x in range(self.x, self.right)]
+
     def distance_to(self, point: Point) -> float:
         """In a straight line, from the nearest cell."""
         x, y = point
@@ -105,6 +108,16 @@ class Pose:
         ax, ay = self.point(rect.x, rect.y)
         bx, by = self.point(rect.right - 1, rect.bottom - 1)
         return Rect(min(ax, bx), min(ay, by), abs(ax - bx) + 1, abs(ay - by) + 1)
+
+    def then(self, outer: "Pose") -> "Pose":
+        """This pose, within a drawing that lands as `outer` says.
+
+        >>> inner, outer = Pose(Rect(0, 0, 3, 2), 1, False, (2, 1)), Pose(Rect(0, 0, 9, 9), 2, True, (5, 5))
+        >>> inner.then(outer).point(2, 0) == outer.point(*inner.point(2, 0))
+        True
+        """
+        turns = outer.turns + (-self.turns if outer.mirrored else self.turns)
+        return Pose(self.box, turns, self.mirrored != outer.mirrored, outer.rect(self.target)[:2])
 
     def side(self, side: Side) -> Side:
         index = SIDES.index(side)

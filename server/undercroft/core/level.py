@@ -10,9 +10,12 @@ from typing import Any, NamedTuple, Protocol
 from undercroft.core.clock import Clock
 from undercroft.core.fingerprint import canonical, fingerprint_of
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.moves import Moves
 from undercroft.core.trace import Step
 
 LEVEL_FORMAT = 1
+SMALL = (1, 1)
+"""The size of most things."""
 Props = Mapping[str, Any]
 
 _CONTAINERS = (list, dict)
@@ -58,16 +61,26 @@ class Tile(NamedTuple):
 class Species:
     """A thing apart from where it is. Shared between levels, with what can be worked out once."""
 
-    __slots__ = ("_copy", "_facings", "canonical", "color", "glyph", "id", "kind", "props")
+    __slots__ = ("_copy", "_facings", "canonical", "color", "glyph", "id", "kind", "props", "size")
 
-    def __init__(self, thing_id: str, kind: str, glyph: str, color: str, props: Props) -> None:
+    def __init__(self, thing_id: str, kind: str, glyph: str, color: str, props: Props, size: Point = SMALL) -> None:
         self.id, self.kind, self.glyph, self.color, self.props = thing_id, kind, glyph, color, props
+        self.size = size
         self.canonical = canonical([thing_id, props])
         self._copy = copy_props if any(type(value) in _CONTAINERS for value in props.values()) else dict
         self._facings: dict[str, Species] = {}
 
     def with_props(self, props: Props) -> "Species":
-        return Species(self.id, self.kind, self.glyph, self.color, {**self.props, **props}) if props else self
+        if not props:
+            return self
+        return Species(self.id, self.kind, self.glyph, self.color, {**self.props, **props}, self.size)
+
+    def turned(self) -> "Species":
+        """With its width and height traded."""
+        width, height = self.size
+        if width == height:
+            return self
+        return Species(self.id, self.kind, self.glyph, self.color, self.props, (height, width))
 
     def facing(self, side: str) -> "Species":
         return self._facings.get(side) or self._facings.setdefault(side, self.with_props({"facing": side}))
@@ -77,13 +90,18 @@ class Thing(NamedTuple):
     uid: str
     species: Species
     at: Point
+    """Its top left cell."""
     placement: str
     cell: Point
     """Where it is in its prefab's `grid`."""
 
+    @property
+    def cells(self) -> list[Point]:
+        return [self.at] if self.species.size == SMALL else Rect(*self.at, *self.species.size).cells()
+
     def to_dict(self) -> dict[str, Any]:
         uid, species, (x, y), placement, (column, row) = self
-        return {
+        thing = {
             "uid": uid,
             "id": species.id,
             "kind": species.kind,
@@ -93,6 +111,15 @@ class Thing(NamedTuple):
             "props": species._copy(species.props),
             "source": {"placement": placement, "cell": [column, row]},
         }
+        if species.size != SMALL:
+            thing["size"] = [*species.size]
+        return thing
+
+
+def size_of(things: Iterable[Species]) -> Point:
+    """What holds all of several things that share a top left cell."""
+    sizes = [SMALL, *(each.size for each in things)]
+    return max(width for width, _ in sizes), max(height for _, height in sizes)
 
 
 class Placement(NamedTuple):
@@ -103,9 +130,11 @@ class Placement(NamedTuple):
     mirrored: bool
     origin: Point
     """The top left cell of the part of the prefab's `grid` that was placed."""
+    parent: str | None = None
+    """For a piece, the placement that holds it."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {
+        placement = {
             "id": self.id,
             "prefab": self.prefab,
             "rect": [*self.rect],
@@ -113,6 +142,7 @@ class Placement(NamedTuple):
             "mirrored": self.mirrored,
             "origin": [*self.origin],
         }
+        return placement if self.parent is None else placement | {"parent": self.parent}
 
 
 class Lock(NamedTuple):
@@ -188,6 +218,7 @@ class Provenance(NamedTuple):
 class LevelContents(NamedTuple):
     """What a level holds, as the engine's own types. `contents_of` gives it; a game takes `to_dict()` instead."""
 
+    moves: Moves
     tiles: Sequence[Tile]
     roles: Mapping[str, str]
     things: Sequence[Thing]
@@ -269,6 +300,7 @@ class Level:
             "digest": self.digest,
             "width": self.width,
             "height": self.height,
+            "moves": contents.moves,
             "tiles": {tile.glyph: tile.to_dict() for tile in contents.tiles},
             "roles": dict(contents.roles),
             "rows": list(self.rows),
@@ -329,3 +361,8 @@ def close_up(level: Level, margin: int) -> Level:
     part = replace(level, _contents=contents._replace(things=near))
     vars(part).update(digest=level.digest, fingerprint=level.fingerprint)
     return part
+
+
+def cells_of(thing: Mapping[str, Any]) -> list[Point]:
+    """Those that a thing of a level's JSON covers."""
+    return Rect(*thing["at"], *thing.get("size", SMALL)).cells()

@@ -6,7 +6,7 @@ from math import inf
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.level import Reckoning, Species, Thing
+from undercroft.core.level import Reckoning, Species, Thing, size_of
 from undercroft.core.trace import Decision, Rejection, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.changes.spots import Spots
@@ -100,10 +100,16 @@ class _Balancer:
         spots, table = Spots(build, budget, chance), Contents(table=budget.table)
         decisions: list[Decision] = []
         while self._total < self._band.least and len(decisions) < MAX_COUNT and (cells := spots.take()):
-            (at,) = cells
-            draws = (build.loot.draw(table, chance.about(at, attempt))[0] for attempt in range(_DRAWS_IN_VAIN))
-            species = next((each for each in draws if self._fits(each)), None)
-            if species is None:
+            (cell,), is_cramped = cells, False
+            for attempt in range(_DRAWS_IN_VAIN):
+                species = build.loot.draw(table, chance.about(cell, attempt))[0]
+                if self._fits(species):
+                    if at := spots.occupy(cell, size_of(species)):
+                        break
+                    is_cramped = True
+            else:
+                if is_cramped:
+                    continue
                 decisions.append(Decision("table", None, f"{budget.table} gave nothing that fits the band"))
                 break
             if species == tuple(away_from_start(build, species, at)) and self._shift(species, 1):

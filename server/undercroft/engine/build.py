@@ -19,6 +19,7 @@ from undercroft.engine.request import Force, Options
 from undercroft.engine.run_schedule import Event, RunSchedule
 from undercroft.library.drawings.prefab import Prefab, Roll
 from undercroft.library.kinds.events import EventFile
+from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.schema import CandidateFile, PrefabFile
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
@@ -53,6 +54,10 @@ class Build(Generic[P_co]):
         self.progress = plan.progress(depth)
         self.chance = schedule.level_chance(depth, options.visit)
         self.caps = Caps(schedule, depth, options.visit)
+        self.piece_caps = Caps(schedule, depth, options.visit)
+        """Apart, so that no piece takes the group of an encounter that is booked already."""
+        self.forced_pieces: list[Piece] = []
+        """Those that are yet to be placed, each within the one before."""
         self.loot = Loot(plan, self.chance, depth)
         self.ledger = Ledger()
         self._dossier, self._inquiry = dossier, Inquiry(dossier, plan.source.ref, "")
@@ -63,7 +68,7 @@ class Build(Generic[P_co]):
         self.budgets: list[Reckoning] = []
         self.files: list[str] = []
         self.stamped: dict[str, tuple[Prefab, Roll]] = {}
-        """The drawing of each placement that has one, and how it was rolled."""
+        """The drawing of each placement that has one, and how it was rolled. A verdict takes in its pieces."""
         self.protection = Protection()
         if force and force.is_event:
             self.events = [_forced_event(plan, force.prefab)]
@@ -74,7 +79,8 @@ class Build(Generic[P_co]):
 
     def open_canvas(self, width: int, height: int) -> None:
         """Start from solid earth of that size."""
-        self.canvas = Canvas(width, height, self.palette.earth, self.palette.wall, self.palette.passable)
+        palette = self.palette
+        self.canvas = Canvas(width, height, palette.earth, palette.wall, palette.passable, palette.plain, palette.moves)
 
     @property
     def run_progress(self) -> float:
@@ -93,9 +99,11 @@ class Build(Generic[P_co]):
         part = copy(self)
         part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
         part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
+        part.piece_caps = Caps(None, depth, 0)
         part.open_canvas(side, side)
         part.part_name = name
         part.force = self.force if takes_forced else None
+        part.forced_pieces = self.forced_pieces if takes_forced else []
         part._inquiry = Inquiry(self._dossier, self.plan.source.ref, name)
         return part
 

@@ -40,14 +40,10 @@ def near_start(build: Build[Params], like: Mask, distance: int) -> Mask:
     return marked(like, [build.canvas.start] if distance else [], distance - 1e-6)
 
 
-def beside(mask: Mask) -> Mask:
-    """The marked cells and their four neighbours."""
-    grown = mask.copy()
-    grown[1:] |= mask[:-1]
-    grown[:-1] |= mask[1:]
-    grown[:, 1:] |= mask[:, :-1]
-    grown[:, :-1] |= mask[:, 1:]
-    return grown
+def near(build: Build[Params], mask: Mask) -> Mask:
+    """The marked cells and those one move from them."""
+    bits = build.canvas.bits
+    return bits.unpack(bits.near(bits.pack(mask)))
 
 
 def some_of(mask: Mask, span: tuple[int, int], chance: Chance) -> list[Point]:

@@ -40,6 +40,11 @@ class Inquiry:
         self._is_trying = False
         self._said: set[str | None] = set()
 
+    @property
+    def has_findings(self) -> bool:
+        """On any map or chunk of the level."""
+        return bool(self._dossier and self._dossier.findings)
+
     def note(
         self, code: str | None, text: str, *, of_recipe: bool = False, counts: Mapping[str, Any] | None = None
     ) -> None:

@@ -1,10 +1,12 @@
 """Draws from tables: depth ranges, out-of-depth bonuses, nesting, and each level's own shape."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from undercroft.core.chance import Chance, Entrant, key_of
-from undercroft.core.level import Species
+from undercroft.core.geometry import Point
+from undercroft.core.level import SMALL, Props, Species, size_of
 from undercroft.core.memo import kept
 from undercroft.core.trace import Decision
 from undercroft.engine.params import Params
@@ -21,6 +23,7 @@ _MOST_DOUBLINGS = 8
 
 Path = tuple[tuple[str, int], ...]
 """Each table that a draw rolled, with the depth it was rolled at."""
+Drawn = tuple[tuple[Species, ...], Path]
 
 
 @cache
@@ -80,7 +83,7 @@ class Loot:
         self._entrants: dict[tuple[str, int], list[Entrant[TableEntry]]] = {}
         self._newly_shaped: list[tuple[str, int]] = []
 
-    def draw(self, legend: Contents, chance: Chance) -> tuple[tuple[Species, ...], Path]:
+    def draw(self, legend: Contents, chance: Chance) -> Drawn:
         """What a legend entry or an event's change places, and how the draw came to it."""
         entry = legend
         depth, props = self._depth, legend.props
@@ -98,6 +101,30 @@ class Loot:
                 props = {**entry.props, **props}
         things = tuple(map(self._plan.palette.species, entry.thing))
         return tuple(thing.with_props(props) for thing in things) if props else things, path
+
+    def draw_fitting(self, contents: Contents, chance: Chance, fits: Callable[[Point], bool]) -> Drawn | None:
+        """`draw`, where a big thing whose size does not `fit` yields to the next in line. None if all do."""
+        if not self._plan.palette.has_big_things:
+            return self.draw(contents, chance)
+        in_line = self._in_line(contents, contents.props, self._depth, (), chance, set())
+        return next((each for each in in_line if (size := size_of(each[0])) == SMALL or fits(size)), None)
+
+    def _in_line(
+        self, entry: Contents, props: Props, depth: int, path: Path, chance: Chance, tried: set[tuple[str, int]]
+    ) -> Iterator[Drawn]:
+        """What `draw` gives, and then what it would give without that, and so on."""
+        if not entry.table:
+            yield tuple(self._plan.palette.species(thing).with_props(props) for thing in entry.thing), path
+            return
+        rolled = entry.table, deeper(self._plan, depth, entry.depth_bonus)
+        if rolled in tried:
+            return
+        tried.add(rolled)
+        entrants = self._entrants.get(rolled) or self._deal(*rolled)
+        if not entrants:
+            yield (), (*path, rolled)
+        for inner in chance.race(entrants):
+            yield from self._in_line(inner, {**inner.props, **props}, rolled[1], (*path, rolled), chance, tried)
 
     def shape_decisions(self) -> list[Decision]:
         """The weights dealt since the last call."""

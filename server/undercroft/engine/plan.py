@@ -1,6 +1,6 @@
 """A recipe joined to its library: all that is the same for every seed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,7 +13,9 @@ from undercroft.engine.params import P_co
 from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.fields import slide, span_text, within
+from undercroft.library.kind import kinds
 from undercroft.library.kinds.encounters import Encounter, EncounterFile
+from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.kinds.quadrants import Quadrant
 from undercroft.library.palette import Palette
 from undercroft.library.schema import CandidateFile, PrefabFile
@@ -48,7 +50,7 @@ class Plan(Keeper, Generic[P_co]):
         self.library, self.source, self.generator = library, source, generator
         self.params, self.palette = params, palette
         makers = [generator, *steps]
-        self.folders = tuple(dict.fromkeys(folder for maker in makers for folder in maker.folders))
+        self.folders = with_pieces(folder for maker in makers for folder in maker.folders)
         """The folders whose files it draws from."""
         self.plugins = dict(sorted((maker.plugin.name, maker.plugin.engine) for maker in makers if maker.plugin))
         """The engine number of each that has a hand in its levels."""
@@ -80,6 +82,9 @@ class Plan(Keeper, Generic[P_co]):
 
     def rooms(self, depth: int, flags: frozenset[str]) -> Pool[Chamber]:
         return self._pool("rooms", depth, flags)
+
+    def pieces(self, depth: int, flags: frozenset[str]) -> Pool[Piece]:
+        return self._pool("pieces", depth, flags)
 
     def candidates(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Source]:
         """The pool of a folder whose files have no drawing."""
@@ -152,6 +157,13 @@ class Plan(Keeper, Generic[P_co]):
                 candidate = self.compiled(source) if isinstance(spec, PrefabFile) else source
                 pool.entrants.append((key_of(spec.key or source.id), slide(spec.weight, progress), candidate))
         return pool
+
+
+def with_pieces(folders: Iterable[str]) -> tuple[str, ...]:
+    """Whatever places drawings also places the pieces in them."""
+    own = list(dict.fromkeys(folders))
+    has_drawings = any(folder in kinds() and kinds()[folder].is_drawn for folder in own)
+    return (*own, "pieces") if has_drawings and "pieces" not in own else tuple(own)
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from undercroft.core.bitgrid import BitGrid, CellSet, lowest
+from undercroft.core.bitgrid import CellSet, lowest
 from undercroft.core.blame import MEND_THE_PLUGIN, culprit
 from undercroft.core.problems import ContentError, counted
 from undercroft.engine.build import Build
@@ -33,13 +33,13 @@ def rule_failure(build: Build[Params], makers: Sequence[Maker], key: KeyPath, ru
 
 def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
     canvas, palette = build.canvas, build.palette
-    bits, tiles = BitGrid(canvas.bounds.width, canvas.bounds.height), canvas.tiles()
+    bits, tiles = canvas.bits, canvas.tiles()
 
     def some(cells: CellSet, noun: str) -> str:
         return f"{counted(cells.bit_count(), noun)}, the first at {list(bits.point(lowest(cells)))},"
 
     passable, start = bits.pack(canvas.passable()), bits.bit(*canvas.start)
-    reached = canvas.explore(bits, start, passable)
+    reached = canvas.explore(start, passable)
     sealed = bits.of(canvas.sealed) & passable & ~reached
     canvas.sealed = [cell for cell in canvas.sealed if bits.bit(*cell) & sealed]
     if stranded := passable & ~reached & ~sealed:
@@ -47,11 +47,14 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
 
     hidden = bits.pack(hidden_cells(build))
     exits = bits.of(canvas.exits)
-    if secret := exits & ~canvas.explore(bits, start, passable & ~hidden):
+    if secret := exits & ~canvas.explore(start, passable & ~hidden):
         yield 2, f"{some(secret, 'exit')} cannot"
 
-    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.beside(passable):
+    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.near(passable):
         yield 3, f"the things on {some(buried, 'cell')} have no open cell beside them"
+    for thing in canvas.things if palette.has_big_things else ():
+        if (cells := bits.of(thing.cells)) & passable not in (0, cells):
+            yield 3, f"the {thing.species.id} at {list(thing.at)} overlaps a wall"
 
     if build.plan.generator.is_enclosed:
         border = bits.everything & ~bits.rect(canvas.bounds.grown(-1))

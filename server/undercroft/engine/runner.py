@@ -9,18 +9,21 @@ from undercroft.core.level import Level, LevelContents, Provenance, Run
 from undercroft.core.problems import ContentError, counted
 from undercroft.core.trace import Telling
 from undercroft.engine.budgets import keep_budgets, require_budgets
-from undercroft.engine.build import Build, forced_source
+from undercroft.engine.build import Build, forced_prefab, forced_source
 from undercroft.engine.changes import populate
 from undercroft.engine.dossier import Dossier
 from undercroft.engine.events import announce_events, apply_events
 from undercroft.engine.generator import generator_of
 from undercroft.engine.params import Params
+from undercroft.engine.piece_hosts import way_to_force
+from undercroft.engine.pieces import conclude_pieces
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, plan_at, plan_for, schedule_of
 from undercroft.engine.request import Force, Options, checked_depth, checked_seed
 from undercroft.engine.rules import require_rules
 from undercroft.engine.stairs import lock_ways_down, protect_keyholder, set_ways_down
 from undercroft.engine.steps import known_steps, named_steps
+from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.snapshot import Snapshot
 
 
@@ -57,15 +60,17 @@ def make(
     lead = plan_for(library, recipe, chosen.overrides)
     depth = checked_depth(depth, lead.params.depths, recipe)
     plan = plan_at(lead, depth)
-    if forced and (fitting := plan.params.overrides_for(forced, library)):
+    outermost, pieces = _through_pieces(plan, forced, seed)
+    if outermost and (fitting := plan.params.overrides_for(outermost, library)):
         plan = plan_for(library, plan.source.id, fitting | (chosen.overrides if plan is lead else {}))
     skipped = skipped_files(plan, strict=strict)
 
     generator = generator_of(plan)
     size = generator.size(plan) if generator.size else None
-    build = Build(schedule_of(lead, seed), plan, size, depth, chosen, forced, tracing=trace, dossier=dossier)
-    if forced:
-        forced_source(plan, forced.prefab)
+    build = Build(schedule_of(lead, seed), plan, size, depth, chosen, outermost, tracing=trace, dossier=dossier)
+    if outermost:
+        forced_source(plan, outermost.prefab)
+        build.forced_pieces += pieces
     steps = []
     try:
         for tell in chain.from_iterable(stage(build) for stage in _STAGES):
@@ -100,6 +105,16 @@ def make(
     return level, build
 
 
+def _through_pieces(plan: Plan[Params], forced: Force | None, seed: str) -> tuple[Force | None, list[Piece]]:
+    """A piece is forced by forcing something that holds it, and each piece between."""
+    if forced is None or not forced.prefab.startswith("pieces/"):
+        return forced, []
+    piece = forced_prefab(plan, forced.prefab)
+    assert isinstance(piece, Piece)
+    holder, pieces = way_to_force(plan, piece, seed)
+    return forced._replace(prefab=holder.ref), pieces
+
+
 def _generate_and_extend(build: Build[Params]) -> Iterator[Telling]:
     """The generator's own steps, and then those that the recipe names."""
     generator = generator_of(build.plan)
@@ -115,6 +130,7 @@ def _generate_and_extend(build: Build[Params]) -> Iterator[Telling]:
 _STAGES = (
     announce_events,
     _generate_and_extend,
+    conclude_pieces,
     set_ways_down,
     populate,
     protect_keyholder,
@@ -138,6 +154,7 @@ def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
     if start := build.params.roles.get("start"):
         roles = roles | {"start": build.palette.tiles[start].glyph}
     return LevelContents(
+        moves=build.palette.moves,
         tiles=list(build.palette.tiles.values()),
         roles=roles,
         things=canvas.things,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import BitGrid, union
+from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import Lock, Thing, numbered
@@ -116,10 +116,10 @@ def _keep(build: Build[Params], wanted: int) -> Telling:
 def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
     """Bare floor behind no lock or secret; if it can be, in the farther half, with room round it, and apart."""
     canvas = build.canvas
-    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
-    plain = plain_cells(build, bits) & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
+    bits = canvas.bits
+    plain = plain_cells(build) & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
     rings = list(bits.rings(bits.bit(*canvas.start), plain))[1:]
-    taken = bits.of([*(thing.at for thing in canvas.things), *(lock.key for lock in canvas.locks), *canvas.exits])
+    taken = bits.of([*canvas.covered(), *(lock.key for lock in canvas.locks), *canvas.exits])
     taken |= union(bits.rect(placement.rect) for placement in canvas.placements)
     free = union(rings) & bits.pack(canvas.tiles() == build.palette.floor) & ~taken
     near_others = union(bits.rect(Rect(*cell, 1, 1).grown(_EXITS_APART)) for cell in canvas.exits)
@@ -131,11 +131,11 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
 def _keyholder(build: Build[Params]) -> Thing | None:
     """The farthest of the `locked_by` things that is reached with no secret, while the ways down are closed."""
     canvas = build.canvas
-    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+    bits = canvas.bits
     waiting = [thing for thing in canvas.things if thing.species.id == build.params.stairs.locked_by]
     farthest = None
-    for ring in bits.rings(bits.bit(*canvas.start), reach_of_keyholder(build, bits)):
-        near = bits.beside(ring)
+    for ring in bits.rings(bits.bit(*canvas.start), reach_of_keyholder(build)):
+        near = bits.near(ring)
         if met := [thing for thing in waiting if near & bits.bit(*thing.at)]:
             farthest, waiting = met[0], [thing for thing in waiting if thing not in met]
     return farthest

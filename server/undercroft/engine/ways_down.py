@@ -1,6 +1,6 @@
 """Which cells of a level lead down, and what a player reaches while those are closed."""
 
-from undercroft.core.bitgrid import BitGrid, CellSet
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point
 from undercroft.core.level import Thing
 from undercroft.engine.build import Build
@@ -17,12 +17,12 @@ def ways_down(build: Build[Params]) -> list[Point]:
     return [cell for cell in cells if cell != build.canvas.start]
 
 
-def plain_cells(build: Build[Params], bits: BitGrid) -> CellSet:
+def plain_cells(build: Build[Params]) -> CellSet:
     """Those that are open and not hidden."""
-    return bits.pack(build.canvas.passable() & ~hidden_cells(build))
+    return build.canvas.bits.pack(build.canvas.passable() & ~hidden_cells(build))
 
 
-def reach_of_keyholder(build: Build[Params], bits: BitGrid) -> CellSet:
+def reach_of_keyholder(build: Build[Params]) -> CellSet:
     """The cells that need no secret and no way down. The `locked_by` thing must be on or beside one."""
-    canvas = build.canvas
-    return canvas.explore(bits, bits.bit(*canvas.start), plain_cells(build, bits) & ~bits.of(ways_down(build)))
+    canvas, bits = build.canvas, build.canvas.bits
+    return canvas.explore(bits.bit(*canvas.start), plain_cells(build) & ~bits.of(ways_down(build)))

@@ -54,7 +54,7 @@ def _prefab_png(prefab: Prefab, style: Style) -> Exported:
     from undercroft.formats.picture import png, prefab_picture
 
     art = _art(style)
-    image = prefab_picture(prefab, art.size if art else 16, art).image
+    image = prefab_picture(prefab, style.library, art.size if art else 16, art).image
     return Exported(png(image, {"prefab": prefab.ref, "library": style.library.hash}))
 
 

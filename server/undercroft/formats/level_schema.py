@@ -25,6 +25,7 @@ class Placement(BaseModel):
     turns: int = Field(ge=0, le=3, description="Quarter turns clockwise, after mirroring.")
     mirrored: bool = Field(description="An encounter from left to right; a quadrant over its diagonal.")
     origin: Position = Field(description="The top left cell of the part of the prefab's grid that was placed.")
+    parent: str | None = Field(default=None, description="For a piece, the placement that holds it.")
 
 
 class ThingSource(BaseModel):
@@ -39,6 +40,9 @@ class Thing(BaseModel):
     glyph: str
     color: str
     at: Position
+    size: Position | None = Field(
+        default=None, description="As placed, if it is more than one cell. `at` is its top left."
+    )
     props: dict[str, Any]
     source: ThingSource
 
@@ -163,6 +167,7 @@ class _CommonKeys(BaseModel):
     fingerprint: str = Field(
         default="", description="The hash of all that a game acts on: the same level has the same."
     )
+    moves: Literal[4, 8] = Field(default=4, description="With 8, diagonal steps count, also between two walls.")
     width: int
     height: int
     tiles: dict[str, Tile] = Field(description="By glyph.")

@@ -13,7 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
 from undercroft.analysis.difference import changed_cells, clusters, level_after
-from undercroft.core.geometry import Rect
+from undercroft.analysis.piece_samples import sample_of, things_shown
+from undercroft.core.geometry import Pose, Rect
 from undercroft.core.grid import Grid, around, grid_of
 from undercroft.formats.art import Art
 from undercroft.formats.lettering import letter
@@ -21,7 +22,9 @@ from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYP
 from undercroft.formats.tiling import choices
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.kinds.quadrants import Quadrant
+from undercroft.library.snapshot import Snapshot
 
 CARD_SIZE = (1200, 630)
 _ROOM = "#58a6ff"
@@ -73,6 +76,15 @@ class Picture:
             corner = (box[0] + (width * cell - side) // 2, box[1] + (height * cell - side) // 2)
             self.image.paste(color, corner, letter(glyph, side))
 
+    def mark_start(self, at: Sequence[int]) -> None:
+        """Over art it has no badge, so that the stairs show."""
+        if not self._art or self.cell < _SMALLEST_LETTERED_CELL:
+            self.mark(at, START_GLYPH, START_COLOR)
+            return
+        for color, offset in ((BACKDROP, 1), (START_COLOR, 0)):
+            corner = at[0] * self.cell + offset, at[1] * self.cell + offset
+            self.image.paste(color, corner, letter(START_GLYPH, self.cell))
+
     def tint(self, rects: Iterable[Rect], color: str, alpha: int, *, outline: bool = False) -> None:
         for rect in rects:
             if rect.width > 0 and rect.height > 0:
@@ -117,7 +129,7 @@ def level_picture(
     for thing in reversed(level["things"]):
         picture.mark(thing["at"], thing["glyph"], thing["color"], thing["id"], thing.get("size", (1, 1)))
     if with_start:
-        picture.mark(level["start"], START_GLYPH, START_COLOR)
+        picture.mark_start(level["start"])
     return picture
 
 
@@ -161,22 +173,20 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
     return sheet
 
 
-def prefab_picture(prefab: Prefab, cell: int = 12, art: Art | None = None) -> Picture:
-    """One roll of it, with the walls that it would get, and its rooms and links."""
-    drawing, palette = prefab.drawing, prefab.drawing.palette
+def prefab_picture(prefab: Prefab, library: Snapshot, cell: int = 12, art: Art | None = None) -> Picture:
+    """One roll of it, with some of its pieces, the walls that it would get, and its rooms and links."""
+    palette, roll = prefab.drawing.palette, prefab.first_roll()
     margin = 0 if isinstance(prefab, Quadrant) else 1
-    rolled = next(prefab.trial_rolls())
-    grid = np.pad(drawing.tiles(rolled), margin, constant_values=palette.earth)
-    if not prefab.is_outdoors:
+    assembly = sample_of(library, prefab, roll)
+    grid = np.pad(assembly.tiles(), margin, constant_values=palette.earth)
+    if not prefab.is_outdoors and not isinstance(prefab, Piece):
         grid[around(palette.passable[grid]) & (grid == palette.earth)] = palette.wall
     picture = Picture(grid, {tile.glyph: (tile.id, tile.color) for tile in palette.tiles.values()}, cell, art)
-    for (x, y), glyph in [*drawing.fixed_things, *rolled.items()]:
-        meaning = drawing.meanings[glyph]
-        if meaning.things:
-            thing = meaning.things[0]
-            picture.mark((x + margin, y + margin), thing.glyph, thing.color, thing.id)
-        elif meaning.places:
-            picture.mark((x + margin, y + margin), glyph, PLAIN_INK)
+    as_drawn = Pose(prefab.box, 0, False, prefab.box[:2])
+    for each in [(prefab, roll, as_drawn), *((each.piece, each.roll, each.pose) for each in assembly.inlays)]:
+        for thing in things_shown(*each):
+            at = thing["at"][0] + margin, thing["at"][1] + margin
+            picture.mark(at, thing["glyph"], thing["color"] or PLAIN_INK, thing["id"] or "", thing["size"])
     for room in prefab.rooms if isinstance(prefab, Host) else ():
         picture.tint([room.rect], _FAULT if room.fault else _ROOM, 36, outline=True)
         for link in room.links:
@@ -184,14 +194,14 @@ def prefab_picture(prefab: Prefab, cell: int = 12, art: Art | None = None) -> Pi
     return picture
 
 
-def difference_picture(before: Prefab | None, after: Prefab | None) -> Image.Image:
+def difference_picture(library: Snapshot, before: Prefab | None, after: Prefab | None) -> Image.Image:
     """Two versions of a prefab side by side, with the cells and rooms that differ marked on both."""
     versions = [prefab for prefab in (before, after) if prefab]
     longest = max(max(prefab.drawing.bits.width, prefab.drawing.bits.height) for prefab in versions)
     marks = [_marks(prefab) for prefab in versions]
     images = []
     for prefab in versions:
-        picture = prefab_picture(prefab, max(2, min(28, 450 // (longest + 2))))
+        picture = prefab_picture(prefab, library, max(2, min(28, 450 // (longest + 2))))
         margin = 0 if isinstance(prefab, Quadrant) else 1
         changed = {rect for rect, _ in marks[0] ^ marks[-1]}
         picture.tint([rect.moved(margin, margin) for rect in changed], _CHANGED, 70, outline=True)

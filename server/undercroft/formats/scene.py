@@ -6,6 +6,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.level import SMALL
 from undercroft.formats.importing.legend import glyphs_in_rules
 from undercroft.formats.readers.objects import PREFAB_PROPERTY, PROVENANCE, identifier
 from undercroft.formats.readers.sketch import Area
@@ -29,12 +30,14 @@ class Look(NamedTuple):
     shows: str | None
     """The id of the tile or thing whose art it takes."""
     props: Mapping[str, Any] = {}
+    is_hidden: bool = False
 
 
 class Mark(NamedTuple):
     look: int
     at: Point
     props: Mapping[str, Any] = {}
+    size: Point = SMALL
 
 
 class Scene(NamedTuple):
@@ -60,7 +63,7 @@ def provenance(level: Mapping[str, Any], *, whole_run: bool = False) -> dict[str
 def level_scenes(levels: Sequence[Mapping[str, Any]], library: Snapshot) -> list[Scene]:
     """The looks are those of the whole library, so that a tile has the same number in every level."""
     looks = [
-        Look(tile["id"], glyph, tile["color"], True, tile["id"], {key: tile[key] for key in _TRAITS} | tile["props"])
+        Look(tile["id"], glyph, tile["color"], True, tile["id"], _traits(tile), tile["hidden"])
         for glyph, tile in levels[0]["tiles"].items()
     ]
     places = {look.glyph: place for place, look in enumerate(looks)}
@@ -73,7 +76,12 @@ def level_scenes(levels: Sequence[Mapping[str, Any]], library: Snapshot) -> list
 
     def scene(level: Mapping[str, Any]) -> Scene:
         marks = [
-            Mark(numbers[each["id"]], tuple(each["at"]), each["props"] | {"uid": each["uid"], "kind": each["kind"]})
+            Mark(
+                numbers[each["id"]],
+                tuple(each["at"]),
+                each["props"] | {"uid": each["uid"], "kind": each["kind"]},
+                tuple(each.get("size", SMALL)),
+            )
             for each in reversed(level["things"])
         ]
         marks.append(Mark(start, tuple(level["start"])))
@@ -82,6 +90,10 @@ def level_scenes(levels: Sequence[Mapping[str, Any]], library: Snapshot) -> list
         return Scene(name, looks, cells, marks, _level_areas(level), provenance(level))
 
     return [scene(level) for level in levels]
+
+
+def _traits(tile: Mapping[str, Any]) -> dict[str, Any]:
+    return {**{key: tile[key] for key in _TRAITS}, **tile["props"]}
 
 
 def _level_areas(level: Mapping[str, Any]) -> list[Area]:
@@ -115,7 +127,7 @@ def prefab_scene(prefab: Prefab, library: Snapshot) -> Scene:
     drawing, palette = prefab.drawing, prefab.drawing.palette
     document = {key: value for key, value in (prefab.source.json_data or {}).items() if key not in ("grid", "rooms")}
     ruled = glyphs_in_rules(document.get("vary"))
-    looks = [Look(tile.id, tile.glyph, tile.color, True, tile.id) for tile in palette.tiles.values()]
+    looks = [Look(tile.id, tile.glyph, tile.color, True, tile.id, {}, tile.hidden) for tile in palette.tiles.values()]
     grounds = {ord(look.glyph): place for place, look in enumerate(looks)}
     glyphs: dict[str, Any] = {look.name: {"glyph": look.glyph, "entry": {"tile": look.name}} for look in looks}
     meanings = palette.shared | drawing.meanings
@@ -134,7 +146,7 @@ def prefab_scene(prefab: Prefab, library: Snapshot) -> Scene:
         drawn[glyph] = (len(looks), None) if look.is_ground else (grounds[meanings[glyph].code], len(looks))
         looks.append(look._replace(name=name))
     marks = [
-        Mark(mark, (x, y))
+        Mark(mark, (x, y), size=meanings[glyph].size)
         for y, row in enumerate(drawing.rows)
         for x, glyph in enumerate(row)
         if (mark := drawn[glyph][1]) is not None

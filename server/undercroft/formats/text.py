@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
+from undercroft.core.level import cells_of
+
 START_GLYPH = "@"
 START_COLOR = "#ffffff"
 PLAIN_INK = "#e6edf3"
@@ -25,8 +27,8 @@ def level_text(level: Mapping[str, Any], *, colored: bool = False) -> str:
     tiles = level["tiles"]
     cells = [[(glyph, tiles[glyph]["color"]) for glyph in row] for row in level["rows"]]
     for thing in reversed(level["things"]):
-        x, y = thing["at"]
-        cells[y][x] = thing["glyph"], thing["color"]
+        for x, y in cells_of(thing):
+            cells[y][x] = thing["glyph"], thing["color"]
     x, y = level["start"]
     cells[y][x] = START_GLYPH, START_COLOR
     return "".join(f"{_colored(row) if colored else ''.join(glyph for glyph, _ in row)}\n" for row in cells)

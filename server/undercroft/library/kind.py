@@ -28,6 +28,8 @@ class Shelf(Protocol):
 
     def require_manifest(self) -> LibraryFile: ...
 
+    def readable_prefab(self, source: Source) -> Prefab | None: ...
+
 
 class Template(NamedTuple):
     """A new file that the workbench offers, beside the plain one of each kind."""
@@ -57,7 +59,7 @@ class Kind(Folder, Generic[Spec]):
     compile: Callable[[Source, Spec, Palette], Prefab] | None = None
     """Reads a file's drawing; None for a kind that has none."""
     errors: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()
-    joint_errors: Callable[[Mapping[str, Source]], Iterable[Problem]] = lambda sources: ()
+    joint_errors: Callable[[Mapping[str, Source], Shelf], Iterable[Problem]] = lambda sources, shelf: ()
     """Those that show only with the whole folder in view."""
     warnings: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()
     contents: Callable[[Spec], Mapping[KeyPath, Contents]] = lambda spec: {}

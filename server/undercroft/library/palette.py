@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.level import Species, Tile
+from undercroft.core.geometry import Point
+from undercroft.core.level import Species, Tile, size_of
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.schema import LegendEntry, LibraryFile, ThingSpec
 from undercroft.library.source import Source
@@ -44,13 +45,15 @@ class Meaning(NamedTuple):
     entry: LegendEntry
     things: tuple[Species, ...]
     """What the entry places, unless it draws from a table."""
+    size: Point
+    """That of its `things`."""
 
     @property
     def structure(self) -> tuple[object, ...]:
         """All that the five rules depend on."""
         entry = self.entry
         embedded = self.places and not self.passable
-        marks = entry.sealed, entry.lock, entry.opens, entry.start, *entry.marks
+        marks = entry.sealed, entry.lock, entry.opens, entry.start, entry.piece, self.size, *entry.marks
         return self.passable, self.hidden, self.exit, embedded, *marks
 
 
@@ -104,7 +107,8 @@ class Palette:
     """Made only for roles without `role_faults`."""
 
     def __init__(self, source: Source, manifest: LibraryFile, roles: Roles) -> None:
-        self.manifest, self.roles = manifest, roles
+        self.manifest, self.roles, self.moves = manifest, roles, manifest.moves
+        self.has_big_things = any(map(manifest.is_big, manifest.things))
         self._species: dict[str, Species] = {}
         self.fingerprint = (source.meaning, roles)
         self.tiles = {
@@ -115,6 +119,8 @@ class Palette:
         self.role_glyphs = {role: self.tiles[tile].glyph for role, tile in roles._asdict().items()}
         self.passable = np.zeros(1 << 16, dtype=np.bool_)
         self.passable[[ord(tile.glyph) for tile in self.tiles.values() if tile.passable]] = True
+        self.plain = self.passable.copy()
+        self.plain[[ord(tile.glyph) for tile in self.tiles.values() if tile.hidden]] = False
         broken = dict(legend_faults(source, manifest.legend, manifest))
         self.shared: dict[str, Meaning] = {
             tile.glyph: self._meaning(tile, _BARE) for tile in self.tiles.values() if tile.glyph not in broken
@@ -123,6 +129,9 @@ class Palette:
             glyph: self.meaning_of(entry) for glyph, entry in manifest.legend.items() if glyph not in broken
         }
         self.shared[" "] = self._meaning(self.tiles[roles.earth], _BARE)
+        floor, wall = (self._meaning(self.tiles[tile], _BARE) for tile in (roles.floor, roles.wall))
+        self.unforeseen = floor._replace(hidden=True, floor=False, places=True), wall._replace(diggable=False)
+        """What a cell may be once a piece lies on it."""
 
     def meaning_of(self, entry: LegendEntry) -> Meaning:
         return self._meaning(self.tiles[entry.tile or self.roles.floor], entry)
@@ -130,7 +139,8 @@ class Palette:
     def species(self, thing_id: str) -> Species:
         if thing_id not in self._species:
             spec = self.manifest.things.get(thing_id, _UNDECLARED_THING)
-            self._species[thing_id] = Species(thing_id, spec.kind, spec.glyph, spec.color, spec.props)
+            size = spec.size[0], spec.size[1]
+            self._species[thing_id] = Species(thing_id, spec.kind, spec.glyph, spec.color, spec.props, size)
         return self._species[thing_id]
 
     def _meaning(self, tile: Tile, entry: LegendEntry) -> Meaning:
@@ -140,7 +150,9 @@ class Palette:
         earth = role == "earth" and not tile.passable
         is_exit = role == "exit" and tile.passable
         places = bool(entry.thing or entry.table)
-        empty = not (places or entry.opens or entry.marks)
+        empty = not (places or entry.opens or entry.marks or entry.piece)
+        things = [self.species(thing).with_props(entry.props) for thing in entry.thing]
+        things = [thing.turned() for thing in things] if entry.turned else things
         return Meaning(
             code=self.earth if earth else self.exit if is_exit else ord(tile.glyph),
             passable=tile.passable,
@@ -151,5 +163,6 @@ class Palette:
             diggable=(earth or (role == "wall" and not tile.passable)) and empty,
             places=places,
             entry=entry,
-            things=tuple(self.species(thing).with_props(entry.props) for thing in entry.thing),
+            things=tuple(things),
+            size=size_of(things),
         )

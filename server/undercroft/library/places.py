@@ -48,4 +48,6 @@ def values_at(node: Any, place: Place, key: KeyPath = ()) -> Iterator[tuple[KeyP
                 yield from values_at(child, place[1:], (*key, step))
 
 
-IN_LEGEND = joined(contents_at("legend", ANY), {"tiles": [("legend", ANY, "tile")]})
+IN_LEGEND = joined(
+    contents_at("legend", ANY), {"tiles": [("legend", ANY, "tile")], "pieces": [("legend", ANY, "piece")]}
+)

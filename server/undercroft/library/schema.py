@@ -2,11 +2,12 @@
 
 import re
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from undercroft.core.geometry import Side
+from undercroft.core.moves import Moves
 from undercroft.library.fields import (
     MAX_DEPTHS,
     MAX_SIDE,
@@ -38,6 +39,7 @@ DepthBonus = Annotated[
     int, Field(ge=-MAX_DEPTHS, le=MAX_DEPTHS, description="Roll the table as if this many depths deeper.")
 ]
 Footprint = Annotated[list[Annotated[int, Field(ge=1, le=MAX_THING_SIDE)]], Field(min_length=2, max_length=2)]
+Turned = Annotated[bool, Field(description="A big thing lies the other way: its width and height trade places.")]
 Coordinate = Annotated[int, Field(ge=-MAX_SIDE, le=2 * MAX_SIDE)]
 
 
@@ -115,7 +117,7 @@ class Contents(Model):
 
 
 class LegendEntry(Contents):
-    LEADING = ("tile", "thing", "table", "chance", "roll", "depth_bonus", "sealed", "way_in", "lock", "opens")
+    LEADING = ("tile", "thing", "table", "piece", "chance", "roll", "depth_bonus", "sealed", "way_in", "lock", "opens")
 
     tile: Name | None = Field(default=None, description="The tile of the cell; floor if left out.")
     chance: Percent = Field(default=100, description="The percent chance that the thing is there.")
@@ -127,18 +129,33 @@ class LegendEntry(Contents):
     start: bool = Field(default=False, description="In a floor, where the level starts.")
     exit: bool = Field(default=False, description="In a floor, an exit that keeps a tile of its own.")
     marks: Names = Field(default=[], description="In a floor, names by which triggers and locks refer to its cells.")
+    turned: Turned = False
+    piece: Name | None = Field(
+        default=None,
+        description="Each rectangle of this glyph takes a piece of this id or tag, or else stays its tile.",
+    )
+
+    @model_validator(mode="after")
+    def _piece_is_alone(self) -> Self:
+        if self.piece and (others := self.model_dump(exclude_defaults=True).keys() - {"piece", "tile"}):
+            raise ValueError(f"has a `piece`, so it takes no `{min(others)}`: that belongs in the piece")
+        return self
 
 
 class LibraryFile(File):
     """`library.toml`: tiles, things, and the legend that every prefab can use."""
 
-    LEADING = ("name", "notes", "tiles", "things", "legend", "tileset")
+    LEADING = ("name", "notes", "moves", "tiles", "things", "legend", "tileset")
 
     first_recipe: Name | None = Field(default=None, description="The recipe that the preview opens on.")
+    moves: Moves = Field(default=4, description="With 8, diagonal steps count, also between two walls.")
     tileset: TilesetSpec | None = Field(default=None, description="The game's own art.")
     tiles: dict[Name, TileSpec] = Field(default={}, description="Every recipe needs earth, wall, floor and exit.")
     things: dict[Name, ThingSpec] = Field(default={}, description="What can stand on a tile. A thing never blocks.")
     legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="Glyphs that every prefab can use.")
+
+    def is_big(self, thing_id: str | None) -> bool:
+        return thing_id in self.things and self.things[str(thing_id)].size != [1, 1]
 
 
 class Subst(Model):
@@ -200,6 +217,9 @@ VaryRule = Subst | Split | Shuffle
 class CandidateFile(File):
     """What prefabs and events share: when they may be drawn, and how often."""
 
+    IS_NAMED: ClassVar[bool] = False
+    """It comes only where another file names it, so a recipe's `tags` have no say."""
+
     tags: Names = []
     enabled: bool = True
     weight: Weight = Field(default=(10, 10), description="How often it is drawn; 0 is only when required.")
@@ -256,4 +276,4 @@ class RecipeFile(File):
     roles: dict[Name, Name] = Field(default={}, description="The tile for a role, if not the one of that id.")
 
     def admits(self, candidate: CandidateFile) -> bool:
-        return not self.tags or any(tag in candidate.tags for tag in self.tags)
+        return not self.tags or candidate.IS_NAMED or any(tag in candidate.tags for tag in self.tags)

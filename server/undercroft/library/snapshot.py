@@ -190,7 +190,7 @@ class Snapshot(Keeper):
         """
         found = [] if MANIFEST in self.sources else [_NO_MANIFEST]
         for folder, kind in kinds().items():
-            found += kind.joint_errors(self.folder(folder))
+            found += kind.joint_errors(self.folder(folder), self)
         for source in self.sources.values():
             found += source.parsed.problems
             spec = source.parsed.model

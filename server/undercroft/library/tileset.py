@@ -70,5 +70,5 @@ def tileset_warnings(library: Snapshot) -> Iterator[Problem]:
                 yield source.warning("bad-sprite", message, "Sprites count from 0.", key=(*key, "sprite"))
     for name, tile in manifest.tiles.items():
         for other in (other for other in tile.joins if other not in manifest.tiles):
-            message, key = f"'{name}' joins an unknown tile, '{other}'.", ("tiles", name, "joins")
-            yield source.warning("unknown-tile", message, did_you_mean(other, manifest.tiles), key=key)
+            message, fix = f"'{name}' joins an unknown tile, '{other}'.", did_you_mean(other, manifest.tiles)
+            yield source.warning("unknown-tile", message, fix, key=("tiles", name, "joins"))

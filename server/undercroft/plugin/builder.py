@@ -10,7 +10,6 @@ from typing import Any, Generic, SupportsIndex, TypeVar
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import around
@@ -130,8 +129,8 @@ class Builder(Generic[K_co]):
 
     def reached(self) -> set[tuple[int, int]]:
         """The cells that can be walked to from the start, through locks whose keys are reached, and hidden tiles."""
-        bits = BitGrid(*self.size)
-        return set(bits.cells(self._canvas.explore(bits, bits.bit(*self.start), bits.pack(self._canvas.passable()))))
+        bits = self._canvas.bits
+        return set(bits.cells(self._canvas.explore(bits.bit(*self.start), bits.pack(self._canvas.passable()))))
 
     def things(self) -> list[dict[str, Any]]:
         """The things so far, as a level's JSON lists them."""
@@ -174,12 +173,17 @@ class Builder(Generic[K_co]):
         """Put one of the library's things on a cell, or whatever one of its tables gives at this depth."""
         build, at = self._build, self._cell(cell)
         contents = checked_contents(build.plan.library, thing, table, props or {})
-        species, _ = build.loot.draw(contents, self._chance.about("place", at, self._placed[at]))
+        chance, canvas = self._chance.about("place", at, self._placed[at]), self._canvas
+        drawn = build.loot.draw_fitting(contents, chance, lambda size: canvas.room_for(size, at) == at)
+        if drawn is None and thing:
+            raise ValueError(f"the {thing} is too big for {list(at)}: it needs free open cells to the right and below")
+        species = drawn[0] if drawn else ()
         for each in species:
             self._placed[at] += 1
             uid = numbered(f"{build.author}/{at[0]},{at[1]}", self._placed[at])
             self._canvas.place(uid, each, at, build.author, at)
-            self._take(at)
+            for covered in canvas.things[-1].cells:
+                self._take(covered)
         if table:
             chosen = " + ".join(each.id for each in species) or None
             self._decide(*build.loot.shape_decisions(), Decision("thing", chosen, f"drawn from {table}", (), at))
@@ -227,7 +231,7 @@ class Builder(Generic[K_co]):
     @cached_property
     def _taken(self) -> set[Point]:
         canvas = self._canvas
-        cells = {*canvas.exits, *canvas.sealed, *(thing.at for thing in canvas.things)}
+        cells = {*canvas.exits, *canvas.sealed, *canvas.covered()}
         cells.update([canvas.start] if self._has_start else [])
         cells.update(cell for lock in canvas.locks for cell in (lock.key, *lock.cells))
         for placement in canvas.placements:

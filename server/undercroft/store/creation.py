@@ -11,7 +11,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_toml
 from undercroft.store.atomic import write_atomically
-from undercroft.store.folder import is_library, library_paths
+from undercroft.store.folder import is_library, library_paths, picture_path
 
 _FEW_TILES = b"""\
 format = 1
@@ -39,13 +39,15 @@ def create_library(root: Path, *, empty: bool = False) -> None:
         files = _empty_files()
     else:
         files = {path: (STARTER_LIBRARY / path).read_bytes() for path in library_paths(STARTER_LIBRARY)}
+        if picture := picture_path(Source("library.toml", files["library.toml"])):
+            files[picture] = (STARTER_LIBRARY / picture).read_bytes()
     name = quoted(str(root))
     try:
         if is_library(root):
             raise RequestError("exists", f"{name} is a library already.")
         if clash := next((path for path in files if _holds_another(root / path, files[path])), None):
             raise RequestError("exists", f"{name} already holds {clash}. Choose another folder.")
-        for folder in folders():
+        for folder in (*folders(), *(path.rpartition("/")[0] for path in files)):
             (root / folder).mkdir(parents=True, exist_ok=True)
         # library.toml goes last, so that a folder that was cut short does not pass for a library, and can be finished.
         for path in sorted(files, key=lambda path: path == "library.toml"):

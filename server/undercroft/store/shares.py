@@ -27,6 +27,8 @@ class Share(NamedTuple):
     force: dict[str, Any] | None
     levels: list[dict[str, Any]]
     is_run: bool
+    art: dict[str, Any] | None
+    """The sprites that it shows, as `Art.packed` gives them."""
 
     @property
     def level(self) -> dict[str, Any]:
@@ -52,21 +54,31 @@ def _with_id(share_id: str) -> sa.ColumnElement[bool]:
 
 def _share_of(row: Any) -> Share:
     stored = json.loads(zlib.decompress(row.level))
+    art = stored.pop("art", None)
     if "levels" in stored:
-        return Share(row.id, row.created, row.step, row.force, stored["levels"], True)
+        return Share(row.id, row.created, row.step, row.force, stored["levels"], True, art)
     # Format 1 stored neither in the level.
     level = {"force": row.force, "fingerprint": fingerprint_of(stored)} | stored
-    return Share(row.id, row.created, row.step, row.force, [level], False)
+    return Share(row.id, row.created, row.step, row.force, [level], False, art)
 
 
 class Shares:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(self, shown: dict[str, Any], step: int | None, force: dict[str, Any] | None, *, reuse: bool) -> Share:
+    def create(
+        self,
+        shown: dict[str, Any],
+        step: int | None,
+        force: dict[str, Any] | None,
+        art: dict[str, Any] | None,
+        *,
+        reuse: bool,
+    ) -> Share:
         """`shown` is a level or a run. With `reuse`, a share that shows just this already is given instead."""
-        share = Share(secrets.token_hex(_ID_BYTES), now(), step, force, shown.get("levels", [shown]), "levels" in shown)
-        packed = json_bytes(shown)
+        levels = shown.get("levels", [shown])
+        share = Share(secrets.token_hex(_ID_BYTES), now(), step, force, levels, "levels" in shown, art)
+        packed = json_bytes(shown | {"art": art} if art else shown)
         view = sha256(f"{step}".encode() + packed).hexdigest()
         with self._database.writing() as connection:
             if reuse and (row := connection.execute(sa.select(shares).where(shares.c.view == view)).first()):

@@ -38,7 +38,7 @@ def _is_below(path: str, root: str) -> bool:
 
 
 def _body_limit(route: str) -> int:
-    if route.startswith("/api/v1/import"):
+    if route.startswith(("/api/v1/import", "/api/v1/tileset")):
         return MAX_IMPORT_BYTES
     return MAX_BODY_BYTES if route.startswith("/api/") else MAX_SIGN_IN_BYTES
 

@@ -1,4 +1,5 @@
 import { installed } from "../../lib/installed.js";
+import { cellsOf } from "../../lib/moves.js";
 import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
@@ -8,11 +9,22 @@ import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.j
 /** @typedef {{side: import("./sheet.js").Side, at: number, width: number, tunnel: Rect}} Suggestion */
 /** @typedef {{rect: Rect, links: (Omit<Suggestion, "tunnel"> & {id: string})[], tunnels: Rect[]}} SuggestedRoom */
 /**
+ * @typedef {object} Slot A rectangle that takes a piece.
+ * @property {string} name
+ * @property {Rect} rect
+ * @property {string[]} pieces
+ * @property {string | null} shown the one that `rows` and `things` are of
+ * @property {string[]} rows
+ * @property {{id: string | null, glyph: string, color: string | null, at: Point, size: Point}[]} things
+ */
+/**
  * @typedef {object} Inspection What the server says of the draft. It may be one edit behind.
  * @property {import("../../lib/types.js").Problem[]} problems
  * @property {Point[]} [walls]
  * @property {{fault: string | null, links: {tunnel: Rect, fault: string | null}[]}[]} [rooms]
  * @property {Fit[]} [fits]
+ * @property {Slot[]} [slots]
+ * @property {string[]} [holders] for a piece, the refs of the files that take it
  * @property {Rect} [box]
  * @property {Point[]} [ways_in]
  * @property {[number, number]} [rooms_holding]
@@ -60,6 +72,7 @@ export class Board {
     this.draft = draft;
     this.vocabulary = vocabulary;
     this.isQuadrant = draft.ref.startsWith("quadrants/");
+    this.isPiece = draft.ref.startsWith("pieces/");
     this.hasRooms = Boolean(installed.kinds[draft.ref.split("/")[0]]?.has_rooms);
     this.#read();
     draft.onChange((by) => {
@@ -139,6 +152,16 @@ export class Board {
   /** @param {Point} cell */
   glyphAt([x, y]) {
     return this.sheet.cells[y]?.[x] ?? EARTH;
+  }
+
+  /** Those that the server knows of, and that have not been painted over since. */
+  get slots() {
+    const { legend } = this.vocabulary;
+    const pieceAt = (/** @type {Point} */ cell) =>
+      (this.draft.data?.legend?.[this.glyphAt(cell)] ?? legend[this.glyphAt(cell)])?.piece;
+    return (this.inspection.slots ?? []).filter(({ name, rect: [x, y, width, height] }) =>
+      cellsOf({ at: [x, y], size: [width, height] }).every((cell) => pieceAt(cell) === name),
+    );
   }
 
   #read() {

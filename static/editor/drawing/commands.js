@@ -40,6 +40,7 @@ export const CANVAS_SHORTCUTS = [
   ),
   ["Right drag", "Erase with any tool"],
   ["Alt click", "Pick a glyph"],
+  ["Ctrl click", "Open the piece that is shown"],
   ["Shift drag", "Straight line, square, circle"],
   ["1 to 9", "The first glyphs of the palette"],
   ["Ctrl A", "Select all"],

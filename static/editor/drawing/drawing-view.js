@@ -1,5 +1,6 @@
 import { addGestures, cameraKey } from "../../canvas/gestures.js";
 import { Viewport } from "../../canvas/viewport.js";
+import { editorUrl } from "../../lib/api.js";
 import { attempt } from "../../lib/dialogs.js";
 import { checkbox, fill, h, isTyping } from "../../lib/dom.js";
 import { iconButton } from "../../lib/icons.js";
@@ -19,6 +20,7 @@ const CURSORS = { corner: "nwse-resize", link: "grab", side: "copy", room: "move
 const GUIDES = {
   quadrant: "This is the south-west quarter: the gold dot is the map's centre, and the thick edges are its border.",
   floor: "This is a whole level. It has one start, and its exit tiles are its ways down.",
+  piece: "The dashed box is its size. It is turned to fit, so mark a way in if one side must face the open.",
   encounter: "Draw the way in at the bottom. Arrows show where a link may arrive.",
 };
 
@@ -92,6 +94,11 @@ export class DrawingView {
     if (first && !this.viewport.fitted) this.viewport.lookAt([first[0] + 0.5, first[1] + 0.5]);
   }
 
+  /** @param {Point} cell */
+  #pieceAt(cell) {
+    return this.board.slots.find(({ rect }) => holds(rect, cell))?.shown;
+  }
+
   #describe() {
     const { hover, selection, inspection, problem, chosenRoom, room, link, isQuadrant, hasRooms } = this.board;
     const report = room === null ? undefined : inspection.rooms?.[room];
@@ -110,7 +117,17 @@ export class DrawingView {
         : hovered?.message;
     const limited = selection && this.board.tool !== "select" && "Painting stays inside the selection. Esc lifts it.";
     this.#guide.className = trouble ? "complaint" : "hint";
-    const guide = isQuadrant ? GUIDES.quadrant : hasRooms ? GUIDES.floor : `${fits || ""} ${GUIDES.encounter}`;
+    const own = this.board.isPiece
+      ? `${inspection.box?.slice(2).join("×") ?? ""}. ${GUIDES.piece}`
+      : `${fits || ""} ${GUIDES.encounter}`;
+    const piece = hover && this.#pieceAt(hover);
+    const guide = piece
+      ? `Showing the piece ${piece}. Ctrl-click opens it.`
+      : isQuadrant
+        ? GUIDES.quadrant
+        : hasRooms
+          ? GUIDES.floor
+          : own;
     fill(this.#guide, trouble || limited || guide);
     const under = hover && `${hover.join(", ")} · ${(this.looks.get(this.board.glyphAt(hover)) ?? UNKNOWN_LOOK).label}`;
     fill(this.#status, [selection?.slice(2).join("×"), under].filter(Boolean).join(" · "));
@@ -133,6 +150,11 @@ export class DrawingView {
   #press(event) {
     const { board } = this;
     this.viewport.canvas.focus();
+    const piece = (event.ctrlKey || event.metaKey) && this.#pieceAt(this.viewport.cellOf(event));
+    if (piece) {
+      location.assign(editorUrl(`pieces/${piece}`));
+      return { move: () => {}, cancel: () => {} };
+    }
     board.set({ problem: null });
     const group = {};
     const tool = TOOLS.find(({ id }) => id === board.tool);

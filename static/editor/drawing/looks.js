@@ -10,15 +10,32 @@ import { EARTH } from "./sheet.js";
  * @property {string} label
  * @property {string} [tile] the id of its tile, for its art
  * @property {string} [thing]
+ * @property {number[]} [size] that of its thing, as it lies
  * @property {"tile" | "shared" | "own" | "vary" | "unknown"} origin
  */
 
-const PLAIN_INK = "#e6edf3";
+export const PIECE_INK = "#f2a6ff";
+export const PLAIN_INK = "#e6edf3";
 /** @type {Look} */
 export const UNKNOWN_LOOK = { ground: "#5c1a1a", ink: "#ffb3b3", label: "unknown glyph", origin: "unknown" };
 
 /** @param {Data} entry */
-function labelOf({ tile, thing, table, chance, depth_bonus, sealed, way_in, lock, opens, start, exit, marks: named }) {
+function labelOf({
+  piece,
+  tile,
+  thing,
+  table,
+  chance,
+  depth_bonus,
+  sealed,
+  way_in,
+  lock,
+  opens,
+  start,
+  exit,
+  marks: named,
+}) {
+  if (piece) return `piece ${piece}`;
   const what = table ? `${table} table${depth_bonus ? ` +${depth_bonus}` : ""}` : [thing ?? []].flat().join(" + ");
   const marks = [
     chance < 100 && `${chance}%`,
@@ -59,8 +76,17 @@ export function looksOf({ tiles, things, legend }, data) {
     for (const [glyph, entry] of Object.entries(isTable(entries) ? entries : {})) {
       if (!isTable(entry) || !glyph) continue;
       const [tile, thing] = [entry.tile ?? "floor", [entry.thing].flat()[0]];
-      const ink = things[thing]?.color ?? PLAIN_INK;
-      looks.set(glyph, { ground: tiles[entry.tile]?.color ?? floor, ink, label: labelOf(entry), origin, tile, thing });
+      const ink = things[thing]?.color ?? (entry.piece ? PIECE_INK : PLAIN_INK);
+      const size = entry.turned ? things[thing]?.size.toReversed() : things[thing]?.size;
+      looks.set(glyph, {
+        ground: tiles[entry.tile]?.color ?? floor,
+        ink,
+        label: labelOf(entry),
+        origin,
+        tile,
+        thing,
+        size,
+      });
     }
   }
   for (const [index, rule] of rulesOf(data).entries()) {

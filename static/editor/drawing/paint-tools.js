@@ -38,13 +38,13 @@ export function brush(board, press, group) {
   const paint = paintWith(board, press, group);
   let last = press.cell;
   return ({ cell }) => {
-    paint(line(last, cell));
+    paint(line(last, cell, board.vocabulary.moves));
     last = cell;
   };
 }
 
 /**
- * @param {(from: Point, to: Point, filled: boolean) => Point[]} shape
+ * @param {(from: Point, to: Point, board: Board) => Point[]} shape
  * @param {(across: number, down: number) => Point} straighten what Shift makes of the drag
  * @returns {Tool}
  */
@@ -55,7 +55,7 @@ function shapeTool(shape, straighten) {
     const [x, y] = press.cell;
     return ({ cell, shift }) => {
       const [across, down] = shift ? straighten(cell[0] - x, cell[1] - y) : [cell[0] - x, cell[1] - y];
-      paint(shape(press.cell, [x + across, y + down], board.filled), before);
+      paint(shape(press.cell, [x + across, y + down], board), before);
     };
   };
 }
@@ -66,11 +66,12 @@ const square = (across, down) => {
   return [side * (Math.sign(across) || 1), side * (Math.sign(down) || 1)];
 };
 
-export const lineTool = shapeTool(line, (across, down) =>
-  Math.abs(across) > Math.abs(down) ? [across, 0] : [0, down],
+export const lineTool = shapeTool(
+  (from, to, { vocabulary }) => line(from, to, vocabulary.moves),
+  (across, down) => (Math.abs(across) > Math.abs(down) ? [across, 0] : [0, down]),
 );
-export const rectangleTool = shapeTool(rectangle, square);
-export const ellipseTool = shapeTool(ellipse, square);
+export const rectangleTool = shapeTool((from, to, { filled }) => rectangle(from, to, filled), square);
+export const ellipseTool = shapeTool((from, to, { filled }) => ellipse(from, to, filled), square);
 
 /** @type {Tool} */
 export function fillTool(board, press, group) {

@@ -1,7 +1,8 @@
-import { spriteOf } from "../../canvas/art.js";
+import { tileSprites } from "../../canvas/art.js";
 import { drawMark, inkOn, TEXTURED_ZOOM } from "../../canvas/level.js";
+import { BACKDROP } from "../../canvas/painter.js";
 import { HIGHLIGHT } from "../../preview/overlays.js";
-import { UNKNOWN_LOOK } from "./looks.js";
+import { PIECE_INK, PLAIN_INK, UNKNOWN_LOOK } from "./looks.js";
 import { corners } from "./room-tools.js";
 import { EARTH, sheetOf } from "./sheet.js";
 
@@ -22,12 +23,10 @@ const SEVERITY = { error: "#ff5c57", warning: "#f0a040" };
 export function render(painter, board, looks, wallColor) {
   const { sheet, inspection, problem } = board;
   const [width, height] = board.isQuadrant ? [board.size, board.size] : [sheet.width, sheet.height];
-  drawCells(painter, problem?.roll.length ? sheetOf(problem.roll.join("\n"), [width, height]) : sheet, looks);
-  for (const [x, y] of inspection.walls ?? []) {
-    if (board.glyphAt([x, y]) !== EARTH) continue;
-    // Inset, so that they read as neither drawn wall nor floor.
-    painter.fill([x + 0.12, y + 0.12, 0.76, 0.76], wallColor, 0.62);
-  }
+  const shown = problem?.roll.length ? sheetOf(problem.roll.join("\n"), [width, height]) : sheet;
+  const slots = shown === sheet ? board.slots : [];
+  drawCells(painter, cellsShown(board, shown, slots, looks), wallColor);
+  for (const slot of slots) drawSlot(painter, slot);
   if (painter.zoom >= 7) painter.gridLines(width, height, "#ffffff0d");
   painter.outline([0, 0, width, height], "#ffffff30");
   if (board.isQuadrant) drawFrame(painter, board.size);
@@ -50,24 +49,74 @@ export function render(painter, board, looks, wallColor) {
 }
 
 /**
- * @param {Painter} painter
+ * What each cell looks like, with a piece in each of the slots, and which earth will become wall.
+ * @param {Board} board
  * @param {import("./sheet.js").Sheet} sheet
+ * @param {import("./board.js").Slot[]} slots
  * @param {Looks} looks
  */
-function drawCells(painter, { width, height, cells }, looks) {
-  const [x0, y0, x1, y1] = painter.visible(width, height);
-  painter.cells(cells, (glyph) => (looks.get(glyph) ?? UNKNOWN_LOOK).ground);
-  for (let y = y0; y < y1; y++) {
-    for (let x = x0; x < x1; x++) {
-      const glyph = cells[y][x];
-      if (glyph === EARTH) continue;
-      const { ground, ink, tile, thing } = looks.get(glyph) ?? UNKNOWN_LOOK;
-      const sprite = spriteOf("tiles", tile);
-      if (sprite) painter.sprite([x, y], sprite);
-      if (ink) drawMark(painter, [x, y], glyph, ink, thing);
-      else if (!sprite && painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph, inkOn(ground));
+function cellsShown({ inspection, vocabulary }, { cells }, slots, looks) {
+  const [rows, all] = [cells.map((row) => [...row]), new Map(looks)];
+  // A piece's tiles go under names that no glyph has, since the parent's legend may give their glyphs other meanings.
+  for (const [tile, { glyph, color }] of Object.entries(vocabulary.tiles)) {
+    all.set(`${glyph} tile`, { ground: color, ink: null, label: tile, origin: "tile", tile });
+  }
+  for (const { rect, rows: tiles } of slots.filter(({ shown }) => shown)) {
+    for (const [y, row] of tiles.entries()) {
+      for (const [x, glyph] of [...row].entries()) rows[rect[1] + y][rect[0] + x] = `${glyph} tile`;
     }
   }
+  const walls = (inspection.walls ?? []).filter(([x, y]) => (rows[y]?.[x] ?? EARTH) === EARTH);
+  return { rows, walls, lookOf: (/** @type {string} */ glyph) => all.get(glyph) ?? UNKNOWN_LOOK };
+}
+
+/**
+ * @param {Painter} painter
+ * @param {ReturnType<typeof cellsShown>} shown
+ * @param {string} wallColor
+ */
+function drawCells(painter, { rows, walls, lookOf }, wallColor) {
+  const [x0, y0, x1, y1] = painter.visible(rows[0].length, rows.length);
+  painter.cells(rows, (glyph) => lookOf(glyph).ground);
+  const walled = new Set(walls.map(String));
+  const spriteAt = tileSprites((x, y) => {
+    const glyph = rows[y]?.[x] ?? EARTH;
+    return glyph === EARTH && walled.has(`${x},${y}`) ? "wall" : lookOf(glyph).tile;
+  }, "");
+  for (const [x, y] of walls) {
+    // Faint or inset, so that they read as neither drawn wall nor floor.
+    const sprite = spriteAt(x, y);
+    if (sprite) {
+      painter.sprite([x, y], sprite);
+      painter.fill([x, y], BACKDROP, 0.35);
+    } else painter.fill([x + 0.12, y + 0.12, 0.76, 0.76], wallColor, 0.62);
+  }
+  /** @type {[import("../../lib/types.js").Point, string][]} */
+  const marked = [];
+  for (let y = y0; y < y1; y++) {
+    for (let x = x0; x < x1; x++) {
+      const glyph = rows[y][x];
+      if (glyph === EARTH) continue;
+      const [{ ground, ink }, sprite] = [lookOf(glyph), spriteAt(x, y)];
+      if (sprite) painter.sprite([x, y], sprite);
+      if (ink) marked.push([[x, y], glyph]);
+      else if (!sprite && painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph[0], inkOn(ground));
+    }
+  }
+  // After all the ground, which would cover a big thing.
+  for (const [at, glyph] of marked) {
+    const { ink, thing, size } = lookOf(glyph);
+    drawMark(painter, at, glyph, String(ink), thing, size);
+  }
+}
+
+/**
+ * @param {Painter} painter
+ * @param {import("./board.js").Slot} slot
+ */
+function drawSlot(painter, { rect, things }) {
+  for (const { id, at, glyph, color, size } of things) drawMark(painter, at, glyph, color ?? PLAIN_INK, id ?? "", size);
+  painter.outline(rect, PIECE_INK, { dashed: true, weight: 1.5 });
 }
 
 /**
@@ -125,8 +174,8 @@ function drawRooms(painter, board) {
  * @param {Painter} painter
  * @param {Board} board
  */
-function drawEncounter(painter, { inspection }) {
-  if (inspection.box && inspection.walls?.length) painter.outline(inspection.box, ROOM, { dashed: true });
+function drawEncounter(painter, { inspection, isPiece }) {
+  if (inspection.box && (isPiece || inspection.walls?.length)) painter.outline(inspection.box, ROOM, { dashed: true });
   for (const [x, y] of inspection.ways_in ?? [])
     painter.path(
       [

@@ -11,16 +11,19 @@ export function between([x, y], [a, b]) {
 }
 
 /**
- * Moves are four-way, so a line never steps diagonally: a corridor drawn with it can be walked.
+ * It steps diagonally only if moves do, so a corridor drawn with it can be walked.
  * @param {Point} from
  * @param {Point} to
+ * @param {number} moves 4 or 8
  */
-export function line([x, y], [goalX, goalY]) {
+export function line([x, y], [goalX, goalY], moves) {
   const [across, down] = [Math.abs(goalX - x), Math.abs(goalY - y)];
+  const longer = Math.max(across, down);
   /** @type {Point[]} */
   const points = [[x, y]];
   for (let i = 0, j = 0; i < across || j < down; ) {
-    if ((1 + 2 * i) * down < (1 + 2 * j) * across) i++;
+    if (moves === 8) [i, j] = [across, down].map((side) => Math.round((points.length * side) / longer));
+    else if ((1 + 2 * i) * down < (1 + 2 * j) * across) i++;
     else j++;
     points.push([x + i * Math.sign(goalX - x), y + j * Math.sign(goalY - y)]);
   }
@@ -54,7 +57,7 @@ export const rectangle = (from, to, filled) =>
 export const ellipse = (from, to, filled) => shape(between(from, to), (x, y) => x * x + y * y < 1, filled);
 
 /**
- * The cells of one glyph that four-way moves reach.
+ * The cells of one glyph that share sides, so that a diagonal line holds a fill whatever the moves.
  * @param {string[][]} cells
  * @param {Point} start
  * @param {(point: Point) => boolean} allowed

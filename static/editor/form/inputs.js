@@ -3,6 +3,7 @@
 import { checkbox, h, select } from "../../lib/dom.js";
 import { amountInput } from "./amount-input.js";
 import { pairInput } from "./pair-input.js";
+import { spriteInput } from "./sprite-input.js";
 import { textInput, toNumber } from "./text-input.js";
 
 /** @typedef {import("./binding.js").Binding} Binding */
@@ -18,12 +19,15 @@ export function valueInput(schema, binding, { label, required, offers }) {
   const value = binding.get();
   const named = { "aria-label": label };
   const kind = schema.type ?? schema.anyOf?.[0].type;
+  if (schema["x-sprite"]) return spriteInput(binding, label, schema["x-sprite"] === "set");
   if (schema.enum) {
     const choices = [
       ...(required || schema.default ? [] : [/** @type {[string, string]} */ (["", "none"])]),
-      ...schema.enum,
+      ...schema.enum.map(String),
     ];
-    return select(choices, value ?? schema.default ?? "", (choice) => binding.set(choice || undefined, {}), named);
+    const choose = (/** @type {string} */ choice) =>
+      binding.set(kind === "integer" ? Number(choice) : choice || undefined, {});
+    return select(choices, String(value ?? schema.default ?? ""), choose, named);
   }
   if (kind === "boolean") {
     return checkbox(label, value ?? schema.default, (on) => binding.set(on === schema.default ? undefined : on, {}));

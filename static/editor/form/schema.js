@@ -86,6 +86,8 @@ export function suggestions(path, vocabulary, forKey) {
         near: sorts,
         thing: things,
         table: files.tables,
+        piece: [...(files.pieces ?? []), ...tags],
+        joins: tiles,
         encounter: files.encounters,
         recipe: files.recipes,
         steps: vocabulary.steps,

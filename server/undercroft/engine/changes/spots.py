@@ -7,10 +7,12 @@ import numpy as np
 from undercroft.core.bitgrid import BitGrid, CellSet, OneCell, shifted, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.chokepoints import chokepoints
-from undercroft.core.geometry import OUTWARD, Point
+from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Mask
+from undercroft.core.level import SMALL
+from undercroft.core.moves import STEPS
 from undercroft.engine.build import Build
-from undercroft.engine.cells import beside, hidden_cells, marked, near_start, of_tiles
+from undercroft.engine.cells import hidden_cells, marked, near, near_start, of_tiles
 from undercroft.engine.params import Params
 from undercroft.library.changes import Spot, Whereabouts
 
@@ -30,13 +32,14 @@ class Spots:
         self._canvas, self._chance, self._apart, self._width = canvas, chance, where.apart, canvas.bounds.width
         free = of_tiles(build, where.on or [build.palette.roles.floor])
         reached = canvas.passable() & ~marked(free, canvas.sealed)
-        free &= beside(reached) & ~near_start(build, free, where.min_from_start)
-        free &= ~marked(free, [canvas.start, *canvas.exits, *canvas.sealed, *(thing.at for thing in canvas.things)])
+        free &= near(build, reached) & ~near_start(build, free, where.min_from_start)
+        free &= ~marked(free, [canvas.start, *canvas.exits, *canvas.sealed, *canvas.covered()])
         if among is not None:
             free &= among
         if where.place:
             free &= _of_places(build, reached, where.place)
         self._free = free
+        self._suiting = canvas.bits.pack(free) if build.palette.has_big_things else 0
         self._left: list[int] = np.flatnonzero(free).tolist()
         self.count = len(self._left)
         self._taken = 0
@@ -51,17 +54,31 @@ class Spots:
         for a, b in cells:
             self._free[b, a] = False
         if self._apart or most > 1:
-            near = marked(self._free, cells, max(self._apart - 1e-6, 0))
-            left = np.array(self._left, dtype=np.intp)
-            self._left = left[~near.take(left)].tolist()
+            self._keep_clear_of(cells)
         return cells
+
+    def has_room(self, cell: Point, size: Point) -> bool:
+        """Whether a thing of that size can cover a cell that was taken, and only cells that suit."""
+        return self._canvas.room_for(size, cell, self._suiting) is not None
+
+    def occupy(self, cell: Point, size: Point) -> Point | None:
+        """Its top left cell, if it `has_room`."""
+        at = self._canvas.room_for(size, cell, self._suiting)
+        if at and size != SMALL:
+            self._keep_clear_of(Rect(*at, *size).cells())
+        return at
+
+    def _keep_clear_of(self, cells: Sequence[Point]) -> None:
+        left = np.array(self._left, dtype=np.intp)
+        self._left = left[~marked(self._free, cells, max(self._apart - 1e-6, 0)).take(left)].tolist()
+        self._free &= ~marked(self._free, cells)
 
     def _nearest(self, cell: Point, count: int) -> list[Point]:
         """By walking, so that no pack is split by a wall."""
         found: list[Point] = []
         seen, ring = {cell}, [cell]
         for _ in range(_PACK_REACH if count else 0):
-            onward = dict.fromkeys((x + dx, y + dy) for x, y in ring for dx, dy in OUTWARD.values())
+            onward = dict.fromkeys((x + dx, y + dy) for x, y in ring for dx, dy in STEPS[self._canvas.bits.MOVES])
             ring = [
                 at for at in onward if at not in seen and self._canvas.bounds.holds(at) and self._canvas.is_passable(at)
             ]
@@ -76,7 +93,7 @@ class Spots:
 
 def _of_places(build: Build[Params], reached: Mask, places: Sequence[Spot]) -> Mask:
     canvas = build.canvas
-    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+    bits = canvas.bits
     opened, start, tiles = bits.pack(reached), bits.bit(*canvas.start), build.palette.tiles.values()
     rooms = bits.around(opened & ~bits.around(bits.everything & ~opened))
     cells = 0 if {"room", "corridor", "dead-end"} & {*places} else bits.everything
@@ -100,7 +117,7 @@ def _dead_ends(bits: BitGrid, opened: CellSet, start: OneCell, exits: CellSet) -
     doorways = union(1 << place for place, size in sizes.items() if size <= _LARGEST_DEAD_END) & ~start
     outside = bits.flood(start, opened & ~doorways)
     parts = bits.regions(opened & ~outside)
-    return union(part for part in parts if not part & exits) & ~(doorways & bits.beside(outside))
+    return union(part for part in parts if not part & exits) & ~(doorways & bits.near(outside))
 
 
 def _maybe_seen(bits: BitGrid, start: OneCell, transparent: CellSet) -> CellSet:

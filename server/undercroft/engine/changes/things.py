@@ -1,17 +1,17 @@
 """Changes to things. Things never block, so these cannot cut a level."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from math import dist
 
-from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.grid import Mask
-from undercroft.core.level import Species, Thing, numbered
+from undercroft.core.level import Species, Thing, numbered, size_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
-from undercroft.engine.cells import beside, marked
+from undercroft.engine.cells import marked, near
 from undercroft.engine.changes.spots import Spots
 from undercroft.engine.loot import ids_given
 from undercroft.engine.params import Params
@@ -50,12 +50,13 @@ def add_things(
         spots = Spots(build, change, chance, among)
         wanted, decisions = _count(build, change, chance, progress)
         for number in range(wanted):
-            cells = spots.take(chance.about("pack").between(change.pack, number))
-            if not cells:
+            pack = chance.about("pack").between(change.pack, number)
+            added = _scatter(build, change, chance, tag, spots, pack, f"added on one of {spots.count} free cells")
+            if not added:
                 detail = f"only {number} of {wanted} found a free cell that suits"
                 decisions.append(Decision("count", str(number), detail))
                 break
-            decisions += _scatter(build, change, chance, tag, cells, f"added on one of {spots.count} free cells")
+            decisions += added
     return f"{counted(len(canvas.things) - before, 'thing')} added", build.loot.shape_decisions() + decisions
 
 
@@ -68,14 +69,20 @@ def _count(build: Build[Params], change: Add, chance: Chance, progress: float) -
 
 
 def _scatter(
-    build: Build[Params], change: Add, chance: Chance, tag: str, cells: Sequence[Point], why: str
+    build: Build[Params], change: Add, chance: Chance, tag: str, spots: Spots, pack: int, why: str
 ) -> list[Decision]:
-    """One draw, on each of the cells."""
-    species, _ = build.loot.draw(change, chance.about(cells[0]))
-    decisions = []
-    for at in cells:
-        placed = put(build, away_from_start(build, species, at), f"{tag}/{at[0]},{at[1]}", at, tag, at)
-        decisions.append(Decision("thing", placed or None, why if at == cells[0] else "one of a pack", (), at))
+    """One draw, on each cell of a pack. It is empty when no cell is left that has room for it."""
+    while cells := spots.take(pack):
+        fits = partial(spots.has_room, cells[0])
+        if drawn := build.loot.draw_fitting(change, chance.about(cells[0]), fits):
+            break
+    else:
+        return []
+    decisions: list[Decision] = []
+    for cell in cells:
+        if at := spots.occupy(cell, size_of(drawn[0])):
+            placed = put(build, away_from_start(build, drawn[0], at), f"{tag}/{at[0]},{at[1]}", at, tag, at)
+            decisions.append(Decision("thing", placed or None, "one of a pack" if decisions else why, (), at))
     return decisions
 
 
@@ -91,7 +98,7 @@ def _make_up(
 ) -> list[Decision]:
     """Adds what the level lacks, on any open cell if those that suit run out, and protects all that meet it."""
     canvas, ids = build.canvas, ids_given(build.plan.library, change)
-    within_reach = beside(_where_it_serves(build, ids))
+    within_reach = near(build, _where_it_serves(build, ids))
     spots = Spots(build, change, chance, within_reach if among is None else among & within_reach)
 
     def meeting() -> list[Thing]:
@@ -103,8 +110,9 @@ def _make_up(
     for number in range(wanted * _DRAWS_FOR_EACH):
         if len(meeting()) >= wanted:
             break
-        if cells := spots.take(chance.about("pack").between(change.pack, number)):
-            decisions += _scatter(build, change, chance, tag, cells, why)
+        pack = chance.about("pack").between(change.pack, number)
+        if added := _scatter(build, change, chance, tag, spots, pack, why):
+            decisions += added
         elif not is_anywhere:
             plain = [tile.id for tile in build.palette.tiles.values() if tile.passable and not tile.hidden]
             spots, is_anywhere = Spots(build, Whereabouts(on=plain), chance.about("anywhere"), within_reach), True
@@ -119,28 +127,38 @@ def _where_it_serves(build: Build[Params], ids: Collection[str]) -> Mask:
     """The cells from which a player gets at such a thing. The key to the stairs must be on this side of them."""
     canvas = build.canvas
     if build.params.stairs.locked_by in ids:
-        bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
-        return bits.unpack(reach_of_keyholder(build, bits))
+        return canvas.bits.unpack(reach_of_keyholder(build))
     return canvas.passable() & ~marked(canvas.passable(), canvas.sealed)
 
 
 def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
-    """What is protected stays."""
+    """What is protected stays, and so does a thing whose place is too small for what would take it."""
     canvas = build.canvas
     matching = [thing for thing in canvas.things if _matches(thing, change.which)]
     kept = list(filter(build.protection.from_changes(canvas), matching))
     spared = {thing.uid for thing in kept}
     struck = [t for t in matching if t.uid not in spared and chance.about(t.at).unit() * 100 < change.chance]
-    canvas.remove_things(struck)
-
     refusals = [Rejection(thing.uid, "protected", "is required, or is a lock's key") for thing in kept]
-    detail = f"each of {len(matching) - len(kept)} had a chance of {change.chance:g}%"
-    decisions = [Decision(change.op, str(len(struck)), detail, refusals)]
+    changed = []
+    if change.op == "remove":
+        canvas.remove_things(struck)
     for thing in struck:
-        placed = ""
-        if change.op == "swap":
-            species, _ = build.loot.draw(change, chance.about(thing.at, "into"))
-            placed = put(build, species, f"{tag}/{thing.uid}", thing.at, thing.placement, thing.cell)
-        decisions.append(Decision("thing", placed or None, f"the {thing.species.id} here was taken away", (), thing.at))
-    done = "swapped" if change.op == "swap" else "removed"
-    return f"{counted(len(struck), 'thing')} {done}", build.loot.shape_decisions() + decisions
+        placed = _swap(build, change, chance, thing, f"{tag}/{thing.uid}") if change.op == "swap" else ""
+        if placed is None:
+            refusals.append(Rejection(thing.uid, "too-big", "stands where its stand-in has no room"))
+        else:
+            why = f"the {thing.species.id} here was taken away"
+            changed.append(Decision("thing", placed or None, why, (), thing.at))
+    detail = f"each of {len(matching) - len(kept)} had a chance of {change.chance:g}%"
+    decisions = [*build.loot.shape_decisions(), Decision(change.op, str(len(changed)), detail, refusals), *changed]
+    return f"{counted(len(changed), 'thing')} {'swapped' if change.op == 'swap' else 'removed'}", decisions
+
+
+def _swap(build: Build[Params], change: Swap, chance: Chance, thing: Thing, uid: str) -> str | None:
+    """The ids of what takes its place, or None if it stays."""
+    room_for = partial(build.canvas.room_for, cell=thing.at, instead_of=thing)
+    drawn = build.loot.draw_fitting(change, chance.about(thing.at, "into"), lambda size: bool(room_for(size)))
+    if drawn is None or (at := room_for(size_of(drawn[0]))) is None:
+        return None
+    build.canvas.remove_things([thing])
+    return put(build, drawn[0], uid, at, thing.placement, thing.cell)

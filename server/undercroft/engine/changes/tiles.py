@@ -8,12 +8,13 @@ from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.grid import Mask
-from undercroft.core.level import Tile
+from undercroft.core.level import SMALL, Tile
+from undercroft.core.moves import slips_past
 from undercroft.core.noise import UNIT, octave, speckle
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
-from undercroft.engine.cells import beside, hidden_cells, marked, near_start, of_tiles, some_of
+from undercroft.engine.cells import hidden_cells, marked, near, near_start, of_tiles, some_of
 from undercroft.engine.params import Params
 from undercroft.library.amounts import range_at
 from undercroft.library.changes import Retile
@@ -29,7 +30,7 @@ def retile(build: Build[Params], change: Retile, chance: Chance, progress: float
         return f"no {into.id} can be laid", [Decision("retile", None, "", [refusal])]
     changeable = of_tiles(build, change.tiles) & ~_untouchable(build, into, change.min_from_start)
     # A patch starts where a player could see it, not deep in the earth.
-    starts = changeable & beside(canvas.passable())
+    starts = changeable & near(build, canvas.passable())
     walkable_as_before = all(
         (t.passable, t.hidden) == (into.passable, into.hidden) for t in map(palette.tiles.__getitem__, change.tiles)
     )
@@ -72,7 +73,10 @@ def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
     canvas = build.canvas
     cells = [canvas.start, *canvas.exits, *build.protection.cells]
     cells += [cell for lock in canvas.locks for cell in (lock.key, *lock.cells)]
-    cells += [thing.at for thing in canvas.things if not into.passable or thing.uid in build.protection.required]
+    for thing in canvas.things:
+        is_big_and_in_wall = thing.species.size != SMALL and not canvas.is_passable(thing.at)
+        if not into.passable or thing.uid in build.protection.required or is_big_and_in_wall:
+            cells += thing.cells
     like = canvas.passable()
     mask = marked(like, cells) | near_start(build, like, distance)
     mask[[0, -1], :] = mask[:, [0, -1]] = True
@@ -82,18 +86,21 @@ def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
 def _reseal(build: Build[Params], cells: Mask, into: Tile) -> tuple[str, str] | None:
     """Why the change would break a rule. If it would not, pockets that it opens stop being sealed."""
     canvas = build.canvas
-    bits = BitGrid(canvas.bounds.width, canvas.bounds.height)
+    bits = canvas.bits
     changed = bits.pack(cells)
     passable = bits.pack(canvas.passable()) & ~changed | (changed if into.passable else 0)
     hidden = bits.pack(hidden_cells(build)) & ~changed | (changed if into.hidden else 0)
 
-    in_plain_sight = canvas.explore(bits, bits.bit(*canvas.start), passable & ~hidden)
+    in_plain_sight = canvas.explore(bits.bit(*canvas.start), passable & ~hidden)
     if bits.of(canvas.exits) & ~in_plain_sight:
         return "exit-cut-off", "an exit could no longer be reached without a hidden tile"
-    stranded = passable & ~canvas.explore(bits, in_plain_sight, passable)
+    stranded = passable & ~canvas.explore(in_plain_sight, passable)
     if cut := stranded & ~bits.of(canvas.sealed):
         return "unreachable", f"{counted(cut.bit_count(), 'open cell')} would be cut off"
-    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.beside(passable):
+    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.near(passable):
         return "buried-thing", f"{counted(buried.bit_count(), 'thing')} would be buried"
+    locked = bits.of(cell for lock in canvas.locks for cell in lock.cells) & ~bits.of(canvas.exits)
+    if slips_past(bits, passable, locked):
+        return "diagonal-leak", "a diagonal move would get round a lock"
     canvas.sealed = [cell for cell in canvas.sealed if bits.bit(*cell) & stranded]
     return None

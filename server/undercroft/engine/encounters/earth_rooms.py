@@ -27,7 +27,7 @@ def find_rooms(build: Build[Params], drawn: Sequence[Site] = ()) -> list[Site]:
     canvas, palette = build.canvas, build.palette
     bits, tiles = BitGrid(canvas.bounds.width, canvas.bounds.height), canvas.tiles()
     keys = (lock.key for lock in canvas.locks)
-    occupied = bits.of([*(thing.at for thing in canvas.things), *keys, *build.protection.cells])
+    occupied = bits.of([*canvas.covered(), *keys, *build.protection.cells])
     earth = bits.pack((tiles == palette.earth) | (tiles == palette.wall)) & ~occupied
     closed = bits.of([*canvas.sealed, *(cell for lock in canvas.locks for cell in lock.cells)])
     ground = [

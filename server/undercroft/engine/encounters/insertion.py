@@ -29,7 +29,7 @@ def insert(build: Build[EncounterParams], lots: Lots, booking: Booking) -> Itera
 
     encounter, site, pose = booking.encounter, booking.site, insertion.pose
     placement = Placement(site.id, encounter.ref, box, pose.turns, pose.mirrored, encounter.box[:2])
-    rolls = stamp(build, placement, encounter, booking.roll, pose)
+    rolls = stamp(build, placement, encounter, booking.roll, pose).decisions
     canvas.paint(approach.entrance, ord(build.palette.tiles[insertion.entrance].glyph))
     canvas.wall_whole_map_later(box.union(approach.tunnel).grown(1))
     if booking.required:

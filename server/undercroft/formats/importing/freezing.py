@@ -121,15 +121,22 @@ class Freezer:
         telling = [mark for mark in entry.get("marks", ()) if self._members[mark] is not None]
         marks = [[mark for mark in telling if thing["uid"] in (self._members[mark] or ())] for thing in things]
         props = [self._own_props(thing) for thing in things]
-        if len({*map(canonical, props)}) == 1 and all(own == telling for own in marks):
+        turns = [self._is_turned(thing) for thing in things]
+        if len({*map(canonical, props)}) == len({*turns}) == 1 and all(own == telling for own in marks):
             ids = [thing["id"] for thing in things]
             entry |= {"thing": ids[0] if len(ids) == 1 else ids} | ({"props": props[0]} if props[0] else {})
+            entry |= {"turned": True} if turns[0] else {}
             return []
         heap = self._mark("things", [cell])
         return [
             {"on": heap, "thing": thing["id"], "props": own_props or None, "marks": own_marks or None}
+            | {"turned": self._is_turned(thing) or None}
             for thing, own_props, own_marks in zip(things, props, marks, strict=True)
         ]
+
+    def _is_turned(self, thing: Json) -> bool:
+        width, height = self._palette.species(thing["id"]).size
+        return width != height and list(thing.get("size", ())) == [height, width]
 
     def _own_props(self, thing: Json) -> Data:
         usual = self._palette.species(thing["id"]).props

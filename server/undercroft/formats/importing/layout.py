@@ -45,7 +45,7 @@ class Layout:
             self._clear_margins()
         self.ground = self.cells.copy()
         """The cells without the objects on them."""
-        for key, (x, y), props, _ in sketch.items:
+        for key, (x, y), props, _, _ in sketch.items:
             self.cells[y, x] = self.place_of(self._over(self.stacks[self.cells[y, x]], key, props))
         sketch.leave_out("tables on cells that hold something else", self._lost)
 

@@ -4,12 +4,13 @@ import json
 import re
 from math import floor
 from typing import Any, Literal, NamedTuple
+from urllib.parse import unquote
 
 from pydantic import TypeAdapter, ValidationError
 
 from undercroft.core.geometry import Point, Rect
 from undercroft.formats.readers.decoding import Foreign
-from undercroft.formats.readers.sketch import Area, Sketch, Symbol, is_glyph
+from undercroft.formats.readers.sketch import Area, Item, Picture, Sketch, Symbol, is_glyph
 from undercroft.library.fields import Props
 from undercroft.library.schema import LegendEntry
 
@@ -17,6 +18,8 @@ AREA_SORTS = ("room", "link")
 _LEVEL_AREAS = ("exit", "lock", "key", "trigger", "sealed", "machine", "quest")
 """What one of our exported levels marks beside its rooms. Its things have a `uid`, whatever they are called."""
 PREFAB_PROPERTY = "undercroft"
+PROP_PREFIX = "prop:"
+"""Before the name of a prop that a reader of our exported maps would take for a key of the object."""
 PROVENANCE = ("recipe", "seed", "depth", "options", "library", "engine", "plugins", "digest", "prefab")
 _PROPS: TypeAdapter[dict[str, Any]] = TypeAdapter(Props)
 
@@ -36,6 +39,7 @@ class Box(NamedTuple):
     is_shown: bool = True
     is_plain: bool = True
     """Whether it is a point or an upright rectangle."""
+    picture: Picture | None = None
 
     @property
     def cells(self) -> Rect:
@@ -70,9 +74,10 @@ class Objects:
                 continue
             props |= self._props({"name": box.name}) if box.name not in ("", box.sort) else {}
             x, y = box.middle
-            if not sketch.add_item(f"object:{box.sort[:60]}", Symbol(words=(box.sort,)), (x - dx, y - dy), props, uid):
+            item = Item(f"object:{box.sort[:60]}", (x - dx, y - dy), props, uid, box.cells.moved(-dx, -dy))
+            if not sketch.add_item(item, Symbol(words=(box.sort,), picture=box.picture)):
                 outside.append(box)
-            elif not box.is_plain or box.cells[2:] != (1, 1):
+            elif not box.is_plain:
                 reshaped.append(box)
         sketch.leave_out("objects outside the map", (box.name or box.sort for box in outside))
         sketch.leave_out("the shapes of objects, which take one cell", (box.name or box.sort for box in reshaped))
@@ -84,6 +89,7 @@ class Objects:
         for name, value in given.items():
             if value is None or name in self._skipped_props:
                 continue
+            name = name.removeprefix(PROP_PREFIX) if self._sketch.is_level else name
             try:
                 props |= _PROPS.validate_python({name: value})
                 json.dumps({name: value}, ensure_ascii=False).encode()
@@ -99,7 +105,7 @@ class _Glyph(Foreign):
 
 
 class _Export(Foreign):
-    folder: Literal["quadrants", "encounters", "rooms", "floors"]
+    folder: Literal["quadrants", "encounters", "rooms", "floors", "pieces"]
     document: dict[str, Any]
     glyphs: dict[str, _Glyph]
     """By the name of a tile or an object. One with no entry is read by a `vary` rule."""
@@ -111,11 +117,14 @@ def adopt_export(sketch: Sketch, properties: dict[str, Any]) -> None:
     if PREFAB_PROPERTY not in properties:
         return
     try:
-        export = _Export.model_validate_json(str(properties[PREFAB_PROPERTY]))
+        text = str(properties[PREFAB_PROPERTY])
+        export = _Export.model_validate_json(unquote(text) if text.startswith("%") else text)
     except ValidationError:
         sketch.warn(f"Its property `{PREFAB_PROPERTY}` is damaged, so its legend, rules and settings are lost.")
         return
     sketch.folder, sketch.document = export.folder, export.document
+    if identifier(own_id := str(properties.get("prefab")).rpartition("/")[2]) == sketch.name:
+        sketch.name = own_id
     glyphs = {identifier(name): each for name, each in export.glyphs.items() if is_glyph(each.glyph)}
     for key, symbol in sketch.symbols.items():
         if symbol.words and (own := glyphs.get(identifier(symbol.words[0]))):

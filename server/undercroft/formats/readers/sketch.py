@@ -34,6 +34,14 @@ def spare_glyphs(taken: Container[str]) -> Iterator[str]:
     return (glyph for glyph in chain(_SPARE, map(chr, codes)) if glyph not in taken and is_glyph(glyph))
 
 
+class Picture(NamedTuple):
+    """Where a tile's look is: in a file beside the one that was read."""
+
+    path: str
+    rect: Rect | None
+    """In pixels; None is all of it."""
+
+
 class Symbol(NamedTuple):
     """One sort of cell or object."""
 
@@ -48,6 +56,9 @@ class Symbol(NamedTuple):
     """What the file says that it is, unless the library has something of its name."""
     is_verbatim: bool = False
     """Its glyph goes into the grid as it is, since `vary` rules name it."""
+    picture: Picture | None = None
+    source: str = ""
+    """What tells it from a symbol of the same key in another project, such as its name or its tileset's picture."""
 
 
 class Layer(NamedTuple):
@@ -61,8 +72,10 @@ class Item(NamedTuple):
     key: str
     at: Point
     props: dict[str, Any]
-    uid: str = ""
+    uid: str
     """That of a thing in one of our exported levels."""
+    rect: Rect
+    """The cells that it covers. `at` is the middle one."""
 
 
 class Area(NamedTuple):
@@ -125,11 +138,11 @@ class Sketch:
         self.layers.append(Layer("map", cells))
         self.is_text = True
 
-    def add_item(self, key: str, symbol: Symbol, at: Point, props: dict[str, Any], uid: str = "") -> bool:
+    def add_item(self, item: Item, symbol: Symbol) -> bool:
         """Add an object if it lies on the drawing, and say whether it does."""
-        if inside := Rect(0, 0, self.width, self.height).holds(at):
-            self.place_of(key, symbol)
-            self.items.append(Item(key, at, props, uid))
+        if inside := Rect(0, 0, self.width, self.height).holds(item.at):
+            self.place_of(item.key, symbol)
+            self.items.append(item)
         return inside
 
     def warn(self, message: str) -> None:
@@ -167,7 +180,7 @@ class Sketch:
                 for layer in self.layers
             ],
             "objects": [
-                *({"key": key, "at": list(at), "props": props} for key, at, props, _ in self.items),
+                *({"key": key, "at": list(at), "props": props} for key, at, props, _, _ in self.items),
                 *({"key": sort, "name": name, "rect": list(rect)} for sort, name, rect, _ in self.areas),
             ],
             "glyphs": {key: glyph for key, glyph in zip(self.symbols, glyphs, strict=True) if key != EMPTY},

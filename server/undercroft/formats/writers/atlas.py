@@ -1,13 +1,16 @@
-"""The tileset picture that goes with a Tiled or LDtk export."""
+"""The tileset picture that goes with a Tiled or LDtk export, and which of its tiles each cell shows."""
 
 from collections.abc import Sequence
 from hashlib import sha256
 
+import numpy as np
 from PIL import Image
 
 from undercroft.formats.art import Art
 from undercroft.formats.picture import glyph_tile, png
-from undercroft.formats.scene import Look
+from undercroft.formats.scene import Look, Scene
+from undercroft.formats.tiling import choices
+from undercroft.library.sprites import Sprites
 
 _SIZE = _COLUMNS = 16
 
@@ -16,24 +19,22 @@ class Atlas:
     """With the game's art, its sprites keep their numbers, and whatever has none of its own comes after them."""
 
     def __init__(self, looks: Sequence[Look], art: Art | None) -> None:
+        self._art, self._looks = art, looks
         self.size, self.columns = (art.size, art.sheet.columns) if art else (_SIZE, _COLUMNS)
-        tiles = [art.sprite(index) for index in range(art.sheet.sprites)] if art else []
-        self.numbers: list[int] = []
-        for look in looks:
-            index = (art.tiles if look.is_ground else art.things).get(look.shows or "") if art else None
-            if index is None or index in self.numbers:
-                # A hidden door may look like wall, but it must still be another tile.
-                tiles.append(
-                    glyph_tile(look.glyph, look.color, self.size, is_ground=look.is_ground)
-                    if index is None
-                    else tiles[index]
-                )
-                index = len(tiles) - 1
-            self.numbers.append(index)
-        self.rows = -(-len(tiles) // self.columns)
+        self._tiles = [art.sprite(index) for index in range(art.sheet.sprites)] if art else []
+        self.owners: dict[int, Look] = {}
+        """What each numbered tile stands for."""
+        # A secret door that looks like wall must not take the wall's number, or painting with it would lay doors.
+        plain_first = sorted(
+            range(len(looks)), key=lambda place: looks[place].is_hidden and self._is_drawn(looks[place])
+        )
+        claimed = {place: self._claim(looks[place]) for place in plain_first}
+        self.sprites = [claimed[place] for place in range(len(looks))]
+        """For each look, in this picture."""
+        self.rows = -(-len(self._tiles) // self.columns)
         self.width, self.height = self.columns * self.size, self.rows * self.size
         image = Image.new("RGBA", (self.width, self.height))
-        for index, tile in enumerate(tiles):
+        for index, tile in enumerate(self._tiles):
             image.paste(tile, self.corner(index))
         self.png = png(image)
         # By content, so that exports into one folder share it and none overwrites another's.
@@ -41,3 +42,43 @@ class Atlas:
 
     def corner(self, index: int) -> tuple[int, int]:
         return index % self.columns * self.size, index // self.columns * self.size
+
+    def first(self, look: int) -> int:
+        return self.sprites[look].numbers[0]
+
+    def resolved(self, scene: Scene) -> list[int | None]:
+        """The number that each cell shows, in reading order. An empty cell is earth to its neighbours."""
+        codes = np.array([[-1 if look is None else look for look in row] for row in scene.cells])
+        shown = {place: look.shows for place, look in enumerate(self._looks) if look.is_ground and look.shows}
+        seed = str(scene.properties.get("seed", ""))
+        chosen = choices(codes, {-1: "earth"} | shown, self._art.tiles if self._art else {}, seed)
+        pairs = zip(codes.ravel().tolist(), chosen.ravel().tolist(), strict=True)
+        return [None if look < 0 else self.sprites[look].numbers[place] for look, place in pairs]
+
+    def _is_drawn(self, look: Look) -> bool:
+        return self._own_sprites(look) is not None
+
+    def _own_sprites(self, look: Look) -> Sprites | None:
+        art, name = self._art, look.shows or ""
+        if art and look.is_ground and name in art.tiles:
+            return art.tiles[name].sprites
+        return Sprites("variants", (art.things[name],)) if art and not look.is_ground and name in art.things else None
+
+    def _claim(self, look: Look) -> Sprites:
+        sprites = self._own_sprites(look)
+        if sprites is None:
+            self._tiles.append(glyph_tile(look.glyph, look.color, self.size, is_ground=look.is_ground))
+            sprites = Sprites("variants", (len(self._tiles) - 1,))
+        if sprites.by == "variants":
+            own = {number: self._owned(number, look) for number in dict.fromkeys(sprites.numbers)}
+            return sprites._replace(numbers=tuple(own[number] for number in sprites.numbers))
+        # In a Wang set, a tile has one set of neighbours.
+        return sprites._replace(numbers=tuple(self._owned(number, look) for number in sprites.numbers))
+
+    def _owned(self, number: int, look: Look) -> int:
+        """That number, or that of a copy if it is taken."""
+        if number in self.owners:
+            self._tiles.append(self._tiles[number])
+            number = len(self._tiles) - 1
+        self.owners[number] = look
+        return number

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
 from undercroft.core.geometry import Rect
-from undercroft.formats.readers.objects import identifier
+from undercroft.formats.readers.objects import PREFAB_PROPERTY, identifier
 from undercroft.formats.scene import Scene
 from undercroft.formats.writers import ldtk_defaults as usual
 from undercroft.formats.writers.atlas import Atlas
@@ -78,11 +78,12 @@ class Project:
             self._entity(sort, rect, ({"name": name} if name else {}) | props, left)
             for sort, name, rect, props in scene.areas
         ]
-        things = [self._entity(look, Rect(x, y, 1, 1), props, left) for look, (x, y), props in scene.marks]
+        things = [self._entity(look, Rect(*at, *covers), props, left) for look, at, props, covers in scene.marks]
         art = [
             {"px": [n % width * size, n // width * size], "src": list(self._atlas.corner(tile)), "t": tile, "d": [n]}
             | {"f": 0, "a": 1}
-            for n, tile in ((n, self._atlas.numbers[look]) for n, look in enumerate(cells) if look is not None)
+            for n, tile in enumerate(self._atlas.resolved(scene))
+            if tile is not None
         ]
         contents: list[Json] = [
             {"entityInstances": areas},
@@ -108,7 +109,7 @@ class Project:
             "worldX": left,
             "pxWid": width * size,
             "pxHei": height * size,
-            "fieldInstances": self._fields(scene.properties, self._level_fields),
+            "fieldInstances": self._fields(_without_backslashes(scene.properties), self._level_fields),
             "layerInstances": layers,
         }
 
@@ -117,6 +118,8 @@ class Project:
         if sort not in self._entities:
             self._entities[sort] = self._entity_definition(sort)
         definition = self._entities[sort]
+        if rect[2:] != (1, 1):
+            definition |= {"resizableX": True, "resizableY": True}
         x, y, width, height = (side * self._atlas.size for side in rect)
         return {
             "__identifier": definition["identifier"],
@@ -141,7 +144,7 @@ class Project:
         if isinstance(sort, str):
             shape = dict.fromkeys(("hollow", "resizableX", "resizableY"), True)
             return definition | shape | {"identifier": _unique(sort, names), "color": _AREA_COLOR}
-        look, (x, y) = self._looks[sort], self._atlas.corner(self._atlas.numbers[sort])
+        look, (x, y) = self._looks[sort], self._atlas.corner(self._atlas.first(sort))
         tile = {"tilesetUid": _TILESET_UID, "x": x, "y": y, "w": size, "h": size}
         art = {"renderMode": "Tile", "tilesetId": _TILESET_UID, "tileRect": tile}
         return definition | art | {"identifier": _unique(look.name, names), "color": look.color}
@@ -163,6 +166,14 @@ class Project:
                 about | {"__value": value, "__tile": None, "realEditorValues": [{"id": f"V_{sort}", "params": [kept]}]}
             )
         return fields
+
+
+def _without_backslashes(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """LDtk 1.5.3 corrupts them when it saves, so a prefab's JSON is written as in a URL."""
+    if PREFAB_PROPERTY not in properties:
+        return dict(properties)
+    text = properties[PREFAB_PROPERTY].replace("%", "%25").replace("\\", "%5C").replace("{", "%7B", 1)
+    return {**properties, PREFAB_PROPERTY: text}
 
 
 def _unique(name: str, taken: set[str]) -> str:

@@ -6,6 +6,7 @@ import struct
 
 import numpy as np
 
+from undercroft.core.geometry import Rect
 from undercroft.formats.cp437 import CODES
 from undercroft.formats.picture import ink_on
 from undercroft.formats.readers.objects import PREFAB_PROPERTY
@@ -29,7 +30,7 @@ def xp(scene: Scene) -> bytes:
     tiles = np.array([[-1 if look is None else look for look in row] for row in scene.cells])
     things = np.full_like(tiles, -1)
     for mark in scene.marks:
-        things[mark.at[::-1]] = mark.look
+        things[Rect(*mark.at, *mark.size).slices] = mark.look
     layers = b"".join(struct.pack("<ii", *scene.size) + looks[layer.T].tobytes() for layer in (tiles, things))
     packed = bytearray(gzip.compress(struct.pack("<ii", -1, 2) + layers, mtime=0))
     # The format has no place for a seed, but the gzip round it has a comment.

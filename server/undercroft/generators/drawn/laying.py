@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point
-from undercroft.core.level import Lock, Placement, numbered
+from undercroft.core.level import Lock, Placement, Thing, numbered
 from undercroft.core.trace import Overlay, Step, Telling
 from undercroft.engine.build import Build
-from undercroft.engine.contents import stamp
+from undercroft.engine.contents import posed, stamp
+from undercroft.engine.floor_space import FloorSpace
 from undercroft.generators.drawn.choice import Chosen
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
 from undercroft.library.schema import Trigger
@@ -60,7 +61,8 @@ class Laying:
         build, (floor, roll, mirrored, decisions), pose = self._build, self._chosen, self._pose
         build.open_canvas(floor.frame.width, floor.frame.height)
         canvas = build.canvas
-        rolls = stamp(build, Placement(PLACEMENT, floor.ref, pose.target, 0, mirrored, (0, 0)), floor, roll, pose)
+        placement = Placement(PLACEMENT, floor.ref, pose.target, 0, mirrored, (0, 0))
+        rolls = stamp(build, placement, floor, roll, pose).decisions
         canvas.add_walls(canvas.bounds)
         (canvas.start,) = self._cells(self._layers.starts)
         first = [
@@ -71,7 +73,7 @@ class Laying:
         canvas.exits = list(dict.fromkeys([*first, *self._cells(self._layers.exits)]))
         for mark, cells in self._layers.marks.items():
             marked_cells = set(self._cells(cells))
-            self._uids[mark] += [thing.uid for thing in canvas.things if thing.at in marked_cells]
+            self._uids[mark] += [thing.uid for thing in canvas.things if self._glyph_cell(thing) in marked_cells]
         self._place_loose_things()
         self._name_locks()
         canvas.sections["triggers"] = list(self._triggers())
@@ -82,20 +84,27 @@ class Laying:
     def _cells(self, cells: CellSet) -> list[Point]:
         return [self._pose.point(*cell) for cell in self._floor.drawing.bits.cells(cells)]
 
+    def _glyph_cell(self, thing: Thing) -> Point:
+        """A big thing that is mirrored has its top left elsewhere."""
+        return self._pose.point(*thing.cell) if thing.placement == PLACEMENT else thing.at
+
     def _place_loose_things(self) -> None:
-        build, floor, pose = self._build, self._floor, self._pose
-        stacked = Counter(thing.cell for thing in build.canvas.things)
+        build, floor, roll = self._build, self._floor, self._chosen.roll
+        stacked = Counter(thing.cell for thing in build.canvas.things if thing.placement == PLACEMENT)
+        floor_space = FloorSpace(floor, roll)
         for loose in floor.spec.things:
             for cell in floor.drawing.bits.cells(floor.cells_of_thing(loose, self._layers)):
-                for species in build.loot.draw(
-                    loose, self._chosen.roll.dice.chance.about("loose", cell, stacked[cell])
-                )[0]:
+                chance = roll.dice.chance.about("loose", cell, stacked[cell])
+                if loose.table:
+                    things = floor_space.draw(build.loot, loose, chance, cell, is_turned=loose.turned)[0]
+                else:
+                    things = tuple(
+                        each.turned() if loose.turned else each for each in build.loot.draw(loose, chance)[0]
+                    )
+                for species in things:
                     stacked[cell] += 1
                     uid = numbered(f"{PLACEMENT}/{cell[0]},{cell[1]}", stacked[cell])
-                    turned = (
-                        species.facing(pose.side(species.props["facing"])) if "facing" in species.props else species
-                    )
-                    build.canvas.place(uid, turned, pose.point(*cell), PLACEMENT, cell)
+                    build.canvas.place(uid, *posed(species, cell, self._pose), PLACEMENT, cell)
                     for mark in loose.marks:
                         self._uids.setdefault(mark, []).append(uid)
 

@@ -38,7 +38,7 @@ def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
     yield set_stairs(build, ground, plots)
     yield hide_doors(build, ground)
 
-    sizes = chokepoints(bits, ground.open, bits.bit(*canvas.start))
+    sizes = chokepoints(canvas.bits, ground.open, bits.bit(*canvas.start))
     label = f"{counted(len(sizes), 'chokepoint')} close off parts of the level"
     yield lambda: Step("chokepoints", label, (), [chokepoint_overlay(bits, sizes)])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import BitGrid, CellSet, lowest
+from undercroft.core.bitgrid import BitGrid, CellSet, lowest, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Pose
 from undercroft.core.level import Placement
@@ -61,8 +61,10 @@ def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
     drawing, own = room.drawing, room.drawing.bits
     ways_in = own.of((room.box.x + x, room.box.bottom - 1) for x in room.ways_in)
     plain = drawing.always(lambda each: each.passable and not each.hidden and not each.entry.lock)
-    public = own.flood(lowest(ways_in & plain), plain)
+    # By straight moves, as all that the dungeon counts as open is joined.
+    public = BitGrid(own.width, own.height).flood(lowest(ways_in & plain), plain)
     bare = public & drawing.always(lambda each: each.floor and not each.places and not each.entry.opens)
+    bare &= ~union(map(own.rect, drawing.layers(next(room.trial_rolls())).footprints))
 
     def turned(cells: CellSet) -> list[Point]:
         return [pose.point(*cell) for cell in own.cells(cells)]
@@ -157,7 +159,7 @@ class DrawnRooms:
         pose = Pose(room.box, pose.turns, pose.mirrored, ground.bits.point(1 << shift))
         placement = Placement(name, room.ref, pose.target, pose.turns, pose.mirrored, room.box[:2])
         ground.paint(build.canvas)
-        rolls = stamp(build, placement, room, roll, pose, over=True)
+        rolls = stamp(build, placement, room, roll, pose, over=True).decisions
         cells = posed.cells << shift
         ground.carved |= cells
         ground.claimed |= cells

@@ -6,12 +6,15 @@ from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.canvas import Canvas
 from undercroft.core.geometry import Rect
 from undercroft.core.level import Tile
+from undercroft.core.moves import grid_for
 from undercroft.library.palette import Palette
 
 
 class Ground:
     def __init__(self, bits: BitGrid, palette: Palette) -> None:
         self.bits = bits
+        self.walking = grid_for(bits.width, bits.height, palette.moves)
+        """For what a player can get at. `bits` is for what must be joined."""
         self.floor_tile, self.wall_tile = (palette.tiles[each] for each in (palette.roles.floor, palette.roles.wall))
         self.inner = bits.rect(Rect(1, 1, bits.width - 2, bits.height - 2))
         self.carved = 0

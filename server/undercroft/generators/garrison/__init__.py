@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import BitGrid
+from undercroft.core.bitgrid import BitGrid as BitGrid
 from undercroft.core.registry import Offer
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.placing import place_encounters
 from undercroft.engine.encounters.required import needs_of
 from undercroft.engine.generator import Generator
-from undercroft.generators.garrison.checks import garrison_warnings
+from undercroft.generators.garrison.checks import garrison_errors, garrison_warnings
 from undercroft.generators.garrison.fits import quadrant_warnings, rooms_for
 from undercroft.generators.garrison.fixtures import set_fixtures
 from undercroft.generators.garrison.freshness import rooms_dealt
@@ -38,8 +38,8 @@ def _raise_walls(build: Build[GarrisonParams]) -> Telling:
     canvas.wall_whole_map_later(canvas.bounds)
     if any(size - 1 in cell or size in cell for cell in canvas.sealed):
         # A pocket on a seam is sealed only if the neighbour's floor does not meet it.
-        bits = BitGrid(2 * size, 2 * size)
-        reached = canvas.explore(bits, bits.bit(size, size), bits.pack(canvas.passable()))
+        bits = canvas.bits
+        reached = canvas.explore(bits.bit(size, size), bits.pack(canvas.passable()))
         canvas.sealed = [cell for cell in canvas.sealed if not bits.bit(*cell) & reached]
     return partial(Step, "walls", "Earth that touches an open cell becomes wall")
 
@@ -74,6 +74,7 @@ OFFER = Offer(
         steps=_steps,
         sections=SECTIONS,
         references=contents_at("fixtures", ANY),
+        errors=garrison_errors,
         warnings=garrison_warnings,
         prefab_warnings=quadrant_warnings,
         known_rooms=rooms_for,

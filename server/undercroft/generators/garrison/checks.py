@@ -18,6 +18,13 @@ from undercroft.library.names import undeclared_thing
 _MAX_FLAG_SETS = 64
 
 
+def garrison_errors(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
+    for index, fixture in enumerate(plan.params.fixtures):
+        if plan.palette.manifest.is_big(fixture.thing):
+            message = f"A fixture is set into one cell of wall, and '{fixture.thing}' is bigger."
+            yield plan.source.error("thing-too-big", message, "Use a small thing.", key=("fixtures", index, "thing"))
+
+
 def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
     """Each kind of trouble once, at the first depth and with the fewest flags that show it."""
     seen: set[object] = set()

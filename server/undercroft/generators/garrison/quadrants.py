@@ -50,7 +50,7 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
         layout = lay_out(quadrant, corner, mirrored)
         repeated = build.caps.placed[quadrant] > 0
         placement = Placement(corner, quadrant.ref, layout.pose.target, turns, mirrored, (0, 0))
-        rolls = stamp(build, placement, quadrant, roll, layout.pose)
+        rolls = stamp(build, placement, quadrant, roll, layout.pose).decisions
         laid.append(Quarter(layout, roll))
         why = "forced" if forced else "repeated: the candidates ran out" if repeated else "next in the race"
         decisions = [

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import OUTWARD, SIDES, Point, Rect
-from undercroft.core.level import Lock, Placement, numbered
+from undercroft.core.level import SMALL, Lock, Placement, numbered, size_of
 from undercroft.core.noise import Field
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
 from undercroft.generators.overworld.cells import BITS, WHOLE, blot
@@ -158,11 +158,14 @@ class Questing:
         chunk.chokepoints.append(("gate", through[-1]))
         self._place(quest, spec.giver, quest.giver, "giver", chance)
         self._place(quest, spec.objective, quest.objective, "objective", chance)
-        free = quest.inner & ~BITS.bit(*quest.objective)
+        free = quest.inner & ~BITS.bit(*quest.objective) & ~BITS.of(canvas.covered())
         for number, company in enumerate(spec.inside):
-            for count in range(min(chance.between(company.count, number), free.bit_count())):
-                free ^= (cell := chance.one_of(free, (number, count)))
-                self._place(quest, company, BITS.point(cell), None, chance)
+            size = size_of(map(build.palette.species, company.thing))
+            for count in range(chance.between(company.count, number)):
+                if corners := BITS.corners_within(free, size):
+                    cell = chance.one_of(corners, (number, count))
+                    self._place(quest, company, BITS.point(cell), None, chance)
+                    free &= ~cell & ~BITS.of(canvas.covered())
         label = (
             f"{spec.name or quest.source.id}: its objective lies beyond a gated {spec.gate}, which opens at its giver"
         )
@@ -172,8 +175,14 @@ class Questing:
     def _place(self, quest: Quest, figure: Figure, at: Point, part: str | None, chance: Chance) -> None:
         cell = at[0] - quest.rect.x, at[1] - quest.rect.y
         name = part or f"{cell[0]},{cell[1]}"
-        drawn, _ = self._build.loot.draw(figure, chance.about(at))
-        for number, species in enumerate(drawn, 1):
+        canvas, spoken_for = self._chunk.canvas, BITS.of({quest.giver, quest.objective} - {at})
+        room_for = partial(canvas.room_for, cell=at, within=~spoken_for)
+        drawn = self._build.loot.draw_fitting(figure, chance.about(at), lambda size: bool(room_for(size)))
+        if drawn is None or (corner := room_for(size := size_of(drawn[0]))) is None:
+            return
+        if size != SMALL:
+            self._chunk.built |= BITS.rect(Rect(*corner, *size))
+        for number, species in enumerate(drawn[0], 1):
             uid = numbered(f"{quest.name}/{name}", number)
             marked = species.with_props({"quest": quest.name, "part": part} if part else {})
-            self._chunk.canvas.place(uid, marked, at, quest.name, cell)
+            canvas.place(uid, marked, corner, quest.name, cell)

@@ -133,7 +133,9 @@ class Countryside(Lots):
         if start is None:
             return []
         entries = (meaning.entry for meaning in encounter.drawing.meanings.values())
-        safe = build.params.safe_distance if may_be_hostile(build.plan, entries, build.depth) else 0
+        # Whatever its pieces are, so that no piece moves its parent.
+        is_risky = encounter.drawing.slot_cells or may_be_hostile(build.plan, entries, build.depth)
+        safe = build.params.safe_distance if is_risky else 0
         return [(start, distance)] if (distance := max(safe, encounter.spec.min_from_start)) else []
 
     def _booking(self, encounter: Encounter, need: Need) -> Booking | None:
@@ -168,14 +170,14 @@ class Countryside(Lots):
         (pose, scores), box, palette = self._offers[site], encounter.box, self._build.palette
         chunk.level_ground(site.rect)
         placement = Placement(site.id, encounter.ref, site.rect, pose.turns, pose.mirrored, box[:2])
-        rolls = stamp(build, placement, encounter, roll, pose, over=True)
+        rolls, tiles, verdict = stamp(build, placement, encounter, roll, pose, over=True)
         drawn = np.zeros((WHOLE.height, WHOLE.width), dtype=np.bool_)
-        drawn[site.rect.slices] = pose.array(encounter.drawing.tiles(roll.glyphs)) != palette.earth
+        drawn[site.rect.slices] = tiles != palette.earth
         chunk.lay(BITS.pack(drawn & (chunk.canvas.tiles() == palette.floor)), "dirt")
 
         column = box.x + build.chance.about(site.id).shuffled((key_of(x), x) for x in sorted(encounter.ways_in))[0]
         at = pose.point(column, box.bottom)
-        layers, own = roll.verdict.layers, encounter.drawing.bits
+        layers, own = verdict.layers, encounter.drawing.bits
         public = own.flood(
             own.bit(column, box.bottom - 1), layers.passable & ~layers.hidden & ~union(layers.locks.values())
         )

@@ -2,43 +2,23 @@
 
 from undercroft.core.bitgrid import CellSet, OneCell, lowest, union
 from undercroft.core.geometry import Rect
-from undercroft.library.drawings.drawing import Drawing, Layers
+from undercroft.library.drawings.boxed import Boxed
+from undercroft.library.drawings.drawing import Layers
 from undercroft.library.drawings.open_country import open_ground
-from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.soundness import Verdict, judge
-from undercroft.library.fields import MAX_SIDE
 from undercroft.library.palette import Palette
 from undercroft.library.schema import PrefabFile
 from undercroft.library.source import Source
 
 
-class Chamber(Prefab):
+class Chamber(Boxed):
     """A drawn room as it is, and the base of an encounter."""
 
     def __init__(self, source: Source, spec: PrefabFile, palette: Palette) -> None:
-        rows = spec.grid.split("\n")
-        width, height = max(1, *map(len, rows)), len(rows)
-        super().__init__(source, Drawing(source, spec, palette, min(width, MAX_SIDE), min(height, MAX_SIDE)))
-        self.spec = spec
+        super().__init__(source, spec, palette, "Draw some floor, with the way in at the bottom.")
         self.ways_in: frozenset[int] = frozenset()
         """Columns of `box` where a link may meet it."""
         self._entries = 0
-        drawing, bits = self.drawing, self.drawing.bits
-        drawn = drawing.maybe(lambda meaning: not meaning.blank)
-        self.box = bits.box(drawn) if drawn else Rect(0, 0, 1, 1)
-
-        if max(width, height) > MAX_SIDE:
-            message = f"The grid is {width}×{height}, and no side may be over {MAX_SIDE}."
-            self.problems.append(source.error("too-large", message, "Make it smaller.", key=("grid",)))
-        if not drawn and not self.problems:
-            fix = "Draw some floor, with the way in at the bottom."
-            self.problems.append(source.error("empty-grid", "Nothing is drawn yet.", fix, key=("grid",)))
-        self._report(
-            drawing.maybe(lambda meaning: meaning.exit),
-            "exit-in-encounter",
-            "Only a quadrant or a floor holds an exit tile.",
-            "For a secret or looping exit, place a thing with the prop `leads`.",
-        )
         if not self.problems:
             self._find_ways_in()
 
@@ -72,6 +52,8 @@ class Chamber(Prefab):
             self._report(marked & ~usable, "bad-way-in", message, "Move the mark, or drop it.")
         elif not usable:
             message = "There is no way in: no cell of the bottom row is open and unlocked in every roll."
+            if bottom & drawing.slot_cells:
+                message += " A piece's cells do not count."
             self._report(bottom, "no-way-in", message, "Open a cell in the bottom row.")
         if self.problems:
             return

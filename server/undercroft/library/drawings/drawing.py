@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid, CellSet, union
-from undercroft.core.geometry import Point
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Grid, grid_of
+from undercroft.core.level import SMALL
+from undercroft.core.moves import grid_for
 from undercroft.core.problems import Problem, counted
 from undercroft.library.drawings.vary import outcomes
 from undercroft.library.palette import Meaning, Palette, legend_faults
@@ -31,6 +33,11 @@ class Layers(NamedTuple):
     keys: dict[str, CellSet]
     starts: CellSet
     marks: dict[str, CellSet]
+    blank: CellSet
+    footprints: list[Rect]
+    """Of the big things that are drawn."""
+    slots: dict[str, CellSet]
+    """The cells of each glyph that takes pieces."""
 
 
 class Drawing:
@@ -41,7 +48,7 @@ class Drawing:
 
     def __init__(self, source: Source, spec: PrefabFile, palette: Palette, width: int, height: int) -> None:
         self.source, self.spec, self.palette = source, spec, palette
-        self.bits = BitGrid(width, height)
+        self.bits = grid_for(width, height, palette.moves)
         rows = spec.grid.split("\n")[:height]
         rows += [""] * (height - len(rows))
         self.rows = [_below_10000(row[:width]).ljust(width) for row in rows]
@@ -77,6 +84,12 @@ class Drawing:
         self._tiles_steady = all(
             len({self.meanings[glyph].code for glyph in possible}) == 1 for possible in self.outcomes.values()
         )
+        self.slot_cells = union(
+            self.cells_of[drawn]
+            for drawn, possible in self.outcomes.items()
+            if any(self.meanings[glyph].entry.piece for glyph in possible)
+        )
+        """Those that a piece may lie on."""
         self.always_open = self.always(lambda meaning: meaning.passable)
         self.maybe_open = self.maybe(lambda meaning: meaning.passable)
 
@@ -85,12 +98,13 @@ class Drawing:
         return self.bits.everything & ~self.maybe(lambda meaning: not test(meaning))
 
     def maybe(self, test: Callable[[Meaning], object]) -> CellSet:
-        """The cells that pass the test in some roll."""
-        return union(
+        """The cells that pass the test in some roll, or with some piece."""
+        cells = union(
             self.cells_of[drawn]
             for drawn, possible in self.outcomes.items()
             if any(test(self.meanings[glyph]) for glyph in possible)
         )
+        return cells | self.slot_cells if self.slot_cells and any(map(test, self.palette.unforeseen)) else cells
 
     def layers(self, rolled: Mapping[Point, str]) -> Layers:
         """`rolled` gives the final glyph of each varying cell."""
@@ -98,7 +112,9 @@ class Drawing:
         stride = self.bits.stride
         for (x, y), glyph in rolled.items():
             cells_of[glyph] = cells_of.get(glyph, 0) | 1 << y * stride + x
-        passable = hidden = exits = things = sealed = starts = 0
+        passable = hidden = exits = things = sealed = starts = blank = 0
+        footprints: list[Rect] = []
+        slots: dict[str, CellSet] = {}
         locks: dict[str, CellSet] = {}
         keys: dict[str, CellSet] = {}
         marks: dict[str, CellSet] = {}
@@ -117,7 +133,12 @@ class Drawing:
             starts |= cells if entry.start else 0
             for mark in entry.marks:
                 marks[mark] = marks.get(mark, 0) | cells
-        return Layers(passable, hidden, exits, things, sealed, locks, keys, starts, marks)
+            blank |= cells if meaning.blank else 0
+            if meaning.size != SMALL:
+                footprints += [Rect(*cell, *meaning.size) for cell in self.bits.cells(cells)]
+            if entry.piece:
+                slots[glyph] = cells
+        return Layers(passable, hidden, exits, things, sealed, locks, keys, starts, marks, blank, footprints, slots)
 
     def tiles(self, rolled: Mapping[Point, str]) -> Grid:
         if self._tiles_steady or not rolled:

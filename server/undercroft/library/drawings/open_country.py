@@ -17,7 +17,7 @@ def open_ground(bits: BitGrid, layers: Layers, undrawn: CellSet, entry: CellSet)
         return 0
     public = bits.flood(entry, plain)
     for part in bits.regions(layers.passable & ~joined & ~sealed):
-        if edge := part & plain & bits.beside(undrawn):
+        if edge := part & plain & bits.near(undrawn):
             public |= bits.flood(1 << edge.bit_length() - 1, plain)
     unwalled = undrawn & ~bits.around(layers.passable & ~public)
     return bits.flood(entry, public | unwalled) & undrawn

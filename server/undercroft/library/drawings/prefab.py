@@ -12,7 +12,7 @@ from undercroft.core.memo import Keeper
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.core.trace import Decision, Rejection
 from undercroft.library.drawings.drawing import Drawing, Layers
-from undercroft.library.drawings.soundness import Fault, Verdict
+from undercroft.library.drawings.soundness import Fault, Verdict, rectangles_in
 from undercroft.library.drawings.vary import Change, Dice, apply_rules
 from undercroft.library.schema import PrefabFile
 from undercroft.library.source import Source
@@ -38,6 +38,10 @@ def redraw_decisions(redrawn: list[Rejection]) -> list[Decision]:
 def bad_roll_rejection(candidate: str, redrawn: list[Rejection]) -> Rejection:
     """The trace's reason for a prefab of which `sound_roll` found no roll."""
     return Rejection(candidate, "bad-roll", f"{ROLL_ATTEMPTS} rolls broke a rule. {redrawn[0].detail}")
+
+
+def _trial_dice(trial: int) -> Dice:
+    return Dice(Chance.of("trial").about(trial), (0.5, 0.0, 1.0)[trial % 3])
 
 
 class Prefab(Keeper, ABC):
@@ -95,8 +99,29 @@ class Prefab(Keeper, ABC):
         """Rolls that stand for all of them when a file is checked. They are the same every time."""
         drawing = self.drawing
         for trial in range(1 if drawing.steady else _TRIAL_ROLLS):
-            dice = Dice(Chance.of("trial").about(trial), (0.5, 0.0, 1.0)[trial % 3])
-            yield apply_rules(drawing.spec.vary, drawing.varying, dice)[0]
+            yield apply_rules(drawing.spec.vary, drawing.varying, _trial_dice(trial))[0]
+
+    def first_roll(self) -> Roll:
+        """One to show, of a prefab that may have problems. It is sound if one of the first few is."""
+        rolls = [self.roll(_trial_dice(trial)) for trial in range(1 if self.drawing.steady else 4)]
+        return next((roll for roll in rolls if not roll.verdict.faults), rolls[0])
+
+    def slots_in(self, layers: Layers) -> list[tuple[str, Rect]]:
+        """Each rectangle of one roll that takes a piece, with the id or tag that it asks for."""
+        meanings, bits = self.drawing.meanings, self.drawing.bits
+        slots = [
+            (str(meanings[glyph].entry.piece), rect)
+            for glyph, cells in layers.slots.items()
+            for rect in rectangles_in(bits, cells)
+        ]
+        return sorted(slots, key=lambda slot: (slot[1].y, slot[1].x))
+
+    @cached_property
+    def slot_sizes(self) -> dict[tuple[str, Point], Rect]:
+        """Each name and size that some roll asks for, with the first rectangle that does."""
+        rolls = self.trial_rolls() if self.drawing.slot_cells else ()
+        slots = [slot for glyphs in rolls for slot in self.slots_in(self.drawing.layers(glyphs))]
+        return {(name, rect[2:]): rect for name, rect in reversed(slots)}
 
     def _require_a_sound_roll(self) -> None:
         """Record errors if no roll keeps the rules. If just some break them, those are redrawn."""

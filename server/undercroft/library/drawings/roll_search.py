@@ -71,7 +71,7 @@ def find_bad_roll(prefab: Prefab) -> Problem | None:
             continue
         fault, bits = roll.verdict.faults[0], drawing.bits
         cut_off = roll.verdict.layers.passable & ~roll.verdict.reached & ~roll.verdict.sealed
-        blockers = bits.beside(cut_off) & drawing.maybe_open & ~roll.verdict.layers.passable
+        blockers = bits.near(cut_off) & drawing.maybe_open & ~roll.verdict.layers.passable
         cells = bits.cells(blockers or fault.cells) or list(roll.glyphs)
         shown = ", ".join(f"'{roll.glyphs[cell]}' at {list(cell)}" for cell in cells[:3] if cell in roll.glyphs)
         return prefab.source.error(
@@ -88,7 +88,7 @@ def find_bad_roll(prefab: Prefab) -> Problem | None:
 def _suspects(drawing: Drawing) -> Iterator[Dice]:
     """Plainest first: one blocked passage, then everything closed, then anything."""
     bits = drawing.bits
-    unsure = bits.cells(drawing.maybe_open & ~drawing.always_open)
+    unsure = bits.cells(drawing.maybe_open & ~drawing.always_open & ~drawing.slot_cells)
     for cell in [cell for cell in unsure if _is_chokepoint(drawing, cell)][:_MAX_CHOKEPOINTS]:
         for trial in range(_ROLLS_PER_CHOKEPOINT):
             yield _LoadedDice(drawing, trial, {cell})
@@ -103,7 +103,7 @@ def _is_chokepoint(drawing: Drawing, cell: Point) -> bool:
     bits = drawing.bits
     bit = bits.bit(*cell)
     rest = drawing.maybe_open & ~bit
-    neighbours = bits.beside(bit) & rest
+    neighbours = bits.near(bit) & rest
     first = lowest(neighbours)
     joined_nearby = not neighbours & ~bits.flood(first, rest & bits.around(bit))
     return not joined_nearby and bool(neighbours & ~bits.flood(first, rest))

@@ -112,7 +112,8 @@ class Surveyor:
             return failed("link-grazes", "touches open cells on its way.", "Move it a cell aside.", grazed)
         if unsure := ahead & drawing.maybe_open & ~drawing.always_open:
             fix = "Point it at cells that are open in every roll."
-            return failed("link-meets-vary", "meets a cell that a `vary` roll can close.", fix, unsure)
+            closer = "a piece" if unsure & drawing.slot_cells else "a `vary` roll"
+            return failed("link-meets-vary", f"meets a cell that {closer} can close.", fix, unsure)
         if ahead & ~drawing.always_open:
             fix = "Narrow it, or move it to where the corridor's side is straight."
             return failed("link-uneven", "does not meet open cells with all its lanes together.", fix, ahead)

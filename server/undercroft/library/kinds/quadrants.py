@@ -1,10 +1,11 @@
 """Quadrants: quarters of a map, each drawn as the south-west one."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 from pydantic import Field
 
-from undercroft.core.bitgrid import CellSet
+from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.problems import counted
 from undercroft.core.registry import Offer
@@ -49,7 +50,7 @@ class Quadrant(Host):
         verdict = judge(self.drawing.bits, layers, self._centre, "the centre")
         if fault := self._exit_fault(verdict):
             verdict.faults.append(fault)
-        verdict.faults.extend(self._link_faults(verdict))
+        verdict.faults.extend([*self._link_faults(verdict), *self._seam_faults(verdict)])
         return verdict
 
     @cached_property
@@ -62,6 +63,17 @@ class Quadrant(Host):
     def corridor_walls(self) -> list[Point]:
         drawing = self.drawing
         return drawing.bits.cells(drawing.bits.beside(self.corridor) & drawing.always(lambda m: m.diggable))
+
+    def _seam_faults(self, verdict: Verdict) -> Iterator[Fault]:
+        """With eight-way moves, a neighbour's floor could meet a cell of the seam at its corner."""
+        layers, bits = verdict.layers, self.drawing.bits
+        if bits.MOVES == 4 or verdict.faults or not (layers.locks or verdict.sealed):
+            return
+        unlocked = layers.passable & ~union(layers.locks.values())
+        seams = bits.rect(Rect(0, 0, self.size, 1)) | bits.rect(Rect(self.size - 1, 0, 1, self.size))
+        if exposed := seams & unlocked & ~bits.flood(self._centre, unlocked):
+            message = "Locked or sealed cells lie on the edge, where a diagonal move from the next quadrant gets in."
+            yield Fault("diagonal-leak", message, "Keep a cell of earth between them and the edge.", exposed)
 
     def _exit_fault(self, verdict: Verdict) -> Fault | None:
         layers, bits = verdict.layers, self.drawing.bits

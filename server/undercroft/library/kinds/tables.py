@@ -8,8 +8,9 @@ from pydantic import Field
 from undercroft.core.problems import Problem
 from undercroft.core.registry import Offer
 from undercroft.library.fields import Name, OpenSpan, Weight
-from undercroft.library.kind import Data, Kind
+from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.names import unknown_table
+from undercroft.library.nesting import too_deep, way_between
 from undercroft.library.places import ANY, contents_at
 from undercroft.library.schema import Contents, File
 from undercroft.library.source import Source
@@ -33,7 +34,7 @@ class TableFile(File):
     shape: Shape | None = Field(default=None, description="Deals the entries fresh weights on each level.")
 
 
-def _joint_errors(sources: Mapping[str, Source]) -> Iterator[Problem]:
+def _joint_errors(sources: Mapping[str, Source], shelf: Shelf) -> Iterator[Problem]:
     """Missing tables, cycles and deep nesting."""
     tables = {
         table_id: model for table_id, source in sources.items() if isinstance(model := source.parsed.model, TableFile)
@@ -49,29 +50,14 @@ def _joint_errors(sources: Mapping[str, Source]) -> Iterator[Problem]:
             key = ("entries", index, "table")
             if entry.table and entry.table not in sources:
                 yield unknown_table(source, entry.table, sources, key)
-            elif entry.table in tables and entry.table and (way := _way(nested, entry.table, table_id)):
+            elif entry.table in tables and entry.table and (way := way_between(nested, entry.table, table_id)):
                 looped.add(table_id)
                 message = f"Tables form a cycle: {' > '.join([table_id, *way])}."
                 yield source.error("table-cycle", message, "Remove one of those entries.", key=key)
 
-    too_deep = set(tables) - looped
-    for _ in range(MAX_NESTING):
-        too_deep = {table_id for table_id in too_deep if not too_deep.isdisjoint(nested[table_id])}
-    for table_id in sorted(too_deep):
+    for table_id in too_deep(nested, looped, MAX_NESTING):
         message = f"Tables nest more than {MAX_NESTING} deep from here."
         yield sources[table_id].error("too-deep", message, "Flatten some of them.", key=("entries",))
-
-
-def _way(nested: Mapping[str, list[str]], start: str, goal: str) -> list[str] | None:
-    ways, queue = {start: [start]}, [start]
-    for table_id in queue:
-        if table_id == goal:
-            return ways[table_id]
-        for inner in nested[table_id]:
-            if inner not in ways:
-                ways[inner] = [*ways[table_id], inner]
-                queue.append(inner)
-    return None
 
 
 def _details(table: TableFile) -> Data:

@@ -112,5 +112,5 @@ def compare_versions(workspace: TheWorkspace, body: Comparison) -> Response:
     old_lines, new_lines = (source.text.splitlines() for source in sources)
     diff = list(unified_diff(old_lines, new_lines, lineterm="", n=2))[2:]
     before, after = (library.readable_prefab(source) for source in sources)
-    picture = b64encode(png(difference_picture(before, after))).decode() if before or after else None
+    picture = b64encode(png(difference_picture(library, before, after))).decode() if before or after else None
     return json_response({"diff": diff, "picture": picture and f"data:image/png;base64,{picture}"})

@@ -1,85 +1,29 @@
-"""Bringing other tools' files in, taking prefabs out, and the game's own art."""
+"""Bringing other tools' files in, and taking prefabs out."""
 
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
 from pydantic import Field
 
-from undercroft.core.problems import ContentError, RequestError, quoted
-from undercroft.formats.art import Art
+from undercroft.core.problems import RequestError
 from undercroft.formats.export import export_prefab
 from undercroft.formats.importing.freezing import frozen
 from undercroft.formats.importing.mapping import write_map
 from undercroft.formats.importing.plan import Choices, ImportPlan, PrefabNoun
 from undercroft.formats.picture import png, prefab_picture
-from undercroft.formats.readers import line_range, read_foreign
-from undercroft.formats.readers.sketch import ForeignFile
 from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.store import editing, importing
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
-from undercroft.web.level_request import Body, LevelRequest
+from undercroft.web.level_request import LevelRequest
 from undercroft.web.routes.files import FILE, Ref
+from undercroft.web.uploads import Uploads
 
 router = APIRouter(tags=["Import and export"])
-MAX_FILES = 500
 _PICTURE_PIXELS = 420
-
-
-class Upload(Body):
-    name: str = Field(max_length=255)
-    base64: str | None = Field(default=None, description="Its bytes.")
-    text: str | None = Field(default=None, description="Instead of `base64`.")
-
-    @property
-    def key(self) -> str:
-        return _last_part(self.name)
-
-    def raw(self) -> bytes:
-        if (self.base64 is None) == (self.text is None):
-            raise RequestError("bad-request", f"Give {quoted(self.name)} either `base64` or `text`.")
-        try:
-            return (
-                self.text.encode()
-                if self.text is not None
-                else b64decode("".join(str(self.base64).split()), validate=True)
-            )
-        except ValueError:
-            raise RequestError("bad-request", f"The content of {quoted(self.name)} is not base64 or text.") from None
-
-
-def _last_part(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2].lower()
-
-
-class Uploads(Body):
-    files: list[Upload] = Field(min_length=1, max_length=MAX_FILES, description="With their tilesets and level files.")
-    lines: str | None = Field(default=None, description="The lines of a text file that are the map, as in `4..30`.")
-
-    def read(self) -> tuple[list[ForeignFile], dict[str, ContentError]]:
-        """A reference is looked up among the uploads by its last part, and never on the server's disk."""
-        uploads = [(upload, upload.raw()) for upload in self.files]
-        by_name, used = {upload.key: raw for upload, raw in uploads}, set()
-
-        def neighbour(path: str) -> bytes | None:
-            used.add(_last_part(path))
-            return by_name.get(_last_part(path))
-
-        read, errors = [], {}
-        # Level files last, since their project may have read them by then.
-        for upload, raw in sorted(uploads, key=lambda pair: pair[0].key.endswith(".ldtkl")):
-            try:
-                if upload.key not in used:
-                    read.append(read_foreign(upload.name, raw, neighbour, line_range(self.lines)))
-            except ContentError as error:
-                errors[upload.name] = error
-        errors = {name: error for name, error in errors.items() if _last_part(name) not in used}
-        if errors and not read:
-            raise next(iter(errors.values()))
-        return read, errors
 
 
 class ImportRequest(Uploads):
@@ -139,7 +83,7 @@ def _pictured(library: Snapshot, source: Source | None) -> dict[str, Any]:
     if not source or not prefab:
         return {}
     cell = max(2, min(28, _PICTURE_PIXELS // (max(prefab.drawing.bits.width, prefab.drawing.bits.height) + 2)))
-    picture = b64encode(png(prefab_picture(prefab, cell).image)).decode()
+    picture = b64encode(png(prefab_picture(prefab, library, cell).image)).decode()
     return {"text": source.text, "picture": f"data:image/png;base64,{picture}"}
 
 
@@ -188,20 +132,3 @@ def export_draft(workspace: TheWorkspace, body: DraftExport) -> Response:
     """The same for unsaved work."""
     library = workspace.drafted(workspace.snapshot(), {checked_ref(body.ref): body.draft})
     return body.response(export_prefab(library, body.ref, body.format, glyphs=body.glyphs), body.ref.partition("/")[2])
-
-
-@router.get("/tileset")
-def get_tileset(workspace: TheWorkspace) -> Response:
-    """The `size` of the library's sprites, and where each tile's and thing's lies in its picture; null without one."""
-    library = workspace.snapshot()
-    art = Art.of(library)
-    return json_response(art and library.picture and art.to_dict() | {"revision": library.picture.revision})
-
-
-@router.get("/tileset/picture", responses={200: {"content": {"image/png": {}}}}, response_class=Response)
-def get_tileset_picture(workspace: TheWorkspace) -> Response:
-    """The library's tileset."""
-    art = Art.of(workspace.snapshot())
-    if art is None:
-        raise RequestError("unknown-file", "The library has no tileset that can be used.")
-    return Response(art.sheet.raw, media_type="image/png")

@@ -167,5 +167,5 @@ def get_picture(
     if prefab is None:
         raise ContentError("no-picture", f"{ref} has no drawing that can be read.")
     return Response(
-        png(prefab_picture(prefab, cell, None if glyphs else Art.of(library)).image), media_type="image/png"
+        png(prefab_picture(prefab, library, cell, None if glyphs else Art.of(library)).image), media_type="image/png"
     )

@@ -10,6 +10,7 @@ from fastapi.templating import Jinja2Templates
 from undercroft.analysis.overview import first_recipe
 from undercroft.bundled import TEMPLATES
 from undercroft.core.problems import UndercroftError
+from undercroft.formats.art import Art
 from undercroft.formats.picture import CARD_SIZE, card_picture, png
 from undercroft.library.ids import checked_ref
 from undercroft.web.dependencies import TheWorkspace, json_response
@@ -87,7 +88,8 @@ def share_page(request: Request, workspace: TheWorkspace, id: str) -> Response:
 @router.get("/s/{id}/picture.png")
 def share_picture(request: Request, workspace: TheWorkspace, id: str) -> Response:
     share = shown_share(request, workspace, id)
-    return Response(png(card_picture(share.level, share.step)), media_type="image/png")
+    art = Art.unpacked(share.art) if share.art else None
+    return Response(png(card_picture(share.level, share.step, art)), media_type="image/png")
 
 
 @router.get("/docs")

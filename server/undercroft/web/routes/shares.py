@@ -9,6 +9,7 @@ from undercroft.analysis.difference import differences
 from undercroft.analysis.routes import route_figures
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.engine import runner
+from undercroft.formats.art import Art
 from undercroft.formats.redaction import redacted
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.shares import Share
@@ -48,6 +49,7 @@ def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
 def _described(request: Request, share: Share) -> dict[str, Any]:
     url = str(request.url_for("share_page", id=share.id))
     described = {"id": share.id, "url": url, "step": share.step, "created": share.created, "level": share.level}
+    described |= {"art": share.art} if share.art else {}
     return described | {"levels": share.levels} if share.is_run else described
 
 
@@ -69,13 +71,22 @@ def _run_to_share(body: ShareRequest, library: Snapshot) -> dict[str, Any]:
     return run.to_dict()
 
 
+def _art_for(levels: list[dict[str, Any]], library: Snapshot) -> dict[str, Any] | None:
+    """Only what a stranger would see, so that a link gives away no other sprite."""
+    if (art := Art.of(library)) is None:
+        return None
+    tiles = {tile["id"] for level in levels for tile in redacted(level)["tiles"].values()}
+    return art.packed(tiles, {thing["id"] for level in levels for step in level["trace"] for thing in step["things"]})
+
+
 @router.post("", status_code=201)
 def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) -> Response:
     """Store a level or a run with its trace, so that the link shows it whatever happens to the library."""
     library = body.snapshot(workspace)
     shown = _run_to_share(body, library) if body.whole_run else _level_to_share(body, library)
     workspace.snapshots.keep(library)
-    share = _described(request, workspace.shares.create(shown, body.step, body.force, reuse=body.reuse))
+    art = _art_for(shown.get("levels", [shown]), library)
+    share = _described(request, workspace.shares.create(shown, body.step, body.force, art, reuse=body.reuse))
     return json_response(share, 201, {"Location": share["url"]})
 
 
@@ -87,7 +98,7 @@ def list_shares(
     items: list[dict[str, Any]] = []
     for share in workspace.shares.newest_first(after, limit + 1):
         item = _described(request, share)
-        level, _ = item.pop("level"), item.pop("levels", None)
+        level, _, _ = item.pop("level"), item.pop("levels", None), item.pop("art", None)
         items.append(item | {key: level[key] for key in _LISTED_KEYS} | {"run": share.is_run})
     last = items[limit - 1] if len(items) > limit else None
     return listing(items[:limit], f"{last['created'][:19]}_{last['id']}" if last else None)

@@ -6,7 +6,7 @@ from functools import partial
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
-from undercroft.core.level import numbered
+from undercroft.core.level import numbered, size_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.engine.build import Build
@@ -116,7 +116,8 @@ class Workshop:
             tile = tiles[feature.tile] if feature.tile else None
             if tile and tile.id in (self._build.palette.roles.earth, self._build.palette.roles.exit):
                 return Rejection(where, "role", f"'{tile.id}' is this recipe's earth or exit")
-            features.append(furnisher.place(feature, tile, chance.about(number)))
+            size = size_of(map(self._build.palette.species, feature.thing))
+            features.append(furnisher.place(feature, tile, size, chance.about(number)))
             if len(features[-1].cells) < feature.least:
                 wanted = f" ({', '.join(feature.place)})" if feature.place else ""
                 detail = f"the feature '{feature.label}'{wanted} could not meet its minimum of {feature.least}"

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from undercroft.core.bitgrid import CellSet, OneCell, lowest, places_in, union
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.level import Tile
+from undercroft.core.geometry import Point
+from undercroft.core.level import SMALL, Tile
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.sites import MachineSite
 from undercroft.library.kinds.machines.schema import Feature
@@ -25,16 +26,17 @@ class Furnisher:
         if site.inside:
             ground.kept |= self._bits.beside(site.entrance) & ground.open
 
-    def place(self, feature: Feature, tile: Tile | None, chance: Chance) -> Placed:
+    def place(self, feature: Feature, tile: Tile | None, size: Point, chance: Chance) -> Placed:
+        """`size` is that of its `thing`."""
         ground = self._ground
         zone = self._zone(feature)
-        suiting = self._suiting(feature, zone)
+        suiting = self._bits.corners_within(self._suiting(feature, zone), size)
         blocks = tile is not None and (tile.hidden or not tile.passable) and not {"wall", "doorway"} & {*feature.place}
         if feature.wander:
             cells = self._wander(feature, zone, suiting, chance, fills=blocks)
         else:
-            cells = self._choose(feature, suiting, tile if blocks else None, chance)
-        chosen = union(cells)
+            cells = self._choose(feature, suiting, tile if blocks else None, size, chance)
+        chosen = self._bits.footprint(union(cells), size)
         if tile and (feature.wander or not blocks):
             ground.lay(chosen, tile)
         if feature.thing or feature.table or feature.opens or feature.holds_key or not tile:
@@ -60,7 +62,7 @@ class Furnisher:
             cells = self._site.entrance & ~self._occupied
         elif "wall" in place:
             # Not one between two rooms, or a key could be taken from the wrong side.
-            cells = bits.beside(cells) & ~ground.carved & ~bits.beside(ground.carved & ~zone)
+            cells = bits.beside(cells) & ~ground.carved & ~ground.walking.near(ground.carved & ~zone)
         elif "hallway" in place:
             cells = ground.between_walls(cells)
         elif "open" in place:
@@ -75,14 +77,16 @@ class Furnisher:
         site = self._site
         return list(self._bits.rings(site.entrance, site.entrance | site.cells | site.inside | site.outside))
 
-    def _choose(self, feature: Feature, suiting: CellSet, blocking: Tile | None, chance: Chance) -> list[OneCell]:
+    def _choose(
+        self, feature: Feature, suiting: CellSet, blocking: Tile | None, size: Point, chance: Chance
+    ) -> list[OneCell]:
         ground, bits = self._ground, self._bits
         wanted = chance.between(feature.count, "count")
         if feature.share is not None:
             wanted = int(suiting.bit_count() * feature.share / 100 + 0.5)
         wanted = max(wanted, feature.least)
         is_picky = blocking or feature.apart > 1 or {"near", "far", "in-sight", "out-of-sight"} & {*feature.place}
-        if wanted >= suiting.bit_count() and not is_picky:
+        if wanted >= suiting.bit_count() and not is_picky and size == SMALL:
             return [1 << place for place in places_in(suiting)]
         rings = [-1]
         if "near" in feature.place or "far" in feature.place:
@@ -100,10 +104,10 @@ class Furnisher:
                     if blocking.passable or feature.thing or feature.table:
                         ground.kept |= lowest(bits.beside(cell) & ground.plain)
                 cells.append(cell)
-                near = cell
+                near = bits.footprint(cell, size)
                 for _ in range(feature.apart - 1):
                     near = bits.around(near)
-                suiting &= ~near
+                suiting &= bits.corners_within(bits.everything & ~near, size)
         return cells
 
     def _sight_suits(self, feature: Feature, cell: OneCell) -> bool:

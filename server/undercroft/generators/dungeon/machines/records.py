@@ -2,17 +2,17 @@
 
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import OneCell, union
+from undercroft.core.bitgrid import CellSet, OneCell, union
 from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
-from undercroft.core.level import Lock, Placement, Species, numbered
+from undercroft.core.level import Lock, Placement, Species, numbered, size_of
 from undercroft.core.trace import Rejection
 from undercroft.engine.build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
 from undercroft.generators.dungeon.machines.sites import MachineSite
 from undercroft.generators.dungeon.params import DungeonParams
-from undercroft.library.kinds.machines.schema import MachineFile
+from undercroft.library.kinds.machines.schema import Feature, MachineFile
 from undercroft.library.source import Source
 
 
@@ -45,11 +45,14 @@ class Built:
         self.uids: list[list[str]] = []
         canvas.placements.append(Placement(name, design.source.ref, self.rect, 0, False, (0, 0)))
         build.protection.built.add(name)
+        spare = (site.cells | site.inside) & ground.claimed & ~ground.doorways & ~furnished
+        for feature, cells in design.features:
+            spare &= ~bits.footprint(union(cells), size_of(map(build.palette.species, feature.thing)))
         for number, (feature, cells) in enumerate(design.features):
             self.uids.append([])
             for cell in cells if feature.thing or feature.table or feature.holds_key else ():
                 at = bits.point(cell)
-                species = build.loot.draw(feature, design.chance.about("thing", number, at))[0]
+                species = self._draw(build, feature, at, spare | cell, design.chance.about("thing", number, at))
                 if feature.holds_key and cell == cells[0] and key_for:
                     species = (*key_for.key_species(build), *species)
                 self._add(build, species, at)
@@ -66,6 +69,15 @@ class Built:
     def key_species(self, build: Build[DungeonParams]) -> list[Species]:
         thing = self.design.spec.lock and self.design.spec.lock.thing
         return [build.palette.species(thing).with_props({"opens": self.lock_id})] if thing else []
+
+    def _draw(
+        self, build: Build[DungeonParams], feature: Feature, at: Point, room: CellSet, chance: Chance
+    ) -> tuple[Species, ...]:
+        """A feature's `thing` was given its room. What a table gives must find it among the machine's spare cells."""
+        if not feature.table:
+            return build.loot.draw(feature, chance)[0]
+        drawn = build.loot.draw_fitting(feature, chance, lambda size: build.canvas.room_for(size, at, room) == at)
+        return drawn[0] if drawn else ()
 
     def _add(self, build: Build[DungeonParams], species: tuple[Species, ...], at: Point) -> None:
         x, y = at[0] - self.rect.x, at[1] - self.rect.y

@@ -34,6 +34,7 @@ class SiteFinder:
         narrow = ground.between_walls(union(1 << place for place in sizes))
         ends = narrow & (ground.doorways | bits.beside(ground.open & ~narrow))
         self._bits, self._start, self._open = bits, start, ground.open
+        self._walking = ground.walking
         self._doorways = [(place, size) for place, size in sizes.items() if ends >> place & 1]
         self._behind: dict[int, int] = {}
 
@@ -55,7 +56,7 @@ class SiteFinder:
     def _room_behind(self, doorway: CellSet) -> CellSet:
         if doorway not in self._behind:
             rest = self._open & ~doorway
-            self._behind[doorway] = rest & ~self._bits.flood(self._start, rest)
+            self._behind[doorway] = rest & ~self._walking.flood(self._start, rest)
         return self._behind[doorway]
 
     def _areas(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import Pose, Rect
+from undercroft.core.level import SMALL, size_of
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.host import Host
@@ -56,6 +57,7 @@ class Floor(Host):
         layers = layers._replace(
             exits=layers.exits & ~layers.starts,
             things=layers.things | union(self.cells_of_thing(thing, layers) for thing in self.spec.things),
+            footprints=list(dict.fromkeys([*layers.footprints, *self._loose_footprints(layers)])),
             locks=layers.locks | {lock.id: marks[lock.cells] for lock in own_locks},
             keys=layers.keys | {lock.id: marks.get(lock.key, 0) for lock in own_locks},
         )
@@ -64,6 +66,13 @@ class Floor(Host):
         verdict = judge(bits, layers, layers.starts, "the start")
         verdict.faults.extend([*self._exit_faults(verdict), *self._link_faults(verdict)])
         return verdict
+
+    def _loose_footprints(self, layers: Layers) -> Iterator[Rect]:
+        for loose in self.spec.things:
+            width, height = size_of(map(self.drawing.palette.species, loose.thing))
+            size = (height, width) if loose.turned else (width, height)
+            if size != SMALL:
+                yield from (Rect(*cell, *size) for cell in self.drawing.bits.cells(self.cells_of_thing(loose, layers)))
 
     def _exit_faults(self, verdict: Verdict) -> Iterator[Fault]:
         layers, bits = verdict.layers, self.drawing.bits

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from undercroft.library.fields import MAX_SIDE, Model, Name, Names
-from undercroft.library.schema import Contents, PrefabFile, RoomSpec, Trigger
+from undercroft.library.schema import Contents, PrefabFile, RoomSpec, Trigger, Turned
 
 MAX_FLOOR_SIDE = 2 * MAX_SIDE
 """The largest level of quadrants can be frozen."""
@@ -19,6 +19,7 @@ class LooseThing(Contents):
 
     on: Name | None = Field(default=None, description="It stands on each cell with this mark.")
     at: list[Extent] | None = Field(default=None, min_length=2, max_length=2, description="[x, y], instead of a mark.")
+    turned: Turned = False
     marks: Names = Field(default=[], description="It is one of the things of these marks.")
 
     @model_validator(mode="after")

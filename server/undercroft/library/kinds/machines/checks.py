@@ -6,6 +6,7 @@ from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.kind import Shelf
 from undercroft.library.kinds.machines.schema import Feature, MachineFile
 from undercroft.library.names import tile_errors, undeclared_thing, unknown_table
+from undercroft.library.schema import LibraryFile
 from undercroft.library.source import Source
 
 
@@ -25,13 +26,16 @@ def machine_errors(source: Source, spec: MachineFile, shelf: Shelf) -> Iterator[
         if feature.id in ids:
             yield source.error("duplicate-id", f"Two features are called '{feature.id}'.", "Rename one.", key=key)
         ids += [feature.id] if feature.id else []
-        if fault := _misplaced(spec, feature):
+        if fault := _misplaced(spec, feature) or _too_big(manifest, feature):
             yield source.error("bad-feature", f"The feature '{feature.label}' {fault[0]}.", fault[1], key=key)
     for flag in ("opens", "holds_key"):
         if sum(getattr(feature, flag) for feature in spec.features) > 1:
             yield source.error("several-keys", f"Several features have `{flag}`.", "Keep one.", key=("features",))
     if spec.lock:
         yield from tile_errors(source, manifest, spec.lock.tile, ("lock", "tile"), passable=True)
+        if manifest.is_big(spec.lock.thing):
+            message = f"The key, '{spec.lock.thing}', is more than one cell."
+            yield source.error("thing-too-big", message, "Use a small thing.", key=("lock", "thing"))
         if spec.site == "area":
             yield source.error("bad-lock", "An area has no doorway to lock.", "Use a room.", key=("lock",))
     for index, trigger in enumerate(spec.triggers):
@@ -52,6 +56,19 @@ def _misplaced(spec: MachineFile, feature: Feature) -> tuple[str, str] | None:
     is_inside = "inside" in feature.place or (spec.site == "room" and "outside" not in feature.place)
     if feature.opens and is_inside and "doorway" not in feature.place:
         return "would lie behind the lock that it opens", "Place it `outside`."
+    return None
+
+
+def _too_big(manifest: LibraryFile, feature: Feature) -> tuple[str, str] | None:
+    tile = manifest.tiles.get(feature.tile or "")
+    is_cramped = (
+        feature.wander or {"wall", "doorway"} & {*feature.place} or (tile and (tile.hidden or not tile.passable))
+    )
+    if is_cramped and (big := next(filter(manifest.is_big, feature.thing), None)):
+        return (
+            f"has the big thing '{big}', which needs open ground",
+            "Drop its `wander`, solid `tile`, wall or doorway.",
+        )
     return None
 
 

@@ -1,0 +1,141 @@
+"""One roll of a prefab, with pieces put into it one at a time. It keeps the rules before and after each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from undercroft.core.bitgrid import CellSet
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.geometry import Pose, Rect
+from undercroft.core.grid import Grid
+from undercroft.core.trace import Rejection
+from undercroft.library.drawings.drawing import Layers
+from undercroft.library.drawings.prefab import Prefab, Roll, bad_roll_rejection
+from undercroft.library.drawings.soundness import Verdict
+from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.library.kinds.pieces.schema import MAX_NESTING
+
+MAX_PIECES = 1024
+_ROLLS_TRIED = 6
+
+
+class Slot(NamedTuple):
+    """A rectangle that takes a piece."""
+
+    name: str
+    rect: Rect
+    """In its holder's grid."""
+    holder: "Inlay | None"
+    """None if that is the outermost prefab."""
+
+    @property
+    def path(self) -> str:
+        """What follows the outermost placement's id in that of its piece."""
+        return f"{self.holder.slot.path if self.holder else ''}/piece-{self.rect.x},{self.rect.y}"
+
+    @property
+    def area(self) -> Rect:
+        """In the outermost prefab's grid."""
+        return self.holder.pose.rect(self.rect) if self.holder else self.rect
+
+    @property
+    def holders(self) -> list[Piece]:
+        return [self.holder.piece, *self.holder.slot.holders] if self.holder else []
+
+    def takes(self, piece: Piece) -> bool:
+        return piece.is_called(self.name) and bool(piece.poses_in(self.rect)) and piece not in self.holders
+
+
+class Inlay(NamedTuple):
+    """A piece that keeps the rules in its slot."""
+
+    slot: Slot
+    piece: Piece
+    roll: Roll
+    pose: Pose
+    """Into the outermost prefab's grid."""
+    layers: Layers
+    """The whole prefab's, with it."""
+    verdict: Verdict
+
+
+class Assembly:
+    def __init__(self, prefab: Prefab, roll: Roll) -> None:
+        self._prefab, self._roll, self._bits = prefab, roll, prefab.drawing.bits
+        self._layers = prefab.drawing.layers(roll.glyphs)
+        self._slots = [Slot(name, rect, None) for name, rect in prefab.slots_in(self._layers)]
+        self.verdict = roll.verdict
+        self.inlays: list[Inlay] = []
+
+    def slots(self) -> Iterator[Slot]:
+        """Those of each piece that is accepted meanwhile follow."""
+        for slot in self._slots:
+            if len(self.inlays) < MAX_PIECES:
+                yield slot
+
+    def chance_of(self, slot: Slot) -> Chance:
+        return self._roll.dice.chance.about("piece", slot.path)
+
+    def attempt(self, slot: Slot, piece: Piece) -> Inlay | Rejection:
+        """The first roll and pose that keep the rules. It changes nothing."""
+        chance, first_fault = self.chance_of(slot).about(piece.key), None
+        poses = chance.shuffled((key_of((pose.turns, pose.mirrored)), pose) for pose in piece.poses_in(slot.rect))
+        for number in range(1 if piece.drawing.steady else _ROLLS_TRIED):
+            roll, redrawn = piece.sound_roll(chance.about(number), self._roll.dice.progress)
+            if roll is None:
+                return bad_roll_rejection(piece.id, redrawn)
+            for pose in poses:
+                outcome = self._tried(slot, piece, roll, pose.then(slot.holder.pose) if slot.holder else pose)
+                if isinstance(outcome, Inlay):
+                    return outcome
+                first_fault = first_fault or outcome
+        assert first_fault is not None
+        return first_fault
+
+    def accept(self, inlay: Inlay) -> None:
+        self._layers, self.verdict = inlay.layers, inlay.verdict
+        self.inlays.append(inlay)
+        if len(inlay.slot.holders) + 1 < MAX_NESTING:
+            self._slots += [Slot(name, rect, inlay) for name, rect in inlay.piece.slots_in(inlay.roll.verdict.layers)]
+
+    def tiles(self) -> Grid:
+        tiles = self._prefab.drawing.tiles(self._roll.glyphs).copy()
+        for inlay in self.inlays:
+            tiles[inlay.pose.target.slices] = inlay.pose.array(inlay.piece.drawing.tiles(inlay.roll.glyphs))
+        return tiles
+
+    def _tried(self, slot: Slot, piece: Piece, roll: Roll, pose: Pose) -> Inlay | Rejection:
+        bits, outside = self._bits, ~self._bits.rect(pose.target)
+        front = self._landed(piece, pose, piece.front)
+        if front & ~bits.beside(self._layers.passable & outside):
+            return Rejection(piece.id, "no-way-in", "has a `way_in` that would face no open cell")
+        layers = self._with(slot, piece, roll.verdict.layers, pose)
+        verdict = self._prefab.judge(layers)
+        if verdict.faults:
+            return Rejection(piece.id, verdict.faults[0].code, f"would break a rule. {verdict.faults[0].message}")
+        if (verdict.sealed ^ self.verdict.sealed) & outside:
+            return Rejection(piece.id, "unreachable", "would seal off, or open, a part of its parent")
+        return Inlay(slot, piece, roll, pose, layers, verdict)
+
+    def _landed(self, piece: Piece, pose: Pose, cells: CellSet) -> CellSet:
+        return self._bits.of(pose.point(*cell) for cell in piece.drawing.bits.cells(cells)) if cells else 0
+
+    def _with(self, slot: Slot, piece: Piece, own: Layers, pose: Pose) -> Layers:
+        old, outside = self._layers, ~self._bits.rect(pose.target)
+
+        def landed(cells: CellSet) -> CellSet:
+            return self._landed(piece, pose, cells & piece.drawing.bits.rect(piece.box))
+
+        def named(sets: dict[str, CellSet]) -> dict[str, CellSet]:
+            return {f"{slot.path[1:]}/{name}": landed(cells) for name, cells in sets.items()}
+
+        return old._replace(
+            passable=old.passable & outside | landed(own.passable),
+            hidden=old.hidden & outside | landed(own.hidden),
+            things=old.things | landed(own.things),
+            sealed=old.sealed | landed(own.sealed),
+            blank=old.blank | landed(own.blank),
+            locks=old.locks | named(own.locks),
+            keys=old.keys | named(own.keys),
+            footprints=[*old.footprints, *map(pose.rect, own.footprints)],
+            slots={},
+        )

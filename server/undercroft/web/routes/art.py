@@ -1,0 +1,42 @@
+"""The game's own art."""
+
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from undercroft.core.problems import RequestError
+from undercroft.formats.art import Art
+from undercroft.store.art import adopt_tileset
+from undercroft.web.dependencies import TheWorkspace, json_response
+from undercroft.web.uploads import Upload
+
+router = APIRouter(tags=["Import and export"])
+
+
+class NewTileset(Upload):
+    size: int = Field(default=16, ge=1, le=256, description="The side of a sprite, in pixels.")
+    margin: int = Field(default=0, ge=0, le=256)
+    spacing: int = Field(default=0, ge=0, le=256)
+
+
+@router.get("/tileset")
+def get_tileset(workspace: TheWorkspace) -> Response:
+    """The `size` of the library's sprites, and where each tile's and thing's lies in its picture; null without one."""
+    library = workspace.snapshot()
+    art = Art.of(library)
+    return json_response(art and library.picture and art.to_dict() | {"revision": library.picture.revision})
+
+
+@router.get("/tileset/picture", responses={200: {"content": {"image/png": {}}}}, response_class=Response)
+def get_tileset_picture(workspace: TheWorkspace) -> Response:
+    """The library's tileset."""
+    art = Art.of(workspace.snapshot())
+    if art is None:
+        raise RequestError("unknown-file", "The library has no tileset that can be used.")
+    return Response(art.sheet.raw, media_type="image/png")
+
+
+@router.post("/tileset", status_code=201)
+def set_tileset(workspace: TheWorkspace, body: NewTileset) -> Response:
+    """Save a PNG under `art/`, name it in library.toml, and give its path as `image`."""
+    layout = {"size": body.size, "margin": body.margin, "spacing": body.spacing}
+    return json_response({"image": adopt_tileset(workspace, body.key, body.raw(), layout)}, 201)

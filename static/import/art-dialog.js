@@ -1,0 +1,46 @@
+import { editorUrl, get, post } from "../lib/api.js";
+import { dialog } from "../lib/dialogs.js";
+import { h } from "../lib/dom.js";
+
+/**
+ * Offers a dropped picture as the library's tileset.
+ * @param {{name: string, base64: string}} upload
+ */
+export async function offerAsArt(upload) {
+  const present = await get("tileset").catch(() => null);
+  const fields = Object.entries({ size: "Sprite size", margin: "Margin", spacing: "Spacing" }).map(([key, label]) => {
+    const least = key === "size" ? 1 : 0;
+    const input = h("input", {
+      type: "number",
+      class: "number",
+      min: least,
+      max: 256,
+      required: true,
+      value: 16 * least,
+    });
+    return { key, input, element: h("label", {}, label, input) };
+  });
+  const run = async () => {
+    await post("tileset", {
+      ...upload,
+      ...Object.fromEntries(fields.map(({ key, input }) => [key, Number(input.value)])),
+    });
+    location.assign(editorUrl("library"));
+  };
+  const note = present
+    ? "It takes the place of the present tileset, whose picture is kept. Sprites keep their numbers."
+    : "Then click the sprite of each tile and thing.";
+  dialog(
+    `Use ${upload.name} as the library's art?`,
+    [
+      h("img", { class: "offered-art", src: `data:image/png;base64,${upload.base64}`, alt: "The picture" }),
+      h(
+        "div",
+        { class: "row import-settings" },
+        fields.map(({ element }) => element),
+      ),
+      h("p", { class: "hint" }, note),
+    ],
+    [{ label: "Use as art", run }],
+  );
+}

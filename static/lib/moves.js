@@ -1,0 +1,26 @@
+// What a neighbour is, and which cells a thing covers.
+
+/** @typedef {import("./types.js").Point} Point */
+/** @typedef {{at: Point, size?: Point}} Sized */
+
+/**
+ * The moves between two cells, with nothing in the way.
+ * @param {Point} a
+ * @param {Point} b
+ * @param {number} [moves] 4 or 8
+ */
+export function stepsBetween(a, b, moves = 4) {
+  const [across, down] = [Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1])];
+  return moves === 8 ? Math.max(across, down) : across + down;
+}
+
+/**
+ * @param {Sized} thing
+ * @returns {Point[]}
+ */
+export function cellsOf({ at: [x, y], size: [width, height] = [1, 1] }) {
+  return Array.from({ length: width * height }, (_, index) => [x + (index % width), y + Math.floor(index / width)]);
+}
+
+/** @type {(thing: Sized, cell: Point) => boolean} */
+export const covers = (thing, cell) => cellsOf(thing).some((each) => stepsBetween(each, cell) === 0);
