@@ -30,7 +30,7 @@ def shown(name, content, lines=None, **neighbours):
 
 
 def outcomes(file, library=None, **choices):
-    return ImportPlan((library or make_library())._snapshot, [file], Choices(**choices), {}).outcomes
+    return ImportPlan((library or make_library())._snapshot, [file], Choices(**choices), {}).finished().outcomes
 
 
 def imported(name, content, library=None, **choices):

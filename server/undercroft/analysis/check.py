@@ -155,6 +155,9 @@ def _roll_warnings(prefab: Prefab) -> list[Problem]:
         return []
     verdicts = [prefab.judge(drawing.layers(glyphs)) for glyphs in prefab.trial_rolls()]
     leaking = reduce(and_, (verdict.layers.sealed & verdict.reached for verdict in verdicts))
+    if not drawing.steady:
+        # A mark that rules hand out is for the rolls in which it is cut off.
+        leaking &= ~drawing.bits.of(drawing.varying)
     if not leaking:
         return []
     how = ", diagonal moves counting" if drawing.bits.MOVES == 8 else ""

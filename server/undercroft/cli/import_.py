@@ -29,7 +29,7 @@ def import_(
     ] = None,
     library: Annotated[Path, typer.Option(metavar="DIR", help="The library to add to.")] = LOCAL_LIBRARY,
     kind: Annotated[
-        Literal["encounter", "quadrant", "room", "floor"] | None,
+        Literal["encounter", "quadrant", "room", "floor", "piece"] | None,
         typer.Option("--as", help="By default a quadrant if it has rooms, or a floor if it has a start."),
     ] = None,
     map_file: Annotated[Path | None, typer.Option("--map", metavar="FILE", help="What its glyphs stand for.")] = None,
@@ -43,7 +43,7 @@ def import_(
     undo: Annotated[str | None, typer.Option(metavar="ID", help="Take back the import that gave this id.")] = None,
     form: Annotated[Literal["txt", "json"], typer.Option("--format")] = "txt",
 ) -> int:
-    """Turn other tools' drawings into encounters, quadrants and floors."""
+    """Turn other tools' drawings into encounters, quadrants, floors and pieces."""
     from undercroft.formats.importing.mapping import read_map, write_map
     from undercroft.formats.importing.plan import Choices, ImportPlan
     from undercroft.store.importing import carry_out, undo_import
@@ -62,12 +62,12 @@ def import_(
             read.append(read_path(path, lines, used))
         except ContentError as error:
             errors[path] = error
-    plan = ImportPlan(snapshot, read, Choices(mapping, kind, category, file_id, tuple(only or ()), overwrite), {})
+    plan = ImportPlan(
+        snapshot, read, Choices(mapping, kind, category, file_id, tuple(only or ()), overwrite), {}
+    ).finished()
     if save_map:
         with Output(save_map) as out:
-            out.write(
-                "", write_map({key: row["target"] for (_, key), row in plan.symbols.items()}).encode(errors="replace")
-            )
+            out.write("", write_map(plan.symbols.as_mapping()).encode(errors="replace"))
     import_id = None if dry_run else carry_out(Workspace(library, database_url()), plan)
     report = plan.report({path.name: error for path, error in errors.items() if path.resolve() not in used})
     report["import"] = import_id
@@ -97,8 +97,11 @@ def _described(report: dict[str, Any], dry_run: bool) -> Iterator[str]:
         if each["reason"] and each["status"] != "failed":
             yield f"  disabled: {each['reason']}"
         yield from (f"  warning: {warning}" for warning in each["warnings"])
+        yield from (f"  check: {problem['message']}" for problem in each["problems"])
     yield from (f"warning: {warning}" for warning in report["warnings"])
     if counts := Counter(_VERBS[each["status"]] for each in report["drawings"]):
         disabled = sum(not each["enabled"] and each["status"] != "failed" for each in report["drawings"])
         summary = ", ".join(f"{count} {verb}" for verb, count in counts.items())
-        yield f"{summary}; {disabled} disabled.{' Nothing was saved: this was a dry run.' if dry_run else ''}"
+        unused = sum(each["enabled"] and not each["usable"] for each in report["drawings"])
+        summary += f"; {disabled} disabled" + (f", and {unused} that no level would hold" if unused else "")
+        yield f"{summary}.{' Nothing was saved: this was a dry run.' if dry_run else ''}"

@@ -22,9 +22,11 @@ def remembered(workspace: Workspace) -> dict[str, Any]:
 
 
 def remember(workspace: Workspace, choices: dict[str, Any]) -> None:
+    """A choice of None is forgotten."""
     with workspace.lock():
+        kept = {name: entry for name, entry in (remembered(workspace) | choices).items() if entry is not None}
         try:
-            write_atomically(workspace.root / IMPORT_MAP, write_map(remembered(workspace) | choices).encode())
+            write_atomically(workspace.root / IMPORT_MAP, write_map(kept).encode(errors="replace"))
         except OSError as error:
             raise UndercroftError("cannot-write", f"The mapping could not be kept: {error.strerror}.") from error
 

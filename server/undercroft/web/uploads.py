@@ -43,13 +43,16 @@ class Uploads(Body):
     lines: str | None = Field(default=None, description="The lines of a text file that are the map, as in `4..30`.")
 
     def read(self) -> tuple[list[ForeignFile], dict[str, ContentError]]:
-        """A reference is looked up among the uploads by its last part, and never on the server's disk."""
+        """A reference is looked up among the uploads, and never on the server's disk."""
         uploads = [(upload, upload.raw()) for upload in self.files]
-        by_name, used = {upload.key: raw for upload, raw in uploads}, set()
+        used = set()
 
         def neighbour(path: str) -> bytes | None:
+            """Of several of its name, the one whose folders are most like its own, if there is just one."""
             used.add(_last_part(path))
-            return by_name.get(_last_part(path))
+            named = [(_likeness(upload.name, path), raw) for upload, raw in uploads if upload.key == _last_part(path)]
+            best = {raw for likeness, raw in named if likeness == max(each[0] for each in named)}
+            return best.pop() if len(best) == 1 else None
 
         read, errors = [], {}
         # Level files last, since their project may have read them by then.
@@ -63,3 +66,12 @@ class Uploads(Body):
         if errors and not read:
             raise next(iter(errors.values()))
         return read, errors
+
+
+def _likeness(name: str, path: str) -> int:
+    """How many of their last parts are the same."""
+    ours, theirs = (each.replace("\\", "/").lower().split("/")[::-1] for each in (name, path))
+    return next(
+        (place for place, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]),
+        min(len(ours), len(theirs)),
+    )

@@ -30,6 +30,16 @@ _LOOSE_WORDS = {
     "monster": "monster monsters enemy enemies guards mob",
     "statue": "statue effigy",
 }
+_SOLID_GROUNDS = {
+    "water": "water sea coolant",
+    "lava": "lava magma",
+    "window": "window glass grate",
+    "tree": "tree",
+    "statue": "statue plinth pedestal pillar window glass",
+}
+_OPEN_GROUNDS = {"door": "door gate", "shallows": "shallow"}
+_GENERIC = {"monster": "monster", "item": "item", "gold": "item"}
+"""A format's words for any monster or item, with the concept that may stand in for each."""
 _ENTRANCE_WORDS = {"entrance", "entry", "start", "player"}
 _WORD_OF_GLYPH = {
     "#█▓▒■": "wall",
@@ -69,7 +79,13 @@ class Guesser:
         # With no glyph for floor, the blank cells must be it.
         blank = " " if " " in symbols else EMPTY
         drawn = [guess.entry for key, guess in found.items() if key not in (" ", EMPTY)]
-        has_floor = {"tile": self._roles.floor} in drawn or any(each.is_verbatim for each in symbols.values())
+        floors = [key for key, guess in found.items() if guess.entry == {"tile": self._roles.floor}]
+        is_known = any(found[key].is_known for key in floors)
+        has_floor = (
+            is_known
+            or (floors and _outnumber_the_inside(self._sketch, floors))
+            or any(each.is_verbatim for each in symbols.values())
+        )
         if blank in found and drawn and not has_floor and not self._sketch.folder and not self._sketch.stands_for:
             found[blank] = Guess({"tile": self._roles.floor})
         return found
@@ -79,13 +95,11 @@ class Guesser:
             return Guess({"tile": self._roles.earth})
         if symbol.stated is not None and not symbol.words:
             return Guess(tidy(symbol.stated))
+        if symbol.ground or symbol.stated:
+            return Guess(self.ground(symbol.ground) | self._contents(symbol))
         for word in symbol.words:
             if entry := self._by_name(word, symbol):
-                return Guess(
-                    {"props": symbol.stated["props"], **entry} if symbol.stated and "props" in symbol.stated else entry
-                )
-        if symbol.stated:
-            return Guess(symbol.stated)
+                return Guess(entry)
         if entry := self._by_look(key, symbol):
             return Guess(entry)
         if key in self._walls:
@@ -96,13 +110,44 @@ class Guesser:
         name = f"glyph-{symbol.glyph}" if symbol.glyph and not own_name else nearest_id(own_name or key)
         return Guess({"thing": name}, is_known=False)
 
+    def ground(self, ground: str) -> Entry:
+        """The likeliest tile among those that are as passable as the format says."""
+        tiles, roles = self._manifest.tiles, self._roles
+        if ground in ("", "entrance"):
+            return {"way_in": True} if ground else {}
+        if ground in roles._fields:
+            return {"tile": getattr(roles, ground)}
+        is_open = ground in _OPEN_GROUNDS
+        able = [
+            name for name, tile in tiles.items() if tile.passable == is_open and not tile.hidden and name not in roles
+        ]
+        words = (_OPEN_GROUNDS | _SOLID_GROUNDS)[ground].split()
+        named = [name for word in words for name in sorted(able, key=len) if word in name.lower()]
+        clear = [name for name in able if tiles[name].transparent and not is_open and ground != "tree"]
+        return {"tile": [*named, *clear, roles.floor if is_open else roles.wall][0]}
+
+    def _contents(self, symbol: Symbol) -> Entry:
+        """What the format puts there, or the library's own of that name. It never goes by a glyph."""
+        if not symbol.stated:
+            return {}
+        word, stated = symbol.words[0], dict(symbol.stated)
+        own = self._ids.get(_plain(word), {})
+        if tile := self._manifest.tiles.get(own.get("tile", "")):
+            is_feature = symbol.is_ground and not symbol.ground and tile.passable and not tile.hidden
+            if is_feature and own["tile"] not in self._roles and "props" not in stated:
+                return own
+            own = {}
+        if not own and word in _GENERIC:
+            own = self._loose(_GENERIC[word], otherwise=word)
+        entry = {key: value for key, value in stated.items() if not own or key != "thing"} | own
+        if "table" not in entry and (bonus := entry.pop("depth_bonus", None)):
+            entry["props"] = {"depth_bonus": bonus, **entry.get("props", {})}
+        return entry
+
     def _by_name(self, name: str, symbol: Symbol) -> Entry | None:
         is_layer = name.startswith("layer ")
         if not is_layer and (exact := self._ids.get(_plain(name))):
             return exact
-        # A stone giant is no wall.
-        if symbol.stated and not symbol.is_ground:
-            return None
         words = set(re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
         concepts = {"wall": _TILE_WORDS["wall"]} if is_layer else _TILE_WORDS | _LOOSE_WORDS
         for concept, synonyms in concepts.items():
@@ -143,13 +188,24 @@ class Guesser:
         similar = alike.get("lava" if concept in ("water", "window") else concept, [])
         return {"tile": [*named, *similar, roles.floor if concept in ("secret", "door", "shallows") else roles.wall][0]}
 
-    def _loose(self, concept: str) -> Entry:
+    def _loose(self, concept: str, otherwise: str = "") -> Entry:
         known = (self._ids.get(word) for word in _LOOSE_WORDS[concept].split())
-        return next((entry for entry in known if entry and "tile" not in entry), {"thing": concept})
+        return next((entry for entry in known if entry and "tile" not in entry), {"thing": otherwise or concept})
 
 
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower()) or name
+
+
+def _outnumber_the_inside(sketch: Sketch, keys: list[str]) -> bool:
+    """Whether those symbols have more cells than are left blank within the outline. If not, they are no floor."""
+    layers = np.array([layer.cells for layer in sketch.layers if layer.visible])
+    if not layers.size:
+        return True
+    places = {key: place for place, key in enumerate(sketch.keys)}
+    drawn = np.asarray(np.isin(layers, [0, places.get(" ", 0)], invert=True).any(axis=0))
+    inside = ~drawn & np.maximum.accumulate(drawn, axis=1) & np.maximum.accumulate(drawn[:, ::-1], axis=1)[:, ::-1]
+    return bool(np.isin(layers, [places[key] for key in keys]).sum() > inside.sum())
 
 
 def _outline_keys(sketch: Sketch) -> set[str]:

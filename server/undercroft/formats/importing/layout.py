@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from undercroft.core.bitgrid import BitGrid
-from undercroft.core.geometry import Rect
+from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Mask
+from undercroft.core.level import SMALL, size_of
 from undercroft.formats.importing.guessing import Guess
 from undercroft.formats.importing.legend import combined
 from undercroft.formats.readers.limits import MAX_SYMBOLS, require_at_most
-from undercroft.formats.readers.sketch import EMPTY, Cells, Entry, Sketch
+from undercroft.formats.readers.sketch import EMPTY, Cells, Entry, Item, Sketch
 from undercroft.library.fields import MAX_SIDE
 from undercroft.library.palette import Palette
 
@@ -45,9 +46,29 @@ class Layout:
             self._clear_margins()
         self.ground = self.cells.copy()
         """The cells without the objects on them."""
-        for key, (x, y), props, _, _ in sketch.items:
-            self.cells[y, x] = self.place_of(self._over(self.stacks[self.cells[y, x]], key, props))
+        reshaped = []
+        for item in sketch.items:
+            (x, y), size = self.footing(item)
+            stack = self._over(self.stacks[self.cells[y, x]], item.key, item.props)
+            if size != self.size_of(meanings[item.key].entry if item.key in meanings else {}):
+                stack = stack._replace(entry=stack.entry | {"turned": True})
+            self.cells[y, x] = self.place_of(stack)
+            reshaped += [item.key.removeprefix("object:")] if item.rect[2:] not in (size, SMALL) else []
+        sketch.leave_out("the shapes of objects, which take one cell", reshaped)
         sketch.leave_out("tables on cells that hold something else", self._lost)
+
+    def size_of(self, entry: Entry) -> Point:
+        named = entry.get("thing", [])
+        size = size_of(map(self._palette.species, [named] if isinstance(named, str) else named))
+        return size[::-1] if entry.get("turned") else size
+
+    def footing(self, item: Item) -> tuple[Point, Point]:
+        """Its cell and size. An object that is as large as its big thing covers just those cells."""
+        size = self.size_of(self._meanings[item.key].entry if item.key in self._meanings else {})
+        is_inside = item.rect.clipped(self._sketch.width, self._sketch.height) == item.rect
+        if size != SMALL and is_inside and item.rect[2:] in (size, size[::-1]):
+            return item.rect[:2], item.rect[2:]
+        return item.at, size
 
     def place_of(self, stack: Stack) -> int:
         if not stack.apart and stack.entry == self.stacks[EARTH].entry and stack.glyph in ("", " "):

@@ -47,13 +47,21 @@ class Legend:
         self.entries: dict[str, Entry] = dict(given) if isinstance(given, dict) else {}
         manifest = palette.manifest
         shared: dict[str, Any] = {tile.glyph: {"tile": name} for name, tile in manifest.tiles.items()}
-        shared |= {glyph: entry.model_dump() for glyph, entry in manifest.legend.items()}
+        shared |= {glyph: tidy(entry.model_dump(exclude_defaults=True)) for glyph, entry in manifest.legend.items()}
         shared[" "] = {"tile": palette.roles.earth}
+        self._shared = shared
         self._meanings = {glyph: self._identity(entry) for glyph, entry in (shared | self.entries).items()}
         self._glyphs = {meaning: glyph for glyph, meaning in reversed(self._meanings.items()) if glyph not in reserved}
         self._glyphs[self._meanings[" "]] = " "
         self._spare = (glyph for glyph in spare_glyphs(reserved) if glyph not in self._meanings)
         self._own: dict[tuple[str, str], str] = {}
+
+    def has(self, glyph: str) -> bool:
+        return glyph in self._meanings
+
+    def entry_of(self, glyph: str) -> Entry:
+        entry: Entry = self.entries.get(glyph, self._shared.get(glyph, {}))
+        return entry
 
     def define(self, glyph: str, entry: Entry) -> None:
         if self._meanings.get(glyph) != (meaning := self._identity(entry)):

@@ -28,7 +28,8 @@ def floor_of_level(
     starts = [item.at for item in sketch.items if item.key == _START and not item.uid]
     # A writer lists the things from the bottom of each cell's heap.
     things = [
-        {"uid": item.uid, "id": name, "at": item.at, "props": _unflattened(item.props)}
+        {"uid": item.uid, "id": name, "props": _unflattened(item.props)}
+        | dict(zip(("at", "size"), layout.footing(item), strict=True))
         for item in reversed(sketch.items)
         if item.uid or item.key != _START
         for name in _things_of(item.key, item.uid, meanings, palette)

@@ -1,27 +1,29 @@
 """What importing some files would do. Nothing here writes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
-import numpy as np
-
-from undercroft.core.problems import RequestError, UndercroftError, did_you_mean, quoted
-from undercroft.formats.importing.guessing import Guess, Guesser
+from undercroft.analysis.check import check_file
+from undercroft.core.problems import Problem, RequestError, UndercroftError, did_you_mean, quoted
+from undercroft.formats.importing.guessing import Guess
 from undercroft.formats.importing.inheriting import DISABLED_ON_IMPORT, inheriting
-from undercroft.formats.importing.mapping import entry_for
 from undercroft.formats.importing.prefabs import Converted, Converter
+from undercroft.formats.importing.symbols import Meanings, SymbolTable
 from undercroft.formats.readers.limits import FileFault
-from undercroft.formats.readers.sketch import EMPTY, ForeignFile, Sketch, Symbol
-from undercroft.library.ids import checked_ref, nearest_id
+from undercroft.formats.readers.sketch import ForeignFile, Sketch
+from undercroft.library.ids import MANIFEST, checked_ref, nearest_id
 from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.snapshot import Snapshot, draft_source
 from undercroft.library.source import Source
 
-PrefabNoun = Literal["encounter", "quadrant", "room", "floor"]
-Status = Literal["new", "replaces", "exists", "same", "failed"]
+PrefabNoun = Literal["encounter", "quadrant", "room", "floor", "piece"]
+Status = Literal["new", "replaces", "exists", "same", "failed", "skipped"]
+_NEEDS_DIAGONALS = "It needs diagonal moves. `moves = 8` in library.toml would admit it."
+_UNUSED = ("fits-no-room", "never-drawn")
 
 
 class Choices(NamedTuple):
@@ -31,6 +33,9 @@ class Choices(NamedTuple):
     id: str | None = None
     only: tuple[str, ...] = ()
     overwrite: bool = False
+    ids: Mapping[int, str] = {}
+    """By a drawing's place among those of the import, from 0."""
+    skip: tuple[int, ...] = ()
 
 
 @dataclass
@@ -44,126 +49,176 @@ class Outcome:
     reason: str | None = None
     """Why it is disabled, or why it failed."""
     warnings: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """What `check` will say of it."""
+    chosen: dict[str, Any] = field(default_factory=dict)
+    """The choices of the mapping that it used."""
 
     def to_dict(self) -> dict[str, Any]:
         enabled = getattr(self.source and self.source.parsed.model, "enabled", False)
-        plain = {key: value for key, value in vars(self).items() if key not in ("source", "sketch")}
-        return plain | {"name": self.sketch.name, "enabled": enabled}
+        plain = {key: getattr(self, key) for key in ("file", "ref", "status", "turns", "reason", "warnings")}
+        problems = [{"code": each.code, "message": each.message, "fix": each.fix} for each in self.problems]
+        is_usable = enabled and not any(each.code in _UNUSED or each.severity == "error" for each in self.problems)
+        return plain | {"name": self.sketch.name, "enabled": enabled, "usable": is_usable, "problems": problems}
+
+
+class _Taken(NamedTuple):
+    converted: Converted
+    meanings: Meanings
+    kept: list[str]
+    """The keys that it has from the file that it replaces."""
 
 
 class ImportPlan:
     def __init__(
         self, library: Snapshot, files: Sequence[ForeignFile], choices: Choices, remembered: Mapping[str, Any]
     ) -> None:
-        """`remembered` holds earlier choices under `format/key`."""
-        self.library, self.palette, self._choices = library, library.usual_palette(), choices
-        self._chosen = {key: entry_for(library, key, target) for key, target in choices.mapping.items()}
-        self._remembered, self._files = remembered, files
+        """It has no `outcomes` until its `steps` are taken."""
+        self.library, self._choices, self._files = library, choices, files
+        library.usual_palette()
+        self.symbols = SymbolTable(library, choices.mapping, remembered)
         self.outcomes: list[Outcome] = []
-        self.symbols: dict[tuple[str, str], dict[str, Any]] = {}
         drawings = [(file, sketch) for file in files for sketch in file.sketches]
+        self._wants = [want for _, sketch in drawings for want in sketch.wants]
         names = [sketch.name for _, sketch in drawings]
         if missing := next((name for name in choices.only if name not in names), None):
             raise RequestError(
                 "unknown-drawing", f"There is no drawing {quoted(missing)}. {did_you_mean(missing, names)}"
             )
-        drawings = [(file, sketch) for file, sketch in drawings if not choices.only or sketch.name in choices.only]
-        if choices.id is not None:
-            checked_ref(f"encounters/{choices.id}")
-            if len(drawings) > 1:
-                raise RequestError("bad-id", f"An id names one drawing, and there are {len(drawings)}.")
+        self._drawings = [
+            (file, sketch) for file, sketch in drawings if not choices.only or sketch.name in choices.only
+        ]
+        self._ids = dict(choices.ids) | ({} if choices.id is None else {0: choices.id})
         self._refs: set[str] = set()
-        for file, sketch in drawings:
-            self.outcomes.append(self._outcome(file, sketch))
+        self._check_choices()
+
+    @property
+    def total(self) -> int:
+        """How many `steps` there are."""
+        return 2 * len(self._drawings)
+
+    def steps(self) -> Iterator[None]:
+        """Each drawing is converted, and then each is checked beside the others."""
+        for place, (file, sketch) in enumerate(self._drawings):
+            self.outcomes.append(self._outcome(file, sketch, place))
+            yield
+        kept = [each.source for each in self.outcomes if each.source and each.status != "skipped"]
+        grown = Snapshot([*self.library.sources.values(), *kept])
+        for outcome in self.outcomes:
+            if outcome.source in kept and outcome.source and not outcome.reason:
+                outcome.problems = check_file(grown, outcome.source)
+            yield
+
+    def finished(self) -> Self:
+        for _ in self.steps():
+            pass
+        return self
 
     def report(self, errors: Mapping[str, UndercroftError]) -> dict[str, Any]:
         """`errors` are those of the files that could not be read."""
         return {
             "drawings": [outcome.to_dict() for outcome in self.outcomes],
-            "symbols": list(self.symbols.values()),
+            "symbols": self.symbols.rows,
             "warnings": [f"{file.name}: {warning}" for file in self._files for warning in file.warnings],
             "errors": [{"file": name, "code": error.code, "detail": str(error)} for name, error in errors.items()],
         }
 
     def to_remember(self) -> dict[str, Any]:
-        return {f"{form}/{key}": each["target"] for (form, key), each in self.symbols.items() if each["by"] == "choice"}
+        """Only what went into a prefab of the library."""
+        kept = (each for each in self.outcomes if each.status in ("new", "replaces", "same"))
+        return {name: entry for outcome in kept for name, entry in outcome.chosen.items()}
 
-    def _outcome(self, file: ForeignFile, sketch: Sketch) -> Outcome:
-        outcome = Outcome(file.name, sketch, warnings=sketch.warnings)
-        meanings, sources = self._meanings(file.format, sketch)
-        kept: list[str] = []
+    def _check_choices(self) -> None:
+        count = len(self._drawings)
+        if self._choices.id is not None and count > 1:
+            raise RequestError("bad-id", f"An id names one drawing, and there are {count}.")
+        for place in (place for place in (*self._choices.ids, *self._choices.skip) if not 0 <= place < count):
+            raise RequestError("unknown-drawing", f"There is no drawing number {place}: they go from 0 to {count - 1}.")
+        for name in self._ids.values():
+            checked_ref(f"encounters/{name}")
+
+    def _outcome(self, file: ForeignFile, sketch: Sketch, place: int) -> Outcome:
+        outcome, is_skipped = Outcome(file.name, sketch, warnings=sketch.warnings), place in self._choices.skip
+        stem = self._ids.get(place) or nearest_id(sketch.name)
         try:
-            converter = Converter(self.library, self.palette, sketch, meanings)
-            folder = f"{self._choices.kind}s" if self._choices.kind else converter.likely_folder()
-            outcome.ref = self._free_ref(folder, self._choices.id or nearest_id(sketch.name))
-            if self._choices.overwrite and (replaced := self.library.sources.get(outcome.ref)):
-                sketch, kept = inheriting(sketch, replaced)
-                meanings, sources = self._meanings(file.format, sketch)
-                converter = Converter(self.library, self.palette, sketch, meanings)
-            settings = self._settings(folder, sketch, meanings)
-            converted = converter.convert(outcome.ref, settings)
+            if sketch.fault:
+                raise FileFault(sketch.fault)
+            taken = self._taken(self.library, file.format, sketch, stem)
+            if taken.converted.errors and (diagonal := self._with_diagonals(file.format, sketch, stem)):
+                taken, outcome.reason = diagonal, _NEEDS_DIAGONALS
         except (FileFault, UndercroftError) as error:
             outcome.reason = f"It makes no prefab: {str(error).rstrip('.')}."
+            outcome.status = "skipped" if is_skipped else "failed"
+            self.symbols.add(self.symbols.meanings(file.format, sketch))
             return outcome
-        finally:
-            self._list_symbols(file.format, sketch, meanings, sources)
-        outcome.turns, outcome.source = converted.turns, converted.source
-        outcome.warnings = sketch.warnings + converted.warnings
-        if kept := [key for key in kept if key not in settings]:
+        self._describe(outcome, taken)
+        if is_skipped:
+            outcome.status = "skipped"
+        else:
+            self._refs.add(taken.converted.source.ref)
+            self.symbols.add(taken.meanings)
+        return outcome
+
+    def _describe(self, outcome: Outcome, taken: _Taken) -> None:
+        (converted, meanings, kept), sketch = taken, outcome.sketch
+        ref = outcome.ref = converted.source.ref
+        outcome.turns, outcome.source, outcome.chosen = converted.turns, converted.source, meanings.chosen()
+        outcome.warnings = (
+            sketch.warnings + ([] if ref.startswith("pieces/") else sketch.unless_piece) + converted.warnings
+        )
+        if kept:
             outcome.warnings.append(f"Kept from the file that it replaces: {', '.join(kept)}.")
-        if unknown := [key for key, guess in meanings.items() if not guess.is_known]:
+        if unknown := [key for key, guess in meanings.guesses.items() if not guess.is_known]:
             listed = ", ".join(map(quoted, unknown[:12])) + (", ..." if unknown[12:] else "")
             outcome.warnings.append(f"Not known, so each has a legend entry of its own: {listed}.")
         if converted.errors:
             outcome.reason = f"{converted.errors[0].message} {converted.errors[0].fix}"
-            outcome.source = draft_source(outcome.ref, _disabled(converted, outcome.reason))
-        present = self.library.sources.get(outcome.ref)
+        if outcome.reason:
+            outcome.source = draft_source(ref, _disabled(converted, outcome.reason))
+        present = self.library.sources.get(ref)
         if present and present.meaning == outcome.source.meaning:
             outcome.status = "same"
         else:
             outcome.status = "new" if not present else "replaces" if self._choices.overwrite else "exists"
-        return outcome
+
+    def _taken(self, library: Snapshot, form: str, sketch: Sketch, stem: str) -> _Taken:
+        """In the first of its likely folders in which it has no errors, or else in the likeliest."""
+        palette, tags = library.usual_palette(), sketch.document.get("tags") or ()
+        wants = [
+            want for want in self._wants if isinstance(tags, list) and want.tag in tags and want not in sketch.wants
+        ]
+        meanings = self.symbols.meanings(form, sketch)
+        converter = Converter(library, palette, sketch, meanings.guesses, wants)
+        tried = []
+        for folder in [f"{self._choices.kind}s"] if self._choices.kind else converter.likely_folders():
+            ref, own, own_converter, kept = self._free_ref(folder, stem), meanings, converter, list[str]()
+            if self._choices.overwrite and (replaced := library.sources.get(ref)):
+                heir, kept = inheriting(sketch, replaced)
+                own = self.symbols.meanings(form, heir)
+                own_converter = Converter(library, palette, heir, own.guesses, wants)
+            settings = self._settings(folder, own.sketch, own.guesses)
+            tried.append(
+                _Taken(own_converter.convert(ref, settings), own, [key for key in kept if key not in settings])
+            )
+            if not tried[-1].converted.errors:
+                return tried[-1]
+        return tried[0]
+
+    def _with_diagonals(self, form: str, sketch: Sketch, stem: str) -> _Taken | None:
+        """As it would be with eight-way moves, if that is all that it lacks."""
+        if self.library.require_manifest().moves == 8 or sketch.folder:
+            return None
+        taken = self._taken(self._eight_way_library, form, sketch, stem)
+        return None if taken.converted.errors else taken
+
+    @cached_property
+    def _eight_way_library(self) -> Snapshot:
+        return self.library.with_drafts({MANIFEST: {**(self.library.source(MANIFEST).parsed.data or {}), "moves": 8}})
 
     def _free_ref(self, folder: str, stem: str) -> str:
         """Two drawings of one import may have the same name."""
         refs = (f"{folder}/{stem if n == 1 else f'{stem[:58]}-{n}'}" for n in count(1))
-        self._refs.add(ref := next(ref for ref in refs if ref not in self._refs))
-        return ref
-
-    def _meanings(self, form: str, sketch: Sketch) -> tuple[dict[str, Guess], dict[str, str]]:
-        """What each symbol stands for, and what that was decided by."""
-        meanings, sources = Guesser(self.library, self.palette, sketch).guesses(), {}
-        counts = _counts(sketch)
-        for key, guess in meanings.items():
-            symbol = sketch.symbols[key]
-            is_inherited = symbol.glyph in (sketch.document.get("legend") or ())
-            sources[key] = "guess" if guess.is_known else "unknown"
-            if (chosen := self._chosen_for(key, symbol)) is not None:
-                meanings[key], sources[key] = Guess(chosen), "choice"
-            elif not (sketch.folder or is_inherited) and (earlier := self._earlier(form, key)) is not None:
-                meanings[key], sources[key] = Guess(earlier), "memory"
-            if key not in counts:
-                meanings[key] = meanings[key]._replace(is_known=True)
-        return meanings, sources
-
-    def _list_symbols(self, form: str, sketch: Sketch, meanings: dict[str, Guess], sources: dict[str, str]) -> None:
-        counts = _counts(sketch)
-        for (key, symbol), shown in zip(sketch.symbols.items(), sketch.shown_glyphs(), strict=True):
-            if key in meanings and key in counts:
-                glyph = symbol.glyph if sketch.stands_for else shown
-                about = {"format": form, "key": key, "glyph": glyph, "color": symbol.color, "words": list(symbol.words)}
-                row = about | {"target": meanings[key].entry, "by": sources[key], "count": 0}
-                self.symbols.setdefault((form, key), row)["count"] += counts[key]
-
-    def _chosen_for(self, key: str, symbol: Symbol) -> dict[str, Any] | None:
-        """A plain glyph also stands for that glyph in any colour."""
-        return self._chosen.get(key, self._chosen.get(symbol.glyph) if key != EMPTY else None)
-
-    def _earlier(self, form: str, key: str) -> dict[str, Any] | None:
-        try:
-            return entry_for(self.library, key, self._remembered[f"{form}/{key}"])
-        except (KeyError, RequestError):
-            return None
+        return next(ref for ref in refs if ref not in self._refs)
 
     def _settings(self, folder: str, sketch: Sketch, meanings: Mapping[str, Guess]) -> dict[str, Any]:
         if sketch.folder not in (None, folder):
@@ -179,29 +234,13 @@ class ImportPlan:
         known = Counter(model.category for model in models if isinstance(model, EncounterFile))
         for recipe in self.library.recipes.values():
             known.update(list(mix) if isinstance(mix := getattr(recipe, "mix", None), dict) else ())
-        things = self.palette.manifest.things
+        things = self.library.require_manifest().things
         named = [(key, guess.entry.get("thing") or guess.entry.get("table")) for key, guess in meanings.items()]
         text = " ".join(f"{key} {name} {getattr(things.get(str(name)), 'kind', '')}" for key, name in named if name)
         risky = any(word in text for word in ("hostile", "trap", "monster", "guard"))
         rich = any(word in text for word in ("item", "loot", "suppl", "gear", "gold"))
         fitting = ("fluff", "reward", "danger", "risk-reward")[2 * risky + rich]
         return fitting if fitting in known or not known else known.most_common(1)[0][0]
-
-
-def _counts(sketch: Sketch) -> Counter[str]:
-    """The cells of each symbol that is in use. In a vault, it may be there only through a rule."""
-    keys = sketch.keys
-    counts = Counter(item.key for item in sketch.items)
-    shown = [layer.cells for layer in sketch.layers if layer.visible]
-    for cells in shown:
-        counts.update(
-            {keys[place]: int(n) for place, n in zip(*np.unique(cells, return_counts=True), strict=True) if place}
-        )
-    if shown and not sketch.stands_for and (empty := int((~np.any(shown, axis=0)).sum())):
-        counts[EMPTY] = empty
-    for glyph, parts in sketch.stands_for.items():
-        counts.update(dict.fromkeys(parts, counts.get(glyph, 0)))
-    return counts
 
 
 def _disabled(converted: Converted, reason: str) -> dict[str, Any]:

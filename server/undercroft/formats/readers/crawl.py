@@ -11,9 +11,11 @@ from undercroft.formats.readers.sketch import Sketch, Symbol, is_glyph
 from undercroft.library.fields import MAX_DEPTHS, MAX_WEIGHT
 
 _MAX_LINES = 100_000
+_MAX_RANGES = 64
 _LUA_BLOCK = re.compile(r"(\w+\s*)?\{\{")
 _DIRECTIVE = re.compile(r"([A-Za-z_-]+):(.*)")
-_DEPTH = re.compile(r"(?:([A-Za-z]+):?)?(\d{0,4})(-?)(\d{0,4}|\$)")
+_ACTING_TAG = re.compile(r"unrand|dummy|arrival|extra|ruin\w*|chance_\w+|\w+_entry|generate_awake|patrolling")
+_DEPTH = re.compile(r"(?:([A-Za-z]+):?)?\*?(\d{0,4})(-?)(\d{0,4}|\$)")
 
 
 @dataclass
@@ -32,7 +34,7 @@ class _Vault:
 def read(text: str, budget: Budget) -> tuple[list[Sketch], list[str]]:
     require_at_most(text.count("\n"), _MAX_LINES, "lines")
     vaults: list[_Vault] = []
-    # It takes whatever lies between one vault's ENDMAP and the next NAME.
+    # A vault goes on until the next NAME, even past its ENDMAP.
     outside = current = _Vault("", "")
     for keyword, value in _statements(text):
         if keyword == "NAME":
@@ -41,8 +43,6 @@ def read(text: str, budget: Budget) -> tuple[list[Sketch], list[str]]:
             outside.default_depth = value
         elif keyword == "row":
             current.rows.append(value)
-        elif keyword == "ENDMAP":
-            current = outside
         elif keyword == "stray":
             current.strays.append(value)
         elif keyword == "lua":
@@ -56,7 +56,7 @@ def read(text: str, budget: Budget) -> tuple[list[Sketch], list[str]]:
     if outside.has_lua:
         rest.warn("The Lua outside the vaults was not run.")
     rest.leave_out("lines outside any vault", [*outside.strays, *(k for k, _ in outside.directives), *outside.rows])
-    return [_sketch(vault, budget) for vault in vaults], rest.warnings
+    return [_sketch_or_fault(vault, budget) for vault in vaults], rest.warnings
 
 
 def _statements(text: str) -> Iterator[tuple[str, str]]:
@@ -72,7 +72,6 @@ def _statements(text: str) -> Iterator[tuple[str, str]]:
                 yield "row", row.expandtabs().rstrip()
             else:
                 raise FileFault(f"it is cut short: the MAP at line {number} has no ENDMAP")
-            yield "ENDMAP", ""
         elif _LUA_BLOCK.match(line):
             if not line.endswith("}}") and not any(each.rstrip().endswith("}}") for _, each in lines):
                 raise FileFault(f"it is cut short: the Lua block at line {number} has no end")
@@ -86,20 +85,34 @@ def _statements(text: str) -> Iterator[tuple[str, str]]:
             yield (match[1], match[2].strip()) if match else ("lua" if line.startswith(":") else "stray", line)
 
 
-def _sketch(vault: _Vault, budget: Budget) -> Sketch:
+def _sketch_or_fault(vault: _Vault, budget: Budget) -> Sketch:
+    """One vault that is past a limit does not stop the others."""
     sketch = Sketch(vault.name, max(map(len, vault.rows), default=0), len(vault.rows))
+    try:
+        Budget().take_cells(sketch.width, sketch.height)
+    except FileFault as fault:
+        return Sketch(vault.name, fault=str(fault))
     budget.take_layer(sketch.width, sketch.height)
+    try:
+        return _filled(sketch, vault)
+    except FileFault as fault:
+        return Sketch(vault.name, fault=str(fault))
+
+
+def _filled(sketch: Sketch, vault: _Vault) -> Sketch:
     sketch.add_rows(vault.rows, lambda glyph: Symbol(glyph, is_verbatim=True) if is_glyph(glyph) else Symbol(" "))
     if " " in sketch.symbols:
         sketch.symbols[" "] = Symbol(" ", is_verbatim=True)
     if vault.has_lua:
         sketch.warn("Its Lua was not run. The map is kept, and every rule applies, even one that Lua would skip.")
     sketch.document = _tags(vault, sketch) | _weight(vault, sketch) | _depth(vault, sketch)
-    rules = Rules(sketch, "".join(vault.rows), "".join(value for _, value in vault.directives))
+    sketch.document["name"] = " ".join(vault.values("DESC"))[:200] or None
+    sketch.is_whole_level = "encompass" in vault.values("ORIENT")
+    rules = Rules(sketch, vault.rows, "".join(value for _, value in vault.directives))
     unknown = [
         f"{keyword}: {value}"
         for keyword, value in vault.directives
-        if keyword not in ("TAGS", "WEIGHT", "DEPTH") and not rules.take(keyword, value)
+        if keyword not in ("TAGS", "WEIGHT", "DEPTH", "DESC") and not rules.take(keyword, value)
     ]
     rules.finish()
     sketch.leave_out("lines that have no counterpart or cannot be read", unknown + vault.strays)
@@ -110,8 +123,14 @@ def _tags(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
     written = dict.fromkeys(" ".join(vault.values("TAGS")).split())
     tags = [tag for tag in written if len(tag) <= 64 and tag.isprintable()]
     sketch.leave_out("tags that are too long", (tag for tag in written if tag not in tags))
+    sketch.as_piece = {"turn": False if "no_rotate" in tags else None}
+    sketch.as_piece["max_per_map"] = None if "allow_dup" in tags and "luniq" not in tags else 1
     if "no_rotate" in tags:
-        sketch.warn("It is tagged no_rotate, but an encounter is always turned to face its link.")
+        sketch.unless_piece.append("It is tagged no_rotate, but an encounter is always turned to face its link.")
+    if once := [tag for tag in tags if tag.startswith("uniq_")]:
+        sketch.warn(f"The tag {once[0]} means one in a game, and became a `group`, which means one on a map.")
+    if acting := [tag for tag in tags if _ACTING_TAG.fullmatch(tag)]:
+        sketch.unless_piece.append(f"These tags are kept, and do nothing here: {', '.join(acting[:12])}.")
     return {
         "tags": tags or None,
         "mirror": False if {"no_hmirror", "no_vmirror"} & {*tags} else None,
@@ -131,15 +150,29 @@ def _weight(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
 
 def _depth(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
     """The one range that covers its depths in the main branch, or if it names none, those in any branch."""
-    written = ", ".join(vault.values("DEPTH")) or vault.default_depth
+    written = ", ".join(vault.values("DEPTH")) if vault.values("DEPTH") else vault.default_depth
     parts = [part.strip() for part in written.split(",") if part.strip()]
-    found = [match for part in parts if (match := _DEPTH.fullmatch(part)) and (match[3] or match[4] != "$")]
-    main = [match for match in found if match[1] in ("D", None)] or found
-    spans = [
-        (int(m[2] or 1), int(m[4]) if m[4].isdigit() else MAX_DEPTHS if m[3] or not m[2] else int(m[2])) for m in main
-    ]
-    first = max(min((first for first, _ in spans), default=1), 1)
-    last = max(first, *(last for _, last in spans or [(1, MAX_DEPTHS)]))
-    if len(parts) > 1 or (parts and not (main and main[0][1] in ("D", None))):
+    if not parts:
+        sketch.unless_piece.append("It has no DEPTH, so Crawl never draws it at random. Here it may come at any depth.")
+    found = _spans(parts)
+    main = [span for span in found if span[0] in ("D", None)] or found
+    depths = {depth for _, first, last in main or [(None, 1, MAX_DEPTHS)] for depth in range(first, last + 1)}
+    for branch, first, last in _spans([part[1:] for part in parts if part.startswith("!")]):
+        if branch is None or {branch} == {each[0] or "D" for each in main}:
+            depths = depths - {*range(first, last + 1)} or depths
+    first, last = min(depths), max(depths)
+    if len(parts) > 1 or (parts and not (main and main[0][0] in ("D", None))):
         sketch.warn(f"DEPTH: {written[:120]} became the one range {first} to {last}: there are no branches or gaps.")
     return {"depth": None if (first, last) == (1, MAX_DEPTHS) else [first, last]}
+
+
+def _spans(parts: list[str]) -> list[tuple[str | None, int, int]]:
+    """The branch, and the first and last depth, of each that can be told without knowing the branch's length."""
+    spans = []
+    for match in filter(None, map(_DEPTH.fullmatch, parts[:_MAX_RANGES])):
+        branch, low, dash, high = match.groups()
+        if dash or high != "$":
+            first = min(max(int(low or 1), 1), MAX_DEPTHS)
+            last = int(high) if high.isdigit() else MAX_DEPTHS if dash or not low else first
+            spans.append((branch, first, min(max(first, last), MAX_DEPTHS)))
+    return spans

@@ -4,30 +4,18 @@ import re
 from collections import Counter
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from undercroft.core.geometry import Point
+from undercroft.core.grid import box_of
+from undercroft.formats.readers.crawl_meanings import GLYPHS, ITEM_SLOTS, MONSTER_SLOTS, head_of, of_glyph, of_spec
 from undercroft.formats.readers.limits import require_at_most
-from undercroft.formats.readers.sketch import Sketch, Symbol, is_glyph, spare_glyphs
+from undercroft.formats.readers.sketch import Sketch, Symbol, Want, is_glyph, spare_glyphs
 from undercroft.library.fields import MAX_WEIGHT
-from undercroft.library.ids import nearest_id
 
 _USUAL_WEIGHT = 10
 _MAX_RULES = 200
 _MAX_MADE_GLYPHS = 2000
-_MONSTER_SLOTS, _ITEM_SLOTS = "1234567", "defghijk"
-_GROUND = {
-    "xXcvb": "wall",
-    "mno": "glass",
-    "t": "tree",
-    ".": "floor",
-    "@": "entrance",
-    "+": "door",
-    "=": "secret door",
-    "W": "shallow water",
-    "w": "deep water",
-    "l": "lava",
-    "{([<})]>": "stairs",
-}
-_LOOSE = {"GI": "statue", "TUVY": "fountain", "A": "arch", "BC": "altar", "^~": "trap", "$": "gold", "%*|": "item"}
-_LOOSE |= {"098": "monster"}
 _WEIGHT_TAG = re.compile(r"\b(?:w|weight):([0-9]{1,9})\b")
 
 
@@ -35,14 +23,24 @@ class _Choice(NamedTuple):
     """One of several alternatives, each some symbols, for every cell or once for all."""
 
     weights: dict[tuple[str, ...], int]
-    once: bool = False
+    roll: str | None = None
+    """The shared roll of one pick for all its cells."""
+
+
+class _Subvault(NamedTuple):
+    glyphs: str
+    tags: list[str]
+    sizes: set[Point]
 
 
 class Rules:
-    def __init__(self, sketch: Sketch, drawn: str, written: str) -> None:
-        self._sketch = sketch
-        self._spare = spare_glyphs({*drawn, *written, *"".join([*_GROUND, *_LOOSE]), *_MONSTER_SLOTS, *_ITEM_SLOTS})
-        self._made = 0
+    def __init__(self, sketch: Sketch, rows: list[str], written: str) -> None:
+        self._sketch, self._rows, drawn = sketch, rows, "".join(rows)
+        self._spare = spare_glyphs({*drawn, *written, *GLYPHS})
+        self._made = self._picks = 0
+        self._subvaults: list[_Subvault] = []
+        self._leftovers: dict[str, str] = {}
+        """What a rule first makes of each glyph that a subvault has taken."""
         self._present = {glyph for glyph in drawn if is_glyph(glyph)}
         """What a cell may hold after the rules so far."""
         self._vary: list[dict[str, Any]] = []
@@ -52,6 +50,7 @@ class Rules:
     def take(self, keyword: str, value: str) -> bool:
         """Says whether the line was understood."""
         each_part = {"SUBST": self._subst, "NSUBST": self._nsubst, "SHUFFLE": self._shuffle, "CLEAR": self._clear}
+        each_part["SUBVAULT"] = self._subvault
         try:
             if keyword in each_part:
                 for part in filter(str.strip, value.split(",")):
@@ -68,13 +67,16 @@ class Rules:
 
     def finish(self) -> None:
         """Gives each glyph that can come out of the rules its meaning."""
-        slots = dict(zip(_MONSTER_SLOTS, self._slots["MONS"], strict=False))
-        slots |= dict(zip(_ITEM_SLOTS, self._slots["ITEM"], strict=False))
+        slots = dict(zip(MONSTER_SLOTS, self._slots["MONS"], strict=False))
+        slots |= dict(zip(ITEM_SLOTS, self._slots["ITEM"], strict=False))
         for glyph in sorted(self._present - {" "}):
             if keyed := self._keyed.get(glyph):
                 self._settle(glyph, [choice for keyword in sorted(keyed) for choice in keyed[keyword]])
             else:
                 self._settle(glyph, [slots.get(glyph) or _Choice({self._standard(glyph): 1})])
+        for glyphs, tags, sizes in self._subvaults:
+            filler = of_glyph(self._leftovers.get(glyphs[0], "."))[1].ground or "floor"
+            self._sketch.wants += [Want(tag, size, filler) for tag in tags for size in sorted(sizes)]
         if len(self._vary) > _MAX_RULES:
             self._sketch.leave_out("rules past the limit", [f"{len(self._vary) - _MAX_RULES} of {len(self._vary)}"])
         self._sketch.document["vary"] = self._vary[:_MAX_RULES] or None
@@ -91,7 +93,10 @@ class Rules:
 
     def _subst(self, text: str) -> None:
         glyphs, once, options = _keyed(text)
-        self._add_subst(glyphs, _weighted_glyphs(options), "prefab" if once else None)
+        into = _weighted_glyphs(options)
+        taken = {glyph for each in self._subvaults for glyph in each.glyphs}
+        self._leftovers = dict.fromkeys(taken & {*glyphs}, max(into, key=into.__getitem__)) | self._leftovers
+        self._add_subst(glyphs, into, "prefab" if once else None)
 
     def _clear(self, text: str) -> None:
         self._add_subst(_glyphs(text), {" ": 1})
@@ -147,17 +152,19 @@ class Rules:
         parts = rest.split(",")
         if keyword != "KITEM" and parts[1:]:
             self._sketch.leave_out("fallbacks", parts[1:])
-        choices = [
-            self._choice(keyword, part)._replace(once=once) for part in parts[: None if keyword == "KITEM" else 1]
-        ]
+        choices = []
+        for part in parts[: None if keyword == "KITEM" else 1]:
+            self._picks += 1
+            choices.append(self._choice(keyword, part)._replace(roll=f"pick-{self._picks}" if once else None))
         for glyph in glyphs:
             self._keyed.setdefault(glyph, {})[keyword] = choices
 
     def _choice(self, keyword: str, text: str) -> _Choice:
         weights: Counter[tuple[str, ...]] = Counter()
         for option in text.split("/"):
-            weight = _WEIGHT_TAG.search(option)
-            spec = " ".join(_WEIGHT_TAG.sub("", option).split())
+            # A weight after the semicolon is that of an item which it carries.
+            weight = _WEIGHT_TAG.search(head_of(option))
+            spec = " ".join((option.replace(weight[0], "", 1) if weight else option).split())
             weights[self._named(keyword, spec)] += int(weight[1]) if weight else _USUAL_WEIGHT
         if not weights.total():
             raise ValueError(text)
@@ -166,36 +173,67 @@ class Rules:
     def _named(self, keyword: str, spec: str) -> tuple[str, ...]:
         if spec in ("nothing", ""):
             return ()
-        if is_glyph(spec):
-            return self._standard(spec)
-        sort = {"FEAT": "feature", "MONS": "monster", "ITEM": "item"}[keyword[-4:]]
-        name = " ".join(word for word in spec.partition(";")[0].split() if ":" not in word)
-        thing = nearest_id(name) if re.search("[A-Za-z]{2}", name) and not is_glyph(name.split()[0]) else sort
-        stated = {"thing": thing, **({"props": {"crawl": spec}} if thing != nearest_id(spec) else {})}
-        self._sketch.place_of(
-            key := f"{sort}:{spec}", Symbol(words=(thing,), is_ground=sort == "feature", stated=stated)
-        )
+        key, symbol = of_spec({"FEAT": "feature", "MONS": "monster", "ITEM": "item"}[keyword[-4:]], spec)
+        if symbol.stated is None and re.search(r"\bmimic\b", spec):
+            self._sketch.leave_out("mimics of terrain", [spec])
+        self._sketch.place_of(key, symbol)
         return (key,)
 
     def _standard(self, glyph: str) -> tuple[str, ...]:
-        """A glyph with no meaning of its own is floor in Crawl."""
-        word = next((word for glyphs, word in (_GROUND | _LOOSE).items() if glyph in glyphs), "floor")
-        symbol = Symbol(glyph, (word,), is_ground=word in _GROUND.values())
-        self._sketch.place_of(key := f"{glyph} {word}", symbol)
+        key, symbol = of_glyph(glyph)
+        self._sketch.place_of(key, symbol)
         return (key,)
+
+    def _subvault(self, text: str) -> None:
+        """Its cells get glyphs that no later rule reads, since a subvault's cells are never changed again."""
+        glyphs, _, rest = _keyed(text)
+        weights: Counter[str] = Counter()
+        for option in rest.split("/"):
+            tag, _, written = option.strip().partition(":")
+            weights[tag] += int(written or _USUAL_WEIGHT)
+        if not all(tag.isprintable() and 0 < len(tag) <= 64 for tag in weights) or min(weights.values()) < 0:
+            raise ValueError(text)
+        sizes = self._rectangles(glyphs)
+        if not sizes or not weights.total():
+            self._sketch.leave_out("subvaults whose cells are no rectangle", [text])
+            return
+        into: dict[str, int] = {}
+        for tag, weight in (+weights).items():
+            into[glyph := self._new_glyph()] = min(weight, MAX_WEIGHT)
+            self._sketch.place_of(key := f"subvault:{tag}", Symbol(stated={"piece": tag}))
+            self._keyed[glyph] = {"SUBVAULT": [_Choice({(key,): 1})]}
+        self._add_subst(glyphs, into, "prefab")
+        self._subvaults.append(_Subvault(glyphs, list(+weights), sizes))
+
+    def _rectangles(self, glyphs: str) -> set[Point]:
+        """The sizes that the glyphs may cover, if that is one rectangle. Earlier rules may have moved it whole."""
+        drawn = {*"".join(self._rows)}
+        origins = [{*glyphs} & drawn]
+        for rule in self._vary:
+            if rule["op"] == "shuffle" and len(rule["blocks"][0]) == 1 and {*glyphs} & {*rule["blocks"]}:
+                origins += [{block} & drawn for block in rule["blocks"]]
+            elif rule["op"] == "subst" and {*glyphs} & {*rule["into"]}:
+                origins.append({*rule["glyphs"]} & drawn)
+        sizes = set()
+        for origin in filter(None, origins):
+            cells = np.array([[glyph in origin for glyph in row.ljust(self._sketch.width)] for row in self._rows])
+            box = box_of(cells)
+            if not cells[box.slices].all():
+                return set()
+            sizes.add(box[2:])
+        return sizes
 
     def _settle(self, glyph: str, choices: list[_Choice]) -> None:
         """A legend entry has no alternatives, so each becomes a glyph of its own that a rule swaps in."""
         meanings: dict[str, tuple[str, ...]] = {glyph: ()}
-        for number, (weights, once) in enumerate(choices):
+        for weights, roll in choices:
             if len(weights) == 1:
                 meanings = {each: keys + next(iter(weights)) for each, keys in meanings.items()}
                 continue
             before, meanings = meanings, {}
             for each, keys in before.items():
                 options = {each if n == 0 else self._new_glyph(): more for n, more in enumerate(weights)}
-                roll = f"glyph-{ord(glyph)}-{number}" if len(before) > 1 else "prefab"
-                self._add_subst(each, {new: weights[more] for new, more in options.items()}, roll if once else None)
+                self._add_subst(each, {new: weights[more] for new, more in options.items()}, roll)
                 meanings |= {new: keys + more for new, more in options.items()}
         self._sketch.stands_for |= meanings
 

@@ -155,7 +155,8 @@ def _add_grid(sketch: Sketch, layer: _Layer, grid: int, names: _Names, budget: B
     def named(value: int) -> tuple[str, Symbol] | None:
         known = names.get((layer.definition, value), _Value())
         words = (*filter(None, [known.identifier]), f"layer {layer.name}")
-        return (f"{layer.name[:40]}:{value}", Symbol("", words, known.color, is_ground=True)) if value else None
+        symbol = Symbol("", words, known.color, is_ground=True, source=(known.identifier or known.color or "")[:60])
+        return (f"{layer.name[:40]}:{value}", symbol) if value else None
 
     sketch.layers.append(Layer(layer.name, sketch.cells_of(values[np.ix_(ys, xs)], named), layer.visible))
 

@@ -39,6 +39,7 @@ class Box(NamedTuple):
     is_shown: bool = True
     is_plain: bool = True
     """Whether it is a point or an upright rectangle."""
+    is_turned: bool = False
     picture: Picture | None = None
 
     @property
@@ -81,6 +82,9 @@ class Objects:
                 reshaped.append(box)
         sketch.leave_out("objects outside the map", (box.name or box.sort for box in outside))
         sketch.leave_out("the shapes of objects, which take one cell", (box.name or box.sort for box in reshaped))
+        sketch.leave_out(
+            "flips and turns of objects' pictures", (box.name or box.sort for box in boxes if box.is_turned)
+        )
         sketch.leave_out("hidden objects and texts", (box.name or box.sort for box in boxes if not box.is_shown))
         sketch.leave_out("properties that a thing cannot have", self._bad_props)
 

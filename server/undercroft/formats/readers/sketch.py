@@ -56,6 +56,8 @@ class Symbol(NamedTuple):
     """What the file says that it is, unless the library has something of its name."""
     is_verbatim: bool = False
     """Its glyph goes into the grid as it is, since `vary` rules name it."""
+    ground: str = ""
+    """What the format itself says is underfoot, such as a wall or water. No guess may get its passability wrong."""
     picture: Picture | None = None
     source: str = ""
     """What tells it from a symbol of the same key in another project, such as its name or its tileset's picture."""
@@ -87,6 +89,15 @@ class Area(NamedTuple):
     props: dict[str, Any]
 
 
+class Want(NamedTuple):
+    """A rectangle that takes another drawing of the import as a piece."""
+
+    tag: str
+    size: Point
+    filler: str
+    """The `ground` of the cells that the piece leaves blank."""
+
+
 @dataclass
 class Sketch:
     name: str
@@ -107,6 +118,15 @@ class Sketch:
     """It is a level that we exported."""
     is_text: bool = False
     """A space is then an empty cell too."""
+    is_whole_level: bool = False
+    """Its own format lays it as a whole level."""
+    wants: list[Want] = field(default_factory=list)
+    as_piece: dict[str, Any] = field(default_factory=dict)
+    """Keys that it has only if it becomes a piece."""
+    unless_piece: list[str] = field(default_factory=list)
+    """Warnings that hold only if it does not."""
+    fault: str | None = None
+    """Why it could not be read, though the rest of its file could."""
     facts: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     _places: dict[str, int] = field(default_factory=lambda: {EMPTY: 0})
@@ -184,7 +204,7 @@ class Sketch:
                 *({"key": sort, "name": name, "rect": list(rect)} for sort, name, rect, _ in self.areas),
             ],
             "glyphs": {key: glyph for key, glyph in zip(self.symbols, glyphs, strict=True) if key != EMPTY},
-            "warnings": self.warnings,
+            "warnings": [f"It cannot be read: {self.fault}."] if self.fault else self.warnings + self.unless_piece,
         }
 
 

@@ -14,8 +14,10 @@ from undercroft.formats.readers.decoding import checked
 from undercroft.formats.readers.limits import MAX_LAYERS, MAX_NESTING, Budget, FileFault, require_at_most
 from undercroft.formats.readers.objects import AREA_SORTS, Box, Objects, adopt_export
 from undercroft.formats.readers.sketch import Layer, Neighbours, Sketch, Symbol
-from undercroft.formats.readers.tiled_tiles import TILE_BITS, Tilesets, gids_in
+from undercroft.formats.readers.tiled_objects import box_of_object
+from undercroft.formats.readers.tiled_tiles import TILE_BITS, TileOfSet, Tilesets, gids_in
 
+_OWN_TILESET = "undercroft:"
 _Piece = tuple[Rect, NDArray[np.int64]]
 
 
@@ -111,41 +113,25 @@ def _add_layer(sketch: Sketch, leaf: _Leaf, pieces: list[_Piece], bounds: Rect, 
         gids[rect.moved(-bounds.x, -bounds.y).slices] = piece
     is_bottom = not any(layer.visible for layer in sketch.layers)
 
+    tiles: list[TileOfSet] = []
+
     def named(gid: int) -> tuple[str, Symbol] | None:
         if not gid:
             return None
-        key, symbol = tilesets.named(gid)
-        return key, symbol._replace(words=(*symbol.words, f"layer {leaf.layer.name}"), is_ground=is_bottom)
+        tile = tilesets.tile(gid)
+        symbol = tile.as_terrain()
+        tiles.append(tile)
+        return tile.key, symbol._replace(words=(*symbol.words, f"layer {leaf.layer.name}"), is_ground=is_bottom)
 
     sketch.layers.append(Layer(leaf.layer.name, sketch.cells_of(gids & TILE_BITS, named), leaf.visible, leaf.groups))
+    said = (key for tile in tiles for key in tile.properties if not tile.key.startswith(_OWN_TILESET))
+    sketch.leave_out("properties of tiles in tile layers", said)
+    sketch.leave_out("animations of tiles", (tile.key for tile in tiles if tile.tile.animation))
     if flipped := np.count_nonzero(gids & ~TILE_BITS):
         sketch.leave_out("flips and turns of tiles", [f"{flipped} in {leaf.layer.name}"])
 
 
 def _boxes(leaf: _Leaf, tiled: records.Map, tilesets: Tilesets) -> Iterator[Box]:
     for data in leaf.layer.objects:
-        each = checked(records.Object, data, "an object")
-        if each.template and (template := tilesets.other_file(each.template, "template")):
-            base = checked(records.Object, template.get("object", {}), f"the template {each.template[:80]}")
-            own = {key: getattr(each, key) for key in each.model_fields_set}
-            # A template's tile number counts in a tileset of its own.
-            each = base.model_copy(update=own | {"properties": base.properties | each.properties, "gid": each.gid})
-            each.y -= each.height if base.gid and not each.gid else 0
-        x, y, sort = each.x + leaf.offset[0], each.y + leaf.offset[1], each.sort
-        if each.gid:
-            key, symbol = tilesets.named(each.gid & TILE_BITS)
-            sort = sort or next(iter(symbol.words), "") or each.name or key
-            each.width, each.height = each.width or tiled.tilewidth, each.height or tiled.tileheight
-            anchor = tilesets.alignment(each.gid).replace("unspecified", "bottomleft")
-            x -= each.width * (0 if "left" in anchor else 1 if "right" in anchor else 0.5)
-            y -= each.height * (0 if "top" in anchor else 1 if "bottom" in anchor else 0.5)
-        # An isometric map measures objects in tile heights both ways.
-        across, down = tiled.tileheight if tiled.orientation == "isometric" else tiled.tilewidth, tiled.tileheight
-        yield Box(
-            sort or each.name or leaf.layer.name or "object",
-            each.name,
-            (x / across, y / down, each.width / across, each.height / down),
-            each.properties,
-            is_shown=leaf.visible and each.visible and not each.text,
-            is_plain=not (each.polygon or each.polyline or each.rotation),
-        )
+        box = box_of_object(data, leaf.layer.name, leaf.offset, tiled, tilesets)
+        yield box._replace(is_shown=box.is_shown and leaf.visible)

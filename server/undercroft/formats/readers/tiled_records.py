@@ -5,16 +5,25 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from undercroft.formats.readers.decoding import Foreign
+from undercroft.formats.readers.limits import MAX_NESTING
 
 Pixels = Annotated[float, Field(ge=-1e9, le=1e9)]
 Whole = Annotated[int, Field(ge=-(2**31), le=2**32)]
+
+
+def _value_of(typed: dict[str, Any], nesting: int) -> object:
+    """Each item of a list has a type and a value of its own."""
+    value = typed.get("value")
+    if typed.get("type") != "list" or not isinstance(value, list) or nesting > MAX_NESTING:
+        return value
+    return [_value_of(item, nesting + 1) if isinstance(item, dict) else item for item in value]
 
 
 def _by_name(properties: object) -> object:
     """A list since Tiled 1.2, and an object before."""
     if isinstance(properties, list):
         return {
-            each.get("name"): each.get("value")
+            each.get("name"): _value_of(each, 0)
             for each in properties
             if isinstance(each, dict) and isinstance(each.get("name"), str)
         }
@@ -37,17 +46,40 @@ class Classed(Described):
     """Tiled 1.9 calls it `class`, and other versions `type`."""
 
 
-class Tile(Classed):
+class Pictured(Foreign):
+    image: str = ""
+    imagewidth: Pixels = 0
+    imageheight: Pixels = 0
+
+
+class Offset(Foreign):
+    x: Pixels = 0
+    y: Pixels = 0
+
+
+class Tile(Classed, Pictured):
     id: Whole
+    x: Pixels = 0
+    y: Pixels = 0
+    width: Pixels = 0
+    height: Pixels = 0
+    """With `x` and `y`, the part of its own `image` that it is."""
+    animation: Any = None
     layers: list[Any] = Field(default_factory=list)
     objectgroup: Any = None
     """Collision shapes. In XML they come as `layers`."""
 
 
-class Tileset(Described):
+class Tileset(Described, Pictured):
     firstgid: Whole = 1
     source: str = ""
     objectalignment: str = "unspecified"
+    tilewidth: Pixels = 0
+    tileheight: Pixels = 0
+    margin: Pixels = 0
+    spacing: Pixels = 0
+    columns: Whole = 0
+    tileoffset: Offset = Field(default_factory=Offset)
     tiles: Annotated[list[Tile], BeforeValidator(_as_list)] = Field(default_factory=list)
     tileproperties: dict[int, dict[str, Any]] = Field(default_factory=dict)
 
@@ -57,12 +89,13 @@ class Object(Classed):
     y: Pixels = 0
     width: Pixels = 0
     height: Pixels = 0
-    rotation: float = 0
+    rotation: Pixels = 0
     gid: Whole = 0
     visible: bool = True
     template: str = ""
-    polygon: Any = None
-    polyline: Any = None
+    polygon: list[Offset] | None = None
+    polyline: list[Offset] | None = None
+    point: bool = False
     text: Any = None
 
 
@@ -95,6 +128,9 @@ class Map(Described):
     tilewidth: Annotated[int, Field(ge=1, le=2**16)]
     tileheight: Annotated[int, Field(ge=1, le=2**16)]
     orientation: str = "orthogonal"
+    staggeraxis: str = "y"
+    staggerindex: str = "odd"
+    hexsidelength: Pixels = 0
     infinite: bool = False
     tilesets: list[Tileset] = Field(default_factory=list)
     layers: list[Any] = Field(default_factory=list)

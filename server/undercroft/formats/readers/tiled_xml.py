@@ -42,7 +42,15 @@ def _record(element: Element, nesting: int) -> dict[str, Any]:
         elif child.tag == "data":
             chunks = [{**chunk.attrib, "data": _data(chunk, child)} for chunk in child.iterfind("chunk")]
             record |= {**child.attrib, **({"chunks": chunks} if chunks else {"data": _data(child, child)})}
-        elif child.tag in ("point", "ellipse", "polygon", "polyline", "text"):
+        elif child.tag in ("polygon", "polyline"):
+            pairs = (pair.partition(",") for pair in child.get("points", "").split())
+            record[child.tag] = [{"x": x, "y": y} for x, _, y in pairs]
+        elif child.tag == "image":
+            record |= {"image": child.get("source", "")}
+            record |= {f"image{side}": child.get(side, "0") for side in ("width", "height")}
+        elif child.tag == "tileoffset":
+            record[child.tag] = dict(child.attrib)
+        elif child.tag in ("point", "ellipse", "text", "animation"):
             record[child.tag] = True
     return record
 
@@ -53,16 +61,20 @@ def _data(holder: Element, data: Element) -> str:
 
 
 def _properties(element: Element, nesting: int) -> dict[str, Any]:
+    return {each.get("name", ""): _value(each, nesting) for each in element}
+
+
+def _value(element: Element, nesting: int) -> Any:
+    """Of a property, or of an item of a list."""
     require_at_most(nesting, MAX_NESTING + 4, "levels of nesting")
-    found: dict[str, Any] = {}
-    for each in element:
-        name, sort, text = each.get("name", ""), each.get("type"), each.get("value", each.text or "")
-        try:
-            found[name] = int(text) if sort in ("int", "object") else float(text) if sort == "float" else text
-        except ValueError:
-            found[name] = text
-        if sort == "bool":
-            found[name] = text == "true"
-        elif sort == "class":
-            found[name] = _properties(each[0], nesting + 1) if len(each) else {}
-    return found
+    sort, text = element.get("type"), element.get("value", element.text or "")
+    if sort == "list":
+        return [_value(item, nesting + 1) for item in element]
+    if sort == "class":
+        return _properties(element[0], nesting + 1) if len(element) else {}
+    if sort == "bool":
+        return text == "true"
+    try:
+        return int(text or 0) if sort in ("int", "object") else float(text or 0) if sort == "float" else text
+    except ValueError:
+        return text

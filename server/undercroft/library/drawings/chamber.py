@@ -18,13 +18,14 @@ class Chamber(Boxed):
         super().__init__(source, spec, palette, "Draw some floor, with the way in at the bottom.")
         self.ways_in: frozenset[int] = frozenset()
         """Columns of `box` where a link may meet it."""
-        self._entries = 0
+        self.entries: CellSet = 0
+        """The cells of those columns. While it is unsound from all, they are all that are open."""
         if not self.problems:
             self._find_ways_in()
 
     def judge(self, layers: Layers) -> Verdict:
         """Sound only if it is sound from every way in, so that a roll never depends on the link."""
-        verdicts = [self._judge_from(entry, layers) for entry in self._starts(self._entries, layers)]
+        verdicts = [self._judge_from(entry, layers) for entry in self._starts(self.entries, layers)]
         return next((verdict for verdict in verdicts if verdict.faults), verdicts[0])
 
     def _judge_from(self, entry: CellSet, layers: Layers) -> Verdict:
@@ -58,12 +59,12 @@ class Chamber(Boxed):
         if self.problems:
             return
         # The bottom row may also cross a cell block or a sealed pocket, where a link must not arrive.
-        self._entries = usable
+        self.entries = usable
         for glyphs in self.trial_rolls():
             layers = drawing.layers(glyphs)
             sound = [s for s in bits.regions(usable) if not self._judge_from(s, layers).faults]
             if sound:
-                self._entries = union(sound)
-                self.ways_in = frozenset(x - box.x for x, _ in bits.cells(self._entries))
+                self.entries = union(sound)
+                self.ways_in = frozenset(x - box.x for x, _ in bits.cells(self.entries))
                 return
         self._require_a_sound_roll()

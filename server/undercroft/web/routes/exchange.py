@@ -1,12 +1,13 @@
 """Bringing other tools' files in, and taking prefabs out."""
 
 from base64 import b64encode
+from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
 
-from undercroft.core.problems import RequestError
+from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.export import export_prefab
 from undercroft.formats.importing.freezing import frozen
 from undercroft.formats.importing.mapping import write_map
@@ -18,7 +19,8 @@ from undercroft.library.source import Source
 from undercroft.store import editing, importing
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
-from undercroft.web.level_request import LevelRequest
+from undercroft.web.level_request import Body, LevelRequest
+from undercroft.web.progress import progress_response
 from undercroft.web.routes.files import FILE, Ref
 from undercroft.web.uploads import Uploads
 
@@ -35,15 +37,35 @@ class ImportRequest(Uploads):
     id: str | None = Field(default=None, description="For a single drawing; by default from its name.")
     only: list[str] = Field(default=[], description="The names of the vaults or levels to take; all if empty.")
     overwrite: bool = False
+    ids: dict[Annotated[str, Field(pattern="^[0-9]{1,6}$")], str] = Field(
+        default={}, description="Ids for single drawings, by their place in `drawings`, from 0."
+    )
+    skip: list[int] = Field(default=[], description="The places of the drawings to leave out.")
 
     def plan(self, workspace: TheWorkspace) -> tuple[ImportPlan, dict[str, Any]]:
         read, errors = self.read()
-        choices = Choices(self.map, self.kind, self.category, self.id, tuple(self.only), self.overwrite)
+        ids = {int(place): name for place, name in self.ids.items()}
+        choices = Choices(
+            self.map, self.kind, self.category, self.id, tuple(self.only), self.overwrite, ids, tuple(self.skip)
+        )
         return ImportPlan(workspace.snapshot(), read, choices, importing.remembered(workspace)), errors
 
 
 class PreviewRequest(ImportRequest):
     show: int = Field(default=0, ge=0, description="Which drawing to give the `picture` and `text` of.")
+
+
+class SavingRequest(ImportRequest):
+    progress: bool = Field(
+        default=False,
+        description="Answer in lines of JSON: `done` and `total` for each step, and last the report or a problem. "
+        "Closing the connection before the last step saves nothing.",
+    )
+
+
+class Forgetting(Body):
+    format: str
+    id: str = Field(description="As a row of `symbols` has them.")
 
 
 class FreezeRequest(LevelRequest):
@@ -68,17 +90,17 @@ def inspect_files(body: Uploads) -> Response:
 def preview_import(workspace: TheWorkspace, body: PreviewRequest) -> Response:
     """What an import would do, with the mapping as a file for `--map`. Nothing is saved."""
     plan, errors = body.plan(workspace)
-    report = plan.report(errors)
-    report["map_file"] = write_map(
-        {each["key"].encode(errors="replace").decode(): each["target"] for each in report["symbols"]}
-    )
+    report, mapping = plan.finished().report(errors), plan.symbols.as_mapping()
+    report["map_file"] = write_map({key.encode(errors="replace").decode(): each for key, each in mapping.items()})
     if body.show < len(plan.outcomes):
         outcome = plan.outcomes[body.show]
-        report["shown"] = {"read": outcome.sketch.to_dict(), **_pictured(plan.library, outcome.source)}
+        report["shown"] = {"read": outcome.sketch.to_dict(), **_pictured(plan, outcome.source)}
     return json_response(report)
 
 
-def _pictured(library: Snapshot, source: Source | None) -> dict[str, Any]:
+def _pictured(plan: ImportPlan, source: Source | None) -> dict[str, Any]:
+    pieces = (each.source for each in plan.outcomes if each.source and each.source.folder == "pieces")
+    library = Snapshot([*plan.library.sources.values(), *pieces])
     prefab = source and library.readable_prefab(source)
     if not source or not prefab:
         return {}
@@ -88,13 +110,28 @@ def _pictured(library: Snapshot, source: Source | None) -> dict[str, Any]:
 
 
 @router.post("/import")
-def import_files(workspace: TheWorkspace, body: ImportRequest) -> Response:
+def import_files(request: Request, workspace: TheWorkspace, body: SavingRequest) -> Response:
     """Save each drawing as a prefab, and remember `map`. One whose id is taken is left alone, unless `overwrite`."""
     plan, errors = body.plan(workspace)
-    if choices := plan.to_remember():
-        importing.remember(workspace, choices)
-    import_id = importing.carry_out(workspace, plan)
-    return json_response(plan.report(errors) | {"import": import_id})
+
+    def save() -> dict[str, Any]:
+        import_id = importing.carry_out(workspace, plan)
+        # The prefabs are saved, and the mapping is only a convenience.
+        with suppress(UndercroftError):
+            if choices := plan.to_remember():
+                importing.remember(workspace, choices)
+        return plan.report(errors) | {"import": import_id}
+
+    if body.progress:
+        return progress_response(request, plan.steps(), plan.total, save)
+    plan.finished()
+    return json_response(save())
+
+
+@router.post("/import/forget", status_code=204)
+def forget_meaning(workspace: TheWorkspace, body: Forgetting) -> None:
+    """Forget what an earlier import chose for one symbol."""
+    importing.remember(workspace, {f"{body.format}/{body.id}": None})
 
 
 @router.post("/freeze", status_code=201)

@@ -1,0 +1,32 @@
+"""An answer that tells how far its work has got, and gives the work up if the caller goes away."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.concurrency import iterate_in_threadpool, run_in_threadpool
+
+from undercroft.core.problems import UndercroftError
+from undercroft.formats.format import json_bytes
+
+
+def progress_response(
+    request: Request, steps: Iterator[None], total: int, finish: Callable[[], dict[str, Any]]
+) -> Response:
+    """Lines of JSON. `finish` is called only if the caller is still there after the last step."""
+
+    async def lines() -> AsyncIterator[bytes]:
+        done = 0
+        try:
+            async for _ in iterate_in_threadpool(steps):
+                done += 1
+                yield json_bytes({"done": done, "total": total}) + b"\n"
+                if await request.is_disconnected():
+                    return
+            yield json_bytes(await run_in_threadpool(finish)) + b"\n"
+        except UndercroftError as error:
+            yield json_bytes({"code": error.code, "detail": str(error)}) + b"\n"
+
+    # A proxy would otherwise hold the lines back until the end.
+    return StreamingResponse(lines(), media_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
