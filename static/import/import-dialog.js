@@ -1,40 +1,18 @@
-import { editorUrl, get, messageOf, post } from "../lib/api.js";
+import { get, messageOf, post, request } from "../lib/api.js";
 import { attempt, dialog } from "../lib/dialogs.js";
 import { button, checkbox, counted, fill, h, prose, select } from "../lib/dom.js";
 import { saveBlob } from "../lib/download.js";
+import { parseJson } from "../lib/json.js";
 import { lane } from "../lib/lane.js";
+import { offerAsArt } from "./art-dialog.js";
+import { DrawingList } from "./drawing-list.js";
 import { MappingTable } from "./mapping-table.js";
-import { undoImport } from "./undo.js";
+import { findings, isSaved, STATES, showResult } from "./outcomes.js";
 
-/**
- * @typedef {object} Outcome
- * @property {string} name
- * @property {string | null} ref
- * @property {"new" | "replaces" | "exists" | "same" | "failed"} status
- * @property {boolean} enabled
- * @property {string | null} reason
- * @property {string[]} warnings
- */
-/**
- * @typedef {object} Report
- * @property {Outcome[]} drawings
- * @property {import("./mapping-table.js").Row[]} symbols
- * @property {string[]} warnings
- * @property {{detail: string}[]} errors
- * @property {string} map_file
- * @property {string | null} [import] its id, once it is carried out
- * @property {{read: {lines?: number[], layers: {name: string, rows: string[]}[]}, picture?: string}} [shown]
- */
+/** @typedef {import("./outcomes.js").Report} Report */
 
+const PNG_START = "iVBORw0KGg";
 const MOST_BYTES = 16 << 20;
-const STATES = {
-  replaces: "replaces a file",
-  exists: "its id is taken",
-  same: "already here",
-  failed: "failed",
-  new: "",
-};
-
 /** @param {File} file */
 async function upload(file) {
   const reader = new FileReader();
@@ -46,66 +24,23 @@ async function upload(file) {
   return { name: file.name, base64: String(reader.result).split(",")[1] ?? "" };
 }
 
-/** @param {Outcome} outcome */
-const isSaved = ({ status }) => status === "new" || status === "replaces";
-
-/** @param {Outcome} outcome */
-const stateOf = ({ status, enabled }) =>
-  [STATES[status], !enabled && status !== "failed" && "disabled"].filter(Boolean).join(", ");
-
-/**
- * @param {Report} report
- * @param {Outcome | undefined} outcome
- */
-function findings({ errors, warnings }, outcome) {
-  const reason =
-    outcome?.reason && `${outcome.status === "failed" ? "" : "It will be saved disabled. "}${outcome.reason}`;
-  const taken = outcome?.status === "exists" && `${outcome.ref} exists. Give it another id, or tick Overwrite.`;
-  const grave = [...errors.map(({ detail }) => detail), taken, reason];
-  return [
-    ...grave.map((text) => text && h("li", { class: "complaint" }, prose(text))),
-    ...[...(outcome?.warnings ?? []), ...warnings].map((text) => h("li", {}, prose(text.replace("--lines", "Lines")))),
-  ];
-}
-
-/** @param {Report} report */
-function showResult({ drawings, import: importId }) {
-  const saved = drawings.filter(isSaved);
-  if (drawings.length === 1 && saved[0]?.ref) return location.assign(editorUrl(saved[0].ref));
-  const rows = drawings.map((each) =>
-    h(
-      "li",
-      {},
-      isSaved(each) && each.ref ? h("a", { href: editorUrl(each.ref) }, each.ref) : each.name,
-      " ",
-      h("small", {}, stateOf(each)),
-    ),
-  );
-  const undo = () => attempt(() => undoImport(String(importId)).then(() => element.close()));
-  const element = dialog(
-    `Imported ${saved.length} of ${counted(drawings.length, "drawing")}`,
-    [
-      h("ul", { class: "referrers" }, rows),
-      h(
-        "div",
-        { class: "row" },
-        button("Undo this import", undo),
-        h("small", {}, "Later, it is under Imports in the library."),
-      ),
-    ],
-    [],
-  );
-}
-
 /** @param {File[]} files */
 export async function showImport(files) {
   if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES)
     throw new Error(`One import takes up to ${MOST_BYTES >> 20} MiB of files.`);
-  /** @type {[object[], import("../lib/types.js").Vocabulary]} */
+  /** @type {[{name: string, base64: string}[], import("../lib/types.js").Vocabulary]} */
   const [uploads, vocabulary] = await Promise.all([Promise.all(files.map(upload)), get("vocabulary")]);
+  const pictures = uploads.filter(({ base64 }) => base64.startsWith(PNG_START));
+  if (pictures.length === 1 && uploads.length === 1) return offerAsArt(pictures[0]);
   /** @type {import("../lib/types.js").Data} */
   const asked = { files: uploads, map: {} };
-  let [show, alone] = [0, false];
+  const list = new DrawingList(() => {
+    nameTheButton();
+    refresh();
+  });
+  const choices = () => ({ ...asked, ids: list.ids, skip: [...list.skipped] });
+  const progress = h("progress", { "aria-label": "Progress" });
+  const cancelling = new AbortController();
   /** @type {Report | null} */
   let report = null;
 
@@ -114,7 +49,12 @@ export async function showImport(files) {
     Object.assign(asked, changes);
     refresh();
   };
-  const mapping = new MappingTable(vocabulary, (key, target) => change({ map: { ...asked.map, [key]: target } }));
+  const mapping = new MappingTable(
+    vocabulary,
+    pictures,
+    (key, target) => change({ map: { ...asked.map, [key]: target } }),
+    ({ format, id }) => attempt(() => request("POST", "import/forget", { json: { format, id } }).then(refresh)),
+  );
   const [picker, before, after, notes] = [h("div", { class: "row" }), h("div"), h("div"), h("ul", { class: "notes" })];
   /** @type {(label: string, key: string) => [HTMLLabelElement, HTMLInputElement]} */
   const field = (label, key) => {
@@ -136,7 +76,7 @@ export async function showImport(files) {
   const settings = h(
     "div",
     { class: "row import-settings" },
-    choice("Kind", "kind", ["encounter", "quadrant", "room", "floor"]),
+    choice("Kind", "kind", ["encounter", "quadrant", "room", "floor", "piece"]),
     choice("Category", "category", vocabulary.categories),
     idField,
     linesField,
@@ -159,25 +99,22 @@ export async function showImport(files) {
   const display = (answer) => {
     report = answer;
     const { drawings, shown } = answer;
-    const outcome = drawings[show];
-    /** @type {[string, string][]} */
-    const names = drawings.map((each, index) => [`${index}`, [each.name, stateOf(each)].filter(Boolean).join(" · ")]);
-    const look = (/** @type {string} */ index) => {
-      show = Number(index);
-      refresh();
-    };
-    const single = (/** @type {boolean} */ on) => {
-      alone = on;
-      nameTheButton();
-    };
+    const outcome = drawings[list.shown];
     nameTheButton();
-    const usable = drawings.filter(({ enabled }) => enabled).length;
+    list.show(drawings);
+    list.element.hidden = drawings.length < 2;
+    const wanted = drawings.filter(({ status }) => status !== "skipped");
+    const [usable, enabled] = [
+      wanted.filter((each) => each.usable).length,
+      wanted.filter((each) => each.enabled).length,
+    ];
+    const idle = enabled > usable ? ` ${enabled - usable} more would be enabled, but no level would hold them.` : "";
     fill(
       picker,
       drawings.length > 1 && [
-        select(names, `${show}`, look, { "aria-label": "Drawing" }),
-        checkbox("Only this one", alone, single),
-        h("small", {}, `${usable} of ${drawings.length} are usable as they are.`),
+        button("All", () => list.tickOnly(() => true)),
+        button("Only this one", () => list.tickOnly((place) => place === list.shown)),
+        h("small", {}, `${usable} of ${wanted.length} are usable as they are.${idle}`),
       ],
     );
     idField.hidden = drawings.length > 1;
@@ -193,30 +130,44 @@ export async function showImport(files) {
     fill(notes, findings(answer, outcome));
     mapping.show(answer.symbols);
     panes.hidden = false;
+    progress.hidden = true;
   };
   const refresh = lane(
-    () => post("import/preview", { ...asked, show }),
+    () => post("import/preview", { ...choices(), show: list.shown }),
     display,
     (error) => {
       const message = messageOf(error);
       panes.hidden = !report;
+      progress.hidden = true;
       linesField.hidden &&= !message.includes("--lines");
       fill(notes, h("li", { class: "complaint", role: "alert" }, prose(message.replace("--lines", "Lines"))));
     },
     panes,
   );
   const run = async () => {
-    const only = alone && report ? [report.drawings[show].name] : [];
-    /** @type {Report} */
-    const result = await post("import", { ...asked, only });
-    if (!result.drawings.some(isSaved)) throw new Error(`Nothing was saved: ${STATES[result.drawings[0].status]}.`);
-    showResult(result);
+    /** @param {{done?: number, total?: number}} line */
+    const onLine = ({ done, total }) => total && Object.assign(progress, { max: total, value: done });
+    progress.hidden = false;
+    progress.removeAttribute("value");
+    try {
+      const json = { ...choices(), progress: true };
+      const result = parseJson((await request("POST", "import", { json, onLine, signal: cancelling.signal })).text);
+      if (!result.drawings) throw new Error(result.detail ?? "The server stopped before it had saved anything.");
+      /** @type {Report["drawings"]} */
+      const drawings = result.drawings;
+      const first = drawings.find(({ status }) => status !== "skipped") ?? drawings[0];
+      if (!drawings.some(isSaved)) throw new Error(`Nothing was saved: ${STATES[first.status]}.`);
+      showResult(result);
+    } finally {
+      progress.hidden = true;
+    }
   };
   const title = `Import ${files.length === 1 ? files[0].name : counted(files.length, "file")}`;
-  const element = dialog(title, [settings, picker, panes, notes], [{ label: "Import", run }]);
+  const element = dialog(title, [settings, picker, list.element, panes, notes, progress], [{ label: "Import", run }]);
   element.classList.add("import");
+  element.addEventListener("close", () => cancelling.abort());
   function nameTheButton() {
-    const count = alone ? 1 : (report?.drawings.length ?? 1);
+    const count = (report?.drawings.length ?? 1) - list.skipped.size;
     element.querySelector("footer .primary")?.replaceChildren(count > 1 ? `Import ${count} drawings` : "Import");
   }
   await refresh();

@@ -1,9 +1,12 @@
-import { fill, h } from "../lib/dom.js";
+import { button, fill, h } from "../lib/dom.js";
 
 /** @typedef {import("../lib/types.js").Data} Data */
 /**
  * @typedef {object} Row One glyph or tile id of the files.
+ * @property {string} format
  * @property {string} key
+ * @property {string} id the key, with what tells it from that of another project
+ * @property {{path: string, rect: import("../lib/types.js").Rect | null} | null} picture
  * @property {string} glyph
  * @property {string | null} color
  * @property {string[]} words
@@ -13,10 +16,12 @@ import { fill, h } from "../lib/dom.js";
  */
 
 const MOST_ROWS = 300;
+const PICTURE_SIDE = 32;
 const BADGES = { guess: "", choice: "", unknown: "unknown", memory: "as last time" };
 
 /** @param {Data} entry */
-function describe({ tile, thing, table, way_in }) {
+function describe({ tile, thing, table, way_in, piece }) {
+  if (piece) return `piece ${piece}`;
   const parts = [table && `${table} table`, thing && [thing].flat().join(" + "), way_in && "way in"].filter(Boolean);
   return parts.length ? `${parts.join(", ")}${tile ? ` on ${tile}` : ""}` : (tile ?? "leave out");
 }
@@ -27,9 +32,15 @@ export class MappingTable {
 
   /**
    * @param {import("../lib/types.js").Vocabulary} vocabulary
+   * @param {{name: string, base64: string}[]} pictures those that came with the files
    * @param {(key: string, target: Data) => void} choose
+   * @param {(row: Row) => void} forget
    */
-  constructor({ tiles, things, files }, choose) {
+  constructor({ tiles, things, files }, pictures, choose, forget) {
+    this.pictures = new Map(
+      pictures.map(({ name, base64 }) => [name.toLowerCase(), h("img", { src: `data:image/png;base64,${base64}` })]),
+    );
+    this.forget = forget;
     this.choose = choose;
     /** @type {Record<string, Data[]>} */
     this.groups = {
@@ -56,18 +67,43 @@ export class MappingTable {
   }
 
   /** @param {Row} row */
-  #row({ key, glyph, color, words, count, target, by }) {
-    const name = key === " " ? "space" : key;
+  #pictureOf({ picture }) {
+    const image = this.pictures.get(picture?.path.split("/").at(-1)?.toLowerCase() ?? "");
+    if (!picture || !image) return null;
+    const canvas = h("canvas", { width: PICTURE_SIDE, height: PICTURE_SIDE });
+    const draw = () => {
+      const part = picture.rect ?? [0, 0, image.naturalWidth, image.naturalHeight];
+      const [x, y, width, height] = part;
+      canvas.getContext("2d")?.drawImage(image, x, y, width, height, 0, 0, PICTURE_SIDE, PICTURE_SIDE);
+    };
+    // A damaged picture leaves the square empty.
+    image.decode().then(draw, () => {});
+    return canvas;
+  }
+
+  /** @param {Row} row */
+  #row(row) {
+    const { id, glyph, color, words, count, target, by } = row;
+    const name = id === " " ? "space" : id;
     const option = (/** @type {Data} */ entry) => h("option", { value: JSON.stringify(entry) }, describe(entry));
     const groups = Object.entries(this.groups).map(([label, entries]) => h("optgroup", { label }, entries.map(option)));
-    const onchange = () => this.choose(key, JSON.parse(picker.value));
+    const onchange = () => this.choose(id, JSON.parse(picker.value));
     const picker = h("select", { "aria-label": `Meaning of ${name}`, onchange }, option(target), groups);
     return h(
       "div",
       { class: "mapping-row", title: words.join(", ") },
-      h("i", { style: glyph === " " ? { background: color ?? "" } : { color: color ?? "" } }, glyph),
+      h(
+        "i",
+        { style: glyph === " " ? { background: color ?? "" } : { color: color ?? "" } },
+        this.#pictureOf(row) ?? glyph,
+      ),
       h("span", {}, name !== glyph && name.replace(`${glyph} `, ""), " ", count > 0 && h("small", {}, `×${count}`)),
-      h("span", {}, BADGES[by] && h("span", { class: by === "unknown" ? "badge warning" : "badge" }, BADGES[by])),
+      h(
+        "span",
+        {},
+        BADGES[by] && h("span", { class: by === "unknown" ? "badge warning" : "badge" }, BADGES[by]),
+        by === "memory" && button("Forget", () => this.forget(row), { "aria-label": `Forget ${name}` }),
+      ),
       picker,
     );
   }

@@ -24,9 +24,9 @@ export class ApiError extends Error {
 /**
  * @param {string} method
  * @param {string} path below /api/v1/
- * @param {{json?: unknown, toml?: string, etag?: string | null, accept?: string}} [options]
+ * @param {{json?: unknown, toml?: string, etag?: string | null, accept?: string, signal?: AbortSignal, onLine?: (line: any) => void}} [options]
  */
-export async function request(method, path, { json, toml, etag, accept } = {}) {
+export async function request(method, path, { json, toml, etag, accept, signal, onLine } = {}) {
   const headers = new Headers();
   const body = json === undefined ? toml : writeJson(json);
   if (body !== undefined) headers.set("Content-Type", json === undefined ? TOML : "application/json");
@@ -40,10 +40,12 @@ export async function request(method, path, { json, toml, etag, accept } = {}) {
       method,
       headers,
       body,
+      signal,
       keepalive: body === undefined && method !== "GET",
     });
-    text = await response.text();
+    text = onLine && response.ok ? await lastLine(response, onLine) : await response.text();
   } catch {
+    if (signal?.aborted) throw new ApiError(0, { code: "cancelled", detail: "It was cancelled." });
     throw new ApiError(0, { code: "offline", detail: "The server does not answer. Is `undercroft serve` running?" });
   }
   if (response.ok) return { text, etag: response.headers.get("ETag") };
@@ -51,6 +53,22 @@ export async function request(method, path, { json, toml, etag, accept } = {}) {
   const isProblem = response.headers.get("Content-Type")?.includes("problem+json");
   const fallback = { code: "server-error", detail: `The server failed with status ${response.status}.` };
   throw new ApiError(response.status, isProblem ? JSON.parse(text) : fallback);
+}
+
+/**
+ * Hands over each line of JSON as it comes, and gives the last.
+ * @param {Response} response
+ * @param {(line: any) => void} onLine
+ */
+async function lastLine(response, onLine) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let [last, rest] = ["", ""];
+  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+    const lines = (rest + chunk.value).split("\n");
+    rest = lines.pop() ?? "";
+    for (last of lines) onLine(parseJson(last));
+  }
+  return last;
 }
 
 let leaving = false;

@@ -61,7 +61,7 @@ def test_a_redrawn_quadrant_keeps_its_rooms_and_rules(cli, folder):
 
 
 def test_a_drawing_that_is_mended_is_no_longer_disabled(cli, folder):
-    for drawing, enabled in ((".#.\n###\n...\n", False), ("...\n#.#\n...\n", True)):
+    for drawing, enabled in (("###\n#.#\n###\n", False), ("...\n#.#\n...\n", True)):
         Path("den.txt").write_text(drawing, encoding="utf-8")
         report = json.loads(cli("import", "den.txt", "--overwrite", "--library", folder, "--format", "json")[1])
         assert report["drawings"][0]["enabled"] == enabled

@@ -53,7 +53,7 @@ def _as_after(generator: Generator[Params], level: Json, steps: int) -> Json:
     placed = {placement for name, placement in done if name not in _BEFORE_PLACING}
     placed |= generator.placed_along(level, placed)
     for each in level["placements"]:
-        if each.get("parent") in placed:
+        if "parent" in each and each["parent"] in placed:
             placed.add(each["id"])
     placements = [each for each in level["placements"] if each["id"] in placed]
     to_come = [Rect(*each["rect"]) for each in level["placements"] if each["id"] not in placed]

@@ -6,12 +6,13 @@ from typing import Any
 from undercroft.analysis.piece_samples import sample_of, sound_pieces, things_shown
 from undercroft.core.grid import rows_of
 from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.trace import Rejection
 from undercroft.engine.params import Params
 from undercroft.engine.piece_hosts import holds, ways_to
 from undercroft.engine.plan import Plan
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import kinds
-from undercroft.library.kinds.pieces.assembly import Slot
+from undercroft.library.kinds.pieces.assembly import Assembly, Slot
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.snapshot import Snapshot
 
@@ -29,6 +30,26 @@ def slot_warnings(library: Snapshot, prefab: Prefab) -> Iterator[Problem]:
             sizes = ", ".join(sorted({f"{piece.box.width}×{piece.box.height}" for piece in named}))
             message = f"No piece '{name}' is {width}×{height}, so the rectangle stays its tile. They are {sizes}."
             yield warning("no-piece", message, "Draw one of that size, or resize the rectangle.", cells=rect.cells())
+    if prefab.drawing.slot_cells and not isinstance(prefab, Piece):
+        yield from _refusal_warnings(library, prefab)
+
+
+def _refusal_warnings(library: Snapshot, prefab: Prefab) -> Iterator[Problem]:
+    """For each rectangle in which every piece breaks a rule, in the roll that pictures show."""
+    roll = prefab.first_roll()
+    assembly = Assembly(prefab, roll)
+    for slot in assembly.slots() if not roll.verdict.faults else ():
+        refusals = []
+        for piece in filter(slot.takes, sound_pieces(library)):
+            if not isinstance(outcome := assembly.attempt(slot, piece), Rejection):
+                break
+            refusals.append(outcome)
+        else:
+            if refusals:
+                first = f"'{refusals[0].id}' {refusals[0].detail.rstrip('.')}"
+                message = f"No piece '{slot.name}' fits at {list(slot.rect[:2])}, so it stays its tile: {first}."
+                fix = "Move the rectangle against open cells, or draw a piece that suits it."
+                yield prefab.source.warning("no-piece", message, fix, cells=slot.rect.cells())
 
 
 def unheld_warnings(piece: Piece, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:

@@ -44,15 +44,15 @@ def grid_for(width: int, height: int, moves: Moves) -> BitGrid:
 
 
 def slips_past(bits: BitGrid, passable: CellSet, locked: CellSet) -> CellSet:
-    """The locked cells that part their sides for straight moves, but that a diagonal move gets round."""
+    """Where a lock parts its sides for straight moves only, the cells from which a diagonal move crosses."""
     if bits.MOVES == 4:
         return 0
-    straight, opened, leaking = BitGrid(bits.width, bits.height), passable & ~locked, 0
+    straight, opened, crossings = BitGrid(bits.width, bits.height), passable & ~locked, 0
     for door in straight.regions(locked):
         sides = straight.beside(door) & opened
         while sides:
             side = straight.flood(lowest(sides), opened)
             sides &= ~side
-            if bits.flood(side, opened) & sides:
-                leaking |= door
-    return leaking
+            beyond = bits.flood(sides, opened & ~side)
+            crossings |= bits.near(side) & beyond | bits.near(beyond) & side
+    return crossings

@@ -7,6 +7,7 @@ from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
+from undercroft.engine.recipes import sound_plans
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import kinds
 from undercroft.library.kinds.pieces.piece import Piece, turns_to_fill
@@ -44,5 +45,7 @@ def way_to_force(plan: Plan[Params], piece: Piece, seed: str) -> tuple[Prefab, l
     if not ways:
         message = f"Nothing that '{plan.source.id}' places takes '{piece.id}'."
         fix = f'Draw a rectangle of {piece.box.width}×{piece.box.height} whose legend entry has `piece = "{piece.id}"`.'
+        if others := [each.source.id for each in sound_plans(plan.library) if any(ways_to(each, piece))]:
+            fix = f"These recipes do: {', '.join(others)}."
         raise ContentError("no-slot", f"{message} {fix}", [piece.source.error("no-slot", message, fix)])
     return ways[0]

@@ -59,7 +59,7 @@ _OF_FEATURES = {
     r"(endless_)?lava|lava_sea": _LAVA,
     r"\w*statue|\w*idol": _STATUE,
     r"stone_stairs_down\w*|escape_hatch_down": _DOWN,
-    r"stone_stairs_up\w*|escape_hatch_up|exit_dungeon": _UP,
+    r"stone_stairs_up\w*|escape_hatch_up|exit_\w+": _UP,
 }
 _ALIASES = {"monster": {"random": "0"}, "item": {"any": "%", "star_item": "*", "superb_item": "|", "gold": "$"}}
 _FLAGS = ("band", "generate_awake", "patrolling", "seen", "no_mimic", "mimic")

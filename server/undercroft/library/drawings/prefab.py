@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Pose, Rect
-from undercroft.core.memo import Keeper
+from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.core.trace import Decision, Rejection
 from undercroft.library.drawings.drawing import Drawing, Layers
@@ -97,9 +97,11 @@ class Prefab(Keeper, ABC):
 
     def trial_rolls(self) -> Iterator[dict[Point, str]]:
         """Rolls that stand for all of them when a file is checked. They are the same every time."""
-        drawing = self.drawing
-        for trial in range(1 if drawing.steady else _TRIAL_ROLLS):
-            yield apply_rules(drawing.spec.vary, drawing.varying, _trial_dice(trial))[0]
+        return map(self._trial_roll, range(1 if self.drawing.steady else _TRIAL_ROLLS))
+
+    @kept(_TRIAL_ROLLS)
+    def _trial_roll(self, trial: int) -> dict[Point, str]:
+        return apply_rules(self.drawing.spec.vary, self.drawing.varying, _trial_dice(trial))[0]
 
     def first_roll(self) -> Roll:
         """One to show, of a prefab that may have problems. It is sound if one of the first few is."""

@@ -70,8 +70,8 @@ def _shape_faults(bits: BitGrid, layers: Layers) -> Iterator[Fault]:
             fix = "Fill the rectangle out, or give pieces that touch a glyph each."
             yield Fault("piece-not-rectangle", message, fix, bits.rect(rect) & layers.slots[glyph])
     if leaking := slips_past(bits, layers.passable, union(layers.locks.values()) & ~layers.exits):
-        fix = "Wall the corners beside it, and any others where its two sides touch."
-        yield Fault("diagonal-leak", "A diagonal move gets round this lock.", fix, leaking)
+        fix = "Wall one of the cells where its two sides touch."
+        yield Fault("diagonal-leak", "A diagonal move gets round a lock.", fix, leaking)
 
 
 def _key_faults(layers: Layers) -> Iterator[Fault]:

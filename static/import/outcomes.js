@@ -1,0 +1,94 @@
+// What an import makes of each drawing, in words.
+import { editorUrl } from "../lib/api.js";
+import { attempt, dialog } from "../lib/dialogs.js";
+import { button, counted, h, prose } from "../lib/dom.js";
+import { undoImport } from "./undo.js";
+
+/**
+ * @typedef {object} Outcome
+ * @property {string} name
+ * @property {string} file
+ * @property {string | null} ref
+ * @property {"new" | "replaces" | "exists" | "same" | "failed" | "skipped"} status
+ * @property {boolean} enabled
+ * @property {string | null} reason
+ * @property {string[]} warnings
+ * @property {boolean} usable some level could hold it
+ * @property {{code: string, message: string}[]} problems what `check` will say
+ */
+/**
+ * @typedef {object} Report
+ * @property {Outcome[]} drawings
+ * @property {import("./mapping-table.js").Row[]} symbols
+ * @property {string[]} warnings
+ * @property {{detail: string}[]} errors
+ * @property {string} map_file
+ * @property {string | null} [import] its id, once it is carried out
+ * @property {{read: {lines?: number[], layers: {name: string, rows: string[]}[]}, picture?: string}} [shown]
+ */
+
+export const STATES = {
+  replaces: "replaces a file",
+  exists: "its id is taken",
+  same: "already here",
+  failed: "failed",
+  skipped: "left out",
+  new: "",
+};
+
+/** @param {Outcome} outcome */
+export const isSaved = ({ status }) => status === "new" || status === "replaces";
+
+/** @param {Outcome} outcome */
+export const stateOf = ({ status, enabled, usable }) =>
+  [STATES[status], !enabled && status !== "failed" && "disabled", enabled && !usable && "no level would hold it"]
+    .filter(Boolean)
+    .join(", ");
+
+/**
+ * @param {Report} report
+ * @param {Outcome | undefined} outcome
+ */
+export function findings({ errors, warnings }, outcome) {
+  const reason =
+    outcome?.reason && `${outcome.status === "failed" ? "" : "It will be saved disabled. "}${outcome.reason}`;
+  const taken = outcome?.status === "exists" && `${outcome.ref} exists. Give it another id, or tick Overwrite.`;
+  const grave = [...errors.map(({ detail }) => detail), taken, reason];
+  return [
+    ...grave.map((text) => text && h("li", { class: "complaint" }, prose(text))),
+    ...(outcome?.problems ?? []).map(({ message }) =>
+      h("li", { class: "check" }, prose(`\`check\` will say: ${message}`)),
+    ),
+    ...[...(outcome?.warnings ?? []), ...warnings].map((text) => h("li", {}, prose(text.replace("--lines", "Lines")))),
+  ];
+}
+
+/** @param {Report} report */
+export function showResult({ drawings, import: importId }) {
+  const saved = drawings.filter(isSaved);
+  if (drawings.filter(({ status }) => status !== "skipped").length === 1 && saved[0]?.ref)
+    return location.assign(editorUrl(saved[0].ref));
+  const rows = drawings.map((each) =>
+    h(
+      "li",
+      {},
+      isSaved(each) && each.ref ? h("a", { href: editorUrl(each.ref) }, each.ref) : each.name,
+      " ",
+      h("small", {}, stateOf(each)),
+    ),
+  );
+  const undo = () => attempt(() => undoImport(String(importId)).then(() => element.close()));
+  const element = dialog(
+    `Imported ${saved.length} of ${counted(drawings.length, "drawing")}`,
+    [
+      h("ul", { class: "referrers" }, rows),
+      h(
+        "div",
+        { class: "row" },
+        button("Undo this import", undo),
+        h("small", {}, "Later, it is under Imports in the library."),
+      ),
+    ],
+    [],
+  );
+}
