@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 
 from tests.support.foreign import outcomes
+from tests.support.libraries import with_moves
 from undercroft.cli.foreign import read_path
 from undercroft.formats.cp437 import CP437
 from undercroft.formats.export import export, export_prefab
@@ -81,3 +82,15 @@ def test_ldtk_exports_fit_its_schema(starter):
         validator.validate(project)
     del project["levels"][0]["layerInstances"][0]["iid"]
     assert not validator.is_valid(project)
+
+
+@cases("des")
+def test_with_diagonals_most_vaults_are_enabled_and_none_is_mostly_sealed(name, starter):
+    library = with_moves(starter, 8)
+    made = outcomes(read_path(CORPUS / name, None, set()), library)
+    enabled = [each for each in made if each.to_dict()["enabled"]]
+    assert len(enabled) >= 0.85 * len(made)
+    assert [each.ref for each in enabled if any(problem.severity == "error" for problem in each.problems)] == []
+    for prefab in (library._snapshot.readable_prefab(each.source) for each in enabled):
+        verdict = prefab.first_roll().verdict
+        assert 2 * verdict.sealed.bit_count() <= verdict.layers.passable.bit_count(), prefab.ref

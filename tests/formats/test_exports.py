@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import pickle
 import shutil
 import subprocess
@@ -10,22 +9,20 @@ import sys
 from pathlib import Path
 
 import pytest
+import pytiled_parser
+import pytmx
 import tcod
 from PIL import Image
 
 import undercroft
-from tests.support.foreign import SPRITE_COLORS, with_art
+from tests.support.foreign import SPRITE_COLORS, needs_tiled, tiled, with_art
 from tests.support.libraries import MANIFEST, write_library
+from undercroft.formats import lettering
+from undercroft.formats.cp437 import CP437
+from undercroft.formats.export import export, export_prefab
 from undercroft.formats.text import rgb
 
-needs_tiled = pytest.mark.skipif(
-    not shutil.which("tmxrasterizer") and sys.platform != "linux", reason="Tiled is not installed"
-)
 SEED = 'a<"&é'
-
-
-def tiled(*command):
-    subprocess.run(command, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, check=True, capture_output=True)
 
 
 @pytest.fixture
@@ -174,3 +171,29 @@ def test_the_tcod_example_walks_to_an_exit(cli, tmp_path):
     assert rest.startswith(f"steps to the exit at {x}, {y}\n")
     assert int(steps) >= abs(x - a) + abs(y - b)
     assert {"@", "#", "."} <= set(rest.partition("\n")[2])
+
+
+@pytest.mark.parametrize("form", ["tmx", "tmj"])
+@pytest.mark.parametrize("with_glyphs", [False, True])
+def test_pytmx_and_pytiled_parser_load_every_export(starter, tmp_path, form, with_glyphs):
+    snapshot = starter._snapshot
+    drawn = [ref for ref in snapshot.sources if ref.startswith(("quadrants/r", "encounters/p", "floors/t", "pieces/a"))]
+    exports = [export_prefab(snapshot, ref, form, glyphs=with_glyphs) for ref in drawn]
+    for name in snapshot.recipes:
+        level = starter.generate(name, 1).to_dict()
+        level["things"][0]["props"] |= {"name": "Ada", "width": 3, "list": [1, "a"]}
+        exports.append(export(level, form, snapshot, glyphs=with_glyphs))
+    for exported in exports:
+        (path := tmp_path / f"map.{form}").write_bytes(exported.data)
+        parsed = pytiled_parser.parse_map(path)
+        assert len(parsed.layers[0].data) == parsed.map_size.height
+        if form == "tmx":
+            assert len(list(pytmx.TiledMap(path).objects)) == sum(len(each.tiled_objects) for each in parsed.layers[1:])
+
+
+def test_each_glyph_of_code_page_437_has_a_shape_of_its_own_with_no_system_font(monkeypatch):
+    monkeypatch.setattr(lettering, "_SYSTEM_FONTS", ())
+    glyphs = [glyph for glyph in CP437 if glyph.isprintable()]
+    shapes = {lettering.letter.__wrapped__(glyph, 16).tobytes() for glyph in glyphs}
+    assert len(shapes) == len(set(glyphs)) > 250
+    assert {*"≈τ♣∩▲¬÷"} <= lettering._shapes().keys()

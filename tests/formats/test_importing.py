@@ -1,8 +1,9 @@
+import json
 from collections import Counter
 
 import pytest
 
-from tests.support.foreign import ROOM, imported, outcomes, read, tile_layer, tiled_map, xp_file
+from tests.support.foreign import ROOM, imported, ldtk_project, outcomes, read, tile_layer, tiled_map, tmx_file, xp_file
 from tests.support.libraries import HOOK, make_library
 from undercroft import RequestError
 from undercroft.core.chance import Chance
@@ -156,3 +157,47 @@ def test_a_vault_keeps_its_settings_and_its_lua_is_only_reported():
     assert ["9 (Lair)" in first.warnings[0], "COLOUR" in first.warnings[1]] == [True, True]
     assert (second.ref, second.source.parsed.data["depth"], second.reason) == ("encounters/v-2", [2, 5], None)
     assert "Lua" in second.warnings[0]
+
+
+def tmx_room(tilesets, gids, objects=""):
+    return tmx_file(f'{tilesets}<layer><data encoding="csv">{gids}</data></layer><objectgroup>{objects}</objectgroup>')
+
+
+def test_two_tilesets_with_one_file_name_stay_apart():
+    tilesets = '<tileset firstgid="1" source="walls/set.tsx"/><tileset firstgid="9" source="floors/set.tsx"/>'
+    beside = {
+        f"{name}s/set_tsx": f'<tileset name="set"><tile id="0" type="{name}"/></tileset>'.encode()
+        for name in ("wall", "floor")
+    }
+    (outcome,) = outcomes(read("a.tmx", tmx_room(tilesets, "1,1,1,9,9,9"), **beside))
+    assert outcome.source.parsed.data["grid"] == "###\n...\n"
+
+
+def test_a_list_property_is_a_list():
+    holds = '<property name="holds" type="list"><item value="ore"/><item type="int" value="3"/></property>'
+    crate = f'<object id="1" type="coin" x="9" y="1"><properties>{holds}</properties></object>'
+    tileset = '<tileset firstgid="1"><tile id="0" type="floor"/></tileset>'
+    data = imported("a.tmx", tmx_room(tileset, "1,1,1,1,1,1", crate))[1]
+    assert list(data["legend"].values()) == [{"thing": "coin", "props": {"holds": ["ore", 3]}}]
+
+
+def test_the_empty_inside_of_an_ldtk_room_is_floor_whatever_else_is_unknown():
+    project = ldtk_project({1: "wall", 2: "door", 3: "spikes"}, [1, 1, 1, 1, 1, 0, 3, 1, 1, 0, 0, 1, 1, 2, 1, 1])
+    rows = imported("a.ldtk", project)[1]["grid"].split("\n")
+    assert (rows[1][:2], rows[2:4]) == ("#.", ["#..#", "#+##"])
+
+
+def test_a_prefab_exported_to_ldtk_has_no_backslash_and_keeps_its_id(starter):
+    exported = export_prefab(starter._snapshot, "quadrants/ring-cistern", "ldtk").data
+    fields = json.loads(exported)["levels"][0]["fieldInstances"]
+    (carried,) = (each["__value"] for each in fields if each["__identifier"] == "undercroft")
+    outcome, _ = imported("renamed.ldtk", exported, starter)
+    assert ("\\" in carried, outcome.ref, outcome.status) == (False, "quadrants/ring-cistern", "same")
+
+
+def test_an_import_says_what_check_will():
+    outcome, _ = imported("hall.txt", "\n".join(["." * 15] * 15))
+    report = outcome.to_dict()
+    assert (report["enabled"], report["usable"]) == (True, False)
+    checked = make_library({outcome.ref: outcome.source.parsed.data}).check(sample=False)
+    assert [each["code"] for each in report["problems"]] == [each.code for each in checked] == ["fits-no-room"]

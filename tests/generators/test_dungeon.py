@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from tests.support.dungeons import BARE, caves, dungeon_library, machine
-from tests.support.libraries import encounter, grid, make_library, placed, placements_of, recipe
-from tests.support.rules import broken_rules, cells_where, reachable, replay
+from tests.support.libraries import encounter, grid, make_library, placed, placements_of, recipe, with_moves
+from tests.support.rules import broken_rules, cells_where, flood, reachable, replay
 from undercroft import RequestError
 from undercroft.analysis.placeholders import suggest_rooms
 from undercroft.analysis.walking import Walker
@@ -106,17 +106,16 @@ def test_a_bridge_saves_a_long_walk():
     assert min(savings) >= 20
 
 
-def test_chokepoints_are_exactly_the_cells_that_close_something_off(starter):
+@pytest.mark.parametrize("moves", [4, 8])
+def test_chokepoints_are_exactly_the_cells_that_close_something_off(starter, moves):
+    library = with_moves(starter, moves)
     for seed in range(3):
-        level = starter.generate("dungeon", seed, 9).to_dict()
-        opened, (x, y) = passable(level), level["start"]
-        labels = ndimage.label(opened)[0]
-        whole, wanted = labels == labels[y, x], {}
+        level = library.generate("dungeon", seed, 9).to_dict()
+        whole, wanted = flood(level, passable(level)), {}
         for b, a in np.argwhere(whole).tolist():
             rest = whole.copy()
             rest[b, a] = False
-            labels = ndimage.label(rest)[0]
-            if [a, b] != [x, y] and (size := (rest & (labels != labels[y, x])).sum()):
+            if [a, b] != level["start"] and (size := (rest & ~flood(level, rest)).sum()):
                 wanted[a, b] = size
         (overlay,) = level["overlays"]
         assert dict(zip(map(tuple, overlay["data"]), overlay["values"], strict=True)) == wanted != {}

@@ -60,7 +60,7 @@ def test_each_place_means_what_it_says():
             n for n in range(1, 99) if ndimage.binary_dilation(entrance, iterations=n, mask=room)[far[1], far[0]]
         )
         assert (ndimage.binary_dilation(entrance, iterations=steps, mask=room) >= room).all()
-        assert (level["rows"][wall[1]][wall[0]], on_or_beside(room, wall)) == ("#", True)
+        assert (level["rows"][wall[1]][wall[0]], on_or_beside(level, room, wall)) == ("#", True)
         assert (room[near[1], near[0]], room[outside[1], outside[0]]) == (True, False)
         assert passable(level)[roomy[1] - 1 : roomy[1] + 2, roomy[0] - 1 : roomy[0] + 2].all()
         assert all(max(abs(a[0] - b[0]), abs(a[1] - b[1])) >= 3 for a, b in combinations(spread, 2))
@@ -129,7 +129,7 @@ def test_a_key_is_handed_down_a_chain_and_each_lock_really_locks():
             (lock["key"], lock["id"]) for lock in level["locks"]
         ]
         lost = level | {"locks": [level["locks"][0], level["locks"][1] | {"key": [0, 0]}]}
-        assert not on_or_beside(reachable(lost, passable(level)), things["gem"]["at"])
+        assert not on_or_beside(level, reachable(lost, passable(level)), things["gem"]["at"])
 
 
 def test_without_a_holder_there_is_no_lock():

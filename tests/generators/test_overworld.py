@@ -121,7 +121,10 @@ def test_an_objective_cannot_be_reached_before_its_giver(worlds):
         shut = passable(level)
         shut[quest["gate"][1], quest["gate"][0]] = False
         before = reachable(level | {"locks": []}, shut)
-        assert (on_or_beside(before, quest["giver"]), on_or_beside(before, quest["objective"])) == (True, False)
+        assert (on_or_beside(level, before, quest["giver"]), on_or_beside(level, before, quest["objective"])) == (
+            True,
+            False,
+        )
         x, y, width, height = quest["enclosure"]
         cells = np.array([quest["giver"], [x, y], [x + width - 1, y + height - 1]])
         assert len({*map(tuple, cells // 64)}) == 1

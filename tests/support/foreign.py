@@ -2,8 +2,13 @@
 
 import gzip
 import json
+import os
+import shutil
 import struct
+import subprocess
+import sys
 
+import pytest
 from PIL import Image
 
 from tests.support.libraries import MANIFEST, make_library, write_library
@@ -13,6 +18,13 @@ from undercroft.formats.readers import read_foreign
 CLEAR = (255, 0, 255)
 ROOM = "#####\n#g.*#\n#...+\n#####\n"
 SPRITE_COLORS = [(200, 30, 90), (20, 180, 220), (250, 120, 10)]
+needs_tiled = pytest.mark.skipif(
+    not shutil.which("tmxrasterizer") and sys.platform != "linux", reason="Tiled is not installed"
+)
+
+
+def tiled(*command):
+    subprocess.run(command, env=os.environ | {"QT_QPA_PLATFORM": "offscreen"}, check=True, capture_output=True)
 
 
 def read(name, content, lines=None, **neighbours):
@@ -77,3 +89,11 @@ def with_art(folder):
     for section in ("tiles", "things"):
         manifest[section] = {name: spec | {"sprite": sprites.get(name)} for name, spec in MANIFEST[section].items()}
     return write_library(folder, {"library": manifest})
+
+
+def ldtk_project(names, values):
+    """One level of 4×4, with LDtk's default names."""
+    grid = {"__identifier": "IntGrid", "__type": "IntGrid", "layerDefUid": 7, "intGridCsv": values}
+    layer = {"uid": 7, "intGridValues": [{"value": value, "identifier": name} for value, name in names.items()]}
+    level = {"identifier": "Level_0", "layerInstances": [grid | {"__cWid": 4, "__cHei": 4, "__gridSize": 8}]}
+    return {"jsonVersion": "1.5.3", "defs": {"layers": [layer]}, "levels": [level]}

@@ -96,6 +96,15 @@ def write_library(root, files=None):
     return root
 
 
+def manifest(things=None, **keys):
+    """The base manifest with more things and other keys."""
+    return {"library": MANIFEST | {"things": MANIFEST["things"] | (things or {})} | keys}
+
+
+def codes(library, severity="error"):
+    return [problem.code for problem in library.check(sample=False) if problem.severity == severity]
+
+
 def recipe(**keys):
     return {"recipes/keep": {**BASE["recipes/keep"], **keys}}
 
@@ -135,3 +144,7 @@ def rejections(level):
         for decision in step["decisions"]
         for rejected in decision["rejected"]
     ]
+
+
+def with_moves(library, moves):
+    return library.with_drafts({"library": library._snapshot.source("library").parsed.data | {"moves": moves}})

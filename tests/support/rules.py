@@ -11,26 +11,46 @@ def cells_where(level, test):
     return np.isin(codes, [ord(glyph) for glyph, tile in level["tiles"].items() if test(tile)])
 
 
-def on_or_beside(mask, at):
-    x, y = at
-    near = ((x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
-    return any(0 <= b < mask.shape[0] and 0 <= a < mask.shape[1] and mask[b, a] for a, b in near)
+def neighbours(level):
+    """As a structure for `ndimage`."""
+    return EIGHT_WAYS if level["moves"] == 8 else ndimage.generate_binary_structure(2, 1)
+
+
+def cells_of(thing):
+    (x, y), (width, height) = thing["at"], thing.get("size", (1, 1))
+    return [(a, b) for b in range(y, y + height) for a in range(x, x + width)]
+
+
+def on_or_beside(level, mask, at):
+    near = np.argwhere(neighbours(level)) - 1 + at
+    return any(0 <= y < mask.shape[0] and 0 <= x < mask.shape[1] and mask[y, x] for x, y in near)
+
+
+def flood(level, passable, closed=()):
+    """From the start, with these locks closed."""
+    walkable, (x, y) = passable.copy(), level["start"]
+    for a, b in (cell for lock in closed for cell in lock["cells"]):
+        walkable[b, a] = False
+    labels = ndimage.label(walkable, neighbours(level))[0]
+    return (labels == labels[y, x]) & walkable
 
 
 def reachable(level, passable):
     closed = list(level["locks"])
-    x, y = level["start"]
     while True:
-        walkable = passable.copy()
-        for lock in closed:
-            for a, b in lock["cells"]:
-                walkable[b, a] = False
-        labels = ndimage.label(walkable)[0]
-        reached = (labels == labels[y, x]) & walkable
-        still_closed = [lock for lock in closed if not on_or_beside(reached, lock["key"])]
+        reached = flood(level, passable, closed)
+        still_closed = [lock for lock in closed if not on_or_beside(level, reached, lock["key"])]
         if len(still_closed) == len(closed):
             return reached
         closed = still_closed
+
+
+def leaks(level):
+    """The cells that the locks keep from straight moves, and not from the level's own."""
+    passable = cells_where(level, lambda tile: tile["passable"])
+    straight = level | {"moves": 4}
+    locked = flood(straight, passable) & ~flood(straight, passable, level["locks"])
+    return np.argwhere(locked & flood(level, passable, level["locks"]))[:, ::-1].tolist()
 
 
 def broken_rules(level, required=(), earth="earth", is_enclosed=None, exits=None):
@@ -49,8 +69,12 @@ def broken_rules(level, required=(), earth="earth", is_enclosed=None, exits=None
     if len(level["exits"]) != exits or not all(plain[y, x] for x, y in level["exits"]):
         broken.append("2: exits need no hidden tile")
     standing = reached | sealed
-    if not all(on_or_beside(standing, thing["at"]) for thing in level["things"]):
+    if not all(any(on_or_beside(level, standing, cell) for cell in cells_of(thing)) for thing in level["things"]):
         broken.append("3: things are within reach")
+    if any(len({passable[y, x] for x, y in cells_of(thing)}) > 1 for thing in level["things"]):
+        broken.append("3: no big thing overlaps a wall")
+    if level["moves"] == 8 and leaks(level):
+        broken.append("1: no diagonal step gets round a lock")
     soil = np.pad(cells_where(level, lambda tile: tile["id"] == earth), 1, constant_values=True)
     is_enclosed = "chunks" not in level if is_enclosed is None else is_enclosed
     if is_enclosed and (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():

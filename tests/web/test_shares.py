@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 from starlette.testclient import TestClient
 
+from tests.support.art import BLOB, VARIANTS, color_of, with_autotiles
 from tests.support.clients import client_of
 from tests.support.libraries import encounter, write_library
 from undercroft.web.app import create_app
@@ -74,3 +75,18 @@ def test_every_link_is_listed_in_pages_though_one_is_revoked_between_them(client
 @pytest.mark.parametrize("path", ["shares/%00", "shares/" + "0" * 32, "generate?recipe=keep&library=%00"])
 def test_an_odd_id_is_unknown_and_no_fault_of_the_database(client, path):
     assert client.get(path).status_code == 404
+
+
+def test_a_share_keeps_the_art_that_it_was_made_with(client, folder):
+    with_autotiles(folder, {"blob": BLOB})
+    share = client.post("shares", json=LEVEL).json()
+    picture = client.get(f"{share['url']}/picture.png").content
+    with Image.open(BytesIO(picture)) as image:
+        assert {color_of(number) for number in VARIANTS} <= {
+            color for _, color in image.convert("RGB").getcolors(10**6)
+        }
+    (folder / "art/tiles.png").unlink()
+    assert (client.get(f"shares/{share['id']}").json()["art"], client.get(f"{share['url']}/picture.png").content) == (
+        share["art"],
+        picture,
+    )

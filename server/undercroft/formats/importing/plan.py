@@ -106,7 +106,7 @@ class ImportPlan:
         grown = Snapshot([*self.library.sources.values(), *kept])
         for outcome in self.outcomes:
             if outcome.source in kept and outcome.source and not outcome.reason:
-                outcome.problems = check_file(grown, outcome.source)
+                outcome.problems = list({each.message: each for each in check_file(grown, outcome.source)}.values())
             yield
 
     def finished(self) -> Self:
