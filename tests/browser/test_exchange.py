@@ -1,22 +1,18 @@
+import json
 import zipfile
 
 from playwright.sync_api import expect
 
 import undercroft
-from tests.support.bench import LEVEL
-from tests.support.foreign import ROOM, SPRITE_COLORS, with_art
-
-DROP = """([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
+from tests.support.art import color_of, write_tileset
+from tests.support.bench import LEVEL, PATIENCE
+from tests.support.foreign import ROOM, SPRITE_COLORS, tile_layer, tiled_map, with_art
 
 
 def test_a_dropped_file_is_mapped_imported_and_its_mapping_remembered(bench):
     page, text = bench.page, ROOM.replace("g", "Q")
     bench.open("")
-    page.evaluate(DROP, ["cell.txt", text])
+    bench.drop(("cell.txt", text))
     expect(page.locator(".import pre")).to_have_text(text)
     expect(page.locator(".mapping-row", has_text="Q")).to_contain_text("unknown")
     bench.field("Meaning of Q").select_option(label="lever")
@@ -31,11 +27,54 @@ def test_a_dropped_file_is_mapped_imported_and_its_mapping_remembered(bench):
         page.get_by_role("menuitem", name="Tiled (.tmx").click()
     assert zipfile.ZipFile(download.value.path()).namelist()[0] == "cell.tmx"
 
-    page.evaluate(DROP, ["cell.txt", "Q.\n.."])
+    bench.drop(("cell.txt", "Q.\n.."))
     expect(page.locator(".mapping-row", has_text="Q")).to_contain_text("as last time")
     expect(page.locator(".import .notes")).to_contain_text("encounters/cell exists")
     bench.click("Import")
     expect(page.locator("dialog [role=alert]")).to_contain_text("Nothing was saved")
+    bench.click("Forget Q")
+    expect(page.locator(".mapping-row", has_text="Q")).to_contain_text("unknown")
+
+
+def test_each_drawing_has_its_own_id_and_tick_box(bench):
+    bench.open("")
+    bench.drop(*(("room.txt", text) for text in (ROOM, "g.\n..", "\n".join(["." * 15] * 15))))
+    expect(bench.page.locator(".import")).to_contain_text("2 of 3 are usable as they are. 1 more would be enabled")
+    bench.type("Id of room, number 2", "second")
+    bench.click("Only this one")
+    expect(bench.field("Import room, number 1")).not_to_be_checked()
+    bench.button("Import").dblclick()
+    bench.page.wait_for_url("**/edit/encounters/second")
+    assert sorted(path.stem for path in bench.folder.glob("encounters/*")) == ["nook", "second"]
+    assert (bench.file("encounters/second")["grid"], len(bench.api("GET", "imports")["items"])) == ("g.\n..\n", 1)
+
+
+def test_a_tiled_row_shows_its_picture(bench, tmp_path):
+    tileset = {"firstgid": 1, "name": "set", "image": "art/tiles.png", "tilewidth": 4, "tileheight": 4, "columns": 8}
+    document = tiled_map(tile_layer([11] * 6), tilesets=[tileset])
+    bench.open("")
+    bench.drop(("a.tmj", json.dumps(document)), ("tiles.png", write_tileset(tmp_path / "tiles.png").read_bytes()))
+    middle = (
+        "[...document.querySelector('.mapping-row canvas')?.getContext('2d').getImageData(16, 16, 1, 1).data ?? []]"
+    )
+    bench.page.wait_for_function(f"() => {middle}[3]")
+    assert tuple(bench.page.evaluate(middle)[:3]) == color_of(10)
+
+
+def test_a_large_import_shows_progress_and_stops_when_it_is_cancelled(bench):
+    vaults = "".join(f"NAME: v{n}\nSUBST: ? = .x\nMAP\n?.?.?\n.....\n..@..\nENDMAP\n" for n in range(300))
+    bench.open("")
+    bench.drop(("many.des", vaults))
+    bench.page.wait_for_selector(".drawing-list input", timeout=PATIENCE)
+    bench.click("Import 300 drawings")
+    bench.page.wait_for_selector("progress[value]:visible")
+    bench.click("Cancel")
+    # The same work again, so that an import that went on would have ended.
+    bench.api("POST", "import/preview", files=[{"name": "many.des", "text": vaults}] * 2)
+    assert ([path.stem for path in bench.folder.glob("encounters/*")], bench.api("GET", "imports")["items"]) == (
+        ["nook"],
+        [],
+    )
 
 
 def test_the_editor_and_the_preview_draw_the_art_until_it_is_switched_off(bench):

@@ -51,7 +51,7 @@ def test_a_bulk_import_has_one_undo(bench):
         bench.click("Import…")
     chooser.value.set_files(files)
     bench.page.locator("dialog").get_by_role("button", name=re.compile("^Import")).click()
-    expect(bench.page.locator("dialog")).to_contain_text("Imported 3 of 3")
+    expect(bench.page.get_by_role("dialog", name="Imported 3 of 3")).to_be_visible()
     bench.open("?folder=imports")
     bench.click("Undo")
     expect(bench.page.locator(".toast")).to_contain_text("3 files deleted")

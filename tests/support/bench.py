@@ -12,6 +12,11 @@ WALK = 'canvas[aria-label="The walk"]'
 KEYS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
 PATIENCE = 90_000
 """For jobs, whose workers give way to everything else, other tests too."""
+_DROP = """(files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
 
 
 class Bench:
@@ -71,6 +76,10 @@ class Bench:
     def keys(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+    def drop(self, *files):
+        """Each is a name, and text or bytes."""
+        self.page.evaluate(_DROP, [[name, list(raw.encode() if isinstance(raw, str) else raw)] for name, raw in files])
 
     def pick(self, label):
         self.page.locator(".swatch", has=self.page.get_by_text(label, exact=True)).click()

@@ -24,7 +24,11 @@ def strictly(drafts):
 
 
 TOWER = {f"tables/t{n}": {"format": 1, "entries": [{"table": f"t{n - 1}"} if n else {}]} for n in range(34)}
+DOLLS = {f"pieces/p{n}": {"format": 1, "grid": "P", "legend": {"P": {"piece": f"p{n + 1}"}}} for n in range(9)}
+HIVE = ROOM | {"grid": ("P." * 20 + "\n" + "." * 40 + "\n") * 13, "legend": {"P": {"piece": "cell"}}}
 CASES = [
+    ("Nesting of pieces", "POST generate", lambda: strictly(DOLLS), "8"),
+    ("Its rectangles", "POST generate", lambda: strictly({"encounters/new": HIVE}), "256"),
     ("Nesting of tables", "POST generate", lambda: strictly(TOWER), "32"),
     ("A request's body", "POST generate", lambda: {"content": b" " * (8 << 20) + b"{}"}, "8 MiB"),
     ("A request's body", "POST generate", lambda: {"content": (b" " * (1 << 20) for _ in range(9))}, "8 MiB"),

@@ -1,4 +1,4 @@
-import { showsGlyphs } from "../../canvas/art.js";
+import { artVersion, showsGlyphs } from "../../canvas/art.js";
 import { editorUrl, filePath } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 
@@ -6,11 +6,19 @@ import { fill, h } from "../../lib/dom.js";
 export class PiecesPanel {
   element = h("div", { class: "panel pieces" });
   #shown = "";
+  /** @type {import("./board.js").Inspection | null} */
+  #inspection = null;
+
+  constructor() {
+    addEventListener("artchange", () => this.#inspection && this.show(this.#inspection));
+  }
 
   /** @param {import("./board.js").Inspection} inspection */
-  show({ slots = [], holders }) {
+  show(inspection) {
+    const { slots = [], holders } = inspection;
+    this.#inspection = inspection;
     const kinds = new Map(slots.map(({ name, rect, pieces }) => [`${name}, ${rect[2]}×${rect[3]}`, pieces]));
-    const showing = JSON.stringify([[...kinds], holders]);
+    const showing = JSON.stringify([[...kinds], holders, artVersion()]);
     if (showing === this.#shown) return;
     this.#shown = showing;
     fill(

@@ -1,0 +1,87 @@
+"""Pieces, big things and eight-way moves in the pages."""
+
+from itertools import pairwise
+
+from playwright.sync_api import expect
+
+import undercroft
+from tests.support.bench import KEYS, LEVEL
+from tests.support.libraries import encounter, manifest, recipe, write_library
+from tests.support.runs import things_of
+from undercroft.analysis.routes import route_figures
+
+MOSS, FLOOR = (0x22, 0x55, 0x22), (0x22, 0x22, 0x22)
+DIAGONALS = {(-1, -1): "y", (1, -1): "u", (-1, 1): "b", (1, 1): "n"}
+HALL = {
+    "encounters/nook": encounter("PP.\nPP.\n...", legend={"P": {"piece": "alcove"}}),
+    "pieces/lawn": {"grid": ",,\n,,", "tags": ["alcove"]},
+}
+
+
+def test_the_editor_shows_a_piece_in_place_and_opens_it(bench):
+    write_library(bench.folder, HALL)
+    bench.open("edit/encounters/nook")
+    assert bench.color((1, 1)) == MOSS
+    bench.page.keyboard.down("Control")
+    bench.drag((1, 1))
+    bench.page.keyboard.up("Control")
+    bench.page.wait_for_url("**/edit/pieces/lawn")
+    bench.page.wait_for_selector('.live[aria-busy="false"]')
+    bench.pick("floor")
+    bench.drag((0, 0), (1, 0), (1, 1), (0, 1))
+    assert bench.save("pieces/lawn")["grid"].split() == ["..", ".."]
+    bench.page.go_back()
+    bench.page.wait_for_selector('.live[aria-busy="false"]')
+    expect(bench.page.locator(".state")).to_have_text("Saved")
+    assert bench.color((1, 1)) == FLOOR
+    bench.tab("Pieces")
+    bench.page.get_by_role("link", name="lawn").click()
+    bench.tab("Pieces")
+    expect(bench.page.locator(".pieces").get_by_role("link")).to_have_text(["nook"])
+
+
+def test_why_here_leads_to_the_piece(bench):
+    level = undercroft.load(write_library(bench.folder, HALL)).generate("keep", 1).to_dict()
+    x, y, *_ = next(each["rect"] for each in level["placements"] if "parent" in each)
+    bench.open("preview?recipe=keep&seed=1")
+    bench.drag((x, y), canvas=LEVEL)
+    bench.page.locator(".why a[href*='pieces/lawn']").first.click()
+    bench.page.wait_for_url("**/edit/pieces/lawn*")
+
+
+def test_each_cell_of_a_big_thing_is_that_thing(bench):
+    wyrm = {"wyrm": {"kind": "hostile", "glyph": "W", "color": "#ff00ff", "size": [2, 2]}}
+    write_library(
+        bench.folder, manifest(wyrm) | {"encounters/nook": encounter("W..\n...\n...", legend={"W": {"thing": "wyrm"}})}
+    )
+    ((x, y),) = (each["at"] for each in things_of(undercroft.load(bench.folder).generate("keep", 1).to_dict(), "wyrm"))
+    bench.open("preview?recipe=keep&seed=1")
+    bench.drag((x + 1, y + 1), canvas=LEVEL)
+    expect(bench.page.locator(".why").first).to_contain_text("wyrm on floor")
+
+
+def test_the_brush_steps_diagonally_once_moves_do(bench):
+    write_library(bench.folder, {"encounters/nook": encounter("....\n....\n....\n....")})
+    painted = []
+    for moves in ("4", "8"):
+        bench.open("edit/library")
+        bench.field("Moves").select_option(moves)
+        assert bench.save("library").get("moves", 4) == int(moves)
+        bench.open("edit/encounters/nook")
+        bench.pick("moss")
+        bench.keys("l")
+        bench.drag((0, 0), (3, 3))
+        painted.append(bench.save("encounters/nook")["grid"].count(","))
+        bench.keys("Control+z")
+        bench.save("encounters/nook")
+    assert painted == [7, 4]
+
+
+def test_a_walk_takes_the_diagonals_of_the_dash(bench):
+    write_library(bench.folder, manifest(moves=8) | recipe(clock={"steady": 1}))
+    path = route_figures(undercroft.load(bench.folder).generate("keep", 1).to_dict())["routes"][0]["path"]
+    keys = [(KEYS | DIAGONALS)[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(path)]
+    assert {*keys} & {*DIAGONALS.values()}
+    bench.open("preview?recipe=keep&seed=1&view=walk")
+    bench.keys(*keys)
+    expect(bench.button("Go on to depth 2")).to_be_visible()
