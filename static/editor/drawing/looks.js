@@ -36,7 +36,8 @@ function labelOf({
   marks: named,
 }) {
   if (piece) return `piece ${piece}`;
-  const what = table ? `${table} table${depth_bonus ? ` +${depth_bonus}` : ""}` : [thing ?? []].flat().join(" + ");
+  const bonus = depth_bonus ? ` ${depth_bonus > 0 ? "+" : ""}${depth_bonus}` : "";
+  const what = table ? `${table} table${bonus}` : [thing ?? []].flat().join(" + ");
   const marks = [
     chance < 100 && `${chance}%`,
     sealed && "sealed",
