@@ -9,6 +9,7 @@ import typer
 
 from undercroft.cli import (
     backup,
+    bundle,
     check,
     export,
     find,
@@ -18,6 +19,7 @@ from undercroft.cli import (
     import_,
     init,
     inspect,
+    pipe,
     plugins,
     run,
     schema,
@@ -34,6 +36,7 @@ for command in (
     check.check,
     generate.generate,
     run.run,
+    pipe.pipe,
     freeze.freeze,
     survey.survey,
     find.find,
@@ -47,6 +50,7 @@ for command in (
     backup.restore,
 ):
     app.command(command.__name__.rstrip("_"))(command)
+app.add_typer(bundle.app, name="bundle")
 
 
 def _show_version(asked: bool) -> None:

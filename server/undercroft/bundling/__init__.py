@@ -1,0 +1,1 @@
+"""Packs the engine and a library into a folder that a game ships."""

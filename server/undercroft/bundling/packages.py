@@ -1,0 +1,98 @@
+"""Installed plug-ins and the packages that they need: where their files are, and copying them."""
+
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.metadata import Distribution, EntryPoint, PackageNotFoundError, distribution, entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from undercroft.core.registry import GROUP
+
+ENGINE_NEEDS = ("numpy", "pydantic")
+_COMPILED = (".so", ".pyd", ".dylib", ".dll")
+
+
+class NeededPlugin(NamedTuple):
+    entry: EntryPoint
+    packages: list[Distribution]
+    """Its own first, and then those that it requires beyond the engine's."""
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    def modules(self) -> dict[str, Distribution]:
+        """The top-level modules of its packages. An editable install lists none, so its entry point's is added."""
+        listed = {name: package for package in self.packages for name in top_modules(package)}
+        return {self.entry.module.partition(".")[0]: self.packages[0]} | listed
+
+    def compiled_package(self) -> str | None:
+        """The first that holds machine code."""
+        for name, package in self.modules().items():
+            if any(path.suffix in _COMPILED for place in _places_of(name) for path in (place, *place.rglob("*"))):
+                return package.name
+        return None
+
+    def copy_code(self, site: Path) -> None:
+        for place in (place for name in self.modules() for place in _places_of(name)):
+            if place.is_dir():
+                shutil.copytree(
+                    place, site / place.name, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True
+                )
+            else:
+                shutil.copyfile(place, site / place.name)
+
+    def write_metadata(self, site: Path) -> None:
+        """Just enough for its entry point to be found, and for each package to read its own version."""
+        for package in self.packages:
+            folder = site / f"{normal_name(package.name)}-{package.version}.dist-info"
+            folder.mkdir(parents=True, exist_ok=True)
+            text = f"Metadata-Version: 2.1\nName: {package.name}\nVersion: {package.version}\n"
+            (folder / "METADATA").write_text(text, encoding="utf-8")
+            if package is self.packages[0]:
+                with (folder / "entry_points.txt").open("a", encoding="utf-8") as file:
+                    file.write(f"[{GROUP}]\n{self.entry.name} = {self.entry.value}\n")
+
+
+def needed_plugin(name: str) -> NeededPlugin:
+    entry = entry_points(group=GROUP)[name]
+    assert entry.dist is not None
+    provided = {"undercroft", *(normal_name(each.name) for each in with_requirements(ENGINE_NEEDS))}
+    return NeededPlugin(entry, [entry.dist, *with_requirements(_required_by(entry.dist), provided)])
+
+
+def with_requirements(names: Iterable[str], left_out: Iterable[str] = ()) -> list[Distribution]:
+    """One that is not installed is taken to be for another system."""
+    wanted, seen, found = list(names), set(left_out), []
+    for name in map(normal_name, wanted):
+        if name not in seen:
+            seen.add(name)
+            with suppress(PackageNotFoundError):
+                found.append(distribution(name))
+                wanted += _required_by(found[-1])
+    return found
+
+
+def top_modules(package: Distribution) -> list[str]:
+    paths = (path for path in package.files or () if path.suffix in (".py", *_COMPILED))
+    names = {path.parts[0] if path.parts[1:] else path.name.partition(".")[0] for path in paths}
+    return sorted(name for name in names if name.isidentifier() and not name.startswith(("__", "_editable")))
+
+
+def normal_name(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name).lower()
+
+
+def _required_by(package: Distribution) -> list[str]:
+    return [re.split(r"[^\w.-]", line)[0] for line in package.requires or () if not re.search(r"\bextra *==", line)]
+
+
+def _places_of(module: str) -> list[Path]:
+    """Its file, or its folders."""
+    spec = find_spec(module)
+    if spec and spec.submodule_search_locations:
+        return [Path(folder) for folder in spec.submodule_search_locations]
+    return [Path(spec.origin)] if spec and spec.origin else []

@@ -1,0 +1,43 @@
+"""The page of a web bundle, from the workbench's own modules."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+from undercroft.analysis.overview import first_recipe
+from undercroft.api import Library
+from undercroft.bundled import STATIC
+from undercroft.engine.recipes import sound_plans
+from undercroft.formats.art import Art
+
+_IMPORT = re.compile(r'^(?:import|export|\}) [^\n]*?"(\.[^"]+\.js)";$', re.MULTILINE)
+_OTHER_FILES = ("favicon.svg", "css/base.css", "css/preview.css")
+
+
+def write_page(library: Library, folder: Path) -> None:
+    snapshot = library._snapshot
+    manifest, art = snapshot.require_manifest(), Art.of(snapshot)
+    for path in [*_with_imports(STATIC / "bundle/page.js"), *(STATIC / name for name in _OTHER_FILES)]:
+        target = folder / "page" / path.relative_to(STATIC)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)
+    shutil.copyfile(STATIC / "bundle/index.html", folder / "index.html")
+    recipes = [
+        {"id": plan.source.id, "name": plan.params.name or plan.source.id, "depths": plan.params.depths}
+        for plan in sound_plans(snapshot)
+    ]
+    about = {
+        "recipes": recipes,
+        "first": first_recipe(snapshot),
+        "art": art and art.packed(manifest.tiles, manifest.things),
+    }
+    (folder / "page/library.json").write_text(json.dumps(about), encoding="utf-8")
+
+
+def _with_imports(module: Path) -> list[Path]:
+    found = [module]
+    for path in found:
+        imported = ((path.parent / name).resolve() for name in _IMPORT.findall(path.read_text(encoding="utf-8")))
+        found += [each for each in dict.fromkeys(imported) if each not in found]
+    return found

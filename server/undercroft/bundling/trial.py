@@ -1,0 +1,49 @@
+"""Holds a new bundle to the levels that this process makes, before it is delivered."""
+
+import json
+from collections.abc import Sequence
+
+from undercroft.api import Library
+from undercroft.bundling.packages import NeededPlugin
+from undercroft.core.problems import ContentError, UndercroftError
+from undercroft.engine.recipes import sound_plans
+from undercroft.game.answers import Json, answer
+
+_SEEDS_WITH_PLUGINS = 4
+
+
+class Trial:
+    def __init__(self, library: Library, plugins: Sequence[NeededPlugin], where: str) -> None:
+        """`where` completes "cannot run"."""
+        self._library, self._where = library, where
+        self._names = [plugin.name for plugin in plugins]
+        self._cases = [
+            (plan, json.dumps({"recipe": plan.source.id, "seed": seed, "depth": 1 + seed % plan.params.depths}))
+            for plan in sound_plans(library._snapshot)
+            for seed in range(_SEEDS_WITH_PLUGINS if plan.plugins else 1)
+        ]
+
+    @property
+    def requests(self) -> bytes:
+        """One a line."""
+        return "".join(f"{request}\n" for _, request in self._cases).encode()
+
+    def judge(self, lines: bytes) -> None:
+        """The recipes with plug-ins come first, since one that is broken may be another's handoff."""
+        found = zip(self._cases, map(json.loads, lines.splitlines()), strict=True)
+        for (plan, request), got in sorted(found, key=lambda each: not each[0][0].plugins):
+            if _essence(got) == _essence(answer(self._library, request)):
+                continue
+            what = got.get("error") or f"It gives another level for {request}."
+            if culprits := list(plan.plugins) or self._names:
+                named = [name for name in culprits if f"'{name}'" in what] or culprits
+                raise refusal_of(", ".join(f"'{name}'" for name in named), self._where, what)
+            raise UndercroftError("bundle-failed", f"The recipe '{plan.source.id}' fails {self._where}. {what}")
+
+
+def refusal_of(plugin: str, where: str, why: str) -> ContentError:
+    return ContentError("unfit-plugin", f"The plug-in {plugin} cannot run {where}. {why}")
+
+
+def _essence(answered: Json) -> list[object]:
+    return [answered.get(key) for key in ("fingerprint", "library", "skipped", "code")]

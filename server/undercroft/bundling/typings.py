@@ -1,0 +1,49 @@
+"""The TypeScript declarations of `undercroft.mjs`. A level's come from its JSON Schema."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from undercroft.bundled import STATIC
+from undercroft.formats.schemas import json_schema
+
+Schema = Mapping[str, Any]
+_PLAIN = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean", "null": "null"}
+_NEWER_KEYS = ("budgets", "fingerprint", "force", "moves", "plugins", "rooms", "stairs")
+"""Every level has them today. The schema does not require them, since a level in an old share may lack them."""
+
+
+def declarations() -> str:
+    level = json_schema("level")
+    named = {"Level": {**level, "required": [*level["required"], *_NEWER_KEYS]}, **level["$defs"]}
+    api = (STATIC / "bundle/declarations.txt").read_text(encoding="utf-8")
+    return "\n".join([api, *(_interface(name, schema) for name, schema in named.items())])
+
+
+def _interface(name: str, schema: Schema) -> str:
+    lines = [f"export interface {name} {{"]
+    for key, each in schema["properties"].items():
+        if about := each.get("description"):
+            lines.append(f"  /** {about} */")
+        lines.append(f"  {key}{'' if key in schema.get('required', ()) else '?'}: {_type(each)};")
+    return "\n".join([*lines, "}\n"])
+
+
+def _type(schema: Schema) -> str:
+    """
+    >>> _type({"anyOf": [{"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}, {"const": 1}]})
+    '[number, number] | 1'
+    """
+    if "$ref" in schema:
+        return str(schema["$ref"].rpartition("/")[2])
+    if "anyOf" in schema:
+        return " | ".join(map(_type, schema["anyOf"]))
+    if "const" in schema or "enum" in schema:
+        return " | ".join(map(json.dumps, schema.get("enum") or [schema["const"]]))
+    if schema.get("type") == "array":
+        item, length = _type(schema.get("items", {})), schema.get("maxItems")
+        return f"[{', '.join([item] * length)}]" if length and length == schema.get("minItems") else f"Array<{item}>"
+    if schema.get("type") == "object":
+        values = schema.get("additionalProperties")
+        return f"Record<string, {_type(values) if isinstance(values, dict) else 'any'}>"
+    return _PLAIN.get(schema.get("type", ""), "any")

@@ -1,0 +1,1 @@
+"""What runs inside a bundle. It imports only the standard library, NumPy and pydantic."""

@@ -1,0 +1,63 @@
+"""A game's request as JSON, and its answer: a level, a run, or `{error, code}`."""
+
+import json
+import traceback
+from typing import Any
+
+from undercroft.api import Library
+from undercroft.core.foreign_errors import described
+from undercroft.core.problems import RequestError, UndercroftError, did_you_mean, quoted
+
+Json = dict[str, Any]
+_KEYS = ("recipe", "seed", "depth", "options", "run", "trace")
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+def answer(library: Library, text: str | bytes) -> Json:
+    """It raises nothing, since one request must not end a game."""
+    try:
+        return made(library, _read(text))
+    except UndercroftError as error:
+        return refusal(error)
+    except Exception as error:
+        traceback.print_exc()
+        return {"error": f"Undercroft failed: {described(error)}.", "code": "internal-error"}
+
+
+def refusal(error: UndercroftError) -> Json:
+    return {"error": str(error), "code": error.code}
+
+
+def made(library: Library, request: Json) -> Json:
+    """A key that is null counts as left out."""
+    recipe, seed, depth, options, is_run, trace = map(request.get, _KEYS)
+    if recipe is None:
+        raise RequestError("bad-request", f"A request needs a `recipe`. There are: {', '.join(library.recipes)}.")
+    for key in ("run", "trace"):
+        if not isinstance(request.get(key), bool | None):
+            raise RequestError("bad-request", f"`{key}` must be true or false, not {quoted(request[key])}.")
+    if is_run and depth is not None:
+        raise RequestError("bad-request", "A `run` has every depth, so it takes no `depth`.")
+    # Lua cannot tell an empty table from an empty list.
+    options = None if options == [] else options
+    if is_run:
+        return library.run(recipe, seed, options, trace=bool(trace)).to_dict()
+    return library.generate(recipe, seed, 1 if depth is None else depth, options, trace=bool(trace)).to_dict()
+
+
+def _read(text: str | bytes) -> Json:
+    try:
+        request = json.loads(text, parse_float=_number)
+    except (ValueError, RecursionError) as error:
+        raise RequestError("bad-request", f"The request is not JSON in UTF-8: {error}.") from None
+    if not isinstance(request, dict):
+        raise RequestError("bad-request", 'A request is an object, such as {"recipe": "garrison", "seed": "42"}.')
+    for key in (key for key in request if key not in _KEYS):
+        raise RequestError("bad-request", f"A request has no key {quoted(key)}. {did_you_mean(key, _KEYS)}")
+    return request
+
+
+def _number(text: str) -> int | float:
+    """Godot writes a whole number that it has read from JSON as 2.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= _LARGEST_EXACT_FLOAT else number

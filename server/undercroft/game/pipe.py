@@ -1,0 +1,56 @@
+"""One line of answer for each line of request."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from undercroft.api import Library
+from undercroft.core.problems import RequestError
+from undercroft.game.answers import Json, answer, refusal
+
+MAX_LINE_BYTES = 1 << 20
+
+
+def serve_pipe(library: Library, requests: BinaryIO, answers: BinaryIO) -> None:
+    """Until the requests end."""
+    while line := requests.readline(MAX_LINE_BYTES + 1):
+        if len(line) > MAX_LINE_BYTES:
+            while line and not line.endswith(b"\n"):
+                line = requests.readline(MAX_LINE_BYTES)
+            write_line(answers, refusal(RequestError("too-large", "A request may have 1 MiB.")))
+        else:
+            write_line(answers, answer(library, line))
+
+
+def write_line(stream: BinaryIO, document: Json) -> None:
+    """In ASCII, which no engine's text reader can take for another encoding."""
+    stream.write(json.dumps(document, separators=(",", ":")).encode() + b"\n")
+    stream.flush()
+
+
+@contextmanager
+def requests_from(path: Path | None) -> Iterator[BinaryIO]:
+    try:
+        opened = path.open("rb") if path else nullcontext(sys.stdin.buffer)
+    except OSError as error:
+        raise RequestError("unknown-file", f"{path} cannot be read: {error.strerror}.") from None
+    with opened as stream:
+        yield stream
+
+
+@contextmanager
+def private_stdout() -> Iterator[BinaryIO]:
+    """Meanwhile, whatever a plug-in prints goes to stderr, and not among the answers."""
+    sys.stdout.flush()
+    descriptor = sys.stdout.fileno()
+    with os.fdopen(os.dup(descriptor), "wb") as answers:
+        os.dup2(sys.stderr.fileno(), descriptor)
+        try:
+            yield answers
+        finally:
+            sys.stdout.flush()
+            os.dup2(answers.fileno(), descriptor)

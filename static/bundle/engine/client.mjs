@@ -1,0 +1,80 @@
+// The game's side of the worker.
+import { isNode, nodeModule } from "./host.mjs";
+
+/** @typedef {{text?: string, failure?: string}} Reply */
+
+export class UndercroftError extends Error {
+  name = "UndercroftError";
+
+  /**
+   * @param {string} code
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export class Engine {
+  /** @type {{resolve: (text: string) => void, reject: (error: Error) => void}[]} The worker answers in order. */
+  #waiting = [];
+  /** @type {UndercroftError | null} */
+  #ended = null;
+  /** @type {Worker & {ref?: () => void, unref?: () => void}} */
+  #worker;
+
+  static async start() {
+    const url = new URL("./worker.mjs", import.meta.url);
+    if (!isNode) return new Engine(new Worker(url, { type: "module" }));
+    // A worker would inherit flags that are meant for the main script, such as --input-type.
+    return new Engine(new (await nodeModule("worker_threads")).Worker(url, { execArgv: [] }));
+  }
+
+  /** @param {any} worker a browser's, or Node's */
+  constructor(worker) {
+    this.#worker = worker;
+    /** @param {{message?: string}} error */
+    const fail = ({ message }) => this.#receive({ failure: message ?? "engine/worker.mjs could not be loaded" });
+    if (isNode) worker.on("message", (/** @type {Reply} */ reply) => this.#receive(reply)).on("error", fail);
+    else
+      Object.assign(worker, {
+        onmessage: (/** @type {MessageEvent} */ { data }) => this.#receive(data),
+        onerror: fail,
+      });
+  }
+
+  /**
+   * @param {"about" | "make" | "routes"} method of `undercroft.game.web.Engine`
+   * @param {unknown} [argument]
+   */
+  async call(method, argument = null) {
+    if (this.#ended) throw this.#ended;
+    const text = JSON.stringify(argument, (_, value) => (typeof value === "bigint" ? String(value) : value));
+    const replied = new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+    this.#worker.ref?.();
+    this.#worker.postMessage({ method, text });
+    const answer = JSON.parse(await replied);
+    if (answer.error) throw new UndercroftError(answer.code, answer.error);
+    return answer;
+  }
+
+  close() {
+    return this.#end(new UndercroftError("closed", "The library is closed."));
+  }
+
+  /** @param {Reply} reply */
+  #receive({ text, failure }) {
+    if (text === undefined) this.#end(new UndercroftError("engine-failed", `The engine could not run: ${failure}`));
+    else this.#waiting.shift()?.resolve(text);
+    // An idle worker must not keep Node from ending.
+    if (!this.#waiting.length && !this.#ended) this.#worker.unref?.();
+  }
+
+  /** @param {UndercroftError} error */
+  async #end(error) {
+    this.#ended ??= error;
+    for (const { reject } of this.#waiting.splice(0)) reject(this.#ended);
+    await this.#worker.terminate();
+  }
+}
