@@ -281,6 +281,9 @@ class EditorPage {
   }
 }
 
+/** @type {EditorPage | undefined} */
+let page;
+
 async function open() {
   const [file, vocabulary] = await Promise.all([readFile(ref), get("vocabulary")]);
   const generator = new URLSearchParams({ generator: String(file.data?.generator ?? "") });
@@ -307,9 +310,15 @@ async function open() {
   }
   const draft = new Draft(ref, file, new Stash(ref), stashed);
   if (stashed && draft.stashed) forgetDraft(stashed.id);
-  new EditorPage(draft, { schema, vocabulary });
+  page = new EditorPage(draft, { schema, vocabulary });
   if (stashed) toast("Your unsaved changes are back.");
 }
 
-acceptDrops();
+/** Unsaved changes to library.toml would later be saved over the new tileset. */
+async function saveBeforeArt() {
+  if (!kind && page?.draft.dirty && !(await page.disk.save()))
+    throw new Error("The unsaved changes to this page must be saved or discarded first.");
+}
+
+acceptDrops(saveBeforeArt);
 open().catch((error) => fill(app, emptyState("This file cannot be opened", h("p", {}, prose(messageOf(error))))));

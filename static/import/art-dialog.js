@@ -5,8 +5,9 @@ import { h } from "../lib/dom.js";
 /**
  * Offers a dropped picture as the library's tileset.
  * @param {{name: string, base64: string}} upload
+ * @param {() => Promise<unknown>} [beforeArt]
  */
-export async function offerAsArt(upload) {
+export async function offerAsArt(upload, beforeArt) {
   const present = await get("tileset").catch(() => null);
   const fields = Object.entries({ size: "Sprite size", margin: "Margin", spacing: "Spacing" }).map(([key, label]) => {
     const least = key === "size" ? 1 : 0;
@@ -21,6 +22,7 @@ export async function offerAsArt(upload) {
     return { key, input, element: h("label", {}, label, input) };
   });
   const run = async () => {
+    await beforeArt?.();
     await post("tileset", {
       ...upload,
       ...Object.fromEntries(fields.map(({ key, input }) => [key, Number(input.value)])),

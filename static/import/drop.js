@@ -1,11 +1,11 @@
 import { attempt } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 
-/** @param {File[]} files */
-const open = (files) =>
+/** @type {(files: File[], beforeArt?: () => Promise<unknown>) => unknown} */
+const open = (files, beforeArt) =>
   attempt(async () => {
     const { showImport } = await import("./import-dialog.js");
-    if (files.length && !document.querySelector("dialog")) await showImport(files);
+    if (files.length && !document.querySelector("dialog")) await showImport(files, beforeArt);
   });
 
 export function chooseFiles() {
@@ -13,8 +13,11 @@ export function chooseFiles() {
   input.click();
 }
 
-/** Files that are dropped anywhere on the page are imported. */
-export function acceptDrops() {
+/**
+ * Files that are dropped anywhere on the page are imported.
+ * @param {() => Promise<unknown>} [beforeArt] awaited before a picture is written into library.toml
+ */
+export function acceptDrops(beforeArt) {
   const veil = h("div", { class: "drop-veil", hidden: true }, "Drop to import");
   document.body.append(veil);
   addEventListener("dragover", (event) => {
@@ -29,6 +32,6 @@ export function acceptDrops() {
     veil.hidden = true;
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    open([...event.dataTransfer.files]);
+    open([...event.dataTransfer.files], beforeArt);
   });
 }

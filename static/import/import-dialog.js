@@ -24,14 +24,17 @@ async function upload(file) {
   return { name: file.name, base64: String(reader.result).split(",")[1] ?? "" };
 }
 
-/** @param {File[]} files */
-export async function showImport(files) {
+/**
+ * @param {File[]} files
+ * @param {() => Promise<unknown>} [beforeArt]
+ */
+export async function showImport(files, beforeArt) {
   if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES)
     throw new Error(`One import takes up to ${MOST_BYTES >> 20} MiB of files.`);
   /** @type {[{name: string, base64: string}[], import("../lib/types.js").Vocabulary]} */
   const [uploads, vocabulary] = await Promise.all([Promise.all(files.map(upload)), get("vocabulary")]);
   const pictures = uploads.filter(({ base64 }) => base64.startsWith(PNG_START));
-  if (pictures.length === 1 && uploads.length === 1) return offerAsArt(pictures[0]);
+  if (pictures.length === 1 && uploads.length === 1) return offerAsArt(pictures[0], beforeArt);
   /** @type {import("../lib/types.js").Data} */
   const asked = { files: uploads, map: {} };
   const list = new DrawingList(() => {
@@ -167,7 +170,8 @@ export async function showImport(files) {
   element.classList.add("import");
   element.addEventListener("close", () => cancelling.abort());
   function nameTheButton() {
-    const count = (report?.drawings.length ?? 1) - list.skipped.size;
+    const wanted = report?.drawings.filter((_, place) => !list.skipped.has(place)) ?? [];
+    const count = wanted.filter((each) => isSaved(each) || each.status === "skipped").length;
     element.querySelector("footer .primary")?.replaceChildren(count > 1 ? `Import ${count} drawings` : "Import");
   }
   await refresh();

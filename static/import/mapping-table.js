@@ -29,6 +29,8 @@ function describe({ tile, thing, table, way_in, piece }) {
 /** What each glyph or tile id becomes. */
 export class MappingTable {
   element = h("div", { class: "mapping" });
+  /** @type {Map<string, Data>} So that a choice can be taken back. */
+  #guesses = new Map();
 
   /**
    * @param {import("../lib/types.js").Vocabulary} vocabulary
@@ -88,7 +90,10 @@ export class MappingTable {
     const option = (/** @type {Data} */ entry) => h("option", { value: JSON.stringify(entry) }, describe(entry));
     const groups = Object.entries(this.groups).map(([label, entries]) => h("optgroup", { label }, entries.map(option)));
     const onchange = () => this.choose(id, JSON.parse(picker.value));
-    const picker = h("select", { "aria-label": `Meaning of ${name}`, onchange }, option(target), groups);
+    if (by !== "choice") this.#guesses.set(id, target);
+    const guess = by === "choice" && this.#guesses.get(id);
+    const own = [target, ...(guess ? [guess] : [])].map(option);
+    const picker = h("select", { "aria-label": `Meaning of ${name}`, onchange }, own, groups);
     return h(
       "div",
       { class: "mapping-row", title: words.join(", ") },

@@ -137,6 +137,7 @@
  * @property {string} name
  * @property {string | null} generator
  * @property {string[]} folders those whose files it places
+ * @property {string[]} run_folders the same, with those of the recipes that it hands depths to
  * @property {number} depths
  * @property {number | null} size
  * @property {Slider[]} sliders

@@ -108,7 +108,7 @@ export async function deleteFile(ref, etag, deleted) {
   const users = [...new Set(places.map((place) => place.ref))];
   const warning = users.length
     ? [
-        h("p", {}, `${counted(users.length, "file")} will have errors without it:`),
+        h("p", {}, `${counted(users.length, "file")} will have problems without it:`),
         h(
           "ul",
           { class: "referrers" },

@@ -40,7 +40,8 @@ const SHORTCUTS = [
   ["Drag", "Pan"],
   ["Wheel + −", "Zoom"],
   ["F", "Fit to window"],
-  ["Arrows WASD", "Walk, in walk mode"],
+  ["Arrows WASD HJKL", "Walk, in walk mode"],
+  ["YUBN", "Walk diagonally, with eight-way moves"],
   [". E", "Search and use, in walk mode"],
 ];
 
@@ -250,7 +251,7 @@ function render() {
   if (builtFor !== query.get("recipe")) {
     builtFor = query.get("recipe");
     controls.build(library.recipes, library.vocabulary);
-    picker.offer(library.vocabulary.files, library.recipes.find(({ id }) => id === builtFor)?.folders ?? []);
+    picker.offer(library.vocabulary.files, library.recipes.find(({ id }) => id === builtFor)?.run_folders ?? []);
   }
   controls.update();
   views.show(query.get("view"));

@@ -87,3 +87,13 @@ def test_a_dropped_picture_becomes_the_art_and_sprites_are_assigned_by_clicking(
     saved = bench.save("library")
     sprites = {name: spec["sprite"] for name, spec in (saved["tiles"] | saved["things"]).items() if "sprite" in spec}
     assert sprites == {"wall": {"edges": EDGES}, "floor": VARIANTS, "sign": 63}
+
+
+def test_a_picture_dropped_on_unsaved_changes_to_the_library_loses_neither(bench, tmp_path):
+    bench.open("edit/library")
+    bench.field("Moves").select_option("8")
+    bench.drop(("tiles.png", write_tileset(tmp_path / "tiles.png").read_bytes()))
+    with bench.page.expect_navigation():
+        bench.click("Use as art")
+    expect(bench.page.locator(".state")).to_have_text("Saved")
+    assert (bench.file("library")["moves"], bench.file("library")["tileset"]["image"]) == (8, "art/tiles.png")

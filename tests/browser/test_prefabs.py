@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 import undercroft
 from tests.support.bench import KEYS, LEVEL
 from tests.support.libraries import encounter, manifest, recipe, write_library
-from tests.support.runs import things_of
+from tests.support.rules import cells_of
+from tests.support.runs import run_files, things_of
 from undercroft.analysis.routes import route_figures
 
 MOSS, FLOOR = (0x22, 0x55, 0x22), (0x22, 0x22, 0x22)
@@ -85,3 +86,33 @@ def test_a_walk_takes_the_diagonals_of_the_dash(bench):
     bench.open("preview?recipe=keep&seed=1&view=walk")
     bench.keys(*keys)
     expect(bench.button("Go on to depth 2")).to_be_visible()
+
+
+def test_big_things_and_a_floors_own_things_turn_with_the_drawing(bench):
+    wagon = {"wagon": {"kind": "item", "glyph": "W", "color": "#ff00ff", "size": [3, 2]}}
+    things = [{"thing": "coin", "at": [1, 2]}, {"thing": "wagon", "at": [5, 0]}]
+    legend = {"@": {"start": True}, "W": {"thing": "wagon"}}
+    floor = {"grid": "@W..#...\n#...#...\n#......0\n", "legend": legend, "things": things, "mirror": False, "width": 12}
+    write_library(bench.folder, manifest(wagon) | {"floors/yard": floor, "recipes/yard": {"generator": "drawn"}})
+
+    def covered():
+        level = undercroft.load(bench.folder).generate("yard", 1, strict=True).to_dict()
+        return sorted(
+            sorted((x - level["start"][0], y - level["start"][1]) for x, y in cells_of(each))
+            for each in level["things"]
+        )
+
+    wanted = covered()
+    bench.open("edit/floors/yard")
+    for key, landing in (("x", lambda x, y: (-x, y)), ("z", lambda x, y: (-y, x)), ("y", lambda x, y: (x, -y))):
+        bench.keys(key)
+        saved = bench.save("floors/yard")
+        wanted = sorted(sorted(landing(*cell) for cell in cells) for cells in wanted)
+        assert covered() == wanted
+    assert (saved["height"], "width" in saved) == (12, False)
+
+
+def test_why_not_offers_the_files_of_a_recipe_that_is_handed_a_depth(bench):
+    write_library(bench.folder, run_files(handoff=[{"depth": 2, "recipe": "lair"}]))
+    bench.open("preview?recipe=crypt&seed=1&depth=2&panel=absent")
+    expect(bench.page.locator(".picker option", has_text="floors/throne")).to_be_attached()

@@ -27,7 +27,7 @@ def meaning_of(library, glyph, *directives, after=""):
 
 
 def tile_of(library, meaning):
-    return library._snapshot.require_manifest().tiles[meaning.entry.tile or "floor"]
+    return next(tile for tile in library._snapshot.usual_palette().tiles.values() if tile.glyph == chr(meaning.code))
 
 
 def with_imports(library, found):
@@ -41,7 +41,7 @@ def with_imports(library, found):
         ("mnowl", False, True, None),
         ("t", False, False, None),
         (".W~^", True, True, None),
-        ("+=", True, True, None),
+        ("+=", True, False, None),
         ("GI", False, True, "statue"),
         ("TUVY", True, True, "fountain"),
         ("A", True, True, "arch"),
@@ -67,7 +67,7 @@ def test_a_solid_feature_is_solid(starter, feature):
 
 
 def test_a_rule_after_the_map_belongs_to_its_vault(starter):
-    assert meaning_of(starter, "A", after="SUBST: A = x").entry.tile == "wall"
+    assert meaning_of(starter, "A", after="SUBST: A = x").code == ord("#")
 
 
 def test_the_weights_of_equipment_are_not_the_monsters():

@@ -9,6 +9,7 @@ from PIL import Image
 
 import undercroft
 from tests.support.dungeons import caves, dungeon_files, machine
+from tests.support.foreign import imported
 from tests.support.libraries import codes, encounter, levels, make_library, manifest, recipe, write_library
 from tests.support.rules import broken_rules, cells_of, cells_where, replay
 from tests.support.runs import things_of, tile_at
@@ -140,3 +141,10 @@ def test_it_comes_back_in_a_floor(cli, tmp_path, way):
     made = library.generate("keep", 1), library.generate("kept", 1, force={"prefab": "floors/kept"})
     before, after = (sorted(map(cells_of, things_of(level.to_dict(), "wyrm"))) for level in made)
     assert before == after != []
+
+
+@pytest.mark.parametrize(("drawing", "lying"), [("WWW.\nWWW.\n....", {}), ("WW.\nWW.\nWW.\n...", {"turned": True})])
+def test_its_cells_in_a_text_file_are_one_thing(drawing, lying):
+    outcome, data = imported("den.txt", drawing, make_library(manifest(WYRM)))
+    ((glyph, entry),) = data["legend"].items()
+    assert (outcome.reason, entry, data["grid"].count(glyph)) == (None, {"thing": "wyrm"} | lying, 1)

@@ -23,25 +23,44 @@ def with_floors(library):
     return library.with_drafts({ref: path.read_text(encoding="utf-8") for ref, path in files.items()})
 
 
-def _entry(library, recipe, depths, region=None):
-    levels = {}
+CASES = {
+    "starter": ("garrison", 10, None),
+    "dungeon": ("dungeon", 26, None),
+    "overworld": ("overworld", 1, {"span": [1, 1]}),
+    "drawn": ("drawn", 4, None),
+    "format-1": ("keep", 5, None),
+}
+"""For each entry: its recipe, that one's depths, and the options of an endless world."""
+
+
+def requests(name):
+    recipe, depths, region = CASES[name]
     for seed in range(60):
         options = [{}, {}, {"visit": 1}, {"flags": ["calm"]}, {"usage": 100}][seed % 5]
         options |= {**region, "origin": [seed % 4 - 1, -(seed**4) * (seed % 2)]} if region else {}
-        level = library.generate(recipe, seed, seed // 5 * max(depths // 12, 1) % depths + 1, options).to_dict()
-        levels[f"{seed}@{level['depth']}"] = f"{level['digest']} {level['start']} {level['fingerprint']}"
-    return {"library": library.hash, "engine": level["engine"], "levels": levels}
+        yield {
+            "recipe": recipe,
+            "seed": seed,
+            "depth": seed // 5 * max(depths // 12, 1) % depths + 1,
+            "options": options,
+        }
+
+
+def listed(levels):
+    return {
+        f"{each['seed']}@{each['depth']}": f"{each['digest']} {each['start']} {each['fingerprint']}" for each in levels
+    }
+
+
+def _entry(library, name):
+    levels = [library.generate(**request).to_dict() for request in requests(name)]
+    return {"library": library.hash, "engine": levels[-1]["engine"], "levels": listed(levels)}
 
 
 def current():
     starter = undercroft.load(FROZEN_STARTER)
-    return {
-        "starter": _entry(starter, "garrison", 10),
-        "dungeon": _entry(starter, "dungeon", 26),
-        "overworld": _entry(starter, "overworld", 1, {"span": [1, 1]}),
-        "drawn": _entry(with_floors(starter), "drawn", 4),
-        "format-1": _entry(undercroft.load(FROZEN), "keep", 5),
-    }
+    others = {"drawn": with_floors(starter), "format-1": undercroft.load(FROZEN)}
+    return {name: _entry(others.get(name, starter), name) for name in CASES}
 
 
 def committed():

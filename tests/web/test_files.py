@@ -223,3 +223,25 @@ def test_a_draft_that_would_break_other_files_says_so(client):
     del manifest["tiles"]["exit"]
     (problem,) = client.post("drafts/inspect", json={"ref": "library", "draft": manifest}).json()["problems"]
     assert "3 other files" in problem["message"]
+
+
+def test_renaming_a_piece_never_takes_it_into_or_out_of_a_tag(client, folder):
+    hall = encounter("P\n.", legend={"P": {"piece": "shrine"}})
+    pieces = {
+        "pieces/shrine": {"grid": "g"},
+        "pieces/other": {"grid": "*", "tags": ["shrine"]},
+        "pieces/spare": {"grid": ","},
+    }
+    write_library(folder, pieces | {"encounters/nook": hall})
+
+    def rename(old, new):
+        return client.post(f"prefabs/pieces/{old}/rename", json={"id": new})
+
+    def digests():
+        return [client.get(f"generate?recipe=keep&seed={seed}").json()["digest"] for seed in range(8)]
+
+    before = digests()
+    assert rename("shrine", "altar").json()["code"] == "id-is-a-tag"
+    write_library(folder, pieces | {"encounters/nook": hall, "pieces/shrine": {"grid": "g", "tags": ["shrine"]}})
+    assert (rename("shrine", "altar").is_success, digests()) == (True, before)
+    assert rename("spare", "shrine").json()["code"] == "id-is-a-tag"

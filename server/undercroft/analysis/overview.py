@@ -12,6 +12,7 @@ from undercroft.engine.encounters.requirement import Requirement
 from undercroft.engine.generator import generators
 from undercroft.engine.params import Params
 from undercroft.engine.piece_hosts import ways_to
+from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, plan_for, sound_plans
 from undercroft.engine.steps import known_steps
 from undercroft.library.kind import kinds
@@ -80,6 +81,7 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             "size": None,
             "generator": None,
             "folders": [],
+            "run_folders": [],
             "takes": [],
             "is_enclosed": False,
             "sliders": [],
@@ -102,6 +104,7 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 "size": getattr(params, "size", None),
                 "generator": params.generator,
                 "folders": list(plan.folders),
+                "run_folders": _folders_of_run(plan),
                 "is_enclosed": plan.generator.is_enclosed,
                 "takes": [plan.generator.name, *plan.generator.also_takes],
                 "sliders": sliders,
@@ -118,6 +121,11 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             }
         summaries.append(summary | {"broken": source.ref in errors, "is_first": recipe_id == first_recipe(library)})
     return summaries
+
+
+def _folders_of_run(lead: Plan[Params]) -> list[str]:
+    makers = {lead.source.id, *map(lead.params.maker_of, range(1, lead.params.depths + 1))}
+    return sorted({folder for plan in sound_plans(lead.library) if plan.source.id in makers for folder in plan.folders})
 
 
 def first_recipe(library: Snapshot) -> str | None:

@@ -72,10 +72,8 @@ def _earlier_files(destination: Path) -> set[str]:
 
 
 def _is_inside(destination: Path, name: str) -> bool:
-    path = destination / name
-    return ".." not in path.parts[len(destination.parts) :] and path.parent.resolve().is_relative_to(
-        destination.resolve()
-    )
+    parts, folder = Path(name).parts, (destination / name).parent.resolve()
+    return bool(parts) and ".." not in parts and folder.is_relative_to(destination.resolve())
 
 
 def _remove(destination: Path, name: str) -> None:

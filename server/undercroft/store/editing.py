@@ -7,6 +7,7 @@ from undercroft.analysis.renames import followers, manifest_renames
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.recipes import read_params
 from undercroft.library.ids import MANIFEST, checked_ref
+from undercroft.library.kinds.pieces.naming import references_follow
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -68,6 +69,8 @@ def rename(workspace: Workspace, ref: str, new_id: str, version: str | None) -> 
         old = library.source(ref)
         changeable(library, ref, version or old.revision)
         new_ref, renames = _free_ref(library, old, new_id), {old.folder: {old.id: new_id}}
+        if old.folder == "pieces" and not references_follow(old, new_id, library.folder("pieces").values()):
+            renames = {}
         updated = _updated(library, renames)
         moved = with_key(Source(f"{new_ref}.toml", updated.pop(ref, old).raw), key_of(old))
         arrival, departure = renaming(ref, moved)

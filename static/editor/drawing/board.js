@@ -1,5 +1,6 @@
 import { installed } from "../../lib/installed.js";
 import { cellsOf } from "../../lib/moves.js";
+import { pinnedIn, withPinned } from "./footprints.js";
 import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
@@ -139,6 +140,7 @@ export class Board {
     const next = { ...data, grid: same ? data.grid : grid, ...more };
     if (this.hasRooms)
       Object.assign(next, { rooms: sheet.rooms.length ? sheet.rooms : data.rooms?.length === 0 ? [] : undefined });
+    if (sheet.pinned.length) Object.assign(next, { things: withPinned(data.things, sheet) });
     const resizes = !this.isQuadrant && (sheet.width !== this.sheet.width || sheet.height !== this.sheet.height);
     // The canvas keeps its size through an edit, though the drawing on it grows.
     if (!this.isQuadrant) this.draft.now.canvas ??= [this.sheet.width, this.sheet.height];
@@ -181,6 +183,6 @@ export class Board {
         return Math.max(Math.max(side, ...ends) + 3, least[axis]);
       })
     );
-    this.sheet = sheetOf(data.grid, canvas ?? roomy, rooms);
+    this.sheet = { ...sheetOf(data.grid, canvas ?? roomy, rooms), pinned: pinnedIn(data, this.vocabulary) };
   }
 }

@@ -1,5 +1,6 @@
 // What glyphs stand for, and how cells keep that when they go to another prefab or are turned.
 import { isTable } from "../../lib/json.js";
+import { sizeOf, withFootprintsKept } from "./footprints.js";
 import { glyphsRead, glyphsWritten, rulesOf, withGlyphs } from "./rules.js";
 import { EARTH, sheetOf, textOf } from "./sheet.js";
 
@@ -146,7 +147,7 @@ export function redrawn(sheet, changed) {
 }
 
 /**
- * Turns or flips a block, and with it the way that its things face.
+ * Turns or flips a block, and with it the way that its things face and lie.
  * @param {Sheet} block
  * @param {(sheet: Sheet) => Sheet} change
  * @param {{rest: string, data: Data, vocabulary: Vocabulary}} prefab `rest` are the glyphs of its other cells
@@ -157,19 +158,20 @@ export function turned(block, change, { rest, data, vocabulary }) {
   const elsewhere = meaningsOf(rest, data, vocabulary).glyphs;
   const known = Object.values(entriesOf(data, vocabulary)).map((entry) => identity(entry, vocabulary));
   const [sides, inPlace] = [sidesAfter(change), { ...ownLegend(data) }];
-  let faces = false;
+  const moved = withFootprintsKept(block, change, (glyph) => sizeOf(meanings.legend[glyph], vocabulary));
+  moved.pinned = moved.pinned.map((thing) => ({ ...thing, data: turnedEntry(thing.data, sides, vocabulary) }));
+  let hasChanged = false;
   for (const [glyph, entry] of Object.entries(meanings.legend)) {
-    const facing = facingOf(entry, vocabulary) ?? "";
-    if (!sides.has(facing) || sides.get(facing) === facing) continue;
-    faces = true;
-    meanings.legend[glyph] = { ...entry, props: { ...entry.props, facing: sides.get(facing) } };
+    meanings.legend[glyph] = turnedEntry(entry, sides, vocabulary);
+    if (meanings.legend[glyph] === entry) continue;
+    hasChanged = true;
     const hasGlyph = known.includes(identity(meanings.legend[glyph], vocabulary));
     if (glyph in inPlace && !elsewhere.includes(glyph) && !hasGlyph) inPlace[glyph] = meanings.legend[glyph];
   }
-  if (!faces) return { block: change(block), more: {} };
+  if (!hasChanged) return { block: moved, more: {} };
 
   const { changed, legend, vary } = adopted(meanings, { ...data, legend: inPlace }, vocabulary);
-  const result = redrawn(change(block), changed);
+  const result = redrawn(moved, changed);
   const needed = meaningsOf(rest + textOf(result), { legend, vary }, vocabulary);
   const isLeftOver = (/** @type {string} */ glyph) => changed.has(glyph) && !needed.glyphs.includes(glyph);
   const kept = {
@@ -177,6 +179,21 @@ export function turned(block, change, { rest, data, vocabulary }) {
     vary: vary.filter((rule) => needed.vary.includes(rule) || !meanings.vary.includes(rule)),
   };
   return { block: result, more: changedKeys(data, kept) };
+}
+
+/**
+ * The entry itself, if nothing in it turns.
+ * @param {Data} entry
+ * @param {Map<string, string>} sides
+ * @param {Vocabulary} vocabulary
+ * @returns {Data}
+ */
+function turnedEntry(entry, sides, vocabulary) {
+  const [facing, [width, height]] = [facingOf(entry, vocabulary) ?? "", sizeOf(entry, vocabulary)];
+  const isQuarterTurn = ["east", "west"].includes(sides.get("north") ?? "");
+  const lying = isQuarterTurn && width !== height ? { ...entry, turned: entry.turned ? undefined : true } : entry;
+  if (!sides.has(facing) || sides.get(facing) === facing) return lying;
+  return { ...lying, props: { ...entry.props, facing: sides.get(facing) } };
 }
 
 /**

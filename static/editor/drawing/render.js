@@ -27,6 +27,11 @@ export function render(painter, board, looks, wallColor) {
   const slots = shown === sheet ? board.slots : [];
   drawCells(painter, cellsShown(board, shown, slots, looks), wallColor);
   for (const slot of slots) drawSlot(painter, slot);
+  for (const { rect, data } of sheet.pinned) {
+    const id = [data.thing].flat()[0];
+    const { glyph = "?", color = PLAIN_INK } = board.vocabulary.things[id] ?? {};
+    drawMark(painter, [rect[0], rect[1]], glyph, color, id, rect.slice(2));
+  }
   if (painter.zoom >= 7) painter.gridLines(width, height, "#ffffff0d");
   painter.outline([0, 0, width, height], "#ffffff30");
   if (board.isQuadrant) drawFrame(painter, board.size);

@@ -87,7 +87,11 @@ export function transform(board, change) {
   const prefab = { rest: under ? textOf(under) : "", data: board.draft.data ?? {}, vocabulary: board.vocabulary };
   const { block: result, more } = turned(block, change, prefab);
   if (!area || !under) return board.commit(result, undefined, more);
-  const [dx, dy] = selection || room !== null ? [block.width - result.width, block.height - result.height] : [0, 0];
+  const isWhole = !selection && room === null;
+  // A floor's least size turns with it.
+  if (isWhole && result.width !== block.width)
+    Object.assign(more, { width: prefab.data.height, height: prefab.data.width });
+  const [dx, dy] = isWhole ? [0, 0] : [block.width - result.width, block.height - result.height];
   /** @type {Point} */
   const at = [area[0] + Math.trunc(dx / 2), area[1] + Math.trunc(dy / 2)];
   drop(board, { under: roomFor(board, under, result), block: result }, at, undefined, more);

@@ -7,7 +7,8 @@ import { isTable } from "../../lib/json.js";
 /** @typedef {"north" | "east" | "south" | "west"} Side */
 /** @typedef {{id: string, side: Side, at: number, width?: number}} Link */
 /** @typedef {{id: string, rect: Rect, links?: Link[]}} Room */
-/** @typedef {{width: number, height: number, cells: string[][], rooms: Room[]}} Sheet */
+/** @typedef {{index: number, rect: Rect, data: Data}} Pinned One of a floor's `things` that stands `at` a cell. */
+/** @typedef {{width: number, height: number, cells: string[][], rooms: Room[], pinned: Pinned[]}} Sheet */
 
 export const EARTH = " ";
 export const MOST_CELLS_A_SIDE = 256;
@@ -59,16 +60,17 @@ export function textOf({ cells }) {
  * @param {number} height
  * @param {(x: number, y: number) => string | undefined} glyphAt
  * @param {Room[]} rooms
+ * @param {Pinned[]} pinned
  * @returns {Sheet}
  */
-function build(width, height, glyphAt, rooms) {
+function build(width, height, glyphAt, rooms, pinned = []) {
   const cells = [];
   for (let y = 0; y < height; y++) {
     const row = [];
     for (let x = 0; x < width; x++) row.push(glyphAt(x, y) ?? EARTH);
     cells.push(row);
   }
-  return { width, height, cells, rooms };
+  return { width, height, cells, rooms, pinned };
 }
 
 /**
@@ -90,10 +92,11 @@ export function painted(sheet, points, glyph) {
 export const holds = ([x, y, width, height], [a, b]) => a >= x && b >= y && a < x + width && b < y + height;
 
 /**
- * @param {Room} room
+ * @template {{rect: Rect}} T
+ * @param {T} room or pinned thing
  * @param {number} dx
  * @param {number} dy
- * @returns {Room}
+ * @returns {T}
  */
 export const moved = (room, dx, dy) => ({
   ...room,
@@ -101,23 +104,25 @@ export const moved = (room, dx, dy) => ({
 });
 
 /**
- * A part of the sheet, with the rooms that lie wholly in it, and the sheet without them.
+ * A part of the sheet, with the rooms and pinned things that lie wholly in it, and the sheet without them.
  * @param {Sheet} sheet
  * @param {Rect} rect
  * @returns {{block: Sheet, rest: Sheet}}
  */
 export function cut(sheet, rect) {
   const [left, top, width, height] = rect;
-  /** @param {Room} room */
+  /** @param {{rect: Rect}} room */
   const inside = ({ rect: [x, y, across, down] }) => holds(rect, [x, y]) && holds(rect, [x + across - 1, y + down - 1]);
   const taken = sheet.rooms.filter(inside).map((room) => moved(room, -left, -top));
+  const pinned = sheet.pinned.filter(inside).map((thing) => moved(thing, -left, -top));
   return {
-    block: build(width, height, (x, y) => sheet.cells[top + y]?.[left + x], taken),
+    block: build(width, height, (x, y) => sheet.cells[top + y]?.[left + x], taken, pinned),
     rest: build(
       sheet.width,
       sheet.height,
       (x, y) => (holds(rect, [x, y]) ? EARTH : sheet.cells[y][x]),
       sheet.rooms.filter((room) => !inside(room)),
+      sheet.pinned.filter((thing) => !inside(thing)),
     ),
   };
 }
@@ -137,7 +142,8 @@ export function pasted(sheet, block, [left, top]) {
     const over = block.cells[y - top]?.[x - left] ?? EARTH;
     return over === EARTH ? sheet.cells[y][x] : over;
   };
-  return build(sheet.width, sheet.height, glyphAt, rooms);
+  const pinned = [...sheet.pinned, ...block.pinned.map((thing) => moved(thing, left, top))];
+  return build(sheet.width, sheet.height, glyphAt, rooms, pinned);
 }
 
 /**
@@ -156,7 +162,8 @@ export function resized(sheet, [width, height], [dx, dy]) {
     const rect = [left, top, Math.min(x + across, width - 1) - left, Math.min(y + down, height - 1) - top];
     return rect[2] > 0 && rect[3] > 0 ? [reshaped(room, rect)] : [];
   });
-  return build(width, height, (x, y) => sheet.cells[y - dy]?.[x - dx], rooms);
+  const pinned = sheet.pinned.map((thing) => moved(thing, dx, dy));
+  return build(width, height, (x, y) => sheet.cells[y - dy]?.[x - dx], rooms, pinned);
 }
 
 /**
@@ -198,34 +205,34 @@ export function reshaped(room, rect) {
  * A quarter turn clockwise.
  * @param {Sheet} sheet
  */
-export function rotated({ width, height, cells, rooms }) {
-  const turned = rooms.map((room) => {
-    const [x, y, across, down] = room.rect;
-    return reoriented(
-      room,
-      [height - y - down, x, down, across],
-      (side) => SIDES[(SIDES.indexOf(side) + 1) % 4],
-      false,
-    );
-  });
-  return build(height, width, (x, y) => cells[height - 1 - x][y], turned);
+export function rotated({ width, height, cells, rooms, pinned }) {
+  /** @type {(rect: Rect) => Rect} */
+  const landed = ([x, y, across, down]) => [height - y - down, x, down, across];
+  const sideOf = (/** @type {Side} */ side) => SIDES[(SIDES.indexOf(side) + 1) % 4];
+  return build(
+    height,
+    width,
+    (x, y) => cells[height - 1 - x][y],
+    rooms.map((room) => reoriented(room, landed(room.rect), sideOf, false)),
+    pinned.map((thing) => ({ ...thing, rect: landed(thing.rect) })),
+  );
 }
 
 /**
  * From left to right.
  * @param {Sheet} sheet
  */
-export function flipped({ width, height, cells, rooms }) {
-  const mirrored = rooms.map((room) => {
-    const [x, y, across, down] = room.rect;
-    return reoriented(
-      room,
-      [width - x - across, y, across, down],
-      (side) => SIDES[(4 - SIDES.indexOf(side)) % 4],
-      true,
-    );
-  });
-  return build(width, height, (x, y) => cells[y][width - 1 - x], mirrored);
+export function flipped({ width, height, cells, rooms, pinned }) {
+  /** @type {(rect: Rect) => Rect} */
+  const landed = ([x, y, across, down]) => [width - x - across, y, across, down];
+  const sideOf = (/** @type {Side} */ side) => SIDES[(4 - SIDES.indexOf(side)) % 4];
+  return build(
+    width,
+    height,
+    (x, y) => cells[y][width - 1 - x],
+    rooms.map((room) => reoriented(room, landed(room.rect), sideOf, true)),
+    pinned.map((thing) => ({ ...thing, rect: landed(thing.rect) })),
+  );
 }
 
 /** @param {Sheet} sheet */

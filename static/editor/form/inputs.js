@@ -113,11 +113,16 @@ function listInput(schema, binding, label, offers) {
   if (schema.maxItems && schema.maxItems === schema.minItems && schema.description) {
     const names = schema.description.match(/\w+/g);
     const inputs = items().map((item, index) =>
-      textInput(item, (text, group) => binding.set(items().with(index, toNumber(text) ?? text), group), {
-        class: "number",
-        "aria-label": names[index],
-        title: names[index],
-      }),
+      textInput(
+        item,
+        (text, group) => binding.set(items().with(index, toNumber(text) ?? schema.default?.[index] ?? text), group),
+        {
+          class: "number",
+          placeholder: schema.default?.[index] ?? "",
+          "aria-label": names[index],
+          title: names[index],
+        },
+      ),
     );
     return h("span", { class: "pair" }, inputs);
   }

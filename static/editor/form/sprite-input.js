@@ -1,4 +1,4 @@
-import { currentTileset } from "../../canvas/art.js";
+import { currentTileset, reloadArt } from "../../canvas/art.js";
 import { toast } from "../../lib/dialogs.js";
 import { button, fill, h } from "../../lib/dom.js";
 import { pickSprites, setOf, thumbnail } from "./sprite-picker.js";
@@ -12,7 +12,8 @@ import { textInput } from "./text-input.js";
  */
 export function spriteInput(binding, label, takesSets) {
   const element = h("span", { class: "sprite-input" });
-  const pick = () => {
+  const pick = async () => {
+    if (!currentTileset()) await reloadArt();
     const tileset = currentTileset();
     if (!tileset)
       return toast("The library has no tileset yet. Drop a PNG on this page, or name one under Tileset and save.");

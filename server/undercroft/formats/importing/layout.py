@@ -44,6 +44,7 @@ class Layout:
         self.cells = self._flattened()
         if max(self.cells.shape) <= MAX_SIDE and self.cells.size:
             self._clear_margins()
+            self._gather_big_things()
         self.ground = self.cells.copy()
         """The cells without the objects on them."""
         reshaped = []
@@ -123,6 +124,29 @@ class Layout:
             self._sketch.leave_out("properties of objects that became no thing", [key])
         merged = self._combined([under, entry, {"props": props} if has_props else {}])
         return Stack(merged, symbol.glyph, below.apart + ("" if is_known else f"{key}\n"))
+
+    def _gather_big_things(self) -> None:
+        """In text and REXPaint, a big thing's glyph is on each of its cells. Only the first keeps it."""
+        big = [
+            place
+            for place, stack in enumerate(self.stacks)
+            if self.size_of(stack.entry) != SMALL and not stack.is_verbatim
+        ]
+        for y, x in np.argwhere(np.isin(self.cells, big)).tolist():
+            stack = self.stacks[self.cells[y, x]]
+            usual = self.size_of(stack.entry)
+            alike = [place for place in big if self.stacks[place].entry["thing"] == stack.entry.get("thing")]
+            for size in (usual, usual[::-1]):
+                covered = self.cells[Rect(x, y, *size).slices]
+                if covered.shape == size[::-1] and np.isin(covered, alike).all():
+                    for place in np.unique(covered).tolist():
+                        covered[covered == place] = self.place_of(self._ground_of(self.stacks[place]))
+                    turned = {} if size == usual else {"turned": True}
+                    self.cells[y, x] = self.place_of(stack._replace(entry=stack.entry | turned))
+                    break
+
+    def _ground_of(self, stack: Stack) -> Stack:
+        return Stack({"tile": stack.entry.get("tile") or self._palette.roles.floor})
 
     def _clear_margins(self) -> None:
         """Where blank cells are floor, those outside the walls still are not."""

@@ -152,6 +152,10 @@ class ImportPlan:
             self.symbols.add(self.symbols.meanings(file.format, sketch))
             return outcome
         self._describe(outcome, taken)
+        if taken.converted.source.id != stem and not is_skipped:
+            outcome.warnings.append(
+                f"An earlier drawing has the id {stem}, so this one is {taken.converted.source.id}."
+            )
         if is_skipped:
             outcome.status = "skipped"
         else:

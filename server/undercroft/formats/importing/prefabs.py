@@ -179,7 +179,8 @@ class Converter:
 
     def _as_piece(self, cells: Cells, notes: Sketch) -> Cells:
         """It is filled out to the smallest rectangle that asks for it."""
-        posing.unmark(self._layout, cells, self._ruled)
+        if posing.unmark(self._layout, cells, self._ruled):
+            notes.warn("Not carried over: its marks for a way in. A parent may meet any cell of its edge.")
         height, width = cells.shape
         ways = [(want, size) for want in self._wants for size in (want.size, want.size[::-1])]
         roomy = [(want, size) for want, size in ways if size[0] >= width and size[1] >= height]
@@ -188,6 +189,8 @@ class Converter:
         want, size = min(roomy, key=lambda way: way[1][0] * way[1][1])
         if size != (width, height):
             notes.warn(f"It was set in the middle of {size[0]}×{size[1]}, the size of the rectangle that takes it.")
+        if larger := sorted({f"{each.size[0]}×{each.size[1]}" for each, way in roomy if sorted(way) != sorted(size)}):
+            notes.warn(f"A piece has one size, so it does not fill the rectangles of {', '.join(larger)}.")
         filler = Guesser(self._library, self._palette, self._sketch).ground(want.filler)
         return posing.filled_out(
             self._layout, cells, size, posing.unmarked(filler) or {"tile": self._palette.roles.floor}

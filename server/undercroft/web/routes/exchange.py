@@ -2,11 +2,13 @@
 
 from base64 import b64encode
 from contextlib import suppress
+from hashlib import sha256
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field
 
+from undercroft.core.memo import kept
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.export import export_prefab
 from undercroft.formats.importing.freezing import frozen
@@ -89,13 +91,25 @@ def inspect_files(body: Uploads) -> Response:
 @router.post("/import/preview")
 def preview_import(workspace: TheWorkspace, body: PreviewRequest) -> Response:
     """What an import would do, with the mapping as a file for `--map`. Nothing is saved."""
-    plan, errors = body.plan(workspace)
-    report, mapping = plan.finished().report(errors), plan.symbols.as_mapping()
+    plan, errors = _finished_plan(workspace.snapshot(), workspace, body)
+    report, mapping = plan.report(errors), plan.symbols.as_mapping()
     report["map_file"] = write_map({key.encode(errors="replace").decode(): each for key, each in mapping.items()})
     if body.show < len(plan.outcomes):
         outcome = plan.outcomes[body.show]
         report["shown"] = {"read": outcome.sketch.to_dict(), **_pictured(plan, outcome.source)}
     return json_response(report)
+
+
+def _all_but_show(workspace: TheWorkspace, body: PreviewRequest) -> bytes:
+    asked = repr((body.model_dump(exclude={"show"}), importing.remembered(workspace)))
+    return sha256(asked.encode(errors="backslashreplace")).digest()
+
+
+@kept(key=_all_but_show)
+def _finished_plan(_: Snapshot, workspace: TheWorkspace, body: PreviewRequest) -> tuple[ImportPlan, dict[str, Any]]:
+    """The last one is kept, so that looking through its drawings converts none again."""
+    plan, errors = body.plan(workspace)
+    return plan.finished(), errors
 
 
 def _pictured(plan: ImportPlan, source: Source | None) -> dict[str, Any]:

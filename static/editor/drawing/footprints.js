@@ -1,0 +1,67 @@
+// The cells that things cover, and how they keep those when the drawing is moved or turned.
+import { isTable } from "../../lib/json.js";
+import { holds } from "./sheet.js";
+
+/** @typedef {import("../../lib/types.js").Data} Data */
+/** @typedef {import("../../lib/types.js").Point} Point */
+/** @typedef {import("../../lib/types.js").Rect} Rect */
+/** @typedef {import("../../lib/types.js").Vocabulary} Vocabulary */
+/** @typedef {import("./sheet.js").Sheet} Sheet */
+
+/**
+ * @param {Data | undefined} entry of a legend, or of a floor's `things`
+ * @param {Vocabulary} vocabulary
+ * @returns {Point} as it lies
+ */
+export function sizeOf(entry, { things }) {
+  const sizes = [entry?.thing].flat().map((id) => things[id]?.size ?? [1, 1]);
+  const [width, height] = [0, 1].map((axis) => Math.max(1, ...sizes.map((size) => size[axis])));
+  return entry?.turned ? [height, width] : [width, height];
+}
+
+/**
+ * @param {Data} data a floor's
+ * @param {Vocabulary} vocabulary
+ * @returns {import("./sheet.js").Pinned[]}
+ */
+export function pinnedIn({ things }, vocabulary) {
+  return (Array.isArray(things) ? things : []).flatMap((data, index) => {
+    const at = isTable(data) ? data.at : null;
+    if (!Array.isArray(at) || at.length !== 2 || !at.every(Number.isInteger)) return [];
+    return [{ index, rect: /** @type {Rect} */ ([...at, ...sizeOf(data, vocabulary)]), data }];
+  });
+}
+
+/**
+ * A floor's `things` as they now stand. Only its form removes one.
+ * @param {Data[]} things
+ * @param {Sheet} sheet
+ */
+export function withPinned(things, { pinned }) {
+  const result = [...things];
+  for (const { index, rect, data } of pinned) result[index] = { ...data, at: rect.slice(0, 2) };
+  return result;
+}
+
+/**
+ * The changed block, with the glyph of each big thing at what has become its top left cell.
+ * @param {Sheet} block
+ * @param {(sheet: Sheet) => Sheet} change
+ * @param {(glyph: string) => Point} sizeOfGlyph
+ * @returns {Sheet}
+ */
+export function withFootprintsKept(block, change, sizeOfGlyph) {
+  /** @type {(rect: Rect) => Rect} */
+  const landed = (rect) => change({ ...block, rooms: [{ id: "", rect }] }).rooms[0].rect;
+  const result = change(block);
+  for (const [y, row] of block.cells.entries()) {
+    for (const [x, glyph] of row.entries()) {
+      const [width, height] = sizeOfGlyph(glyph);
+      if (width * height === 1 || !holds([0, 0, block.width, block.height], [x + width - 1, y + height - 1])) continue;
+      const [[fromX, fromY], [toX, toY]] = [landed([x, y, 1, 1]), landed([x, y, width, height])];
+      result.cells[fromY][fromX] = result.cells[toY][toX];
+      result.cells[toY][toX] = glyph;
+    }
+  }
+  return result;
+}

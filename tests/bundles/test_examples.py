@@ -1,0 +1,121 @@
+"""Each example game walks down two flights of stairs, in its own engine."""
+
+import os
+import shutil
+import subprocess
+from urllib.parse import urlencode
+
+import pytest
+from gdtoolkit.parser import parser
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support.bench import KEYS, PATIENCE, Bench
+from tests.support.bundles import EXAMPLES, static_host, steps_down
+from undercroft.formats.text import rgb
+
+pytestmark = pytest.mark.slow
+SEED = 'a "b" $(c) é😀\\'
+NAMES = {(0, -1): "up", (1, 0): "right", (0, 1): "down", (-1, 0): "left"}
+LOVE_PLAYER = """
+require("game")
+local draw, print_ = love.draw, love.graphics.print
+function love.graphics.print(text, ...) if text:find("^Depth") then print(text) end print_(text, ...) end
+function love.draw()
+  for key in os.getenv("KEYS"):gmatch("%a+") do love.keypressed(key) end
+  draw()
+  love.graphics.captureScreenshot(function(image) image:encode("png", "screen.png") love.event.quit() end)
+  love.draw = nil
+end
+function love.errorhandler(message) print(debug.traceback(message)) end
+"""
+GODOT_PLAYER = """extends SceneTree
+
+func _init():
+	var game = load("res://game.tscn").instance()
+	game.run_seed = OS.get_environment("SEED")
+	root.add_child(game)
+	yield(self, "idle_frame")
+	for name in OS.get_environment("KEYS").split(" "):
+		var event = InputEventAction.new()
+		event.action = "ui_" + name
+		event.pressed = true
+		Input.parse_input_event(event)
+	yield(self, "idle_frame")
+	yield(self, "idle_frame")
+	print("Depth %d, at %d,%d" % [game.level.depth, game.at.x, game.at.y])
+	quit()
+"""
+
+
+@pytest.fixture
+def levels(game):
+    return game.run("campaign", SEED).to_dict()["levels"]
+
+
+@pytest.fixture
+def example(bundle, tmp_path):
+    def laid_out(name, kind="desktop"):
+        folder = shutil.copytree(EXAMPLES / name, tmp_path / f"my {name}")
+        (folder / "undercroft").symlink_to(bundle(kind))
+        return folder
+
+    return laid_out
+
+
+def arrival(level):
+    return "Depth {}, at {},{}".format(level["depth"], *level["start"])
+
+
+def keys_down(levels):
+    return [NAMES[step] for level in levels[:2] for step in steps_down(level)]
+
+
+def output_of(command, folder, given=None, **env):
+    env = os.environ | {"HOME": str(folder), "XDG_DATA_HOME": str(folder), "LC_ALL": "C.UTF-8"} | env
+    done = subprocess.run(
+        command, cwd=folder, input=given, env=env, capture_output=True, text=True, timeout=120, check=False
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def test_the_browser_game(example, browser, levels):
+    with static_host(example("browser", "web")) as url, Bench(browser, url, None) as bench:
+        bench.page.goto(f"{url}?{urlencode({'seed': SEED})}")
+        for level in levels:
+            expect(bench.page.get_by_role("status")).to_have_text(arrival(level), timeout=PATIENCE)
+            bench.keys(*(KEYS[step] for step in steps_down(level)))
+
+
+def test_the_csharp_class(example, levels):
+    folder = example("csharp")
+    output_of(["mcs", "-warnaserror", "-r:System.Runtime.Serialization", "Walk.cs", "Undercroft.cs"], folder)
+    keys = "".join({"up": "w", "right": "d", "down": "s", "left": "a"}[name] for name in keys_down(levels))
+    *_, row, said = output_of(["mono", "Walk.exe", SEED], folder, f"{keys}\n").splitlines()
+    assert (said, row) == (arrival(levels[2]), levels[2]["rows"][-1])
+
+
+def test_the_love_game(example, levels):
+    folder, last = example("love"), levels[2]
+    (folder / "main.lua").rename(folder / "game.lua")
+    (folder / "main.lua").write_text(LOVE_PLAYER, encoding="utf-8")
+    said = output_of(
+        ["xvfb-run", "-a", "love", folder, SEED], folder, KEYS=" ".join(keys_down(levels)), ALSOFT_DRIVERS="null"
+    )
+    assert arrival(last) in said.splitlines()
+    with Image.open(next(folder.glob("love/*/screen.png"))) as screen:
+        assert screen.convert("RGB").getpixel((400, 300)) == rgb(last["tiles"][last["roles"]["exit"]]["color"])
+
+
+def test_the_godot_3_game(example, levels):
+    folder = example("godot3")
+    (folder / "player.gd").write_text(GODOT_PLAYER, encoding="utf-8")
+    said = output_of(["godot3-server", "-s", "player.gd"], folder, KEYS=" ".join(keys_down(levels)), SEED=SEED)
+    assert (arrival(levels[2]) in said.splitlines(), "SCRIPT ERROR" in said) == (True, False), said
+
+
+def test_the_godot_4_game_parses_and_says_that_it_is_not_run():
+    text = (EXAMPLES / "godot4/game.gd").read_text(encoding="utf-8")
+    functions = [each.children[0].value for each in parser.parse(text).find_data("func_header")]
+    assert ({"_ready", "_draw", "_unhandled_input"} <= set(functions), "NOT RUN" in text) == (True, True)

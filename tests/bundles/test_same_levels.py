@@ -1,0 +1,54 @@
+"""The frozen seed catalogue, and a plug-in's levels, wherever a bundle runs."""
+
+import json
+
+import pytest
+
+from tests.support.bundles import ASK_ALL, in_node, static_host, through_pipe
+from tests.support.catalogue import CASES, committed, listed, requests
+from undercroft.engine.generator import generators
+
+pytestmark = pytest.mark.slow
+OF_THE_PLUGIN = [{"recipe": "bsp", "seed": seed} for seed in range(10)]
+
+
+@pytest.fixture
+def from_desktop(bundle, tmp_path):
+    """With nothing on the PATH, from another folder."""
+    env = {"PATH": "", "UNDERCROFT_PLUGINS": "none"}
+    return lambda name, asked: through_pipe([bundle("desktop", name) / "undercroft-game"], asked, cwd=tmp_path, env=env)
+
+
+@pytest.fixture
+def from_node(bundle):
+    def ask(name, asked):
+        given = json.dumps([(bundle("web", name) / "undercroft.mjs").as_uri(), asked])
+        return json.loads(in_node(f"console.log(await ({ASK_ALL})(JSON.parse(process.argv[1])))", given))
+
+    return ask
+
+
+@pytest.fixture
+def from_chromium(bundle, browser, yard):
+    def ask(name, asked):
+        folder = bundle("web", name)
+        with static_host(yard) as url, browser.new_context() as context:
+            page = context.new_page()
+            page.goto(url)
+            return json.loads(page.evaluate(ASK_ALL, [f"{url}{folder.name}/undercroft.mjs", asked]))
+
+    return ask
+
+
+def test_the_catalogue_has_every_generator():
+    assert {recipe for recipe, _, _ in CASES.values()} >= set(generators())
+
+
+@pytest.mark.parametrize("place", ["from_desktop", "from_node", "from_chromium"])
+def test_the_catalogue_gives_the_same_fingerprints(request, game, place):
+    ask, entries = request.getfixturevalue(place), [name for name in CASES if name != "format-1"]
+    made = ask("game", [*(each for name in entries for each in requests(name)), *OF_THE_PLUGIN])
+    for number, name in enumerate(entries):
+        assert listed(made[60 * number :][:60]) == committed()[name]["levels"], name
+    assert listed(made[-10:]) == listed(game.generate(**each).to_dict() for each in OF_THE_PLUGIN)
+    assert listed(ask("format-1", list(requests("format-1")))) == committed()["format-1"]["levels"]

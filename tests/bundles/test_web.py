@@ -1,0 +1,117 @@
+"""`undercroft.mjs`, its types, and the page beside it."""
+
+import json
+import shutil
+import subprocess
+from urllib.parse import unquote
+from zipfile import ZipFile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.bench import KEYS, LEVEL, PATIENCE, Bench
+from tests.support.bundles import EXAMPLES, in_node, static_host, steps_down
+
+pytestmark = pytest.mark.slow
+CALLS = """
+const { load, UndercroftError } = await import(process.argv[1]);
+const [library, leftOpen] = await Promise.all([load(), load()]);
+const codeOf = (asked) => asked.catch((error) => error instanceof UndercroftError && error.code);
+const found = [
+    library.hash,
+    await codeOf(library.generate("garison")),
+    await codeOf(library.generate("garrison", { dpeth: 2 })),
+    await library.run("campaign", { seed: 2n ** 70n, options: { flags: ["calm"] }, trace: true }),
+];
+const waiting = codeOf(library.run("dungeon"));
+await library.close();
+console.log(JSON.stringify([...found, await waiting, await codeOf(library.generate("garrison"))]));
+"""
+
+
+def test_in_node_errors_have_codes_and_a_library_that_is_left_open_lets_it_end(bundle, game):
+    run = game.run("campaign", 2**70, {"flags": ["calm"]}, trace=True).to_dict()
+    found = json.loads(in_node(CALLS, (bundle("web") / "undercroft.mjs").as_uri()))
+    assert found == [game.hash, "unknown-recipe", "bad-request", run, "closed", "closed"]
+
+
+def test_a_bundle_that_lacks_a_file_fails_to_load_and_does_not_hang(bundle, tmp_path):
+    folder = shutil.copytree(bundle("web"), tmp_path / "cut", ignore=shutil.ignore_patterns("game.zip"))
+    script = "await (await import(process.argv[1])).load().catch((error) => console.log(error.code))"
+    assert in_node(script, (folder / "undercroft.mjs").as_uri()) == "engine-failed\n"
+
+
+def test_its_types_admit_the_example_and_real_levels_and_refuse_a_slip(bundle, game, tmp_path):
+    shutil.copytree(bundle("web"), tmp_path / "undercroft", ignore=shutil.ignore_patterns("engine", "page"))
+    shutil.copy(EXAMPLES / "browser/game.js", tmp_path)
+    levels = [game.generate(name, 1, trace=name == "dungeon").to_dict() for name in ("garrison", "dungeon", "drawn")]
+    head = 'import { type Level, load } from "./undercroft/undercroft.mjs";\n'
+    (tmp_path / "real.mts").write_text(f"{head}const levels: Level[] = {json.dumps(levels)};", encoding="utf-8")
+    (tmp_path / "slip.mts").write_text(f'{head}(await (await load()).generate("a")).strat;', encoding="utf-8")
+    options = (
+        "--ignoreConfig",
+        "--noEmit",
+        "--strict",
+        "--allowJs",
+        "--checkJs",
+        "--target",
+        "es2023",
+        "--module",
+        "esnext",
+    )
+    command = [EXAMPLES.parents[1] / "node_modules/.bin/tsc", *options, "game.js", "real.mts", "slip.mts"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stdout
+    assert [line.partition("(")[0] for line in said.splitlines()] == ["slip.mts"], said[:2000]
+
+
+def test_it_holds_the_named_plug_in_alone_and_the_notices(bundle):
+    with ZipFile(bundle("web") / "engine/game.zip") as archive:
+        assert [name for name in archive.namelist() if name.endswith(("_bsp.py", "_unused.py"))] == [
+            "site/undercroft_bsp.py"
+        ]
+    notices = (bundle("web") / "THIRD-PARTY-NOTICES.txt").read_text(encoding="utf-8")
+    for words in (
+        "Mozilla Public License",
+        "PYTHON SOFTWARE FOUNDATION",
+        "NumPy Developers",
+        "Samuel Colvin",
+        "undercroft-bsp",
+    ):
+        assert words in notices
+
+
+def test_the_page_shows_any_seed_of_its_address_and_fetches_only_from_its_folder(bundle, browser, yard, game):
+    def shows(*asked):
+        expect(bench.page.locator(LEVEL)).to_have_attribute(
+            "data-digest", game.generate(*asked).digest, timeout=PATIENCE
+        )
+
+    fetched, home = [], f"{bundle('web').name}/"
+    with static_host(yard) as url, Bench(browser, url, None) as bench:
+        bench.context.on("request", lambda request: fetched.append(unquote(request.url)))
+        bench.open(f"{home}?recipe=garrison&seed=é&depth=3&step=5")
+        shows("garrison", "é", 3)
+        expect(bench.page.locator(".timeline")).to_contain_text("5 / ")
+        bench.tab("Clock")
+        expect(bench.page.locator(".side")).to_contain_text("Dash to the nearest exit")
+        bench.type("Seed", "7")
+        bench.keys("Enter")
+        shows("garrison", 7, 3)
+        bench.type("Seed", "x" * 201)
+        bench.keys("Enter")
+        expect(bench.page.get_by_role("alert")).to_contain_text("200 printable characters")
+        bench.page.go_back()
+        shows("garrison", 7, 3)
+
+        bench.field("Recipe").select_option("campaign")
+        shows("campaign", 7)
+        bench.tab("Walk")
+        bench.keys(*(KEYS[step] for step in steps_down(game.generate("campaign", 7).to_dict())))
+        bench.click("Go on to depth 2")
+        expect(bench.button("Go back up to depth 1")).to_be_visible()
+        bench.tab("Map")
+        bench.page.reload()
+        shows("campaign", 7, 2)
+        expect(bench.field("Depth")).to_have_value("2")
+    assert [each for each in fetched if not each.startswith(url + home)] == []
+    assert any(each.endswith("game.zip") for each in fetched)

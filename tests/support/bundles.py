@@ -1,0 +1,88 @@
+"""Bundles for tests and benchmarks, and ways to ask them for levels."""
+
+import json
+import subprocess
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
+from pathlib import Path
+from shutil import copytree
+from threading import Thread
+
+from tests.support.catalogue import FROZEN_FLOORS, FROZEN_STARTER
+from tests.support.plugins import BSP_RECIPE, EXAMPLE, write_plugin
+from undercroft.analysis.routes import route_figures
+from undercroft.library.toml.writer import write_toml
+
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
+CAMPAIGN = {"generator": "dungeon", "depths": 3, "machines": 0, "usage": 100}
+ASK_ALL = """async ([url, requests]) => {
+    const library = await (await import(url)).load();
+    const asked = requests.map(({ recipe, ...request }) => library.generate(recipe, request));
+    const levels = await Promise.all(asked);
+    await library.close();
+    return JSON.stringify(levels, ["seed", "depth", "digest", "start", "fingerprint"]);
+}"""
+
+
+def write_game_library(folder):
+    """The catalogue's starter and floors, the example plug-in's recipe, and the one that the examples ask for."""
+    copytree(FROZEN_STARTER, folder)
+    copytree(FROZEN_FLOORS, folder, dirs_exist_ok=True)
+    (folder / "recipes/bsp.toml").write_text(BSP_RECIPE, encoding="utf-8")
+    (folder / "recipes/campaign.toml").write_text(write_toml({"format": 1, **CAMPAIGN}), encoding="utf-8")
+    return folder
+
+
+def write_game_plugins(site):
+    """The example, and one that no recipe names."""
+    write_plugin(site, "bsp", (EXAMPLE / "undercroft_bsp.py").read_text(encoding="utf-8"))
+    return write_plugin(site, "unused", step_plugin("unused"))
+
+
+def step_plugin(name, line="pass"):
+    """Its step runs that line."""
+    head = "from undercroft.plugin import Plugin\nplugin = Plugin(engine=1)\n"
+    return f"{head}@plugin.step('{name}')\ndef step(level):\n    {line}\n"
+
+
+def in_node(script, *arguments):
+    """What a module prints."""
+    done = subprocess.run(
+        ["node", "--input-type=module", "-e", script, *arguments],
+        capture_output=True,
+        text=True,
+        timeout=200,
+        check=False,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def through_pipe(command, lines, **more):
+    given = b"".join((line if isinstance(line, bytes) else json.dumps(line).encode()) + b"\n" for line in lines)
+    done = subprocess.run([*command, "pipe"], input=given, capture_output=True, timeout=200, check=True, **more)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def static_host(folder):
+    """Python's own file server, on loopback. It gives its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def steps_down(level):
+    """The shortest way to an exit."""
+    path = route_figures(level)["routes"][0]["path"]
+    return [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(path)]
