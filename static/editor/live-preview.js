@@ -154,7 +154,8 @@ export class LivePreview {
     );
     // A run that hands depths over would show the draft on some of them only.
     const plain =
-      sized.find(({ id }) => installed.generators.includes(id)) ?? sized.find(({ handed }) => !handed?.length);
+      installed.generators.flatMap((name) => sized.filter(({ id }) => id === name))[0] ??
+      sized.find(({ handed }) => !handed?.length);
     const recipe = recipes.find(({ id }) => id === this.recipe) ?? plain ?? sized[0] ?? recipes[0];
     this.recipes = recipes;
     this.recipe = this.folder === "recipes" ? ref.split("/")[1] : (recipe?.id ?? "");
