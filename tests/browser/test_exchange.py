@@ -88,3 +88,17 @@ def test_the_editor_and_the_preview_draw_the_art_until_it_is_switched_off(bench)
     assert (bench.color((20, 20), LEVEL), bench.color(coin, LEVEL)) == tuple(SPRITE_COLORS[1:])
     bench.field("Art").uncheck()
     assert bench.color((20, 20), LEVEL) == (0x22, 0x22, 0x22)
+
+
+def test_a_choice_can_be_taken_back_and_the_button_counts_what_would_be_saved(bench):
+    bench.open("")
+    bench.drop(*((f"{name}.txt", ROOM.replace("g", "Q")) for name in ("one", "two", "nook")))
+    expect(bench.button("Import 2 drawings")).to_be_visible()
+    guess = bench.field("Meaning of Q").input_value()
+    for choice in ('{"thing":"lever"}', guess):
+        bench.field("Meaning of Q").select_option(choice)
+        bench.settle()
+        expect(bench.field("Meaning of Q")).to_have_value(choice)
+    bench.type("Id of one, number 1", "two")
+    bench.click("two")
+    expect(bench.page.locator(".import .notes")).to_contain_text("so this one is two-2")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import undercroft
 from tests.support.bench import KEYS, LEVEL, PREVIEW, WALK
-from tests.support.libraries import encounter, recipe, write_library
+from tests.support.libraries import encounter, manifest, recipe, write_library
 from undercroft.analysis.routes import route_figures
 from undercroft.analysis.walking import Walker
 
@@ -160,3 +160,15 @@ def test_an_event_is_made_in_its_form_forced_and_seen_in_the_run(bench):
     expect(page.locator(".run .badge")).to_have_text(["damp"])
     bench.click(re.compile("Depth 4"))
     expect(page.locator(LEVEL)).to_have_attribute("data-digest", run.levels[3].digest)
+
+
+def test_a_big_thing_is_used_from_beside_any_of_its_cells(bench):
+    organ = {"kind": "terminal", "glyph": "O", "color": "#ff00ff", "size": [3, 3], "props": {"alert": 20}}
+    nook = encounter("O..\n...\n...\n...", legend={"O": {"thing": "organ"}})
+    scene = manifest({"organ": organ}) | {"encounters/nook": nook}
+    level = undercroft.load(write_library(bench.folder, scene)).generate("keep", 1).to_dict()
+    (x, y), walker = level["things"][0]["at"], Walker(level, through_hidden=True)
+    walker.go({walker.index((x + 2, y + 2))})
+    bench.open("preview?seed=1&view=walk")
+    bench.keys(*(KEYS[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(walker.cells())), "e")
+    expect(bench.page.locator(".walk-log")).to_contain_text("alert rises by 20")

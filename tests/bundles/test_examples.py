@@ -1,5 +1,6 @@
 """Each example game walks down two flights of stairs, in its own engine."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -33,7 +34,7 @@ GODOT_PLAYER = """extends SceneTree
 
 func _init():
 	var game = load("res://game.tscn").instance()
-	game.run_seed = OS.get_environment("SEED")
+	game.run_seed = SEED
 	root.add_child(game)
 	yield(self, "idle_frame")
 	for name in OS.get_environment("KEYS").split(" "):
@@ -110,8 +111,10 @@ def test_the_love_game(example, levels):
 
 def test_the_godot_3_game(example, levels):
     folder = example("godot3")
-    (folder / "player.gd").write_text(GODOT_PLAYER, encoding="utf-8")
-    said = output_of(["godot3-server", "-s", "player.gd"], folder, KEYS=" ".join(keys_down(levels)), SEED=SEED)
+    (folder / "player.gd").write_text(
+        GODOT_PLAYER.replace("SEED", json.dumps(SEED, ensure_ascii=False)), encoding="utf-8"
+    )
+    said = output_of(["godot3-server", "-s", "player.gd"], folder, KEYS=" ".join(keys_down(levels)))
     assert (arrival(levels[2]) in said.splitlines(), "SCRIPT ERROR" in said) == (True, False), said
 
 

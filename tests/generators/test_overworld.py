@@ -59,7 +59,7 @@ def test_every_region_keeps_the_rules_down_to_one_chunk(starter, worlds):
     for level in regions:
         (x, y), has_home = level["start"], "0,0" in [chunk["id"] for chunk in level["chunks"]]
         assert has_home or (tiles(level, "road")[y, x] and max(x, y) < 64)
-    used = {each["prefab"] for level in regions for each in level["placements"]}
+    used = {each["prefab"] for level in regions for each in level["placements"] if "parent" not in each}
     sources = starter._snapshot.sources.values()
     outdoors = {each.ref for each in sources if each.folder == "quests" or each.parsed.data.get("use") == ["overworld"]}
     assert (used, len(outdoors)) == (outdoors, 20)

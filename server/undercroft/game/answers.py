@@ -51,7 +51,7 @@ def _read(text: str | bytes) -> Json:
     except (ValueError, RecursionError) as error:
         raise RequestError("bad-request", f"The request is not JSON in UTF-8: {error}.") from None
     if not isinstance(request, dict):
-        raise RequestError("bad-request", 'A request is an object, such as {"recipe": "garrison", "seed": "42"}.')
+        raise RequestError("bad-request", 'A request is an object, such as {"recipe": "campaign", "seed": "42"}.')
     for key in (key for key in request if key not in _KEYS):
         raise RequestError("bad-request", f"A request has no key {quoted(key)}. {did_you_mean(key, _KEYS)}")
     return request
