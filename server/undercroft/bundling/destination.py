@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from undercroft.api import Library
 from undercroft.core.problems import RequestError
+from undercroft.store.folder import is_inside
 
 LISTING = "undercroft-bundle.json"
 
@@ -72,8 +73,9 @@ def _earlier_files(destination: Path) -> set[str]:
 
 
 def _is_inside(destination: Path, name: str) -> bool:
-    parts, folder = Path(name).parts, (destination / name).parent.resolve()
-    return bool(parts) and ".." not in parts and folder.is_relative_to(destination.resolve())
+    """The file itself may be a link, which is removed and not followed."""
+    path = Path(name)
+    return bool(path.parts) and ".." not in path.parts and is_inside(destination, str(path.parent))
 
 
 def _remove(destination: Path, name: str) -> None:

@@ -67,6 +67,10 @@ class Canvas:
     def passable(self) -> Mask:
         return self._passable.take(self._grid)
 
+    def plain_cells(self) -> CellSet:
+        """Those that are open and not hidden."""
+        return self.bits.pack(self._plain.take(self._grid))
+
     def explore(self, start: CellSet, passable: CellSet) -> CellSet:
         """The cells of `passable` that are reached from `start`, opening this level's locks on the way."""
         bits = self.bits
@@ -88,7 +92,7 @@ class Canvas:
         bits, locked = self.bits, (each for lock in self.locks for each in lock.cells)
         covered = (each for thing in self.things if thing is not instead_of for each in thing.cells)
         taken = bits.of([self.start, *self.exits, *locked, *covered])
-        corners = bits.corners_within(bits.pack(self._plain.take(self._grid)) & ~taken & within, size)
+        corners = bits.corners_within(self.plain_cells() & ~taken & within, size)
         corners &= bits.rect(Rect(cell[0] - size[0] + 1, cell[1] - size[1] + 1, *size))
         return bits.point(corners) if corners else None
 

@@ -6,7 +6,6 @@ from undercroft.core.bitgrid import CellSet, lowest
 from undercroft.core.blame import MEND_THE_PLUGIN, culprit
 from undercroft.core.problems import ContentError, counted
 from undercroft.engine.build import Build
-from undercroft.engine.cells import hidden_cells
 from undercroft.engine.params import Params
 from undercroft.library.toml.lines import KeyPath
 from undercroft.library.traits import Maker
@@ -45,9 +44,8 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
     if stranded := passable & ~reached & ~sealed:
         yield 1, f"{some(stranded, 'open cell')} cannot"
 
-    hidden = bits.pack(hidden_cells(build))
     exits = bits.of(canvas.exits)
-    if secret := exits & ~canvas.explore(start, passable & ~hidden):
+    if secret := exits & ~canvas.explore(start, canvas.plain_cells()):
         yield 2, f"{some(secret, 'exit')} cannot"
 
     if buried := bits.of(thing.at for thing in canvas.things) & ~bits.near(passable):

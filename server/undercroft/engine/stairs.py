@@ -7,13 +7,14 @@ from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import Lock, Thing, numbered
+from undercroft.core.memo import kept
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.generator import generator_of
 from undercroft.engine.params import Params
-from undercroft.engine.run_schedule import RunSchedule
-from undercroft.engine.ways_down import plain_cells, reach_of_keyholder, things_leading_down, ways_down
+from undercroft.engine.run_schedule import RunPlan, RunSchedule
+from undercroft.engine.ways_down import reach_of_keyholder, things_leading_down, ways_down
 
 LOCK_ID = "stairs"
 _MARGIN = 3
@@ -24,13 +25,17 @@ _EXITS_APART = 8
 def dealt_stairs(build: Build[Params]) -> tuple[Point | None, Point | None]:
     """Where `aligned` puts this depth's start and its first exit. Either is None if nothing lines up with it."""
     schedule = build.schedule
-    if not schedule.lead.params.stairs.aligned:
-        return None, None
-    first = build.depth
+    return _dealt_stairs(schedule.run, schedule, build.depth) if schedule.lead.params.stairs.aligned else (None, None)
+
+
+@kept(16, key=lambda schedule, own_depth: (schedule.seed, own_depth))
+def _dealt_stairs(_: RunPlan, schedule: RunSchedule, own_depth: int) -> tuple[Point | None, Point | None]:
+    """Several steps of one level ask, and each answer goes through the depths above."""
+    first = own_depth
     while _shared_size(schedule, first - 1):
         first -= 1
     above = below = None
-    for depth in range(first, build.depth + 1):
+    for depth in range(first, own_depth + 1):
         above, below = below, _joint(schedule, depth, below)
     return above, below
 
@@ -117,7 +122,7 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
     """Bare floor behind no lock or secret; if it can be, in the farther half, with room round it, and apart."""
     canvas = build.canvas
     bits = canvas.bits
-    plain = plain_cells(build) & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
+    plain = canvas.plain_cells() & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
     rings = list(bits.rings(bits.bit(*canvas.start), plain))[1:]
     taken = bits.of([*canvas.covered(), *(lock.key for lock in canvas.locks), *canvas.exits])
     taken |= union(bits.rect(placement.rect) for placement in canvas.placements)

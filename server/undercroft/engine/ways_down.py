@@ -4,7 +4,6 @@ from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point
 from undercroft.core.level import Thing
 from undercroft.engine.build import Build
-from undercroft.engine.cells import hidden_cells
 from undercroft.engine.params import Params
 
 
@@ -17,12 +16,7 @@ def ways_down(build: Build[Params]) -> list[Point]:
     return [cell for cell in cells if cell != build.canvas.start]
 
 
-def plain_cells(build: Build[Params]) -> CellSet:
-    """Those that are open and not hidden."""
-    return build.canvas.bits.pack(build.canvas.passable() & ~hidden_cells(build))
-
-
 def reach_of_keyholder(build: Build[Params]) -> CellSet:
     """The cells that need no secret and no way down. The `locked_by` thing must be on or beside one."""
     canvas, bits = build.canvas, build.canvas.bits
-    return canvas.explore(bits.bit(*canvas.start), plain_cells(build) & ~bits.of(ways_down(build)))
+    return canvas.explore(bits.bit(*canvas.start), canvas.plain_cells() & ~bits.of(ways_down(build)))

@@ -9,6 +9,7 @@ from undercroft.core.geometry import Point
 from undercroft.core.moves import grid_for
 from undercroft.core.problems import counted
 from undercroft.formats.importing.legend import Legend, glyphs_in_rules
+from undercroft.formats.importing.posing import unmarked
 from undercroft.formats.readers.sketch import Entry, spare_glyphs
 from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.drawing import Layers
@@ -158,7 +159,7 @@ class _Mender:
 
 
 def _sealed(entry: Entry) -> Entry:
-    return {key: value for key, value in entry.items() if key != "way_in"} | {"sealed": True}
+    return unmarked(entry) | {"sealed": True}
 
 
 def _emptied(entry: Entry) -> Entry:
