@@ -56,7 +56,10 @@ def test_each_cell_of_a_big_thing_is_that_thing(bench):
         bench.folder, manifest(wyrm) | {"encounters/nook": encounter("W..\n...\n...", legend={"W": {"thing": "wyrm"}})}
     )
     ((x, y),) = (each["at"] for each in things_of(undercroft.load(bench.folder).generate("keep", 1).to_dict(), "wyrm"))
+    bench.open("edit/encounters/nook")
+    assert (bench.color((1, 1)) != FLOOR, bench.color((2, 2))) == (True, FLOOR)
     bench.open("preview?recipe=keep&seed=1")
+    assert (bench.color((x + 1, y + 1), LEVEL) != FLOOR, bench.color((20, 20), LEVEL)) == (True, FLOOR)
     bench.drag((x + 1, y + 1), canvas=LEVEL)
     expect(bench.page.locator(".why").first).to_contain_text("wyrm on floor")
 
@@ -70,12 +73,13 @@ def test_the_brush_steps_diagonally_once_moves_do(bench):
         assert bench.save("library").get("moves", 4) == int(moves)
         bench.open("edit/encounters/nook")
         bench.pick("moss")
-        bench.keys("l")
-        bench.drag((0, 0), (3, 3))
-        painted.append(bench.save("encounters/nook")["grid"].count(","))
-        bench.keys("Control+z")
-        bench.save("encounters/nook")
-    assert painted == [7, 4]
+        for tool in ("b", "l"):
+            bench.keys(tool)
+            bench.drag((0, 0), (3, 3))
+            painted.append(bench.save("encounters/nook")["grid"].count(","))
+            bench.keys("Control+z")
+            bench.save("encounters/nook")
+    assert painted == [7, 7, 4, 4]
 
 
 def test_a_walk_takes_the_diagonals_of_the_dash(bench):

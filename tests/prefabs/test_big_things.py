@@ -5,6 +5,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
+import tcod
 from PIL import Image
 
 import undercroft
@@ -102,7 +103,7 @@ def test_it_has_its_size_in_every_picture_and_export(cli, tmp_path):
     found = things_of(undercroft.load(folder).generate("keep", 1).to_dict(), "wyrm")
     rects = sorted([*each["at"], *each["size"]] for each in found)
     cells = {cell for wyrm in found for cell in cells_of(wyrm)}
-    for suffix in ("txt", "tmx", "ldtk", "png"):
+    for suffix in ("txt", "tmx", "ldtk", "png", "xp", "gif"):
         assert cli("generate", "keep", "--seed", 1, "--library", folder, "-o", f"level.{suffix}")[0] == 0
 
     rows = (tmp_path / "level.txt").read_text(encoding="utf-8").splitlines()
@@ -115,6 +116,14 @@ def test_it_has_its_size_in_every_picture_and_export(cli, tmp_path):
     layers = json.loads((tmp_path / "level.ldtk").read_bytes())["levels"][0]["layerInstances"]
     entities = [each for layer in layers for each in layer["entityInstances"] if each["__identifier"] == "wyrm"]
     assert sorted([*each["__grid"], each["width"] / 16, each["height"] / 16] for each in entities) == rects
+    on_top = tcod.console.load_xp(tmp_path / "level.xp", order="C")[1].ch.tolist()
+    assert {(x, y) for y, row in enumerate(on_top) for x, code in enumerate(row) if code == ord("W")} == cells
+    with Image.open(tmp_path / "level.gif") as film:
+        film.seek(film.n_frames - 1)
+        side, last = 8, film.convert("RGB")
+    # A GIF has a palette, so its colours are only near.
+    for x, y, width, height in rects:
+        assert last.getpixel(((x + width) * side - 1, (y + height) * side - 1)) == pytest.approx((255, 0, 255), abs=8)
     with Image.open(tmp_path / "level.png") as image:
         side, pixels = image.width // 40, image.convert("RGB").load()
         inked = {
