@@ -14,6 +14,30 @@ export function stepsBetween(a, b, moves = 4) {
   return moves === 8 ? Math.max(across, down) : across + down;
 }
 
+/** @type {(a: Point, b: Point) => boolean} */
+export const isSame = (a, b) => a[0] === b[0] && a[1] === b[1];
+
+/** @type {Point[]} Four-way moves are the first four. */
+const STEPS = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+  [-1, -1],
+];
+
+/**
+ * @param {Point} cell
+ * @param {number} [moves] 4 or 8
+ * @returns {Point[]}
+ */
+export function onOrBeside([x, y], moves = 4) {
+  return [[0, 0], ...STEPS.slice(0, moves)].map(([dx, dy]) => [x + dx, y + dy]);
+}
+
 /**
  * @param {Sized} thing
  * @returns {Point[]}
@@ -23,4 +47,5 @@ export function cellsOf({ at: [x, y], size: [width, height] = [1, 1] }) {
 }
 
 /** @type {(thing: Sized, cell: Point) => boolean} */
-export const covers = (thing, cell) => cellsOf(thing).some((each) => stepsBetween(each, cell) === 0);
+export const covers = ({ at: [left, top], size: [width, height] = [1, 1] }, [x, y]) =>
+  x >= left && x < left + width && y >= top && y < top + height;

@@ -32,6 +32,7 @@
  * @property {Decision[]} decisions
  * @property {Overlay[]} overlays
  */
+/** @typedef {{id: string, cells: Point[], key: Point, uid?: string}} Lock */
 /** @typedef {{id: string, rect: Rect}} LevelLink */
 /** @typedef {{id: string, category: string, required: boolean, rect: Rect, entrance: string, link: LevelLink}} Tenant */
 /** @typedef {{id: string, rect: Rect, links: LevelLink[], encounter: Tenant | null}} LevelRoom */
@@ -58,7 +59,7 @@
  * @property {Point[]} exits
  * @property {Thing[]} things
  * @property {{id: string, prefab: string, rect: Rect, turns: number, mirrored: boolean}[]} placements
- * @property {{id: string, cells: Point[], key: Point, uid?: string}[]} locks
+ * @property {Lock[]} locks
  * @property {Overlay[]} overlays
  * @property {{at: Point, direction: "up" | "down", to: number | null}[]} [stairs] not in an old share
  * @property {Budget[]} [budgets]
@@ -70,7 +71,7 @@
  * @property {{at: Point}[]} [regions]
  * @property {{kind: string, path: Point[]}[]} [roads]
  * @property {{at: Point}[]} [chokepoints]
- * @property {{id: string, giver: Point, gate: Point, objective: Point, enclosure: Rect}[]} [quests]
+ * @property {{id: string, placement: string, giver: Point, gate: Point, objective: Point, enclosure: Rect}[]} [quests]
  * @property {LevelRoom[]} rooms
  * @property {Step[]} [trace]
  */

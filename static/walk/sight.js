@@ -1,40 +1,60 @@
+// What can be seen from a cell, as `play/rules/sight.py` defines it.
+
 /** @typedef {import("../lib/types.js").Point} Point */
 
+export const SIGHT = 14;
+
 /**
- * The cells in sight, by shadowcasting: each quarter is scanned row by row, between slopes that walls narrow.
- * @param {Point} from
- * @param {number} radius
- * @param {(x: number, y: number) => boolean} isClear false outside the level too
+ * The cells on the line from [0, 0], without its ends.
+ * @param {Point} to
+ * @param {boolean} roundsUp
+ * @returns {Point[]}
  */
-export function fieldOfView(from, radius, isClear) {
-  /** @type {Point[]} */
-  const seen = [from];
-  for (const [outX, outY] of [
-    [0, -1],
-    [1, 0],
-    [0, 1],
-    [-1, 0],
-  ]) {
-    const beams = [{ row: 1, low: -1, high: 1 }];
-    for (const { row, low, high } of beams) {
-      if (row > radius) continue;
-      /** @type {number | null} Where the stretch of clear cells that is being crossed began. */
-      let opened = null;
-      for (let column = Math.floor(row * low + 0.5); column <= Math.ceil(row * high - 0.5); column++) {
-        const [x, y] = [from[0] + outX * row + outY * column, from[1] + outY * row + outX * column];
-        const clear = isClear(x, y);
-        // A wall shows if any of it is lit, and floor if its middle is, so that sight is mutual.
-        const lit = !clear || (column >= row * low && column <= row * high);
-        if (lit && Math.hypot(row, column) <= radius + 0.5) seen.push([x, y]);
-        const edge = Math.max(low, (column - 0.5) / row);
-        if (clear) opened ??= edge;
-        else if (opened !== null) {
-          beams.push({ row: row + 1, low: opened, high: edge });
-          opened = null;
-        }
-      }
-      if (opened !== null) beams.push({ row: row + 1, low: opened, high });
-    }
-  }
-  return seen;
+function cellsBetween([dx, dy], roundsUp) {
+  const length = Math.max(Math.abs(dx), Math.abs(dy));
+  const half = roundsUp ? length : length - 1;
+  /** @type {(step: number, along: number) => number} */
+  const rounded = (step, along) => Math.floor((2 * step * along + half) / (2 * length));
+  return Array.from({ length: length - 1 }, (_, index) => [rounded(index + 1, dx), rounded(index + 1, dy)]);
+}
+
+/**
+ * @param {number} radius
+ * @returns {Point[]}
+ */
+function square(radius) {
+  const side = 2 * radius + 1;
+  return Array.from({ length: side * side }, (_, index) => [
+    (index % side) - radius,
+    Math.floor(index / side) - radius,
+  ]);
+}
+
+const TARGETS = square(SIGHT)
+  .filter(([dx, dy]) => dx * dx + dy * dy <= SIGHT * (SIGHT + 1))
+  .map((to) => ({ to, lines: [cellsBetween(to, true), cellsBetween(to, false)] }));
+const AROUND = square(1);
+
+/**
+ * A cell and the eight around it, in reading order.
+ * @param {Point} cell
+ * @returns {Point[]}
+ */
+export const around = ([x, y]) => AROUND.map(([dx, dy]) => [x + dx, y + dy]);
+
+/**
+ * The cells in sight. Some come twice, and some may lie outside the level.
+ * @param {Point} from
+ * @param {(cell: Point) => boolean} isClear false outside the level too
+ */
+export function fieldOfView([x, y], isClear) {
+  /** @type {(offset: Point) => Point} */
+  const placed = ([dx, dy]) => [x + dx, y + dy];
+  const isOpen = (/** @type {Point[]} */ line) => line.every((offset) => isClear(placed(offset)));
+  const lit = TARGETS.filter(({ lines }) => lines.some(isOpen)).map(({ to }) => placed(to));
+  const walls = lit
+    .filter(isClear)
+    .flatMap(around)
+    .filter((cell) => !isClear(cell));
+  return [...lit, ...walls];
 }

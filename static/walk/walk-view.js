@@ -5,16 +5,18 @@ import { Viewport } from "../canvas/viewport.js";
 import { button, emptyState, fill, h, isTyping } from "../lib/dom.js";
 import { cellsOf } from "../lib/moves.js";
 import { isWithin } from "../preview/region.js";
-import { memoryOf } from "./memory.js";
-import { SIGHT, Walk } from "./walk.js";
+import { SIGHT } from "./sight.js";
+import { Visit } from "./visit.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("./walk.js").Walk} Walk */
 
 const ZOOM = 20;
 const PULSE_MS = 1400;
 const LINES_SHOWN = 6;
 const MOST_WALKS = 12;
+const MOST_OFFERED = 3;
 /** @type {[Point, string, string, string[]][]} */
 const MOVES = [
   [[0, -1], "north", "↑", ["ArrowUp", "w", "k"]],
@@ -32,17 +34,18 @@ const identityOf = ({ fingerprint, recipe, depth, options }) => [fingerprint, re
 
 /** Walk mode: the level as a player would come to know it. */
 export class WalkView {
-  /** @type {Walk | null} */
-  walk = null;
+  /** @type {Visit | null} */
+  #visit = null;
   #figures = h("output", { class: "walk-figures" });
   #log = h("ol", { class: "walk-log", "aria-live": "polite" });
   #notice = h("div", { class: "notice" });
   #keys = h("small");
   #wayOut = h("span", { class: "row" });
-  /** @type {Map<import("../lib/types.js").Thing, number>} When each thing was first sensed. */
+  #inReach = h("span", { class: "row in-reach" });
+  /** @type {Map<string, number>} When each thing was first sensed, by uid. */
   #pulses = new Map();
-  /** @type {Map<string, Walk>} */
-  #walks = new Map();
+  /** @type {Map<string, Visit>} */
+  #visits = new Map();
   /** @type {{depth: number, seed: string, fromBelow: boolean, alert: number} | null} */
   #arrival = null;
 
@@ -59,19 +62,20 @@ export class WalkView {
       "div",
       { class: "walk-pad" },
       MOVES.map(([by, name, arrow]) =>
-        button(arrow, () => this.#act((walk) => walk.move(by)), { class: name, "aria-label": `Walk ${name}` }),
+        button(arrow, () => this.#act((visit) => visit.move(by)), { class: name, "aria-label": `Walk ${name}` }),
       ),
-      button("Search", () => this.#act((walk) => walk.search()), { class: "search" }),
-      button("Use", () => this.#act((walk) => walk.use()), { class: "use" }),
+      button("Search", () => this.#act(({ walk }) => walk.search()), { class: "search" }),
+      button("Use", () => this.#act((visit) => visit.use()), { class: "use" }),
     );
     const bar = h(
       "div",
       { class: "stage-bar" },
       this.#figures,
       this.#wayOut,
+      this.#inReach,
       h("span", { class: "spacer" }),
       this.#keys,
-      button("Restart", () => this.#take(this.walk && new Walk(this.walk.level))),
+      button("Restart", () => this.#take(this.walk && new Visit(this.walk.level))),
     );
     this.element = h(
       "section",
@@ -82,19 +86,24 @@ export class WalkView {
     addEventListener("keydown", (event) => this.#press(event));
   }
 
+  get walk() {
+    return this.#visit?.walk ?? null;
+  }
+
   /**
    * Each level keeps its walk, so another seed and then Back loses nothing.
    * @param {Level | null} level
    */
   show(level) {
-    const earlier = level && this.#walks.get(identityOf(level));
-    if (earlier) earlier.level = { ...level, things: earlier.level.things, locks: earlier.level.locks };
-    if (earlier && earlier === this.walk) this.viewport.redraw();
-    else this.#take(earlier ?? (level && new Walk(level)));
+    const earlier = level && this.#visits.get(identityOf(level));
+    // Its colours may have changed.
+    if (earlier) earlier.walk.board.level = level;
+    if (earlier && earlier === this.#visit) this.viewport.redraw();
+    else this.#take(earlier ?? (level && new Visit(level)));
     const arrival = this.#arrival;
     if (arrival && level?.depth === arrival.depth && level.seed === arrival.seed) {
       this.#arrival = null;
-      this.#act((walk) => walk.comeIn(arrival.fromBelow, arrival.alert));
+      this.#act((visit) => visit.comeInByStairs(arrival.fromBelow, arrival.alert));
     }
   }
 
@@ -112,27 +121,30 @@ export class WalkView {
    * @param {Level} level
    */
   carryOn(level) {
-    const { walk, viewport } = this;
-    const { zoom } = viewport;
-    if (walk) this.#take(new Walk(level, memoryOf(walk)), zoom);
+    const visit = this.#visit;
+    if (!visit) return;
+    this.#visits.delete(identityOf(visit.walk.level));
+    visit.carryOn(level);
+    this.#take(visit, this.viewport.zoom);
   }
 
-  /** @param {Walk | null} walk */
-  #take(walk, zoom = ZOOM) {
+  /** @param {Visit | null} visit */
+  #take(visit, zoom = ZOOM) {
+    this.#visit = visit;
+    const { walk } = this;
     const level = walk?.level;
-    this.walk = walk;
-    if (walk) {
-      this.#walks.delete(identityOf(walk.level));
-      this.#walks.set(identityOf(walk.level), walk);
+    if (visit) {
+      this.#visits.delete(identityOf(visit.walk.level));
+      this.#visits.set(identityOf(visit.walk.level), visit);
     }
-    for (const old of [...this.#walks.keys()].slice(0, -MOST_WALKS)) this.#walks.delete(old);
+    for (const old of [...this.#visits.keys()].slice(0, -MOST_WALKS)) this.#visits.delete(old);
     this.#pulses.clear();
     const hasDiagonals = this.pad.classList.toggle("eight-way", level?.moves === 8);
     fill(this.#keys, `Arrows or WASD walk${hasDiagonals ? ", and YUBN diagonally" : ""} · . searches · E uses`);
     fill(this.#notice, !level && emptyState("No level to walk", h("p", {}, "The Map tab says why.")));
     if (level) this.viewport.setSubject([0, 0, level.width, level.height]);
     this.viewport.zoom = zoom;
-    for (const thing of walk?.turn ? walk.sensed : []) this.#pulses.set(thing, -Infinity);
+    for (const uid of walk?.turn ? walk.past.sensed : []) this.#pulses.set(uid, -Infinity);
     this.#act(() => {});
   }
 
@@ -143,20 +155,22 @@ export class WalkView {
     if (this.element.hidden || (isTyping(event) && !isInList) || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const by = MOVES.slice(0, this.walk?.level.moves ?? 4).find(([, , , keys]) => keys.includes(key))?.[0];
-    if (by) this.#act((walk) => walk.move(by));
-    else if (key === ".") this.#act((walk) => walk.search());
-    else if (key === "e") this.#act((walk) => walk.use());
+    if (by) this.#act((visit) => visit.move(by));
+    else if (key === ".") this.#act(({ walk }) => walk.search());
+    else if (key === "e") this.#act((visit) => visit.use());
     else return;
     event.preventDefault();
   }
 
-  /** @param {(walk: Walk) => void} action */
+  /** @param {(visit: Visit) => void} action */
   #act(action) {
-    const { walk } = this;
-    if (!walk) return;
-    action(walk);
+    const visit = this.#visit;
+    if (!visit) return;
+    action(visit);
+    visit.catchUp();
+    const { walk } = visit;
     if (walk.level.chunks && !isWithin(walk.level, walk.at, SIGHT + 2) && walk.turn) this.nearEdge(walk.at);
-    for (const thing of walk.sensed) if (!this.#pulses.has(thing)) this.#pulses.set(thing, performance.now());
+    for (const uid of walk.past.sensed) if (!this.#pulses.has(uid)) this.#pulses.set(uid, performance.now());
     fill(
       this.#figures,
       h("span", {}, "Turn ", h("b", {}, walk.turn)),
@@ -165,7 +179,7 @@ export class WalkView {
     );
     fill(
       this.#log,
-      walk.log.slice(-LINES_SHOWN).map((line) => h("li", {}, line)),
+      visit.log.slice(-LINES_SHOWN).map((line) => h("li", {}, line)),
     );
     const onward = walk.wayOut && this.onward(walk);
     fill(
@@ -173,6 +187,9 @@ export class WalkView {
       walk.wayOut && walk.wayOut !== "up" && "You are at a way out.",
       onward && button(onward.label, onward.run, { class: walk.wayOut !== "up" && "primary" }),
     );
+    /** @param {import("../lib/types.js").Thing} thing */
+    const offer = (thing) => button(`${walk.verbFor(thing)} ${thing.id}`, () => this.#act(() => visit.use(thing)));
+    fill(this.#inReach, walk.withinReach().slice(0, MOST_OFFERED).map(offer));
     this.viewport.lookAt([walk.at[0] + 0.5, walk.at[1] + 0.5]);
   }
 
@@ -180,20 +197,19 @@ export class WalkView {
   #paint(painter) {
     const { walk } = this;
     if (!walk) return;
-    const { level, remembered, visible } = walk;
-    const known = walk.cells.map((_, index) => (remembered.has(index) ? walk.apparent(index) : level.roles.earth));
+    const { level, board, remembered, visible } = walk;
+    const known = board.cells.map((_, index) => (remembered.has(index) ? board.apparent(index) : level.roles.earth));
     const rows = level.rows.map((_, y) => known.slice(y * level.width, (y + 1) * level.width).join(""));
     /** @param {import("../lib/types.js").Thing} thing */
-    const isSeen = (thing) => cellsOf(thing).some((cell) => remembered.has(walk.index(cell)));
+    const isSeen = (thing) =>
+      !walk.isUnfoundTrap(thing) && cellsOf(thing).some((cell) => remembered.has(board.index(cell)));
     drawLevel(painter, level, { rows, things: walk.things.filter(isSeen) });
-    for (const cell of walk.locks.flatMap(({ cells }) => cells)) {
-      if (remembered.has(walk.index(cell))) painter.outline(cell, "#ff5c57", { weight: 2 });
+    for (const cell of board.locks.flatMap(({ cells }) => cells)) {
+      if (remembered.has(board.index(cell))) painter.outline(cell, "#ff5c57", { weight: 2 });
     }
-    for (const index of remembered) {
-      if (!visible.has(index)) painter.fill([index % level.width, Math.floor(index / level.width)], BACKDROP, 0.58);
-    }
-    for (const [{ id, at, glyph, color, size, props }, since] of this.#pulses) {
-      const age = (performance.now() - since) / PULSE_MS;
+    for (const index of remembered) if (!visible.has(index)) painter.fill(board.point(index), BACKDROP, 0.58);
+    for (const { id, uid, at, glyph, color, size, props } of walk.things.filter(({ uid }) => this.#pulses.has(uid))) {
+      const age = (performance.now() - Number(this.#pulses.get(uid))) / PULSE_MS;
       drawMark(painter, at, glyph, color, id, size);
       painter.circle(at, age < 1 ? 1 + age * props.radius : 1, color, { weight: 1.5 });
       if (age < 1) this.viewport.redraw();

@@ -1,235 +1,257 @@
-import { counted } from "../lib/dom.js";
-import { cellsOf, covers, stepsBetween } from "../lib/moves.js";
-import { recall } from "./memory.js";
-import { fieldOfView } from "./sight.js";
+// One walk through a level. It follows `play/rules/walk.py`, whose transcripts a test replays here.
+import { covers, isSame, onOrBeside, stepsBetween } from "../lib/moves.js";
+import { Board } from "./board.js";
+import { landmarksAt } from "./landmarks.js";
+import { around, fieldOfView } from "./sight.js";
+import { isMark, leads, numberIn, verbFor } from "./things.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("../lib/types.js").Thing} Thing */
+/** @typedef {import("../lib/types.js").Trigger} Trigger */
 
-export const SIGHT = 14;
-const USEFUL_PROPS = ["reveals", "alert", "dissolves", "leads"];
-
-/** @type {(a: Point, b: Point) => boolean} */
-const isSame = (a, b) => stepsBetween(a, b) === 0;
-
-/** One walk through a level. It needs nothing but the level's JSON, and there is no combat. */
+/** A move, a search and a use each take a turn. What cannot be done takes none, and there is no combat. */
 export class Walk {
   turn = 0;
-  /** @type {string[]} */
-  log = [];
+  /** @type {import("./landmarks.js").WalkEvent[]} */
+  events = [];
   /** @type {Set<number>} */
   visible = new Set();
   /** @type {Set<number>} */
   remembered = new Set();
-  /** @type {Set<number>} Hidden tiles that are known for what they are. */
-  found = new Set();
-  /** @type {Set<Thing>} Things whose radius has been entered. */
-  sensed = new Set();
-  /** @type {Set<Thing>} */
-  used = new Set();
-  /** @type {"exit" | "loop" | "up" | null} The way out that is underfoot. */
-  wayOut = null;
+  /** What has happened to things, by uid, and to triggers and landmarks, by a key that holds in any region. */
+  past = {
+    /** @type {Set<string>} */ gone: new Set(),
+    /** @type {Set<string>} */ spent: new Set(),
+    /** @type {Set<string>} */ armed: new Set(),
+    /** @type {Set<string>} */ foundTraps: new Set(),
+    /** @type {Set<string>} */ sensed: new Set(),
+    /** @type {Set<string>} */ acknowledged: new Set(),
+  };
 
-  /**
-   * @param {Level} level
-   * @param {import("./memory.js").Memory} [earlier] of the walk in another region, which this one goes on with
-   */
-  constructor(level, earlier) {
-    this.level = level;
-    this.earlier = earlier;
-    this.cells = level.rows.flatMap((row) => row.split(""));
-    this.locks = [...level.locks];
+  /** @param {Level} level */
+  constructor(level) {
+    this.board = new Board(level);
     this.triggers = [...(level.triggers ?? [])];
-    // A patrol's stops are marks for the game; a player would not see them.
-    this.things = level.things.filter(({ props }) => !("route" in props));
     this.at = level.start;
     this.alert = level.clock?.carried ?? 0;
-    if (earlier) recall(this, earlier);
+  }
+
+  get level() {
+    return this.board.level;
+  }
+
+  /** Those that are still there. */
+  get things() {
+    return this.level.things.filter((thing) => !isMark(thing) && !this.past.gone.has(thing.uid));
+  }
+
+  /** @returns {"exit" | "loop" | "up" | null} the one that is underfoot */
+  get wayOut() {
+    const { level, at } = this;
+    const led = this.#thingsAt(at).map(leads).find(Boolean);
+    if (led || level.exits.some((exit) => isSame(exit, at))) return led ?? "exit";
+    return level.depth > 1 && !level.chunks && isSame(level.start, at) ? "up" : null;
+  }
+
+  /** Begins the walk, or takes it up again. */
+  comeIn(at = this.level.start, alert = this.alert) {
+    Object.assign(this, { at, alert });
+    // A lock on the stairs does not hold against someone who stands on them.
+    for (const lock of this.board.locks) if (lock.cells.some((cell) => isSame(cell, at))) this.board.unlock(lock);
     this.#arrive();
-  }
-
-  /** @param {Point} cell */
-  index([x, y]) {
-    return x >= 0 && y >= 0 && x < this.level.width && y < this.level.height ? y * this.level.width + x : -1;
-  }
-
-  /**
-   * The glyph that a player takes the cell for.
-   * @param {number} index
-   */
-  apparent(index) {
-    const glyph = this.cells[index];
-    return this.level.tiles[glyph]?.hidden && !this.found.has(index) ? this.level.roles.wall : glyph;
+    return this;
   }
 
   /**
    * Walking into a hidden tile finds it, and into a thing in a wall uses it.
    * @param {Point} by
    */
-  move([dx, dy]) {
-    if (stepsBetween([0, 0], [dx, dy], this.level.moves) > 1) return;
+  move(by) {
+    const { board } = this;
     /** @type {Point} */
-    const to = [this.at[0] + dx, this.at[1] + dy];
-    const tile = this.level.tiles[this.cells[this.index(to)]];
-    if (!tile && this.level.chunks) return this.#say("The region that is loaded ends here.");
-    if (!tile?.passable) return this.#use(this.#usable().filter((thing) => covers(thing, to)));
-    if (tile.hidden && !this.found.has(this.index(to))) return this.search();
-    if (this.locks.some(({ cells }) => cells.some((cell) => isSame(cell, to)))) return this.#say("It is locked.");
-    this.at = to;
-    this.#pass();
+    const to = [this.at[0] + by[0], this.at[1] + by[1]];
+    const tile = board.tile(to);
+    if (!tile || stepsBetween(this.at, to, this.level.moves) !== 1) return;
+    if (board.isSecret(to)) this.search();
+    else if (!tile.passable) this.use(this.#thingsAt(to).find((thing) => this.verbFor(thing)));
+    else if (board.isLocked(to)) this.events.push({ what: "locked" });
+    else {
+      this.at = to;
+      for (const thing of this.#thingsAt(to)) if (this.#isArmed(thing)) this.#spring(thing);
+      this.#wait();
+    }
+  }
+
+  /** Finds the hidden tiles and traps in the eight cells around. */
+  search() {
+    const { board } = this;
+    for (const at of around(this.at)) {
+      if (board.isSecret(at)) {
+        board.found.add(board.index(at));
+        this.events.push({ what: "find", id: board.tile(at)?.id, at });
+      }
+      for (const { id, uid } of this.#thingsAt(at).filter((thing) => this.isUnfoundTrap(thing))) {
+        this.past.foundTraps.add(uid);
+        this.events.push({ what: "find", id, at, uid });
+      }
+    }
+    this.#wait();
   }
 
   /**
-   * Come in by the stairs. From below, that is by the way down that was last taken, or else by the first exit.
-   * @param {boolean} fromBelow
-   * @param {number} alert
+   * Takes, uses or disarms one of the things `withinReach`.
+   * @param {Thing | undefined} thing
    */
-  comeIn(fromBelow, alert) {
-    if (!fromBelow) this.at = this.level.start;
-    else if (this.wayOut !== "exit") this.at = this.level.exits[0] ?? this.level.start;
-    // A lock on the stairs does not hold against someone who stands on them.
-    this.locks = this.locks.filter(({ cells }) => !cells.some((cell) => isSame(cell, this.at)));
-    this.alert = alert;
-    this.#arrive();
+  use(thing) {
+    if (!thing || !this.withinReach().includes(thing)) return;
+    this.#handle(thing);
+    this.#wait();
   }
 
-  /** Waits a turn, and finds the hidden tiles around. */
-  search() {
-    for (const dy of [-1, 0, 1]) {
-      for (const dx of [-1, 0, 1]) {
-        const index = this.index([this.at[0] + dx, this.at[1] + dy]);
-        if (this.apparent(index) === this.cells[index]) continue;
-        this.found.add(index);
-        this.#say(`You find a ${this.level.tiles[this.cells[index]].id}.`);
-      }
-    }
-    this.#pass();
+  /** The things that something can be done with: first underfoot, and then beside, in the order of the moves. */
+  withinReach() {
+    const near = onOrBeside(this.at, this.level.moves).flatMap((cell) => this.#thingsAt(cell));
+    return [...new Set(near)].filter((thing) => this.verbFor(thing));
   }
 
-  /** Uses what is underfoot or beside. */
-  use() {
-    const things = this.#usable();
-    if (things.length) this.#use(things);
-    else this.#say("There is nothing here to use.");
-  }
-
-  #usable() {
-    const isUseful = (/** @type {Thing} */ thing) =>
-      USEFUL_PROPS.some((prop) => prop in thing.props) ||
-      this.triggers.some(({ source }) => source.things.includes(thing.uid));
-    return this.things.filter(
-      (thing) => isUseful(thing) && cellsOf(thing).some((cell) => this.#isNear(cell)) && !this.used.has(thing),
+  /** @param {Thing} thing */
+  verbFor(thing) {
+    if (this.past.spent.has(thing.uid) || this.isUnfoundTrap(thing)) return null;
+    const own = this.triggers.filter(({ source }) => source.things.includes(thing.uid));
+    return verbFor(
+      thing,
+      own.map(({ on }) => on),
     );
   }
 
+  /** @param {Thing} thing */
+  isUnfoundTrap({ kind, uid }) {
+    return kind === "trap" && !this.past.foundTraps.has(uid);
+  }
+
   /** @param {Point} cell */
-  #isNear(cell) {
-    return stepsBetween(cell, this.at, this.level.moves) <= 1;
+  #thingsAt(cell) {
+    return this.things.filter((thing) => covers(thing, cell));
   }
 
-  /** @param {Thing[]} things */
-  #use(things) {
-    for (const thing of things) {
-      const { reveals, alert, dissolves } = thing.props;
-      const effects = [];
-      this.used.add(thing);
-      if (reveals) effects.push(this.#reveal(reveals === "all"));
-      if (dissolves) effects.push(this.#dissolve(dissolves));
-      if (typeof alert === "number") {
-        this.alert = Math.max(0, this.alert + alert);
-        effects.push(`alert ${alert < 0 ? "falls" : "rises"} by ${Math.abs(alert)}`);
-      }
-      this.#say(`You use the ${thing.id}${effects.length ? `: ${effects.join(", and ")}` : ""}.`);
-      this.#setOff(({ source }) => source.things.includes(thing.uid));
-    }
-    if (things.length) this.#pass();
+  /** @param {Thing} thing */
+  #isArmed({ kind, uid, props }) {
+    return kind === "trap" && !this.past.spent.has(uid) && (props.armed !== false || this.past.armed.has(uid));
   }
 
-  /** @param {(trigger: import("../lib/types.js").Trigger) => boolean} isDue */
-  #setOff(isDue) {
-    for (const trigger of this.triggers.filter(isDue)) {
-      const { on, source, effect, target, into } = trigger;
-      this.triggers.splice(this.triggers.indexOf(trigger), 1);
-      const glyph = Object.keys(this.level.tiles).find((each) => this.level.tiles[each].id === into);
-      for (const cell of glyph ? target.cells : []) this.cells[this.index(cell)] = String(glyph);
-      this.#say(`You ${on} the ${source.id}, which sets off the ${target.id}: ${effect}.`);
+  /** @param {Thing} thing */
+  #raiseAlert(thing) {
+    const alert = numberIn(thing, "alert");
+    this.alert = Math.max(this.alert + alert, 0);
+    return alert ? { alert } : {};
+  }
+
+  /** @param {Thing} trap */
+  #spring(trap) {
+    this.past.spent.add(trap.uid);
+    this.past.foundTraps.add(trap.uid);
+    this.events.push({ what: "trap", id: trap.id, uid: trap.uid, ...this.#raiseAlert(trap) });
+  }
+
+  /** @param {Thing} thing */
+  #handle(thing) {
+    const { id, uid, props } = thing;
+    const what = String(this.verbFor(thing));
+    this.past.spent.add(uid);
+    if (what !== "use") this.past.gone.add(uid);
+    if (what === "disarm") {
+      this.events.push({ what, id, uid });
+      return;
     }
+    const revealed = props.reveals ? this.#reveal(props.reveals === "all") : {};
+    const dissolved = props.dissolves ? this.#dissolve(props.dissolves) : {};
+    this.events.push({ what, id, uid, ...revealed, ...dissolved, ...this.#raiseAlert(thing) });
+    this.#setOff(({ on, source }) => on !== "reach" && source.things.includes(uid));
   }
 
   /** @param {boolean} everything */
   #reveal(everything) {
-    let count = 0;
-    this.cells.forEach((glyph, index) => {
-      const { hidden } = this.level.tiles[glyph];
-      if (hidden) this.found.add(index);
-      if (hidden || everything) this.remembered.add(index);
-      count += Number(hidden);
-    });
-    return everything ? "the whole map is revealed" : `${counted(count, "hidden tile")} revealed`;
+    const hidden = this.board.indexesWhere((tile) => tile.hidden);
+    for (const index of everything ? this.board.cells.keys() : hidden) this.remembered.add(index);
+    for (const index of hidden) this.board.found.add(index);
+    for (const { kind, uid } of everything ? this.things : []) if (kind === "trap") this.past.foundTraps.add(uid);
+    return { revealed: everything ? "all" : hidden.length };
   }
 
   /** @param {unknown} tileId */
   #dissolve(tileId) {
-    const { tiles, roles } = this.level;
-    const count = this.cells.filter((glyph) => tiles[glyph].id === tileId).length;
-    this.cells = this.cells.map((glyph) => (tiles[glyph].id === tileId ? roles.floor : glyph));
-    return `${count} ${tileId} open`;
+    const indexes = this.board.indexesWhere(({ id }) => id === tileId);
+    return { dissolved: tileId, ...this.board.lay(indexes, this.level.roles.floor) };
   }
 
-  #pass() {
+  /** @param {(trigger: Trigger) => boolean} isDue */
+  #setOff(isDue) {
+    const { board, level } = this;
+    for (const trigger of this.triggers.filter(isDue)) {
+      const { on, source, effect, target, into } = trigger;
+      this.triggers.splice(this.triggers.indexOf(trigger), 1);
+      const glyph = Object.keys(level.tiles).find((each) => level.tiles[each].id === into);
+      const indexes = target.cells.map((cell) => board.index(cell));
+      const laid = glyph ? board.lay(indexes, glyph) : {};
+      for (const uid of target.things) this.past.armed.add(uid);
+      this.events.push({
+        what: "trigger",
+        on,
+        id: source.id,
+        effect,
+        target: target.id,
+        things: target.things,
+        ...laid,
+      });
+    }
+  }
+
+  #wait() {
     const { grace = 0, ramp = 0, gentle = 0, steady = 0 } = this.level.clock ?? {};
-    // The rate in the middle of the turn, which sums to the curve that the preview plots.
+    // The rate in the middle of the turn, which sums to the clock's curve.
     const late = this.turn + 0.5 - grace;
-    this.alert += gentle + (steady - gentle) * (late <= 0 ? 0 : late >= ramp ? 1 : late / ramp);
+    const share = late <= 0 ? 0 : Math.min(late / ramp, 1);
+    this.alert += gentle + (steady - gentle) * share;
     this.turn++;
     this.#arrive();
   }
 
   #arrive() {
-    const { level, at } = this;
-    for (const lock of this.locks.filter(({ key }) => this.#isNear(key))) {
-      this.locks.splice(this.locks.indexOf(lock), 1);
-      const holder = level.things.find(({ uid }) => uid === lock.uid);
-      if (holder) this.#say(`You reach the ${holder.id}, and the ${lock.id} open.`);
-      else
-        this.#say(
-          `You reach the key to ${lock.id
-            .replace(/\/lock$/, "")
-            .split("/")
-            .at(-1)}, and it opens.`,
-        );
+    const { board, level, at } = this;
+    for (const lock of board.locks) if (stepsBetween(lock.key, at, level.moves) <= 1) this.#reachKey(lock);
+    // A source without things can only be reached, whatever the trigger's `on`.
+    this.#setOff(
+      ({ on, source }) => (on === "reach" || !source.things.length) && source.cells.some((cell) => isSame(cell, at)),
+    );
+    for (const landmark of landmarksAt(level, at)) {
+      const key = JSON.stringify(landmark);
+      if (!this.past.acknowledged.has(key)) this.events.push(landmark);
+      this.past.acknowledged.add(key);
     }
-    this.#setOff(({ on, source }) => on !== "use" && source.cells.some((cell) => isSame(cell, at)));
-    const isClear = (/** @type {number} */ x, /** @type {number} */ y) =>
-      Boolean(level.tiles[this.apparent(this.index([x, y]))]?.transparent);
-    this.visible = new Set(fieldOfView(at, SIGHT, isClear).map((cell) => this.index(cell)));
+    const seen = fieldOfView(at, (cell) => board.isClear(cell)).map((cell) => board.index(cell));
+    this.visible = new Set(seen.filter((index) => index >= 0));
     for (const index of this.visible) this.remembered.add(index);
+    this.#sense();
+  }
 
+  /** @param {import("../lib/types.js").Lock} lock */
+  #reachKey(lock) {
+    const key = this.#thingsAt(lock.key).find(({ uid }) => uid === (lock.uid ?? uid));
+    if (key && this.verbFor(key) === "take") this.#handle(key);
+    this.board.unlock(lock);
+    this.events.push({ what: "unlock", id: lock.id, key: key?.id ?? null });
+  }
+
+  #sense() {
     for (const thing of this.things) {
-      const { radius, signal = "ping" } = thing.props;
-      if (this.sensed.has(thing) || !(Math.hypot(thing.at[0] - at[0], thing.at[1] - at[1]) <= radius)) continue;
-      this.sensed.add(thing);
-      this.remembered.add(this.index(thing.at));
-      this.#say(`A ${signal} from the ${thing.id}, to the ${bearing(at, thing.at)}.`);
+      const { id, uid, at } = thing;
+      const radius = numberIn(thing, "radius", -1);
+      const isWithin = radius >= 0 && (at[0] - this.at[0]) ** 2 + (at[1] - this.at[1]) ** 2 <= radius ** 2;
+      if (!isWithin || this.past.sensed.has(uid)) continue;
+      this.past.sensed.add(uid);
+      this.remembered.add(this.board.index(at));
+      this.events.push({ what: "signal", id, uid, at });
     }
-    const leads = this.things.find((thing) => "leads" in thing.props && covers(thing, at))?.props.leads;
-    const onExit = level.exits.some((exit) => isSame(exit, at));
-    const isOnWayUp = level.depth > 1 && !level.chunks && isSame(level.start, at);
-    this.wayOut = leads === "loop" ? "loop" : leads || onExit ? "exit" : isOnWayUp ? "up" : null;
   }
-
-  /** @param {string} message */
-  #say(message) {
-    if (message !== this.log.at(-1)) this.log.push(message);
-  }
-}
-
-/**
- * @param {Point} from
- * @param {Point} to
- */
-function bearing(from, to) {
-  const eighths = Math.round((4 * Math.atan2(to[1] - from[1], to[0] - from[0])) / Math.PI);
-  return ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"].at(eighths);
 }

@@ -37,7 +37,8 @@ def test_the_three_routes_can_be_walked_and_do_what_they_say(starter, seed):
     figures = route_figures(level)
     dash, required, clear = figures["routes"]
     for route in figures["routes"]:
-        assert (route["path"][0], route["turns"]) == (level["start"], len(route["path"]) - 1)
+        assert route["path"][0] == level["start"]
+        assert route["turns"] == len(route["path"]) - 1 + len(route["deeds"])
         assert route["path"][-1] in level["exits"]
         assert_walkable(level, route["path"], route is not dash)
     assert dash["turns"] == steps_to_an_exit(level)

@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 
 from playwright.sync_api import expect
@@ -6,7 +7,7 @@ import undercroft
 from tests.support.bench import LEVEL
 from tests.support.dungeons import dungeon_files, machine
 from tests.support.libraries import hook, write_library
-from undercroft.analysis.walking import Walker
+from tests.support.walker import Walker
 
 KEYS = {(0, -1): "ArrowUp", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft", (1, 0): "ArrowRight"}
 
@@ -65,6 +66,7 @@ def test_chokepoints_show_and_a_walk_meets_the_lock_its_key_and_a_trigger(bench)
     walker.go({walker.index(level["triggers"][0]["source"]["cells"][0])})
     follow(walker.cells())
     expect(log).to_contain_text("You reach the key to vault")
+    bench.click(re.compile("^take "))
     expect(log).to_contain_text("You take the prize, which sets off the sleeper: wake.")
 
 

@@ -7,7 +7,7 @@ import undercroft
 from tests.support.bench import KEYS, LEVEL, PATIENCE, Bench
 from tests.support.libraries import write_library
 from tests.support.server import serving
-from undercroft.analysis.walking import Walker
+from tests.support.walker import Walker
 from undercroft.formats.text import rgb
 from undercroft.store.creation import create_library
 

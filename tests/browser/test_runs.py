@@ -11,7 +11,7 @@ import undercroft
 from tests.support.bench import KEYS, LEVEL, PREVIEW
 from tests.support.libraries import write_library
 from tests.support.runs import RUN_MANIFEST, run_files
-from undercroft.analysis.walking import Walker
+from tests.support.walker import Walker
 
 BUDGET = {"prop": "threat", "least": [10, 18], "most": [14, 22], "table": "guards"}
 GUARDS = {"op": "add", "thing": "guard", "count": {"first": 1, "last": [4, 6]}}

@@ -9,9 +9,9 @@ from scipy import ndimage
 from tests.support.dungeons import BARE, caves, dungeon_library, machine
 from tests.support.libraries import encounter, grid, make_library, placed, placements_of, recipe, with_moves
 from tests.support.rules import broken_rules, cells_where, flood, reachable, replay
+from tests.support.walker import Walker
 from undercroft import RequestError
 from undercroft.analysis.placeholders import suggest_rooms
-from undercroft.analysis.walking import Walker
 from undercroft.formats.level_schema import Level
 
 ROOM = {"grid": grid("""

@@ -16,7 +16,7 @@ from tests.support.bench import KEYS, LEVEL, Bench
 from tests.support.every_generator import CASES, served
 from tests.support.rules import broken_rules, replay
 from tests.support.server import eventually
-from undercroft.analysis.walking import Walker
+from tests.support.walker import Walker
 from undercroft.engine.generator import generators
 from undercroft.plugin import assert_sound
 

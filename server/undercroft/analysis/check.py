@@ -23,12 +23,14 @@ from undercroft.library.fields import slide, within
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.manifest import kind_of
-from undercroft.library.references import referrers
+from undercroft.library.places import names_at
+from undercroft.library.references import places_of, referrers
 from undercroft.library.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.tileset import tileset_warnings
 from undercroft.library.toml.lines import KeyPath
+from undercroft.play.cast import cast_of
 
 
 def check_library(library: Snapshot) -> list[Problem]:
@@ -100,6 +102,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
         for key, contents in kind.contents(spec).items():
             yield from _contents_warnings(library, source, contents, key)
         yield from kind.warnings(source, spec, library)
+    yield from _persona_warnings(library, source)
     if isinstance(spec, EventFile):
         yield from event_warnings(source, spec, plans)
     # A recipe with errors may be the very one that uses it.
@@ -136,6 +139,22 @@ def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: 
     if entry.table in library.folder("tables") and entry.table not in library.tables:
         message = f"The table '{entry.table}' has errors, so it gives nothing."
         yield source.warning("broken-table", message, f"Correct tables/{entry.table}.toml.", key=(*key, "table"))
+
+
+def _persona_warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
+    """Only in a library that has personas, since a game may have had a `persona` prop of its own."""
+    if not library.folder("personas"):
+        return
+    known = cast_of(library).inhabitants
+    for key, name in _personas_named(source):
+        if name not in known:
+            message = f"There is no inhabitant's persona '{name}', so in a playtest the thing goes by its kind."
+            yield source.warning("unknown-persona", message, did_you_mean(name, known), key=key)
+
+
+@kept()
+def _personas_named(source: Source) -> list[tuple[KeyPath, str]]:
+    return list(names_at(source.parsed.data, places_of(source).get("personas", ())))
 
 
 def _key_warnings(source: Source, glyph: str, entry: LegendEntry) -> Iterator[Problem]:

@@ -1,41 +1,41 @@
-"""What it costs to cross a level, in turns and in alert, and where its patrols walk. A move is one turn."""
+"""What it costs to cross a level, in turns and in alert, and where its patrols walk. Each route is a `Walk`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from undercroft.analysis.walking import Walker
-from undercroft.core.clock import Clock
+from undercroft.core.bitgrid import CellSet
+from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import cells_of
+from undercroft.play.rules.board import Board, Json
+from undercroft.play.rules.paths import Spread
+from undercroft.play.rules.things import is_mark, patrol_routes
+from undercroft.play.rules.walk import Walk, clock_of
 
-Json = Mapping[str, Any]
 _CURVE_POINTS = 60
-_NO_CLOCK = Clock(0, 0, 0, 0, 0)
 
 
-def _clock_of(level: Json) -> Clock:
-    return Clock(**level["clock"]) if level.get("clock") else _NO_CLOCK
+def dash_through(level: Json) -> Json:
+    return _Route(level, [], [], knows_secrets=False).walked("dash", "Dash to the nearest exit")
 
 
 def routes_through(level: Json) -> list[Json]:
-    clock = _clock_of(level)
-    required = [room for room in level.get("rooms", ()) if room["encounter"] and room["encounter"]["required"]]
     rooms = [room for room in level.get("rooms", ()) if room["encounter"]]
+    required = [room for room in rooms if room["encounter"]["required"]]
     ids = {room["id"] for room in required}
     for placement in level["placements"]:
         if placement.get("parent") in ids:
             ids.add(placement["id"])
-    # A patrol's stops are marks for the game, not things that a player would walk up to.
-    things = [thing for thing in level["things"] if "route" not in thing["props"]]
+    things = [thing for thing in level["things"] if not is_mark(thing)]
     prizes = [thing for thing in things if thing["source"]["placement"] in ids]
     return [
-        _route(level, clock, "dash", "Dash to the nearest exit", [], []),
-        _route(level, clock, "required", "Each required encounter", required, prizes),
-        _route(level, clock, "clear", "Full clear", rooms, things),
+        dash_through(level),
+        _Route(level, required, prizes).walked("required", "Each required encounter"),
+        _Route(level, rooms, things).walked("clear", "Full clear"),
     ]
 
 
 def route_figures(level: Json) -> dict[str, Any]:
-    clock, routes = _clock_of(level), routes_through(level)
+    clock, routes = clock_of(level), routes_through(level)
     last = max(max(route["turns"] for route in routes), clock.grace + clock.ramp, 1) * 1.08
     turns = sorted({round(last * point / _CURVE_POINTS) for point in range(_CURVE_POINTS + 1)})
     return {
@@ -47,73 +47,114 @@ def route_figures(level: Json) -> dict[str, Any]:
     }
 
 
-def _number(value: object) -> float:
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else 0
+class _Route:
+    """Into each room and up to each thing, always the nearest next, and then out by the nearest exit."""
 
+    def __init__(self, level: Json, rooms: Sequence[Json], things: Sequence[Json], knows_secrets: bool = True) -> None:
+        self._walk = Walk(level, sees=False).come_in()
+        self._knows_secrets = knows_secrets
+        self._uids = {thing["uid"] for thing in things}
+        self._path = [self._walk.at]
+        self._deeds: list[Json] = []
+        self._stops: list[Json] = []
+        self._used: list[Json] = []
+        self._note_alerts()
+        board = self._walk.board
+        self._errands: dict[Point, list[tuple[Json, list[Point]]]] = {}
+        """The rooms and things that are left, each with all the cells that it can be done from, by each of those."""
+        for target in (*rooms, *things):
+            if "encounter" in target:
+                cells = Rect(*target["encounter"]["rect"]).cells()
+            else:
+                cells = list(dict.fromkeys(each for cell in cells_of(target) for each in board.on_or_beside(cell)))
+            cells = list(filter(board.holds, cells))
+            for cell in cells:
+                self._errands.setdefault(cell, []).append((target, cells))
+        self._errand_cells = board.bits.of(self._errands)
 
-def _route(level: Json, clock: Clock, route_id: str, label: str, rooms: Sequence[Json], things: Sequence[Json]) -> Json:
-    """Into each room and up to each thing, always the nearest next, and then out by the nearest exit.
+    def walked(self, route_id: str, label: str) -> Json:
+        walk = self._walk
+        while self._errands and self._go(self._errand_cells):
+            self._do_errands()
+        if walk.level["exits"]:
+            self._go(walk.board.bits.of(walk.level["exits"]))
+        return {
+            "id": route_id,
+            "label": label,
+            "turns": walk.turn,
+            "alert": round(walk.alert, 2),
+            "alert_from_time": round(walk.clock.alert(walk.turn), 2),
+            "stops": self._stops,
+            "used": self._used,
+            "path": [list(cell) for cell in self._path],
+            "deeds": self._deeds,
+        }
 
-    A player who only dashes finds no hidden tile. The others know the map, and use whatever they walk up to.
-    """
-    walker = Walker(level, through_hidden=route_id != "dash")
-    errands: dict[int, list[int]] = {}
-    targets = [*rooms, *things]
-    for number, target in enumerate(targets):
-        if number < len(rooms):
-            x, y, width, height = target["encounter"]["rect"]
-            cells = {walker.index((x + dx, y + dy)) for dx in range(width) for dy in range(height)}
-        else:
-            cells = {each for cell in cells_of(target) for each in walker.reach(cell)}
-        for cell in cells:
-            errands.setdefault(cell, []).append(number)
+    def _go(self, goal: CellSet) -> bool:
+        """To the nearest cell of `goal`, fetching the nearest key for as long as none can be reached."""
+        walk, board = self._walk, self._walk.board
+        while not board.has(goal, walk.at):
+            passable = board.passable & ~board.locked if self._knows_secrets else board.open
+            spread = Spread(board, board.bits.bit(*walk.at), passable)
+            way = spread.way_to(goal) or spread.way_to(board.bits.near(board.bits.of(k["key"] for k in board.locks)))
+            if not way:
+                return False
+            while way and self._step(way.pop()):
+                pass
+        return True
 
-    done: dict[int, int] = {}
-    while errands and walker.go(errands):
-        done |= dict.fromkeys(errands[walker.path[-1]], walker.turns)
-        errands = {cell: left for cell, numbers in errands.items() if (left := [n for n in numbers if n not in done])}
-    if level["exits"]:
-        walker.go({walker.index(cell) for cell in level["exits"]})
+    def _step(self, to: Point) -> bool:
+        """False if a trigger has barred the way since it was planned."""
+        walk = self._walk
+        if self._knows_secrets and walk.board.has(walk.board.secret, to):
+            self._search()
+        if not walk.board.has(walk.board.open, to):
+            return False
+        walk.move((to[0] - walk.at[0], to[1] - walk.at[1]))
+        self._path.append(to)
+        self._note_alerts()
+        return True
 
-    stops, used, since = [], [], 0
-    alert = clock.alert(0)
-    for number, turn in done.items():
-        target = targets[number]
-        if number < len(rooms):
-            stops.append({"room": target["id"], "encounter": target["encounter"]["id"], "turn": turn})
-        elif added := _number(target["props"].get("alert")):
-            used.append({"uid": target["uid"], "id": target["id"], "turn": turn, "alert": added})
-            # In order, since a thing that lowers alert cannot take it below 0.
-            alert = max(alert + clock.alert(turn) - clock.alert(since) + added, 0)
-            since = turn
-    alert += clock.alert(walker.turns) - clock.alert(since)
-    return {
-        "id": route_id,
-        "label": label,
-        "turns": walker.turns,
-        "alert": round(alert, 2),
-        "alert_from_time": round(clock.alert(walker.turns), 2),
-        "stops": stops,
-        "used": used,
-        "path": walker.cells(),
-    }
+    def _search(self) -> None:
+        self._walk.search()
+        self._deeds.append({"turn": self._walk.turn, "action": "search"})
+
+    def _do_errands(self) -> None:
+        walk = self._walk
+        for errand in self._errands[walk.at].copy():
+            target, cells = errand
+            if "encounter" in target:
+                self._stops.append({"room": target["id"], "encounter": target["encounter"]["id"], "turn": walk.turn})
+            elif walk.is_unfound_trap(target):
+                self._search()
+            for cell in cells:
+                self._errands[cell].remove(errand)
+            done = [cell for cell in cells if not self._errands[cell]]
+            self._errand_cells &= ~walk.board.bits.of(done)
+            for cell in done:
+                del self._errands[cell]
+        while thing := next((each for each in walk.within_reach() if each["uid"] in self._uids), None):
+            verb = walk.verb_for(thing)
+            walk.use(thing)
+            self._deeds.append({"turn": walk.turn, "action": verb, "uid": thing["uid"]})
+            self._note_alerts()
+
+    def _note_alerts(self) -> None:
+        walk = self._walk
+        for event in (event for event in walk.events if "alert" in event):
+            self._used.append({"uid": event["uid"], "id": event["id"], "turn": walk.turn, "alert": event["alert"]})
+        walk.events.clear()
 
 
 def _patrols(level: Json) -> Iterator[Json]:
-    """The things of one placement that share a `route` prop, joined in the order of their `stop`, and back."""
-    beats: dict[tuple[str, str], list[Json]] = {}
-    for thing in level["things"]:
-        if "route" in thing["props"]:
-            beats.setdefault((thing["source"]["placement"], str(thing["props"]["route"])), []).append(thing)
-    walker = Walker(level, through_hidden=False, locked=False)
-    sneaking = Walker(level, through_hidden=True, locked=False)
-    for (placement, name), things in beats.items():
-        stops = [thing["at"] for thing in sorted(things, key=lambda thing: _number(thing["props"].get("stop")))]
-        path: list[list[int]] = [stops[0]]
+    """Each goes from stop to stop and back, through locks, and through hidden tiles only if it must."""
+    board = Board(level)
+    for (placement, name), stops in patrol_routes(level["things"]).items():
+        path = [stops[0]]
         for stop in [*stops[1:], stops[0]] if len(stops) > 1 else ():
-            for each in (walker, sneaking):
-                each.jump((path[-1][0], path[-1][1]))
-                if each.go({each.index(stop)}):
-                    path += each.cells()[1:]
-                    break
-        yield {"placement": placement, "route": name, "stops": stops, "path": path}
+            start, goal = board.bits.bit(*path[-1]), board.bits.bit(*stop)
+            ways = (
+                Spread(board, start, cells).way_to(goal) for cells in (board.passable & ~board.hidden, board.passable)
+            )
+            path += reversed(next(filter(None, ways), []))
+        yield {"placement": placement, "route": name, "stops": list(map(list, stops)), "path": list(map(list, path))}

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
+from undercroft.analysis.routes import dash_through
 from undercroft.analysis.topology import with_straight_joins, without_pillars
-from undercroft.analysis.walking import Walker
 from undercroft.core.bitgrid import CellSet
 from undercroft.core.grid import grid_of
 from undercroft.core.level import Level, contents_of
@@ -41,19 +41,33 @@ class Terrain:
     def outline(self) -> CellSet:
         return without_pillars(self.bits, with_straight_joins(self.bits, self.reached))
 
-    def dash_turns(self) -> int:
-        """To the nearest exit, with no hidden tile: the turns of the route `dash`, found faster."""
-        level, bits = self.level, self.bits
-        if not self.exits:
-            return 0
-        closed = [lock for lock in self.contents.locks if not bits.near(bits.bit(*lock.key)) & self.start]
-        barred = bits.of(cell for lock in closed for cell in lock.cells)
-        for turns, ring in enumerate(bits.rings(self.start, self.plain & ~barred)):
-            if ring & self.exits:
-                return turns
-        walker = Walker(level.to_dict(), through_hidden=False)
-        walker.go({walker.index(cell) for cell in level.exits})
-        return walker.turns
+    def dash(self) -> tuple[int, float]:
+        """The turns and alert of the route `dash`. It is walked only if a key or a thing's alert may come into it."""
+        contents, bits = self.contents, self.bits
+        closed = [lock for lock in contents.locks if not bits.near(bits.bit(*lock.key)) & self.start]
+        rings = []
+        for ring in bits.rings(self.start, self.plain & ~bits.of(cell for lock in closed for cell in lock.cells)):
+            rings.append(ring)
+            if ring & self.exits or not self.exits:
+                break
+        if not rings or (self.exits and not rings[-1] & self.exits) or self._may_raise_alert(rings):
+            route = dash_through(self.level.to_dict())
+            return route["turns"], route["alert"]
+        turns = len(rings) - 1
+        return turns, round(contents.clock.alert(turns), 2) if contents.clock else 0
+
+    def _may_raise_alert(self, rings: list[CellSet]) -> bool:
+        """Whether a shortest way through these rings crosses a trap, or passes a key, that has an `alert`."""
+        bits, keys = self.bits, {lock.key for lock in self.contents.locks}
+        loud = [thing for thing in self.contents.things if "alert" in thing.species.props]
+        cells = bits.of(cell for thing in loud if thing.species.kind == "trap" for cell in thing.cells)
+        cells |= bits.near(bits.of(cell for thing in loud for cell in thing.cells if cell in keys))
+        on_way = self.exits or self.start
+        for ring in reversed(rings) if cells else ():
+            on_way = bits.near(on_way) & ring
+            if on_way & cells:
+                return True
+        return False
 
     def _cells(self, *, hidden: bool) -> CellSet:
         wanted = np.zeros(1 << 16, dtype=np.bool_)

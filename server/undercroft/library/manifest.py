@@ -8,7 +8,7 @@ from undercroft.library.ids import MANIFEST
 from undercroft.library.kind import Kind, Shelf, kinds
 from undercroft.library.names import missing_tables
 from undercroft.library.palette import legend_faults, shared_glyphs
-from undercroft.library.places import ANY, IN_LEGEND, joined
+from undercroft.library.places import ANY, IN_LEGEND, joined, props_at
 from undercroft.library.schema import Contents, LibraryFile
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
@@ -36,7 +36,8 @@ MANIFEST_KIND = Kind(
     warnings=_warnings,
     references=joined(
         IN_LEGEND,
-        {"tiles": [("things", ANY, "props", "dissolves"), ("tiles", ANY, "joins")], "recipes": [("first_recipe",)]},
+        props_at("things", ANY),
+        {"tiles": [("tiles", ANY, "joins")], "recipes": [("first_recipe",)]},
     ),
 )
 

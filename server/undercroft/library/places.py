@@ -14,7 +14,12 @@ ANY = object()
 
 def contents_at(*place: object) -> Places:
     """The places of the names within something to place, such as a legend's entry."""
-    return {"tables": [(*place, "table")], "things": [(*place, "thing")], "tiles": [(*place, "props", "dissolves")]}
+    return {"tables": [(*place, "table")], "things": [(*place, "thing")], **props_at(*place)}
+
+
+def props_at(*place: object) -> Places:
+    """The places of the props that name something."""
+    return {"tiles": [(*place, "props", "dissolves")], "personas": [(*place, "props", "persona")]}
 
 
 def joined(*several: Places) -> Places:

@@ -137,7 +137,7 @@ def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) ->
         count(f"category.{tenant.encounter.spec.category}")
 
     terrain = Terrain(level)
-    turns = terrain.dash_turns()
+    turns, alert = terrain.dash()
     figures |= {
         "rooms.total": len(rooms),
         "rooms.wanted": build.ledger.wanted,
@@ -145,7 +145,7 @@ def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) ->
         "rooms.short": build.ledger.wanted - len(tenants),
         "rooms.usage": round(100 * len(tenants) / max(len(rooms), 1), 2),
         "clock.dash_turns": turns,
-        "clock.dash_alert": round(contents.clock.alert(turns), 2) if contents.clock else 0,
+        "clock.dash_alert": alert,
         "clock.things_alert": round(figures.get("clock.things_alert", 0), 2),
     }
     if "metrics" in extras:

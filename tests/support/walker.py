@@ -1,4 +1,4 @@
-"""Walks a level from its JSON alone: by its `moves`, with locks that open as their keys are reached."""
+"""Finds the tests' ways through a level, with locks that open as their keys are reached."""
 
 from collections.abc import Collection, Mapping
 from typing import Any

@@ -1,0 +1,1 @@
+"""Agents: each weighs what it could do by its needs, and does the best."""

@@ -1,0 +1,71 @@
+"""An agent's body: where it is, and how it stands in a fight."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Literal
+
+from undercroft.core.geometry import Point
+from undercroft.core.level import SMALL
+from undercroft.engine.worth import number_in
+from undercroft.library.kinds.personas import PersonaFile
+from undercroft.play.rules.board import point
+from undercroft.play.rules.things import Thing
+
+HERO = "hero"
+HERO_HEALTH, HERO_DAMAGE = 40, 5
+Side = Literal["hero", "ally", "hostile", "neutral"]
+State = Literal["awake", "asleep", "dormant", "hidden", "captive"]
+
+
+@dataclass(slots=True, eq=False)
+class Actor:
+    uid: str
+    id: str
+    side: Side
+    at: Point
+    health: int
+    most_health: int
+    damage: int
+    armor: int = 0
+    size: Point = SMALL
+    state: State = "awake"
+    thing: Thing | None = None
+    """None for the hero."""
+    due: int = 0
+    """The turn until which it is left alone, unless something disturbs it."""
+    struck_on: int = -1000
+    """The turn on which it last gave or took a blow."""
+
+    @classmethod
+    def hero(cls, persona: PersonaFile, at: Point) -> "Actor":
+        health = persona.health or HERO_HEALTH
+        return cls(HERO, HERO, "hero", at, health, health, persona.damage or HERO_DAMAGE)
+
+    @classmethod
+    def of(cls, thing: Thing, persona: PersonaFile) -> "Actor":
+        """Without `health` and `damage` of its own or its persona's, those follow from its `threat`."""
+        props, kind = thing["props"], thing["kind"]
+        threat = max(number_in(props, "threat", 1), 0)
+        health = max(ceil(number_in(props, "health", persona.health or 2 + 2 * threat)), 1)
+        damage = max(ceil(number_in(props, "damage", persona.damage or 1 + threat / 2)), 0)
+        side: Side = kind if kind in ("hostile", "ally") else "neutral"
+        actor = cls(thing["uid"], thing["id"], side, point(thing["at"]), health, health, damage, thing=thing)
+        actor.armor, actor.size = ceil(number_in(props, "armor")), point(thing.get("size", SMALL))
+        actor.state = "dormant" if props.get("dormant") else "captive" if side == "ally" else "awake"
+        return actor
+
+    @property
+    def is_alive(self) -> bool:
+        return self.health > 0
+
+    def is_foe_of(self, other: "Actor") -> bool:
+        sides = (self.side, other.side)
+        return "hostile" in sides and ("hero" in sides or "ally" in sides)
+
+    def gap_to(self, other: "Actor") -> Point:
+        """The columns and rows from its nearest cell to the other's."""
+        (x, y), (other_x, other_y) = self.at, other.at
+        return (
+            max(other_x - x - self.size[0] + 1, x - other_x - other.size[0] + 1, 0),
+            max(other_y - y - self.size[1] + 1, y - other_y - other.size[1] + 1, 0),
+        )

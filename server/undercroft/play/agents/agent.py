@@ -1,0 +1,199 @@
+"""What heroes and inhabitants share: thinking, going to where a thing is done, and looking after themselves."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.geometry import Point
+from undercroft.library.kinds.personas import PersonaFile
+from undercroft.play.agents.actor import Actor
+from undercroft.play.agents.mind import Mind, Option
+from undercroft.play.agents.needs import Needs
+from undercroft.play.agents.world import World
+from undercroft.play.rules.paths import Spread
+
+Influence = Callable[[list[Option]], None]
+"""An order in force, which adds to an agent's options or pushes some of them."""
+SAFE_DISTANCE = 9
+_MEAL_TURNS, _SLEEP_TURNS, _LEISURE_TURNS = 3, 20, 15
+_POINTS_A_REST = 3
+_WORTH_A_THOUGHT = 5
+"""A need below this offers no action."""
+
+
+class Agent(ABC):
+    def __init__(self, world: World, actor: Actor, persona: PersonaFile, *, is_watched: bool) -> None:
+        self.world, self.actor, self.persona = world, actor, persona
+        self.needs, self.mind = Needs(persona), Mind(persona, is_watched=is_watched)
+        self.influences: list[Influence] = []
+        self.foes: Sequence[Actor] = ()
+        """Those that it has to reckon with now."""
+        self.felt: Mapping[str, float] = {}
+        """Its needs when it last thought."""
+        self._way: list[Point] = []
+        self._thought_on = 0
+        self._is_stirred = True
+        self._began_on: int | None = None
+        self._flights: dict[str, int] = {}
+
+    @abstractmethod
+    def ground(self, *, is_hopeful: bool = False) -> CellSet:
+        """Where it believes that its top left cell can be."""
+
+    @abstractmethod
+    def _own_needs(self) -> dict[str, float]: ...
+
+    @abstractmethod
+    def _options(self) -> Iterator[Option]: ...
+
+    @abstractmethod
+    def _step(self, to: Point) -> str:
+        """Tries the next cell of its way, and gives the action for the log."""
+
+    @property
+    def here(self) -> CellSet:
+        return self.world.bits.bit(*self.actor.at)
+
+    @property
+    def goal(self) -> str:
+        return self.mind.current.action if self.mind.current else "idle"
+
+    def beside(self, cells: CellSet) -> CellSet:
+        """Where it is on or beside one of these."""
+        return self.world.places_touching(self.actor, self.world.bits.near(cells))
+
+    def think(self) -> None:
+        world, before = self.world, self.mind.current
+        if before and before.effort:
+            self.needs.work(world.turn - self._thought_on)
+        self._thought_on, self._is_stirred = world.turn, False
+        self.felt = self.needs.on(world.turn, self.actor, self.foes) | self._own_needs()
+        options = list(self._options())
+        for influence in self.influences:
+            influence(options)
+
+        here, spreads = self.here, {}
+
+        def spread_for(option: Option) -> Spread:
+            if option.is_hopeful not in spreads:
+                spreads[option.is_hopeful] = Spread(world.board, here, self.ground(is_hopeful=option.is_hopeful))
+            return spreads[option.is_hopeful]
+
+        def steps_to(option: Option, most: int) -> int | None:
+            return 0 if option.goal & here else spread_for(option).steps_to(option.goal, most)
+
+        chosen = self.mind.choose(options, steps_to)
+        self.mind.record(world.turn, self.felt, options)
+        self._way = (spread_for(chosen).way_to(chosen.goal) or []) if chosen and chosen.steps else []
+        if chosen and not chosen.is_like(before):
+            self._take_up(chosen)
+
+    def pursue(self) -> str:
+        """One turn of the action in hand."""
+        if self._way:
+            return self._step(self._way[-1])
+        return self.mind.current.deed() if self.mind.current else "wait"
+
+    def finish(self) -> None:
+        """The action in hand is done."""
+        if self.mind.current and self.mind.current.on_done:
+            self.mind.current.on_done()
+        self.drop()
+
+    def drop(self) -> None:
+        """Gives up the action in hand, so that it thinks again on its next turn."""
+        if self.mind.current and self.mind.current.effort:
+            self.needs.work(self.world.turn - self._thought_on)
+        self.mind.current, self._way, self.actor.due = None, [], 0
+
+    def stir(self) -> None:
+        """Has it think again on its next turn, with the action still in hand."""
+        self._is_stirred, self.actor.due = True, 0
+
+    def has_spent(self, turns: int) -> bool:
+        """Whether the deed in hand has now had that many turns. If so, it is finished."""
+        if self._began_on is None:
+            self._began_on = self.world.turn
+        last = self._began_on + turns - 1
+        if self.world.turn < last:
+            self.actor.due = last
+            return False
+        self.finish()
+        return True
+
+    def attack(self, target: Actor) -> str:
+        if not target.is_alive or self.world.steps_between(self.actor, target) > 1:
+            self.drop()
+            return "wait"
+        self.world.strike(self.actor, target)
+        if not target.is_alive:
+            self.finish()
+        return "attack"
+
+    def stand_guard(self) -> str:
+        near = [foe for foe in self.foes if self.world.steps_between(self.actor, foe) <= 1]
+        if near:
+            self.world.strike(self.actor, near[0])
+        return "attack" if near else "wait"
+
+    def rest(self) -> str:
+        actor, recovery = self.actor, self.persona.recovery
+        points = min(_POINTS_A_REST, actor.most_health - actor.health) if recovery else 0
+        if self.has_spent(points * recovery or _LEISURE_TURNS) and points:
+            actor.health += points
+            self.world.happen("heal", health=actor.health)
+        return "rest"
+
+    def _take_up(self, option: Option) -> None:
+        self._began_on = None
+        if option.action == "flee" and option.target:
+            self._flights[option.target] = self._flights.get(option.target, 0) + 1
+
+    def _upkeep(self, place: CellSet, share: float = 1) -> Iterator[Option]:
+        """Eating, sleeping, relaxing and resting at a place."""
+        deeds = [("eat", "hunger", self._eat), ("sleep", "sleep", self._sleep), ("relax", "happiness", self._relax)]
+        if self.persona.recovery and not self.foes:
+            deeds.append(("rest", "health", self.rest))
+        for action, need, deed in deeds:
+            if self.felt[need] >= _WORTH_A_THOUGHT:
+                yield Option(action, need, self.felt[need] * share, place, deed)
+
+    def _flight(self) -> Iterator[Option]:
+        """Each flight from the same foe is half as tempting, so in the end it stands and fights."""
+        if self.felt["safety"] < _WORTH_A_THOUGHT:
+            return
+        worst = max(self.foes, key=lambda foe: foe.damage * foe.health)
+        is_fleeing = self.goal == "flee" and self.mind.current and self.mind.current.target == worst.uid
+        earlier = self._flights.get(worst.uid, 0) - bool(is_fleeing)
+        ground, threats = self.ground(), union(map(self._whereabouts, self.foes))
+        reach = Spread(self.world.board, self.here, ground & ~threats).within(2 * SAFE_DISTANCE)
+        refuge = reach & ~Spread(self.world.board, threats, ground).within(SAFE_DISTANCE)
+        if refuge:
+            yield Option("flee", "safety", self.felt["safety"] / 2**earlier, refuge, self._catch_breath, worst.uid)
+
+    def _whereabouts(self, foe: Actor) -> CellSet:
+        return self.world.cells_of(foe)
+
+    def _assault(self, action: str, need: str, relief: float, target: Actor) -> Option:
+        goal = self.beside(self._whereabouts(target))
+        return Option(action, need, relief, goal, partial(self.attack, target), target.uid)
+
+    def _catch_breath(self) -> str:
+        self.finish()
+        return "wait"
+
+    def _eat(self) -> str:
+        if self.has_spent(_MEAL_TURNS):
+            self.needs.ate_on = self.world.turn
+        return "eat"
+
+    def _sleep(self) -> str:
+        if self.has_spent(_SLEEP_TURNS):
+            self.needs.slept_on = self.world.turn
+        return "sleep"
+
+    def _relax(self) -> str:
+        if self.has_spent(_LEISURE_TURNS):
+            self.needs.unhappiness = 0
+        return "relax"

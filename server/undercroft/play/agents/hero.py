@@ -1,0 +1,277 @@
+"""The agent who plays the level. Its every turn is one of the walk's."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import ceil, sqrt
+
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.geometry import Point
+from undercroft.engine.worth import number_in
+from undercroft.library.kinds.personas import PersonaFile
+from undercroft.play.agents.actor import Actor
+from undercroft.play.agents.agent import Agent
+from undercroft.play.agents.belongings import Belongings
+from undercroft.play.agents.knowledge import Knowledge
+from undercroft.play.agents.mind import Option
+from undercroft.play.agents.world import World
+from undercroft.play.rules.board import point
+from undercroft.play.rules.landmarks import Event
+from undercroft.play.rules.things import Thing
+
+_LONGEST_THOUGHTLESS = 20
+_SHORTEST_EXPLORING = 3
+_FOES_LINGER = 4
+"""Turns for which a foe that has gone out of sight is still reckoned with."""
+_FOES_MATTER_WITHIN = 8
+_PATIENCE = 600
+"""Turns in which the need for progress doubles."""
+_SELF_DEFENCE = 75
+_FEAR_RADIUS, _FEARED_SHARE = 5, 0.25
+_ESCORT_DISTANCE = 8
+_WORTH_TRYING = ("reveals", "dissolves")
+
+
+class Hero(Agent):
+    def __init__(self, world: World, persona: PersonaFile, belongings: Belongings, *, is_watched: bool = False) -> None:
+        super().__init__(world, world.hero, persona, is_watched=is_watched)
+        self.knows, self.belongings = Knowledge(world, persona.detection), belongings
+        self.has_left = False
+        self.followers: list[Actor] = []
+        self._bare_damage = self.actor.damage
+        self._feared: CellSet = 0
+        self._equip()
+
+    @property
+    def rescued(self) -> list[Actor]:
+        near = [each for each in self.followers if self.world.steps_between(each, self.actor) <= _ESCORT_DISTANCE]
+        return [each for each in near if each.is_alive and self.has_left]
+
+    def ground(self, *, is_hopeful: bool = False) -> CellSet:
+        return self.knows.open | self.world.bits.everything & ~self.knows.cells if is_hopeful else self.knows.open
+
+    def act(self) -> bool:
+        """Returns False if there is nothing left that it could do."""
+        world, walk = self.world, self.world.walk
+        if self.knows.look():
+            self.stir()
+        had_foes, self.foes = self.foes, self._near_foes()
+        if had_foes or self.foes or self._is_due_to_think():
+            self.think()
+        if not self.mind.current:
+            return False
+        goal, action = self.goal, self.pursue()
+        if walk.turn < world.turn:
+            walk.wait()
+        self.actor.at = walk.at
+        self._bear(walk.events.copy())
+        events = world.record(self.actor, action, goal)
+        self.knows.hear(events)
+        if events:
+            self.stir()
+        return True
+
+    def _near_foes(self) -> list[Actor]:
+        world, knows = self.world, self.knows
+        recent = [last for last in knows.sightings.values() if last.turn >= world.turn - _FOES_LINGER]
+        foes = [last for last in recent if last.is_awake and last.actor.is_foe_of(self.actor)]
+        if not foes:
+            return []
+        near, reach = self.here, knows.open
+        for _ in range(_FOES_MATTER_WITHIN):
+            near = world.bits.near(near) & reach
+        near = world.bits.near(near)
+        return [last.actor for last in foes if last.cells & near]
+
+    def _is_due_to_think(self) -> bool:
+        current, since = self.mind.current, self.world.turn - self._thought_on
+        if not current or self._is_stirred or since >= _LONGEST_THOUGHTLESS or current.action == "attack":
+            return True
+        if self._way and not self.world.board.has(self.knows.open, self._way[-1]):
+            return True
+        if current.action != "explore":
+            return False
+        if not self._way:
+            return True
+        bits = self.world.bits
+        return since >= _SHORTEST_EXPLORING and not bits.near(bits.bit(*self._way[0])) & ~self.knows.cells
+
+    def _own_needs(self) -> dict[str, float]:
+        desires = self.persona.desires
+        return {
+            "curiosity": 30 * desires.curiosity,
+            "greed": 25 * desires.greed,
+            "kindness": 40 * desires.kindness,
+            "progress": 20 * desires.haste * 2.0 ** (self.world.turn / _PATIENCE),
+        }
+
+    def _options(self) -> Iterator[Option]:
+        reach = self.knows.reach
+        errands = [*self._ways_on(reach), *self._keys(), *self._things(), *self._people()]
+        for option in errands:
+            option.goal &= reach
+            if option.goal & ~self._feared:
+                option.goal &= ~self._feared
+            elif option.goal and not (option.action == "attack" and option.goal & self.here):
+                option.relief *= _FEARED_SHARE
+        errands = [option for option in errands if option.goal]
+        yield from errands
+        if errands or self.influences:
+            yield from self._flight()
+            yield from self._upkeep(self.here)
+            yield from self._mending()
+
+    def _ways_on(self, reach: CellSet) -> Iterator[Option]:
+        """Until it knows a way out, the need for progress is met by exploring."""
+        bits, knows, felt = self.world.bits, self.knows, self.felt
+        ways_out = knows.ways_out & reach
+        unknown = bits.everything & ~knows.cells
+        wide = bits.near(bits.around(bits.everything & ~bits.around(knows.cells))) & reach
+        nooks = bits.near(unknown) & reach & ~wide
+        need = "curiosity" if ways_out or felt["curiosity"] > felt["progress"] else "progress"
+        yield Option("explore", need, felt[need], wide, self._catch_breath)
+        yield Option("explore", need, felt[need] / 2, nooks, self._catch_breath, "a nook")
+        if not ways_out and not wide and not self.world.walk.level["exits"]:
+            ways_out = bits.bit(*self.world.walk.level["start"])
+        yield Option("leave", "progress", felt["progress"], ways_out, self._leave)
+        if any(each.is_alive and each in knows.in_sight for each in self.followers):
+            yield Option("escort", "kindness", felt["progress"] + felt["kindness"], ways_out, self._leave)
+        if knows.hunches:
+            relief = max(felt["curiosity"], felt["greed"]) + self.needs.effort + self.persona.resistance
+            yield Option(
+                "search", "curiosity", relief, bits.around(knows.hunches), self.search, None, self.needs.effort
+            )
+
+    def _keys(self) -> Iterator[Option]:
+        """It knows a key when it sees one. That to a way out is progress."""
+        world, knows, felt = self.world, self.knows, self.felt
+        for lock in world.board.locks:
+            holder = world.walk.held_locks.get(lock["id"])
+            sighting = holder and knows.sightings.get(holder["uid"])
+            key = world.bits.bit(*point(lock["key"]))
+            if not sighting and not key & knows.cells:
+                continue
+            bars_exit = any(
+                cell in world.walk.level["exits"] and world.board.has(knows.cells, cell) for cell in lock["cells"]
+            )
+            need = max(("curiosity", "greed", *(["progress"] if bars_exit else [])), key=felt.__getitem__)
+            if sighting:
+                yield self._assault("attack", need, felt[need], sighting.actor)
+            else:
+                # A holder who is away comes back to its post, so that is worth a wait.
+                relief = felt[need] * _FEARED_SHARE if holder else felt[need]
+                yield Option("unlock", need, relief, world.bits.near(key), self._catch_breath, lock["id"])
+
+    def _things(self) -> Iterator[Option]:
+        walk, felt = self.world.walk, self.felt
+        for uid, (thing, within_reach) in list(self.knows.things.items()):
+            verb, props = walk.verb_for(thing), thing["props"]
+            if verb is None:
+                if not walk.is_unfound_trap(thing):
+                    del self.knows.things[uid]
+                continue
+            effort, alert = 0.0, self.persona.desires.caution * number_in(props, "alert")
+            if verb == "take":
+                need, relief = "greed", felt["greed"] * sqrt(max(number_in(props, "reward", 1), 1)) - alert
+            elif verb == "use":
+                is_telling = any(prop in props for prop in _WORTH_TRYING) or "alert" not in props
+                need, relief = "curiosity", felt["curiosity"] * 1.5 * is_telling - alert
+            else:
+                need, relief, effort = "safety", 20 * self.persona.desires.caution, self.needs.effort
+            if relief > 0:
+                yield Option(verb, need, relief, within_reach, partial(self._handle, thing), uid, effort)
+
+    def _people(self) -> Iterator[Option]:
+        felt = self.felt
+        for actor, cells, _, is_awake in self.knows.sightings.values():
+            if actor.side == "ally":
+                relief = 1.5 * felt["kindness"]
+                yield Option("free", "kindness", relief, self.beside(cells), partial(self._free, actor), actor.uid)
+            elif is_awake and cells & self.world.bits.near(self.here):
+                yield self._assault("attack", "safety", _SELF_DEFENCE + felt["chaos"], actor)
+            else:
+                yield self._assault("attack", "chaos", felt["chaos"] - felt["health"] / 2, actor)
+
+    def _mending(self) -> Iterator[Option]:
+        remedy, actor = self.belongings.remedy, self.actor
+        if remedy and 2 * actor.health <= actor.most_health:
+            relief = 100 + max(self.felt["health"], self.felt["safety"])
+            yield Option("mend", "health", relief, self.here, partial(self._mend, remedy), remedy["uid"])
+
+    def _whereabouts(self, foe: Actor) -> CellSet:
+        last = self.knows.sightings.get(foe.uid)
+        return last.cells if last else 0
+
+    def _take_up(self, option: Option) -> None:
+        super()._take_up(option)
+        if option.action == "flee":
+            zone = union(map(self._whereabouts, self.foes))
+            for _ in range(_FEAR_RADIUS):
+                zone = self.world.bits.around(zone)
+            self._feared |= zone
+
+    def _step(self, to: Point) -> str:
+        """It fights whoever bars the way, and disarms a trap that it knows of."""
+        world, walk = self.world, self.world.walk
+        cell = world.bits.bit(*to)
+        for other in self.knows.in_sight:
+            if other.side == "hostile" and world.cells_of(other) & cell:
+                world.strike(self.actor, other)
+                return "attack"
+        for trap in walk.things_at(to):
+            if walk.verb_for(trap) == "disarm" and walk.is_armed(trap):
+                walk.use(trap)
+                return "disarm"
+        walk.move((to[0] - walk.at[0], to[1] - walk.at[1]))
+        self._way.pop()
+        return "move"
+
+    def search(self) -> str:
+        self.world.walk.search()
+        self.knows.hunches &= ~self.world.bits.around(self.here)
+        self.needs.work(1)
+        self.finish()
+        return "search"
+
+    def _handle(self, thing: Thing) -> str:
+        verb = self.world.walk.verb_for(thing)
+        self.world.walk.use(thing)
+        self.finish()
+        return verb or "wait"
+
+    def _free(self, prisoner: Actor) -> str:
+        prisoner.state, prisoner.due = "awake", 0
+        self.followers.append(prisoner)
+        self.world.happen("free", uid=prisoner.uid, id=prisoner.id)
+        self.finish()
+        return "free"
+
+    def _mend(self, remedy: Thing) -> str:
+        actor = self.actor
+        self.belongings.things.remove(remedy)
+        actor.health = min(actor.health + ceil(number_in(remedy["props"], "heals")), actor.most_health)
+        self.world.happen("heal", health=actor.health, id=remedy["id"])
+        self._equip()
+        self.finish()
+        return "mend"
+
+    def _leave(self) -> str:
+        self.has_left = True
+        for follower in self.rescued:
+            self.world.happen("rescue", uid=follower.uid, id=follower.id)
+        return "leave"
+
+    def _bear(self, events: list[Event]) -> None:
+        """The walk knows nothing of health or belongings."""
+        for event in events:
+            if event["what"] == "take":
+                self.belongings.things.append(self.world.walk.everything[event["uid"]])
+                self._equip()
+            elif event["what"] == "trap" and self.actor.is_alive:
+                trap = self.world.walk.everything[event["uid"]]
+                damage = number_in(trap["props"], "damage", 2 * number_in(trap["props"], "threat", 1))
+                if damage > 0:
+                    self.world.hurt(self.actor, ceil(damage), trap)
+
+    def _equip(self) -> None:
+        self.actor.damage = self._bare_damage + self.belongings.best("damage")
+        self.actor.armor = self.belongings.best("armor")

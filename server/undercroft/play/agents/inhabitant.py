@@ -1,0 +1,231 @@
+"""The agents who live in a level. One that nothing disturbs sleeps through the turns until it is `due`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.geometry import Point
+from undercroft.core.level import SMALL
+from undercroft.library.kinds.personas import PersonaFile
+from undercroft.play.agents.actor import Actor
+from undercroft.play.agents.agent import Agent
+from undercroft.play.agents.mind import Option
+from undercroft.play.agents.world import World
+from undercroft.play.rules.paths import Spread
+
+_IDLE_TURNS = 40
+_CHASE_TURNS = 6
+"""For which it goes on after a foe who is out of sight."""
+_SPRINGS_WITHIN = 2
+_DUTY, _AGGRESSION, _LEASH = 25, 30, 4
+_BRAWL_SHARE = 0.6
+_LONGEST_CHASE, _LONGEST_DETOUR = 30, 4
+_DESPERATE = 100
+
+
+class Inhabitant(Agent):
+    def __init__(
+        self, world: World, actor: Actor, persona: PersonaFile, route: Sequence[Point], *, is_watched: bool
+    ) -> None:
+        super().__init__(world, actor, persona, is_watched=is_watched)
+        self.housemates: Sequence[Actor] = ()
+        """Those of its own placement, with whom it may pick a fight."""
+        self._route, self._stop = route, 0
+        self._home = self._post = actor.at
+        self._holds_key = any(holder is actor.thing for holder in world.walk.held_locks.values())
+        self._quarry: dict[str, tuple[CellSet, int]] = {}
+        """Where and when it last saw each foe."""
+        self._is_roused = self._has_cried_out = False
+        self._logged_goal = "idle"
+        chance = world.chance.about("needs", actor.uid)
+        self.needs.ate_on = -chance.below(persona.hunger // 2 + 1, "ate")
+        self.needs.slept_on = -chance.below(persona.sleep // 2 + 1, "slept")
+        if persona.habit == "ambush" and actor.state == "awake" and not self._holds_key:
+            actor.state = "hidden"
+
+    def ground(self, *, is_hopeful: bool = False) -> CellSet:
+        if self.persona.habit == "stay" and not self.influences:
+            return self.here
+        board, size = self.world.board, self.actor.size
+        return board.open if size == SMALL else board.bits.corners_within(board.open, size)
+
+    def act(self, in_sight: Sequence[Actor]) -> None:
+        """`in_sight` are those whom the hero has a line to."""
+        world, actor = self.world, self.actor
+        if not self._is_roused and world.walk.alert >= self.persona.wakes_at:
+            self._rouse()
+        is_watchful = actor in in_sight
+        if actor.state in ("dormant", "captive") or (actor.due > world.turn and not is_watchful):
+            return
+        had_foes, self.foes = self.foes, self._notice(in_sight) if is_watchful or self._quarry else ()
+        if actor.due > world.turn and not self.foes:
+            return
+        is_stale = self._is_stirred or world.turn - self._thought_on >= _IDLE_TURNS
+        if had_foes or self.foes or is_stale or not self.mind.current or self.goal in ("follow", "attack"):
+            self.think()
+        actor.due = 0
+        goal, action = self.goal, self.pursue()
+        if (
+            action == "wait"
+            and not self._way
+            and not self.foes
+            and goal != "follow"
+            and goal == self.goal
+            and not self._is_stirred
+        ):
+            actor.due = world.turn + _IDLE_TURNS
+        if action in ("move", "attack") or goal != self._logged_goal or world.walk.events:
+            world.record(actor, action, goal)
+            self._logged_goal = goal
+
+    def stir(self) -> None:
+        """An order wakes one who is dormant."""
+        super().stir()
+        if self.actor.state == "dormant":
+            self.actor.state = "awake"
+
+    def _rouse(self) -> None:
+        self._is_roused = True
+        if self.actor.state in ("asleep", "dormant"):
+            self.needs.slept_on = self.world.turn
+            self.drop()
+            self.world.wake(self.actor)
+            self.world.record(self.actor, "wait", "idle")
+
+    def _notice(self, in_sight: Sequence[Actor]) -> list[Actor]:
+        """Foes are noticed only where the hero could see it happen."""
+        world, actor = self.world, self.actor
+        reach = {"asleep": 1, "hidden": _SPRINGS_WITHIN}.get(actor.state, self.persona.sight)
+        for other in (world.hero, *in_sight) if actor in in_sight else ():
+            if actor.is_foe_of(other) and other.is_alive and other.state == "awake":
+                # Allies fight only what is beside them, and so are fought only there.
+                most = reach if other is world.hero else 1
+                if world.steps_between(actor, other) <= most:
+                    self._quarry[other.uid] = world.cells_of(other), world.turn
+        self._quarry = {
+            uid: last
+            for uid, last in self._quarry.items()
+            if last[1] >= world.turn - _CHASE_TURNS and world.actors[uid].is_alive
+        }
+        if self._quarry and actor.state != "awake":
+            world.wake(actor)
+        if world.hero.uid in self._quarry and not self._has_cried_out and actor.thing:
+            self._has_cried_out = True
+            if raised := world.walk.raise_alert(actor.thing):
+                world.happen("alarm", uid=actor.uid, id=actor.id, **raised)
+        return [world.actors[uid] for uid in self._quarry]
+
+    def _own_needs(self) -> dict[str, float]:
+        return {"duty": _DUTY * self.persona.desires.duty}
+
+    def _options(self) -> Iterator[Option]:
+        home = self._place(self._home)
+        yield from self._habit(home)
+        yield from self._fights()
+        if not self._holds_key:
+            yield from self._flight()
+        if self.actor.side == "ally":
+            yield from self._upkeep(self.here)
+            return
+        yield from self._upkeep(home)
+        if max(self.felt["hunger"], self.felt["sleep"]) > _DESPERATE:
+            yield from self._upkeep(self.here, share=0.5)
+
+    def _place(self, cell: Point) -> CellSet:
+        """The cell, or those beside it if it cannot be stood on, as a niche in a wall cannot."""
+        place = self.world.bits.bit(*cell)
+        return place if place & (self.world.board.open | self.here) else self.world.bits.near(place)
+
+    def _habit(self, home: CellSet) -> Iterator[Option]:
+        duty, effort, habit = self.felt["duty"], self.needs.effort, self.persona.habit
+        if self.actor.side == "ally":
+            goal = self.beside(self.world.cells_of(self.world.hero))
+            yield Option("follow", "duty", 2 * duty, goal, self.stand_guard, farthest=4 * _LONGEST_CHASE)
+        elif habit == "ambush" and not self._holds_key:
+            yield Option("ambush", "duty", duty, home, self._lie_in_wait, effort=effort)
+        elif len(self._route) > 1 and habit != "stay" and not self._holds_key:
+            stop = self._place(self._route[self._stop])
+            yield Option("patrol", "duty", duty, stop, self._pass_stop, effort=effort)
+            # A stop that cannot be reached is left out.
+            yield Option("idle", "duty", -_DESPERATE, self.here, self._skip_stop)
+        else:
+            yield Option("guard", "duty", duty, home, self.stand_guard, effort=effort)
+
+    def _fights(self) -> Iterator[Option]:
+        """It defends its home, and loses interest in a foe with each step that this is beyond it."""
+        felt, world = self.felt, self.world
+        for foe in self.foes:
+            x, y = world.bits.point(self._whereabouts(foe))
+            beyond = max(abs(x - self._post[0]), abs(y - self._post[1])) - self.persona.roam
+            if self.actor.side == "ally" or world.steps_between(self.actor, foe) <= 1:
+                beyond = min(beyond, 1)
+            if beyond <= 0 and self.actor.side != "ally":
+                option = self._assault("defend", "duty", _AGGRESSION + felt["chaos"] + felt["duty"], foe)
+            else:
+                option = self._assault("attack", "chaos", _AGGRESSION + felt["chaos"] - _LEASH * max(beyond, 0), foe)
+            option.farthest = _LONGEST_CHASE
+            yield option
+        mates = [each for each in self.housemates if each.is_alive and each.state == "awake"]
+        if mates and not self.foes and (relief := _BRAWL_SHARE * felt["chaos"]) > self.needs.effort:
+            mate = min(mates, key=partial(world.steps_between, self.actor))
+            goal = self.beside(world.cells_of(mate))
+            yield Option(
+                "brawl", "chaos", relief, goal, partial(self._brawl, mate), mate.uid, farthest=self.persona.roam
+            )
+
+    def _whereabouts(self, foe: Actor) -> CellSet:
+        return self._quarry[foe.uid][0] if foe.uid in self._quarry else self.world.cells_of(foe)
+
+    def _step(self, to: Point) -> str:
+        """Friends pass through one another where the hero does not see, so that a far crowd delays nobody."""
+        world, actor = self.world, self.actor
+        if not world.board.has(self.ground(), to):
+            self.drop()
+            return "wait"
+        if world.cells_of(actor, to) & world.walk.visible:
+            others = [each for each in (world.hero, *world.in_sight()) if each is not actor]
+            crowd = world.places_touching(actor, union(map(world.cells_of, others)))
+            if world.board.has(crowd, to) and not self._find_detour(crowd):
+                return self.stand_guard()
+        actor.at = self._way.pop()
+        return "move"
+
+    def _find_detour(self, crowd: CellSet) -> bool:
+        spread = Spread(self.world.board, self.here, self.ground() & ~crowd)
+        detour = self.mind.current and spread.way_to(self.mind.current.goal, len(self._way) + _LONGEST_DETOUR)
+        self._way = detour or self._way
+        return bool(detour)
+
+    def _take_up(self, option: Option) -> None:
+        super()._take_up(option)
+        if self.actor.state in ("asleep", "hidden") and option.action != "ambush":
+            self.world.wake(self.actor)
+
+    def _lie_in_wait(self) -> str:
+        if not self.foes and self.actor.state == "awake":
+            self.actor.state = "hidden"
+            self.world.happen("hide", uid=self.actor.uid)
+        return self.stand_guard()
+
+    def _pass_stop(self) -> str:
+        self._post, self._stop = self.actor.at, (self._stop + 1) % len(self._route)
+        self.finish()
+        return "wait"
+
+    def _skip_stop(self) -> str:
+        self._stop = (self._stop + 1) % len(self._route)
+        return "wait"
+
+    def _brawl(self, mate: Actor) -> str:
+        action = self.attack(mate)
+        self.finish()
+        return action
+
+    def _sleep(self) -> str:
+        if self.actor.state == "awake":
+            self.actor.state = "asleep"
+            self.world.happen("doze", uid=self.actor.uid)
+        action = super()._sleep()
+        if self.goal != "sleep":
+            self.world.wake(self.actor)
+        return action

@@ -1,0 +1,121 @@
+"""What a hero has seen or had revealed. Its plans go by this alone, never by the level."""
+
+from typing import NamedTuple
+
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.geometry import Rect
+from undercroft.core.level import cells_of
+from undercroft.play.agents.actor import Actor
+from undercroft.play.agents.world import World
+from undercroft.play.rules.landmarks import Event
+from undercroft.play.rules.things import Thing, leads
+
+_NOTICES_AMBUSH = 2
+
+
+class Sighting(NamedTuple):
+    actor: Actor
+    cells: CellSet
+    turn: int
+    is_awake: bool
+
+
+class Knowledge:
+    def __init__(self, world: World, detection: float) -> None:
+        self._world, self._detection = world, detection
+        walk, bits = world.walk, world.bits
+        self.cells: CellSet = 0
+        self.seen: CellSet = 0
+        """With its own eyes."""
+        self.open: CellSet = 0
+        self.things: dict[str, tuple[Thing, CellSet]] = {}
+        """By uid, each with the cells that it is within reach from."""
+        self.sightings: dict[str, Sighting] = {}
+        self.in_sight: list[Actor] = []
+        self.hunches: CellSet = 0
+        """Cells that it means to search beside."""
+        self._reach: CellSet = 0
+        self._unseen = [(thing, bits.of(cells_of(thing))) for thing in walk.things.values()]
+        self._unseen_cells = union(cells for _, cells in self._unseen)
+        traps = union(cells for thing, cells in self._unseen if thing["kind"] == "trap")
+        self._unnoticed = walk.board.secret | traps
+        self._ways_out = bits.of(walk.level["exits"])
+        self._ways_out |= union(cells for thing, cells in self._unseen if leads(thing) == "exit")
+        if not walk.level["exits"]:
+            self._ways_out |= bits.everything & ~bits.rect(Rect(0, 0, bits.width, bits.height).grown(-1))
+
+    @property
+    def reach(self) -> CellSet:
+        """Where it knows a way to."""
+        here = self._world.bits.bit(*self._world.hero.at)
+        if self._reach & ~self.open or not self._reach & here:
+            self._reach = here
+        self._reach = self._world.bits.flood(self._reach, self.open | here)
+        return self._reach
+
+    @property
+    def ways_out(self) -> CellSet:
+        """Exits, things that lead on, and the edge of a level that has no exit."""
+        return self._ways_out & self.open
+
+    def look(self) -> bool:
+        """Returns whether there is any news beside more of the map."""
+        walk = self._world.walk
+        self.seen |= walk.visible
+        self._refresh(walk.visible | walk.remembered & ~self.cells)
+        self.cells = walk.remembered
+        return any([self._note_things(), self._note_actors(), self._have_hunches()])
+
+    def hear(self, events: list[Event]) -> None:
+        """A walker is told what its own deeds change, wherever that is."""
+        board, bits = self._world.board, self._world.bits
+        for event in events:
+            if "cells" in event:
+                self._refresh(bits.of(event["cells"]) & self.cells)
+            if "revealed" in event:
+                self._refresh(board.hidden)
+            if event["what"] == "unlock":
+                locks = (lock for lock in board.level["locks"] if lock["id"] == event["id"])
+                self._refresh(union(bits.of(lock["cells"]) for lock in locks) & self.cells)
+
+    def _refresh(self, cells: CellSet) -> None:
+        self.open = self.open & ~cells | self._world.board.open & cells
+
+    def _note_things(self) -> bool:
+        if not self._unseen_cells & self.cells:
+            return False
+        for thing, cells in self._unseen:
+            if cells & self.cells:
+                self.things[thing["uid"]] = thing, self._world.bits.near(cells)
+        self._unseen = [(thing, cells) for thing, cells in self._unseen if not cells & self.cells]
+        self._unseen_cells = union(cells for _, cells in self._unseen)
+        return True
+
+    def _note_actors(self) -> bool:
+        world, before = self._world, self.in_sight
+        self.in_sight = [
+            each
+            for each in world.in_sight()
+            if each.state != "hidden" or world.steps_between(each, world.hero) <= _NOTICES_AMBUSH
+        ]
+        visible = world.walk.visible
+        self.sightings = {uid: last for uid, last in self.sightings.items() if not last.cells & visible}
+        for actor in self.in_sight:
+            if actor.side == "hostile" or actor.state == "captive":
+                is_awake = actor.state in ("awake", "hidden")
+                self.sightings[actor.uid] = Sighting(actor, world.cells_of(actor), world.turn, is_awake)
+        return any(each not in before and each.side != "neutral" for each in self.in_sight)
+
+    def _have_hunches(self) -> bool:
+        """Each secret and trap has one chance, when it first comes into sight."""
+        world = self._world
+        new = self._unnoticed & world.walk.visible
+        if not new:
+            return False
+        self._unnoticed ^= new
+        chance = world.chance.about("hunch")
+        noticed = [cell for cell in world.bits.cells(new) if chance.comes_up(self._detection, cell)]
+        for cell in noticed:
+            world.happen("hunch", at=[*cell])
+        self.hunches |= world.bits.of(noticed)
+        return bool(noticed)

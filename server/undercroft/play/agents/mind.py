@@ -1,0 +1,85 @@
+"""Choosing what to do: the best score wins, and the action in hand has its persona's resistance added."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from undercroft.core.bitgrid import CellSet
+from undercroft.library.kinds.personas import PersonaFile
+from undercroft.play.rules.paths import FAR
+
+_RANKS_RECORDED = 8
+
+
+@dataclass(slots=True, eq=False)
+class Option:
+    """Something that an agent could do. Its score is relief + push - effort - the cost of the walk."""
+
+    action: str
+    need: str
+    relief: float
+    goal: CellSet
+    """Where it can be done from."""
+    deed: Callable[[], str]
+    """One turn of doing it there, which gives the action for the log."""
+    target: str | None = None
+    effort: float = 0
+    """The happiness that it costs, if it is work."""
+    push: float = 0
+    """What orders add."""
+    farthest: int = FAR
+    is_hopeful: bool = False
+    """The way may lead through cells that the agent has not seen."""
+    on_done: Callable[[], None] | None = None
+    steps: int | None = None
+
+    def is_like(self, other: "Option | None") -> bool:
+        return other is not None and self.action == other.action and self.target == other.target
+
+
+class Mind:
+    def __init__(self, persona: PersonaFile, *, is_watched: bool) -> None:
+        self._persona, self._is_watched = persona, is_watched
+        self.current: Option | None = None
+        self.thoughts: list[dict[str, Any]] = []
+
+    def choose(self, options: Sequence[Option], steps_to: Callable[[Option, int], int | None]) -> Option | None:
+        """Unless it is watched, it looks no farther for an option than that could still win from."""
+        resistance, walk = self._persona.resistance, self._persona.walk
+        ceilings = [
+            (each.relief + each.push - each.effort + (resistance if each.is_like(self.current) else 0), each)
+            for each in options
+        ]
+        ceilings.sort(key=lambda pair: -pair[0])
+        best, best_score = None, -inf
+        for ceiling, option in ceilings:
+            most = option.farthest
+            if best and not self._is_watched:
+                if ceiling <= best_score:
+                    break
+                most = min(most, int((ceiling - best_score) / walk) + 1)
+            option.steps = steps_to(option, most)
+            if option.steps is not None and (score := ceiling - walk * option.steps) > best_score:
+                best, best_score = option, score
+        self.current = best
+        return best
+
+    def record(self, turn: int, needs: Mapping[str, float], options: Sequence[Option]) -> None:
+        if not self._is_watched:
+            return
+        ranked = sorted((self._figures(each) for each in options if each.steps is not None), key=lambda f: -f["score"])
+        self.thoughts.append(
+            {
+                "turn": turn,
+                "needs": {name: round(need, 1) for name, need in needs.items()},
+                "actions": [each for rank, each in enumerate(ranked) if rank < _RANKS_RECORDED or each["chosen"]],
+            }
+        )
+
+    def _figures(self, option: Option) -> dict[str, Any]:
+        walk = self._persona.walk * (option.steps or 0)
+        figures = {"relief": option.relief, "push": option.push, "effort": option.effort, "walk": walk}
+        figures["score"] = option.relief + option.push - option.effort - walk
+        named = {"action": option.action, "target": option.target, "need": option.need, "steps": option.steps}
+        return named | {name: round(value, 1) for name, value in figures.items()} | {"chosen": option is self.current}

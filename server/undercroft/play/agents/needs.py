@@ -1,0 +1,59 @@
+"""How pressing each of an agent's needs is. At 100 a need outweighs most others."""
+
+from collections.abc import Collection
+from math import ceil, exp2, sqrt
+
+from undercroft.library.kinds.personas import PersonaFile
+from undercroft.play.agents.actor import Actor
+
+WORK = 4
+"""What work takes off an action's score, at a diligence of 1."""
+_DOUBLINGS = 6
+"""Of hunger or sleepiness on its way to 100."""
+_MOST_DOUBLINGS = 60
+_UNHAPPINESS_A_TURN = 0.1
+_LEAST_DILIGENCE = 0.1
+
+
+def pressure(turns: int, span: int) -> float:
+    """It has no ceiling, so no order can hold it down for good.
+
+    >>> [round(pressure(turns, 600)) for turns in (0, 300, 600, 900)]
+    [0, 11, 100, 811]
+    """
+    if not span:
+        return 0
+    return 100 * (exp2(min(_DOUBLINGS * turns / span, _MOST_DOUBLINGS)) - 1) / (exp2(_DOUBLINGS) - 1)
+
+
+def danger(actor: Actor, foes: Collection[Actor]) -> float:
+    """The share of its health that fighting them one by one should cost; 2 if the next round may kill it."""
+    blows = [max(foe.damage - actor.armor, 1) if foe.damage else 0 for foe in foes]
+    if sum(blow for blow, foe in zip(blows, foes, strict=True) if max(foe.gap_to(actor)) <= 1) >= actor.health:
+        return 2
+    rounds = [ceil(foe.health / max(0.75 * actor.damage - foe.armor, 1)) for foe in foes]
+    expected = 0.75 * sum(blow * count for blow, count in zip(blows, rounds, strict=True))
+    return min(expected / actor.health, 2)
+
+
+class Needs:
+    def __init__(self, persona: PersonaFile) -> None:
+        self._persona, self._desires = persona, persona.desires
+        self.ate_on = self.slept_on = 0
+        self.unhappiness = 0.0
+        self.effort = WORK / max(self._desires.diligence, _LEAST_DILIGENCE)
+
+    def work(self, turns: int) -> None:
+        self.unhappiness += turns * _UNHAPPINESS_A_TURN * self.effort / WORK
+
+    def on(self, turn: int, actor: Actor, foes: Collection[Actor]) -> dict[str, float]:
+        """Those that every agent has."""
+        desires, peace = self._desires, turn - max(actor.struck_on, 0)
+        return {
+            "hunger": pressure(turn - self.ate_on, self._persona.hunger),
+            "sleep": pressure(turn - self.slept_on, self._persona.sleep),
+            "chaos": desires.chaos * (12 + min(peace / 40, 20)),
+            "safety": desires.caution * 70 * danger(actor, foes) ** 2 if foes else 0,
+            "health": desires.caution * 100 * sqrt(1 - actor.health / actor.most_health),
+            "happiness": self.unhappiness,
+        }

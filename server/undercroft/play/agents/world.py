@@ -1,0 +1,114 @@
+"""A level being played: the hero's walk, everyone who is in it, and the log."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from undercroft.core.bitgrid import CellSet, shifted, union
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point
+from undercroft.core.level import SMALL
+from undercroft.play.agents.actor import Actor
+from undercroft.play.rules.board import Json
+from undercroft.play.rules.landmarks import Event
+from undercroft.play.rules.sight import SIGHT
+from undercroft.play.rules.walk import Walk
+
+_HIT_PERCENT = 75
+
+
+class World:
+    def __init__(self, walk: Walk, hero: Actor, inhabitants: Iterable[Actor]) -> None:
+        self.walk, self.board, self.bits, self.hero = walk, walk.board, walk.board.bits, hero
+        self.inhabitants = list(inhabitants)
+        """Those that are alive."""
+        self.actors = {actor.uid: actor for actor in (hero, *self.inhabitants)}
+        self.chance = Chance.of(walk.level["seed"]).about("play", walk.level["depth"])
+        self.turn = 0
+        self.log: list[dict[str, Any]] = []
+        self.damage_taken = 0
+        """By the hero."""
+        self.killer: Json | None = None
+        """The thing that ended the hero."""
+
+    def record(self, actor: Actor, action: str, goal: str) -> list[Event]:
+        """Logs an action with the events that it led to, and returns those."""
+        events = self.walk.events
+        entry = {"turn": self.turn, "actor": actor.uid, "action": action, "at": [*actor.at], "goal": goal}
+        if events:
+            entry["events"], self.walk.events = events, []
+            self._wake_targets(events)
+        self.log.append(entry)
+        return events
+
+    def happen(self, what: str, **details: Any) -> None:
+        self.walk.events.append({"what": what, **details})
+
+    def cells_of(self, actor: Actor, at: Point | None = None) -> CellSet:
+        corner = self.bits.bit(*at or actor.at)
+        return corner if actor.size == SMALL else self.bits.footprint(corner, actor.size)
+
+    def places_touching(self, actor: Actor, cells: CellSet) -> CellSet:
+        """Where the actor's top left cell may be for it to cover one of these."""
+        (width, height), stride = actor.size, self.bits.stride
+        if actor.size == SMALL:
+            return cells
+        return union(shifted(cells, -y * stride - x) for y in range(height) for x in range(width))
+
+    def steps_between(self, one: Actor, other: Actor) -> int:
+        """With nothing in the way."""
+        across, down = one.gap_to(other)
+        return max(across, down) if self.bits.MOVES == 8 else across + down
+
+    def in_sight(self) -> list[Actor]:
+        """The inhabitants that the hero has a line to, and who so have one to the hero."""
+        (x, y), visible, reach = self.hero.at, self.walk.visible, 2 * SIGHT + 2
+        near = (each for each in self.inhabitants if abs(each.at[0] - x) < reach and abs(each.at[1] - y) < reach)
+        return [each for each in near if self.cells_of(each) & visible]
+
+    def strike(self, attacker: Actor, target: Actor) -> None:
+        """A blow between friends never takes more than half of the target's health."""
+        chance = self.chance.about("blow", attacker.uid, self.turn)
+        attacker.struck_on = target.struck_on = self.turn
+        self.wake(attacker)
+        self.wake(target)
+        if not attacker.damage or not chance.comes_up(_HIT_PERCENT, "hit"):
+            self.happen("miss", target=target.uid)
+            return
+        damage = max(chance.between(((attacker.damage + 1) // 2, attacker.damage), "damage") - target.armor, 1)
+        if not attacker.is_foe_of(target):
+            damage = min(damage, max(target.health - (target.most_health + 1) // 2, 0))
+        self.hurt(target, damage, attacker.thing)
+
+    def hurt(self, target: Actor, damage: int, cause: Json | None) -> None:
+        damage = min(damage, target.health)
+        target.health -= damage
+        self.happen("hit", target=target.uid, damage=damage, health=target.health)
+        if target is self.hero:
+            self.damage_taken += damage
+            self.killer = None if target.is_alive else cause
+        if not target.is_alive:
+            self._defeat(target)
+
+    def wake(self, actor: Actor) -> None:
+        if actor.state in ("asleep", "dormant", "hidden"):
+            self.happen("wake", uid=actor.uid)
+            actor.state = "awake"
+        actor.due = 0
+
+    def _defeat(self, actor: Actor) -> None:
+        walk = self.walk
+        self.happen("defeat", uid=actor.uid, id=actor.id)
+        if actor is self.hero:
+            return
+        self.inhabitants = [each for each in self.inhabitants if each is not actor]
+        for lock in [lock for lock in self.board.locks if walk.held_locks.get(lock["id"]) is actor.thing]:
+            walk.open_lock(lock, actor.thing)
+        walk.set_off_by(actor.uid)
+
+    def _wake_targets(self, events: list[Event]) -> None:
+        targets = [uid for event in events if event["what"] == "trigger" for uid in event["things"]]
+        for actor in (self.actors[uid] for uid in targets if uid in self.actors):
+            if actor.is_alive:
+                self.wake(actor)
+        events += self.walk.events
+        self.walk.events = []

@@ -1,0 +1,103 @@
+"""Orders as data, and the reader of a file of them."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, ValidationError, model_validator
+
+from undercroft.core.problems import RequestError
+from undercroft.library.fields import MAX_DEPTHS, Model
+from undercroft.library.source import encoding_of
+from undercroft.library.validation import shape_faults
+
+MAX_TURNS = 5000
+MAX_ORDERS = 200
+MAX_POWER = 1000
+MAX_ORDERS_BYTES = 1 << 20
+
+Task = Literal["go-to", "attack", "guard", "patrol", "flee-to", "search", "rest", "dig", "build-wall", "build-trap"]
+"""What an order can set an agent to do."""
+Habit = Literal[
+    "explore", "take", "use", "disarm", "free", "escort", "leave", "flee", "ambush", "brawl", "eat", "sleep", "relax"
+]
+"""More that agents do by themselves, which an order can only raise or suppress."""
+_NEED_A_PLACE = ("go-to", "flee-to", "dig", "build-wall", "build-trap", "home-stone")
+_TAKE_A_PLACE = (*_NEED_A_PLACE, "guard", "search", "rest")
+Cell = Annotated[list[int], Field(min_length=2, max_length=2)]
+
+
+class Order(Model):
+    turn: int = Field(default=1, ge=1, le=MAX_TURNS, description="On which it is given, counting on its level.")
+    depth: int | None = Field(
+        default=None, ge=1, le=MAX_DEPTHS, description="In a run; the depth asked for if left out."
+    )
+    actor: str = Field(default="hero", max_length=400, description="`hero`, or a thing's uid.")
+    action: Literal[Task, Habit, "release", "link", "home-stone"]
+    at: Cell | None = Field(default=None, description="Where.")
+    stops: list[Cell] = Field(default=[], max_length=16, description="Of a patrol.")
+    target: str | None = Field(default=None, max_length=400, description="Whom to attack; any foe if left out.")
+    power: float = Field(
+        default=60, ge=-MAX_POWER, le=MAX_POWER, description="Below 0 it suppresses. A home stone's is the budget."
+    )
+    once: bool = Field(default=False, description="It ends when the action has been done.")
+    until: int | None = Field(default=None, ge=1, description="The last turn on which it holds.")
+    size: float = Field(default=60, gt=0, le=MAX_POWER, description="The power that a linked gem safely bears.")
+    cloak: float = Field(default=0, ge=0, le=MAX_POWER, description="The power that hides a linked gem from a hero.")
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        if self.action in _NEED_A_PLACE and not self.at:
+            raise ValueError(f"needs `at` for {self.action}")
+        if self.at and self.action not in _TAKE_A_PLACE:
+            raise ValueError(f"takes no `at` for {self.action}")
+        if self.stops and (self.action != "patrol" or len(self.stops) < 2):
+            raise ValueError("takes `stops` only for a patrol, and then at least two")
+        if self.target and (self.action != "attack" or self.target == self.actor):
+            raise ValueError("takes a `target` only for an attack on someone else")
+        if self.power < 0 and (self.at or self.stops):
+            raise ValueError("suppresses what an agent would do by itself, so it takes no place")
+        if self.until and self.until < self.turn:
+            raise ValueError("has an `until` before its `turn`")
+        return self
+
+    @property
+    def is_task(self) -> bool:
+        """It gives the agent something to do, and does not only push what it might do anyway."""
+        has_subject = self.at or self.stops or self.target or self.action in ("search", "rest")
+        return self.action in get_args(Task) and self.power >= 0 and bool(has_subject)
+
+    def to_dict(self) -> dict[str, Any]:
+        always = {"turn": self.turn, "actor": self.actor, "action": self.action, "power": self.power}
+        return always | self.model_dump(exclude_defaults=True)
+
+
+class _OrdersFile(Model):
+    orders: list[Order] = Field(max_length=MAX_ORDERS)
+
+
+def checked_orders(data: Any, label: str = "The orders") -> Sequence[Order]:
+    """From a list of them, or a table with that list as `orders`."""
+    document = data if isinstance(data, dict) else {"orders": data}
+    try:
+        return _OrdersFile.model_validate(document).orders
+    except ValidationError as error:
+        fault = shape_faults(_OrdersFile, document, error)[0]
+        hint = f" {fault.fix}" if fault.code == "unknown-key" else ""
+        raise RequestError("bad-order", f"{label}: {fault.message}{hint}") from None
+
+
+def read_orders(raw: bytes, label: str) -> Sequence[Order]:
+    """JSON, or TOML with `[[orders]]`."""
+    try:
+        text = raw.decode(encoding_of(raw)).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        raise RequestError("bad-order", f"{label} is not UTF-8 text.") from None
+    opening = "".join(text[:200].split())[:2]
+    is_json = opening.startswith("{") or (opening.startswith("[") and opening != "[[")
+    try:
+        data = json.loads(text) if is_json else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise RequestError("bad-order", f"{label} is not {'JSON' if is_json else 'TOML'}: {error}") from None
+    return checked_orders(data, label)

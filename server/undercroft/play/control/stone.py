@@ -1,0 +1,38 @@
+"""The home stone's economy: a budget of power, which reaches agents through the gems that are linked to it."""
+
+from typing import NamedTuple
+
+from undercroft.core.geometry import Point
+from undercroft.play.rules.board import Board
+from undercroft.play.rules.sight import cells_between
+
+_FIRST_LINK = 5
+_HALVING_DISTANCE = 40
+_ROCK = 4
+"""How many open cells one of rock counts as."""
+
+
+class Gem(NamedTuple):
+    size: float
+    cloak: float
+
+
+class Stone(NamedTuple):
+    at: Point
+    budget: float
+
+    def share_reaching(self, cell: Point, board: Board) -> float:
+        """Of power sent along the straight line to a cell."""
+        x, y = self.at
+        between = [(x + dx, y + dy) for dx, dy in cells_between((cell[0] - x, cell[1] - y))]
+        distance = sum(1 if board.has(board.passable, each) else _ROCK for each in between) + (cell != self.at)
+        return float(0.5 ** (distance / _HALVING_DISTANCE))
+
+
+def upkeep(links: int) -> int:
+    """Each link costs twice the one before.
+
+    >>> [upkeep(links) for links in range(5)]
+    [0, 5, 15, 35, 75]
+    """
+    return _FIRST_LINK * ((1 << links) - 1)

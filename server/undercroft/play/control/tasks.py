@@ -1,0 +1,141 @@
+"""What an order does to an agent's options."""
+
+from collections.abc import Callable
+
+from undercroft.core.bitgrid import CellSet
+from undercroft.core.geometry import Point, Rect
+from undercroft.play.agents.agent import Agent
+from undercroft.play.agents.hero import Hero
+from undercroft.play.agents.mind import Option
+from undercroft.play.control.orders import Order
+from undercroft.play.rules.board import point
+from undercroft.play.rules.paths import Spread
+
+_LABOUR_TURNS = 5
+_KIN = {"attack": ("attack", "defend", "brawl")}
+"""The agent's own actions that go by one name in an order."""
+_WORK = ("guard", "patrol", "search", "dig", "build-wall", "build-trap")
+_TRAP = {"id": "built-trap", "kind": "trap", "glyph": "^", "color": "#f778ba", "props": {"threat": 3}}
+
+
+class Command:
+    """An order in force. Calling it shapes the agent's options."""
+
+    def __init__(self, order: Order, agent: Agent, force: float, end: Callable[[], None]) -> None:
+        self._order, self._agent, self._force, self._end = order, agent, force, end
+        self._world = agent.world
+        self._stop = 0
+
+    def __call__(self, options: list[Option]) -> None:
+        order = self._order
+        if not order.is_task:
+            for option in options:
+                if option.action in _KIN.get(order.action, (order.action,)) and order.target in (None, option.target):
+                    option.push += self._force
+                    option.on_done = self._end if order.once else option.on_done
+            return
+        for option in options:
+            is_at_hand = order.action == "patrol" or (order.action == "guard" and option.goal & self._agent.here)
+            if option.action in ("attack", "defend") and is_at_hand:
+                option.push += self._force
+        if task := self._task():
+            task.push, task.is_hopeful = self._force, True
+            task.effort = self._agent.needs.effort if order.action in _WORK else 0
+            task.target = task.target or (order.at and f"{order.at[0]},{order.at[1]}") or "as ordered"
+            options.append(task)
+
+    def _task(self) -> Option | None:
+        order, agent, bits = self._order, self._agent, self._world.bits
+        action, felt = order.action, agent.felt
+        place = self._place(point(order.at)) if order.at else agent.here
+        if order.target:
+            target = self._world.actors[order.target]
+            if not target.is_alive:
+                self._end()
+                return None
+            goal = agent.beside(self._world.cells_of(target))
+            return Option(action, "chaos", felt["chaos"], goal, lambda: agent.attack(target), target.uid)
+        if order.stops:
+            return Option(action, "duty", felt.get("duty", 0), self._place(point(order.stops[self._stop])), self._pass)
+        if action == "flee-to":
+            return Option(action, "safety", felt["safety"], place, self._stay) if agent.foes else None
+        if action in ("guard", "go-to"):
+            return Option(action, "duty", felt.get("duty", 0) if action == "guard" else 0, place, self._stay)
+        if action == "rest":
+            return Option(action, "health", felt["health"], place, agent.rest, on_done=self._end_if_once)
+        if action == "search":
+            return Option(action, "curiosity", felt.get("curiosity", 0), place, self._search)
+        cell = self._rock_face() if action == "dig" else point(order.at)
+        if cell is None:
+            return None
+        site = bits.bit(*cell)
+        goal = agent.beside(site) & ~self._world.places_touching(agent.actor, site)
+        return Option(action, "duty", 0, goal, lambda: self._labour(cell))
+
+    def _place(self, cell: Point) -> CellSet:
+        """Beside the cell will do if it is a wall, or someone else stands there."""
+        world, agent = self._world, self._agent
+        place = world.bits.bit(*cell)
+        is_taken = any(
+            each is not agent.actor and world.cells_of(each) & place for each in world.actors.values() if each.is_alive
+        )
+        if is_taken or not place & world.board.open:
+            return agent.beside(place)
+        return world.places_touching(agent.actor, place)
+
+    def _rock_face(self) -> Point | None:
+        """The next cell of the shortest tunnel from where the agent can walk."""
+        board, bits, target = self._world.board, self._world.bits, point(self._order.at)
+        if board.has(board.passable, target):
+            self._end()
+            return None
+        reach = bits.flood(self._agent.here, board.open | self._agent.here)
+        inside = bits.rect(Rect(0, 0, bits.width, bits.height).grown(-1))
+        way = Spread(board, bits.bit(*target), inside & ~board.passable | reach).way_to(reach)
+        return [*way, target][1] if way else None
+
+    def _end_if_once(self) -> None:
+        if self._order.once:
+            self._end()
+
+    def _stay(self) -> str:
+        action = self._agent.stand_guard()
+        self._end_if_once()
+        return action
+
+    def _pass(self) -> str:
+        self._stop = (self._stop + 1) % len(self._order.stops)
+        self._agent.finish()
+        if self._stop == 0:
+            self._end_if_once()
+        return "wait"
+
+    def _search(self) -> str:
+        """Only the hero finds anything: the others know their own level."""
+        if isinstance(self._agent, Hero):
+            self._agent.search()
+        self._end_if_once()
+        return "search"
+
+    def _labour(self, cell: Point) -> str:
+        world, action = self._world, self._order.action
+        site, roles = world.bits.bit(*cell), world.walk.level["roles"]
+        is_taken = any(each.is_alive and world.cells_of(each) & site for each in world.actors.values())
+        if action != "dig" and is_taken:
+            return "wait"
+        if not self._agent.has_spent(_LABOUR_TURNS):
+            return action
+        if action == "build-trap":
+            trap = {**_TRAP, "uid": f"built/{world.turn}/{cell[0]},{cell[1]}", "at": [*cell]}
+            world.walk.put(trap)
+            if isinstance(self._agent, Hero):
+                world.walk.found_traps.add(str(trap["uid"]))
+            world.happen("build", thing=trap)
+        else:
+            world.happen(
+                "dig" if action == "dig" else "build",
+                **world.walk.lay(site, roles["floor" if action == "dig" else "wall"]),
+            )
+        if action != "dig" or cell == point(self._order.at):
+            self._end()
+        return action

@@ -1,0 +1,105 @@
+"""One level, played to its end."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from undercroft.core.bitgrid import CellSet
+from undercroft.library.kinds.personas import PersonaFile
+from undercroft.play.agents.actor import Actor
+from undercroft.play.agents.agent import Agent
+from undercroft.play.agents.belongings import Belongings
+from undercroft.play.agents.hero import Hero
+from undercroft.play.agents.world import World
+from undercroft.play.cast import Cast
+from undercroft.play.casting import actors_of, held_locks, inhabitants_of
+from undercroft.play.control.controller import Controller
+from undercroft.play.control.orders import MAX_TURNS, Order
+from undercroft.play.rules.board import Json, point
+from undercroft.play.rules.things import Thing
+from undercroft.play.rules.walk import Walk
+
+Outcome = Literal["exit", "dead", "stuck", "timeout"]
+
+
+class Carried(NamedTuple):
+    """What a hero brings down from the depth above."""
+
+    health: int
+    alert: float
+    belongings: Sequence[Thing]
+    turns_since_meal: int
+    turns_since_sleep: int
+
+
+class Play:
+    def __init__(
+        self,
+        level: Json,
+        cast: Cast,
+        persona: PersonaFile,
+        orders: Sequence[Order] = (),
+        carried: Carried | None = None,
+        *,
+        is_watched: bool = False,
+    ) -> None:
+        """It is played at once. With `is_watched` it records every thought, and when each cell was first known."""
+        self.level, self.is_watched = level, is_watched
+        self.persona_ids = actors_of(level, cast)
+        walk = Walk(level, actors={actor.uid for actor in self.persona_ids})
+        walk.held_locks = held_locks(level)
+        self.world = World(walk, Actor.hero(persona, point(level["start"])), self.persona_ids)
+        walk.come_in(alert=carried and carried.alert)
+        self.hero = Hero(self.world, persona, Belongings(carried.belongings if carried else ()), is_watched=is_watched)
+        if carried:
+            self.world.hero.health = carried.health
+            self.hero.needs.ate_on, self.hero.needs.slept_on = -carried.turns_since_meal, -carried.turns_since_sleep
+        self._inhabitants = inhabitants_of(self.world, self.persona_ids, cast, is_watched=is_watched)
+        self.agents: dict[str, Agent] = {agent.actor.uid: agent for agent in (self.hero, *self._inhabitants)}
+        self.controller = Controller(self.world, self.agents, orders)
+        self.openings: list[dict[str, Any]] = [_opening(agent.actor) for agent in self.agents.values()]
+        self.alerts = [round(walk.alert, 1)]
+        self.discoveries: list[CellSet] = [walk.remembered]
+        """If it is watched, the cells that each turn added to the hero's map. `alerts` goes by turn too."""
+        self.outcome = self._play()
+
+    @property
+    def carried(self) -> Carried:
+        world, needs = self.world, self.hero.needs
+        since = world.turn - needs.ate_on, world.turn - needs.slept_on
+        return Carried(world.hero.health, world.walk.alert, self.hero.belongings.things, *since)
+
+    def _play(self) -> Outcome:
+        world, hero = self.world, self.hero
+        while world.turn < MAX_TURNS:
+            world.turn += 1
+            if self.controller.standings:
+                self.controller.begin_turn()
+            known = world.walk.remembered
+            if not hero.act():
+                world.turn -= 1
+                return "stuck"
+            if self.is_watched:
+                self.discoveries.append(world.walk.remembered & ~known)
+                self.alerts.append(round(world.walk.alert, 1))
+            if hero.has_left and hero.actor.is_alive:
+                return "exit"
+            in_sight = world.in_sight()
+            for inhabitant in self._inhabitants:
+                if inhabitant.actor.health > 0 and hero.actor.health > 0:
+                    inhabitant.act(in_sight)
+            if not hero.actor.is_alive:
+                return "dead"
+        return "timeout"
+
+
+def _opening(actor: Actor) -> dict[str, Any]:
+    return {
+        "uid": actor.uid,
+        "id": actor.id,
+        "side": actor.side,
+        "at": [*actor.at],
+        "state": actor.state,
+        "health": actor.health,
+        "most_health": actor.most_health,
+        "damage": actor.damage,
+    }

@@ -1,0 +1,87 @@
+"""What the command line and REST ask for: a level or a run, played by a persona."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from undercroft.core.level import Level
+from undercroft.core.problems import RequestError
+from undercroft.engine import runner
+from undercroft.engine.recipes import plan_for
+from undercroft.engine.request import Options, checked_depth, checked_seed
+from undercroft.library.snapshot import Snapshot
+from undercroft.play.cast import cast_of, hero_named
+from undercroft.play.control.orders import Order
+from undercroft.play.playing import Play
+from undercroft.play.report import details, summary
+
+Extent = Literal["level", "run", "from-top"]
+"""`run` goes on down from the depth. `from-top` plays the depths above it first, and reports the last one reached."""
+
+
+class Playtest(NamedTuple):
+    recipe: str
+    persona: str
+    seed: str | int | None = None
+    depth: int = 1
+    options: Mapping[str, Any] | None = None
+    extent: Extent = "level"
+    orders: Sequence[Order] = ()
+    is_watched: bool = False
+    strict: bool = False
+    force: Mapping[str, Any] | None = None
+
+    def report(
+        self, library: Snapshot, guard: Callable[[Level, int], None] = lambda level, count: None
+    ) -> dict[str, Any]:
+        """`guard` is called with each level, and how many there may be, before it is played."""
+        if self.is_watched and self.extent == "run":
+            raise RequestError("bad-request", "Minds are recorded for one level at a time, not for a whole run.")
+        plays = self._plays(library, checked_seed(self.seed), guard)
+        if self.extent != "run":
+            *above, last = ((summary(play), play) for play in plays)
+            level, play = last
+            levels = {"levels": [each for each, _ in (*above, last)]} if self.extent == "from-top" else {}
+            return self._heading(play) | level | levels | details(play) | {"log": play.world.log}
+        return self._run_report(plays)
+
+    def _heading(self, play: Play) -> dict[str, Any]:
+        return {key: play.level[key] for key in ("recipe", "seed", "library", "skipped")} | {"persona": self.persona}
+
+    def _run_report(self, plays: Iterator[Play]) -> dict[str, Any]:
+        levels: list[dict[str, Any]] = []
+        log: list[dict[str, Any]] = []
+        turns = 0
+        for play in plays:
+            depth = play.level["depth"]
+            log += [entry | {"turn": turns + entry["turn"], "depth": depth} for entry in play.world.log]
+            levels.append(summary(play) | details(play))
+            turns += play.world.turn
+        last = {key: value for key, value in summary(play).items() if key not in ("fingerprint", "seen")}
+        totals = {
+            "turns": turns,
+            "damage": sum(level["damage"] for level in levels),
+            "rescued": [uid for level in levels for uid in level["rescued"]],
+        }
+        return self._heading(play) | last | totals | {"levels": levels, "log": log}
+
+    def _plays(self, library: Snapshot, seed: str, guard: Callable[[Level, int], None]) -> Iterator[Play]:
+        """Each depth in turn, for as long as the hero gets out."""
+        persona, depths, carried = hero_named(library, self.persona), self._depths(library), None
+        for order in self.orders:
+            if (order.depth or self.depth) not in depths:
+                raise RequestError("bad-order", f"An order is for depth {order.depth}, which is not played.")
+        for depth in depths:
+            force = self.force if depth == self.depth else None
+            level = runner.generate(library, self.recipe, seed, depth, self.options, strict=self.strict, force=force)
+            guard(level, len(depths))
+            orders = [order for order in self.orders if (order.depth or self.depth) == depth]
+            play = Play(level.to_dict(), cast_of(library), persona, orders, carried, is_watched=self.is_watched)
+            yield play
+            if play.outcome != "exit":
+                return
+            carried = play.carried
+
+    def _depths(self, library: Snapshot) -> range:
+        last = plan_for(library, self.recipe, Options.of(self.options).overrides).params.depths
+        depth = checked_depth(self.depth, last, self.recipe)
+        return range(1 if self.extent == "from-top" else depth, (last if self.extent == "run" else depth) + 1)

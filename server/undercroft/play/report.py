@@ -1,0 +1,82 @@
+"""A play as JSON."""
+
+from typing import Any, NamedTuple
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.play.agents.actor import HERO
+from undercroft.play.playing import Play
+from undercroft.play.rules.board import point
+
+_ENCOUNTERED = ("encounters/", "machines/")
+
+
+class Meeting(NamedTuple):
+    """How one placed encounter or machine went."""
+
+    id: str
+    prefab: str
+    seen: bool
+    entered: bool
+    fatal: bool
+
+
+def footsteps(play: Play) -> set[Point]:
+    return {point(play.level["start"]), *(point(entry["at"]) for entry in play.world.log if entry["actor"] == HERO)}
+
+
+def meetings(play: Play) -> list[Meeting]:
+    """One is fatal if the hero was killed by something of it, or of a piece in it."""
+    world, placements = play.world, play.level["placements"]
+    parents = {each["id"]: each.get("parent") for each in placements}
+    culprits, culprit = set(), world.killer and world.killer.get("source", {}).get("placement")
+    while culprit:
+        culprits.add(culprit)
+        culprit = parents.get(culprit)
+    seen, walked = play.hero.knows.seen | world.walk.visible, world.bits.of(footsteps(play))
+    found = []
+    for placement in placements:
+        if placement["prefab"].startswith(_ENCOUNTERED):
+            cells = world.bits.rect(Rect(*placement["rect"])) & world.board.passable & ~world.board.hidden
+            is_fatal = placement["id"] in culprits
+            found.append(
+                Meeting(placement["id"], placement["prefab"], bool(cells & seen), bool(cells & walked), is_fatal)
+            )
+    return found
+
+
+def summary(play: Play) -> dict[str, Any]:
+    world = play.world
+    passable = world.board.passable
+    seen = (play.hero.knows.seen | world.walk.visible) & passable
+    return {
+        "depth": play.level["depth"],
+        "fingerprint": play.level["fingerprint"],
+        "outcome": play.outcome,
+        "turns": world.turn,
+        "alert": round(world.walk.alert, 2),
+        "health": world.hero.health,
+        "damage": world.damage_taken,
+        "seen": round(100 * seen.bit_count() / max(passable.bit_count(), 1), 1),
+        "killer": world.killer and {"uid": world.killer["uid"], "id": world.killer["id"]},
+        "belongings": [thing["id"] for thing in play.hero.belongings.things],
+        "rescued": [actor.uid for actor in play.hero.rescued],
+    }
+
+
+def details(play: Play) -> dict[str, Any]:
+    """All about one level's play but its `summary` and its log."""
+    personas = {actor.uid: name for actor, name in play.persona_ids.items()}
+    report: dict[str, Any] = {
+        "actors": [opening | {"persona": personas.get(opening["uid"])} for opening in play.openings],
+        "encounters": [meeting._asdict() for meeting in meetings(play)],
+        "orders": [standing.to_dict() for standing in play.controller.standings],
+        "stone": play.controller.stone_to_dict(),
+    }
+    if play.is_watched:
+        report["alerts"] = play.alerts
+        report["discoveries"] = [play.world.bits.json_cells(cells) for cells in play.discoveries]
+        report["minds"] = {
+            uid: {"resistance": agent.persona.resistance, "thoughts": agent.mind.thoughts}
+            for uid, agent in play.agents.items()
+        }
+    return report

@@ -1,0 +1,1 @@
+"""The rules of walking. `static/walk/` follows them, and a test holds it to their transcripts."""

@@ -1,0 +1,27 @@
+"""The places that a walk acknowledges on first coming there."""
+
+from typing import Any
+
+from undercroft.core.geometry import Point, Rect
+from undercroft.play.rules.board import Board, point
+
+Event = dict[str, Any]
+"""`what` happened, with its details."""
+
+
+def landmarks_by_cell(board: Board) -> dict[Point, list[Event]]:
+    """Quests' givers and objectives, from on or beside them, and required encounters, from inside."""
+    found: list[tuple[Event, list[Point]]] = []
+    for quest in board.level.get("quests", ()):
+        for part in ("giver", "objective"):
+            event = {"what": part, "id": quest["id"], "placement": quest["placement"]}
+            found.append((event, board.on_or_beside(point(quest[part]))))
+    for room in board.level.get("rooms", ()):
+        if room["encounter"] and room["encounter"]["required"]:
+            event = {"what": "encounter", "id": room["encounter"]["id"], "placement": room["id"]}
+            found.append((event, Rect(*room["encounter"]["rect"]).cells()))
+    by_cell: dict[Point, list[Event]] = {}
+    for event, cells in found:
+        for cell in cells:
+            by_cell.setdefault(cell, []).append(event)
+    return by_cell

@@ -1,0 +1,76 @@
+"""What can be seen from a cell.
+
+A cell is in sight if it is near enough, and the line between the two middles crosses no opaque cell. A line that runs
+exactly between two cells may pass on either side, so sight is mutual. What is opaque also shows beside a clear cell
+that is in sight, so that a room has its walls.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from undercroft.core.bitgrid import BitGrid, CellSet
+from undercroft.core.geometry import Point
+from undercroft.core.memo import Memo
+
+SIGHT = 14
+_VIEWS_KEPT = 512
+_SIDE = 2 * SIGHT + 1
+_MIDDLE = SIGHT * _SIDE + SIGHT
+
+
+def cells_between(to: Point, *, rounds_up: bool = True) -> list[Point]:
+    """Those on the line from (0, 0), without its ends.
+
+    >>> cells_between((4, 1)), cells_between((4, 1), rounds_up=False)
+    ([(1, 0), (2, 1), (3, 1)], [(1, 0), (2, 0), (3, 1)])
+    """
+    length = max(abs(to[0]), abs(to[1]))
+    half = length if rounds_up else length - 1
+    return [
+        ((2 * step * to[0] + half) // (2 * length), (2 * step * to[1] + half) // (2 * length))
+        for step in range(1, length)
+    ]
+
+
+@cache
+def _lines() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The cells within range, and by step, rounding and cell what is crossed. Both are places in a square window."""
+    offsets = range(-SIGHT, SIGHT + 1)
+    targets = [(dx, dy) for dy in offsets for dx in offsets if dx * dx + dy * dy <= SIGHT * (SIGHT + 1)]
+    crossed = np.full((SIGHT - 1, 2, len(targets)), _MIDDLE, dtype=np.intp)
+    for number, target in enumerate(targets):
+        for rounding, rounds_up in enumerate((True, False)):
+            for step, (dx, dy) in enumerate(cells_between(target, rounds_up=rounds_up)):
+                crossed[step, rounding, number] += dy * _SIDE + dx
+    return np.array([_MIDDLE + dy * _SIDE + dx for dx, dy in targets]), crossed
+
+
+class Sight:
+    """For one state of a level's tiles."""
+
+    def __init__(self, bits: BitGrid, clear: CellSet) -> None:
+        self._bits, self._clear = bits, clear
+        self._padded = np.pad(bits.unpack(clear), SIGHT)
+        self._views: Memo[CellSet] = Memo(_VIEWS_KEPT)
+
+    def from_cell(self, at: Point) -> CellSet:
+        return self._views.get(at, lambda: self._look(at))
+
+    def _look(self, at: Point) -> CellSet:
+        bits, (x, y) = self._bits, at
+        targets, crossed = _lines()
+        clear = self._padded[y : y + _SIDE, x : x + _SIDE].flatten()
+        # Short lines are filled up with the middle.
+        clear[_MIDDLE] = True
+        one_line, other_line = np.logical_and.reduce(clear.take(crossed))
+        window = np.zeros(_SIDE * _SIDE, dtype=np.bool_)
+        window[targets] = one_line | other_line
+
+        left, top, right = max(x - SIGHT, 0), max(y - SIGHT, 0), min(x + SIGHT + 1, bits.width)
+        inside = window.reshape(_SIDE, _SIDE)[top - y + SIGHT :, left - x + SIGHT : right - x + SIGHT]
+        rows = np.zeros((len(inside), bits.stride), dtype=np.bool_)
+        rows[:, left:right] = inside
+        lit = int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little") << top * bits.stride
+        return lit & bits.everything | bits.around(lit & self._clear) & ~self._clear

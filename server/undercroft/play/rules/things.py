@@ -1,0 +1,42 @@
+"""What a level's things mean to someone who walks it."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Literal
+
+from undercroft.core.geometry import Point
+from undercroft.engine.worth import number_in
+
+Thing = Mapping[str, Any]
+Verb = Literal["take", "use", "disarm"]
+_USEFUL_PROPS = ("reveals", "alert", "dissolves")
+
+
+def is_mark(thing: Thing) -> bool:
+    """A patrol's stop is a mark for the game, which a player would not see."""
+    return "route" in thing["props"] and thing["kind"] != "hostile"
+
+
+def verb_for(thing: Thing, triggers_on: Collection[str] = ()) -> Verb | None:
+    """What can be done with a thing. `triggers_on` has the `on` of each trigger whose source it is."""
+    if thing["kind"] == "trap":
+        return "disarm"
+    if thing["kind"] in ("item", "key") or "take" in triggers_on:
+        return "take"
+    return "use" if "use" in triggers_on or any(prop in thing["props"] for prop in _USEFUL_PROPS) else None
+
+
+def leads(thing: Thing) -> Literal["exit", "loop"] | None:
+    where = thing["props"].get("leads")
+    return "loop" if where == "loop" else "exit" if where else None
+
+
+def patrol_routes(things: Collection[Thing]) -> dict[tuple[str, str], list[Point]]:
+    """By placement and name, the cells of the things that share a `route` prop, in the order of their `stop`."""
+    routes: dict[tuple[str, str], list[Thing]] = {}
+    for thing in things:
+        if "route" in thing["props"]:
+            routes.setdefault((thing["source"]["placement"], str(thing["props"]["route"])), []).append(thing)
+    return {
+        name: [tuple(stop["at"]) for stop in sorted(stops, key=lambda stop: number_in(stop["props"], "stop"))]
+        for name, stops in routes.items()
+    }

@@ -1,0 +1,253 @@
+"""One walk through a level, from its JSON alone: the state machine that routes, agents and walk mode share."""
+
+from collections.abc import Callable, Collection
+from typing import Literal
+
+from undercroft.core.bitgrid import CellSet
+from undercroft.core.clock import Clock
+from undercroft.core.geometry import Point
+from undercroft.core.level import cells_of
+from undercroft.engine.worth import number_in
+from undercroft.play.rules.board import Board, Json, point
+from undercroft.play.rules.landmarks import Event, landmarks_by_cell
+from undercroft.play.rules.things import Thing, Verb, is_mark, leads, verb_for
+
+WayOut = Literal["exit", "loop", "up"]
+_NO_CLOCK = Clock(0, 0, 0, 0, 0)
+
+
+def clock_of(level: Json) -> Clock:
+    return Clock(**level["clock"]) if level.get("clock") else _NO_CLOCK
+
+
+class Walk:
+    """A move, a search, a use and a wait each take a turn. What cannot be done takes none."""
+
+    def __init__(self, level: Json, *, actors: Collection[str] = (), sees: bool = True) -> None:
+        """`actors` are the uids of things that act by themselves, which the walk leaves to its caller.
+
+        Without `sees` it keeps no track of what is in sight, which no other rule depends on.
+        """
+        self.level, self.board, self.clock = level, Board(level), clock_of(level)
+        self.at, self.turn, self.alert = point(level["start"]), 0, float(self.clock.carried)
+        self.events: list[Event] = []
+        self.visible: CellSet = 0
+        self.remembered: CellSet = 0
+        self.things: dict[str, Thing] = {}
+        """Those that are still there, by uid."""
+        self.everything: dict[str, Thing] = {}
+        """Also those that are gone."""
+        self.found_traps: set[str] = set()
+        self.held_locks: dict[str, Thing] = {}
+        """The holder of each lock that the caller opens, by the lock's id. Being at such a key does not."""
+        self._sees = sees
+        self._spent: set[str] = set()
+        self._armed: set[str] = set()
+        self._beacons: list[Thing] = []
+        self._things_at: dict[Point, list[Thing]] = {}
+        self._triggers: list[Json] = list(level.get("triggers", ()))
+        self._landmarks = landmarks_by_cell(self.board)
+        self._acknowledged: list[Event] = []
+        self._exits = {point(cell) for cell in level["exits"]}
+        self._locks_near: dict[Point, list[Json]] = {}
+        for lock in level["locks"]:
+            for cell in self.board.on_or_beside(point(lock["key"])):
+                self._locks_near.setdefault(cell, []).append(lock)
+        for thing in level["things"]:
+            if not is_mark(thing) and thing["uid"] not in actors:
+                self.put(thing)
+
+    def put(self, thing: Thing) -> None:
+        self.things[thing["uid"]] = self.everything[thing["uid"]] = thing
+        for cell in cells_of(thing):
+            self._things_at.setdefault(cell, []).append(thing)
+        if thing["kind"] == "trap" and thing["props"].get("armed") is not False:
+            self._armed.add(thing["uid"])
+        if number_in(thing["props"], "radius", -1) >= 0:
+            self._beacons.append(thing)
+
+    def come_in(self, at: Point | None = None, alert: float | None = None) -> "Walk":
+        """Begin the walk, or take it up again: at the start unless `at` is given."""
+        self.at = at or point(self.level["start"])
+        self.alert = self.alert if alert is None else alert
+        # A lock on the stairs does not hold against someone who stands on them.
+        for lock in [lock for lock in self.board.locks if list(self.at) in lock["cells"]]:
+            self.board.unlock(lock)
+        self._arrive()
+        return self
+
+    def move(self, by: Point) -> None:
+        """Walking into a hidden tile finds it, and into a thing in a wall uses it."""
+        board, to = self.board, (self.at[0] + by[0], self.at[1] + by[1])
+        if by not in board.steps or not board.holds(to):
+            return
+        if board.has(board.open, to):
+            self.at = to
+            for trap in self.things_at(to):
+                if self.is_armed(trap):
+                    self._spring(trap)
+            self.wait()
+        elif board.has(board.secret, to):
+            self.search()
+        elif board.has(board.passable, to):
+            self.events.append({"what": "locked"})
+        elif in_wall := [thing for thing in self.things_at(to) if self.verb_for(thing)]:
+            self.use(in_wall[0])
+
+    def search(self) -> None:
+        """Finds the hidden tiles and traps in the eight cells around."""
+        board = self.board
+        around = board.bits.around(board.bits.bit(*self.at))
+        for cell in board.bits.cells(around):
+            if board.has(board.secret, cell):
+                self.events.append({"what": "find", "id": board.tile(cell)["id"], "at": list(cell)})
+            for trap in filter(self.is_unfound_trap, self.things_at(cell)):
+                self.found_traps.add(trap["uid"])
+                self.events.append({"what": "find", "id": trap["id"], "at": list(cell), "uid": trap["uid"]})
+        board.find(around)
+        self.wait()
+
+    def use(self, thing: Thing) -> None:
+        """Takes, uses or disarms one of the things `within_reach`."""
+        if thing in self.within_reach():
+            self._handle(thing)
+            self.wait()
+
+    def wait(self) -> None:
+        clock = self.clock
+        # The rate in the middle of the turn, which sums to the clock's curve.
+        late = self.turn + 0.5 - clock.grace
+        share = 0 if late <= 0 else 1 if late >= clock.ramp else late / clock.ramp
+        self.alert += clock.gentle + (clock.steady - clock.gentle) * share
+        self.turn += 1
+        self._arrive()
+
+    def things_at(self, cell: Point) -> list[Thing]:
+        return [thing for thing in self._things_at.get(cell, ()) if thing["uid"] in self.things]
+
+    def within_reach(self) -> list[Thing]:
+        """The things that something can be done with: first underfoot, and then beside, in the order of the moves."""
+        near = (thing for cell in self.board.on_or_beside(self.at) for thing in self.things_at(cell))
+        return list({thing["uid"]: thing for thing in near if self.verb_for(thing)}.values())
+
+    def verb_for(self, thing: Thing) -> Verb | None:
+        uid = thing["uid"]
+        if uid in self._spent or uid not in self.things or self.is_unfound_trap(thing):
+            return None
+        return verb_for(thing, [trigger["on"] for trigger in self._triggers if uid in trigger["source"]["things"]])
+
+    def is_armed(self, trap: Thing) -> bool:
+        return trap["uid"] in self._armed
+
+    def is_unfound_trap(self, thing: Thing) -> bool:
+        return thing["kind"] == "trap" and thing["uid"] not in self.found_traps
+
+    @property
+    def way_out(self) -> WayOut | None:
+        """The one that is underfoot."""
+        led = next(filter(None, map(leads, self.things_at(self.at))), None)
+        if led or self.at in self._exits:
+            return led or "exit"
+        is_on_way_up = self.level["depth"] > 1 and "chunks" not in self.level and list(self.at) == self.level["start"]
+        return "up" if is_on_way_up else None
+
+    def raise_alert(self, thing: Thing) -> Event:
+        """Adds its `alert` prop, and gives that as the details of an event."""
+        added = number_in(thing["props"], "alert")
+        self.alert = max(self.alert + added, 0)
+        return {"alert": added} if added else {}
+
+    def open_lock(self, lock: Json, key: Thing | None) -> None:
+        self.board.unlock(lock)
+        self.events.append({"what": "unlock", "id": lock["id"], "key": key["id"] if key else None})
+
+    def _spring(self, trap: Thing) -> None:
+        self._armed.discard(trap["uid"])
+        self._spent.add(trap["uid"])
+        self.found_traps.add(trap["uid"])
+        self.events.append({"what": "trap", "id": trap["id"], "uid": trap["uid"], **self.raise_alert(trap)})
+
+    def _handle(self, thing: Thing) -> None:
+        verb, uid, props = self.verb_for(thing), thing["uid"], thing["props"]
+        event: Event = {"what": verb, "id": thing["id"], "uid": uid}
+        self._spent.add(uid)
+        if verb != "use":
+            del self.things[uid]
+        if verb != "disarm":
+            event |= self._reveal(props["reveals"] == "all") if props.get("reveals") else {}
+            event |= self._dissolve(props["dissolves"]) if props.get("dissolves") else {}
+            event |= self.raise_alert(thing)
+        self.events.append(event)
+        if verb != "disarm":
+            self.set_off_by(uid)
+
+    def set_off_by(self, uid: str) -> None:
+        """The triggers that wait for a thing to be taken or used."""
+        self._set_off(lambda trigger: trigger["on"] != "reach" and uid in trigger["source"]["things"])
+
+    def _reveal(self, everything: bool) -> Event:
+        board = self.board
+        self.remembered |= board.bits.everything if everything else board.hidden
+        board.find(board.hidden)
+        if everything:
+            self.found_traps.update(uid for uid, thing in self.things.items() if thing["kind"] == "trap")
+        return {"revealed": "all" if everything else board.hidden.bit_count()}
+
+    def _dissolve(self, tile_id: object) -> Event:
+        cells = self.board.cells_where(lambda tile: tile["id"] == tile_id)
+        return {"dissolved": tile_id, **self.lay(cells, self.level["roles"]["floor"])}
+
+    def lay(self, cells: CellSet, glyph: str) -> Event:
+        """Changes tiles, and gives that as the details of an event."""
+        self.board.lay(cells, glyph)
+        return {"glyph": glyph, "cells": self.board.bits.json_cells(cells)}
+
+    def _set_off(self, is_due: Callable[[Json], bool]) -> None:
+        for trigger in [trigger for trigger in self._triggers if is_due(trigger)]:
+            self._triggers.remove(trigger)
+            source, target = trigger["source"], trigger["target"]
+            event = {"what": "trigger", "on": trigger["on"], "id": source["id"], "effect": trigger["effect"]}
+            event |= {"target": target["id"], "things": target["things"]}
+            glyph = next((each for each, tile in self.level["tiles"].items() if tile["id"] == trigger["into"]), None)
+            if glyph:
+                event |= self.lay(self.board.bits.of(target["cells"]), glyph)
+            for uid in target["things"]:
+                if uid in self.things and self.things[uid]["kind"] == "trap" and uid not in self._spent:
+                    self._armed.add(uid)
+            self.events.append(event)
+
+    def _is_stepped_on(self, trigger: Json) -> bool:
+        """A source without things can only be reached, whatever the trigger's `on`."""
+        source = trigger["source"]
+        return (trigger["on"] == "reach" or not source["things"]) and list(self.at) in source["cells"]
+
+    def _arrive(self) -> None:
+        for lock in self._locks_near.get(self.at, ()):
+            if lock in self.board.locks and lock["id"] not in self.held_locks:
+                self._reach_key(lock)
+        self._set_off(self._is_stepped_on)
+        for landmark in self._landmarks.get(self.at, ()):
+            if landmark not in self._acknowledged:
+                self._acknowledged.append(landmark)
+                self.events.append(dict(landmark))
+        if self._sees:
+            self.visible = self.board.seen_from(self.at)
+            self.remembered |= self.visible
+        self._sense()
+
+    def _reach_key(self, lock: Json) -> None:
+        there = self.things_at(point(lock["key"]))
+        key = next((thing for thing in there if thing["uid"] == lock.get("uid", thing["uid"])), None)
+        if key and self.verb_for(key) == "take":
+            self._handle(key)
+        self.open_lock(lock, key)
+
+    def _sense(self) -> None:
+        for thing in self._beacons.copy():
+            (x, y), props = thing["at"], thing["props"]
+            if (x - self.at[0]) ** 2 + (y - self.at[1]) ** 2 > number_in(props, "radius") ** 2:
+                continue
+            self._beacons.remove(thing)
+            if thing["uid"] in self.things:
+                self.remembered |= self.board.bits.bit(x, y)
+                self.events.append({"what": "signal", "id": thing["id"], "uid": thing["uid"], "at": [x, y]})

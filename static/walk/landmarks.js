@@ -1,0 +1,26 @@
+// The places that a walk acknowledges on first coming there, as in `play/rules/landmarks.py`.
+import { covers, stepsBetween } from "../lib/moves.js";
+
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {{what: string} & import("../lib/types.js").Data} WalkEvent */
+
+/**
+ * @param {import("../lib/types.js").Level} level
+ * @param {Point} at
+ * @returns {WalkEvent[]}
+ */
+export function landmarksAt(level, at) {
+  const ofQuests = (level.quests ?? []).flatMap((quest) =>
+    /** @type {const} */ (["giver", "objective"])
+      .filter((part) => stepsBetween(quest[part], at, level.moves) <= 1)
+      .map((what) => ({ what, id: quest.id, placement: quest.placement })),
+  );
+  const ofRooms = (level.rooms ?? []).flatMap(({ id, encounter }) => {
+    if (!encounter?.required) return [];
+    const [x, y, width, height] = encounter.rect;
+    return covers({ at: [x, y], size: [width, height] }, at)
+      ? [{ what: "encounter", id: encounter.id, placement: id }]
+      : [];
+  });
+  return [...ofQuests, ...ofRooms];
+}

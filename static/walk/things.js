@@ -1,0 +1,36 @@
+// What a level's things mean to someone who walks it, as in `play/rules/things.py`.
+
+/** @typedef {import("../lib/types.js").Thing} Thing */
+
+const USEFUL_PROPS = ["reveals", "alert", "dissolves"];
+const LARGEST_PROP = 1e9;
+
+/**
+ * @param {Thing} thing
+ * @param {string} prop
+ */
+export function numberIn({ props }, prop, otherwise = 0) {
+  return typeof props[prop] === "number" ? Math.max(-LARGEST_PROP, Math.min(props[prop], LARGEST_PROP)) : otherwise;
+}
+
+/**
+ * A patrol's stop is a mark for the game, which a player would not see.
+ * @param {Thing} thing
+ */
+export const isMark = ({ kind, props }) => "route" in props && kind !== "hostile";
+
+/**
+ * @param {Thing} thing
+ * @param {string[]} triggersOn the `on` of each trigger whose source it is
+ */
+export function verbFor({ kind, props }, triggersOn) {
+  if (kind === "trap") return "disarm";
+  if (kind === "item" || kind === "key" || triggersOn.includes("take")) return "take";
+  return triggersOn.includes("use") || USEFUL_PROPS.some((prop) => prop in props) ? "use" : null;
+}
+
+/** @param {Thing} thing */
+export function leads({ props }) {
+  if (!props.leads) return null;
+  return props.leads === "loop" ? "loop" : "exit";
+}

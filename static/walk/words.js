@@ -1,0 +1,61 @@
+// The events of a walk or a play, as sentences.
+import { counted } from "../lib/dom.js";
+
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("./landmarks.js").WalkEvent} WalkEvent */
+/** @typedef {{level: import("../lib/types.js").Level, at: Point}} Witness */
+
+/** @param {WalkEvent} event */
+function effectsOf({ revealed, dissolved, cells, alert }) {
+  const effects = [];
+  if (revealed === "all") effects.push("the whole map is revealed");
+  else if (revealed !== undefined) effects.push(`${counted(revealed, "hidden tile")} revealed`);
+  if (dissolved) effects.push(`${cells.length} ${dissolved} open`);
+  if (alert) effects.push(`alert ${alert < 0 ? "falls" : "rises"} by ${Math.abs(alert)}`);
+  return effects.length ? `: ${effects.join(", and ")}` : "";
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ */
+function bearing(from, to) {
+  const eighths = Math.round((4 * Math.atan2(to[1] - from[1], to[0] - from[0])) / Math.PI);
+  return ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"].at(eighths);
+}
+
+/** @param {WalkEvent} event */
+function unlocking({ id, key }) {
+  if (id === "stairs") return `The ${key ?? "key"} opens the stairs.`;
+  const name = id
+    .replace(/\/lock$/, "")
+    .split("/")
+    .at(-1);
+  return key ? `The ${key} opens the lock of ${name}.` : `You reach the key to ${name}, and it opens.`;
+}
+
+/** @type {Record<string, (event: WalkEvent, witness: Witness) => string>} */
+const SENTENCES = {
+  locked: () => "It is locked.",
+  find: ({ id }) => `You find a ${id}.`,
+  take: (event) => `You take the ${event.id}${effectsOf(event)}.`,
+  use: (event) => `You use the ${event.id}${effectsOf(event)}.`,
+  disarm: ({ id }) => `You disarm the ${id}.`,
+  trap: (event) => `You set off the ${event.id}${effectsOf(event)}.`,
+  unlock: unlocking,
+  trigger: ({ on, id, target, effect }) => `You ${on} the ${id}, which sets off the ${target}: ${effect}.`,
+  giver: ({ id }) => `You meet the giver of ${id}.`,
+  objective: ({ id }) => `You reach the objective of ${id}.`,
+  encounter: ({ id }) => `You have found the ${id}, a required encounter.`,
+  signal: ({ id, uid, at }, { level, at: from }) => {
+    const signal = level.things.find((thing) => thing.uid === uid)?.props.signal ?? "ping";
+    return `A ${signal} from the ${id}, to the ${bearing(from, at)}.`;
+  },
+};
+
+/**
+ * @param {WalkEvent} event
+ * @param {Witness} witness
+ * @returns {string | undefined}
+ */
+export const sentenceFor = (event, witness) => SENTENCES[event.what]?.(event, witness);
