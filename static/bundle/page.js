@@ -6,7 +6,8 @@ import { byId, emptyState, fill, h, prose, select } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
-import { OF_THE_LEVEL, Viewer } from "../preview/viewer.js";
+import { OF_THE_LEVEL } from "../preview/level-keys.js";
+import { Viewer } from "../preview/viewer.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 

@@ -20,6 +20,7 @@ import { FormEditor } from "./form-editor.js";
 import { HistoryView } from "./history-view.js";
 import { showImpact } from "./impact-dialog.js";
 import { KeptDrafts } from "./kept-drafts.js";
+import { LivePlay } from "./live-play.js";
 import { LivePreview } from "./live-preview.js";
 import { PrefabEditor } from "./prefab-editor.js";
 import { ProblemsPanel } from "./problems-panel.js";
@@ -57,10 +58,11 @@ class EditorPage {
     this.disk = new Disk(draft, () => this.#showState());
     this.kept = new KeptDrafts(this.disk);
     this.address = new Address(() => this.#showView(this.address.query.get("view")));
-    this.preview = new LivePreview(draft);
-    this.editor = kind?.is_drawn
-      ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
-      : new FormEditor(draft, context);
+    this.preview = kind?.noun === "persona" ? new LivePlay(draft, context.vocabulary) : new LivePreview(draft);
+    this.editor =
+      kind?.is_drawn && this.preview instanceof LivePreview
+        ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
+        : new FormEditor(draft, context);
     this.text = new TextView(draft);
     this.history = new HistoryView(this.disk);
     this.problems = new ProblemsPanel((problem) => this.#reveal(problem));
@@ -123,7 +125,7 @@ class EditorPage {
         iconButton("download", "Download", (event) =>
           menu(event, downloadActions("drafts/export", { ref, draft: this.draft.content }, { isPrefab: true })),
         ),
-      this.impactButton,
+      this.preview instanceof LivePreview && this.impactButton,
       button("Save", () => this.#save(), { class: "primary", title: "Save (Ctrl S)" }),
     );
     fill(

@@ -1,6 +1,9 @@
 import { button, h } from "../lib/dom.js";
 
-const KNOWN_KEYS = "recipe seed depth set library event step view panel overlays cell encounter camera".split(" ");
+const KNOWN_KEYS = [
+  ..."recipe seed depth set library event step view panel overlays cell encounter camera".split(" "),
+  ..."persona carry orders turn agent".split(" "),
+];
 
 /**
  * What the address holds and no control shows: a pinned library, and keys that mean nothing.

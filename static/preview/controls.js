@@ -2,6 +2,7 @@ import { editorUrl } from "../lib/api.js";
 import { button, checkbox, fill, h, select } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { randomSeed, seedAfter } from "../lib/seeds.js";
+import { OF_THE_LEVEL } from "./level-keys.js";
 
 /** @typedef {import("../lib/types.js").Recipe} Recipe */
 /** @typedef {import("../lib/types.js").Slider} Slider */
@@ -84,12 +85,12 @@ export class Controls {
   }
 
   /**
-   * Another level has another trace, so the step and the cell that was asked about go.
+   * Another level has another trace and other agents, so what was asked about this one goes.
    * @param {Record<string, string | number | string[] | null>} changes
    * @param {"step" | "glide"} [how]
    */
   #go(changes, how) {
-    this.address.set({ ...changes, step: null, cell: null }, how);
+    this.address.set({ ...changes, ...OF_THE_LEVEL }, how);
   }
 
   #seed() {

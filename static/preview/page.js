@@ -11,6 +11,7 @@ import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
+import { PlaytestTab } from "../play/playtest-tab.js";
 import { destinationOf, stairsLabel } from "../walk/stairs.js";
 import { WalkView } from "../walk/walk-view.js";
 import { addressNotes } from "./address-notes.js";
@@ -18,10 +19,11 @@ import { Controls } from "./controls.js";
 import { failure } from "./failure.js";
 import { editAsFloor } from "./freezing.js";
 import { Gallery } from "./gallery.js";
+import { OF_THE_LEVEL } from "./level-keys.js";
 import { originOf, shiftTo } from "./region.js";
 import { Roaming } from "./roaming.js";
 import { RunView } from "./run-view.js";
-import { share, shareRun } from "./sharing.js";
+import { share, sharePlay, shareRun } from "./sharing.js";
 import { Stage } from "./stage.js";
 import { SubjectPicker } from "./subject-picker.js";
 import { Surroundings } from "./surroundings.js";
@@ -63,13 +65,12 @@ const roaming = new Roaming({
   arrive,
 });
 stage.beyond = { surroundings, ask: (cell) => roaming.moveTo(cell, "click") };
-const run = new RunView((depth) => address.set({ depth, step: null, cell: null, view: null }), render);
+const run = new RunView((depth) => address.set({ depth, ...OF_THE_LEVEL, view: null }), render);
 /** @type {Map<string, string[]>} The options that each depth was walked with, so that it is the same level on return. */
 const walkedWith = new Map();
 const walk = new WalkView(onward, (at) => roaming.moveTo(at, "walk"));
-const gallery = new Gallery((seed, stay) =>
-  address.set({ seed, step: null, cell: null, view: stay ? "gallery" : null }),
-);
+const playtest = new PlaytestTab(address, render);
+const gallery = new Gallery((seed, stay) => address.set({ seed, ...OF_THE_LEVEL, view: stay ? "gallery" : null }));
 const showStep = (/** @type {number} */ step) => address.set({ step });
 const picker = new SubjectPicker((encounter) => address.set({ encounter }));
 const whyHere = new WhyPanel("Click a cell of the map to see why it is as it is.", showStep);
@@ -88,6 +89,7 @@ const views = new Tabs(
   {
     map: ["Map", stage.element],
     walk: ["Walk", walk.element],
+    playtest: ["Playtest", playtest.element],
     gallery: ["Gallery", gallery.element],
     run: ["Run", run.element],
   },
@@ -170,6 +172,7 @@ const reload = lane(
     );
     gallery.forget();
     run.forget();
+    playtest.forget();
     render();
   },
   (error) => fill(notice, failure(error)),
@@ -196,7 +199,7 @@ function onward(left) {
   const go = () => {
     walkedWith.set(keyOf(level.depth), now);
     if (!loops) walk.expectArrival(left, depth);
-    address.set({ depth, set: (!loops && walkedWith.get(keyOf(depth))) || fresh, step: null, cell: null, event: null });
+    address.set({ depth, set: (!loops && walkedWith.get(keyOf(depth))) || fresh, ...OF_THE_LEVEL, event: null });
   };
   return { label: loops ? "Loop back to this depth" : stairsLabel(left, depth), run: go };
 }
@@ -214,7 +217,7 @@ function arrive(next, left, { cell, why }) {
   if (why === "walk") viewport.fit();
   else viewport.lookAt([viewport.centre[0] - dx, viewport.centre[1] - dy]);
   camera = cameraText();
-  const moved = { set: next.request.set, step: null, camera: camera || null };
+  const moved = { set: next.request.set, ...OF_THE_LEVEL, camera: camera || null };
   if (why === "click") address.set({ ...moved, cell: `${cell[0] - dx},${cell[1] - dy}`, panel: "here" });
   else address.set({ ...moved, cell: null }, "replace");
 }
@@ -230,6 +233,7 @@ function rememberCamera() {
 }
 
 function shareShown() {
+  if (views.current === "playtest") return playtest.shown && sharePlay(playtest.shown, address.query);
   if (views.current === "run")
     return run.shown && shareRun(run.shown.request, run.shown.levels, address.query.get("overlays")?.split(",") ?? []);
   if (!shown) return;
@@ -245,7 +249,11 @@ function render() {
     pinnedTo = levelRequest().library;
     reload();
   }
-  const keys = JSON.stringify([pinnedTo, today, [...query.keys()].filter((key) => !["camera", "step"].includes(key))]);
+  const keys = JSON.stringify([
+    pinnedTo,
+    today,
+    [...query.keys()].filter((key) => !["camera", "step", "turn"].includes(key)),
+  ]);
   if (keys !== notesFor) fill(notes, addressNotes(address, today));
   notesFor = keys;
   if (builtFor !== query.get("recipe")) {
@@ -261,6 +269,12 @@ function render() {
   freezeButton.hidden = true;
   if (views.current !== "map") stage.timeline.pause();
   const overlays = query.get("overlays")?.split(",") ?? [];
+  if (views.current === "playtest") {
+    playtest.show(levelRequest(), library.vocabulary);
+    shareButton.disabled = !playtest.shown;
+    return;
+  }
+  playtest.hide();
   if (views.current === "gallery") return gallery.show(levelRequest(), overlays.includes("rooms"));
   if (views.current === "run") {
     const { depth: _depth, ...request } = levelRequest();
@@ -313,7 +327,7 @@ function downloads(event) {
 addEventListener("keydown", (event) => {
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
   // R lies beside the keys that walk.
-  if (event.key === "r" && views.current !== "walk") address.set({ seed: randomSeed(), step: null, cell: null });
+  if (event.key === "r" && views.current !== "walk") address.set({ seed: randomSeed(), ...OF_THE_LEVEL });
   if (event.key === "?") shortcutSheet(SHORTCUTS);
 });
 

@@ -8,9 +8,11 @@ import { lane } from "../lib/lane.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { offerToRevoke } from "../library/shares.js";
+import { PlayView } from "../play/play-view.js";
 import { DifferenceList } from "./difference-list.js";
+import { OF_THE_LEVEL } from "./level-keys.js";
 import { runSheet } from "./run-view.js";
-import { OF_THE_LEVEL, Viewer } from "./viewer.js";
+import { Viewer } from "./viewer.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
@@ -20,7 +22,7 @@ const banner = h("div", { class: "banner", role: "status" });
 const id = app.dataset.share ?? "";
 const path = `shares/${id}`;
 const isEditor = "editor" in app.dataset;
-/** @type {{levels: Level[], step: number | null} | null} */
+/** @type {{levels: Level[], step: number | null, play?: import("../play/types.js").Play} | null} */
 let shared = null;
 /** The one of its levels that `today` is about. */
 let comparedDepth = 0;
@@ -32,11 +34,15 @@ const address = new Address(render);
 const isRun = "run" in app.dataset;
 const sheet = h("section", { class: "gallery run" });
 const depthPicker = h("span");
+const playView = "play" in app.dataset ? new PlayView(address) : null;
 const viewer = new Viewer(address, {
   measure: async (level) => (level.trace ? get(`${path}/routes?depth=${level.depth}`) : null),
   depths: () => (isRun && shared?.levels.length) || 0,
   usualStep: () => shared?.step ?? null,
-  firstViews: isRun ? { run: ["Run", sheet] } : {},
+  firstViews: {
+    ...(isRun && { run: ["Run", sheet] }),
+    ...(playView && { playtest: ["Playtest", playView.element] }),
+  },
 });
 const differences = new DifferenceList(viewer.stage.viewport);
 const versions = new Tabs({ shared: ["As shared", h("i")], today: ["Today", h("i")] }, (version) =>
@@ -78,6 +84,8 @@ function render() {
   viewer.stage.marked = (isComparing && today?.cells) || [];
   viewer.show((isComparing && versions.current === "today" && today?.level) || chosen);
   showBanner(isComparing);
+  if (shared.play && viewer.views.current === "playtest") playView?.show(shared.play);
+  else playView?.replay.timeline.pause();
 }
 
 /** @param {boolean} isComparing */
@@ -105,9 +113,9 @@ function showBanner(isComparing) {
 }
 
 attempt(async () => {
-  const { level, levels, step, created, art } = await get(path);
+  const { level, levels, step, created, art, play } = await get(path);
   await pinArt(art);
-  shared = { levels: levels ?? [level], step };
+  shared = { levels: levels ?? [level], step, play: play && { ...play, level } };
   if (isRun) {
     const open = (/** @type {number} */ depth) => address.set({ depth, view: "map", ...OF_THE_LEVEL });
     const depths = shared.levels.map(({ depth }) => /** @type {[string, string]} */ ([`${depth}`, `Depth ${depth}`]));

@@ -10,7 +10,7 @@ import { h } from "../lib/dom.js";
  * @param {string[]} [overlays]
  */
 export function share(asked, { fingerprint }, step, overlays = []) {
-  return offerLink({ ...asked, fingerprint, step }, overlays, "this map, at this step");
+  return offerLink({ ...asked, fingerprint, step }, withOverlays(overlays), "this map, at this step");
 }
 
 /**
@@ -21,17 +21,35 @@ export function share(asked, { fingerprint }, step, overlays = []) {
  */
 export function shareRun(asked, levels, overlays) {
   const fingerprints = levels.map(({ fingerprint }) => fingerprint);
-  return offerLink({ ...asked, library: levels[0].library, run: true, fingerprints }, overlays, "this whole run");
+  return offerLink(
+    { ...asked, library: levels[0].library, run: true, fingerprints },
+    withOverlays(overlays),
+    "this whole run",
+  );
 }
 
 /**
+ * The same for a play, which opens on the turn and the agent that are on screen.
+ * @param {{request: object, player: object, play: import("../play/types.js").Play}} shown
+ * @param {URLSearchParams} query
+ */
+export function sharePlay({ request, player, play: { level } }, query) {
+  const look = new URLSearchParams([...query].filter(([key]) => key === "turn" || key === "agent"));
+  const { library, depth, fingerprint } = level;
+  return offerLink({ ...request, library, depth, fingerprint, play: player }, `${look}`, "this play");
+}
+
+/** @param {string[]} overlays */
+const withOverlays = (overlays) => (overlays.length ? `overlays=${overlays.map(encodeURIComponent).join(",")}` : "");
+
+/**
  * @param {object} body
- * @param {string[]} overlays
+ * @param {string} query
  * @param {string} what
  */
-async function offerLink(body, overlays, what) {
+async function offerLink(body, query, what) {
   const { id, url: bare } = await post("shares", { ...body, reuse: true });
-  const url = overlays.length ? `${bare}?overlays=${overlays.map(encodeURIComponent).join(",")}` : bare;
+  const url = query ? `${bare}?${query}` : bare;
   const copied = await Promise.resolve(navigator.clipboard?.writeText(url).then(() => true)).catch(() => false);
   const input = h("input", { class: "share-url", readonly: true, value: url, "aria-label": "Link" });
   const revoke = async () => {

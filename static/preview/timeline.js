@@ -3,27 +3,34 @@ import { icon, iconButton } from "../lib/icons.js";
 
 const STEP_MS = 420;
 
-/** Plays, pauses and steps through a trace. Step 0 is solid earth, and the last is the finished level. */
+/** Plays, pauses and steps through a trace or a play. Step 0 is before anything has happened. */
 export class Timeline {
   step = 0;
   total = 0;
   #timer = 0;
 
   /** @param {(step: number, gliding: boolean) => void} moved `gliding` while it plays or is dragged */
-  constructor(moved) {
+  constructor(moved, { noun = "step", stepMs = STEP_MS } = {}) {
+    this.stepMs = stepMs;
     this.moved = moved;
     this.playButton = iconButton("play", "Play", () => this.toggle(), "Space");
     const oninput = () => this.go(this.slider.valueAsNumber, true);
-    this.slider = h("input", { type: "range", min: 0, max: 0, "aria-label": "Step", oninput });
+    this.slider = h("input", {
+      type: "range",
+      min: 0,
+      max: 0,
+      "aria-label": noun[0].toUpperCase() + noun.slice(1),
+      oninput,
+    });
     this.counter = h("output");
     this.element = h(
       "div",
       { class: "timeline" },
-      iconButton("first", "First step", () => this.go(0), "Home"),
-      iconButton("previous", "Previous step", () => this.go(this.step - 1), "←"),
+      iconButton("first", `First ${noun}`, () => this.go(0), "Home"),
+      iconButton("previous", `Previous ${noun}`, () => this.go(this.step - 1), "←"),
       this.playButton,
-      iconButton("next", "Next step", () => this.go(this.step + 1), "→"),
-      iconButton("last", "Last step", () => this.go(this.total), "End"),
+      iconButton("next", `Next ${noun}`, () => this.go(this.step + 1), "→"),
+      iconButton("last", `Last ${noun}`, () => this.go(this.total), "End"),
       this.slider,
       this.counter,
     );
@@ -48,7 +55,10 @@ export class Timeline {
   toggle() {
     if (this.#timer) return this.pause();
     this.moved(this.step < this.total ? this.step + 1 : Math.min(1, this.total), false);
-    this.#timer = setInterval(() => (this.step < this.total ? this.moved(this.step + 1, true) : this.pause()), STEP_MS);
+    this.#timer = setInterval(
+      () => (this.step < this.total ? this.moved(this.step + 1, true) : this.pause()),
+      this.stepMs,
+    );
     this.#relabel("pause", "Pause");
   }
 

@@ -2,6 +2,7 @@ import { h } from "../lib/dom.js";
 import { Tabs } from "../lib/tabs.js";
 import { destinationOf, stairsLabel } from "../walk/stairs.js";
 import { WalkView } from "../walk/walk-view.js";
+import { OF_THE_LEVEL } from "./level-keys.js";
 import { Stage } from "./stage.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
@@ -13,9 +14,6 @@ import { Stage } from "./stage.js";
  * @property {() => number | null} usualStep the one shown when the address has none
  * @property {Record<string, [string, HTMLElement]>} [firstViews] those that come before Map and Walk
  */
-
-/** The keys of the address that belong to one level. */
-export const OF_THE_LEVEL = { step: null, cell: null, version: null };
 
 /** A level that cannot be edited, as the address says: its map, steps, clock and walk. Shares and bundles show this. */
 export class Viewer {

@@ -28,8 +28,14 @@ export const asSettings = (options) => Object.entries(options).map(([key, value]
  * @param {Origin} origin
  * @param {Example} example
  */
-export function previewUrl({ recipe, options, library }, { seed, depth }) {
-  const query = new URLSearchParams({ recipe, seed, depth: String(depth), ...(library && { library }) });
+export function previewUrl({ recipe, options, library, persona }, { seed, depth }) {
+  const query = new URLSearchParams({
+    recipe,
+    seed,
+    depth: String(depth),
+    ...(library && { library }),
+    ...(persona && { view: "playtest", persona }),
+  });
   for (const setting of asSettings(options)) query.append("set", setting);
   return `preview?${query}`;
 }

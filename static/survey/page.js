@@ -15,6 +15,7 @@ import { intentView } from "./intent-view.js";
 import { downloadLinks, JobWatcher } from "./job.js";
 import { JobList } from "./job-list.js";
 import { PicturesView } from "./pictures-view.js";
+import { playtestView } from "./playtest-view.js";
 import { SearchView } from "./search-view.js";
 import { Settings } from "./settings.js";
 import { figureDetail, tallyView } from "./tally-view.js";
@@ -24,6 +25,8 @@ import { figureOf, levelsText, many } from "./words.js";
 
 /** @type {import("../lib/types.js").Recipe[] | null} */
 let recipes = null;
+/** @type {string[]} */
+let heroes = [];
 let today = "";
 /** @type {Survey | null} */
 let survey = null;
@@ -33,6 +36,10 @@ let shownView = "";
 
 /** @type {import("./types.js").Pick} */
 const pick = (caption, chosen, mark) => survey && examples.show(caption, chosen, survey, mark);
+
+/** @type {import("./playtest-view.js").PickFor} */
+const pickFor = (persona) => (caption, chosen, mark) =>
+  survey && examples.show(caption, chosen, { ...survey, persona }, mark);
 
 const address = new Address(render);
 const settings = new Settings(address);
@@ -44,7 +51,7 @@ const pictures = new PicturesView(address, pick, () => {
 });
 const comparison = new CompareView(address, select);
 const search = new SearchView(
-  () => settings.request,
+  () => ({ ...settings.request, personas: settings.personas }),
   (find, question) => remember({ find, ...question }),
   (caption, match, origin) => examples.show(caption, [match], origin),
 );
@@ -59,12 +66,13 @@ const jobs = new JobList(openJob, () => {
   }
   lay();
 });
-const [tally, intent, familiarity] = [h("div"), h("div"), h("div")];
+const [tally, intent, familiarity, playtest] = [h("div"), h("div"), h("div"), h("div")];
 const views = new Tabs(
   {
     tally: ["Tally", tally],
     intent: ["Encounters", intent],
     familiarity: ["Familiarity", familiarity],
+    playtest: ["Playtest", playtest],
     pictures: ["Pictures", pictures.element],
     compare: ["Compare", comparison.element],
     search: ["Search", search.element],
@@ -84,7 +92,7 @@ const jobsLink = button("", () => address.set({ view: "jobs" }));
 const nothingYet = h("div", { class: "results" }, h("div", { class: "empty" }, invitation, jobsLink));
 
 async function run() {
-  const job = await watcher.start({ ...settings.request, extras: settings.extras });
+  const job = await watcher.start({ ...settings.request, extras: settings.extras, personas: settings.personas });
   if (!job) return;
   pictures.watcher.cancel();
   remember({ job, with: null, heat: null, heatmap: null, ...(needsSurvey() ? {} : { view: null }) });
@@ -114,6 +122,7 @@ function openJob(job) {
     seeds: seeds.includes("..") ? seeds : `${seeds}..${seeds}`,
     depth,
     set: asSettings(job.options),
+    persona: job.personas ?? [],
   };
   const [heat = null] = job.heat ?? [];
   if (kind === "find")
@@ -151,6 +160,7 @@ function isForOtherLevels(job) {
   const bare = (/** @type {string} */ line) => line.replace(/[\s"']/g, "");
   return (
     recipe !== job.recipe ||
+    String(settings.personas) !== String(job.personas ?? []) ||
     ends(seeds ?? "") !== ends(job.seeds) ||
     ends(depth ?? `1..${last}`) !== ends(`${job.depths[0]}..${job.depths.at(-1)}`) ||
     new Set(keys).size !== Object.keys(job.options).length ||
@@ -177,6 +187,7 @@ function showSurvey(job) {
     fill(tally, tallyView(result, select, pick));
     fill(intent, intentView(result, select));
     fill(familiarity, familiarityView(result, pick));
+    fill(playtest, playtestView(result, pickFor, address));
     pictures.show(result);
   }
   if (result !== survey) examples.clear();
@@ -222,7 +233,7 @@ function lay() {
 
 function render() {
   const { query } = address;
-  if (recipes) settings.show(recipes);
+  if (recipes) settings.show(recipes, heroes);
   runButton.disabled = !recipes?.length;
   views.show(query.get("view"));
   if (views.current !== shownView) examples.clear();
@@ -236,8 +247,9 @@ function render() {
 }
 
 const reload = lane(
-  () => Promise.all([get("recipes"), get("figures").catch(() => ({ items: [] }))]),
-  ([listed, figures]) => {
+  () => Promise.all([get("recipes"), get("figures").catch(() => ({ items: [] })), get("vocabulary")]),
+  ([listed, figures, vocabulary]) => {
+    heroes = vocabulary.heroes;
     const all = /** @type {import("../lib/types.js").Recipe[]} */ (listed.items);
     recipes = all;
     search.names = figures.items;

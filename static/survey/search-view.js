@@ -110,7 +110,8 @@ export class SearchView {
     if (state === this.#listed) return;
     this.#listed = state;
     if (!job || !found) return fill(this.#results);
-    const origin = { recipe: job.recipe, options: job.options, library: found.library };
+    const persona = new URLSearchParams(found.matches.find(({ replay }) => replay)?.replay).get("persona") ?? undefined;
+    const origin = { recipe: job.recipe, options: job.options, library: found.library, persona };
     const names = Object.keys(found.matches[0]?.figures ?? {}).filter((name) => name !== "depth");
     /** @type {import("./table.js").Column<Match>[]} */
     const columns = [

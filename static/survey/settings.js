@@ -23,6 +23,10 @@ export class Settings {
     return this.address.query.getAll("extra");
   }
 
+  get personas() {
+    return this.address.query.getAll("persona");
+  }
+
   /** What to ask the server for. A lone number is a count of seeds. */
   get request() {
     const { levels } = this;
@@ -40,21 +44,29 @@ export class Settings {
     };
   }
 
-  /** @param {import("../lib/types.js").Recipe[]} recipes */
-  show(recipes) {
-    const { levels, extras } = this;
-    if (this.#built === JSON.stringify([recipes, levels, extras])) return;
-    this.#built = JSON.stringify([recipes, levels, extras]);
+  /**
+   * @param {import("../lib/types.js").Recipe[]} recipes
+   * @param {string[]} heroes
+   */
+  show(recipes, heroes) {
+    const { levels } = this;
+    /** @param {object} changes */
+    const stateWith = (changes) =>
+      JSON.stringify([recipes, heroes, { ...this.levels, extra: this.extras, persona: this.personas, ...changes }]);
+    if (this.#built === stateWith({})) return;
+    this.#built = stateWith({});
     /** @param {Record<string, string | string[] | null>} changes */
     const set = (changes) => {
       // What was typed is on screen already, and building it again would take the focus away.
-      this.#built = "recipe" in changes ? "" : JSON.stringify([recipes, { ...this.levels, ...changes }, this.extras]);
+      this.#built = "recipe" in changes ? "" : stateWith(changes);
       this.address.set(changes, "glide");
     };
-    /** @param {string[]} chosen */
-    const setExtras = (chosen) => {
-      this.#built = JSON.stringify([recipes, this.levels, chosen]);
-      this.address.set({ extra: chosen }, "glide");
+    /** @type {(key: string, id: string, label: string) => HTMLElement} */
+    const tick = (key, id, label) => {
+      const others = () => this.address.query.getAll(key).filter((each) => each !== id);
+      return checkbox(label, this.address.query.has(key, id), (on) =>
+        set({ [key]: on ? [...others(), id] : others() }),
+      );
     };
     const count = recipes.find(({ id }) => id === levels.recipe)?.depths ?? 1;
     const depths = new Set([...Array.from({ length: count }, (_, index) => `${index + 1}`), levels.depth ?? "1"]);
@@ -92,11 +104,9 @@ export class Settings {
       ),
       h("label", {}, "Options, one a line", options),
       h("h2", {}, "Also work out"),
-      EXTRAS.map(([id, label, title]) => {
-        const toggle = (/** @type {boolean} */ on) =>
-          setExtras([...this.extras.filter((each) => each !== id), ...(on ? [id] : [])]);
-        return Object.assign(checkbox(label, extras.includes(id), toggle), { title });
-      }),
+      EXTRAS.map(([id, label, title]) => Object.assign(tick("extra", id, label), { title })),
+      h("h2", {}, "Played by (slow)"),
+      heroes.map((id) => tick("persona", id, id)),
     );
   }
 }

@@ -18,7 +18,7 @@
  * @property {boolean} starved
  * @property {boolean} capped
  */
-/** @typedef {{recipe: string, seeds: string, depths: number[], options: Record<string, unknown>, seeds_done: number}} Heading */
+/** @typedef {{recipe: string, seeds: string, depths: number[], options: Record<string, unknown>, personas?: string[], seeds_done: number}} Heading */
 /** @typedef {{width: number, height: number, cells: {at: [number, number], count: number, examples: Example[]}[]}} Heat */
 /**
  * @typedef {object} Density
@@ -34,7 +34,14 @@
  * @property {{depth: number | null, runs: number, examples: Example[]}[]} first_repeat
  * @property {Record<string, Record<string, number>>} seen
  */
-/** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "drawn_rooms" | "pieces" | "machines" | "quests" | "events" | "rooms" | "clock" | "metrics" | "budgets" | "missed_budgets"} Section */
+/** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "drawn_rooms" | "pieces" | "machines" | "quests" | "events" | "rooms" | "clock" | "metrics" | "budgets" | "missed_budgets" | "play"} Section */
+/**
+ * @typedef {object} Played By one persona.
+ * @property {Record<string, Record<string, {levels: number, examples: Example[]}>>} outcomes by depth
+ * @property {Record<string, {placed: number, seen: number, entered: number, fatal: number, examples: Example[]}>} encounters
+ * @property {Heat} deaths
+ * @property {Heat} footsteps
+ */
 /**
  * @typedef {object} SurveyParts
  * @property {string} library
@@ -47,9 +54,10 @@
  * @property {Familiarity | null} familiarity
  * @property {Record<string, Heat>} heat
  * @property {Density[]} density
+ * @property {Record<string, Played>} [playtests]
  */
 /** @typedef {Heading & SurveyParts & Record<Section, Record<string, Figure>>} Survey */
-/** @typedef {Example & {figures: Record<string, number>, error?: string}} Match */
+/** @typedef {Example & {figures: Record<string, number>, error?: string, replay?: string}} Match */
 /** @typedef {Example & {old: string | null, lost?: string[], gained?: string[], differs?: string[], error?: string}} Change */
 /**
  * @typedef {object} JobParts
@@ -71,7 +79,7 @@
  * @property {any} result
  */
 /** @typedef {JobParts & Heading} Job */
-/** @typedef {{recipe: string, options: Record<string, unknown>, library?: string}} Origin What examples were made with. */
+/** @typedef {{recipe: string, options: Record<string, unknown>, library?: string, persona?: string}} Origin What examples were made with, and who played them. */
 /** @typedef {(caption: string, examples: Example[], mark?: import("../lib/types.js").Rect) => void} Pick Shows examples. */
 
 export {};

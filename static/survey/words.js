@@ -14,6 +14,11 @@ export const MEANINGS = {
   "clock.required_alert": "Alert after visiting each required encounter.",
   "clock.clear_turns": "Turns to walk up to every thing and leave.",
   "clock.clear_alert": "Alert after using every thing.",
+  "play.survived": "1 unless the first persona died.",
+  "play.turns": "Turns that the first persona played.",
+  "play.alert": "Alert at the end of its play.",
+  "play.damage": "The damage that it took.",
+  "play.seen": "The percent of open cells that it saw.",
   ...Object.fromEntries(Object.entries(installed.metrics).map(([name, { about }]) => [`metric.${name}`, about])),
 };
 
@@ -80,7 +85,7 @@ export function binText(from, width, whole) {
 /** @param {string} name */
 export function isCount(name) {
   if (name.startsWith("metric.")) return Boolean(installed.metrics[name.slice("metric.".length)]?.is_count);
-  return !/^(rooms\.usage|clock\..*_alert|budget\..*)$/.test(name);
+  return !/^(rooms\.usage|clock\..*_alert|budget\..*|play\..*(alert|seen))$/.test(name);
 }
 
 /** @param {string} at */
@@ -90,10 +95,16 @@ export const timeText = (at) => new Date(at).toLocaleString(undefined, { dateSty
  * Which levels a job covers.
  * @param {import("./types.js").Heading} job
  */
-export function levelsText({ recipe, seeds, depths, options }) {
+export function levelsText({ recipe, seeds, depths, options, personas }) {
   const span = depths.length > 1 ? `depths ${depths[0]} to ${depths.at(-1)}` : `depth ${depths[0]}`;
   const settings = Object.entries(options).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-  return [recipe, `${seeds.includes("..") ? "seeds" : "seed"} ${seeds}`, span, ...settings].join(", ");
+  return [
+    recipe,
+    `${seeds.includes("..") ? "seeds" : "seed"} ${seeds}`,
+    span,
+    ...settings,
+    ...(personas?.length ? [`played by ${personas.join(" and ")}`] : []),
+  ].join(", ");
 }
 
 /**

@@ -56,6 +56,9 @@ def transcript(level, commands, blunders):
 
     for command in commands:
         do(command)
+        for dx, dy in walk.board.steps if blunders else ():
+            if any([walk.at[0] + dx, walk.at[1] + dy] in lock["cells"] for lock in walk.board.locks):
+                do(["move", [dx, dy]])
         if chance.random() < blunders:
             before, (dx, dy) = walk.at, (chance.randint(-1, 1), chance.randint(-1, 1))
             do(["move", [dx, dy]])

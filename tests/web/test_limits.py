@@ -12,6 +12,7 @@ JSON, TOML = {"Content-Type": "application/json"}, {"Content-Type": "application
 NEW = "PUT prefabs/encounters/new"
 ROOM = {"format": 1, "category": "reward", "grid": "..."}
 WORLD = {"recipe": "overworld", "seed": 1}
+PLAY = {"recipe": "garrison", "persona": "diver"}
 SEARCH = {"kind": "find", "recipe": "garrison"}
 
 
@@ -43,6 +44,9 @@ CASES = [
     ("Seeds in `/levels`", "POST levels", lambda: {"json": WORLD | {"seeds": [1] * 65}}, "64"),
     ("Cells in", "POST levels", lambda: {"json": WORLD | {"seeds": [1] * 64, "set": ["span=[6,6]"]}}, "8000000"),
     ("Cells in", "POST run", lambda: {"json": {"recipe": "garrison", "set": ["depths=1000"]}}, "8000000"),
+    ("Cells played", "POST play", lambda: {"json": PLAY | {"run": True, "set": ["depths=31"]}}, "300000"),
+    ("Orders in", "POST play", lambda: {"json": PLAY | {"orders": [{"action": "rest"}] * 201}}, "200"),
+    ("Personas in", "POST jobs", lambda: {"json": {"recipe": "garrison", "personas": ["diver"] * 9}}, "8"),
     ("Seeds × depths", "POST jobs", lambda: {"json": {"recipe": "garrison", "seeds": "1..1000001"}}, "10000000"),
     ("An overworld's", "POST generate", lambda: {"json": WORLD | {"set": ["span=[33,1]"]}}, "32"),
     ("An overworld's", "POST generate", lambda: {"json": WORLD | {"set": ["span=[17,16]"]}}, "256"),

@@ -23,6 +23,7 @@ from undercroft.library.palette import Roles
 from undercroft.library.schema import CandidateFile, LegendEntry, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
+from undercroft.play.cast import cast_of
 
 
 def describe_entry(entry: LegendEntry) -> str:
@@ -158,6 +159,7 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
         "moves": manifest.moves if manifest else 4,
         "first_recipe": first_recipe(library),
         "steps": list(known_steps()),
+        "heroes": list(cast_of(library).heroes),
         "files": {folder: list(library.folder(folder)) for folder in kinds()},
         "categories": sorted(mixed | {spec.category for spec in prefabs if isinstance(spec, EncounterFile)}),
         "sets": sorted({spec.set for spec in prefabs if isinstance(spec, QuadrantFile)} - {""}),

@@ -20,6 +20,7 @@ def find(
     depth: studies.Depths = None,
     settings: opt.Settings = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Stop after this many levels.")] = None,
+    personas: studies.Personas = None,
     strict: opt.Strict = False,
     jobs: studies.Jobs = None,
     scheduler: studies.Scheduler = None,
@@ -35,6 +36,7 @@ def find(
     chosen = studies.report_format(form, output)
     snapshot = opt.open_library(library)._snapshot
     scope = Scope.of(snapshot, recipe, seed_range(seeds), depth, parse_settings(settings or ()), strict=strict)
+    scope = scope.played_by(snapshot, personas or ())
     search = Search(snapshot, scope, where, limit)
     mention_skipped(scope.skipped(snapshot))
     with Output(output) as out:

@@ -28,6 +28,7 @@ def survey(
         list[str] | None, typer.Option(metavar="QUERY", help="Fail unless this is true of every level. Repeats.")
     ] = None,
     compare: Annotated[Path | None, typer.Option(metavar="FILE", help="A survey that was saved as JSON.")] = None,
+    personas: studies.Personas = None,
     strict: opt.Strict = False,
     jobs: studies.Jobs = None,
     scheduler: studies.Scheduler = None,
@@ -46,6 +47,7 @@ def survey(
     saved = compare and comparison.SavedSurvey.read(read_input(compare, _MAX_SURVEY_BYTES), str(compare))
     snapshot = opt.open_library(library)._snapshot
     scope = Scope.of(snapshot, recipe, seed_range(seeds), depth, parse_settings(settings or ()), strict=strict)
+    scope = scope.played_by(snapshot, personas or ())
     extras = [extra for extra, asked in zip(EXTRAS, (metrics, routes, reasons), strict=True) if asked]
     study = Survey(snapshot, scope, extras, heat or (), expect or ())
     mention_skipped(scope.skipped(snapshot))

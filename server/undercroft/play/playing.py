@@ -53,8 +53,10 @@ class Play:
         if carried:
             self.world.hero.health = carried.health
             self.hero.needs.ate_on, self.hero.needs.slept_on = -carried.turns_since_meal, -carried.turns_since_sleep
-        self._inhabitants = inhabitants_of(self.world, self.persona_ids, cast, is_watched=is_watched)
-        self.agents: dict[str, Agent] = {agent.actor.uid: agent for agent in (self.hero, *self._inhabitants)}
+        inhabitants = inhabitants_of(self.world, self.persona_ids, cast, is_watched=is_watched)
+        self._inhabitants = {agent.actor: agent for agent in inhabitants}
+        self._unroused = sorted(inhabitants, key=lambda agent: -agent.persona.wakes_at)
+        self.agents: dict[str, Agent] = {agent.actor.uid: agent for agent in (self.hero, *inhabitants)}
         self.controller = Controller(self.world, self.agents, orders)
         self.openings: list[dict[str, Any]] = [_opening(agent.actor) for agent in self.agents.values()]
         self.alerts = [round(walk.alert, 1)]
@@ -83,13 +85,20 @@ class Play:
                 self.alerts.append(round(world.walk.alert, 1))
             if hero.has_left and hero.actor.is_alive:
                 return "exit"
-            in_sight = world.in_sight()
-            for inhabitant in self._inhabitants:
-                if inhabitant.actor.health > 0 and hero.actor.health > 0:
-                    inhabitant.act(in_sight)
+            self._move_inhabitants()
             if not hero.actor.is_alive:
                 return "dead"
         return "timeout"
+
+    def _move_inhabitants(self) -> None:
+        world, unroused = self.world, self._unroused
+        while unroused and unroused[-1].persona.wakes_at <= world.walk.alert:
+            if (inhabitant := unroused.pop()).actor.is_alive:
+                inhabitant.rouse()
+        turn, in_sight = world.turn, world.in_sight()
+        for actor in [each for each in world.inhabitants if each.due <= turn or each in in_sight]:
+            if actor.health and world.hero.health:
+                self._inhabitants[actor].act(in_sight)
 
 
 def _opening(actor: Actor) -> dict[str, Any]:

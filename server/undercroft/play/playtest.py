@@ -18,6 +18,14 @@ Extent = Literal["level", "run", "from-top"]
 """`run` goes on down from the depth. `from-top` plays the depths above it first, and reports the last one reached."""
 
 
+def extent_of(*, run: bool, from_top: bool) -> Extent:
+    if run and from_top:
+        raise RequestError(
+            "bad-request", "A play goes on down from a depth, or comes down to it from the top: not both."
+        )
+    return "run" if run else "from-top" if from_top else "level"
+
+
 class Playtest(NamedTuple):
     recipe: str
     persona: str
@@ -37,12 +45,13 @@ class Playtest(NamedTuple):
         if self.is_watched and self.extent == "run":
             raise RequestError("bad-request", "Minds are recorded for one level at a time, not for a whole run.")
         plays = self._plays(library, checked_seed(self.seed), guard)
-        if self.extent != "run":
-            *above, last = ((summary(play), play) for play in plays)
-            level, play = last
-            levels = {"levels": [each for each, _ in (*above, last)]} if self.extent == "from-top" else {}
-            return self._heading(play) | level | levels | details(play) | {"log": play.world.log}
-        return self._run_report(plays)
+        if self.extent == "run":
+            return self._run_report(plays)
+        levels = []
+        for play in plays:
+            levels.append(summary(play))
+        above = {"levels": levels} if self.extent == "from-top" else {}
+        return self._heading(play) | levels[-1] | above | details(play) | {"log": play.world.log}
 
     def _heading(self, play: Play) -> dict[str, Any]:
         return {key: play.level[key] for key in ("recipe", "seed", "library", "skipped")} | {"persona": self.persona}

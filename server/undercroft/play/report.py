@@ -73,6 +73,7 @@ def details(play: Play) -> dict[str, Any]:
         "stone": play.controller.stone_to_dict(),
     }
     if play.is_watched:
+        report["level"] = play.level
         report["alerts"] = play.alerts
         report["discoveries"] = [play.world.bits.json_cells(cells) for cells in play.discoveries]
         report["minds"] = {

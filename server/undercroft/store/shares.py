@@ -29,6 +29,7 @@ class Share(NamedTuple):
     is_run: bool
     art: dict[str, Any] | None
     """The sprites that it shows, as `Art.packed` gives them."""
+    play: dict[str, Any] | None
 
     @property
     def level(self) -> dict[str, Any]:
@@ -54,12 +55,12 @@ def _with_id(share_id: str) -> sa.ColumnElement[bool]:
 
 def _share_of(row: Any) -> Share:
     stored = json.loads(zlib.decompress(row.level))
-    art = stored.pop("art", None)
+    art, play = stored.pop("art", None), stored.pop("play", None)
     if "levels" in stored:
-        return Share(row.id, row.created, row.step, row.force, stored["levels"], True, art)
+        return Share(row.id, row.created, row.step, row.force, stored["levels"], True, art, play)
     # Format 1 stored neither in the level.
     level = {"force": row.force, "fingerprint": fingerprint_of(stored)} | stored
-    return Share(row.id, row.created, row.step, row.force, [level], False, art)
+    return Share(row.id, row.created, row.step, row.force, [level], False, art, play)
 
 
 class Shares:
@@ -72,13 +73,14 @@ class Shares:
         step: int | None,
         force: dict[str, Any] | None,
         art: dict[str, Any] | None,
+        play: dict[str, Any] | None,
         *,
         reuse: bool,
     ) -> Share:
         """`shown` is a level or a run. With `reuse`, a share that shows just this already is given instead."""
         levels = shown.get("levels", [shown])
-        share = Share(secrets.token_hex(_ID_BYTES), now(), step, force, levels, "levels" in shown, art)
-        packed = json_bytes(shown | {"art": art} if art else shown)
+        share = Share(secrets.token_hex(_ID_BYTES), now(), step, force, levels, "levels" in shown, art, play)
+        packed = json_bytes(shown | {key: value for key, value in (("art", art), ("play", play)) if value})
         view = sha256(f"{step}".encode() + packed).hexdigest()
         with self._database.writing() as connection:
             if reuse and (row := connection.execute(sa.select(shares).where(shares.c.view == view)).first()):

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from math import floor
 from typing import Any, Generic, TypeVar
 
+from undercroft.core.geometry import Point
 from undercroft.survey.scope import EXAMPLES_KEPT, Example, example_dict
 
 Key = TypeVar("Key", bound=Hashable)
@@ -44,6 +45,11 @@ class Bins(Generic[Key]):
     def entry(self, key: Key, counted: str = "levels") -> dict[str, Any]:
         examples = [example_dict(example) for example in self.examples.get(key, ())]
         return {counted: self.counts.get(key, 0), "examples": examples}
+
+
+def heat_map(cells: Bins[Point], size: Point) -> dict[str, Any]:
+    listed = [{"at": list(cell), **cells.entry(cell, "count")} for cell in sorted(cells.counts)]
+    return {"width": size[0], "height": size[1], "cells": listed}
 
 
 class Density:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from undercroft.core.problems import RequestError, counted
 from undercroft.survey.distributions import tidy
-from undercroft.survey.figures import COMMON_SECTIONS, extra_of, sections
+from undercroft.survey.figures import COMMON_SECTIONS, is_optional, sections
 from undercroft.survey.seed_groups import GROUPS
 from undercroft.survey.significance import Sample, paired_sigmas, unpaired_sigmas
 from undercroft.survey.tally import SURVEY_FORMAT
@@ -20,7 +20,7 @@ _Number = Annotated[float, Field(ge=-1e18, le=1e18)]
 _Count = Annotated[int, Field(ge=0, le=10**18)]
 _IN_EVERY_SURVEY = (*COMMON_SECTIONS.values(), "encounters", "quadrants", "drawn_rooms", "machines", "quests", "events")
 """Format 1 began with these, so one that lacks any is damaged."""
-_SETTINGS = ("recipe", "seeds", "depths", "options")
+_SETTINGS = ("recipe", "seeds", "depths", "options", "personas")
 
 
 class _Spread(BaseModel):
@@ -52,6 +52,7 @@ class SavedSurvey(BaseModel):
     seeds: str
     depths: list[int]
     options: dict[str, Any]
+    personas: list[str] = []
     library: str
     levels: _Count
     failed: _Count
@@ -96,7 +97,7 @@ class SavedSurvey(BaseModel):
 def compare(before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
     """Every figure that moved, the least likely to be luck first."""
     # A thing that one survey lacks was not there; a metric that it lacks was not measured.
-    unmeasured = set(filter(extra_of, before.figures.keys() ^ after.figures.keys()))
+    unmeasured = set(filter(is_optional, before.figures.keys() ^ after.figures.keys()))
     same_seeds = before.has_the_seeds_of(after)
     paired = same_seeds and bool(before.seed_groups and after.seed_groups)
     changes = [_change(name, before, after, paired) for name in sorted({*before.figures, *after.figures} - unmeasured)]

@@ -43,6 +43,7 @@ def sections() -> dict[str, str]:
         | {kind.noun: kind.section for kind in kinds().values() if kind.section}
         | _AFTER_FILES
         | _OF_BUDGETS
+        | {"play": "play"}
     )
 
 
@@ -57,10 +58,17 @@ def extra_of(name: str) -> Extra | None:
     return "routes" if name in _OF_ROUTES else None
 
 
+def is_optional(name: str) -> bool:
+    """A survey that lacks it did not measure it."""
+    return bool(extra_of(name)) or name.startswith("play.")
+
+
 def finest_bin(name: str) -> float:
     family, _, member = name.partition(".")
     if family == "metric":
         return metrics()[member].finest_bin
+    if family == "play":
+        return 0.25 if member.endswith(("alert", "seen")) else 1
     return 0.25 if name == "rooms.usage" or (family == "clock" and member.endswith("_alert")) else 1
 
 

@@ -1,6 +1,6 @@
 """Which levels a piece of work covers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from undercroft.core.level import Level
@@ -12,11 +12,13 @@ from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import plan_at, plan_for
 from undercroft.engine.request import Options, checked_depth, number_range
 from undercroft.library.snapshot import Snapshot
+from undercroft.play.cast import hero_named
 
 Example = tuple[int, int]
 """A seed and a depth."""
 Outcome = tuple[Level, Build[Params]] | ContentError
 EXAMPLES_KEPT = 3
+MAX_PERSONAS = 8
 
 
 def example_dict(example: Example) -> dict[str, Any]:
@@ -32,6 +34,8 @@ class Scope(NamedTuple):
     seeds: range
     depths: range
     options: Options
+    personas: tuple[str, ...] = ()
+    """The heroes who play each level."""
 
     @classmethod
     def of(
@@ -56,6 +60,13 @@ class Scope(NamedTuple):
         for plan in scope.plans(library).values():
             runner.skipped_files(plan, strict=strict)
         return scope
+
+    def played_by(self, library: Snapshot, personas: Sequence[str]) -> "Scope":
+        if len(personas) > MAX_PERSONAS:
+            raise RequestError("too-many", f"At most {MAX_PERSONAS} personas play in one job.")
+        for name in personas:
+            hero_named(library, name)
+        return self._replace(personas=tuple(dict.fromkeys(personas)))
 
     @property
     def levels(self) -> int:
@@ -84,4 +95,5 @@ class Scope(NamedTuple):
             "seeds": range_text(self.seeds),
             "depths": list(self.depths),
             "options": self.options.given,
+            **({"personas": list(self.personas)} if self.personas else {}),
         }

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from undercroft.core.problems import ContentError
 from undercroft.library.snapshot import Snapshot
+from undercroft.play.cast import cast_of
 from undercroft.survey.figures import Figures, extras_for, figures_of, known_names
+from undercroft.survey.playtests import play_figures, play_names, plays_of, replay_address, require_played
 from undercroft.survey.query import Query
 from undercroft.survey.scope import Example, Scope, example_dict
 from undercroft.survey.study import Study
@@ -14,11 +16,13 @@ Match = dict[str, Any]
 
 
 def query_names(library: Snapshot) -> list[str]:
-    return [*known_names(library), "depth", "failed"]
+    return [*known_names(library), *play_names(cast_of(library).heroes), "depth", "failed"]
 
 
-def parse_query(library: Snapshot, text: str) -> Query:
-    return Query.parse(text, query_names(library))
+def parse_query(library: Snapshot, text: str, personas: Sequence[str] = ()) -> Query:
+    query = Query.parse(text, query_names(library))
+    require_played(query.names, personas)
+    return query
 
 
 def _in_context(example: Example, figures: Figures | None) -> Figures:
@@ -37,13 +41,18 @@ class _Sieve(NamedTuple):
     def sift(self, libraries: Sequence[Snapshot], seeds: range) -> list[tuple[Example, Match | None]]:
         """The matches, and None for each other level that failed."""
         extras = extras_for(self.query.names)
+        names, personas = self.query.names, self.scope.personas
+        playing = personas if any(name.startswith("play.") for name in names) else ()
         found: list[tuple[Example, Match | None]] = []
         for example in self.scope.examples(seeds):
             outcome = self.scope.make(libraries[0], example)
-            figures = None if isinstance(outcome, ContentError) else figures_of(*outcome, extras)
+            figures = None
+            if not isinstance(outcome, ContentError):
+                figures = figures_of(*outcome, extras) | play_figures(plays_of(libraries[0], outcome[0], playing))
             if matches(self.query, example, figures):
                 known = _in_context(example, figures)
                 match = example_dict(example) | {"figures": {name: known.get(name, 0) for name in self.query.names}}
+                match |= {"replay": replay_address(self.scope, example, names)} if personas and figures else {}
                 found.append((example, match | ({"error": str(outcome)} if figures is None else {})))
             elif figures is None:
                 found.append((example, None))
@@ -54,7 +63,7 @@ class Search(Study[list[tuple[Example, Match | None]]]):
     kind = "find"
 
     def __init__(self, library: Snapshot, scope: Scope, where: str, limit: int | None = None) -> None:
-        self.query, self._limit = parse_query(library, where), limit
+        self.query, self._limit = parse_query(library, where, scope.personas), limit
         self.found = self.failed = 0
         self._matches: list[Match] = []
         super().__init__(scope, [library], _Sieve(scope, self.query).sift)

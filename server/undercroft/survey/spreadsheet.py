@@ -46,6 +46,11 @@ def _survey_rows(survey: Json) -> Iterator[Json]:
             yield overall
             for depth, spread in figure["by_depth"].items():
                 yield {**spread, **row, "depth": int(depth), "levels": survey["levels_by_depth"][depth]}
+    for persona, played in survey.get("playtests", {}).items():
+        for prefab, met in played["encounters"].items():
+            for how in ("seen", "entered", "fatal"):
+                name = f"{persona} {prefab} {how}"
+                yield {"section": "playtests", "name": name, "placed": met["placed"], "total": met[how]}
     for failure in survey["failures"]:
         yield {"section": "failures", "name": failure["code"], "total": failure["levels"], "note": failure["first"]}
     for each in survey["expect"]:

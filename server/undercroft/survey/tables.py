@@ -20,7 +20,7 @@ def as_text(result: Json) -> bytes:
 
 def match_line(match: Json) -> str:
     figures = [f"{name} = {value:g}" for name, value in match["figures"].items() if name != "depth"]
-    return "  ".join([_level(match), *figures, match.get("error", "")]).rstrip() + "\n"
+    return "  ".join([_level(match), *figures, match.get("error") or match.get("replay", "")]).rstrip() + "\n"
 
 
 def unmet_line(expectation: Json, levels: int) -> str:
@@ -71,6 +71,7 @@ def _survey(survey: Json) -> Iterator[list[str]]:
     elif survey["levels"]:
         for section in (section for section in sections().values() if section in survey):
             yield _encounters(survey[section]) if section == "encounters" else _spreads(section, survey[section])
+        yield from _playtests(survey.get("playtests", {}))
         yield _familiarity(survey["familiarity"]) if survey["familiarity"] else []
     findings = list(_findings(survey))
     yield ["Findings", *_first(findings)] if findings else []
@@ -112,6 +113,19 @@ def _encounters(encounters: Json) -> list[str]:
     return _table(["Encounters", "intended", "actual", *counts, "none", "commonest rejection"], rows, words_last=True)
 
 
+def _playtests(playtests: Json) -> Iterator[list[str]]:
+    for persona, played in playtests.items():
+        rows = [
+            [
+                prefab,
+                f"{met['placed']:,}",
+                *(_percent(met[how] / met["placed"]) for how in ("seen", "entered", "fatal")),
+            ]
+            for prefab, met in played["encounters"].items()
+        ]
+        yield _table([f"As {persona} meets them", "placed", "seen", "entered", "fatal"], rows)
+
+
 def _familiarity(familiarity: Json) -> list[str]:
     repeats = {str(each["depth"]): each["runs"] / familiarity["runs"] for each in familiarity["first_repeat"]}
     rows = [
@@ -126,8 +140,13 @@ def _findings(survey: Json) -> Iterator[str]:
     for each in survey["failures"]:
         yield f"{_counted(each['levels'], 'level')} failed with {each['code']}. {each['first']}"
     for each in survey["expect"]:
-        levels = survey["levels"] + survey["failed"]
-        yield f"`{each['query']}` is true of every level." if each["met"] else unmet_line(each, levels)
+        tried = survey["levels"] + survey["failed"]
+        yield f"`{each['query']}` is true of every level." if each["met"] else unmet_line(each, tried)
+    for persona, played in survey.get("playtests", {}).items():
+        for outcome, words in (("stuck", "was stuck"), ("timeout", "ran out of time")):
+            if found := [each[outcome] for each in played["outcomes"].values() if outcome in each]:
+                levels = _counted(sum(each["levels"] for each in found), "level")
+                yield f"The {persona} {words} on {levels}, such as {_level(found[0]['examples'][0])}."
     for name, each in survey["kinds"].items():
         if 0 < each["none"] < 0.1:
             yield f"{_percent(each['none'])} of levels have no {name}. `find --where 'not kind.{name}'` lists them."

@@ -11,7 +11,7 @@ from undercroft.engine.encounters.lots import rooms_of
 from undercroft.engine.recipes import plan_for
 from undercroft.library.kind import kinds
 from undercroft.library.snapshot import Snapshot
-from undercroft.survey.bins import Bins, Density
+from undercroft.survey.bins import Bins, Density, heat_map
 from undercroft.survey.distributions import Distributions
 from undercroft.survey.familiarity import Familiarity, pieces_of
 from undercroft.survey.figures import (
@@ -25,6 +25,7 @@ from undercroft.survey.figures import (
     sections,
 )
 from undercroft.survey.intent import Intent
+from undercroft.survey.playtests import PlayTally, play_figures, play_names, plays_of
 from undercroft.survey.query import Query, unknown_name
 from undercroft.survey.scope import Example, Scope
 from undercroft.survey.search import matches, parse_query
@@ -59,6 +60,7 @@ class Tally:
         self.first_messages: dict[str, str] = {}
         self.unmet: Bins[int] = Bins()
         self.heat: dict[str, Bins[Point]] = {name: Bins() for name in brief.heat}
+        self.playtests = {name: PlayTally() for name in brief.scope.personas}
         self.size = 0, 0
         metrics = metric_names() if "metrics" in brief.extras else []
         self.densities = {(x, y): Density((finest_bin(x), finest_bin(y))) for x, y in combinations(metrics, 2)}
@@ -76,9 +78,11 @@ class Tally:
                     self._test(example, None)
                     continue
                 level, build = outcome
-                figures = figures_of(level, build, extras)
-                counted.append((example, figures))
-                self._test(example, figures)
+                figures, plays = figures_of(level, build, extras), plays_of(library, level, scope.personas)
+                counted.append((example, figures | play_figures(plays, by_persona=len(plays) > 1)))
+                self._test(example, figures | play_figures(plays))
+                for name, play in plays.items():
+                    self.playtests[name].add(example, play)
                 self._picture(example, level, figures)
                 self.intent.add(level, build, exact_reasons="reasons" in extras)
                 if len(scope.depths) > 1:
@@ -98,6 +102,8 @@ class Tally:
         self._grow(*later.size)
         for name, cells in self.heat.items():
             cells.merge(later.heat[name])
+        for name, plays in self.playtests.items():
+            plays.merge(later.playtests[name])
         for pair, density in self.densities.items():
             density.merge(later.densities[pair])
 
@@ -147,7 +153,7 @@ class Survey(Study[Tally]):
         if len(heat) > MAX_HEAT_MAPS or len(expect) > MAX_EXPECTATIONS:
             message = f"A survey takes at most {MAX_HEAT_MAPS} heat maps and {MAX_EXPECTATIONS} expectations."
             raise RequestError("too-many", message)
-        queries = tuple(parse_query(library, text) for text in expect)
+        queries = tuple(parse_query(library, text, scope.personas) for text in expect)
         needed = extras_for([name for query in queries for name in query.names])
         self._brief = Brief(scope, needed.union(extras), tuple(_placeable(library, name) for name in heat), queries)
         self._tally = Tally(self._brief)
@@ -166,9 +172,9 @@ class Survey(Study[Tally]):
         folders = {folder for plan in scope.plans(library).values() for folder in plan.folders}
         plans = [plan_for(library, scope.recipe, scope.options.overrides), *scope.plans(library).values()]
         budgeted = sorted({budget.prop for plan in plans for budget in plan.params.budgets})
-        for name, summary in tally.distributions.summaries(
-            known_names(library, brief.extras, folders, budgeted)
-        ).items():
+        names = known_names(library, brief.extras, folders, budgeted)
+        names += play_names(scope.personas, by_persona=len(scope.personas) > 1)
+        for name, summary in tally.distributions.summaries(names).items():
             family, _, member = name.partition(".")
             summaries[section_of[family]][member] = summary
         for name, intent in tally.intent.encounters(library, scope).items() if "encounters" in folders else ():
@@ -176,7 +182,6 @@ class Survey(Study[Tally]):
         for kind in (kind for kind in kinds().values() if kind.is_built):
             for name, summary in summaries[section_of[kind.noun]].items():
                 summary.update(tally.intent.setbacks(f"{kind.name}/{name}"))
-        width, height = tally.size
         return {
             "format": SURVEY_FORMAT,
             **self.heading(),
@@ -198,14 +203,8 @@ class Survey(Study[Tally]):
             "seed_groups": tally.seed_groups.to_dict(),
             "unused": tally.intent.unused(library),
             "familiarity": tally.familiarity.to_dict(scope.depths) if len(scope.depths) > 1 else None,
-            "heat": {
-                name: {
-                    "width": width,
-                    "height": height,
-                    "cells": [{"at": list(cell), **cells.entry(cell, "count")} for cell in sorted(cells.counts)],
-                }
-                for name, cells in tally.heat.items()
-            },
+            "heat": {name: heat_map(cells, tally.size) for name, cells in tally.heat.items()},
+            "playtests": {name: plays.to_dict(tally.size) for name, plays in tally.playtests.items()},
             "density": [{"x": x, "y": y, **density.to_dict()} for (x, y), density in tally.densities.items()],
         }
 

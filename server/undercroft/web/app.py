@@ -18,7 +18,20 @@ from undercroft.survey.workers import Pool, Workers, all_cores
 from undercroft.web.access import Access
 from undercroft.web.guards import Guards
 from undercroft.web.problems import MEDIA_TYPE, ProblemDocument, answer_errors_as_problems
-from undercroft.web.routes import art, drafts, exchange, files, history, jobs, levels, overview, pages, shares, sign_in
+from undercroft.web.routes import (
+    art,
+    drafts,
+    exchange,
+    files,
+    history,
+    jobs,
+    levels,
+    overview,
+    pages,
+    plays,
+    shares,
+    sign_in,
+)
 from undercroft.web.settings import Settings
 
 _PROBLEM: dict[int | str, dict[str, Any]] = {
@@ -61,7 +74,7 @@ def create_app(
     app.state.check = BackgroundCheck(workspace)
     app.add_middleware(Guards, settings=settings, access=access)
     answer_errors_as_problems(app)
-    for resource in (levels, files, history, drafts, exchange, art, overview, shares, jobs):
+    for resource in (levels, plays, files, history, drafts, exchange, art, overview, shares, jobs):
         app.include_router(resource.router, prefix="/api/v1", responses=_PROBLEM)
     app.include_router(pages.router)
     app.include_router(sign_in.router)

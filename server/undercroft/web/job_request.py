@@ -44,6 +44,7 @@ class JobRequest(RecipeRequest):
     extras: list[Extra] = Field(default=[], description="Survey: what else to work out.")
     heat: list[str] = Field(default=[], description="Survey: names to make heat maps of, such as `kind.trap`.")
     expect: list[str] = Field(default=[], description="Survey: queries that should be true of every level.")
+    personas: list[str] = Field(default=[], description="Survey and find: the heroes who play each level.")
     where: str = Field(default="", description="Find: the query.")
     limit: StrictInt = Field(default=100, ge=1, le=MAX_MATCHES, description="Find: stop after this many levels.")
     old: OldLibrary = Field(
@@ -60,11 +61,15 @@ class JobRequest(RecipeRequest):
         levels = self.recipe, seed_range(self.seeds), self.depth, options
         study: Study[Any]
         if self.kind == "impact":
+            if self.personas:
+                raise RequestError("bad-request", "`personas` go with a survey or a search, and this is impact.")
             study = Impact(self.old.snapshot(workspace), library, *levels, strict=self.strict)
-        elif self.kind == "find":
-            study = Search(library, Scope.of(library, *levels, strict=self.strict), self.where, self.limit)
         else:
-            study = Survey(library, Scope.of(library, *levels, strict=self.strict), self.extras, self.heat, self.expect)
+            scope = Scope.of(library, *levels, strict=self.strict).played_by(library, self.personas)
+            if self.kind == "find":
+                study = Search(library, scope, self.where, self.limit)
+            else:
+                study = Survey(library, scope, self.extras, self.heat, self.expect)
         if study.scope.levels > (most := MAX_LEVELS[self.kind]):
             message = f"That is {study.scope.levels:,} levels, and such a job takes at most {most:,}."
             raise RequestError("too-many", f"{message} Ask for fewer seeds or depths, or use the command line.")

@@ -12,7 +12,7 @@ from undercroft.play.rules.board import point
 from undercroft.play.rules.things import Thing
 
 HERO = "hero"
-HERO_HEALTH, HERO_DAMAGE = 40, 5
+HERO_HEALTH, HERO_DAMAGE = 30, 5
 Side = Literal["hero", "ally", "hostile", "neutral"]
 State = Literal["awake", "asleep", "dormant", "hidden", "captive"]
 

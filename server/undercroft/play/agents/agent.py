@@ -6,10 +6,12 @@ from functools import partial
 
 from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import Point
+from undercroft.core.memo import Memo
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.mind import Mind, Option
 from undercroft.play.agents.needs import Needs
+from undercroft.play.agents.wayfinding import Wayfinder
 from undercroft.play.agents.world import World
 from undercroft.play.rules.paths import Spread
 
@@ -18,6 +20,7 @@ Influence = Callable[[list[Option]], None]
 SAFE_DISTANCE = 9
 _MEAL_TURNS, _SLEEP_TURNS, _LEISURE_TURNS = 3, 20, 15
 _POINTS_A_REST = 3
+_ROUTINES_KEPT = 16
 _WORTH_A_THOUGHT = 5
 """A need below this offers no action."""
 
@@ -31,14 +34,17 @@ class Agent(ABC):
         """Those that it has to reckon with now."""
         self.felt: Mapping[str, float] = {}
         """Its needs when it last thought."""
+        self._reserve = actor.most_health // 2
+        """The health that rest can still give back on this level."""
         self._way: list[Point] = []
         self._thought_on = 0
         self._is_stirred = True
         self._began_on: int | None = None
+        self._routines: Memo[list[Point]] = Memo(_ROUTINES_KEPT)
         self._flights: dict[str, int] = {}
 
     @abstractmethod
-    def ground(self, *, is_hopeful: bool = False) -> CellSet:
+    def ground(self, is_hopeful: bool = False) -> CellSet:
         """Where it believes that its top left cell can be."""
 
     @abstractmethod
@@ -73,19 +79,12 @@ class Agent(ABC):
         for influence in self.influences:
             influence(options)
 
-        here, spreads = self.here, {}
-
-        def spread_for(option: Option) -> Spread:
-            if option.is_hopeful not in spreads:
-                spreads[option.is_hopeful] = Spread(world.board, here, self.ground(is_hopeful=option.is_hopeful))
-            return spreads[option.is_hopeful]
-
-        def steps_to(option: Option, most: int) -> int | None:
-            return 0 if option.goal & here else spread_for(option).steps_to(option.goal, most)
-
-        chosen = self.mind.choose(options, steps_to)
+        ways = self._wayfinder()
+        if before and self._way:
+            ways.keep(before, self._way)
+        chosen = self.mind.choose(options, ways.steps_to)
         self.mind.record(world.turn, self.felt, options)
-        self._way = (spread_for(chosen).way_to(chosen.goal) or []) if chosen and chosen.steps else []
+        self._way = ways.way_to(chosen) if chosen else []
         if chosen and not chosen.is_like(before):
             self._take_up(chosen)
 
@@ -139,11 +138,15 @@ class Agent(ABC):
 
     def rest(self) -> str:
         actor, recovery = self.actor, self.persona.recovery
-        points = min(_POINTS_A_REST, actor.most_health - actor.health) if recovery else 0
+        points = min(_POINTS_A_REST, actor.most_health - actor.health, self._reserve) if recovery else 0
         if self.has_spent(points * recovery or _LEISURE_TURNS) and points:
             actor.health += points
+            self._reserve -= points
             self.world.happen("heal", health=actor.health)
         return "rest"
+
+    def _wayfinder(self) -> Wayfinder:
+        return Wayfinder(self.world.board, self.actor.at, self.ground, self._routines)
 
     def _take_up(self, option: Option) -> None:
         self._began_on = None
@@ -153,7 +156,7 @@ class Agent(ABC):
     def _upkeep(self, place: CellSet, share: float = 1) -> Iterator[Option]:
         """Eating, sleeping, relaxing and resting at a place."""
         deeds = [("eat", "hunger", self._eat), ("sleep", "sleep", self._sleep), ("relax", "happiness", self._relax)]
-        if self.persona.recovery and not self.foes:
+        if self.persona.recovery and self._reserve and not self.foes:
             deeds.append(("rest", "health", self.rest))
         for action, need, deed in deeds:
             if self.felt[need] >= _WORTH_A_THOUGHT:

@@ -19,7 +19,7 @@ from undercroft.play.rules.landmarks import Event
 from undercroft.play.rules.things import Thing
 
 _LONGEST_THOUGHTLESS = 20
-_SHORTEST_EXPLORING = 3
+_SHORTEST_EXPLORING = 5
 _FOES_LINGER = 4
 """Turns for which a foe that has gone out of sight is still reckoned with."""
 _FOES_MATTER_WITHIN = 8
@@ -27,7 +27,10 @@ _PATIENCE = 600
 """Turns in which the need for progress doubles."""
 _SELF_DEFENCE = 75
 _FEAR_RADIUS, _FEARED_SHARE = 5, 0.25
+_ESCAPE_SHARE = 0.5
+"""Of the need for safety, that leaving relieves."""
 _ESCORT_DISTANCE = 8
+_WORTH_A_HUNT = 20
 _WORTH_TRYING = ("reveals", "dissolves")
 
 
@@ -46,13 +49,16 @@ class Hero(Agent):
         near = [each for each in self.followers if self.world.steps_between(each, self.actor) <= _ESCORT_DISTANCE]
         return [each for each in near if each.is_alive and self.has_left]
 
-    def ground(self, *, is_hopeful: bool = False) -> CellSet:
+    def ground(self, is_hopeful: bool = False) -> CellSet:
         return self.knows.open | self.world.bits.everything & ~self.knows.cells if is_hopeful else self.knows.open
 
     def act(self) -> bool:
         """Returns False if there is nothing left that it could do."""
         world, walk = self.world, self.world.walk
         if self.knows.look():
+            self.stir()
+        if self._way and not world.board.has(self.knows.open, self._way[-1]):
+            self._way = []
             self.stir()
         had_foes, self.foes = self.foes, self._near_foes()
         if had_foes or self.foes or self._is_due_to_think():
@@ -85,8 +91,6 @@ class Hero(Agent):
     def _is_due_to_think(self) -> bool:
         current, since = self.mind.current, self.world.turn - self._thought_on
         if not current or self._is_stirred or since >= _LONGEST_THOUGHTLESS or current.action == "attack":
-            return True
-        if self._way and not self.world.board.has(self.knows.open, self._way[-1]):
             return True
         if current.action != "explore":
             return False
@@ -132,7 +136,9 @@ class Hero(Agent):
         yield Option("explore", need, felt[need] / 2, nooks, self._catch_breath, "a nook")
         if not ways_out and not wide and not self.world.walk.level["exits"]:
             ways_out = bits.bit(*self.world.walk.level["start"])
-        yield Option("leave", "progress", felt["progress"], ways_out, self._leave)
+        escape = _ESCAPE_SHARE * felt["safety"]
+        need = "safety" if escape > felt["progress"] else "progress"
+        yield Option("leave", need, felt["progress"] + escape, ways_out, self._leave)
         if any(each.is_alive and each in knows.in_sight for each in self.followers):
             yield Option("escort", "kindness", felt["progress"] + felt["kindness"], ways_out, self._leave)
         if knows.hunches:
@@ -181,15 +187,15 @@ class Hero(Agent):
                 yield Option(verb, need, relief, within_reach, partial(self._handle, thing), uid, effort)
 
     def _people(self) -> Iterator[Option]:
-        felt = self.felt
+        felt, at_hand = self.felt, self.world.bits.near(self.here)
         for actor, cells, _, is_awake in self.knows.sightings.values():
             if actor.side == "ally":
                 relief = 1.5 * felt["kindness"]
                 yield Option("free", "kindness", relief, self.beside(cells), partial(self._free, actor), actor.uid)
-            elif is_awake and cells & self.world.bits.near(self.here):
+            elif is_awake and cells & at_hand:
                 yield self._assault("attack", "safety", _SELF_DEFENCE + felt["chaos"], actor)
-            else:
-                yield self._assault("attack", "chaos", felt["chaos"] - felt["health"] / 2, actor)
+            elif (relief := felt["chaos"] - felt["health"] / 2) > _WORTH_A_HUNT or actor in self.knows.in_sight:
+                yield self._assault("attack", "chaos", relief - self.needs.fear(self.actor, [actor]), actor)
 
     def _mending(self) -> Iterator[Option]:
         remedy, actor = self.belongings.remedy, self.actor

@@ -10,17 +10,20 @@ from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.mind import Option
+from undercroft.play.agents.needs import LEAST_CHAOS
 from undercroft.play.agents.world import World
-from undercroft.play.rules.paths import Spread
+from undercroft.play.rules.paths import FAR, Spread
 
-_IDLE_TURNS = 40
+_IDLE_TURNS = 60
 _CHASE_TURNS = 6
 """For which it goes on after a foe who is out of sight."""
 _SPRINGS_WITHIN = 2
 _DUTY, _AGGRESSION, _LEASH = 25, 30, 4
-_BRAWL_SHARE = 0.6
+_BRAWL_SHARE = 1.5
 _LONGEST_CHASE, _LONGEST_DETOUR = 30, 4
 _DESPERATE = 100
+_CHASES = ("follow", "attack")
+"""Their goals move, so they are thought over on every turn."""
 
 
 class Inhabitant(Agent):
@@ -35,7 +38,7 @@ class Inhabitant(Agent):
         self._holds_key = any(holder is actor.thing for holder in world.walk.held_locks.values())
         self._quarry: dict[str, tuple[CellSet, int]] = {}
         """Where and when it last saw each foe."""
-        self._is_roused = self._has_cried_out = False
+        self._has_cried_out = False
         self._logged_goal = "idle"
         chance = world.chance.about("needs", actor.uid)
         self.needs.ate_on = -chance.below(persona.hunger // 2 + 1, "ate")
@@ -43,7 +46,7 @@ class Inhabitant(Agent):
         if persona.habit == "ambush" and actor.state == "awake" and not self._holds_key:
             actor.state = "hidden"
 
-    def ground(self, *, is_hopeful: bool = False) -> CellSet:
+    def ground(self, is_hopeful: bool = False) -> CellSet:
         if self.persona.habit == "stay" and not self.influences:
             return self.here
         board, size = self.world.board, self.actor.size
@@ -52,27 +55,20 @@ class Inhabitant(Agent):
     def act(self, in_sight: Sequence[Actor]) -> None:
         """`in_sight` are those whom the hero has a line to."""
         world, actor = self.world, self.actor
-        if not self._is_roused and world.walk.alert >= self.persona.wakes_at:
-            self._rouse()
-        is_watchful = actor in in_sight
-        if actor.state in ("dormant", "captive") or (actor.due > world.turn and not is_watchful):
+        if actor.state in ("dormant", "captive"):
+            actor.due = FAR
             return
-        had_foes, self.foes = self.foes, self._notice(in_sight) if is_watchful or self._quarry else ()
+        had_foes, self.foes = self.foes, self._notice(in_sight) if self._quarry or actor in in_sight else ()
         if actor.due > world.turn and not self.foes:
             return
+        current = self.mind.current
         is_stale = self._is_stirred or world.turn - self._thought_on >= _IDLE_TURNS
-        if had_foes or self.foes or is_stale or not self.mind.current or self.goal in ("follow", "attack"):
+        if had_foes or self.foes or is_stale or not current or current.action in _CHASES:
             self.think()
-        actor.due = 0
+        actor.due, current = 0, self.mind.current
         goal, action = self.goal, self.pursue()
-        if (
-            action == "wait"
-            and not self._way
-            and not self.foes
-            and goal != "follow"
-            and goal == self.goal
-            and not self._is_stirred
-        ):
+        is_idle = action == "wait" and not (self._way or self.foes or self._is_stirred or goal in _CHASES)
+        if is_idle and current is self.mind.current:
             actor.due = world.turn + _IDLE_TURNS
         if action in ("move", "attack") or goal != self._logged_goal or world.walk.events:
             world.record(actor, action, goal)
@@ -84,8 +80,8 @@ class Inhabitant(Agent):
         if self.actor.state == "dormant":
             self.actor.state = "awake"
 
-    def _rouse(self) -> None:
-        self._is_roused = True
+    def rouse(self) -> None:
+        """Alert has reached its `wakes_at`."""
         if self.actor.state in ("asleep", "dormant"):
             self.needs.slept_on = self.world.turn
             self.drop()
@@ -122,6 +118,7 @@ class Inhabitant(Agent):
         home = self._place(self._home)
         yield from self._habit(home)
         yield from self._fights()
+        yield from self._quarrel()
         if not self._holds_key:
             yield from self._flight()
         if self.actor.side == "ally":
@@ -145,7 +142,7 @@ class Inhabitant(Agent):
             yield Option("ambush", "duty", duty, home, self._lie_in_wait, effort=effort)
         elif len(self._route) > 1 and habit != "stay" and not self._holds_key:
             stop = self._place(self._route[self._stop])
-            yield Option("patrol", "duty", duty, stop, self._pass_stop, effort=effort)
+            yield Option("patrol", "duty", duty, stop, self._pass_stop, effort=effort, is_routine=True)
             # A stop that cannot be reached is left out.
             yield Option("idle", "duty", -_DESPERATE, self.here, self._skip_stop)
         else:
@@ -165,8 +162,13 @@ class Inhabitant(Agent):
                 option = self._assault("attack", "chaos", _AGGRESSION + felt["chaos"] - _LEASH * max(beyond, 0), foe)
             option.farthest = _LONGEST_CHASE
             yield option
-        mates = [each for each in self.housemates if each.is_alive and each.state == "awake"]
-        if mates and not self.foes and (relief := _BRAWL_SHARE * felt["chaos"]) > self.needs.effort:
+
+    def _quarrel(self) -> Iterator[Option]:
+        """A brawl relieves only what has built up since the last fight."""
+        world, relief = self.world, _BRAWL_SHARE * (self.felt["chaos"] - LEAST_CHAOS * self.persona.desires.chaos)
+        if self.foes or (relief < self.felt["duty"] - self.needs.effort and not self.influences):
+            return
+        if mates := [each for each in self.housemates if each.is_alive and each.state == "awake"]:
             mate = min(mates, key=partial(world.steps_between, self.actor))
             goal = self.beside(world.cells_of(mate))
             yield Option(
@@ -182,7 +184,7 @@ class Inhabitant(Agent):
         if not world.board.has(self.ground(), to):
             self.drop()
             return "wait"
-        if world.cells_of(actor, to) & world.walk.visible:
+        if world.is_in_sight(actor, to):
             others = [each for each in (world.hero, *world.in_sight()) if each is not actor]
             crowd = world.places_touching(actor, union(map(world.cells_of, others)))
             if world.board.has(crowd, to) and not self._find_detour(crowd):
@@ -208,8 +210,13 @@ class Inhabitant(Agent):
         return self.stand_guard()
 
     def _pass_stop(self) -> str:
+        """It goes on to the next without another thought."""
         self._post, self._stop = self.actor.at, (self._stop + 1) % len(self._route)
-        self.finish()
+        if patrol := self.mind.current:
+            patrol.goal = self._place(self._route[self._stop])
+            self._way = self._wayfinder().way_to(patrol)
+        if not self._way:
+            self.finish()
         return "wait"
 
     def _skip_stop(self) -> str:

@@ -84,12 +84,11 @@ class Knowledge:
     def _note_things(self) -> bool:
         if not self._unseen_cells & self.cells:
             return False
-        for thing, cells in self._unseen:
-            if cells & self.cells:
-                self.things[thing["uid"]] = thing, self._world.bits.near(cells)
+        new = [(thing, cells) for thing, cells in self._unseen if cells & self.cells]
+        self.things |= {thing["uid"]: (thing, self._world.bits.near(cells)) for thing, cells in new}
         self._unseen = [(thing, cells) for thing, cells in self._unseen if not cells & self.cells]
         self._unseen_cells = union(cells for _, cells in self._unseen)
-        return True
+        return any(self._world.walk.verb_for(thing) or leads(thing) for thing, _ in new)
 
     def _note_actors(self) -> bool:
         world, before = self._world, self.in_sight

@@ -31,6 +31,8 @@ class Option:
     farthest: int = FAR
     is_hopeful: bool = False
     """The way may lead through cells that the agent has not seen."""
+    is_routine: bool = False
+    """Its way is worth remembering."""
     on_done: Callable[[], None] | None = None
     steps: int | None = None
 

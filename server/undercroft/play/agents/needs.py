@@ -8,6 +8,8 @@ from undercroft.play.agents.actor import Actor
 
 WORK = 4
 """What work takes off an action's score, at a diligence of 1."""
+LEAST_CHAOS = 12
+"""The wish for it just after a fight, at a desire of 1."""
 _DOUBLINGS = 6
 """Of hunger or sleepiness on its way to 100."""
 _MOST_DOUBLINGS = 60
@@ -46,14 +48,17 @@ class Needs:
     def work(self, turns: int) -> None:
         self.unhappiness += turns * _UNHAPPINESS_A_TURN * self.effort / WORK
 
+    def fear(self, actor: Actor, foes: Collection[Actor]) -> float:
+        return self._desires.caution * 70 * danger(actor, foes) ** 2
+
     def on(self, turn: int, actor: Actor, foes: Collection[Actor]) -> dict[str, float]:
         """Those that every agent has."""
         desires, peace = self._desires, turn - max(actor.struck_on, 0)
         return {
             "hunger": pressure(turn - self.ate_on, self._persona.hunger),
             "sleep": pressure(turn - self.slept_on, self._persona.sleep),
-            "chaos": desires.chaos * (12 + min(peace / 40, 20)),
-            "safety": desires.caution * 70 * danger(actor, foes) ** 2 if foes else 0,
+            "chaos": desires.chaos * (LEAST_CHAOS + min(peace / 40, 20)),
+            "safety": self.fear(actor, foes) if foes else 0,
             "health": desires.caution * 100 * sqrt(1 - actor.health / actor.most_health),
             "happiness": self.unhappiness,
         }

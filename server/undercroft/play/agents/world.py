@@ -22,6 +22,7 @@ class World:
         self.inhabitants = list(inhabitants)
         """Those that are alive."""
         self.actors = {actor.uid: actor for actor in (hero, *self.inhabitants)}
+        self._reach = SIGHT + 1 + max(max(actor.size) for actor in self.actors.values())
         self.chance = Chance.of(walk.level["seed"]).about("play", walk.level["depth"])
         self.turn = 0
         self.log: list[dict[str, Any]] = []
@@ -61,9 +62,17 @@ class World:
 
     def in_sight(self) -> list[Actor]:
         """The inhabitants that the hero has a line to, and who so have one to the hero."""
-        (x, y), visible, reach = self.hero.at, self.walk.visible, 2 * SIGHT + 2
-        near = (each for each in self.inhabitants if abs(each.at[0] - x) < reach and abs(each.at[1] - y) < reach)
-        return [each for each in near if self.cells_of(each) & visible]
+        (x, y), reach = self.hero.at, self._reach
+        return [
+            each
+            for each in self.inhabitants
+            if -reach < each.at[0] - x < reach and -reach < each.at[1] - y < reach and self.is_in_sight(each, each.at)
+        ]
+
+    def is_in_sight(self, actor: Actor, at: Point) -> bool:
+        """Whether the hero would have a line to it there."""
+        (x, y), reach = self.hero.at, self._reach
+        return abs(at[0] - x) < reach and abs(at[1] - y) < reach and bool(self.cells_of(actor, at) & self.walk.visible)
 
     def strike(self, attacker: Actor, target: Actor) -> None:
         """A blow between friends never takes more than half of the target's health."""

@@ -16,6 +16,7 @@ from undercroft.store.shares import Share
 from undercroft.store.workspace import Workspace
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.level_request import LevelRequest
+from undercroft.web.play_request import Player
 
 router = APIRouter(prefix="/shares", tags=["Shares"])
 _LISTED_KEYS = ("recipe", "seed", "depth", "options", "force", "library", "digest", "fingerprint")
@@ -30,6 +31,7 @@ class ShareRequest(LevelRequest):
         default=False, alias="run", description="Share every depth of the seed. It takes no `step`."
     )
     fingerprints: list[str] | None = Field(default=None, description="For a run, those of the levels on screen.")
+    play: Player | None = Field(default=None, description="Also store how this persona plays the level.")
     reuse: bool = Field(default=False, description="If a link shows just this already, give that one.")
 
 
@@ -50,6 +52,7 @@ def _described(request: Request, share: Share) -> dict[str, Any]:
     url = str(request.url_for("share_page", id=share.id))
     described = {"id": share.id, "url": url, "step": share.step, "created": share.created, "level": share.level}
     described |= {"art": share.art} if share.art else {}
+    described |= {"play": share.play} if share.play else {}
     return described | {"levels": share.levels} if share.is_run else described
 
 
@@ -71,6 +74,17 @@ def _run_to_share(body: ShareRequest, library: Snapshot) -> dict[str, Any]:
     return run.to_dict()
 
 
+def _play_to_share(body: ShareRequest, library: Snapshot, shown: dict[str, Any]) -> dict[str, Any] | None:
+    if body.play is None:
+        return None
+    if body.whole_run:
+        raise RequestError("bad-request", "A play is shared with one level, not with a run.")
+    play = body.play.report(library, body.model_copy(update={"seed": shown["seed"]}), run=False, is_watched=True)
+    if play["depth"] != shown["depth"]:
+        raise RequestError("bad-depth", f"The hero gets no deeper than {play['depth']}. Share that depth instead.")
+    return {key: value for key, value in play.items() if key not in ("level", "skipped")}
+
+
 def _art_for(levels: list[dict[str, Any]], library: Snapshot) -> dict[str, Any] | None:
     """Only what a stranger would see, so that a link gives away no other sprite."""
     if (art := Art.of(library)) is None:
@@ -84,9 +98,10 @@ def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) 
     """Store a level or a run with its trace, so that the link shows it whatever happens to the library."""
     library = body.snapshot(workspace)
     shown = _run_to_share(body, library) if body.whole_run else _level_to_share(body, library)
+    play = _play_to_share(body, library, shown)
     workspace.snapshots.keep(library)
     art = _art_for(shown.get("levels", [shown]), library)
-    share = _described(request, workspace.shares.create(shown, body.step, body.force, art, reuse=body.reuse))
+    share = _described(request, workspace.shares.create(shown, body.step, body.force, art, play, reuse=body.reuse))
     return json_response(share, 201, {"Location": share["url"]})
 
 
@@ -98,8 +113,9 @@ def list_shares(
     items: list[dict[str, Any]] = []
     for share in workspace.shares.newest_first(after, limit + 1):
         item = _described(request, share)
-        level, _, _ = item.pop("level"), item.pop("levels", None), item.pop("art", None)
-        items.append(item | {key: level[key] for key in _LISTED_KEYS} | {"run": share.is_run})
+        item = {key: value for key, value in item.items() if key not in ("level", "levels", "art", "play")}
+        item |= {"persona": share.play["persona"]} if share.play else {}
+        items.append(item | {key: share.level[key] for key in _LISTED_KEYS} | {"run": share.is_run})
     last = items[limit - 1] if len(items) > limit else None
     return listing(items[:limit], f"{last['created'][:19]}_{last['id']}" if last else None)
 

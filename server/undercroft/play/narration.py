@@ -1,0 +1,50 @@
+"""A play's report as text for a terminal: how each level went, and what happened besides walking."""
+
+from collections.abc import Iterator
+
+from undercroft.core.problems import counted
+from undercroft.play.agents.actor import HERO
+from undercroft.play.rules.board import Json
+
+_ENDINGS = {"exit": "got out", "dead": "died", "stuck": "was stuck", "timeout": "ran out of time"}
+_TOLD = {
+    "take": "takes {id}",
+    "use": "uses {id}",
+    "find": "finds {id}",
+    "disarm": "disarms {id}",
+    "trap": "sets off {id}",
+    "unlock": "opens {id}",
+    "encounter": "enters {id}",
+    "giver": "meets the giver of {id}",
+    "objective": "reaches the objective of {id}",
+    "free": "frees {id}",
+    "rescue": "rescues {id}",
+    "defeat": "defeats {id}",
+}
+
+
+def narrated(report: Json) -> str:
+    lines = [f"{report['persona']} in {report['recipe']}, seed {report['seed']}", *_deeds(report)]
+    for level in report.get("levels", [report]):
+        lines += [_ending(level), *map(_order, level.get("orders", ()))]
+    return "\n".join(lines) + "\n"
+
+
+def _deeds(report: Json) -> Iterator[str]:
+    for entry in report["log"]:
+        for event in entry.get("events", ()) if entry["actor"] == HERO else ():
+            if event["what"] in _TOLD and event.get("uid") != HERO:
+                depth = f"depth {entry['depth']}, " if "depth" in entry else ""
+                yield f"  {depth}turn {entry['turn']}: {_TOLD[event['what']].format_map(event)}"
+
+
+def _ending(level: Json) -> str:
+    killer = f", killed by {level['killer']['id']}" if level["killer"] else ""
+    figures = f"Health {level['health']}, damage {level['damage']}, alert {level['alert']:g}, {level['seen']:g}% seen."
+    ending = f"{_ENDINGS[level['outcome']]} after {counted(level['turns'], 'turn')}{killer}"
+    return f"Depth {level['depth']}: {ending}. {figures}"
+
+
+def _order(order: Json) -> str:
+    about = f"  The order on turn {order['turn']} for {order['actor']} to {order['action']}"
+    return f"{about}: {order['status']}. {order['why'] or ''}".rstrip()

@@ -1,0 +1,15 @@
+"""Levels played by agents."""
+
+from fastapi import APIRouter, Response
+
+from undercroft.web.dependencies import TheWorkspace, json_response
+from undercroft.web.play_request import PlayRequest
+
+router = APIRouter(tags=["Playtests"])
+
+
+@router.post("/play")
+def post_play(workspace: TheWorkspace, request: PlayRequest) -> Response:
+    """A level or a run as a `persona` plays it: the `outcome`, and a `log` of what everyone did."""
+    library = request.snapshot(workspace)
+    return json_response(request.report(library, request, run=request.whole_run, is_watched=request.watch))

@@ -1,0 +1,103 @@
+import { addGestures, cameraKey } from "../canvas/gestures.js";
+import { Viewport } from "../canvas/viewport.js";
+import { checkbox, fill, h, isTyping, select } from "../lib/dom.js";
+import { Timeline } from "../preview/timeline.js";
+import { MindPanel } from "./mind-panel.js";
+import { Moment } from "./moment.js";
+import { agentAt, drawMoment } from "./scene.js";
+import { endingOf } from "./words.js";
+
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("./types.js").Play} Play */
+
+const TURN_MS = 70;
+
+/** The parts that show a play: its map, timeline and an agent's mind. Whoever owns it lays them out. */
+export class Replay {
+  /** @type {Moment | null} */
+  moment = null;
+  chosen = "hero";
+  /** @type {{awaited: unknown, stops: Point[], click: (cell: Point, agent?: string) => void} | null} It takes clicks while it awaits one. */
+  form = null;
+  ending = h("p", { class: "ending", role: "status" });
+  figures = h("output", { class: "play-figures" });
+  #throughGems = false;
+  #picker = h("span", { class: "row" });
+
+  /** @param {(changes: {turn?: number, agent?: string}, gliding?: boolean) => void} changed */
+  constructor(changed) {
+    this.changed = changed;
+    this.timeline = new Timeline((turn, gliding) => changed({ turn }, gliding), { noun: "turn", stepMs: TURN_MS });
+    this.mind = new MindPanel((turn) => this.timeline.go(turn));
+    this.agent = h("div", { class: "agent" }, this.#picker, this.mind.element);
+    this.viewport = new Viewport("The play", (painter) => {
+      const look = {
+        chosen: this.chosen,
+        throughGems: this.#throughGems && !this.gems.hidden,
+        pending: this.form?.stops,
+      };
+      if (this.moment) drawMoment(painter, this.moment, look);
+    });
+    this.gems = checkbox("Through the gems", false, (isOn) => {
+      this.#throughGems = isOn;
+      this.viewport.redraw();
+    });
+    addGestures(this.viewport, { click: (event) => this.#click(this.viewport.cellOf(event)) });
+  }
+
+  /**
+   * @param {Play} play
+   * @param {number | undefined} asked the last turn if left out
+   * @param {string | null} agent
+   */
+  show(play, asked, agent) {
+    const turn = Math.max(0, Math.min(Math.floor(asked ?? play.turns), play.turns));
+    const isNew = play !== this.moment?.play;
+    const moment = !isNew && this.moment?.turn === turn ? this.moment : new Moment(play, turn);
+    this.moment = moment;
+    this.chosen = agent && moment.actors.has(agent) ? agent : "hero";
+    if (isNew) this.#introduce(play);
+    Object.assign(this.#picker.firstElementChild ?? {}, { value: this.chosen });
+    const figures = { Turn: turn, Health: moment.actors.get("hero")?.health, Alert: play.alerts[turn].toFixed(1) };
+    fill(
+      this.figures,
+      Object.entries(figures).map(([name, figure]) => h("span", {}, `${name} `, h("b", {}, figure), " ")),
+    );
+    this.timeline.show(turn, play.turns);
+    this.mind.show(moment, this.chosen);
+    this.viewport.redraw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const ownsKey = event.key === " " ? "button, summary, [type=checkbox]" : "[type=range]";
+    if (event.target instanceof Element && event.target.matches(ownsKey)) return;
+    if (this.timeline.press(event.key)) event.preventDefault();
+    else cameraKey(this.viewport, event.key);
+  }
+
+  /** @param {Play} play */
+  #introduce(play) {
+    const { level, actors } = play;
+    /** @type {[string, string][]} */
+    const choices = actors.map(({ uid, id, at }) => [uid, uid === "hero" ? "The hero" : `${id} from ${at}`]);
+    fill(
+      this.#picker,
+      select(choices, this.chosen, (agent) => this.changed({ agent }), { "aria-label": "Agent" }),
+    );
+    fill(this.ending, endingOf(play));
+    this.gems.hidden = !play.stone;
+    this.viewport.setSubject([0, 0, level.width, level.height]);
+    this.viewport.canvas.dataset.digest = level.digest;
+  }
+
+  /** @param {Point} cell */
+  #click(cell) {
+    const { moment, form } = this;
+    if (!moment || moment.board.index(cell) < 0) return;
+    const agent = agentAt(moment, cell)?.uid;
+    if (form?.awaited) form.click(cell, agent === this.chosen ? undefined : agent);
+    else if (agent) this.changed({ agent });
+  }
+}

@@ -1,0 +1,62 @@
+// The shapes of a watched play. docs/playtest.md describes them.
+
+/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("../walk/landmarks.js").WalkEvent} PlayEvent */
+/** @typedef {{turn: number, actor: string, action: string, at: Point, goal: string, events?: PlayEvent[]}} Entry */
+/**
+ * @typedef {object} Actor
+ * @property {string} uid
+ * @property {string} id
+ * @property {string} side
+ * @property {Point} at
+ * @property {string} state
+ * @property {number} health
+ * @property {number} most_health
+ * @property {number} damage
+ * @property {string | null} persona
+ */
+/**
+ * @typedef {object} RankedAction
+ * @property {string} action
+ * @property {string | null} target
+ * @property {string} need
+ * @property {number} relief
+ * @property {number} push
+ * @property {number} effort
+ * @property {number} walk
+ * @property {number} score
+ * @property {boolean} chosen
+ */
+/** @typedef {{turn: number, needs: Record<string, number>, actions: RankedAction[]}} Thought */
+/**
+ * @typedef {object} Order
+ * @property {number} turn
+ * @property {string} actor
+ * @property {string} action
+ * @property {number} [power]
+ * @property {Point} [at]
+ * @property {Point[]} [stops]
+ * @property {string} [target]
+ * @property {boolean} [once]
+ * @property {number} [size]
+ * @property {number} [cloak]
+ */
+/** @typedef {Order & {status: string, force: number | null, ended: number | null, why: string | null}} Standing */
+/**
+ * @typedef {object} Play
+ * @property {import("../lib/types.js").Level} level
+ * @property {string} persona
+ * @property {"exit" | "dead" | "stuck" | "timeout"} outcome
+ * @property {number} turns
+ * @property {number} seen
+ * @property {{id: string} | null} killer
+ * @property {Actor[]} actors as they began
+ * @property {Entry[]} log
+ * @property {number[]} alerts by turn
+ * @property {Point[][]} discoveries by turn
+ * @property {Record<string, {resistance: number, thoughts: Thought[]}>} minds
+ * @property {Standing[]} orders
+ * @property {{at: Point, budget: number, spent: number, seen: number} | null} stone
+ */
+
+export {};

@@ -1,0 +1,55 @@
+import { counted } from "../lib/dom.js";
+
+/** @typedef {import("./types.js").Play} Play */
+
+const ENDINGS = { exit: "gets out", dead: "dies", stuck: "is stuck", timeout: "runs out of time" };
+
+/** @param {Play} play */
+export function endingOf({ persona, outcome, turns, killer, seen, level }) {
+  const cause = killer ? `, killed by the ${killer.id},` : "";
+  return `On depth ${level.depth} the ${persona} ${ENDINGS[outcome]}${cause} after ${counted(turns, "turn")}, having seen ${seen}%.`;
+}
+
+/**
+ * @param {Play} play
+ * @param {string | null | undefined} uid of an agent or a thing; anything else is given as it is
+ */
+export function nameOf({ level }, uid) {
+  return level.things.find((thing) => thing.uid === uid)?.id ?? uid ?? "";
+}
+
+/** @type {Record<string, (event: import("./types.js").PlayEvent, who: string, whom: string) => string>} */
+const LINES = {
+  hit: ({ damage }, who, whom) =>
+    who === whom ? `${who} takes ${damage} damage` : `${who} hits ${whom} for ${damage}`,
+  defeat: (_, __, whom) => `${whom} falls`,
+  take: ({ id }, who) => `${who} takes ${id}`,
+  use: ({ id }, who) => `${who} uses ${id}`,
+  disarm: ({ id }, who) => `${who} disarms ${id}`,
+  trap: ({ id }, who) => `${who} sets off ${id}`,
+  find: ({ id }, who) => `${who} finds ${id}`,
+  hunch: (_, who) => `${who} has a hunch`,
+  unlock: ({ id }) => `${id} opens`,
+  trigger: ({ id, target, effect }) => `${id} sets off ${target}: ${effect}`,
+  encounter: ({ id }, who) => `${who} enters ${id}`,
+  giver: ({ id }, who) => `${who} meets the giver of ${id}`,
+  objective: ({ id }, who) => `${who} reaches the objective of ${id}`,
+  free: (_, who, whom) => `${who} frees ${whom}`,
+  rescue: (_, __, whom) => `${whom} is rescued`,
+  heal: ({ health }, who) => `${who} recovers to ${health}`,
+  alarm: ({ alert }, who) => `${who} raises alert by ${alert}`,
+  wake: (_, __, whom) => `${whom} stirs`,
+  doze: (_, who) => `${who} falls asleep`,
+  dig: (_, who) => `${who} digs through`,
+  build: ({ thing }, who) => `${who} builds a ${thing ? "trap" : "wall"}`,
+};
+
+/**
+ * What happened in an entry of the log that is worth a line.
+ * @param {Play} play
+ * @param {import("./types.js").Entry} entry
+ */
+export function linesOf(play, { actor, events = [] }) {
+  const who = nameOf(play, actor);
+  return events.flatMap((event) => LINES[event.what]?.(event, who, nameOf(play, event.target ?? event.uid)) ?? []);
+}
