@@ -46,6 +46,7 @@ const viewer = new Viewer(address, {
   measure: async (level) => (await engine).call("routes", level),
   depths,
   usualStep: () => null,
+  carry: (defeats) => ({ flags: [...new Set([...(asked().options.flags ?? []), ...defeats])].join(",") || null }),
 });
 
 function asked() {

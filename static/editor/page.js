@@ -21,6 +21,7 @@ import { HistoryView } from "./history-view.js";
 import { showImpact } from "./impact-dialog.js";
 import { KeptDrafts } from "./kept-drafts.js";
 import { LivePlay } from "./live-play.js";
+import { LivePlot } from "./live-plot.js";
 import { LivePreview } from "./live-preview.js";
 import { PrefabEditor } from "./prefab-editor.js";
 import { ProblemsPanel } from "./problems-panel.js";
@@ -42,6 +43,15 @@ const app = byId("app");
 const ref = app.dataset.ref ?? "";
 const kind = installed.kinds[ref.split("/")[0]];
 
+/**
+ * @param {Draft} draft
+ * @param {import("../lib/types.js").Vocabulary} vocabulary
+ */
+function previewFor(draft, vocabulary) {
+  if (kind?.noun === "persona") return new LivePlay(draft, vocabulary);
+  return kind?.noun === "plot" ? new LivePlot(draft) : new LivePreview(draft);
+}
+
 class EditorPage {
   #banner = h("div", { class: "banner", role: "status" });
   /** @type {number | null} When the oldest edit that has not been inspected was made. */
@@ -58,7 +68,7 @@ class EditorPage {
     this.disk = new Disk(draft, () => this.#showState());
     this.kept = new KeptDrafts(this.disk);
     this.address = new Address(() => this.#showView(this.address.query.get("view")));
-    this.preview = kind?.noun === "persona" ? new LivePlay(draft, context.vocabulary) : new LivePreview(draft);
+    this.preview = previewFor(draft, context.vocabulary);
     this.editor =
       kind?.is_drawn && this.preview instanceof LivePreview
         ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
@@ -125,7 +135,7 @@ class EditorPage {
         iconButton("download", "Download", (event) =>
           menu(event, downloadActions("drafts/export", { ref, draft: this.draft.content }, { isPrefab: true })),
         ),
-      this.preview instanceof LivePreview && this.impactButton,
+      !(this.preview instanceof LivePlay) && this.impactButton,
       button("Save", () => this.#save(), { class: "primary", title: "Save (Ctrl S)" }),
     );
     fill(

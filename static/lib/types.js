@@ -73,7 +73,44 @@
  * @property {{at: Point}[]} [chokepoints]
  * @property {{id: string, placement: string, giver: Point, gate: Point, objective: Point, enclosure: Rect}[]} [quests]
  * @property {LevelRoom[]} rooms
+ * @property {PlotAgent[]} [agents]
+ * @property {Clue[]} [clues]
  * @property {Step[]} [trace]
+ */
+/**
+ * @typedef {object} PlotAgent
+ * @property {string} id
+ * @property {string} name
+ * @property {string} title
+ * @property {string | null} motive
+ * @property {string | null} boss
+ * @property {number} depth
+ * @property {string} uid
+ * @property {"agent" | "successor" | "hunter"} kind
+ */
+/**
+ * @typedef {object} Clue
+ * @property {string} id
+ * @property {string} kind
+ * @property {string | null} from
+ * @property {string} reveals
+ * @property {boolean} truthful
+ * @property {number} depth
+ * @property {string} uid
+ * @property {string} text
+ * @property {{name: string, title: string, depth: number, villain: boolean}} lead
+ * @property {string | null} contradicts
+ * @property {string | null} scheme
+ */
+/**
+ * @typedef {object} Plot
+ * @property {string} id
+ * @property {string} name
+ * @property {{id: string, text: string}[]} goals
+ * @property {PlotAgent[]} agents the villain first
+ * @property {{id: string, text: string, goals: string[], agent: string, depths: number[]}[]} schemes
+ * @property {Clue[]} clues
+ * @property {string[]} defeated
  */
 /** @typedef {{prop: string, least: number, most: number | null, total: number}} Budget */
 /** @typedef {{id: string, cells: Point[], things: string[]}} Feature */

@@ -66,7 +66,9 @@ export class Moment {
     if (event.thing) this.things.push({ ...event.thing, props: {} });
     if (event.revealed !== undefined) board.found = new Set(board.indexesWhere(({ hidden }) => hidden));
     if (what === "find") board.found.add(board.index(event.at));
-    if (what === "take" || what === "disarm") this.things = this.things.filter(({ uid }) => uid !== event.uid);
+    const isTaken = what === "read" && this.play.level.clues?.find(({ id }) => id === event.id)?.from;
+    if (isTaken || ["take", "disarm", "confront"].includes(what))
+      this.things = this.things.filter(({ uid }) => uid !== event.uid);
     if (what === "unlock") board.locks = board.locks.filter(({ id }) => id !== event.id);
     if (what === "heal") actor.health = event.health;
     if (subject && what === "hit") subject.health = event.health;

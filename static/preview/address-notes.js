@@ -1,7 +1,8 @@
 import { button, h } from "../lib/dom.js";
+import { OF_THE_LEVEL } from "./level-keys.js";
 
 const KNOWN_KEYS = [
-  ..."recipe seed depth set library event step view panel overlays cell encounter camera".split(" "),
+  ..."recipe seed depth set library event plot step view panel overlays cell encounter camera".split(" "),
   ..."persona carry orders turn agent".split(" "),
 ];
 
@@ -24,6 +25,13 @@ export function addressNotes(address, today) {
         { class: "banner pinned", role: "status" },
         h("span", {}, "Pinned to library ", h("code", {}, pinned?.slice(0, 8)), `. ${age}`),
         button("Use today's library", unpin),
+      ),
+    address.query.has("plot") &&
+      h(
+        "div",
+        { class: "banner", role: "status" },
+        h("span", {}, `The plot ${address.query.get("plot")} is forced into this run.`),
+        button("Let the run draw one", () => address.set({ plot: null, ...OF_THE_LEVEL })),
       ),
     unknown.length > 0 &&
       h(

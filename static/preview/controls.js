@@ -28,14 +28,14 @@ export class Controls {
     const recipe = recipes.find((each) => each.id === id);
     this.#updates = [];
     const choose = (/** @type {string} */ other) =>
-      this.#go({ recipe: other, depth: 1, set: null, event: null, camera: null });
+      this.#go({ recipe: other, depth: 1, set: null, event: null, plot: null, camera: null });
     const survey = h("a", {}, "Survey with these settings");
-    const leftOut = h("small", {}, "A survey takes today's library, and forces no event.");
+    const leftOut = h("small", {}, "A survey takes today's library, and forces nothing.");
     const reset = button("Reset", () => this.#go({ set: null }), { class: "link" });
     this.#updates.push(() => {
       reset.hidden = !address.query.has("set");
       const settings = address.query.getAll("set").map((each) => ["set", each]);
-      leftOut.hidden = !address.query.get("library") && !address.query.get("event");
+      leftOut.hidden = !["library", "event", "plot"].some((key) => address.query.get(key));
       survey.href = `survey?${new URLSearchParams([["recipe", id], ...settings])}`;
     });
     fill(

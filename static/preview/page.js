@@ -17,6 +17,7 @@ import { WalkView } from "../walk/walk-view.js";
 import { addressNotes } from "./address-notes.js";
 import { Controls } from "./controls.js";
 import { failure } from "./failure.js";
+import { flagsIn, withFlags } from "./flags.js";
 import { editAsFloor } from "./freezing.js";
 import { Gallery } from "./gallery.js";
 import { OF_THE_LEVEL } from "./level-keys.js";
@@ -65,7 +66,17 @@ const roaming = new Roaming({
   arrive,
 });
 stage.beyond = { surroundings, ask: (cell) => roaming.moveTo(cell, "click") };
-const run = new RunView((depth) => address.set({ depth, ...OF_THE_LEVEL, view: null }), render);
+const run = new RunView(
+  {
+    open: (depth, cell) => address.set({ depth, ...OF_THE_LEVEL, view: null, ...(cell && { cell, panel: "here" }) }),
+    defeat: (agent, isDefeated) => {
+      const [settings, flag] = [address.query.getAll("set"), `defeated-${agent}`];
+      const others = flagsIn(settings).filter((each) => each !== flag);
+      address.set({ set: withFlags(settings, isDefeated ? [...others, flag] : others), ...OF_THE_LEVEL });
+    },
+  },
+  render,
+);
 /** @type {Map<string, string[]>} The options that each depth was walked with, so that it is the same level on return. */
 const walkedWith = new Map();
 const walk = new WalkView(onward, (at) => roaming.moveTo(at, "walk"));
@@ -122,13 +133,14 @@ let pinnedTo = address.query.get("library") || null;
 function levelRequest() {
   const { query } = address;
   const depth = query.get("depth") ?? "1";
+  const forced = ["event", "plot"].find((key) => query.get(key));
   return {
     recipe: query.get("recipe") ?? "",
     seed: query.get("seed") ?? "",
     depth: /^\d+$/.test(depth) ? Number(depth) : depth,
     set: query.getAll("set"),
     library: query.get("library") || null,
-    force: query.get("event") ? { prefab: `events/${query.get("event")}` } : null,
+    force: forced ? { prefab: `${forced}s/${query.get(forced)}` } : null,
   };
 }
 
@@ -179,7 +191,7 @@ const reload = lane(
 );
 
 /**
- * Stairs lead to the depth that they name, and a loop to the next visit. Either way the alert comes along.
+ * Stairs lead to the depth that they name, and a loop to the next visit. Either way the alert and any defeats come along.
  * @param {import("../walk/walk.js").Walk} left
  */
 function onward(left) {
@@ -190,9 +202,13 @@ function onward(left) {
   if (!depth) return undefined;
   const now = address.query.getAll("set");
   const set = now.filter((each) => !/^(visit|clock\.carried)=/.test(each));
-  const keyOf = (/** @type {number} */ at) => JSON.stringify([level.library, level.recipe, level.seed, set, at]);
+  const lasting = withFlags(
+    set,
+    flagsIn(set).filter((flag) => !flag.startsWith("defeated-")),
+  );
+  const keyOf = (/** @type {number} */ at) => JSON.stringify([level.library, level.recipe, level.seed, lasting, at]);
   const fresh = [
-    ...set,
+    ...withFlags(set, [...flagsIn(set), ...walk.journal.flagsFor(left)]),
     ...(loops ? [`visit=${(level.options.visit ?? 0) + 1}`] : []),
     ...(level.clock ? [`clock.carried=${alert.toFixed(1)}`] : []),
   ];

@@ -4,16 +4,25 @@ import { lane } from "../lib/lane.js";
 import { budgetCharts, isMet } from "./budget-charts.js";
 import { failure } from "./failure.js";
 import { levelCard } from "./gallery.js";
+import { cellOf, plotChart } from "./plot-chart.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {{levels: Level[], plots?: import("../lib/types.js").Plot[]}} Run */
+/**
+ * @typedef {object} RunActions
+ * @property {(depth: number, cell?: string | null) => void} open
+ * @property {(agent: string, isDefeated: boolean) => void} [defeat]
+ */
 
 /**
- * Every depth of one seed side by side, under its budgets.
- * @param {Level[]} levels
- * @param {(depth: number) => void} open
+ * Every depth of one seed side by side, under its plots and budgets.
+ * @param {Run} run
+ * @param {RunActions} actions
  * @param {boolean} withRooms
  */
-export function runSheet(levels, open, withRooms) {
+export function runSheet({ levels, plots = [] }, { open, defeat }, withRooms) {
+  /** @type {(depth: number, uid: string) => void} */
+  const openThing = (depth, uid) => open(depth, cellOf(levels, depth, uid));
   /** @param {Level} level */
   const card = (level) => {
     const element = levelCard(level, `Depth ${level.depth}`, () => open(level.depth), withRooms);
@@ -31,6 +40,7 @@ export function runSheet(levels, open, withRooms) {
     return element;
   };
   return [
+    ...plots.map((plot) => plotChart(plot, levels.length, { open: openThing, defeat })),
     h("div", { class: "budgets" }, budgetCharts(levels, open)),
     h("div", { class: "level-cards" }, levels.map(card)),
   ];
@@ -40,22 +50,22 @@ export function runSheet(levels, open, withRooms) {
 export class RunView {
   element = h("section", { class: "gallery run" });
   #wanted = { request: {}, withRooms: false };
-  /** @type {{request: object, levels: Level[]} | null} */
+  /** @type {({request: object} & Run) | null} */
   #answer = null;
 
   /**
-   * @param {(depth: number) => void} open
+   * @param {RunActions} actions
    * @param {() => void} answered
    */
-  constructor(open, answered) {
+  constructor(actions, answered) {
     this.refresh = lane(
       async () => {
         const { request } = this.#wanted;
-        return { request, levels: /** @type {Level[]} */ ((await post("run", request)).levels) };
+        return { request, .../** @type {Run} */ (await post("run", request)) };
       },
       (answer) => {
         this.#answer = answer;
-        fill(this.element, runSheet(answer.levels, open, this.#wanted.withRooms));
+        fill(this.element, runSheet(answer, actions, this.#wanted.withRooms));
         answered();
       },
       (error) => fill(this.element, failure(error)),

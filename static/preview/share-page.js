@@ -113,14 +113,18 @@ function showBanner(isComparing) {
 }
 
 attempt(async () => {
-  const { level, levels, step, created, art, play } = await get(path);
+  const { level, levels, step, created, art, play, plots } = await get(path);
   await pinArt(art);
   shared = { levels: levels ?? [level], step, play: play && { ...play, level } };
   if (isRun) {
-    const open = (/** @type {number} */ depth) => address.set({ depth, view: "map", ...OF_THE_LEVEL });
+    /** @type {import("./run-view.js").RunActions["open"]} */
+    const open = (depth, cell = null) => address.set({ depth, view: "map", ...OF_THE_LEVEL, cell });
     const depths = shared.levels.map(({ depth }) => /** @type {[string, string]} */ ([`${depth}`, `Depth ${depth}`]));
     const choose = (/** @type {string} */ depth) => address.set({ depth, ...OF_THE_LEVEL });
-    fill(sheet, runSheet(shared.levels, open, Boolean(address.query.get("overlays")?.includes("rooms"))));
+    fill(
+      sheet,
+      runSheet({ levels: shared.levels, plots }, { open }, Boolean(address.query.get("overlays")?.includes("rooms"))),
+    );
     fill(depthPicker, select(depths, "1", choose, { "aria-label": "Depth" }));
   }
   viewer.stage.element.prepend(banner);

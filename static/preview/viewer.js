@@ -12,6 +12,7 @@ import { Stage } from "./stage.js";
  * @property {(level: Level) => Promise<import("../lib/types.js").Figures | null>} measure
  * @property {() => number} depths how many the stairs can lead to
  * @property {() => number | null} usualStep the one shown when the address has none
+ * @property {(flags: string[]) => Record<string, string | null>} [carry] what the address gets when defeats go down
  * @property {Record<string, [string, HTMLElement]>} [firstViews] those that come before Map and Walk
  */
 
@@ -78,7 +79,7 @@ export class Viewer {
     if (!depth) return undefined;
     const run = () => {
       this.walk.expectArrival(left, depth);
-      this.#address.set({ depth, ...OF_THE_LEVEL });
+      this.#address.set({ depth, ...OF_THE_LEVEL, ...this.#subject.carry?.(this.walk.journal.flagsFor(left)) });
     };
     return { label: stairsLabel(left, depth), run };
   }

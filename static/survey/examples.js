@@ -28,7 +28,7 @@ export const asSettings = (options) => Object.entries(options).map(([key, value]
  * @param {Origin} origin
  * @param {Example} example
  */
-export function previewUrl({ recipe, options, library, persona }, { seed, depth }) {
+export function previewUrl({ recipe, options, library, persona, fromTop }, { seed, depth }) {
   const query = new URLSearchParams({
     recipe,
     seed,
@@ -36,6 +36,7 @@ export function previewUrl({ recipe, options, library, persona }, { seed, depth 
     ...(library && { library }),
     ...(persona && { view: "playtest", persona }),
   });
+  if (fromTop) query.set("carry", "1");
   for (const setting of asSettings(options)) query.append("set", setting);
   return `preview?${query}`;
 }

@@ -38,8 +38,8 @@ let shownView = "";
 const pick = (caption, chosen, mark) => survey && examples.show(caption, chosen, survey, mark);
 
 /** @type {import("./playtest-view.js").PickFor} */
-const pickFor = (persona) => (caption, chosen, mark) =>
-  survey && examples.show(caption, chosen, { ...survey, persona }, mark);
+const pickFor = (persona, fromTop) => (caption, chosen, mark) =>
+  survey && examples.show(caption, chosen, { ...survey, persona, fromTop }, mark);
 
 const address = new Address(render);
 const settings = new Settings(address);

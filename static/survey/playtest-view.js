@@ -7,7 +7,7 @@ import { many, number, percent } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
 /** @typedef {import("./types.js").Played} Played */
-/** @typedef {(persona: string) => import("./types.js").Pick} PickFor */
+/** @typedef {(persona: string, fromTop?: boolean) => import("./types.js").Pick} PickFor */
 
 /**
  * @param {Survey} survey
@@ -66,6 +66,28 @@ function meetings({ encounters }, pick) {
 }
 
 /**
+ * @param {Played} played
+ * @param {import("./types.js").Pick} pick
+ */
+function tracing({ plots = {} }, pick) {
+  return Object.entries(plots).map(([id, { runs, traced, stopped, breaks }]) => {
+    const items = breaks
+      .toSorted((a, b) => b.runs - a.runs)
+      .map(({ text, runs: count, examples }) =>
+        h(
+          "li",
+          {},
+          h("span", {}, `In ${many(count, "run")} ${text}.`),
+          button("Show", () => pick(text, examples), { class: "link" }),
+        ),
+      );
+    const shares = `traced in ${percent(traced / runs, 0)} of ${many(runs, "run")}, and stopped in ${percent(stopped / runs, 0)}`;
+    const heading = h("h3", {}, "The villain of ", h("a", { href: editorUrl(`plots/${id}`) }, id), ` is ${shares}`);
+    return h("div", { class: "sections" }, heading, items.length > 0 && h("ul", { class: "findings" }, items));
+  });
+}
+
+/**
  * @param {Survey} survey
  * @param {PickFor} pickFor
  * @param {import("../lib/address.js").Address} address
@@ -82,7 +104,7 @@ export function playtestView(survey, pickFor, address) {
     const maps = /** @type {const} */ (["deaths", "footsteps"]).map((name) =>
       h("div", { class: "sections" }, h("h3", {}, `Its ${name}`), heatMap(name, played[name], pick)),
     );
-    fill(own, h("div", { class: "pictures" }, maps), meetings(played, pick));
+    fill(own, tracing(played, pickFor(persona, true)), h("div", { class: "pictures" }, maps), meetings(played, pick));
   };
   const first = personas.find((each) => each === address.query.get("played")) ?? personas[0];
   /** @param {string} persona */

@@ -19,6 +19,7 @@
  * @property {boolean} capped
  */
 /** @typedef {{recipe: string, seeds: string, depths: number[], options: Record<string, unknown>, personas?: string[], seeds_done: number}} Heading */
+/** @typedef {{runs: number, traced: number, stopped: number, breaks: {text: string, runs: number, examples: Example[]}[]}} Traced */
 /** @typedef {{width: number, height: number, cells: {at: [number, number], count: number, examples: Example[]}[]}} Heat */
 /**
  * @typedef {object} Density
@@ -34,11 +35,12 @@
  * @property {{depth: number | null, runs: number, examples: Example[]}[]} first_repeat
  * @property {Record<string, Record<string, number>>} seen
  */
-/** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "drawn_rooms" | "pieces" | "machines" | "quests" | "events" | "rooms" | "clock" | "metrics" | "budgets" | "missed_budgets" | "play"} Section */
+/** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "drawn_rooms" | "pieces" | "machines" | "quests" | "events" | "rooms" | "clock" | "metrics" | "budgets" | "missed_budgets" | "play" | "plots"} Section */
 /**
  * @typedef {object} Played By one persona.
  * @property {Record<string, Record<string, {levels: number, examples: Example[]}>>} outcomes by depth
  * @property {Record<string, {placed: number, seen: number, entered: number, fatal: number, examples: Example[]}>} encounters
+ * @property {Record<string, Traced>} [plots]
  * @property {Heat} deaths
  * @property {Heat} footsteps
  */
@@ -79,7 +81,7 @@
  * @property {any} result
  */
 /** @typedef {JobParts & Heading} Job */
-/** @typedef {{recipe: string, options: Record<string, unknown>, library?: string, persona?: string}} Origin What examples were made with, and who played them. */
+/** @typedef {{recipe: string, options: Record<string, unknown>, library?: string, persona?: string, fromTop?: boolean}} Origin What examples were made with, and who played them. */
 /** @typedef {(caption: string, examples: Example[], mark?: import("../lib/types.js").Rect) => void} Pick Shows examples. */
 
 export {};

@@ -34,3 +34,9 @@ export function leads({ props }) {
   if (!props.leads) return null;
   return props.leads === "loop" ? "loop" : "exit";
 }
+
+/**
+ * Such a clue comes only with its agent's defeat.
+ * @param {import("../lib/types.js").Clue} clue
+ */
+export const isCarried = ({ kind }) => kind === "letter" || kind === "warrant";

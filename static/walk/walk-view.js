@@ -5,6 +5,7 @@ import { Viewport } from "../canvas/viewport.js";
 import { button, emptyState, fill, h, isTyping } from "../lib/dom.js";
 import { cellsOf } from "../lib/moves.js";
 import { isWithin } from "../preview/region.js";
+import { Journal } from "./journal.js";
 import { SIGHT } from "./sight.js";
 import { Visit } from "./visit.js";
 
@@ -36,6 +37,7 @@ const identityOf = ({ fingerprint, recipe, depth, options }) => [fingerprint, re
 export class WalkView {
   /** @type {Visit | null} */
   #visit = null;
+  journal = new Journal();
   #figures = h("output", { class: "walk-figures" });
   #log = h("ol", { class: "walk-log", "aria-live": "polite" });
   #notice = h("div", { class: "notice" });
@@ -81,7 +83,7 @@ export class WalkView {
       "section",
       { class: "stage walk" },
       bar,
-      h("div", { class: "map" }, this.viewport.canvas, this.#log, this.pad, this.#notice),
+      h("div", { class: "map" }, this.viewport.canvas, this.#log, this.journal.element, this.pad, this.#notice),
     );
     addEventListener("keydown", (event) => this.#press(event));
   }
@@ -169,6 +171,7 @@ export class WalkView {
     action(visit);
     visit.catchUp();
     const { walk } = visit;
+    this.journal.show(walk);
     if (walk.level.chunks && !isWithin(walk.level, walk.at, SIGHT + 2) && walk.turn) this.nearEdge(walk.at);
     for (const uid of walk.past.sensed) if (!this.#pulses.has(uid)) this.#pulses.set(uid, performance.now());
     fill(
@@ -187,8 +190,10 @@ export class WalkView {
       walk.wayOut && walk.wayOut !== "up" && "You are at a way out.",
       onward && button(onward.label, onward.run, { class: walk.wayOut !== "up" && "primary" }),
     );
+    // The next offer moves under the pointer, so a double click would take that too.
     /** @param {import("../lib/types.js").Thing} thing */
-    const offer = (thing) => button(`${walk.verbFor(thing)} ${thing.id}`, () => this.#act(() => visit.use(thing)));
+    const offer = (thing) =>
+      button(`${walk.verbFor(thing)} ${thing.id}`, (event) => event.detail < 2 && this.#act(() => visit.use(thing)));
     fill(this.#inReach, walk.withinReach().slice(0, MOST_OFFERED).map(offer));
     this.viewport.lookAt([walk.at[0] + 0.5, walk.at[1] + 0.5]);
   }

@@ -3,12 +3,15 @@ import { covers, isSame, onOrBeside, stepsBetween } from "../lib/moves.js";
 import { Board } from "./board.js";
 import { landmarksAt } from "./landmarks.js";
 import { around, fieldOfView } from "./sight.js";
-import { isMark, leads, numberIn, verbFor } from "./things.js";
+import { isCarried, isMark, leads, numberIn, verbFor } from "./things.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("../lib/types.js").Thing} Thing */
 /** @typedef {import("../lib/types.js").Trigger} Trigger */
+
+/** @type {(thing: Thing) => (part: {uid: string}) => boolean} */
+const isOf = (thing) => (part) => part.uid === thing.uid;
 
 /** A move, a search and a use each take a turn. What cannot be done takes none, and there is no combat. */
 export class Walk {
@@ -19,6 +22,10 @@ export class Walk {
   visible = new Set();
   /** @type {Set<number>} */
   remembered = new Set();
+  /** @type {import("../lib/types.js").Clue[]} */
+  learnt = [];
+  /** @type {string[]} The ids of the agents who have been stopped. */
+  defeated = [];
   /** What has happened to things, by uid, and to triggers and landmarks, by a key that holds in any region. */
   past = {
     /** @type {Set<string>} */ gone: new Set(),
@@ -100,7 +107,7 @@ export class Walk {
   }
 
   /**
-   * Takes, uses or disarms one of the things `withinReach`.
+   * Does what can be done with one of the things `withinReach`.
    * @param {Thing | undefined} thing
    */
   use(thing) {
@@ -118,6 +125,9 @@ export class Walk {
   /** @param {Thing} thing */
   verbFor(thing) {
     if (this.past.spent.has(thing.uid) || this.isUnfoundTrap(thing)) return null;
+    const clue = this.level.clues?.find(({ uid }) => uid === thing.uid);
+    if (clue) return isCarried(clue) ? null : "read";
+    if (this.level.agents?.some(({ uid }) => uid === thing.uid)) return "confront";
     const own = this.triggers.filter(({ source }) => source.things.includes(thing.uid));
     return verbFor(
       thing,
@@ -156,9 +166,40 @@ export class Walk {
 
   /** @param {Thing} thing */
   #handle(thing) {
-    const { id, uid, props } = thing;
     const what = String(this.verbFor(thing));
+    const [agent, clue] = [this.level.agents?.find(isOf(thing)), this.level.clues?.find(isOf(thing))];
+    this.past.spent.add(thing.uid);
+    if (agent) this.#overcome(agent);
+    else if (clue) this.#read(clue);
+    else this.#work(thing, what);
+  }
+
+  /** @param {import("../lib/types.js").PlotAgent} agent */
+  #overcome({ id, uid, name }) {
+    this.past.gone.add(uid);
+    this.defeated.push(id);
+    this.events.push({ what: "confront", id, uid, name });
+    for (const clue of this.level.clues ?? []) if (isCarried(clue) && clue.from === id) this.#read(clue);
+  }
+
+  /**
+   * Whoever tells a rumour stays, and a clue that was found is taken along.
+   * @param {import("../lib/types.js").Clue} clue
+   */
+  #read(clue) {
+    const { id, uid, text } = clue;
     this.past.spent.add(uid);
+    if (clue.from) this.past.gone.add(uid);
+    this.learnt.push(clue);
+    this.events.push({ what: "read", id, uid, text });
+  }
+
+  /**
+   * @param {Thing} thing
+   * @param {string} what
+   */
+  #work(thing, what) {
+    const { id, uid, props } = thing;
     if (what !== "use") this.past.gone.add(uid);
     if (what === "disarm") {
       this.events.push({ what, id, uid });

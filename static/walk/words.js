@@ -44,6 +44,8 @@ const SENTENCES = {
   trap: (event) => `You set off the ${event.id}${effectsOf(event)}.`,
   unlock: unlocking,
   trigger: ({ on, id, target, effect }) => `You ${on} the ${id}, which sets off the ${target}: ${effect}.`,
+  confront: ({ name }) => `You confront ${name}, who will trouble nobody again.`,
+  read: ({ text }) => text,
   giver: ({ id }) => `You meet the giver of ${id}.`,
   objective: ({ id }) => `You reach the objective of ${id}.`,
   encounter: ({ id }) => `You have found the ${id}, a required encounter.`,

@@ -10,7 +10,7 @@ from undercroft.analysis.routes import routes_through
 
 ALL_EVENTS = {
     *("find", "locked", "unlock", "take", "use", "disarm", "trap", "trigger", "signal"),
-    *("giver", "objective", "encounter"),
+    *("giver", "objective", "encounter", "read", "confront"),
 }
 
 

@@ -28,7 +28,11 @@ def broken_promises(levels):
         held[depth, "the five rules"] = not broken_rules(level, exits=exits)
         held[depth, "a way to the next depth"] = downs == [depth + 1] * exits
         held[depth, "tight bands"] = len(budgets) == 2 and all(b["most"] <= 2 * b["least"] + 0.01 for b in budgets)
-        held[depth, "its budgets"] = is_within(level, budgets)
+        # A plot comes after the budgets, and may upset them.
+        as_budgeted = all(each["least"] <= each["total"] <= each["most"] for each in budgets)
+        held[depth, "its budgets"] = as_budgeted and (
+            bool(level["agents"] or level["clues"]) or is_within(level, budgets)
+        )
         held[depth, "supplies"] = len(things_of(level, "power-cell") + things_of(level, "patch-kit")) >= 2
     for above, below in pairwise(levels):
         if "areas" in above and "areas" in below:

@@ -87,6 +87,9 @@ class Referee:
             assert self._distance(body, _cells(self.things[event["uid"]])) <= (what != "trap"), entry
             assert what != "disarm" or {event["uid"], "all"} & self.found_traps, entry
             self.spent.add(event["uid"])
+        elif what in ("read", "confront"):
+            is_won = any(each["what"] in ("confront", "defeat") for each in entry["events"] if each is not event)
+            assert is_won or self._distance(body, _cells(self.things[event["uid"]])) <= 1, entry
         elif what == "unlock":
             self._judge_unlocking(entry, self.locks.pop(event["id"]), body)
         elif what in ("wake", "free", "doze", "hide"):

@@ -6,6 +6,7 @@ from operator import and_
 
 from undercroft.analysis.fits import fit_warnings
 from undercroft.analysis.pieces import slot_warnings, unheld_warnings
+from undercroft.analysis.plots import plot_count_warnings, plot_fit_warnings, seat_floors
 from undercroft.analysis.reach import idle_rule_warnings, reach_warnings
 from undercroft.analysis.runs import event_warnings, run_warnings, shaping_warnings
 from undercroft.analysis.sample import sample_warnings
@@ -22,6 +23,7 @@ from undercroft.library.drawings.roll_search import find_bad_roll
 from undercroft.library.fields import slide, within
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.library.kinds.plots.schema import PlotFile
 from undercroft.library.manifest import kind_of
 from undercroft.library.places import names_at
 from undercroft.library.references import places_of, referrers
@@ -107,11 +109,15 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
         yield from event_warnings(source, spec, plans)
     # A recipe with errors may be the very one that uses it.
     if isinstance(spec, CandidateFile) and plans and len(plans) == len(library.folder("recipes")):
-        yield from reach_warnings(source, spec, plans)
+        if isinstance(spec, PlotFile):
+            yield from plot_fit_warnings(source, spec, plans)
+        elif source.folder != "floors" or source.ref not in seat_floors(plans):
+            yield from reach_warnings(source, spec, plans)
     for plan in plans:
         if plan.source is source:
             yield from generator_of(plan).warnings(plan)
             yield from run_warnings(plan)
+            yield from plot_count_warnings(plan)
             yield from shaping_warnings(plan)
             for key, contents in contents_of_changes(plan.params.changes).items():
                 yield from _contents_warnings(library, source, contents, key)

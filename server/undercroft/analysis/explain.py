@@ -38,6 +38,7 @@ def explain_cell(library: Snapshot, level: Json, cell: Point, step: int | None =
     reasons = [
         *generator.reasons_at(level, cell),
         *_triggers_at(level, cell),
+        *_plots_at(level, cell),
         *_origin(plan, level, cell),
         *_steps_at(level, cell),
         *_states(level, cell, is_finished),
@@ -129,6 +130,14 @@ def _triggers_at(level: Json, cell: Point) -> Iterator[Reason]:
         if list(cell) in trigger["source"]["cells"] + trigger["target"]["cells"]:
             source, target = trigger["source"]["id"], trigger["target"]["id"]
             yield {"text": f"A trigger: on `{trigger['on']}` of '{source}', `{trigger['effect']}` befalls '{target}'."}
+
+
+def _plots_at(level: Json, cell: Point) -> Iterator[Reason]:
+    here = {thing["uid"] for thing in level["things"] if thing["at"] == list(cell)}
+    for agent in (each for each in level.get("agents", ()) if each["uid"] in here):
+        yield {"text": f"{agent['name']}, {agent['title']}, is an agent of a plot.", "ref": f"plots/{agent['plot']}"}
+    for clue in (each for each in level.get("clues", ()) if each["uid"] in here):
+        yield {"text": f"A clue of a plot, which reads: {clue['text']}", "ref": f"plots/{clue['plot']}"}
 
 
 def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:

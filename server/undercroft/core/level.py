@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
@@ -233,7 +233,7 @@ class LevelContents(NamedTuple):
     overlays: Sequence[Record]
     budgets: Sequence[Reckoning]
     files: Sequence[str]
-    """The ref of each file that a plug-in drew, once for each draw."""
+    """The ref of each file that a plug-in drew, once for each draw, and of each plot with a part in it."""
     last_depth: int
     """That of its run."""
 
@@ -337,9 +337,12 @@ class Run:
 
     seed: str
     levels: tuple[Level, ...]
+    _plots: Sequence[Record] | None = field(default=None, repr=False)
+    """None if the recipe asks for none."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {"seed": self.seed, "levels": [level.to_dict() for level in self.levels]}
+        run = {"seed": self.seed, "levels": [level.to_dict() for level in self.levels]}
+        return run if self._plots is None else run | {"plots": [plot.to_dict() for plot in self._plots]}
 
 
 def contents_of(level: Level) -> LevelContents:

@@ -70,6 +70,8 @@ class Build(Generic[P_co]):
         self.stamped: dict[str, tuple[Prefab, Roll]] = {}
         """The drawing of each placement that has one, and how it was rolled. A verdict takes in its pieces."""
         self.protection = Protection()
+        self.seats: dict[str, str] = {}
+        """The placement in which each of a plot's agents sits, by the agent's id."""
         if force and force.is_event:
             self.events = [_forced_event(plan, force.prefab)]
         else:

@@ -62,6 +62,7 @@ class Params(RecipeFile):
     events_per_run: list[Percent] = Field(
         default=[], max_length=16, description="The percent of runs with no event, one, two and so on."
     )
+    plots: int = Field(default=0, ge=0, le=8, description="How many plots a run has.")
     clock: ClockParams | None = Field(default=None, description="How fast alert rises.")
     steps: Names = Field(default=[], max_length=32, description="Steps from plug-ins, made in order after its own.")
     settings: dict[Name, Props] = Field(default={}, description="The keys of those steps, by the name of each.")
@@ -89,7 +90,7 @@ class Params(RecipeFile):
 
     def alone(self) -> dict[str, Any]:
         """The options that leave out whatever could crowd a forced file out, or be mistaken for it."""
-        return {"events_per_run": [], "stairs": {}, "changes": [], "budgets": []}
+        return {"events_per_run": [], "plots": 0, "stairs": {}, "changes": [], "budgets": []}
 
     def only(self) -> dict[str, list[str]]:
         """The files that it names, for each folder of which it takes no others. They are drawn even at weight 0."""
@@ -135,6 +136,8 @@ class Params(RecipeFile):
         return 0
 
     def sliders(self) -> Iterator[Slider]:
+        if self.plots:
+            yield Slider("plots", "Plots", self.plots, max(3, self.plots))
         for index, budget in enumerate(self.budgets):
             reach = 2 * max(*budget.least, *(budget.most or ()))
             yield Slider(f"budgets.{index}.least", f"Least {budget.prop}", budget.least, reach)

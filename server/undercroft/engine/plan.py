@@ -51,6 +51,7 @@ class Plan(Keeper, Generic[P_co]):
         self.params, self.palette = params, palette
         makers = [generator, *steps]
         self.folders = with_pieces(folder for maker in makers for folder in maker.folders)
+        self.folders += ("plots",) if generator.is_enclosed else ()
         """The folders whose files it draws from."""
         self.plugins = dict(sorted((maker.plugin.name, maker.plugin.engine) for maker in makers if maker.plugin))
         """The engine number of each that has a hand in its levels."""

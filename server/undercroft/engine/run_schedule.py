@@ -49,6 +49,8 @@ class RunSchedule:
     def __init__(self, run: RunPlan, seed: str) -> None:
         self.run, self.lead, self.plans, self.seed = run, run.lead, run.plans, seed
         self.chance = Chance.of(seed)
+        self.forced_plot: Source | None = None
+        """The one that the run has, instead of those that it would draw."""
         self._dealt: dict[str, list[int]] = {}
 
     def level_chance(self, depth: int, visit: int = 0) -> Chance:

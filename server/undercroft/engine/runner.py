@@ -18,9 +18,13 @@ from undercroft.engine.params import Params
 from undercroft.engine.piece_hosts import way_to_force
 from undercroft.engine.pieces import conclude_pieces
 from undercroft.engine.plan import Plan
+from undercroft.engine.plots.dealing import has_plots, plots_of
+from undercroft.engine.plots.fit import fit_of
+from undercroft.engine.plots.staging import stage_plots
 from undercroft.engine.recipes import all_errors, plan_at, plan_for, schedule_of
 from undercroft.engine.request import Force, Options, checked_depth, checked_seed
 from undercroft.engine.rules import require_rules
+from undercroft.engine.run_schedule import RunSchedule
 from undercroft.engine.stairs import lock_ways_down, protect_keyholder, set_ways_down
 from undercroft.engine.steps import known_steps, named_steps
 from undercroft.library.kinds.pieces.piece import Piece
@@ -67,7 +71,7 @@ def make(
 
     generator = generator_of(plan)
     size = generator.size(plan) if generator.size else None
-    build = Build(schedule_of(lead, seed), plan, size, depth, chosen, outermost, tracing=trace, dossier=dossier)
+    build = Build(_schedule(lead, seed, forced), plan, size, depth, chosen, outermost, tracing=trace, dossier=dossier)
     if outermost:
         forced_source(plan, outermost.prefab)
         build.forced_pieces += pieces
@@ -105,6 +109,16 @@ def make(
     return level, build
 
 
+def _schedule(lead: Plan[Params], seed: str, forced: Force | None) -> RunSchedule:
+    schedule = schedule_of(lead, seed)
+    if forced and forced.prefab.startswith("plots/"):
+        maker = next((plan for plan in schedule.plans.values() if "plots" in plan.folders), lead)
+        schedule.forced_plot = forced_source(maker, forced.prefab)
+        if misfit := fit_of(schedule.run, schedule.forced_plot).misfit:
+            raise ContentError("does-not-fit", f"The forced plot does not fit '{lead.source.id}': {misfit}.")
+    return schedule
+
+
 def _through_pieces(plan: Plan[Params], forced: Force | None, seed: str) -> tuple[Force | None, list[Piece]]:
     """A piece is forced by forcing something that holds it, and each piece between."""
     if forced is None or not forced.prefab.startswith("pieces/"):
@@ -135,6 +149,7 @@ _STAGES = (
     populate,
     protect_keyholder,
     keep_budgets,
+    stage_plots,
     apply_events,
     lock_ways_down,
 )
@@ -197,7 +212,9 @@ def run(
         levels.append(generate(library, recipe, seed, depth, options, trace=trace, strict=strict, force=forced))
         if guard:
             guard(levels[-1], len(depths))
-    return Run(seed, tuple(levels))
+    schedule = _schedule(lead, seed, Force.of(force) if force is not None else None)
+    plots = plots_of(schedule, Options.of(options).flags) if has_plots(schedule) else None
+    return Run(seed, tuple(levels), plots)
 
 
 def skipped_files(plan: Plan[Params], *, strict: bool) -> tuple[str, ...]:

@@ -140,6 +140,7 @@ BUILT_IN = (
         suffix="json",
         level=lambda level, style: _json(level),
         run=lambda levels, style: _json({"seed": levels[0]["seed"], "levels": levels}),
+        whole_run=_json,
         prefab=lambda prefab, style: _json(prefab.source.json_data),
     ),
     Format(

@@ -51,6 +51,8 @@ class Format(Extension):
     level: Callable[[Json, Style], Exported]
     run: Callable[[Sequence[Json], Style], Exported] | None = None
     """Writes a run's levels into one file; None if the format holds just one."""
+    whole_run: Callable[[Json], Exported] | None = None
+    """Instead of `run`, for a format that also holds what spans the levels, such as their plots."""
     prefab: Callable[[Prefab, Style], Exported] | None = None
     is_binary: bool = False
     needs_trace: bool = False

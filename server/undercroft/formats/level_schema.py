@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, create_model
 
 from undercroft.engine.generator import generators
 from undercroft.engine.sections import Feature, Position, Rectangle
+from undercroft.formats.plot_schema import Agent, Clue, Plot
 
 
 class Tile(BaseModel):
@@ -179,7 +180,9 @@ class _CommonKeys(BaseModel):
     exits: list[Position]
     stairs: list[Stair] = Field(default=[], description="The start, and then each exit.")
     budgets: list[Budget] = []
-    files: list[str] = Field(default=[], description="The ref of each file that a plug-in drew, once for each draw.")
+    files: list[str] = Field(
+        default=[], description="The ref of each file that a plug-in drew, and of each plot in it."
+    )
     placements: list[Placement]
     things: list[Thing]
     sealed: list[Position] = Field(description="Passable cells that are cut off on purpose.")
@@ -189,6 +192,8 @@ class _CommonKeys(BaseModel):
     overlays: list[Overlay]
     rooms: list[Room] = []
     triggers: list[Trigger] = []
+    agents: list[Agent] = Field(default=[], description="Only if the recipe has plots.")
+    clues: list[Clue] = []
     trace: list[TraceStep] = Field(default=[], description="Only when asked for.")
 
 
@@ -201,5 +206,5 @@ Level = create_model(
     __doc__="One generated level. It stands alone: nothing else is needed to draw and walk it.",
     **_SECTIONS,
 )
-_RUN_KEYS: dict[str, Any] = {"seed": (str, ...), "levels": (GenericAlias(list, Level), ...)}
+_RUN_KEYS: dict[str, Any] = {"seed": (str, ...), "levels": (GenericAlias(list, Level), ...), "plots": (list[Plot], [])}
 Run = create_model("Run", __doc__="Every depth of one seed.", **_RUN_KEYS)

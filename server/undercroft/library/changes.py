@@ -109,10 +109,11 @@ def contents_of_changes(changes: Sequence[Change]) -> dict[KeyPath, Contents]:
     return {("changes", index): change for index, change in enumerate(changes) if isinstance(change, Contents)}
 
 
-def change_errors(source: Source, changes: Sequence[Change], shelf: Shelf) -> Iterator[Problem]:
+def change_errors(source: Source, changes: Sequence[Change], shelf: Shelf, owner: KeyPath = ()) -> Iterator[Problem]:
+    """`owner` is the table that has them, if that is not the file."""
     manifest, tables = shelf.require_manifest(), shelf.folder("tables")
     for index, change in enumerate(changes):
-        key = ("changes", index)
+        key = (*owner, "changes", index)
         if isinstance(change, Add | Swap):
             if change.table and change.table not in tables:
                 yield unknown_table(source, change.table, tables, (*key, "table"))
@@ -129,11 +130,11 @@ def change_errors(source: Source, changes: Sequence[Change], shelf: Shelf) -> It
             yield from unknown_tiles(source, manifest, [change.into], (*key, "into"))
 
 
-def change_warnings(source: Source, changes: Sequence[Change], shelf: Shelf) -> Iterator[Problem]:
+def change_warnings(source: Source, changes: Sequence[Change], shelf: Shelf, owner: KeyPath = ()) -> Iterator[Problem]:
     things = shelf.require_manifest().things
     known = {*things, *(thing.kind for thing in things.values())}
     for index, change in enumerate(changes):
         for field in ("which", "near"):
             for name in (name for name in getattr(change, field, ()) if name not in known):
-                message, key = f"No thing has the id or kind '{name}'.", ("changes", index, field)
+                message, key = f"No thing has the id or kind '{name}'.", (*owner, "changes", index, field)
                 yield source.warning("undeclared-thing", message, did_you_mean(name, known), key=key)

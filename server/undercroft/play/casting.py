@@ -16,6 +16,7 @@ def actors_of(level: Json, cast: Cast) -> dict[Actor, str]:
     """Each with its persona's id. Someone peaceful who is a key, or can be used, stays where the walk expects."""
     keys = {point(lock["key"]) for lock in level["locks"]}
     sources = {uid for trigger in level.get("triggers", ()) for uid in trigger["source"]["things"]}
+    sources |= {each["uid"] for each in (*level.get("agents", ()), *level.get("clues", ()))}
     actors = {}
     for thing in level["things"]:
         is_fixed = verb_for(thing) or thing["uid"] in sources or not keys.isdisjoint(cells_of(thing))

@@ -7,6 +7,11 @@ from undercroft.play.agents.actor import HERO
 from undercroft.play.rules.board import Json
 
 _ENDINGS = {"exit": "got out", "dead": "died", "stuck": "was stuck", "timeout": "ran out of time"}
+_BREAKS = {
+    "went-cold": "the thread went cold at {at} on depth {depth}",
+    "no-lead": "no true clue was found",
+    "run-ended": "the run ended on depth {depth}",
+}
 _TOLD = {
     "take": "takes {id}",
     "use": "uses {id}",
@@ -20,6 +25,8 @@ _TOLD = {
     "free": "frees {id}",
     "rescue": "rescues {id}",
     "defeat": "defeats {id}",
+    "confront": "stops {name}",
+    "read": "learns: {text}",
 }
 
 
@@ -27,6 +34,7 @@ def narrated(report: Json) -> str:
     lines = [f"{report['persona']} in {report['recipe']}, seed {report['seed']}", *_deeds(report)]
     for level in report.get("levels", [report]):
         lines += [_ending(level), *map(_order, level.get("orders", ()))]
+    lines += map(_finding, report.get("plots", ()))
     return "\n".join(lines) + "\n"
 
 
@@ -43,6 +51,17 @@ def _ending(level: Json) -> str:
     figures = f"Health {level['health']}, damage {level['damage']}, alert {level['alert']:g}, {level['seen']:g}% seen."
     ending = f"{_ENDINGS[level['outcome']]} after {counted(level['turns'], 'turn')}{killer}"
     return f"Depth {level['depth']}: {ending}. {figures}"
+
+
+def _finding(plot: Json) -> str:
+    if plot["traced"]:
+        stopped = ", and stopped" if plot["stopped"] else ""
+        return f"The plot {plot['id']}: the villain was traced on depth {plot['traced']}{stopped}."
+    return f"The plot {plot['id']}: {break_text(plot['broke'])}."
+
+
+def break_text(broke: Json) -> str:
+    return _BREAKS[broke["why"]].format_map(broke)
 
 
 def _order(order: Json) -> str:

@@ -9,6 +9,7 @@ from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.belongings import Belongings
 from undercroft.play.agents.hero import Hero
+from undercroft.play.agents.journal import Journal
 from undercroft.play.agents.world import World
 from undercroft.play.cast import Cast
 from undercroft.play.casting import actors_of, held_locks, inhabitants_of
@@ -29,6 +30,7 @@ class Carried(NamedTuple):
     belongings: Sequence[Thing]
     turns_since_meal: int
     turns_since_sleep: int
+    journal: Journal
 
 
 class Play:
@@ -52,6 +54,8 @@ class Play:
         self.hero = Hero(self.world, persona, Belongings(carried.belongings if carried else ()), is_watched=is_watched)
         if carried:
             self.world.hero.health = carried.health
+            walk.intrigue.learnt += carried.journal.clues
+            walk.intrigue.defeated += carried.journal.defeated
             self.hero.needs.ate_on, self.hero.needs.slept_on = -carried.turns_since_meal, -carried.turns_since_sleep
         inhabitants = inhabitants_of(self.world, self.persona_ids, cast, is_watched=is_watched)
         self._inhabitants = {agent.actor: agent for agent in inhabitants}
@@ -68,7 +72,7 @@ class Play:
     def carried(self) -> Carried:
         world, needs = self.world, self.hero.needs
         since = world.turn - needs.ate_on, world.turn - needs.slept_on
-        return Carried(world.hero.health, world.walk.alert, self.hero.belongings.things, *since)
+        return Carried(world.hero.health, world.walk.alert, self.hero.belongings.things, *since, self.hero.journal)
 
     def _play(self) -> Outcome:
         world, hero = self.world, self.hero

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from undercroft.core.level import Level
 from undercroft.core.problems import RequestError
 from undercroft.engine import runner
+from undercroft.engine.plots.repair import DEFEATED
 from undercroft.engine.recipes import plan_for
 from undercroft.engine.request import Options, checked_depth, checked_seed
 from undercroft.library.snapshot import Snapshot
@@ -59,8 +60,10 @@ class Playtest(NamedTuple):
     def _run_report(self, plays: Iterator[Play]) -> dict[str, Any]:
         levels: list[dict[str, Any]] = []
         log: list[dict[str, Any]] = []
+        plots: dict[str, None] = {}
         turns = 0
         for play in plays:
+            plots |= dict.fromkeys(clue["plot"] for clue in play.level.get("clues", ()))
             depth = play.level["depth"]
             log += [entry | {"turn": turns + entry["turn"], "depth": depth} for entry in play.world.log]
             levels.append(summary(play) | details(play))
@@ -71,7 +74,8 @@ class Playtest(NamedTuple):
             "damage": sum(level["damage"] for level in levels),
             "rescued": [uid for level in levels for uid in level["rescued"]],
         }
-        return self._heading(play) | last | totals | {"levels": levels, "log": log}
+        findings = play.hero.journal.findings(plots, depth, got_out=play.outcome == "exit")
+        return self._heading(play) | last | totals | {"plots": findings, "levels": levels, "log": log}
 
     def _plays(self, library: Snapshot, seed: str, guard: Callable[[Level, int], None]) -> Iterator[Play]:
         """Each depth in turn, for as long as the hero gets out."""
@@ -80,8 +84,9 @@ class Playtest(NamedTuple):
             if (order.depth or self.depth) not in depths:
                 raise RequestError("bad-order", f"An order is for depth {order.depth}, which is not played.")
         for depth in depths:
-            force = self.force if depth == self.depth else None
-            level = runner.generate(library, self.recipe, seed, depth, self.options, strict=self.strict, force=force)
+            force = self.force if depth == self.depth or self._forces_plot else None
+            options = self._options_after(carried.journal.defeated if carried else ())
+            level = runner.generate(library, self.recipe, seed, depth, options, strict=self.strict, force=force)
             guard(level, len(depths))
             orders = [order for order in self.orders if (order.depth or self.depth) == depth]
             play = Play(level.to_dict(), cast_of(library), persona, orders, carried, is_watched=self.is_watched)
@@ -89,6 +94,16 @@ class Playtest(NamedTuple):
             if play.outcome != "exit":
                 return
             carried = play.carried
+
+    @property
+    def _forces_plot(self) -> bool:
+        return str((self.force or {}).get("prefab")).startswith("plots/")
+
+    def _options_after(self, defeated: Sequence[str]) -> Mapping[str, Any] | None:
+        if not defeated:
+            return self.options
+        flags = Options.of(self.options).flags.union(f"{DEFEATED}{agent}" for agent in defeated)
+        return {**(self.options or {}), "flags": sorted(flags)}
 
     def _depths(self, library: Snapshot) -> range:
         last = plan_for(library, self.recipe, Options.of(self.options).overrides).params.depths

@@ -60,6 +60,8 @@ def summary(play: Play) -> dict[str, Any]:
         "killer": world.killer and {"uid": world.killer["uid"], "id": world.killer["id"]},
         "belongings": [thing["id"] for thing in play.hero.belongings.things],
         "rescued": [actor.uid for actor in play.hero.rescued],
+        "clues": [clue["id"] for clue in play.hero.journal.clues],
+        "defeated": list(play.hero.journal.defeated),
     }
 
 

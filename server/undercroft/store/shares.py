@@ -30,6 +30,7 @@ class Share(NamedTuple):
     art: dict[str, Any] | None
     """The sprites that it shows, as `Art.packed` gives them."""
     play: dict[str, Any] | None
+    plots: list[dict[str, Any]] | None = None
 
     @property
     def level(self) -> dict[str, Any]:
@@ -57,7 +58,7 @@ def _share_of(row: Any) -> Share:
     stored = json.loads(zlib.decompress(row.level))
     art, play = stored.pop("art", None), stored.pop("play", None)
     if "levels" in stored:
-        return Share(row.id, row.created, row.step, row.force, stored["levels"], True, art, play)
+        return Share(row.id, row.created, row.step, row.force, stored["levels"], True, art, play, stored.get("plots"))
     # Format 1 stored neither in the level.
     level = {"force": row.force, "fingerprint": fingerprint_of(stored)} | stored
     return Share(row.id, row.created, row.step, row.force, [level], False, art, play)
@@ -79,7 +80,9 @@ class Shares:
     ) -> Share:
         """`shown` is a level or a run. With `reuse`, a share that shows just this already is given instead."""
         levels = shown.get("levels", [shown])
-        share = Share(secrets.token_hex(_ID_BYTES), now(), step, force, levels, "levels" in shown, art, play)
+        share = Share(
+            secrets.token_hex(_ID_BYTES), now(), step, force, levels, "levels" in shown, art, play, shown.get("plots")
+        )
         packed = json_bytes(shown | {key: value for key, value in (("art", art), ("play", play)) if value})
         view = sha256(f"{step}".encode() + packed).hexdigest()
         with self._database.writing() as connection:

@@ -124,6 +124,19 @@ def _playtests(playtests: Json) -> Iterator[list[str]]:
             for prefab, met in played["encounters"].items()
         ]
         yield _table([f"As {persona} meets them", "placed", "seen", "entered", "fatal"], rows)
+        rows = [
+            [
+                plot,
+                f"{each['runs']:,}",
+                *(_percent(each[fate] / each["runs"]) for fate in ("traced", "stopped")),
+                "; ".join(
+                    f"{broke['text']} ({broke['runs']})"
+                    for broke in sorted(each["breaks"], key=lambda b: -b["runs"])[:3]
+                ),
+            ]
+            for plot, each in played["plots"].items()
+        ]
+        yield _table([f"As {persona} follows them", "runs", "traced", "stopped", "or else"], rows, words_last=True)
 
 
 def _familiarity(familiarity: Json) -> list[str]:

@@ -31,6 +31,7 @@ from undercroft.survey.scope import Example, Scope
 from undercroft.survey.search import matches, parse_query
 from undercroft.survey.seed_groups import SeedGroups
 from undercroft.survey.study import Study
+from undercroft.survey.tracing import TraceTally, traces_plots
 
 SURVEY_FORMAT = 1
 MAX_HEAT_MAPS = 8
@@ -61,6 +62,7 @@ class Tally:
         self.unmet: Bins[int] = Bins()
         self.heat: dict[str, Bins[Point]] = {name: Bins() for name in brief.heat}
         self.playtests = {name: PlayTally() for name in brief.scope.personas}
+        self.tracing = {name: TraceTally() for name in brief.scope.personas}
         self.size = 0, 0
         metrics = metric_names() if "metrics" in brief.extras else []
         self.densities = {(x, y): Density((finest_bin(x), finest_bin(y))) for x, y in combinations(metrics, 2)}
@@ -88,6 +90,8 @@ class Tally:
                 if len(scope.depths) > 1:
                     run.append((example, pieces_of(level, build)))
             self.familiarity.add_run(run)
+            for name, tracing in self.tracing.items() if traces_plots(library, scope) else ():
+                tracing.play(library, scope, name, seed)
         self.distributions.merge(Distributions(counted))
         self.seed_groups.add(counted)
 
@@ -104,6 +108,7 @@ class Tally:
             cells.merge(later.heat[name])
         for name, plays in self.playtests.items():
             plays.merge(later.playtests[name])
+            self.tracing[name].merge(later.tracing[name])
         for pair, density in self.densities.items():
             density.merge(later.densities[pair])
 
@@ -204,7 +209,10 @@ class Survey(Study[Tally]):
             "unused": tally.intent.unused(library),
             "familiarity": tally.familiarity.to_dict(scope.depths) if len(scope.depths) > 1 else None,
             "heat": {name: heat_map(cells, tally.size) for name, cells in tally.heat.items()},
-            "playtests": {name: plays.to_dict(tally.size) for name, plays in tally.playtests.items()},
+            "playtests": {
+                name: plays.to_dict(tally.size) | {"plots": tally.tracing[name].to_dict()}
+                for name, plays in tally.playtests.items()
+            },
             "density": [{"x": x, "y": y, **density.to_dict()} for (x, y), density in tally.densities.items()],
         }
 

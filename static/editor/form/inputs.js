@@ -20,6 +20,7 @@ export function valueInput(schema, binding, { label, required, offers }) {
   const named = { "aria-label": label };
   const kind = schema.type ?? schema.anyOf?.[0].type;
   if (schema["x-sprite"]) return spriteInput(binding, label, schema["x-sprite"] === "set");
+  if (schema["x-lines"] || schema.anyOf?.[0]["x-lines"]) return linesInput(schema, binding, label);
   if (schema.enum) {
     const choices = [
       ...(required || schema.default ? [] : [/** @type {[string, string]} */ (["", "none"])]),
@@ -77,6 +78,28 @@ export function valueInput(schema, binding, { label, required, offers }) {
     rows: binding.path().join() === "notes" && 3,
   };
   return textInput(value, (text, group) => binding.set(text || (required ? "" : undefined), group), props, offers);
+}
+
+/**
+ * A list of sentences, one a line.
+ * @param {Schema} schema
+ * @param {Binding} binding
+ * @param {string} label
+ */
+function linesInput(schema, binding, label) {
+  const lines = [binding.get() ?? []].flat();
+  /** @type {(text: string, group: unknown) => void} */
+  const write = (text, group) => {
+    const written = text.split("\n").filter((line) => line.trim());
+    binding.set(written.length ? written : undefined, group);
+  };
+  const props = {
+    "aria-label": label,
+    class: "lines",
+    rows: 2 * lines.length + 1,
+    placeholder: schema.default?.join("\n"),
+  };
+  return textInput(lines.join("\n"), write, { ...props, title: "One a line" });
 }
 
 /** @param {string} text */

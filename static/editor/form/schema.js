@@ -74,6 +74,7 @@ export function suggestions(path, vocabulary, forKey) {
           "dissolves",
           "route",
           "stop",
+          ..."health damage armor heals persona dormant".split(" "),
         ],
       }
     : {
@@ -101,9 +102,10 @@ export function suggestions(path, vocabulary, forKey) {
         tag: tags,
         tags,
         holders: tags,
+        seats: tags,
         when: flags,
         unless: flags,
       };
   const key = String(path.at(-1));
-  return path[0] === "roles" && !forKey ? tiles : Object.hasOwn(names, key) ? names[key] : [];
+  return path[0] === "roles" && path.length === 2 && !forKey ? tiles : Object.hasOwn(names, key) ? names[key] : [];
 }

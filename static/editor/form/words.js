@@ -28,6 +28,9 @@ const ITEMS = {
   budgets: "budget",
   locks: "lock",
   settings: "step",
+  goals: "goal",
+  schemes: "scheme",
+  motives: "motive",
 };
 
 /** @type {[RegExp, string][]} What speaks of TOML's own notation. */

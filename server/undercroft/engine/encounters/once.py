@@ -35,7 +35,7 @@ def once_in_run(schedule: RunSchedule) -> list[Dealt]:
     return _dealt(schedule.run, schedule) if has_some else []
 
 
-@kept(16, key=lambda schedule: schedule.seed)
+@kept(16, key=lambda schedule: (schedule.seed, schedule.forced_plot))
 def _dealt(_: RunPlan, schedule: RunSchedule) -> list[Dealt]:
     return _Dealer(schedule).deal()
 

@@ -13,6 +13,7 @@ from undercroft.engine.encounters.insertion import insert
 from undercroft.engine.encounters.lots import Booking, Lots
 from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.encounters.required import Need, book_required
+from undercroft.engine.encounters.seats import book_seats
 from undercroft.engine.plan import Plan
 from undercroft.engine.sites import Site
 
@@ -36,14 +37,18 @@ def place_encounters(
 
     for booking in book_required(build, lots, needs):
         yield from insert(build, lots, booking)
-    for slot in range(target - len(needs)):
+    for booking in book_seats(build, lots):
+        yield from insert(build, lots, booking)
+    taken = len(needs) + len(build.seats)
+    build.ledger.wanted = max(target, taken)
+    for slot in range(target - taken):
         booked = filler.book(slot)
         if not isinstance(booked, Booking):
-            label = f"Nothing more fits: {len(needs) + slot} of {target} rooms are filled"
+            label = f"Nothing more fits: {taken + slot} of {target} rooms are filled"
             yield partial(Step, "exhausted", label, booked, [Overlay("room", [site.rect for site in lots.free])])
             break
         yield from insert(build, lots, booked)
-    note_outcome(build, filler.drawn, target, len(needs))
+    note_outcome(build, filler.drawn, target, taken)
     build.canvas.sections["rooms"] = lots.records()
 
 

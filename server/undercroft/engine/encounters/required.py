@@ -62,7 +62,7 @@ def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]
             if rationed := [each for each in candidates if each in build.caps.once]:
                 candidates = [each for each in candidates if each not in rationed]
                 excluded = [*excluded, *map(build.caps.refusal_once, rationed)]
-            ordered = _by_weight(build, candidates, chance)
+            ordered = by_weight(build, candidates, chance)
             needs.append(Need(requirement.label, index, chance, ordered, excluded, requirement.tag is None))
     if forced and (met := next((need for need in once if forced in need.candidates), None)):
         once.remove(met)
@@ -89,7 +89,7 @@ def _needs_once(build: Build[EncounterParams], decisions: list[Decision]) -> lis
         if is_due:
             chance = build.chance.about("once", requirement.subject(plan.library), len(needs))
             candidates, excluded = candidates_for(plan, requirement, build.depth, build.flags)
-            ordered = _by_weight(build, candidates, chance)
+            ordered = by_weight(build, candidates, chance)
             needs.append(Need(requirement.label, position, chance, ordered, excluded, requirement.tag is None, True))
         elif (subject := subject_of(build)) and requirement.names(subject):
             why = text if depth != build.depth or build.visit else "is called off by the flags"
@@ -142,7 +142,7 @@ def book_required(build: Build[EncounterParams], lots: Lots, needs: Sequence[Nee
         yield booking
 
 
-def _by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance: Chance) -> list[Encounter]:
+def by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance: Chance) -> list[Encounter]:
     """Those of weight 0 come last, in an order of their own."""
     if len(candidates) < 2:
         return candidates

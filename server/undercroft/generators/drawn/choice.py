@@ -11,6 +11,7 @@ from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build, forced_prefab
 from undercroft.engine.caps import Caps
 from undercroft.engine.plan import Plan, Pool
+from undercroft.engine.plots.dealing import agents_at
 from undercroft.engine.run_schedule import RunSchedule
 from undercroft.engine.sites import Site
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
@@ -52,7 +53,8 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
         inquiry.try_as_leader(partial(_attempt, build, subject))
     forced = _forced(build)
     rejected: list[Rejection] = []
-    for floor in [forced] if forced else build.chance.about("floor").race(pool.entrants):
+    seats = [] if build.visit else _seats(build.schedule, build.plan, build.depth, build.flags)
+    for floor in [forced] if forced else dict.fromkeys([*seats, *build.chance.about("floor").race(pool.entrants)]):
         outcome = _attempt(build, floor, is_forced=bool(forced))
         if isinstance(outcome, Rejection):
             rejected.append(outcome)
@@ -60,6 +62,7 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
             continue
         weight = next((weight for _, weight, each in pool.entrants if each is floor), 0)
         why = "forced" if forced else f"weight {weight:.4g} of {add_up(each[1] for each in pool.entrants):.4g}"
+        why = "the seat of a plot's agent" if floor in seats and not forced else why
         inquiry.chosen(floor.source, why)
         inquiry.conclude([floor.id], lambda: ("outrun", "Another was drawn."))
         mirrored = not forced and _is_mirrored(floor, build.chance)
@@ -79,7 +82,8 @@ def rooms_dealt(schedule: RunSchedule, plan: Plan[DrawnParams], depth: int) -> t
     if plan.params.find_rooms:
         return None
     chance, caps = schedule.level_chance(depth), Caps(schedule, depth, 0)
-    for floor in chance.about("floor").race(floors_at(plan, depth, frozenset()).entrants):
+    drawn = chance.about("floor").race(floors_at(plan, depth, frozenset()).entrants)
+    for floor in [*_seats(schedule, plan, depth, frozenset()), *drawn]:
         if caps.left(floor) > 0:
             mirrored = _is_mirrored(floor, chance)
             return sites_of(floor, mirrored), floor.laid(mirrored).point(*floor.drawing.bits.point(floor.entry))
@@ -89,6 +93,13 @@ def rooms_dealt(schedule: RunSchedule, plan: Plan[DrawnParams], depth: int) -> t
 @kept(2)
 def sites_of(floor: Floor, mirrored: bool) -> list[Site]:
     return [Site(f"{PLACEMENT}/{room.id}", room, floor.laid(mirrored)) for room in floor.rooms]
+
+
+def _seats(schedule: RunSchedule, plan: Plan[DrawnParams], depth: int, flags: frozenset[str]) -> list[Floor]:
+    """The floors that the run's plots ask this depth to be."""
+    sources = [plan.library.sources[f"floors/{each.floor}"] for each in agents_at(schedule, depth, flags) if each.floor]
+    allowed = (plan.compiled(source) for source in sources if not plan.exclusion(source, depth, flags, any_tags=True))
+    return [floor for floor in allowed if isinstance(floor, Floor)]
 
 
 def _is_mirrored(floor: Floor, level: Chance) -> bool:

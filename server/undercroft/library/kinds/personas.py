@@ -23,6 +23,7 @@ class Desires(Model):
     caution: Desire = Field(default=1, description="To flee from danger, to rest and to disarm traps.")
     haste: Desire = Field(default=1, description="A hero's, to find the way out and take it.")
     kindness: Desire = Field(default=1, description="A hero's, to free prisoners and lead them out.")
+    intrigue: Desire = Field(default=1, description="A hero's, to read a plot's clues and stop those whom they name.")
     duty: Desire = Field(default=1, description="An inhabitant's, to keep its habit and defend its home.")
     diligence: Desire = Field(default=1, description="The more, the less happiness work costs.")
 

@@ -11,6 +11,7 @@ from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.belongings import Belongings
+from undercroft.play.agents.journal import Journal
 from undercroft.play.agents.knowledge import Knowledge
 from undercroft.play.agents.mind import Option
 from undercroft.play.agents.world import World
@@ -29,6 +30,8 @@ _SELF_DEFENCE = 75
 _FEAR_RADIUS, _FEARED_SHARE = 5, 0.25
 _ESCAPE_SHARE = 0.5
 """Of the need for safety, that leaving relieves."""
+_PURSUIT = 2
+"""A clue or a suspect in sight relieves this much more than a search for one."""
 _ESCORT_DISTANCE = 8
 _WORTH_A_HUNT = 20
 _WORTH_TRYING = ("reveals", "dissolves")
@@ -42,7 +45,13 @@ class Hero(Agent):
         self.followers: list[Actor] = []
         self._bare_damage = self.actor.damage
         self._feared: CellSet = 0
+        self._wanted: set[str] = set()
+        """The ids of the agents whom its clues place on this depth."""
         self._equip()
+
+    @property
+    def journal(self) -> Journal:
+        return Journal(self.world.walk.intrigue.learnt, self.world.walk.intrigue.defeated)
 
     @property
     def rescued(self) -> list[Actor]:
@@ -105,11 +114,12 @@ class Hero(Agent):
             "curiosity": 30 * desires.curiosity,
             "greed": 25 * desires.greed,
             "kindness": 40 * desires.kindness,
+            "intrigue": 45 * desires.intrigue,
             "progress": 20 * desires.haste * 2.0 ** (self.world.turn / _PATIENCE),
         }
 
     def _options(self) -> Iterator[Option]:
-        reach = self.knows.reach
+        reach, self._wanted = self.knows.reach, self.journal.leads_to(self.world.walk.level["depth"])
         errands = [*self._ways_on(reach), *self._keys(), *self._things(), *self._people()]
         for option in errands:
             option.goal &= reach
@@ -131,7 +141,8 @@ class Hero(Agent):
         unknown = bits.everything & ~knows.cells
         wide = bits.near(bits.around(bits.everything & ~bits.around(knows.cells))) & reach
         nooks = bits.near(unknown) & reach & ~wide
-        need = "curiosity" if ways_out or felt["curiosity"] > felt["progress"] else "progress"
+        needs = ["curiosity", *([] if ways_out else ["progress"]), *(["intrigue"] if self._wanted else [])]
+        need = max(needs, key=felt.__getitem__)
         yield Option("explore", need, felt[need], wide, self._catch_breath)
         yield Option("explore", need, felt[need] / 2, nooks, self._catch_breath, "a nook")
         if not ways_out and not wide and not self.world.walk.level["exits"]:
@@ -178,6 +189,8 @@ class Hero(Agent):
             effort, alert = 0.0, self.persona.desires.caution * number_in(props, "alert")
             if verb == "take":
                 need, relief = "greed", felt["greed"] * sqrt(max(number_in(props, "reward", 1), 1)) - alert
+            elif verb in ("read", "confront"):
+                need, relief = "intrigue", _PURSUIT * felt["intrigue"] * (verb == "read" or self._is_wanted(uid))
             elif verb == "use":
                 is_telling = any(prop in props for prop in _WORTH_TRYING) or "alert" not in props
                 need, relief = "curiosity", felt["curiosity"] * 1.5 * is_telling - alert
@@ -194,8 +207,16 @@ class Hero(Agent):
                 yield Option("free", "kindness", relief, self.beside(cells), partial(self._free, actor), actor.uid)
             elif is_awake and cells & at_hand:
                 yield self._assault("attack", "safety", _SELF_DEFENCE + felt["chaos"], actor)
+            elif self._is_wanted(actor.uid):
+                relief = _PURSUIT * felt["intrigue"] - self.needs.fear(self.actor, [actor])
+                yield self._assault("attack", "intrigue", max(relief, felt["chaos"] - felt["health"]), actor)
             elif (relief := felt["chaos"] - felt["health"] / 2) > _WORTH_A_HUNT or actor in self.knows.in_sight:
                 yield self._assault("attack", "chaos", relief - self.needs.fear(self.actor, [actor]), actor)
+
+    def _is_wanted(self, uid: str) -> bool:
+        """It knows a plot's agent only if a clue has named it."""
+        agent = self.world.walk.intrigue.agents.get(uid)
+        return agent is not None and agent["id"] in self._wanted
 
     def _mending(self) -> Iterator[Option]:
         remedy, actor = self.belongings.remedy, self.actor

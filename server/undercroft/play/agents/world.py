@@ -113,6 +113,8 @@ class World:
         for lock in [lock for lock in self.board.locks if walk.held_locks.get(lock["id"]) is actor.thing]:
             walk.open_lock(lock, actor.thing)
         walk.set_off_by(actor.uid)
+        if actor.uid in walk.intrigue.agents:
+            walk.overcome(actor.uid)
 
     def _wake_targets(self, events: list[Event]) -> None:
         targets = [uid for event in events if event["what"] == "trigger" for uid in event["things"]]

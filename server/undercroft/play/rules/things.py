@@ -7,7 +7,7 @@ from undercroft.core.geometry import Point
 from undercroft.engine.worth import number_in
 
 Thing = Mapping[str, Any]
-Verb = Literal["take", "use", "disarm"]
+Verb = Literal["take", "use", "disarm", "read", "confront"]
 _USEFUL_PROPS = ("reveals", "alert", "dissolves")
 
 

@@ -9,6 +9,7 @@ from undercroft.core.geometry import Point
 from undercroft.core.level import cells_of
 from undercroft.engine.worth import number_in
 from undercroft.play.rules.board import Board, Json, point
+from undercroft.play.rules.intrigue import Intrigue
 from undercroft.play.rules.landmarks import Event, landmarks_by_cell
 from undercroft.play.rules.things import Thing, Verb, is_mark, leads, verb_for
 
@@ -40,6 +41,7 @@ class Walk:
         self.found_traps: set[str] = set()
         self.held_locks: dict[str, Thing] = {}
         """The holder of each lock that the caller opens, by the lock's id. Being at such a key does not."""
+        self.intrigue = Intrigue(level)
         self._sees = sees
         self._spent: set[str] = set()
         self._armed: set[str] = set()
@@ -108,7 +110,7 @@ class Walk:
         self.wait()
 
     def use(self, thing: Thing) -> None:
-        """Takes, uses or disarms one of the things `within_reach`."""
+        """Does what can be done with one of the things `within_reach`."""
         if thing in self.within_reach():
             self._handle(thing)
             self.wait()
@@ -134,6 +136,8 @@ class Walk:
         uid = thing["uid"]
         if uid in self._spent or uid not in self.things or self.is_unfound_trap(thing):
             return None
+        if self.intrigue.has(uid):
+            return self.intrigue.verb_for(uid)
         return verb_for(thing, [trigger["on"] for trigger in self._triggers if uid in trigger["source"]["things"]])
 
     def is_armed(self, trap: Thing) -> bool:
@@ -168,7 +172,16 @@ class Walk:
         self.events.append({"what": "trap", "id": trap["id"], "uid": trap["uid"], **self.raise_alert(trap)})
 
     def _handle(self, thing: Thing) -> None:
-        verb, uid, props = self.verb_for(thing), thing["uid"], thing["props"]
+        verb, uid = self.verb_for(thing), thing["uid"]
+        if verb == "confront":
+            self.overcome(uid)
+        elif verb == "read":
+            self._read(self.intrigue.clues[uid])
+        else:
+            self._work(thing, verb)
+
+    def _work(self, thing: Thing, verb: Verb | None) -> None:
+        uid, props = thing["uid"], thing["props"]
         event: Event = {"what": verb, "id": thing["id"], "uid": uid}
         self._spent.add(uid)
         if verb != "use":
@@ -180,6 +193,23 @@ class Walk:
         self.events.append(event)
         if verb != "disarm":
             self.set_off_by(uid)
+
+    def overcome(self, uid: str) -> None:
+        """A plot's agent is stopped, and gives up the clues that it carries."""
+        agent = self.intrigue.agents[uid]
+        self.things.pop(uid, None)
+        self.intrigue.defeated.append(agent["id"])
+        self.events.append({"what": "confront", "id": agent["id"], "uid": uid, "name": agent["name"]})
+        for clue in self.intrigue.carried_by(agent):
+            self._read(clue)
+
+    def _read(self, clue: Json) -> None:
+        """Whoever tells a rumour stays, and a clue that was found is taken along."""
+        self._spent.add(clue["uid"])
+        self.intrigue.learnt.append(clue)
+        if clue["from"]:
+            del self.things[clue["uid"]]
+        self.events.append({"what": "read", "id": clue["id"], "uid": clue["uid"], "text": clue["text"]})
 
     def set_off_by(self, uid: str) -> None:
         """The triggers that wait for a thing to be taken or used."""

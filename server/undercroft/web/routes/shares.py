@@ -50,9 +50,11 @@ def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
 
 def _described(request: Request, share: Share) -> dict[str, Any]:
     url = str(request.url_for("share_page", id=share.id))
-    described = {"id": share.id, "url": url, "step": share.step, "created": share.created, "level": share.level}
+    described: dict[str, Any] = {"id": share.id, "url": url, "step": share.step, "created": share.created}
+    described["level"] = share.level
     described |= {"art": share.art} if share.art else {}
     described |= {"play": share.play} if share.play else {}
+    described |= {"plots": share.plots} if share.plots else {}
     return described | {"levels": share.levels} if share.is_run else described
 
 
@@ -113,7 +115,7 @@ def list_shares(
     items: list[dict[str, Any]] = []
     for share in workspace.shares.newest_first(after, limit + 1):
         item = _described(request, share)
-        item = {key: value for key, value in item.items() if key not in ("level", "levels", "art", "play")}
+        item = {key: value for key, value in item.items() if key not in ("level", "levels", "art", "play", "plots")}
         item |= {"persona": share.play["persona"]} if share.play else {}
         items.append(item | {key: share.level[key] for key in _LISTED_KEYS} | {"run": share.is_run})
     last = items[limit - 1] if len(items) > limit else None

@@ -1,0 +1,62 @@
+"""The cells on which a plot's things stand. Each can be reached, and all but a seat's need no secret."""
+
+from functools import cached_property
+
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point, Rect
+from undercroft.engine.build import Build
+from undercroft.engine.params import Params
+from undercroft.engine.ways_down import reach_of_keyholder
+
+_GREETING, _AMBUSH = (2, 7), (10, 24)
+"""In steps from the start."""
+
+
+class Spots:
+    def __init__(self, build: Build[Params]) -> None:
+        self._canvas, self._bits = build.canvas, build.canvas.bits
+        canvas = build.canvas
+        self._reach = reach_of_keyholder(build)
+        locked = (cell for lock in canvas.locks for cell in (lock.key, *lock.cells))
+        self._taken = self._bits.of([canvas.start, *canvas.exits, *canvas.covered(), *canvas.sealed, *locked])
+        self._plain = canvas.plain_cells()
+        self._roomy = self._bits.around(self._plain & ~self._bits.around(self._bits.everything & ~self._plain))
+
+    def in_seat(self, rect: Rect, chance: Chance) -> Point | None:
+        cells = self._bits.rect(rect) & self._plain & ~self._taken
+        return self._pick(chance, cells, self._reach, self._roomy) if cells else None
+
+    def far_in(self, chance: Chance) -> Point:
+        """In a room in the farther half of the level."""
+        rings = self._rings
+        return self._pick(chance, self._free, union(rings[len(rings) // 2 :]), self._roomy)
+
+    def near_start(self, chance: Chance, *, lies_in_wait: bool = False) -> Point:
+        first, last = _AMBUSH if lies_in_wait else _GREETING
+        return self._pick(chance, self._free, union(self._rings[first:]), union(self._rings[: last + 1]), self._roomy)
+
+    def close_to(self, cell: Point, chance: Chance, within: Rect | None = None) -> Point:
+        """In a straight line. `within` is a seat, whose cells will do too."""
+        bits = self._bits
+        free = self._free | (bits.rect(within) & self._plain & ~self._taken if within else 0)
+        near = bits.bit(*cell)
+        while not near & free:
+            near = bits.around(near)
+        return self._pick(chance, near & free, bits.rect(within) if within else -1)
+
+    @property
+    def _free(self) -> CellSet:
+        """On a level that is full, things share a cell."""
+        return self._reach & ~self._taken or self._reach
+
+    @cached_property
+    def _rings(self) -> list[CellSet]:
+        return list(self._bits.rings(self._bits.bit(*self._canvas.start), self._reach))
+
+    def _pick(self, chance: Chance, cells: CellSet, *wishes: CellSet) -> Point:
+        for wish in wishes:
+            cells = cells & wish or cells
+        cell = chance.one_of(cells, "cell")
+        self._taken |= cell
+        return self._bits.point(cell)
