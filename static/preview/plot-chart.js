@@ -102,13 +102,13 @@ function picture(plot, rows, depths, { open }) {
     return pressable(dot, `${name}, on depth ${depth}${motive ? `, won by ${motive}` : ""}`, () => open(depth, uid));
   });
   const frame = {
-    width,
-    height,
     viewBox: `0 0 ${width} ${height}`,
     role: "group",
     "aria-label": "The network by depth",
   };
-  return svg("svg", frame, ...columns.flat(), ...bonds, ...spans, ...clues, ...agents);
+  const drawing = svg("svg", frame, ...columns.flat(), ...bonds, ...spans, ...clues, ...agents);
+  Object.assign(drawing.style, { width: `${width}px`, height: `${height}px` });
+  return drawing;
 }
 
 /**

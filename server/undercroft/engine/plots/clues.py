@@ -84,8 +84,8 @@ class ClueLayer:
         return self._clue(clue_id, "note", holder, about, holder.depth, self._texts.notes, turn)
 
     def _scene(self, scheme: Undertaking, depth: int) -> Clue:
-        """It names the nearest of its agent's superiors who is not behind the player by then."""
-        named = next(each for each in scheme.agent.superiors() if each.depth >= depth)
+        """It names the nearest of its agent's superiors who is still ahead of the player."""
+        named = next(each for each in scheme.agent.superiors() if each.depth > depth)
         turn = sum(each < depth for each in scheme.depths) + (scheme.agent.kind == "successor")
         clue = self._clue(
             f"{scheme.id}.scene-{depth}", "scene", scheme.agent, named, depth, scheme.spec.traces, turn, scheme
