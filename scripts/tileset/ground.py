@@ -10,6 +10,7 @@ from scripts.tileset.paint import LAST, SIDE, Color, grain, painted, rgb, roll, 
 Draw = Callable[[Color, int], Image.Image]
 """From a tile's colour and the number of a variant."""
 _FLOOR = rgb("#262d3a")
+_STARLIGHT = rgb("#b9c6e8")
 _SOIL = rgb("#7d6a35")
 
 
@@ -36,6 +37,16 @@ def sparse(*details: str, count: int = 1, roughness: float = 0.05) -> Draw:
     """As `strewn`, but variants 0 and 1 are bare."""
     busy = strewn(*details, count=count, roughness=roughness)
     return lambda color, variant: busy(color, variant) if variant > 1 else _speckled(color, variant, roughness)
+
+
+def rock(color: Color, variant: int) -> Image.Image:
+    """In short level streaks, as a cut through the ground shows it."""
+    return painted(lambda x, y: shade(color, grain(0.07, (x + 3 * (y // 2)) // 5, y // 2, variant)))
+
+
+def starry(color: Color, variant: int) -> Image.Image:
+    star = (roll(SIDE, variant, 1), roll(SIDE, variant, 2)) if variant else None
+    return painted(lambda x, y: _STARLIGHT if (x, y) == star else color)
 
 
 def floor(color: Color, variant: int) -> Image.Image:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from PIL import Image
 
 from scripts.tileset import banks, walls
-from scripts.tileset.ground import Draw, crops, drawn, floor, grating, sparse, standing, strewn
+from scripts.tileset.ground import Draw, crops, drawn, floor, grating, rock, sparse, standing, starry, strewn
 from scripts.tileset.paint import Color, rgb
 from scripts.tileset.shapes import Shape
 
@@ -30,6 +30,7 @@ _LANDINGS = (
     *("floor", "grating", "rubble", "door", "gate", "shallows", "obsidian", "chasm_edge", "moss", "mud"),
     *("grass", "woods", "hills", "sand", "road", "dirt"),
 )
+_ELEMENTS = ("cinnabar", "ochre", "chalk", "malachite", "cobalt", "amethyst", "basalt")
 
 AUTOTILES = {
     "wall": Autotile(walls.wall, "blob", _WALLS),
@@ -75,4 +76,6 @@ VARIED = {
     "sand": Varied(sparse("chips", "glint", roughness=0.04), (0, 1, 0, 1, 2, 3)),
     "dirt": Varied(sparse("pebble", "chips"), (0, 1, 0, 1, 2, 3, 4)),
     "crops": Varied(crops, range(3)),
+    "sky": Varied(starry, (0,) * 9 + (1, 2, 3)),
+    **{element: Varied(rock, range(4)) for element in _ELEMENTS},
 }

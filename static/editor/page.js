@@ -69,8 +69,10 @@ class EditorPage {
     this.kept = new KeptDrafts(this.disk);
     this.address = new Address(() => this.#showView(this.address.query.get("view")));
     this.preview = previewFor(draft, context.vocabulary);
+    // A kind with inks has a canvas only for those of its files that have a drawing.
+    const hasCanvas = kind?.is_drawn || (Object.keys(kind?.inks ?? {}).length > 0 && "grid" in (draft.data ?? {}));
     this.editor =
-      kind?.is_drawn && this.preview instanceof LivePreview
+      hasCanvas && this.preview instanceof LivePreview
         ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
         : new FormEditor(draft, context);
     this.text = new TextView(draft);
@@ -242,7 +244,7 @@ class EditorPage {
   }
 
   #showShortcuts() {
-    shortcutSheet(kind?.is_drawn ? [...SHORTCUTS, ...CANVAS_SHORTCUTS] : SHORTCUTS);
+    shortcutSheet(this.editor instanceof PrefabEditor ? [...SHORTCUTS, ...CANVAS_SHORTCUTS] : SHORTCUTS);
   }
 
   /** @param {string} view */

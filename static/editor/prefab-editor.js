@@ -43,9 +43,11 @@ export class PrefabEditor {
     this.tabs = new Tabs({
       ...(this.rooms && { rooms: ["Rooms", this.rooms.element] }),
       properties: ["Properties", panel(this.forms.properties)],
-      legend: ["Legend", panel(this.forms.legend)],
-      vary: ["Vary", panel(this.forms.vary)],
-      pieces: ["Pieces", this.pieces.element],
+      ...(!board.inks && {
+        legend: ["Legend", panel(this.forms.legend)],
+        vary: ["Vary", panel(this.forms.vary)],
+        pieces: ["Pieces", this.pieces.element],
+      }),
       ...(this.forms.wiring && { wiring: ["Triggers", panel(this.forms.wiring)] }),
     });
     this.side = h("div", { class: "inspector" }, this.tabs.bar, this.tabs.elements);

@@ -6,6 +6,7 @@
  * @property {string} noun also the name of its schema, and of its family of figures
  * @property {string} about
  * @property {boolean} is_drawn
+ * @property {Record<string, {label: string, color: string}>} inks by glyph, if its `grid` is not of tiles and things
  * @property {boolean} is_candidate it can be disabled, and forced into a level
  * @property {boolean} has_rooms placeholder rooms can be marked on its drawing
  * @property {string | null} stand_in the generator that previews one which no recipe draws
@@ -22,6 +23,7 @@
  * @property {Template[]} templates
  * @property {{name: string, label: string | null, takes_prefabs: boolean, takes_runs: boolean, has_tileset: boolean}[]} formats
  * @property {Record<string, {about: string, is_count: boolean}>} metrics
+ * @property {Record<string, {about: string, is_count: boolean}>} figures those of single generators
  * @property {Record<string, string>} sections the key in a survey of each family of figures
  */
 

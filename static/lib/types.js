@@ -5,7 +5,8 @@
 /** @typedef {(string | number)[]} KeyPath */
 /** @typedef {Record<string, any>} Data */
 
-/** @typedef {{id: string, color: string, passable: boolean, transparent: boolean, hidden: boolean, props: Data}} Tile */
+/** @typedef {{id: string, color: string, passable: boolean, transparent: boolean, hidden: boolean, diggable?: boolean, props: Data}} Tile */
+/** @typedef {{shape: string, elements: Record<string, number>, color: string, density: number, size: number, kind: string}} Planet */
 /**
  * @typedef {object} Thing
  * @property {string} uid
@@ -72,6 +73,8 @@
  * @property {{kind: string, path: Point[]}[]} [roads]
  * @property {{at: Point}[]} [chokepoints]
  * @property {{id: string, placement: string, giver: Point, gate: Point, objective: Point, enclosure: Rect}[]} [quests]
+ * @property {Record<string, number[][]>} [layers]
+ * @property {Planet} [planet]
  * @property {LevelRoom[]} rooms
  * @property {PlotAgent[]} [agents]
  * @property {Clue[]} [clues]

@@ -49,6 +49,7 @@
  * @property {"exit" | "dead" | "stuck" | "timeout"} outcome
  * @property {number} turns
  * @property {number} seen
+ * @property {{tiles: Record<string, number>, pips: Record<string, number>}} [haul] in a dug level
  * @property {{id: string} | null} killer
  * @property {Actor[]} actors as they began
  * @property {Entry[]} log

@@ -5,9 +5,11 @@ import { counted } from "../lib/dom.js";
 const ENDINGS = { exit: "gets out", dead: "dies", stuck: "is stuck", timeout: "runs out of time" };
 
 /** @param {Play} play */
-export function endingOf({ persona, outcome, turns, killer, seen, level }) {
+export function endingOf({ persona, outcome, turns, killer, seen, level, haul }) {
+  const total = (/** @type {Record<string, number>} */ counts) => Object.values(counts).reduce((a, b) => a + b, 0);
+  const dug = haul ? ` It dug ${counted(total(haul.tiles), "cell")} and ${counted(total(haul.pips), "pip")}.` : "";
   const cause = killer ? `, killed by the ${killer.id},` : "";
-  return `On depth ${level.depth} the ${persona} ${ENDINGS[outcome]}${cause} after ${counted(turns, "turn")}, having seen ${seen}%.`;
+  return `On depth ${level.depth} the ${persona} ${ENDINGS[outcome]}${cause} after ${counted(turns, "turn")}, having seen ${seen}%.${dug}`;
 }
 
 /**

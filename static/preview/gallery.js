@@ -4,6 +4,7 @@ import { button, fill, h, prose } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
 import { seedAfter } from "../lib/seeds.js";
 import { drawRooms } from "./overlays.js";
+import { planetDisc } from "./planet.js";
 
 /** @typedef {import("../lib/types.js").Outcome} Outcome */
 
@@ -15,14 +16,18 @@ const SEEDS_SHOWN = 24;
  * @param {string} caption
  * @param {() => void} open
  * @param {boolean} withRooms
+ * @param {boolean} [withPlanet]
  */
-export function levelCard(outcome, caption, open, withRooms) {
+export function levelCard(outcome, caption, open, withRooms, withPlanet = false) {
   const picture =
     "error" in outcome
       ? h("p", { class: "complaint" }, prose(outcome.error))
       : stillOf(outcome, undefined, (painter) => withRooms && drawRooms(painter, outcome));
   if (!("error" in outcome)) picture.style.aspectRatio = `${Math.max(outcome.width / outcome.height, 1)}`;
-  return h("button", { type: "button", class: "level-card", onclick: open }, picture, h("span", {}, caption));
+  const disc = withPlanet && !("error" in outcome) && planetDisc(outcome);
+  if (disc && !("error" in outcome)) picture.style.aspectRatio = `${outcome.width / outcome.height}`;
+  const shown = disc ? h("div", { class: "beside-planet" }, disc, picture) : picture;
+  return h("button", { type: "button", class: "level-card", onclick: open }, shown, h("span", {}, caption));
 }
 
 /** Many seeds at once. */
@@ -47,7 +52,7 @@ export class Gallery {
         const withRooms = Boolean(this.#wanted?.withRooms);
         fill(
           this.#cards,
-          outcomes.map((each) => levelCard(each, `Seed ${each.seed}`, () => go(each.seed, false), withRooms)),
+          outcomes.map((each) => levelCard(each, `Seed ${each.seed}`, () => go(each.seed, false), withRooms, true)),
         );
       },
       (error) => fill(this.#cards, h("p", { class: "complaint" }, prose(messageOf(error)))),

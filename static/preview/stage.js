@@ -24,7 +24,7 @@ import { isWithin } from "./region.js";
 import { replay } from "./replay.js";
 import { StepsPanel } from "./steps-panel.js";
 import { Timeline } from "./timeline.js";
-import { drawQuests, drawRegions } from "./world-overlays.js";
+import { drawHardness, drawQuests, drawRegions } from "./world-overlays.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Figures} Figures */
@@ -43,6 +43,7 @@ const OVERLAYS = {
   chokepoints: "Chokepoints",
   regions: "Regions",
   quests: "Quests",
+  hardness: "Hardness",
   radii: "Radii",
   patrols: "Patrols",
   dash: "Dash",
@@ -55,6 +56,7 @@ const OFFERED = {
   areas: (level) => level.areas,
   regions: (level) => level.regions,
   quests: (level) => level.quests,
+  hardness: (level) => level.layers?.hardness,
   dash: (level) => level.exits.length,
   machines: (level) => level.machines,
   chokepoints: (level) => level.overlays?.some(({ id }) => id === "chokepoints"),
@@ -169,6 +171,8 @@ export class Stage {
     );
     for (const { prop, total } of level?.budgets?.filter((budget) => !isMet(budget)) ?? [])
       this.#events.append(h("span", { class: "badge error" }, `${prop} ${total} misses its budget`));
+    if (level?.planet)
+      this.#events.append(h("span", { class: "tag" }, `${level.planet.kind}, density ${level.planet.density}`));
     if (level && level.made_by !== level.recipe)
       this.#events.append(h("span", { class: "tag" }, `made by ${level.made_by}`));
     fill(this.#key, level && look.overlays.includes("rooms") ? roomKey(level) : []);
@@ -193,7 +197,8 @@ export class Stage {
     if (!scene || "error" in scene) return fill(this.#hovered, scene?.error);
     const [x, y] = beyond?.cell ?? cell;
     const here = scene.things.filter((thing) => covers(thing, [x, y])).map((thing) => thing.id);
-    fill(this.#hovered, [cell.join(", "), ...here, level.tiles[scene.rows[y]?.[x]]?.id].join(" · "));
+    const numbers = Object.entries(isOwn ? (level.layers ?? {}) : {}).map(([name, rows]) => `${name} ${rows[y][x]}`);
+    fill(this.#hovered, [cell.join(", "), ...here, level.tiles[scene.rows[y]?.[x]]?.id, ...numbers].join(" · "));
   }
 
   /** Whether the world round the region is shown. It has no steps, so only beside a finished region. */
@@ -260,6 +265,7 @@ export class Stage {
   #drawOverlays(painter, level, moment) {
     const { overlays } = this.look;
     const isWhole = this.timeline.step === this.timeline.total;
+    if (isWhole && overlays.includes("hardness") && level.layers?.hardness) drawHardness(painter, level);
     if (isWhole && overlays.includes("regions")) drawRegions(painter, level);
     if (isWhole && overlays.includes("quests")) drawQuests(painter, level);
     if (isWhole && overlays.includes("areas")) drawAreas(painter, level);

@@ -32,6 +32,28 @@ export function drawField({ context, cell, left, top, ratio }, { id, data: { rec
 }
 
 /**
+ * From dark for the level's softest cell to bright for its hardest, with the number where it changes.
+ * @param {Painter} painter
+ * @param {import("../lib/types.js").Level} level
+ */
+export function drawHardness(painter, { layers, rows, tiles, width, height }) {
+  const hardness = layers?.hardness ?? [];
+  const most = hardness.map((row) => Math.max(...row));
+  const [softest, hardest] = [Math.min(...most.filter(Boolean)), Math.max(...most)];
+  const shade = (/** @type {number} */ value) => 1 + Math.round((8 * (value - softest)) / (hardest - softest || 1));
+  const digits = hardness.map((row, y) =>
+    row.map((value, x) => (tiles[rows[y][x]].diggable ? Math.max(shade(value), 0) : 0)).join(""),
+  );
+  drawField(painter, { id: "hardness", data: { rect: [0, 0, width, height], rows: digits } });
+  let labelled = -Infinity;
+  for (const [y, value] of most.entries()) {
+    if (!value || value === most[y - 1] || y - labelled < 3) continue;
+    painter.label([0, y, width, 3], String(value), "#ffffff");
+    labelled = y;
+  }
+}
+
+/**
  * @param {Painter} painter
  * @param {{nodes: Point[], edges: Point[]}} graph
  */

@@ -2,7 +2,7 @@ import { button, fill, h, select } from "../lib/dom.js";
 import { installed } from "../lib/installed.js";
 import { JobWatcher } from "./job.js";
 import { densityPlot, heatMap } from "./pictures.js";
-import { familyOf } from "./words.js";
+import { familyOf, figureOf } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
 
@@ -65,19 +65,25 @@ export class PicturesView {
       const hint = h("p", { class: "hint" }, "This survey did not measure openness, loops, threat and the like.");
       return fill(this.#density, title, hint, h("div", {}, button("Survey again with metrics", this.measure)));
     }
+    const own = Object.keys(installed.figures).filter((name) => figureOf(survey, name));
     const metrics = Object.keys(survey.metrics);
-    const names = Object.entries({ x: "threat", y: "reward" }).map(([axis, usual]) => address.query.get(axis) ?? usual);
+    // A generator's own figures are plotted against each other, and the metrics likewise.
+    const asked = ["x", "y"].map((axis) => address.query.get(axis) ?? "");
+    const isOwn = own.includes(asked[0]) || (own.length > 0 && !metrics.includes(asked[0]));
+    const [offered, usual] = isOwn ? [own, [own[0], own[own.length - 1]]] : [metrics, ["threat", "reward"]];
+    const names = asked.map((name, index) => (offered.includes(name) ? name : usual[index]));
     const pickers = ["x", "y"].map((axis, index) => {
       /** @param {string} metric */
       const choose = (metric) => {
         address.set({ [axis]: metric }, "replace");
         this.#plot();
       };
-      return select(metrics, names[index], choose, { "aria-label": index ? "Up" : "Across" });
+      const label = { "aria-label": index ? "Up" : "Across" };
+      return select(index ? offered : [...own, ...metrics], names[index], choose, label);
     });
     const plot = densityPlot(
       survey.density,
-      names.map((name) => `metric.${name}`),
+      names.map((name) => (isOwn ? name : `metric.${name}`)),
       this.pick,
     );
     fill(this.#density, h("div", { class: "row" }, title, pickers), plot);

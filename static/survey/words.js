@@ -20,6 +20,7 @@ export const MEANINGS = {
   "play.damage": "The damage that it took.",
   "play.seen": "The percent of open cells that it saw.",
   ...Object.fromEntries(Object.entries(installed.metrics).map(([name, { about }]) => [`metric.${name}`, about])),
+  ...Object.fromEntries(Object.entries(installed.figures).map(([name, { about }]) => [name, about])),
 };
 
 /**
@@ -85,6 +86,7 @@ export function binText(from, width, whole) {
 /** @param {string} name */
 export function isCount(name) {
   if (name.startsWith("metric.")) return Boolean(installed.metrics[name.slice("metric.".length)]?.is_count);
+  if (Object.hasOwn(installed.figures, name)) return installed.figures[name].is_count;
   return !/^(rooms\.usage|clock\..*_alert|budget\..*|play\..*(alert|seen))$/.test(name);
 }
 

@@ -14,6 +14,7 @@ export class Board {
     this.cells = level.rows.flatMap((row) => row.split(""));
     /** Those that are closed. */
     this.locks = [...level.locks];
+    this.isDug = Object.values(level.tiles).some((tile) => "diggable" in tile);
   }
 
   /**
@@ -43,6 +44,14 @@ export class Board {
   /** @param {(tile: import("../lib/types.js").Tile) => boolean} test */
   indexesWhere(test) {
     return this.cells.flatMap((glyph, index) => (test(this.level.tiles[glyph]) ? [index] : []));
+  }
+
+  /**
+   * The turns that it takes to dig into it.
+   * @param {Point} cell
+   */
+  hardness([x, y]) {
+    return Math.max(this.level.layers?.hardness?.[y][x] ?? 1, 1);
   }
 
   /** @param {Point} cell */

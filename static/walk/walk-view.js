@@ -33,6 +33,16 @@ const MOVES = [
 /** @param {Level} level */
 const identityOf = ({ fingerprint, recipe, depth, options }) => [fingerprint, recipe, depth, options.visit].join();
 
+/**
+ * @param {string} label
+ * @param {Record<string, number>} counts by id
+ */
+function haulFigure(label, counts) {
+  const parts = Object.entries(counts);
+  const total = parts.reduce((sum, [, count]) => sum + count, 0);
+  return h("span", { title: parts.map(([id, count]) => `${count} ${id}`).join(", ") }, label, h("b", {}, total));
+}
+
 /** Walk mode: the level as a player would come to know it. */
 export class WalkView {
   /** @type {Visit | null} */
@@ -179,6 +189,7 @@ export class WalkView {
       h("span", {}, "Turn ", h("b", {}, walk.turn)),
       " ",
       h("span", {}, "Alert ", h("b", {}, walk.alert.toFixed(1))),
+      walk.board.isDug && [" ", haulFigure("Dug ", walk.haul.tiles), " ", haulFigure("Pips ", walk.haul.pips)],
     );
     fill(
       this.#log,

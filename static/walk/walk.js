@@ -13,7 +13,19 @@ import { isCarried, isMark, leads, numberIn, verbFor } from "./things.js";
 /** @type {(thing: Thing) => (part: {uid: string}) => boolean} */
 const isOf = (thing) => (part) => part.uid === thing.uid;
 
-/** A move, a search and a use each take a turn. What cannot be done takes none, and there is no combat. */
+/**
+ * From time alone, as in `core/clock.py`.
+ * @param {import("../lib/types.js").Clock} clock
+ * @param {number} turn
+ */
+function alertOn({ grace, ramp, gentle, steady, carried }, turn) {
+  const late = Math.max(turn - grace, 0);
+  const climbing = Math.min(late, ramp);
+  const atFullRate = late - climbing + (climbing ? (climbing * climbing) / (2 * ramp) : 0);
+  return carried + gentle * turn + (steady - gentle) * atFullRate;
+}
+
+/** A move, a search and a use each take a turn, and digging a cell its hardness. There is no combat. */
 export class Walk {
   turn = 0;
   /** @type {import("./landmarks.js").WalkEvent[]} */
@@ -26,6 +38,8 @@ export class Walk {
   learnt = [];
   /** @type {string[]} The ids of the agents who have been stopped. */
   defeated = [];
+  /** @type {{tiles: Record<string, number>, pips: Record<string, number>}} */
+  haul = { tiles: Object.create(null), pips: Object.create(null) };
   /** What has happened to things, by uid, and to triggers and landmarks, by a key that holds in any region. */
   past = {
     /** @type {Set<string>} */ gone: new Set(),
@@ -42,6 +56,8 @@ export class Walk {
     this.triggers = [...(level.triggers ?? [])];
     this.at = level.start;
     this.alert = level.clock?.carried ?? 0;
+    // Solid ground gives no hint of where it is.
+    for (const exit of this.board.isDug ? level.exits : []) this.remembered.add(this.board.index(exit));
   }
 
   get level() {
@@ -81,11 +97,11 @@ export class Walk {
     const tile = board.tile(to);
     if (!tile || stepsBetween(this.at, to, this.level.moves) !== 1) return;
     if (board.isSecret(to)) this.search();
+    else if (tile.diggable) this.#dig(to, tile.id);
     else if (!tile.passable) this.use(this.#thingsAt(to).find((thing) => this.verbFor(thing)));
     else if (board.isLocked(to)) this.events.push({ what: "locked" });
     else {
-      this.at = to;
-      for (const thing of this.#thingsAt(to)) if (this.#isArmed(thing)) this.#spring(thing);
+      this.#stepOnto(to);
       this.#wait();
     }
   }
@@ -155,6 +171,33 @@ export class Walk {
     const alert = numberIn(thing, "alert");
     this.alert = Math.max(this.alert + alert, 0);
     return alert ? { alert } : {};
+  }
+
+  /**
+   * @param {Point} cell
+   * @param {string} id of its tile
+   */
+  #dig(cell, id) {
+    const { board, level } = this;
+    const turns = board.hardness(cell);
+    this.haul.tiles[id] = (this.haul.tiles[id] ?? 0) + 1;
+    this.events.push({ what: "mine", id, turns, ...board.lay([board.index(cell)], level.roles.floor) });
+    this.#stepOnto(cell);
+    if (level.clock) this.alert += alertOn(level.clock, this.turn + turns - 1) - alertOn(level.clock, this.turn);
+    this.turn += turns - 1;
+    this.#wait();
+  }
+
+  /** @param {Point} cell */
+  #stepOnto(cell) {
+    this.at = cell;
+    for (const thing of this.#thingsAt(cell)) {
+      if (this.#isArmed(thing)) this.#spring(thing);
+      else if (thing.kind === "pip" && this.board.isDug) {
+        this.haul.pips[thing.id] = (this.haul.pips[thing.id] ?? 0) + 1;
+        this.#work(thing, "take");
+      }
+    }
   }
 
   /** @param {Thing} trap */

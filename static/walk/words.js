@@ -37,6 +37,7 @@ function unlocking({ id, key }) {
 /** @type {Record<string, (event: WalkEvent, witness: Witness) => string>} */
 const SENTENCES = {
   locked: () => "It is locked.",
+  mine: ({ id, turns }) => `You dig through ${id} in ${counted(turns, "turn")}.`,
   find: ({ id }) => `You find a ${id}.`,
   take: (event) => `You take the ${event.id}${effectsOf(event)}.`,
   use: (event) => `You use the ${event.id}${effectsOf(event)}.`,

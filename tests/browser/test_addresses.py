@@ -130,4 +130,4 @@ def test_why_not_names_its_subject_and_the_survey_link_says_what_it_leaves_out(b
     bench.open("preview?seed=1&panel=absent&encounter=machines/pump&event=spill")
     expect(bench.page.locator(".picker select")).to_have_value("machines/pump")
     expect(bench.page.locator(".why:visible")).to_contain_text("places no machines")
-    expect(bench.page.get_by_text("forces no event")).to_be_visible()
+    expect(bench.page.get_by_text("forces nothing")).to_be_visible()

@@ -2,13 +2,12 @@ import json
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from shutil import copytree
 
 import numpy as np
 import pytest
 
 import undercroft
-from tests.support.catalogue import FROZEN_FLOORS, FROZEN_STARTER
+from tests.support.catalogue import copy_with_every_generator
 from tests.support.libraries import BASE, make_library, placed
 from tests.support.server import UNDERCROFT
 from undercroft.api import Library
@@ -18,6 +17,7 @@ from undercroft.library.source import Source
 
 RECIPES = {
     "drawn": (2, {}),
+    "dig": (4, {"site": 3}),
     "garrison": (6, {}),
     "dungeon": (13, {}),
     "overworld": (1, {"origin": [-1, 0], "span": [2, 1]}),
@@ -27,8 +27,7 @@ RECIPES = {
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    copy = copytree(FROZEN_STARTER, tmp_path_factory.mktemp("starter") / "library")
-    return copytree(FROZEN_FLOORS, copy, dirs_exist_ok=True)
+    return copy_with_every_generator(tmp_path_factory.mktemp("starter") / "library")
 
 
 @pytest.fixture(scope="module")

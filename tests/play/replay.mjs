@@ -13,6 +13,7 @@ function stateOf(walk) {
     remembered: walk.remembered.size,
     things: walk.things.length,
     reach: walk.withinReach().map((thing) => [walk.verbFor(thing), thing.uid]),
+    haul: structuredClone(walk.haul),
     wayOut: walk.wayOut,
   };
 }

@@ -10,13 +10,14 @@ from undercroft.analysis.routes import routes_through
 
 ALL_EVENTS = {
     *("find", "locked", "unlock", "take", "use", "disarm", "trap", "trigger", "signal"),
-    *("giver", "objective", "encounter", "read", "confront"),
+    *("giver", "objective", "encounter", "read", "confront", "mine"),
 }
 
 
 def levels_of(starter):
     asked = [("garrison", 1, 4), ("dungeon", 2, 6), ("dungeon", 5, 9), ("caves", 3, 1), ("campaign", 4, 7)]
     yield from (starter.generate(*each) for each in asked)
+    yield starter.generate("dig", 2, 4, {"clock": {"grace": 50, "ramp": 200}, "pips.metal": 0.6})
     yield with_moves(starter, 8).generate("dungeon", 7, 8)
     yield starter.generate(
         "overworld", 1, options={"span": [1, 1], "origin": [3, 0]}, force={"prefab": "quests/stolen-relic"}

@@ -52,9 +52,9 @@ def test_the_example_is_short_and_imports_only_what_is_public():
 
 
 def test_no_generic_module_names_a_generator():
-    """The word drawn is in everyday use here, and is a survey's count, so it counts only as a generator's name."""
-    as_a_name = r"generators?\W+drawn|[=!]= .drawn"
-    names = re.compile("|".join(as_a_name if name == "drawn" else name for name in generators()), re.IGNORECASE)
+    """The words drawn and dig are in everyday use here, so they count only as a generator's name."""
+    everyday = {"drawn": r"generators?\W+drawn|[=!]= .drawn", "dig": r"(generator|recipe|use)s?\W+dig\b|.dig\.[a-z]+_"}
+    names = re.compile("|".join(everyday.get(name, name) for name in generators()), re.IGNORECASE)
     patterns = ("server/**/*.py", "static/**/*.js", "templates/*.html")
     files = [path for pattern in patterns for path in ROOT.glob(pattern)]
     generic = [path for path in files if "generators" not in path.relative_to(ROOT).parts]

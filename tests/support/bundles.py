@@ -7,10 +7,9 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 from pathlib import Path
-from shutil import copytree
 from threading import Thread
 
-from tests.support.catalogue import FROZEN_FLOORS, FROZEN_STARTER
+from tests.support.catalogue import copy_with_every_generator
 from tests.support.plugins import BSP_RECIPE, EXAMPLE, write_plugin
 from undercroft.analysis.routes import route_figures
 from undercroft.library.toml.writer import write_toml
@@ -27,9 +26,8 @@ ASK_ALL = """async ([url, requests]) => {
 
 
 def write_game_library(folder):
-    """The catalogue's starter and floors, the example plug-in's recipe, and the one that the examples ask for."""
-    copytree(FROZEN_STARTER, folder)
-    copytree(FROZEN_FLOORS, folder, dirs_exist_ok=True)
+    """The catalogue's starter with its overlays, the example plug-in's recipe, and the examples' own."""
+    copy_with_every_generator(folder)
     (folder / "recipes/bsp.toml").write_text(BSP_RECIPE, encoding="utf-8")
     (folder / "recipes/campaign.toml").write_text(write_toml({"format": 1, **CAMPAIGN}), encoding="utf-8")
     return folder

@@ -1,12 +1,13 @@
 """The seed catalogue: hashes that must not change while the engine number stays the same.
 
-Its libraries are frozen, so that no edit of the starter can disarm it: a copy of the starter, a floor to lay
-over it, and a library of generated shapes.
+Its libraries are frozen, so that no edit of the starter can disarm it: a copy of the starter, a floor and dig
+sites to lay over it, and a library of generated shapes.
 """
 
 import json
 import sys
 from pathlib import Path
+from shutil import copytree
 
 import undercroft
 
@@ -15,12 +16,23 @@ FROZEN = Path(__file__).parents[1] / "fixtures/format-1"
 STORED = FROZEN.with_name("format-1-store")
 FROZEN_STARTER = FROZEN.with_name("starter")
 FROZEN_FLOORS = FROZEN.with_name("starter-floors")
+FROZEN_DIG = FROZEN.with_name("starter-dig")
 
 
-def with_floors(library):
-    """A starter library, with a floor and the recipe `drawn` laid over it."""
-    files = {f"{path.parent.name}/{path.stem}": path for path in FROZEN_FLOORS.glob("*/*.toml")}
-    return library.with_drafts({ref: path.read_text(encoding="utf-8") for ref, path in files.items()})
+def _drafts(overlay):
+    return {f"{path.parent.name}/{path.stem}": path.read_text(encoding="utf-8") for path in overlay.glob("*/*.toml")}
+
+
+def _manifest_with_elements():
+    return "\n".join((each / "library.toml").read_text(encoding="utf-8") for each in (FROZEN_STARTER, FROZEN_DIG))
+
+
+def copy_with_every_generator(folder):
+    """The frozen starter, with all that is laid over it."""
+    for each in (FROZEN_STARTER, FROZEN_FLOORS, FROZEN_DIG):
+        copytree(each, folder, dirs_exist_ok=True)
+    (folder / "library.toml").write_text(_manifest_with_elements(), encoding="utf-8")
+    return folder
 
 
 CASES = {
@@ -28,6 +40,7 @@ CASES = {
     "dungeon": ("dungeon", 26, None),
     "overworld": ("overworld", 1, {"span": [1, 1]}),
     "drawn": ("drawn", 4, None),
+    "dig": ("dig", 10, None),
     "format-1": ("keep", 5, None),
 }
 """For each entry: its recipe, that one's depths, and the options of an endless world."""
@@ -59,7 +72,11 @@ def _entry(library, name):
 
 def current():
     starter = undercroft.load(FROZEN_STARTER)
-    others = {"drawn": with_floors(starter), "format-1": undercroft.load(FROZEN)}
+    others = {
+        "drawn": starter.with_drafts(_drafts(FROZEN_FLOORS)),
+        "dig": starter.with_drafts(_drafts(FROZEN_DIG) | {"library": _manifest_with_elements()}),
+        "format-1": undercroft.load(FROZEN),
+    }
     return {name: _entry(others.get(name, starter), name) for name in CASES}
 
 

@@ -1,10 +1,9 @@
 """A library with a recipe for each generator: the built-in ones, the example's, and one that declares nothing."""
 
 from contextlib import contextmanager
-from shutil import copytree
 from typing import NamedTuple
 
-from tests.support.catalogue import FROZEN_FLOORS, FROZEN_STARTER
+from tests.support.catalogue import copy_with_every_generator
 from tests.support.plugins import BSP_RECIPE, plugins_from, write_plugin
 from tests.support.server import serving
 
@@ -22,6 +21,7 @@ CASES = {
     "dungeon": Case("Rooms tried", {}),
     "overworld": Case("Terrain: forest", {}, has_events=False),
     "drawn": Case("Rooms filled (%)", {}),
+    "dig": Case("Order to chaos", {}, has_events=False),
     "bsp": Case("Leaf size", {"bsp": 1}),
     "yard": Case(None, {"sampler": 3}, has_encounters=False, has_events=False),
 }
@@ -31,8 +31,7 @@ CASES = {
 @contextmanager
 def served(root, example_site):
     """Gives the library's folder and the server's address, with the plug-ins installed meanwhile."""
-    folder = copytree(FROZEN_STARTER, root / "library")
-    copytree(FROZEN_FLOORS, folder, dirs_exist_ok=True)
+    folder = copy_with_every_generator(root / "library")
     (folder / "recipes/bsp.toml").write_text(BSP_RECIPE, encoding="utf-8")
     (folder / "recipes/yard.toml").write_text('format = 1\ngenerator = "yard"\ndepths = 2\n', encoding="utf-8")
     overworld = folder / "recipes/overworld.toml"

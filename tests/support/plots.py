@@ -9,6 +9,7 @@ TOKENS = {
     "bones": {"kind": "scenery", "glyph": "x"},
 }
 COUP = {
+    "things": {"clue": "clue", "rumour": "gossip", "informant": "informant"},
     "villain": "duke",
     "lieutenants": ["steward"],
     "succession": 100,

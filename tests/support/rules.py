@@ -57,13 +57,14 @@ def broken_rules(level, required=(), earth="earth", is_enclosed=None, exits=None
     """`required` are ids of encounters that must be there, and `exits` is their number, if a recipe sets it."""
     broken = []
     passable = cells_where(level, lambda tile: tile["passable"])
-    reached = reachable(level, passable)
+    diggable = cells_where(level, lambda tile: tile.get("diggable"))
+    reached = reachable(level, passable | diggable)
     sealed = np.zeros_like(passable)
     for x, y in level["sealed"]:
         sealed[y, x] = True
-    if (passable != (reached | sealed)).any() or (reached & sealed).any():
+    if ((passable | diggable) != (reached | sealed)).any() or (reached & sealed).any():
         broken.append("1: passable cells are reached or sealed")
-    plain = reachable(level, cells_where(level, lambda tile: tile["passable"] and not tile["hidden"]))
+    plain = reachable(level, diggable | passable & ~cells_where(level, lambda tile: tile["hidden"]))
     if exits is None:
         exits = 3 if "quadrants" in level else int("chunks" not in level)
     if len(level["exits"]) != exits or not all(plain[y, x] for x, y in level["exits"]):
@@ -76,7 +77,7 @@ def broken_rules(level, required=(), earth="earth", is_enclosed=None, exits=None
     if level["moves"] == 8 and leaks(level):
         broken.append("1: no diagonal step gets round a lock")
     soil = np.pad(cells_where(level, lambda tile: tile["id"] == earth), 1, constant_values=True)
-    is_enclosed = "chunks" not in level if is_enclosed is None else is_enclosed
+    is_enclosed = not {"chunks", "planet"} & level.keys() if is_enclosed is None else is_enclosed
     if is_enclosed and (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():
         broken.append("4: no open cell touches earth or the border")
     held = {room["encounter"]["id"] for room in level["rooms"] if room["encounter"]}

@@ -8,10 +8,11 @@ from undercroft.play.rules.walk import Walk
 
 
 def commands_of(route):
-    """A route as `["move", [dx, dy]]`, `["search"]` and `["use", uid]`, one for each of its turns."""
-    deeds = {deed["turn"]: deed for deed in route["deeds"]}
+    """A route as `["move", [dx, dy]]`, `["search"]` and `["use", uid]`, one for each turn but those of digging."""
+    deeds = {deed["turn"]: deed for deed in route["deeds"] if deed["action"] != "dig"}
+    digging = {deed["turn"] - turn for deed in route["deeds"] for turn in range(1, deed.get("turns", 1))}
     steps = iter([b[0] - a[0], b[1] - a[1]] for a, b in pairwise(route["path"]))
-    for turn in range(1, route["turns"] + 1):
+    for turn in sorted(set(range(1, route["turns"] + 1)) - digging):
         if turn not in deeds:
             yield ["move", next(steps)]
         else:
@@ -40,6 +41,7 @@ def state_of(walk):
         "remembered": walk.remembered.bit_count(),
         "things": len(walk.things),
         "reach": [[walk.verb_for(thing), thing["uid"]] for thing in walk.within_reach()],
+        "haul": {sort: dict(counts) for sort, counts in walk.haul.items()},
         "wayOut": walk.way_out,
     }
 

@@ -54,6 +54,7 @@ def inspect_file(
     if isinstance(prefab, Boxed):
         report["box"] = list(prefab.box)
     if isinstance(prefab, Chamber):
+        report["is_buried"] = prefab.is_buried
         report["ways_in"] = [[prefab.box.x + x, prefab.box.bottom - 1] for x in sorted(prefab.ways_in)]
     if isinstance(prefab, Encounter) and (holding := rooms_holding(library, prefab)):
         report["rooms_holding"] = holding

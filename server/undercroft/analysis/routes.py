@@ -7,7 +7,7 @@ from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import cells_of
 from undercroft.play.rules.board import Board, Json
-from undercroft.play.rules.paths import Spread
+from undercroft.play.rules.paths import Spread, ways_from
 from undercroft.play.rules.things import is_mark, patrol_routes
 from undercroft.play.rules.walk import Walk, clock_of
 
@@ -65,6 +65,8 @@ class _Route:
         for target in (*rooms, *things):
             if "encounter" in target:
                 cells = Rect(*target["encounter"]["rect"]).cells()
+            elif target["kind"] == "pip" and board.is_dug:
+                cells = cells_of(target)
             else:
                 cells = list(dict.fromkeys(each for cell in cells_of(target) for each in board.on_or_beside(cell)))
             cells = list(filter(board.holds, cells))
@@ -95,7 +97,7 @@ class _Route:
         walk, board = self._walk, self._walk.board
         while not board.has(goal, walk.at):
             passable = board.passable & ~board.locked if self._knows_secrets else board.open
-            spread = Spread(board, board.bits.bit(*walk.at), passable)
+            spread = ways_from(board, walk.at, passable, board.diggable)
             way = spread.way_to(goal) or spread.way_to(board.bits.near(board.bits.of(k["key"] for k in board.locks)))
             if not way:
                 return False
@@ -108,7 +110,10 @@ class _Route:
         walk = self._walk
         if self._knows_secrets and walk.board.has(walk.board.secret, to):
             self._search()
-        if not walk.board.has(walk.board.open, to):
+        if walk.board.has(walk.board.diggable, to):
+            turns = walk.board.hardness(to)
+            self._deeds.append({"turn": walk.turn + turns, "action": "dig", "turns": turns})
+        elif not walk.board.has(walk.board.open, to):
             return False
         walk.move((to[0] - walk.at[0], to[1] - walk.at[1]))
         self._path.append(to)

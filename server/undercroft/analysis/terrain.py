@@ -1,5 +1,6 @@
 """A finished level as sets of cells, for whatever measures it."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ from undercroft.analysis.routes import dash_through
 from undercroft.analysis.topology import with_straight_joins, without_pillars
 from undercroft.core.bitgrid import CellSet
 from undercroft.core.grid import grid_of
-from undercroft.core.level import Level, contents_of
+from undercroft.core.level import Level, Tile, contents_of
 from undercroft.core.moves import grid_for
 
 
@@ -20,29 +21,38 @@ class Terrain:
         self.level = level
         self.bits = grid_for(level.width, level.height, self.contents.moves)
         self._grid = grid_of(level.rows)
-        self.plain = self._cells(hidden=False)
+        self.plain = self._cells(lambda tile: tile.passable and not tile.hidden)
+        self.diggable = self._cells(lambda tile: tile.diggable) if self.contents.is_dug else 0
         self.start, self.exits = self.bits.bit(*level.start), self.bits.of(level.exits)
 
     @cached_property
     def open(self) -> CellSet:
-        return self.plain | self._cells(hidden=True)
+        return self.plain | self._cells(lambda tile: tile.hidden)
 
     @cached_property
     def reached(self) -> CellSet:
-        """Through locks and hidden tiles too."""
-        return self.bits.flood(self.start, self.open)
+        """Through locks, hidden tiles and diggable ones too."""
+        return self.bits.flood(self.start, self.open | self.diggable)
 
     @cached_property
     def rings(self) -> list[CellSet]:
         """The cells that are 0 steps from the start with no hidden tile, then 1, and so on."""
-        return list(self.bits.rings(self.start, self.plain))
+        return list(self.bits.rings(self.start, self.plain | self.diggable))
 
     @cached_property
     def outline(self) -> CellSet:
         return without_pillars(self.bits, with_straight_joins(self.bits, self.reached))
 
     def dash(self) -> tuple[int, float]:
-        """The turns and alert of the route `dash`. It is walked only if a key or a thing's alert may come into it."""
+        """The turns and alert of the route `dash`. It is walked only if counting its steps would not do."""
+        counted = None if self.diggable else self._counted_dash()
+        if counted is None:
+            route = dash_through(self.level.to_dict())
+            return route["turns"], route["alert"]
+        return counted, round(self.contents.clock.alert(counted), 2) if self.contents.clock else 0
+
+    def _counted_dash(self) -> int | None:
+        """None if a key or a thing's alert may come into it."""
         contents, bits = self.contents, self.bits
         closed = [lock for lock in contents.locks if not bits.near(bits.bit(*lock.key)) & self.start]
         rings = []
@@ -51,10 +61,8 @@ class Terrain:
             if ring & self.exits or not self.exits:
                 break
         if not rings or (self.exits and not rings[-1] & self.exits) or self._may_raise_alert(rings):
-            route = dash_through(self.level.to_dict())
-            return route["turns"], route["alert"]
-        turns = len(rings) - 1
-        return turns, round(contents.clock.alert(turns), 2) if contents.clock else 0
+            return None
+        return len(rings) - 1
 
     def _may_raise_alert(self, rings: list[CellSet]) -> bool:
         """Whether a shortest way through these rings crosses a trap, or passes a key, that has an `alert`."""
@@ -69,7 +77,7 @@ class Terrain:
                 return True
         return False
 
-    def _cells(self, *, hidden: bool) -> CellSet:
+    def _cells(self, test: Callable[[Tile], bool]) -> CellSet:
         wanted = np.zeros(1 << 16, dtype=np.bool_)
-        wanted[[ord(tile.glyph) for tile in self.contents.tiles if tile.passable and tile.hidden == hidden]] = True
+        wanted[[ord(tile.glyph) for tile in self.contents.tiles if test(tile)]] = True
         return self.bits.pack(wanted.take(self._grid))

@@ -7,7 +7,7 @@ import numpy as np
 
 from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import Grid, Mask, around, box_of, rows_of
+from undercroft.core.grid import Grid, Layer, Mask, around, box_of, rows_of
 from undercroft.core.level import SMALL, Lock, Placement, Record, Species, Thing, TracedStep
 from undercroft.core.moves import Moves, grid_for
 from undercroft.core.trace import Step
@@ -31,6 +31,11 @@ class Canvas:
         self.overlays: list[Record] = []
         self.sections: dict[str, Iterable[Record]] = {}
         """The generator's own keys in the level."""
+        self.records: dict[str, Record] = {}
+        """Those of its keys that hold one record, and no list."""
+        self.layers: dict[str, Layer] = {}
+        self.diggable: Mask | None = None
+        """By tile code, if the level is one that is dug through."""
         self.taken_away: set[str] = set()
         """The uid of each thing that was removed."""
         self._earth, self._wall, self._passable, self._plain = earth, wall, passable, plain
@@ -70,6 +75,10 @@ class Canvas:
     def plain_cells(self) -> CellSet:
         """Those that are open and not hidden."""
         return self.bits.pack(self._plain.take(self._grid))
+
+    def diggable_cells(self) -> CellSet:
+        """The solid cells that are a way through."""
+        return 0 if self.diggable is None else self.bits.pack(self.diggable.take(self._grid))
 
     def explore(self, start: CellSet, passable: CellSet) -> CellSet:
         """The cells of `passable` that are reached from `start`, opening this level's locks on the way."""

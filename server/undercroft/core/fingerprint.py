@@ -12,7 +12,7 @@ from typing import Any
 Json = Mapping[str, Any]
 canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
 
-_TILE_KEYS = ("passable", "transparent", "hidden", "props")
+_TILE_KEYS = ("passable", "transparent", "hidden", "diggable", "props")
 _QUEST_KEYS = ("giver", "gate", "objective", "enclosure")
 
 
@@ -29,6 +29,7 @@ def parts_of(level: Json) -> dict[str, Any]:
         "kinds": {thing["id"]: thing["kind"] for thing in level["things"]},
         "sizes": sorted([thing["at"], thing["id"], thing["size"]] for thing in level["things"] if "size" in thing),
         "moves": level.get("moves", 4) != 4 and level["moves"],
+        "layers": level.get("layers"),
         "start": level["start"],
         "exits": level["exits"],
         "sealed": sorted(level["sealed"]),
@@ -47,7 +48,7 @@ def _in_order(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
 def _tiles_in_use(level: Json, laid_later: set[str]) -> dict[str, Any]:
     cells = "".join(level["rows"])
     return {
-        tile["id"]: {key: tile[key] for key in _TILE_KEYS if tile[key]}
+        tile["id"]: {key: tile[key] for key in _TILE_KEYS if tile.get(key)}
         for glyph, tile in level["tiles"].items()
         if glyph in cells or tile["id"] in laid_later
     }

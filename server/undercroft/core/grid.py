@@ -9,6 +9,8 @@ from undercroft.core.geometry import Rect
 
 Grid = NDArray[np.uint16]
 Mask = NDArray[np.bool_]
+Layer = NDArray[np.int64]
+"""A whole number for each cell."""
 
 
 def grid_of(rows: Sequence[str]) -> Grid:

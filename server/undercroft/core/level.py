@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from undercroft.core.clock import Clock
 from undercroft.core.fingerprint import canonical, fingerprint_of
 from undercroft.core.geometry import Point, Rect
+from undercroft.core.grid import Layer
 from undercroft.core.moves import Moves
 from undercroft.core.trace import Step
 
@@ -46,9 +47,10 @@ class Tile(NamedTuple):
     transparent: bool
     hidden: bool
     props: Props
+    diggable: bool = False
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
+    def to_dict(self, *, is_dug: bool = False) -> dict[str, Any]:
+        tile = {
             "id": self.id,
             "color": self.color,
             "passable": self.passable,
@@ -56,6 +58,7 @@ class Tile(NamedTuple):
             "hidden": self.hidden,
             "props": copy_props(self.props),
         }
+        return tile | {"diggable": self.diggable} if is_dug else tile
 
 
 class Species:
@@ -230,6 +233,10 @@ class LevelContents(NamedTuple):
     clock: Clock | None
     sections: Mapping[str, Iterable[Record]]
     """The generator's own keys in the level."""
+    records: Mapping[str, Record]
+    """Those of its keys that hold one record, and no list."""
+    layers: Mapping[str, Layer]
+    is_dug: bool
     overlays: Sequence[Record]
     budgets: Sequence[Reckoning]
     files: Sequence[str]
@@ -301,7 +308,7 @@ class Level:
             "width": self.width,
             "height": self.height,
             "moves": contents.moves,
-            "tiles": {tile.glyph: tile.to_dict() for tile in contents.tiles},
+            "tiles": {tile.glyph: tile.to_dict(is_dug=contents.is_dug) for tile in contents.tiles},
             "roles": dict(contents.roles),
             "rows": list(self.rows),
             "start": list(self.start),
@@ -318,6 +325,10 @@ class Level:
         }
         if contents.files:
             level["files"] = list(contents.files)
+        if contents.layers:
+            level["layers"] = {name: layer.tolist() for name, layer in contents.layers.items()}
+        for name, record in contents.records.items():
+            level[name] = record.to_dict()
         for name, records in contents.sections.items():
             level[name] = [record.to_dict() for record in records]
         return level

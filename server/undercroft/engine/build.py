@@ -4,7 +4,7 @@ from copy import copy
 from typing import Generic
 
 from undercroft.core.canvas import Canvas
-from undercroft.core.chance import Chance
+from undercroft.core.chance import Chance, Topic
 from undercroft.core.level import Reckoning, numbered
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.core.trace import Rejection
@@ -83,6 +83,12 @@ class Build(Generic[P_co]):
         """Start from solid earth of that size."""
         palette = self.palette
         self.canvas = Canvas(width, height, palette.earth, palette.wall, palette.passable, palette.plain, palette.moves)
+        self.canvas.diggable = palette.diggable if self.plan.generator.is_dug else None
+
+    def narrow(self, *topics: Topic) -> None:
+        """From here on, draw as one of several levels that a seed has at this depth."""
+        self.chance = self.chance.about(*topics)
+        self.loot = Loot(self.plan, self.chance, self.depth)
 
     @property
     def run_progress(self) -> float:

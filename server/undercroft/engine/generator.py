@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from pydantic import BaseModel
 
 from undercroft.core.geometry import Point
+from undercroft.core.level import Level
 from undercroft.core.problems import Problem
 from undercroft.core.registry import installed
 from undercroft.core.trace import Telling
@@ -23,6 +24,13 @@ from undercroft.library.traits import Traits
 Json = Mapping[str, Any]
 Reason = dict[str, Any]
 """A part of the answer to "Why here?": a `text`, and perhaps the `ref` of a file."""
+
+
+class Figure(NamedTuple):
+    about: str
+    measure: Callable[[Level], float]
+    finest_bin: float = 1
+    """The least width of a histogram's bar: a power of two, and 1 for a count."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -42,6 +50,10 @@ class Generator(Traits, Generic[P]):
     """The placeholder rooms and the start that a seed's depth will have, if they can be told without making it."""
     sections: Mapping[str, type[BaseModel]] = field(default_factory=dict)
     """The keys that it adds to a level, each a list of such records."""
+    records: Mapping[str, type[BaseModel]] = field(default_factory=dict)
+    """The keys that it adds with one such record each."""
+    figures: Mapping[str, Figure] = field(default_factory=dict)
+    """What a survey measures of its levels alone. The generator's name is their family."""
 
     errors: Callable[[Plan[P]], Iterable[Problem]] = lambda plan: ()
     """What keeps a well-formed recipe from making any level."""

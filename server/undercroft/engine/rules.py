@@ -38,17 +38,18 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
         return f"{counted(cells.bit_count(), noun)}, the first at {list(bits.point(lowest(cells)))},"
 
     passable, start = bits.pack(canvas.passable()), bits.bit(*canvas.start)
-    reached = canvas.explore(start, passable)
+    diggable = canvas.diggable_cells()
+    reached = canvas.explore(start, passable | diggable)
     sealed = bits.of(canvas.sealed) & passable & ~reached
     canvas.sealed = [cell for cell in canvas.sealed if bits.bit(*cell) & sealed]
     if stranded := passable & ~reached & ~sealed:
         yield 1, f"{some(stranded, 'open cell')} cannot"
 
     exits = bits.of(canvas.exits)
-    if secret := exits & ~canvas.explore(start, canvas.plain_cells()):
+    if secret := exits & ~canvas.explore(start, canvas.plain_cells() | diggable):
         yield 2, f"{some(secret, 'exit')} cannot"
 
-    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.near(passable):
+    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.near(passable | diggable):
         yield 3, f"the things on {some(buried, 'cell')} have no open cell beside them"
     for thing in canvas.things if palette.has_big_things else ():
         if (cells := bits.of(thing.cells)) & passable not in (0, cells):

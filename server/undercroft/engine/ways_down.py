@@ -19,4 +19,5 @@ def ways_down(build: Build[Params]) -> list[Point]:
 def reach_of_keyholder(build: Build[Params]) -> CellSet:
     """The cells that need no secret and no way down. The `locked_by` thing must be on or beside one."""
     canvas, bits = build.canvas, build.canvas.bits
-    return canvas.explore(bits.bit(*canvas.start), canvas.plain_cells() & ~bits.of(ways_down(build)))
+    ways = canvas.plain_cells() | canvas.diggable_cells()
+    return canvas.explore(bits.bit(*canvas.start), ways & ~bits.of(ways_down(build)))

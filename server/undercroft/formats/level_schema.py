@@ -16,6 +16,7 @@ class Tile(BaseModel):
     passable: bool
     transparent: bool
     hidden: bool = Field(description="Passable, but looks like wall to a player.")
+    diggable: bool = Field(default=False, description="Solid, but a way through. Only in a dug generator's levels.")
     props: dict[str, Any]
 
 
@@ -190,6 +191,9 @@ class _CommonKeys(BaseModel):
     events: list[Event]
     clock: Clock | None = Field(description="Null if the recipe has none.")
     overlays: list[Overlay]
+    layers: dict[str, list[list[int]]] = Field(
+        default={}, description="Numbers for each cell, as rows. `hardness` is the turns that digging one takes."
+    )
     rooms: list[Room] = []
     triggers: list[Trigger] = []
     agents: list[Agent] = Field(default=[], description="Only if the recipe has plots.")
@@ -200,6 +204,7 @@ class _CommonKeys(BaseModel):
 _SECTIONS: dict[str, Any] = {
     name: (GenericAlias(list, record), []) for each in generators().values() for name, record in each.sections.items()
 }
+_SECTIONS |= {name: (record | None, None) for each in generators().values() for name, record in each.records.items()}
 Level = create_model(
     "Level",
     __base__=_CommonKeys,

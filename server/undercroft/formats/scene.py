@@ -16,7 +16,7 @@ from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.palette import Meaning
 from undercroft.library.snapshot import Snapshot
 
-_TRAITS = ("passable", "transparent", "hidden")
+_TRAITS = ("passable", "transparent", "hidden", "diggable")
 _RULE_GROUND = "#3b2d57"
 
 
@@ -93,7 +93,7 @@ def level_scenes(levels: Sequence[Mapping[str, Any]], library: Snapshot) -> list
 
 
 def _traits(tile: Mapping[str, Any]) -> dict[str, Any]:
-    return {**{key: tile[key] for key in _TRAITS}, **tile["props"]}
+    return {**{key: tile[key] for key in _TRAITS if key in tile}, **tile["props"]}
 
 
 def _level_areas(level: Mapping[str, Any]) -> list[Area]:

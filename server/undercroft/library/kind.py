@@ -40,6 +40,11 @@ class Template(NamedTuple):
     blank: Callable[[Shelf], Data]
 
 
+class Ink(NamedTuple):
+    label: str
+    color: str
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Kind(Folder, Generic[Spec]):
     """Its `name` is that of its folder."""
@@ -56,6 +61,8 @@ class Kind(Folder, Generic[Spec]):
     """One such file makes a level, so it can be previewed before any recipe draws it."""
     is_explained: bool = False
     """Whatever draws it keeps a dossier, so "Why not?" can ask about it."""
+    inks: Mapping[str, Ink] = field(default_factory=dict)
+    """For a kind whose `grid` is not of tiles and things, what each of its glyphs stands for."""
     compile: Callable[[Source, Spec, Palette], Prefab] | None = None
     """Reads a file's drawing; None for a kind that has none."""
     errors: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()

@@ -112,7 +112,7 @@ class Palette:
         self._species: dict[str, Species] = {}
         self.fingerprint = (source.meaning, roles)
         self.tiles = {
-            tile_id: Tile(tile_id, t.glyph, t.color, t.passable, t.transparent, t.hidden, t.props)
+            tile_id: Tile(tile_id, t.glyph, t.color, t.passable, t.transparent, t.hidden, t.props, t.diggable)
             for tile_id, t in sorted(manifest.tiles.items())
         }
         self.earth, self.wall, self.floor, self.exit = (ord(self.tiles[tile].glyph) for tile in roles)
@@ -121,6 +121,8 @@ class Palette:
         self.passable[[ord(tile.glyph) for tile in self.tiles.values() if tile.passable]] = True
         self.plain = self.passable.copy()
         self.plain[[ord(tile.glyph) for tile in self.tiles.values() if tile.hidden]] = False
+        self.diggable = np.zeros_like(self.passable)
+        self.diggable[[ord(tile.glyph) for tile in self.tiles.values() if tile.diggable]] = True
         broken = dict(legend_faults(source, manifest.legend, manifest))
         self.shared: dict[str, Meaning] = {
             tile.glyph: self._meaning(tile, _BARE) for tile in self.tiles.values() if tile.glyph not in broken

@@ -79,12 +79,15 @@ class TileSpec(Model):
     passable: bool = False
     transparent: bool = False
     hidden: bool = Field(default=False, description="Passable, but looks like wall to a player.")
+    diggable: bool = Field(default=False, description="Solid, but a way through in the levels of a dug generator.")
     props: Props = {}
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.hidden and not self.passable:
             raise ValueError("is hidden, so it must be passable too")
+        if self.diggable and self.passable:
+            raise ValueError("is passable, so it cannot be diggable too")
         if self.glyph == " " and self.passable:
             raise ValueError("is passable, so its glyph cannot be a space, which always stands for earth")
         return self

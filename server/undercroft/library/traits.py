@@ -35,6 +35,8 @@ class Traits(Maker):
     """Rises whenever the same library and seed would give another level."""
     is_enclosed: bool = True
     """Its levels are dug out of earth, so rule 4 holds and its encounters get walls."""
+    is_dug: bool = False
+    """Its levels are dug through in play, so a `diggable` tile is a way through."""
     is_usual: bool = False
     """An encounter's `use` names it unless it is given. Libraries' hashes depend on that, so it never changes."""
     also_takes: tuple[str, ...] = ()

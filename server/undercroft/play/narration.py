@@ -50,6 +50,10 @@ def _ending(level: Json) -> str:
     killer = f", killed by {level['killer']['id']}" if level["killer"] else ""
     figures = f"Health {level['health']}, damage {level['damage']}, alert {level['alert']:g}, {level['seen']:g}% seen."
     ending = f"{_ENDINGS[level['outcome']]} after {counted(level['turns'], 'turn')}{killer}"
+    if haul := level.get("haul"):
+        figures += (
+            f" Dug {counted(sum(haul['tiles'].values()), 'cell')} and {counted(sum(haul['pips'].values()), 'pip')}."
+        )
     return f"Depth {level['depth']}: {ending}. {figures}"
 
 

@@ -13,7 +13,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.play.cast import cast_of, hero_named
 from undercroft.play.control.orders import Order
 from undercroft.play.playing import Play
-from undercroft.play.report import details, summary
+from undercroft.play.report import details, haul_of, summary
 
 Extent = Literal["level", "run", "from-top"]
 """`run` goes on down from the depth. `from-top` plays the depths above it first, and reports the last one reached."""
@@ -69,11 +69,13 @@ class Playtest(NamedTuple):
             levels.append(summary(play) | details(play))
             turns += play.world.turn
         last = {key: value for key, value in summary(play).items() if key not in ("fingerprint", "seen")}
-        totals = {
+        totals: dict[str, Any] = {
             "turns": turns,
             "damage": sum(level["damage"] for level in levels),
             "rescued": [uid for level in levels for uid in level["rescued"]],
         }
+        if hauls := [level["haul"] for level in levels if "haul" in level]:
+            totals["haul"] = haul_of(hauls)
         findings = play.hero.journal.findings(plots, depth, got_out=play.outcome == "exit")
         return self._heading(play) | last | totals | {"plots": findings, "levels": levels, "log": log}
 

@@ -1,5 +1,7 @@
 """A play as JSON."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from undercroft.core.geometry import Point, Rect
@@ -62,7 +64,16 @@ def summary(play: Play) -> dict[str, Any]:
         "rescued": [actor.uid for actor in play.hero.rescued],
         "clues": [clue["id"] for clue in play.hero.journal.clues],
         "defeated": list(play.hero.journal.defeated),
-    }
+    } | ({"haul": haul_of([world.walk.haul])} if world.board.is_dug else {})
+
+
+def haul_of(hauls: Iterable[Mapping[str, Mapping[str, int]]]) -> dict[str, dict[str, int]]:
+    """The tiles and the pips of several, by id."""
+    sums = {"tiles": Counter[str](), "pips": Counter[str]()}
+    for haul in hauls:
+        for sort, counts in haul.items():
+            sums[sort].update(counts)
+    return {sort: dict(sorted(counts.items())) for sort, counts in sums.items()}
 
 
 def details(play: Play) -> dict[str, Any]:

@@ -26,6 +26,7 @@ K_co = TypeVar("K_co", bound=Keys, covariant=True)
 File = TypeVar("File", bound=Keys)
 Item = TypeVar("Item")
 Topic = str | int | Sequence[int]
+_MOST_IN_LAYER = 10**9
 
 
 class Builder(Generic[K_co]):
@@ -128,9 +129,20 @@ class Builder(Generic[K_co]):
         return self.is_open(cell) and (cell[0], cell[1]) not in self._taken
 
     def reached(self) -> set[tuple[int, int]]:
-        """The cells that can be walked to from the start, through locks whose keys are reached, and hidden tiles."""
-        bits = self._canvas.bits
-        return set(bits.cells(self._canvas.explore(bits.bit(*self.start), bits.pack(self._canvas.passable()))))
+        """The cells that can be walked or dug to from the start, through hidden tiles and locks whose keys are met."""
+        canvas, bits = self._canvas, self._canvas.bits
+        ways = bits.pack(canvas.passable()) | canvas.diggable_cells()
+        return set(bits.cells(canvas.explore(bits.bit(*self.start), ways)))
+
+    def set_layer(self, name: str, rows: Sequence[Sequence[int]]) -> None:
+        """Give the level a whole number for each cell, as `layers[name][y][x]`. Digging takes `hardness` in turns."""
+        _, _, width, height = self._canvas.bounds
+        if self._build.part_name:
+            raise ValueError("a chunk cannot have layers")
+        is_whole = len(rows) == height and all(len(row) == width for row in rows)
+        if not is_whole or not all(type(each) is int and abs(each) <= _MOST_IN_LAYER for row in rows for each in row):
+            raise ValueError(f"a layer must be {height} rows of {width} whole numbers, none past {_MOST_IN_LAYER:,}")
+        self._canvas.layers[str(name)] = np.array(rows, dtype=np.int64)
 
     def things(self) -> list[dict[str, Any]]:
         """The things so far, as a level's JSON lists them."""

@@ -59,12 +59,14 @@ class Plugin(Offer):
         encounters: Sequence[str] | None = None,
         events: bool = False,
         enclosed: bool = True,
+        dug: bool = False,
         tiles: Sequence[str] = (),
         files: Sequence[type[Keys]] = (),
     ) -> Callable[[Work[K]], Work[K]]:
         """Decorates a function of a `Builder` that makes a level out of earth, and yields a label after each step.
 
         With `encounters`, it takes those whose `use` names it or one of these generators.
+        With `dug`, a `diggable` tile is a way through.
         `tiles` are the roles that it lays beside the usual four, and `files` the kinds that it draws from.
         """
         if not callable(size):
@@ -84,6 +86,7 @@ class Plugin(Offer):
                 folders=(*(folder for folder, is_wanted in shared.items() if is_wanted), *folders.values()),
                 tiles=_several(tiles),
                 is_enclosed=enclosed,
+                is_dug=dug,
                 digs_exits=True,
                 also_takes=_several(encounters or ()),
                 references=places_of_names(keys),

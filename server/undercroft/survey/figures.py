@@ -10,6 +10,7 @@ from undercroft.analysis.terrain import Terrain
 from undercroft.core.level import Level, contents_of
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.lots import rooms_of
+from undercroft.engine.generator import Figure, generators
 from undercroft.engine.params import Params
 from undercroft.engine.recipes import sound_plans
 from undercroft.engine.worth import number_in
@@ -43,8 +44,15 @@ def sections() -> dict[str, str]:
         | {kind.noun: kind.section for kind in kinds().values() if kind.section}
         | _AFTER_FILES
         | _OF_BUDGETS
+        | {name: name for name, generator in generators().items() if generator.figures}
         | {"play": "play"}
     )
+
+
+def own_figures(makers: Collection[str] | None = None) -> dict[str, Figure]:
+    """Those that these generators, or all, have for their own levels."""
+    chosen = [each for name, each in generators().items() if makers is None or name in makers]
+    return {f"{each.name}.{name}": figure for each in chosen for name, figure in each.figures.items()}
 
 
 def metric_names() -> list[str]:
@@ -67,6 +75,8 @@ def finest_bin(name: str) -> float:
     family, _, member = name.partition(".")
     if family == "metric":
         return metrics()[member].finest_bin
+    if name in own_figures([family]):
+        return own_figures([family])[name].finest_bin
     if family == "play":
         return 0.25 if member.endswith(("alert", "seen")) else 1
     return 0.25 if name == "rooms.usage" or (family == "clock" and member.endswith("_alert")) else 1
@@ -81,8 +91,9 @@ def known_names(
     extras: Collection[Extra] = EXTRAS,
     folders: Collection[str] | None = None,
     budgeted: Collection[str] | None = None,
+    makers: Collection[str] | None = None,
 ) -> list[str]:
-    """Every figure that a level of this library can have, if it is made from those folders and with those budgets."""
+    """Every figure that a level of this library can have, if it is made with those folders, budgets and generators."""
     declared = library.require_manifest().things
     things = {*declared, *(name for source in library.sources.values() for name in _things_in(source.parsed.data))}
     models = (source.parsed.model for source in library.folder("encounters").values())
@@ -93,6 +104,7 @@ def known_names(
         *sorted({f"category.{model.category}" for model in models if isinstance(model, EncounterFile)}),
         *(f"{kind.noun}.{name}" for kind in counted for name in library.folder(kind.name)),
         *_ALWAYS,
+        *own_figures({recipe.generator for recipe in library.recipes.values()} if makers is None else makers),
         *(
             f"{family}.{prop}"
             for family in _OF_BUDGETS
@@ -156,6 +168,7 @@ def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) ->
         "clock.dash_alert": alert,
         "clock.things_alert": round(figures.get("clock.things_alert", 0), 2),
     }
+    figures |= {name: each.measure(level) for name, each in own_figures([build.plan.generator.name]).items()}
     if "metrics" in extras:
         figures |= {f"metric.{name}": value for name, value in measured(terrain).items()}
     for route in routes_through(level.to_dict())[1:] if "routes" in extras else ():

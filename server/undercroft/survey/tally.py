@@ -22,6 +22,7 @@ from undercroft.survey.figures import (
     finest_bin,
     known_names,
     metric_names,
+    own_figures,
     sections,
 )
 from undercroft.survey.intent import Intent
@@ -65,7 +66,8 @@ class Tally:
         self.tracing = {name: TraceTally() for name in brief.scope.personas}
         self.size = 0, 0
         metrics = metric_names() if "metrics" in brief.extras else []
-        self.densities = {(x, y): Density((finest_bin(x), finest_bin(y))) for x, y in combinations(metrics, 2)}
+        self.densities = {pair: _density_of(pair) for pair in combinations(metrics, 2)}
+        """Of each two metrics, and of each two of a generator's own figures."""
 
     def count(self, library: Snapshot, seeds: range) -> None:
         scope, extras = self.brief.scope, self.brief.extras
@@ -85,7 +87,7 @@ class Tally:
                 self._test(example, figures | play_figures(plays))
                 for name, play in plays.items():
                     self.playtests[name].add(example, play)
-                self._picture(example, level, figures)
+                self._picture(example, level, figures, own_figures([build.plan.generator.name]))
                 self.intent.add(level, build, exact_reasons="reasons" in extras)
                 if len(scope.depths) > 1:
                     run.append((example, pieces_of(level, build)))
@@ -109,24 +111,32 @@ class Tally:
         for name, plays in self.playtests.items():
             plays.merge(later.playtests[name])
             self.tracing[name].merge(later.tracing[name])
-        for pair, density in self.densities.items():
-            density.merge(later.densities[pair])
+        for pair, density in later.densities.items():
+            self.densities.setdefault(pair, _density_of(pair)).merge(density)
 
     def _test(self, example: Example, figures: Figures | None) -> None:
         for number, query in enumerate(self.brief.expect):
             if not matches(query, example, figures):
                 self.unmet.add(number, [example])
 
-    def _picture(self, example: Example, level: Level, figures: Figures) -> None:
+    def _picture(self, example: Example, level: Level, figures: Figures, own: Iterable[str]) -> None:
         self._grow(level.width, level.height)
         for name, cells in self.heat.items():
             for cell in _places(level, name):
                 cells.add(cell, [example])
+        for pair in combinations(own, 2):
+            if pair not in self.densities:
+                self.densities[pair] = _density_of(pair)
         for (x, y), density in self.densities.items():
-            density.add(figures[x], figures[y], [example])
+            if x in figures:
+                density.add(figures[x], figures[y], [example])
 
     def _grow(self, width: int, height: int) -> None:
         self.size = max(self.size[0], width), max(self.size[1], height)
+
+
+def _density_of(pair: tuple[str, str]) -> Density:
+    return Density((finest_bin(pair[0]), finest_bin(pair[1])))
 
 
 def _places(level: Level, name: str) -> Iterator[Point]:
@@ -177,7 +187,8 @@ class Survey(Study[Tally]):
         folders = {folder for plan in scope.plans(library).values() for folder in plan.folders}
         plans = [plan_for(library, scope.recipe, scope.options.overrides), *scope.plans(library).values()]
         budgeted = sorted({budget.prop for plan in plans for budget in plan.params.budgets})
-        names = known_names(library, brief.extras, folders, budgeted)
+        makers = {plan.generator.name for plan in scope.plans(library).values()}
+        names = known_names(library, brief.extras, folders, budgeted, makers)
         names += play_names(scope.personas, by_persona=len(scope.personas) > 1)
         for name, summary in tally.distributions.summaries(names).items():
             family, _, member = name.partition(".")

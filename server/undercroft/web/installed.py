@@ -9,7 +9,7 @@ from undercroft.engine.generator import generators
 from undercroft.formats.format import formats
 from undercroft.library.kind import Kind, kinds
 from undercroft.library.kinds.encounters import usual_use
-from undercroft.survey.figures import sections
+from undercroft.survey.figures import own_figures, sections
 
 
 def what_is_installed() -> dict[str, Any]:
@@ -29,6 +29,9 @@ def what_is_installed() -> dict[str, Any]:
             for name, each in formats().items()
         ],
         "metrics": {name: {"about": each.about, "is_count": each.is_count} for name, each in metrics().items()},
+        "figures": {
+            name: {"about": each.about, "is_count": each.finest_bin >= 1} for name, each in own_figures().items()
+        },
         "sections": sections(),
         "plugins": plugin_summaries(),
     }
@@ -40,6 +43,7 @@ def _kind(kind: Kind[Any]) -> dict[str, Any]:
         "noun": kind.noun,
         "about": kind.about,
         "is_drawn": kind.is_drawn,
+        "inks": {glyph: ink._asdict() for glyph, ink in kind.inks.items()},
         "is_candidate": kind.is_candidate,
         "has_rooms": "rooms" in kind.model.model_fields and kind.is_drawn,
         "stand_in": next(

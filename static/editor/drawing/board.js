@@ -28,6 +28,7 @@ import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.j
  * @property {string[]} [holders] for a piece, the refs of the files that take it
  * @property {Rect} [box]
  * @property {Point[]} [ways_in]
+ * @property {boolean} [is_buried]
  * @property {[number, number]} [rooms_holding]
  */
 
@@ -75,6 +76,9 @@ export class Board {
     this.isQuadrant = draft.ref.startsWith("quadrants/");
     this.isPiece = draft.ref.startsWith("pieces/");
     this.hasRooms = Boolean(installed.kinds[draft.ref.split("/")[0]]?.has_rooms);
+    const inks = installed.kinds[draft.ref.split("/")[0]]?.inks ?? {};
+    /** If there are any, they are all that it is painted with. */
+    this.inks = Object.keys(inks).length ? inks : null;
     this.#read();
     draft.onChange((by) => {
       // A save changes nothing on the sheet, so a selection goes on floating.

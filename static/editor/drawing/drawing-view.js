@@ -6,7 +6,7 @@ import { checkbox, fill, h, isTyping } from "../../lib/dom.js";
 import { iconButton } from "../../lib/icons.js";
 import { copy, paste } from "./clipboard.js";
 import { COMMANDS, chooseTool, pressKey, TOOLS } from "./commands.js";
-import { looksOf, UNKNOWN_LOOK } from "./looks.js";
+import { looksOf, looksOfInks, UNKNOWN_LOOK } from "./looks.js";
 import { brush, picker } from "./paint-tools.js";
 import { Palette } from "./palette.js";
 import { render } from "./render.js";
@@ -22,6 +22,8 @@ const GUIDES = {
   floor: "This is a whole level. It has one start, and its exit tiles are its ways down.",
   piece: "The dashed box is its size. It is turned to fit, so mark a way in if one side must face the open.",
   encounter: "Draw the way in at the bottom. Arrows show where a link may arrive.",
+  buried: "It lies the right way up, and is dug into from any side. What is not drawn stays ground.",
+  inked: "What is not painted stays ground.",
 };
 
 /** The canvas with its tools and palette. Painting changes only the draft, and never waits for the server. */
@@ -37,8 +39,8 @@ export class DrawingView {
   constructor(board, context, editRules) {
     this.board = board;
     this.context = context;
-    this.looks = looksOf(context.vocabulary, board.draft.data);
-    board.glyph = context.vocabulary.tiles.floor?.glyph ?? board.glyph;
+    this.looks = this.#looksNow();
+    board.glyph = Object.keys(board.inks ?? {})[1] ?? context.vocabulary.tiles.floor?.glyph ?? board.glyph;
     const paint = (/** @type {import("../../canvas/painter.js").Painter} */ painter) =>
       render(painter, board, this.looks, context.vocabulary.tiles.wall?.color ?? "#6e7889");
     this.viewport = new Viewport("The drawing", paint, { margin: 12 });
@@ -77,7 +79,7 @@ export class DrawingView {
 
   refresh() {
     const { board } = this;
-    this.looks = looksOf(this.context.vocabulary, board.draft.data);
+    this.looks = this.#looksNow();
     this.palette.show(this.looks);
     for (const { id, element } of this.tools) element.setAttribute("aria-pressed", String(id === board.tool));
     this.filled.hidden = board.tool !== "rectangle" && board.tool !== "ellipse";
@@ -92,6 +94,11 @@ export class DrawingView {
    */
   reveal([first]) {
     if (first && !this.viewport.fitted) this.viewport.lookAt([first[0] + 0.5, first[1] + 0.5]);
+  }
+
+  #looksNow() {
+    const { inks, draft } = this.board;
+    return inks ? looksOfInks(inks) : looksOf(this.context.vocabulary, draft.data);
   }
 
   /** @param {Point} cell */
@@ -119,7 +126,7 @@ export class DrawingView {
     this.#guide.className = trouble ? "complaint" : "hint";
     const own = this.board.isPiece
       ? `${inspection.box?.slice(2).join("×") ?? ""}. ${GUIDES.piece}`
-      : `${fits || ""} ${GUIDES.encounter}`;
+      : `${fits || ""} ${this.board.inks ? GUIDES.inked : inspection.is_buried ? GUIDES.buried : GUIDES.encounter}`;
     const piece = hover && this.#pieceAt(hover);
     const guide = piece
       ? `Showing the piece ${piece}. Ctrl-click opens it.`

@@ -11,7 +11,7 @@ import { EARTH } from "./sheet.js";
  * @property {string} [tile] the id of its tile, for its art
  * @property {string} [thing]
  * @property {number[]} [size] that of its thing, as it lies
- * @property {"tile" | "shared" | "own" | "vary" | "unknown"} origin
+ * @property {"tile" | "shared" | "own" | "vary" | "ink" | "unknown"} origin
  */
 
 export const PIECE_INK = "#f2a6ff";
@@ -96,5 +96,17 @@ export function looksOf({ tiles, things, legend }, data) {
         looks.set(glyph, { ground: "#3b2d57", ink: "#d2a8ff", label: `rule ${index + 1}, ${rule.op}`, origin: "vary" });
     }
   }
+  return looks;
+}
+
+/**
+ * @param {import("../../lib/installed.js").Kind["inks"]} inks
+ * @returns {Map<string, Look>}
+ */
+export function looksOfInks(inks) {
+  /** @type {Map<string, Look>} */
+  const looks = new Map([[EARTH, { ground: "#0b0e14", ink: null, label: "ground", origin: "ink" }]]);
+  for (const [glyph, { label, color }] of Object.entries(inks))
+    looks.set(glyph, { ground: color, ink: null, label, origin: "ink" });
   return looks;
 }

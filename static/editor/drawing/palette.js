@@ -63,7 +63,7 @@ export class Palette {
   /** @param {Looks} looks */
   #build(looks) {
     this.glyphs = [];
-    const groups = Object.entries(GROUPS).map(([origin, title]) => {
+    const groups = Object.entries(this.board.inks ? { ink: "Inks" } : GROUPS).map(([origin, title]) => {
       const swatches = [...looks]
         .filter(([, look]) => look.origin === origin)
         .map(([glyph, look]) => {

@@ -90,14 +90,16 @@ def _reseal(build: Build[Params], cells: Mask, into: Tile) -> tuple[str, str] | 
     changed = bits.pack(cells)
     passable = bits.pack(canvas.passable()) & ~changed | (changed if into.passable else 0)
     hidden = bits.pack(hidden_cells(build)) & ~changed | (changed if into.hidden else 0)
+    is_way = into.diggable and build.plan.generator.is_dug
+    ways = passable | canvas.diggable_cells() & ~changed | (changed if is_way else 0)
 
-    in_plain_sight = canvas.explore(bits.bit(*canvas.start), passable & ~hidden)
+    in_plain_sight = canvas.explore(bits.bit(*canvas.start), ways & ~hidden)
     if bits.of(canvas.exits) & ~in_plain_sight:
         return "exit-cut-off", "an exit could no longer be reached without a hidden tile"
-    stranded = passable & ~canvas.explore(in_plain_sight, passable)
+    stranded = passable & ~canvas.explore(in_plain_sight, ways)
     if cut := stranded & ~bits.of(canvas.sealed):
         return "unreachable", f"{counted(cut.bit_count(), 'open cell')} would be cut off"
-    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.near(passable):
+    if buried := bits.of(thing.at for thing in canvas.things) & ~bits.near(ways):
         return "buried-thing", f"{counted(buried.bit_count(), 'thing')} would be buried"
     locked = bits.of(cell for lock in canvas.locks for cell in lock.cells) & ~bits.of(canvas.exits)
     if slips_past(bits, passable, locked):

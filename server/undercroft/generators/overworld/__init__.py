@@ -12,13 +12,14 @@ from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings, role_warnings
 from undercroft.engine.encounters.params import is_named_by_a_requirement
+from undercroft.engine.encounters.required import needs_of
 from undercroft.engine.generator import Generator
 from undercroft.engine.plan import Plan
 from undercroft.engine.steps import named_steps
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.land import Land
-from undercroft.generators.overworld.params import CHUNK, OverworldParams
+from undercroft.generators.overworld.params import CHUNK, PLACES_PER_CHUNK, OverworldParams
 from undercroft.generators.overworld.quests import Questing
 from undercroft.generators.overworld.region import Region
 from undercroft.generators.overworld.regions import add_wilds, grow_regions
@@ -83,9 +84,9 @@ def _chunk_steps(chunk: Chunk, scorer: Scorer, countryside: Countryside, questin
         scorer.take(spot := Rect(*chunk.start, 1, 1))
         chunk.level_ground(spot)
         chunk.nodes.append(Node(f"{chunk.name}/start", "start", chunk.start))
-    yield from countryside.required_steps()
+    yield from countryside.required_steps(*needs_of(chunk.build), f"Chunk {chunk.name} is of tier {chunk.build.depth}")
     yield from questing.plan()
-    yield from countryside.drawn_steps()
+    yield from countryside.drawn_steps(PLACES_PER_CHUNK, "No more sites fit this chunk")
     add_wilds(chunk, scorer)
     pairs, telling = grow_regions(chunk)
     yield telling

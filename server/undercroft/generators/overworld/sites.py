@@ -1,7 +1,6 @@
 """Puts the library's encounters on a chunk's best cells."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,22 +12,15 @@ from undercroft.core.level import Placement
 from undercroft.core.noise import Field
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
 from undercroft.engine.contents import stamp
-from undercroft.engine.encounters.filling import Filler
-from undercroft.engine.encounters.inquiry import note_booking, note_odds, note_outcome
-from undercroft.engine.encounters.lots import Booking, Lots, RoomRecord, Tenant
-from undercroft.engine.encounters.matching import match
-from undercroft.engine.encounters.required import Need, needs_of
+from undercroft.engine.encounters.lots import Booking, RoomRecord, Tenant
+from undercroft.engine.encounters.to_measure import MadeToMeasure
 from undercroft.engine.sites import Site
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
-from undercroft.generators.overworld.params import PLACES_PER_CHUNK
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
-from undercroft.library.drawings.prefab import bad_roll_rejection, redraw_decisions
+from undercroft.library.drawings.prefab import redraw_decisions
 from undercroft.library.drawings.rooms import Link, Room
-from undercroft.library.fields import slide
 from undercroft.library.kinds.encounters import Encounter
-
-_REMEDIES = {"no-room": "Shrink it", "near-start": "Lower that distance", "max-per-map": "Raise its cap"}
 
 
 class Settled(NamedTuple):
@@ -47,56 +39,14 @@ class Settled(NamedTuple):
         return RoomRecord(site, Tenant(self.encounter, self.required, site.rect, self.entrance, site.approaches[0]))
 
 
-class Countryside(Lots):
-    """It has no rooms beforehand, and makes one to measure for each encounter that asks."""
-
+class Countryside(MadeToMeasure):
     def __init__(self, chunk: Chunk, scorer: Scorer) -> None:
-        super().__init__(chunk.build, [])
+        super().__init__(chunk.build, f"Chunk {chunk.name}", "site")
         self._chunk, self._scorer = chunk, scorer
         self._offers: dict[Site, tuple[Pose, Field]] = {}
-        self._last_offers: dict[Encounter, Site | Pose] = {}
-        """The site that each encounter was last offered, or else the pose in which it found no land."""
+        self._last_sizes: dict[Encounter, Point] = {}
+        """As each encounter was turned when it last asked for land."""
         self.settled: list[Settled] = []
-        self._filler = Filler(chunk.build, self)
-
-    def required_steps(self) -> Iterator[Telling]:
-        build = self._build
-        needs, rolls = needs_of(build)
-        pool = build.plan.encounters(build.depth, build.flags)
-        label = f"Chunk {self._chunk.name} is of tier {build.depth}"
-        note_odds(build, self._filler.odds)
-        yield partial(
-            Step, "usage", label, [Decision("pool", None, f"{len(pool.entrants)} sites suit it", pool.excluded), *rolls]
-        )
-        build.ledger.wanted += len(needs)
-        choices = [
-            {each: [number] for each in need.candidates if self._booking(each, need)}
-            for number, need in enumerate(needs)
-        ]
-        forced = build.forced("encounters")
-        matched = match(choices, lambda each: max(build.caps.left(each), each.source is forced))
-        if matched is None:
-            raise self._failure(next((need for need, each in zip(needs, choices, strict=True) if not each), needs[-1]))
-        # The largest first, while the most land is free.
-        for encounter, number in sorted(matched, key=lambda pair: -pair[0].box.width * pair[0].box.height):
-            if not (booking := self._booking(encounter, needs[number])):
-                raise self._failure(needs[number])
-            note_booking(build, booking, needs[number].candidates)
-            yield self._settle(booking)
-
-    def drawn_steps(self) -> Iterator[Telling]:
-        build, filler, required = self._build, self._filler, len(self.settled)
-        usage = slide(build.params.usage, build.progress)
-        wanted = sum(build.chance.about("place", n).unit() * 100 < usage for n in range(PLACES_PER_CHUNK))
-        build.ledger.wanted += max(wanted - required, 0)
-        for slot in range(wanted - required):
-            booked = filler.book(slot)
-            if not isinstance(booked, Booking):
-                yield partial(Step, "exhausted", "No more sites fit this chunk", booked)
-                break
-            yield self._settle(booked)
-        note_outcome(build, filler.drawn, wanted, required)
-        build.ledger.parts.append((build.depth, len(filler.drawn)))
 
     def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
         chunk, spec = self._chunk, encounter.spec
@@ -104,18 +54,16 @@ class Countryside(Lots):
         pose = Pose(encounter.box, chance.below(4, "turns"), spec.mirror and chance.comes_up(50, "mirror"), (0, 0))
         rect = self._scorer.best(pose.target[2:], spec.near, spec.far, self._shunned(encounter))
         if rect is None:
-            self._last_offers[encounter] = pose
+            self._last_offers[encounter], self._last_sizes[encounter] = None, pose.target[2:]
             return []
         name = f"{chunk.name}/site-{len(self.settled) + 1}"
         site = self._last_offers[encounter] = Site(name, Room(name, rect, (), ()))
         self._offers[site] = Pose(encounter.box, pose.turns, pose.mirrored, rect[:2]), self._scorer.last
         return [site]
 
-    def rejection(self, encounter: Encounter) -> Rejection:
-        offer, size = self._last_offers[encounter], f"{encounter.box.width}×{encounter.box.height}"
-        if isinstance(offer, Site):
-            return bad_roll_rejection(encounter.id, self._rolls[encounter, offer][1])
-        if not (self._shunned(encounter) and self._scorer.best(offer.target[2:])):
+    def _placeless(self, encounter: Encounter) -> Rejection:
+        size = f"{encounter.box.width}×{encounter.box.height}"
+        if not (self._shunned(encounter) and self._scorer.best(self._last_sizes[encounter])):
             return Rejection(encounter.id, "no-room", f"is {size}, and no free land is that large")
         ((_, distance),) = self._shunned(encounter)
         rule = "its `min_from_start`" if distance == encounter.spec.min_from_start else "the recipe's `safe_distance`"
@@ -137,32 +85,6 @@ class Countryside(Lots):
         is_risky = encounter.drawing.slot_cells or may_be_hostile(build.plan, entries, build.depth)
         safe = build.params.safe_distance if is_risky else 0
         return [(start, distance)] if (distance := max(safe, encounter.spec.min_from_start)) else []
-
-    def _booking(self, encounter: Encounter, need: Need) -> Booking | None:
-        for site in self.holding(encounter, need.chance):
-            if roll := self.roll(encounter, site):
-                why = "forced" if need.position is None else f"the recipe requires {need.label}"
-                decisions = [
-                    Decision("encounter", encounter.id, why, need.excluded),
-                    *self.room_decisions(encounter, site),
-                ]
-                return Booking(encounter, site, roll, need.position is not None, decisions)
-        return None
-
-    def _failure(self, need: Need) -> Exception:
-        tried = [self._obstacle(each) for each in need.candidates[:4]] or need.excluded[:3]
-        why = "; ".join(f"'{each.id}' {each.detail.rstrip('.')}" for each in tried) or "nothing has that tag"
-        message = f"Chunk {self._chunk.name} cannot hold {need.label}: {why}."
-        code, key = ("does-not-fit", ()) if need.position is None else ("unmet-requirement", ("require", need.position))
-        remedy = _REMEDIES.get(tried[0].reason if tried else "", "Change the encounter")
-        return self._build.failure(code, message, f"{remedy}, or give the requirement a `depth`.", key)
-
-    def _obstacle(self, encounter: Encounter) -> Rejection:
-        """For a required encounter. If it found land and a roll, it is the caps that stand in its way."""
-        offer = self._last_offers[encounter]
-        if isinstance(offer, Site) and self._rolls[encounter, offer][0]:
-            return Rejection(encounter.id, "max-per-map", "is required more often than its caps or its group allow")
-        return self.rejection(encounter)
 
     def _settle(self, booking: Booking) -> Telling:
         """What is not drawn stays open country. Only the parts behind a lock or a secret get walls."""

@@ -3,6 +3,7 @@
 from undercroft.core.bitgrid import CellSet, OneCell, lowest, union
 from undercroft.core.geometry import Rect
 from undercroft.library.drawings.boxed import Boxed
+from undercroft.library.drawings.buried import judge_buried
 from undercroft.library.drawings.drawing import Layers
 from undercroft.library.drawings.open_country import open_ground
 from undercroft.library.drawings.soundness import Verdict, judge
@@ -20,11 +21,20 @@ class Chamber(Boxed):
         """Columns of `box` where a link may meet it."""
         self.entries: CellSet = 0
         """The cells of those columns. While it is unsound from all, they are all that are open."""
-        if not self.problems:
+        if not self.problems and self.is_buried:
+            self._require_a_sound_roll()
+        elif not self.problems:
             self._find_ways_in()
+
+    @property
+    def is_buried(self) -> bool:
+        """Whether it is only ever put in diggable ground, where it needs no way in."""
+        return False
 
     def judge(self, layers: Layers) -> Verdict:
         """Sound only if it is sound from every way in, so that a roll never depends on the link."""
+        if self.is_buried:
+            return judge_buried(self.drawing, self.box, layers)
         verdicts = [self._judge_from(entry, layers) for entry in self._starts(self.entries, layers)]
         return next((verdict for verdict in verdicts if verdict.faults), verdicts[0])
 

@@ -72,6 +72,10 @@ class Encounter(Chamber):
     def is_outdoors(self) -> bool:
         return bool(self.spec.use) and not any(generator_traits()[name].is_enclosed for name in self.spec.use)
 
+    @property
+    def is_buried(self) -> bool:
+        return bool(self.spec.use) and all(generator_traits()[name].is_dug for name in self.spec.use)
+
     @cached_property
     def berths(self) -> dict[int, tuple[int, int]]:
         """For each width of link that it takes, the columns where the link's first lane may meet it.

@@ -62,6 +62,11 @@ class Agent(ABC):
         return self.world.bits.bit(*self.actor.at)
 
     @property
+    def solid(self) -> CellSet:
+        """What it would dig through on its way."""
+        return 0
+
+    @property
     def goal(self) -> str:
         return self.mind.current.action if self.mind.current else "idle"
 
@@ -146,7 +151,7 @@ class Agent(ABC):
         return "rest"
 
     def _wayfinder(self) -> Wayfinder:
-        return Wayfinder(self.world.board, self.actor.at, self.ground, self._routines)
+        return Wayfinder(self.world.board, self.actor.at, self.ground, self.solid, self._routines)
 
     def _take_up(self, option: Option) -> None:
         self._began_on = None

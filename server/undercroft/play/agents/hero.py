@@ -34,7 +34,13 @@ _PURSUIT = 2
 """A clue or a suspect in sight relieves this much more than a search for one."""
 _ESCORT_DISTANCE = 8
 _WORTH_A_HUNT = 20
+_PIP_SHARE = 0.5
+"""Of an item's appeal, since a pip must be dug out."""
 _WORTH_TRYING = ("reveals", "dissolves")
+
+
+def _worth(thing: Thing) -> float:
+    return sqrt(max(number_in(thing["props"], "reward", 1), 1))
 
 
 class Hero(Agent):
@@ -58,6 +64,10 @@ class Hero(Agent):
         near = [each for each in self.followers if self.world.steps_between(each, self.actor) <= _ESCORT_DISTANCE]
         return [each for each in near if each.is_alive and self.has_left]
 
+    @property
+    def solid(self) -> CellSet:
+        return self.knows.solid
+
     def ground(self, is_hopeful: bool = False) -> CellSet:
         return self.knows.open | self.world.bits.everything & ~self.knows.cells if is_hopeful else self.knows.open
 
@@ -66,7 +76,7 @@ class Hero(Agent):
         world, walk = self.world, self.world.walk
         if self.knows.look():
             self.stir()
-        if self._way and not world.board.has(self.knows.open, self._way[-1]):
+        if self._way and not world.board.has(self.knows.open | self.knows.solid, self._way[-1]):
             self._way = []
             self.stir()
         had_foes, self.foes = self.foes, self._near_foes()
@@ -97,11 +107,16 @@ class Hero(Agent):
         near = world.bits.near(near)
         return [last.actor for last in foes if last.cells & near]
 
+    @property
+    def _is_digging(self) -> bool:
+        return bool(self.knows.solid and self._way) and self.world.board.has(self.knows.solid, self._way[-1])
+
     def _is_due_to_think(self) -> bool:
         current, since = self.mind.current, self.world.turn - self._thought_on
-        if not current or self._is_stirred or since >= _LONGEST_THOUGHTLESS or current.action == "attack":
+        is_overdue = since >= _LONGEST_THOUGHTLESS and not self._is_digging
+        if not current or self._is_stirred or is_overdue or current.action == "attack":
             return True
-        if current.action != "explore":
+        if current.action != "explore" or self._is_digging:
             return False
         if not self._way:
             return True
@@ -182,13 +197,17 @@ class Hero(Agent):
         walk, felt = self.world.walk, self.felt
         for uid, (thing, within_reach) in list(self.knows.things.items()):
             verb, props = walk.verb_for(thing), thing["props"]
+            if thing["kind"] == "pip" and walk.board.is_dug and uid in walk.things:
+                cell, relief = self.world.bits.bit(*thing["at"]), felt["greed"] * _PIP_SHARE * _worth(thing)
+                yield Option("mine", "greed", relief, cell, self._catch_breath, uid)
+                continue
             if verb is None:
                 if not walk.is_unfound_trap(thing):
                     del self.knows.things[uid]
                 continue
             effort, alert = 0.0, self.persona.desires.caution * number_in(props, "alert")
             if verb == "take":
-                need, relief = "greed", felt["greed"] * sqrt(max(number_in(props, "reward", 1), 1)) - alert
+                need, relief = "greed", felt["greed"] * _worth(thing) - alert
             elif verb in ("read", "confront"):
                 need, relief = "intrigue", _PURSUIT * felt["intrigue"] * (verb == "read" or self._is_wanted(uid))
             elif verb == "use":
@@ -237,7 +256,7 @@ class Hero(Agent):
             self._feared |= zone
 
     def _step(self, to: Point) -> str:
-        """It fights whoever bars the way, and disarms a trap that it knows of."""
+        """It fights whoever bars the way or stands by while it digs, and disarms a trap that it knows of."""
         world, walk = self.world, self.world.walk
         cell = world.bits.bit(*to)
         for other in self.knows.in_sight:
@@ -248,7 +267,14 @@ class Hero(Agent):
             if walk.verb_for(trap) == "disarm" and walk.is_armed(trap):
                 walk.use(trap)
                 return "disarm"
-        walk.move((to[0] - walk.at[0], to[1] - walk.at[1]))
+        if world.board.has(world.board.diggable, to):
+            if self.stand_guard() == "attack":
+                return "attack"
+            walk.dig(to, 1)
+            if walk.at != to:
+                return "dig"
+        else:
+            walk.move((to[0] - walk.at[0], to[1] - walk.at[1]))
         self._way.pop()
         return "move"
 

@@ -28,6 +28,8 @@ class Knowledge:
         self.seen: CellSet = 0
         """With its own eyes."""
         self.open: CellSet = 0
+        self.solid: CellSet = bits.everything if walk.board.is_dug else 0
+        """What it takes for diggable: in a dug level, also whatever it has not seen."""
         self.things: dict[str, tuple[Thing, CellSet]] = {}
         """By uid, each with the cells that it is within reach from."""
         self.sightings: dict[str, Sighting] = {}
@@ -47,10 +49,10 @@ class Knowledge:
     @property
     def reach(self) -> CellSet:
         """Where it knows a way to."""
-        here = self._world.bits.bit(*self._world.hero.at)
-        if self._reach & ~self.open or not self._reach & here:
+        here, ways = self._world.bits.bit(*self._world.hero.at), self.open | self.solid
+        if self._reach & ~ways or not self._reach & here:
             self._reach = here
-        self._reach = self._world.bits.flood(self._reach, self.open | here)
+        self._reach = self._world.bits.flood(self._reach, ways | here)
         return self._reach
 
     @property
@@ -80,6 +82,8 @@ class Knowledge:
 
     def _refresh(self, cells: CellSet) -> None:
         self.open = self.open & ~cells | self._world.board.open & cells
+        if self.solid:
+            self.solid = self.solid & ~cells | self._world.board.diggable & cells
 
     def _note_things(self) -> bool:
         if not self._unseen_cells & self.cells:
@@ -88,7 +92,7 @@ class Knowledge:
         self.things |= {thing["uid"]: (thing, self._world.bits.near(cells)) for thing, cells in new}
         self._unseen = [(thing, cells) for thing, cells in self._unseen if not cells & self.cells]
         self._unseen_cells = union(cells for _, cells in self._unseen)
-        return any(self._world.walk.verb_for(thing) or leads(thing) for thing, _ in new)
+        return any(self._world.walk.verb_for(thing) or leads(thing) or thing["kind"] == "pip" for thing, _ in new)
 
     def _note_actors(self) -> bool:
         world, before = self._world, self.in_sight

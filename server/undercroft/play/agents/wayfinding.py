@@ -7,15 +7,18 @@ from undercroft.core.geometry import Point
 from undercroft.core.memo import Memo
 from undercroft.play.agents.mind import Option
 from undercroft.play.rules.board import Board
-from undercroft.play.rules.paths import Spread
+from undercroft.play.rules.paths import Spread, Tunnels, ways_from
 
 
 class Wayfinder:
-    def __init__(self, board: Board, at: Point, ground: Callable[[bool], CellSet], routines: Memo[list[Point]]) -> None:
-        """`routines` outlives it, with the ways that the agent goes again and again."""
+    def __init__(
+        self, board: Board, at: Point, ground: Callable[[bool], CellSet], solid: CellSet, routines: Memo[list[Point]]
+    ) -> None:
+        """`solid` is what the agent would dig. `routines` outlives it, with the ways that it goes again and again."""
+        self._solid = solid
         self._board, self._at, self._ground, self._routines = board, at, ground, routines
         self._here = board.bits.bit(*at)
-        self._spreads: dict[bool, Spread] = {}
+        self._spreads: dict[bool, Spread | Tunnels] = {}
         self._kept: tuple[Option, list[Point]] | None = None
 
     def keep(self, option: Option, way: list[Point]) -> None:
@@ -45,7 +48,9 @@ class Wayfinder:
     def _search(self, option: Option) -> list[Point]:
         return self._spread(option).way_to(option.goal) or []
 
-    def _spread(self, option: Option) -> Spread:
+    def _spread(self, option: Option) -> Spread | Tunnels:
         if option.is_hopeful not in self._spreads:
-            self._spreads[option.is_hopeful] = Spread(self._board, self._here, self._ground(option.is_hopeful))
+            self._spreads[option.is_hopeful] = ways_from(
+                self._board, self._at, self._ground(option.is_hopeful), self._solid
+            )
         return self._spreads[option.is_hopeful]

@@ -28,6 +28,9 @@ class Board:
         self._grid = grid_of(level["rows"]).copy()
         self.passable = self.cells_where(lambda tile: tile["passable"])
         self.hidden = self.cells_where(lambda tile: tile["hidden"])
+        self.diggable = self.cells_where(lambda tile: tile.get("diggable", False))
+        self.is_dug = any("diggable" in tile for tile in level["tiles"].values())
+        self._hardness = level.get("layers", {}).get("hardness")
         self.secret = self.hidden
         """The hidden tiles that have not been found."""
         self._transparent = self.cells_where(lambda tile: tile["transparent"])
@@ -53,6 +56,10 @@ class Board:
         tile: Json = self.level["tiles"][chr(self._grid[cell[1], cell[0]])]
         return tile
 
+    def hardness(self, cell: Point) -> int:
+        """The turns that it takes to dig into it."""
+        return max(self._hardness[cell[1]][cell[0]], 1) if self._hardness else 1
+
     def on_or_beside(self, cell: Point) -> list[Point]:
         return [cell, *((cell[0] + dx, cell[1] + dy) for dx, dy in self.steps)]
 
@@ -64,10 +71,11 @@ class Board:
         self._grid[self.bits.unpack(cells)] = ord(glyph)
 
         def laid(before: CellSet, trait: str) -> CellSet:
-            return before | cells if tile[trait] else before & ~cells
+            return before | cells if tile.get(trait) else before & ~cells
 
         self.passable, self._transparent = laid(self.passable, "passable"), laid(self._transparent, "transparent")
         self.hidden, self.secret = laid(self.hidden, "hidden"), laid(self.secret, "hidden")
+        self.diggable = laid(self.diggable, "diggable")
         self._settle()
 
     def find(self, cells: CellSet) -> None:

@@ -1,5 +1,6 @@
 """One walk through a level, from its JSON alone: the state machine that routes, agents and walk mode share."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Literal
 
@@ -22,7 +23,10 @@ def clock_of(level: Json) -> Clock:
 
 
 class Walk:
-    """A move, a search, a use and a wait each take a turn. What cannot be done takes none."""
+    """A move, a search, a use and a wait each take a turn, and digging a cell its hardness.
+
+    What cannot be done takes none.
+    """
 
     def __init__(self, level: Json, *, actors: Collection[str] = (), sees: bool = True) -> None:
         """`actors` are the uids of things that act by themselves, which the walk leaves to its caller.
@@ -42,6 +46,8 @@ class Walk:
         self.held_locks: dict[str, Thing] = {}
         """The holder of each lock that the caller opens, by the lock's id. Being at such a key does not."""
         self.intrigue = Intrigue(level)
+        self.haul: dict[str, Counter[str]] = {"tiles": Counter(), "pips": Counter()}
+        self._dug_for: Counter[Point] = Counter()
         self._sees = sees
         self._spent: set[str] = set()
         self._armed: set[str] = set()
@@ -55,6 +61,9 @@ class Walk:
         for lock in level["locks"]:
             for cell in self.board.on_or_beside(point(lock["key"])):
                 self._locks_near.setdefault(cell, []).append(lock)
+        if self.board.is_dug:
+            # Solid ground gives no hint of where it is.
+            self.remembered = self.board.bits.of(self._exits)
         for thing in level["things"]:
             if not is_mark(thing) and thing["uid"] not in actors:
                 self.put(thing)
@@ -84,17 +93,30 @@ class Walk:
         if by not in board.steps or not board.holds(to):
             return
         if board.has(board.open, to):
-            self.at = to
-            for trap in self.things_at(to):
-                if self.is_armed(trap):
-                    self._spring(trap)
+            self._step_onto(to)
             self.wait()
+        elif board.has(board.diggable, to):
+            self.dig(to, board.hardness(to) - self._dug_for[to])
         elif board.has(board.secret, to):
             self.search()
         elif board.has(board.passable, to):
             self.events.append({"what": "locked"})
         elif in_wall := [thing for thing in self.things_at(to) if self.verb_for(thing)]:
             self.use(in_wall[0])
+
+    def dig(self, cell: Point, turns: int) -> None:
+        """Works at a diggable cell beside it. Once that has had its hardness in turns, it is floor and stepped onto."""
+        board = self.board
+        self._dug_for[cell] += turns
+        if self._dug_for[cell] >= board.hardness(cell):
+            tile = board.tile(cell)["id"]
+            self.haul["tiles"][tile] += 1
+            laid = self.lay(board.bits.bit(*cell), self.level["roles"]["floor"])
+            self.events.append({"what": "mine", "id": tile, "turns": self._dug_for.pop(cell), **laid})
+            self._step_onto(cell)
+        self.alert += self.clock.alert(self.turn + turns - 1) - self.clock.alert(self.turn)
+        self.turn += turns - 1
+        self.wait()
 
     def search(self) -> None:
         """Finds the hidden tiles and traps in the eight cells around."""
@@ -164,6 +186,15 @@ class Walk:
     def open_lock(self, lock: Json, key: Thing | None) -> None:
         self.board.unlock(lock)
         self.events.append({"what": "unlock", "id": lock["id"], "key": key["id"] if key else None})
+
+    def _step_onto(self, cell: Point) -> None:
+        self.at = cell
+        for thing in self.things_at(cell):
+            if self.is_armed(thing):
+                self._spring(thing)
+            elif thing["kind"] == "pip" and self.board.is_dug:
+                self.haul["pips"][thing["id"]] += 1
+                self._work(thing, "take")
 
     def _spring(self, trap: Thing) -> None:
         self._armed.discard(trap["uid"])

@@ -130,11 +130,11 @@ class Texts(Model):
 
 
 class Tokens(Model):
-    """The things that stand for clues."""
+    """The things that stand for clues. They have no defaults, which a thing's renaming could not follow."""
 
-    clue: ThingName = "clue"
-    rumour: ThingName = "gossip"
-    informant: ThingName = "informant"
+    clue: ThingName
+    rumour: ThingName
+    informant: ThingName
 
 
 class PlotFile(CandidateFile):
@@ -158,7 +158,7 @@ class PlotFile(CandidateFile):
     names: Names = Field(min_length=1, max_length=200)
     surnames: Names = Field(default=[], max_length=200)
     texts: Texts = Texts()
-    things: Tokens = Tokens()
+    things: Tokens
 
     def role(self, role_id: str) -> Role:
         return next(role for role in self.roles if role.id == role_id)

@@ -1,0 +1,65 @@
+"""Dig sites: columns of a planet's ground, seen from the side."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from undercroft.core.registry import Offer
+from undercroft.core.trace import Telling
+from undercroft.engine.build import Build
+from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.generator import Generator
+from undercroft.generators.dig import sections
+from undercroft.generators.dig.checks import dig_errors, dig_warnings, has_room, misfit
+from undercroft.generators.dig.column import Column
+from undercroft.generators.dig.finds import Finds
+from undercroft.generators.dig.laying import Laying
+from undercroft.generators.dig.params import PLACES, ROWS, DigParams
+from undercroft.generators.dig.pips import scatter_pips
+from undercroft.generators.dig.planet import Planet
+from undercroft.library.kind import Template
+
+
+def _steps(build: Build[DigParams]) -> Iterator[Telling]:
+    params, schedule = build.params, build.schedule
+    planet = build.canvas.records["planet"] = Planet.of(build.plan, schedule.chance)
+    yield partial(planet.tell, params.site)
+    yield from Laying(build, Column(planet, params, schedule.lead.params.depths)).steps()
+    # Requirements are rolled for the planet, since a run's caps are dealt by them.
+    needs, rolls = needs_of(build)
+    build.narrow("site", params.site)
+    finds = Finds(build)
+    yield from finds.required_steps(needs, rolls, f"Depth {build.depth} has up to {max(PLACES, len(needs))} finds")
+    yield from finds.drawn_steps(PLACES, "No more finds fit this depth")
+    if params.pips.metals or params.pips.special:
+        yield scatter_pips(build, planet)
+
+
+_FIND = "A find is a pocket that lies buried in a dig site. It needs no way in, and what is not drawn stays ground."
+_DRAWN = "A drawn pattern is painted with ranks, where 1 is a planet's commonest element."
+OFFER = Offer(
+    Generator(
+        name="dig",
+        rank=50,
+        engine=1,
+        params=DigParams,
+        folders=("patterns", "encounters"),
+        is_enclosed=False,
+        is_dug=True,
+        references={"tiles": [("elements",)], "tables": [("pips", "metals")], "things": [("pips", "special")]},
+        size=lambda plan: (plan.params.width, ROWS),
+        steps=_steps,
+        sections={"patterns": sections.Pattern},
+        records={"planet": sections.Planet},
+        figures=sections.FIGURES,
+        errors=dig_errors,
+        warnings=dig_warnings,
+        misfit=misfit,
+        makes_room=has_room,
+        reasons_at=sections.reasons_at,
+        makes_rooms_to_measure=True,
+        templates=(
+            Template("encounters", "find", _FIND, lambda shelf: {"category": "reward", "use": ["dig"], "grid": ""}),
+            Template("patterns", "drawn-pattern", _DRAWN, lambda shelf: {"form": "drawing", "grid": ""}),
+        ),
+    )
+)

@@ -1,0 +1,118 @@
+"""Buries encounters in a depth's ground, the right way up."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.chance import Chance
+from undercroft.core.geometry import Pose, Rect
+from undercroft.core.level import Placement
+from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.engine.build import Build
+from undercroft.engine.contents import stamp
+from undercroft.engine.encounters.lots import Booking, RoomRecord, Tenant
+from undercroft.engine.encounters.to_measure import MadeToMeasure
+from undercroft.engine.sites import Approach, Site
+from undercroft.generators.dig.params import DigParams
+from undercroft.library.drawings.prefab import redraw_decisions
+from undercroft.library.drawings.rooms import Room
+from undercroft.library.drawings.soundness import Verdict
+from undercroft.library.kinds.encounters import Encounter
+
+MARGIN = 2
+"""Round a find: a cell for the walls that it may get, and one to dig past them."""
+
+
+class Finds(MadeToMeasure):
+    def __init__(self, build: Build[DigParams]) -> None:
+        super().__init__(build, f"Depth {build.depth}", "find")
+        canvas, bits = build.canvas, build.canvas.bits
+        open_cells = bits.around(bits.around(bits.pack(canvas.passable())))
+        self._free = bits.rect(canvas.bounds.grown(-MARGIN)) & ~open_cells
+        self._between_patterns = bits.everything & ~union(bits.rect(each.rect) for each in canvas.placements)
+        self._buried: list[RoomRecord] = []
+        canvas.sections["rooms"] = self._buried
+
+    def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
+        self._last_offers[encounter] = None
+        corners = self._corners(encounter, encounter.spec.min_from_start)
+        if not corners:
+            return []
+        corner = self._build.canvas.bits.point(self._build.chance.about("find", encounter.key).one_of(corners, "at"))
+        name = f"find-{len(self._buried) + 1}"
+        site = self._last_offers[encounter] = Site(name, Room(name, Rect(*corner, *encounter.box[2:]), (), ()))
+        return [site]
+
+    def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
+        detail = (
+            f"any of the {self._corners(encounter, encounter.spec.min_from_start).bit_count()} places that suit it best"
+        )
+        return [Decision("room", site.id, detail), *redraw_decisions(self._rolls[encounter, site][1])]
+
+    def _corners(self, encounter: Encounter, distance: int) -> CellSet:
+        """Where its top left cell can be: if it can, where it spoils no pattern."""
+        canvas, size = self._build.canvas, encounter.box[2:]
+        bits = canvas.bits
+        corners = bits.corners_within(self._free, size)
+        if distance:
+            corners = bits.of(
+                at for at in bits.cells(corners) if Rect(*at, *size).distance_to(canvas.start) >= distance
+            )
+        return corners & bits.corners_within(self._between_patterns, size) or corners
+
+    def _placeless(self, encounter: Encounter) -> Rejection:
+        size = f"{encounter.box.width}×{encounter.box.height}"
+        if not self._corners(encounter, 0):
+            return Rejection(encounter.id, "no-room", f"is {size}, and no free ground is that large")
+        detail = f"must be {encounter.spec.min_from_start} cells from the start, and no free ground of {size} is"
+        return Rejection(encounter.id, "near-start", detail)
+
+    def _settle(self, booking: Booking) -> Telling:
+        """What is not drawn stays ground."""
+        build, (encounter, site, roll, required, decisions, _) = self._build, booking
+        mirrored = encounter.spec.mirror and build.chance.about("pose", encounter.key).comes_up(50, site.id)
+        pose = Pose(encounter.box, 0, mirrored, site.rect[:2])
+        placement = Placement(site.id, encounter.ref, site.rect, 0, mirrored, encounter.box[:2])
+        rolls, tiles, verdict = stamp(build, placement, encounter, roll, pose, over=True)
+        bits = build.canvas.bits
+        if not encounter.is_buried:
+            drawn = bits.of(
+                (site.rect.x + x, site.rect.y + y) for y, x in np.argwhere(tiles != build.palette.earth).tolist()
+            )
+            private = bits.of(pose.point(*cell) for cell in encounter.drawing.bits.cells(_private(encounter, verdict)))
+            doorstep = bits.of(pose.point(encounter.box.x + x, encounter.box.bottom) for x in encounter.ways_in)
+            self._wall(bits.around(private) & ~drawn & ~doorstep)
+        self._close_off()
+        self._free &= ~bits.rect(site.rect.grown(MARGIN + 1))
+        if required:
+            build.protection.required.add(site.id)
+        nowhere = Rect(*site.rect[:2], 0, 0)
+        approach = Approach("none", "south", nowhere, nowhere, site.rect)
+        self._buried.append(
+            RoomRecord(site, Tenant(encounter, required, site.rect, build.palette.roles.floor, approach))
+        )
+        return partial(
+            Step, "place", f"{encounter.name} is buried", [*decisions, *rolls], [Overlay("box", [site.rect])], site.id
+        )
+
+    def _close_off(self) -> None:
+        """Ground that a find has walled in becomes wall, and a pocket that can be dug to is not sealed."""
+        canvas, bits = self._build.canvas, self._build.canvas.bits
+        diggable = canvas.diggable_cells()
+        reached = canvas.explore(bits.bit(*canvas.start), bits.pack(canvas.passable()) | diggable)
+        self._wall(diggable & ~reached)
+        canvas.sealed = [cell for cell in canvas.sealed if not bits.bit(*cell) & reached]
+
+    def _wall(self, cells: CellSet) -> None:
+        canvas = self._build.canvas
+        if cells:
+            canvas.paint_where(canvas.bounds, canvas.bits.unpack(cells), self._build.palette.wall)
+
+
+def _private(encounter: Encounter, verdict: Verdict) -> CellSet:
+    """What lies behind a lock or a secret, or is sealed, in one that was drawn for walls of earth."""
+    layers = verdict.layers
+    plain = layers.passable & ~layers.hidden & ~union(layers.locks.values())
+    return layers.passable & ~encounter.drawing.bits.flood(encounter.entries, plain)

@@ -1,0 +1,137 @@
+"""The patterns of one course, stacked from its top, and the element that each of their ranks gets."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from undercroft.core.chance import Chance, Entrant
+from undercroft.core.geometry import Rect
+from undercroft.core.grid import box_of
+from undercroft.core.noise import Field
+from undercroft.core.problems import counted
+from undercroft.core.trace import Decision, Rejection
+from undercroft.engine.build import Build
+from undercroft.generators.dig.column import Column, Course, depth_of
+from undercroft.generators.dig.forms import Sketch
+from undercroft.generators.dig.params import DigParams
+from undercroft.library.fields import span_text, within
+from undercroft.library.kinds.patterns import PatternFile
+from undercroft.library.source import Source
+
+GROUND = -1
+_SLACK = 0.02
+"""By this much of a course, patterns may take its elements past their shares, all together."""
+_WIDEST_GAP = 20
+_LEAST_ROWS = 4
+"""Fewer are left to the ground."""
+
+
+class Laid(NamedTuple):
+    source: Source
+    name: str
+    rect: Rect
+    """In the column's rows."""
+    elements: Field
+    """For each cell of `rect`, a place in the planet's elements, or `GROUND`."""
+    is_mirrored: bool
+    decisions: list[Decision]
+
+
+class Stack:
+    def __init__(self, build: Build[DigParams], column: Column, course: Course) -> None:
+        self._build, self._column, self._course = build, column, course
+        self._inquiry, self._forced = build.inquiry("patterns"), build.forced("patterns")
+        cells, weights = int(course.cells.sum()), column.planet.weights
+        self.owed = [cells * weight / sum(weights) for weight in weights]
+        """How many cells each element still lacks of its share."""
+        self._slack = cells * _SLACK
+        self.laid = list(self._fill())
+
+    def _fill(self) -> Iterator[Laid]:
+        cover, rows = 100 if self._forced else self._build.params.cover, self._course.whole_rows
+        row, slot = rows.start, 0
+        while cover:
+            chance = self._column.chance.about("patterns", self._course.number, slot)
+            widest = round(_WIDEST_GAP * (100 - cover) / max(cover, 20))
+            row += chance.between((widest // 4, widest), "gap") + bool(slot)
+            if rows.stop - row < _LEAST_ROWS:
+                return
+            laid = self._draw(chance, f"course-{self._course.number}/{slot + 1}", range(row, rows.stop))
+            row, slot = laid.rect.bottom if laid else row + _LEAST_ROWS, slot + 1
+            if laid:
+                yield laid
+
+    def _draw(self, chance: Chance, name: str, rows: range) -> Laid | None:
+        """One that fails leaves nothing behind, so the next in the race fares as if it had never run."""
+        entrants, passed_over, inquiry = self._entrants(depth_of(rows.start)), list[Rejection](), self._inquiry
+        if subject := next((source for _, weight, source in entrants if weight and source is inquiry.subject), None):
+            inquiry.try_as_leader(partial(self._attempt, subject, chance, name, rows), again=True)
+        for source in chance.race(entrants):
+            outcome = self._attempt(source, chance, name, rows)
+            if isinstance(outcome, Rejection):
+                passed_over.append(outcome)
+                inquiry.turned_down(source, outcome)
+                continue
+            laid, self.owed = outcome
+            weight = next(weight for _, weight, each in entrants if each is source)
+            detail = "forced" if self._forced else f"weight {weight:.4g} on this planet"
+            laid.decisions.insert(0, Decision("pattern", source.id, detail, passed_over))
+            return laid
+        return None
+
+    def _entrants(self, depth: int) -> list[Entrant[Source]]:
+        build, planet = self._build, self._column.planet
+        if self._forced:
+            return [(1, 1, self._forced)]
+        pool = build.plan.candidates("patterns", depth, build.flags)
+        return [(key, weight * planet.favour(key), source) for key, weight, source in pool.entrants]
+
+    def _attempt(self, source: Source, chance: Chance, name: str, rows: range) -> Rejection | tuple[Laid, list[float]]:
+        pattern, width = cast("PatternFile", source.parsed.model), self._column.width
+        needs_width, needs_rows = least_size(pattern)
+        if needs_width > width:
+            return Rejection(source.id, "no-room", f"is {needs_width} wide, and the site {width}")
+        if needs_rows > len(rows):
+            return Rejection(source.id, "no-room", f"needs {needs_rows} rows, and its course has {len(rows)} left")
+        sketch = Sketch(pattern, chance.about(pattern.key or source.id), width, self._build.params.chaos, len(rows))
+        ranks = sketch.picture()
+        if not ranks.any():
+            return Rejection(source.id, "bad-roll", "would lay no cell")
+        box = box_of(ranks)
+        rect = Rect(box.x, rows.start, box.width, box.height)
+        if not self._forced and not within(pattern.depth, depth_of(rect.bottom - 1)):
+            return Rejection(source.id, "depth", f"would reach past depth {span_text(pattern.depth)}")
+        dealt = self._deal(np.bincount(ranks.ravel()).tolist())
+        if dealt is None:
+            return Rejection(source.id, "over-share", "would take an element past its share")
+        elements, owed, decisions = dealt
+        return Laid(source, name, rect, np.array(elements)[ranks[box.slices]], sketch.is_mirrored, decisions), owed
+
+    def _deal(self, cells_by_rank: list[int]) -> tuple[list[int], list[float], list[Decision]] | None:
+        """A rank whose element has too little left takes the nearest that has enough, and that no other rank has."""
+        tiles, owed = self._column.planet.elements, self.owed.copy()
+        elements, decisions = [GROUND] * len(cells_by_rank), []
+        for rank, cells in sorted(enumerate(cells_by_rank), key=lambda pair: -pair[1]):
+            if not rank or not cells:
+                continue
+            own = (rank - 1) % len(tiles)
+            spare = self._slack - sum(round(-each) for each in owed if each < 0)
+            nearest = sorted(range(len(tiles)), key=lambda each: (each in elements, abs(each - own), each))
+            able = [each for each in nearest if cells <= max(owed[each], 0) + spare]
+            if not able or (able[0] in elements and len(set(elements)) <= len(tiles)):
+                return None
+            elements[rank] = element = able[0]
+            owed[element] -= cells
+            why = f"rank {rank} has {counted(cells, 'cell')}"
+            why += "" if element == own else f", and {tiles[own].id} is taken or would pass its share"
+            decisions.append(Decision("rank", tiles[element].id, why))
+        return elements, owed, decisions
+
+
+def least_size(pattern: PatternFile) -> tuple[int, int]:
+    if pattern.form != "drawing":
+        return 1, pattern.rows[0]
+    rows = pattern.drawn_rows
+    return 1 if pattern.repeat else len(rows[0]), len(rows)
