@@ -24,7 +24,7 @@ def main() -> None:
         for number in range(ROUNDS + 1):
             seeds = range(number * SEEDS, (number + 1) * SEEDS)
             times.append(sum(milliseconds(seed, seed % 10 + 1) for seed in seeds) / SEEDS)
-            ratios.append(times[-1] / digger(10))
+            ratios.append(times[-1] / digger(20))
             pairs = [(milliseconds(seed, 1000, DEEP), milliseconds(seed, 1, DEEP)) for seed in seeds]
             far.append(sum(pair[0] for pair in pairs) / sum(pair[1] for pair in pairs))
     report.figure("a depth, ms", median(times[1:]))

@@ -12,10 +12,11 @@ from tests.support.bench import Bench
 from tests.support.clients import client_of
 from tests.support.dungeons import dungeon_files
 from tests.support.libraries import MANIFEST, make_library, recipe, write_library
-from tests.support.plugins import BSP_RECIPE, EXAMPLE, plugins_from
+from tests.support.plugins import BSP_RECIPE, EXAMPLE, plugins_from, write_plugin
 from tests.support.rules import broken_rules, replay
 from tests.support.server import serving
 from undercroft.analysis.overview import recipe_summaries
+from undercroft.analysis.routes import dash_through
 
 THEMED = {
     **recipe(steps=["dress"]),
@@ -227,3 +228,35 @@ def test_the_example_passes_its_own_tests_and_needs_its_tile(example_site):
             library.generate("bsp", 1)
         library = library.with_drafts({"recipes/bsp": BSP_RECIPE + 'roles = { moss = "door" }\n'})
         assert "+" in "".join(library.generate("bsp", 1).rows)
+
+
+MINE = """
+from undercroft.plugin import Keys, Plugin
+
+plugin = Plugin(engine=1)
+
+
+@plugin.generator("mine", Keys, size=lambda keys: (5, 3), enclosed=False, dug=DUG, tiles=["ochre"])
+def mine(level):
+    level.paint((0, 0, 5, 3), "ochre")
+    level.set_start((0, 1))
+    level.add_exit((4, 1))
+    level.set_layer("hardness", [[1] * 5, [9] * 5, [2] * 5][:ROWS])
+"""
+
+
+def mine_of(tmp_path, dug, rows):
+    site = write_plugin(tmp_path / "site", "mine", MINE.replace("DUG", str(dug)).replace("ROWS", str(rows)))
+    with plugins_from(site):
+        library = undercroft.load().with_drafts({"recipes/mine": {"format": 1, "generator": "mine"}})
+        return library.generate("mine", 1).to_dict()
+
+
+def test_a_plug_in_can_be_dug_through_by_its_own_hardness(tmp_path):
+    assert dash_through(mine_of(tmp_path, True, 3))["turns"] == 6
+
+
+@pytest.mark.parametrize(("dug", "rows", "words"), [(False, 3, "broke rule 1"), (True, 2, "3 rows of 5")])
+def test_diggable_is_no_way_for_another_and_a_layer_must_be_whole(tmp_path, dug, rows, words):
+    with pytest.raises(undercroft.ContentError, match=words):
+        mine_of(tmp_path, dug, rows)

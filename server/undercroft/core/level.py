@@ -58,7 +58,9 @@ class Tile(NamedTuple):
             "hidden": self.hidden,
             "props": copy_props(self.props),
         }
-        return tile | {"diggable": self.diggable} if is_dug else tile
+        if is_dug:
+            tile["diggable"] = self.diggable
+        return tile
 
 
 class Species:

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.chance import Chance
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Mask
-from undercroft.core.noise import UNIT, Field, octave
+from undercroft.core.noise import Field
 from undercroft.generators.dig.params import ROWS, DigParams
 from undercroft.generators.dig.planet import Planet
+from undercroft.generators.dig.waves import wave
 
 SURFACE = 5
 """The row that the ground begins at, on average."""
-_MOST_RELIEF = 3
+_MOST_RELIEF = 3.5
 _PARTING_ROWS, _PARTING_WAVE = (21, 31), 2
 
 
@@ -36,16 +36,18 @@ class Column:
         self.planet, self.params, self.width, self._last_depth = planet, params, params.width, last_depth
         self.chance = planet.chance.about("site", params.site)
         # Small bodies are the rugged ones.
-        relief = wave(self.chance.about("surface"), self.width, 9, round(9 - 3 * planet.size))
-        self.surface: Field = SURFACE + relief.clip(-_MOST_RELIEF, _MOST_RELIEF)
+        self.surface: Field = SURFACE + wave(self.chance.about("surface"), self.width, 6, _MOST_RELIEF - planet.size)
         """The first row of ground in each column."""
 
     def shaft(self, depth: int) -> int:
         """The column in which a depth ends and the next starts."""
         return self.chance.about("shaft", depth).between((1, self.width - 2), "x")
 
-    def course(self, number: int) -> Course:
-        top, bottom = self._parting(number), self._parting(number + 1)
+    def courses_in(self, depth: int) -> list[Course]:
+        above, own, below = (self._parting(each) for each in (depth - 1, depth, depth + 1))
+        return [self._course(depth - 1, above, own), self._course(depth, own, below)]
+
+    def _course(self, number: int, top: Field, bottom: Field) -> Course:
         first, end = int(top.min()), int(bottom.max())
         rows = np.arange(first, end)[:, None]
         rect = Rect(0, first, self.width, end - first)
@@ -57,15 +59,9 @@ class Column:
         if depth > self._last_depth:
             return np.full(self.width, self._last_depth * ROWS, dtype=np.int64)
         chance = self.chance.about("parting", depth)
-        sway = wave(chance, self.width, 8, round(self.params.chaos / 12)).clip(-_PARTING_WAVE, _PARTING_WAVE)
+        sway = wave(chance, self.width, 6, _PARTING_WAVE * min(self.params.chaos / 50, 1))
         line: Field = (depth - 1) * ROWS + chance.between(_PARTING_ROWS, "row") + sway
         return line
-
-
-def wave(chance: Chance, length: int, period: int, reach: int) -> Field:
-    """A smooth line that strays at most `reach` from 0, and mostly half of that."""
-    line: Field = (octave(chance, Rect(0, 0, length, 1), period)[0] * reach + UNIT // 2) // UNIT
-    return line
 
 
 def depth_of(row: int) -> int:

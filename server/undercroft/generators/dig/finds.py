@@ -55,11 +55,9 @@ class Finds(MadeToMeasure):
         """Where its top left cell can be: if it can, where it spoils no pattern."""
         canvas, size = self._build.canvas, encounter.box[2:]
         bits = canvas.bits
-        corners = bits.corners_within(self._free, size)
-        if distance:
-            corners = bits.of(
-                at for at in bits.cells(corners) if Rect(*at, *size).distance_to(canvas.start) >= distance
-            )
+        (x, y), around_start = canvas.start, Rect(*canvas.start, 1, 1).grown(distance).clipped(bits.width, bits.height)
+        near = bits.of((a, b) for a, b in around_start.cells() if (a - x) ** 2 + (b - y) ** 2 < distance**2)
+        corners = bits.corners_within(self._free & ~near, size)
         return corners & bits.corners_within(self._between_patterns, size) or corners
 
     def _placeless(self, encounter: Encounter) -> Rejection:

@@ -6,9 +6,8 @@ from itertools import count
 import numpy as np
 
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Rect
-from undercroft.core.noise import UNIT, Field, octave
-from undercroft.generators.dig.column import wave
+from undercroft.core.noise import Field
+from undercroft.generators.dig.waves import SWING, swells, wave
 from undercroft.library.kinds.patterns import PatternFile
 
 _FINE = 16
@@ -30,18 +29,16 @@ class Sketch:
 
     def bands(self, across: Field) -> Field:
         """The rank of the band that each distance falls in, from 0."""
-        ranks: list[int] = []
-        farthest = int(across.max())
+        ranks, chance, farthest = [0], self.chance.about("bands"), int(across.max())
         for band in count():
-            thickness = self.chance.about("band", band).between(self.pattern.thickness, "thickness")
-            ranks += [self.pattern.ranks[band % len(self.pattern.ranks)]] * thickness
-            if len(ranks) > farthest:
+            ranks += [self.pattern.ranks[band % len(self.pattern.ranks)]] * chance.between(self.pattern.thickness, band)
+            if len(ranks) > farthest + 1:
                 break
-        return np.where(across < 0, 0, np.array(ranks, dtype=np.int64)[across.clip(0)])
+        return np.array(ranks, dtype=np.int64).take(across + 1, mode="clip")
 
     def sway(self, topic: str, length: int, most: int) -> Field:
         """How far chaos pushes a line aside."""
-        return wave(self.chance.about(topic), length, 7, round(most * self.chaos / 100))
+        return wave(self.chance.about(topic), length, 5, most * self.chaos / 100)
 
     def tilt(self) -> Field:
         return np.arange(self.width, dtype=np.int64) * round(self.pattern.slope * _FINE) // _FINE
@@ -58,14 +55,14 @@ def _folded(sketch: Sketch, drop: Field) -> Field:
 
 
 def _strata(sketch: Sketch) -> Field:
-    return _folded(sketch, sketch.tilt() + sketch.sway("sway", sketch.width, 6))
+    return _folded(sketch, sketch.tilt() + sketch.sway("sway", sketch.width, 3))
 
 
 def _zigzag(sketch: Sketch) -> Field:
     half = max(sketch.width // (2 * sketch.chance.between(sketch.pattern.count, "count")), 1)
     along = np.arange(sketch.width) + sketch.chance.below(2 * half, "phase")
     teeth = abs(along % (2 * half) - half) * min(half, sketch.rows // 2) // half
-    return _folded(sketch, teeth + sketch.tilt() + sketch.sway("sway", sketch.width, 2))
+    return _folded(sketch, teeth + sketch.tilt() + sketch.sway("sway", sketch.width, 1))
 
 
 def _storm(sketch: Sketch) -> Field:
@@ -77,7 +74,7 @@ def _storm(sketch: Sketch) -> Field:
     dy = (2 * np.arange(rows)[:, None] + 1 - rows) * _FINE // 2 - dx * round(sketch.pattern.slope * _FINE) // _FINE
     squared = (dx * rows // (2 * max(half_width, 1))) ** 2 + dy**2
     distance = np.searchsorted(np.arange(1, (rows + 2) * _FINE) ** 2, squared, side="right")
-    churn = octave(chance.about("churn"), Rect(0, 0, width, rows), 5) * round(sketch.chaos) * 3 * _FINE // (100 * UNIT)
+    churn = swells(chance.about("churn"), 1, (width, rows), (4, 4))[0] * round(sketch.chaos) * _FINE // (50 * SWING)
     return sketch.bands((rows * _FINE // 2 - distance + churn) // _FINE)
 
 

@@ -5,15 +5,16 @@ import numpy as np
 from undercroft.core.arithmetic import add_up
 from undercroft.core.geometry import Rect
 from undercroft.core.grid import Mask, around
-from undercroft.core.noise import UNIT, Field, octave
+from undercroft.core.noise import Field
 from undercroft.generators.dig.column import Column, Course
 from undercroft.generators.dig.stacking import GROUND, Stack
+from undercroft.generators.dig.waves import SWING, swells, waves
 
 _OUTSIDE = -2
-_CLUMP_SIDES = (18, 5)
+_CLUMP_SIDES = (11, 4)
 """Without chaos, and with the most."""
-_BED_ROWS = 9
-_SHYNESS = 100 * UNIT
+_BED_ROWS = 6
+_SHYNESS = 1000 * SWING
 """What keeps clumps a cell away from patterns, so that those stand out."""
 
 
@@ -26,28 +27,26 @@ def ground_of(column: Column, course: Course, stack: Stack) -> tuple[Field, Mask
     cells, owed = np.flatnonzero(ground), [max(each, 0) for each in stack.owed]
     scale = len(cells) / max(add_up(owed), 1)
     # With a cell's own number added no two tie, so every platform picks the same.
-    likings = (_likings(column, course.rect) - around(elements > 0) * _SHYNESS).reshape(len(owed), -1)
+    likings = (_likings(column, course.rect) - around(elements > 0) * _SHYNESS).reshape(-1, elements.size)
+    likings = likings * elements.size + np.arange(elements.size)
     for element in range(len(owed) - 1, 0, -1):
         if wanted := min(round(owed[element] * scale), len(cells)):
-            liking = likings[element, cells] * elements.size + cells
-            is_taken = liking >= np.partition(liking, -wanted)[-wanted]
-            elements.flat[cells[is_taken]] = element
-            cells = cells[~is_taken]
-    elements.flat[cells] = 0
+            cells = cells[likings[element - 1, cells].argpartition(-wanted)]
+            elements.put(cells[-wanted:], element)
+            cells = cells[:-wanted]
+    elements.put(cells, 0)
     tidy = _without_specks(elements, course.cells)
     return tidy, ground | (tidy != elements)
 
 
 def _likings(column: Column, rect: Rect) -> Field:
-    """By element, row and column. They run on from course to course, and so do most clumps."""
-    chaos, count, chance = round(column.params.chaos), len(column.planet.elements), column.chance
-    grain = column.planet.chance.between((-1, 2), "grain")
+    """By element, row and column. The commonest element has none, since it takes what is left."""
+    chaos, chance = round(column.params.chaos), column.chance.about("ground", rect.y)
+    count, grain = max(len(column.planet.elements) - 1, 1), column.planet.chance.between((-1, 2), "grain")
     side = round(_CLUMP_SIDES[0] + (_CLUMP_SIDES[1] - _CLUMP_SIDES[0]) * chaos / 100) + grain
-    clumps = octave(chance.about("clumps"), Rect(0, rect.y, count * rect.width, rect.height), side)
-    beds = octave(chance.about("beds"), Rect(0, rect.y, count * _BED_ROWS, rect.height), _BED_ROWS + grain)
-    bed_of_each = beds[:, ::_BED_ROWS].T[:, :, None]
-    clumps_of_each = clumps.reshape(rect.height, count, rect.width).transpose(1, 0, 2)
-    likings: Field = clumps_of_each * chaos + bed_of_each * (100 - chaos)
+    clumps = swells(chance.about("clumps"), count, rect[2:], (side, side * 3 // 4 + 1))
+    beds = waves(chance.about("beds"), count, rect.height, _BED_ROWS + grain)[:, :, None]
+    likings: Field = clumps * 3 * chaos + beds * (100 - chaos)
     return likings
 
 
@@ -57,7 +56,7 @@ def _without_specks(elements: Field, cells: Mask) -> Field:
     padded[1:-1, 1:-1] = elements
     sides = padded[:-2, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:], padded[2:, 1:-1]
     has_company = (sides[0] == elements) | (sides[1] == elements) | (sides[2] == elements) | (sides[3] == elements)
-    for y, x in np.argwhere(cells & ~has_company).tolist():
+    for y, x in zip(*(cells & ~has_company).nonzero(), strict=True):
         beside = [each for side in sides if (each := int(side[y, x])) != _OUTSIDE]
         if beside and padded[y + 1, x + 1] not in beside:
             padded[y + 1, x + 1] = max(beside, key=beside.count)

@@ -41,7 +41,7 @@ class Laying:
             yield partial(Step, "surface", "The sky opens over the surface")
         pool = build.plan.candidates("patterns", build.depth, build.flags)
         build.inquiry("patterns").enter(pool)
-        courses = [column.course(build.depth - 1), column.course(build.depth)]
+        courses = column.courses_in(build.depth)
         stacks = [Stack(build, column, course) for course in courses]
         yield from self._lay_patterns([laid for stack in stacks for laid in stack.laid])
         for course, stack in zip(courses, stacks, strict=True):
@@ -85,13 +85,13 @@ class Laying:
         shown = rect.clipped(self._column.width, ROWS)
         if shown.height:
             own = shown.moved(-rect.x, -rect.y).slices
-            self._canvas.paint_where(shown, where[own], self._codes[elements[own].clip(0)])
+            self._canvas.paint_where(shown, where[own], self._codes.take(elements[own], mode="clip"))
         return shown
 
     def _harden(self) -> Telling:
         """In hundredths, so that every platform rounds alike."""
         rate = round(100 * self._build.params.hardening * self._column.planet.density)
-        below_surface = (np.arange(self._top, self._top + ROWS, dtype=np.int64) - SURFACE).clip(0)
+        below_surface = np.maximum(np.arange(self._top, self._top + ROWS, dtype=np.int64) - SURFACE, 0)
         by_row = 1 + below_surface * rate // (100 * ROWS)
         self._canvas.layers["hardness"] = np.where(self._sky, 0, by_row[:, None])
         label = f"Hardness is {by_row[0]} at the top and {by_row[-1]} at the bottom"

@@ -11,6 +11,7 @@ from undercroft.core.memo import kept
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Step, Telling
 from undercroft.engine.build import Build
+from undercroft.engine.loot import deeper
 from undercroft.engine.plan import Plan
 from undercroft.generators.dig.params import ROWS, DigParams
 from undercroft.generators.dig.planet import Planet
@@ -38,13 +39,15 @@ def scatter_pips(build: Build[DigParams], planet: Planet) -> Telling:
 
     def place(number: int, species: Species, cell: Point, why: str) -> None:
         canvas.place(numbered(f"pips/{cell[0]},{cell[1]}", number), species, cell, "pips", cell)
-        decisions.append(Decision("thing", species.id, why, (), cell))
+        if build.tracing:
+            decisions.append(Decision("thing", species.id, why, (), cell))
 
     before = len(canvas.things)
     metals = Contents(table=keys.metals, depth_bonus=round((planet.density - 1) * _DEPTHS_A_DENSITY))
+    table_depth = deeper(build.plan, build.depth, metals.depth_bonus)
+    why = f"{percent:.3g}% of cells have a metal pip, here from the table {keys.metals} at depth {table_depth}"
     for y, x in np.argwhere(is_metal).tolist():
-        things, path = build.loot.draw(metals, chance.about((x, y)))
-        why = f"{percent:.2g}% of cells have a metal pip, here from the table {keys.metals} at depth {path[0][1]}"
+        things, _ = build.loot.draw(metals, chance.about((x, y)))
         for number, species in enumerate(things, 1):
             place(number, _as_pip(build.plan, species, {"variety": "metal"}), (x, y), why)
     metal_count = len(canvas.things) - before

@@ -65,7 +65,7 @@ class Planet(NamedTuple):
 
     def favour(self, pattern_key: int) -> float:
         """What a pattern's weight is multiplied by here, which gives the planet its character."""
-        return _FAVOURED if self.chance.about("favour").comes_up(_FAVOURED_PERCENT, pattern_key) else _SHUNNED
+        return _FAVOURED if self.chance.comes_up(_FAVOURED_PERCENT, pattern_key) else _SHUNNED
 
     def to_dict(self) -> dict[str, Any]:
         measures = {"density": self.density, "size": self.size, "kind": self.kind}

@@ -47,6 +47,7 @@ class Stack:
         self.owed = [cells * weight / sum(weights) for weight in weights]
         """How many cells each element still lacks of its share."""
         self._slack = cells * _SLACK
+        self._pools = {depth: self._entrants(depth) for depth in (course.number, course.number + 1) if depth}
         self.laid = list(self._fill())
 
     def _fill(self) -> Iterator[Laid]:
@@ -65,8 +66,8 @@ class Stack:
 
     def _draw(self, chance: Chance, name: str, rows: range) -> Laid | None:
         """One that fails leaves nothing behind, so the next in the race fares as if it had never run."""
-        entrants, passed_over, inquiry = self._entrants(depth_of(rows.start)), list[Rejection](), self._inquiry
-        if subject := next((source for _, weight, source in entrants if weight and source is inquiry.subject), None):
+        entrants, passed_over, inquiry = self._pools[depth_of(rows.start)], list[Rejection](), self._inquiry
+        if (subject := inquiry.subject) and any(weight and source is subject for _, weight, source in entrants):
             inquiry.try_as_leader(partial(self._attempt, subject, chance, name, rows), again=True)
         for source in chance.race(entrants):
             outcome = self._attempt(source, chance, name, rows)
@@ -82,11 +83,11 @@ class Stack:
         return None
 
     def _entrants(self, depth: int) -> list[Entrant[Source]]:
-        build, planet = self._build, self._column.planet
+        build, favour = self._build, self._column.planet.favour
         if self._forced:
             return [(1, 1, self._forced)]
         pool = build.plan.candidates("patterns", depth, build.flags)
-        return [(key, weight * planet.favour(key), source) for key, weight, source in pool.entrants]
+        return [(key, weight * favour(key), source) for key, weight, source in pool.entrants]
 
     def _attempt(self, source: Source, chance: Chance, name: str, rows: range) -> Rejection | tuple[Laid, list[float]]:
         pattern, width = cast("PatternFile", source.parsed.model), self._column.width
@@ -99,14 +100,13 @@ class Stack:
         ranks = sketch.picture()
         if not ranks.any():
             return Rejection(source.id, "bad-roll", "would lay no cell")
-        box = box_of(ranks)
+        dealt = self._deal(np.bincount(ranks.ravel().astype(np.intp)).tolist())
+        if dealt is None:
+            return Rejection(source.id, "over-share", "would take an element past its share")
+        box, (elements, owed, decisions) = box_of(ranks), dealt
         rect = Rect(box.x, rows.start, box.width, box.height)
         if not self._forced and not within(pattern.depth, depth_of(rect.bottom - 1)):
             return Rejection(source.id, "depth", f"would reach past depth {span_text(pattern.depth)}")
-        dealt = self._deal(np.bincount(ranks.ravel()).tolist())
-        if dealt is None:
-            return Rejection(source.id, "over-share", "would take an element past its share")
-        elements, owed, decisions = dealt
         return Laid(source, name, rect, np.array(elements)[ranks[box.slices]], sketch.is_mirrored, decisions), owed
 
     def _deal(self, cells_by_rank: list[int]) -> tuple[list[int], list[float], list[Decision]] | None:
@@ -118,11 +118,11 @@ class Stack:
                 continue
             own = (rank - 1) % len(tiles)
             spare = self._slack - sum(round(-each) for each in owed if each < 0)
-            nearest = sorted(range(len(tiles)), key=lambda each: (each in elements, abs(each - own), each))
-            able = [each for each in nearest if cells <= max(owed[each], 0) + spare]
-            if not able or (able[0] in elements and len(set(elements)) <= len(tiles)):
+            unused = [each for each in range(len(tiles)) if each not in elements] or range(len(tiles))
+            able = [(abs(each - own), each) for each in unused if cells <= max(owed[each], 0) + spare]
+            if not able:
                 return None
-            elements[rank] = element = able[0]
+            elements[rank] = element = min(able)[1]
             owed[element] -= cells
             why = f"rank {rank} has {counted(cells, 'cell')}"
             why += "" if element == own else f", and {tiles[own].id} is taken or would pass its share"

@@ -1,6 +1,7 @@
 """Patterns: shapes in the ground, made of whichever elements a planet has."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -44,7 +45,7 @@ class PatternFile(CandidateFile):
     mirror: bool = Field(default=True, description="Whether it may be mirrored.")
     repeat: bool = Field(default=False, description="A drawing is repeated across the site.")
 
-    @property
+    @cached_property
     def drawn_rows(self) -> list[str]:
         """The box round what is drawn."""
         rows = self.grid.strip("\n").split("\n")

@@ -36,15 +36,15 @@ def cells_between(to: Point, *, rounds_up: bool = True) -> list[Point]:
 
 @cache
 def _lines() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The cells within range, and by step, rounding and cell what is crossed. Both are places in a square window."""
+    """The end of each line within range, and by step and line what is crossed. Both are places in a square window."""
     offsets = range(-SIGHT, SIGHT + 1)
     targets = [(dx, dy) for dy in offsets for dx in offsets if dx * dx + dy * dy <= SIGHT * (SIGHT + 1)]
-    crossed = np.full((SIGHT - 1, 2, len(targets)), _MIDDLE, dtype=np.intp)
-    for number, target in enumerate(targets):
-        for rounding, rounds_up in enumerate((True, False)):
-            for step, (dx, dy) in enumerate(cells_between(target, rounds_up=rounds_up)):
-                crossed[step, rounding, number] += dy * _SIDE + dx
-    return np.array([_MIDDLE + dy * _SIDE + dx for dx, dy in targets]), crossed
+    lines = dict.fromkeys((to, *cells_between(to, rounds_up=up)) for to in targets for up in (True, False))
+    crossed = np.full((SIGHT - 1, len(lines)), _MIDDLE, dtype=np.intp)
+    for number, (_, *between) in enumerate(lines):
+        for step, (dx, dy) in enumerate(between):
+            crossed[step, number] += dy * _SIDE + dx
+    return np.array([_MIDDLE + dy * _SIDE + dx for (dx, dy), *_ in lines], dtype=np.intp), crossed
 
 
 class Sight:
@@ -64,9 +64,8 @@ class Sight:
         clear = self._padded[y : y + _SIDE, x : x + _SIDE].flatten()
         # Short lines are filled up with the middle.
         clear[_MIDDLE] = True
-        one_line, other_line = np.logical_and.reduce(clear.take(crossed))
         window = np.zeros(_SIDE * _SIDE, dtype=np.bool_)
-        window[targets] = one_line | other_line
+        window[targets[np.logical_and.reduce(clear.take(crossed, mode="clip"))]] = True
 
         left, top, right = max(x - SIGHT, 0), max(y - SIGHT, 0), min(x + SIGHT + 1, bits.width)
         inside = window.reshape(_SIDE, _SIDE)[top - y + SIGHT :, left - x + SIGHT : right - x + SIGHT]
