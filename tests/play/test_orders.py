@@ -165,3 +165,9 @@ def test_the_command_reads_orders_as_json_or_toml(cli, tmp_path, raw):
     assert "for hero to rest: expired" in cli(*asked, "--format", "txt")[1]
     (tmp_path / "orders").write_bytes(raw[:-8])
     assert cli(*asked)[0] == 2
+
+
+def test_a_file_called_json_is_refused_as_json(cli, tmp_path):
+    (tmp_path / "orders.json").write_text("// mine\n[]", encoding="utf-8")
+    status, _, errors = cli("play", "garrison", "--persona", "diver", "--orders", "orders.json")
+    assert (bool(status), "is not JSON" in errors) == (True, True)

@@ -48,6 +48,7 @@ CASES = [
     ("Orders in", "POST play", lambda: {"json": PLAY | {"orders": [{"action": "rest"}] * 201}}, "200"),
     ("Personas in", "POST jobs", lambda: {"json": {"recipe": "garrison", "personas": ["diver"] * 9}}, "8"),
     ("Seeds × depths", "POST jobs", lambda: {"json": {"recipe": "garrison", "seeds": "1..1000001"}}, "10000000"),
+    ("A dig site's", "POST generate", lambda: {"json": {"recipe": "dig", "set": ["width=257"]}}, "256"),
     ("An overworld's", "POST generate", lambda: {"json": WORLD | {"set": ["span=[33,1]"]}}, "32"),
     ("An overworld's", "POST generate", lambda: {"json": WORLD | {"set": ["span=[17,16]"]}}, "256"),
 ]

@@ -25,7 +25,9 @@ _MOST_FRAMES = 400
 def gif(level: Mapping[str, Any], art: Art | None) -> bytes:
     total = len(level["trace"])
     steps = sorted({-(-total * n // _MOST_FRAMES) for n in range(1, _MOST_FRAMES + 1)})
-    cell = max(1, min(8, isqrt(_MOST_PIXELS // (len(steps) * level["width"] * level["height"]))))
+    # A narrow level gets larger cells, to be as wide as its captions.
+    wanted = min(max(8, -(-_NARROWEST // level["width"])), 24)
+    cell = max(1, min(wanted, isqrt(_MOST_PIXELS // (len(steps) * level["width"] * level["height"]))))
     font = ImageFont.load_default(14)
 
     def frame(step: int) -> Image.Image:

@@ -95,7 +95,7 @@ def read_orders(raw: bytes, label: str) -> Sequence[Order]:
     except UnicodeDecodeError:
         raise RequestError("bad-order", f"{label} is not UTF-8 text.") from None
     opening = "".join(text[:200].split())[:2]
-    is_json = opening.startswith("{") or (opening.startswith("[") and opening != "[[")
+    is_json = label.lower().endswith(".json") or (opening.startswith(("{", "[")) and opening != "[[")
     try:
         data = json.loads(text) if is_json else tomllib.loads(text)
     except (ValueError, RecursionError) as error:

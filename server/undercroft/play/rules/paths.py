@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from heapq import heappop, heappush
 
-from undercroft.core.bitgrid import CellSet, lowest, places_in
+from undercroft.core.bitgrid import CellSet, lowest
 from undercroft.core.geometry import Point
 from undercroft.play.rules.board import Board
 
@@ -61,45 +61,41 @@ class Tunnels:
 
     def __init__(self, board: Board, start: Point, passable: CellSet, solid: CellSet) -> None:
         """A cell of `solid` takes its hardness."""
-        self._board, self._passable = board, passable | solid | board.bits.bit(*start)
-        self._solid = set(places_in(solid))
-        self._unvisited = set(places_in(self._passable))
-        self._waiting = [(0, self._place(start), -1)]
-        self._came_from: dict[int, int] = {}
-        """For each cell that a way has been found to, the nearest first."""
+        self._board, self._solid, self._passable = board, solid, passable | solid | board.bits.bit(*start)
+        self._waiting = [(0, start)]
+        self._came_from: dict[Point, Point | None] = {start: None}
+        self._turns: dict[Point, int] = {}
+        self._settled: CellSet = 0
+        """The cells in `_turns`. No other can be reached sooner than one of them."""
 
     def steps_to(self, goal: CellSet, most: int = FAR) -> int | None:
         way = self.way_to(goal, most)
         return None if way is None else len(way)
 
     def way_to(self, goal: CellSet, most: int = FAR) -> list[Point] | None:
-        wanted, stride = set(places_in(goal & self._passable)), self._board.bits.stride
-        place = next((each for each in self._came_from if each in wanted), None)
-        while place is None and wanted and self._waiting:
-            place = visited if (visited := self._visit_next()) in wanted else None
-        if place is None:
+        goal &= self._passable
+        while goal and self._waiting and not goal & self._settled:
+            self._settle_next()
+        if not goal & self._settled:
             return None
-        way = []
-        while self._came_from[place] >= 0:
-            way.append((place % stride, place // stride))
-            place = self._came_from[place]
+        way, cell = [], min(self._board.bits.cells(goal & self._settled), key=lambda each: (self._turns[each], each))
+        while before := self._came_from[cell]:
+            way.append(cell)
+            cell = before
         return way if len(way) <= most else None
 
-    def _place(self, cell: Point) -> int:
-        return cell[1] * self._board.bits.stride + cell[0]
-
-    def _visit_next(self) -> int:
+    def _settle_next(self) -> None:
         """A cell costs the same from every side, so the first way to reach it is the best."""
-        board, stride = self._board, self._board.bits.stride
-        turns, place, before = heappop(self._waiting)
-        self._came_from[place] = before
-        self._unvisited.discard(place)
-        for dx, dy in board.steps:
-            if (onward := place + dy * stride + dx) in self._unvisited:
-                self._unvisited.remove(onward)
-                cost = board.hardness((onward % stride, onward // stride)) if onward in self._solid else 1
-                heappush(self._waiting, (turns + cost, onward, place))
-        return place
+        board = self._board
+        turns, cell = heappop(self._waiting)
+        self._turns[cell] = turns
+        self._settled |= board.bits.bit(*cell)
+        for onward in board.on_or_beside(cell):
+            if onward not in self._came_from and board.holds(onward) and board.has(self._passable, onward):
+                self._came_from[onward] = cell
+                heappush(
+                    self._waiting, (turns + (board.hardness(onward) if board.has(self._solid, onward) else 1), onward)
+                )
 
 
 def ways_from(board: Board, start: Point, passable: CellSet, solid: CellSet) -> Spread | Tunnels:
