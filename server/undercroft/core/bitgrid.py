@@ -1,6 +1,6 @@
 """Sets of cells as Python integers, one bit a cell: a flood fill is a few whole-grid shifts."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import ClassVar, Literal, TypeAlias
 
@@ -70,8 +70,15 @@ def _column(stride: int, height: int) -> int:
     return ((1 << stride * height) - 1) // ((1 << stride) - 1)
 
 
+_columns_in = lru_cache(maxsize=4096)(places_in)
+"""The rows of rooms repeat, from level to level too."""
+
+
 class BitGrid:
     """The layout of such sets for one size of grid. A spare bit ends each row, so shifts never wrap.
+
+    Floods reach a cell's four neighbours in three shifts: they `pair` it with the cell to its south-west, and move
+    that pair east and north.
 
     >>> grid = BitGrid(3, 2)
     >>> grid.cells(grid.flood(grid.bit(0, 0), grid.of([(0, 0), (0, 1), (2, 0)])))
@@ -97,7 +104,9 @@ class BitGrid:
 
     def rect(self, rect: Rect) -> CellSet:
         """The cells of the rectangle that lie inside the grid."""
-        x, y, width, height = rect.clipped(self.width, self.height)
+        x, y, width, height = rect
+        if not (0 <= x <= x + width <= self.width and 0 <= y <= y + height <= self.height):
+            x, y, width, height = rect.clipped(self.width, self.height)
         if not width or not height:
             return 0
         return _column(self.stride, height) * ((1 << width) - 1) << y * self.stride + x
@@ -111,6 +120,14 @@ class BitGrid:
         size = self.height * self.stride
         raw = np.frombuffer(bits.to_bytes(size + 7 >> 3, "little"), np.uint8)
         return np.unpackbits(raw, count=size, bitorder="little").view(np.bool_).reshape(self.height, -1)[:, :-1]
+
+    def tally(self, sets: Sequence[CellSet]) -> NDArray[np.int64]:
+        """For each cell, how many of the sets hold it. There may be up to 255."""
+        size = self.height * self.stride
+        raw = np.frombuffer(b"".join(each.to_bytes(size + 7 >> 3, "little") for each in sets), np.uint8)
+        marks = np.unpackbits(raw.reshape(len(sets), -1), axis=1, count=size, bitorder="little")
+        counts: NDArray[np.uint8] = marks.sum(axis=0, dtype=np.uint8)
+        return counts.reshape(self.height, -1)[:, :-1].astype(np.int64)
 
     def point(self, bit: OneCell) -> Point:
         """The position of a set's last cell."""
@@ -129,7 +146,8 @@ class BitGrid:
         """Whether a walk of at most that many straight steps joins them."""
         stride, edge, left = self.stride, start, passable & ~start
         for _ in range(steps):
-            edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
+            pair = edge | edge << stride - 1
+            edge = (pair << 1 | pair >> stride) & left
             if edge & goal or not edge:
                 break
             left ^= edge
@@ -142,9 +160,15 @@ class BitGrid:
 
     def json_cells(self, bits: CellSet) -> list[list[int]]:
         """`cells`, as a level's JSON has them."""
-        stride = self.stride
-        top = (lowest(bits).bit_length() - 1) // stride if bits else 0
-        return [[place % stride, top + place // stride] for place in places_in(bits >> top * stride)]
+        cells, stride = [], self.stride
+        y = (lowest(bits).bit_length() - 1) // stride if bits else 0
+        bits >>= y * stride
+        while bits:
+            for x in _columns_in(bits & (1 << stride) - 1):
+                cells.append([x, y])
+            bits >>= stride
+            y += 1
+        return cells
 
     def box(self, bits: CellSet) -> Rect:
         """The smallest rectangle around a set that is not empty."""
@@ -176,7 +200,10 @@ class BitGrid:
         edge = start & passable
         left = passable ^ edge
         while edge:
-            edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
+            pair = edge | edge << stride - 1
+            edge = (pair << 1 | pair >> stride) & left
+            # Adding a cell to a row of open ones carries east to that row's end, which takes it all in one step.
+            edge |= (left + edge ^ left) & left
             left ^= edge
         return passable ^ left
 
@@ -187,7 +214,8 @@ class BitGrid:
         left = passable ^ edge
         while edge:
             yield edge
-            edge = (edge << 1 | edge >> 1 | edge << stride | edge >> stride) & left
+            pair = edge | edge << stride - 1
+            edge = (pair << 1 | pair >> stride) & left
             left ^= edge
 
     def regions(self, bits: CellSet) -> Iterator[CellSet]:

@@ -65,7 +65,8 @@ def _cut_sizes(ways: dict[int, list[int]], weights: dict[int, int], node: int) -
                 order[node] = low = seen
                 seen += weights.get(node, 1)
                 break
-            low = min(low, order[other])
+            if order[other] < low:
+                low = order[other]
         else:
             if not stack:
                 return dict(sorted(sizes.items()))

@@ -46,6 +46,7 @@ def octave(chance: Chance, rect: Rect, period: int) -> Field:
     level = east[:, column] * (across * (UNIT - ease_x)) + east[:, column + 1] * ((across - UNIT) * ease_x)
     slope = south[:, column] * (UNIT - ease_x) + south[:, column + 1] * ease_x
     down, ease_y = down[:, None], ease_y[:, None]
-    upper, lower = level[row] + slope[row] * down, level[row + 1] + slope[row + 1] * (down - UNIT)
+    upper = level.take(row, axis=0) + slope.take(row, axis=0) * down
+    lower = level.take(row + 1, axis=0) + slope.take(row + 1, axis=0) * (down - UNIT)
     blended: Field = (upper * (UNIT - ease_y) + lower * ease_y) // (5 * UNIT**2)
     return blended

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from undercroft.core.chance import key_of
 from undercroft.core.geometry import SIDES, Point, Pose, Rect, Side
 from undercroft.core.grid import Mask
+from undercroft.core.memo import kept
 from undercroft.core.trace import Rejection
 from undercroft.library.drawings.rooms import Room
 from undercroft.library.fields import span_text, within
@@ -63,7 +64,9 @@ class Site:
         return min(rect.distance_to(point) for rect in (self.rect, *(a.tunnel for a in self.approaches)))
 
     def is_within(self, distance: int, point: Point) -> bool:
-        return self.span.distance_to(point) < distance and self.distance_to(point) < distance
+        (left, top, width, height), (x, y) = self.span, point
+        is_about = left - distance < x < left + width + distance and top - distance < y < top + height + distance
+        return is_about and self.distance_to(point) < distance
 
 
 class LinkFit(NamedTuple):
@@ -128,16 +131,21 @@ def _offsets(encounter: Encounter, approach: Approach) -> dict[bool, list[int]] 
         return Rejection(approach.id, "too-small", f"needs {width}×{height}, has {across}×{deep}")
     if (span := encounter.spec.link_width) and not within(span, approach.width):
         return Rejection(approach.id, "link-width", f"needs a link {span_text(span)} wide, has {approach.width}")
-    choices = range(max(at - width + 1, 0), min(at, across - width) + 1)
-    offsets = {
-        mirrored: found
-        for mirrored, columns in zip((False, True), encounter.berths.get(approach.width, (0, 0)), strict=True)
-        if (found := [offset for offset in choices if columns >> at - offset & 1])
-    }
-    if offsets:
+    if offsets := _offsets_along(encounter, across, at, approach.width):
         return offsets
     detail = f"no offset puts its way in before a link {approach.width} wide, {at} along a side of {across}"
     return Rejection(approach.id, "no-way-in", detail)
+
+
+@kept(1024)
+def _offsets_along(encounter: Encounter, across: int, at: int, link_width: int) -> dict[bool, list[int]]:
+    width = encounter.box.width
+    choices = range(max(at - width + 1, 0), min(at, across - width) + 1)
+    return {
+        mirrored: found
+        for mirrored, columns in zip((False, True), encounter.berths.get(link_width, (0, 0)), strict=True)
+        if (found := [offset for offset in choices if columns >> at - offset & 1])
+    }
 
 
 def needs_text(encounter: Encounter) -> str:

@@ -25,18 +25,27 @@ from undercroft.generators.dungeon.sections import SECTIONS, key_holders, reason
 from undercroft.generators.dungeon.vacancies import find_sites
 
 
-def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
-    bits, canvas = BitGrid(build.params.width, build.params.height), build.canvas
-    ground = Ground(bits, build.palette)
-    needs, need_rolls = needs_of(build)
-    plots = Plots(build, ground, needs)
-    accreter = Accreter(build, ground, plots)
+def _carve(build: Build[DungeonParams], ground: Ground, accreter: Accreter, plots: Plots) -> Iterator[Telling]:
     yield from accreter.steps()
     yield open_loops(build, ground)
     yield from dig_to_stairs(build, ground)
     yield from flood_lakes(build, ground)
     yield set_stairs(build, ground, plots)
     yield hide_doors(build, ground)
+
+
+def _steps(build: Build[DungeonParams]) -> Iterator[Telling]:
+    bits, canvas = BitGrid(build.params.width, build.params.height), build.canvas
+    ground = Ground(bits, build.palette)
+    needs, need_rolls = needs_of(build)
+    plots = Plots(build, ground, needs)
+    accreter = Accreter(build, ground, plots)
+    for telling in _carve(build, ground, accreter, plots):
+        # Only a trace looks at the canvas between these steps.
+        if build.tracing:
+            ground.paint(canvas)
+        yield telling
+    ground.paint(canvas)
 
     sizes = chokepoints(canvas.bits, ground.open, bits.bit(*canvas.start))
     label = f"{counted(len(sizes), 'chokepoint')} close off parts of the level"

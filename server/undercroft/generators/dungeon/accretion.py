@@ -1,6 +1,6 @@
 """Starts with one room, and joins each next one as tightly as it fits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -72,7 +72,6 @@ class Accreter:
                 yield partial(Step, "plot", label, (), [Overlay("room", [site.rect])])
             if not is_past_last and (telling := self._attempt(f"room-{attempt}", chance)):
                 yield telling
-        self._ground.paint(build.canvas)
         self._drawn.conclude()
         decisions = [
             Decision("room shape", None, "", self._missed),
@@ -96,7 +95,6 @@ class Accreter:
         ground.lay(cells, ground.floor_tile)
         ground.for_stairs = ways_to(bits, bits.point(cells), self._dealt_stairs)
         self.areas.append(Accreted("room-0", name, cells, cells))
-        ground.paint(self._build.canvas)
         why = ", since no drawn room can be the first" if self._is_all_drawn else ""
         return partial(Step, "accrete", f"The dungeon starts with a {_NOUNS.get(name, name)}{why}")
 
@@ -118,8 +116,6 @@ class Accreter:
             if joint := tightest(ground, cells, doorsteps, chance):
                 ground.lay(cells << joint.shift, ground.floor_tile)
                 open_doorway(build, ground, joint.doorway, chance)
-                if build.tracing:
-                    ground.paint(build.canvas)
                 self.rooms.append(Joined(room_name, cells << joint.shift, joint.doorway, joint.side, hallway))
                 self.areas.append(Accreted(room_name, name, body << joint.shift, cells << joint.shift))
                 label = f"A {_NOUNS.get(name, name)} is joined by a {'hallway' if hallway else 'doorway'}"
@@ -129,12 +125,12 @@ class Accreter:
 
     def _ways(
         self, shape: Shape, chance: Chance, *, has_hallway: bool
-    ) -> Iterator[tuple[CellSet, CellSet, list[Doorstep], int]]:
+    ) -> Iterator[tuple[CellSet, CellSet, Iterable[Doorstep], int]]:
         """Its cells with its hallway and without, where a doorway could be, and the length of its hallway."""
         bits = self._ground.bits
         rims = edges(self._ground, *shape)
         if not has_hallway:
-            yield shape.cells, shape.cells, [Doorstep(chance.one_of(rim, side), side) for side, rim in rims.items()], 0
+            yield shape.cells, shape.cells, (Doorstep(chance.one_of(rim, side), side) for side, rim in rims.items()), 0
             return
         first, longest = chance.below(4, "side"), chance.between(self._params.hallway_length, "length")
         for side in SIDES[first:] + SIDES[:first]:
@@ -160,7 +156,6 @@ class Accreter:
             ground.claimed |= joint.doorway
         else:
             open_doorway(self._build, ground, joint.doorway, chance)
-        ground.paint(self._build.canvas)
         return partial(self._tell, f"The drawn room {room.name} is joined", room.id, joint, rolls, name)
 
     def _tell(self, label: str, shape: str, joint: Joint, rolls: Sequence[Decision], placement: str | None) -> Step:

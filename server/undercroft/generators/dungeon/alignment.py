@@ -40,7 +40,6 @@ def dig_to_stairs(build: Build[DungeonParams], ground: Ground) -> Iterator[Telli
         decisions.append(Decision("stairs", f"{cell[0]},{cell[1]}", f"stairs were dealt to this cell; {how}", (), cell))
     if cells:
         ground.claimed |= bits.of(cells)
-        ground.paint(build.canvas)
         yield partial(
             Step, "align", "The stairs that line up are joined to the rest", decisions, [Overlay("spot", cells)]
         )

@@ -1,6 +1,6 @@
 """Where a shape can join the dungeon. Every place on the map is tested at once, with a shift for each row of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from undercroft.core.bitgrid import CellSet, OneCell, shifted, union
@@ -29,7 +29,7 @@ class Joint(NamedTuple):
 
 
 def tightest(
-    ground: Ground, cells: CellSet, doorsteps: Sequence[Doorstep], chance: Chance, avoid: CellSet = 0
+    ground: Ground, cells: CellSet, doorsteps: Iterable[Doorstep], chance: Chance, avoid: CellSet = 0
 ) -> Joint | None:
     """Of a few places where it fits clear of `avoid`, the one where most of its wall is a wall already."""
     bits, carved, plain = ground.bits, ground.carved, ground.plain
@@ -48,13 +48,12 @@ def tightest(
             options.append((found, [first + lane * across for lane in range(lanes)], side))
     if not options:
         return None
-    best = (-1, 0, 0)
     turn = chance.below(len(options), "doorstep")
+    compared = set()
     for number in range(_PLACES_COMPARED):
         option = (turn + number) % len(options)
-        shift = chance.one_of(options[option][0], number).bit_length() - 1
-        best = max(best, ((bits.around(cells << shift) & taken).bit_count(), shift, option))
-    _, shift, option = best
+        compared.add((chance.one_of(options[option][0], number).bit_length() - 1, option))
+    shift, option = max(compared, key=lambda each: ((bits.around(cells << each[0]) & taken).bit_count(), each))
     doorway = union(1 << shift + place for place in options[option][1])
     return Joint(shift, doorway, options[option][2], sum(each[0].bit_count() for each in options))
 

@@ -43,7 +43,7 @@ def flood_lakes(build: Build[DungeonParams], ground: Ground) -> Iterator[Telling
         is_lake = cells.bit_count() >= _SMALLEST_LAKE
         lake = is_lake and _place(ground, Shape.of(bits, cells), flooded, params.tries, chance, refusals)
         if lake:
-            _fill(build, ground, lake, tiles[kind], build.plan.tile_for(LAKES[kind]))
+            _fill(ground, lake, tiles[kind], build.plan.tile_for(LAKES[kind]))
             flooded |= lake
             crossable |= lake if kind != "lava" else 0
         rejected = [Rejection(counted(count, "place"), reason, _REASONS[reason]) for reason, count in refusals.items()]
@@ -83,7 +83,7 @@ def _place(
     return 0
 
 
-def _fill(build: Build[DungeonParams], ground: Ground, lake: CellSet, tile: Tile, shore: Tile | None) -> None:
+def _fill(ground: Ground, lake: CellSet, tile: Tile, shore: Tile | None) -> None:
     bits = ground.bits
     ground.lay(lake, tile)
     ground.doorways &= ~lake
@@ -93,7 +93,6 @@ def _fill(build: Build[DungeonParams], ground: Ground, lake: CellSet, tile: Tile
     ground.doorways &= ~orphans
     if shore:
         ground.lay(bits.around(lake) & ground.floor & ~ground.claimed & ~ground.doorways, shore)
-    ground.paint(build.canvas)
 
 
 def _bridges(build: Build[DungeonParams], ground: Ground, lakes: CellSet, tile: Tile) -> Iterator[Telling]:
@@ -116,6 +115,5 @@ def _bridges(build: Build[DungeonParams], ground: Ground, lakes: CellSet, tile: 
             continue
         built |= deck
         ground.lay(deck, tile)
-        ground.paint(build.canvas)
         decision = Decision("bridge", counted(length, "cell"), f"the way round is at least {saving} steps longer")
         yield partial(Step, "bridge", "A bridge saves a long walk", [decision], [Overlay("box", [bits.box(deck)])])

@@ -28,7 +28,6 @@ def open_loops(build: Build[DungeonParams], ground: Ground) -> Telling:
         if not bits.is_within(distance, first, sides ^ first, ground.open) and ground.between_walls(wall):
             open_doorway(build, ground, wall, chance.about(place))
             opened |= wall
-    ground.paint(build.canvas)
 
     def tell() -> Step:
         cells = bits.cells(opened)
@@ -64,7 +63,6 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
     ground.lay(start | exit_cell, build.palette.tiles[build.palette.roles.exit])
     ground.claimed |= start | exit_cell
     ground.kept |= start | exit_cell
-    ground.paint(canvas)
     canvas.start, canvas.exits = bits.point(start), [bits.point(exit_cell)]
     why_start = "far from the exit" if below else "any open cell with room around it"
     why_start = "where the depth above ends" if above else why_start
@@ -92,7 +90,6 @@ def hide_doors(build: Build[DungeonParams], ground: Ground) -> Telling:
                 x, y = bits.point(1 << place)
                 refused.append(Rejection(f"{x},{y}", "exit-cut-off", "is on the only way to the exit"))
     ground.kept |= bits.beside(ground.hidden) & ground.open
-    ground.paint(canvas)
     hidden = bits.cells(ground.hidden)
     decision = Decision("hidden doors", str(len(hidden)), f"each door has a chance of {percent:.3g}%", refused)
     return partial(Step, "hide", f"{counted(len(hidden), 'door')} hidden", [decision], [Overlay("spot", hidden)])

@@ -24,11 +24,11 @@ def spread(cells: CellSet, steps: int) -> CellSet:
 
 def distances(cells: CellSet, most: int) -> Field:
     """From each cell to the nearest of these, up to `most`."""
-    nearness = np.zeros((CHUNK, CHUNK), dtype=np.uint8)
-    for step in range(most if cells else 0):
-        nearness += BITS.unpack(cells)
+    within = []
+    for step in range(most):
+        within.append(cells)
         cells = BITS.around(cells) if step % 2 else BITS.beside(cells)
-    return most - nearness.astype(np.int64)
+    return most - BITS.tally(within)
 
 
 def squared_distances(at: Point) -> Field:

@@ -6,20 +6,29 @@ from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import Point
 from undercroft.generators.overworld.cells import BITS
 
+Costs = Sequence[tuple[CellSet, int]]
+"""Sets of cells that do not overlap, each with what it costs to enter. Other cells cannot be entered."""
 
-def cheapest_way(start: CellSet, goal: CellSet, costs: Sequence[tuple[int, int]], straight: int = 0) -> list[Point]:
+
+def cheapest_way(start: CellSet, goal: CellSet, costs: Costs, straight: CellSet = 0) -> list[Point]:
     """From a cell of `goal` to one of `start`; empty if there is none.
 
-    `costs` are sets of cells that do not overlap, each with what it costs to enter. Other cells cannot be.
     Over the cells of `straight`, it turns only if it must.
     """
+    arrivals = _spread(start, goal, costs)
+    return _way_back(arrivals, start, goal, costs, straight) if arrivals else []
+
+
+def _spread(start: CellSet, goal: CellSet, costs: Costs) -> list[CellSet]:
+    """The cells that are reached at each tick, up to the first that reaches the goal. Empty if none does."""
     stride, unseen = BITS.stride, union(cells for cells, _ in costs) & ~start
     longest = max((cost for _, cost in costs), default=0)
     arrivals, tick, last_front = [start] + [0] * (longest + 1), 0, 0
     while not (front := arrivals[tick]) & goal:
         if front:
             last_front = tick
-            if new := (front << 1 | front >> 1 | front << stride | front >> stride) & unseen:
+            pair = front | front << stride - 1
+            if new := (pair << 1 | pair >> stride) & unseen:
                 unseen ^= new
                 for cells, cost in costs:
                     if entered := new & cells:
@@ -28,7 +37,12 @@ def cheapest_way(start: CellSet, goal: CellSet, costs: Sequence[tuple[int, int]]
             return []
         tick += 1
         arrivals.append(0)
-    place = (front & goal).bit_length() - 1
+    return arrivals[: tick + 1]
+
+
+def _way_back(arrivals: list[CellSet], start: CellSet, goal: CellSet, costs: Costs, straight: CellSet) -> list[Point]:
+    stride, tick = BITS.stride, len(arrivals) - 1
+    place = (arrivals[tick] & goal).bit_length() - 1
     target_y, target_x = divmod(start.bit_length() - 1, stride)
     places, last = [place], 0
     while tick:
@@ -44,7 +58,8 @@ def cheapest_way(start: CellSet, goal: CellSet, costs: Sequence[tuple[int, int]]
         for last in options:
             if place + last >= 0 and arrivals[tick] >> place + last & 1:
                 break
-        places.append(place := place + last)
+        place += last
+        places.append(place)
     return [(place % stride, place // stride) for place in places]
 
 
