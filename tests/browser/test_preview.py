@@ -51,12 +51,12 @@ def test_the_trace_plays_steps_and_highlights(bench):
     bench.keys(*["ArrowRight"] * 3)
     assert bench.color((x + 1, y + 1), LEVEL) not in (finished, (0, 0, 0))
     bench.click("Play")
-    expect(page.locator(".timeline output")).to_have_text(re.compile("^1[3-9]"))
+    expect(page.locator(".timeline output:visible")).to_have_text(re.compile("^1[3-9]"))
     bench.click("Pause")
-    paused = page.locator(".timeline output").text_content()
+    paused = page.locator(".timeline output:visible").text_content()
     page.wait_for_timeout(700)
     page.reload()
-    expect(page.locator(".timeline output")).to_have_text(paused)
+    expect(page.locator(".timeline output:visible")).to_have_text(paused)
 
 
 def test_the_rooms_overlay_and_the_camera_are_in_the_address(bench):
@@ -122,7 +122,7 @@ def test_a_share_keeps_its_step_and_works_on_a_phone(browser, bench):
         page = visitor.page
         visitor.open(link)
         page.wait_for_selector("[data-compared]")
-        expect(page.locator(".timeline output")).to_have_text("11 / 31")
+        expect(page.locator(".timeline output:visible")).to_have_text("11 / 31")
         expect(page.locator(".banner")).to_be_hidden()
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert page.locator("a[href]").count() == 0

@@ -21,6 +21,7 @@ from undercroft.formats import lettering
 from undercroft.formats.cp437 import CP437
 from undercroft.formats.export import export, export_prefab
 from undercroft.formats.text import rgb
+from undercroft.formats.writers import animation
 
 SEED = 'a<"&é'
 
@@ -197,3 +198,9 @@ def test_each_glyph_of_code_page_437_has_a_shape_of_its_own_with_no_system_font(
     shapes = {lettering.letter.__wrapped__(glyph, 16).tobytes() for glyph in glyphs}
     assert len(shapes) == len(set(glyphs)) > 250
     assert {*"≈τ♣∩▲¬÷"} <= lettering._shapes().keys()
+
+
+def test_the_gif_of_a_large_level_shows_several_steps_a_frame(save, level, monkeypatch):
+    monkeypatch.setattr(animation, "_MOST_CELLS", 3 * level["width"] * level["height"])
+    with Image.open(save("level.gif")) as image:
+        assert image.n_frames == 3

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.libraries import encounter, hook, levels, make_library, placements_of, recipe, things_of
 from tests.support.rules import broken_rules
+from undercroft.engine import loot
 
 
 def scenes(document, count=60, files=None, **arguments):
@@ -169,3 +170,19 @@ def test_a_pocket_on_a_seam_is_sealed_only_if_no_neighbour_opens_it():
     made = levels(make_library(files), 40)
     assert not any(broken_rules(level) for level in made)
     assert len({len(level["sealed"]) for level in made}) > 1
+
+
+@pytest.mark.parametrize("bottom", [{"thing": "rat"}, {"thing": "rat", "weight": 0}])
+def test_tables_that_fan_out_are_walked_once_for_each_depth(bottom, monkeypatch):
+    fan = {
+        f"tables/t{n}": {"entries": [{"table": f"t{n + 1}", "depth_bonus": bonus} for bonus in (-20, -1, 0, 1, 20)]}
+        for n in range(20)
+    }
+    hall = encounter("g", legend={"g": {"table": "t0"}})
+    library = make_library(fan | {"tables/t20": {"entries": [bottom]}, "encounters/hall": hall})
+    budget, ask = iter(range(5 * 21 * 1000)), loot._can_be_drawn
+    monkeypatch.setattr(loot, "_can_be_drawn", lambda *question: next(budget) >= 0 and ask(*question))
+    level = library.generate("keep", 1, 500, {"depths": 1000}, force={"prefab": "encounters/hall"}).to_dict()
+    halls = {each["id"] for each in level["placements"] if each["prefab"] == "encounters/hall"}
+    found = {thing["id"] for thing in level["things"] if thing["source"]["placement"] in halls}
+    assert found == (set() if "weight" in bottom else {"rat"})

@@ -44,6 +44,7 @@ CASES = [
     ("Seeds in `/levels`", "POST levels", lambda: {"json": WORLD | {"seeds": [1] * 65}}, "64"),
     ("Cells in", "POST levels", lambda: {"json": WORLD | {"seeds": [1] * 64, "set": ["span=[6,6]"]}}, "8000000"),
     ("Cells in", "POST run", lambda: {"json": {"recipe": "garrison", "set": ["depths=1000"]}}, "8000000"),
+    ("Cells in", "POST run", lambda: {"json": {"recipe": "garrison", "set": ["depths=800"], "trace": True}}, "2000000"),
     ("Cells played", "POST play", lambda: {"json": PLAY | {"run": True, "set": ["depths=31"]}}, "300000"),
     ("Orders in", "POST play", lambda: {"json": PLAY | {"orders": [{"action": "rest"}] * 201}}, "200"),
     ("Personas in", "POST jobs", lambda: {"json": {"recipe": "garrison", "personas": ["diver"] * 9}}, "8"),

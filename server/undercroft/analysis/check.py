@@ -13,7 +13,7 @@ from undercroft.analysis.sample import sample_warnings
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.generator import generator_of
-from undercroft.engine.loot import deeper, offered
+from undercroft.engine.loot import deeper, offers_any
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, sound_plans
@@ -202,7 +202,7 @@ def _empty_tables(plans: list[Plan[Params]], prefab: Prefab) -> Iterator[Problem
                 for depth in range(1, plan.params.content_depths + 1)
                 if within(prefab.spec.depth, depth)
                 and (slide(prefab.spec.weight, plan.progress(depth)) or not any(prefab.spec.weight))
-                and not offered(plan, table, deeper(plan, depth, bonus))
+                and not offers_any(plan, table, deeper(plan, depth, bonus))
             ]
             if empty:
                 depths = ", ".join(map(str, empty[:8])) + (", ..." if empty[8:] else "")

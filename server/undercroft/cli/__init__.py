@@ -22,6 +22,7 @@ from undercroft.cli import (
     pipe,
     play,
     plugins,
+    prune,
     run,
     schema,
     serve,
@@ -50,6 +51,7 @@ for command in (
     plugins.plugins,
     backup.backup,
     backup.restore,
+    prune.prune,
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(bundle.app, name="bundle")

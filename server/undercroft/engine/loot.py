@@ -1,5 +1,6 @@
 """Draws from tables: depth ranges, out-of-depth bonuses, nesting, and each level's own shape."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -54,6 +55,19 @@ def deeper(plan: Plan[Params], depth: int, bonus: int) -> int:
     return max(1, min(depth + bonus, plan.params.content_depths)) if bonus else depth
 
 
+def _can_be_drawn(plan: Plan[Params], entry: TableEntry, depth: int) -> bool:
+    if slide(entry.weight, plan.progress(depth)) <= 0 or not within(entry.depth, depth):
+        return False
+    return not entry.table or offers_any(plan, entry.table, deeper(plan, depth, entry.depth_bonus))
+
+
+@kept(sys.maxsize)
+def offers_any(plan: Plan[Params], table_id: str, depth: int) -> bool:
+    """No answer is ever forgotten: tables that fan out would else be walked once for every way through them."""
+    table = plan.library.tables.get(table_id)
+    return table is not None and any(_can_be_drawn(plan, entry, depth) for entry in table.entries)
+
+
 @kept(4096)
 def offered(plan: Plan[Params], table_id: str, depth: int) -> list[Entrant[TableEntry]]:
     """The entries that can be drawn at a depth. A nested table with none is left out, as is a broken table."""
@@ -64,11 +78,22 @@ def offered(plan: Plan[Params], table_id: str, depth: int) -> list[Entrant[Table
     for entry in table.entries if table else ():
         name = f"table {plan.library.key_of(f'tables/{entry.table}')}" if entry.table else entry_name(entry)
         seen[name] += 1
-        weight = slide(entry.weight, plan.progress(depth))
-        empty = entry.table and not offered(plan, entry.table, deeper(plan, depth, entry.depth_bonus))
-        if weight > 0 and within(entry.depth, depth) and not empty:
+        if _can_be_drawn(plan, entry, depth):
+            weight = slide(entry.weight, plan.progress(depth))
             entrants.append((key_of(f"{table_key}\n{name}\n{seen[name]}"), weight, entry))
     return entrants
+
+
+@kept(sys.maxsize)
+def _offers_kind(plan: Plan[Params], table_id: str, depth: int, kind: str) -> bool:
+    return any(may_give(plan, entry, depth, kind) for _, _, entry in offered(plan, table_id, depth))
+
+
+def may_give(plan: Plan[Params], contents: Contents, depth: int, kind: str) -> bool:
+    """Whether some draw at that depth is a thing of that kind."""
+    if any(plan.palette.species(thing).kind == kind for thing in contents.thing):
+        return True
+    return bool(contents.table and _offers_kind(plan, contents.table, deeper(plan, depth, contents.depth_bonus), kind))
 
 
 def entry_name(entry: TableEntry) -> str:

@@ -33,6 +33,26 @@ _CHANGED = "#ffd33d"
 _SMALLEST_LETTERED_CELL = 8
 _LONGEST_SIDE = 4096
 _MOST_RINGED = 400
+_CODES = 1 << 16
+
+
+def _ground(grid: Grid, tiles: Mapping[str, tuple[str, str]], cell: int, art: Art | None, seed: str) -> Image.Image:
+    """Each look that a cell has is drawn once, and copied to all such cells together."""
+    ids = {ord(glyph): tile_id for glyph, (tile_id, _) in tiles.items()}
+    chosen = choices(grid, ids, art.tiles, seed) if art else 0
+    looks, places = np.unique(chosen * _CODES + grid.astype(np.intp), return_inverse=True)
+    squares = []
+    for look in looks.tolist():
+        choice, code = divmod(look, _CODES)
+        tile_id, color = tiles.get(chr(code), ("", "#000000"))
+        square = Image.new("RGB", (cell, cell), rgb(color))
+        if art and tile_id in art.tiles:
+            sprite = art.sprite(art.tiles[tile_id].sprites.numbers[choice], (cell, cell))
+            square.paste(sprite, (0, 0), sprite)
+        squares.append(np.asarray(square))
+    height, width = grid.shape
+    pixels = np.array(squares)[places.reshape(height, width)].swapaxes(1, 2)
+    return Image.fromarray(pixels.reshape(height * cell, width * cell, 3))
 
 
 class Picture:
@@ -43,30 +63,16 @@ class Picture:
     ) -> None:
         """`tiles` gives each glyph's id and colour, and `seed` chooses among variants."""
         self.cell = cell = max(1, min(cell, _LONGEST_SIDE // max(grid.shape)))
-        self._art = art
-        table = np.zeros((1 << 16, 3), dtype=np.uint8)
-        for glyph, (_, color) in tiles.items():
-            table[ord(glyph)] = rgb(color)
-        height, width = grid.shape
-        self.image = Image.fromarray(table[grid]).resize((width * cell, height * cell), Image.Resampling.NEAREST)
+        self._art, self._sprite = art, art and cache(art.sprite)
+        self.image = _ground(grid, tiles, cell, art, seed)
         self._draw = ImageDraw.Draw(self.image, "RGBA")
-        if art:
-            self._lay_sprites(grid, {ord(glyph): tile_id for glyph, (tile_id, _) in tiles.items()}, art, seed)
-
-    def _lay_sprites(self, grid: Grid, ids: Mapping[int, str], art: Art, seed: str) -> None:
-        cell, chosen = self.cell, choices(grid, ids, art.tiles, seed)
-        sprite_of = cache(lambda number: art.sprite(number, (cell, cell)))
-        for code, tile_id in ids.items():
-            for y, x in np.argwhere(grid == code).tolist() if tile_id in art.tiles else ():
-                sprite = sprite_of(art.tiles[tile_id].sprites.numbers[chosen[y, x]])
-                self.image.paste(sprite, (x * cell, y * cell), sprite)
 
     def mark(self, at: Sequence[int], glyph: str, color: str, thing_id: str = "", size: Sequence[int] = (1, 1)) -> None:
         """Its sprite; else a glyph on a dark badge, or a dot where cells are too small for letters."""
         cell, (width, height) = self.cell, size
         box = self._pixels(Rect(at[0], at[1], width, height))
-        if self._art and thing_id in self._art.things:
-            sprite = self._art.sprite(self._art.things[thing_id], (width * cell, height * cell))
+        if self._art and self._sprite and thing_id in self._art.things:
+            sprite = self._sprite(self._art.things[thing_id], (width * cell, height * cell))
             self.image.paste(sprite, box[:2], sprite)
         elif cell < _SMALLEST_LETTERED_CELL:
             self._draw.rectangle(box, fill=color)

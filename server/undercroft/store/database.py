@@ -124,6 +124,12 @@ class Database:
         with self._lock(), self.reading() as connection:
             yield connection
 
+    def compact(self) -> None:
+        """Gives an SQLite file's free pages back to the disk. PostgreSQL reuses its own."""
+        if self._file:
+            with self.writing() as connection:
+                connection.exec_driver_sql("VACUUM")
+
     def _cause_of(self, error: object) -> object:
         if getattr(error, "sqlite_errorname", "") not in ("SQLITE_NOTADB", "SQLITE_CORRUPT"):
             return error
@@ -159,16 +165,21 @@ class Database:
 
 def keep_contents(connection: sa.Connection, sources: Iterable[Source]) -> None:
     wanted = {source.revision: source.raw for source in sources}
-    for known in _in_batches(connection, sa.select(contents.c.hash), list(wanted)):
+    for known in _with_hashes(connection, sa.select(contents.c.hash), list(wanted)):
         del wanted[known.hash]
     if wanted:
         connection.execute(contents.insert(), [{"hash": key, "bytes": raw} for key, raw in wanted.items()])
 
 
 def read_contents(connection: sa.Connection, hashes: Iterable[str]) -> dict[str, bytes]:
-    return {row.hash: row.bytes for row in _in_batches(connection, sa.select(contents), list(set(hashes)))}
+    return {row.hash: row.bytes for row in _with_hashes(connection, sa.select(contents), list(set(hashes)))}
 
 
-def _in_batches(connection: sa.Connection, query: "sa.Select[*tuple[Any, ...]]", hashes: list[str]) -> Iterator[Any]:
-    for start in range(0, len(hashes), _BATCH):
-        yield from connection.execute(query.where(contents.c.hash.in_(hashes[start : start + _BATCH])))
+def _with_hashes(connection: sa.Connection, query: "sa.Select[*tuple[Any, ...]]", hashes: list[str]) -> Iterator[Any]:
+    for batch in in_batches(hashes):
+        yield from connection.execute(query.where(contents.c.hash.in_(batch)))
+
+
+def in_batches(values: list[str]) -> Iterator[list[str]]:
+    """Few enough for one statement each."""
+    return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))

@@ -29,10 +29,13 @@ def merged_text(source: Source, data: Mapping[str, Any]) -> str:
     if _same(old, new):
         return source.text
     with suppress(TOMLKitError, ValueError, LookupError, AttributeError):
-        text, leads = _with_leads_folded(source.text)
+        text, arrays = _with_arrays_set_aside(source.text, old, new)
+        text, leads = _with_leads_folded(text)
         document = tomlkit.parse(text)
-        _merge_table(document, old, new)
+        _merge_table(document, old, new | {key: old[key] for key in arrays})
         text = _FOLDED.sub(lambda match: leads[int(match[2])] + match[1], tomlkit.dumps(document)).rstrip("\n") + "\n"
+        for key, array in arrays.items():
+            text = text.replace(_stand_in(key), array)
         text += "".join(write_toml({key: new[key]}) for key in new if key not in document)
         if _same(_read(source, text), new):
             return text
@@ -57,6 +60,30 @@ def _same(old: Any, new: Any, key: str = "") -> bool:
     if key == "grid" and isinstance(old, str) and isinstance(new, str):
         return write_value(key, old) == write_value(key, new)
     return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
+
+
+def _stand_in(key: str) -> str:
+    return f'"@array {key.encode().hex()}@"'
+
+
+def _with_arrays_set_aside(text: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[str, dict[str, str]]:
+    """Takes the file's own spread arrays out and edits them apart, since tomlkit is slow to read a long one."""
+    index, arrays = LineIndex(text), {}
+    for key in reversed(list(old)):
+        if isinstance(old[key], list) and isinstance(new.get(key), list) and new[key] and index.has_span((key,)):
+            start, end = index.span((key,))
+            if "\n" in (array := text[start:end]):
+                arrays[key] = array if _same(old[key], new[key]) else _merged_array(array, old[key], new[key])
+                text = text[:start] + _stand_in(key) + text[end:]
+    return text, arrays
+
+
+def _merged_array(array: str, old: list[Any], new: list[Any]) -> str:
+    items = [
+        (origin, None if origin is not None and _same(old[origin], value) else write_value("", value))
+        for origin, value in zip(pairing(old, new), new, strict=True)
+    ]
+    return rearranged(array, len(old), items)
 
 
 def _with_leads_folded(text: str) -> tuple[str, list[str]]:
@@ -136,11 +163,7 @@ def _merge_value(table: MutableMapping[str, Any], key: str, old: Any, new: Any) 
     elif has_items and isinstance(node, AoT) and all(isinstance(item, dict) for item in new):
         _merge_sections(node, old, new)
     elif has_items and isinstance(node, Array) and "\n" in node.as_string():
-        items = [
-            (origin, None if origin is not None and _same(old[origin], value) else write_value("", value))
-            for origin, value in zip(pairing(old, new), new, strict=True)
-        ]
-        table[key] = tomlkit.value(rearranged(node.as_string(), len(old), items))
+        table[key] = tomlkit.value(_merged_array(node.as_string(), old, new))
     else:
         table[key] = _item(key, new)
 

@@ -12,13 +12,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.store.workspace import Workspace
 
 MAX_CELLS = 8_000_000
-
-
-def require_few_cells(level: Level, count: int) -> None:
-    """Called with each of `count` levels as it is made, so that a request for too much ends at its first."""
-    if level.width * level.height * count > MAX_CELLS:
-        asked = f"That is {count} levels of {level.width}×{level.height}, and a request makes at most"
-        raise RequestError("too-many", f"{asked} {MAX_CELLS:,} cells. Ask for fewer, or use the command line.")
+MAX_TRACED_CELLS = 2_000_000
 
 
 class Body(BaseModel):
@@ -47,6 +41,13 @@ class RunRequest(RecipeRequest):
     trace: bool = False
     force: dict[str, Any] | None = Field(default=None, description="`prefab`, and perhaps `room`, `link`, `quadrant`.")
 
+    def require_few_cells(self, level: Level, count: int) -> None:
+        """Called with each of `count` levels as it is made, so that a request for too much ends at its first."""
+        most, how = (MAX_TRACED_CELLS, " with a trace") if self.trace else (MAX_CELLS, "")
+        if level.width * level.height * count > most:
+            asked = f"That is {count} levels of {level.width}×{level.height}, and a request{how} makes at most"
+            raise RequestError("too-many", f"{asked} {most:,} cells. Ask for fewer, or use the command line.")
+
     def run(self, library: Snapshot) -> Run:
         options = self.all_options()
         return runner.run(
@@ -57,7 +58,7 @@ class RunRequest(RecipeRequest):
             trace=self.trace,
             strict=self.strict,
             force=self.force,
-            guard=require_few_cells,
+            guard=self.require_few_cells,
         )
 
 

@@ -15,18 +15,23 @@ from undercroft.formats.scene import provenance
 from undercroft.formats.text import BACKDROP, PLAIN_INK
 
 _STEP_MS, _LAST_MS = 300, 3000
+_CELL = 8
 _CAPTION_HEIGHT = 26
 _NARROWEST = 420
-_MOST_PIXELS = 120_000_000
+_MOST_PIXELS = 60_000_000
 """Of all frames together, which Pillow holds at once."""
 _MOST_FRAMES = 400
+_MOST_CELLS = 12_000_000
+"""Of all frames together. A large region gets fewer frames, each of several steps."""
 
 
 def gif(level: Mapping[str, Any], art: Art | None) -> bytes:
     total = len(level["trace"])
-    steps = sorted({-(-total * n // _MOST_FRAMES) for n in range(1, _MOST_FRAMES + 1)})
-    # A narrow level gets larger cells, to be as wide as its captions.
-    wanted = min(max(8, -(-_NARROWEST // level["width"])), 24)
+    count = max(1, min(_MOST_FRAMES, _MOST_CELLS // (level["width"] * level["height"])))
+    steps = sorted({-(-total * n // count) for n in range(1, count + 1)})
+    # A level that would be a sliver beside its captions gets larger cells.
+    is_sliver = 2 * _CELL * level["width"] < _NARROWEST
+    wanted = min(-(-_NARROWEST // level["width"]), 3 * _CELL) if is_sliver else _CELL
     cell = max(1, min(wanted, isqrt(_MOST_PIXELS // (len(steps) * level["width"] * level["height"]))))
     font = ImageFont.load_default(14)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.noise import Field
-from undercroft.engine.loot import deeper, offered
+from undercroft.engine.loot import may_give
 from undercroft.engine.plan import Plan
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, distances, spread, squared_distances
 from undercroft.generators.overworld.chunk import Chunk
@@ -23,15 +23,7 @@ _NOWHERE = -(10**6)
 
 
 def may_be_hostile(plan: Plan[OverworldParams], contents: Iterable[Contents], depth: int) -> bool:
-    for each in contents:
-        if any(plan.palette.species(thing).kind == "hostile" for thing in each.thing):
-            return True
-        rolled_at = deeper(plan, depth, each.depth_bonus)
-        if each.table and may_be_hostile(
-            plan, (entry for _, _, entry in offered(plan, each.table, rolled_at)), rolled_at
-        ):
-            return True
-    return False
+    return any(may_give(plan, each, depth, "hostile") for each in contents)
 
 
 class Scorer:

@@ -41,6 +41,10 @@ class LineIndex:
             path = path[:-1]
         return bisect_left(self._newlines, self._starts.get(path, 0)) + 1
 
+    def has_span(self, path: KeyPath) -> bool:
+        """Whether it is written as one value, and not as sections or dotted keys."""
+        return path in self._ends
+
     def span(self, path: KeyPath) -> tuple[int, int]:
         """The offsets at which a value starts and ends."""
         return self._starts[path], self._ends[path]

@@ -20,7 +20,7 @@ from undercroft.library.kind import kinds
 from undercroft.library.manifest import kind_of
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
-from undercroft.web.level_request import LevelRequest, RunRequest, require_few_cells
+from undercroft.web.level_request import LevelRequest, RunRequest
 from undercroft.web.plain_generate import PlainGenerateRoute
 
 router = APIRouter(tags=["Levels"])
@@ -140,7 +140,7 @@ def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
     for seed in request.seeds:
         try:
             level = request.generate(library, seed=seed)
-            require_few_cells(level, len(request.seeds))
+            request.require_few_cells(level, len(request.seeds))
             items.append((level if request.margin is None else close_up(level, request.margin)).to_dict())
         except ContentError as error:
             items.append({"seed": str(seed), "error": str(error), "code": error.code})

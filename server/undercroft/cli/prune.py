@@ -1,0 +1,44 @@
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal
+
+import typer
+
+from undercroft.cli.backup import Form
+from undercroft.cli.console import emit
+from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
+from undercroft.core.problems import counted
+from undercroft.formats.format import json_bytes
+from undercroft.store.folder import require_library
+
+_MOST_DAYS = 36_500
+
+
+def prune(
+    older_than: Annotated[int, typer.Option(metavar="DAYS", min=0, max=_MOST_DAYS, help="What is newer stays.")],
+    folder: ServedFolder = LOCAL_LIBRARY,
+    only: Annotated[Literal["snapshots", "jobs"] | None, typer.Option(help="Leave the other sort alone.")] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="HASH", help="A snapshot that a game's build pins. Repeats.")
+    ] = None,
+    undated: Annotated[
+        bool, typer.Option("--undated", help="Also snapshots of unknown age: old drafts, and those of format 1.")
+    ] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would go, and delete nothing.")] = False,
+    form: Form = "txt",
+) -> None:
+    """Delete old snapshots, and stored surveys and other jobs. History stays, and so does all that a share needs."""
+    from undercroft.store import pruning
+    from undercroft.store.workspace import Workspace
+
+    require_library(folder)
+    before = datetime.now(UTC) - timedelta(days=older_than)
+    wish = pruning.Wish(before, snapshots=only != "jobs", jobs=only != "snapshots", undated=undated, keep=keep or ())
+    pruned = pruning.prune(Workspace(folder, database_url()), wish, is_trial=dry_run)
+    if form == "json":
+        emit(json_bytes({"library": str(folder.resolve()), "dry_run": dry_run, **pruned._asdict()}) + b"\n")
+        return
+    for noun, names in (("snapshot", pruned.snapshots), ("job", pruned.jobs)) if dry_run else ():
+        for name in names:
+            print(noun, name)
+    what = f"{counted(len(pruned.snapshots), 'snapshot')} and {counted(len(pruned.jobs), 'job')}"
+    print(f"{'Would delete' if dry_run else 'Deleted'} {what} of the library {folder.resolve()}.")

@@ -1,0 +1,82 @@
+"""Deletes old snapshots and stored jobs, on request only. History and shares stay, with all that they need."""
+
+import json
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import datetime
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from undercroft.store.database import contents, in_batches, results, revisions, shares, snapshots
+from undercroft.store.workspace import Workspace
+
+
+class Wish(NamedTuple):
+    before: datetime
+    snapshots: bool = True
+    jobs: bool = True
+    undated: bool = False
+    """Also the snapshots that the folder is not known ever to have been, such as the drafts of a revoked share."""
+    keep: Collection[str] = ()
+    """Hashes of snapshots, or their starts."""
+
+
+class Pruned(NamedTuple):
+    snapshots: list[str]
+    jobs: list[str]
+
+
+def prune(workspace: Workspace, wish: Wish, *, is_trial: bool = False) -> Pruned:
+    """All or nothing, and saves wait meanwhile."""
+    with workspace.editing() as today:
+        pinned = {today.hash, *(workspace.pinned(start).hash for start in wish.keep)}
+        with workspace.database.writing() as connection:
+            jobs = list(connection.scalars(sa.select(results.c.status).order_by(results.c.id)))
+            old_jobs = [job for job in jobs if wish.jobs and datetime.fromisoformat(job["at"]) < wish.before]
+            old_ids = {job["id"] for job in old_jobs}
+            needed = pinned | _libraries_of(job for job in jobs if job["id"] not in old_ids) | _shared(connection)
+            stale = set(_stale(connection, wish, _libraries_of(old_jobs))) if wish.snapshots else set()
+            pruned = Pruned(sorted(stale - needed), sorted(old_ids))
+            if not is_trial:
+                _delete(connection, pruned)
+        if not is_trial and any(pruned):
+            workspace.database.compact()
+    return pruned
+
+
+def _libraries_of(jobs: Iterable[Mapping[str, Any]]) -> set[str]:
+    return {job[side] for job in jobs for side in ("library", "old") if job.get(side)}
+
+
+def _shared(connection: sa.Connection) -> set[str]:
+    """The library that each share was made from, with which its levels can be explained and made again."""
+    hashes = set()
+    for share_id in connection.scalars(sa.select(shares.c.id)).all():
+        packed = connection.execute(sa.select(shares.c.level).where(shares.c.id == share_id)).scalar_one()
+        shown = json.loads(zlib.decompress(packed))
+        hashes |= {level["library"] for level in shown.get("levels", [shown])}
+    return hashes
+
+
+def _stale(connection: sa.Connection, wish: Wish, of_old_jobs: set[str]) -> Iterator[str]:
+    """A snapshot is as old as the edit that ended it, however long it had stood by then."""
+    rows = connection.execute(sa.select(snapshots.c.hash, snapshots.c.at).order_by(snapshots.c.at)).all()
+    for row, successor in pairwise(row for row in rows if row.at):
+        if datetime.fromisoformat(successor.at) < wish.before:
+            yield row.hash
+    yield from (row.hash for row in rows if not row.at and (wish.undated or row.hash in of_old_jobs))
+
+
+def _delete(connection: sa.Connection, pruned: Pruned) -> None:
+    for batch in in_batches(pruned.jobs):
+        connection.execute(results.delete().where(results.c.id.in_(batch)))
+    for batch in in_batches(pruned.snapshots):
+        connection.execute(snapshots.delete().where(snapshots.c.hash.in_(batch)))
+    unused = set(connection.scalars(sa.select(contents.c.hash)))
+    unused -= set(connection.scalars(sa.select(revisions.c.content)))
+    for files in connection.scalars(sa.select(snapshots.c.files)):
+        unused -= set(files.values())
+    for batch in in_batches(sorted(unused)):
+        connection.execute(contents.delete().where(contents.c.hash.in_(batch)))
