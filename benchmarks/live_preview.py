@@ -1,28 +1,34 @@
-"""Times the editor's live preview in Chromium: from a stroke's last cell to the frame that shows its level.
+"""Times the editor in Chromium beside the first release's: from a stroke to its cell, and to its level in the preview.
 
-Run `python -m benchmarks.live_preview` after `scripts/test`. The exit status is 1 if a target is missed.
+Run `python -m benchmarks.live_preview` in a clone, after `scripts/test`. The exit status is 1 if a target is missed.
 """
 
 import shutil
+import subprocess
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 from time import sleep
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 from playwright.sync_api import sync_playwright
 
 from benchmarks.report import Report
 from tests.support.bench import Bench
-from tests.support.server import launch_chromium, serving
+from tests.support.server import environment, launch_chromium, server_process
 from undercroft.store.creation import create_library
 
-STROKES = 60
-WARM_UP = 6
+BASELINE = "bcbcaef"
+PROJECT = Path(__file__).parents[1]
+ROUNDS = 4
+STROKES_PER_ROUND = 15
+WARM_UP = 4
 LARGE_LIBRARY = 400
-TARGET_MS = 100
-QUIET_SECONDS = 0.25
+QUIET_SECONDS = 0.2
 """The driver keeps still for this long after a stroke, so that it does not take a core from what it times."""
 Cell = tuple[int, int]
 CASES: dict[str, tuple[str, list[Cell]]] = {
@@ -55,30 +61,62 @@ _PROBE = """() => {
 }"""
 
 
-def time_strokes(bench: Any, ref: str, cells: list[Cell]) -> tuple[list[float], list[float]]:
-    """Milliseconds to the preview for each stroke, and to the painted cell for each edit."""
-    page = bench.page
-    bench.open(f"edit/{ref}")
-    page.evaluate(_PROBE)
-    positions = [bench.position(cell) for cell in cells]
-    digests, delays = set(), []
-    for stroke in range(WARM_UP + STROKES):
-        bench.pick(("grating", "rubble")[stroke % 2])
-        page.mouse.move(*positions[0])
+class Editor:
+    """One version's editor, open on one drawing. Its times are in milliseconds."""
+
+    def __init__(self, bench: Any, ref: str, cells: list[Cell]) -> None:
+        self.bench, self._strokes = bench, 0
+        bench.open(f"edit/{ref}")
+        bench.page.evaluate(_PROBE)
+        self._positions = [bench.position(cell) for cell in cells]
+        self._digests: set[str] = set()
+        for _ in range(WARM_UP):
+            self._stroke()
+        bench.page.evaluate("timings.paint = []")
+        self.to_preview: list[float] = []
+
+    def paint(self) -> None:
+        self.to_preview += [self._stroke() for _ in range(STROKES_PER_ROUND)]
+        if len(self._digests) != 2:
+            raise SystemExit("the preview did not follow the strokes")
+
+    @property
+    def to_cell(self) -> list[float]:
+        return list(self.bench.page.evaluate("timings.paint"))
+
+    def _stroke(self) -> float:
+        bench, page = self.bench, self.bench.page
+        self._strokes += 1
+        bench.pick(("grating", "rubble")[self._strokes % 2])
+        page.mouse.move(*self._positions[0])
         page.mouse.down()
-        for position in positions[1:]:
+        for position in self._positions[1:]:
             page.mouse.move(*position)
         page.mouse.up()
         sleep(QUIET_SECONDS)
-        digests.add(bench.digest())
-        delays.append(page.evaluate("latest"))
+        self._digests.add(bench.digest())
+        delay = float(page.evaluate("latest"))
         # A name of its own makes the next drafts new to the server, so that no cache answers for it.
         bench.tab("Properties")
-        bench.field("Name").fill(f"stroke {stroke}")
+        bench.field("Name").fill(f"stroke {self._strokes}")
         bench.settle()
-    if len(digests) != 2:
-        raise SystemExit("the preview did not follow the strokes")
-    return delays[WARM_UP:], page.evaluate("timings.paint")
+        return delay
+
+
+class Setting(NamedTuple):
+    name: str
+    is_surveying: bool = False
+    is_large: bool = False
+    has_art: bool = False
+    """Today's version then gets today's starter. Otherwise both have the baseline's."""
+
+
+SETTINGS = [
+    Setting("starter"),
+    Setting("survey", is_surveying=True),
+    Setting("large", is_large=True),
+    Setting("art", has_art=True),
+]
 
 
 def enlarge(folder: Path) -> None:
@@ -88,31 +126,65 @@ def enlarge(folder: Path) -> None:
         shutil.copy(original, original.with_stem(f"{original.stem}-{number}"))
 
 
-def time_cases(bench: Any, setting: str, report: Report, medians: dict[str, float]) -> None:
-    for name, (ref, cells) in CASES.items():
-        delays, paints = time_strokes(bench, ref, cells)
-        report.target(f"{setting}, {name}: preview p95 (ms)", quantiles(delays, n=20)[-1], TARGET_MS)
-        report.figure("  preview median (ms)", median(delays))
-        report.figure("  median / the starter's", median(delays) / medians.setdefault(name, median(delays)))
-        report.figure("  painted cell p95 (ms)", quantiles(paints, n=20)[-1])
+@contextmanager
+def served(code: Path, folder: Path) -> Iterator[str]:
+    command = [sys.executable, "-m", "undercroft", "serve", str(folder), "--port", "0"]
+    with server_process(command, environment() | {"PYTHONPATH": str(code / "server")}) as (_, url):
+        yield url
+
+
+@contextmanager
+def surveying(url: str) -> Iterator[None]:
+    job = httpx.post(f"{url}api/v1/jobs", json={"recipe": "garrison", "seeds": "1..100000"}, trust_env=False)
+    address = job.headers["location"]
+    while not httpx.get(address, trust_env=False).json()["progress"]["done"]:
+        sleep(0.2)
+    yield
+    httpx.delete(address, trust_env=False).raise_for_status()
+
+
+def p95(times: list[float]) -> float:
+    return quantiles(times, n=20)[-1]
+
+
+def compare(browser: Any, baseline: Path, scratch: Path, setting: Setting, report: Report) -> None:
+    """The two take turns, so that both meet the same machine."""
+    folders = [shutil.copytree(baseline / "prefabs", scratch / f"{setting.name}-{side}") for side in ("old", "new")]
+    if setting.has_art:
+        create_library(scratch / "today")
+        folders[1] = scratch / "today"
+    for folder in folders if setting.is_large else ():
+        enlarge(folder)
+    sleep(2.5)  # Files this fresh are read again on every look, as no designer's would be.
+    with served(baseline, folders[0]) as old_url, served(PROJECT, folders[1]) as new_url:
+        for name, (ref, cells) in CASES.items():
+            with Bench(browser, old_url, folders[0]) as old_bench, Bench(browser, new_url, folders[1]) as new_bench:
+                old, new = Editor(old_bench, ref, cells), Editor(new_bench, ref, cells)
+                for editor in [old, new] * ROUNDS:
+                    with ExitStack() as meanwhile:
+                        if setting.is_surveying:
+                            meanwhile.enter_context(surveying(editor.bench.url))
+                        editor.paint()
+                for what, before, now in (
+                    ("preview", old.to_preview, new.to_preview),
+                    ("cell", old.to_cell, new.to_cell),
+                ):
+                    report.target(f"{setting.name}, {name}: {what} p95 / {BASELINE}'s", p95(now) / p95(before), 0.5)
+                    print(
+                        f"  p95 {p95(now):.0f} ms against {p95(before):.0f}, median {median(now):.0f} against {median(before):.0f}"
+                    )
 
 
 def main() -> None:
+    """The arguments name the settings to time; without any, all."""
     report = Report()
-    medians: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        folder, browser = Path(scratch), launch_chromium(playwright)
-        create_library(folder)
-        with serving(folder) as url, Bench(browser, url, folder) as bench:
-            time_cases(bench, "starter", report, medians)
-            job = httpx.post(f"{url}api/v1/jobs", json={"recipe": "garrison", "seeds": "1..100000"}, trust_env=False)
-            time_cases(bench, "in a survey", report, medians)
-            progress = httpx.get(job.headers["location"], trust_env=False).json()["progress"]
-            report.figure("  seeds surveyed meanwhile", progress["done"])
-        enlarge(folder)
-        sleep(2.5)  # Files this fresh are read again on every look, as no designer's 400 would be.
-        with serving(folder) as url, Bench(browser, url, folder) as bench:
-            time_cases(bench, f"{LARGE_LIBRARY} prefabs", report, medians)
+        archive, baseline, browser = Path(scratch, "old.zip"), Path(scratch, "baseline"), launch_chromium(playwright)
+        subprocess.run(["git", "archive", "--output", archive, BASELINE], cwd=PROJECT, check=True)
+        shutil.unpack_archive(archive, baseline)
+        for setting in SETTINGS:
+            if setting.name in sys.argv[1:] or not sys.argv[1:]:
+                compare(browser, baseline, Path(scratch), setting, report)
     report.finish()
 
 

@@ -2,11 +2,16 @@
 /** @typedef {import("../lib/types.js").Rect} Rect */
 
 export const BACKDROP = "#0b0e14";
+/** CSS pixels along the longer side of an area. */
+const LEAST_LABELLED = 24;
 const SCRATCH = new OffscreenCanvas(1, 1);
 const MONOSPACE = 'ui-monospace, "Cascadia Mono", "DejaVu Sans Mono", Menlo, Consolas, monospace';
 
 /** Draws in cells. Every edge is rounded to a device pixel, so the picture is sharp at any zoom. */
 export class Painter {
+  /** @type {Rect[]} Where its labels are, in device pixels. */
+  #labels = [];
+
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {number} cell device pixels a cell
@@ -156,25 +161,34 @@ export class Painter {
   }
 
   /**
-   * Small text in an area's top left corner, cut to its width.
+   * Small text in an area's top left corner. It wraps between words and may overhang, but it is never cut.
+   * One that would cover an earlier label is left out.
    * @param {Rect} area
    * @param {string} text
    * @param {string} color
    */
   label([x, y, width, height], text, color) {
     const { context, ratio } = this;
-    const room = width * this.cell - 6 * ratio;
-    if (room < 24 * ratio || height * this.cell < 16 * ratio) return;
+    if (Math.max(width, height) * this.zoom < LEAST_LABELLED) return;
     this.#write(`500 ${Math.round(11 * ratio)}px system-ui, sans-serif`, "left", BACKDROP);
-    let shown = text;
-    for (let length = text.length - 1; length > 0 && context.measureText(shown).width > room; length--) {
-      shown = `${text.slice(0, length)}…`;
+    const widthOf = (/** @type {string} */ line) => context.measureText(line.trimEnd()).width + 5 * ratio;
+    const lines = [""];
+    for (const word of text.match(/[^ -]*[ -]*/g) ?? []) {
+      const last = lines[lines.length - 1];
+      if (last && widthOf(last + word) > width * this.cell) lines.push(word);
+      else lines[lines.length - 1] += word;
     }
+    const shown = lines.filter(Boolean);
+    const [across, lineHeight] = [Math.max(...shown.map(widthOf)), 13 * ratio];
+    const [left, top, down] = [this.x(x) + ratio, this.y(y) + ratio, shown.length * lineHeight + ratio];
+    if (this.#labels.some(([a, b, c, d]) => left < a + c && a < left + across && top < b + d && b < top + down)) return;
+    this.#labels.push([left, top, across, down]);
     context.globalAlpha = 0.75;
-    context.fillRect(this.x(x) + ratio, this.y(y) + ratio, context.measureText(shown).width + 5 * ratio, 14 * ratio);
+    context.fillRect(left, top, across, down);
     context.globalAlpha = 1;
     context.fillStyle = color;
-    context.fillText(shown, this.x(x) + 3 * ratio, this.y(y) + 9 * ratio);
+    for (const [row, line] of shown.entries())
+      context.fillText(line, left + 2 * ratio, top + 8 * ratio + row * lineHeight);
   }
 
   /**

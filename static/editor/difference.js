@@ -26,6 +26,6 @@ export async function difference(ref, before, after, names) {
         h("figcaption", {}, captions),
         h("img", { src: picture, alt: "Both versions, with the changes marked" }),
       ),
-    lines.length ? h("pre", {}, lines) : h("p", { class: "hint" }, "The text is the same."),
+    lines.length ? h("pre", { tabindex: 0 }, lines) : h("p", { class: "hint" }, "The text is the same."),
   );
 }

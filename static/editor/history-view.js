@@ -18,7 +18,7 @@ function whatHappened({ origin, etag, other_ref, import: importId }) {
 /** Every version of the file, each against the one before it. */
 export class HistoryView {
   #list = h("ol", { class: "revisions", "aria-label": "Revisions" });
-  #detail = h("div", { class: "revision" });
+  #detail = h("div", { class: "revision", tabindex: 0 });
   element = h("section", { class: "history" }, this.#list, this.#detail);
   /** @type {Revision | undefined} */
   #chosen;

@@ -334,5 +334,6 @@ async function saveBeforeArt() {
     throw new Error("The unsaved changes to this page must be saved or discarded first.");
 }
 
+byId("open-anyway").addEventListener("click", () => document.body.classList.add("edits-anyway"));
 acceptDrops(saveBeforeArt);
 open().catch((error) => fill(app, emptyState("This file cannot be opened", h("p", {}, prose(messageOf(error))))));

@@ -9,7 +9,7 @@ import { Form } from "./form/form.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
 
-const LEADING = ["name", "category", "set", "weight", "depth", "entrance", "link_width"];
+const LEADING = ["name", "category", "set", "weight", "depth", "tags", "max_per_map", "entrance", "link_width"];
 const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size", "things", "locks", "triggers", "exit_order"];
 const WIRING = ["triggers", "locks", "things", "exit_order"];
 

@@ -23,13 +23,33 @@ export function h(tag, props = {}, ...children) {
 }
 
 /**
- * Replaces an element's children.
+ * Replaces an element's children. If a control among them had the focus, its successor gets it.
  * @param {Element} element
  * @param {...(Child | Child[])} children
  */
 export function fill(element, ...children) {
   const present = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
+  const refocus = element.isConnected && focusWithin(element);
   element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+  if (refocus) refocus();
+}
+
+/**
+ * What puts the focus back on the control that has it now, or on one of its sort and name. Text fields see to that
+ * themselves, as they have a caret too.
+ * @param {Element} element
+ */
+function focusWithin(element) {
+  const CONTROLS = "select, button, a, summary, [type=checkbox], [type=range]";
+  const focused = document.activeElement;
+  if (!focused?.matches(CONTROLS) || focused === element || !element.contains(focused)) return null;
+  /** @param {Element} control */
+  const nameOf = (control) =>
+    `${control.localName} ${control.ariaLabel ?? (control.closest("label") ?? control).firstChild?.textContent}`;
+  const name = nameOf(focused);
+  const namesakes = () => [...element.querySelectorAll(CONTROLS)].filter((each) => nameOf(each) === name);
+  const place = namesakes().indexOf(focused);
+  return () => /** @type {HTMLElement | undefined} */ (namesakes()[place])?.focus({ preventScroll: true });
 }
 
 /** @param {string} id */

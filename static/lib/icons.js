@@ -29,6 +29,7 @@ const PATHS = {
   dice: "M2.5 2.5h11v11h-11zM5.5 5.5h.1M10.5 5.5h.1M8 8h.1M5.5 10.5h.1M10.5 10.5h.1",
   close: "M4 4l8 8M12 4l-8 8",
   up: "M3.5 10L8 5.5l4.5 4.5",
+  down: "M3.5 6L8 10.5l4.5-4.5",
   more: "M3 8h.3M7.85 8h.3M12.7 8h.3",
   help: "M5.5 6a2.5 2.5 0 1 1 3.7 2.2Q8 8.8 8 10M8 12.7v.1",
 };
@@ -61,4 +62,24 @@ export function icon(name) {
 export function iconButton(name, label, onclick, shortcut) {
   const title = shortcut ? `${label} (${shortcut})` : label;
   return h("button", { type: "button", class: "icon", title, "aria-label": label, onclick }, icon(name));
+}
+
+/**
+ * Makes a mark of a chart a button, for the pointer and the keyboard.
+ * @param {SVGElement} mark
+ * @param {string} label
+ * @param {() => void} press
+ */
+export function pressable(mark, label, press) {
+  for (const [name, value] of Object.entries({ role: "button", tabindex: "0", "aria-label": label })) {
+    mark.setAttribute(name, value);
+  }
+  mark.prepend(svg("title", {}, label));
+  mark.addEventListener("click", press);
+  mark.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    press();
+  });
+  return mark;
 }

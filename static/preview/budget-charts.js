@@ -1,6 +1,6 @@
 // Each budget's band over a run, with the total that each depth came to.
 import { h } from "../lib/dom.js";
-import { svg } from "../lib/icons.js";
+import { pressable, svg } from "../lib/icons.js";
 import { ticks } from "../lib/ticks.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
@@ -51,19 +51,14 @@ function plot(readings, depths, open) {
   const labelled = readings.filter((_, index) => index % Math.ceil(depths / 14) === 0);
   const dots = readings.map((each) => {
     const label = `Depth ${each.depth}: ${each.total}, for ${bandText(each)}`;
-    const dot = svg(
-      "circle",
-      { class: isMet(each) ? "met" : "missed", cx: x(each.depth), cy: y(each.total), r: 4 },
-      svg("title", {}, label),
-    );
-    dot.addEventListener("click", () => open(each.depth));
-    return dot;
+    const dot = svg("circle", { class: isMet(each) ? "met" : "missed", cx: x(each.depth), cy: y(each.total), r: 4 });
+    return pressable(dot, label, () => open(each.depth));
   });
   return svg(
     "svg",
     {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-      role: "img",
+      role: "group",
       "aria-label": `The ${readings[0].prop} of each depth, and its band`,
     },
     ...marks.flatMap((total) => [

@@ -41,14 +41,17 @@ export function categoryColor(category) {
  * @param {Set<string | null>} [placed] the rooms that are filled by now; all if left out
  */
 export function drawRooms(painter, level, placed) {
+  const labels = [];
   for (const room of level.rooms) {
     const tenant = !placed || placed.has(room.id) ? room.encounter : null;
     const color = tenant ? categoryColor(tenant.category) : UNUSED;
     painter.fill(room.rect, color, tenant ? 0.2 : 0.14);
     painter.outline(room.rect, color, { dashed: !tenant });
     for (const link of room.links) painter.fill(link.rect, color, link.id === tenant?.link.id ? 0.8 : 0.3);
-    if (tenant) painter.label(room.rect, tenant.id, color);
+    if (tenant) labels.push(() => painter.label(room.rect, tenant.id, color));
   }
+  // Over all the rooms, since one may overhang its neighbour.
+  for (const label of labels) label();
 }
 
 /**

@@ -1,6 +1,6 @@
 // A plot's network over the depths of a run: a row for each agent and each scheme, and a column for each depth.
-import { checkbox, h } from "../lib/dom.js";
-import { svg } from "../lib/icons.js";
+import { checkbox, fill, h } from "../lib/dom.js";
+import { pressable, svg } from "../lib/icons.js";
 
 /** @typedef {import("../lib/types.js").Plot} Plot */
 /** @typedef {import("../lib/types.js").PlotAgent} Agent */
@@ -11,7 +11,7 @@ import { svg } from "../lib/icons.js";
  */
 /** @typedef {{agent?: Agent, scheme?: Plot["schemes"][0], tier: number}} Row The first, of hearsay, has neither. */
 
-const [ROW, COLUMN, CLUE_GAP] = [22, 46, 8];
+const [ROW, WIDEST_COLUMN, NARROWEST_COLUMN, MARGIN] = [22, 46, 12, 10];
 
 /**
  * Each agent under its boss, with its schemes.
@@ -26,21 +26,6 @@ function rowsUnder(plot, boss, tier = 0) {
     ...plot.schemes.filter((scheme) => scheme.agent === agent.id).map((scheme) => ({ scheme, tier: tier + 1 })),
     ...rowsUnder(plot, agent.id, tier + 1),
   ]);
-}
-
-/**
- * @param {SVGElement} mark
- * @param {string} label
- * @param {() => void} open
- */
-function pressable(mark, label, open) {
-  for (const [name, value] of Object.entries({ role: "button", tabindex: 0, "aria-label": label })) {
-    mark.setAttribute(name, String(value));
-  }
-  mark.append(svg("title", {}, label));
-  mark.addEventListener("click", open);
-  mark.addEventListener("keydown", (event) => event.key === "Enter" && open());
-  return mark;
 }
 
 /**
@@ -65,12 +50,13 @@ function labelOf({ goals, defeated }, { agent, scheme, tier }, { defeat }) {
  * @param {Row[]} rows
  * @param {number} depths
  * @param {PlotActions} actions
+ * @param {number} column the width of one depth
  */
-function picture(plot, rows, depths, { open }) {
-  const x = (/** @type {number} */ depth) => (depth - 1) * COLUMN + 10;
+function picture(plot, rows, depths, { open }, column) {
+  const x = (/** @type {number} */ depth) => (depth - 1) * column + MARGIN;
   const y = (/** @type {(row: Row) => boolean} */ test) => (rows.findIndex(test) + 1.5) * ROW;
   const agentY = (/** @type {string | null} */ id) => y(({ agent }) => agent?.id === id);
-  const [width, height] = [depths * COLUMN, (rows.length + 1) * ROW];
+  const [width, height] = [depths * column + MARGIN, (rows.length + 1) * ROW];
   const columns = Array.from({ length: depths }, (_, above) => [
     svg("path", { class: "rule", d: `M${x(above + 1)} ${ROW}V${height}` }),
     svg("text", { x: x(above + 1), y: ROW - 7 }, String(above + 1)),
@@ -90,7 +76,7 @@ function picture(plot, rows, depths, { open }) {
     const row = scheme ? y((each) => each.scheme?.id === scheme) : from ? agentY(from) : 1.5 * ROW;
     const earlier = stacked.get(`${depth},${row}`) ?? Number(Boolean(from && !scheme)) * 1.4;
     stacked.set(`${depth},${row}`, earlier + 1);
-    const left = x(depth) + earlier * CLUE_GAP;
+    const left = x(depth) + (earlier * column) / 6;
     const lineTo = svg("path", { class: "lead", d: `M${left} ${row}L${x(lead.depth)} ${agentY(reveals)}` });
     const diamond = svg("path", { d: `M${left - 4} ${row}l4 -5l4 5l-4 5z` });
     const mark = svg("g", { class: truthful ? "clue" : "clue false" }, lineTo, diamond);
@@ -119,6 +105,15 @@ function picture(plot, rows, depths, { open }) {
 export function plotChart(plot, depths, actions) {
   const rows = [{ tier: 0 }, ...rowsUnder(plot, null)];
   const labels = rows.map((row) => labelOf(plot, row, actions));
+  const scroller = h("div", { class: "scroller" }, picture(plot, rows, depths, actions, WIDEST_COLUMN));
+  let drawnColumn = WIDEST_COLUMN;
+  new ResizeObserver(() => {
+    const fitting = Math.floor((scroller.clientWidth - MARGIN) / depths);
+    const column = Math.max(NARROWEST_COLUMN, Math.min(WIDEST_COLUMN, fitting));
+    if (!scroller.clientWidth || column === drawnColumn) return;
+    drawnColumn = column;
+    fill(scroller, picture(plot, rows, depths, actions, column));
+  }).observe(scroller);
   const aims = plot.goals.map(({ text }) => text).join(", and ");
   return h(
     "figure",
@@ -128,7 +123,7 @@ export function plotChart(plot, depths, actions) {
       "div",
       { class: "chart" },
       h("div", { class: "names" }, h("div", { class: "scheme" }, "Depth"), labels),
-      h("div", { class: "scroller" }, picture(plot, rows, depths, actions)),
+      scroller,
     ),
     h(
       "small",

@@ -1,4 +1,5 @@
 import { counted, fill, h, prose } from "../lib/dom.js";
+import { reasonText } from "../lib/reasons.js";
 
 /** @typedef {import("../lib/types.js").Decision} Decision */
 /** @typedef {import("../lib/types.js").Step} Step */
@@ -53,7 +54,13 @@ export class StepsPanel {
 /** @param {Decision} decision */
 function describe({ question, chosen, detail, rejected, at }) {
   const refusals = rejected.map((each) =>
-    h("li", {}, h("b", {}, each.id), h("span", { class: "tag" }, each.reason), h("span", {}, prose(each.detail))),
+    h(
+      "li",
+      {},
+      h("b", {}, each.id),
+      h("span", { class: "tag", title: each.reason }, reasonText(each.reason)),
+      h("span", {}, prose(each.detail)),
+    ),
   );
   const answer = chosen ?? (question === "pool" ? "" : "nothing");
   return h(

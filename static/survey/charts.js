@@ -1,5 +1,5 @@
 // Charts in which every bar and cell is a button.
-import { svg } from "../lib/icons.js";
+import { pressable, svg } from "../lib/icons.js";
 import { ticks } from "../lib/ticks.js";
 import { number } from "./words.js";
 
@@ -18,19 +18,14 @@ const RAMP = [
  * @param {...Element} shapes
  */
 function pickable({ label, count, pick }, ...shapes) {
-  const element = svg("g", count ? { role: "button", tabindex: 0, "aria-label": label } : {}, svg("title", {}, label));
-  element.append(...shapes);
+  const element = svg("g", {}, ...shapes);
   const choose = () => {
     element.closest("svg")?.querySelector(".picked")?.classList.remove("picked");
     element.classList.add("picked");
     pick();
   };
-  if (count) element.addEventListener("click", choose);
-  element.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
-    event.preventDefault();
-    choose();
-  });
+  if (count) return pressable(element, label, choose);
+  element.prepend(svg("title", {}, label));
   return element;
 }
 

@@ -44,7 +44,7 @@ export function previewUrl({ recipe, options, library, persona, fromTop }, { see
 /** The levels behind a bar or a cell, as pictures that open in the preview. */
 export class Examples {
   element = h("section", { class: "examples", "aria-label": "Example seeds" });
-  /** @type {{caption: string, examples: Example[], origin: Origin, mark?: import("../lib/types.js").Rect} | null} */
+  /** @type {{caption: string, examples: Example[], origin: Origin, mark?: import("../lib/types.js").Rect, more?: HTMLElement} | null} */
   #wanted = null;
 
   constructor() {
@@ -66,13 +66,15 @@ export class Examples {
           const href = previewUrl(wanted.origin, { seed, depth });
           return h("a", { class: "level-card button", href }, picture, h("span", {}, `Seed ${seed}, depth ${depth}`));
         });
-        return [h("h3", {}, wanted.caption), h("div", { class: "level-cards" }, await Promise.all(cards))];
+        return [h("h3", {}, wanted.caption), h("div", { class: "level-cards" }, await Promise.all(cards)), wanted.more];
       },
-      (content) =>
+      (content) => {
         fill(
           this.element,
           content.length ? content : h("p", { class: "hint" }, "Click a bar or a cell to see its seeds."),
-        ),
+        );
+        if (content.length) this.element.scrollIntoView({ block: "nearest" });
+      },
       (error) => fill(this.element, h("p", { class: "complaint" }, prose(messageOf(error)))),
       this.element,
     );
@@ -84,9 +86,10 @@ export class Examples {
    * @param {Example[]} examples
    * @param {Origin} origin
    * @param {import("../lib/types.js").Rect} [mark] an area to point out on each
+   * @param {HTMLElement} [more] the way to the levels that are not shown
    */
-  show(caption, examples, origin, mark) {
-    this.#wanted = { caption, examples, origin, mark };
+  show(caption, examples, origin, mark, more) {
+    this.#wanted = { caption, examples, origin, mark, more };
     this.refresh();
   }
 

@@ -1,24 +1,11 @@
 // Intended against actual, and what was never used.
 import { editorUrl } from "../lib/api.js";
 import { button, h } from "../lib/dom.js";
-import { fileLink, meter, table } from "./table.js";
+import { reasonText } from "../lib/reasons.js";
+import { fileLink, meter, table, tableWithRest } from "./table.js";
 import { number, percent } from "./words.js";
 
 /** @typedef {import("./types.js").Intent & {id: string}} Row */
-
-/** @type {Record<string, string>} */
-const REASONS = {
-  "no-room": "No free room held it. Tick “Exact reasons” to learn why not.",
-  "too-small": "The free rooms were too small.",
-  "link-width": "No free room had a link of a width that it takes.",
-  "no-way-in": "No link met its way in.",
-  "room-tags": "No free room had one of its room tags.",
-  "near-start": "The rooms that held it were too near the start.",
-  "bad-roll": "Every roll broke a rule.",
-  "max-per-map": "The level already had as many as its max_per_map.",
-  "max-per-run": "Its max_per_run was dealt to other depths.",
-  group: "The level already had one of its group.",
-};
 
 /**
  * @param {"eligible" | "drawn" | "placed"} key
@@ -32,10 +19,9 @@ function count(key, title, hint) {
 
 /** @param {Row} row */
 function rejection({ commonest_rejection: reason, rejections }) {
-  const tally = Object.entries(rejections).map(([each, times]) => `${each}: ${number(times)}`);
-  return (
-    reason && h("span", { title: [REASONS[reason] ?? "It could not be drawn at all.", ...tally].join("\n") }, reason)
-  );
+  const tally = Object.entries(rejections).map(([each, times]) => `${reasonText(each)}: ${number(times)}`);
+  const advice = reason === "no-room" ? ["Tick “Exact reasons” to learn why not."] : [];
+  return reason && h("span", { title: [...tally, ...advice].join("\n") }, reasonText(reason));
 }
 
 /**
@@ -48,7 +34,7 @@ export function intentView(survey, select) {
   const rows = Object.entries(survey.encounters).map(([id, each]) => ({ id, ...each }));
   rows.sort((a, b) => urgency(b) - urgency(a));
   const most = Math.max(...rows.flatMap((row) => [row.intended_share, row.actual_share])) || 1;
-  const encounters = table(
+  const encounters = tableWithRest(
     [
       {
         title: "Encounter",
@@ -73,13 +59,15 @@ export function intentView(survey, select) {
         show: (row) => percent(row.actual_share, 2),
         order: (row) => row.actual_share,
       },
-      { title: "", show: (row) => [meter(row.intended_share / most, "faint"), meter(row.actual_share / most)] },
+      { title: "Both", show: (row) => [meter(row.intended_share / most, "faint"), meter(row.actual_share / most)] },
       count("eligible", "Eligible", "Levels on which it could be drawn or required"),
       count("drawn", "Drawn", "Times that its turn came"),
       count("placed", "Placed", "Times that it went into a room"),
       { title: "Rejected for", words: true, show: rejection, order: (row) => row.commonest_rejection ?? "~" },
     ],
     rows,
+    ({ eligible, placed }) => eligible + placed > 0,
+    "that these levels cannot use",
   );
   return h("div", { class: "sections" }, unused(survey), encounters);
 }

@@ -16,10 +16,10 @@ import { downloadLinks, JobWatcher } from "./job.js";
 import { JobList } from "./job-list.js";
 import { PicturesView } from "./pictures-view.js";
 import { playtestView } from "./playtest-view.js";
-import { SearchView } from "./search-view.js";
+import { MOST_MATCHES, SearchView } from "./search-view.js";
 import { Settings } from "./settings.js";
 import { figureDetail, tallyView } from "./tally-view.js";
-import { figureOf, levelsText, many } from "./words.js";
+import { figureOf, levelsText, many, number } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
 
@@ -35,7 +35,9 @@ let detailed = null;
 let shownView = "";
 
 /** @type {import("./types.js").Pick} */
-const pick = (caption, chosen, mark) => survey && examples.show(caption, chosen, survey, mark);
+const pick = (caption, chosen, mark, all) =>
+  survey &&
+  examples.show(caption, chosen, survey, mark, all && all.levels > chosen.length ? lister(survey, all) : undefined);
 
 /** @type {import("./playtest-view.js").PickFor} */
 const pickFor = (persona, fromTop) => (caption, chosen, mark) =>
@@ -90,6 +92,23 @@ const runButton = h("button", { class: "primary", disabled: true }, "Run survey"
 const invitation = h("div");
 const jobsLink = button("", () => address.set({ view: "jobs" }));
 const nothingYet = h("div", { class: "results" }, h("div", { class: "empty" }, invitation, jobsLink));
+
+/**
+ * Searches the survey's own levels, whatever the settings and the library have become.
+ * @param {Survey} of
+ * @param {import("./types.js").Selection} all
+ */
+function lister({ recipe, seeds, depths, options, library, personas = [] }, { where, levels }) {
+  const limit = Math.min(levels, MOST_MATCHES);
+  const list = async () => {
+    const depth = `${depths[0]}..${depths.at(-1)}`;
+    const body = { kind: "find", recipe, seeds, depth, options, library, personas, where, limit };
+    address.set({ view: "search" }, "glide");
+    const find = await search.watcher.start(body);
+    if (find) remember({ find, where, limit });
+  };
+  return button(limit < levels ? `List the first ${number(limit)}` : `List all ${number(levels)}`, list);
+}
 
 async function run() {
   const job = await watcher.start({ ...settings.request, extras: settings.extras, personas: settings.personas });
@@ -175,6 +194,8 @@ function isForOtherLevels(job) {
 function select(name, bar) {
   address.set({ figure: name }, "replace");
   examples.clear();
+  // On a phone it lies below all the tables.
+  detail.scrollIntoView({ block: "nearest" });
   const bars = [...detail.querySelectorAll(".bars [role=button]")];
   if (bar !== undefined) bars.at(bar)?.dispatchEvent(new Event("click"));
 }
@@ -212,7 +233,7 @@ function lay() {
     ? ["There is no recipe to survey", "Add one in the library, under Recipes."]
     : watcher.job?.state === "running"
       ? ["Surveying…", "You can go on painting in another tab."]
-      : ["What do many seeds contain?", "Choose the levels on the left and run a survey."];
+      : ["What do many seeds contain?", "Choose the levels and run a survey."];
   fill(invitation, recipes && [h("h2", {}, title), h("p", {}, words)]);
   jobsLink.hidden = !jobs.jobs.length;
   jobsLink.textContent = `Earlier and running jobs (${jobs.jobs.length})`;
@@ -220,7 +241,7 @@ function lay() {
   const isOutdated = shown && today && shown.library !== today;
   const note =
     shown && isForOtherLevels(shown)
-      ? `This survey is of ${levelsText(shown)}, not of the settings on the left.`
+      ? `This survey is of ${levelsText(shown)}, not of the settings as they are now.`
       : isOutdated && "The library has changed since this survey.";
   if (stale.firstChild?.textContent !== (note || undefined))
     fill(stale, note && [h("span", {}, note), button("Run it again", run)]);

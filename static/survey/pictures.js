@@ -58,7 +58,11 @@ export function densityPlot(densities, names, pick) {
     const [x, y] = axes.map(({ index, least, width }) => (from[index] - least) / width);
     const where = axes.map(({ title, index, width }) => `${title} ${binText(from[index], width, isCount(title))}`);
     const label = `${where.join(", ")}: ${many(levels, "level")}`;
-    return { at: /** @type {[number, number]} */ ([x, y]), count: levels, label, pick: () => pick(label, examples) };
+    const bounds = axes.map(
+      ({ title, index, width }) => `${title} >= ${from[index]} and ${title} < ${from[index] + width}`,
+    );
+    const show = () => pick(label, examples, undefined, { where: bounds.join(" and "), levels });
+    return { at: /** @type {[number, number]} */ ([x, y]), count: levels, label, pick: show };
   });
   return gridChart(`Levels by ${names.join(" and ")}`, marks, axes[0], { ...axes[1], rising: true });
 }

@@ -7,6 +7,7 @@ import { levelsText, many, number } from "./words.js";
 /** @typedef {import("./types.js").Match} Match */
 /** @typedef {import("./types.js").Origin} Origin */
 
+export const MOST_MATCHES = 10_000;
 const MOST_HINTS = 12;
 const HELP =
   "Compare figures with `<` `<=` `==` `!=` `>=` `>`, reckon with `+ - * /`, and join with `and`, `or` and `not`. Type a few letters to see the names.";
@@ -23,7 +24,7 @@ export class SearchView {
     autocomplete: "off",
     oninput: () => this.#hint(),
   });
-  #limit = h("input", { type: "number", class: "number", min: 1, max: 10000, required: true });
+  #limit = h("input", { type: "number", class: "number", min: 1, max: MOST_MATCHES, required: true });
   #pointer = h("pre", { class: "pointer" });
   #hints = h("div", { class: "hints" });
   #results = h("div", { class: "sections" });

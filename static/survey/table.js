@@ -13,6 +13,9 @@ import { refOf } from "./words.js";
  * @property {boolean} [words] whether it holds text, which is set to the left
  */
 
+/** A table with more becomes a list of cards where there is little room. */
+const MOST_NARROW_COLUMNS = 5;
+
 /**
  * A table that a click on a heading sorts.
  * @template Row
@@ -26,7 +29,7 @@ export function table(columns, rows) {
     element: h(
       "tr",
       {},
-      columns.map(({ show, words }) => h("td", { class: words && "words" }, show(row))),
+      columns.map(({ title, show, words }) => h("td", { class: words && "words", "data-title": title }, show(row))),
     ),
   }));
   const headings = columns.map(({ title, order, hint, words }) => {
@@ -49,7 +52,32 @@ export function table(columns, rows) {
       made.map(({ element }) => element),
     );
   show();
-  return h("table", { class: "figures" }, h("thead", {}, h("tr", {}, headings)), body);
+  const element = h("table", { class: "figures" }, h("thead", {}, h("tr", {}, headings)), body);
+  return h("div", { class: columns.length > MOST_NARROW_COLUMNS ? "wide-table" : "" }, element);
+}
+
+/**
+ * The rows that matter, and the others folded below them.
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ * @param {(row: Row) => boolean} matters
+ * @param {string} why what is true of the others, after their number
+ */
+export function tableWithRest(columns, rows, matters, why) {
+  const [shown, rest] = [rows.filter(matters), rows.filter((row) => !matters(row))];
+  return h(
+    "div",
+    {},
+    shown.length > 0 && table(columns, shown),
+    rest.length > 0 &&
+      h(
+        "details",
+        { class: "rest" },
+        h("summary", {}, `${columns[0].title}: ${rest.length} ${why}`),
+        table(columns, rest),
+      ),
+  );
 }
 
 /**

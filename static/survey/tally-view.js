@@ -3,7 +3,7 @@ import { editorUrl } from "../lib/api.js";
 import { button, h, prose } from "../lib/dom.js";
 import { installed } from "../lib/installed.js";
 import { barChart } from "./charts.js";
-import { fileLink, table } from "./table.js";
+import { fileLink, table, tableWithRest } from "./table.js";
 import { binText, familyOf, figureOf, isCount, MEANINGS, many, number, percent } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
@@ -12,6 +12,7 @@ import { binText, familyOf, figureOf, isCount, MEANINGS, many, number, percent }
 /** @typedef {import("./types.js").Pick} Pick */
 
 const RARE = 0.1;
+const COUNTS_OF_THINGS = ["kind", "thing", "category"];
 
 /**
  * Whether a kind is in nearly every level but not in all, which is the sort of gap that a player notices.
@@ -117,12 +118,23 @@ export function tallyView(survey, select, pick) {
       ...spreadColumns(),
     ];
     if (survey.depths.length > 1) columns.push({ title: "By depth", show: ({ spread }) => trend(spread) });
-    return rows.length > 0 && survey.levels > 0 && table(columns, rows);
+    const mayBeAbsent =
+      COUNTS_OF_THINGS.includes(family) || Object.values(installed.kinds).some(({ noun }) => noun === family);
+    /** @param {typeof rows[0]} row */
+    const matters = ({ id, spread }) =>
+      !mayBeAbsent || spread.none < 1 || (family === "encounter" && survey.encounters[id].eligible > 0);
+    return (
+      rows.length > 0 && survey.levels > 0 && tableWithRest(columns, rows, matters, "that these levels never have")
+    );
   });
   const oninput = () => {
     for (const link of view.querySelectorAll("[data-figure]")) {
       const matches = link.getAttribute("data-figure")?.toLowerCase().includes(filter.value.trim().toLowerCase());
       Object.assign(link.closest("tr") ?? {}, { hidden: !matches });
+    }
+    for (const rest of view.querySelectorAll("details")) {
+      rest.hidden = !rest.querySelector("tbody > :not([hidden])");
+      rest.open = Boolean(filter.value.trim());
     }
   };
   const filter = h("input", { type: "search", placeholder: "Filter the figures", "aria-label": "Filter", oninput });
@@ -140,7 +152,8 @@ export function figureDetail(survey, name, pick) {
   if (!figure) return [];
   const bars = figure.histogram.map(({ from, to, levels, examples }) => {
     const label = `${name} ${binText(from, to - from, isCount(name))}: ${many(levels, "level")}`;
-    return { label, count: levels, tick: number(from), pick: () => pick(label, examples) };
+    const all = { where: `${name} >= ${from} and ${name} < ${to}`, levels };
+    return { label, count: levels, tick: number(from), pick: () => pick(label, examples, undefined, all) };
   });
   const depths = Object.entries(figure.by_depth).map(([depth, spread]) => ({ depth, name, spread }));
   /** @type {import("./table.js").Column<typeof depths[0]>[]} */

@@ -82,6 +82,7 @@
  */
 /** @typedef {JobParts & Heading} Job */
 /** @typedef {{recipe: string, options: Record<string, unknown>, library?: string, persona?: string, fromTop?: boolean}} Origin What examples were made with, and who played them. */
-/** @typedef {(caption: string, examples: Example[], mark?: import("../lib/types.js").Rect) => void} Pick Shows examples. */
+/** @typedef {(caption: string, examples: Example[], mark?: import("../lib/types.js").Rect, all?: Selection) => void} Pick Shows examples. */
+/** @typedef {{where: string, levels: number}} Selection The query for all the levels that some examples stand for. */
 
 export {};

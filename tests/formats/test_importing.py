@@ -9,6 +9,7 @@ from undercroft import RequestError
 from undercroft.core.chance import Chance
 from undercroft.formats.export import export_prefab
 from undercroft.library.drawings.vary import Dice
+from undercroft.library.schema import PrefabFile
 
 ROLLS = 3000
 
@@ -81,7 +82,7 @@ def test_a_quadrant_drawn_as_another_quarter_is_turned_with_its_rooms_and_links(
 @pytest.mark.parametrize("form", ["tmx", "tmj", "ldtk"])
 def test_an_exported_prefab_comes_back_the_same(starter, form):
     snapshot = starter._snapshot
-    drawn = [source for source in snapshot.sources.values() if "grid" in source.parsed.data]
+    drawn = [source for source in snapshot.sources.values() if isinstance(source.parsed.model, PrefabFile)]
     for source in drawn[:: 1 if form == "tmx" else 7]:
         file = read(f"{source.id}.{form}", export_prefab(snapshot, source.ref, form).data)
         (outcome,) = outcomes(file, starter, id=source.id)

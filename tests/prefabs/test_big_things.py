@@ -120,7 +120,7 @@ def test_it_has_its_size_in_every_picture_and_export(cli, tmp_path):
     assert {(x, y) for y, row in enumerate(on_top) for x, code in enumerate(row) if code == ord("W")} == cells
     with Image.open(tmp_path / "level.gif") as film:
         film.seek(film.n_frames - 1)
-        side, last = film.width // 40, film.convert("RGB")
+        side, last = 8, film.convert("RGB")
     # A GIF has a palette, so its colours are only near.
     for x, y, width, height in rects:
         assert last.getpixel(((x + width) * side - 1, (y + height) * side - 1)) == pytest.approx((255, 0, 255), abs=8)

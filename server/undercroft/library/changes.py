@@ -43,7 +43,7 @@ class Whereabouts(Model):
 class Add(Contents, Whereabouts):
     """Scatters things."""
 
-    LEADING = ("thing", "table", "count", "at_least", "density", "pack", "place", "on", "near", "within")
+    LEADING = ("thing", "table", "count", "at_least", "place")
 
     op: Literal["add"]
     count: Amount | None = Field(default=None, description="How many, or a range.")

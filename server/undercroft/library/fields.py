@@ -43,7 +43,7 @@ class Model(BaseModel):
         extra="forbid", strict=True, frozen=True, defer_build=True, json_schema_extra=_note_leading_keys
     )
     LEADING: ClassVar[Sequence[str]] = ()
-    """The keys that a form shows first, where the order of the fields is not the one to read them in."""
+    """The common keys, which a form shows first. It folds the others until they have a value."""
 
 
 class OneOf:

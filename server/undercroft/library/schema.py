@@ -72,6 +72,8 @@ class TilesetSpec(Model):
 
 
 class TileSpec(Model):
+    LEADING = ("glyph", "color", "sprite", "passable", "transparent")
+
     glyph: Glyph
     color: Color = "#8b949e"
     sprite: TileSprites | None = Field(default=None, description="Its number in the tileset, variants or an autotile.")
@@ -120,7 +122,7 @@ class Contents(Model):
 
 
 class LegendEntry(Contents):
-    LEADING = ("tile", "thing", "table", "piece", "chance", "roll", "depth_bonus", "sealed", "way_in", "lock", "opens")
+    LEADING = ("tile", "thing", "table", "piece", "chance")
 
     tile: Name | None = Field(default=None, description="The tile of the cell; floor if left out.")
     chance: Percent = Field(default=100, description="The percent chance that the thing is there.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from undercroft.library.kind import kinds
 from undercroft.survey.familiarity import MEASURES
 from undercroft.survey.figures import sections
 
@@ -70,11 +71,20 @@ def _survey(survey: Json) -> Iterator[list[str]]:
         yield from _comparison(survey["comparison"])
     elif survey["levels"]:
         for section in (section for section in sections().values() if section in survey):
-            yield _encounters(survey[section]) if section == "encounters" else _spreads(section, survey[section])
+            yield from _section(section, survey[section])
         yield from _playtests(survey.get("playtests", {}))
         yield _familiarity(survey["familiarity"]) if survey["familiarity"] else []
     findings = list(_findings(survey))
     yield ["Findings", *_first(findings)] if findings else []
+
+
+def _section(title: str, figures: Json) -> Iterator[list[str]]:
+    """Things and files that these levels cannot have, such as another generator's, are only counted."""
+    may_be_absent = title in ("kinds", "things", "categories", *(kind.section for kind in kinds().values()))
+    shown = {name: f for name, f in figures.items() if not may_be_absent or f["none"] < 1 or f.get("eligible")}
+    lines = _encounters(shown) if title == "encounters" else _spreads(title, shown)
+    absent = len(figures) - len(shown)
+    yield [*lines, f"({absent:,} more {title.replace('_', ' ')} are in none of these levels)"] if absent else lines
 
 
 def _spreads(title: str, figures: Json) -> list[str]:

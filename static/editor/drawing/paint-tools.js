@@ -70,8 +70,8 @@ export const lineTool = shapeTool(
   (from, to, { vocabulary }) => line(from, to, vocabulary.moves),
   (across, down) => (Math.abs(across) > Math.abs(down) ? [across, 0] : [0, down]),
 );
-export const rectangleTool = shapeTool((from, to, { filled }) => rectangle(from, to, filled), square);
-export const ellipseTool = shapeTool((from, to, { filled }) => ellipse(from, to, filled), square);
+export const rectangleTool = shapeTool(rectangle, square);
+export const ellipseTool = shapeTool(ellipse, square);
 
 /** @type {Tool} */
 export function fillTool(board, press, group) {

@@ -154,7 +154,7 @@ function drawRooms(painter, board) {
     const color = report?.fault ? SEVERITY.error : ROOM;
     painter.fill(room.rect, color, chosen ? 0.22 : 0.1);
     painter.outline(room.rect, color, { weight: chosen ? 2 : 1 });
-    painter.label(room.rect, `${room.id}  ${room.rect[2]}×${room.rect[3]}`, color);
+    painter.label(room.rect, `${room.id} ${room.rect[2]}×${room.rect[3]}`, color);
     report?.links.slice(0, room.links?.length ?? 0).forEach(({ tunnel, fault }, link) => {
       painter.fill(tunnel, fault ? SEVERITY.error : ROOM, chosen ? 0.75 : 0.5);
       if (chosen && link === board.link) painter.outline(tunnel, "#ffffff", { weight: 2 });

@@ -1,5 +1,6 @@
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {import("../../lib/types.js").Rect} Rect */
+/** @typedef {{filled: boolean, sheet: {width: number, height: number}}} Style */
 
 /**
  * @param {Point} from
@@ -31,30 +32,32 @@ export function line([x, y], [goalX, goalY], moves) {
 }
 
 /**
+ * Only its cells on the sheet, however far beyond that it is dragged.
  * @param {Rect} rect
  * @param {(across: number, down: number) => boolean} inside given offsets from the middle, where 1 is the edge
- * @param {boolean} filled
+ * @param {Style} style
  */
-function shape([left, top, width, height], inside, filled) {
+function shape([left, top, width, height], inside, { filled, sheet }) {
   /** @type {(x: number, y: number) => boolean} */
-  const has = (x, y) => inside((2 * x + 1 - width) / width, (2 * y + 1 - height) / height);
+  const has = (x, y) => inside((2 * (x - left) + 1 - width) / width, (2 * (y - top) + 1 - height) / height);
+  /** @type {(x: number, y: number) => boolean} */
+  const isBuried = (x, y) => [-1, 0, 1].every((dx) => [-1, 0, 1].every((dy) => has(x + dx, y + dy)));
   /** @type {Point[]} */
   const points = [];
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      const buried = [-1, 0, 1].every((dx) => [-1, 0, 1].every((dy) => has(x + dx, y + dy)));
-      if (has(x, y) && (filled || !buried)) points.push([left + x, top + y]);
+  for (let y = Math.max(top, 0); y < Math.min(top + height, sheet.height); y++) {
+    for (let x = Math.max(left, 0); x < Math.min(left + width, sheet.width); x++) {
+      if (has(x, y) && (filled || !isBuried(x, y))) points.push([x, y]);
     }
   }
   return points;
 }
 
-/** @type {(from: Point, to: Point, filled: boolean) => Point[]} */
-export const rectangle = (from, to, filled) =>
-  shape(between(from, to), (x, y) => Math.abs(x) < 1 && Math.abs(y) < 1, filled);
+/** @type {(from: Point, to: Point, style: Style) => Point[]} */
+export const rectangle = (from, to, style) =>
+  shape(between(from, to), (x, y) => Math.abs(x) < 1 && Math.abs(y) < 1, style);
 
-/** @type {(from: Point, to: Point, filled: boolean) => Point[]} */
-export const ellipse = (from, to, filled) => shape(between(from, to), (x, y) => x * x + y * y < 1, filled);
+/** @type {(from: Point, to: Point, style: Style) => Point[]} */
+export const ellipse = (from, to, style) => shape(between(from, to), (x, y) => x * x + y * y < 1, style);
 
 /**
  * The cells of one glyph that share sides, so that a diagonal line holds a fill whatever the moves.

@@ -3,6 +3,7 @@ import { iconButton } from "../../lib/icons.js";
 import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
 import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
+import { Folds } from "./folds.js";
 import { valueInput } from "./inputs.js";
 import { blank, namesOf, resolve, suggestions } from "./schema.js";
 import { textInput } from "./text-input.js";
@@ -25,6 +26,7 @@ export class Form {
   /** @type {import("../../lib/types.js").Problem[]} */
   #problems = [];
   #built = "";
+  #folds = new Folds();
 
   /**
    * @param {import("../draft.js").Draft} draft
@@ -56,6 +58,7 @@ export class Form {
     const focused = this.#inputs.indexOf(/** @type {HTMLElement} */ (document.activeElement));
     this.#fields = [];
     fill(this.element, part && this.root.get() && this.#object(part.schema, at(this.root, part.path), part));
+    this.#folds.open(this.#inputs[focused]);
     this.#inputs[focused]?.focus({ preventScroll: true });
     this.mark(this.#problems);
   }
@@ -69,6 +72,7 @@ export class Form {
       const field = this.#fieldAt(problem.key);
       field?.classList.add(problem.severity);
       if (problem.severity !== "error") continue;
+      this.#folds.open(field);
       const { message, fix } = inFormWords(problem);
       field?.append(h("small", { class: "field-problem complaint" }, prose(`${message} ${fix}`)));
     }
@@ -80,6 +84,7 @@ export class Form {
    */
   reveal(path) {
     const field = this.#fieldAt(path);
+    this.#folds.open(field);
     field?.scrollIntoView({ block: "center" });
     field?.querySelector("input")?.focus();
     return Boolean(field);
@@ -129,7 +134,8 @@ export class Form {
    * @returns {HTMLElement[]}
    */
   #object(schema, binding, part, keepsEmpty = true) {
-    const known = this.#keys(schema, part ?? {}).map((key) => {
+    const keys = this.#keys(schema, part ?? {});
+    const known = keys.map((key) => {
       const property = resolve(schema.properties[key], this.context.schema);
       const field = child(binding, () => key, keepsEmpty);
       const required = schema.required?.includes(key) ?? false;
@@ -151,7 +157,11 @@ export class Form {
     const removals = strays.map((key) =>
       button(`Remove the unknown key '${key}'`, () => child(binding, () => key).set(undefined), { class: "danger" }),
     );
-    return [...removals, ...known];
+    const common = part?.only ? keys : (part?.order ?? schema["x-leading"] ?? keys);
+    const isRare = (/** @type {string} */ key) =>
+      !common.includes(key) && !schema.required?.includes(key) && binding.get()?.[key] === undefined;
+    const rare = new Map(keys.flatMap((key, index) => (isRare(key) ? [[labelOf(key), known[index]]] : [])));
+    return [...removals, ...known, ...this.#folds.fold(binding.path(), rare, Boolean(part))];
   }
 
   /**
@@ -189,11 +199,11 @@ export class Form {
     const items = () => (Array.isArray(binding.get()) ? binding.get() : []);
     const rows = items().map((/** @type {unknown} */ _, /** @type {number} */ index) => {
       const item = child(binding, () => index, required);
-      const raise = () => binding.set(items().toSpliced(index - 1, 2, items()[index], items()[index - 1]));
+      const movers = [index - 1, index + 1].map((other) => this.#mover(binding, index, other, items().length));
       return this.#row(
         item,
         this.#value(itemSchema, item, "", true),
-        Boolean(itemSchema.oneOf && index) && iconButton("up", "Move up", raise),
+        items().length > 1 && h("span", { class: "movers" }, movers),
       );
     });
     const kinds = Object.entries(
@@ -271,6 +281,25 @@ export class Form {
         this.#adder(name, binding, add, () => ""),
       ),
     );
+  }
+
+  /**
+   * Trades the item at `index` with the one at `other`. The focus goes with it, so that it can be moved on.
+   * @param {Binding} list
+   * @param {number} index
+   * @param {number} other
+   * @param {number} count
+   */
+  #mover(list, index, other, count) {
+    const way = other < index ? "up" : "down";
+    const move = () => {
+      const [path, items] = [list.path(), list.get()];
+      this.#folds.closeWithin(path);
+      list.set(items.with(index, items[other]).with(other, items[index]));
+      const movers = [...(this.#fieldAt([...path, other])?.querySelectorAll(":scope > .movers > :enabled") ?? [])];
+      /** @type {HTMLElement | undefined} */ (movers.at(way === "up" ? 0 : -1))?.focus();
+    };
+    return Object.assign(iconButton(way, `Move ${way}`, move), { disabled: other < 0 || other >= count });
   }
 
   /**

@@ -1,6 +1,6 @@
 // Inputs for single values. Each writes on every keystroke, so clicking elsewhere never loses one.
 // What cannot be read as a number is kept as text, for the server to point at.
-import { checkbox, h, select } from "../../lib/dom.js";
+import { checkbox, fill, h, select } from "../../lib/dom.js";
 import { amountInput } from "./amount-input.js";
 import { pairInput } from "./pair-input.js";
 import { spriteInput } from "./sprite-input.js";
@@ -8,6 +8,8 @@ import { textInput, toNumber } from "./text-input.js";
 
 /** @typedef {import("./binding.js").Binding} Binding */
 /** @typedef {import("./schema.js").Schema} Schema */
+
+const MOST_BOXES_SHOWN = 5;
 
 /**
  * @param {Schema} schema
@@ -102,6 +104,30 @@ function linesInput(schema, binding, label) {
   return textInput(lines.join("\n"), write, { ...props, title: "One a line" });
 }
 
+/**
+ * Check boxes. A long row of them is folded under those that are ticked.
+ * @param {string[]} choices
+ * @param {() => string[]} ticked
+ * @param {Binding} binding
+ * @param {string} label
+ */
+function choicesInput(choices, ticked, binding, label) {
+  const summary = h("summary");
+  const sumUp = () => fill(summary, ticked().join(", ") || "any");
+  const boxes = choices.map((choice) =>
+    checkbox(choice, ticked().includes(choice), (on) => {
+      binding.set(
+        choices.filter((each) => (each === choice ? on : ticked().includes(each))),
+        {},
+      );
+      sumUp();
+    }),
+  );
+  sumUp();
+  const row = h("span", { class: "choices", role: "group", "aria-label": label }, boxes);
+  return choices.length > MOST_BOXES_SHOWN ? h("details", { class: "many-choices" }, summary, row) : row;
+}
+
 /** @param {string} text */
 function anyValue(text) {
   try {
@@ -120,19 +146,7 @@ function anyValue(text) {
  */
 function listInput(schema, binding, label, offers) {
   const items = () => [binding.get() ?? schema.default ?? []].flat();
-  if (schema.items.enum) {
-    /** @type {string[]} */
-    const choices = schema.items.enum;
-    const boxes = choices.map((choice) =>
-      checkbox(choice, items().includes(choice), (on) =>
-        binding.set(
-          choices.filter((each) => (each === choice ? on : items().includes(each))),
-          {},
-        ),
-      ),
-    );
-    return h("span", { class: "choices" }, boxes);
-  }
+  if (schema.items.enum) return choicesInput(schema.items.enum, items, binding, label);
   if (schema.maxItems && schema.maxItems === schema.minItems && schema.description) {
     const names = schema.description.match(/\w+/g);
     const inputs = items().map((item, index) =>

@@ -121,7 +121,7 @@ export function pickSprites(tileset, owner, value, takesSets, assign) {
 }
 
 /**
- * The whole tileset, enlarged.
+ * The whole tileset, enlarged, and a way to pick from it with the keyboard.
  * @param {Tileset} tileset
  * @param {(number: number, withRest: boolean) => void} take
  */
@@ -140,5 +140,19 @@ function sheet({ image, size, margin, spacing, columns, count }, take) {
     draggable: false,
     onclick,
   });
-  return h("div", { class: "tileset" }, picture);
+  const typed = h("input", { type: "number", class: "number", min: 0, max: count - 1 });
+  /** @param {boolean} withRest */
+  const takeTyped = (withRest) => typed.value && typed.reportValidity() && take(typed.valueAsNumber, withRest);
+  const byNumber = h(
+    "div",
+    { class: "row" },
+    h("label", { class: "check" }, "Or by number", typed),
+    button("Take it", ({ shiftKey }) => takeTyped(shiftKey)),
+  );
+  return h(
+    "div",
+    {},
+    h("div", { class: "tileset", tabindex: 0, role: "group", "aria-label": "Sprites" }, picture),
+    byNumber,
+  );
 }

@@ -15,6 +15,8 @@ from undercroft.library.source import Source
 class Requirement(Model):
     """An encounter that the level must hold, by id or by tag."""
 
+    LEADING = ("encounter", "tag", "depth", "chance")
+
     encounter: Name | None = None
     tag: Name | None = None
     chance: Percent = Field(default=100, description="The percent of levels that require it.")

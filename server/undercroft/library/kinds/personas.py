@@ -31,6 +31,8 @@ class Desires(Model):
 class PersonaFile(File):
     """The needs and habits of an agent in a playtest. No level depends on it."""
 
+    LEADING = ("name", "notes", "role", "desires", "health", "damage")
+
     role: Literal["hero", "inhabitant"] = Field(
         default="hero", description="A thing takes the inhabitant that its `persona` prop or its kind names."
     )

@@ -21,7 +21,7 @@ _OPPOSITES = (
 class Feature(Contents):
     """Things or tiles, and where in the machine they go."""
 
-    LEADING = ("id", "thing", "table", "tile", "count", "share", "minimum", "apart", "on", "place")
+    LEADING = ("id", "thing", "table", "tile", "count", "place")
 
     id: LocalId | None = Field(default=None, description="For triggers and messages to name it by.")
     tile: Name | None = Field(default=None, description="What each of its cells becomes.")

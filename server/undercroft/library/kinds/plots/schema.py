@@ -82,6 +82,8 @@ class Scheme(Model):
 class Role(Model):
     """A part that an agent plays."""
 
+    LEADING = ("id", "title", "thing", "motives")
+
     id: LocalId
     title: Phrase = Field(description="Such as: the paymaster.")
     thing: ThingName = Field(description="What stands for it in a level.")
