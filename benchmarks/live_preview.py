@@ -43,8 +43,8 @@ _PROBE = """() => {
     let editedAt = 0;
     const setItem = Storage.prototype.setItem;
     let pointerAt = 0;
-    for (const type of ["pointerdown", "pointermove"]) {
-        addEventListener(type, (event) => { pointerAt = event.timeStamp; }, true);
+    for (const type of ["pointerdown", "pointerrawupdate", "pointermove"]) {
+        document.querySelector(".easel canvas").addEventListener(type, ({ timeStamp }) => { pointerAt = timeStamp; }, true);
     }
     // Every edit stashes the draft, which tells an edit from a move within one cell.
     Storage.prototype.setItem = function (...pair) {
@@ -147,6 +147,11 @@ def p95(times: list[float]) -> float:
     return quantiles(times, n=20)[-1]
 
 
+def report_times(report: Report, what: str, before: list[float], now: list[float]) -> None:
+    report.target(f"{what} p95 / {BASELINE}'s", p95(now) / p95(before), 0.5)
+    print(f"  p95 {p95(now):.0f} ms against {p95(before):.0f}, median {median(now):.0f} against {median(before):.0f}")
+
+
 def compare(browser: Any, baseline: Path, scratch: Path, setting: Setting, report: Report) -> None:
     """The two take turns, so that both meet the same machine."""
     folders = [shutil.copytree(baseline / "prefabs", scratch / f"{setting.name}-{side}") for side in ("old", "new")]
@@ -165,14 +170,8 @@ def compare(browser: Any, baseline: Path, scratch: Path, setting: Setting, repor
                         if setting.is_surveying:
                             meanwhile.enter_context(surveying(editor.bench.url))
                         editor.paint()
-                for what, before, now in (
-                    ("preview", old.to_preview, new.to_preview),
-                    ("cell", old.to_cell, new.to_cell),
-                ):
-                    report.target(f"{setting.name}, {name}: {what} p95 / {BASELINE}'s", p95(now) / p95(before), 0.5)
-                    print(
-                        f"  p95 {p95(now):.0f} ms against {p95(before):.0f}, median {median(now):.0f} against {median(before):.0f}"
-                    )
+                report_times(report, f"{setting.name}, {name}: preview", old.to_preview, new.to_preview)
+                report_times(report, f"{setting.name}, {name}: cell", old.to_cell, new.to_cell)
 
 
 def main() -> None:

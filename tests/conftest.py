@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(config, items):
 
 def is_slow(item):
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    needs_programs = {"browser", "postgres", "example_site"} & {*item.fixturenames} or parameters.get(
+    needs_programs = {"driver", "postgres", "example_site"} & {*item.fixturenames} or parameters.get(
         "database_url"
     ) == "postgresql"
     return bool(needs_programs or item.get_closest_marker("slow") or item.get_closest_marker("hypothesis"))
@@ -54,12 +54,17 @@ def example_site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def driver():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=15_000)
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(driver):
+    return launch_chromium(driver)
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,8 @@ export function addGestures(viewport, { press, click, hover, moved }) {
   let drag;
   let travelled = 0;
   let spaceHeld = false;
+  let draggedTo = "";
+  let handledAt = -1;
 
   const cancel = () => {
     drag?.cancel?.();
@@ -35,14 +37,24 @@ export function addGestures(viewport, { press, click, hover, moved }) {
     if (pointers.size > 1) return cancel();
     const panning = event.button === 1 || spaceHeld;
     travelled = panning ? Infinity : 0;
+    draggedTo = String(viewport.cellOf(event));
     drag = panning ? undefined : press?.(event);
+  });
+
+  // `pointermove` waits for the next frame. This does not, so the server can work on a stroke meanwhile.
+  canvas.addEventListener("pointerrawupdate", (event) => {
+    if (!drag || !(event instanceof PointerEvent) || String(viewport.cellOf(event)) === draggedTo) return;
+    draggedTo = String(viewport.cellOf(event));
+    drag.move(event);
+    handledAt = event.timeStamp;
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const before = pointers.get(event.pointerId);
     if (before) pointers.set(event.pointerId, event);
-    if (drag) drag.move(event);
-    else if (before) {
+    if (drag) {
+      if (event.timeStamp !== handledAt) drag.move(event);
+    } else if (before) {
       const [dx, dy] = [event.clientX - before.clientX, event.clientY - before.clientY];
       travelled += Math.hypot(dx, dy);
       if (travelled > CLICK_SLOP) {

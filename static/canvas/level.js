@@ -18,7 +18,7 @@ export const TEXTURED_ZOOM = 14;
  * @param {Scene} scene the level itself, or the level at some step
  */
 export function drawLevel(painter, level, { rows, things } = level) {
-  const [x0, y0, x1, y1] = painter.visible(level.width, level.height);
+  const [x0, y0, x1, y1] = painter.due(level.width, level.height);
   painter.cells(rows, (glyph) => level.tiles[glyph].color);
   const clamped = (/** @type {number} */ along, /** @type {number} */ side) => Math.max(0, Math.min(along, side - 1));
   const spriteAt = tileSprites(
@@ -38,6 +38,25 @@ export function drawLevel(painter, level, { rows, things } = level) {
     const isInView = at[0] + size[0] > x0 && at[0] < x1 && at[1] + size[1] > y0 && at[1] < y1;
     if (isInView) drawMark(painter, at, glyph, color, id, size);
   }
+}
+
+/**
+ * All that `drawLevel` and `drawStart` show of a level.
+ * @param {Level} level
+ * @param {unknown} more whatever else is drawn over it
+ * @returns {import("./changes.js").Sketch}
+ */
+export function sketchOf({ rows, things, tiles, roles, seed, start }, more) {
+  /** @type {Map<string, Rect>} */
+  const marks = new Map();
+  /** @type {Map<string, number>} */
+  const piled = new Map();
+  for (const { id, at, glyph, color, size = [1, 1] } of things) {
+    const place = (piled.get(`${at}`) ?? 0) + 1;
+    piled.set(`${at}`, place);
+    marks.set(`${at} ${place} ${size} ${id} ${glyph} ${color}`, [at[0], at[1], size[0], size[1]]);
+  }
+  return { setting: JSON.stringify([tiles, roles, seed, start, more]), rows, marks };
 }
 
 /**

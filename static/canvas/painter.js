@@ -11,6 +11,8 @@ const MONOSPACE = 'ui-monospace, "Cascadia Mono", "DejaVu Sans Mono", Menlo, Con
 export class Painter {
   /** @type {Rect[]} Where its labels are, in device pixels. */
   #labels = [];
+  /** @type {Rect | null} */
+  #within = null;
 
   /**
    * @param {CanvasRenderingContext2D} context
@@ -56,6 +58,29 @@ export class Painter {
       Math.min(width, Math.ceil((canvas.width - this.left) / this.cell)),
       Math.min(height, Math.ceil((canvas.height - this.top) / this.cell)),
     ];
+  }
+
+  /**
+   * Leaves the rest of the canvas as it is.
+   * @param {Rect} area
+   */
+  keepWithin(area) {
+    const [x, y, width, height] = area;
+    this.#within = area;
+    this.context.beginPath();
+    this.context.rect(this.x(x), this.y(y), this.x(x + width) - this.x(x), this.y(y + height) - this.y(y));
+    this.context.clip();
+  }
+
+  /**
+   * Of the `visible` cells, those that can show in what is being painted.
+   * @param {number} width
+   * @param {number} height
+   */
+  due(width, height) {
+    const [x0, y0, x1, y1] = this.visible(width, height);
+    const [x, y, across, down] = this.#within ?? [0, 0, width, height];
+    return [Math.max(x0, x - 1), Math.max(y0, y - 1), Math.min(x1, x + across + 1), Math.min(y1, y + down + 1)];
   }
 
   /**
@@ -197,7 +222,7 @@ export class Painter {
    * @param {string} color
    */
   gridLines(width, height, color) {
-    const [x0, y0, x1, y1] = this.visible(width, height);
+    const [x0, y0, x1, y1] = this.due(width, height);
     this.context.fillStyle = color;
     for (let x = x0; x <= x1; x++) this.context.fillRect(this.x(x), this.y(y0), 1, this.y(y1) - this.y(y0));
     for (let y = y0; y <= y1; y++) this.context.fillRect(this.x(x0), this.y(y), this.x(x1) - this.x(x0), 1);

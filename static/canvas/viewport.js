@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { changedArea } from "./changes.js";
 import { Painter } from "./painter.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */
@@ -22,18 +23,30 @@ export class Viewport {
   /** @type {Rect} */
   #subject = [0, 0, 1, 1];
   #frame = 0;
+  /** @type {import("./changes.js").Sketch | undefined} */
+  #painted;
+  #paintedCamera = "";
 
   /**
    * @param {string} label
    * @param {(painter: Painter) => void} paint
-   * @param {{margin?: number, mostFit?: number}} [options] the margin and the largest zoom when fitting
+   * @param {object} [options]
+   * @param {number} [options.margin] when fitting
+   * @param {number} [options.mostFit] the largest zoom when fitting
+   * @param {() => import("./changes.js").Sketch | undefined} [options.sketch] with it, only what has changed is painted
    */
-  constructor(label, paint, { margin = 8, mostFit = 40 } = {}) {
+  constructor(label, paint, { margin = 8, mostFit = 40, sketch } = {}) {
     this.paint = paint;
+    this.sketch = sketch;
     this.margin = margin;
     this.mostFit = mostFit;
     this.canvas = h("canvas", { role: "img", "aria-label": label });
-    this.canvas.addEventListener("repaint", () => this.redraw());
+    for (const type of ["repaint", "contextrestored"]) {
+      this.canvas.addEventListener(type, () => {
+        this.#painted = undefined;
+        this.redraw();
+      });
+    }
     new ResizeObserver(() => this.#draw()).observe(this.canvas);
   }
 
@@ -127,10 +140,27 @@ export class Viewport {
     const ratio = devicePixelRatio;
     const [across, down] = [Math.round(width * ratio), Math.round(height * ratio)];
     if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-    context.clearRect(0, 0, across, down);
+    const [camera, sketch] = [String([across, down, ratio, this.centre, this.zoom]), this.sketch?.()];
+    const changed = camera === this.#paintedCamera ? changedArea(this.#painted, sketch) : null;
+    [this.#paintedCamera, this.#painted] = [camera, sketch];
+    if (changed?.[2] === 0) return;
     const cell = this.zoom * ratio;
-    this.paint(new Painter(context, cell, across / 2 - this.centre[0] * cell, down / 2 - this.centre[1] * cell, ratio));
+    const painter = new Painter(
+      context,
+      cell,
+      across / 2 - this.centre[0] * cell,
+      down / 2 - this.centre[1] * cell,
+      ratio,
+    );
+    context.save();
+    try {
+      if (changed) painter.keepWithin(changed);
+      context.clearRect(0, 0, across, down);
+      this.paint(painter);
+    } finally {
+      context.restore();
+    }
     // So that a script or a test can find a cell on screen.
-    canvas.dataset.camera = `${this.centre},${this.zoom}`;
+    if (!changed) canvas.dataset.camera = `${this.centre},${this.zoom}`;
   }
 }

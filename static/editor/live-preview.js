@@ -1,5 +1,5 @@
 import { addGestures } from "../canvas/gestures.js";
-import { drawLevel, drawStart } from "../canvas/level.js";
+import { drawLevel, drawStart, sketchOf } from "../canvas/level.js";
 import { Viewport } from "../canvas/viewport.js";
 import { ApiError, messageOf, post } from "../lib/api.js";
 import { attempt } from "../lib/dialogs.js";
@@ -30,7 +30,11 @@ class Pane {
   withRooms = false;
   withMachines = false;
   caption = h("figcaption");
-  viewport = new Viewport("Live preview", (painter) => this.#paint(painter), { margin: 2, mostFit: 22 });
+  viewport = new Viewport("Live preview", (painter) => this.#paint(painter), {
+    margin: 2,
+    mostFit: 22,
+    sketch: () => this.#sketch(),
+  });
   element = h("figure", {}, this.viewport.canvas, this.caption);
 
   constructor() {
@@ -55,6 +59,12 @@ class Pane {
     const quadrant = level.quadrants?.find((each) => each.corner === corner)?.id;
     const turned = placement && `${placement.turns * 90}°${placement.mirrored ? ", mirrored" : ""}`;
     fill(this.caption, placement && (quadrant ? `${turned} · ${quadrant} / ${roomId}` : `Seed ${level.seed}`));
+  }
+
+  #sketch() {
+    const { level } = this;
+    if (!level || this.withRooms || this.withMachines) return undefined;
+    return sketchOf(level, [this.focus, this.outlined && level.placements[0].rect]);
   }
 
   /** @param {import("../canvas/painter.js").Painter} painter */

@@ -268,7 +268,8 @@ class EditorPage {
     fill(this.#state, disk.isDeleted ? "Deleted" : state);
     this.kept.refresh();
     this.#state.classList.toggle("dirty", draft.dirty);
-    document.title = `${draft.dirty ? "● " : ""}${ref} · Undercroft`;
+    const title = `${draft.dirty ? "● " : ""}${ref} · Undercroft`;
+    if (document.title !== title) document.title = title;
     this.impactButton.disabled = !draft.dirty;
     this.undoButton.disabled = !draft.canUndo;
     this.redoButton.disabled = !draft.canRedo;

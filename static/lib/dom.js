@@ -29,6 +29,9 @@ export function h(tag, props = {}, ...children) {
  */
 export function fill(element, ...children) {
   const present = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
+  // The same words again would have the browser lay out and paint them again.
+  const isPlain = element.childNodes.length === present.length && present.length < 2 && !element.firstElementChild;
+  if (isPlain && (present.length === 0 || present[0] === element.textContent)) return;
   const refocus = element.isConnected && focusWithin(element);
   element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
   if (refocus) refocus();

@@ -1,12 +1,14 @@
-"""The tutorial, from an empty library to a shared map."""
+"""The tutorial, from an empty library to a shared map, in Chromium and in Firefox."""
 
 import re
+from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 import undercroft
 from tests.support.bench import LEVEL, Bench
-from tests.support.server import serving
+from tests.support.server import launch_chromium, launch_firefox, serving
 from undercroft.store.creation import create_library
 
 
@@ -64,6 +66,12 @@ def draw_encounter(bench):
     bench.settle()
     expect(bench.page.locator(".panes figcaption")).to_have_text([re.compile("elbow / room-1")] * 4)
     assert bench.save("encounters/hoard")["grid"] == "\n\n  .AA.\n  ....\n  ....\n  ....\n"
+
+
+@pytest.fixture(params=[launch_chromium, launch_firefox])
+def browser(request, driver):
+    with closing(request.param(driver)) as launched:
+        yield launched
 
 
 def test_from_an_empty_library_to_a_link_that_outlives_edits(browser, tmp_path):

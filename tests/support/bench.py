@@ -22,7 +22,9 @@ _DROP = """(files) => {
 class Bench:
     def __init__(self, browser, url, folder, **device):
         self.url, self.folder, self.errors = url, folder, []
-        options = {"viewport": {"width": 1280, "height": 720}, "permissions": ["clipboard-read", "clipboard-write"]}
+        options = {"viewport": {"width": 1280, "height": 720}}
+        if browser.browser_type.name == "chromium":
+            options["permissions"] = ["clipboard-read", "clipboard-write"]
         self.context = browser.new_context(**options | device)
         self.context.set_default_timeout(15_000)
         self.context.on("weberror", lambda failure: self.errors.append(failure.error))
@@ -67,6 +69,11 @@ class Bench:
 
     def field(self, name):
         return self.page.get_by_label(name, exact=True).locator("visible=true").last
+
+    def unfold(self):
+        """Shows the rare keys of the forms on screen."""
+        while (folds := self.page.locator('.fold[aria-expanded="false"]:visible')).count():
+            folds.last.click()
 
     def type(self, name, text):
         self.field(name).click()

@@ -18,7 +18,12 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-
+FIREFOX_PREFERENCES = {
+    "dom.events.testing.asyncClipboard": True,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "services.settings.server": "data:,",
+}
 
 UNDERCROFT = (sys.executable, "-m", "undercroft")
 TOKEN, GENERATE_TOKEN = "the-editors-own-token", "the-token-of-a-build"
@@ -64,6 +69,15 @@ def server_process(command, env, may_log=None):
 def serving(folder, port=0, command=UNDERCROFT, may_log=None, **settings):
     with server_process([*command, "serve", folder, "--port", str(port)], environment(**settings), may_log) as started:
         yield started[1]
+
+
+def launch_firefox(playwright):
+    """The system's own, which Playwright drives over WebDriver BiDi."""
+    path = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+    assert path, "Firefox is not on the PATH"
+    return playwright.firefox.launch(
+        channel="moz-firefox", executable_path=path, firefox_user_prefs=FIREFOX_PREFERENCES
+    )
 
 
 def launch_chromium(playwright):

@@ -129,8 +129,9 @@ class Loot:
 
     def draw_fitting(self, contents: Contents, chance: Chance, fits: Callable[[Point], bool]) -> Drawn | None:
         """`draw`, where a big thing whose size does not `fit` yields to the next in line. None if all do."""
-        if not self._plan.palette.has_big_things:
-            return self.draw(contents, chance)
+        drawn = self.draw(contents, chance)
+        if all(thing.size == SMALL for thing in drawn[0]):
+            return drawn
         in_line = self._in_line(contents, contents.props, self._depth, (), chance, set())
         return next((each for each in in_line if (size := size_of(each[0])) == SMALL or fits(size)), None)
 

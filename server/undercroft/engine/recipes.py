@@ -85,11 +85,18 @@ def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Params]:
     return plan_at(plan_for(library, level["recipe"], Options.of(level["options"]).overrides), level["depth"])
 
 
+@kept(16, key=lambda overrides: repr(sorted(overrides.items())))
+def _params_of(source: Source, overrides: Mapping[str, Any]) -> Params | list[Problem]:
+    """Kept with the file, since each stroke in the editor makes a new library of the same recipes."""
+    assert source.parsed.data is not None
+    return read_params(source, overridden(source.parsed.data, overrides))
+
+
 @kept(256, key=lambda source, overrides: (source.ref, repr(sorted(overrides.items()))))
 def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Params] | list[Problem]:
     assert source.parsed.data is not None
     _refuse_odd_overrides(library, source.parsed.data, overrides)
-    params = read_params(source, overridden(source.parsed.data, overrides))
+    params = _params_of(source, overrides)
     if isinstance(params, list):
         return params
     generator = generators()[params.generator]

@@ -27,6 +27,7 @@ from undercroft.store.snapshots import SHORTEST_HASH, Snapshots
 
 IMPORT_MAP = f"{PRIVATE_FOLDER}/import-map.toml"
 _WATCH_SECONDS = 0.2
+_BUSY_WATCH_SECONDS = 0.8
 _RETRY_SECONDS = 2
 _LOCK_SECONDS = 20
 _log = logging.getLogger(__name__)
@@ -158,9 +159,13 @@ class Workspace:
         stop = Event()
 
         def watch() -> None:
-            tried = monotonic()
+            tried = looked = monotonic()
             while not stop.wait(_WATCH_SECONDS):
+                # A look at every file would hold up the stroke that is being drawn.
+                if monotonic() - self.last_asked < _WATCH_SECONDS and monotonic() - looked < _BUSY_WATCH_SECONDS:
+                    continue
                 self.snapshot(thorough=True)
+                looked = monotonic()
                 if self._store_is_down and monotonic() - tried > _RETRY_SECONDS:
                     self._record()
                     tried = monotonic()

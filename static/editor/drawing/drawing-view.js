@@ -9,7 +9,7 @@ import { COMMANDS, chooseTool, pressKey, TOOLS } from "./commands.js";
 import { looksOf, looksOfInks, UNKNOWN_LOOK } from "./looks.js";
 import { brush, picker } from "./paint-tools.js";
 import { Palette } from "./palette.js";
-import { render } from "./render.js";
+import { render, sceneOf } from "./render.js";
 import { removeChosen, targetAt } from "./room-tools.js";
 import { eraseSelection } from "./selection.js";
 import { holds } from "./sheet.js";
@@ -41,9 +41,14 @@ export class DrawingView {
     this.context = context;
     this.looks = this.#looksNow();
     board.glyph = Object.keys(board.inks ?? {})[1] ?? context.vocabulary.tiles.floor?.glyph ?? board.glyph;
+    let scene = sceneOf(board, this.looks);
+    const sketch = () => {
+      scene = sceneOf(board, this.looks);
+      return scene.sketch;
+    };
     const paint = (/** @type {import("../../canvas/painter.js").Painter} */ painter) =>
-      render(painter, board, this.looks, context.vocabulary.tiles.wall?.color ?? "#6e7889");
-    this.viewport = new Viewport("The drawing", paint, { margin: 12 });
+      render(painter, board, scene, context.vocabulary.tiles.wall?.color ?? "#6e7889");
+    this.viewport = new Viewport("The drawing", paint, { margin: 12, sketch });
     this.viewport.canvas.tabIndex = 0;
     this.palette = new Palette(board, context, editRules);
     this.tools = TOOLS.filter(({ forRooms }) => board.hasRooms || !forRooms).map(({ id, label, key }) => ({

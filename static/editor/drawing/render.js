@@ -15,17 +15,40 @@ const GOOD = "#56d364";
 const SEVERITY = { error: "#ff5c57", warning: "#f0a040" };
 
 /**
- * @param {Painter} painter
+ * The cells as they are to be shown, and a sketch of all that `render` reads.
  * @param {Board} board
  * @param {Looks} looks
- * @param {string} wallColor
  */
-export function render(painter, board, looks, wallColor) {
-  const { sheet, inspection, problem } = board;
+export function sceneOf(board, looks) {
+  const { sheet, inspection, problem, hover, vocabulary } = board;
   const [width, height] = board.isQuadrant ? [board.size, board.size] : [sheet.width, sheet.height];
   const shown = problem?.roll.length ? sheetOf(problem.roll.join("\n"), [width, height]) : sheet;
   const slots = shown === sheet ? board.slots : [];
-  drawCells(painter, cellsShown(board, shown, slots, looks), wallColor);
+  const cells = cellsShown(board, shown, slots, looks);
+  /** @type {Map<string, import("../../lib/types.js").Rect>} */
+  const marks = new Map(cells.walls.map(([x, y]) => [`wall ${x},${y}`, [x, y, 1, 1]]));
+  for (const { at, glyph, look } of cells.marked) {
+    const [across, down] = look.size ?? [1, 1];
+    marks.set(`mark ${at} ${glyph}`, [...at, across, down]);
+  }
+  if (hover) marks.set(`hover ${hover}`, [...hover, 1, 1]);
+  const chosen = [board.tool, board.selection, board.room, board.link, board.suggested, problem];
+  const offered = [board.suggestions, board.possibleRooms];
+  const reported = { ...inspection, walls: Boolean(inspection.walls?.length), fits: null, rooms_holding: null };
+  const pinned = sheet.pinned.map(({ rect, data }) => [rect, data.thing, vocabulary.things[[data.thing].flat()[0]]]);
+  const setting = JSON.stringify([width, height, [...looks], sheet.rooms, pinned, slots, chosen, offered, reported]);
+  return { width, height, slots, cells, sketch: { setting, rows: cells.rows, marks } };
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Board} board
+ * @param {ReturnType<typeof sceneOf>} scene
+ * @param {string} wallColor
+ */
+export function render(painter, board, { width, height, slots, cells }, wallColor) {
+  const { sheet, inspection, problem } = board;
+  drawCells(painter, cells, wallColor);
   for (const slot of slots) drawSlot(painter, slot);
   for (const { rect, data } of sheet.pinned) {
     const id = [data.thing].flat()[0];
@@ -72,7 +95,16 @@ function cellsShown({ inspection, vocabulary }, { cells }, slots, looks) {
     }
   }
   const walls = (inspection.walls ?? []).filter(([x, y]) => (rows[y]?.[x] ?? EARTH) === EARTH);
-  return { rows, walls, lookOf: (/** @type {string} */ glyph) => all.get(glyph) ?? UNKNOWN_LOOK };
+  const lookOf = (/** @type {string} */ glyph) => all.get(glyph) ?? UNKNOWN_LOOK;
+  /** @type {{at: import("../../lib/types.js").Point, glyph: string, look: import("./looks.js").Look}[]} */
+  const marked = [];
+  for (const [y, row] of rows.entries()) {
+    for (let x = 0; x < row.length; x++) {
+      const look = row[x] === EARTH ? null : lookOf(row[x]);
+      if (look?.ink) marked.push({ at: [x, y], glyph: row[x], look });
+    }
+  }
+  return { rows, walls, marked, lookOf };
 }
 
 /**
@@ -80,15 +112,18 @@ function cellsShown({ inspection, vocabulary }, { cells }, slots, looks) {
  * @param {ReturnType<typeof cellsShown>} shown
  * @param {string} wallColor
  */
-function drawCells(painter, { rows, walls, lookOf }, wallColor) {
-  const [x0, y0, x1, y1] = painter.visible(rows[0].length, rows.length);
+function drawCells(painter, { rows, walls, marked, lookOf }, wallColor) {
+  const [x0, y0, x1, y1] = painter.due(rows[0].length, rows.length);
+  /** @type {(at: number[], size?: number[]) => boolean} */
+  const isDue = ([x, y], [across, down] = [1, 1]) => x + across > x0 && x < x1 && y + down > y0 && y < y1;
   painter.cells(rows, (glyph) => lookOf(glyph).ground);
   const walled = new Set(walls.map(String));
   const spriteAt = tileSprites((x, y) => {
     const glyph = rows[y]?.[x] ?? EARTH;
     return glyph === EARTH && walled.has(`${x},${y}`) ? "wall" : lookOf(glyph).tile;
   }, "");
-  for (const [x, y] of walls) {
+  // A wall may lie just past the sheet's edge.
+  for (const [x, y] of walls.filter(([x, y]) => isDue([x - 1, y - 1], [3, 3]))) {
     // Faint or inset, so that they read as neither drawn wall nor floor.
     const sprite = spriteAt(x, y);
     if (sprite) {
@@ -96,22 +131,20 @@ function drawCells(painter, { rows, walls, lookOf }, wallColor) {
       painter.fill([x, y], BACKDROP, 0.35);
     } else painter.fill([x + 0.12, y + 0.12, 0.76, 0.76], wallColor, 0.62);
   }
-  /** @type {[import("../../lib/types.js").Point, string][]} */
-  const marked = [];
   for (let y = y0; y < y1; y++) {
     for (let x = x0; x < x1; x++) {
       const glyph = rows[y][x];
       if (glyph === EARTH) continue;
       const [{ ground, ink }, sprite] = [lookOf(glyph), spriteAt(x, y)];
       if (sprite) painter.sprite([x, y], sprite);
-      if (ink) marked.push([[x, y], glyph]);
-      else if (!sprite && painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph[0], inkOn(ground));
+      else if (!ink && painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph[0], inkOn(ground));
     }
   }
   // After all the ground, which would cover a big thing.
-  for (const [at, glyph] of marked) {
-    const { ink, thing, size } = lookOf(glyph);
-    drawMark(painter, at, glyph, String(ink), thing, size);
+  for (const { at, glyph, look } of marked) {
+    // It may lie past the sheet's edge too, so its own cell is not enough to go by.
+    if (look.size?.some((side) => side > 1) || isDue(at))
+      drawMark(painter, at, glyph, String(look.ink), look.thing, look.size);
   }
 }
 

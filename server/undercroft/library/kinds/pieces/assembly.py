@@ -11,7 +11,7 @@ from undercroft.core.trace import Rejection
 from undercroft.library.drawings.drawing import Layers
 from undercroft.library.drawings.prefab import Prefab, Roll, bad_roll_rejection
 from undercroft.library.drawings.soundness import Verdict
-from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.library.kinds.pieces.piece import Piece, turns_to_fill
 from undercroft.library.kinds.pieces.schema import MAX_NESTING
 
 MAX_PIECES = 1024
@@ -42,7 +42,8 @@ class Slot(NamedTuple):
         return [self.holder.piece, *self.holder.slot.holders] if self.holder else []
 
     def takes(self, piece: Piece) -> bool:
-        return piece.is_called(self.name) and bool(piece.poses_in(self.rect)) and piece not in self.holders
+        is_fit = piece.is_called(self.name) and turns_to_fill(piece.spec, piece.box[2:], self.rect[2:])
+        return bool(is_fit) and piece not in self.holders
 
 
 class Inlay(NamedTuple):

@@ -15,7 +15,9 @@ def nesting_errors(sources: Mapping[str, Source], shelf: Shelf) -> Iterator[Prob
     compiled = (shelf.readable_prefab(source) for source in sources.values())
     pieces = {each.id: each for each in compiled if isinstance(each, Piece) and each.spec.enabled}
     nested = {
-        piece.id: [other.id for other in pieces.values() if any(_may_hold(other, *slot) for slot in piece.slot_sizes)]
+        piece.id: list(
+            dict.fromkeys(other.id for other in pieces.values() for slot in piece.slot_sizes if _may_hold(other, *slot))
+        )
         for piece in pieces.values()
     }
     looped = set()
