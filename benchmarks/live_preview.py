@@ -43,8 +43,9 @@ _PROBE = """() => {
     let editedAt = 0;
     const setItem = Storage.prototype.setItem;
     let pointerAt = 0;
+    const canvas = document.querySelector(".easel canvas");
     for (const type of ["pointerdown", "pointerrawupdate", "pointermove"]) {
-        document.querySelector(".easel canvas").addEventListener(type, ({ timeStamp }) => { pointerAt = timeStamp; }, true);
+        canvas.addEventListener(type, (event) => { pointerAt = event.timeStamp; }, true);
     }
     // Every edit stashes the draft, which tells an edit from a move within one cell.
     Storage.prototype.setItem = function (...pair) {

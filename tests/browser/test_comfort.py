@@ -63,7 +63,8 @@ def test_a_shape_that_is_dragged_far_beyond_the_sheet_is_worked_out_only_on_it(b
     bench.open("edit/quadrants/hook")
     count = """async () => {
         const { rectangle } = await import("./static/editor/drawing/shapes.js");
-        return [true, false].map((filled) => rectangle([-900, -900], [900, 5], { filled, sheet: { width: 20, height: 20 } }).length);
+        const sheet = { width: 20, height: 20 };
+        return [true, false].map((filled) => rectangle([-900, -900], [900, 5], { filled, sheet }).length);
     }"""
     assert bench.page.evaluate(count) == [20 * 6, 20]
     bench.keys("r", *["-"] * 30)
@@ -72,7 +73,8 @@ def test_a_shape_that_is_dragged_far_beyond_the_sheet_is_worked_out_only_on_it(b
 
 
 def test_a_label_is_wrapped_and_never_cut(bench):
-    write_library(bench.folder, {"encounters/nook": None, "encounters/iron-bound-strongroom": encounter("*.")})
+    write_library(bench.folder, {"encounters/iron-bound-strongroom": encounter("*.")})
+    (bench.folder / "encounters/nook.toml").unlink()
     bench.page.add_init_script("""
         window.written = [];
         const { fillText } = CanvasRenderingContext2D.prototype;
@@ -109,12 +111,12 @@ def test_the_features_of_a_machine_are_moved_by_keyboard_and_their_places_are_fo
     bench.open("edit/machines/m")
     expect(bench.page.locator(".sheet [type=checkbox]:visible")).to_have_count(0)
     bench.page.locator(".many-choices summary").first.click()
-    bench.field("corner").check()
-    expect(bench.page.locator(".many-choices summary").first).to_have_text("corner")
+    bench.field("wall").check()
+    expect(bench.page.locator(".many-choices summary").first).to_have_text("wall")
     bench.button("Move down").first.focus()
     bench.keys("Enter", "Enter")
     saved = bench.save("machines/m")["features"]
-    assert ([each["id"] for each in saved], saved[2]["place"]) == (["b", "c", "a"], ["corner"])
+    assert ([each["id"] for each in saved], saved[2]["place"]) == (["b", "c", "a"], ["wall"])
 
 
 def test_a_control_keeps_the_focus_when_its_choice_rebuilds_it(starter_bench):
