@@ -1,12 +1,18 @@
-"""The tutorial's second part, followed from its own text."""
+"""The tutorial's second and third parts, followed from its own text."""
 
 import json
 import re
 import shlex
+import shutil
 from itertools import pairwise
 from pathlib import Path
 
+import pytest
+from playwright.sync_api import expect
+
 import undercroft
+from tests.support.bench import KEYS, PATIENCE, Bench
+from tests.support.bundles import static_host, steps_down
 from tests.support.libraries import placed
 from tests.support.rules import broken_rules
 from tests.support.runs import things_of, tile_at
@@ -16,7 +22,7 @@ TUTORIAL = Path(__file__).parents[2] / "docs/tutorial.md"
 
 def follow(cli):
     """Writes each file and runs each command, and gives what the commands print."""
-    text = TUTORIAL.read_text(encoding="utf-8").partition("## Part two")[2]
+    text = TUTORIAL.read_text(encoding="utf-8").partition("## Part two")[2].partition("## Part three")[0]
     printed = {}
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language == "toml":
@@ -50,3 +56,18 @@ def test_an_empty_library_becomes_a_run_that_can_be_finished(cli):
         assert tile_at(levels[1], levels[1]["start"]) == "stairs_up"
         assert [each["id"] for level in levels for each in placed(level)] == ["meeting", "betrayal"]
         assert len(things_of(levels[-1], "lich")) == 1
+
+
+@pytest.mark.slow
+def test_the_run_becomes_a_game_that_is_walked_to_its_last_depth(cli, browser):
+    follow(cli)
+    text = TUTORIAL.read_text(encoding="utf-8").partition("## Part three")[2]
+    copy, bundle, serve = (shlex.split(line) for line in re.search(r"```sh\n(.*?)```", text, re.DOTALL)[1].splitlines())
+    shutil.copytree(TUTORIAL.parents[1] / copy[2], copy[3])
+    assert cli(*bundle[1:])[0] == 0
+    with static_host(Path(serve[-1]).resolve()) as url, Bench(browser, url, None) as bench:
+        bench.page.goto(url + re.search(r"<http://127.0.0.1:8080/(.*?)>", text)[1])
+        for level in undercroft.load("crypt").run("crypt", 7).to_dict()["levels"]:
+            arrival = "Depth {}, at {},{}".format(level["depth"], *level["start"])
+            expect(bench.page.get_by_role("status")).to_have_text(arrival, timeout=PATIENCE)
+            bench.keys(*(KEYS[step] for step in steps_down(level)) if level["exits"] else ())

@@ -13,6 +13,7 @@ NEW = "PUT prefabs/encounters/new"
 ROOM = {"format": 1, "category": "reward", "grid": "..."}
 WORLD = {"recipe": "overworld", "seed": 1}
 PLAY = {"recipe": "garrison", "persona": "diver"}
+MANY = {"op": "add", "thing": "rat", "count": 501}
 SEARCH = {"kind": "find", "recipe": "garrison"}
 
 
@@ -37,6 +38,13 @@ CASES = [
     ("A library file", NEW, lambda: {"content": b"#" * (1 << 20) + b"\nformat = 1", "headers": TOML}, "1 MiB"),
     ("A prefab's grid", "POST generate", lambda: strictly({"encounters/new": ROOM | {"grid": "." * 257}}), "256"),
     ("A recipe's depths", "POST run", lambda: {"json": {"recipe": "garrison", "set": ["depths=1001"]}}, "1000"),
+    (
+        "Its requirements",
+        "POST generate",
+        lambda: {"json": WORLD | {"options": {"require": [{"tag": "a"}] * 33}}},
+        "32",
+    ),
+    ("Its requirements", "POST generate", lambda: {"json": WORLD | {"options": {"changes": [MANY]}}}, "500"),
     ("Nesting of `props`", NEW, lambda: {"json": ROOM | {"legend": {"a": {"thing": "x", "props": nested(10)}}}}, "8"),
     ("A seed", "POST generate", lambda: {"json": WORLD | {"seed": "s" * 201}}, "200"),
     ("A query", "POST jobs", lambda: {"json": SEARCH | {"where": "1" * 2001}}, "2000"),

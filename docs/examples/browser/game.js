@@ -1,4 +1,4 @@
-// Walk with the arrow keys, and go down the stairs. The bundle is in ./undercroft/, and ?seed= picks the run.
+// Walk with the arrow keys, and go down the stairs. The bundle is in ./undercroft/, and ?recipe=&seed= picks the run.
 import { load } from "./undercroft/undercroft.mjs";
 
 const CELL = 20;
@@ -8,7 +8,8 @@ const status = /** @type {HTMLElement} */ (document.querySelector("p"));
 const screen = /** @type {CanvasRenderingContext2D} */ (document.querySelector("canvas")?.getContext("2d"));
 
 const library = await load();
-let level = await library.generate("campaign", { seed: new URLSearchParams(location.search).get("seed") ?? "42" });
+const query = new URLSearchParams(location.search);
+let level = await library.generate(query.get("recipe") ?? "campaign", { seed: query.get("seed") ?? "42" });
 let [x, y] = level.start;
 let isWaiting = false;
 draw();
@@ -21,7 +22,7 @@ addEventListener("keydown", async (event) => {
   const stairs = level.stairs.find(({ at, direction }) => direction === "down" && at[0] === x && at[1] === y);
   if (stairs?.to) {
     isWaiting = true;
-    level = await library.generate("campaign", { seed: level.seed, depth: stairs.to });
+    level = await library.generate(level.recipe, { seed: level.seed, depth: stairs.to });
     [x, y] = level.start;
     isWaiting = false;
   }

@@ -1,0 +1,42 @@
+"""Draws the manual's pictures, one for each page. Run `python -m scripts.pictures [PAGE]...` after `scripts/test`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from PIL import Image
+
+from scripts.pictures import diagrams, maps, screens
+
+FOLDER = Path(__file__).parents[2] / "docs/pictures"
+PICTURES: dict[str, Callable[[], Image.Image]] = {
+    "readme": maps.every_generator,
+    "tutorial": screens.first_quadrant,
+    "workbench": screens.editor,
+    "library-format": maps.rolls,
+    "generation": screens.step,
+    "dungeons": maps.dungeons,
+    "overworld": maps.overworld,
+    "dig-sites": maps.dig_sites,
+    "runs": maps.campaign,
+    "plots": screens.plot,
+    "surveys": screens.survey,
+    "playtest": screens.playtest,
+    "import-export": screens.importing,
+    "games": screens.game,
+    "api": maps.rows_and_cells,
+    "plugins": maps.plug_in,
+    "deployment": diagrams.deployment,
+}
+
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - set(PICTURES):
+        sys.exit(f"There is no picture {min(unknown)}. There are: {', '.join(PICTURES)}.")
+    for page in sys.argv[1:] or PICTURES:
+        picture = PICTURES[page]().convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture.save(FOLDER / f"{page}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()
