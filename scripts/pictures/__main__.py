@@ -34,7 +34,11 @@ def main() -> None:
     if unknown := set(sys.argv[1:]) - set(PICTURES):
         sys.exit(f"There is no picture {min(unknown)}. There are: {', '.join(PICTURES)}.")
     for page in sys.argv[1:] or PICTURES:
-        picture = PICTURES[page]().convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        picture = (
+            PICTURES[page]()
+            .convert("RGB")
+            .quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+        )
         picture.save(FOLDER / f"{page}.png", optimize=True)
 
 

@@ -12,8 +12,9 @@ from typing import Any
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from tests.support.bench import PATIENCE, Bench
-from tests.support.bundles import EXAMPLES, static_host
+import undercroft
+from tests.support.bench import KEYS, PATIENCE, Bench
+from tests.support.bundles import EXAMPLES, static_host, steps_down
 from tests.support.server import UNDERCROFT, launch_chromium, serving
 from tests.support.tutorial import draw_quadrant
 from undercroft.store.creation import create_library
@@ -24,7 +25,7 @@ MAP
 xxxxxxxxx
 x..x$x..x
 x1.....1x
-x..xxx..x
+x.......x
 xxxx+xxxx
 ENDMAP
 """
@@ -80,7 +81,7 @@ def survey() -> Image.Image:
     with workbench() as bench:
         bench.open("survey?recipe=garrison&seeds=1..100&figure=kind.hostile")
         bench.survey()
-        bench.page.locator(".detail .bars [role=button]").first.click()
+        bench.page.locator(".detail .bars [role=button]").nth(8).click()
         return shot(bench)
 
 
@@ -109,5 +110,6 @@ def game() -> Image.Image:
         with static_host(folder) as url, browsing(url, folder) as bench:
             bench.page.goto(url)
             bench.page.get_by_text("Depth 1").wait_for(timeout=PATIENCE)
-            bench.keys(*["ArrowRight"] * 16)
+            way = steps_down(undercroft.load().generate("campaign", 42).to_dict())
+            bench.keys(*(KEYS[step] for step in way[: len(way) // 2]))
             return shot(bench, "canvas")

@@ -1,10 +1,12 @@
-"""Each row of the table in docs/deployment.md. Foreign files and jobs at once have tests of their own."""
+"""The rows of the table in docs/deployment.md that one request meets. The others have tests of their own."""
 
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from tests.support.clients import client_of
+from undercroft.bundled import STARTER_LIBRARY
 from undercroft.store.creation import create_library
 
 MANUAL = (Path(__file__).parents[2] / "docs/deployment.md").read_text(encoding="utf-8")
@@ -13,6 +15,9 @@ NEW = "PUT prefabs/encounters/new"
 ROOM = {"format": 1, "category": "reward", "grid": "..."}
 WORLD = {"recipe": "overworld", "seed": 1}
 PLAY = {"recipe": "garrison", "persona": "diver"}
+ANY_VERSION = {"If-Match": "*"}
+FLOOR = {"format": 1, "grid": "."}
+PLOT = tomllib.loads((STARTER_LIBRARY / "plots/tithe.toml").read_text(encoding="utf-8"))
 MANY = {"op": "add", "thing": "rat", "count": 501}
 SEARCH = {"kind": "find", "recipe": "garrison"}
 
@@ -37,6 +42,20 @@ CASES = [
     ("A request's body", "POST import", lambda: {"content": b" " * (24 << 20) + b"{}"}, "24 MiB"),
     ("A library file", NEW, lambda: {"content": b"#" * (1 << 20) + b"\nformat = 1", "headers": TOML}, "1 MiB"),
     ("A prefab's grid", "POST generate", lambda: strictly({"encounters/new": ROOM | {"grid": "." * 257}}), "256"),
+    (
+        "A floor's",
+        "PUT prefabs/floors/new",
+        lambda: {"json": FLOOR | {"things": [{"thing": "rat", "at": [0, 0]}] * 4097}},
+        "4096",
+    ),
+    (
+        "A big thing",
+        "PUT library",
+        lambda: {"json": {"format": 1, "things": {"a": {"size": [17, 1]}}}, "headers": ANY_VERSION},
+        "16",
+    ),
+    ("A plot's", "PUT prefabs/plots/new", lambda: {"json": PLOT | {"names": [f"n{n}" for n in range(201)]}}, "200"),
+    ("Matches of", "POST jobs", lambda: {"json": SEARCH | {"where": "1", "limit": 10_001}}, "10000"),
     ("A recipe's depths", "POST run", lambda: {"json": {"recipe": "garrison", "set": ["depths=1001"]}}, "1000"),
     (
         "Its requirements",

@@ -3,11 +3,13 @@
 import random
 import shutil
 from copy import deepcopy
+from fnmatch import fnmatch
 
 import pytest
 from starlette.testclient import TestClient
 
 from tests.support.catalogue import FROZEN
+from undercroft.store.creation import create_library
 from undercroft.web.app import create_app
 
 pytestmark = pytest.mark.slow
@@ -83,3 +85,42 @@ def test_no_draft_is_a_server_error(ref, tmp_path):
             assert all(response.status_code < 500 for response in responses), draft
             well_formed += responses[0].is_success
     assert well_formed >= 10
+
+
+@pytest.fixture(scope="module")
+def starter_client(tmp_path_factory):
+    create_library(folder := tmp_path_factory.mktemp("starter"))
+    with TestClient(create_app(folder), base_url="http://localhost/api/v1") as client:
+        yield client
+
+
+@pytest.mark.parametrize(
+    ("ref", "recipe", "depth"),
+    [
+        ("floors/gatehouse", "lair", 7),
+        ("pieces/*", "garrison", 3),
+        ("plots/tithe", "campaign", 3),
+        ("patterns/diamonds", "dig", 2),
+        ("personas/diver", "town", 1),
+        ("recipes/dig", "dig", 2),
+        ("recipes/campaign", "campaign", 2),
+    ],
+)
+def test_nor_is_one_of_a_file_for_whole_runs(starter_client, ref, recipe, depth):
+    client = starter_client
+    ref = next(each["ref"] for each in client.get("prefabs?limit=5000").json()["items"] if fnmatch(each["ref"], ref))
+    rng, well_formed, original = random.Random(ref), 0, client.get(f"prefabs/{ref}").json()
+    force = None if ref.startswith(("personas", "recipes")) else {"prefab": ref}
+    for seed in range(30):
+        draft = deepcopy(original)
+        mutate(rng, draft)
+        level = {"recipe": recipe, "seed": seed, "depth": depth, "drafts": {ref: draft}, "force": force}
+        responses = [
+            client.post("generate", json={**level, "trace": True}),
+            client.post("explain", json={**level, "cell": [5, 10]}),
+            client.post("play", json={**level, "persona": "diver"}),
+            client.post("drafts/inspect", json={"ref": ref, "draft": draft}),
+        ]
+        assert all(response.status_code < 500 for response in responses), draft
+        well_formed += responses[2].is_success
+    assert well_formed >= 3

@@ -24,6 +24,8 @@ NAMES = {"recipe": "keep", "folder": "encounters", "ref": "encounters/nook", "li
 VALUES = {"options": {}, "drafts": {}, "set": [], "force": None, "depth": 1, "seed": "1", "after": None}
 VALUES |= {"draft": tomllib.loads(NOOK), "text": NOOK, "digest": None, "step": None}
 VALUES |= {"fingerprint": None, "fingerprints": None, "generator": None}
+VALUES |= {"persona": "diver", "personas": [], "orders": [], "play": None, "trace": False, "strict": False}
+MUST_SUCCEED = {"POST /api/v1/play", "POST /api/v1/freeze", "POST /api/v1/run", "POST /api/v1/shares"}
 
 
 def swap_in(case, known):
@@ -64,3 +66,4 @@ def test_no_request_is_a_server_error(tmp_path, postgres, half):
                 if mode.is_positive or operation.body or operation.query:
                     ask(operation, mode)
     assert len(succeeded) > len(operations) / 2
+    assert MUST_SUCCEED & {operation.label for operation in operations} <= succeeded

@@ -146,6 +146,7 @@ _STAGES = (
     _generate_and_extend,
     conclude_pieces,
     set_ways_down,
+    protect_keyholder,
     populate,
     protect_keyholder,
     keep_budgets,
