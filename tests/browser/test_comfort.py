@@ -102,7 +102,7 @@ def test_a_form_folds_its_rare_keys_until_they_have_a_value_or_a_problem(bench):
     bench.page.reload()
     expect(plots).to_have_value("2")
     expect(plots).to_be_visible()
-    expect(bench.button("Add budget")).to_be_hidden()
+    expect(bench.button("Add role")).to_be_hidden()
 
 
 def test_the_features_of_a_machine_are_moved_by_keyboard_and_their_places_are_folded(bench):

@@ -18,6 +18,7 @@ def test_a_machine_is_made_in_a_form_and_its_success_rate_follows(bench):
     bench.create("machine", "den")
     bench.click("Add feature")
     page.locator(".key-features").get_by_label("Thing", exact=True).fill("guard")
+    page.locator(".many-choices summary").click()
     bench.field("far").check()
     expect(page.locator(".trial")).to_contain_text("Built in 2")
     expect(page.locator(".panes figure:visible")).to_have_count(4)

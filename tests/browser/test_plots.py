@@ -37,6 +37,7 @@ def test_a_plots_form_has_its_network_as_a_live_preview(bench):
     bench.open("edit/plots/coup")
     bench.page.get_by_label("Title", exact=True).first.fill("the usurper")
     expect(bench.page.locator(".plot .names")).to_contain_text("the usurper")
+    bench.unfold()
     bench.field("Informants").fill("Go, at once, to {name}.")
     expect(bench.page.locator(".story")).to_contain_text("Go, at once, to ")
     assert bench.save("plots/coup")["texts"] == {"informants": ["Go, at once, to {name}."]}

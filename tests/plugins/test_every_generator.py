@@ -149,4 +149,5 @@ def test_the_pages_preview_explain_walk_share_and_edit(browser, site, library, n
 
         bench.open(f"edit/recipes/{name}")
         assert bench.digest() == level["digest"]
+        bench.unfold()
         expect(bench.field("Steps")).to_have_value("moss" if name == "bsp" else "")

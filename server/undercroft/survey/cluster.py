@@ -2,7 +2,7 @@
 
 import logging
 from threading import Lock
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 from undercroft.core.problems import RequestError, UndercroftError, quoted
@@ -13,6 +13,7 @@ from undercroft.survey.workers import Pending, Workers
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60
 _LOOK_SECONDS = 2
+_POLL_SECONDS = 0.005
 
 
 def _do_part_as(build: str, packed: bytes, first: str, count: int) -> Done:
@@ -49,7 +50,13 @@ class Cluster(Workers):
         try:
             if monotonic() - self._looked > _LOOK_SECONDS:
                 self._count_workers()
-            return super().wait(pending, seconds)
+            deadline = monotonic() + seconds
+            while not pending.done():
+                if monotonic() > deadline:
+                    return None
+                sleep(_POLL_SECONDS)
+            # A short wait could end while the result is being fetched, and Dask then fails the next fetch too.
+            return super().wait(pending, CONNECT_SECONDS)
         except UndercroftError:
             raise
         except Exception as error:

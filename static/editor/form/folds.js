@@ -3,7 +3,7 @@ import { button, counted } from "../../lib/dom.js";
 /** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
 
 const FEWEST_FOLDED = 2;
-const MOST_NAMED = 8;
+const MOST_NAMED = 13;
 
 /** The rare keys of a form's objects, which are hidden until they are asked for. It outlives the form's rebuilds. */
 export class Folds {

@@ -18,7 +18,7 @@ PLACEMENT = "floor"
 class DrawnParams(EncounterParams):
     """One file of floors/ as the whole level, with encounters dug into its placeholder rooms."""
 
-    LEADING = ("name", "notes", "depths", "floors", "find_rooms", "usage", "mix", "require")
+    LEADING = ("name", "notes", "depths", "floors", "find_rooms", "usage", "mix", "require", "stairs", "handoff")
 
     generator: Literal["drawn"]
     floors: Names = Field(

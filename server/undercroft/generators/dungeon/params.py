@@ -71,7 +71,7 @@ class DungeonParams(EncounterParams):
     )
     LEADING = (
         *("name", "notes", "depths", "width", "height", "machines"),
-        *("accretion", "loops", "lakes", "usage", "mix", "require"),
+        *("accretion", "loops", "lakes", "usage", "mix", "require", "stairs", "changes", "budgets"),
     )
 
     generator: Literal["dungeon"]

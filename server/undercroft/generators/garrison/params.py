@@ -26,7 +26,7 @@ class GarrisonParams(EncounterParams):
 
     LEADING = (
         *("name", "notes", "depths", "size", "usage", "tags", "fresh_quadrants"),
-        *("events_per_run", "mix", "require", "fixtures", "clock", "handoff"),
+        *("events_per_run", "mix", "require", "fixtures", "changes", "budgets", "handoff"),
     )
 
     generator: Literal["garrison"]
