@@ -49,9 +49,8 @@ def test_every_link_leads_to_a_file_and_a_heading():
 
 
 def output_of(command, folder):
-    """A `pip install` goes into a folder of its own, and not among the tests' packages."""
     site = str(folder / "site")
-    env = os.environ | {"PIP_TARGET": site, "PIP_NO_DEPS": "1", "UNDERCROFT_PLUGINS": "", "no_proxy": "*"}
+    env = os.environ | {"UNDERCROFT_PLUGINS": "", "no_proxy": "*"}
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env["PYTHONPATH"] = os.pathsep.join(filter(None, [site, env.get("PYTHONPATH")]))
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
@@ -84,4 +83,6 @@ def test_its_example_works(page, tmp_path):
             elif language == "python":
                 printed = output_of([sys.executable, "-c", block], tmp_path)
             elif not block.startswith("undercroft serve"):
-                printed = output_of(["sh", "-ec", block], tmp_path)
+                # Into a folder of its own, and not among the tests' packages.
+                script = block.replace("pip install", "pip install --no-deps --target site")
+                printed = output_of(["sh", "-ec", script], tmp_path)

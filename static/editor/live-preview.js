@@ -159,8 +159,11 @@ export class LivePreview {
     );
     this.#standIn = able.length ? null : (this.kind.stand_in ?? null);
     const recipes = able.length || this.#standIn ? able : all;
+    // A recipe that makes no level yet may be waiting for this very file.
+    const isWhole = this.kind.has_rooms;
     const sized = recipes.filter(
-      ({ size, broken }) => !broken && (this.folder !== "quadrants" || size === (data?.size ?? size)),
+      ({ size, broken, works }) =>
+        !broken && (works || isWhole) && (this.folder !== "quadrants" || size === (data?.size ?? size)),
     );
     // A run that hands depths over would show the draft on some of them only.
     const plain =

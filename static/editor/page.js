@@ -9,6 +9,7 @@ import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
 import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
+import { carryRecipe } from "../lib/navigation.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { deleteFile, duplicateFile, renameFile, restoreFile } from "../library/actions.js";
@@ -335,6 +336,7 @@ async function saveBeforeArt() {
     throw new Error("The unsaved changes to this page must be saved or discarded first.");
 }
 
+if (kind?.noun === "recipe") carryRecipe(ref.split("/")[1]);
 byId("open-anyway").addEventListener("click", () => document.body.classList.add("edits-anyway"));
 acceptDrops(saveBeforeArt);
 open().catch((error) => fill(app, emptyState("This file cannot be opened", h("p", {}, prose(messageOf(error))))));

@@ -192,6 +192,7 @@
  * @property {Record<string, string[]>} only the files that it names, where it takes no others of their folder
  * @property {number[]} handed the depths that other recipes make
  * @property {boolean} is_enclosed
+ * @property {boolean} works it makes a first level
  * @property {boolean} is_first pages open on it
  * @property {boolean} broken
  */

@@ -8,6 +8,7 @@ import { button, byId, fill, h, isTyping } from "../lib/dom.js";
 import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
+import { carryRecipe } from "../lib/navigation.js";
 import { randomSeed } from "../lib/seeds.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
@@ -278,6 +279,7 @@ function render() {
     picker.offer(library.vocabulary.files, library.recipes.find(({ id }) => id === builtFor)?.run_folders ?? []);
   }
   controls.update();
+  carryRecipe(query.get("recipe"));
   views.show(query.get("view"));
   panels.show(query.get("panel"));
   side.hidden = views.current !== "map";

@@ -94,6 +94,7 @@ export class Examples {
   }
 
   clear() {
+    document.querySelector(".chart .picked")?.classList.remove("picked");
     this.#wanted = null;
     this.refresh();
   }

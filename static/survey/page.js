@@ -4,6 +4,7 @@ import { get, messageOf } from "../lib/api.js";
 import { toast } from "../lib/dialogs.js";
 import { button, byId, fill, h } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
+import { carryRecipe } from "../lib/navigation.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { CompareView } from "./compare-view.js";
@@ -256,6 +257,7 @@ function render() {
   const { query } = address;
   if (recipes) settings.show(recipes, heroes);
   runButton.disabled = !recipes?.length;
+  carryRecipe(query.get("recipe"));
   views.show(query.get("view"));
   if (views.current !== shownView) examples.clear();
   shownView = views.current;

@@ -166,3 +166,30 @@ def test_a_survey_folds_what_it_cannot_have_words_its_reasons_and_lists_a_whole_
     write_library(bench.folder, extras | {"encounters/nook": encounter("." * 15)})
     bench.click(f"List all {levels}")
     expect(page.get_by_text(f"{levels} levels found.")).to_be_visible(timeout=PATIENCE)
+
+
+def test_pages_open_on_a_recipe_that_works_and_keep_the_one_in_hand(bench):
+    idle, part = {"generator": "garrison", "size": 33}, {"generator": "garrison", "size": 20}
+    whole = part | {"handoff": [{"depth": 2, "recipe": "keep"}]}
+    write_library(bench.folder, {"recipes/garrison": idle, "recipes/run": whole})
+    bench.open("preview")
+    assert bench.query("recipe") == ["run"]
+    bench.open("edit/tables/loot")
+    expect(bench.page.locator(".veil")).to_be_empty()
+    bench.open("edit/recipes/keep")
+    for page in ("Preview", "Survey"):
+        bench.page.get_by_role("link", name=page, exact=True).click()
+        expect(bench.page).to_have_url(re.compile(rf"/{page.lower()}\?recipe=keep&seed"))
+
+
+def test_an_error_in_an_item_moves_none_of_its_fields(bench):
+    bench.page.set_viewport_size({"width": 960, "height": 640})
+    bench.open("edit/recipes/keep")
+    bench.click("Add budget")
+    expect(bench.page.locator(".field-problem").first).to_be_visible()
+    left = bench.field("Least").bounding_box()["x"], bench.field("Table").bounding_box()["x"]
+    bench.type("Prop", "threat")
+    bench.type("Least", "1")
+    bench.type("Table", "loot")
+    expect(bench.page.locator(".field-problem")).to_have_count(0)
+    assert (bench.field("Least").bounding_box()["x"], bench.field("Table").bounding_box()["x"]) == left

@@ -161,3 +161,13 @@ def test_run_gives_every_depth(cli, folder, tmp_path):
     assert cli("run", "keep", "--library", folder, "-o", "run.png")[0] == 0
     with Image.open(tmp_path / "run.png") as image:
         assert image.width > 4 * image.height
+
+
+def test_a_recipe_that_the_starter_lacks_points_to_the_flag(cli, folder):
+    assert "--library DIR" in cli("generate", "keep")[2]
+    assert "--library DIR" not in cli("generate", "kep", "--library", folder)[2]
+
+
+def test_a_lone_seed_is_not_mistaken_for_a_count(cli, folder):
+    _, table, warning = cli("survey", "keep", "--library", folder, "--seeds", 50, "--format", "txt")
+    assert ("only the seed 50" in table, "--seeds 1..50" in warning) == (True, True)

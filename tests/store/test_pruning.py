@@ -69,6 +69,7 @@ def test_it_keeps_history_and_whatever_a_share_a_job_or_a_build_needs(client, pr
     assert prune(0, "--only", "snapshots", "--keep", pinned[:8])["snapshots"] == sorted([first, loose])
     last = prune(0, "--keep", pinned)
     assert (last["jobs"], last["snapshots"]) == ([job["id"] for job in jobs], sorted([counted, jobs[1]["library"]]))
+    assert (client.get(f"jobs/{jobs[0]['id']}").status_code, client.get("jobs").json()["items"]) == (404, [])
     assert stored(client) == {shared, drafted, of_run, pinned, today}
     assert count_of_contents(client) == files - 1
     assert all_that_stays() == before

@@ -43,9 +43,19 @@
       : null;
   }
 
+  /** A map that has spilt out of its place, over a field. */
+  function coverOf(control) {
+    if (!control.matches("input, select")) return null;
+    const { left, top, width, height } = control.getBoundingClientRect();
+    const stack = document.elementsFromPoint(left + width / 2, top + height / 2);
+    return stack.includes(control) && stack[0].localName === "canvas" ? stack[0] : null;
+  }
+
   for (const control of shown(CONTROLS)) {
     const fault = placeFault(control);
     if (fault) faults.push(`${nameOf(control)} ${fault}`);
+    const cover = coverOf(control);
+    if (cover) faults.push(`${nameOf(control)} is covered by ${nameOf(cover)}`);
     if (control.tabIndex < 0 && !control.disabled) faults.push(`${nameOf(control)} is skipped by Tab`);
   }
   return [...new Set(faults)];

@@ -6,7 +6,8 @@ from typing import Any
 
 from undercroft.analysis.check import check_library
 from undercroft.analysis.piece_samples import sound_pieces
-from undercroft.core.problems import Problem
+from undercroft.core.memo import kept
+from undercroft.core.problems import Problem, UndercroftError
 from undercroft.engine.encounters.params import categories_of, requirements_of
 from undercroft.engine.encounters.requirement import Requirement
 from undercroft.engine.generator import generators
@@ -14,6 +15,7 @@ from undercroft.engine.params import Params
 from undercroft.engine.piece_hosts import ways_to
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, plan_for, sound_plans
+from undercroft.engine.runner import generate
 from undercroft.engine.steps import known_steps
 from undercroft.library.kind import kinds
 from undercroft.library.kinds.encounters import EncounterFile
@@ -120,7 +122,8 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 ],
                 "all_stages": dict(zip(("label", "options"), params.all_stages(), strict=True)),
             }
-        summaries.append(summary | {"broken": source.ref in errors, "is_first": recipe_id == first_recipe(library)})
+        summary |= {"broken": source.ref in errors, "works": _makes_a_level(library, recipe_id)}
+        summaries.append(summary | {"is_first": recipe_id == first_recipe(library)})
     return summaries
 
 
@@ -129,10 +132,29 @@ def _folders_of_run(lead: Plan[Params]) -> list[str]:
     return sorted({folder for plan in sound_plans(lead.library) if plan.source.id in makers for folder in plan.folders})
 
 
+@kept()
 def first_recipe(library: Snapshot) -> str | None:
-    """The one that pages open on: the library's choice, else one with a generator's name, else the first."""
+    """The one that pages open on: the library's choice, else one that makes a level and is no part of another's run."""
     recipes, chosen = library.folder("recipes"), library.manifest.first_recipe if library.manifest else None
-    return next((name for name in (chosen, *generators()) if name in recipes), next(iter(recipes), None))
+    if chosen in recipes:
+        return chosen
+    parts = {handoff.recipe for plan in sound_plans(library) for handoff in plan.params.handoff}
+    names = sorted(
+        dict.fromkeys([*(name for name in generators() if name in recipes), *recipes]), key=parts.__contains__
+    )
+    return next((name for name in names if _makes_a_level(library, name)), next(iter(names), None))
+
+
+@kept(256)
+def _makes_a_level(library: Snapshot, recipe: str) -> bool:
+    """Only one that `check` doubts is tried, since this is asked after every save."""
+    if not any(problem.file == f"recipes/{recipe}.toml" for problem in check_library(library)):
+        return True
+    try:
+        generate(library, recipe, 1)
+    except UndercroftError:
+        return False
+    return True
 
 
 def _stage(params: Params, number: int) -> dict[str, Any]:

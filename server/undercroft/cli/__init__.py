@@ -29,6 +29,7 @@ from undercroft.cli import (
     survey,
 )
 from undercroft.cli.console import complain, point_at, use_utf8
+from undercroft.cli.options import reads_starter
 from undercroft.core.problems import QueryError, RequestError, UndercroftError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -88,7 +89,8 @@ def execute(arguments: list[str]) -> int:
         status = app(arguments or ["--help"], prog_name="undercroft", standalone_mode=False)
         sys.stdout.flush()
     except UndercroftError as error:
-        complain(str(error))
+        is_astray = error.code == "unknown-recipe" and reads_starter(arguments)
+        complain(f"{error} This is the starter library: name yours with --library DIR." if is_astray else str(error))
         if isinstance(error, QueryError):
             point_at(error.query, error.start, error.end)
         return 2 if isinstance(error, RequestError) else 1

@@ -52,3 +52,9 @@ def database_url() -> str | None:
 
 def open_library(folder: Path | None) -> Library:
     return load(folder or (LOCAL_LIBRARY if is_library(LOCAL_LIBRARY) else None))
+
+
+def reads_starter(arguments: list[str]) -> bool:
+    """Whether `open_library` fell back on it. `impact` names its libraries without a flag."""
+    is_named = arguments[0] == "impact" or any(each.startswith("--library") for each in arguments)
+    return not is_named and not is_library(LOCAL_LIBRARY)

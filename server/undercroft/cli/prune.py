@@ -35,10 +35,11 @@ def prune(
     wish = pruning.Wish(before, snapshots=only != "jobs", jobs=only != "snapshots", undated=undated, keep=keep or ())
     pruned = pruning.prune(Workspace(folder, database_url()), wish, is_trial=dry_run)
     if form == "json":
-        emit(json_bytes({"library": str(folder.resolve()), "dry_run": dry_run, **pruned._asdict()}) + b"\n")
+        listed = {"snapshots": sorted(pruned.snapshots), "jobs": sorted(pruned.jobs)}
+        emit(json_bytes({"library": str(folder.resolve()), "dry_run": dry_run, **listed}) + b"\n")
         return
     for noun, names in (("snapshot", pruned.snapshots), ("job", pruned.jobs)) if dry_run else ():
-        for name in names:
-            print(noun, name)
+        for name, words in names.items():
+            print(f"{noun} {name}  {words}")
     what = f"{counted(len(pruned.snapshots), 'snapshot')} and {counted(len(pruned.jobs), 'job')}"
     print(f"{'Would delete' if dry_run else 'Deleted'} {what} of the library {folder.resolve()}.")

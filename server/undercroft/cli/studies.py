@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
-from undercroft.cli.console import progress_bar
+from undercroft.cli.console import note, progress_bar
 from undercroft.core.problems import RequestError
 
 if TYPE_CHECKING:
@@ -58,6 +58,8 @@ def workers_for(jobs: int | None, scheduler: str | None, *, in_background: bool 
 
 def work_through(study: "Study[Any]", label: str, jobs: int | None, scheduler: str | None) -> Iterator[None]:
     """Yields after each part."""
+    if len(study.scope.seeds) == 1 and (seed := study.scope.seeds[0]) > 1:
+        note(f"warning: this is the one seed {seed}. For that many seeds, give --seeds 1..{seed}.")
     if not jobs and scheduler is None and study.scope.levels < _WORTH_A_POOL:
         jobs = 1
     with closing(workers_for(jobs, scheduler)) as workers, progress_bar(label, len(study.scope.seeds)) as show:

@@ -67,7 +67,9 @@ class Params(RecipeFile):
     steps: Names = Field(default=[], max_length=32, description="Steps from plug-ins, made in order after its own.")
     settings: dict[Name, Props] = Field(default={}, description="The keys of those steps, by the name of each.")
     stairs: StairsParams = StairsParams()
-    changes: Changes = Field(default=[], description="An event's changes, made on every level.")
+    changes: Changes = Field(
+        default=[], description="Things to add, remove or swap, and tiles to change, on every level."
+    )
     budgets: list[Budget] = Field(default=[], max_length=8, description="Bands for the sums of things' props.")
     handoff: list[Handoff] = Field(default=[], max_length=64, description="Depths that other recipes make.")
 

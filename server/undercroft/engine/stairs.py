@@ -147,7 +147,7 @@ def _keyholder(build: Build[Params]) -> Thing | None:
 
 
 def protect_keyholder(build: Build[Params]) -> Iterator[Telling]:
-    """The thing that will be the key is as safe as any key. Changes may bring one, so this comes before and after them."""
+    """The thing that will be the key is as safe as any key. This runs before the changes, and after those too."""
     if build.params.stairs.locked_by and (thing := _keyholder(build)):
         build.protection.required.add(thing.uid)
     yield from ()

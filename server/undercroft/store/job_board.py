@@ -9,7 +9,7 @@ import pickle
 import re
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from operator import itemgetter
 from pathlib import Path
@@ -73,8 +73,9 @@ class _Notice:
     def report(self, status: dict[str, Any], result: dict[str, Any] | None) -> None:
         if result is not None and result["seeds_done"]:
             # While the database is down, the board's own copy has to do.
-            with suppress(UndercroftError):
+            with suppress(UndercroftError, OSError):
                 self._results.keep(status, result)
+                (self.folder / "kept").touch()
         # If the last report cannot be written, the freed lock marks the job as lost.
         with suppress(OSError):
             if result is not None:
@@ -131,6 +132,7 @@ class JobBoard:
         return job_id
 
     def status(self, job_id: str) -> dict[str, Any]:
+        self._forget_pruned([self._notice(job_id).folder])
         with self._locked(), suppress(FileNotFoundError):
             return self._notice(job_id).status()
         if (status := self._results.status(job_id)) is None:
@@ -152,6 +154,7 @@ class JobBoard:
 
     def newest_first(self, after: str, limit: int) -> list[dict[str, Any]]:
         """Those that run come first, and only on the first page."""
+        self._forget_pruned(self._folder.glob("*/"))
         with self._locked():
             jobs = {job["id"]: job for job in self._statuses()}
         with suppress(UndercroftError):
@@ -183,6 +186,14 @@ class JobBoard:
         for job in self._own:
             job.join(_STOP_SECONDS)
         self._workers.close()
+
+    def _forget_pruned(self, folders: Iterable[Path]) -> None:
+        """The copy of a job that was stored goes once the database has it no more."""
+        kept = {folder.name: folder for folder in folders if (folder / "kept").exists()}
+        with suppress(UndercroftError):
+            for job_id in kept.keys() - self._results.among(kept) if kept else ():
+                with self._locked():
+                    shutil.rmtree(kept[job_id], ignore_errors=True)
 
     def _statuses(self) -> list[dict[str, Any]]:
         return [

@@ -24,8 +24,10 @@ class Wish(NamedTuple):
 
 
 class Pruned(NamedTuple):
-    snapshots: list[str]
-    jobs: list[str]
+    """By hash and by id, each with a few words to know it by."""
+
+    snapshots: dict[str, str]
+    jobs: dict[str, str]
 
 
 def prune(workspace: Workspace, wish: Wish, *, is_trial: bool = False) -> Pruned:
@@ -35,10 +37,10 @@ def prune(workspace: Workspace, wish: Wish, *, is_trial: bool = False) -> Pruned
         with workspace.database.writing() as connection:
             jobs = list(connection.scalars(sa.select(results.c.status).order_by(results.c.id)))
             old_jobs = [job for job in jobs if wish.jobs and datetime.fromisoformat(job["at"]) < wish.before]
-            old_ids = {job["id"] for job in old_jobs}
+            old_ids = {job["id"]: f"{job['at'][:10]}, {job['kind']} of {job['recipe']}" for job in old_jobs}
             needed = pinned | _libraries_of(job for job in jobs if job["id"] not in old_ids) | _shared(connection)
-            stale = set(_stale(connection, wish, _libraries_of(old_jobs))) if wish.snapshots else set()
-            pruned = Pruned(sorted(stale - needed), sorted(old_ids))
+            stale = dict(_stale(connection, wish, _libraries_of(old_jobs))) if wish.snapshots else {}
+            pruned = Pruned({each: words for each, words in stale.items() if each not in needed}, old_ids)
             if not is_trial:
                 _delete(connection, pruned)
         if not is_trial and any(pruned):
@@ -60,19 +62,19 @@ def _shared(connection: sa.Connection) -> set[str]:
     return hashes
 
 
-def _stale(connection: sa.Connection, wish: Wish, of_old_jobs: set[str]) -> Iterator[str]:
+def _stale(connection: sa.Connection, wish: Wish, of_old_jobs: set[str]) -> Iterator[tuple[str, str]]:
     """A snapshot is as old as the edit that ended it, however long it had stood by then."""
     rows = connection.execute(sa.select(snapshots.c.hash, snapshots.c.at).order_by(snapshots.c.at)).all()
     for row, successor in pairwise(row for row in rows if row.at):
         if datetime.fromisoformat(successor.at) < wish.before:
-            yield row.hash
-    yield from (row.hash for row in rows if not row.at and (wish.undated or row.hash in of_old_jobs))
+            yield row.hash, f"{row.at[:10]} to {successor.at[:10]}"
+    yield from ((row.hash, "undated") for row in rows if not row.at and (wish.undated or row.hash in of_old_jobs))
 
 
 def _delete(connection: sa.Connection, pruned: Pruned) -> None:
-    for batch in in_batches(pruned.jobs):
+    for batch in in_batches(list(pruned.jobs)):
         connection.execute(results.delete().where(results.c.id.in_(batch)))
-    for batch in in_batches(pruned.snapshots):
+    for batch in in_batches(list(pruned.snapshots)):
         connection.execute(snapshots.delete().where(snapshots.c.hash.in_(batch)))
     unused = set(connection.scalars(sa.select(contents.c.hash)))
     unused -= set(connection.scalars(sa.select(revisions.c.content)))

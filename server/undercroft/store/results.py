@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import sqlalchemy as sa
@@ -30,6 +31,10 @@ class Results:
         with self._database.reading() as connection:
             status: dict[str, Any] | None = connection.scalar(sa.select(results.c.status).where(results.c.id == job_id))
         return status
+
+    def among(self, job_ids: Iterable[str]) -> set[str]:
+        with self._database.reading() as connection:
+            return set(connection.scalars(sa.select(results.c.id).where(results.c.id.in_(list(job_ids)))))
 
     def result(self, job_id: str) -> dict[str, Any] | None:
         with self._database.reading() as connection:

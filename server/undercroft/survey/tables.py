@@ -66,7 +66,8 @@ def _first(lines: Sequence[str]) -> list[str]:
 def _survey(survey: Json) -> Iterator[list[str]]:
     depths = survey["depths"]
     span = f"depths {depths[0]} to {depths[-1]}" if depths[1:] else f"depth {depths[0]}"
-    yield [f"{survey['recipe']}, seeds {survey['seeds']}, {span}: {_counted(survey['levels'], 'level')}"]
+    seeds = f"seeds {survey['seeds']}" if ".." in survey["seeds"] else f"only the seed {survey['seeds']}"
+    yield [f"{survey['recipe']}, {seeds}, {span}: {_counted(survey['levels'], 'level')}"]
     if "comparison" in survey:
         yield from _comparison(survey["comparison"])
     elif survey["levels"]:

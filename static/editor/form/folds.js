@@ -31,7 +31,14 @@ export class Folds {
       toggle.ariaExpanded = String(isOpen);
       toggle.textContent = isOpen ? "Fewer keys" : counted(fields.size, "more key") + (hasRoom ? `: ${named}` : "");
     };
-    const toggle = button("", () => show(!this.#opened.has(id)), { class: "link fold", title: labels.join(", ") });
+    const flip = () => {
+      show(!this.#opened.has(id));
+      // The fields come before the button, which would take the view past them.
+      const [first] = fields.values();
+      if (!first.hidden)
+        /** @type {HTMLElement | null} */ (first.querySelector("input, select, textarea, button"))?.focus();
+    };
+    const toggle = button("", flip, { class: "link fold", title: labels.join(", ") });
     for (const field of fields.values()) this.#openers.set(field, () => show(true));
     show(this.#opened.has(id));
     return [toggle];

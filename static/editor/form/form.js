@@ -135,6 +135,8 @@ export class Form {
    */
   #object(schema, binding, part, keepsEmpty = true) {
     const keys = this.#keys(schema, part ?? {});
+    // In an item of a list they would be repeated for each, so there they are tips.
+    const isDescribed = Boolean(part) || binding.path().length === 1;
     const known = keys.map((key) => {
       const property = resolve(schema.properties[key], this.context.schema);
       const field = child(binding, () => key, keepsEmpty);
@@ -143,10 +145,13 @@ export class Form {
       const input = this.#value(property, field, labelOf(key), required);
       const element = h(
         "div",
-        { class: `field ${nests ? "nest" : property.type} key-${key}`, title: part ? undefined : property.description },
+        {
+          class: `field ${nests ? "nest" : property.type} key-${key}`,
+          title: isDescribed ? undefined : property.description,
+        },
         property.type !== "boolean" && h("span", { class: "label" }, labelOf(key)),
         input,
-        part && property.description && h("small", {}, prose(property.description)),
+        isDescribed && property.description && h("small", {}, prose(property.description)),
       );
       this.#fields.push({ element, binding: field });
       return element;

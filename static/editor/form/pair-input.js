@@ -37,7 +37,7 @@ export function pairInput(schema, binding, label, required) {
     const low = first ?? usual ?? 1;
     const high = last ?? (isEmpty ? (usualLast ?? low) : impliedLast(low));
     firstBox.placeholder = usual ?? (openEnd ? "any" : isEmpty ? "" : low);
-    if (openEnd) lastBox.placeholder = "any";
+    if (openEnd) lastBox.placeholder = isEmpty ? "any" : "the last";
     else if (isEmpty && usual === undefined) lastBox.placeholder = "";
     else lastBox.placeholder = high === low && !isRange ? "same" : high;
     if (isEmpty) return required ? "" : undefined;

@@ -74,7 +74,8 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
         return Chosen(floor, outcome[0], mirrored, decisions)
     telling = sorted(rejected + pool.excluded, key=lambda each: each.reason == "floors")
     reasons = "; ".join(f"'{each.id}': {each.detail.rstrip('.')}" for each in telling[:3]) or "the library has none"
-    raise build.failure("no-floor", f"No floor can be used ({reasons}).", "Draw one, or correct those.", ("floors",))
+    fix = "Draw one, or correct those." if telling else "Draw one."
+    raise build.failure("no-floor", f"No floor can be used ({reasons}).", fix, ("floors",))
 
 
 def rooms_dealt(schedule: RunSchedule, plan: Plan[DrawnParams], depth: int) -> tuple[list[Site], Point] | None:

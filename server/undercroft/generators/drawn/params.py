@@ -18,7 +18,20 @@ PLACEMENT = "floor"
 class DrawnParams(EncounterParams):
     """One file of floors/ as the whole level, with encounters dug into its placeholder rooms."""
 
-    LEADING = ("name", "notes", "depths", "floors", "find_rooms", "usage", "mix", "require", "stairs", "handoff")
+    LEADING = (
+        "name",
+        "notes",
+        "depths",
+        "floors",
+        "find_rooms",
+        "usage",
+        "mix",
+        "require",
+        "handoff",
+        "stairs",
+        "changes",
+        "budgets",
+    )
 
     generator: Literal["drawn"]
     floors: Names = Field(

@@ -126,4 +126,4 @@ def _excluded(build: Build[GarrisonParams]) -> list[Rejection]:
 def _no_quadrant(build: Build[GarrisonParams], rejected: Sequence[Rejection]) -> ContentError:
     reasons = "; ".join(f"'{each.id}': {each.detail.rstrip('.')}" for each in rejected[:3])
     message = f"No quadrant of size {build.params.size} can be used ({reasons or 'the library has none'})."
-    return build.failure("no-quadrant", message, "Draw one, or correct those.", ("size",))
+    return build.failure("no-quadrant", message, "Draw one, or correct those." if rejected else "Draw one.", ("size",))

@@ -75,7 +75,7 @@ class Scheme(Model):
         default=["Among the traces of {scheme} lies an order from {name}, {role}, sent from depth {depth}."],
         description="The clue at a scene, which names someone above its agent.",
     )
-    changes: Changes = Field(default=[], description="An event's changes, made at each scene.")
+    changes: Changes = Field(default=[], description="What is added, removed or changed at each scene.")
     weight: Share = 10
 
 
