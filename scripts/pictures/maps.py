@@ -92,7 +92,7 @@ def overworld() -> Image.Image:
 
 def dig_sites() -> Image.Image:
     def site(seed: int, chaos: int) -> Image.Image:
-        depths = [level_of("dig", seed, depth, chaos=chaos) | {"things": []} for depth in (1, 2, 3)]
+        depths: list[Json] = [level_of("dig", seed, depth, chaos=chaos) | {"things": []} for depth in (1, 2, 3)]
         return column_of([level_picture(level, 3, with_start=False).image for level in depths], 0)
 
     return row_of([row_of([site(seed, chaos) for chaos in (0, 35, 100)], 3) for seed in (2, 3, 4, 7, 14)])

@@ -5,25 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.bench import DRAWING, PATIENCE, PREVIEW, Bench
+from tests.support.bench import DRAWING, PATIENCE, PREVIEW
 from tests.support.libraries import encounter, write_library
-from tests.support.server import serving
-from undercroft.store.creation import create_library
 
 _PIXELS = "all => all.map((canvas) => canvas.toDataURL())"
-
-
-@pytest.fixture(scope="module")
-def starter_site(tmp_path_factory):
-    create_library(folder := tmp_path_factory.mktemp("starter"))
-    with serving(folder) as url:
-        yield url, folder
-
-
-@pytest.fixture
-def starter_bench(browser, starter_site):
-    with Bench(browser, *starter_site) as opened:
-        yield opened
 
 
 def assert_as_if_painted_afresh(bench):

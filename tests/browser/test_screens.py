@@ -7,7 +7,6 @@ from tests.support.bench import Bench
 from tests.support.layout import faults_of_tabs, faults_on_screen
 from tests.support.server import TOKEN, eventually, serving
 from undercroft.library.kind import kinds
-from undercroft.store.creation import create_library
 
 LONG_SEED = "a-seed-that-somebody-wrote-as-a-whole-sentence-" * 4
 EDITED = [
@@ -21,17 +20,9 @@ EDITED = [
 ]
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    create_library(folder := tmp_path_factory.mktemp("starter"))
-    with serving(folder) as url:
-        yield url, folder
-
-
 @pytest.fixture
-def bench(browser, site):
-    with Bench(browser, *site) as opened:
-        yield opened
+def bench(starter_bench):
+    return starter_bench
 
 
 def assert_sound(bench, *tabs):

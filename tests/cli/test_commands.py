@@ -171,3 +171,8 @@ def test_a_recipe_that_the_starter_lacks_points_to_the_flag(cli, folder):
 def test_a_lone_seed_is_not_mistaken_for_a_count(cli, folder):
     _, table, warning = cli("survey", "keep", "--library", folder, "--seeds", 50, "--format", "txt")
     assert ("only the seed 50" in table, "--seeds 1..50" in warning) == (True, True)
+
+
+def test_the_short_flag_gives_help_too(cli):
+    assert cli("prune", "-h") == cli("prune", "--help")
+    assert cli("prune", "-h")[0] == 0

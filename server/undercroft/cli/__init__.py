@@ -32,7 +32,13 @@ from undercroft.cli.console import complain, point_at, use_utf8
 from undercroft.cli.options import reads_starter
 from undercroft.core.problems import QueryError, RequestError, UndercroftError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 for command in (
     serve.serve,
     init.init,
