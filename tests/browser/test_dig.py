@@ -4,13 +4,13 @@ from playwright.sync_api import expect
 import undercroft
 from tests.support.bench import LEVEL, PREVIEW, Bench
 from tests.support.catalogue import copy_with_every_generator
-from tests.support.server import serving
+from tests.support.server import serving_forked
 
 
 @pytest.fixture
 def bench(browser, tmp_path):
     folder = copy_with_every_generator(tmp_path / "library")
-    with serving(folder) as url, Bench(browser, url, folder) as opened:
+    with serving_forked(folder) as url, Bench(browser, url, folder) as opened:
         yield opened
 
 

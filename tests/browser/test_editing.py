@@ -101,7 +101,7 @@ def test_a_glyph_retyped_in_the_legend_is_redrawn(bench):
 def test_a_range_saves_what_it_shows_and_a_blank_end_is_open(bench):
     bench.open(f"edit/{NOOK}")
     bench.type("Depth", "3")
-    expect(bench.field("Depth, highest")).to_have_attribute("placeholder", "any")
+    expect(bench.field("Depth, highest")).to_have_attribute("placeholder", "the last")
     assert bench.save(NOOK)["depth"] == [3, 1000]
     bench.page.reload()
     expect(bench.field("Depth, highest")).to_have_value("")

@@ -9,7 +9,10 @@ import sys
 import time
 from contextlib import contextmanager
 
-CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+from tests.support.forked import ForkedCommand
+
+# The headless shell comes first: for each new context, the whole browser builds a window that costs more than the page.
+CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 # Without a graphics card, Chromium would otherwise emulate one, at the cost of a whole core.
 FLAGS = [
     "--disable-gpu",
@@ -49,10 +52,13 @@ def environment(**settings):
     return os.environ | {f"UNDERCROFT_{name.upper()}": str(value) for name, value in settings.items() if value}
 
 
-@contextmanager
 def server_process(command, env, may_log=None):
+    return _watched(subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env), may_log)
+
+
+@contextmanager
+def _watched(process, may_log):
     """Gives the process and its address, which ends in a slash. A log line fails unless it matches `may_log`."""
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env)
     try:
         said = []
         while not (address := re.search(r"at (http://\S+)", said[-1] if said else "")):
@@ -68,6 +74,13 @@ def server_process(command, env, may_log=None):
 @contextmanager
 def serving(folder, port=0, command=UNDERCROFT, may_log=None, **settings):
     with server_process([*command, "serve", folder, "--port", str(port)], environment(**settings), may_log) as started:
+        yield started[1]
+
+
+@contextmanager
+def serving_forked(folder):
+    """Quicker to start than `serving`, for tests of pages and not of how the server starts."""
+    with _watched(ForkedCommand(["serve", folder, "--port", "0"], environment()), None) as started:
         yield started[1]
 
 
