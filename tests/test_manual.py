@@ -14,7 +14,7 @@ import pytest
 import undercroft
 from scripts.pictures.__main__ import PICTURES
 from tests.support.plugins import EXAMPLE
-from tests.support.server import serving
+from tests.support.server import serving_forked
 from undercroft.library.kind import kinds
 from undercroft.store.creation import create_library
 
@@ -71,7 +71,7 @@ def test_its_example_works(page, tmp_path):
     if files:
         assert undercroft.load(library).check() == []
     with ExitStack() as running:
-        url = running.enter_context(serving(library)) if ADDRESS in text else ADDRESS
+        url = running.enter_context(serving_forked(library)) if ADDRESS in text else ADDRESS
         for path in re.findall(rf"\]\({ADDRESS}(.*?)\)", text):
             assert httpx.get(url + path, trust_env=False).status_code == 200
         blocks = re.findall(r"```(sh|python|text)\n(.*?)```", text.replace(ADDRESS, url), re.DOTALL)

@@ -1,8 +1,6 @@
 """A process that dies at any point of a change to several files."""
 
 import shutil
-import subprocess
-import sys
 from itertools import count
 from pathlib import Path
 
@@ -10,6 +8,7 @@ import pytest
 
 import undercroft
 from tests.support.clients import client_of
+from tests.support.forked import ForkedScript
 from tests.support.libraries import encounter, write_library
 from tests.support.server import environment, serving
 
@@ -45,10 +44,10 @@ OPERATIONS = {
 
 
 def died(operation, folder, writes, database_url=None):
-    command = [sys.executable, "-c", DYING + operation, folder, str(writes)]
-    done = subprocess.run(command, env=environment(database_url=database_url), capture_output=True, text=True)
-    assert done.returncode in (0, 9), done.stderr
-    return done.returncode == 9
+    child = ForkedScript(DYING + operation, [folder, writes], environment(database_url=database_url))
+    said = child.communicate(timeout=60)[1]
+    assert child.returncode in (0, 9), said
+    return child.returncode == 9
 
 
 def files_of(folder):

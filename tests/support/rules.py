@@ -3,7 +3,9 @@
 import numpy as np
 from scipy import ndimage
 
+FOUR_WAYS = ndimage.generate_binary_structure(2, 1)
 EIGHT_WAYS = np.ones((3, 3), dtype=bool)
+_STEPS = {4: (np.argwhere(FOUR_WAYS) - 1).tolist(), 8: (np.argwhere(EIGHT_WAYS) - 1).tolist()}
 
 
 def cells_where(level, test):
@@ -13,7 +15,7 @@ def cells_where(level, test):
 
 def neighbours(level):
     """As a structure for `ndimage`."""
-    return EIGHT_WAYS if level["moves"] == 8 else ndimage.generate_binary_structure(2, 1)
+    return EIGHT_WAYS if level["moves"] == 8 else FOUR_WAYS
 
 
 def cells_of(thing):
@@ -22,7 +24,7 @@ def cells_of(thing):
 
 
 def on_or_beside(level, mask, at):
-    near = np.argwhere(neighbours(level)) - 1 + at
+    near = ((at[0] + across, at[1] + down) for across, down in _STEPS[level["moves"]])
     return any(0 <= y < mask.shape[0] and 0 <= x < mask.shape[1] and mask[y, x] for x, y in near)
 
 

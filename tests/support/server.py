@@ -9,7 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 
-from tests.support.forked import ForkedCommand
+from tests.support.forked import ForkedScript
 
 # The headless shell comes first: for each new context, the whole browser builds a window that costs more than the page.
 CHROMIUM_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
@@ -80,7 +80,8 @@ def serving(folder, port=0, command=UNDERCROFT, may_log=None, **settings):
 @contextmanager
 def serving_forked(folder):
     """Quicker to start than `serving`, for tests of pages and not of how the server starts."""
-    with _watched(ForkedCommand(["serve", folder, "--port", "0"], environment()), None) as started:
+    server = ForkedScript("from undercroft.cli import main; main()", ["serve", folder, "--port", "0"], environment())
+    with _watched(server, None) as started:
         yield started[1]
 
 
