@@ -27,8 +27,7 @@ class Workbench(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.home = Path(tempfile.mkdtemp())
-        # With a recipe, the server would sample its levels after every step, and no rule here is about them.
-        self.folder, self.away = write_library(self.home / "library", {"recipes/keep": None}), self.home / "away"
+        self.folder, self.away = write_library(self.home / "library"), self.home / "away"
         self.numbers, self.imports, self.server = count(), [], ExitStack()
         self.acknowledged, self.texts = set(), {}
         self.restart()
