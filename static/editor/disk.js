@@ -1,5 +1,5 @@
 import { ApiError, editorUrl, filePath, get, post, request, TOML } from "../lib/api.js";
-import { attempt, dialog, toast } from "../lib/dialogs.js";
+import { attempt, dialog, isDialogOpen, toast } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 import { difference } from "./difference.js";
 
@@ -111,7 +111,7 @@ export class Disk {
 
   async offerBoth() {
     const { rival, draft } = this;
-    if (!rival || document.querySelector("dialog")) return;
+    if (!rival || isDialogOpen()) return;
     const comparison = await difference(draft.ref, rival.text, await draft.textOf(), ["On disk", "Yours"]);
     const keepMine = async () => {
       if (await this.#inTurn(() => this.#write(rival.etag))) return;
@@ -149,7 +149,7 @@ export class Disk {
   }
 
   #offerToBringBack() {
-    if (document.querySelector("dialog")) return;
+    if (isDialogOpen()) return;
     const words = h("p", {}, `Saving would bring ${this.draft.ref} back into the library.`);
     dialog("This file has been deleted", words, [{ label: "Bring it back", run: () => this.bringBack() }]);
   }

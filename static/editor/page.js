@@ -3,7 +3,7 @@
 import { acceptDrops } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { ApiError, editorUrl, get, messageOf, post } from "../lib/api.js";
-import { attempt, menu, shortcutSheet, toast } from "../lib/dialogs.js";
+import { attempt, isDialogOpen, menu, shortcutSheet, toast } from "../lib/dialogs.js";
 import { button, byId, emptyState, fill, h, prose } from "../lib/dom.js";
 import { downloadActions } from "../lib/download.js";
 import { iconButton } from "../lib/icons.js";
@@ -156,7 +156,7 @@ class EditorPage {
       this.#follow();
     });
     addEventListener("keydown", (event) => {
-      if (document.querySelector("dialog")) return;
+      if (isDialogOpen()) return;
       const key = event.key.toLowerCase();
       const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
       if (key === "?" && !typing) return this.#showShortcuts();

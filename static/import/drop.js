@@ -1,11 +1,11 @@
-import { attempt } from "../lib/dialogs.js";
+import { attempt, isDialogOpen } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 
 /** @type {(files: File[], beforeArt?: () => Promise<unknown>) => unknown} */
 const open = (files, beforeArt) =>
   attempt(async () => {
     const { showImport } = await import("./import-dialog.js");
-    if (files.length && !document.querySelector("dialog")) await showImport(files, beforeArt);
+    if (files.length && !isDialogOpen()) await showImport(files, beforeArt);
   });
 
 export function chooseFiles() {
@@ -23,7 +23,7 @@ export function acceptDrops(beforeArt) {
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    veil.hidden = Boolean(document.querySelector("dialog"));
+    veil.hidden = isDialogOpen();
   });
   veil.addEventListener("dragleave", () => {
     veil.hidden = true;

@@ -6,6 +6,9 @@ import { button, fill, h, prose } from "./dom.js";
 
 const TOAST_MS = 6000;
 
+/** A dialog that has closed stays in the page until the next frame, and must not hold up a key meanwhile. */
+export const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
+
 /**
  * A modal dialog. Enter runs the last action; one that throws shows why and leaves the dialog open.
  * @param {string} title

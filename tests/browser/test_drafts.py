@@ -171,3 +171,16 @@ def test_a_kept_draft_is_listed_under_its_files_new_id(bench):
     expect(bench.page.locator(".deleted a")).to_have_text(["encounters/alcove"])
     bench.create("encounter", "nook")
     expect(banners(bench)).to_have_count(0)
+
+
+def test_keys_work_in_the_very_frame_in_which_a_dialog_closes(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.type("Name", "Niche")
+    bench.click("Shortcuts")
+    bench.page.evaluate("""() => {
+        document.querySelector("dialog").close();
+        for (const press of [{ key: "s", ctrlKey: true }, { key: "l" }])
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { ...press, bubbles: true }));
+    }""")
+    expect(bench.page.locator(".state")).to_have_text("Saved")
+    expect(bench.button("Line")).to_have_attribute("aria-pressed", "true")

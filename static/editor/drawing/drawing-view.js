@@ -1,7 +1,7 @@
 import { addGestures, cameraKey } from "../../canvas/gestures.js";
 import { Viewport } from "../../canvas/viewport.js";
 import { editorUrl } from "../../lib/api.js";
-import { attempt } from "../../lib/dialogs.js";
+import { attempt, isDialogOpen } from "../../lib/dialogs.js";
 import { checkbox, fill, h, isTyping } from "../../lib/dom.js";
 import { iconButton } from "../../lib/icons.js";
 import { copy, paste } from "./clipboard.js";
@@ -197,7 +197,7 @@ export class DrawingView {
   #listenToKeys() {
     const { board } = this;
     /** @param {Event} event */
-    const isMine = (event) => this.element.checkVisibility() && !isTyping(event) && !document.querySelector("dialog");
+    const isMine = (event) => this.element.checkVisibility() && !isTyping(event) && !isDialogOpen();
     addEventListener("keydown", (event) => {
       if (!isMine(event) || event.altKey) return;
       const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
