@@ -132,7 +132,8 @@ export function emptyState(title, ...children) {
  */
 export function isTyping(event) {
   const fields = "textarea, select, dialog, input:not([type=checkbox], [type=range], [type=color])";
-  return event.target instanceof Element && Boolean(event.target.closest(fields));
+  // The focus can stay in a dialog that has closed, until the next frame.
+  return event.target instanceof Element && Boolean(event.target.closest(fields)?.checkVisibility());
 }
 
 /**

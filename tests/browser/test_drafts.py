@@ -178,9 +178,10 @@ def test_keys_work_in_the_very_frame_in_which_a_dialog_closes(bench):
     bench.type("Name", "Niche")
     bench.click("Shortcuts")
     bench.page.evaluate("""() => {
-        document.querySelector("dialog").close();
+        const dialog = document.querySelector("dialog");
+        dialog.close();
         for (const press of [{ key: "s", ctrlKey: true }, { key: "l" }])
-            document.body.dispatchEvent(new KeyboardEvent("keydown", { ...press, bubbles: true }));
+            dialog.dispatchEvent(new KeyboardEvent("keydown", { ...press, bubbles: true }));
     }""")
     expect(bench.page.locator(".state")).to_have_text("Saved")
     expect(bench.button("Line")).to_have_attribute("aria-pressed", "true")
