@@ -62,8 +62,8 @@ def test_a_room_that_is_never_seen_or_heard_from_changes_no_move(starter):
     for seed in range(4):
         level = starter.generate("garrison", seed, 5).to_dict()
         play, other = play_of(starter, level, "diver"), deepcopy(level)
-        met = {event.get("uid") for entry in play.world.log for event in entry.get("events", ())}
-        met |= {entry["actor"] for entry in play.world.log if play.world.board.has(play.hero.knows.seen, entry["at"])}
+        met = {event.get("uid") for entry in play.world.log for event in entry.events}
+        met |= {entry.actor for entry in play.world.log if play.world.board.has(play.hero.knows.seen, entry.at)}
         heard = {thing["source"]["placement"] for thing in level["things"] if thing["uid"] in met}
         unseen = {meeting.id for meeting in meetings(play) if not meeting.seen} - heard
         for thing in (thing for thing in other["things"] if thing["source"]["placement"] in unseen):
@@ -72,7 +72,8 @@ def test_a_room_that_is_never_seen_or_heard_from_changes_no_move(starter):
         changed_rooms += len(unseen)
         again = play_of(starter, other, "diver")
         assert len(again.agents) != len(play.agents) or not unseen
-        assert entries({"log": again.world.log}) == entries({"log": play.world.log})
+        logs = [{"log": [entry.to_dict() for entry in each.world.log]} for each in (play, again)]
+        assert entries(logs[0]) == entries(logs[1])
     assert changed_rooms >= 10
 
 

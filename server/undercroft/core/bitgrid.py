@@ -183,7 +183,8 @@ class BitGrid:
 
     def beside(self, bits: CellSet) -> CellSet:
         """The cells and their four neighbours."""
-        return (bits | bits << 1 | bits >> 1 | bits << self.stride | bits >> self.stride) & self.everything
+        pair = bits | bits << self.stride - 1
+        return (bits | pair << 1 | pair >> self.stride) & self.everything
 
     def around(self, bits: CellSet) -> CellSet:
         """The cells and their eight neighbours."""

@@ -13,7 +13,7 @@ _KINDS_WORTH_ONE = {"reward": ("item",), "threat": ("hostile", "trap")}
 def number_in(props: Mapping[str, Any], name: str, otherwise: float = 0) -> float:
     """A prop that should be a number, small enough for sums of it to be finite."""
     value = props.get(name)
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if value is None or isinstance(value, bool) or not isinstance(value, int | float):
         return otherwise
     return max(-_LARGEST_PROP, min(value, _LARGEST_PROP))
 

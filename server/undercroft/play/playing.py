@@ -67,6 +67,9 @@ class Play:
         self.discoveries: list[CellSet] = [walk.remembered]
         """If it is watched, the cells that each turn added to the hero's map. `alerts` goes by turn too."""
         self.outcome = self._play()
+        # An action in hand refers back to its agent, which would leave the whole log to the garbage collector.
+        for agent in self.agents.values():
+            agent.drop()
 
     @property
     def carried(self) -> Carried:

@@ -52,7 +52,8 @@ class Playtest(NamedTuple):
         for play in plays:
             levels.append(summary(play))
         above = {"levels": levels} if self.extent == "from-top" else {}
-        return self._heading(play) | levels[-1] | above | details(play) | {"log": play.world.log}
+        log = [entry.to_dict() for entry in play.world.log]
+        return self._heading(play) | levels[-1] | above | details(play) | {"log": log}
 
     def _heading(self, play: Play) -> dict[str, Any]:
         return {key: play.level[key] for key in ("recipe", "seed", "library", "skipped")} | {"persona": self.persona}
@@ -65,7 +66,7 @@ class Playtest(NamedTuple):
         for play in plays:
             plots |= dict.fromkeys(clue["plot"] for clue in play.level.get("clues", ()))
             depth = play.level["depth"]
-            log += [entry | {"turn": turns + entry["turn"], "depth": depth} for entry in play.world.log]
+            log += [entry.to_dict() | {"turn": turns + entry.turn, "depth": depth} for entry in play.world.log]
             levels.append(summary(play) | details(play))
             turns += play.world.turn
         last = {key: value for key, value in summary(play).items() if key not in ("fingerprint", "seen")}

@@ -23,7 +23,7 @@ class Meeting(NamedTuple):
 
 
 def footsteps(play: Play) -> set[Point]:
-    return {point(play.level["start"]), *(point(entry["at"]) for entry in play.world.log if entry["actor"] == HERO)}
+    return {point(play.level["start"]), *(entry.at for entry in play.world.log if entry.actor == HERO)}
 
 
 def meetings(play: Play) -> list[Meeting]:

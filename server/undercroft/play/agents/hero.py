@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from math import ceil, sqrt
+from math import ceil
 
 from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import Point
@@ -37,10 +37,6 @@ _WORTH_A_HUNT = 20
 _PIP_SHARE = 0.5
 """Of an item's appeal, since a pip must be dug out."""
 _WORTH_TRYING = ("reveals", "dissolves")
-
-
-def _worth(thing: Thing) -> float:
-    return sqrt(max(number_in(thing["props"], "reward", 1), 1))
 
 
 class Hero(Agent):
@@ -195,19 +191,19 @@ class Hero(Agent):
 
     def _things(self) -> Iterator[Option]:
         walk, felt = self.world.walk, self.felt
-        for uid, (thing, within_reach) in list(self.knows.things.items()):
+        for uid, (thing, within_reach, appeal, noise) in list(self.knows.things.items()):
             verb, props = walk.verb_for(thing), thing["props"]
             if thing["kind"] == "pip" and walk.board.is_dug and uid in walk.things:
-                cell, relief = self.world.bits.bit(*thing["at"]), felt["greed"] * _PIP_SHARE * _worth(thing)
+                cell, relief = self.world.bits.bit(*thing["at"]), felt["greed"] * _PIP_SHARE * appeal
                 yield Option("mine", "greed", relief, cell, self._catch_breath, uid)
                 continue
             if verb is None:
                 if not walk.is_unfound_trap(thing):
                     del self.knows.things[uid]
                 continue
-            effort, alert = 0.0, self.persona.desires.caution * number_in(props, "alert")
+            effort, alert = 0.0, self.persona.desires.caution * noise
             if verb == "take":
-                need, relief = "greed", felt["greed"] * _worth(thing) - alert
+                need, relief = "greed", felt["greed"] * appeal - alert
             elif verb in ("read", "confront"):
                 need, relief = "intrigue", _PURSUIT * felt["intrigue"] * (verb == "read" or self._is_wanted(uid))
             elif verb == "use":

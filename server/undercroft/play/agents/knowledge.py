@@ -1,10 +1,12 @@
 """What a hero has seen or had revealed. Its plans go by this alone, never by the level."""
 
+from math import sqrt
 from typing import NamedTuple
 
 from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.geometry import Rect
 from undercroft.core.level import cells_of
+from undercroft.engine.worth import number_in
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.world import World
 from undercroft.play.rules.landmarks import Event
@@ -20,6 +22,14 @@ class Sighting(NamedTuple):
     is_awake: bool
 
 
+class KnownThing(NamedTuple):
+    thing: Thing
+    within_reach: CellSet
+    """The cells from which it can be handled."""
+    appeal: float
+    alert: float
+
+
 class Knowledge:
     def __init__(self, world: World, detection: float) -> None:
         self._world, self._detection = world, detection
@@ -30,8 +40,8 @@ class Knowledge:
         self.open: CellSet = 0
         self.solid: CellSet = bits.everything if walk.board.is_dug else 0
         """What it takes for diggable: in a dug level, also whatever it has not seen."""
-        self.things: dict[str, tuple[Thing, CellSet]] = {}
-        """By uid, each with the cells that it is within reach from."""
+        self.things: dict[str, KnownThing] = {}
+        """By uid."""
         self.sightings: dict[str, Sighting] = {}
         self.in_sight: list[Actor] = []
         self.hunches: CellSet = 0
@@ -89,7 +99,9 @@ class Knowledge:
         if not self._unseen_cells & self.cells:
             return False
         new = [(thing, cells) for thing, cells in self._unseen if cells & self.cells]
-        self.things |= {thing["uid"]: (thing, self._world.bits.near(cells)) for thing, cells in new}
+        for thing, cells in new:
+            appeal, alert = sqrt(max(number_in(thing["props"], "reward", 1), 1)), number_in(thing["props"], "alert")
+            self.things[thing["uid"]] = KnownThing(thing, self._world.bits.near(cells), appeal, alert)
         self._unseen = [(thing, cells) for thing, cells in self._unseen if not cells & self.cells]
         self._unseen_cells = union(cells for _, cells in self._unseen)
         return any(self._world.walk.verb_for(thing) or leads(thing) or thing["kind"] == "pip" for thing, _ in new)

@@ -1,6 +1,7 @@
 """A level being played: the hero's walk, everyone who is in it, and the log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from undercroft.core.bitgrid import CellSet, shifted, union
@@ -16,6 +17,22 @@ from undercroft.play.rules.walk import Walk
 _HIT_PERCENT = 75
 
 
+@dataclass(slots=True)
+class Entry:
+    """One action in the log, with the events that it led to."""
+
+    turn: int
+    actor: str
+    action: str
+    at: Point
+    goal: str
+    events: Sequence[Event] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        entry = {"turn": self.turn, "actor": self.actor, "action": self.action, "at": [*self.at], "goal": self.goal}
+        return entry | {"events": self.events} if self.events else entry
+
+
 class World:
     def __init__(self, walk: Walk, hero: Actor, inhabitants: Iterable[Actor]) -> None:
         self.walk, self.board, self.bits, self.hero = walk, walk.board, walk.board.bits, hero
@@ -25,7 +42,7 @@ class World:
         self._reach = SIGHT + 1 + max(max(actor.size) for actor in self.actors.values())
         self.chance = Chance.of(walk.level["seed"]).about("play", walk.level["depth"])
         self.turn = 0
-        self.log: list[dict[str, Any]] = []
+        self.log: list[Entry] = []
         self.damage_taken = 0
         """By the hero."""
         self.killer: Json | None = None
@@ -34,9 +51,9 @@ class World:
     def record(self, actor: Actor, action: str, goal: str) -> list[Event]:
         """Logs an action with the events that it led to, and returns those."""
         events = self.walk.events
-        entry = {"turn": self.turn, "actor": actor.uid, "action": action, "at": [*actor.at], "goal": goal}
+        entry = Entry(self.turn, actor.uid, action, actor.at, goal)
         if events:
-            entry["events"], self.walk.events = events, []
+            entry.events, self.walk.events = events, []
             self._wake_targets(events)
         self.log.append(entry)
         return events
@@ -62,11 +79,12 @@ class World:
 
     def in_sight(self) -> list[Actor]:
         """The inhabitants that the hero has a line to, and who so have one to the hero."""
-        (x, y), reach = self.hero.at, self._reach
+        (x, y), reach, visible = self.hero.at, self._reach, self.walk.visible
+        left, right, top, bottom = x - reach, x + reach, y - reach, y + reach
         return [
             each
             for each in self.inhabitants
-            if -reach < each.at[0] - x < reach and -reach < each.at[1] - y < reach and self.is_in_sight(each, each.at)
+            if left < each.at[0] < right and top < each.at[1] < bottom and self.cells_of(each) & visible
         ]
 
     def is_in_sight(self, actor: Actor, at: Point) -> bool:

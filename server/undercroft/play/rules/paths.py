@@ -1,9 +1,10 @@
 """Shortest ways, found by spreading out from a cell no farther than is asked."""
 
-from bisect import bisect_left
+from collections.abc import Iterator
 from heapq import heappop, heappush
+from itertools import islice
 
-from undercroft.core.bitgrid import CellSet, lowest
+from undercroft.core.bitgrid import CellSet, lowest, union
 from undercroft.core.geometry import Point
 from undercroft.play.rules.board import Board
 
@@ -14,46 +15,41 @@ class Spread:
     def __init__(self, board: Board, start: CellSet, passable: CellSet) -> None:
         """`start` need not be passable."""
         self._board, self._passable = board, passable | start
-        self._within = [start]
-        """The cells that are at most 0 steps away, at most 1, and so on."""
-        self._is_whole = False
+        self._rings: list[CellSet] = []
+        """The cells that are 0 steps away, 1, and so on, as far as has been looked."""
+        self._farther = board.bits.rings(start, self._passable)
 
     def within(self, steps: int) -> CellSet:
-        self._grow(0, steps)
-        return self._within[min(steps, len(self._within) - 1)]
+        return union(self._rings_up_to(steps))
 
     def steps_to(self, goal: CellSet, most: int = FAR) -> int | None:
         """To the nearest cell of `goal`; None if that takes more than `most`, or there is no way."""
-        goal &= self._passable
-        if goal:
-            self._grow(goal, most)
-        if not self._within[-1] & goal:
-            return None
-        steps = bisect_left(self._within, True, key=lambda cells: bool(cells & goal))
-        return steps if steps <= most else None
+        if goal & self._passable:
+            for steps, ring in enumerate(self._rings_up_to(most)):
+                if ring & goal:
+                    return steps
+        return None
 
     def way_to(self, goal: CellSet, most: int = FAR) -> list[Point] | None:
         """The cells to step on, the last first, so that `pop` gives the next."""
         steps = self.steps_to(goal, most)
         if not steps:
             return None if steps is None else []
-        board = self._board
-        way = [board.bits.point(lowest(self._within[steps] & goal))]
-        for nearer in reversed(self._within[1:steps]):
-            x, y = way[-1]
-            for dx, dy in board.steps:
-                if board.holds(cell := (x + dx, y + dy)) and board.has(nearer, cell):
-                    way.append(cell)
+        stride = self._board.bits.stride
+        moves = [dy * stride + dx for dx, dy in self._board.steps]
+        places = [lowest(self._rings[steps] & goal).bit_length() - 1]
+        for nearer in reversed(self._rings[1:steps]):
+            for move in moves:
+                if (place := places[-1] + move) >= 0 and nearer >> place & 1:
+                    places.append(place)
                     break
-        return way
+        return [(place % stride, place // stride) for place in places]
 
-    def _grow(self, goal: CellSet, most: int) -> None:
-        within, near, passable = self._within, self._board.bits.near, self._passable
-        while not self._is_whole and len(within) <= most and not within[-1] & goal:
-            wider = near(within[-1]) & passable
-            self._is_whole = wider == within[-1]
-            if not self._is_whole:
-                within.append(wider)
+    def _rings_up_to(self, steps: int) -> Iterator[CellSet]:
+        yield from self._rings[: steps + 1]
+        for ring in islice(self._farther, max(steps + 1 - len(self._rings), 0)):
+            self._rings.append(ring)
+            yield ring
 
 
 class Tunnels:

@@ -8,7 +8,7 @@ from undercroft.engine.worth import number_in
 
 Thing = Mapping[str, Any]
 Verb = Literal["take", "use", "disarm", "read", "confront"]
-_USEFUL_PROPS = ("reveals", "alert", "dissolves")
+_USEFUL_PROPS = frozenset({"reveals", "alert", "dissolves"})
 
 
 def is_mark(thing: Thing) -> bool:
@@ -22,7 +22,7 @@ def verb_for(thing: Thing, triggers_on: Collection[str] = ()) -> Verb | None:
         return "disarm"
     if thing["kind"] in ("item", "key") or "take" in triggers_on:
         return "take"
-    return "use" if "use" in triggers_on or any(prop in thing["props"] for prop in _USEFUL_PROPS) else None
+    return "use" if "use" in triggers_on or not _USEFUL_PROPS.isdisjoint(thing["props"]) else None
 
 
 def leads(thing: Thing) -> Literal["exit", "loop"] | None:
