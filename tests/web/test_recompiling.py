@@ -1,13 +1,18 @@
+import gc
+import weakref
+
 import pytest
 
 from tests.support.clients import client_of
+from tests.support.libraries import encounter
+from undercroft.engine import runner
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.source import Source
 from undercroft.store.creation import create_library
+from undercroft.store.workspace import Workspace
 
-pytestmark = pytest.mark.slow
 
-
+@pytest.mark.slow
 @pytest.mark.parametrize("folder_name", ["encounters", "quadrants", "tables"])
 def test_saving_one_file_parses_and_compiles_only_that_file(tmp_path, monkeypatch, folder_name):
     create_library(tmp_path)
@@ -29,3 +34,22 @@ def test_saving_one_file_parses_and_compiles_only_that_file(tmp_path, monkeypatc
         assert client.put(f"prefabs/{ref}", json=edited, headers={"If-Match": "*"}).status_code == 200
         use_everything()
     assert (parsed, compiled) == ({ref}, set() if folder_name == "tables" else {ref})
+
+
+def test_old_drafts_are_freed_without_the_collector_and_one_that_is_still_held_works(folder):
+    workspace, ref, drafts = Workspace(folder), "encounters/nook", []
+
+    def draft(number):
+        library = workspace.drafted(workspace.snapshot(), {ref: {"format": 1, **encounter("|,,,", name=str(number))}})
+        return library, runner.generate(library, "keep", 1, force={"prefab": ref}).to_dict()
+
+    held, level = draft("held")
+    gc.disable()
+    try:
+        for number in range(20):
+            library, _ = draft(number)
+            drafts.append([weakref.ref(library), weakref.ref(library.sources[ref])])
+        assert [each() for pair in drafts[:10] for each in pair] == [None] * 20
+    finally:
+        gc.enable()
+    assert runner.generate(held, "keep", 1, force={"prefab": ref}).to_dict() == level

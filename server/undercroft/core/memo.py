@@ -15,10 +15,10 @@ _STORING = Lock()
 class Memo(Generic[Value]):
     """A cache that forgets its oldest value when it is full. At worst, two threads work out the same value."""
 
-    __slots__ = ("_limit", "values")
+    __slots__ = ("_limit", "_on_forget", "values")
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    def __init__(self, limit: int, on_forget: Callable[[Value], None] | None = None) -> None:
+        self._limit, self._on_forget = limit, on_forget
         self.values: dict[Hashable, Value] = {}
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
@@ -32,7 +32,9 @@ class Memo(Generic[Value]):
         """Return the value that is kept: another thread's, if that one came first."""
         with _STORING:
             if key not in self.values and len(self.values) >= self._limit:
-                del self.values[next(iter(self.values))]
+                oldest = self.values.pop(next(iter(self.values)))
+                if self._on_forget:
+                    self._on_forget(oldest)
             return self.values.setdefault(key, value)
 
 
@@ -41,6 +43,14 @@ class Keeper:
 
     def __init__(self) -> None:
         self.memos: dict[object, Memo[Any]] = {}
+
+    def forget(self) -> None:
+        """Drops what it keeps, which refers back to it. It is then freed at once, and not in a collector's pause."""
+        memos, self.memos = self.memos, {}
+        for memo in list(memos.values()):
+            for value in list(memo.values.values()):
+                if isinstance(value, Keeper):
+                    value.forget()
 
 
 def kept(

@@ -69,6 +69,7 @@ class Snapshot(Keeper):
         super().__init__()
         self.sources: Mapping[str, Source] = {s.ref: s for s in sorted(sources, key=lambda s: s.ref)}
         self.picture = picture
+        self._drafts: list[Source] = []
 
     def __reduce__(self) -> tuple[type["Snapshot"], tuple[list[Source], Source | None]]:
         return Snapshot, (list(self.sources.values()), self.picture)
@@ -83,7 +84,15 @@ class Snapshot(Keeper):
                 sources.pop(checked_ref(ref), None)
             else:
                 sources[ref] = draft_source(ref, draft)
-        return Snapshot(sources.values(), self.picture)
+        drafted = Snapshot(sources.values(), self.picture)
+        drafted._drafts = [sources[ref] for ref in drafts if ref in sources]
+        return drafted
+
+    def forget(self) -> None:
+        """Its drafts too, which no other snapshot shares."""
+        super().forget()
+        for source in self._drafts:
+            source.forget()
 
     @cached_property
     def hash(self) -> str:

@@ -53,7 +53,7 @@ class Workspace:
         self._seen: tuple[Snapshot | None, bytes] = None, b""
         self._store_is_down = False
         self._watched = False
-        self._drafted: Memo[Snapshot] = Memo(8)
+        self._drafted: Memo[Snapshot] = Memo(8, on_forget=Snapshot.forget)
         self.last_asked = 0.0
         """When someone last asked for a level or about a draft, by the monotonic clock."""
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import islice
 from typing import TypeVar
 
 from undercroft.library.kinds.encounters import Encounter
@@ -18,21 +19,21 @@ def crowded(wishes: Sequence[Sequence[Slot]]) -> list[int]:
     ([], [0, 2])
     """
     holders: dict[Slot, int] = {}
-
-    def seat(wisher: int, asked: set[int]) -> bool:
-        asked.add(wisher)
-        for slot in wishes[wisher]:
-            holder = holders.get(slot)
-            if holder is None or (holder not in asked and seat(holder, asked)):
-                holders[slot] = wisher
-                return True
-        return False
-
     for wisher in range(len(wishes)):
         asked: set[int] = set()
-        if not seat(wisher, asked):
+        if not _seat(wishes, holders, wisher, asked):
             return sorted(asked)
     return []
+
+
+def _seat(wishes: Sequence[Sequence[Slot]], holders: dict[Slot, int], wisher: int, asked: set[int]) -> bool:
+    asked.add(wisher)
+    for slot in wishes[wisher]:
+        holder = holders.get(slot)
+        if holder is None or (holder not in asked and _seat(wishes, holders, holder, asked)):
+            holders[slot] = wisher
+            return True
+    return False
 
 
 def rooms_of(choices: Choices[Slot]) -> list[Slot]:
@@ -57,26 +58,35 @@ def match(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> l
     The search is complete and has no budget. So a candidate that is not in the answer
     had no effect on it, which is what keeps an edit from changing other levels.
     """
-    dead_ends: set[Hashable] = set()
-
-    def settle(needs: list[Choices[Slot]], index: int) -> list[Choices[Slot]] | None:
-        if crowded([rooms_of(choices) for choices in needs]) or crowded(cap_slots(needs, left)):
-            return None
-        if index == len(needs):
-            return needs
-        for encounter, rooms in needs[index].items():
-            narrowed = [*needs[:index], {encounter: rooms}, *needs[index + 1 :]]
-            settled = Counter((e, frozenset(r)) for choices in narrowed[: index + 1] for e, r in choices.items())
-            if (state := frozenset(settled.items())) not in dead_ends:
-                if found := settle(narrowed, index + 1):
-                    return found
-                dead_ends.add(state)
-        return None
-
-    chosen = settle([{e: rooms for e, rooms in choices.items() if rooms} for choices in needs], 0)
+    needs = [{encounter: rooms for encounter, rooms in choices.items() if rooms} for choices in needs]
+    firsts: list[Choices[Slot]] = [dict(islice(choices.items(), 1)) for choices in needs]
+    chosen = firsts if _can_be_met(firsts, left) else _settle(needs, 0, left, set())
     if chosen is None:
         return None
     wishes = [rooms_of(choices) for choices in chosen]
     for index, rooms in enumerate(wishes):
         wishes[index] = next([r] for r in rooms if not crowded([*wishes[:index], [r], *wishes[index + 1 :]]))
     return [(next(iter(choices)), rooms[0]) for choices, rooms in zip(chosen, wishes, strict=True)]
+
+
+def _can_be_met(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> bool:
+    """By rooms and by caps, each taken alone. That is exact once every need has one encounter."""
+    return not crowded([rooms_of(choices) for choices in needs]) and not crowded(cap_slots(needs, left))
+
+
+def _settle(
+    needs: Sequence[Choices[Slot]], index: int, left: Callable[[Encounter], int], dead_ends: set[Hashable]
+) -> Sequence[Choices[Slot]] | None:
+    """Narrows the needs from `index` on to one encounter each."""
+    if not _can_be_met(needs, left):
+        return None
+    if index == len(needs):
+        return needs
+    for encounter, rooms in needs[index].items():
+        narrowed = [*needs[:index], {encounter: rooms}, *needs[index + 1 :]]
+        settled = Counter((e, frozenset(r)) for choices in narrowed[: index + 1] for e, r in choices.items())
+        if (state := frozenset(settled.items())) not in dead_ends:
+            if found := _settle(narrowed, index + 1, left, dead_ends):
+                return found
+            dead_ends.add(state)
+    return None
