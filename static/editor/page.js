@@ -74,7 +74,7 @@ class EditorPage {
     const hasCanvas = kind?.is_drawn || (Object.keys(kind?.inks ?? {}).length > 0 && "grid" in (draft.data ?? {}));
     this.editor =
       hasCanvas && this.preview instanceof LivePreview
-        ? new PrefabEditor(draft, context, this.preview, () => this.inspect())
+        ? new PrefabEditor(draft, context, this.preview, () => this.inspect(), this.address)
         : new FormEditor(draft, context);
     this.text = new TextView(draft);
     this.history = new HistoryView(this.disk);

@@ -22,12 +22,14 @@ export class PrefabEditor {
    * @param {import("./form/form.js").Context} context
    * @param {import("./live-preview.js").LivePreview} preview
    * @param {() => void} chosen called when another room or link is chosen
+   * @param {import("../lib/address.js").Address} address
    */
-  constructor(draft, context, preview, chosen) {
+  constructor(draft, context, preview, chosen, address) {
+    this.address = address;
     const { schema } = context;
     const board = new Board(draft, context.vocabulary);
     this.board = board;
-    this.view = new DrawingView(board, context, () => this.tabs.show("vary"));
+    this.view = new DrawingView(board, context, () => this.#showSide("vary"));
     this.element = this.view.element;
     this.forms = {
       properties: new Form(draft, context, () => ({ path: [], schema, order: LEADING, except: ELSEWHERE })),
@@ -40,7 +42,8 @@ export class PrefabEditor {
     this.rooms = board.hasRooms ? new RoomsPanel(board, context) : null;
     this.pieces = new PiecesPanel();
     const panel = (/** @type {Form} */ form) => h("div", { class: "panel" }, form.element);
-    this.tabs = new Tabs({
+    /** @type {ConstructorParameters<typeof Tabs>[0]} */
+    const panels = {
       ...(this.rooms && { rooms: ["Rooms", this.rooms.element] }),
       properties: ["Properties", panel(this.forms.properties)],
       ...(!board.inks && {
@@ -49,7 +52,9 @@ export class PrefabEditor {
         pieces: ["Pieces", this.pieces.element],
       }),
       ...(this.forms.wiring && { wiring: ["Triggers", panel(this.forms.wiring)] }),
-    });
+    };
+    this.tabs = new Tabs(panels, (id) => this.#showSide(id));
+    this.tabs.show(address.query.get("side"));
     this.side = h("div", { class: "inspector" }, this.tabs.bar, this.tabs.elements);
 
     let choice = String([board.room, board.link]);
@@ -60,12 +65,17 @@ export class PrefabEditor {
       this.rooms?.refresh();
       if (choice === String([board.room, board.link])) return;
       choice = String([board.room, board.link]);
-      if (room) this.tabs.show("rooms");
+      if (room) this.#showSide("rooms");
       chosen();
     });
-    const cell = new URLSearchParams(location.search).get("cell")?.split(",").map(Number) ?? [];
-    if (cell.length === 2 && cell.every(Number.isInteger))
-      board.set({ tool: "select", selection: [cell[0], cell[1], 1, 1] });
+    const cell = address.numbers("cell", 2);
+    if (cell?.every(Number.isInteger)) board.set({ tool: "select", selection: [cell[0], cell[1], 1, 1] });
+  }
+
+  /** @param {string} id */
+  #showSide(id) {
+    this.tabs.show(id);
+    this.address.set({ side: id === Object.keys(this.tabs.panels)[0] ? null : id }, "replace");
   }
 
   get isUsable() {
@@ -110,7 +120,7 @@ export class PrefabEditor {
     if (cells.length || key[0] === "rooms" || key[0] === "grid") return true;
     const tab =
       key[0] === "legend" || key[0] === "vary" ? key[0] : WIRING.includes(`${key[0]}`) ? "wiring" : "properties";
-    this.tabs.show(tab);
+    this.#showSide(tab);
     return Boolean(this.forms[tab]?.reveal(key));
   }
 }

@@ -20,7 +20,7 @@ const RAMP = [
 function pickable({ label, count, pick }, ...shapes) {
   const element = svg("g", {}, ...shapes);
   const choose = () => {
-    element.closest("svg")?.querySelector(".picked")?.classList.remove("picked");
+    document.querySelector(".chart .picked")?.classList.remove("picked");
     element.classList.add("picked");
     pick();
   };

@@ -36,13 +36,18 @@ let detailed = null;
 let shownView = "";
 
 /** @type {import("./types.js").Pick} */
-const pick = (caption, chosen, mark, all) =>
-  survey &&
+const pick = (caption, chosen, mark, all) => {
+  if (!survey) return;
   examples.show(caption, chosen, survey, mark, all && all.levels > chosen.length ? lister(survey, all) : undefined);
+  address.set({ picked: caption }, "replace");
+};
 
 /** @type {import("./playtest-view.js").PickFor} */
-const pickFor = (persona, fromTop) => (caption, chosen, mark) =>
-  survey && examples.show(caption, chosen, { ...survey, persona, fromTop }, mark);
+const pickFor = (persona, fromTop) => (caption, chosen, mark) => {
+  if (!survey) return;
+  examples.show(caption, chosen, { ...survey, persona, fromTop }, mark);
+  address.set({ picked: caption }, "replace");
+};
 
 const address = new Address(render);
 const settings = new Settings(address);
@@ -82,7 +87,7 @@ const views = new Tabs(
     impact: ["Impact", h("div", { class: "sections" }, impactForm.element, impact.element)],
     jobs: ["Jobs", jobs.element],
   },
-  (view) => address.set({ view: view === "tally" ? null : view }),
+  (view) => address.set({ view: view === "tally" ? null : view, picked: null }),
 );
 const summary = h("div", { class: "sections" });
 const stale = h("div", { class: "banner", role: "status" });
@@ -115,7 +120,7 @@ async function run() {
   const job = await watcher.start({ ...settings.request, extras: settings.extras, personas: settings.personas });
   if (!job) return;
   pictures.watcher.cancel();
-  remember({ job, with: null, heat: null, heatmap: null, ...(needsSurvey() ? {} : { view: null }) });
+  remember({ job, with: null, heat: null, heatmap: null, picked: null, ...(needsSurvey() ? {} : { view: null }) });
 }
 
 /**
@@ -193,7 +198,7 @@ function isForOtherLevels(job) {
  * @param {number} [bar] whose examples to show; -1 is the last
  */
 function select(name, bar) {
-  address.set({ figure: name }, "replace");
+  address.set({ figure: name, picked: null }, "replace");
   examples.clear();
   // On a phone it lies below all the tables.
   detail.scrollIntoView({ block: "nearest" });
@@ -251,6 +256,16 @@ function lay() {
   const name = survey && figureOf(survey, asked) ? asked : `kind.${Object.keys(survey?.kinds ?? {})[0]}`;
   if (survey && name !== detailed) fill(detail, figureDetail(survey, name, pick));
   detailed = survey && name;
+  pickAsAddressed();
+}
+
+/** A bar or a cell goes by its label, which is also the caption of its examples. */
+function pickAsAddressed() {
+  const label = address.query.get("picked");
+  if (!label) return;
+  const marks = document.querySelectorAll(`.chart [role=button][aria-label="${CSS.escape(label)}"]`);
+  const shown = [...marks].filter((each) => !each.closest("[hidden]"));
+  if (!shown.some((each) => each.classList.contains("picked"))) shown[0]?.dispatchEvent(new Event("click"));
 }
 
 function render() {
@@ -297,6 +312,8 @@ fill(
   h("div", { class: "stage" }, stale, nothingYet, results),
   side,
 );
+// Some charts come later, from jobs of their own.
+new MutationObserver(pickAsAddressed).observe(results, { childList: true, subtree: true });
 watchLibrary((library) => {
   today = library;
   reload();

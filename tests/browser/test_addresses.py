@@ -26,6 +26,14 @@ def test_why_here_tells_of_the_step_on_screen(bench):
     expect(answer).to_contain_text("coin")
 
 
+def test_the_editors_side_tab_outlasts_a_reload(bench):
+    bench.open(f"edit/{NOOK}")
+    bench.tab("Legend")
+    expect(bench.page).to_have_url(re.compile("side=legend"))
+    bench.page.reload()
+    expect(bench.page.get_by_role("tab", name="Legend")).to_have_attribute("aria-selected", "true")
+
+
 def test_a_pinned_library_says_so_and_can_be_left(bench):
     before = undercroft.load(bench.folder).generate("keep", 1)
     bench.open("preview?seed=1")

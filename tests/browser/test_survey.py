@@ -42,11 +42,20 @@ def test_bars_cells_and_matches_lead_to_their_seeds(bench):
     bar = page.locator(".detail .bars [role=button]").last
     guards = int(re.search(r"guard (\d+)", bar.get_attribute("aria-label"))[1])
     bar.click()
-    seed, depth = re.findall(r"\d+", examples.first.inner_text())
+    caption = examples.first.inner_text()
+    seed, depth = re.findall(r"\d+", caption)
+    expect(page).to_have_url(re.compile("picked="))
     examples.first.click()
     level = library.generate("keep", seed, int(depth), {"usage": 100}).to_dict()
     expect(page.locator(LEVEL).first).to_have_attribute("data-digest", level["digest"])
     assert sum(thing["id"] == "guard" for thing in level["things"]) == guards
+
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(bar).to_have_class("picked")
+        expect(examples.first).to_have_text(caption)
+    page.locator('[data-figure="thing.guard"]').click()
+    expect(examples).to_have_count(0)
 
 
 def test_the_editor_tells_what_a_draft_changes_and_a_long_job_can_be_stopped(bench):
