@@ -8,11 +8,13 @@ from importlib.machinery import EXTENSION_SUFFIXES
 import pytest
 
 from tests.support.bundles import step_plugin
-from tests.support.libraries import encounter, make_library, recipe, write_library
+from tests.support.libraries import encounter, hook, make_library, recipe, write_library
 from tests.support.plugins import plugins_from, write_plugin
 from undercroft import UndercroftError
 from undercroft.bundling import runtime
 from undercroft.bundling.destination import LISTING, deliver, files_in, workshop_for
+from undercroft.bundling.trial import Trial
+from undercroft.game.answers import answer
 
 
 def deliver_files(destination, *names):
@@ -58,6 +60,16 @@ def test_a_listing_that_is_damaged_or_points_elsewhere_deletes_nothing(tmp_path,
     with pytest.raises(UndercroftError, match="left alone"):
         deliver_files(out, "b")
     assert ((tmp_path / "precious").exists(), (out / "a").exists()) == (True, True)
+
+
+@pytest.mark.parametrize(("files", "warnings"), [({}, 0), ({"quadrants/hook": hook(enabled=False)}, 1)])
+def test_a_recipe_that_makes_no_level_gets_a_warning(files, warnings):
+    library, said = make_library(files), []
+    trial = Trial(library, [], "in a browser")
+    trial.judge(
+        "\n".join(json.dumps(answer(library, line)) for line in trial.requests.splitlines()).encode(), said.append
+    )
+    assert ["the recipe 'keep' made no level" in line for line in said] == [True] * warnings
 
 
 def test_a_missing_npm_or_pyinstaller_is_named(cli, folder, monkeypatch):

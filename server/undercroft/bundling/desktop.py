@@ -72,7 +72,8 @@ def bundle_desktop(library: Library, destination: Path, tell: Tell) -> int:
         built = _freeze(workshop, plugins, packages)
         _strip_python(built)
         trial = Trial(library, plugins, "in a desktop bundle")
-        trial.judge(output_of([built / PROGRAM, "pipe"], workshop, "The frozen program failed.", trial.requests))
+        answers = output_of([built / PROGRAM, "pipe"], workshop, "The frozen program failed.", trial.requests)
+        trial.judge(answers, tell)
         write_notices(built, notices)
         return deliver(built, destination, "desktop", library)
 

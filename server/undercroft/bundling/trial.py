@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from undercroft.api import Library
 from undercroft.bundling.packages import NeededPlugin
+from undercroft.bundling.programs import Tell
 from undercroft.core.problems import ContentError, UndercroftError
 from undercroft.engine.recipes import sound_plans
 from undercroft.game.answers import Json, answer
@@ -28,11 +29,13 @@ class Trial:
         """One a line."""
         return "".join(f"{request}\n" for _, request in self._cases).encode()
 
-    def judge(self, lines: bytes) -> None:
+    def judge(self, lines: bytes, tell: Tell) -> None:
         """The recipes with plug-ins come first, since one that is broken may be another's handoff."""
         found = zip(self._cases, map(json.loads, lines.splitlines()), strict=True)
         for (plan, request), got in sorted(found, key=lambda each: not each[0][0].plugins):
             if _essence(got) == _essence(answer(self._library, request)):
+                if "error" in got:
+                    tell(f"Warning: the recipe '{plan.source.id}' made no level, here or {self._where}. {got['error']}")
                 continue
             what = got.get("error") or f"It gives another level for {request}."
             if culprits := list(plan.plugins) or self._names:

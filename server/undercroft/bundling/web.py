@@ -48,7 +48,7 @@ def bundle_web(library: Library, destination: Path, downloads: Path | None, tell
         shutil.copyfile(Path(__file__).with_name("rehearsal.py"), workshop / "rehearsal.py")
         _run_script(node, "rehearse.mjs", workshop)
         _write_archives(workshop)
-        trial.judge(_run_script(node, "trial.mjs", workshop))
+        trial.judge(_run_script(node, "trial.mjs", workshop), tell)
         return deliver(built, destination, "web", library)
 
 
