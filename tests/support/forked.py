@@ -3,17 +3,25 @@
 import multiprocessing
 import os
 import sys
+from functools import cache
 
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["undercroft.cli", "undercroft.web.server", "undercroft.store.backup", "uvicorn.main"])
+_PRELOADED = ["undercroft.cli", "undercroft.web.server", "undercroft.store.backup", "uvicorn.main"]
+
+
+@cache
+def _context():
+    """Not at import, so that the other tests run where there is no fork."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_PRELOADED)
+    return context
 
 
 class ForkedScript:
     """Runs `script` as `python -c` would, with as much of `subprocess.Popen` as the tests need."""
 
     def __init__(self, script, arguments, env):
-        reading, writing = _CONTEXT.Pipe(duplex=False)
-        self._process = _CONTEXT.Process(target=_run, args=(script, list(map(str, arguments)), env, writing))
+        reading, writing = _context().Pipe(duplex=False)
+        self._process = _context().Process(target=_run, args=(script, list(map(str, arguments)), env, writing))
         with reading, writing:
             self._process.start()
             self.stderr = os.fdopen(os.dup(reading.fileno()), encoding="utf-8")

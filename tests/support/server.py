@@ -94,7 +94,10 @@ def launch_firefox(playwright):
     )
 
 
+def installed_chromium():
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
+
+
 def launch_chromium(playwright):
     """The one in $CHROMIUM or on the PATH, else Playwright's own."""
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
-    return playwright.chromium.launch(executable_path=path, args=FLAGS)
+    return playwright.chromium.launch(executable_path=installed_chromium(), args=FLAGS)
