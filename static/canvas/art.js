@@ -16,7 +16,7 @@ import { chooser } from "./tiling.js";
  * @property {Record<string, Point>} things
  * @property {Record<string, import("./tiling.js").SpriteSet>} sets
  */
-/** @typedef {{image: CanvasImageSource, corner: Point, size: number}} Sprite */
+/** @typedef {{image: HTMLImageElement, corner: Point, size: number}} Sprite */
 
 const KEY = "undercroft:glyphs";
 const control = h("span", { class: "art-switch" });
@@ -46,13 +46,28 @@ export function spriteOf(sort, id) {
 }
 
 /**
- * @param {Tileset & {image: CanvasImageSource}} from
+ * @param {Tileset & {image: HTMLImageElement}} from
  * @param {number} number
  * @returns {Sprite}
  */
 export function spriteNumbered({ image, size, margin, spacing, columns }, number) {
   const step = size + spacing;
   return { image, size, corner: [margin + (number % columns) * step, margin + Math.floor(number / columns) * step] };
+}
+
+/**
+ * Not a canvas: the browser makes a layer of each, and a palette of them slows every frame.
+ * @param {Sprite} sprite
+ */
+export function thumbnailOf({ image, corner, size }) {
+  const sheet = [image.naturalWidth, image.naturalHeight];
+  const style = {
+    backgroundImage: `url("${image.src}")`,
+    backgroundRepeat: "no-repeat",
+    backgroundSize: sheet.map((side) => `${(100 * side) / size}%`).join(" "),
+    backgroundPosition: sheet.map((side, axis) => `${(100 * corner[axis]) / (side - size || 1)}%`).join(" "),
+  };
+  return h("span", { class: "sprite", style });
 }
 
 /**

@@ -1,4 +1,4 @@
-import { spriteOf } from "../../canvas/art.js";
+import { spriteOf, thumbnailOf } from "../../canvas/art.js";
 import { dialog } from "../../lib/dialogs.js";
 import { button, fill, h } from "../../lib/dom.js";
 import { isTable } from "../../lib/json.js";
@@ -17,8 +17,7 @@ const GROUPS = { tile: "Tiles", own: "This prefab", vary: "Vary rules", shared: 
  */
 function chipOf(glyph, { ground, ink, tile, thing }) {
   const sprite = ink ? spriteOf("things", thing) : spriteOf("tiles", tile);
-  const picture = sprite && h("canvas", { width: sprite.size, height: sprite.size, class: "sprite" });
-  if (sprite) picture?.getContext("2d")?.drawImage(sprite.image, -sprite.corner[0], -sprite.corner[1]);
+  const picture = sprite && thumbnailOf(sprite);
   return h("i", { style: { background: ground, color: ink ?? "#ffffffb0" }, "aria-hidden": "true" }, picture || glyph);
 }
 

@@ -1,7 +1,7 @@
-import { currentTileset, reloadArt } from "../../canvas/art.js";
+import { currentTileset, reloadArt, spriteNumbered, thumbnailOf } from "../../canvas/art.js";
 import { toast } from "../../lib/dialogs.js";
 import { button, fill, h } from "../../lib/dom.js";
-import { pickSprites, setOf, thumbnail } from "./sprite-picker.js";
+import { pickSprites, setOf } from "./sprite-picker.js";
 import { textInput } from "./text-input.js";
 
 /**
@@ -25,7 +25,7 @@ export function spriteInput(binding, label, takesSets) {
   const chooser = button("", pick, { "aria-label": `Choose ${label.toLowerCase()}`, title: "Choose from the tileset" });
   const showPicture = () => {
     const [tileset, number] = [currentTileset(), setOf(binding.get()).numbers[0]];
-    fill(chooser, tileset && number !== undefined ? thumbnail(tileset, number) : "…");
+    fill(chooser, tileset && number !== undefined ? thumbnailOf(spriteNumbered(tileset, number)) : "…");
   };
   /** @type {(text: string, group: unknown) => void} */
   const write = (text, group) => {

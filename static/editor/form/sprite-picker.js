@@ -1,5 +1,5 @@
 // The dialog in which sprites are assigned by clicking on the tileset.
-import { spriteNumbered } from "../../canvas/art.js";
+import { spriteNumbered, thumbnailOf } from "../../canvas/art.js";
 import { MASKS, NEIGHBOURS } from "../../canvas/tiling.js";
 import { dialog } from "../../lib/dialogs.js";
 import { button, fill, h, select } from "../../lib/dom.js";
@@ -25,14 +25,6 @@ export function setOf(value) {
   const by = isTable(value) && ("blob" in value ? "blob" : "edges");
   const numbers = [by ? value[by] : value].flat().filter((each) => Number.isInteger(each) && each >= 0);
   return { mode: by || (Array.isArray(value) ? "variants" : "one"), numbers };
-}
-
-/** @type {(tileset: Tileset, number: number) => HTMLElement} */
-export function thumbnail(tileset, number) {
-  const { image, corner, size } = spriteNumbered(tileset, number);
-  const canvas = h("canvas", { width: size, height: size, class: "sprite" });
-  canvas.getContext("2d")?.drawImage(image, -corner[0], -corner[1]);
-  return canvas;
 }
 
 /** @param {number} mask the neighbours that are joined */
@@ -77,7 +69,7 @@ export function pickSprites(tileset, owner, value, takesSets, assign) {
       fill(
         element,
         mask !== undefined && diagram(mask),
-        number === undefined ? h("span", { class: "sprite" }) : thumbnail(tileset, number),
+        number === undefined ? h("span", { class: "sprite" }) : thumbnailOf(spriteNumbered(tileset, number)),
       );
       return element;
     };
