@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from itertools import islice
 from typing import TypeVar
 
 from undercroft.library.kinds.encounters import Encounter
@@ -58,9 +57,8 @@ def match(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> l
     The search is complete and has no budget. So a candidate that is not in the answer
     had no effect on it, which is what keeps an edit from changing other levels.
     """
-    needs = [{encounter: rooms for encounter, rooms in choices.items() if rooms} for choices in needs]
-    firsts: list[Choices[Slot]] = [dict(islice(choices.items(), 1)) for choices in needs]
-    chosen = firsts if _can_be_met(firsts, left) else _settle(needs, 0, left, set())
+    possible = [{encounter: rooms for encounter, rooms in choices.items() if rooms} for choices in needs]
+    chosen = _settle(possible, 0, left, set())
     if chosen is None:
         return None
     wishes = [rooms_of(choices) for choices in chosen]
@@ -69,16 +67,11 @@ def match(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> l
     return [(next(iter(choices)), rooms[0]) for choices, rooms in zip(chosen, wishes, strict=True)]
 
 
-def _can_be_met(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> bool:
-    """By rooms and by caps, each taken alone. That is exact once every need has one encounter."""
-    return not crowded([rooms_of(choices) for choices in needs]) and not crowded(cap_slots(needs, left))
-
-
 def _settle(
     needs: Sequence[Choices[Slot]], index: int, left: Callable[[Encounter], int], dead_ends: set[Hashable]
 ) -> Sequence[Choices[Slot]] | None:
     """Narrows the needs from `index` on to one encounter each."""
-    if not _can_be_met(needs, left):
+    if crowded([rooms_of(choices) for choices in needs]) or crowded(cap_slots(needs, left)):
         return None
     if index == len(needs):
         return needs
