@@ -68,7 +68,10 @@ class EditorPage {
     this.context = context;
     this.disk = new Disk(draft, () => this.#showState());
     this.kept = new KeptDrafts(this.disk);
-    this.address = new Address(() => this.#showView(this.address.query.get("view")));
+    this.address = new Address(() => {
+      const view = this.address.query.get("view") ?? "main";
+      if (view !== this.views.current) this.#showView(view);
+    });
     this.preview = previewFor(draft, context.vocabulary);
     // A kind with inks has a canvas only for those of its files that have a drawing.
     const hasCanvas = kind?.is_drawn || (Object.keys(kind?.inks ?? {}).length > 0 && "grid" in (draft.data ?? {}));
