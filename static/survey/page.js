@@ -35,19 +35,20 @@ let survey = null;
 let detailed = null;
 let shownView = "";
 
-/** @type {import("./types.js").Pick} */
-const pick = (caption, chosen, mark, all) => {
-  if (!survey) return;
-  examples.show(caption, chosen, survey, mark, all && all.levels > chosen.length ? lister(survey, all) : undefined);
+/** @type {Examples["show"]} */
+const showPicked = (caption, ...rest) => {
+  examples.show(caption, ...rest);
   address.set({ picked: caption }, "replace");
 };
 
+/** @type {import("./types.js").Pick} */
+const pick = (caption, chosen, mark, all) =>
+  survey &&
+  showPicked(caption, chosen, survey, mark, all && all.levels > chosen.length ? lister(survey, all) : undefined);
+
 /** @type {import("./playtest-view.js").PickFor} */
-const pickFor = (persona, fromTop) => (caption, chosen, mark) => {
-  if (!survey) return;
-  examples.show(caption, chosen, { ...survey, persona, fromTop }, mark);
-  address.set({ picked: caption }, "replace");
-};
+const pickFor = (persona, fromTop) => (caption, chosen, mark) =>
+  survey && showPicked(caption, chosen, { ...survey, persona, fromTop }, mark);
 
 const address = new Address(render);
 const settings = new Settings(address);
