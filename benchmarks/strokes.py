@@ -1,6 +1,5 @@
 """Pages on which strokes are timed, from an input event to its cell and from the last cell to its level."""
 
-from abc import ABC, abstractmethod
 from time import sleep
 from typing import Any
 
@@ -52,7 +51,7 @@ _BARE_CANVAS = """async () => {
 }"""
 
 
-class TimedPage(ABC):
+class TimedPage:
     """Its times are in milliseconds."""
 
     def __init__(self, bench: Any, positions: list[tuple[float, float]]) -> None:
@@ -70,10 +69,7 @@ class TimedPage(ABC):
     def to_cell(self) -> list[float]:
         return list(self.bench.page.evaluate("timings.paint"))
 
-    @abstractmethod
-    def _stroke(self) -> float: ...
-
-    def _drag(self) -> float:
+    def _stroke(self) -> float:
         """Gives the time to the preview."""
         mouse = self.bench.page.mouse
         mouse.move(*self._positions[0])
@@ -104,7 +100,7 @@ class Editor(TimedPage):
         bench = self.bench
         self._strokes += 1
         bench.pick(("grating", "rubble")[self._strokes % 2])
-        delay = self._drag()
+        delay = super()._stroke()
         self._digests.add(bench.digest())
         # A name of its own makes the next drafts new to the server, so that no cache answers for it.
         bench.tab("Properties")
@@ -120,6 +116,3 @@ class BareCanvas(TimedPage):
         bench.open("api/v1/state")
         bench.page.evaluate(_BARE_CANVAS)
         super().__init__(bench, [(x, 60) for x in (40, 60, 80, 100)])
-
-    def _stroke(self) -> float:
-        return self._drag()
