@@ -89,6 +89,15 @@ def test_stronger_hostiles_lower_survival(starter):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("recipe", ["caves", "core", "dig", "dungeon", "garrison", "lair", "overworld", "town"])
+def test_no_hero_is_stuck_or_times_out(starter, recipe):
+    for seed in range(2):
+        level = starter.generate(recipe, seed).to_dict()
+        for persona in HEROES:
+            assert play_of(starter, level, persona).outcome in ("exit", "dead"), (seed, persona)
+
+
+@pytest.mark.slow
 def test_on_the_campaign_personas_differ_nobody_is_stuck_and_survival_falls(starter):
     results = {persona: [] for persona in HEROES}
     for seed in range(2):
