@@ -110,6 +110,8 @@ def test_a_survey_shows_survival_and_a_death_opens_its_replay(bench):
     bench.field("brawler").check()
     bench.survey()
     expect(bench.page.get_by_role("row", name="encounters/den")).to_be_visible()
+    for heat_map in ("deaths", "footsteps"):
+        expect(bench.page.get_by_label(re.compile(rf"^{heat_map} at ")).first).to_be_visible()
     bench.page.locator("table:visible").first.get_by_role("button", name=re.compile(r"\d+%")).first.click()
     bench.page.locator(".examples .level-card").first.click()
     expect(bench.page.locator(".ending")).to_contain_text("the brawler dies, killed by the ogre")

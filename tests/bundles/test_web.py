@@ -91,6 +91,7 @@ def test_the_page_shows_any_seed_of_its_address_and_fetches_only_from_its_folder
         bench.context.on("request", lambda request: fetched.append(unquote(request.url)))
         bench.open(f"{home}?recipe=garrison&seed=é&depth=3&step=5")
         shows("garrison", "é", 3)
+        assert len(bench.page.workers) == 1
         expect(bench.page.locator(".timeline")).to_contain_text("5 / ")
         bench.tab("Clock")
         expect(bench.page.locator(".side")).to_contain_text("Dash to the nearest exit")

@@ -60,6 +60,14 @@ def test_a_trap_hurts_unless_a_hunch_finds_it(detection, damage, alert):
     assert (play["damage"], play["alert"], len(events(play, "disarm"))) == (damage, alert, int(not damage))
 
 
+@pytest.mark.parametrize("recovery", [0, 4])
+def test_a_hurt_hero_rests_if_it_can_recover(recovery):
+    hero = {"detection": 0, "health": 10, "recovery": recovery, "desires": {"caution": 3}}
+    play = legal(arena("|##############\n|#@..^.......0#\n|##############", files={"personas/me": hero}), "me")
+    assert (play["outcome"], play["damage"]) == ("exit", 7)
+    assert bool(entries(play, goal="rest")) == bool(events(play, "heal")) == bool(recovery)
+
+
 @pytest.mark.parametrize(("detection", "loot"), [(0, []), (100, ["coin"])])
 def test_a_hero_knows_nothing_of_what_lies_behind_a_secret(detection, loot):
     files = {"personas/me": {"detection": detection, "desires": {"curiosity": 3, "greed": 3}}}

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from tests.support.libraries import encounter, manifest, recipe, write_library
-from tests.support.plays import THINGS, played
+from tests.support.plays import THINGS, entries, played
 from undercroft import load
 
 DEN = encounter("|O..\n|...", category="danger", legend={"O": {"thing": "ogre", "props": {"health": 40, "damage": 9}}})
@@ -34,6 +34,19 @@ def test_a_survey_counts_what_each_play_gives_however_it_is_cut(cli, plays):
     assert len(brawler["footsteps"]["cells"]) > len(survey["playtests"]["diver"]["footsteps"]["cells"])
     assert json.loads(cli("survey", *ASKED, "--persona", "diver", "-j", 2)[1]) == survey
     assert "As brawler meets them" in cli("survey", *ASKED, "--format", "txt")[1]
+
+
+def test_a_survey_counts_the_encounters_that_a_hero_walks_into(cli, tmp_path):
+    hoard = encounter("|$..\n|...", legend={"$": {"thing": "coin"}})
+    library = load(write_library(tmp_path / "prefabs", FILES | {"encounters/den": hoard}))
+    survey = json.loads(cli("survey", "keep", "--seeds", "1..6", "--persona", "looter")[1])
+    entered = 0
+    for play in (played(library, "looter", seed=seed, depth=depth) for seed in range(1, 7) for depth in (1, 2)):
+        steps = [entry["at"] for entry in entries(play)]
+        dens = [each["rect"] for each in play["level"]["placements"] if each["prefab"] == "encounters/den"]
+        for left, top, width, height in dens:
+            entered += any(left <= x < left + width and top <= y < top + height for x, y in steps)
+    assert survey["playtests"]["looter"]["encounters"]["encounters/den"]["entered"] == entered > 0
 
 
 def test_find_lists_the_deaths_with_their_replays(cli, plays):
