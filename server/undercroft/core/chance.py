@@ -27,7 +27,13 @@ _first = itemgetter(0)
 
 
 def _hashed(topic: Topic) -> int:
-    text = f"s{topic}" if isinstance(topic, str) else f"n{topic}"
+    """Topics that compare equal, such as 1 and True, must get the same key, since the cache takes one for the other."""
+    if isinstance(topic, str):
+        text = f"s{topic}"
+    elif isinstance(topic, tuple):
+        text = f"n{tuple(map(int, topic))}"
+    else:
+        text = f"n{int(topic)}"
     return int.from_bytes(blake2b(text.encode("utf-8"), digest_size=8).digest(), "big") | 1
 
 

@@ -3,6 +3,7 @@
 import re
 import secrets
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
@@ -59,14 +60,14 @@ def parse_force(words: Iterable[str]) -> dict[str, str] | None:
 
 
 def checked_seed(seed: object) -> str:
-    """The seed as text; a fresh one for None."""
+    """The seed as text, trimmed and in NFC, so that it survives being pasted or retyped. None gives a fresh seed."""
     if seed is None:
         return str(secrets.randbelow(10**9))
     if isinstance(seed, bool) or not (isinstance(seed, str) or hasattr(seed, "__index__")):
         raise RequestError("bad-seed", f"The seed {quoted(seed)} is neither text nor a whole number.")
     if isinstance(seed, int) and abs(seed) >= 10**MAX_SEED_LENGTH:
         raise RequestError("bad-seed", f"The seed has more than {MAX_SEED_LENGTH} digits.")
-    text = str(seed)
+    text = unicodedata.normalize("NFC", str(seed).strip())
     if not 1 <= len(text) <= MAX_SEED_LENGTH or not text.isprintable():
         raise RequestError("bad-seed", f"The seed {quoted(text)} must be 1 to {MAX_SEED_LENGTH} printable characters.")
     return text
