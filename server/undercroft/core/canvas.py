@@ -9,6 +9,7 @@ from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Grid, Layer, Mask, around, box_of, rows_of
 from undercroft.core.level import SMALL, Lock, Placement, Record, Species, Thing, TracedStep
+from undercroft.core.load import Load
 from undercroft.core.moves import Moves, grid_for
 from undercroft.core.trace import Step
 
@@ -25,6 +26,8 @@ class Canvas:
         self.start: Point = (0, 0)
         self.exits: list[Point] = []
         self.things: list[Thing] = []
+        """Add to it only with `place`, which keeps the level within its limits."""
+        self.load = Load()
         self.placements: list[Placement] = []
         self.sealed: list[Point] = []
         self.locks: list[Lock] = []
@@ -88,6 +91,7 @@ class Canvas:
 
     def place(self, uid: str, species: Species, at: Point, placement: str, cell: Point) -> None:
         """Put a thing on the map. `cell` is where it is within the `placement` that it comes from."""
+        self.load.add(species)
         self.things.append(Thing(uid, species, at, placement, cell))
 
     def covered(self) -> list[Point]:
@@ -111,7 +115,8 @@ class Canvas:
         traced = [thing.uid for thing in self.things[: self._things_traced] if thing.uid in uids]
         self.things[:] = [thing for thing in self.things if thing.uid not in uids]
         self.taken_away |= uids
-        self._removed += [thing.uid for thing in things if thing.uid in traced]
+        was_traced = set(traced)
+        self._removed += [thing.uid for thing in things if thing.uid in was_traced]
         self._things_traced -= len(traced)
 
     def tiles(self) -> Grid:

@@ -61,7 +61,8 @@ class Region:
             canvas.taken_away |= gone
             self._things_copied -= len(copied)
         new = chunk.canvas.things[self._things_copied :]
-        canvas.things += [thing._replace(at=(thing.at[0] + dx, thing.at[1] + dy)) for thing in new]
+        for uid, species, (x, y), placement, cell in new:
+            canvas.place(uid, species, (x + dx, y + dy), placement, cell)
         self._things_copied += len(new)
         return lambda: telling().moved(dx, dy)
 
