@@ -36,7 +36,7 @@ def test_pictures_go_to_a_file_or_a_folder(cli, folder, tmp_path):
     with Image.open(tmp_path / "one.png") as image:
         assert (image.size, image.getpixel((x * 12 + 6, y * 12 + 6))) == ((480, 480), (255, 51, 51))
     assert cli("generate", "keep", "--library", folder, "--seeds", "1..3", "--format", "png", "-o", "many")[0] == 0
-    assert sorted(path.name for path in (tmp_path / "many").iterdir()) == ["1.png", "2.png", "3.png"]
+    assert sorted(path.name for path in (tmp_path / "many").iterdir()) == ["1-1.png", "2-1.png", "3-1.png"]
 
 
 def test_many_seeds_print_a_line_each_and_go_on_past_a_failure(cli, tmp_path):

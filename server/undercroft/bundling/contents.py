@@ -1,11 +1,11 @@
 """What every bundle holds: the engine's modules, the library's files, and the plug-ins that those need."""
 
-import shutil
 from pathlib import Path
 
 import undercroft
 from undercroft.api import Library
 from undercroft.bundling.packages import NeededPlugin, needed_plugin
+from undercroft.bundling.scratch import copy, put
 from undercroft.core.problems import ContentError, counted
 from undercroft.engine.recipes import sound_plans
 from undercroft.library.folders import folders
@@ -39,13 +39,11 @@ def copy_engine(site: Path) -> list[str]:
     package = Path(undercroft.__file__).parent
     paths = sorted(path.relative_to(package.parent) for pattern in _ENGINE for path in package.glob(pattern))
     for path in paths:
-        (site / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(package.parent / path, site / path)
+        copy(package.parent / path, site / path)
     return [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in paths]
 
 
 def copy_library(library: Library, folder: Path) -> None:
     """The bytes that were checked, whatever is on the disk by now."""
     for source in library._snapshot.sources.values():
-        (folder / source.path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / source.path).write_bytes(source.raw)
+        put(folder / source.path, source.raw)

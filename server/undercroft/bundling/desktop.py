@@ -14,6 +14,7 @@ from undercroft.bundling.destination import deliver, workshop_for
 from undercroft.bundling.notices import package_notice, python_notice, write_notices
 from undercroft.bundling.packages import ENGINE_NEEDS, NeededPlugin, top_modules, with_requirements
 from undercroft.bundling.programs import Tell, output_of
+from undercroft.bundling.scratch import put
 from undercroft.bundling.trial import Trial
 from undercroft.core.problems import UndercroftError
 
@@ -85,8 +86,8 @@ def _freeze(workshop: Path, plugins: Sequence[NeededPlugin], packages: Sequence[
     others = {name for name in packages_distributions() if name.isidentifier()} - held - sys.stdlib_module_names
     excluded = [*_UNUSED, *sorted(others - {"PyInstaller"})]
     spec = _SPEC.format(modules=[*engine, *added], packages=added, excluded=excluded, name=_NAME)
-    (workshop / "game.spec").write_text(spec, encoding="utf-8")
-    (workshop / "game.py").write_text(_SCRIPT, encoding="utf-8")
+    put(workshop / "game.spec", spec)
+    put(workshop / "game.py", _SCRIPT)
     # The copy of the engine comes first, so that no other module of Undercroft can be found.
     search = os.pathsep.join([str(workshop / "site"), *(str(Path(each).resolve()) for each in sys.path if each)])
     command = [sys.executable, "-m", "PyInstaller", "--log-level=WARN", "game.spec"]

@@ -3,12 +3,13 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from undercroft.api import Library
 from undercroft.core.problems import RequestError
+from undercroft.store.atomic import write_atomically
 from undercroft.store.folder import is_inside
 
 LISTING = "undercroft-bundle.json"
@@ -34,29 +35,43 @@ def files_in(folder: Path) -> list[str]:
 
 
 def deliver(built: Path, destination: Path, kind: str, library: Library) -> int:
-    """Moves the files there, and gives their size."""
+    """Moves the files there, and gives their size. If one cannot be moved, the earlier bundle is put back."""
     old, new = _earlier_files(destination), files_in(built)
     for name in new:
         if name not in old and os.path.lexists(destination / name):
             raise RequestError("not-a-bundle", f"{destination / name} is not of the earlier bundle. Move it away.")
     size = sum((built / name).lstat().st_size for name in new)
 
-    def list_files(names: list[str]) -> None:
-        (built / LISTING).write_text(
-            json.dumps({"bundle": kind, "library": library.hash, "files": names}, indent=1), encoding="utf-8"
-        )
-        (built / LISTING).replace(destination / LISTING)
+    def listing_of(names: list[str]) -> bytes:
+        return json.dumps({"bundle": kind, "library": library.hash, "files": names}, indent=1).encode()
 
-    destination.mkdir(exist_ok=True)
-    # Both at first, so that a delivery that is cut short can be made again.
-    list_files(sorted({*old, *new}))
-    for name in old:
-        _remove(destination, name)
-    for name in new:
-        (destination / name).parent.mkdir(parents=True, exist_ok=True)
-        (built / name).replace(destination / name)
-    list_files(new)
+    earlier_listing = built / f"earlier-{LISTING}"
+    if (destination / LISTING).exists():
+        write_atomically(earlier_listing, (destination / LISTING).read_bytes())
+    aside = built / f"earlier-files-{os.urandom(6).hex()}"
+    with ExitStack() as undoing:
+        # It lists the files of both bundles at first, so that a delivery that is killed can be made again.
+        write_atomically(destination / LISTING, listing_of(sorted({*old, *new})))
+        if earlier_listing.exists():
+            undoing.callback(earlier_listing.replace, destination / LISTING)
+        else:
+            undoing.callback((destination / LISTING).unlink)
+        moves = [(destination / name, aside / name) for name in sorted(old) if os.path.lexists(destination / name)]
+        for source, target in moves + [(built / name, destination / name) for name in new]:
+            _move(source, target, destination)
+            undoing.callback(_move, target, source, destination)
+        write_atomically(destination / LISTING, listing_of(new))
+        undoing.pop_all()
     return size
+
+
+def _move(source: Path, target: Path, destination: Path) -> None:
+    """Also removes the folders within `destination` that the move leaves empty."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)
+    with suppress(OSError, ValueError):
+        for parent in source.relative_to(destination).parents[:-1]:
+            (destination / parent).rmdir()
 
 
 def _earlier_files(destination: Path) -> set[str]:
@@ -76,11 +91,3 @@ def _is_inside(destination: Path, name: str) -> bool:
     """The file itself may be a link, which is removed and not followed."""
     path = Path(name)
     return bool(path.parts) and ".." not in path.parts and is_inside(destination, str(path.parent))
-
-
-def _remove(destination: Path, name: str) -> None:
-    """With the folders that this leaves empty."""
-    (destination / name).unlink(missing_ok=True)
-    with suppress(OSError):
-        for parent in Path(name).parents[:-1]:
-            (destination / parent).rmdir()

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from importlib.metadata import Distribution
 from pathlib import Path
 
+from undercroft.bundling.scratch import put
 from undercroft.core.problems import UndercroftError
 
 NOTICES = "THIRD-PARTY-NOTICES.txt"
@@ -35,4 +36,4 @@ def python_notice() -> str:
 
 def write_notices(folder: Path, notices: Iterable[str]) -> None:
     head = "This folder holds the following work of others. Ship this file with it.\n"
-    (folder / NOTICES).write_text("\n".join([head, *dict.fromkeys(notices)]), encoding="utf-8")
+    put(folder / NOTICES, "\n".join([head, *dict.fromkeys(notices)]))

@@ -1,7 +1,6 @@
 """Installed plug-ins and the packages that they need: where their files are, and copying them."""
 
 import re
-import shutil
 from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import Distribution, EntryPoint, PackageNotFoundError, distribution, entry_points
@@ -9,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from undercroft.bundling.scratch import copy, put
 from undercroft.core.registry import GROUP
 
 ENGINE_NEEDS = ("numpy", "pydantic")
@@ -38,23 +38,18 @@ class NeededPlugin(NamedTuple):
 
     def copy_code(self, site: Path) -> None:
         for place in (place for name in self.modules() for place in _places_of(name)):
-            if place.is_dir():
-                shutil.copytree(
-                    place, site / place.name, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True
-                )
-            else:
-                shutil.copyfile(place, site / place.name)
+            copy(place, site / place.name)
 
     def write_metadata(self, site: Path) -> None:
         """Just enough for its entry point to be found, and for each package to read its own version."""
         for package in self.packages:
             folder = site / f"{normal_name(package.name)}-{package.version}.dist-info"
-            folder.mkdir(parents=True, exist_ok=True)
             text = f"Metadata-Version: 2.1\nName: {package.name}\nVersion: {package.version}\n"
-            (folder / "METADATA").write_text(text, encoding="utf-8")
+            put(folder / "METADATA", text)
             if package is self.packages[0]:
-                with (folder / "entry_points.txt").open("a", encoding="utf-8") as file:
-                    file.write(f"[{GROUP}]\n{self.entry.name} = {self.entry.value}\n")
+                listing = folder / "entry_points.txt"
+                earlier = listing.read_text(encoding="utf-8") if listing.exists() else ""
+                put(listing, f"{earlier}[{GROUP}]\n{self.entry.name} = {self.entry.value}\n")
 
 
 def needed_plugin(name: str) -> NeededPlugin:

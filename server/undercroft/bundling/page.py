@@ -2,12 +2,12 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 
 from undercroft.analysis.overview import first_recipe
 from undercroft.api import Library
 from undercroft.bundled import STATIC
+from undercroft.bundling.scratch import copy, put
 from undercroft.engine.recipes import sound_plans
 from undercroft.formats.art import Art
 
@@ -19,10 +19,8 @@ def write_page(library: Library, folder: Path) -> None:
     snapshot = library._snapshot
     manifest, art = snapshot.require_manifest(), Art.of(snapshot)
     for path in [*_with_imports(STATIC / "bundle/page.js"), *(STATIC / name for name in _OTHER_FILES)]:
-        target = folder / "page" / path.relative_to(STATIC)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, target)
-    shutil.copyfile(STATIC / "bundle/index.html", folder / "index.html")
+        copy(path, folder / "page" / path.relative_to(STATIC))
+    copy(STATIC / "bundle/index.html", folder / "index.html")
     recipes = [
         {"id": plan.source.id, "name": plan.params.name or plan.source.id, "depths": plan.params.depths}
         for plan in sound_plans(snapshot)
@@ -32,7 +30,7 @@ def write_page(library: Library, folder: Path) -> None:
         "first": first_recipe(snapshot),
         "art": art and art.packed(manifest.tiles, manifest.things),
     }
-    (folder / "page/library.json").write_text(json.dumps(about), encoding="utf-8")
+    put(folder / "page/library.json", json.dumps(about))
 
 
 def _with_imports(module: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from undercroft.bundling import runtime
 from undercroft.bundling.notices import notice, package_notice
+from undercroft.bundling.scratch import put
 
 STANDARD_LIBRARY = "python_stdlib.zip"
 _OF_PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", STANDARD_LIBRARY)
@@ -35,12 +36,11 @@ def unpack_pyodide(downloads: Path, folder: Path) -> str:
     with tarfile.open(downloads / runtime.PYODIDE.file) as archive:
         members = ((each.name, archive.extractfile(each)) for each in archive if each.name in wanted)
         files = {name.removeprefix("package/"): file.read() for name, file in members if file}
-    folder.mkdir(parents=True)
     for name in _OF_PYODIDE:
-        (folder / name).write_bytes(files[name])
+        put(folder / name, files[name])
     # With no packages listed, there is none that it could fetch.
     lock = json.loads(files["pyodide-lock.json"]) | {"packages": {}}
-    (folder / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
+    put(folder / "pyodide-lock.json", json.dumps(lock))
     return notice(f"Pyodide {runtime.PYODIDE.version}", _PYODIDE_NOTICE.format_map(json.loads(files["package.json"])))
 
 
@@ -50,9 +50,9 @@ def unpack_wheels(downloads: Path, site: Path, plugin_code: bytes) -> list[str]:
     notices = []
     for pin in runtime.WHEELS:
         with ZipFile(downloads / pin.file) as wheel:
-            wheel.extractall(
-                site, [name for name in wheel.namelist() if not any(fnmatch(name, each) for each in unused)]
-            )
+            for name in wheel.namelist():
+                if not name.endswith("/") and not any(fnmatch(name, each) for each in unused):
+                    put(site / name, wheel.read(name))
         metadata = site / f"{pin.name}-{pin.version}.dist-info"
         notices.append(package_notice(PathDistribution(metadata)))
         shutil.rmtree(metadata)

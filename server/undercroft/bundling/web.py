@@ -1,6 +1,5 @@
 """`bundle web`: Pyodide, an archive of the engine and the library, the module that runs them, and a page."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -14,9 +13,11 @@ from undercroft.bundling.notices import package_notice, python_notice, write_not
 from undercroft.bundling.packages import NeededPlugin
 from undercroft.bundling.page import write_page
 from undercroft.bundling.programs import Tell, output_of, program
+from undercroft.bundling.scratch import copy, put
 from undercroft.bundling.trial import Trial, refusal_of
 from undercroft.bundling.typings import declarations
 from undercroft.bundling.unpacking import STANDARD_LIBRARY, unpack_pyodide, unpack_wheels
+from undercroft.store.atomic import whole_file
 
 _WHERE = "in a browser"
 
@@ -37,15 +38,15 @@ def bundle_web(library: Library, destination: Path, downloads: Path | None, tell
             python_notice(),
             *_lay_out_game(library, plugins, downloads, game),
         ]
-        shutil.copyfile(STATIC / "bundle/undercroft.mjs", built / "undercroft.mjs")
-        shutil.copytree(STATIC / "bundle/engine", built / "engine", dirs_exist_ok=True)
-        (built / "undercroft.d.mts").write_text(declarations(), encoding="utf-8")
+        copy(STATIC / "bundle/undercroft.mjs", built / "undercroft.mjs")
+        copy(STATIC / "bundle/engine", built / "engine")
+        put(built / "undercroft.d.mts", declarations())
         write_page(library, built)
         write_notices(built, notices)
 
         tell("Compiling, and trying each recipe in Node ...")
-        (workshop / "requests").write_bytes(trial.requests)
-        shutil.copyfile(Path(__file__).with_name("rehearsal.py"), workshop / "rehearsal.py")
+        put(workshop / "requests", trial.requests)
+        copy(Path(__file__).with_name("rehearsal.py"), workshop / "rehearsal.py")
         _run_script(node, "rehearse.mjs", workshop)
         _write_archives(workshop)
         trial.judge(_run_script(node, "trial.mjs", workshop), tell)
@@ -66,7 +67,7 @@ def _lay_out_game(library: Library, plugins: Sequence[NeededPlugin], downloads: 
 
 
 def _run_script(node: str, name: str, workshop: Path) -> bytes:
-    shutil.copyfile(STATIC / "bundle" / name, workshop / name)
+    copy(STATIC / "bundle" / name, workshop / name)
     return output_of([node, name], workshop, "Pyodide failed in Node, which must be version 20 or newer.")
 
 
@@ -83,6 +84,6 @@ def _write_archives(workshop: Path) -> None:
         for name in files_in(compiled):
             del files[name.removesuffix("c")]
             files[name] = (compiled / name).read_bytes()
-        with ZipFile(path, "w") as archive:
+        with whole_file(path, is_scratch=True) as file, ZipFile(file, "w") as archive:
             for name in sorted(files):
                 archive.writestr(ZipInfo(name), files[name], ZIP_DEFLATED, compresslevel=9)

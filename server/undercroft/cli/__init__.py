@@ -1,5 +1,6 @@
 """The `undercroft` command. Exit status 1 is a fault in the content, and 2 a wrong call."""
 
+import errno
 import gc
 import os
 import sys
@@ -31,6 +32,8 @@ from undercroft.cli import (
 from undercroft.cli.console import complain, point_at, use_utf8
 from undercroft.cli.options import reads_starter
 from undercroft.core.problems import QueryError, RequestError, UndercroftError
+
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 app = typer.Typer(
     add_completion=False,
@@ -90,6 +93,11 @@ def main() -> None:
     sys.exit(status)
 
 
+def _abandon_stdout() -> None:
+    """Python would otherwise try what is left again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def execute(arguments: list[str]) -> int:
     try:
         status = app(arguments or ["--help"], prog_name="undercroft", standalone_mode=False)
@@ -101,9 +109,15 @@ def execute(arguments: list[str]) -> int:
             point_at(error.query, error.start, error.end)
         return 2 if isinstance(error, RequestError) else 1
     except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has seen enough.
+        _abandon_stdout()
         return 0
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        complain(f"Cannot write the result: {error.strerror}.")
+        _abandon_stdout()
+        return 2
     except typer.Abort:
         return 130
     except Exception as error:

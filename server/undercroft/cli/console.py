@@ -53,7 +53,10 @@ def emit(data: bytes) -> None:
         _bar[0].console.out(data.decode(errors="replace").replace("\r", ""), end="", highlight=False)
         return
     sys.stdout.flush()
-    sys.stdout.buffer.write(data)
+    # Under PYTHONUNBUFFERED, a write to a disk that is filling up takes only a part and raises nothing.
+    left = memoryview(data)
+    while left:
+        left = left[sys.stdout.buffer.write(left) :]
     sys.stdout.buffer.flush()
 
 

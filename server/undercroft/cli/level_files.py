@@ -1,16 +1,13 @@
-"""The file that each level goes to, when `-o` is a folder or a name with `{seed}` or `{depth}` in it."""
+"""The file that each result goes to, when `-o` is a folder or a name with `{seed}` or `{depth}` in it."""
 
-import json
 import os
-from contextlib import suppress
+import re
 from pathlib import Path
 
-from undercroft.cli.console import note
-from undercroft.formats.export import file_name
-from undercroft.formats.format import json_bytes
+from undercroft.formats.export import ending_of, name_part, with_mark
 
 SEED, DEPTH = "{seed}", "{depth}"
-_DEPTHS_FILE = ".depths.json"
+_LIKE_A_LEVEL = re.compile(r".+-[0-9]+")
 
 
 def names_folder(output: str) -> bool:
@@ -18,54 +15,14 @@ def names_folder(output: str) -> bool:
 
 
 def filled_in(pattern: Path, seed: str, depth: int | None) -> Path:
-    safe_seed = "".join(letter if letter.isalnum() or letter in "-_" else "_" for letter in seed)
-    return Path(str(pattern).replace(SEED, safe_seed).replace(DEPTH, str(depth)))
+    return Path(str(pattern).replace(SEED, name_part(seed)).replace(DEPTH, str(depth)))
 
 
-class LevelFolder:
-    """A level is `SEED.ext` there, or `SEED-DEPTH.ext` if that name is another depth's.
+def name_in_folder(seed: str, depth: int | None, form: str) -> str:
+    """A level is `SEED-DEPTH.ext`, and a whole run, whose `depth` is None, is `SEED.ext`.
 
-    JSON says its own depth. For the other formats, a hidden file lists those that are not of depth 1.
+    The run of the seed `1-2` gets a mark, since `1-2.json` is depth 2 of the seed `1`.
     """
-
-    def __init__(self, folder: Path, form: str) -> None:
-        self._folder, self._form = folder, form
-        self._suffix = Path(file_name("level", form)).suffix
-        self._has_said = False
-        self._depths: dict[str, int] = {}
-        with suppress(OSError, ValueError, TypeError):
-            self._depths = dict(json.loads((folder / _DEPTHS_FILE).read_bytes()))
-        self._listed = dict(self._depths)
-
-    @property
-    def pattern_with_depth(self) -> Path:
-        return self._folder / f"{SEED}-{DEPTH}{self._suffix}"
-
-    def path_for(self, seed: str, depth: int | None, data: bytes) -> Path:
-        """`depth` is None for a whole run."""
-        plain = filled_in(self._folder / f"{SEED}{self._suffix}", seed, depth)
-        if depth is None:
-            return plain
-        if (other := self._depth_in(plain, depth, data)) == depth:
-            self._depths[plain.name] = depth
-            return plain
-        path = filled_in(self.pattern_with_depth, seed, depth)
-        if not self._has_said:
-            note(f"{plain} holds depth {other}, so depth {depth} goes beside it, as {path.name}.")
-            self._has_said = True
-        return path
-
-    def close(self) -> None:
-        deeper = {name: depth for name, depth in self._depths.items() if depth != 1}
-        if self._form != "json" and deeper != self._listed:
-            (self._folder / _DEPTHS_FILE).write_bytes(json_bytes(deeper))
-
-    def _depth_in(self, path: Path, wanted: int, data: bytes) -> int:
-        """`wanted`, if no other depth would be lost by writing `data` there."""
-        try:
-            present = path.read_bytes()
-            if self._form == "json":
-                return int(json.loads(present)["depth"])
-        except (OSError, ValueError, KeyError, TypeError):
-            return wanted
-        return wanted if present == data else self._depths.get(path.name, 1)
+    if depth is not None:
+        return f"{name_part(seed)}-{depth}{ending_of(form)}"
+    return (with_mark(seed) if _LIKE_A_LEVEL.fullmatch(seed) else name_part(seed)) + ending_of(form)

@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import TracebackType
 from typing import BinaryIO, Self
 
 from undercroft.cli.console import emit, note, wants_color
-from undercroft.cli.level_files import DEPTH, SEED, LevelFolder, filled_in, names_folder
+from undercroft.cli.level_files import DEPTH, SEED, filled_in, name_in_folder, names_folder
 from undercroft.core.problems import RequestError, quoted
 from undercroft.formats.format import format_named, formats
+from undercroft.store.atomic import is_stream, output_file
 
 
 def chosen_format(asked: str | None, path: Path | str | None, *, traced: bool) -> str:
@@ -35,7 +37,7 @@ def read_input(path: Path, most_bytes: int, *, cut: bool = False) -> bytes:
 
 
 class Output:
-    """Opens nothing until there is a result, so a failed call leaves an existing file alone."""
+    """A file takes the place of the one before only when it is whole, so a failed call leaves that one alone."""
 
     def __init__(
         self, output: Path | str | None, form: str | None = None, *, many: bool = False, by_depth: bool = False
@@ -46,21 +48,14 @@ class Output:
         """
         self._path = None if output is None or str(output) == "-" else Path(output)
         self._file: BinaryIO | None = None
-        self._folder: LevelFolder | None = None
+        self._open_file = ExitStack()
+        self._written: set[Path] = set()
         self.colored = self._path is None and wants_color()
         self.on_terminal = self._path is None and sys.stdout.isatty()
         needs_file = form not in (None, "json", "txt")
-        is_pattern = SEED in str(output) or DEPTH in str(output)
         is_bare = needs_file and (many or by_depth) and self._path and not self._path.suffix
-        if form and self._path and (names_folder(str(output)) or is_bare):
-            folder = LevelFolder(self._path, form)
-            if by_depth:
-                self._path = folder.pattern_with_depth
-            elif is_pattern:
-                self._path = self._path / f"{SEED}{folder.pattern_with_depth.suffix}"
-            else:
-                self._folder = folder
-        self.file_per_seed = self._folder is not None or SEED in str(self._path)
+        self._form_in_folder = form if self._path and (names_folder(str(output)) or is_bare) else None
+        self.file_per_seed = self._form_in_folder is not None or SEED in str(self._path)
         self._file_per_result = self.file_per_seed or (by_depth and DEPTH in str(self._path))
         must_part = many and (needs_file or by_depth)
         if (form and format_named(form).is_binary and self.on_terminal) or (must_part and not self.file_per_seed):
@@ -74,34 +69,46 @@ class Output:
             for name in beside:
                 note(f"warning: it needs {name} beside it. -o writes both, and --format tileset that picture.")
             return
-        path = self._folder.path_for(seed, depth, data) if self._folder else filled_in(self._path, seed, depth)
+        path = filled_in(self._path, seed, depth)
+        if self._form_in_folder:
+            path /= name_in_folder(seed, depth, self._form_in_folder)
         with _writing(path):
             if self._file is None:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                self._file = path.open("wb", buffering=0)
+                self._require_unused(path)
+                self._file = self._open_file.enter_context(output_file(path))
             self._file.write(data)
+            self._file.flush()
             for name, content in beside.items():
-                path.with_name(name).write_bytes(content)
-        if self._file_per_result:
-            self._close_file()
+                self._write_beside(path, name, content)
+            if self._file_per_result:
+                self._file = None
+                self._open_file.close()
 
-    def _close_file(self) -> None:
-        if self._file:
-            self._file.close()
-            self._file = None
+    def _require_unused(self, path: Path) -> None:
+        if path in self._written:
+            message = f"Two results would both be {quoted(str(path))}. Put a - between {SEED} and {DEPTH}."
+            raise RequestError("bad-output", message)
+        self._written.add(path)
+
+    def _write_beside(self, path: Path, name: str, content: bytes) -> None:
+        if is_stream(path):
+            note(f"warning: it needs {name} beside it. --format tileset gives that picture.")
+            return
+        with output_file(path.with_name(name)) as file:
+            file.write(content)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._close_file()
-        if self._folder and self._path:
-            with _writing(self._path):
-                self._folder.close()
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        with _writing(self._path):
+            self._open_file.__exit__(kind, error, trace)
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _writing(path: Path | None) -> Iterator[None]:
     try:
         yield
     except OSError as error:

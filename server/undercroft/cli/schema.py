@@ -3,6 +3,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from undercroft.cli.console import emit
+
 
 def schema(
     kind: Annotated[str, typer.Argument(help="A kind of file, such as encounter, or level.")],
@@ -11,4 +13,4 @@ def schema(
     """Print the JSON Schema of a kind of file, or of the level."""
     from undercroft.formats.schemas import json_schema
 
-    print(json.dumps(json_schema(kind), indent=2, ensure_ascii=False))
+    emit(json.dumps(json_schema(kind), indent=2, ensure_ascii=False).encode() + b"\n")

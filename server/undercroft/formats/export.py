@@ -1,14 +1,47 @@
 """How the command line and REST hand out a level, a run or a prefab. A format is given by its name."""
 
+import re
+from hashlib import sha256
+
 from undercroft.core.blame import blaming
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.formats.format import Exported, Json, Style, format_named, formats
 from undercroft.library.snapshot import Snapshot
 
+_PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com[0-9]|lpt[0-9])$)[a-z0-9_-]{1,120}")
+"""Text that every file system keeps apart from all other such text. Windows takes the listed words for devices."""
+_READABLE_LETTERS = 48
+
+
+def name_part(text: str) -> str:
+    """Gives text that is safe in a file's name, and differs for different text even where letter case is ignored.
+
+    >>> name_part("dragon-7"), name_part("Año 1"), name_part("Año.1")
+    ('dragon-7', 'Año_1~542a78d598', 'Año_1~54d41c5a36')
+    """
+    return text if _PLAIN_NAME.fullmatch(text) else with_mark(text)
+
+
+def with_mark(text: str) -> str:
+    """Gives the letters and digits of the text, followed by `~` and a hash of all of it."""
+    readable = re.sub(r"[^\w-]", "_", text[:_READABLE_LETTERS])
+    return f"{readable}~{sha256(text.encode(errors='surrogatepass')).hexdigest()[:10]}"
+
+
+def ending_of(form: str) -> str:
+    """Gives what a file's name ends with. A format that shares an earlier one's suffix adds its own name.
+
+    >>> ending_of("png"), ending_of("tileset")
+    ('.png', '.tileset.png')
+    """
+    suffix = format_named(form).suffix
+    first = next(name for name, each in formats().items() if each.suffix == suffix)
+    return f".{suffix}" if first == form else f".{form}.{suffix}"
+
 
 def file_name(stem: str, form: str) -> str:
-    safe = "".join(letter if letter.isascii() and (letter.isalnum() or letter in "-_") else "_" for letter in stem)
-    return f"{safe[:120]}.{format_named(form).suffix}"
+    """Gives the name of a download, in ASCII so that a header can hold it."""
+    return re.sub(r"[^ -~]", "_", name_part(stem)) + ending_of(form)
 
 
 def require_run_format(form: str, remedy: str = "") -> None:

@@ -13,6 +13,7 @@ from undercroft.core.registry import SETTING
 from undercroft.engine.request import parse_settings
 from undercroft.game.answers import made
 from undercroft.game.pipe import private_stdout, requests_from, serve_pipe, write_line
+from undercroft.store.atomic import output_file
 
 
 def main(folder: Path) -> int:
@@ -28,6 +29,9 @@ def main(folder: Path) -> int:
         return 2 if isinstance(error, RequestError) else 1
     except (BrokenPipeError, KeyboardInterrupt):
         return 0
+    except OSError as error:
+        print(f"error: {error.strerror}.", file=sys.stderr)
+        return 2
     finally:
         gc.freeze()
     return 0
@@ -42,7 +46,7 @@ def _carry_out(library: Library, arguments: Namespace, answers: BinaryIO) -> Non
     if arguments.output is None:
         return write_line(answers, document)
     try:
-        with arguments.output.open("wb") as file:
+        with output_file(arguments.output) as file:
             return write_line(file, document)
     except OSError as error:
         raise RequestError("bad-output", f"{arguments.output} cannot be written: {error.strerror}.") from None

@@ -17,6 +17,7 @@ from undercroft.engine.recipes import plan_for
 from undercroft.engine.request import Options
 from undercroft.engine.rules import require_rules
 from undercroft.library.snapshot import Snapshot
+from undercroft.store.atomic import write_scratch
 
 _Case = tuple[str, int]
 """A seed and a depth."""
@@ -69,7 +70,7 @@ def _made_elsewhere(library: Snapshot, recipe: str, cases: list[_Case]) -> list[
     with TemporaryDirectory() as folder:
         # A file, since a plug-in may print.
         exchange = Path(folder, "levels.pickle")
-        exchange.write_bytes(pickle.dumps((library, recipe, cases)))
+        write_scratch(exchange, pickle.dumps((library, recipe, cases)))
         done = subprocess.run([sys.executable, "-c", _ELSEWHERE, exchange], env=environment, capture_output=True)
         if done.returncode:
             raise AssertionError(f"It failed in another process:\n{done.stderr.decode(errors='replace')}")
@@ -80,4 +81,4 @@ def _made_elsewhere(library: Snapshot, recipe: str, cases: list[_Case]) -> list[
 def _make_elsewhere(path: str) -> None:
     library, recipe, cases = pickle.loads(Path(path).read_bytes())
     levels = [runner.generate(library, recipe, *case, trace=True).to_dict() for case in cases]
-    Path(path).write_bytes(pickle.dumps(levels))
+    write_scratch(Path(path), pickle.dumps(levels))

@@ -1,33 +1,74 @@
-"""Writes that leave a file either as it was or whole."""
+"""The one way in which a file is written. It is left either as it was or whole."""
 
+import errno
 import os
+import re
 import shutil
 import stat
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 _REPLACE_ATTEMPTS = 20
+_OPEN_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    # Beside the file, since a rename cannot cross devices. Writers hold a lock, so one name will do.
-    draft = path.with_name(".undercroft-saving")
+@contextmanager
+def whole_file(path: Path, *, draft_name: str | None = None, is_scratch: bool = False) -> Iterator[BinaryIO]:
+    """Gives a draft to write to, which replaces `path` when the block ends. After any exception, `path` is as it was.
+
+    A writer that holds a lock may give a fixed `draft_name`, so that the draft of a killed process is cleared away by
+    the next write. A scratch file need not outlive a power cut, so the disk is not waited for.
+    """
+    # Beside the file, since a rename cannot cross devices.
+    draft = path.with_name(draft_name or f".undercroft-saving-{os.urandom(6).hex()}")
     try:
-        path.parent.mkdir(exist_ok=True)
         _discard(draft)
         with draft.open("xb") as file:
-            file.write(data)
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            yield file
             file.flush()
-            os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(path, draft)
+            if not is_scratch:
+                os.fsync(file.fileno())
         _replace(draft, path)
-    except OSError:
+    except BaseException:
         with suppress(OSError):
             _discard(draft)
         raise
-    _sync_folder(path.parent)
+    if not is_scratch:
+        _sync_folder(path.parent)
+
+
+def write_atomically(path: Path, data: bytes, *, draft_name: str | None = None) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with whole_file(path, draft_name=draft_name) as file:
+        file.write(data)
+
+
+def write_scratch(path: Path, data: bytes) -> None:
+    """Writes a file that nobody needs after a power cut, into a folder that exists."""
+    with whole_file(path, is_scratch=True) as file:
+        file.write(data)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether the path names a pipe, a device or an open descriptor, none of which can be replaced."""
+    return bool(_OPEN_DESCRIPTOR.fullmatch(str(path))) or (path.exists() and not path.is_file())
+
+
+def output_file(path: Path) -> AbstractContextManager[BinaryIO]:
+    """`whole_file` for a path that a user named. A link is followed, and a pipe or a device is written as it is."""
+    if is_stream(path):
+        # Appending keeps what a shell's `>>` has put there.
+        return path.open("ab")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return whole_file(target)
 
 
 def remove_durably(path: Path) -> None:

@@ -21,7 +21,7 @@ from undercroft.library.folders import folders
 from undercroft.library.ids import MANIFEST, is_id
 from undercroft.library.schema import is_picture_path
 from undercroft.library.source import Source
-from undercroft.store.atomic import remove_durably, write_atomically
+from undercroft.store.atomic import remove_durably, whole_file, write_atomically
 from undercroft.store.database import Database, metadata, revisions, shares, snapshots
 from undercroft.store.folder import is_inside, is_library_file, library_paths, picture_path, require_library
 from undercroft.store.journal import PRIVATE_FOLDER
@@ -45,24 +45,20 @@ def back_up(root: Path, database_url: str | None, target: Path) -> tuple[dict[st
         raise RequestError("exists", f"{quoted(str(target))} exists already. Give another name.")
     workspace = Workspace(root, database_url)
     with _disk_errors("The backup could not be made"), TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-        tables, draft = Path(scratch, _TABLES), Path(scratch, "backup.zip")
-        with draft.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-                with workspace.editing() as library:
-                    present = list(_visible_files(root))
-                    pictures = [path for path in present if _is_named_picture(library.source(MANIFEST), path)]
-                    extras = {IMPORT_MAP, *pictures, *([library.picture.path] if library.picture else [])}
-                    wanted = [*library_paths(root), *(path for path in extras if is_inside(root, path))]
-                    paths = sorted(path for path in wanted if (root / path).is_file())
-                    for path in paths:
-                        archive.write(root / path, _FILES + path)
-                    with workspace.database.reading() as source, Database(tables, nullcontext).writing() as copy:
-                        counts = {"files": len(paths), **_copy_tables(source, copy)}
-                archive.write(tables, _TABLES)
-                archive.writestr(_INDEX, json.dumps({"format": FORMAT, **counts}))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        tables = Path(scratch, _TABLES)
+        with whole_file(target) as file, ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+            with workspace.editing() as library:
+                present = list(_visible_files(root))
+                pictures = [path for path in present if _is_named_picture(library.source(MANIFEST), path)]
+                extras = {IMPORT_MAP, *pictures, *([library.picture.path] if library.picture else [])}
+                wanted = [*library_paths(root), *(path for path in extras if is_inside(root, path))]
+                paths = sorted(path for path in wanted if (root / path).is_file())
+                for path in paths:
+                    archive.write(root / path, _FILES + path)
+                with workspace.database.reading() as source, Database(tables, nullcontext).writing() as copy:
+                    counts = {"files": len(paths), **_copy_tables(source, copy)}
+            archive.write(tables, _TABLES)
+            archive.writestr(_INDEX, json.dumps({"format": FORMAT, **counts}))
     return counts, sorted(set(present) - set(paths))
 
 
@@ -135,7 +131,7 @@ def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
             manifest = Source(f"{MANIFEST}.toml", files[f"{MANIFEST}.toml"])
             if len(files) < said["files"]:
                 raise BadZipFile
-            with archive.open(_TABLES) as packed, tables.open("wb") as file:
+            with archive.open(_TABLES) as packed, whole_file(tables, is_scratch=True) as file:
                 shutil.copyfileobj(packed, file)
     except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError) as error:
         raise ContentError("bad-backup", f"{name} is not a backup, or it is damaged or cut short.") from error

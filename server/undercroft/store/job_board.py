@@ -24,6 +24,7 @@ from undercroft.core.memo import Memo
 from undercroft.core.problems import RequestError, UndercroftError, quoted
 from undercroft.engine.request import seed_range
 from undercroft.formats.format import json_bytes
+from undercroft.store.atomic import write_scratch
 from undercroft.store.results import Results
 from undercroft.store.workspace import Workspace
 from undercroft.survey.impact import Impact
@@ -63,8 +64,7 @@ class _Notice:
         self.lock = FileLock(folder / "running", thread_local=False)
 
     def post(self, name: str, data: bytes) -> None:
-        (self.folder / "draft").write_bytes(data)
-        (self.folder / "draft").replace(self.folder / name)
+        write_scratch(self.folder / name, data)
 
     def is_set(self) -> bool:
         """Whether it was cancelled."""

@@ -13,6 +13,7 @@ from undercroft.store.atomic import remove_durably, write_atomically
 
 PRIVATE_FOLDER = ".undercroft"
 JOURNAL = f"{PRIVATE_FOLDER}/journal.json"
+_DRAFT = ".undercroft-saving"
 
 
 class Write(NamedTuple):
@@ -38,7 +39,7 @@ class Write(NamedTuple):
         if self.after is None:
             remove_durably(path)
         else:
-            write_atomically(path, self.after)
+            write_atomically(path, self.after, draft_name=_DRAFT)
         return True
 
 

@@ -16,6 +16,7 @@ from undercroft.analysis.renames import as_if_saved
 from undercroft.core.memo import Memo
 from undercroft.core.problems import UndercroftError
 from undercroft.library.snapshot import Draft, Snapshot
+from undercroft.store.atomic import write_scratch
 from undercroft.store.commits import commit, finish_interrupted
 from undercroft.store.database import Database, unavailable
 from undercroft.store.folder import FolderReader
@@ -124,7 +125,7 @@ class Workspace:
     def _mark_changed(self) -> None:
         """Tells every process that serves this folder to look at it again, without waiting for its watcher."""
         with suppress(OSError):
-            self._mark.write_bytes(secrets.token_hex(8).encode())
+            write_scratch(self._mark, secrets.token_hex(8).encode())
 
     def _read_mark(self) -> bytes:
         try:
@@ -142,7 +143,7 @@ class Workspace:
             try:
                 if not (self._private / ".gitignore").exists():
                     self._private.mkdir(exist_ok=True)
-                    (self._private / ".gitignore").write_text("*\n", encoding="utf-8")
+                    write_scratch(self._private / ".gitignore", b"*\n")
                 self._file_lock.acquire(timeout=_LOCK_SECONDS, poll_interval=0.005)
             except Timeout as error:
                 raise unavailable("another process keeps it locked") from error
