@@ -1,3 +1,4 @@
+import { isMenuOpen } from "../lib/dialogs.js";
 import { isTyping } from "../lib/dom.js";
 
 /** @typedef {import("./viewport.js").Viewport} Viewport */
@@ -113,7 +114,7 @@ export function addGestures(viewport, { press, click, hover, moved }) {
   };
   addEventListener("keydown", whileDragging, { capture: true });
   addEventListener("keydown", (event) => {
-    if (event.key === " " && !isTyping(event) && canvas.matches(":hover")) {
+    if (event.key === " " && !isTyping(event) && !isMenuOpen() && canvas.matches(":hover")) {
       event.preventDefault();
       holdSpace(true);
     }

@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { idleKeys } from "./conditions.js";
 import { Form } from "./form/form.js";
 
 /** A file that is all form: a table, a recipe, or the library's tiles and things. */
@@ -14,7 +15,8 @@ export class FormEditor {
    */
   constructor(draft, context) {
     this.draft = draft;
-    this.form = new Form(draft, context, () => ({ path: [], schema: context.schema }));
+    const { schema } = context;
+    this.form = new Form(draft, context, () => ({ path: [], schema, except: idleKeys(schema, draft.data) }));
     this.element = h("section", { class: "sheet" }, this.form.element);
   }
 

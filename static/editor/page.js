@@ -13,6 +13,7 @@ import { carryRecipe } from "../lib/navigation.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { deleteFile, duplicateFile, renameFile, restoreFile } from "../library/actions.js";
+import { isInUse } from "./conditions.js";
 import { Disk, readFile, renamedTo } from "./disk.js";
 import { Draft } from "./draft.js";
 import { CANVAS_SHORTCUTS } from "./drawing/commands.js";
@@ -73,12 +74,15 @@ class EditorPage {
       if (view !== this.views.current) this.#showView(view);
     });
     this.preview = previewFor(draft, context.vocabulary);
-    // A kind with inks has a canvas only for those of its files that have a drawing.
-    const hasCanvas = kind?.is_drawn || (Object.keys(kind?.inks ?? {}).length > 0 && "grid" in (draft.data ?? {}));
-    this.editor =
-      hasCanvas && this.preview instanceof LivePreview
-        ? new PrefabEditor(draft, context, this.preview, () => this.inspect(), this.address)
-        : new FormEditor(draft, context);
+    const { preview } = this;
+    const mayBeDrawn = kind?.is_drawn || Object.keys(kind?.inks ?? {}).length > 0;
+    this.canvasEditor =
+      mayBeDrawn && preview instanceof LivePreview
+        ? new PrefabEditor(draft, context, preview, () => this.inspect(), this.address)
+        : null;
+    this.formEditor = this.canvasEditor && kind.is_drawn ? null : new FormEditor(draft, context);
+    this.editors = [this.formEditor, this.canvasEditor].filter((each) => each !== null);
+    this.editor = this.editors[0];
     this.text = new TextView(draft);
     this.history = new HistoryView(this.disk);
     this.problems = new ProblemsPanel((problem) => this.#reveal(problem));
@@ -89,7 +93,15 @@ class EditorPage {
     );
     this.views = new Tabs(
       {
-        main: [this.editor.label, h("div", { class: "main-view" }, this.editor.element, this.unusable)],
+        main: [
+          this.editor.label,
+          h(
+            "div",
+            { class: "main-view" },
+            this.editors.map(({ element }) => element),
+            this.unusable,
+          ),
+        ],
         text: ["TOML", this.text.element],
         history: ["History", this.history.element],
       },
@@ -116,6 +128,7 @@ class EditorPage {
     });
     this.#layOut();
     this.#listen();
+    this.#chooseEditor();
     this.editor.refresh();
     this.#showView(this.address.query.get("view") ?? (this.editor.isUsable ? "main" : "text"));
   }
@@ -147,13 +160,14 @@ class EditorPage {
     fill(
       app,
       h("div", { class: "work" }, this.#banner, this.kept.element, this.views.elements),
-      h("aside", { class: "side" }, this.preview.element, this.problems.element, this.editor.side),
+      h("aside", { class: "side" }, this.preview.element, this.problems.element, this.canvasEditor?.side),
     );
   }
 
   #listen() {
     const { draft } = this;
     draft.onChange((by) => {
+      this.#chooseEditor();
       this.#showState();
       if (by === draft) return;
       this.#follow();
@@ -187,6 +201,17 @@ class EditorPage {
         (error) => toast(messageOf(error), { failed: true }),
       ),
     );
+  }
+
+  /** A pattern has a canvas only while its `grid` is in use, so any edit, undo or reload may change its editor. */
+  #chooseEditor() {
+    const { canvasEditor, formEditor, draft } = this;
+    if (!canvasEditor || !formEditor || !draft.data) return;
+    const editor = isInUse(this.context.schema, "grid", draft.data) ? canvasEditor : formEditor;
+    if (editor === this.editor) return;
+    this.editor = editor;
+    this.views.buttons.main.textContent = editor.label;
+    editor.refresh();
   }
 
   /** The preview has the server to itself. Problems follow at the first pause, or now and then during a long drag. */
@@ -248,7 +273,7 @@ class EditorPage {
   }
 
   #showShortcuts() {
-    shortcutSheet(this.editor instanceof PrefabEditor ? [...SHORTCUTS, ...CANVAS_SHORTCUTS] : SHORTCUTS);
+    shortcutSheet(this.editor === this.canvasEditor ? [...SHORTCUTS, ...CANVAS_SHORTCUTS] : SHORTCUTS);
   }
 
   /** @param {string} view */
@@ -278,8 +303,10 @@ class EditorPage {
     this.undoButton.disabled = !draft.canUndo;
     this.redoButton.disabled = !draft.canRedo;
     this.unusable.hidden = this.editor.isUsable;
-    this.editor.element.hidden = !this.editor.isUsable;
-    if (this.editor.side) this.editor.side.hidden = this.views.current !== "main" || !this.editor.isUsable;
+    for (const editor of this.editors) {
+      editor.element.hidden = editor !== this.editor || !editor.isUsable;
+      if (editor.side) editor.side.hidden = editor.element.hidden || this.views.current !== "main";
+    }
     const notice = disk.rival?.etag
       ? [
           h("span", {}, "This file has changed on disk since you began editing it."),

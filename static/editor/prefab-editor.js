@@ -1,15 +1,16 @@
+import { stepWithArrows } from "../lib/arrows.js";
 import { h } from "../lib/dom.js";
 import { Tabs } from "../lib/tabs.js";
+import { idleKeys } from "./conditions.js";
 import { Board } from "./drawing/board.js";
 import { DrawingView } from "./drawing/drawing-view.js";
 import { PiecesPanel } from "./drawing/pieces-panel.js";
 import { RoomsPanel } from "./drawing/rooms-panel.js";
-import { isDrawable } from "./drawing/sheet.js";
 import { Form } from "./form/form.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
 
-const LEADING = ["name", "category", "set", "weight", "depth", "tags", "max_per_map", "entrance", "link_width"];
+const LEADING = ["name", "form", "category", "set", "weight", "depth", "tags", "max_per_map", "entrance", "link_width"];
 const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size", "things", "locks", "triggers", "exit_order"];
 const WIRING = ["triggers", "locks", "things", "exit_order"];
 
@@ -27,12 +28,17 @@ export class PrefabEditor {
   constructor(draft, context, preview, chosen, address) {
     this.address = address;
     const { schema } = context;
-    const board = new Board(draft, context.vocabulary);
+    const board = new Board(draft, context);
     this.board = board;
     this.view = new DrawingView(board, context, () => this.#showSide("vary"));
     this.element = this.view.element;
     this.forms = {
-      properties: new Form(draft, context, () => ({ path: [], schema, order: LEADING, except: ELSEWHERE })),
+      properties: new Form(draft, context, () => ({
+        path: [],
+        schema,
+        order: LEADING,
+        except: [...ELSEWHERE, ...idleKeys(schema, draft.data)],
+      })),
       legend: new Form(draft, context, () => ({ path: [], schema, only: ["legend"] })),
       vary: new Form(draft, context, () => ({ path: [], schema, only: ["vary"] })),
       ...(schema.properties.triggers && {
@@ -55,6 +61,7 @@ export class PrefabEditor {
     };
     this.tabs = new Tabs(panels, (id) => this.#showSide(id));
     this.tabs.show(address.query.get("side"));
+    stepWithArrows(this.tabs.bar, ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
     this.side = h("div", { class: "inspector" }, this.tabs.bar, this.tabs.elements);
 
     let choice = String([board.room, board.link]);
@@ -79,7 +86,7 @@ export class PrefabEditor {
   }
 
   get isUsable() {
-    return isDrawable(this.board.draft.data);
+    return this.board.isDrawable;
   }
 
   /** A tunnel that is being dragged is drawn from the server's answer. */
@@ -117,7 +124,10 @@ export class PrefabEditor {
     }
     this.board.set({ problem });
     this.view.reveal(cells);
-    if (cells.length || key[0] === "rooms" || key[0] === "grid") return true;
+    if (cells.length || key[0] === "rooms" || key[0] === "grid") {
+      this.view.takeKeys();
+      return true;
+    }
     const tab =
       key[0] === "legend" || key[0] === "vary" ? key[0] : WIRING.includes(`${key[0]}`) ? "wiring" : "properties";
     this.#showSide(tab);

@@ -1,4 +1,5 @@
 import { messageOf } from "./api.js";
+import { stepWithArrows } from "./arrows.js";
 import { button, fill, h, prose } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -8,6 +9,8 @@ const TOAST_MS = 6000;
 
 /** A dialog that has closed stays in the page until the next frame, and must not hold up a key meanwhile. */
 export const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
+
+export const isMenuOpen = () => document.querySelector(".menu:popover-open") !== null;
 
 /**
  * A modal dialog. Enter runs the last action; one that throws shows why and leaves the dialog open.
@@ -99,6 +102,7 @@ export function menu(event, actions) {
     };
     element.append(button(action.label, choose, { role: "menuitem", class: action.kind }));
   }
+  stepWithArrows(element, ["ArrowUp", "ArrowDown"]);
   element.addEventListener("toggle", () => element.matches(":popover-open") || element.remove());
   document.body.append(element);
   element.showPopover();

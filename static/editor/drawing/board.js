@@ -1,7 +1,7 @@
 import { installed } from "../../lib/installed.js";
 import { cellsOf } from "../../lib/moves.js";
-import { pinnedIn, withPinned } from "./footprints.js";
-import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.js";
+import { pinnedIn, thingsOf, withPinned } from "./footprints.js";
+import { drawnBox, EARTH, grown, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {import("../../lib/types.js").Rect} Rect */
@@ -32,6 +32,7 @@ import { EARTH, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf } from "./sheet.j
  * @property {[number, number]} [rooms_holding]
  */
 
+const SPARE_CELLS = 3;
 const LEAST_CANVAS = [14, 11];
 const LEAST_FLOOR_CANVAS = [36, 24];
 
@@ -68,17 +69,21 @@ export class Board {
 
   /**
    * @param {import("../draft.js").Draft} draft
-   * @param {import("../../lib/types.js").Vocabulary} vocabulary
+   * @param {import("../form/form.js").Context} context
    */
-  constructor(draft, vocabulary) {
+  constructor(draft, { schema, vocabulary }) {
     this.draft = draft;
-    this.vocabulary = vocabulary;
     this.isQuadrant = draft.ref.startsWith("quadrants/");
     this.isPiece = draft.ref.startsWith("pieces/");
     this.hasRooms = Boolean(installed.kinds[draft.ref.split("/")[0]]?.has_rooms);
     const inks = installed.kinds[draft.ref.split("/")[0]]?.inks ?? {};
     /** If there are any, they are all that it is painted with. */
     this.inks = Object.keys(inks).length ? inks : null;
+    /** @type {import("../../lib/types.js").Vocabulary} An ink means nothing else, whatever the library makes of its glyph. */
+    this.vocabulary = this.inks ? { ...vocabulary, tiles: {}, things: {}, legend: {}, moves: 4 } : vocabulary;
+    this.hasThings = "things" in schema.properties;
+    /** @type {number} The most cells that a side of this kind of drawing may have. */
+    this.mostSide = schema.properties.width?.maximum ?? MOST_CELLS_A_SIDE;
     this.#read();
     draft.onChange((by) => {
       // A save changes nothing on the sheet, so a selection goes on floating.
@@ -106,6 +111,17 @@ export class Board {
   get size() {
     const size = this.draft.data?.size;
     return Number.isInteger(size) ? Math.max(1, Math.min(MOST_CELLS_A_SIDE, size)) : 1;
+  }
+
+  /** @returns {Point} The width and height of what can be drawn on. */
+  get extent() {
+    return this.isQuadrant ? [this.size, this.size] : [this.sheet.width, this.sheet.height];
+  }
+
+  /** Whether the draft has the shape that a canvas needs. A drawing in inks has no `grid` until its first stroke. */
+  get isDrawable() {
+    const { data } = this.draft;
+    return isDrawable(data && this.inks ? { grid: "", ...data } : data);
   }
 
   /** @param {() => void} listener */
@@ -141,10 +157,17 @@ export class Board {
     this.floating = null;
     const grid = textOf(sheet);
     const same = grid === textOf(this.sheet);
+    /** @type {import("../../lib/types.js").Data} */
     const next = { ...data, grid: same ? data.grid : grid, ...more };
     if (this.hasRooms)
       Object.assign(next, { rooms: sheet.rooms.length ? sheet.rooms : data.rooms?.length === 0 ? [] : undefined });
-    if (sheet.pinned.length) Object.assign(next, { things: withPinned(data.things, sheet) });
+    if (sheet.pinned.length || this.sheet.pinned.length) {
+      const things = withPinned(thingsOf(next), this.sheet.pinned, sheet.pinned);
+      next.things = things.length ? things : undefined;
+    }
+    // A floor's least size shrinks with its canvas.
+    for (const side of /** @type {const} */ (["width", "height"]))
+      if (sheet[side] < this.sheet[side] && next[side] > sheet[side]) next[side] = sheet[side];
     const resizes = !this.isQuadrant && (sheet.width !== this.sheet.width || sheet.height !== this.sheet.height);
     // The canvas keeps its size through an edit, though the drawing on it grows.
     if (!this.isQuadrant) this.draft.now.canvas ??= [this.sheet.width, this.sheet.height];
@@ -172,21 +195,23 @@ export class Board {
 
   #read() {
     const { data, canvas } = this.draft.now;
-    if (!data || !isDrawable(data)) return;
+    if (!data || !this.isDrawable) return;
     if (this.isQuadrant) {
       this.sheet = sheetOf(data.grid, [this.size, this.size], data.rooms ?? []);
       return;
     }
-    const drawn = sheetOf(data.grid);
-    /** @type {import("./sheet.js").Room[]} */
-    const rooms = (this.hasRooms && data.rooms) || [];
+    const drawn = {
+      ...sheetOf(data.grid ?? "", [1, 1], (this.hasRooms && data.rooms) || []),
+      pinned: this.hasThings ? pinnedIn(data, this.vocabulary) : [],
+    };
+    // Rooms, pinned things and a floor's least size may all reach beyond the grid.
+    const box = drawnBox({ ...drawn, cells: [] }) ?? [0, 0, 0, 0];
     const least = this.hasRooms ? LEAST_FLOOR_CANVAS : LEAST_CANVAS;
-    const roomy = /** @type {Point} */ (
-      [drawn.width, drawn.height].map((side, axis) => {
-        const ends = rooms.map(({ rect }) => Math.min(rect[axis] + rect[axis + 2] || 0, MOST_CELLS_A_SIDE));
-        return Math.max(Math.max(side, ...ends) + 3, least[axis]);
-      })
-    );
-    this.sheet = { ...sheetOf(data.grid, canvas ?? roomy, rooms), pinned: pinnedIn(data, this.vocabulary) };
+    const [width, height] = /** @type {const} */ (["width", "height"]).map((side, axis) => {
+      const reach = Math.max(box[axis] + box[axis + 2] || 0, Math.trunc(data[side]) || 0, drawn[side]);
+      const roomy = Math.max(reach + SPARE_CELLS, least[axis]);
+      return Math.min(Math.max(reach, canvas?.[axis] ?? roomy), this.mostSide);
+    });
+    this.sheet = grown(drawn, [width, height]);
   }
 }

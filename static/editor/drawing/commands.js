@@ -65,6 +65,12 @@ export function chooseTool(board, id) {
 }
 
 /**
+ * Whether menus, tabs, sliders and panels that scroll have a use of their own for the key, or would seem to.
+ * @param {string} key
+ */
+export const followsFocus = (key) => key in ARROWS || key === "Delete" || key === "Backspace";
+
+/**
  * Says whether the key did anything.
  * @param {Board} board
  * @param {string} key

@@ -1,17 +1,16 @@
 import { addGestures, cameraKey } from "../../canvas/gestures.js";
 import { Viewport } from "../../canvas/viewport.js";
 import { editorUrl } from "../../lib/api.js";
-import { attempt, isDialogOpen } from "../../lib/dialogs.js";
+import { attempt, isDialogOpen, isMenuOpen } from "../../lib/dialogs.js";
 import { checkbox, fill, h, isTyping } from "../../lib/dom.js";
 import { iconButton } from "../../lib/icons.js";
-import { copy, paste } from "./clipboard.js";
-import { COMMANDS, chooseTool, pressKey, TOOLS } from "./commands.js";
+import { copy, cutOut, paste } from "./clipboard.js";
+import { COMMANDS, chooseTool, followsFocus, pressKey, TOOLS } from "./commands.js";
 import { looksOf, looksOfInks, UNKNOWN_LOOK } from "./looks.js";
 import { brush, picker } from "./paint-tools.js";
 import { Palette } from "./palette.js";
 import { render, sceneOf } from "./render.js";
-import { removeChosen, targetAt } from "./room-tools.js";
-import { eraseSelection } from "./selection.js";
+import { targetAt } from "./room-tools.js";
 import { holds } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
@@ -161,7 +160,7 @@ export class DrawingView {
   /** @param {PointerEvent} event */
   #press(event) {
     const { board } = this;
-    this.viewport.canvas.focus();
+    this.takeKeys();
     const piece = (event.ctrlKey || event.metaKey) && this.#pieceAt(this.viewport.cellOf(event));
     if (piece) {
       location.assign(editorUrl(`pieces/${piece}`));
@@ -194,31 +193,35 @@ export class DrawingView {
     this.#describe();
   }
 
+  /** Gives the canvas the keyboard. Text that stayed selected on the page would be copied instead of the cells. */
+  takeKeys() {
+    getSelection()?.removeAllRanges();
+    this.viewport.canvas.focus();
+  }
+
   #listenToKeys() {
     const { board } = this;
     /** @param {Event} event */
-    const isMine = (event) => this.element.checkVisibility() && !isTyping(event) && !isDialogOpen();
+    const isMine = (event) => this.element.checkVisibility() && !isTyping(event) && !isDialogOpen() && !isMenuOpen();
     addEventListener("keydown", (event) => {
       if (!isMine(event) || event.altKey) return;
       const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
       const withCtrl = event.ctrlKey || event.metaKey;
-      if (withCtrl && key === "a")
-        board.set({
-          tool: "select",
-          selection: [0, 0, board.sheet.width, board.sheet.height],
-        });
-      else if (withCtrl) return;
+      if (followsFocus(key) && document.activeElement?.closest('.side, [role="tablist"]')) return;
+      if (withCtrl && key === "a") {
+        this.takeKeys();
+        board.set({ tool: "select", selection: [0, 0, board.sheet.width, board.sheet.height] });
+      } else if (withCtrl) return;
       else if (/^[1-9]$/.test(key)) this.palette.pick(this.palette.glyphs[Number(key) - 1] ?? board.glyph);
       else if (!pressKey(board, key) && !cameraKey(this.viewport, key)) return;
       event.preventDefault();
     });
-    for (const type of /** @type {const} */ (["copy", "cut", "paste"])) {
+    for (const [type, use] of Object.entries({ copy, cut: cutOut, paste })) {
       document.addEventListener(type, (event) => {
-        const { clipboardData } = event;
-        if (!isMine(event) || !clipboardData || (type !== "paste" && String(getSelection()))) return;
+        const { clipboardData } = /** @type {ClipboardEvent} */ (event);
+        if (!isMine(event) || !clipboardData || String(getSelection())) return;
         event.preventDefault();
-        attempt(() => (type === "paste" ? paste : copy)(board, clipboardData));
-        if (type === "cut") (board.selection ? eraseSelection : removeChosen)(board);
+        attempt(() => use(board, clipboardData));
       });
     }
   }

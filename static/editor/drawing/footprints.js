@@ -6,7 +6,11 @@ import { holds } from "./sheet.js";
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {import("../../lib/types.js").Rect} Rect */
 /** @typedef {import("../../lib/types.js").Vocabulary} Vocabulary */
+/** @typedef {import("./sheet.js").Pinned} Pinned */
 /** @typedef {import("./sheet.js").Sheet} Sheet */
+
+/** @type {(data: Data) => Data[]} A draft's `things` may be half written. */
+export const thingsOf = ({ things }) => (Array.isArray(things) ? things : []);
 
 /**
  * @param {Data | undefined} entry of a legend, or of a floor's `things`
@@ -20,12 +24,12 @@ export function sizeOf(entry, { things }) {
 }
 
 /**
- * @param {Data} data a floor's
+ * @param {Data} floor
  * @param {Vocabulary} vocabulary
- * @returns {import("./sheet.js").Pinned[]}
+ * @returns {Pinned[]}
  */
-export function pinnedIn({ things }, vocabulary) {
-  return (Array.isArray(things) ? things : []).flatMap((data, index) => {
+export function pinnedIn(floor, vocabulary) {
+  return thingsOf(floor).flatMap((data, index) => {
     const at = isTable(data) ? data.at : null;
     if (!Array.isArray(at) || at.length !== 2 || !at.every(Number.isInteger)) return [];
     return [{ index, rect: /** @type {Rect} */ ([...at, ...sizeOf(data, vocabulary)]), data }];
@@ -33,14 +37,21 @@ export function pinnedIn({ things }, vocabulary) {
 }
 
 /**
- * A floor's `things` as they now stand. Only its form removes one.
+ * A floor's `things` after an edit of its sheet. Those that stay keep their order, and copies come last.
  * @param {Data[]} things
- * @param {Sheet} sheet
+ * @param {Pinned[]} before
+ * @param {Pinned[]} after
  */
-export function withPinned(things, { pinned }) {
-  const result = [...things];
-  for (const { index, rect, data } of pinned) result[index] = { ...data, at: rect.slice(0, 2) };
-  return result;
+export function withPinned(things, before, after) {
+  const written = (/** @type {Pinned} */ { rect, data }) => ({ ...data, at: rect.slice(0, 2) });
+  const wasPinned = new Set(before.map(({ index }) => index));
+  const staying = new Map(after.map((thing) => [thing.index, thing]));
+  const kept = things.flatMap((data, index) => {
+    const thing = staying.get(index);
+    if (thing) return [written(thing)];
+    return wasPinned.has(index) ? [] : [data];
+  });
+  return [...kept, ...after.filter(({ index }) => index === null).map(written)];
 }
 
 /**

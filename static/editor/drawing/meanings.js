@@ -1,6 +1,6 @@
 // What glyphs stand for, and how cells keep that when they go to another prefab or are turned.
 import { isTable } from "../../lib/json.js";
-import { sizeOf, withFootprintsKept } from "./footprints.js";
+import { sizeOf, thingsOf, withFootprintsKept } from "./footprints.js";
 import { glyphsRead, glyphsWritten, rulesOf, withGlyphs } from "./rules.js";
 import { EARTH, sheetOf, textOf } from "./sheet.js";
 
@@ -82,6 +82,13 @@ export function meaningsOf(cells, data, vocabulary) {
 }
 
 /**
+ * The marks that these cells may have.
+ * @param {Meanings} meanings
+ * @returns {string[]}
+ */
+export const marksOf = ({ legend }) => Object.values(legend).flatMap((entry) => entry?.marks ?? []);
+
+/**
  * Finds glyphs in a prefab for cells that come with their meanings. What is drawn there already keeps its own.
  * @param {Meanings} brought
  * @param {Data} data
@@ -155,10 +162,20 @@ export function redrawn(sheet, changed) {
  */
 export function turned(block, change, { rest, data, vocabulary }) {
   const meanings = meaningsOf(textOf(block), data, vocabulary);
-  const elsewhere = meaningsOf(rest, data, vocabulary).glyphs;
+  const elsewhere = meaningsOf(rest, data, vocabulary);
   const known = Object.values(entriesOf(data, vocabulary)).map((entry) => identity(entry, vocabulary));
   const [sides, inPlace] = [sidesAfter(change), { ...ownLegend(data) }];
-  const moved = withFootprintsKept(block, change, (glyph) => sizeOf(meanings.legend[glyph], vocabulary));
+  const ownMarks = marksOf(meanings).filter((mark) => !marksOf(elsewhere).includes(mark));
+  const onMarks = thingsOf(data).filter((thing) => ownMarks.includes(thing?.on));
+  const moved = withFootprintsKept(block, change, (glyph) => {
+    const entry = meanings.legend[glyph];
+    const standing = entry?.marks ? onMarks.filter(({ on }) => [entry.marks].flat().includes(on)) : [];
+    const sizes = [entry, ...standing].map((each) => sizeOf(each, vocabulary));
+    return [Math.max(...sizes.map(([across]) => across)), Math.max(...sizes.map(([, down]) => down))];
+  });
+  const things = onMarks.length > 0 && {
+    things: thingsOf(data).map((thing) => (onMarks.includes(thing) ? turnedEntry(thing, sides, vocabulary) : thing)),
+  };
   moved.pinned = moved.pinned.map((thing) => ({ ...thing, data: turnedEntry(thing.data, sides, vocabulary) }));
   let hasChanged = false;
   for (const [glyph, entry] of Object.entries(meanings.legend)) {
@@ -166,9 +183,9 @@ export function turned(block, change, { rest, data, vocabulary }) {
     if (meanings.legend[glyph] === entry) continue;
     hasChanged = true;
     const hasGlyph = known.includes(identity(meanings.legend[glyph], vocabulary));
-    if (glyph in inPlace && !elsewhere.includes(glyph) && !hasGlyph) inPlace[glyph] = meanings.legend[glyph];
+    if (glyph in inPlace && !elsewhere.glyphs.includes(glyph) && !hasGlyph) inPlace[glyph] = meanings.legend[glyph];
   }
-  if (!hasChanged) return { block: moved, more: {} };
+  if (!hasChanged) return { block: moved, more: { ...things } };
 
   const { changed, legend, vary } = adopted(meanings, { ...data, legend: inPlace }, vocabulary);
   const result = redrawn(moved, changed);
@@ -178,7 +195,7 @@ export function turned(block, change, { rest, data, vocabulary }) {
     legend: Object.fromEntries(Object.entries(legend).filter(([glyph]) => !isLeftOver(glyph))),
     vary: vary.filter((rule) => needed.vary.includes(rule) || !meanings.vary.includes(rule)),
   };
-  return { block: result, more: changedKeys(data, kept) };
+  return { block: result, more: { ...things, ...changedKeys(data, kept) } };
 }
 
 /**

@@ -21,7 +21,7 @@ const SEVERITY = { error: "#ff5c57", warning: "#f0a040" };
  */
 export function sceneOf(board, looks) {
   const { sheet, inspection, problem, hover, vocabulary } = board;
-  const [width, height] = board.isQuadrant ? [board.size, board.size] : [sheet.width, sheet.height];
+  const [width, height] = board.extent;
   const shown = problem?.roll.length ? sheetOf(problem.roll.join("\n"), [width, height]) : sheet;
   const slots = shown === sheet ? board.slots : [];
   const cells = cellsShown(board, shown, slots, looks);

@@ -112,8 +112,8 @@ export function removeChosen(board) {
 export function moveRoom(board, [dx, dy], room = board.chosenRoom, group = undefined) {
   if (board.room === null || !room) return;
   const [x, y, width, height] = room.rect;
-  const most = board.size - 1;
-  if (dx || dy) room = moved(room, clamp(x + dx, 1, most - width) - x, clamp(y + dy, 1, most - height) - y);
+  const [right, bottom] = board.extent.map((side) => side - 1);
+  if (dx || dy) room = moved(room, clamp(x + dx, 1, right - width) - x, clamp(y + dy, 1, bottom - height) - y);
   setRoom(board, board.room, room, group);
 }
 
@@ -132,8 +132,9 @@ export function widenLink(board, by) {
 /** @type {Tool} */
 export function roomTool(board, press, group) {
   const target = targetAt(board, press);
-  /** @type {(cell: Point) => Point} */
-  const inner = ([x, y]) => [clamp(x, 1, board.size - 2), clamp(y, 1, board.size - 2)];
+  const [across, down] = board.extent;
+  /** @type {(cell: Point) => Point} The nearest cell that leaves space for a room's ring. */
+  const inner = ([x, y]) => [clamp(x, 1, across - 2), clamp(y, 1, down - 2)];
   if (target.kind === "earth") {
     board.set({ room: null });
     const index = board.sheet.rooms.length;

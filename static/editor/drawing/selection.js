@@ -1,7 +1,7 @@
-// Selecting cells, and what can be done with them. Rooms that lie wholly inside go along.
+// Selecting cells, and what can be done with them. Rooms and pinned things go along.
 import { turned } from "./meanings.js";
 import { between } from "./shapes.js";
-import { cut, drawnBox, holds, pasted, resized, textOf } from "./sheet.js";
+import { cut, drawnBox, grown, holds, pasted, sheetOf, textOf } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {import("./board.js").Board} Board */
@@ -62,7 +62,11 @@ export function drop(board, floating, [x, y], group, more) {
     Math.max(-left, Math.min(x, under.width - width - left)),
     Math.max(-top, Math.min(y, under.height - height - top)),
   ];
-  board.commit(pasted(under, block, at), group, more);
+  const sheet = pasted(under, block, at);
+  // Rooms keep their order in the file, and new ones come last.
+  const places = new Map(board.sheet.rooms.map(({ id }, index) => [id, index]));
+  const placeOf = (/** @type {string} */ id) => places.get(id) ?? board.sheet.rooms.length;
+  board.commit({ ...sheet, rooms: sheet.rooms.toSorted((a, b) => placeOf(a.id) - placeOf(b.id)) }, group, more);
   board.set({ floating, selection: [...at, block.width, block.height] });
 }
 
@@ -81,33 +85,33 @@ export function nudge(board, [dx, dy]) {
  * @param {(sheet: Sheet) => Sheet} change
  */
 export function transform(board, change) {
-  const { sheet, selection, room } = board;
+  const { sheet, selection, room, link } = board;
   const area = selection ?? board.chosenRoom?.rect ?? (board.isQuadrant ? null : drawnBox(sheet));
   const { under, block } = area ? lifted(board, area) : { under: null, block: sheet };
   const prefab = { rest: under ? textOf(under) : "", data: board.draft.data ?? {}, vocabulary: board.vocabulary };
   const { block: result, more } = turned(block, change, prefab);
   if (!area || !under) return board.commit(result, undefined, more);
   const isWhole = !selection && room === null;
+  const isQuarterTurn = change(sheetOf("", [2, 1])).width === 1;
   // A floor's least size turns with it.
-  if (isWhole && result.width !== block.width)
-    Object.assign(more, { width: prefab.data.height, height: prefab.data.width });
+  if (isWhole && isQuarterTurn) Object.assign(more, { width: prefab.data.height, height: prefab.data.width });
   const [dx, dy] = isWhole ? [0, 0] : [block.width - result.width, block.height - result.height];
   /** @type {Point} */
   const at = [area[0] + Math.trunc(dx / 2), area[1] + Math.trunc(dy / 2)];
-  drop(board, { under: roomFor(board, under, result), block: result }, at, undefined, more);
-  if (!selection) board.set({ selection, room: room === null ? null : board.sheet.rooms.length - 1 });
+  drop(board, { under: roomFor(board, under, result, isWhole ? at : [0, 0]), block: result }, at, undefined, more);
+  if (!selection) board.set({ selection, room, link });
 }
 
 /**
- * An encounter's canvas grows to take a block. A quadrant has its size.
+ * The sheet, grown to take what is drawn in a block. Only a quadrant keeps its size.
  * @param {Board} board
  * @param {Sheet} sheet
  * @param {Sheet} block
+ * @param {Point} margin the cells to leave free on the left of the block and above it
  */
-export function roomFor(board, sheet, block) {
-  return board.isQuadrant
-    ? sheet
-    : resized(sheet, [Math.max(sheet.width, block.width), Math.max(sheet.height, block.height)], [0, 0]);
+export function roomFor(board, sheet, block, [left, top] = [0, 0]) {
+  const [, , width, height] = drawnBox(block) ?? [0, 0, 0, 0];
+  return board.isQuadrant ? sheet : grown(sheet, [left + width, top + height]);
 }
 
 /** @param {Board} board */

@@ -7,7 +7,12 @@ import { isTable } from "../../lib/json.js";
 /** @typedef {"north" | "east" | "south" | "west"} Side */
 /** @typedef {{id: string, side: Side, at: number, width?: number}} Link */
 /** @typedef {{id: string, rect: Rect, links?: Link[]}} Room */
-/** @typedef {{index: number, rect: Rect, data: Data}} Pinned One of a floor's `things` that stands `at` a cell. */
+/**
+ * @typedef {object} Pinned One of a floor's `things` that stands `at` a cell.
+ * @property {number | null} index its place in `things`, or null for a copy that is not in the file yet
+ * @property {Rect} rect the cells that it covers
+ * @property {Data} data
+ */
 /** @typedef {{width: number, height: number, cells: string[][], rooms: Room[], pinned: Pinned[]}} Sheet */
 
 export const EARTH = " ";
@@ -92,6 +97,12 @@ export function painted(sheet, points, glyph) {
 export const holds = ([x, y, width, height], [a, b]) => a >= x && b >= y && a < x + width && b < y + height;
 
 /**
+ * @param {Rect} area
+ * @param {Pinned} thing
+ */
+const standsIn = (area, { rect: [x, y] }) => holds(area, [x, y]);
+
+/**
  * @template {{rect: Rect}} T
  * @param {T} room or pinned thing
  * @param {number} dx
@@ -104,7 +115,8 @@ export const moved = (room, dx, dy) => ({
 });
 
 /**
- * A part of the sheet, with the rooms and pinned things that lie wholly in it, and the sheet without them.
+ * A part of the sheet, and the sheet without it. A room goes with the part if it lies wholly in it, and a pinned thing
+ * if its top left cell does, as the glyph of a big thing would.
  * @param {Sheet} sheet
  * @param {Rect} rect
  * @returns {{block: Sheet, rest: Sheet}}
@@ -114,7 +126,7 @@ export function cut(sheet, rect) {
   /** @param {{rect: Rect}} room */
   const inside = ({ rect: [x, y, across, down] }) => holds(rect, [x, y]) && holds(rect, [x + across - 1, y + down - 1]);
   const taken = sheet.rooms.filter(inside).map((room) => moved(room, -left, -top));
-  const pinned = sheet.pinned.filter(inside).map((thing) => moved(thing, -left, -top));
+  const pinned = sheet.pinned.filter((thing) => standsIn(rect, thing)).map((thing) => moved(thing, -left, -top));
   return {
     block: build(width, height, (x, y) => sheet.cells[top + y]?.[left + x], taken, pinned),
     rest: build(
@@ -122,7 +134,7 @@ export function cut(sheet, rect) {
       sheet.height,
       (x, y) => (holds(rect, [x, y]) ? EARTH : sheet.cells[y][x]),
       sheet.rooms.filter((room) => !inside(room)),
-      sheet.pinned.filter((thing) => !inside(thing)),
+      sheet.pinned.filter((thing) => !standsIn(rect, thing)),
     ),
   };
 }
@@ -147,7 +159,16 @@ export function pasted(sheet, block, [left, top]) {
 }
 
 /**
- * Rooms are cut to what is left inside their ring, and go if nothing is.
+ * The sheet with earth added on the right and below, until it has at least this size.
+ * @param {Sheet} sheet
+ * @param {Point} least
+ */
+export function grown({ width, height, cells, rooms, pinned }, [across, down]) {
+  return build(Math.max(width, across), Math.max(height, down), (x, y) => cells[y]?.[x], rooms, pinned);
+}
+
+/**
+ * Rooms are cut to what is left inside their ring, and go if nothing is. A pinned thing goes with its cell.
  * @param {Sheet} sheet
  * @param {Point} size
  * @param {Point} shift
@@ -162,19 +183,23 @@ export function resized(sheet, [width, height], [dx, dy]) {
     const rect = [left, top, Math.min(x + across, width - 1) - left, Math.min(y + down, height - 1) - top];
     return rect[2] > 0 && rect[3] > 0 ? [reshaped(room, rect)] : [];
   });
-  const pinned = sheet.pinned.map((thing) => moved(thing, dx, dy));
+  const pinned = sheet.pinned
+    .map((thing) => moved(thing, dx, dy))
+    .filter((thing) => standsIn([0, 0, width, height], thing));
   return build(width, height, (x, y) => sheet.cells[y - dy]?.[x - dx], rooms, pinned);
 }
 
 /**
- * The box around all that is drawn, and around each room with its ring.
+ * The box around all that is drawn or pinned, and around each room with its ring.
  * @param {Sheet} sheet
  * @returns {Rect | null}
  */
-export function drawnBox({ cells, rooms }) {
+export function drawnBox({ cells, rooms, pinned }) {
   const points = cells.flatMap((row, y) => row.flatMap((glyph, x) => (glyph === EARTH ? [] : [[x, y]])));
   for (const [x, y, width, height] of rooms.map(({ rect }) => rect))
     points.push([x - 1, y - 1], [x + width, y + height]);
+  for (const [x, y, width, height] of pinned.map(({ rect }) => rect))
+    points.push([x, y], [x + width - 1, y + height - 1]);
   if (!points.length) return null;
   const [xs, ys] = [0, 1].map((axis) => [...new Set(points.map((point) => point[axis]))]);
   const [left, top] = [Math.min(...xs), Math.min(...ys)];

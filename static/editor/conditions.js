@@ -1,0 +1,23 @@
+// Keys that count only while another key has certain values. A schema states that in a key's `x-when`.
+
+/** @typedef {import("../lib/types.js").Data} Data */
+/** @typedef {import("./form/schema.js").Schema} Schema */
+
+/**
+ * @param {Schema} schema
+ * @param {string} key
+ * @param {Data} data
+ */
+export function isInUse(schema, key, data) {
+  const conditions = Object.entries(schema.properties[key]["x-when"] ?? {});
+  return conditions.every(([other, values]) => values.includes(data[other]));
+}
+
+/**
+ * The keys that a form leaves out. One that has a value stays, so that it can be cleared.
+ * @param {Schema} schema
+ * @param {Data | null} data
+ */
+export function idleKeys(schema, data) {
+  return Object.keys(schema.properties).filter((key) => data && !(key in data) && !isInUse(schema, key, data));
+}
