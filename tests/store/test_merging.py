@@ -174,3 +174,72 @@ def test_entries_that_trade_names_keep_their_places_and_comments(row):
 
     data = {"format": 1, "things": {"b": {"glyph": "1"}, "a": {"glyph": "2"}}}
     assert merged_text(Source("library.toml", text("a", "b").encode()), data) == text("b", "a")
+
+
+LEGEND = """\
+format = 1
+
+[legend]
+# Guards.
+
+# About a.
+a = { thing = "bat" }  # after a
+  # About b,
+  # at length.
+b = { thing = "rat" }  # after b
+# About c.
+c = { thing = "cat" }
+# d = { thing = "dog" }
+
+[tileset]
+size = 8
+"""
+ABOUT_B = '  # About b,\n  # at length.\nb = { thing = "rat" }  # after b\n'
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        (lambda data: data["legend"].pop("b"), ABOUT_B, ""),
+        (lambda data: data["legend"].pop("a"), '# About a.\na = { thing = "bat" }  # after a\n', ""),
+        (lambda data: data["legend"].update({"1": data["legend"].pop("b")}), "\nb =", "\n1 ="),
+        (lambda data: data["legend"].update({"#": data["legend"].pop("a")}), "\na =", '\n"#" ='),
+        (lambda data: data.pop("tileset"), "\n[tileset]\nsize = 8\n", ""),
+    ],
+)
+def test_comments_go_with_their_entry(edit, old, new):
+    assert merged(edit, LEGEND) == LEGEND.replace(old, new)
+
+
+def test_a_new_entry_does_not_inherit_the_comment_of_one_that_is_removed():
+    def edit(data):
+        del data["legend"]["c"]
+        data["legend"]["w"] = {"thing": "wolf"}
+
+    assert comments(merged(edit, LEGEND)) == comments(LEGEND) - {"# About c."}
+
+
+def test_comments_deep_in_one_value_outlive_an_edit_beside_them():
+    text = "rooms = [\n  { id = 1, links = [\n    # One.\n    5,\n  ] },\n]\nx = { n = 1, m = [\n  2,  # Two.\n] }\n"
+
+    def edit(data):
+        data["rooms"][0]["id"] = data["x"]["n"] = 7
+
+    assert merged(edit, text) == text.replace("= 1,", "= 7,")
+
+
+def test_a_file_that_cannot_be_edited_in_place_keeps_each_comment_above_its_item(monkeypatch):
+    def failing(_):
+        raise ValueError
+
+    def edit(data):
+        del data["rooms"][0]["links"][0]
+        data["rooms"].reverse()
+        data["legend"]["y"] = data["legend"].pop("x")
+
+    monkeypatch.setattr("tomlkit.parse", failing)
+    result = merged(edit, TEXT.replace(" 0.\n", "# Walls\n") + "# The end.\n")
+    assert comments(result) == comments(TEXT) - {"# About one.", "# narrow"} | {"# The end.", "# Walls"}
+    assert result.count("# Walls") == 1
+    for part in ("# The prize.\n# shiny\ny =", '# About b.\n[[rooms]]\n# keep\nid = "b"', "# odd on purpose\nsize"):
+        assert part in result

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from typing import Any
 
@@ -10,10 +10,16 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, InlineTable, Table
 
-from undercroft.library.references import without_blocked
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import LineIndex
 from undercroft.library.toml.writer import write_toml, write_value
+from undercroft.store.comments import (
+    comment_lines,
+    comments_in,
+    renamed_keys,
+    with_comments_carried,
+    without_comments_of_removed,
+)
 from undercroft.store.pairing import pairing
 from undercroft.store.spread_arrays import rearranged
 
@@ -29,7 +35,8 @@ def merged_text(source: Source, data: Mapping[str, Any]) -> str:
     if _same(old, new):
         return source.text
     with suppress(TOMLKitError, ValueError, LookupError, AttributeError):
-        text, arrays = _with_arrays_set_aside(source.text, old, new)
+        text = without_comments_of_removed(source.text, old, new)
+        text, arrays = _with_arrays_set_aside(text, old, new)
         text, leads = _with_leads_folded(text)
         document = tomlkit.parse(text)
         _merge_table(document, old, new | {key: old[key] for key in arrays})
@@ -39,8 +46,8 @@ def merged_text(source: Source, data: Mapping[str, Any]) -> str:
         text += "".join(write_toml({key: new[key]}) for key in new if key not in document)
         if _same(_read(source, text), new):
             return text
-    # Too unusual a layout to edit in place. The data comes first, and the comments are not thrown away.
-    return "".join(re.findall(r"^# .*\n", source.text, re.MULTILINE)) + fresh
+    # The layout is too unusual to edit in place, so the file is written anew, with each comment above its item.
+    return with_comments_carried(source.text, old, fresh, new)
 
 
 def _read(like: Source, text: str) -> dict[str, Any]:
@@ -79,11 +86,35 @@ def _with_arrays_set_aside(text: str, old: Mapping[str, Any], new: Mapping[str, 
 
 
 def _merged_array(array: str, old: list[Any], new: list[Any]) -> str:
+    texts = _texts_within(array, range(len(old)))
     items = [
-        (origin, None if origin is not None and _same(old[origin], value) else write_value("", value))
+        (origin, write_value("", value) if origin is None else _merged_value(texts[origin], "", old[origin], value))
         for origin, value in zip(pairing(old, new), new, strict=True)
     ]
     return rearranged(array, len(old), items)
+
+
+def _merged_value(text: str, key: str, old: Any, new: Any) -> str:
+    """Gives the text of a value that is written in one piece. It is written anew unless it holds comments."""
+    if _same(old, new, key):
+        return text
+    if new and type(old) is type(new) and comments_in(text):
+        if isinstance(new, list):
+            return _merged_array(text, old, new)
+        texts = _texts_within(text, old)
+        values = {
+            name: _merged_value(texts[name], name, old[name], value) if name in old else write_value(name, value)
+            for name, value in new.items()
+        }
+        return f"{{ {', '.join(f'{tomlkit.key(name).as_string()} = {value}' for name, value in values.items())} }}"
+    return write_value(key, new)
+
+
+def _texts_within(value: str, steps: Iterable[str | int]) -> dict[str | int, str]:
+    """Gives the text of each of these items of an array or an inline table."""
+    text = f"value = {value}"
+    index = LineIndex(text)
+    return {step: text[slice(*index.span(("value", step)))] for step in steps}
 
 
 def _with_leads_folded(text: str) -> tuple[str, list[str]]:
@@ -91,11 +122,13 @@ def _with_leads_folded(text: str) -> tuple[str, list[str]]:
 
     To tomlkit they are the end of the section before, so it would part them from the one that they describe.
     """
-    lines, leads = text.split("\n"), []
+    lines, leads, alone = text.split("\n"), [], comment_lines(text)
     for header in reversed([line - 1 for line in LineIndex(text).header_lines]):
         first = header
-        while first and lines[first - 1].lstrip()[:1] in ("#", "") and "'''" not in lines[first - 1]:
+        while first and (first in alone or not lines[first - 1].strip()):
             first -= 1
+        # Comments that touch the lines before, and are parted from the header by a blank line, stay where they are.
+        first = next((line for line in range(first, header) if not lines[line].strip()), first)
         leads.append("".join(f"{line}\n" for line in lines[first:header]))
         lines[first : header + 1] = [f"{lines[header]} #@lead{len(leads) - 1}@"]
     return "\n".join(lines), leads
@@ -118,6 +151,8 @@ def _item(key: str, value: Any) -> Any:
 def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
     if isinstance(table, Table):
         old = _rename_entries(table, dict(old), new)
+    elif renamed_keys(old, new):
+        raise ValueError("a table that is spread over the file cannot have a key renamed in place")
     for key in old.keys() - new.keys():
         del table[key]
     for key, value in new.items():
@@ -131,13 +166,7 @@ def _merge_table(table: MutableMapping[str, Any], old: Mapping[str, Any], new: M
 
 def _rename_entries(table: Table, old: dict[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     """A renamed entry keeps its place, even if it takes another's name. Returns `old` with the new names."""
-    unchanged = {name for name in old if name in new and _same(old[name], new[name])}
-    names = {
-        before: after
-        for before, after in zip(old, new, strict=False)
-        if before != after and unchanged.isdisjoint((before, after)) and isinstance(table[before], InlineTable | Table)
-    }
-    names = without_blocked(names, old)
+    names = renamed_keys(old, new)
     # In two passes, so that no name is there twice.
     passing = {before: f"{before}--passing" for before in names}
     for renames in (passing, {passing[before]: after for before, after in names.items()}):
@@ -164,6 +193,8 @@ def _merge_value(table: MutableMapping[str, Any], key: str, old: Any, new: Any) 
         _merge_sections(node, old, new)
     elif has_items and isinstance(node, Array) and "\n" in node.as_string():
         table[key] = tomlkit.value(_merged_array(node.as_string(), old, new))
+    elif isinstance(node, InlineTable):
+        table[key] = tomlkit.value(_merged_value(node.as_string(), key, old, new))
     else:
         table[key] = _item(key, new)
 

@@ -6,9 +6,9 @@ from bisect import bisect_left
 
 KeyPath = tuple[str | int, ...]
 
-_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
-_VALUE = re.compile(rf"{_STRING}|[^,\]}}#\n]+", re.DOTALL)
-_KEY = re.compile(rf"[ \t]*({_STRING}|[\w-]+)[ \t]*(\.?)", re.DOTALL)
+STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
+_VALUE = re.compile(rf"{STRING}|[^,\]}}#\n]+", re.DOTALL)
+_KEY = re.compile(rf"[ \t]*({STRING}|[\w-]+)[ \t]*(\.?)", re.DOTALL)
 _GAP = re.compile(r"(?:[\s,]|#[^\n]*)*")
 
 
