@@ -135,6 +135,7 @@ def test_a_backup_names_its_library_and_what_it_leaves_out(cli):
         pass
     (untouched / "art").mkdir()
     Image.new("RGB", (16, 16)).save(untouched / "art/tiles.png")
+    Image.new("RGB", (8, 8)).save(untouched / "art/earlier.png")
     (untouched / "art/tiles.psd").write_bytes(b"layers")
     with (untouched / "library.toml").open("a", encoding="utf-8") as manifest:
         manifest.write('[tileset]\nimage = "art/tiles.png"\nsize = = 8\n')

@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,7 +9,8 @@ import sqlalchemy as sa
 from tests.support.catalogue import FROZEN, STORED
 from tests.support.clients import client_of
 from tests.support.server import eventually
-from undercroft.store.database import contents, snapshots
+from undercroft.store.database import Database, contents, results, snapshots
+from undercroft.store.results import Results
 
 NOOK = "prefabs/encounters/nook"
 
@@ -32,6 +34,23 @@ def edit(client, weight):
 
 def stored(client):
     return {each["hash"] for each in client.get("snapshots").json()["items"]}
+
+
+def test_a_pruned_library_is_unknown_at_once(client, prune):
+    pinned = f"generate?recipe=keep&seed=1&library={edit(client, 3)}"
+    edit(client, 4)
+    assert client.get(pinned).status_code == 200
+    prune(0)
+    assert client.get(pinned).json()["code"] == "unknown-library"
+
+
+def test_no_job_goes_until_it_is_pruned(folder):
+    kept = Results(Database(folder / "store.sqlite", nullcontext))
+    rows = [{"id": f"{number:032}", "kind": "find", "status": {}, "result": b""} for number in range(600)]
+    with Database(folder / "store.sqlite", nullcontext).writing() as connection:
+        connection.execute(results.insert(), rows)
+    kept.keep({"id": "f" * 32, "kind": "find"}, {})
+    assert len(kept.newest_first("", 1000)) == 601
 
 
 def surveyed(client, **body):

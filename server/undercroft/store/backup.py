@@ -49,7 +49,7 @@ def back_up(root: Path, database_url: str | None, target: Path) -> tuple[dict[st
         with whole_file(target) as file, ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
             with workspace.editing() as library:
                 present = list(_visible_files(root))
-                pictures = [path for path in present if _is_named_picture(library.source(MANIFEST), path)]
+                pictures = [path for path in present if _is_library_picture(library.source(MANIFEST), path)]
                 extras = {IMPORT_MAP, *pictures, *([library.picture.path] if library.picture else [])}
                 wanted = [*library_paths(root), *(path for path in extras if is_inside(root, path))]
                 paths = sorted(path for path in wanted if (root / path).is_file())
@@ -109,9 +109,13 @@ def _visible_files(root: Path) -> Iterator[str]:
         yield from (Path(folder, name).relative_to(root).as_posix() for name in names if not name.startswith("."))
 
 
-def _is_named_picture(manifest: Source, path: str) -> bool:
-    """By the text, so that a typo elsewhere in `library.toml` does not cost the backup its tileset."""
-    return is_picture_path(path) and any(f"{quote}{path}{quote}" in manifest.text for quote in "\"'")
+def _is_library_picture(manifest: Source, path: str) -> bool:
+    """Whether `library.toml` names it, or it is in `art/`, where the tilesets that its history names are kept.
+
+    It goes by the text, so that a typo elsewhere in `library.toml` does not cost the backup its tileset.
+    """
+    is_named = any(f"{quote}{path}{quote}" in manifest.text for quote in "\"'")
+    return is_picture_path(path) and (is_named or path.startswith("art/"))
 
 
 def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
@@ -138,7 +142,7 @@ def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
     for path in files.keys() - {manifest.path, IMPORT_MAP, picture_path(manifest)}:
         folder, _, file_name = path.partition("/")
         is_toml = folder in folders() and "/" not in file_name and is_library_file(file_name)
-        if not is_toml and not _is_named_picture(manifest, path):
+        if not is_toml and not _is_library_picture(manifest, path):
             message = f"{name} holds {quoted(path)}, which is no file of a library."
             if is_id(folder) and is_library_file(file_name):
                 message += f" If a plug-in reads {folder}/, install it first."

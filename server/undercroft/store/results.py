@@ -10,9 +10,6 @@ import sqlalchemy as sa
 from undercroft.formats.format import json_bytes
 from undercroft.store.database import Database, results
 
-MOST_KEPT = 500
-"""Of the jobs that are not surveys. A survey stays until it is deleted."""
-
 
 class Results:
     def __init__(self, database: Database) -> None:
@@ -20,12 +17,9 @@ class Results:
 
     def keep(self, status: dict[str, Any], result: dict[str, Any]) -> None:
         row = {"id": status["id"], "kind": status["kind"], "status": status}
-        others = results.c.kind != "survey"
-        kept = sa.select(results.c.id).where(others).order_by(results.c.id.desc()).limit(MOST_KEPT)
         packed = zlib.compress(json_bytes(result))
         with self._database.writing() as connection:
             connection.execute(results.insert().values(**row, result=packed))
-            connection.execute(results.delete().where(others, results.c.id.not_in(kept)))
 
     def status(self, job_id: str) -> dict[str, Any] | None:
         with self._database.reading() as connection:

@@ -1,6 +1,7 @@
 """Whole libraries by their hash, so that a game's build can pin one."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -36,8 +37,12 @@ class Snapshots:
                 connection.execute(snapshots.update().where(this).values(at=at))
 
     def get(self, library_hash: str, picture: Source | None) -> Snapshot:
-        """By its hash or the start of it. No tileset is stored, so it is drawn with today's `picture`."""
-        return self._opened.get((library_hash, picture), lambda: Snapshot(self._read(library_hash), picture))
+        """By its hash or the start of it. No tileset is stored, so it is drawn with today's `picture`.
+
+        The database is asked every time whether it still has it, since another process may have pruned it.
+        """
+        whole_hash = self._whole_hash(library_hash)
+        return self._opened.get((whole_hash, picture), lambda: Snapshot(self._read(whole_hash), picture))
 
     def newest_first(self, today: Snapshot, skip: int, limit: int) -> list[dict[str, Any]]:
         """Each with the files in which it `differs` from today's."""
@@ -49,18 +54,29 @@ class Snapshots:
             for row in rows
         ]
 
-    def _read(self, library_hash: str) -> list[Source]:
-        query = sa.select(snapshots.c.files).where(snapshots.c.hash.startswith(library_hash)).limit(2)
+    def _whole_hash(self, start: str) -> str:
+        query = sa.select(snapshots.c.hash).where(snapshots.c.hash.startswith(start)).limit(2)
         with self._database.reading() as connection:
-            found = connection.scalars(query).all() if _HASH.fullmatch(library_hash) else []
-            if len(found) != 1:
-                how_many = "More than one library" if found else "No library"
-                hint = f" Give {'more' if found else f'at least {SHORTEST_HASH}'} digits."
-                is_short = bool(found) or len(library_hash) < SHORTEST_HASH
-                message = f"{how_many} with the hash {quoted(library_hash)} is stored here."
-                raise RequestError("unknown-library", message + (hint if is_short else ""))
-            raw = read_contents(connection, found[0].values())
-        return [Source(path, raw[content]) for path, content in found[0].items()]
+            found: Sequence[str] = connection.scalars(query).all() if _HASH.fullmatch(start) else []
+        if len(found) != 1:
+            raise _unknown(start, is_ambiguous=bool(found))
+        return found[0]
+
+    def _read(self, whole_hash: str) -> list[Source]:
+        with self._database.reading() as connection:
+            files = connection.scalar(sa.select(snapshots.c.files).where(snapshots.c.hash == whole_hash))
+            raw = read_contents(connection, (files or {}).values())
+        if files is None or not raw.keys() >= set(files.values()):
+            # It was pruned just now.
+            raise _unknown(whole_hash)
+        return [Source(path, raw[content]) for path, content in files.items()]
+
+
+def _unknown(start: str, *, is_ambiguous: bool = False) -> RequestError:
+    message = f"{'More than one' if is_ambiguous else 'No'} library with the hash {quoted(start)} is stored here."
+    if is_ambiguous or len(start) < SHORTEST_HASH:
+        message += f" Give {'more' if is_ambiguous else f'at least {SHORTEST_HASH}'} digits."
+    return RequestError("unknown-library", message)
 
 
 def _refs(files: dict[str, str], others: dict[str, str]) -> list[str]:
