@@ -21,13 +21,14 @@ import { button, h } from "../lib/dom.js";
  * Asks first, since a link that is revoked cannot be brought back.
  * @param {string} id
  * @param {() => void} revoked
+ * @param {string} [about] a sentence about the link, to say first
  */
-export function offerToRevoke(id, revoked) {
+export function offerToRevoke(id, revoked, about = "") {
   const run = async () => {
     await request("DELETE", `shares/${id}`);
     revoked();
   };
-  const warning = h("p", {}, "It will stop working for everyone, for good.");
+  const warning = h("p", {}, `${about} It will stop working for everyone, for good.`.trim());
   dialog("Revoke this link?", warning, [{ label: "Revoke the link", run, kind: "danger" }]);
 }
 

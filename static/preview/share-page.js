@@ -17,6 +17,9 @@ import { Viewer } from "./viewer.js";
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
 
+/** @type {Record<string, string>} */
+const CAUSES = { library: "the library", engine: "Undercroft's generator", plugins: "a plug-in" };
+
 const app = byId("app");
 const banner = h("div", { class: "banner", role: "status" });
 const id = app.dataset.share ?? "";
@@ -26,7 +29,7 @@ const isEditor = "editor" in app.dataset;
 let shared = null;
 /** The one of its levels that `today` is about. */
 let comparedDepth = 0;
-/** @type {{same: boolean, error?: string, level?: Level, cells?: Point[], differences?: import("./difference-list.js").Difference[]} | null} */
+/** @type {{same: boolean, error?: string, why?: string[], level?: Level, cells?: Point[], differences?: import("./difference-list.js").Difference[]} | null} */
 let today = null;
 let bannerShows = "";
 
@@ -88,15 +91,23 @@ function render() {
   else playView?.replay.timeline.pause();
 }
 
+/** @param {string[]} why the keys of the level that differ today */
+function whyItDiffers(why) {
+  if (why.includes("seed")) return "Seeds are now trimmed and their accents composed, so its seed gives another map.";
+  if (why.join() === "library") return "Today's library would make it differently.";
+  const names = why.map((key) => CAUSES[key]);
+  const since = names.length ? `: ${new Intl.ListFormat("en").format(names)} changed since` : "";
+  return `Today it would be made differently${since}.`;
+}
+
 /** @param {boolean} isComparing */
 function showBanner(isComparing) {
-  const showing = JSON.stringify([isComparing, today?.same, today?.error, today?.level?.fingerprint]);
+  const showing = JSON.stringify([isComparing, today?.same, today?.error, today?.why, today?.level?.fingerprint]);
   if (showing === bannerShows) return;
   bannerShows = showing;
   const lead = "This is the map as it was shared.";
   if (!today || today.same) fill(banner);
-  else if (today.error)
-    fill(banner, h("span", {}, prose(`${lead} Today's library can no longer make it. ${today.error}`)));
+  else if (today.error) fill(banner, h("span", {}, prose(`${lead} It can no longer be made. ${today.error}`)));
   else if (isComparing)
     fill(
       banner,
@@ -107,7 +118,7 @@ function showBanner(isComparing) {
   else
     fill(
       banner,
-      h("span", {}, `${lead} Today's library would make it differently.`),
+      h("span", {}, `${lead} ${whyItDiffers(today.why ?? [])}`),
       button("Show the difference", () => address.set({ version: "shared", step: viewer.wholeStep })),
     );
 }

@@ -1,6 +1,7 @@
-import { post, request } from "../lib/api.js";
+import { post } from "../lib/api.js";
 import { dialog, toast } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
+import { offerToRevoke } from "../library/shares.js";
 
 /**
  * Pins the level on screen behind a link, and puts that on the clipboard. The same view always gets the same link.
@@ -48,17 +49,19 @@ const withOverlays = (overlays) => (overlays.length ? `overlays=${overlays.map(e
  * @param {string} what
  */
 async function offerLink(body, query, what) {
-  const { id, url: bare } = await post("shares", { ...body, reuse: true });
+  const { id, url: bare, created, reused } = await post("shares", body);
   const url = query ? `${bare}?${query}` : bare;
   const copied = await Promise.resolve(navigator.clipboard?.writeText(url).then(() => true)).catch(() => false);
   const input = h("input", { class: "share-url", readonly: true, value: url, "aria-label": "Link" });
-  const revoke = async () => {
-    await request("DELETE", `shares/${id}`);
-    toast("The link is revoked.");
-  };
+  const age = reused ? `This is an old link: the same view was shared on ${new Date(created).toLocaleString()}.` : "";
+  const revoke = () => offerToRevoke(id, () => toast("The link is revoked."), age);
   dialog(
     copied ? "Link copied" : "Your link",
-    [input, h("p", { class: "hint" }, `It will show ${what}, whatever happens to the library.`)],
+    [
+      input,
+      reused && h("p", {}, age),
+      h("p", { class: "hint" }, `It will show ${what}, whatever happens to the library.`),
+    ],
     [
       { label: "Revoke", run: revoke, kind: "danger" },
       { label: "Open", run: () => open(url, "_blank") },

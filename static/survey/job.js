@@ -18,6 +18,11 @@ export class JobWatcher {
   #bar = h("progress", { "aria-label": "Progress" });
   #words = h("small");
   #stop = button("Cancel", () => this.cancel());
+  #outdated = h(
+    "p",
+    { class: "hint", role: "status", hidden: true },
+    "Another version of Undercroft made these levels. The figures stand, but a seed may now open a different level.",
+  );
   #complaint = h("p", { class: "complaint", role: "alert" });
   /** Why the last request was refused. It stays while an earlier job goes on. */
   #refusal = h("p", { class: "complaint", role: "alert" });
@@ -25,6 +30,7 @@ export class JobWatcher {
     "div",
     { class: "job", hidden: true },
     h("div", { class: "row" }, this.#bar, this.#words, this.#stop),
+    this.#outdated,
     this.#complaint,
     this.#refusal,
   );
@@ -123,6 +129,7 @@ export class JobWatcher {
   }
 
   #showWhatThereIs() {
+    this.#outdated.hidden = !this.job?.outdated;
     this.#bar.hidden = this.#stop.hidden = this.job?.state !== "running";
     this.element.hidden = !(this.job || this.#complaint.hasChildNodes() || this.#refusal.hasChildNodes());
   }

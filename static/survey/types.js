@@ -77,6 +77,7 @@
  * @property {{done: number, total: number}} progress
  * @property {number} seconds
  * @property {{detail: string} | null} error
+ * @property {boolean} [outdated] whether an upgrade may have changed its levels since
  * @property {any} so_far
  * @property {any} result
  */

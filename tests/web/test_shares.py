@@ -16,7 +16,7 @@ LEVEL = {"recipe": "keep", "seed": "7", "options": {"usage": 100}}
 
 def test_a_share_shows_the_old_map_after_edits_and_a_restart(client, folder, database_url):
     level = client.post("generate", json={**LEVEL, "trace": True}).json()
-    created = client.post("shares", json={**LEVEL, "step": 9, "digest": level["digest"]})
+    created = client.post("shares", json={**LEVEL, "step": 9, "fingerprint": level["fingerprint"]})
     share = created.json()
     assert (created.status_code, share["level"], share["step"]) == (201, level, 9)
     assert re.fullmatch("http://localhost/s/[0-9a-f]{32}", share["url"])
@@ -28,7 +28,8 @@ def test_a_share_shows_the_old_map_after_edits_and_a_restart(client, folder, dat
         assert restarted.get(path).json() == share
         today = restarted.get(f"{path}/today?difference=true").json()
         assert (today["same"], today["cells"]) == (False, sorted(thing["at"] for thing in level["things"]))
-        assert restarted.post("shares", json={**LEVEL, "digest": level["digest"]}).status_code == 409
+        assert today["why"] == ["library"]
+        assert restarted.post("shares", json={**LEVEL, "fingerprint": level["fingerprint"]}).status_code == 409
         (folder / "library.toml").unlink()
         assert restarted.get(path).json() == share
         assert "library.toml" in restarted.get(f"{path}/today").json()["error"]
@@ -36,6 +37,13 @@ def test_a_share_shows_the_old_map_after_edits_and_a_restart(client, folder, dat
         assert [restarted.get(url).status_code for url in (path, share["url"], f"{share['url']}/picture.png")] == [
             404
         ] * 3
+
+
+def test_the_same_view_gets_the_same_link_and_says_that_it_is_an_old_one(client):
+    first, again, told = (client.post("shares", json=LEVEL | more).json() for more in ({}, {}, {"reuse": True}))
+    assert "reused" not in first
+    assert again == told == first | {"reused": True}
+    assert client.post("shares", json={**LEVEL, "step": 1}).json()["id"] != first["id"]
 
 
 def test_a_share_of_a_draft_pins_that_library(client):

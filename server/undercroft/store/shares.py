@@ -75,10 +75,8 @@ class Shares:
         force: dict[str, Any] | None,
         art: dict[str, Any] | None,
         play: dict[str, Any] | None,
-        *,
-        reuse: bool,
-    ) -> Share:
-        """`shown` is a level or a run. With `reuse`, a share that shows just this already is given instead."""
+    ) -> tuple[Share, bool]:
+        """Gives the share of `shown`, a level or a run, and whether it is new. The same view always has one share."""
         levels = shown.get("levels", [shown])
         share = Share(
             secrets.token_hex(_ID_BYTES), now(), step, force, levels, "levels" in shown, art, play, shown.get("plots")
@@ -86,11 +84,12 @@ class Shares:
         packed = json_bytes(shown | {key: value for key, value in (("art", art), ("play", play)) if value})
         view = sha256(f"{step}".encode() + packed).hexdigest()
         with self._database.writing() as connection:
-            if reuse and (row := connection.execute(sa.select(shares).where(shares.c.view == view)).first()):
-                return _share_of(row)
+            same_view = sa.select(shares).where(shares.c.view == view).order_by(shares.c.created, shares.c.id)
+            if row := connection.execute(same_view).first():
+                return _share_of(row), False
             row_values = {"id": share.id, "created": share.created, "step": step, "force": force, "view": view}
             connection.execute(shares.insert().values(row_values | {"level": zlib.compress(packed)}))
-        return share
+        return share, True
 
     def get(self, share_id: str) -> Share:
         with self._database.reading() as connection:

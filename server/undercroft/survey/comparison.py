@@ -54,6 +54,7 @@ class SavedSurvey(BaseModel):
     options: dict[str, Any]
     personas: list[str] = []
     library: str
+    engines: dict[str, int] = Field(default={}, exclude=True)
     levels: _Count
     failed: _Count
     figures: dict[str, _Spread] = Field(exclude=True)
@@ -108,7 +109,7 @@ def compare(before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
         "same_seeds": same_seeds,
         "paired": paired,
         "settings_differ": [key for key in _SETTINGS if getattr(before, key) != getattr(after, key)],
-        "verdict": _verdict(moved, len(changes) - len(moved), same_seeds=same_seeds),
+        "verdict": _verdict(moved, len(changes) - len(moved), same_seeds=same_seeds) + _upgrade_note(before, after),
         "unchanged": len(changes) - len(moved),
         "changes": sorted(moved, key=lambda change: (not change["notable"], -_surprise(change))),
     }
@@ -123,6 +124,14 @@ def _verdict(moved: list[dict[str, Any]], unchanged: int, *, same_seeds: bool) -
     unclear = f"{rest} changed in too few levels, or too evenly both ways, to show a trend"
     counts = f"{figures} moved clearly, {unclear}, and {unchanged} not at all."
     return f"The seeds are the same, so every change is real. {counts}"
+
+
+def _upgrade_note(before: SavedSurvey, after: SavedSurvey) -> str:
+    """The earliest surveys name no engines."""
+    is_raised = any(after.engines.get(name, engine) != engine for name, engine in before.engines.items())
+    if is_raised or bool(before.engines) != bool(after.engines):
+        return " Different versions of Undercroft made them, so a figure can move without an edit."
+    return ""
 
 
 def _change(name: str, before: SavedSurvey, after: SavedSurvey, paired: bool) -> dict[str, Any]:

@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
+from undercroft.engine.generator import generators
+from undercroft.engine.recipes import plan_at, plan_for
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.parcel import Parcel, Task
 from undercroft.survey.scope import Scope
@@ -20,6 +22,13 @@ _PATIENCE_SECONDS = 0.1
 
 class Flag(Protocol):
     def is_set(self) -> bool: ...
+
+
+def is_outdated(result: Mapping[str, Any]) -> bool:
+    """Whether a study's levels were made by other engines than today's. The earliest results name none."""
+    today = {name: generator.engine for name, generator in generators().items()}
+    engines = result.get("engines")
+    return not (isinstance(engines, dict) and engines.items() <= today.items())
 
 
 class Study(ABC, Generic[Part]):
@@ -50,7 +59,15 @@ class Study(ABC, Generic[Part]):
         return False
 
     def heading(self) -> dict[str, Any]:
-        return {"kind": self.kind, **self.scope.to_dict(), "seeds_done": self.seeds_done}
+        return {"kind": self.kind, **self.scope.to_dict(), "seeds_done": self.seeds_done, "engines": self._engines()}
+
+    def _engines(self) -> dict[str, int]:
+        """The engine number of each generator that makes one of the levels."""
+        used = set()
+        for library in self.libraries:
+            lead = plan_for(library, self.scope.recipe, self.scope.options.overrides)
+            used |= {plan_at(lead, depth).generator.name for depth in self.scope.depths if depth <= lead.params.depths}
+        return {name: generators()[name].engine for name in sorted(used)}
 
     def run(self, workers: Workers, cancelled: Flag | None = None) -> Iterator[None]:
         """Yields after each part. How the seeds are cut goes by the clock, and no result depends on it."""

@@ -15,6 +15,7 @@ from undercroft.survey.comparison import SavedSurvey, compare
 from undercroft.survey.query import written
 from undercroft.survey.reports import MEDIA_TYPES, render
 from undercroft.survey.search import query_names
+from undercroft.survey.study import is_outdated
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.job_request import JobRequest
 from undercroft.web.level_request import Body
@@ -43,7 +44,8 @@ class SurveyFile(Body):
 
 def _described(jobs: JobBoard, job_id: str) -> dict[str, Any]:
     status = jobs.status(job_id)
-    return status | {"result": None if status["state"] == "running" else jobs.result(job_id)}
+    result = None if status["state"] == "running" else jobs.result(job_id)
+    return status | {"result": result, "outdated": result is not None and is_outdated(result)}
 
 
 @router.post("/jobs", status_code=202)
@@ -73,7 +75,10 @@ def list_jobs(
 
 @router.get("/jobs/{id}")
 def get_job(jobs: TheJobs, id: str) -> Response:
-    """A job's `state` and `progress`; what it has found `so_far`; and its `result` once it has ended."""
+    """A job's `state` and `progress`; what it has found `so_far`; and its `result` once it has ended.
+
+    It is `outdated` if an upgrade may have changed its levels since.
+    """
     return json_response(_described(jobs, id))
 
 
@@ -105,7 +110,17 @@ def get_result(
 @router.get("/jobs/{id}/picture", responses={200: {"content": {"image/png": {}}}}, response_class=Response)
 def get_change_picture(jobs: TheJobs, id: str, seed: int, depth: int = 1) -> Response:
     """One level of an impact report before and after, with the cells that differ marked."""
-    return Response(png(change_picture(*jobs.impact(id).sides(seed, depth))), media_type="image/png")
+    sides, job = jobs.impact(id).sides(seed, depth), _described(jobs, id)
+    if job["outdated"]:
+        digests = [side["digest"] if isinstance(side, dict) else None for side in sides]
+        reported = (
+            [c["old"], c["new"]] for c in job["result"]["changed"] if (c["seed"], c["depth"]) == (str(seed), depth)
+        )
+        if digests not in reported:
+            raise RequestError(
+                "no-result", "This version no longer makes the levels that were compared. Compare again."
+            )
+    return Response(png(change_picture(*sides)), media_type="image/png")
 
 
 @router.get("/figures")

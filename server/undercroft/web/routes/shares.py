@@ -7,6 +7,7 @@ from pydantic import Field, StrictInt
 
 from undercroft.analysis.difference import differences
 from undercroft.analysis.routes import route_figures
+from undercroft.core.fingerprint import fingerprint_of
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.engine import runner
 from undercroft.formats.art import Art
@@ -20,19 +21,20 @@ from undercroft.web.play_request import Player
 
 router = APIRouter(prefix="/shares", tags=["Shares"])
 _LISTED_KEYS = ("recipe", "seed", "depth", "options", "force", "library", "digest", "fingerprint")
+_CAUSES = ("library", "engine", "plugins", "seed")
+"""The keys of a level that can differ when the same request is made again."""
 OfRun = Annotated[int | None, Query(description="For a run, which of its depths; the first if left out.")]
 
 
 class ShareRequest(LevelRequest):
     step: StrictInt | None = Field(default=None, description="How many steps of the trace to show; all if null.")
-    digest: str | None = Field(default=None, description="That of the level on screen; 409 if this one differs.")
-    fingerprint: str | None = Field(default=None, description="The same, and it also sees locks and triggers.")
+    fingerprint: str | None = Field(default=None, description="That of the level on screen; 409 if this one differs.")
     whole_run: bool = Field(
         default=False, alias="run", description="Share every depth of the seed. It takes no `step`."
     )
     fingerprints: list[str] | None = Field(default=None, description="For a run, those of the levels on screen.")
     play: Player | None = Field(default=None, description="Also store how this persona plays the level.")
-    reuse: bool = Field(default=False, description="If a link shows just this already, give that one.")
+    reuse: bool = Field(default=True, deprecated=True, description="Not needed: the same view always gets one link.")
 
 
 def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
@@ -60,7 +62,7 @@ def _described(request: Request, share: Share) -> dict[str, Any]:
 
 def _level_to_share(body: ShareRequest, library: Snapshot) -> dict[str, Any]:
     level = body.generate(library, trace=True).to_dict()
-    if body.digest not in (None, level["digest"]) or body.fingerprint not in (None, level["fingerprint"]):
+    if body.fingerprint not in (None, level["fingerprint"]):
         raise RequestError("digest-differs", "The library has changed, and this seed now gives another level.")
     if body.step is not None and not 0 <= body.step <= len(level["trace"]):
         raise RequestError("bad-step", f"There is no step {body.step}: this trace has {len(level['trace'])}.")
@@ -97,14 +99,18 @@ def _art_for(levels: list[dict[str, Any]], library: Snapshot) -> dict[str, Any] 
 
 @router.post("", status_code=201)
 def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) -> Response:
-    """Store a level or a run with its trace, so that the link shows it whatever happens to the library."""
+    """Store a level or a run with its trace, so that the link shows it whatever happens to the library.
+
+    If a link shows just this already, that one is given, with `reused`.
+    """
     library = body.snapshot(workspace)
     shown = _run_to_share(body, library) if body.whole_run else _level_to_share(body, library)
     play = _play_to_share(body, library, shown)
     workspace.snapshots.keep(library)
     art = _art_for(shown.get("levels", [shown]), library)
-    share = _described(request, workspace.shares.create(shown, body.step, body.force, art, play, reuse=body.reuse))
-    return json_response(share, 201, {"Location": share["url"]})
+    share, is_new = workspace.shares.create(shown, body.step, body.force, art, play)
+    described = _described(request, share) | ({} if is_new else {"reused": True})
+    return json_response(described, 201, {"Location": described["url"]})
 
 
 @router.get("")
@@ -142,19 +148,21 @@ def get_share_routes(request: Request, workspace: TheWorkspace, id: str, depth: 
 
 @router.get("/{id}/today")
 def compare_share(workspace: TheWorkspace, id: str, difference: bool = False, depth: OfRun = None) -> Response:
-    """Whether today's library gives the `same` level; with `difference`, also that level and how it differs."""
-    share = workspace.shares.get(id)
-    old = share.at_depth(depth)
+    """Whether today gives the `same` level, and `why` not; with `difference`, also that level and how it differs."""
+    old = workspace.shares.get(id).at_depth(depth)
     try:
-        today = runner.generate(
+        level = runner.generate(
             workspace.snapshot(), old["recipe"], old["seed"], old["depth"], old["options"], force=old["force"]
-        )
+        ).to_dict()
     except UndercroftError as error:
         return json_response({"same": False, "error": str(error)})
-    answer: dict[str, Any] = {"same": today.fingerprint == old["fingerprint"]}
+    # The stored fingerprint is not used, since an earlier version may have worked it out in another way.
+    answer: dict[str, Any] = {"same": level["fingerprint"] == fingerprint_of(old)}
+    if not answer["same"]:
+        answer["why"] = [key for key in _CAUSES if (level.get(key) or None) != (old.get(key) or None)]
     if difference:
-        answer["level"] = today.to_dict()
-        found = differences(old, answer["level"])
+        answer["level"] = level
+        found = differences(old, level)
         answer["cells"] = sorted({cell for each in found for cell in each.cells})
         answer["differences"] = [each.to_dict() for each in found]
     return json_response(answer)
