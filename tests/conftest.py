@@ -1,6 +1,3 @@
-import gc
-import os
-
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -8,19 +5,14 @@ import undercroft
 from tests.support.libraries import write_library
 from tests.support.plugins import pip_install_example
 from tests.support.postgres import running_postgres
-from tests.support.server import launch_chromium
+from tests.support.server import ONE_RENDERER, launch_chromium
+from tests.support.warm_pages import WarmPages, reserved_port
 from undercroft.cli import execute
 
 settings.register_profile(
     "repeatable", deadline=None, derandomize=True, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("repeatable")
-# A developer's own settings would point the tests at a real library and its database.
-for name in [name for name in os.environ if name.startswith("UNDERCROFT_")]:
-    del os.environ[name]
-os.environ["UNDERCROFT_PLUGINS"] = "none"
-# A worker keeps many libraries alive, and the default threshold has it look through them all too often.
-gc.set_threshold(50_000, 20, 100)
 
 
 def pytest_addoption(parser):
@@ -64,7 +56,13 @@ def driver():
 
 @pytest.fixture(scope="session")
 def browser(driver):
-    return launch_chromium(driver)
+    return launch_chromium(driver, ONE_RENDERER)
+
+
+@pytest.fixture(scope="session")
+def warm_pages(browser):
+    with reserved_port() as port:
+        yield WarmPages(browser, port)
 
 
 @pytest.fixture(scope="session")

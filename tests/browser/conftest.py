@@ -1,14 +1,13 @@
 import pytest
 
-from tests.support.bench import Bench
 from tests.support.server import serving_forked
 from undercroft.store.creation import create_library
 
 
 @pytest.fixture
-def bench(browser, folder):
+def bench(warm_pages, folder):
     """A page on the base test library. An uncaught error in it fails the test."""
-    with serving_forked(folder) as url, Bench(browser, url, folder) as opened:
+    with warm_pages.serving(folder) as opened:
         yield opened
 
 
@@ -20,7 +19,7 @@ def starter_site(tmp_path_factory):
 
 
 @pytest.fixture
-def starter_bench(browser, starter_site):
+def starter_bench(warm_pages, starter_site):
     """A page on the starter library, which the tests of a module share and so must not save to."""
-    with Bench(browser, *starter_site) as opened:
+    with warm_pages.visiting(*starter_site) as opened:
         yield opened

@@ -2,16 +2,13 @@ import pytest
 from playwright.sync_api import expect
 
 import undercroft
-from tests.support.bench import LEVEL, PREVIEW, Bench
+from tests.support.bench import LEVEL, PREVIEW
 from tests.support.catalogue import copy_with_every_generator
-from tests.support.server import serving_forked
 
 
 @pytest.fixture
-def bench(browser, tmp_path):
-    folder = copy_with_every_generator(tmp_path / "library")
-    with serving_forked(folder) as url, Bench(browser, url, folder) as opened:
-        yield opened
+def folder(tmp_path):
+    return copy_with_every_generator(tmp_path / "library")
 
 
 def test_a_site_shows_its_hardness_its_planet_and_the_haul(bench):

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 import undercroft
 from tests.support.bench import KEYS, LEVEL, PATIENCE, Bench
 from tests.support.libraries import write_library
-from tests.support.server import serving_forked
 from tests.support.walker import Walker
 from undercroft.formats.text import rgb
 from undercroft.store.creation import create_library
@@ -153,9 +152,9 @@ def test_a_quest_is_edited_in_a_form_with_a_live_preview(bench):
     expect(bench.page.locator(".panes figure:visible")).to_have_count(4)
 
 
-def test_a_shared_overworld_can_be_walked(browser, tmp_path):
+def test_a_shared_overworld_can_be_walked(warm_pages, tmp_path):
     create_library(tmp_path)
-    with serving_forked(tmp_path) as url, Bench(browser, url, tmp_path) as bench:
+    with warm_pages.serving(tmp_path) as bench:
         bench.open("preview?recipe=overworld&seed=1&set=span%3D%5B1%2C1%5D")
         bench.click("Share")
         bench.open(bench.field("Link").input_value())

@@ -19,14 +19,19 @@ _DROP = """(files) => {
 }"""
 
 
+def new_context(browser, **device):
+    options = {"viewport": {"width": 1280, "height": 720}}
+    if browser.browser_type.name == "chromium":
+        options["permissions"] = ["clipboard-read", "clipboard-write"]
+    context = browser.new_context(**options | device)
+    context.set_default_timeout(15_000)
+    return context
+
+
 class Bench:
     def __init__(self, browser, url, folder, **device):
         self.url, self.folder, self.errors = url, folder, []
-        options = {"viewport": {"width": 1280, "height": 720}}
-        if browser.browser_type.name == "chromium":
-            options["permissions"] = ["clipboard-read", "clipboard-write"]
-        self.context = browser.new_context(**options | device)
-        self.context.set_default_timeout(15_000)
+        self.context = new_context(browser, **device)
         self.context.on("weberror", lambda failure: self.errors.append(failure.error))
         self.page = self.context.new_page()
 

@@ -4,15 +4,24 @@ import multiprocessing
 import os
 import sys
 from functools import cache
+from multiprocessing import forkserver
+from pathlib import Path
+from unittest.mock import patch
 
-_PRELOADED = ["undercroft.cli", "undercroft.web.server", "undercroft.store.backup", "uvicorn.main"]
+from undercroft.core.registry import SETTING, forget
+
+_ROOT = Path(__file__).parents[2]
 
 
 @cache
 def _context():
     """Not at import, so that the other tests run where there is no fork."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_PRELOADED)
+    context.set_forkserver_preload(["tests.support.preloaded"])
+    # The fork server does not take over `sys.path`, and it must not keep the plug-ins of the test that starts it.
+    search = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
+    with patch.dict(os.environ, PYTHONPATH=search, UNDERCROFT_PLUGINS="none"):
+        forkserver.ensure_running()
     return context
 
 
@@ -45,5 +54,7 @@ def _run(script, arguments, env, stderr):
     sys.stderr = os.fdopen(2, "w", buffering=1, encoding="utf-8")
     os.environ.clear()
     os.environ.update(env)
+    if env.get(SETTING) != "none":
+        forget()
     sys.argv = ["-c", *arguments]
     exec(script, {})

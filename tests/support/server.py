@@ -21,6 +21,8 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+ONE_RENDERER = ["--renderer-process-limit=1", "--disable-site-isolation-trials"]
+"""With these, the tabs of a context share a process, and Chromium starts no spare one."""
 FIREFOX_PREFERENCES = {
     "dom.events.testing.asyncClipboard": True,
     "network.captive-portal-service.enabled": False,
@@ -78,9 +80,10 @@ def serving(folder, port=0, command=UNDERCROFT, may_log=None, **settings):
 
 
 @contextmanager
-def serving_forked(folder):
+def serving_forked(folder, port=0):
     """Quicker to start than `serving`, for tests of pages and not of how the server starts."""
-    server = ForkedScript("from undercroft.cli import main; main()", ["serve", folder, "--port", "0"], environment())
+    script = "from tests.support import preloaded; preloaded.serve_with_cacheable_scripts()"
+    server = ForkedScript(script, ["serve", folder, "--port", port], environment())
     with _watched(server, None) as started:
         yield started[1]
 
@@ -98,6 +101,6 @@ def installed_chromium():
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, flags=()):
     """The one in $CHROMIUM or on the PATH, else Playwright's own."""
-    return playwright.chromium.launch(executable_path=installed_chromium(), args=FLAGS)
+    return playwright.chromium.launch(executable_path=installed_chromium(), args=[*FLAGS, *flags])
