@@ -245,11 +245,13 @@ function lay() {
   jobsLink.hidden = !jobs.jobs.length;
   jobsLink.textContent = `Earlier and running jobs (${jobs.jobs.length})`;
   const shown = needsSurvey() ? survey : null;
-  const isOutdated = shown && today && shown.library !== today;
   const note =
-    shown && isForOtherLevels(shown)
-      ? `This survey is of ${levelsText(shown)}, not of the settings as they are now.`
-      : isOutdated && "The library has changed since this survey.";
+    shown &&
+    [
+      watcher.job?.outdated && "Another version of Undercroft made this survey, so its seeds may open other levels.",
+      isForOtherLevels(shown) && `This survey is of ${levelsText(shown)}, not of the settings as they are now.`,
+      today && shown.library !== today && "The library has changed since this survey.",
+    ].find(Boolean);
   if (stale.firstChild?.textContent !== (note || undefined))
     fill(stale, note && [h("span", {}, note), button("Run it again", run)]);
   if (survey && watcher.job && views.current === "compare") comparison.show(watcher.job, jobs.jobs);

@@ -49,6 +49,6 @@ def test_what_an_earlier_version_shared_is_shown_as_it_was(old_bench):
     level = shown("run", "view=map&depth=2")["levels"][1]
     expect(page.locator(LEVEL).first).to_have_attribute("data-digest", level["digest"])
     shown("play")
-    expect(page.get_by_text("go to", exact=False).first).to_be_visible()
+    expect(page.get_by_text("go-to 2,1 once")).to_be_visible()
     old_bench.open(f"survey?job={NAMES['survey']}")
-    expect(page.get_by_text("Another version of Undercroft").locator("visible=true")).to_have_count(1)
+    expect(page.get_by_text("Another version of Undercroft made this survey")).to_be_in_viewport()

@@ -1,5 +1,6 @@
 import re
 from io import BytesIO
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -8,6 +9,7 @@ from starlette.testclient import TestClient
 from tests.support.art import BLOB, VARIANTS, color_of, with_autotiles
 from tests.support.clients import client_of
 from tests.support.libraries import encounter, write_library
+from undercroft.engine import runner
 from undercroft.web.app import create_app
 
 pytestmark = pytest.mark.usefixtures("database_url")
@@ -98,3 +100,16 @@ def test_a_share_keeps_the_art_that_it_was_made_with(client, folder):
         share["art"],
         picture,
     )
+
+
+@pytest.mark.parametrize("kind", [{}, {"run": True}, {"play": {"persona": "diver"}}], ids=["level", "run", "play"])
+def test_a_share_outlives_an_upgrade_that_changes_its_level_and_blames_no_edit(client, folder, monkeypatch, kind):
+    def upgraded(library, recipe, seed, *more, generate=runner.generate, **options):
+        level = generate(library, recipe, "another", *more, **options)
+        return SimpleNamespace(to_dict=lambda: level.to_dict() | {"seed": seed, "engine": 99})
+
+    write_library(folder, {"personas/diver": {"desires": {"haste": 4}}})
+    share = client.post("shares", json=LEVEL | kind).json()
+    monkeypatch.setattr(runner, "generate", upgraded)
+    assert client.get(f"shares/{share['id']}").json() == share
+    assert client.get(f"shares/{share['id']}/today").json() == {"same": False, "why": ["engine"]}
