@@ -28,9 +28,12 @@ def actors_of(level: Json, cast: Cast) -> dict[Actor, str]:
 def held_locks(level: Json) -> dict[str, Thing]:
     """The hostile that is the key to each lock, by the lock's id. A key that can be taken from beside one is not."""
     held = {}
+    on_keys: dict[Point, list[Thing]] = {point(lock["key"]): [] for lock in level["locks"]}
+    for thing in level["things"]:
+        for cell in on_keys.keys() & cells_of(thing):
+            on_keys[cell].append(thing)
     for lock in level["locks"]:
-        there = [thing for thing in level["things"] if point(lock["key"]) in cells_of(thing)]
-        there = [thing for thing in there if thing["uid"] == lock.get("uid", thing["uid"])]
+        there = [thing for thing in on_keys[point(lock["key"])] if thing["uid"] == lock.get("uid", thing["uid"])]
         hostiles = [thing for thing in there if thing["kind"] == "hostile"]
         if hostiles and not any(verb_for(thing) == "take" for thing in there):
             held[lock["id"]] = hostiles[0]
@@ -51,8 +54,7 @@ def inhabitants_of(world: World, personas: Mapping[Actor, str], cast: Cast, *, i
             by_placement.setdefault(placement, []).append(actor)
     for agent in agents:
         if agent.actor.side == "hostile" and agent.actor.thing:
-            mates = by_placement[agent.actor.thing["source"]["placement"]]
-            agent.housemates = [each for each in mates if each is not agent.actor]
+            agent.housemates = by_placement[agent.actor.thing["source"]["placement"]]
     return agents
 
 

@@ -10,11 +10,12 @@ from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.belongings import Belongings
 from undercroft.play.agents.hero import Hero
 from undercroft.play.agents.journal import Journal
-from undercroft.play.agents.world import World
+from undercroft.play.agents.world import Onlookers, World
 from undercroft.play.cast import Cast
 from undercroft.play.casting import actors_of, held_locks, inhabitants_of
 from undercroft.play.control.controller import Controller
 from undercroft.play.control.orders import MAX_TURNS, Order
+from undercroft.play.limits import require_playable
 from undercroft.play.rules.board import Json, point
 from undercroft.play.rules.things import Thing
 from undercroft.play.rules.walk import Walk
@@ -47,6 +48,7 @@ class Play:
         """It is played at once. With `is_watched` it records every thought, and when each cell was first known."""
         self.level, self.is_watched = level, is_watched
         self.persona_ids = actors_of(level, cast)
+        require_playable(len(level["things"]), len(self.persona_ids))
         walk = Walk(level, actors={actor.uid for actor in self.persona_ids})
         walk.held_locks = held_locks(level)
         self.world = World(walk, Actor.hero(persona, point(level["start"])), self.persona_ids)
@@ -80,7 +82,8 @@ class Play:
     def _play(self) -> Outcome:
         world, hero = self.world, self.hero
         while world.turn < MAX_TURNS:
-            world.turn += 1
+            world.work.require_within_limit(world.turn, len(self.agents))
+            world.begin_turn()
             if self.controller.standings:
                 self.controller.begin_turn()
             known = world.walk.remembered
@@ -102,7 +105,7 @@ class Play:
         while unroused and unroused[-1].persona.wakes_at <= world.walk.alert:
             if (inhabitant := unroused.pop()).actor.is_alive:
                 inhabitant.rouse()
-        turn, in_sight = world.turn, world.in_sight()
+        turn, in_sight = world.turn, Onlookers(world.hero, world.in_sight())
         for actor in [each for each in world.inhabitants if each.due <= turn or each in in_sight]:
             if actor.health and world.hero.health:
                 self._inhabitants[actor].act(in_sight)

@@ -1,6 +1,7 @@
 """What the command line and REST ask for: a level or a run, played by a persona."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 from undercroft.core.level import Level
@@ -38,6 +39,8 @@ class Playtest(NamedTuple):
     is_watched: bool = False
     strict: bool = False
     force: Mapping[str, Any] | None = None
+    most_work: float = inf
+    """No further depth is begun once those before it have taken more steps of work than this."""
 
     def report(
         self, library: Snapshot, guard: Callable[[Level, int], None] = lambda level, count: None
@@ -86,7 +89,13 @@ class Playtest(NamedTuple):
         for order in self.orders:
             if (order.depth or self.depth) not in depths:
                 raise RequestError("bad-order", f"An order is for depth {order.depth}, which is not played.")
+        work = 0.0
         for depth in depths:
+            if work > self.most_work:
+                message = (
+                    f"The depths above {depth} took more than {self.most_work:,} steps of work, a request's limit."
+                )
+                raise RequestError("too-many", f"{message} Play fewer depths, or use the command line.")
             force = self.force if depth == self.depth or self._forces_plot else None
             options = self._options_after(carried.journal.defeated if carried else ())
             level = runner.generate(library, self.recipe, seed, depth, options, strict=self.strict, force=force)
@@ -96,7 +105,7 @@ class Playtest(NamedTuple):
             yield play
             if play.outcome != "exit":
                 return
-            carried = play.carried
+            carried, work = play.carried, work + play.world.work.steps
 
     @property
     def _forces_plot(self) -> bool:

@@ -6,27 +6,33 @@ from typing import Any
 from urllib.parse import urlencode
 
 from undercroft.core.geometry import Point
-from undercroft.core.level import Level
-from undercroft.core.problems import RequestError
+from undercroft.core.problems import ContentError, RequestError
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.toml.writer import write_value
 from undercroft.play.cast import cast_of
+from undercroft.play.limits import TooBusyError
 from undercroft.play.playing import Play
 from undercroft.play.report import footsteps, meetings, summary
 from undercroft.survey.bins import Bins, heat_map
 from undercroft.survey.figures import Figures
-from undercroft.survey.scope import Example, Scope
+from undercroft.survey.scope import Example, Outcome, Scope
 
 MEASURES = ("survived", "turns", "alert", "damage", "seen")
 _MET = ("seen", "entered", "fatal")
 
 
-def plays_of(library: Snapshot, level: Level, personas: Sequence[str]) -> dict[str, Play]:
-    """Each begins afresh, whatever the depth."""
-    if not personas:
-        return {}
-    cast, data = cast_of(library), level.to_dict()
-    return {name: Play(data, cast, cast.heroes[name]) for name in personas}
+def made_and_played(
+    library: Snapshot, scope: Scope, example: Example, personas: Sequence[str]
+) -> tuple[Outcome, dict[str, Play]]:
+    """Each persona begins afresh, whatever the depth. A level that is too busy to be played counts as failed."""
+    outcome = scope.make(library, example)
+    if not personas or isinstance(outcome, ContentError):
+        return outcome, {}
+    cast, data = cast_of(library), outcome[0].to_dict()
+    try:
+        return outcome, {name: Play(data, cast, cast.heroes[name]) for name in personas}
+    except TooBusyError as error:
+        return error, {}
 
 
 def play_names(personas: Collection[str], *, by_persona: bool = True) -> list[str]:

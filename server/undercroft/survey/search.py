@@ -7,7 +7,7 @@ from undercroft.core.problems import ContentError
 from undercroft.library.snapshot import Snapshot
 from undercroft.play.cast import cast_of
 from undercroft.survey.figures import Figures, extras_for, figures_of, known_names
-from undercroft.survey.playtests import play_figures, play_names, plays_of, replay_address, require_played
+from undercroft.survey.playtests import made_and_played, play_figures, play_names, replay_address, require_played
 from undercroft.survey.query import Query
 from undercroft.survey.scope import Example, Scope, example_dict
 from undercroft.survey.study import Study
@@ -45,10 +45,10 @@ class _Sieve(NamedTuple):
         playing = personas if any(name.startswith("play.") for name in names) else ()
         found: list[tuple[Example, Match | None]] = []
         for example in self.scope.examples(seeds):
-            outcome = self.scope.make(libraries[0], example)
+            outcome, plays = made_and_played(libraries[0], self.scope, example, playing)
             figures = None
             if not isinstance(outcome, ContentError):
-                figures = figures_of(*outcome, extras) | play_figures(plays_of(libraries[0], outcome[0], playing))
+                figures = figures_of(*outcome, extras) | play_figures(plays)
             if matches(self.query, example, figures):
                 known = _in_context(example, figures)
                 match = example_dict(example) | {"figures": {name: known.get(name, 0) for name in self.query.names}}

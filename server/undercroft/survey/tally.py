@@ -26,7 +26,7 @@ from undercroft.survey.figures import (
     sections,
 )
 from undercroft.survey.intent import Intent
-from undercroft.survey.playtests import PlayTally, play_figures, play_names, plays_of
+from undercroft.survey.playtests import PlayTally, made_and_played, play_figures, play_names
 from undercroft.survey.query import Query, unknown_name
 from undercroft.survey.scope import Example, Scope
 from undercroft.survey.search import matches, parse_query
@@ -75,14 +75,14 @@ class Tally:
         for seed in seeds:
             run = []
             for example in scope.examples(range(seed, seed + 1)):
-                outcome = scope.make(library, example)
+                outcome, plays = made_and_played(library, scope, example, scope.personas)
                 if isinstance(outcome, ContentError):
                     self.failures.add(outcome.code, [example])
                     self.first_messages.setdefault(outcome.code, str(outcome))
                     self._test(example, None)
                     continue
                 level, build = outcome
-                figures, plays = figures_of(level, build, extras), plays_of(library, level, scope.personas)
+                figures = figures_of(level, build, extras)
                 counted.append((example, figures | play_figures(plays, by_persona=len(plays) > 1)))
                 self._test(example, figures | play_figures(plays))
                 for name, play in plays.items():

@@ -12,6 +12,7 @@ from undercroft.play.playtest import Playtest, extent_of
 from undercroft.web.level_request import Body, LevelRequest
 
 MAX_PLAYED_CELLS = 300_000
+MAX_REQUESTED_WORK = 1_000_000
 
 
 def _require_short_play(level: Level, count: int) -> None:
@@ -37,6 +38,7 @@ class Player(Body):
             is_watched=is_watched,
             strict=level.strict,
             force=level.force,
+            most_work=MAX_REQUESTED_WORK,
         )
         return playtest.report(library, _require_short_play)
 

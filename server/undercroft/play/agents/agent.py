@@ -28,7 +28,8 @@ _WORTH_A_THOUGHT = 5
 class Agent(ABC):
     def __init__(self, world: World, actor: Actor, persona: PersonaFile, *, is_watched: bool) -> None:
         self.world, self.actor, self.persona = world, actor, persona
-        self.needs, self.mind = Needs(persona), Mind(persona, is_watched=is_watched)
+        self.needs, self.mind = Needs(persona), Mind(persona)
+        self._is_watched = is_watched
         self.influences: list[Influence] = []
         self.foes: Sequence[Actor] = ()
         """Those that it has to reckon with now."""
@@ -83,13 +84,16 @@ class Agent(ABC):
         options = list(self._options())
         for influence in self.influences:
             influence(options)
+        world.work.add(len(options))
 
         ways = self._wayfinder()
         if before and self._way:
             ways.keep(before, self._way)
         chosen = self.mind.choose(options, ways.steps_to)
-        self.mind.record(world.turn, self.felt, options)
         self._way = ways.way_to(chosen) if chosen else []
+        if self._is_watched and self._is_worth_recording(options):
+            self.mind.record(world.turn, self.felt, options, ways.steps_to)
+            world.work.thoughts_recorded += 1
         if chosen and not chosen.is_like(before):
             self._take_up(chosen)
 
@@ -149,6 +153,9 @@ class Agent(ABC):
             self._reserve -= points
             self.world.happen("heal", health=actor.health)
         return "rest"
+
+    def _is_worth_recording(self, options: Sequence[Option]) -> bool:
+        return True
 
     def _wayfinder(self) -> Wayfinder:
         return Wayfinder(self.world.board, self.actor.at, self.ground, self.solid, self._routines)

@@ -70,6 +70,7 @@ class Hero(Agent):
     def act(self) -> bool:
         """Returns False if there is nothing left that it could do."""
         world, walk = self.world, self.world.walk
+        world.work.add(1)
         if self.knows.look():
             self.stir()
         if self._way and not world.board.has(self.knows.open | self.knows.solid, self._way[-1]):
@@ -191,6 +192,7 @@ class Hero(Agent):
 
     def _things(self) -> Iterator[Option]:
         walk, felt = self.world.walk, self.felt
+        self.world.work.glance_at(len(self.knows.things))
         for uid, (thing, within_reach, appeal, noise) in list(self.knows.things.items()):
             verb, props = walk.verb_for(thing), thing["props"]
             if thing["kind"] == "pip" and walk.board.is_dug and uid in walk.things:
@@ -215,7 +217,7 @@ class Hero(Agent):
                 yield Option(verb, need, relief, within_reach, partial(self._handle, thing), uid, effort)
 
     def _people(self) -> Iterator[Option]:
-        felt, at_hand = self.felt, self.world.bits.near(self.here)
+        felt, at_hand, in_sight = self.felt, self.world.bits.near(self.here), set(self.knows.in_sight)
         for actor, cells, _, is_awake in self.knows.sightings.values():
             if actor.side == "ally":
                 relief = 1.5 * felt["kindness"]
@@ -225,7 +227,7 @@ class Hero(Agent):
             elif self._is_wanted(actor.uid):
                 relief = _PURSUIT * felt["intrigue"] - self.needs.fear(self.actor, [actor])
                 yield self._assault("attack", "intrigue", max(relief, felt["chaos"] - felt["health"]), actor)
-            elif (relief := felt["chaos"] - felt["health"] / 2) > _WORTH_A_HUNT or actor in self.knows.in_sight:
+            elif (relief := felt["chaos"] - felt["health"] / 2) > _WORTH_A_HUNT or actor in in_sight:
                 yield self._assault("attack", "chaos", relief - self.needs.fear(self.actor, [actor]), actor)
 
     def _is_wanted(self, uid: str) -> bool:

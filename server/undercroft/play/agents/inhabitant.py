@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.bitgrid import CellSet
 from undercroft.core.geometry import Point
 from undercroft.core.level import SMALL
 from undercroft.library.kinds.personas import PersonaFile
@@ -11,10 +11,11 @@ from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.mind import Option
 from undercroft.play.agents.needs import LEAST_CHAOS
-from undercroft.play.agents.world import World
+from undercroft.play.agents.world import Onlookers, World
 from undercroft.play.rules.paths import FAR, Spread
 
 _IDLE_TURNS = 60
+_TURNS_BETWEEN_LIKE_THOUGHTS = 30
 _CHASE_TURNS = 6
 """For which it goes on after a foe who is out of sight."""
 _SPRINGS_WITHIN = 2
@@ -32,7 +33,7 @@ class Inhabitant(Agent):
     ) -> None:
         super().__init__(world, actor, persona, is_watched=is_watched)
         self.housemates: Sequence[Actor] = ()
-        """Those of its own placement, with whom it may pick a fight."""
+        """The hostiles of its own placement, itself among them. It may pick a fight with one."""
         self._route, self._stop = route, 0
         self._home = self._post = actor.at
         self._holds_key = any(holder is actor.thing for holder in world.walk.held_locks.values())
@@ -40,6 +41,8 @@ class Inhabitant(Agent):
         """Where and when it last saw each foe."""
         self._has_cried_out = False
         self._logged_goal = "idle"
+        self._recorded_gist: object = None
+        self._recorded_on = 0
         chance = world.chance.about("needs", actor.uid)
         self.needs.ate_on = -chance.below(persona.hunger // 2 + 1, "ate")
         self.needs.slept_on = -chance.below(persona.sleep // 2 + 1, "slept")
@@ -52,9 +55,9 @@ class Inhabitant(Agent):
         board, size = self.world.board, self.actor.size
         return board.open if size == SMALL else board.bits.corners_within(board.open, size)
 
-    def act(self, in_sight: Sequence[Actor]) -> None:
-        """`in_sight` are those whom the hero has a line to."""
+    def act(self, in_sight: Onlookers) -> None:
         world, actor = self.world, self.actor
+        world.work.add(1)
         if actor.state in ("dormant", "captive"):
             actor.due = FAR
             return
@@ -88,12 +91,12 @@ class Inhabitant(Agent):
             self.world.wake(self.actor)
             self.world.record(self.actor, "wait", "idle")
 
-    def _notice(self, in_sight: Sequence[Actor]) -> list[Actor]:
-        """Foes are noticed only where the hero could see it happen."""
-        world, actor = self.world, self.actor
+    def _notice(self, in_sight: Onlookers) -> list[Actor]:
+        world, actor, foes = self.world, self.actor, in_sight.foes_of(self.actor)
+        world.work.glance_at(len(foes))
         reach = {"asleep": 1, "hidden": _SPRINGS_WITHIN}.get(actor.state, self.persona.sight)
-        for other in (world.hero, *in_sight) if actor in in_sight else ():
-            if actor.is_foe_of(other) and other.is_alive and other.state == "awake":
+        for other in foes:
+            if other.is_alive and other.state == "awake":
                 # Allies fight only what is beside them, and so are fought only there.
                 most = reach if other is world.hero else 1
                 if world.steps_between(actor, other) <= most:
@@ -113,6 +116,15 @@ class Inhabitant(Agent):
 
     def _own_needs(self) -> dict[str, float]:
         return {"duty": _DUTY * self.persona.desires.duty}
+
+    def _is_worth_recording(self, options: Sequence[Option]) -> bool:
+        """In a fight it thinks on every turn, mostly to the same end, so a thought like the last one is left out."""
+        chosen, pushes = self.mind.current, [(each.action, each.push) for each in options if each.push]
+        gist = chosen and (chosen.action, chosen.target), pushes, self.actor.health, len(self.foes)
+        if gist == self._recorded_gist and self.world.turn < self._recorded_on + _TURNS_BETWEEN_LIKE_THOUGHTS:
+            return False
+        self._recorded_gist, self._recorded_on = gist, self.world.turn
+        return True
 
     def _options(self) -> Iterator[Option]:
         home = self._place(self._home)
@@ -168,7 +180,9 @@ class Inhabitant(Agent):
         world, relief = self.world, _BRAWL_SHARE * (self.felt["chaos"] - LEAST_CHAOS * self.persona.desires.chaos)
         if self.foes or (relief < self.felt["duty"] - self.needs.effort and not self.influences):
             return
-        if mates := [each for each in self.housemates if each.is_alive and each.state == "awake"]:
+        world.work.glance_at(len(self.housemates))
+        others = (each for each in self.housemates if each is not self.actor)
+        if mates := [each for each in others if each.is_alive and each.state == "awake"]:
             mate = min(mates, key=partial(world.steps_between, self.actor))
             goal = self.beside(world.cells_of(mate))
             yield Option(
@@ -185,11 +199,10 @@ class Inhabitant(Agent):
             self.drop()
             return "wait"
         if world.is_in_sight(actor, to):
-            others = [each for each in (world.hero, *world.in_sight()) if each is not actor]
-            crowd = world.places_touching(actor, union(map(world.cells_of, others)))
+            crowd = world.places_touching(actor, world.cells_taken_for(actor))
             if world.board.has(crowd, to) and not self._find_detour(crowd):
                 return self.stand_guard()
-        actor.at = self._way.pop()
+        world.move(actor, self._way.pop())
         return "move"
 
     def _find_detour(self, crowd: CellSet) -> bool:

@@ -4,7 +4,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Rect
+from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import cells_of
 from undercroft.engine.worth import number_in
 from undercroft.play.agents.actor import Actor
@@ -47,12 +47,18 @@ class Knowledge:
         self.hunches: CellSet = 0
         """Cells that it means to search beside."""
         self._reach: CellSet = 0
-        self._unseen = [(thing, bits.of(cells_of(thing))) for thing in walk.things.values()]
-        self._unseen_cells = union(cells for _, cells in self._unseen)
-        traps = union(cells for thing, cells in self._unseen if thing["kind"] == "trap")
+        self._unseen = dict(enumerate(walk.things.values()))
+        self._numbers_at: dict[Point, list[int]] = {}
+        """The keys in `_unseen` of the things on each cell."""
+        for number, thing in self._unseen.items():
+            for cell in cells_of(thing):
+                self._numbers_at.setdefault(cell, []).append(number)
+        self._unseen_cells = bits.of(self._numbers_at)
+        things = walk.things.values()
+        traps = bits.of(cell for thing in things if thing["kind"] == "trap" for cell in cells_of(thing))
         self._unnoticed = walk.board.secret | traps
         self._ways_out = bits.of(walk.level["exits"])
-        self._ways_out |= union(cells for thing, cells in self._unseen if leads(thing) == "exit")
+        self._ways_out |= bits.of(cell for thing in things if leads(thing) == "exit" for cell in cells_of(thing))
         if not walk.level["exits"]:
             self._ways_out |= bits.everything & ~bits.rect(Rect(0, 0, bits.width, bits.height).grown(-1))
 
@@ -96,18 +102,19 @@ class Knowledge:
             self.solid = self.solid & ~cells | self._world.board.diggable & cells
 
     def _note_things(self) -> bool:
-        if not self._unseen_cells & self.cells:
+        bits, found = self._world.bits, self._unseen_cells & self.cells
+        if not found:
             return False
-        new = [(thing, cells) for thing, cells in self._unseen if cells & self.cells]
-        for thing, cells in new:
+        self._unseen_cells ^= found
+        numbers = {number for cell in bits.cells(found) for number in self._numbers_at[cell] if number in self._unseen}
+        new = [self._unseen.pop(number) for number in sorted(numbers)]
+        for thing in new:
             appeal, alert = sqrt(max(number_in(thing["props"], "reward", 1), 1)), number_in(thing["props"], "alert")
-            self.things[thing["uid"]] = KnownThing(thing, self._world.bits.near(cells), appeal, alert)
-        self._unseen = [(thing, cells) for thing, cells in self._unseen if not cells & self.cells]
-        self._unseen_cells = union(cells for _, cells in self._unseen)
-        return any(self._world.walk.verb_for(thing) or leads(thing) or thing["kind"] == "pip" for thing, _ in new)
+            self.things[thing["uid"]] = KnownThing(thing, bits.near(bits.of(cells_of(thing))), appeal, alert)
+        return any(self._world.walk.verb_for(thing) or leads(thing) or thing["kind"] == "pip" for thing in new)
 
     def _note_actors(self) -> bool:
-        world, before = self._world, self.in_sight
+        world, before = self._world, set(self.in_sight)
         self.in_sight = [
             each
             for each in world.in_sight()

@@ -40,14 +40,18 @@ class Option:
         return other is not None and self.action == other.action and self.target == other.target
 
 
+StepsTo = Callable[[Option, int], int | None]
+"""The steps to where an option can be done, or None if they are more than the number given."""
+
+
 class Mind:
-    def __init__(self, persona: PersonaFile, *, is_watched: bool) -> None:
-        self._persona, self._is_watched = persona, is_watched
+    def __init__(self, persona: PersonaFile) -> None:
+        self._persona = persona
         self.current: Option | None = None
         self.thoughts: list[dict[str, Any]] = []
 
-    def choose(self, options: Sequence[Option], steps_to: Callable[[Option, int], int | None]) -> Option | None:
-        """Unless it is watched, it looks no farther for an option than that could still win from."""
+    def choose(self, options: Sequence[Option], steps_to: StepsTo) -> Option | None:
+        """It looks no farther for an option than that could still win from."""
         resistance, walk = self._persona.resistance, self._persona.walk
         ceilings = [
             (each.relief + each.push - each.effort + (resistance if each.is_like(self.current) else 0), each)
@@ -57,7 +61,7 @@ class Mind:
         best, best_score = None, -inf
         for ceiling, option in ceilings:
             most = option.farthest
-            if best and not self._is_watched:
+            if best:
                 if ceiling <= best_score:
                     break
                 most = min(most, int((ceiling - best_score) / walk) + 1)
@@ -67,9 +71,11 @@ class Mind:
         self.current = best
         return best
 
-    def record(self, turn: int, needs: Mapping[str, float], options: Sequence[Option]) -> None:
-        if not self._is_watched:
-            return
+    def record(self, turn: int, needs: Mapping[str, float], options: Sequence[Option], steps_to: StepsTo) -> None:
+        """Notes the thought, with the whole walk to each option that `choose` gave up on early."""
+        for option in options:
+            if option.steps is None:
+                option.steps = steps_to(option, option.farthest)
         ranked = sorted((self._figures(each) for each in options if each.steps is not None), key=lambda f: -f["score"])
         self.thoughts.append(
             {

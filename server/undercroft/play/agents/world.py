@@ -9,6 +9,8 @@ from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point
 from undercroft.core.level import SMALL
 from undercroft.play.agents.actor import Actor
+from undercroft.play.agents.crowd import Crowd
+from undercroft.play.limits import Work
 from undercroft.play.rules.board import Json
 from undercroft.play.rules.landmarks import Event
 from undercroft.play.rules.sight import SIGHT
@@ -33,6 +35,22 @@ class Entry:
         return entry | {"events": self.events} if self.events else entry
 
 
+class Onlookers:
+    """The inhabitants whom the hero has a line to when their turn begins."""
+
+    def __init__(self, hero: Actor, in_sight: Sequence[Actor]) -> None:
+        self._in_sight = set(in_sight)
+        friends = [hero, *(each for each in in_sight if each.side == "ally" and each.state != "captive")]
+        self._foes = {"hostile": friends, "ally": [each for each in in_sight if each.side == "hostile"]}
+
+    def __contains__(self, actor: Actor) -> bool:
+        return actor in self._in_sight
+
+    def foes_of(self, actor: Actor) -> Sequence[Actor]:
+        """Foes are noticed only where the hero could see it happen."""
+        return self._foes.get(actor.side, ()) if actor in self else ()
+
+
 class World:
     def __init__(self, walk: Walk, hero: Actor, inhabitants: Iterable[Actor]) -> None:
         self.walk, self.board, self.bits, self.hero = walk, walk.board, walk.board.bits, hero
@@ -47,6 +65,25 @@ class World:
         """By the hero."""
         self.killer: Json | None = None
         """The thing that ended the hero."""
+        self.work = Work()
+        self._crowd: Crowd | None = None
+        """The hero and those in its sight. It is made when first needed in a turn."""
+
+    def begin_turn(self) -> None:
+        self.turn += 1
+        self._crowd = None
+
+    def move(self, inhabitant: Actor, to: Point) -> None:
+        inhabitant.at = to
+        if self._crowd:
+            self._crowd.discard(inhabitant)
+            if self.is_in_sight(inhabitant, to):
+                self._crowd.add(inhabitant)
+
+    def cells_taken_for(self, inhabitant: Actor) -> CellSet:
+        """Where the hero, or anyone else in the hero's sight, stands."""
+        self._crowd = self._crowd or Crowd(self.bits, (self.hero, *self.in_sight()))
+        return self._crowd.cells_without(inhabitant)
 
     def record(self, actor: Actor, action: str, goal: str) -> list[Event]:
         """Logs an action with the events that it led to, and returns those."""
@@ -128,6 +165,8 @@ class World:
         if actor is self.hero:
             return
         self.inhabitants = [each for each in self.inhabitants if each is not actor]
+        if self._crowd:
+            self._crowd.discard(actor)
         for lock in [lock for lock in self.board.locks if walk.held_locks.get(lock["id"]) is actor.thing]:
             walk.open_lock(lock, actor.thing)
         walk.set_off_by(actor.uid)

@@ -28,6 +28,7 @@ class Command:
 
     def __call__(self, options: list[Option]) -> None:
         order = self._order
+        self._world.work.glance_at(len(options))
         if not order.is_task:
             for option in options:
                 if option.action in _KIN.get(order.action, (order.action,)) and order.target in (None, option.target):
@@ -76,6 +77,7 @@ class Command:
         """Beside the cell will do if it is a wall, or someone else stands there."""
         world, agent = self._world, self._agent
         place = world.bits.bit(*cell)
+        world.work.glance_at(len(world.actors))
         is_taken = any(
             each is not agent.actor and world.cells_of(each) & place for each in world.actors.values() if each.is_alive
         )
@@ -120,6 +122,7 @@ class Command:
     def _labour(self, cell: Point) -> str:
         world, action = self._world, self._order.action
         site, roles = world.bits.bit(*cell), world.walk.level["roles"]
+        world.work.glance_at(len(world.actors))
         is_taken = any(each.is_alive and world.cells_of(each) & site for each in world.actors.values())
         if action != "dig" and is_taken:
             return "wait"
