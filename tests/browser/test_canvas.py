@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import undercroft
 from tests.support.bench import DRAWING, Bench
-from tests.support.libraries import HOOK, encounter, grid, write_library
+from tests.support.libraries import HOOK, encounter, grid, manifest, room, write_library
 
 NOOK, QUADRANT = "encounters/nook", "quadrants/hook"
 
@@ -271,3 +271,70 @@ def test_glyphs_keep_their_meaning_through_a_paste_and_a_change_of_glyph(bench):
         {"x": {"thing": "lever"}, "A": {"thing": "gem"}, "c": {"thing": "coin"}},
         [{**rule, "into": {"c": 1}}],
     )
+
+
+def test_keys_stay_with_an_open_menu_the_side_tabs_and_selected_text(bench):
+    page = bench.page
+    bench.open(f"edit/{QUADRANT}")
+    bench.keys("a")
+    bench.drag((4, 15))
+    bench.click("File actions")
+    bench.keys("ArrowDown", "x", "Delete")
+    expect(page.get_by_role("menuitem", name="Duplicate…")).to_be_focused()
+    bench.keys("Escape")
+    bench.tab("Rooms")
+    bench.keys("ArrowRight", "ArrowDown", "Delete")
+    expect(page.get_by_role("tab", name="Properties")).to_have_attribute("aria-selected", "true")
+    page.locator(".easel footer .hint").select_text()
+    bench.keys("Control+c", "Control+v")
+    assert page.evaluate("navigator.clipboard.readText()").startswith("This is the south-west quarter")
+    expect(bench.button("Undo")).to_be_disabled()
+
+    bench.keys("m")
+    bench.drag((1, 10), (3, 10))
+    bench.keys("Control+c")
+    assert page.evaluate("navigator.clipboard.readText()").strip() == "0.."
+
+
+def test_a_pattern_has_a_canvas_while_its_form_is_drawing(bench):
+    canvas = bench.page.locator(DRAWING)
+    bench.create("pattern", "bar")
+    expect(canvas).to_be_hidden()
+    bench.field("Form").select_option("drawing")
+    expect(bench.field("Thickness")).to_have_count(0)
+    bench.settle()
+    bench.drag((1, 1), (3, 1))
+    assert rows(bench, "patterns/bar") == "\n 222"
+    bench.field("Form").select_option("veins")
+    expect(canvas).to_be_hidden()
+    expect(bench.field("Thickness")).to_be_visible()
+    bench.keys("Control+z")
+    expect(canvas).to_be_visible()
+
+
+def test_things_on_marks_turn_and_each_kind_takes_what_it_can_hold_of_a_paste(bench):
+    pinned, on_mark = {"thing": "coin", "at": [2, 0]}, {"thing": "bench", "on": "seat"}
+    floor = {"grid": "s..\n..1", "legend": {"s": {"marks": "seat"}}, "things": [pinned, on_mark]}
+    files = {
+        "floors/from": floor | {"rooms": [room("den", (5, 1, 2, 2))]},
+        "floors/to": {"grid": ""},
+        "patterns/to": {"form": "drawing"},
+    }
+    write_library(bench.folder, files | manifest({"bench": {"size": [2, 1]}}))
+    bench.open("edit/floors/from")
+    bench.keys("Control+c", "m")
+    bench.drag((0, 0), (2, 2))
+    bench.keys("z")
+    saved = bench.save("floors/from")
+    assert saved["grid"].rstrip() == grid("| .s\n| ..\n| 1.")
+    assert saved["things"] == [pinned | {"at": [2, 2]}, on_mark | {"turned": True}]
+
+    bench.page.mouse.move(0, 0)
+    bench.open("edit/floors/to")
+    bench.keys("Control+v")
+    saved = bench.save("floors/to")
+    assert (saved["things"], saved["rooms"]) == ([on_mark, pinned], files["floors/from"]["rooms"])
+    bench.open("edit/patterns/to")
+    bench.keys("Control+v")
+    expect(bench.page.locator(".toast")).to_contain_text("5 cells, 1 room and 2 things")
+    assert bench.save("patterns/to") == {"format": 1, "form": "drawing", "grid": "\n  1\n"}

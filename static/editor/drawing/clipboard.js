@@ -17,6 +17,7 @@ import { drawnBox, EARTH, sheetOf, textOf } from "./sheet.js";
  */
 
 const OWN_FORMAT = "application/x-undercroft-clipping";
+const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {Board} board */
 const chosenArea = (board) => board.selection ?? board.chosenRoom?.rect;
@@ -66,7 +67,7 @@ export function paste(board, clipboard) {
     ? JSON.parse(own)
     : { block: blockOfText(clipboard.getData("text/plain"), board.mostSide), onMarks: [] };
   const { block, meanings, onMarks, losses } = admitted(board, brought);
-  const notes = losses.length ? [`This kind of drawing cannot hold ${losses.join(" or ")} that you copied.`] : [];
+  const notes = losses.length ? [`Left out, since this kind of drawing cannot hold them: ${LIST.format(losses)}.`] : [];
   const box = drawnBox(block);
   if (box) {
     const data = board.draft.data ?? {};
