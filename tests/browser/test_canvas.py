@@ -334,7 +334,26 @@ def test_things_on_marks_turn_and_each_kind_takes_what_it_can_hold_of_a_paste(be
     bench.keys("Control+v")
     saved = bench.save("floors/to")
     assert (saved["things"], saved["rooms"]) == ([on_mark, pinned], files["floors/from"]["rooms"])
+    bench.page.mouse.move(*bench.position((0, 6)))
+    bench.keys("Control+v", "z")
+    saved = bench.save("floors/to")
+    assert [each for each in saved["things"] if "on" in each] == [on_mark, on_mark | {"on": "seat-2", "turned": True}]
+    assert [entry["marks"] for glyph, entry in saved["legend"].items() if glyph in saved["grid"]] == [
+        "seat",
+        ["seat-2"],
+    ]
+    bench.page.mouse.move(0, 0)
     bench.open("edit/patterns/to")
     bench.keys("Control+v")
     expect(bench.page.locator(".toast")).to_contain_text("5 cells, 1 room and 2 things")
     assert bench.save("patterns/to") == {"format": 1, "form": "drawing", "grid": "\n  1\n"}
+
+
+def test_rooms_are_suggested_on_all_of_a_floors_canvas(bench):
+    write_library(bench.folder, {"floors/hall": {"grid": "\n .@.......0.", "legend": {"@": {"start": True}}}})
+    bench.open("edit/floors/hall")
+    bench.click("Suggest rooms")
+    bench.click(re.compile(r"\+ 1:"))
+    saved = bench.save("floors/hall")
+    assert (len(saved["rooms"]), "width" in saved) == (1, False)
+    assert [problem.code for problem in undercroft.load(bench.folder).check() if problem.severity == "error"] == []

@@ -60,7 +60,7 @@ def side_after(side, to):
 
 
 def carried_room(before, to):
-    left, top, width, height = before["rect"]
+    left, top = before["rect"][:2]
     rect, links = box_around(to(*cell) for cell in area(*before["rect"])), []
     for each in before["links"]:
         mouth = (left + each["at"], top) if each["side"] in ("north", "south") else (left, top + each["at"])
@@ -246,7 +246,7 @@ def turn_a_selection(bench, trial):
     bench.keys("m")
     trial.drag((0, 0), (8, 4))
     bench.keys("z")
-    # It turns about its middle, and then moves down until the room's ring, or the first cell, is on the sheet.
+    # It turns about its middle, and then moves down a row to keep its cells on the canvas.
     trial.carry(lambda x, y: (6 - y, x - 1))
 
 

@@ -2,7 +2,8 @@
 import { toast } from "../../lib/dialogs.js";
 import { counted } from "../../lib/dom.js";
 import { thingsOf } from "./footprints.js";
-import { adopted, changedKeys, marksOf, meaningsOf, redrawn } from "./meanings.js";
+import { marksOf } from "./marks.js";
+import { adopted, changedKeys, meaningsOf, redrawn } from "./meanings.js";
 import { drop, lifted, roomFor } from "./selection.js";
 import { drawnBox, EARTH, sheetOf, textOf } from "./sheet.js";
 

@@ -1,6 +1,7 @@
 // What glyphs stand for, and how cells keep that when they go to another prefab or are turned.
 import { isTable } from "../../lib/json.js";
 import { sizeOf, thingsOf, withFootprintsKept } from "./footprints.js";
+import { marksOf, withOwnMarks } from "./marks.js";
 import { glyphsRead, glyphsWritten, rulesOf, withGlyphs } from "./rules.js";
 import { EARTH, sheetOf, textOf } from "./sheet.js";
 
@@ -82,13 +83,6 @@ export function meaningsOf(cells, data, vocabulary) {
 }
 
 /**
- * The marks that these cells may have.
- * @param {Meanings} meanings
- * @returns {string[]}
- */
-export const marksOf = ({ legend }) => Object.values(legend).flatMap((entry) => entry?.marks ?? []);
-
-/**
  * Finds glyphs in a prefab for cells that come with their meanings. What is drawn there already keeps its own.
  * @param {Meanings} brought
  * @param {Data} data
@@ -165,21 +159,26 @@ export function turned(block, change, { rest, data, vocabulary }) {
   const elsewhere = meaningsOf(rest, data, vocabulary);
   const known = Object.values(entriesOf(data, vocabulary)).map((entry) => identity(entry, vocabulary));
   const [sides, inPlace] = [sidesAfter(change), { ...ownLegend(data) }];
-  const ownMarks = marksOf(meanings).filter((mark) => !marksOf(elsewhere).includes(mark));
-  const onMarks = thingsOf(data).filter((thing) => ownMarks.includes(thing?.on));
   const moved = withFootprintsKept(block, change, (glyph) => {
     const entry = meanings.legend[glyph];
-    const standing = entry?.marks ? onMarks.filter(({ on }) => [entry.marks].flat().includes(on)) : [];
+    const standing = entry?.marks ? thingsOf(data).filter((each) => [entry.marks].flat().includes(each?.on)) : [];
     const sizes = [entry, ...standing].map((each) => sizeOf(each, vocabulary));
     return [Math.max(...sizes.map(([across]) => across)), Math.max(...sizes.map(([, down]) => down))];
   });
-  const things = onMarks.length > 0 && {
-    things: thingsOf(data).map((thing) => (onMarks.includes(thing) ? turnedEntry(thing, sides, vocabulary) : thing)),
+  const [here, there] = [marksOf(meanings), marksOf(elsewhere)];
+  const turning = thingsOf(data).filter(
+    (each) => here.includes(each?.on) && turnedEntry(each, sides, vocabulary) !== each,
+  );
+  const shared = turning.map(({ on }) => on).filter((mark) => there.includes(mark));
+  const own = withOwnMarks(meanings.legend, shared, data);
+  const ownMarks = marksOf(own).filter((mark) => !there.includes(mark));
+  const things = turning.length > 0 && {
+    things: own.things.map((each) => (ownMarks.includes(each?.on) ? turnedEntry(each, sides, vocabulary) : each)),
   };
   moved.pinned = moved.pinned.map((thing) => ({ ...thing, data: turnedEntry(thing.data, sides, vocabulary) }));
   let hasChanged = false;
   for (const [glyph, entry] of Object.entries(meanings.legend)) {
-    meanings.legend[glyph] = turnedEntry(entry, sides, vocabulary);
+    meanings.legend[glyph] = turnedEntry(own.legend[glyph], sides, vocabulary);
     if (meanings.legend[glyph] === entry) continue;
     hasChanged = true;
     const hasGlyph = known.includes(identity(meanings.legend[glyph], vocabulary));

@@ -4,7 +4,7 @@ import { button, fill, h } from "../../lib/dom.js";
 import { lane } from "../../lib/lane.js";
 import { freeId } from "./sheet.js";
 
-/** Offers placeholder rooms for the earth that a quadrant has to spare. */
+/** Offers placeholder rooms for the earth that a quadrant or a floor has to spare. */
 export class RoomSuggester {
   element = h("div", { class: "chips suggestions" });
   #wanted = false;
@@ -13,8 +13,13 @@ export class RoomSuggester {
   constructor(board) {
     this.board = board;
     const { draft } = board;
+    const content = () => {
+      const [width, height] = board.extent;
+      // A floor ends where its drawing does, but a new room may lie anywhere on its canvas.
+      return board.isQuadrant || !draft.data ? draft.content : { ...draft.data, width, height };
+    };
     this.refresh = lane(
-      async () => (this.#wanted ? (await post("drafts/rooms", { ref: draft.ref, draft: draft.content })).items : null),
+      async () => (this.#wanted ? (await post("drafts/rooms", { ref: draft.ref, draft: content() })).items : null),
       (possibleRooms) => this.#show(possibleRooms),
       (error) => {
         this.#wanted = false;
