@@ -102,6 +102,18 @@ def test_tcod_reads_the_rexpaint_file(save, level):
     assert level["library"].encode() in path.read_bytes()
 
 
+def test_glyphs_that_rexpaint_lacks_stay_apart(folder, save):
+    path = folder / "library.toml"
+    manifest = path.read_text(encoding="utf-8")
+    path.write_text(
+        manifest.replace('glyph = "#"', 'glyph = "墙"').replace('glyph = " "', 'glyph = "土"'), encoding="utf-8"
+    )
+    cells = "".join(undercroft.load(folder).generate("keep", SEED, 2).rows)
+    codes = tcod.console.load_xp(save("level.xp"), order="C")[0].ch.ravel().tolist()
+    assert {"墙", "土"} <= set(cells)
+    assert len(set(zip(cells, codes, strict=True))) == len(set(codes)) == len(set(cells))
+
+
 def test_ldtk_holds_a_level_for_each_depth(cli, folder, level, tmp_path):
     assert cli("run", "keep", "--library", folder, "--seed", SEED, "-o", "run.ldtk")[0] == 0
     project = json.loads((tmp_path / "run.ldtk").read_bytes())

@@ -65,9 +65,18 @@ def test_text_as_people_save_it(text, wanted):
     assert rows(shown("room.txt", text)) == wanted
 
 
-def test_unclear_lines_are_named_and_can_be_chosen():
+def test_every_map_of_a_text_is_read_and_named_by_its_title():
+    text = "Guard post\n----------\n\n##\n..\n\nname: Old well\nrating: two\nD:###\nD:#.#\n\n#.\n.#\n"
+    drawings = read("rooms.txt", text).to_dict()["drawings"]
+    assert [(each["name"], rows(each)) for each in drawings] == [
+        ("Guard post", ["##", ".."]),
+        ("Old well", ["###", "#.#"]),
+        ("rooms-3", ["#.", ".#"]),
+    ]
+
+
+def test_lines_can_be_chosen():
     text = "##\n..\n\n###\n#.#\n"
-    assert "1..2, 4..5" in shown("two.txt", text)["warnings"][0]
     assert rows(shown("two.txt", text, range(1, 3))) == ["##", ".."]
     with pytest.raises(UndercroftError, match=r"lines 1\.\.5"):
         read("two.txt", text, range(4, 9))

@@ -64,4 +64,4 @@ def _read(
         return "tiled", [tiled.read(stem, document, neighbours, budget)], []
     if suffix == ".des" or (re.search(r"^NAME:", text, re.MULTILINE) and re.search(r"^ENDMAP", text, re.MULTILINE)):
         return "crawl", *crawl.read(text, budget)
-    return "text", [plain_text.read(stem, text, encoding, lines, budget)], []
+    return "text", *plain_text.read(stem, text, encoding, lines, budget)

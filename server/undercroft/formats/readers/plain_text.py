@@ -1,4 +1,4 @@
-"""A map in a text file or saved from a spreadsheet, perhaps with lines of words around it."""
+"""The maps in a text file or saved from a spreadsheet, perhaps with lines of words around them."""
 
 import csv
 import re
@@ -14,28 +14,56 @@ _INVISIBLE = dict.fromkeys((0x200B, 0x2060, 0xFE0F))
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons"}
 _CELL = re.compile(r"'?.?|-?\w[\w-]*")
 _SETTING = re.compile(r"\s*[A-Za-z_]{2}[\w ]*[:=]|```|\s*\d+ ?[x×] ?\d+\s*$")
+_TITLE = re.compile(r"^(name|title)\s*[:=]\s*", re.IGNORECASE)
+_ROW_KEY = re.compile(r"[A-Z]:.")
 _LONGEST_LINE = 16 * MAX_SIDE
 
 
-def read(name: str, text: str, encoding: str, chosen: range | None, budget: Budget) -> Sketch:
-    """`chosen` counts lines from 1."""
+def read(name: str, text: str, encoding: str, chosen: range | None, budget: Budget) -> tuple[list[Sketch], list[str]]:
+    """Each map, and warnings about the whole file. `chosen` counts lines from 1."""
     require_at_most(text.count("\n"), 4 * MAX_SIDE, "lines")
     lines = text.translate(_HARD_SPACES | _INVISIBLE).removesuffix("\n").split("\n")
     if max(map(len, lines)) > _LONGEST_LINE:
         raise too_large(f"a line is longer than {_LONGEST_LINE:,} characters, and no side may be over {MAX_SIDE:,}")
     if sum(map(len, lines)) > 2 * _LONGEST_LINE and not any(sign in text for sign in _SEPARATORS):
         Budget().take_cells(max(map(len, lines)), min(len(lines), MAX_SIDE))
-    sketch = Sketch(name)
     if chosen and not 1 <= chosen[0] <= chosen[-1] <= len(lines):
         raise RequestError("bad-lines", f"The file has the lines 1..{len(lines)}, and not {_span(chosen)}.")
-    numbers = chosen or _map_lines(lines, sketch)
-    rows = _cells([lines[number - 1] for number in numbers], sketch)
+    blocks = [chosen] if chosen else _map_blocks(lines)
+    sketches = []
+    for index, block in enumerate(blocks):
+        above = range(blocks[index - 1].stop if index else 1, block.start)
+        below = range(block.stop, len(lines) + 1) if block is blocks[-1] else ()
+        words = {number: lines[number - 1].strip() for number in (*above, *below) if lines[number - 1].strip()}
+        title = name if len(blocks) == 1 else _take_title(words, block) or f"{name}-{index + 1}"
+        sketches.append(sketch := _sketch(title, lines, block, budget))
+        sketch.facts |= {"encoding": encoding, "lines": [block[0], block[-1]]}
+        sketch.leave_out("lines outside the map", (f"{number}: {line}" for number, line in words.items()))
+    whole = _span(range(blocks[0].start, blocks[-1].stop))
+    return sketches, [f"It holds {len(blocks)} maps. To read them as one, give --lines {whole}."] if blocks[1:] else []
+
+
+def _take_title(words: dict[int, str], block: range) -> str | None:
+    """Takes out the paragraph's `name:` line, or else its first. That paragraph is the last one above the block."""
+    paragraph = [max((number for number in words if number < block.start), default=0)]
+    while paragraph[-1] - 1 in words:
+        paragraph.append(paragraph[-1] - 1)
+    if paragraph == [0]:
+        return None
+    number = next((number for number in paragraph if _TITLE.match(words[number])), paragraph[-1])
+    return _TITLE.sub("", words.pop(number)).strip("#=-*: ")[:200]
+
+
+def _sketch(name: str, lines: Sequence[str], block: range, budget: Budget) -> Sketch:
+    sketch, drawn = Sketch(name), [lines[number - 1] for number in block]
+    # Some games' data files start each row with a key, as in `D:#..#`.
+    if drawn[1:] and _ROW_KEY.match(drawn[0]) and all(line.startswith(drawn[0][:2]) for line in drawn):
+        sketch.leave_out("the key before each row", [drawn[0][:2]])
+        drawn = [line[2:] for line in drawn]
+    rows = _cells(drawn, sketch)
     sketch.width, sketch.height = max(map(len, rows)), len(rows)
     budget.take_layer(sketch.width, sketch.height)
     sketch.add_rows(rows, _symbol)
-    sketch.facts |= {"encoding": encoding, "lines": [numbers[0], numbers[-1]]}
-    others = (f"{n}: {line.strip()}" for n, line in enumerate(lines, 1) if n not in numbers and line.strip())
-    sketch.leave_out("lines outside the map", others)
     return sketch
 
 
@@ -49,7 +77,7 @@ def _span(numbers: range) -> str:
     return f"{numbers[0]}..{numbers[-1]}"
 
 
-def _map_lines(lines: Sequence[str], sketch: Sketch) -> range:
+def _map_blocks(lines: Sequence[str]) -> list[range]:
     is_row = [bool(line) and not _is_prose(line) for line in lines]
     for n in range(1, len(lines) - 1):
         # Glyphs may happen to spell a word, but a caption is not as long as both rows around it.
@@ -58,15 +86,8 @@ def _map_lines(lines: Sequence[str], sketch: Sketch) -> range:
     blocks = [range(run[0], run[-1] + 1) for run in runs if any(lines[n - 1].strip() for n in run)]
     if not blocks:
         raise FileFault("it holds words, and no lines that look like a map. If some are one, name them with --lines")
-    largest = max(blocks, key=lambda block: sum(len(lines[n - 1]) for n in block))
-    largest = _without_padding(largest, lines)
-    if len(blocks) > 1:
-        listed = ", ".join(map(_span, blocks[:8]))
-        sketch.warn(
-            f"It is unclear which lines are the map: {listed} each look like one. {_span(largest)} were taken; "
-            f"choose others with --lines, such as {blocks[0][0]}..{blocks[-1][-1]} for all."
-        )
-    return largest
+    # Beside a taller block, a single line is a rule or a caption.
+    return [_without_padding(block, lines) for block in [each for each in blocks if len(each) > 1] or blocks]
 
 
 def _without_padding(block: range, lines: Sequence[str]) -> range:
