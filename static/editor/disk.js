@@ -1,6 +1,7 @@
 import { ApiError, editorUrl, filePath, get, post, request, TOML } from "../lib/api.js";
 import { attempt, dialog, isDialogOpen, toast } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
+import { breakage } from "../library/breakage.js";
 import { difference } from "./difference.js";
 
 /** @typedef {import("./draft.js").Saved} Saved */
@@ -112,7 +113,11 @@ export class Disk {
   async offerBoth() {
     const { rival, draft } = this;
     if (!rival || isDialogOpen()) return;
-    const comparison = await difference(draft.ref, rival.text, await draft.textOf(), ["On disk", "Yours"]);
+    const text = await draft.textOf();
+    const [comparison, { breaks }] = await Promise.all([
+      difference(draft.ref, rival.text, text, ["On disk", "Yours"]),
+      post("drafts/save/preview", { ref: draft.ref, draft: text }),
+    ]);
     const keepMine = async () => {
       if (await this.#inTurn(() => this.#write(rival.etag))) return;
       throw new Error("It has changed on disk once more. Cancel, and compare again.");
@@ -125,13 +130,33 @@ export class Disk {
     const note = "Nothing is lost either way: the version on disk stays in the history, and yours as a kept draft.";
     dialog(
       "This file has changed on disk",
-      [comparison, h("p", { class: "hint" }, note)],
+      [comparison, breakage(breaks, { lead: "With yours" }), h("p", { class: "hint" }, note)],
       [
         { label: "Use the one on disk", run: takeTheirs },
         { label: "Save mine over it", run: keepMine },
       ],
       { wide: true },
     );
+  }
+
+  /**
+   * Makes a change to one key of the file on disk, and to the draft alike. The draft's other changes stay unsaved.
+   * @param {string} key
+   * @param {() => Promise<unknown>} change
+   */
+  alongside(key, change) {
+    return this.#inTurn(async () => {
+      const { draft } = this;
+      await this.#look();
+      await change();
+      // A draft that has a conflict already, or is not TOML, is compared with the new file like any other.
+      if (this.rival || !draft.dirty || !draft.data) return;
+      const file = await readFile(draft.ref);
+      const rest = (/** @type {Saved} */ { data }) => JSON.stringify({ ...data, [key]: undefined });
+      if (rest(file) !== rest(draft.saved)) return;
+      draft.edit({ ...draft.data, [key]: file.data?.[key] });
+      draft.rebase(file);
+    });
   }
 
   /** Restores the deleted file, so that it has its history, and saves the draft if it started from that version. */
@@ -141,7 +166,8 @@ export class Disk {
       /** @type {{file: string, revision: number}[]} */
       const gone = (await get("deleted")).items;
       const revision = gone.find(({ file }) => file === draft.saved.file)?.revision;
-      const restored = revision && (await request("POST", `${filePath(draft.ref)}/restore`, { json: { revision } }));
+      const json = { revision, follow_renames: true };
+      const restored = revision && (await request("POST", `${filePath(draft.ref)}/restore`, { json }));
       if (!restored) await this.#write(null);
       else if (draft.dirty) await this.#write(draft.saved.etag ?? restored.etag);
       await this.#look();
@@ -179,7 +205,7 @@ export class Disk {
   }
 
   /**
-   * The undo steps follow too, except those of `library.toml`, where an undo takes the rename itself back.
+   * The undo steps follow too.
    * @param {Saved} file
    * @returns {Promise<void>}
    */
@@ -187,7 +213,7 @@ export class Disk {
     const { draft } = this;
     const { now } = draft;
     let followed = await this.#followed(draft.dirty ? [now] : [], file);
-    if (followed.renames && draft.ref !== "library") followed = await this.#followed(draft.versions, file);
+    if (followed.renames) followed = await this.#followed(draft.versions, file);
     if (now !== draft.now) return this.#followRenames(file);
     draft.catchUp(followed.since, followed.savedText, followed.changes);
   }

@@ -1,7 +1,8 @@
-import { filePath, get, messageOf, post } from "../lib/api.js";
+import { filePath, get, messageOf } from "../lib/api.js";
 import { attempt, toast } from "../lib/dialogs.js";
 import { button, emptyState, fill, h } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
+import { restoreRevision } from "../library/restoring.js";
 import { difference } from "./difference.js";
 import { readFile } from "./disk.js";
 
@@ -96,8 +97,8 @@ export class HistoryView {
     const text = async (/** @type {number | null} */ id) => (id === null ? null : (await get(`revisions/${id}`)).text);
     const [before, after] = await Promise.all([text(revision.parent), text(revision.id)]);
     const present = (this.disk.rival ?? draft.saved).etag;
-    const restore = async () => {
-      await post(`${filePath(draft.ref)}/restore`, { revision: revision.id }, present);
+    const restore = () => restoreRevision(draft.ref, revision.id, present, restored);
+    const restored = async () => {
       const unsaved = draft.dirty ? " Your unsaved changes are kept as a draft." : "";
       this.#chosen = undefined;
       this.disk.adopt(await readFile(draft.ref), "Replaced by a restored version");

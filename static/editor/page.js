@@ -12,11 +12,13 @@ import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
 import { Tabs } from "../lib/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
-import { deleteFile, duplicateFile, renameFile, restoreFile } from "../library/actions.js";
+import { deleteFile, duplicateFile, restoreFile } from "../library/actions.js";
+import { renameFile } from "../library/renaming.js";
 import { isInUse } from "./conditions.js";
 import { Disk, readFile, renamedTo } from "./disk.js";
 import { Draft } from "./draft.js";
 import { CANVAS_SHORTCUTS } from "./drawing/commands.js";
+import { renamersOf } from "./form/saved-names.js";
 import { inFormWords } from "./form/words.js";
 import { FormEditor } from "./form-editor.js";
 import { HistoryView } from "./history-view.js";
@@ -68,6 +70,7 @@ class EditorPage {
     this.draft = draft;
     this.context = context;
     this.disk = new Disk(draft, () => this.#showState());
+    if (!kind) context.renamerAt = renamersOf(this.disk);
     this.kept = new KeptDrafts(this.disk);
     this.address = new Address(() => {
       const view = this.address.query.get("view") ?? "main";
@@ -261,7 +264,7 @@ class EditorPage {
       run: () => disk.adopt(disk.rival?.etag ? disk.rival : draft.saved, "Discarded"),
     };
     const rename = async () => {
-      if (!draft.dirty || (await disk.save())) renameFile(ref, () => disk.look());
+      if (!draft.dirty || (await disk.save())) await renameFile(ref, () => disk.look());
     };
     if (!kind) return [revert];
     return [
@@ -338,7 +341,7 @@ async function open() {
   if (newRef) return location.replace(new URL(editorUrl(newRef) + location.search, document.baseURI));
   const stashed = await draftToResume(ref, file);
   if (!file.etag && !stashed) {
-    const restore = () => attempt(() => restoreFile(ref).then(() => location.reload()));
+    const restore = () => attempt(() => restoreFile(ref, undefined, () => location.reload()));
     const links = h(
       "div",
       { class: "row" },
@@ -360,13 +363,10 @@ async function open() {
   if (stashed) toast("Your unsaved changes are back.");
 }
 
-/** Unsaved changes to library.toml would later be saved over the new tileset. */
-async function saveBeforeArt() {
-  if (!kind && page?.draft.dirty && !(await page.disk.save()))
-    throw new Error("The unsaved changes to this page must be saved or discarded first.");
-}
+/** @type {import("../import/art-dialog.js").ArtChanger} A draft of library.toml takes the new tileset too. */
+const changeArt = (change) => (!kind && page ? page.disk.alongside("tileset", change) : change());
 
 if (kind?.noun === "recipe") carryRecipe(ref.split("/")[1]);
 byId("open-anyway").addEventListener("click", () => document.body.classList.add("edits-anyway"));
-acceptDrops(saveBeforeArt);
+acceptDrops(changeArt);
 open().catch((error) => fill(app, emptyState("This file cannot be opened", h("p", {}, prose(messageOf(error))))));

@@ -2,13 +2,18 @@ import { editorUrl, get, post } from "../lib/api.js";
 import { dialog } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 
+/** @typedef {(change: () => Promise<unknown>) => Promise<unknown>} ArtChanger Runs the write to `library.toml`. */
+
+const FIRST_LAYOUT = { size: 16, margin: 0, spacing: 0 };
+
 /**
  * Offers a dropped picture as the library's tileset.
  * @param {{name: string, base64: string}} upload
- * @param {() => Promise<unknown>} [beforeArt]
+ * @param {ArtChanger} [changeArt]
  */
-export async function offerAsArt(upload, beforeArt) {
-  const present = await get("tileset").catch(() => null);
+export async function offerAsArt(upload, changeArt = (change) => change()) {
+  const present = (await get("library")).tileset;
+  const layout = { ...FIRST_LAYOUT, ...present };
   const fields = Object.entries({ size: "Sprite size", margin: "Margin", spacing: "Spacing" }).map(([key, label]) => {
     const least = key === "size" ? 1 : 0;
     const input = h("input", {
@@ -17,16 +22,13 @@ export async function offerAsArt(upload, beforeArt) {
       min: least,
       max: 256,
       required: true,
-      value: 16 * least,
+      value: layout[key],
     });
     return { key, input, element: h("label", {}, label, input) };
   });
   const run = async () => {
-    await beforeArt?.();
-    await post("tileset", {
-      ...upload,
-      ...Object.fromEntries(fields.map(({ key, input }) => [key, Number(input.value)])),
-    });
+    const chosen = Object.fromEntries(fields.map(({ key, input }) => [key, Number(input.value)]));
+    await changeArt(() => post("tileset", { ...upload, ...chosen }));
     location.assign(editorUrl("library"));
   };
   const note = present

@@ -1,11 +1,11 @@
 import { attempt, isDialogOpen } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
 
-/** @type {(files: File[], beforeArt?: () => Promise<unknown>) => unknown} */
-const open = (files, beforeArt) =>
+/** @type {(files: File[], changeArt?: import("./art-dialog.js").ArtChanger) => unknown} */
+const open = (files, changeArt) =>
   attempt(async () => {
     const { showImport } = await import("./import-dialog.js");
-    if (files.length && !isDialogOpen()) await showImport(files, beforeArt);
+    if (files.length && !isDialogOpen()) await showImport(files, changeArt);
   });
 
 export function chooseFiles() {
@@ -15,9 +15,9 @@ export function chooseFiles() {
 
 /**
  * Files that are dropped anywhere on the page are imported.
- * @param {() => Promise<unknown>} [beforeArt] awaited before a picture is written into library.toml
+ * @param {import("./art-dialog.js").ArtChanger} [changeArt]
  */
-export function acceptDrops(beforeArt) {
+export function acceptDrops(changeArt) {
   const veil = h("div", { class: "drop-veil", hidden: true }, "Drop to import");
   document.body.append(veil);
   addEventListener("dragover", (event) => {
@@ -32,6 +32,6 @@ export function acceptDrops(beforeArt) {
     veil.hidden = true;
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    open([...event.dataTransfer.files], beforeArt);
+    open([...event.dataTransfer.files], changeArt);
   });
 }

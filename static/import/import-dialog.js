@@ -26,15 +26,15 @@ async function upload(file) {
 
 /**
  * @param {File[]} files
- * @param {() => Promise<unknown>} [beforeArt]
+ * @param {import("./art-dialog.js").ArtChanger} [changeArt]
  */
-export async function showImport(files, beforeArt) {
+export async function showImport(files, changeArt) {
   if (files.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES)
     throw new Error(`One import takes up to ${MOST_BYTES >> 20} MiB of files.`);
   /** @type {[{name: string, base64: string}[], import("../lib/types.js").Vocabulary]} */
   const [uploads, vocabulary] = await Promise.all([Promise.all(files.map(upload)), get("vocabulary")]);
   const pictures = uploads.filter(({ base64 }) => base64.startsWith(PNG_START));
-  if (pictures.length === 1 && uploads.length === 1) return offerAsArt(pictures[0], beforeArt);
+  if (pictures.length === 1 && uploads.length === 1) return offerAsArt(pictures[0], changeArt);
   /** @type {import("../lib/types.js").Data} */
   const asked = { files: uploads, map: {} };
   const list = new DrawingList(() => {

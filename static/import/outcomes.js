@@ -77,7 +77,7 @@ export function showResult({ drawings, import: importId }) {
       h("small", {}, stateOf(each)),
     ),
   );
-  const undo = () => attempt(() => undoImport(String(importId)).then(() => element.close()));
+  const undo = () => attempt(() => undoImport(String(importId), () => element.close()));
   const element = dialog(
     `Imported ${saved.length} of ${counted(drawings.length, "drawing")}`,
     [

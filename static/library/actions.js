@@ -2,8 +2,10 @@
 
 import { editorUrl, filePath, get, post, request } from "../lib/api.js";
 import { dialog, toast } from "../lib/dialogs.js";
-import { counted, h, prose, select } from "../lib/dom.js";
+import { h, select } from "../lib/dom.js";
 import { installed } from "../lib/installed.js";
+import { breakage } from "./breakage.js";
+import { restoreRevision } from "./restoring.js";
 
 /**
  * @param {string} title
@@ -63,38 +65,19 @@ export function duplicateFile(ref) {
 
 /**
  * @param {string} ref
- * @param {(ref: string) => void} renamed
- */
-export function renameFile(ref, renamed) {
-  const note = "Files that refer to it follow, and no level changes.";
-  askForId(`Rename ${ref}`, "Rename", ref.split("/")[1], note, async (id) => {
-    const answer = await post(`${filePath(ref)}/rename`, { id });
-    toast(`Renamed to ${id}.${answer.updated.length ? ` ${counted(answer.updated.length, "file")} followed.` : ""}`);
-    renamed(answer.ref);
-  });
-}
-
-/**
- * @param {string} ref
  * @param {boolean} enabled
  */
 export async function setEnabled(ref, enabled) {
   const { text, etag } = await request("GET", `${filePath(ref)}?format=toml`);
   const { data } = await post("drafts/convert", { ref, text });
-  const { problems } = await post("drafts/inspect", { ref, draft: data ? { ...data, enabled } : text });
-  if (!data)
-    throw new Error(
-      `${ref} cannot be ${enabled ? "enabled" : "disabled"} yet. ${problems[0].message} ${problems[0].fix}`,
-    );
+  if (!data) {
+    const [{ message, fix }] = (await post("drafts/inspect", { ref, draft: text })).problems;
+    throw new Error(`${ref} cannot be ${enabled ? "enabled" : "disabled"} yet. ${message} ${fix}`);
+  }
   const write = () => request("PUT", filePath(ref), { json: { ...data, enabled: enabled ? undefined : false }, etag });
-  const harm = problems.find((/** @type {{code: string}} */ { code }) => code === "unmet-requirement");
-  if (!harm) return write();
-  const words = h(
-    "p",
-    {},
-    prose(harm.message.replace("It is disabled, and the", "The").replace("levels fail", "levels would fail")),
-  );
-  dialog(`Disable ${ref}?`, words, [{ label: "Disable", run: write, kind: "danger" }]);
+  const breaks = enabled ? [] : (await post("drafts/save/preview", { ref, draft: { ...data, enabled } })).breaks;
+  if (!breaks.length) return write();
+  dialog(`Disable ${ref}?`, breakage(breaks), [{ label: "Disable", run: write, kind: "danger" }]);
 }
 
 /**
@@ -103,19 +86,7 @@ export async function setEnabled(ref, enabled) {
  * @param {() => void} deleted
  */
 export async function deleteFile(ref, etag, deleted) {
-  /** @type {{ref: string}[]} */
-  const places = (await get(`${filePath(ref)}/references`)).items;
-  const users = [...new Set(places.map((place) => place.ref))];
-  const warning = users.length
-    ? [
-        h("p", {}, `${counted(users.length, "file")} will have problems without it:`),
-        h(
-          "ul",
-          { class: "referrers" },
-          users.map((user) => h("li", {}, h("a", { href: editorUrl(user) }, user))),
-        ),
-      ]
-    : [h("p", {}, "Nothing refers to it.")];
+  const { breaks } = await post(`${filePath(ref)}/delete/preview`, {});
   const run = async () => {
     await request("DELETE", filePath(ref), { etag });
     toast(`Deleted ${ref}.`, { action: { label: "Restore", run: () => restoreFile(ref) } });
@@ -123,7 +94,10 @@ export async function deleteFile(ref, etag, deleted) {
   };
   dialog(
     `Delete ${ref}?`,
-    [...warning, h("p", { class: "hint" }, "It can be restored from Deleted, in the library.")],
+    [
+      breakage(breaks, { otherwise: "Nothing breaks without it." }),
+      h("p", { class: "hint" }, "It can be restored from Deleted, in the library."),
+    ],
     [{ label: "Delete", run, kind: "danger" }],
   );
 }
@@ -131,14 +105,17 @@ export async function deleteFile(ref, etag, deleted) {
 /**
  * @param {string} ref
  * @param {number} [revision] by default, that of the file that was last deleted under this ref
+ * @param {() => void} [restored]
  */
-export async function restoreFile(ref, revision) {
+export async function restoreFile(ref, revision, restored) {
   /** @type {{ref: string, revision: number}[]} */
   const gone = revision ? [{ ref, revision }] : (await get("deleted")).items;
   const found = gone.find((each) => each.ref === ref);
   if (!found) throw new Error(`${ref} is not among the deleted files.`);
-  await post(`${filePath(ref)}/restore`, { revision: found.revision });
-  toast(`Restored ${ref}.`);
+  await restoreRevision(ref, found.revision, null, () => {
+    toast(`Restored ${ref}.`);
+    restored?.();
+  });
 }
 
 /** @param {{ref: string, revision: number}} gone a deleted file whose id another has taken */

@@ -5,7 +5,8 @@ import { counted, h } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { installed } from "../lib/installed.js";
 import { categoryColor } from "../preview/overlays.js";
-import { deleteFile, duplicateFile, renameFile, setEnabled } from "./actions.js";
+import { deleteFile, duplicateFile, setEnabled } from "./actions.js";
+import { renameFile } from "./renaming.js";
 
 /**
  * @typedef {object} FileSummary

@@ -1,5 +1,7 @@
 """Variants and autotiles in the pages, and assigning them."""
 
+from base64 import b64encode
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -89,11 +91,23 @@ def test_a_dropped_picture_becomes_the_art_and_sprites_are_assigned_by_clicking(
     assert sprites == {"wall": {"edges": EDGES}, "floor": VARIANTS, "sign": 63}
 
 
-def test_a_picture_dropped_on_unsaved_changes_to_the_library_loses_neither(bench, tmp_path):
+def test_a_retouched_picture_keeps_the_layout_and_saves_nothing_else(bench, tmp_path):
+    layout, picture = {"size": 5, "margin": 1, "spacing": 2}, write_tileset(tmp_path / "tiles.png").read_bytes()
+    bench.api("POST", "tileset", name="old.png", base64=b64encode(picture).decode(), **layout)
+    before = bench.file("library")
     bench.open("edit/library")
     bench.field("Moves").select_option("8")
-    bench.drop(("tiles.png", write_tileset(tmp_path / "tiles.png").read_bytes()))
+
+    bench.drop(("torn.png", picture[:-30]))
+    bench.click("Use as art")
+    expect(bench.page.locator("dialog [role=alert]")).to_contain_text("cut short")
+    bench.click("Cancel")
+    assert bench.file("library") == before
+
+    bench.drop(("tiles.png", picture))
     with bench.page.expect_navigation():
         bench.click("Use as art")
-    expect(bench.page.locator(".state")).to_have_text("Saved")
-    assert (bench.file("library")["moves"], bench.file("library")["tileset"]["image"]) == (8, "art/tiles.png")
+    expect(bench.page.locator(".state")).to_have_text("Unsaved changes")
+    retouched = before | {"tileset": {"image": "art/tiles.png", **layout}}
+    assert bench.file("library") == retouched
+    assert bench.save("library") == retouched | {"moves": 8}

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.libraries import encounter, write_library
+from tests.support.libraries import encounter, recipe, write_library
 
 NOOK = "encounters/nook"
 
@@ -24,6 +24,7 @@ def test_a_deleted_file_whose_id_is_taken_comes_back_under_another(bench):
     bench.click(re.compile("^Deleted"))
     bench.click("Restore as…")
     bench.keys("Enter")
+    bench.click("Restore with today's names")
     expect(bench.page.get_by_text("Nothing is deleted")).to_be_visible()
     bench.open("edit/encounters/nook-old?view=history")
     expect(bench.page.locator(".revisions button")).to_contain_text(["Restored", "Deleted", "First seen"])
@@ -56,3 +57,19 @@ def test_a_bulk_import_has_one_undo(bench):
     bench.click("Undo")
     expect(bench.page.locator(".toast")).to_contain_text("3 files deleted")
     assert [path.stem for path in bench.folder.glob("encounters/*")] == ["nook"]
+
+
+def test_an_undo_and_a_delete_say_first_what_they_break(bench):
+    bench.api("POST", "import", files=[{"name": "den.txt", "text": "...\n...\n"}])
+    holder = encounter("|PP.\n|PP.\n|...", legend={"P": {"piece": "altar"}})
+    shrine = {"grid": "..\n..", "tags": ["altar"]}
+    write_library(bench.folder, {NOOK: holder, "pieces/shrine": shrine} | recipe(require=[{"encounter": "den"}]))
+    bench.open("")
+    bench.act_on("shrine", "Delete")
+    expect(bench.page.locator("dialog li")).to_contain_text([re.compile(f"{NOOK}.*'altar'")])
+    bench.open("?folder=imports")
+    bench.click("Undo")
+    expect(bench.page.locator("dialog li")).to_contain_text([re.compile("recipes/keep.*'den'")])
+    assert (bench.folder / "encounters/den.toml").exists()
+    bench.click("Undo the import")
+    expect(bench.page.locator(".toast")).to_contain_text("1 file deleted")

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.libraries import encounter, write_library
+from tests.support.libraries import encounter, recipe, write_library
 
 NOOK = "encounters/nook"
 
@@ -125,11 +125,12 @@ def test_the_library_page_searches_filters_and_acts_on_files(bench):
     bench.act_on("ruin", "Disable")
     expect(page.locator('[data-ref="encounters/ruin"] .badge')).to_have_text("disabled")
     bench.act_on("loot", "Rename")
+    expect(page.locator("dialog")).to_contain_text("also renamed in 1 other file. No level changes.")
     page.keyboard.type("Big Loot\n")
     expect(page.locator("dialog")).to_contain_text("Try 'big-loot'")
     bench.type("Id", "spoils\n")
     bench.act_on("spoils", "Delete")
-    expect(page.locator("dialog li")).to_have_text(["library"])
+    expect(page.locator("dialog li")).to_contain_text(["library"])
     bench.click("Delete")
     expect(cards).to_have_count(4)
     bench.click(re.compile("^Deleted"))
@@ -161,6 +162,8 @@ def test_with_every_file_deleted_each_page_says_what_to_do(bench):
         expect(bench.page.get_by_text(words).first).to_be_visible()
     bench.page.goto(f"{bench.url}edit/{NOOK}")
     bench.click("Restore it")
+    expect(bench.page.locator("dialog")).to_contain_text("draws from 'loot', and there is no such table")
+    bench.click("Restore")
     expect(bench.field("Category")).to_have_value("reward")
 
 
@@ -202,3 +205,66 @@ def test_a_name_that_is_taken_swallows_nothing(bench):
     expect(bench.field("Thing name")).to_have_value("coin-2")
     things = bench.save("library")["things"]
     assert (things["coin"]["glyph"], things["coin-2"]) == ("$", {})
+
+
+def test_a_thing_is_renamed_from_the_form_and_unsaved_changes_follow(bench):
+    page = bench.page
+    bench.open("edit/library")
+    bench.field("Moves").select_option("8")
+    bench.click("Rename coin")
+    expect(page.locator("dialog")).to_contain_text(re.compile("also renamed in 1 other file.*those levels change"))
+    bench.type("New name", "penny\n")
+    expect(bench.button("Rename penny")).to_be_visible()
+    assert (bench.file("tables/loot")["entries"][0]["thing"], "moves" in bench.file("library")) == ("penny", False)
+
+    page.get_by_label("Glyph", exact=True).nth(3).click()
+    bench.type("New glyph", "_\n")
+    expect(page.get_by_label("Glyph", exact=True).nth(3)).to_have_value("_")
+    assert bench.file(NOOK)["grid"] == "*__\n___\n"
+    expect(page.locator(".banner:not(:empty)")).to_have_count(0)
+    saved = bench.save("library")
+    assert (saved["moves"], list(saved["things"])[1], saved["tiles"]["floor"]["glyph"]) == (8, "penny", "_")
+    bench.keys("Control+z")
+    saved = bench.save("library")
+    assert ("moves" in saved, list(saved["things"])[1]) == (False, "penny")
+
+
+def test_saving_over_another_tabs_thing_says_what_breaks_and_renames_nothing(bench):
+    bench.open("edit/library")
+    bench.click("Add thing")
+    bench.page.keyboard.type("wolf")
+    theirs = bench.file("library")
+    theirs["things"]["bat"] = {}
+    write_library(bench.folder, {"library": theirs, "tables/loot": {"entries": [{"thing": "bat"}]}})
+    bench.keys("Control+s")
+    expect(bench.page.locator("dialog li")).to_contain_text([re.compile("tables/loot.*'bat'")])
+    bench.click("Save mine over it")
+    expect(bench.page.locator(".state")).to_have_text("Saved")
+    assert bench.file("tables/loot")["entries"] == [{"thing": "bat"}]
+
+
+def test_a_version_from_before_a_rename_is_restored_as_it_was_or_with_todays_names(bench):
+    path = bench.folder / "tables/loot.toml"
+    first = path.read_bytes()
+    bench.api("POST", "library/rename", sort="things", name="coin", to="penny")
+    bench.open("edit/tables/loot?view=history")
+    for choice, wanted in (("as it was", first), ("with today's names", first.replace(b"coin", b"penny"))):
+        path.write_bytes(first.replace(b"coin", b"penny") + b"# Later.\n")
+        expect(bench.page.locator(".revisions button").first).to_contain_text("Changed outside")
+        bench.click(re.compile("^First seen"))
+        bench.settle()
+        bench.click("Restore")
+        expect(bench.page.locator("dialog")).to_contain_text(re.compile("penny.*As it was, 1 file would have"))
+        bench.click(f"Restore {choice}")
+        expect(bench.page.locator(".revisions button").first).to_contain_text("Restored")
+        assert path.read_bytes() == wanted
+
+
+def test_a_resize_through_a_room_says_so(bench):
+    write_library(bench.folder, recipe(require=[{"encounter": "nook"}]))
+    bench.open("edit/quadrants/hook")
+    bench.click(re.compile("^Resize"))
+    bench.type("Size", "19")
+    expect(bench.page.locator("dialog")).to_contain_text(
+        re.compile("cuts the room 'big' from 7×7 to 6×7.*recipes/keep")
+    )

@@ -37,8 +37,7 @@ workspace = Workspace(folder, os.environ.get("UNDERCROFT_DATABASE_URL"))
 """
 OPERATIONS = {
     "rename": "editing.rename(workspace, 'tables/loot', 'swag', None)",
-    "rename a thing": "editing.save(workspace, 'library', "
-    "(folder / 'library.toml').read_bytes().replace(b'coin =', b'penny ='), '*')",
+    "rename a thing": "editing.rename_entry(workspace, 'things', 'coin', 'penny', None)",
     "import": "execute(['import', '--library', str(folder), *map(str, folder.parent.glob('*.txt'))])",
 }
 

@@ -1,12 +1,13 @@
 """What the generator would make of one file: all that an editor shows beside the drawing itself."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from undercroft.analysis.breakage import lost_names
 from undercroft.analysis.check import check_file
 from undercroft.analysis.pieces import holders_of, pieces_in_place
 from undercroft.analysis.placeholders import encounters_for, rooms_holding
-from undercroft.analysis.renames import followers, manifest_renames
 from undercroft.core.geometry import Rect
 from undercroft.core.problems import Problem, counted
 from undercroft.engine.recipes import all_errors
@@ -19,7 +20,6 @@ from undercroft.library.drawings.soundness import Fault
 from undercroft.library.ids import MANIFEST
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.kinds.pieces.piece import Piece
-from undercroft.library.references import referrers
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -64,7 +64,7 @@ def inspect_file(
 def _side_effects(library: Snapshot, saved: Snapshot, source: Source) -> Iterator[Problem]:
     """What saving it would do to other files."""
     if source.ref == MANIFEST:
-        yield from _name_changes(library, saved, source)
+        yield from _names_taken_away(library, saved, source)
     broken = [
         found[0] for ref, found in all_errors(library).items() if ref != source.ref and ref not in all_errors(saved)
     ]
@@ -73,20 +73,11 @@ def _side_effects(library: Snapshot, saved: Snapshot, source: Source) -> Iterato
         yield source.warning("breaks-others", message, "Undo it, or change those files too.")
 
 
-def _name_changes(library: Snapshot, saved: Snapshot, manifest: Source) -> Iterator[Problem]:
-    renames = manifest_renames(saved.sources.get(MANIFEST), manifest)
-    for sort in ("tiles", "things", "glyphs"):
-        for old, new in renames.get(sort, {}).items():
-            one = {each: {old: new} for each in (sort, "selectors") if old in renames.get(each, {})}
-            if files := sum(source.ref != MANIFEST for source, _ in followers(saved, one)):
-                message = f"Saving renames the {sort[:-1]} '{old}' to '{new}' in {counted(files, 'other file')}."
-                fix = "If it is another one, delete the old one and save before you add it."
-                yield manifest.warning("renames-others", message, fix, key=(sort, new) if sort != "glyphs" else ())
-    if saved.manifest and library.manifest:
-        for name in sorted(saved.manifest.things.keys() - library.manifest.things.keys()):
-            if files := len({source for source, _ in referrers(library, f"things/{name}")} - {manifest}):
-                message = f"Saving takes away the thing '{name}', which is named in {counted(files, 'other file')}."
-                yield manifest.warning("breaks-others", message, "Undo it, or change those files too.", key=("things",))
+def _names_taken_away(library: Snapshot, saved: Snapshot, manifest: Source) -> Iterator[Problem]:
+    users = {(name, problem.file) for name, problem in lost_names(saved, library) if problem.file != manifest.path}
+    for name, files in sorted(Counter(name for name, _ in users).items()):
+        message = f"Saving takes away '{name}', which is named in {counted(files, 'other file')}."
+        yield manifest.warning("breaks-others", message, "For another name, undo this and use Rename in the form.")
 
 
 def _walls(prefab: Prefab) -> list[list[int]]:

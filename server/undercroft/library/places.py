@@ -8,8 +8,15 @@ from undercroft.library.toml.lines import KeyPath
 Place = tuple[object, ...]
 """A path of keys, in which `ANY` stands for each entry of a table or a list."""
 Places = Mapping[str, Sequence[Place]]
-"""By the sort of name: a folder, `tiles`, `things` or `selectors`, which are things or their kinds."""
+"""By the sort of name: a folder, `tiles`, `things` or `selectors`, which are things or their kinds; or tags."""
 ANY = object()
+TAGS = "tags"
+"""The sort of a tag that any file may have."""
+
+
+def tags_in(folder: str) -> str:
+    """The sort of a tag of that folder's files."""
+    return f"{folder} {TAGS}"
 
 
 def contents_at(*place: object) -> Places:

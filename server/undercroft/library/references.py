@@ -56,13 +56,13 @@ def renamed(data: Mapping[str, Any], places: Places, renames: Renames) -> dict[s
                     node = node[step]
                 node[key[-1]] = names[value]
     if isinstance(result.get("entrance"), dict):
-        result["entrance"] = _with_keys(result["entrance"], renames.get("tiles", {}))
+        result["entrance"] = with_keys(result["entrance"], renames.get("tiles", {}))
     if isinstance(result.get("grid"), str) and renames.get("glyphs"):
         _change_glyphs(result, renames["glyphs"])
     return result
 
 
-def _with_keys(table: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+def with_keys(table: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     return {names.get(key, key): value for key, value in table.items()}
 
 
@@ -82,7 +82,7 @@ def _change_glyphs(prefab: dict[str, Any], shared: Mapping[str, str]) -> None:
     displaced = [new for new in glyphs.values() if new not in glyphs and (new in legend or new in read)]
     glyphs |= dict(zip(displaced, freed, strict=False))
     if legend:
-        prefab["legend"] = _with_keys(legend, glyphs)
+        prefab["legend"] = with_keys(legend, glyphs)
     for key, value in [(("grid",), prefab["grid"]), *texts, *choices]:
         node: Any = prefab
         for step in key[:-1]:
@@ -90,7 +90,7 @@ def _change_glyphs(prefab: dict[str, Any], shared: Mapping[str, str]) -> None:
         if isinstance(value, str):
             node[key[-1]] = "".join(glyphs.get(glyph, glyph) for glyph in value)
         elif isinstance(value, dict):
-            node[key[-1]] = _with_keys(value, glyphs)
+            node[key[-1]] = with_keys(value, glyphs)
 
 
 def without_blocked(renames: Mapping[str, str], present: Collection[str]) -> dict[str, str]:

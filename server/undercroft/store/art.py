@@ -15,9 +15,13 @@ from undercroft.store.workspace import Workspace
 
 
 def adopt_tileset(workspace: Workspace, name: str, raw: bytes, layout: dict[str, int]) -> str:
-    """Gives its path. No picture is overwritten, since history keeps none, and `layout` is its size and gaps."""
+    """Gives its path. No picture is overwritten, since history keeps none.
+
+    `layout` is its size and gaps. Whichever of those it leaves out stays as the present tileset has it.
+    """
     with workspace.editing() as library:
-        library.require_manifest()
+        present = library.require_manifest().tileset
+        layout = (present.model_dump(exclude={"image"}) if present else {}) | layout
         root, manifest, stem = workspace.root, library.source(MANIFEST), nearest_id(PurePosixPath(name).stem)
         paths = (f"art/{stem}{f'-{number}' if number > 1 else ''}.png" for number in count(1))
         path = next(each for each in paths if not (root / each).exists() or read_picture(root, each).raw == raw)

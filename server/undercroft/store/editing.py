@@ -1,9 +1,9 @@
 """Every change to the folder. Each looks at the disk and writes under the lock."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from undercroft.analysis.renames import followers, manifest_renames
+from undercroft.analysis.renames import EntrySort, entry_renames, followers
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.recipes import read_params
 from undercroft.library.ids import MANIFEST, checked_ref
@@ -12,7 +12,7 @@ from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_toml
-from undercroft.store.history import Batch, Change, is_keepable, renaming
+from undercroft.store.history import Batch, Change, History, is_keepable, renaming
 from undercroft.store.rewriting import brought_up_to_date, in_style_of, key_of, with_data, with_free_key, with_key
 from undercroft.store.workspace import Workspace
 
@@ -20,7 +20,7 @@ from undercroft.store.workspace import Workspace
 def save(
     workspace: Workspace, ref: str, content: Mapping[str, Any] | bytes, version: str | None
 ) -> tuple[Source, bool]:
-    """The file as saved, and whether it is new. `content` is its data or its text."""
+    """The file as saved, and whether it is new. `content` is its data or its text. No other file changes."""
     with workspace.editing() as library:
         current = changeable(library, checked_ref(ref), version)
         if isinstance(content, bytes):
@@ -36,7 +36,8 @@ def save(
         _require_well_formed(source)
         if current is None:
             source = with_free_key(library, source)
-        return _replace(workspace, library, Change(ref, source, "saved")), current is None
+        workspace.commit(library, Batch.of([Change(ref, source, "saved")]))
+    return source, current is None
 
 
 def create(workspace: Workspace, ref: str, document: Mapping[str, Any]) -> Source:
@@ -66,36 +67,84 @@ def duplicate(workspace: Workspace, ref: str, new_id: str) -> Source:
 def rename(workspace: Workspace, ref: str, new_id: str, version: str | None) -> tuple[Source, list[str]]:
     """The file under its new id, and the refs of the files that named it. `version` is optional here."""
     with workspace.editing() as library:
-        old = library.source(ref)
-        changeable(library, ref, version or old.revision)
-        new_ref, renames = _free_ref(library, old, new_id), {old.folder: {old.id: new_id}}
-        if old.folder == "pieces" and not references_follow(old, new_id, library.folder("pieces").values()):
-            renames = {}
-        updated = _updated(library, renames)
-        moved = with_key(Source(f"{new_ref}.toml", updated.pop(ref, old).raw), key_of(old))
-        arrival, departure = renaming(ref, moved)
-        # In this order, a program that reads the files meanwhile finds no reference to a missing one.
-        changes = [arrival, *(Change(each.ref, each, "saved") for each in updated.values()), departure]
-        workspace.commit(library, Batch.of(changes, renames))
-    return moved, list(updated)
+        changeable(library, ref, version or library.source(ref).revision)
+        workspace.commit(library, batch := planned_rename(library, ref, new_id))
+    return _first_written(batch), followed_in(batch)
 
 
-def restore(workspace: Workspace, ref: str, revision_id: int, version: str | None) -> Source:
+def planned_rename(library: Snapshot, ref: str, new_id: str) -> Batch:
+    old = library.source(ref)
+    new_ref, renames = _free_ref(library, old, new_id), {old.folder: {old.id: new_id}}
+    if old.folder == "pieces" and not references_follow(old, new_id, library.folder("pieces").values()):
+        renames = {}
+    updated = _updated(library, renames)
+    moved = with_key(Source(f"{new_ref}.toml", updated.pop(ref, old).raw), key_of(old))
+    arrival, departure = renaming(ref, moved)
+    # In this order, a program that reads the files meanwhile finds no reference to a missing one.
+    return Batch.of([arrival, *(Change(each.ref, each, "saved") for each in updated.values()), departure], renames)
+
+
+def rename_entry(
+    workspace: Workspace, sort: EntrySort, old: str, new: str, version: str | None
+) -> tuple[Source, list[str]]:
+    """`library.toml` with the new name, and the refs of the files that had the old one. `version` is optional here."""
+    with workspace.editing() as library:
+        changeable(library, MANIFEST, version or library.source(MANIFEST).revision)
+        workspace.commit(library, batch := planned_entry_rename(library, sort, old, new))
+    return _first_written(batch), followed_in(batch)
+
+
+def planned_entry_rename(library: Snapshot, sort: EntrySort, old: str, new: str) -> Batch:
+    renames = entry_renames(library, sort, old, new)
+    updated = _updated(library, renames)
+    manifest = updated.pop(MANIFEST)
+    _require_well_formed(manifest)
+    return Batch.of([Change(each.ref, each, "saved") for each in (manifest, *updated.values())], renames)
+
+
+def followed_in(rename: Batch) -> list[str]:
+    """The refs of the other files that a rename rewrites."""
+    return [change.ref for change in rename.changes[1:] if change.source]
+
+
+def _first_written(batch: Batch) -> Source:
+    source = batch.changes[0].source
+    assert source is not None
+    return source
+
+
+def restore(
+    workspace: Workspace, ref: str, revision_id: int, version: str | None, *, follow_renames: bool = False
+) -> Source:
     """Under a free id, a deleted file comes back with its history. Restoring what is there already does nothing."""
     with workspace.editing() as library:
-        history = workspace.history
-        revision, stored = history.revision(revision_id)
-        if stored is None or stored.folder != checked_ref(ref).partition("/")[0]:
-            raise RequestError("unknown-revision", f"Revision {revision_id} holds no version of {ref}.")
-        source = with_free_key(library, brought_up_to_date(stored, ref, history.renames_since(revision_id)))
-        latest, current = history.latest()[revision.file], library.sources.get(ref)
+        source = restored(workspace.history, library, ref, revision_id, follow_renames=follow_renames)
+        identity = workspace.history.revision(revision_id)[0].file
+        latest, current = workspace.history.latest()[identity], library.sources.get(ref)
         if current and current.raw == source.raw and latest.content and latest.ref == ref:
             return current
         changeable(library, ref, version)
         if current and current.raw == source.raw:
             return current
-        revived = revision.file if current is None and latest.content is None else None
-        return _replace(workspace, library, Change(ref, source, "restored", file=revived))
+        revived = identity if current is None and latest.content is None else None
+        workspace.commit(library, Batch.of([Change(ref, source, "restored", file=revived)]))
+    return source
+
+
+def restored(history: History, library: Snapshot, ref: str, revision_id: int, *, follow_renames: bool) -> Source:
+    """What a restore writes: the revision's bytes, or with `follow_renames` today's names and a `key` for its draws."""
+    stored = history.revision(revision_id)[1]
+    if stored is None or stored.folder != checked_ref(ref).partition("/")[0]:
+        raise RequestError("unknown-revision", f"Revision {revision_id} holds no version of {ref}.")
+    if follow_renames:
+        return with_free_key(library, brought_up_to_date(stored, ref, history.renames_since(revision_id)))
+    return Source(f"{ref}.toml", stored.raw)
+
+
+def as_if_made(library: Snapshot, changes: Iterable[Change]) -> Snapshot:
+    """The library as it would be after those changes."""
+    sources = {**library.sources, **{change.ref: change.source for change in changes}}
+    return Snapshot(filter(None, sources.values()), library.picture)
 
 
 def changeable(library: Snapshot, ref: str, version: str | None) -> Source | None:
@@ -111,17 +160,6 @@ def changeable(library: Snapshot, ref: str, version: str | None) -> Source | Non
     if current and not is_keepable(current):
         raise ContentError("broken-file", f"{current.parsed.problems[0]} No copy could be kept, so it is left alone.")
     return current
-
-
-def _replace(workspace: Workspace, library: Snapshot, change: Change) -> Source:
-    """Writes one file, and gives it as written. What `library.toml` renames is renamed in every file."""
-    assert change.source is not None
-    renames = manifest_renames(library.sources.get(MANIFEST), change.source) if change.ref == MANIFEST else {}
-    updated = _updated(Snapshot([*library.sources.values(), change.source]), renames) if renames else {}
-    written = updated.pop(change.ref, change.source)
-    changes = [change._replace(source=written), *(Change(each.ref, each, "saved") for each in updated.values())]
-    workspace.commit(library, Batch.of(changes, renames))
-    return written
 
 
 def _updated(library: Snapshot, renames: Renames) -> dict[str, Source]:

@@ -1,6 +1,6 @@
 """Saves what an import made, undoes it, and remembers the choices of its mapping."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from undercroft.core.problems import ContentError, RequestError, UndercroftError, quoted
 from undercroft.formats.importing.mapping import read_map, write_map
@@ -8,7 +8,7 @@ from undercroft.formats.importing.plan import ImportPlan
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.atomic import write_atomically
 from undercroft.store.editing import changeable
-from undercroft.store.history import Batch, Change, Revision
+from undercroft.store.history import Batch, Change, History, Revision
 from undercroft.store.rewriting import brought_up_to_date, with_data, with_free_key
 from undercroft.store.workspace import IMPORT_MAP, Workspace
 
@@ -77,25 +77,40 @@ def list_imports(workspace: Workspace) -> list[dict[str, Any]]:
 def undo_import(workspace: Workspace, import_id: str) -> dict[str, list[str]]:
     """Deletes what it added, and puts back what it replaced. A file that was changed or renamed since is `kept`."""
     with workspace.editing() as library:
-        history = workspace.history
-        written = history.imports().get(import_id)
-        if written is None:
-            raise RequestError("unknown-import", f"There is no import {quoted(import_id)}.")
-        latest, parents = history.latest(), history.parents(written)
-        changes, kept = [], []
-        for each in written:
-            now = latest[each.file]
-            replaced = history.revision(parents[each.id])[1] if each.id in parents else None
-            if replaced:
-                replaced = brought_up_to_date(replaced, each.ref, history.renames_since(each.id))
-            if _stands(each, now):
-                changes.append(Change(each.ref, replaced, "restored" if replaced else "deleted"))
-            elif now.content != (replaced.revision if replaced else None) and now.content:
-                kept.append(now.ref)
-        if changes:
-            workspace.commit(library, Batch.of(changes))
-    deleted = [change.ref for change in changes if change.source is None]
-    return {"deleted": deleted, "restored": [change.ref for change in changes if change.source], "kept": kept}
+        undoing = planned_undo(workspace.history, import_id)
+        if undoing.changes:
+            workspace.commit(library, Batch.of(undoing.changes))
+    return undoing.to_dict()
+
+
+class Undoing(NamedTuple):
+    changes: list[Change]
+    kept: list[str]
+
+    def to_dict(self) -> dict[str, list[str]]:
+        return {
+            "deleted": [change.ref for change in self.changes if change.source is None],
+            "restored": [change.ref for change in self.changes if change.source],
+            "kept": self.kept,
+        }
+
+
+def planned_undo(history: History, import_id: str) -> Undoing:
+    written = history.imports().get(import_id)
+    if written is None:
+        raise RequestError("unknown-import", f"There is no import {quoted(import_id)}.")
+    latest, parents = history.latest(), history.parents(written)
+    changes, kept = [], []
+    for each in written:
+        now = latest[each.file]
+        replaced = history.revision(parents[each.id])[1] if each.id in parents else None
+        if replaced:
+            replaced = brought_up_to_date(replaced, each.ref, history.renames_since(each.id))
+        if _stands(each, now):
+            changes.append(Change(each.ref, replaced, "restored" if replaced else "deleted"))
+        elif now.content != (replaced.revision if replaced else None) and now.content:
+            kept.append(now.ref)
+    return Undoing(changes, kept)
 
 
 def _stands(imported: Revision, now: Revision) -> bool:

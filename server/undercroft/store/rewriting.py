@@ -7,7 +7,6 @@ from typing import Any
 
 from undercroft.analysis.renames import following
 from undercroft.library.folders import folders
-from undercroft.library.ids import MANIFEST
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source, encoding_of
@@ -54,9 +53,6 @@ def with_free_key(library: Snapshot, source: Source) -> Source:
 def brought_up_to_date(source: Source, ref: str, later: Iterable[Renames]) -> Source:
     """An old version or a draft, as the file `ref` and with the names that have changed since."""
     for renames in later:
-        if source.ref == MANIFEST:
-            # It has its own tiles and things, under the names that it uses.
-            renames = {sort: names for sort, names in renames.items() if sort in folders()}
         if (data := following(source, renames)) is not None:
             source = with_data(source, data)
     return source if ref == source.ref else with_key(Source(f"{ref}.toml", source.raw), key_of(source))

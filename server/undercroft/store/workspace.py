@@ -12,7 +12,6 @@ from time import monotonic
 
 from filelock import FileLock, Timeout
 
-from undercroft.analysis.renames import as_if_saved
 from undercroft.core.memo import Memo
 from undercroft.core.problems import UndercroftError
 from undercroft.library.snapshot import Draft, Snapshot
@@ -100,7 +99,7 @@ class Workspace:
         if not drafts:
             return library
         key = library, json.dumps(drafts)
-        return self._drafted.get(key, lambda: as_if_saved(library, library.with_drafts(drafts)))
+        return self._drafted.get(key, lambda: library.with_drafts(drafts))
 
     @contextmanager
     def editing(self) -> Iterator[Snapshot]:

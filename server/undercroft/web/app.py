@@ -29,6 +29,7 @@ from undercroft.web.routes import (
     overview,
     pages,
     plays,
+    previews,
     shares,
     sign_in,
 )
@@ -74,7 +75,7 @@ def create_app(
     app.state.check = BackgroundCheck(workspace)
     app.add_middleware(Guards, settings=settings, access=access)
     answer_errors_as_problems(app)
-    for resource in (levels, plays, files, history, drafts, exchange, art, overview, shares, jobs):
+    for resource in (levels, plays, files, history, previews, drafts, exchange, art, overview, shares, jobs):
         app.include_router(resource.router, prefix="/api/v1", responses=_PROBLEM)
     app.include_router(pages.router)
     app.include_router(sign_in.router)

@@ -152,9 +152,23 @@ export class Board {
    * @param {import("../../lib/types.js").Data} [more] other keys to change with it
    */
   commit(sheet, group, more = {}) {
-    const data = this.draft.data;
-    if (!data) return;
+    if (!this.draft.data) return;
     this.floating = null;
+    const next = this.dataWith(sheet, more);
+    const resizes = !this.isQuadrant && (sheet.width !== this.sheet.width || sheet.height !== this.sheet.height);
+    // The canvas keeps its size through an edit, though the drawing on it grows.
+    if (!this.isQuadrant) this.draft.now.canvas ??= [this.sheet.width, this.sheet.height];
+    this.draft.edit(next, { group, by: this }, resizes ? [sheet.width, sheet.height] : undefined);
+  }
+
+  /**
+   * The draft's data as it would be with that sheet.
+   * @param {Sheet} sheet
+   * @param {import("../../lib/types.js").Data} more other keys to change with it
+   * @returns {import("../../lib/types.js").Data}
+   */
+  dataWith(sheet, more) {
+    const data = this.draft.data ?? {};
     const grid = textOf(sheet);
     const same = grid === textOf(this.sheet);
     /** @type {import("../../lib/types.js").Data} */
@@ -168,14 +182,7 @@ export class Board {
     // A floor's least size shrinks with its canvas.
     for (const side of /** @type {const} */ (["width", "height"]))
       if (sheet[side] < this.sheet[side] && next[side] > sheet[side]) next[side] = sheet[side];
-    const resizes = !this.isQuadrant && (sheet.width !== this.sheet.width || sheet.height !== this.sheet.height);
-    // The canvas keeps its size through an edit, though the drawing on it grows.
-    if (!this.isQuadrant) this.draft.now.canvas ??= [this.sheet.width, this.sheet.height];
-    this.draft.edit(
-      JSON.parse(JSON.stringify(next)),
-      { group, by: this },
-      resizes ? [sheet.width, sheet.height] : undefined,
-    );
+    return JSON.parse(JSON.stringify(next));
   }
 
   /** @param {Point} cell */

@@ -5,6 +5,7 @@ import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
 import { Folds } from "./folds.js";
 import { valueInput } from "./inputs.js";
+import { renamedOnly } from "./saved-names.js";
 import { blank, namesOf, resolve, suggestions } from "./schema.js";
 import { textInput } from "./text-input.js";
 import { inFormWords, itemName, labelOf } from "./words.js";
@@ -12,7 +13,12 @@ import { inFormWords, itemName, labelOf } from "./words.js";
 /** @typedef {import("./binding.js").Binding} Binding */
 /** @typedef {import("./schema.js").Schema} Schema */
 /** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
-/** @typedef {{schema: Schema, vocabulary: import("../../lib/types.js").Vocabulary}} Context */
+/**
+ * @typedef {object} Context
+ * @property {Schema} schema
+ * @property {import("../../lib/types.js").Vocabulary} vocabulary
+ * @property {import("./saved-names.js").RenamerAt} [renamerAt]
+ */
 /** @typedef {{path: KeyPath, schema: Schema, only?: string[], order?: string[], except?: string[]}} Part Which part of the file to show. */
 
 /** @type {Record<string, string>} */
@@ -143,6 +149,7 @@ export class Form {
       const required = schema.required?.includes(key) ?? false;
       const nests = property.type === "object" || property.items?.$ref || property.items?.oneOf;
       const input = this.#value(property, field, labelOf(key), required);
+      renamedOnly(input, this.context.renamerAt?.(field));
       const element = h(
         "div",
         {
@@ -273,7 +280,14 @@ export class Form {
         Object.assign(target ?? {}, { value: unmarkGlyph(key) });
         keyInput.classList.remove("taken");
       });
-      return this.#row(item, keyInput, this.#value(valueSchema, item, `${labelOf(name)} value`, true));
+      const renamer = this.context.renamerAt?.(item);
+      renamedOnly(keyInput, renamer);
+      return this.#row(
+        item,
+        keyInput,
+        this.#value(valueSchema, item, `${labelOf(name)} value`, true),
+        renamer && button("Rename…", renamer, { class: "renamer", "aria-label": `Rename ${unmarkGlyph(key)}` }),
+      );
     });
     const add = () => (Object.hasOwn(table(), "") ? table() : { ...table(), "": blank(valueSchema, root) });
     return h(

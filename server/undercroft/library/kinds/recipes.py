@@ -3,7 +3,7 @@
 from undercroft.core.registry import Offer
 from undercroft.library.changes import IN_CHANGES
 from undercroft.library.kind import Kind
-from undercroft.library.places import ANY, joined
+from undercroft.library.places import ANY, TAGS, joined, tags_in
 from undercroft.library.schema import RecipeFile
 
 OFFER = Offer(
@@ -16,7 +16,8 @@ OFFER = Offer(
         references=joined(
             IN_CHANGES,
             {"recipes": [("handoff", ANY, "recipe")], "things": [("stairs", "locked_by")]},
-            {"encounters": [("require", ANY, "encounter"), ("require", ANY, "after")]},
+            {"encounters": [("require", ANY, "encounter")]},
+            {TAGS: [("tags",)], tags_in("encounters"): [("require", ANY, "tag")]},
             {"tiles": [("roles", ANY), ("budgets", ANY, "on")], "tables": [("budgets", ANY, "table")]},
         ),
     )

@@ -13,9 +13,9 @@ router = APIRouter(tags=["Import and export"])
 
 
 class NewTileset(Upload):
-    size: int = Field(default=16, ge=1, le=256, description="The side of a sprite, in pixels.")
-    margin: int = Field(default=0, ge=0, le=256)
-    spacing: int = Field(default=0, ge=0, le=256)
+    size: int | None = Field(default=None, ge=1, le=256, description="The side of a sprite, in pixels.")
+    margin: int | None = Field(default=None, ge=0, le=256)
+    spacing: int | None = Field(default=None, ge=0, le=256)
 
 
 @router.get("/tileset")
@@ -37,6 +37,9 @@ def get_tileset_picture(workspace: TheWorkspace) -> Response:
 
 @router.post("/tileset", status_code=201)
 def set_tileset(workspace: TheWorkspace, body: NewTileset) -> Response:
-    """Save a PNG under `art/`, name it in library.toml, and give its path as `image`."""
-    layout = {"size": body.size, "margin": body.margin, "spacing": body.spacing}
+    """Save a PNG under `art/`, name it in library.toml, and give its path as `image`.
+
+    A `size`, `margin` or `spacing` that is left out stays as it is. For a first tileset they are 16, 0 and 0.
+    """
+    layout = body.model_dump(include={"size", "margin", "spacing"}, exclude_none=True)
     return json_response({"image": adopt_tileset(workspace, body.key, body.raw(), layout)}, 201)

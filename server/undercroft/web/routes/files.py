@@ -4,8 +4,10 @@ import json
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from pydantic import Field
 
 from undercroft.analysis.overview import file_summaries
+from undercroft.analysis.renames import EntrySort
 from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.formats.art import Art
 from undercroft.formats.picture import png, prefab_picture
@@ -70,6 +72,12 @@ class NewId(Body):
     id: str
 
 
+class NewName(Body):
+    sort: EntrySort = Field(description="`legend` is for a shared glyph, and `glyphs` for the glyph of a tile.")
+    name: str = Field(max_length=200, examples=["coin"])
+    to: str = Field(max_length=200, examples=["penny"])
+
+
 def file_response(source: Source, *, as_text: bool = False, status: int = 200) -> Response:
     headers = {"ETag": f'"{source.revision}"', "Vary": "Accept"}
     if as_text:
@@ -112,8 +120,15 @@ def get_manifest(workspace: TheWorkspace, as_text: WantsText) -> Response:
 
 @router.put("/library", openapi_extra=_DOCUMENT_BODY)
 def put_manifest(workspace: TheWorkspace, content: Content, version: Version, as_text: WantsText) -> Response:
-    """Save `library.toml`."""
+    """Save `library.toml`. No other file changes: to rename something, use `/library/rename`."""
     return _saved(workspace, MANIFEST, content, version, as_text)
+
+
+@router.post("/library/rename")
+def rename_entry(workspace: TheWorkspace, body: NewName, version: Version) -> Response:
+    """Give a tile, a thing or a glyph another name, in every file at once. The levels that have it may change."""
+    source, updated = editing.rename_entry(workspace, body.sort, body.name, body.to, version)
+    return json_response({"updated": updated}, headers={"ETag": f'"{source.revision}"'})
 
 
 @router.get(FILE)
@@ -136,7 +151,7 @@ def delete_file(workspace: TheWorkspace, ref: Ref, version: Version) -> None:
 
 @router.post(f"{FILE}/rename")
 def rename_file(workspace: TheWorkspace, ref: Ref, body: NewId, version: Version) -> Response:
-    """Give a file another id. References follow, and its `key` stays, so no level changes."""
+    """Give a file another id. References follow, and its `key` stays. Its preview says whether levels change."""
     source, updated = editing.rename(workspace, ref, body.id, version)
     return json_response(
         {"ref": source.ref, "id": source.id, "updated": updated}, headers={"ETag": f'"{source.revision}"'}

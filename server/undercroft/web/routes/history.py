@@ -22,6 +22,9 @@ Limit = Annotated[int, Query(ge=1, le=500)]
 
 class Restoration(Body):
     revision: int = Field(ge=0, le=_LARGEST_ID)
+    follow_renames: bool = Field(
+        default=False, description="Give it the names that have changed since, and a `key` that keeps its draws."
+    )
 
 
 @router.get(f"{FILE}/history")
@@ -45,11 +48,11 @@ def list_manifest_revisions(workspace: TheWorkspace, after: After = None, limit:
 
 @router.post(f"{FILE}/restore")
 def restore_file(workspace: TheWorkspace, ref: Ref, body: Restoration, version: Version) -> Response:
-    """Make an earlier revision the present one. If the file exists, this needs `If-Match`.
+    """Make an earlier revision the present one, byte for byte. If the file exists, this needs `If-Match`.
 
-    Under a free id, a deleted file comes back with its history. Names that have changed since are brought up to date.
+    Under a free id, a deleted file comes back with its history. No other file changes.
     """
-    source = editing.restore(workspace, ref, body.revision, version)
+    source = editing.restore(workspace, ref, body.revision, version, follow_renames=body.follow_renames)
     return json_response({"ref": ref}, headers={"ETag": f'"{source.revision}"'})
 
 

@@ -5,7 +5,7 @@ from undercroft.core.registry import Offer
 from undercroft.library.kind import Data, Kind
 from undercroft.library.kinds.machines.checks import machine_errors, machine_warnings
 from undercroft.library.kinds.machines.schema import MachineFile
-from undercroft.library.places import ANY, contents_at, joined
+from undercroft.library.places import ANY, contents_at, joined, tags_in
 
 
 def _details(spec: MachineFile) -> Data:
@@ -28,7 +28,7 @@ OFFER = Offer(
         contents=lambda spec: {("features", index): feature for index, feature in enumerate(spec.features)},
         references=joined(
             contents_at("features", ANY),
-            {"things": [("lock", "thing")]},
+            {"things": [("lock", "thing")], tags_in("machines"): [("lock", "holders")]},
             {
                 "tiles": [
                     ("features", ANY, "tile"),

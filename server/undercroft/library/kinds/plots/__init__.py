@@ -6,7 +6,7 @@ from undercroft.library.changes import IN_CHANGES, contents_of_changes
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.kinds.plots.checks import plot_errors, plot_warnings
 from undercroft.library.kinds.plots.schema import PlotFile
-from undercroft.library.places import ANY, joined, props_at
+from undercroft.library.places import ANY, joined, props_at, tags_in
 from undercroft.library.schema import Contents
 from undercroft.library.toml.lines import KeyPath
 
@@ -59,6 +59,7 @@ OFFER = Offer(
         references=joined(
             {sort: [("schemes", ANY, *place) for place in places] for sort, places in IN_CHANGES.items()},
             props_at("roles", ANY),
+            {tags_in("encounters"): [("roles", ANY, "seats")]},
             {"things": [("roles", ANY, "thing"), ("things", ANY)], "floors": [("roles", ANY, "floors")]},
         ),
         details=lambda plot: {"facts": [counted(len(plot.goals), "goal"), counted(len(plot.schemes), "scheme")]},

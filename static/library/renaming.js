@@ -1,0 +1,75 @@
+// Renames a file, a tile, a thing or a glyph, after saying what that does.
+import { filePath, post } from "../lib/api.js";
+import { dialog, toast } from "../lib/dialogs.js";
+import { counted, fill, h, prose } from "../lib/dom.js";
+import { breakage } from "./breakage.js";
+
+/** @typedef {{updated: string[], levels: string, breaks: import("../lib/types.js").Problem[]}} Preview */
+/** @typedef {"tiles" | "things" | "legend" | "glyphs"} EntrySort */
+
+const NOUNS = { tiles: "tile", things: "thing", legend: "shared glyph", glyphs: "tile's glyph" };
+
+/**
+ * @param {string} ref
+ * @param {() => void} renamed
+ */
+export function renameFile(ref, renamed) {
+  return ask(`Rename ${ref}`, "Id", ref.split("/")[1], `${filePath(ref)}/rename`, (id) => ({ id }), renamed);
+}
+
+/**
+ * @param {EntrySort} sort
+ * @param {string} name
+ * @param {() => void} renamed
+ */
+export function renameEntry(sort, name, renamed) {
+  const label = sort === "tiles" || sort === "things" ? "New name" : "New glyph";
+  return ask(
+    `Rename the ${NOUNS[sort]} '${name}'`,
+    label,
+    name,
+    "library/rename",
+    (to) => ({ sort, name, to }),
+    renamed,
+  );
+}
+
+/**
+ * It opens with what any free name would do. If the name that is typed does more, that is shown before it is done.
+ * @param {string} title
+ * @param {string} label
+ * @param {string} old
+ * @param {string} route
+ * @param {(name?: string) => unknown} bodyFor
+ * @param {() => void} renamed
+ */
+async function ask(title, label, old, route, bodyFor, renamed) {
+  const input = h("input", { value: old, required: true, spellcheck: "false", autocomplete: "off", autofocus: true });
+  const effects = h("div", { role: "status" });
+  /**
+   * Says whether the effects differ from those that were on screen.
+   * @param {string} [name]
+   */
+  const show = async (name) => {
+    /** @type {Preview} */
+    const { updated, levels, breaks } = await post(`${route}/preview`, bodyFor(name));
+    const seen = effects.textContent;
+    const followers = updated.length
+      ? `It is also renamed in ${counted(updated.length, "other file")}.`
+      : "No other file needs to change.";
+    fill(effects, h("p", {}, prose(`${followers} ${levels}`)), breakage(breaks));
+    return effects.textContent !== seen;
+  };
+  const run = async () => {
+    const name = input.value.trim();
+    if (name === old) return;
+    if (!name) throw new Error("Type the new name.");
+    if (await show(name)) throw new Error("This name does more than was shown. Rename again to go ahead.");
+    const { updated } = await post(route, bodyFor(name));
+    toast(`Renamed to ${name}.${updated.length ? ` ${counted(updated.length, "file")} followed.` : ""}`);
+    renamed();
+  };
+  await show();
+  dialog(title, [h("label", {}, label, input), effects], [{ label: "Rename", run }]);
+  input.select();
+}
