@@ -1,6 +1,5 @@
 """What a release stored as database 2 opens whole."""
 
-
 import pytest
 
 import undercroft

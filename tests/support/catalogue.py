@@ -1,7 +1,7 @@
 """The seed catalogue: hashes that must not change while the engine number stays the same.
 
 Its libraries are frozen, so that no edit of the starter can disarm it: a copy of the starter, a floor and dig
-sites to lay over it, and a library of generated shapes.
+sites to lay over it, a library of generated shapes, and one that mixes pieces, changes, budgets, events and plots.
 """
 
 import json
@@ -17,6 +17,7 @@ STORED = FROZEN.with_name("format-1-store")
 FROZEN_STARTER = FROZEN.with_name("starter")
 FROZEN_FLOORS = FROZEN.with_name("starter-floors")
 FROZEN_DIG = FROZEN.with_name("starter-dig")
+FROZEN_MIXED = FROZEN.with_name("mixed")
 
 
 def _drafts(overlay):
@@ -65,8 +66,8 @@ def listed(levels):
     }
 
 
-def _entry(library, name):
-    levels = [library.generate(**request).to_dict() for request in requests(name)]
+def _entry(library, levels):
+    levels = [level.to_dict() for level in levels]
     return {"library": library.hash, "engine": levels[-1]["engine"], "levels": listed(levels)}
 
 
@@ -77,7 +78,16 @@ def current():
         "dig": starter.with_drafts(_drafts(FROZEN_DIG) | {"library": _manifest_with_elements()}),
         "format-1": undercroft.load(FROZEN),
     }
-    return {name: _entry(others.get(name, starter), name) for name in CASES}
+    entries = {}
+    for name in CASES:
+        library = others.get(name, starter)
+        entries[name] = _entry(library, (library.generate(**request) for request in requests(name)))
+    mixed = undercroft.load(FROZEN_MIXED)
+    for recipe in mixed.recipes:
+        entries[f"mixed/{recipe}"] = _entry(
+            mixed, (each for seed in range(6) for each in mixed.run(recipe, seed).levels)
+        )
+    return entries
 
 
 def committed():

@@ -8,7 +8,7 @@ from undercroft.analysis.reach import Stage, open_stages, stages_of
 from undercroft.core.level import Level, Reckoning, contents_of
 from undercroft.core.problems import ContentError, Problem
 from undercroft.engine import runner
-from undercroft.engine.budgets import remedy_for
+from undercroft.engine.budgets import SHORTFALL_REMEDY, remedy_for
 from undercroft.engine.encounters.params import requirements_of
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
@@ -54,6 +54,7 @@ class _Sampler:
     def __init__(self, library: Snapshot, pause: Callable[[], None]) -> None:
         self._library, self._pause = library, pause
         self._missed: list[tuple[Level, Reckoning]] = []
+        self._short: list[tuple[Level, Reckoning]] = []
         self.seen: set[str] = set()
         """The files that some level has had."""
 
@@ -64,6 +65,7 @@ class _Sampler:
             if error := self._make(plan, seed, case):
                 errors.setdefault(error.problems[0].key if error.problems else (), []).append((case, error))
         yield from self._missed_budgets(plan, len(cases))
+        yield from self._shortfalls(plan, len(cases))
         for key, failed in errors.items():
             case, error = failed[0]
             cause = error.problems[0] if error.problems else None
@@ -82,6 +84,17 @@ class _Sampler:
                     f"Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
                 )
                 yield plan.source.warning("missed-budget", message, remedy_for(first), key=("budgets", index))
+
+    def _shortfalls(self, plan: Plan[Params], levels: int) -> Iterator[Problem]:
+        short, self._short = self._short, []
+        for subject in dict.fromkeys(each.prop for _, each in short):
+            own = [(level, each) for level, each in short if each.prop == subject]
+            level, first = own[0]
+            message = (
+                f"{len({level for level, _ in own})} of {levels} sample levels miss an `at_least` of {subject}. "
+                f"Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
+            )
+            yield plan.source.warning("missed-budget", message, SHORTFALL_REMEDY, key=("changes",))
 
     def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
         stages = [
@@ -112,6 +125,7 @@ class _Sampler:
         except ContentError as error:
             return error
         self._missed += [(level, each) for each in contents_of(level).budgets if not each.is_met]
+        self._short += [(level, each) for each in contents_of(level).shortfalls]
         self.seen.update(placement.prefab for placement in contents_of(level).placements)
         return None
 

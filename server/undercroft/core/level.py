@@ -241,6 +241,8 @@ class LevelContents(NamedTuple):
     is_dug: bool
     overlays: Sequence[Record]
     budgets: Sequence[Reckoning]
+    shortfalls: Sequence[Reckoning]
+    """Each `at_least` that could not be met. It counts as a missed budget."""
     files: Sequence[str]
     """The ref of each file that a plug-in drew, once for each draw, and of each plot with a part in it."""
     last_depth: int
@@ -323,7 +325,7 @@ class Level:
             "events": [{"id": event} for event in contents.events],
             "clock": contents.clock.to_dict() if contents.clock else None,
             "overlays": [overlay.to_dict() for overlay in contents.overlays],
-            "budgets": [budget.to_dict() for budget in contents.budgets],
+            "budgets": [budget.to_dict() for budget in (*contents.budgets, *contents.shortfalls)],
         }
         if contents.files:
             level["files"] = list(contents.files)

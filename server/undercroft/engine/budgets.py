@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from math import inf
 
 from undercroft.core.arithmetic import add_up
@@ -10,14 +11,17 @@ from undercroft.core.level import Reckoning, Species, Thing, size_of
 from undercroft.core.trace import Decision, Rejection, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.changes.spots import Spots
-from undercroft.engine.changes.things import away_from_start, put
+from undercroft.engine.changes.things import put
 from undercroft.engine.params import Params
+from undercroft.engine.protection import NEEDED
 from undercroft.engine.run_keys import Budget
+from undercroft.engine.shared_rolls import lots_of
+from undercroft.engine.ways_down import protect_keyholder
 from undercroft.engine.worth import total_worth, worth
-from undercroft.library.drawings.vary import is_shared
 from undercroft.library.fields import MAX_COUNT, slide
 from undercroft.library.schema import Contents
 
+SHORTFALL_REMEDY = "Lower its `at_least` or the `safe_distance`, or give it things that fit and suit that depth."
 _DRAWS_IN_VAIN = 60
 """In a row, before a table is taken to have nothing that fits the band."""
 
@@ -26,6 +30,7 @@ def keep_budgets(build: Build[Params]) -> Iterator[Telling]:
     """Those of the recipe that makes this depth, and then those of the one that was asked for."""
     for rank, (plan, progress) in enumerate(build.own_and_leads()):
         for budget in plan.params.budgets:
+            protect_keyholder(build)
             most = budget.most and round(slide(budget.most, progress), 2)
             band = Reckoning(budget.prop, round(slide(budget.least, progress), 2), most, 0)
             chance, tag = build.chance.about("budget", rank, budget.prop), f"budget/{plan.source.id}/{budget.prop}"
@@ -38,6 +43,9 @@ def require_budgets(build: Build[Params]) -> None:
     for missed in (each for each in build.budgets if not each.is_met):
         message = f"Its {missed.prop} is {missed.total:g}, and the budget is {missed.band}."
         raise build.failure("missed-budget", message, remedy_for(missed), ("budgets",))
+    for short in build.shortfalls:
+        message = f"It has {short.total:g} of {short.prop}, and a change asks for at least {short.least:g}."
+        raise build.failure("missed-budget", message, SHORTFALL_REMEDY, ("changes",))
 
 
 def remedy_for(missed: Reckoning) -> str:
@@ -69,22 +77,22 @@ class _Balancer:
 
     def _thin(self, most: float) -> Telling:
         build, before, prop = self._build, self._total, self._band.prop
-        is_protected = build.protection.from_thinning(build.canvas)
-        lots = [lot for lot in _lots(build) if total_worth(lot, prop) > 0]
-        kept = [lot for lot in lots if any(map(is_protected, lot))]
-        keyed = ((key_of(f"{lot[0].at} {lot[0].species.id}"), lot) for lot in lots if not any(map(is_protected, lot)))
-        order = self._chance.about("thin").shuffled(keyed)
+        is_needed = build.protection.is_needed(build.canvas)
+        lots = [lot for lot in lots_of(build) if total_worth(lot, prop) > 0]
+        kept = [lot for lot in lots if any(map(is_needed, lot))]
+        keyed = ((key_of(f"{lot[0].at} {lot[0].species.id}"), lot) for lot in lots if not any(map(is_needed, lot)))
+        waiting = sorted(self._chance.about("thin").shuffled(keyed), key=self._turn_to_go)
         struck: list[list[Thing]] = []
         # First only what leaves enough; then anything, if a table can make up for it.
         for least in (self._band.least, -inf) if self._budget.table else (self._band.least,):
-            for lot in order.copy():
-                species = [thing.species for thing in lot]
+            spared: list[list[Thing]] = []
+            for lot in waiting:
                 leaves_enough = round(self._total - total_worth(lot, prop), 2) >= least
-                if self._total > most and leaves_enough and self._shift(species, -1):
-                    order.remove(lot)
-                    struck.append(lot)
+                goes = self._total > most and leaves_enough and self._shift([thing.species for thing in lot], -1)
+                (struck if goes else spared).append(lot)
+            waiting = spared
         build.canvas.remove_things([thing for lot in struck for thing in lot])
-        refusals = [Rejection(lot[0].uid, "protected", "is required, or is a key or a trigger's end") for lot in kept]
+        refusals = [Rejection(lot[0].uid, "protected", NEEDED) for lot in kept]
         decisions = [Decision("thin", str(sum(map(len, struck))), f"of {len(lots) - len(kept)} that may go", refusals)]
         for lot in struck:
             why = f"to keep {prop} within {self._band.band}" + (", with the rest of its shared roll" if lot[1:] else "")
@@ -93,26 +101,29 @@ class _Balancer:
             ]
         return self._tell(before, f"is thinned to {self._total:g}", decisions)
 
+    def _turn_to_go(self, lot: list[Thing]) -> int:
+        """What was added goes first, then what was rolled, and last what an encounter or a room draws outright."""
+        uid = lot[0].uid
+        return 0 if uid in self._build.added else 2 if uid in self._build.outright else 1
+
     def _top_up(self) -> Telling:
         build, budget, before, chance = self._build, self._budget, self._total, self._chance.about("top up")
         if budget.table is None:
             return self._tell(before, "has no table to top it up", [])
         spots, table = Spots(build, budget, chance), Contents(table=budget.table)
         decisions: list[Decision] = []
-        while self._total < self._band.least and len(decisions) < MAX_COUNT and (cells := spots.take()):
-            (cell,), is_cramped = cells, False
-            for attempt in range(_DRAWS_IN_VAIN):
-                species = build.loot.draw(table, chance.about(cell, attempt))[0]
-                if self._fits(species):
-                    if at := spots.occupy(cell, size_of(species)):
-                        break
-                    is_cramped = True
-            else:
-                if is_cramped:
-                    continue
+        while self._total < self._band.least and len(decisions) < MAX_COUNT and (cells := spots.offer()):
+            (cell,) = cells
+            draws = (build.loot.draw(table, chance.about(cell, attempt))[0] for attempt in range(_DRAWS_IN_VAIN))
+            fitting = filter(self._fits, draws)
+            if (first := next(fitting, None)) is None:
                 decisions.append(Decision("table", None, f"{budget.table} gave nothing that fits the band"))
                 break
-            if species == tuple(away_from_start(build, species, at)) and self._shift(species, 1):
+            species = next((each for each in chain([first], fitting) if spots.has_room(cell, size_of(each))), ())
+            if not spots.allows(species, cells):
+                continue
+            spots.take(cells)
+            if species and (at := spots.occupy(cell, size_of(species))) and self._shift(species, 1):
                 placed = put(build, species, f"{self._tag}/{at[0]},{at[1]}", at, self._tag, at)
                 why = f"drawn from {budget.table} to bring {budget.prop} up to {self._band.least:g}"
                 decisions.append(Decision("thing", placed, why, (), at))
@@ -143,35 +154,3 @@ class _Balancer:
         band = self._band
         verdict = "within" if band.allows(self._total) else "outside"
         return partial(Step, "budget", f"A {band.prop} of {before:g} {outcome}, {verdict} {band.band}", decisions)
-
-
-def _lots(build: Build[Params]) -> list[list[Thing]]:
-    """The level's things, each by itself or with all that share a named roll with it."""
-    lots: list[tuple[set[tuple[str, str]], list[Thing]]] = []
-    alone = []
-    for thing in build.canvas.things:
-        rolls = {(thing.placement, name) for name in _shared_rolls(build, thing)}
-        if not rolls:
-            alone.append([thing])
-            continue
-        joined_lots = [lot for lot in lots if lot[0] & rolls]
-        lots = [lot for lot in lots if not lot[0] & rolls]
-        together = [each for _, things in joined_lots for each in things]
-        lots.append((rolls.union(*(names for names, _ in joined_lots)), [*together, thing]))
-    return alone + [things for _, things in lots]
-
-
-def _shared_rolls(build: Build[Params], thing: Thing) -> set[str]:
-    if thing.placement not in build.stamped or not thing.uid.startswith(f"{thing.placement}/"):
-        return set()
-    prefab, roll = build.stamped[thing.placement]
-    x, y = thing.cell
-    if not prefab.box.holds(thing.cell):
-        return set()
-    drawn = prefab.drawing.rows[y][x]
-    names = [prefab.drawing.meanings[roll.glyphs.get(thing.cell, drawn)].entry.roll]
-    glyph, changes = drawn, {rule: after for cell, rule, _, after in roll.changes if cell == thing.cell}
-    for index, rule in enumerate(prefab.spec.vary):
-        names += [rule.roll] if glyph in rule.glyphs else []
-        glyph = changes.get(index, glyph)
-    return set(filter(is_shared, names))

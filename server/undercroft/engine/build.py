@@ -66,6 +66,12 @@ class Build(Generic[P_co]):
         self.part_name = ""
         """Empty, unless this is a `part`."""
         self.budgets: list[Reckoning] = []
+        self.shortfalls: list[Reckoning] = []
+        """Each `at_least` that could not be met."""
+        self.added: set[str] = set()
+        """The uids of the things that changes and budgets have put in."""
+        self.outright: set[str] = set()
+        """The uids of the things that a drawing places in every roll."""
         self.files: list[str] = []
         self.stamped: dict[str, tuple[Prefab, Roll]] = {}
         """The drawing of each placement that has one, and how it was rolled. A verdict takes in its pieces."""

@@ -78,7 +78,7 @@ def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: R
         meaning = meanings[glyph]
         entry, things = meaning.entry, meaning.things
         x, y = cell
-        if entry.table or entry.chance < 100:
+        if is_rolled := bool(entry.table) or entry.chance < 100:
             if is_shared(entry.roll):
                 chance = roll.dice.shared(entry.roll)
             else:
@@ -93,7 +93,10 @@ def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: R
             if log is not None:
                 log.append(_legend_decision(entry, glyph, chance, things, path, pose.point(x, y)))
         for number, species in enumerate(things, 1):
-            place(numbered(f"{placement.id}/{x},{y}", number), *posed(species, cell, pose), placement.id, cell)
+            uid = numbered(f"{placement.id}/{x},{y}", number)
+            place(uid, *posed(species, cell, pose), placement.id, cell)
+            if not is_rolled and cell not in roll.glyphs:
+                build.outright.add(uid)
     return log or []
 
 

@@ -66,6 +66,9 @@ class Params(RecipeFile):
     clock: ClockParams | None = Field(default=None, description="How fast alert rises.")
     steps: Names = Field(default=[], max_length=32, description="Steps from plug-ins, made in order after its own.")
     settings: dict[Name, Props] = Field(default={}, description="The keys of those steps, by the name of each.")
+    safe_distance: int = Field(
+        default=5, ge=0, le=1000, description="No change, budget, event or machine puts a danger nearer to the start."
+    )
     stairs: StairsParams = StairsParams()
     changes: Changes = Field(
         default=[], description="Things to add, remove or swap, and tiles to change, on every level."
@@ -98,9 +101,10 @@ class Params(RecipeFile):
         """The files that it names, for each folder of which it takes no others. They are drawn even at weight 0."""
         return {}
 
-    def safe_from_start(self) -> int:
-        """How near to the start nothing hostile may be added."""
-        return 0
+    @property
+    def safe_radius(self) -> float:
+        """A hostile or a trap is too near to the start if it is less than this far away."""
+        return self.safe_distance
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
         """The key whose 0 keeps every file of that folder from being drawn by weight."""
@@ -138,6 +142,7 @@ class Params(RecipeFile):
         return 0
 
     def sliders(self) -> Iterator[Slider]:
+        yield Slider("safe_distance", "Safe distance", self.safe_distance, max(20, 3 * self.safe_distance))
         if self.plots:
             yield Slider("plots", "Plots", self.plots, max(3, self.plots))
         for index, budget in enumerate(self.budgets):

@@ -61,5 +61,5 @@ def _faults(build: Build[Params]) -> Iterator[tuple[int, str]]:
             yield 4, f"{some(exposed, 'open cell')} would"
 
     for placement in canvas.placements:
-        if placement.id in build.protection.required and not bits.rect(placement.rect) & (passable | diggable):
+        if placement.id in build.protection.placements and not bits.rect(placement.rect) & (passable | diggable):
             yield 5, f"{placement.prefab} is filled in"

@@ -25,7 +25,7 @@ from undercroft.engine.recipes import all_errors, plan_at, plan_for, schedule_of
 from undercroft.engine.request import Force, Options, checked_depth, checked_seed
 from undercroft.engine.rules import require_rules
 from undercroft.engine.run_schedule import RunSchedule
-from undercroft.engine.stairs import lock_ways_down, protect_keyholder, set_ways_down
+from undercroft.engine.stairs import lock_ways_down, set_ways_down
 from undercroft.engine.steps import known_steps, named_steps
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.snapshot import Snapshot
@@ -146,9 +146,7 @@ _STAGES = (
     _generate_and_extend,
     conclude_pieces,
     set_ways_down,
-    protect_keyholder,
     populate,
-    protect_keyholder,
     keep_budgets,
     stage_plots,
     apply_events,
@@ -185,6 +183,7 @@ def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
         is_dug=build.plan.generator.is_dug,
         overlays=canvas.overlays,
         budgets=build.budgets,
+        shortfalls=build.shortfalls,
         files=build.files,
         last_depth=build.schedule.lead.params.depths,
     )

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain, count, islice, product
 
 from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.geometry import Point, Rect
-from undercroft.core.level import Lock, Thing, numbered
+from undercroft.core.level import Lock, numbered
 from undercroft.core.memo import kept
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.generator import generator_of
 from undercroft.engine.params import Params
+from undercroft.engine.reach import Reach
 from undercroft.engine.run_schedule import RunPlan, RunSchedule
-from undercroft.engine.ways_down import reach_of_keyholder, things_leading_down, ways_down
+from undercroft.engine.ways_down import keyholder, protect_keyholder, things_leading_down, ways_down
 
 LOCK_ID = "stairs"
 _MARGIN = 3
@@ -51,15 +53,20 @@ def _shared_size(schedule: RunSchedule, depth: int) -> tuple[int, int] | None:
 
 
 def _joint(schedule: RunSchedule, depth: int, start: Point | None) -> Point | None:
-    """Of a few cells, the farthest from where that depth starts."""
+    """Of a few cells, the farthest from where that depth starts. It is at least half as far as any cell could be."""
     if (size := _shared_size(schedule, depth)) is None:
         return None
     chance, (across, down) = schedule.chance.about("stairs", depth), ((_MARGIN, side - 1 - _MARGIN) for side in size)
-    cells = [(chance.about(n).between(across, "x"), chance.about(n).between(down, "y")) for n in range(_JOINT_TRIES)]
+    cells = ((chance.about(n).between(across, "x"), chance.about(n).between(down, "y")) for n in count())
     if start is None:
-        return cells[0]
-    farthest = max(cells, key=lambda cell: abs(cell[0] - start[0]) + abs(cell[1] - start[1]))
-    return farthest if farthest != start else (farthest[0] + 1, farthest[1])
+        return next(cells)
+
+    def steps_to(cell: Point) -> int:
+        return abs(cell[0] - start[0]) + abs(cell[1] - start[1])
+
+    most = max(map(steps_to, product(across, down)))
+    farthest = max(islice(cells, _JOINT_TRIES), key=steps_to)
+    return next(cell for cell in chain([farthest], cells) if 2 * steps_to(cell) >= most)
 
 
 def _ends_the_run(build: Build[Params]) -> bool:
@@ -119,38 +126,31 @@ def _keep(build: Build[Params], wanted: int) -> Telling:
 
 
 def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
-    """Bare floor behind no lock or secret; if it can be, in the farther half, with room round it, and apart."""
-    canvas = build.canvas
-    bits = canvas.bits
+    """A free cell in the farther half of the walk, behind no lock or secret.
+
+    If it can be, it is bare floor outside every drawing, apart from the other exits, and has room round it.
+    """
+    canvas, bits = build.canvas, build.canvas.bits
     plain = canvas.plain_cells() & ~bits.of(cell for lock in canvas.locks for cell in lock.cells)
     rings = list(bits.rings(bits.bit(*canvas.start), plain))[1:]
-    taken = bits.of([*canvas.covered(), *(lock.key for lock in canvas.locks), *canvas.exits])
-    taken |= union(bits.rect(placement.rect) for placement in canvas.placements)
-    free = union(rings) & bits.pack(canvas.tiles() == build.palette.floor) & ~taken
-    near_others = union(bits.rect(Rect(*cell, 1, 1).grown(_EXITS_APART)) for cell in canvas.exits)
-    for wish in (union(rings[len(rings) // 2 :]), ~near_others, ~bits.around(bits.everything & ~plain)):
-        free = free & wish or free
-    return bits.point(chance.one_of(free, len(canvas.exits))) if free else None
-
-
-def _keyholder(build: Build[Params]) -> Thing | None:
-    """The farthest of the `locked_by` things that is reached with no secret, while the ways down are closed."""
-    canvas = build.canvas
-    bits = canvas.bits
-    waiting = [thing for thing in canvas.things if thing.species.id == build.params.stairs.locked_by]
-    farthest = None
-    for ring in bits.rings(bits.bit(*canvas.start), reach_of_keyholder(build)):
-        near = bits.near(ring)
-        if met := [thing for thing in waiting if near & bits.bit(*thing.at)]:
-            farthest, waiting = met[0], [thing for thing in waiting if thing not in met]
-    return farthest
-
-
-def protect_keyholder(build: Build[Params]) -> Iterator[Telling]:
-    """The thing that will be the key is as safe as any key. This runs before the changes, and after those too."""
-    if build.params.stairs.locked_by and (thing := _keyholder(build)):
-        build.protection.required.add(thing.uid)
-    yield from ()
+    taken = bits.of([*canvas.covered(), *(lock.key for lock in canvas.locks), *canvas.exits, *build.protection.cells])
+    free = union(rings[len(rings) // 2 :]) & ~taken
+    wishes = (
+        bits.pack(canvas.tiles() == build.palette.floor),
+        ~union(bits.rect(placement.rect) for placement in canvas.placements),
+        ~union(bits.rect(Rect(*cell, 1, 1).grown(_EXITS_APART)) for cell in canvas.exits),
+        ~bits.around(bits.everything & ~plain),
+    )
+    protect_keyholder(build)
+    reach = Reach(build) if build.params.stairs.locked_by else None
+    while best := free:
+        for wish in wishes:
+            best = best & wish or best
+        cell = chance.one_of(best, len(canvas.exits))
+        if not (reach and reach.lost_with_ways_down(cell)):
+            return bits.point(cell)
+        free ^= cell
+    return None
 
 
 def lock_ways_down(build: Build[Params]) -> Iterator[Telling]:
@@ -160,7 +160,7 @@ def lock_ways_down(build: Build[Params]) -> Iterator[Telling]:
         yield _close_all(build)
     if name is None or not (cells := ways_down(build)):
         return
-    holder = _keyholder(build)
+    holder = keyholder(build)
     if holder is None:
         has_one = any(thing.species.id == name for thing in canvas.things)
         lack = f"no '{name}' can be reached without a secret or a way down" if has_one else f"there is no '{name}'"

@@ -24,6 +24,10 @@ def _not_empty(names: list[str]) -> list[str]:
 
 Which = Annotated[Names, AfterValidator(_not_empty), Field(description="The ids or kinds of the things to change.")]
 Distance = Annotated[int, Field(ge=0, le=1000, description="Cells from the start, in a straight line.")]
+OwnDistance = Annotated[
+    int | None,
+    Field(ge=0, le=1000, description="Cells from the start, in a straight line. It overrules `safe_distance`."),
+]
 Spot = Literal["room", "corridor", "dead-end", "secret", "out-of-sight"]
 
 
@@ -37,7 +41,7 @@ class Whereabouts(Model):
     apart: int = Field(
         default=0, ge=0, le=200, description="Each is at least this far from the others, or their packs."
     )
-    min_from_start: Distance = 0
+    min_from_start: OwnDistance = None
 
 
 class Add(Contents, Whereabouts):
@@ -59,6 +63,11 @@ class Add(Contents, Whereabouts):
             raise ValueError("needs exactly one of `count`, `at_least` and `density`")
         return self
 
+    @property
+    def subject(self) -> str:
+        """The name under which a level reports an `at_least` that it falls short of."""
+        return self.table or "+".join(self.thing)
+
 
 class Remove(Model):
     """Takes things away."""
@@ -76,6 +85,7 @@ class Swap(Contents):
     op: Literal["swap"]
     which: Which
     chance: Percent = Field(default=100, description="The percent chance for each.")
+    min_from_start: OwnDistance = None
 
 
 class Retile(Model):

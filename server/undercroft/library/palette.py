@@ -110,7 +110,7 @@ class Palette:
         self.manifest, self.roles, self.moves = manifest, roles, manifest.moves
         self.has_big_things = any(map(manifest.is_big, manifest.things))
         self._species: dict[str, Species] = {}
-        self.fingerprint = (source.meaning, roles)
+        self.fingerprint = (source.revision, roles)
         self.tiles = {
             tile_id: Tile(tile_id, t.glyph, t.color, t.passable, t.transparent, t.hidden, t.props, t.diggable)
             for tile_id, t in sorted(manifest.tiles.items())

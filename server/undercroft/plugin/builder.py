@@ -205,7 +205,7 @@ class Builder(Generic[K_co]):
         thing = next((each for each in self._canvas.things if each.uid == uid), None)
         if thing is None:
             raise ValueError(f"no thing has the uid {quoted(uid)}")
-        if self._build.protection.from_changes(self._canvas)(thing):
+        if self._build.protection.is_safe_from_changes(self._canvas)(thing):
             return False
         self._canvas.remove_things([thing])
         vars(self).pop("_taken", None)

@@ -16,6 +16,7 @@ from undercroft.engine.recipes import sound_plans
 from undercroft.engine.worth import number_in
 from undercroft.library.kind import kinds
 from undercroft.library.kinds.encounters import EncounterFile
+from undercroft.library.kinds.plots.schema import PlotFile
 from undercroft.library.snapshot import Snapshot
 
 Figures = dict[str, float]
@@ -110,6 +111,7 @@ def known_names(
             for family in _OF_BUDGETS
             for prop in (_budgeted(library) if budgeted is None else budgeted)
         ),
+        *(f"missed.{subject}" for subject in (_at_least_subjects(library) if budgeted is None else ())),
         *(name for name in (*metric_names(), *_OF_ROUTES) if extra_of(name) in extras),
     ]
 
@@ -118,6 +120,15 @@ def _budgeted(library: Snapshot) -> list[str]:
     """The props of the recipes' budgets. Options can add one for threat or reward to any recipe."""
     props = {budget.prop for plan in sound_plans(library) for budget in plan.params.budgets}
     return sorted(props | {"threat", "reward"})
+
+
+def _at_least_subjects(library: Snapshot) -> list[str]:
+    """The names under which the library's recipes, events and plots could report a missed `at_least`."""
+    changes = [change for plan in sound_plans(library) for change in plan.params.changes]
+    changes += [change for _, event in library.events for change in event.changes]
+    plots = (source.parsed.model for source in library.folder("plots").values())
+    changes += [each for plot in plots if isinstance(plot, PlotFile) for s in plot.schemes for each in s.changes]
+    return sorted({change.subject for change in changes if change.op == "add" and change.at_least})
 
 
 def _things_in(data: object) -> Iterator[str]:
@@ -151,6 +162,7 @@ def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) ->
     for budget in contents.budgets:
         figures[f"budget.{budget.prop}"] = budget.total
         figures[f"missed.{budget.prop}"] = max(figures.get(f"missed.{budget.prop}", 0), int(not budget.is_met))
+    figures |= {f"missed.{shortfall.prop}": 1 for shortfall in contents.shortfalls}
     rooms = rooms_of(level)
     tenants = [room.tenant for room in rooms if room.tenant]
     for tenant in tenants:

@@ -9,11 +9,13 @@ from undercroft.engine.build import Build
 from undercroft.engine.changes.things import add_things, change_things
 from undercroft.engine.changes.tiles import retile
 from undercroft.engine.params import Params
+from undercroft.engine.ways_down import protect_keyholder
 from undercroft.library.changes import Change
 
 
 def make_change(build: Build[Params], change: Change, chance: Chance, progress: float, tag: str, who: str) -> Telling:
     """`tag` starts the uid of each thing that it adds, and `who` the label of its step."""
+    protect_keyholder(build)
     if change.op == "retile":
         outcome, decisions = retile(build, change, chance, progress)
     elif change.op == "add":

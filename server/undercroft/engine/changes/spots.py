@@ -9,16 +9,20 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.chokepoints import chokepoints
 from undercroft.core.geometry import Point, Rect
 from undercroft.core.grid import Mask
-from undercroft.core.level import SMALL
+from undercroft.core.level import SMALL, Species, size_of
 from undercroft.core.moves import STEPS
 from undercroft.engine.build import Build
 from undercroft.engine.cells import hidden_cells, marked, near, near_start, of_tiles
 from undercroft.engine.params import Params
+from undercroft.engine.reach import bars_a_need
+from undercroft.engine.safety import is_dangerous, is_near_start, safe_radius
 from undercroft.library.changes import Spot, Whereabouts
 
 _LARGEST_DEAD_END = 80
 """In cells. A larger part behind one doorway is a wing of the level."""
 _PACK_REACH = 4
+_MOST_PASSED_OVER = 100
+"""After this many refusals, no more cells near the start are offered, so that a wide safe distance costs no time."""
 _OCTANTS = [((dx, 0), (dx, dy)) for dx in (-1, 1) for dy in (-1, 1)] + [
     ((0, dy), (dx, dy)) for dx in (-1, 1) for dy in (-1, 1)
 ]
@@ -27,12 +31,18 @@ _OCTANTS = [((dx, 0), (dx, dy)) for dx in (-1, 1) for dy in (-1, 1)] + [
 class Spots:
     """An index into them is a safe draw, since they depend on nothing but what is in the level."""
 
-    def __init__(self, build: Build[Params], where: Whereabouts, chance: Chance, among: Mask | None = None) -> None:
-        canvas = build.canvas
+    def __init__(
+        self, build: Build[Params], where: Whereabouts, chance: Chance, among: Mask | None = None, *, dug: bool = False
+    ) -> None:
+        """With `dug`, cells that are reached only by digging are among them."""
+        self._build, canvas = build, build.canvas
         self._canvas, self._chance, self._apart, self._width = canvas, chance, where.apart, canvas.bounds.width
+        self._safe_radius = safe_radius(build) if where.min_from_start is None else 0
         free = of_tiles(build, where.on or [build.palette.roles.floor])
         reached = canvas.passable() & ~marked(free, canvas.sealed)
-        free &= near(build, reached) & ~near_start(build, free, where.min_from_start)
+        if dug:
+            reached |= canvas.bits.unpack(canvas.diggable_cells())
+        free &= near(build, reached) & ~near_start(build, free, where.min_from_start or 0)
         free &= ~marked(free, [canvas.start, *canvas.exits, *canvas.sealed, *canvas.covered()])
         if among is not None:
             free &= among
@@ -42,20 +52,38 @@ class Spots:
         self._suiting = canvas.bits.pack(free) if build.palette.has_big_things else 0
         self._left: list[int] = np.flatnonzero(free).tolist()
         self.count = len(self._left)
-        self._taken = 0
+        self._offered = 0
+        self.passed_over = 0
+        """How many offers were refused, since a danger would have been too near to the start."""
 
-    def take(self, most: int = 1) -> list[Point]:
-        """A cell, and up to `most` in all of the free cells nearest to it. It is empty when none is left."""
+    def offer(self, most: int = 1) -> list[Point]:
+        """A cell that has not been offered, and up to `most` in all of the free cells nearest to it.
+
+        It is empty when none is left.
+        """
         if not self._left:
             return []
-        y, x = divmod(self._left.pop(self._chance.below(len(self._left), self._taken)), self._width)
-        self._taken += 1
-        cells = [(x, y), *self._nearest((x, y), most - 1)]
-        for a, b in cells:
-            self._free[b, a] = False
-        if self._apart or most > 1:
-            self._keep_clear_of(cells)
-        return cells
+        y, x = divmod(self._left.pop(self._chance.below(len(self._left), self._offered)), self._width)
+        self._offered += 1
+        return [(x, y), *self._nearest((x, y), most - 1)]
+
+    def take(self, cells: Sequence[Point]) -> None:
+        """Uses up the cells of an offer, and those that are not `apart` from them."""
+        for x, y in cells:
+            self._free[y, x] = False
+        if self._apart or len(cells) > 1:
+            self._keep_clear_of(cells, self._apart)
+
+    def allows(self, species: Sequence[Species], cells: Sequence[Point]) -> bool:
+        """Whether these things may stand on each cell of an offer. If not, the caller goes on to the next offer."""
+        size = size_of(species)
+        corners = (at for cell in cells if (at := self._canvas.room_for(size, cell, self._suiting)))
+        if is_dangerous(species) and any(is_near_start(self._build, at, size, self._safe_radius) for at in corners):
+            self.passed_over += 1
+            if self.passed_over == _MOST_PASSED_OVER:
+                self._keep_clear_of([self._canvas.start], self._safe_radius)
+            return False
+        return not bars_a_need(self._build, species, cells)
 
     def has_room(self, cell: Point, size: Point) -> bool:
         """Whether a thing of that size can cover a cell that was taken, and only cells that suit."""
@@ -65,12 +93,12 @@ class Spots:
         """Its top left cell, if it `has_room`."""
         at = self._canvas.room_for(size, cell, self._suiting)
         if at and size != SMALL:
-            self._keep_clear_of(Rect(*at, *size).cells())
+            self._keep_clear_of(Rect(*at, *size).cells(), self._apart)
         return at
 
-    def _keep_clear_of(self, cells: Sequence[Point]) -> None:
+    def _keep_clear_of(self, cells: Sequence[Point], distance: float) -> None:
         left = np.array(self._left, dtype=np.intp)
-        self._left = left[~marked(self._free, cells, max(self._apart - 1e-6, 0)).take(left)].tolist()
+        self._left = left[~marked(self._free, cells, max(distance - 1e-6, 0)).take(left)].tolist()
         self._free &= ~marked(self._free, cells)
 
     def _nearest(self, cell: Point, count: int) -> list[Point]:

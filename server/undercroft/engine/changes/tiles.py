@@ -16,6 +16,7 @@ from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build import Build
 from undercroft.engine.cells import hidden_cells, marked, near, near_start, of_tiles, some_of
 from undercroft.engine.params import Params
+from undercroft.engine.reach import Reach
 from undercroft.library.amounts import range_at
 from undercroft.library.changes import Retile
 
@@ -35,6 +36,7 @@ def retile(build: Build[Params], change: Retile, chance: Chance, progress: float
         (t.passable, t.hidden) == (into.passable, into.hidden) for t in map(palette.tiles.__getitem__, change.tiles)
     )
 
+    reach = None if walkable_as_before else Reach(build)
     rejected = []
     for attempt in range(1, CHANGE_ATTEMPTS + 1 if change.count else 2):
         cells = changeable
@@ -44,7 +46,7 @@ def retile(build: Build[Params], change: Retile, chance: Chance, progress: float
                 cells = _crept(build, cells, seeds, change.radius, chance.about(attempt, "creep"))
             else:
                 cells = cells & marked(cells, seeds, change.radius * 1.2)
-        if not walkable_as_before and (fault := _reseal(build, cells, into)):
+        if reach and (fault := _reseal(build, cells, into, reach)):
             rejected.append(Rejection(f"draw {attempt}", *fault))
             continue
         canvas.paint(canvas.bounds, np.where(cells, np.uint16(ord(into.glyph)), canvas.tiles()))
@@ -69,13 +71,14 @@ def _crept(build: Build[Params], ground: Mask, seeds: Sequence[Point], radius: i
 
 
 def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
-    """The border, the ways in and out, locks, fixtures' walls, and whatever a solid tile would bury."""
+    """The border, the ways in and out, locks, fixtures' walls, and whatever a solid or hidden tile would bury."""
     canvas = build.canvas
     cells = [canvas.start, *canvas.exits, *build.protection.cells]
     cells += [cell for lock in canvas.locks for cell in (lock.key, *lock.cells)]
+    buries = into.hidden or not into.passable
     for thing in canvas.things:
         is_big_and_in_wall = thing.species.size != SMALL and not canvas.is_passable(thing.at)
-        if not into.passable or thing.uid in build.protection.required or is_big_and_in_wall:
+        if buries or thing.uid in build.protection.things_with_ground or is_big_and_in_wall:
             cells += thing.cells
     like = canvas.passable()
     mask = marked(like, cells) | near_start(build, like, distance)
@@ -83,7 +86,7 @@ def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
     return mask
 
 
-def _reseal(build: Build[Params], cells: Mask, into: Tile) -> tuple[str, str] | None:
+def _reseal(build: Build[Params], cells: Mask, into: Tile, reach: Reach) -> tuple[str, str] | None:
     """Why the change would break a rule. If it would not, pockets that it opens stop being sealed."""
     canvas = build.canvas
     bits = canvas.bits
@@ -104,5 +107,7 @@ def _reseal(build: Build[Params], cells: Mask, into: Tile) -> tuple[str, str] | 
     locked = bits.of(cell for lock in canvas.locks for cell in lock.cells) & ~bits.of(canvas.exits)
     if slips_past(bits, passable, locked):
         return "diagonal-leak", "a diagonal move would get round a lock"
+    if lost := reach.lost_with_ways(ways & ~hidden):
+        return "need-cut-off", f"what the level needs at {list(bits.point(lost))} would be harder to reach"
     canvas.sealed = [cell for cell in canvas.sealed if bits.bit(*cell) & stranded]
     return None

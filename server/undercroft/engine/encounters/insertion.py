@@ -33,7 +33,7 @@ def insert(build: Build[EncounterParams], lots: Lots, booking: Booking) -> Itera
     canvas.paint(approach.entrance, ord(build.palette.tiles[insertion.entrance].glyph))
     canvas.wall_whole_map_later(box.union(approach.tunnel).grown(1))
     if booking.required:
-        build.protection.required.add(site.id)
+        build.protection.placements.add(site.id)
     lots.occupy(site, Tenant(encounter, booking.required, box, insertion.entrance, approach))
     yield lambda: insertion.tell_place(rolls)
 

@@ -1,6 +1,5 @@
 """Where in a recipe's runs a plot's agents can sit. It is the same for every seed."""
 
-from collections.abc import Sequence
 from math import inf
 
 from undercroft.core.memo import kept
@@ -38,15 +37,15 @@ class Fit:
     def between(self, upper: int, lower: int) -> list[int]:
         return [depth for depth in self.depths if upper < depth < lower]
 
-    def floors(self, role: Role, depth: int) -> Sequence[str]:
-        """Those of a role's floors that this depth's recipe could lay."""
+    def floors(self, role: Role, depth: int) -> dict[str, str]:
+        """The key of each of a role's floors that this depth's recipe could lay, by the floor's id."""
         plan = self._run.plans[depth]
         sources = (plan.library.sources[f"floors/{name}"] for name in role.floors)
-        return [
-            each.id
+        return {
+            each.id: plan.library.key_of(each.ref)
             for each in sources
             if plan.may_place(each) and not plan.exclusion(each, depth, frozenset(), any_tags=True)
-        ]
+        }
 
     @property
     def misfit(self) -> str | None:

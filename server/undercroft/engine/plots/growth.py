@@ -111,10 +111,9 @@ class Grower:
         chance, taken = self._chance.about("seat", agent_id), {agent.depth for agent in self._agents}
         order = chance.shuffled((key_of(depth), depth) for depth in depths)
         depth = min(order, key=lambda d: (not self._fit.floors(role, d), d == self._fit.depths[0], d in taken))
-        floors = self._fit.floors(role, depth)
-        self._agents.append(
-            self._agent(agent_id, role, boss, depth)._replace(floor=_any_name(chance, floors) if floors else None)
-        )
+        floors = [(key_of(key), 1, name) for name, key in self._fit.floors(role, depth).items()]
+        floor = chance.winner(floors) if floors else None
+        self._agents.append(self._agent(agent_id, role, boss, depth)._replace(floor=floor))
         return self._agents[-1]
 
     def _reserves(self, agent: Agent, runs_schemes: bool) -> list[Agent]:

@@ -7,6 +7,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.geometry import Point, Rect
 from undercroft.engine.build import Build
 from undercroft.engine.params import Params
+from undercroft.engine.safety import unsafe_around
 from undercroft.engine.ways_down import reach_of_keyholder
 
 _GREETING, _AMBUSH = (2, 7), (10, 24)
@@ -21,20 +22,22 @@ class Spots:
         locked = (cell for lock in canvas.locks for cell in (lock.key, *lock.cells))
         self._taken = self._bits.of([canvas.start, *canvas.exits, *canvas.covered(), *canvas.sealed, *locked])
         self._plain = canvas.plain_cells()
+        self._unsafe = unsafe_around(build, [canvas.start])
         self._roomy = self._bits.around(self._plain & ~self._bits.around(self._bits.everything & ~self._plain))
 
-    def in_seat(self, rect: Rect, chance: Chance) -> Point | None:
+    def in_seat(self, rect: Rect, chance: Chance, *, is_dangerous: bool) -> Point | None:
         cells = self._bits.rect(rect) & self._plain & ~self._taken
-        return self._pick(chance, cells, self._reach, self._roomy) if cells else None
+        return self._pick(chance, cells, self._reach, self._roomy, is_dangerous=is_dangerous) if cells else None
 
-    def far_in(self, chance: Chance) -> Point:
+    def far_in(self, chance: Chance, *, is_dangerous: bool = False) -> Point:
         """In a room in the farther half of the level."""
-        rings = self._rings
-        return self._pick(chance, self._free, union(rings[len(rings) // 2 :]), self._roomy)
+        farther_half = union(self._rings[len(self._rings) // 2 :])
+        return self._pick(chance, self._free, farther_half, self._roomy, is_dangerous=is_dangerous)
 
     def near_start(self, chance: Chance, *, lies_in_wait: bool = False) -> Point:
         first, last = _AMBUSH if lies_in_wait else _GREETING
-        return self._pick(chance, self._free, union(self._rings[first:]), union(self._rings[: last + 1]), self._roomy)
+        wishes = union(self._rings[first:]), union(self._rings[: last + 1]), self._roomy
+        return self._pick(chance, self._free, *wishes, is_dangerous=lies_in_wait)
 
     def close_to(self, cell: Point, chance: Chance, within: Rect | None = None) -> Point:
         """In a straight line. `within` is a seat, whose cells will do too."""
@@ -54,9 +57,13 @@ class Spots:
     def _rings(self) -> list[CellSet]:
         return list(self._bits.rings(self._bits.bit(*self._canvas.start), self._reach))
 
-    def _pick(self, chance: Chance, cells: CellSet, *wishes: CellSet) -> Point:
+    def _pick(self, chance: Chance, cells: CellSet, *wishes: CellSet, is_dangerous: bool = False) -> Point:
+        """A danger that lands too near to the start is drawn again, if any of the cells is safe."""
+        wished = cells
         for wish in wishes:
-            cells = cells & wish or cells
-        cell = chance.one_of(cells, "cell")
+            wished = wished & wish or wished
+        cell = chance.one_of(wished, "cell")
+        if is_dangerous and cell & self._unsafe and cells & ~self._unsafe:
+            return self._pick(chance, cells & ~self._unsafe, *wishes)
         self._taken |= cell
         return self._bits.point(cell)

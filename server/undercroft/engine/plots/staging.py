@@ -14,6 +14,7 @@ from undercroft.engine.params import Params
 from undercroft.engine.plots.dealing import has_plots, plots_of
 from undercroft.engine.plots.network import CARRIED, Agent, Clue, Listed, Network, Undertaking, uid_for
 from undercroft.engine.plots.spots import Spots
+from undercroft.engine.safety import is_dangerous
 
 _WHEREABOUTS = {
     "rumour": "is a rumour, and rumours wait near the start of a plot's first depth",
@@ -72,13 +73,14 @@ class _Staging:
     def _seat(self, network: Network, agent: Agent, spots: Spots) -> Telling:
         build, chance = self._build, self._build.chance.about("plot", agent.id)
         seat = next((each for each in self._canvas.placements if each.id == build.seats.get(agent.id)), None)
-        at = spots.in_seat(seat.rect, chance) if seat else None
+        dangerous = is_dangerous([build.palette.species(agent.role.thing)])
+        at = spots.in_seat(seat.rect, chance, is_dangerous=dangerous) if seat else None
         if seat and at:
             why = f"its seat is {seat.prefab}"
         elif agent.kind == "hunter":
             at, why = spots.near_start(chance, lies_in_wait=True), "it waits on the player's way in"
         else:
-            at = spots.far_in(chance)
+            at = spots.far_in(chance, is_dangerous=dangerous)
             is_on_floor = any(each.prefab == f"floors/{agent.floor}" for each in self._canvas.placements)
             lack = f"no encounter tagged {' or '.join(agent.role.seats)} fits, so " if agent.role.seats else ""
             why = f"its seat is the floor {agent.floor}" if is_on_floor else f"{lack}it sits far from the start"
@@ -103,7 +105,7 @@ class _Staging:
     def _put(self, network: Network, part_id: str, thing: str, at: Point, props: dict[str, Any]) -> None:
         species = self._build.palette.species(thing).with_props(props)
         self._canvas.place(uid_for(part_id), species, at, f"plot/{network.key}", at)
-        self._build.protection.required.add(uid_for(part_id))
+        self._build.protection.things_with_ground.add(uid_for(part_id))
 
 
 def _tell_agent(agent: Agent, at: Point, why: str) -> Step:

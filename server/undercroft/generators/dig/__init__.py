@@ -40,7 +40,7 @@ OFFER = Offer(
     Generator(
         name="dig",
         rank=50,
-        engine=1,
+        engine=2,
         params=DigParams,
         folders=("patterns", "encounters"),
         is_enclosed=False,

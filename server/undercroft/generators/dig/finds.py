@@ -85,7 +85,7 @@ class Finds(MadeToMeasure):
         self._close_off()
         self._free &= ~bits.rect(site.rect.grown(MARGIN + 1))
         if required:
-            build.protection.required.add(site.id)
+            build.protection.placements.add(site.id)
         nowhere = Rect(*site.rect[:2], 0, 0)
         approach = Approach("none", "south", nowhere, nowhere, site.rect)
         self._buried.append(

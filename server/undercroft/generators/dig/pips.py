@@ -63,7 +63,7 @@ def scatter_pips(build: Build[DigParams], planet: Planet) -> Telling:
     return partial(Step, "pips", label, [*build.loot.shape_decisions(), *decisions])
 
 
-@kept(1024, key=lambda species, props: (species.canonical, props.get("element")))
+@kept(1024, key=lambda species, props: (species.canonical, *species.props, props.get("element")))
 def _as_pip(plan: Plan[DigParams], species: Species, props: Props) -> Species:
     """Whatever its kind and size in the library. A special one has its element's colour."""
     color = plan.palette.tiles[props["element"]].color if "element" in props else species.color

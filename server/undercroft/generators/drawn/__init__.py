@@ -28,7 +28,7 @@ OFFER = Offer(
     Generator(
         name="drawn",
         rank=40,
-        engine=1,
+        engine=2,
         params=DrawnParams,
         folders=("floors", "encounters", "events"),
         also_takes=("garrison", "dungeon"),

@@ -75,6 +75,8 @@ class Laying:
             marked_cells = set(self._cells(cells))
             self._uids[mark] += [thing.uid for thing in canvas.things if self._glyph_cell(thing) in marked_cells]
         self._place_loose_things()
+        own = (thing.uid for thing in canvas.things if thing.placement == PLACEMENT)
+        build.protection.things.update(build.outright.intersection(own))
         self._name_locks()
         canvas.sections["triggers"] = list(self._triggers())
         label = f"{floor.name} is laid{', mirrored' if mirrored else ''}"
@@ -105,6 +107,8 @@ class Laying:
                     stacked[cell] += 1
                     uid = numbered(f"{PLACEMENT}/{cell[0]},{cell[1]}", stacked[cell])
                     build.canvas.place(uid, *posed(species, cell, self._pose), PLACEMENT, cell)
+                    if not loose.table:
+                        build.outright.add(uid)
                     for mark in loose.marks:
                         self._uids.setdefault(mark, []).append(uid)
 
@@ -123,6 +127,6 @@ class Laying:
                 ends = [
                     _End(mark, self._cells(marks[mark]), self._uids[mark]) for mark in (trigger.source, trigger.target)
                 ]
-                protection.trigger_ends.update(uid for end in ends for uid in end.uids)
+                protection.things.update(uid for end in ends for uid in end.uids)
                 protection.cells.update(cell for end in ends for cell in end.cells)
                 yield _TriggerRecord(number, trigger, ends[0], ends[1], self._build.canvas.taken_away)

@@ -63,7 +63,7 @@ OFFER = Offer(
     Generator(
         name="dungeon",
         rank=20,
-        engine=2,
+        engine=3,
         params=DungeonParams,
         folders=("rooms", "machines", "encounters", "events"),
         is_usual=True,

@@ -15,6 +15,7 @@ from undercroft.engine.caps import CAPS
 from undercroft.engine.cells import marked
 from undercroft.engine.contents import stamp
 from undercroft.engine.encounters.required import Need
+from undercroft.engine.safety import may_hold_danger, unsafe_around
 from undercroft.engine.sites import Site
 from undercroft.engine.stairs import dealt_stairs
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, tightest
@@ -87,6 +88,9 @@ class DrawnRooms:
     def __init__(self, build: Build[DungeonParams], ground: Ground) -> None:
         self._build, self._ground = build, ground
         self.pool = build.plan.rooms(build.depth, build.flags)
+        start = dealt_stairs(build)[0]
+        self._near_start = unsafe_around(build, [start] if start else [])
+        """The cells within the safe distance of a start that was dealt. Any other start is chosen after the rooms."""
         self._given_up: set[Chamber] = set()
         self._drawn: list[str] = []
         self._was_first = False
@@ -142,7 +146,11 @@ class DrawnRooms:
                 shift = (bits.height - pose.target.height) // 2 * bits.stride + (bits.width - pose.target.width) // 2
                 break
             # Its whole box, since its parts need not touch and a shape must not wrap round the map's edge.
-            if joint := tightest(ground, bits.rect(pose.target), posed.doorsteps, chance, ground.for_stairs):
+            box = bits.rect(pose.target)
+            joint = tightest(ground, box, posed.doorsteps, chance, ground.for_stairs)
+            if joint and (box << joint.shift) & self._near_start and may_hold_danger(build, room):
+                joint = tightest(ground, box, posed.doorsteps, chance, ground.for_stairs | self._near_start)
+            if joint:
                 shift = joint.shift
                 break
         else:
@@ -164,8 +172,9 @@ class DrawnRooms:
         ground.carved |= cells
         ground.claimed |= cells
         ground.open |= posed.public << shift
+        ground.drawn_floor |= posed.bare << shift
         if joint is None:
-            ground.lent_for_stairs = posed.bare << shift
+            ground.first_room_floor = posed.bare << shift
         ground.wall_in(cells)
         ground.paint(build.canvas)
         # A roll may leave earth inside it.

@@ -26,8 +26,10 @@ class Ground:
         """Cells of a drawn room, a machine or the stairs, which later steps leave as they are."""
         self.kept = 0
         """Open cells that must stay open."""
-        self.lent_for_stairs = 0
-        """The bare floor of a drawn first room, for a dungeon that has no other."""
+        self.drawn_floor = 0
+        """The bare floor of the drawn rooms, on which the exit may lie if no other cell is far enough."""
+        self.first_room_floor = 0
+        """The bare floor of a drawn first room, for the start of a dungeon that has no other floor."""
         self.for_stairs = 0
         """Where stairs must line up, and a way to each from the first room. Only plain rooms may be laid there."""
         self.tiles: dict[str, CellSet] = {}

@@ -1,12 +1,14 @@
 """Accretion makes a tree. These steps open it into a mesh, set its stairs, and hide some of its doors."""
 
 from functools import partial
+from math import ceil
 
 from undercroft.core.bitgrid import CellSet, OneCell, lowest, places_in, union
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.engine.build import Build
+from undercroft.engine.safety import is_dangerous, unsafe_around
 from undercroft.engine.stairs import dealt_stairs
 from undercroft.generators.dungeon.accretion import open_doorway
 from undercroft.generators.dungeon.drawn import Plots
@@ -43,10 +45,14 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
     """The start is anywhere, and the exit in the last quarter of the walk from it, unless they line up."""
     bits, canvas, chance = ground.bits, build.canvas, build.chance.about("stairs")
     free = ground.plain & ~ground.claimed & ~ground.doorways
-    free = free if free.bit_count() > 1 else ground.lent_for_stairs or ground.plain
+    free = free if free.bit_count() > 1 else ground.first_room_floor or ground.plain
     roomy = free & ground.floor & ~bits.around(bits.everything & ~ground.plain)
 
+    dangers = [cell for thing in canvas.things if is_dangerous([thing.species]) for cell in thing.cells]
+    unsafe = unsafe_around(build, dangers)
+
     def crowding(cell: OneCell) -> int:
+        """How many required encounters would be too near to a start on this cell."""
         return sum(site.is_within(each.spec.min_from_start, bits.point(cell)) for site, each in plots.sites.items())
 
     def far_from(cell: OneCell) -> CellSet:
@@ -57,9 +63,12 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
     above, below = (bits.bit(*cell) if cell else 0 for cell in dealt_stairs(build))
     starts = far_from(below) if below else free
     start = above or chance.one_of(starts & roomy or starts, "start")
-    if not above and crowding(start):
-        start = min((chance.one_of(free, number) for number in range(_START_TRIES)), key=crowding)
+    if not above and (start & unsafe or crowding(start)):
+        starts = starts & ~unsafe or (free | ground.drawn_floor) & ~unsafe & ~below or starts
+        start = min((chance.one_of(starts, number) for number in range(_START_TRIES)), key=crowding)
     exit_cell = below or chance.one_of((far := far_from(start)) & roomy or far, "exit")
+    if not below and not exit_cell & (far := _far_end(ground, start, free)):
+        exit_cell = chance.one_of(far & roomy or far, "exit")
     ground.lay(start | exit_cell, build.palette.tiles[build.palette.roles.exit])
     ground.claimed |= start | exit_cell
     ground.kept |= start | exit_cell
@@ -73,6 +82,17 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
     ]
     named = [each._replace(chosen=f"{each.at[0]},{each.at[1]}") for each in decisions if each.at]
     return partial(Step, "start", "The stairs are set", named, [Overlay("spot", [canvas.start, *canvas.exits])])
+
+
+def _far_end(ground: Ground, start: OneCell, free: CellSet) -> CellSet:
+    """The cells for an exit in the last quarter of the whole walk: free ones, else bare floor in drawn rooms.
+
+    If that quarter has neither, they are the farthest such cells that there are.
+    """
+    rings = list(ground.bits.rings(start, ground.plain))[1:]
+    last_quarter = union(rings[ceil(len(rings) * 3 / 4) - 1 :])
+    farthest = next(filter(None, (ring & (free | ground.drawn_floor) for ring in reversed(rings))), 0)
+    return last_quarter & free or last_quarter & ground.drawn_floor or farthest
 
 
 def hide_doors(build: Build[DungeonParams], ground: Ground) -> Telling:

@@ -66,7 +66,7 @@ OFFER = Offer(
     Generator(
         name="garrison",
         rank=10,
-        engine=1,
+        engine=2,
         params=GarrisonParams,
         folders=("quadrants", "encounters", "events"),
         is_usual=True,

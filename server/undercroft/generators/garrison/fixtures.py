@@ -41,7 +41,7 @@ def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Ite
         uid = numbered(f"fixture/{fixture.thing}", number)
         canvas.place(uid, species, at, layout.corner, cell)
         taken.add(at)
-        build.protection.required.add(uid)
+        build.protection.things_with_ground.add(uid)
         decision = Decision("wall", f"{x},{y}", f"one of {walls} walls of the main corridors", rejected, at)
         label = f"The fixture {fixture.thing} is set into a corridor's wall"
         yield partial(Step, "fixture", label, [decision], [Overlay("spot", [at])])

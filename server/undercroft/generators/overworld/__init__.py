@@ -153,7 +153,7 @@ OFFER = Offer(
     Generator(
         name="overworld",
         rank=30,
-        engine=2,
+        engine=3,
         params=OverworldParams,
         folders=("encounters", "quests"),
         is_enclosed=False,

@@ -1,6 +1,7 @@
 """The keys of an overworld recipe."""
 
 from collections.abc import Iterator
+from math import inf, nextafter
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
@@ -97,8 +98,10 @@ class OverworldParams(EncounterParams):
     def alone(self) -> dict[str, Any]:
         return super().alone() | {"quests": 0}
 
-    def safe_from_start(self) -> int:
-        return self.safe_distance
+    @property
+    def safe_radius(self) -> float:
+        """A cell at exactly `safe_distance` is too near as well, as it is for sites and quests."""
+        return nextafter(self.safe_distance, inf)
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
         if folder == "quests" and not slide(self.quests, progress):
@@ -114,6 +117,5 @@ class OverworldParams(EncounterParams):
         )
         for group, figures in (("terrain", self.terrain), ("roads", self.roads)):
             yield from (Slider(f"{group}.{name}", f"{group.title()}: {name}", value, 100) for name, value in figures)
-        yield Slider("safe_distance", "Safe distance", self.safe_distance, max(100, self.safe_distance))
         for slider in (Slider("quests", "Quests (%)", self.quests, 100), *super().sliders()):
             yield slider._replace(label=slider.label.replace("Rooms filled", "Sites"), ends=("first tier", "last tier"))

@@ -6,12 +6,14 @@ from functools import partial
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
+from undercroft.core.geometry import Point
 from undercroft.core.level import numbered, size_of
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.engine.build import Build
+from undercroft.engine.safety import is_dangerous, is_near_start, may_be_dangerous, safe_radius
 from undercroft.generators.dungeon.ground import Ground
-from undercroft.generators.dungeon.machines.features import Furnisher
+from undercroft.generators.dungeon.machines.features import Furnisher, Placed
 from undercroft.generators.dungeon.machines.records import Built, Design
 from undercroft.generators.dungeon.machines.sites import MachineSite, SiteFinder, site_text
 from undercroft.generators.dungeon.params import DungeonParams
@@ -122,6 +124,9 @@ class Workshop:
                 wanted = f" ({', '.join(feature.place)})" if feature.place else ""
                 detail = f"the feature '{feature.label}'{wanted} could not meet its minimum of {feature.least}"
                 return Rejection(where, "minimum", detail)
+            if self._endangers_start(features[-1], size, chain):
+                detail = f"the feature '{feature.label}' would be within the recipe's `safe_distance` of the start"
+                return Rejection(where, "near-start", detail)
         if spec.lock and spec.lock.tile:
             ground.lay(site.entrance, tiles[spec.lock.tile])
         # No machine lies within another, so no key can be behind a lock that it is needed for.
@@ -129,6 +134,16 @@ class Workshop:
         ground.doorways |= site.entrance if site.inside else 0
         design = Design(source, spec, site, features, chance, None, [])
         return self._with_holder(design, ground, chain, where) if spec.hands_key_over else (design, ground)
+
+    def _endangers_start(self, placed: Placed, size: Point, chain: Sequence[Source]) -> bool:
+        """Whether a feature, or the key that it is handed, may be a hostile or a trap that is too near to the start."""
+        build, (feature, cells) = self._build, placed
+        lock = _spec(chain[-1]).lock if chain and feature.holds_key else None
+        key = [build.palette.species(lock.thing)] if lock and lock.thing else []
+        if not (may_be_dangerous(build, feature) or is_dangerous(key)):
+            return False
+        radius = safe_radius(build)
+        return any(is_near_start(build, self.ground.bits.point(cell), size, radius) for cell in cells)
 
     def _with_holder(self, design: Design, ground: Ground, chain: Sequence[Source], where: str) -> _Trial | Rejection:
         chain, chance = (*chain, design.source), design.chance.about("holder")

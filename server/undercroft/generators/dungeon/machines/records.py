@@ -8,6 +8,7 @@ from undercroft.core.geometry import Point
 from undercroft.core.level import Lock, Placement, Species, numbered, size_of
 from undercroft.core.trace import Rejection
 from undercroft.engine.build import Build
+from undercroft.engine.safety import is_near_start, may_be_dangerous, safe_radius
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
 from undercroft.generators.dungeon.machines.sites import MachineSite
@@ -44,7 +45,7 @@ class Built:
         self._taken_away = canvas.taken_away
         self.uids: list[list[str]] = []
         canvas.placements.append(Placement(name, design.source.ref, self.rect, 0, False, (0, 0)))
-        build.protection.built.add(name)
+        build.protection.machines.add(name)
         spare = (site.cells | site.inside) & ground.claimed & ~ground.doorways & ~furnished
         for feature, cells in design.features:
             spare &= ~bits.footprint(union(cells), size_of(map(build.palette.species, feature.thing)))
@@ -57,7 +58,7 @@ class Built:
                     species = (*key_for.key_species(build), *species)
                 self._add(build, species, at)
         for trigger in self.triggers():
-            build.protection.trigger_ends.update(self.uids[trigger.source], self.uids[trigger.target])
+            build.protection.things.update(self.uids[trigger.source], self.uids[trigger.target])
         if design.spec.lock:
             key = design.holder.key_cell("holds_key") if design.holder else design.key_cell("opens")
             canvas.locks.append(Lock(self.lock_id, [bits.point(site.entrance)], bits.point(key)))
@@ -76,7 +77,12 @@ class Built:
         """A feature's `thing` was given its room. What a table gives must find it among the machine's spare cells."""
         if not feature.table:
             return build.loot.draw(feature, chance)[0]
-        drawn = build.loot.draw_fitting(feature, chance, lambda size: build.canvas.room_for(size, at, room) == at)
+        radius = safe_radius(build) if may_be_dangerous(build, feature) else 0
+
+        def fits(size: Point) -> bool:
+            return build.canvas.room_for(size, at, room) == at and not is_near_start(build, at, size, radius)
+
+        drawn = build.loot.draw_fitting(feature, chance, fits)
         return drawn[0] if drawn else ()
 
     def _add(self, build: Build[DungeonParams], species: tuple[Species, ...], at: Point) -> None:
