@@ -129,6 +129,11 @@ def test_what_is_required_always_has_a_room():
         assert broken_rules(level, ["hall", "nook"]) == []
 
 
+@pytest.fixture(scope="module")
+def starter_digests(starter):
+    return [starter.generate("dungeon", seed, seed % 26 + 1).digest for seed in range(100)]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("ref", "document"),
@@ -139,13 +144,13 @@ def test_what_is_required_always_has_a_room():
         ("rooms/new", {"grid": "\n".join(["." * 16] * 9), "weight": 2}),
     ],
 )
-def test_adding_a_file_changes_only_the_levels_that_it_is_in(starter, ref, document):
+def test_adding_a_file_changes_only_the_levels_that_it_is_in(starter, starter_digests, ref, document):
     more = starter.with_drafts({ref: {"format": 1, **document}})
     seen = Counter()
-    for seed in range(100):
-        before, after = (library.generate("dungeon", seed, seed % 26 + 1).to_dict() for library in (starter, more))
+    for seed, digest_before in enumerate(starter_digests):
+        after = more.generate("dungeon", seed, seed % 26 + 1).to_dict()
         seen[bool(placements_of(after, ref))] += 1
-        assert placements_of(after, ref) or after["digest"] == before["digest"], seed
+        assert placements_of(after, ref) or after["digest"] == digest_before, seed
     assert seen[True] > 0 < seen[False]
 
 

@@ -8,9 +8,29 @@ EIGHT_WAYS = np.ones((3, 3), dtype=bool)
 _STEPS = {4: (np.argwhere(FOUR_WAYS) - 1).tolist(), 8: (np.argwhere(EIGHT_WAYS) - 1).tolist()}
 
 
+def _cell_finder(level):
+    """`cells_where` for one level, whose rows are read once."""
+    codes = np.array(level["rows"]).view(np.uint32).reshape(level["height"], level["width"]).astype(np.intp)
+    size = max(codes.max(), *map(ord, level["tiles"])) + 1
+
+    def where(test):
+        is_wanted = np.zeros(size, dtype=bool)
+        is_wanted[[ord(glyph) for glyph, tile in level["tiles"].items() if test(tile)]] = True
+        return is_wanted.take(codes)
+
+    return where
+
+
 def cells_where(level, test):
-    codes = np.array(level["rows"]).view(np.uint32).reshape(level["height"], level["width"])
-    return np.isin(codes, [ord(glyph) for glyph, tile in level["tiles"].items() if test(tile)])
+    return _cell_finder(level)(test)
+
+
+def _touching(mask):
+    """The cells that are in the mask, are one of its eight neighbours, or lie on the level's border."""
+    touching = np.ones_like(mask)
+    rows = mask[:-2] | mask[1:-1] | mask[2:]
+    touching[1:-1, 1:-1] = rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
+    return touching
 
 
 def neighbours(level):
@@ -26,6 +46,13 @@ def cells_of(thing):
 def on_or_beside(level, mask, at):
     near = ((at[0] + across, at[1] + down) for across, down in _STEPS[level["moves"]])
     return any(0 <= y < mask.shape[0] and 0 <= x < mask.shape[1] and mask[y, x] for x, y in near)
+
+
+def _is_within_reach(level, standing, thing):
+    x, y = thing["at"]
+    if 0 <= x < level["width"] and 0 <= y < level["height"] and standing[y, x]:
+        return True
+    return any(on_or_beside(level, standing, cell) for cell in cells_of(thing))
 
 
 def flood(level, passable, closed=()):
@@ -58,29 +85,29 @@ def leaks(level):
 def broken_rules(level, required=(), earth="earth", is_enclosed=None, exits=None):
     """`required` are ids of encounters that must be there, and `exits` is their number, if a recipe sets it."""
     broken = []
-    passable = cells_where(level, lambda tile: tile["passable"])
-    diggable = cells_where(level, lambda tile: tile.get("diggable"))
+    where = _cell_finder(level)
+    passable = where(lambda tile: tile["passable"])
+    diggable = where(lambda tile: tile.get("diggable"))
     reached = reachable(level, passable | diggable)
     sealed = np.zeros_like(passable)
     for x, y in level["sealed"]:
         sealed[y, x] = True
     if ((passable | diggable) != (reached | sealed)).any() or (reached & sealed).any():
         broken.append("1: passable cells are reached or sealed")
-    plain = reachable(level, diggable | passable & ~cells_where(level, lambda tile: tile["hidden"]))
+    plain = reachable(level, diggable | passable & ~where(lambda tile: tile["hidden"]))
     if exits is None:
         exits = 3 if "quadrants" in level else int("chunks" not in level)
     if len(level["exits"]) != exits or not all(plain[y, x] for x, y in level["exits"]):
         broken.append("2: exits need no hidden tile")
     standing = reached | sealed
-    if not all(any(on_or_beside(level, standing, cell) for cell in cells_of(thing)) for thing in level["things"]):
+    if not all(_is_within_reach(level, standing, thing) for thing in level["things"]):
         broken.append("3: things are within reach")
-    if any(len({passable[y, x] for x, y in cells_of(thing)}) > 1 for thing in level["things"]):
+    if any(len({passable[y, x] for x, y in cells_of(thing)}) > 1 for thing in level["things"] if "size" in thing):
         broken.append("3: no big thing overlaps a wall")
     if level["moves"] == 8 and leaks(level):
         broken.append("1: no diagonal step gets round a lock")
-    soil = np.pad(cells_where(level, lambda tile: tile["id"] == earth), 1, constant_values=True)
     is_enclosed = not {"chunks", "planet"} & level.keys() if is_enclosed is None else is_enclosed
-    if is_enclosed and (ndimage.binary_dilation(soil, EIGHT_WAYS)[1:-1, 1:-1] & passable).any():
+    if is_enclosed and (_touching(where(lambda tile: tile["id"] == earth)) & passable).any():
         broken.append("4: no open cell touches earth or the border")
     held = {room["encounter"]["id"] for room in level["rooms"] if room["encounter"]}
     if not held.issuperset(required):
