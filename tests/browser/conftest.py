@@ -11,7 +11,7 @@ def bench(warm_pages, folder):
         yield opened
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def starter_site(tmp_path_factory):
     create_library(folder := tmp_path_factory.mktemp("starter"))
     with serving_forked(folder) as url:
@@ -20,6 +20,6 @@ def starter_site(tmp_path_factory):
 
 @pytest.fixture
 def starter_bench(warm_pages, starter_site):
-    """A page on the starter library, which the tests of a module share and so must not save to."""
+    """A page on the starter library, which the tests share and so must not save to."""
     with warm_pages.visiting(*starter_site) as opened:
         yield opened

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import undercroft
 from tests.support.bench import LEVEL, Bench
-from tests.support.server import launch_chromium, launch_firefox, serving
+from tests.support.server import UNDERCROFT, launch_chromium, launch_firefox, serving
 from tests.support.tutorial import add_a_thing_and_a_table, draw_encounter, draw_quadrant
 from undercroft.store.creation import create_library
 
@@ -21,7 +21,7 @@ def browser(request, driver):
 
 def test_from_an_empty_library_to_a_link_that_outlives_edits(browser, tmp_path):
     create_library(tmp_path, empty=True)
-    with serving(tmp_path) as url, Bench(browser, url, tmp_path) as bench:
+    with serving(tmp_path, command=UNDERCROFT) as url, Bench(browser, url, tmp_path) as bench:
         page = bench.page
         bench.open("")
         expect(bench.button("New quadrant")).to_be_visible()

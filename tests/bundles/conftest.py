@@ -1,6 +1,5 @@
 """Each bundle is made once for all of pytest's workers, since that takes half a minute."""
 
-import os
 import shutil
 import subprocess
 
@@ -15,9 +14,8 @@ from tests.support.server import UNDERCROFT
 
 
 @pytest.fixture(scope="session")
-def yard(tmp_path_factory):
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "bundles"
+def yard(folder_of_all_workers):
+    folder = folder_of_all_workers / "bundles"
     folder.mkdir(exist_ok=True)
     return folder
 

@@ -25,7 +25,8 @@ def own_client(url, paused):
 
 
 def test_workers_share_their_jobs_and_outlive_each_other_but_not_their_supervisor(folder):
-    command, env = [*UNDERCROFT, "serve", folder, "--port", "0"], environment(workers=2, jobs=1)
+    # In a session of its own, Linux gives the jobs a share of the cores although they yield to the other tests.
+    command, env = ["setsid", *UNDERCROFT, "serve", folder, "--port", "0"], environment(workers=2, jobs=1)
     with server_process(command, env, may_log="resource_tracker|warnings.warn") as (server, url):
 
         def both_workers():

@@ -15,7 +15,7 @@ import pytest
 import sqlalchemy as sa
 
 from tests.support.clients import client_of
-from tests.support.server import UNDERCROFT, environment, eventually, server_process, serving
+from tests.support.server import UNDERCROFT, eventually, forked_server, serving
 from undercroft.library.source import Source
 from undercroft.store import editing
 from undercroft.store.folder import library_paths, read_library
@@ -94,8 +94,8 @@ def test_kill_9_in_200_saves_leaves_every_file_whole_and_every_acknowledged_save
 
 def test_a_server_that_is_killed_keeps_what_it_acknowledged(folder, database_url):
     for weight in (21, 22):
-        command, env = [*UNDERCROFT, "serve", folder, "--port", "0"], environment(database_url=database_url)
-        with server_process(command, env) as (process, url), httpx.Client(base_url=f"{url}api/v1/") as client:
+        server = forked_server(folder, database_url=database_url)
+        with server as (process, url), httpx.Client(base_url=f"{url}api/v1/") as client:
             assert len(client.get(f"{NOOK}/history").json()["items"]) == weight - 20
             assert reweigh(client, weight).status_code == 200
             process.kill()
@@ -104,9 +104,9 @@ def test_a_server_that_is_killed_keeps_what_it_acknowledged(folder, database_url
 
 def test_a_disk_with_no_room_gives_a_clear_error_and_the_old_file(folder, database_url):
     """A limit on the size of files makes the system refuse a write midway, as a full disk does."""
-    command, env = [*UNDERCROFT, "serve", folder, "--port", "0"], environment(database_url=database_url)
+    server = forked_server(folder, database_url=database_url)
     before = (folder / "encounters/nook.toml").read_bytes()
-    with server_process(command, env) as (process, url), httpx.Client(base_url=f"{url}api/v1/") as client:
+    with server as (process, url), httpx.Client(base_url=f"{url}api/v1/") as client:
         client.get("state")
         limits = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (20, limits[1]))

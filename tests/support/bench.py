@@ -11,7 +11,7 @@ PREVIEW = 'canvas[aria-label="Live preview"]'
 WALK = 'canvas[aria-label="The walk"]'
 KEYS = {(0, -1): "ArrowUp", (1, 0): "ArrowRight", (0, 1): "ArrowDown", (-1, 0): "ArrowLeft"}
 PATIENCE = 90_000
-"""For jobs, whose workers give way to everything else, other tests too."""
+"""For jobs and other long work, on a machine that other tests keep busy."""
 _DROP = """(files) => {
     const dataTransfer = new DataTransfer();
     for (const [name, bytes] of files) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
@@ -24,7 +24,7 @@ def new_context(browser, **device):
     if browser.browser_type.name == "chromium":
         options["permissions"] = ["clipboard-read", "clipboard-write"]
     context = browser.new_context(**options | device)
-    context.set_default_timeout(15_000)
+    context.set_default_timeout(30_000)
     return context
 
 

@@ -39,6 +39,13 @@ class ForkedScript:
     def returncode(self):
         return self._process.exitcode
 
+    @property
+    def pid(self):
+        return self._process.pid
+
+    def kill(self):
+        self._process.kill()
+
     def terminate(self):
         self._process.terminate()
 

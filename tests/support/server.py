@@ -7,7 +7,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 from tests.support.forked import ForkedScript
 
@@ -73,19 +75,36 @@ def _watched(process, may_log):
     assert all(may_log and re.search(may_log, line) for line in log.splitlines()), log
 
 
-@contextmanager
-def serving(folder, port=0, command=UNDERCROFT, may_log=None, **settings):
-    with server_process([*command, "serve", folder, "--port", str(port)], environment(**settings), may_log) as started:
-        yield started[1]
+def forked_server(folder, port=0, may_log=None, is_cacheable=False, **settings):
+    """Gives the process and its address. It is forked, which takes a fifth of the time that a new Python would."""
+    script = f"from tests.support import preloaded; preloaded.serve(is_cacheable={is_cacheable})"
+    return _watched(ForkedScript(script, ["serve", folder, "--port", port], environment(**settings)), may_log)
 
 
 @contextmanager
+def serving(folder, port=0, command=None, may_log=None, **settings):
+    """Gives the address. The server is forked, unless a `command` is to start it or it has several `workers`."""
+    if command or settings.get("workers"):
+        words = [*(command or UNDERCROFT), "serve", folder, "--port", str(port)]
+        server = server_process(words, environment(**settings), may_log)
+    else:
+        server = forked_server(folder, port, may_log, **settings)
+    with server as (_, url):
+        if settings.get("workers"):
+            _await_first_answer(url)
+        yield url
+
+
+def _await_first_answer(url):
+    """A supervisor prints its address before its workers have started."""
+    with closing(HTTPConnection(urlsplit(url).netloc, timeout=120)) as connection:
+        connection.request("GET", "/healthz")
+        connection.getresponse().read()
+
+
 def serving_forked(folder, port=0):
-    """Quicker to start than `serving`, for tests of pages and not of how the server starts."""
-    script = "from tests.support import preloaded; preloaded.serve_with_cacheable_scripts()"
-    server = ForkedScript(script, ["serve", folder, "--port", port], environment())
-    with _watched(server, None) as started:
-        yield started[1]
+    """For tests of pages: the browser may keep this server's static files, and it starts only one process for jobs."""
+    return serving(folder, port, is_cacheable=True, jobs=1)
 
 
 def launch_firefox(playwright):
