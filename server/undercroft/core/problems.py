@@ -84,11 +84,28 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def nearest_name(name: str, known: Iterable[str]) -> str | None:
+    """The known name of which this one is a likely slip of the pen. Of a path, only the last part must be alike.
+
+    >>> nearest_name("Wieght", ["weight", "width"]), nearest_name("armoury", ["rooms/arch", "encounters/armory"])
+    ('weight', 'encounters/armory')
+    >>> nearest_name("machine", ["chance"]), nearest_name("encounters/inn", ["encounters/pit"])
+    (None, None)
+    """
+    by_last_part: dict[str, list[str]] = {}
+    for each in known:
+        by_last_part.setdefault(each.rpartition("/")[2].casefold(), []).append(each)
+    last_part = name.rpartition("/")[2][:80].casefold()
+    # One letter in four may be wrong, and one in three of a name that has no more.
+    alike = get_close_matches(last_part, by_last_part, n=1, cutoff=0.75 if len(last_part) > 3 else 0.66)
+    return get_close_matches(name[:200], by_last_part[alike[0]], n=1, cutoff=0)[0] if alike else None
+
+
 def did_you_mean(name: str, known: Iterable[str], otherwise: str = "") -> str:
     """A sentence that offers the nearest known name, or else `otherwise`, or else lists them."""
     names = sorted(known)
-    if nearest := get_close_matches(name[:80].lower(), names, n=1, cutoff=0.6):
-        return f"Did you mean '{nearest[0]}'?"
+    if nearest := nearest_name(name, names):
+        return f"Did you mean '{nearest}'?"
     if otherwise or not names:
         return otherwise or "There are none yet."
     return f"Known: {', '.join(names[:16])}{', ...' if len(names) > 16 else ''}."

@@ -13,12 +13,11 @@ value      = NUMBER | NAME | "-" value | "(" either ")"
 import operator
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from difflib import get_close_matches
 from itertools import pairwise
 from math import isnan, nan
 from typing import NamedTuple
 
-from undercroft.core.problems import QueryError, quoted
+from undercroft.core.problems import QueryError, nearest_name, quoted
 
 MAX_LENGTH = 2000
 MAX_NESTING = 32
@@ -123,7 +122,7 @@ def unknown_name(name: str, known: Collection[str]) -> str:
         # Within the family first, since a shared prefix makes any two of its names look alike.
         members = {each.partition(".")[2]: each for each in known if each.startswith(f"{family}.")}
         pool = members or {each.partition(".")[2] or each: each for each in reversed(list(known))}
-        nearest = [pool[each] for each in get_close_matches(member, pool, n=1, cutoff=0.5)]
+        nearest = [pool[alike]] if (alike := nearest_name(member, pool)) else []
     hint = f"Did you mean {written(nearest[0])}?" if nearest else _listing(family, known)
     if name.partition("-")[0] in known:
         hint += " To subtract, put spaces around the minus."
@@ -212,7 +211,7 @@ class _Parser:
 
     def _unexpected(self, wanted: str) -> QueryError:
         token = self._next
-        meant = _MEANT.get(token.text) or next(iter(get_close_matches(token.text.lower(), _WORDS, n=1)), None)
+        meant = _MEANT.get(token.text) or nearest_name(token.text, _WORDS)
         hint = f" Did you mean `{meant}`?" if meant and meant != token.text else ""
         found = "the query ends" if token.kind == "end" else f"there is {quoted(token.text)}"
         return self._mistake(token, f"Expected {wanted}, and {found}.{hint}")
