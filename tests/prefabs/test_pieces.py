@@ -20,6 +20,7 @@ from tests.support.libraries import (
     rejections,
     things_of,
 )
+from tests.support.plays import arena
 from tests.support.random_libraries import LEGEND, RULES
 from tests.support.rules import broken_rules, replay
 from tests.support.runs import tile_at
@@ -208,3 +209,26 @@ def test_the_starter_uses_pieces_in_ten_prefabs_or_more(starter):
         if any(other.get("parent") == each["id"] for other in level["placements"])
     }
     assert len({ref for ref in holders if not ref.startswith("pieces/")}) >= 10
+
+
+def dolls_floor(rectangles):
+    """Each rectangle takes a chain of eight pieces, with a coin in the innermost."""
+    row = "P." * (rectangles // 3)
+    dolls = {f"pieces/p{n}": {"grid": "P", "legend": {"P": {"piece": f"p{n + 1}"}}} for n in range(7)}
+    dolls["pieces/p7"] = {"grid": "$", "legend": {"$": {"thing": "coin"}}}
+    rows = ["@" + "." * len(row), *[f".{row}", "." * (len(row) + 1)] * 3, "0" + "." * len(row)]
+    return arena("\n".join(rows), {"P": {"piece": "p0"}}, dolls)
+
+
+def test_a_placement_with_too_many_pieces_is_refused_and_never_cut():
+    with pytest.raises(undercroft.ContentError, match="floors/arena takes more than the 1,024 pieces") as caught:
+        dolls_floor(129).generate("keep", 1)
+    assert caught.value.code == "too-many-pieces"
+
+
+def test_check_names_the_limit_on_pieces_and_blames_no_rule(monkeypatch):
+    monkeypatch.setattr("undercroft.library.kinds.pieces.assembly.MAX_PIECES", 24)
+    assert len(dolls_floor(3).generate("keep", 1).to_dict()["things"]) == 3
+    found = [each for each in dolls_floor(6).check() if each.code in ("seeds-fail", "never-placed")]
+    assert [each.code for each in found] == ["seeds-fail"]
+    assert "pieces that one placement may hold" in found[0].message

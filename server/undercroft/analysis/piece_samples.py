@@ -22,13 +22,15 @@ def sound_pieces(library: Snapshot) -> list[Piece]:
 
 
 def sample_of(library: Snapshot, prefab: Prefab, roll: Roll) -> Assembly:
-    """Whatever their weights and depths."""
+    """Whatever their weights and depths, and as many as one placement may hold."""
     assembly = Assembly(prefab, roll)
     for slot in assembly.slots() if not roll.verdict.faults else ():
         takers = [(piece.race_key, piece) for piece in sound_pieces(library) if slot.takes(piece)]
         tries = (assembly.attempt(slot, piece) for piece in Chance.of(slot.path).shuffled(takers))
         if inlay := next((each for each in tries if isinstance(each, Inlay)), None):
             assembly.accept(inlay)
+        if assembly.is_full:
+            break
     return assembly
 
 

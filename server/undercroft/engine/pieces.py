@@ -10,7 +10,7 @@ from undercroft.core.trace import Decision, Rejection, Telling
 from undercroft.engine.build import Build
 from undercroft.engine.params import Params
 from undercroft.library.drawings.prefab import Prefab, Roll
-from undercroft.library.kinds.pieces.assembly import Assembly, Inlay, Slot
+from undercroft.library.kinds.pieces.assembly import MAX_PIECES, Assembly, Inlay, Slot
 from undercroft.library.kinds.pieces.piece import Piece
 
 
@@ -36,6 +36,11 @@ def _fill(build: Build[Params], assembly: Assembly, slot: Slot, pose: Pose) -> D
     _note_subject(build, assembly, slot, entrants, winner)
     if winner is None:
         return Decision("piece", None, f"no piece of {wanted} could be used, so it stays its tile", rejected, at)
+    if assembly.is_full:
+        excess = f"{assembly.prefab.ref} takes more than the {MAX_PIECES:,} pieces that one placement may hold."
+        raise build.failure(
+            "too-many-pieces", excess, "Give it fewer rectangles, or draw nested pieces into their parents."
+        )
     assembly.accept(winner)
     build.piece_caps.add(winner.piece)
     if winner.piece in forced:

@@ -61,7 +61,7 @@ class Inlay(NamedTuple):
 
 class Assembly:
     def __init__(self, prefab: Prefab, roll: Roll) -> None:
-        self._prefab, self._roll, self._bits = prefab, roll, prefab.drawing.bits
+        self.prefab, self._roll, self._bits = prefab, roll, prefab.drawing.bits
         self._layers = prefab.drawing.layers(roll.glyphs)
         self._slots = [Slot(name, rect, None) for name, rect in prefab.slots_in(self._layers)]
         self.verdict = roll.verdict
@@ -69,9 +69,12 @@ class Assembly:
 
     def slots(self) -> Iterator[Slot]:
         """Those of each piece that is accepted meanwhile follow."""
-        for slot in self._slots:
-            if len(self.inlays) < MAX_PIECES:
-                yield slot
+        return iter(self._slots)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it holds as many pieces as one placement may. Nothing more may be accepted then."""
+        return len(self.inlays) >= MAX_PIECES
 
     def chance_of(self, slot: Slot) -> Chance:
         return self._roll.dice.chance.about("piece", slot.path)
@@ -99,7 +102,7 @@ class Assembly:
             self._slots += [Slot(name, rect, inlay) for name, rect in inlay.piece.slots_in(inlay.roll.verdict.layers)]
 
     def tiles(self) -> Grid:
-        tiles = self._prefab.drawing.tiles(self._roll.glyphs).copy()
+        tiles = self.prefab.drawing.tiles(self._roll.glyphs).copy()
         for inlay in self.inlays:
             tiles[inlay.pose.target.slices] = inlay.pose.array(inlay.piece.drawing.tiles(inlay.roll.glyphs))
         return tiles
@@ -110,7 +113,7 @@ class Assembly:
         if front & ~bits.beside(self._layers.passable & outside):
             return Rejection(piece.id, "no-way-in", "has a `way_in` that would face no open cell")
         layers = self._with(slot, piece, roll.verdict.layers, pose)
-        verdict = self._prefab.judge(layers)
+        verdict = self.prefab.judge(layers)
         if verdict.faults:
             return Rejection(piece.id, verdict.faults[0].code, f"would break a rule. {verdict.faults[0].message}")
         if (verdict.sealed ^ self.verdict.sealed) & outside:
