@@ -17,6 +17,7 @@ from undercroft.engine.loot import deeper, offers_any
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import all_errors, sound_plans
+from undercroft.engine.uses import content_depths_in_use
 from undercroft.library.changes import contents_of_changes
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.roll_search import find_bad_roll
@@ -199,7 +200,7 @@ def _empty_tables(plans: list[Plan[Params]], prefab: Prefab) -> Iterator[Problem
                 continue
             empty = [
                 depth
-                for depth in range(1, plan.params.content_depths + 1)
+                for depth in content_depths_in_use(plan)
                 if within(prefab.spec.depth, depth)
                 and (slide(prefab.spec.weight, plan.progress(depth)) or not any(prefab.spec.weight))
                 and not offers_any(plan, table, deeper(plan, depth, bonus))

@@ -1,5 +1,6 @@
 """Poor fits between a library and any recipe that places encounters."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from undercroft.core.problems import Problem, did_you_mean
@@ -7,6 +8,7 @@ from undercroft.engine.encounters.candidates import candidates_for
 from undercroft.engine.encounters.params import EncounterParams
 from undercroft.engine.encounters.requirement import Requirement
 from undercroft.engine.plan import Plan
+from undercroft.engine.uses import content_depths_in_use, uses_of
 from undercroft.library.fields import within
 from undercroft.library.kinds.encounters import Encounter
 
@@ -40,7 +42,7 @@ def requirement_warnings(plan: Plan[EncounterParams], space: tuple[int, int]) ->
     """For a generator that makes room for what it requires, up to `space`."""
     for index, requirement in enumerate(plan.params.require):
         flags = frozenset(requirement.when)
-        depths = (depth for depth in range(1, plan.params.content_depths + 1) if not plan.params.maker_of(depth))
+        depths = content_depths_in_use(plan)
         for depth in (depth for depth in depths if requirement.chance and requirement.applies(depth, flags)):
             candidates = candidates_for(plan, requirement, depth, flags)[0]
             if not candidates:
@@ -59,11 +61,13 @@ def run_cap_warnings(plan: Plan[EncounterParams]) -> Iterator[Problem]:
         named = [e for e in encounters if requirement.names(e)]
         if not named or not requirement.chance or requirement.once or not all(each.spec.max_per_run for each in named):
             continue
-        asked = sum(
-            other.label == requirement.label and other.chance > 0 and within(other.depth, depth)
+        asked_in_run = Counter(
+            use.lead
+            for use in uses_of(plan)
             for other in plan.params.require
-            for depth in range(1, plan.params.depths + 1)
+            if other.label == requirement.label and other.chance > 0 and within(other.depth, use.depth)
         )
+        asked = max(asked_in_run.values(), default=0)
         if requirement.tag:
             message = f"Every encounter tagged '{requirement.tag}' has a `max_per_run`, so a level may find none."
         elif asked > named[0].spec.max_per_run:

@@ -7,6 +7,7 @@ from undercroft.engine.encounters.checks import mix_warnings, requirement_warnin
 from undercroft.engine.encounters.earth_rooms import earth_misfit
 from undercroft.engine.plan import Plan
 from undercroft.engine.sites import Site, sites_holding
+from undercroft.engine.uses import depths_in_use, uses_of
 from undercroft.generators.drawn.choice import floors_at, sites_of
 from undercroft.generators.drawn.params import DrawnParams
 from undercroft.library.drawings.prefab import Prefab
@@ -16,16 +17,16 @@ from undercroft.library.kinds.floors.schema import MAX_FLOOR_SIDE
 
 
 def drawn_warnings(plan: Plan[DrawnParams]) -> Iterator[Problem]:
-    params, warning = plan.params, plan.source.warning
-    depths = [depth for depth in range(1, params.depths + 1) if not params.maker_of(depth)]
+    warning, depths = plan.source.warning, depths_in_use(plan)
     pools = {depth: [floor for _, _, floor in floors_at(plan, depth, frozenset()).entrants] for depth in depths}
     if bare := [depth for depth, floors in pools.items() if all(floor.spec.max_per_run for floor in floors)]:
         lack = "its floors may run out: each has a `max_per_run`" if pools[bare[0]] else "no floor can be used"
         yield warning(
             "no-floor", f"At depth {bare[0]}, {lack}.", "Draw one, or change the recipe's `floors`.", key=("floors",)
         )
+    above_the_last = {use.depth for use in uses_of(plan) if use.depth < use.lead.params.depths}
     for depth, floors in pools.items():
-        if depth < params.depths and (closed := next((floor for floor in floors if not _has_way_down(floor)), None)):
+        if depth in above_the_last and (closed := next((floor for floor in floors if not _has_way_down(floor)), None)):
             message = f"The floor '{closed.id}' has no exit, so a run that gets it at depth {depth} ends there."
             yield warning("no-way-down", message, "Give it an exit, or a `depth`.", key=("floors",))
             break

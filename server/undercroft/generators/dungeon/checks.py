@@ -7,6 +7,7 @@ from undercroft.engine.encounters.checks import mix_warnings, requirement_warnin
 from undercroft.engine.encounters.earth_rooms import earth_misfit
 from undercroft.engine.encounters.params import is_named_by_a_requirement
 from undercroft.engine.plan import Plan
+from undercroft.engine.uses import depths_in_use
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
 from undercroft.generators.dungeon.vacancies import TAGS
 from undercroft.library.drawings.prefab import Prefab
@@ -36,7 +37,7 @@ def _roles_in_use(plan: Plan[DungeonParams]) -> Iterator[str]:
 
 
 def _shape_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:
-    for depth in range(1, plan.params.depths + 1):
+    for depth in depths_in_use(plan):
         shapes = [name for name, weight in plan.params.accretion.shapes if slide(weight, plan.progress(depth))]
         has_rooms = any(weight for _, weight, _ in plan.rooms(depth, frozenset()).entrants)
         if not shapes or (shapes == ["drawn"] and not has_rooms):

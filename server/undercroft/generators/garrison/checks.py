@@ -9,6 +9,7 @@ from undercroft.engine.encounters.checks import absence_warning, mix_warnings, r
 from undercroft.engine.encounters.matching import cap_slots, crowded
 from undercroft.engine.plan import Plan
 from undercroft.engine.sites import needs_text
+from undercroft.engine.uses import depths_in_use
 from undercroft.generators.garrison.capacity import allowance, find_failing_garrison
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.kinds.encounters import Encounter
@@ -29,7 +30,7 @@ def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
     """Each kind of trouble once, at the first depth and with the fewest flags that show it."""
     seen: set[object] = set()
     for flags in _flag_sets(plan):
-        for depth in (depth for depth in range(1, plan.params.depths + 1) if not plan.params.maker_of(depth)):
+        for depth in depths_in_use(plan):
             for problem in _at_depth(plan, depth, flags, seen):
                 if (problem.code, problem.key) not in seen:
                     seen.add((problem.code, problem.key))
