@@ -30,6 +30,10 @@ def strictly(drafts):
     return {"json": {"recipe": "garrison", "strict": True, "drafts": drafts}}
 
 
+def crowded(**keys):
+    return {"json": {"recipe": "garrison", "seed": 1, "options": {"changes": [MANY | {"count": 500} | keys]}}}
+
+
 TOWER = {f"tables/t{n}": {"format": 1, "entries": [{"table": f"t{n - 1}"} if n else {}]} for n in range(34)}
 DOLLS = {f"pieces/p{n}": {"format": 1, "grid": "P", "legend": {"P": {"piece": f"p{n + 1}"}}} for n in range(9)}
 HIVE = ROOM | {"grid": ("P." * 20 + "\n" + "." * 40 + "\n") * 13, "legend": {"P": {"piece": "cell"}}}
@@ -64,6 +68,8 @@ CASES = [
         "32",
     ),
     ("Its requirements", "POST generate", lambda: {"json": WORLD | {"options": {"changes": [MANY]}}}, "500"),
+    ("Things placed", "POST generate", lambda: crowded(thing=["rat"] * 101), "50000"),
+    ("Characters of their", "POST generate", lambda: crowded(props={"text": "x" * 10_000}), "4000000"),
     ("Nesting of `props`", NEW, lambda: {"json": ROOM | {"legend": {"a": {"thing": "x", "props": nested(10)}}}}, "8"),
     ("A seed", "POST generate", lambda: {"json": WORLD | {"seed": "s" * 201}}, "200"),
     ("A query", "POST jobs", lambda: {"json": SEARCH | {"where": "1" * 2001}}, "2000"),

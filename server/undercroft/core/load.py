@@ -1,10 +1,15 @@
-"""How much a level may hold. A few bytes of a recipe can ask for millions of things, so each is counted as it comes."""
+"""How much levels may hold. A few bytes of a recipe can ask for millions of things, so each is counted as it comes."""
 
-from undercroft.core.level import Species
-from undercroft.core.problems import ContentError
+from undercroft.core.fingerprint import canonical
+from undercroft.core.level import Level, Species, contents_of
+from undercroft.core.problems import ContentError, RequestError
+from undercroft.core.trace import Step
 
 MAX_THINGS = 50_000
 MAX_PROPS_TEXT = 4_000_000
+MAX_DECISIONS = 500_000
+MAX_BATCH_THINGS = 250_000
+MAX_BATCH_TEXT = 20_000_000
 
 
 class OverfullError(ContentError):
@@ -36,3 +41,30 @@ class Load:
         if self.props_text > MAX_PROPS_TEXT:
             excess = f"The props of a level's things take at most {MAX_PROPS_TEXT:,} characters, and these take more."
             raise OverfullError(excess, f"Shorten the props of {species.id}, or place fewer.")
+
+
+class Batch:
+    """Counts what the levels of one answer hold together, such as the depths of a run."""
+
+    def __init__(self) -> None:
+        self._levels = self._things = self._text = self._decisions = 0
+
+    def add_step(self, step: Step) -> None:
+        """Counts the decisions in a step of a trace, and each candidate that they rejected."""
+        self._decisions += sum(1 + len(decision.rejected) for decision in step.decisions)
+        if self._decisions > MAX_DECISIONS:
+            message = f"The traces of one answer hold at most {MAX_DECISIONS:,} decisions, and these would hold more."
+            raise RequestError("too-many", f"{message} Ask without a trace, or for fewer levels.")
+
+    def add_level(self, level: Level, load: Load, options: object) -> None:
+        """Every level repeats the `options` and the props of the library's tiles, so those count as text too."""
+        self._levels += 1
+        self._things += load.things
+        self._text += load.props_text + len(canonical([options, [tile.props for tile in contents_of(level).tiles]]))
+        limits = (self._things, MAX_BATCH_THINGS, "things"), (self._text, MAX_BATCH_TEXT, "characters of props")
+        for count, most, noun in limits:
+            if count > most:
+                message = (
+                    f"One answer holds at most {most:,} {noun}, and its first {self._levels} levels have {count:,}."
+                )
+                raise RequestError("too-many", f"{message} Ask for the levels one at a time.")

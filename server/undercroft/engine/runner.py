@@ -6,6 +6,7 @@ from typing import Any
 
 from undercroft.core.clock import Clock
 from undercroft.core.level import Level, LevelContents, Provenance, Run
+from undercroft.core.load import Batch, OverfullError
 from undercroft.core.problems import ContentError, counted
 from undercroft.core.trace import Telling
 from undercroft.engine.budgets import keep_budgets, require_budgets
@@ -42,10 +43,17 @@ def generate(
     strict: bool = False,
     force: Mapping[str, Any] | None = None,
     dossier: Dossier | None = None,
+    batch: Batch | None = None,
 ) -> Level:
+    """Levels that go into one answer share a `batch`, which limits what they hold together."""
     seed, chosen = checked_seed(seed), Options.of(options)
     forced = Force.of(force) if force is not None else None
-    return make(library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict, dossier=dossier)[0]
+    level, build = make(
+        library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict, dossier=dossier, batch=batch
+    )
+    if batch:
+        batch.add_level(level, build.canvas.load, chosen.given)
+    return level
 
 
 def make(
@@ -59,6 +67,7 @@ def make(
     trace: bool = False,
     strict: bool = False,
     dossier: Dossier | None = None,
+    batch: Batch | None = None,
 ) -> tuple[Level, Build[Params]]:
     """The level, and the build that knows what was tried for it. A `dossier` is filled in, and needs `trace`."""
     lead = plan_for(library, recipe, chosen.overrides)
@@ -75,13 +84,16 @@ def make(
     if outermost:
         forced_source(plan, outermost.prefab)
         build.forced_pieces += pieces
-    steps = []
+    steps, batch = [], batch or Batch()
     try:
         for tell in chain.from_iterable(stage(build) for stage in _STAGES):
             if trace:
                 steps.append(build.canvas.trace(tell()))
+                batch.add_step(steps[-1].step)
             if dossier:
                 dossier.step += 1
+    except OverfullError as error:
+        raise build.failure(error.code, error.excess, error.fix) from None
     except ContentError as error:
         raise _with_skipped(error, plan, skipped) from None
     if strict:
@@ -209,10 +221,12 @@ def run(
     depths = range(1, lead.params.depths + 1)
     folder = Force.of(force).prefab.partition("/")[0] if force is not None else None
     able = [depth for depth in depths if folder and folder in plan_at(lead, depth).folders] or depths
-    levels = []
+    levels, batch = [], Batch()
     for depth in depths:
         forced = force if depth in able else None
-        levels.append(generate(library, recipe, seed, depth, options, trace=trace, strict=strict, force=forced))
+        levels.append(
+            generate(library, recipe, seed, depth, options, trace=trace, strict=strict, force=forced, batch=batch)
+        )
         if guard:
             guard(levels[-1], len(depths))
     schedule = _schedule(lead, seed, Force.of(force) if force is not None else None)

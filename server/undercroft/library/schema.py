@@ -6,7 +6,9 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
+from undercroft.core.fingerprint import canonical
 from undercroft.core.geometry import Side
+from undercroft.core.load import MAX_PROPS_TEXT
 from undercroft.core.moves import Moves
 from undercroft.library.fields import (
     MAX_DEPTHS,
@@ -118,6 +120,10 @@ class Contents(Model):
     def _thing_or_table(self) -> Self:
         if self.thing and self.table:
             raise ValueError("takes `thing` or `table`, not both")
+        if self.props and len(self.thing) * len(canonical(self.props)) > MAX_PROPS_TEXT:
+            raise ValueError(
+                f"gives its things more than the {MAX_PROPS_TEXT:,} characters of props that a level takes"
+            )
         return self
 
 

@@ -23,11 +23,14 @@ _MOST_PIXELS = 60_000_000
 _MOST_FRAMES = 400
 _MOST_CELLS = 12_000_000
 """Of all frames together. A large region gets fewer frames, each of several steps."""
+_MOST_THINGS = 400_000
+"""Of all frames together, since each frame draws its things anew."""
 
 
 def gif(level: Mapping[str, Any], art: Art | None) -> bytes:
     total = len(level["trace"])
-    count = max(1, min(_MOST_FRAMES, _MOST_CELLS // (level["width"] * level["height"])))
+    things = max(sum(len(step["things"]) for step in level["trace"]), 1)
+    count = max(1, min(_MOST_FRAMES, _MOST_CELLS // (level["width"] * level["height"]), _MOST_THINGS // things))
     steps = sorted({-(-total * n // count) for n in range(1, count + 1)})
     # A level that would be a sliver beside its captions gets larger cells.
     is_sliver = 2 * _CELL * level["width"] < _NARROWEST

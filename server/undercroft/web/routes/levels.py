@@ -9,6 +9,7 @@ from undercroft.analysis.absence import explain_absence
 from undercroft.analysis.explain import explain_cell
 from undercroft.analysis.routes import route_figures
 from undercroft.core.level import close_up
+from undercroft.core.load import Batch
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.dossier import Dossier
 from undercroft.engine.generator import generators
@@ -136,10 +137,10 @@ def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
     """A level for each of several seeds. One that fails is `{"seed", "error", "code"}`."""
     live = request.drafts and not request.library
     library = workspace.drafted(workspace.recent(), request.drafts) if live else request.snapshot(workspace)
-    items = []
+    items, batch = [], Batch()
     for seed in request.seeds:
         try:
-            level = request.generate(library, seed=seed)
+            level = request.generate(library, seed=seed, batch=batch)
             request.require_few_cells(level, len(request.seeds))
             items.append((level if request.margin is None else close_up(level, request.margin)).to_dict())
         except ContentError as error:
