@@ -83,7 +83,8 @@ def test_an_edit_made_before_the_next_start_is_kept(folder, database_url):
     edited = folder / "encounters/user-1.toml"
     edited.write_bytes(text := edited.read_bytes() + b"# Mine.\n")
     with client_of(folder, database_url=database_url) as client:
-        assert [path.name for path in (folder / "tables").glob("*.toml")] == ["swag.toml"]
+        assert [path.name for path in (folder / "tables").glob("*.toml")] == ["loot.toml"]
+        assert not [each for each in client.get("problems").json()["items"] if each["severity"] == "error"]
         assert edited.read_bytes() == text
         assert client.get("prefabs/encounters/user-1/history").json()["items"][0]["origin"] == "outside"
 

@@ -14,7 +14,7 @@ _ENGINE = (
     *("core/**/*.py", "library/**/*.py", "engine/**/*.py", "generators/**/*.py", "analysis/*.py", "plugin/*.py"),
     *("play/__init__.py", "play/cast.py", "play/rules/*.py"),
     *("game/*.py", "__init__.py", "api.py", "bundled.py", "formats/__init__.py", "formats/format.py"),
-    *(f"store/{name}.py" for name in ("__init__", "alarm", "atomic", "folder", "journal")),
+    *(f"store/{name}.py" for name in ("__init__", "alarm", "atomic", "folder", "journal", "recovery")),
 )
 
 

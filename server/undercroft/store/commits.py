@@ -1,14 +1,22 @@
 """Makes changes to the folder and its history together: all of them, or none. The caller holds the lock."""
 
+import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from undercroft.analysis.renames import followers
 from undercroft.core.problems import RequestError, UndercroftError
+from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
-from undercroft.store.folder import is_inside
-from undercroft.store.history import Batch, History
+from undercroft.store.folder import FolderReader, is_inside, library_paths, read_source
+from undercroft.store.history import Batch, Change, History
 from undercroft.store.journal import Journal, Write
+from undercroft.store.recovery import recovery_of
+from undercroft.store.rewriting import with_data
+
+_MOST_LISTED = 8
+_log = logging.getLogger(__name__)
 
 
 def commit(root: Path, history: History, library: Snapshot, batch: Batch) -> None:
@@ -33,49 +41,78 @@ def commit(root: Path, history: History, library: Snapshot, batch: Batch) -> Non
         if journal:
             journal.close(root)
         raise
-    _write_all(root, history, batch, writes, journal, is_resumed=False)
+    _write_all(root, history, batch, writes, journal)
 
 
 def finish_interrupted(root: Path, history: History) -> None:
-    """Finishes the change that a crash cut short, or undoes it if one of its files cannot be written."""
-    if journal := Journal.read(root):
-        batch = Batch.from_entry(journal.entry, {write.ref: write.after for write in journal.writes})
-        history.record(batch)
-        try:
-            _write_all(root, history, batch, journal.writes, journal, is_resumed=True)
-        except UndercroftError:
-            if Journal.read(root):
-                raise
+    """Finishes or undoes the change that a crash cut short, and logs which. A file that was edited keeps its edit."""
+    if not (journal := Journal.read(root)):
+        return
+    batch = Batch.from_entry(journal.entry, {write.ref: write.after for write in journal.writes})
+    recovery = recovery_of(root, journal, {path: read_source(root, path) for path in library_paths(root)})
+    what = f"A change to {_listed([write.ref for write in journal.writes])} was cut short."
+    kept = f" The later edits of {_listed(recovery.edited)} are kept." if recovery.edited else ""
+    if not recovery.finishes:
+        _undo(root, journal, recovery.writes, history, batch)
+        _log.warning("%s It is undone, so make it again if you want it.%s", what, kept)
+        return
+    history.record(batch)
+    try:
+        _write_all(root, history, batch, recovery.writes, journal)
+    except UndercroftError as error:
+        if Journal.read(root):
+            raise
+        _log.warning("%s It is undone: %s", what, error)
+        return
+    _log.warning("%s It is finished now.%s", what, kept)
+    if batch.renames:
+        _follow_in_broken_files(root, history, batch.renames)
 
 
-def _write_all(
-    root: Path, history: History, batch: Batch, writes: Sequence[Write], journal: Journal | None, *, is_resumed: bool
-) -> None:
-    """After a crash, a file that was edited meanwhile keeps that edit, and the rest go on."""
+def _follow_in_broken_files(root: Path, history: History, renames: Renames) -> None:
+    """Carries a finished rename into the files that were edited before it reached them, and that it has broken."""
+    library = FolderReader(root).read()
+    broken = [(source, data) for source, data in followers(library, renames) if source.ref in library.errors]
+    if broken:
+        history.catch_up(library)
+        changes = [Change(source.ref, with_data(source, data), "saved") for source, data in broken]
+        commit(root, history, library, Batch.of(changes))
+        _log.warning("The new name is now used in %s too.", _listed([change.ref for change in changes]))
+
+
+def _listed(refs: Sequence[str]) -> str:
+    more = len(refs) - _MOST_LISTED
+    return ", ".join(refs[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _write_all(root: Path, history: History, batch: Batch, writes: Sequence[Write], journal: Journal | None) -> None:
     for write in writes:
         try:
-            if write.make(root) or is_resumed:
+            if write.make(root):
                 continue
             failure: UndercroftError = RequestError("stale", f"{write.ref} changed on disk just now. Try again.")
         except OSError as error:
-            failure = UndercroftError("cannot-write", _refusal(root, write, error, len(writes)))
+            failure = UndercroftError("cannot-write", _refusal(root, write, error, len(batch.changes)))
         if journal:
-            _undo(root, journal, write)
-        history.take_back(batch)
+            made = [each.reversed() for each in reversed(journal.writes) if each is not write]
+            _undo(root, journal, made, history, batch)
+        else:
+            history.take_back(batch)
         raise failure
     if journal:
         journal.close(root)
 
 
-def _undo(root: Path, journal: Journal, failed: Write) -> None:
+def _undo(root: Path, journal: Journal, writes: Sequence[Write], history: History, batch: Batch) -> None:
+    """The journal is closed last, so that a crash in here is recovered from in turn."""
     try:
-        for write in reversed(journal.writes):
-            if write is not failed:
-                write.reversed().make(root)
+        for write in writes:
+            write.make(root)
+        history.take_back(batch)
         journal.close(root)
     except OSError as error:
         message = f"A change to {len(journal.writes)} files is half made: {error.strerror}."
-        raise UndercroftError("cannot-write", f"{message} It is finished as soon as they can be written.") from error
+        raise UndercroftError("cannot-write", f"{message} It is put right as soon as they can be written.") from error
 
 
 def _refusal(root: Path, write: Write, error: OSError, files: int) -> str:

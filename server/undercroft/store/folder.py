@@ -16,6 +16,7 @@ from undercroft.library.source import MAX_FILE_BYTES, Source
 from undercroft.library.tileset import MAX_PICTURE_BYTES
 from undercroft.store.alarm import Alarm
 from undercroft.store.journal import Journal
+from undercroft.store.recovery import recovery_of
 
 # The last is what Notepad makes of a new file; it is read so that `check` can say so.
 _SUFFIXES = (".toml", ".toml.txt")
@@ -181,15 +182,15 @@ class FolderReader:
         return known
 
     def _files(self) -> _Known:
-        """A change to several files that is under way, or was cut short, is read as if it were finished."""
+        """A change to several files that is under way, or was cut short, is read as recovery would leave it."""
         journal = Journal.read(self._root)
         known = {path: self._current(path, read_source) for path in library_paths(self._root, self._known)}
         journal = journal or Journal.read(self._root)
-        for write in journal.writes if journal else ():
-            if (known[write.path][1].raw if write.path in known else None) == write.before:
-                known.pop(write.path, None)
-                if write.after is not None:
-                    known[write.path] = None, self._reused(write.path, Source(write.path, write.after))
+        present = {path: source for path, (_, source) in known.items()}
+        for write in recovery_of(self._root, journal, present).writes if journal else ():
+            known.pop(write.path, None)
+            if write.after is not None:
+                known[write.path] = None, self._reused(write.path, Source(write.path, write.after))
         return known
 
     def _raw_stamp(self, path: str) -> tuple[int, ...] | None:
