@@ -105,7 +105,7 @@ function switchArt(on) {
 export async function reloadArt() {
   /** @type {Tileset | null} */
   const found = isPinned ? null : await get("tileset").catch(() => null);
-  if (!isPinned) await take(found, `api/v1/tileset/picture?v=${found?.revision}`);
+  if (!isPinned) await take(found, `api/v1/tileset/picture?_=${found?.revision}`);
 }
 
 /**

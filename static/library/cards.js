@@ -90,7 +90,7 @@ function thumbnail(file, size, palette) {
   const density = Math.min(2, Math.ceil(devicePixelRatio));
   const query = new URLSearchParams({
     cell: String(cell * density),
-    v: file.etag.slice(1, 9) + palette.slice(1, 9) + artVersion(),
+    _: file.etag.slice(1, 9) + palette.slice(1, 9) + artVersion(),
     glyphs: String(!artVersion()),
   });
   return h("img", { loading: "lazy", alt: "", srcset: `api/v1/${filePath(file.ref)}/picture?${query} ${density}x` });

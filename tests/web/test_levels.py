@@ -187,34 +187,29 @@ def test_a_run_and_its_routes_are_what_python_gives(client, folder):
     assert client.get("run", params={**query, "format": "png"}).headers["content-type"] == "image/png"
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "seed=1&depth=03",
-        "seed=1&seed=2&set=usage=0&set=visit=1",
-        "seed=",
-        "seed=1&library=",
-        "depth=0",
-        "seed=%ff&set=",
-    ],
-)
-def test_the_short_way_to_a_level_answers_as_the_usual_one_does(client, query):
-    short, usual = (client.get(f"generate?recipe=keep&{query}{extra}") for extra in ("", "&trace=false"))
-    assert (short.status_code, short.content, short.headers) == (usual.status_code, usual.content, usual.headers)
-
-
-def test_get_forces_an_event_and_points_out_a_parameter_that_it_does_not_know(client, folder):
+def test_get_forces_an_event(client, folder):
     write_library(folder, {"events/spill": {"changes": [{"op": "add", "thing": "gem", "count": 2}]}})
     posted = client.post("generate", json={**LEVEL, "force": {"prefab": "events/spill"}}).json()
     for forcing in ({"event": "spill"}, {"force": "events/spill"}):
-        reply = client.get("generate", params=LEVEL | forcing)
-        assert (reply.json(), "undercroft-warning" in reply.headers) == (posted, False)
+        assert client.get("generate", params=LEVEL | forcing).json() == posted
     assert all(level["events"] for level in client.get("run?recipe=keep&event=spill").json()["levels"])
-    reply = client.get("generate?recipe=keep&sede=1")
-    assert (reply.status_code, reply.headers["undercroft-warning"]) == (
-        200,
-        "The parameter 'sede' is ignored. Did you mean 'seed'?",
+
+
+def test_every_route_refuses_a_parameter_that_it_does_not_know(client):
+    reply = client.get("generate?recipe=keep&dept=3")
+    assert (reply.status_code, reply.json()["detail"]) == (
+        400,
+        "This route has no parameter 'dept'. Did you mean 'depth'?",
     )
+    assert client.get("generate?recipe=keep&seed=1&_=8").json() == client.get("generate?recipe=keep&seed=1").json()
+    paths = client.get("http://localhost/openapi.json").json()["paths"]
+    routes = [(method, path) for path in paths for method in paths[path]]
+    assert len(routes) > 50
+    for method, path in routes:
+        reply = client.request(method, f"http://localhost{path.replace('{', '').replace('}', '')}?nonsense=")
+        assert (reply.status_code, "'nonsense'" in reply.text) == (400, True), (method, path)
+    # A page reads its own address, and other sites add to a link.
+    assert client.get("http://localhost/preview?recipe=keep&utm_source=chat").status_code == 200
 
 
 def test_a_library_is_pinned_by_the_start_of_its_hash_and_the_stored_ones_are_listed(client, folder):

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from undercroft.bundled import STATIC
@@ -34,6 +34,7 @@ from undercroft.web.routes import (
     sign_in,
 )
 from undercroft.web.settings import Settings
+from undercroft.web.unknown_parameters import refuse_unknown_parameters
 
 _PROBLEM: dict[int | str, dict[str, Any]] = {
     "4XX": {
@@ -76,7 +77,9 @@ def create_app(
     app.add_middleware(Guards, settings=settings, access=access)
     answer_errors_as_problems(app)
     for resource in (levels, plays, files, history, previews, drafts, exchange, art, overview, shares, jobs):
-        app.include_router(resource.router, prefix="/api/v1", responses=_PROBLEM)
+        app.include_router(
+            resource.router, prefix="/api/v1", responses=_PROBLEM, dependencies=[Depends(refuse_unknown_parameters)]
+        )
     app.include_router(pages.router)
     app.include_router(sign_in.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")

@@ -9,7 +9,6 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from undercroft.core.problems import quoted
-from undercroft.web import unknown_parameters
 from undercroft.web.access import Access, Role, may_ask
 from undercroft.web.problems import problem_response
 from undercroft.web.settings import Settings, is_loopback
@@ -74,8 +73,6 @@ class Guards:
                 sent = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     sent.setdefault(name, value)
-                if warning := unknown_parameters.warning_for(scope):
-                    sent[unknown_parameters.HEADER] = warning
             await send(message)
 
         await (refusal or self._app)(scope, bounded_receive, send_with_headers)

@@ -1,31 +1,26 @@
-"""Points out a parameter that its route does not read. It is no error: a caller may add one to get past a cache."""
+"""Refuses a query parameter that its route does not read, since a misspelt one would give another answer."""
 
 from collections.abc import Iterator
-from typing import Any
-from urllib.parse import parse_qsl
 
-from starlette.types import Scope
+from fastapi import Request
+from fastapi.dependencies.models import Dependant
 
-from undercroft.core.problems import did_you_mean
+from undercroft.core.problems import RequestError, did_you_mean, quoted
 
-HEADER = "Undercroft-Warning"
-_MOST_NAMED = 4
-
-
-def warning_for(scope: Scope) -> str | None:
-    """Once the request has been routed."""
-    dependant = getattr(scope.get("route"), "dependant", None)
-    if dependant is None or not scope["query_string"] or "/api/" not in scope["path"]:
-        return None
-    known = set(_names_in(dependant))
-    given = dict(parse_qsl(scope["query_string"].decode("latin-1"), keep_blank_values=True))
-    unknown = [name for name in given if name not in known][:_MOST_NAMED]
-    otherwise = f"Known: {', '.join(sorted(known))}." if known else "This route takes none."
-    warnings = (f"The parameter {name[:40]!a} is ignored. {did_you_mean(name, known, otherwise)}" for name in unknown)
-    return " ".join(warnings) or None
+CACHE_BUSTER = "_"
+"""Every route takes and ignores this parameter, so that a caller can get past a cache."""
 
 
-def _names_in(dependant: Any) -> Iterator[str]:
+async def refuse_unknown_parameters(request: Request) -> None:
+    known = set(_names_in(request.scope["route"].dependant))
+    for name in request.query_params:
+        if name not in known and name != CACHE_BUSTER:
+            otherwise = f"It takes {', '.join(sorted(known))}." if known else "It takes none."
+            message = f"This route has no parameter {quoted(name)}. {did_you_mean(name, known, otherwise)}"
+            raise RequestError("unknown-parameter", message)
+
+
+def _names_in(dependant: Dependant) -> Iterator[str]:
     yield from (field.alias for field in dependant.query_params)
     for inner in dependant.dependencies:
         yield from _names_in(inner)

@@ -22,7 +22,6 @@ from undercroft.library.manifest import kind_of
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
 from undercroft.web.level_request import LevelRequest, RunRequest
-from undercroft.web.plain_generate import PlainGenerateRoute
 
 router = APIRouter(tags=["Levels"])
 MAX_BATCH = 64
@@ -87,12 +86,10 @@ Traced = Annotated[bool, Query(description="Add every step and decision.")]
 Form = Annotated[Download, Depends(asked_download)]
 
 
+@router.get("/generate", responses=_A_LEVEL)
 def get_level(workspace: TheWorkspace, asked: Asked, form: Form, depth: int = 1, trace: Traced = False) -> Response:
     """A level."""
     return post_level(workspace, GenerateRequest.model_construct(**asked, **vars(form), depth=depth, trace=trace))
-
-
-router.add_api_route("/generate", get_level, responses=_A_LEVEL, route_class_override=PlainGenerateRoute)
 
 
 @router.post("/generate", responses=_A_LEVEL)
