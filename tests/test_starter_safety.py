@@ -1,12 +1,12 @@
 """Nothing that the starter draws underground can put a hostile or a trap close to a level's start, for any seed."""
 
+import tomllib
 from math import dist
 
 import pytest
-from pydantic import BaseModel
 
+from undercroft.bundled import STARTER_LIBRARY
 from undercroft.engine.loot import ids_given
-from undercroft.library.changes import Whereabouts
 from undercroft.library.palette import Roles
 from undercroft.library.schema import Contents
 
@@ -88,25 +88,25 @@ def test_dangerous_encounters_keep_away_from_the_start(library):
     assert [each.id for each in dangerous if each.spec.min_from_start < SAFE_DISTANCE] == []
 
 
-def test_no_change_or_budget_lets_a_danger_come_closer(library):
-    """A `min_from_start` of their own overrules the recipe's `safe_distance`."""
-    adders = [
-        (ref, each)
-        for folder in ("recipes", "events", "plots")
-        for ref, source in library.folder(folder).items()
-        for each in parts_with_a_distance(source.parsed.model)
-        if dangers(library, Contents(thing=getattr(each, "thing", []), table=each.table))
-    ]
-    assert adders
-    assert [ref for ref, each in adders if each.min_from_start < SAFE_DISTANCE] == []
-
-
 def parts_with_a_distance(part):
-    """Each change or budget, however deep in a file, that adds things and states its own `min_from_start`."""
-    if isinstance(part, BaseModel):
-        if isinstance(part, Whereabouts) and "min_from_start" in part.model_fields_set:
+    """Each change or budget, however deep in a file, that states its own `min_from_start`."""
+    if isinstance(part, dict):
+        if "min_from_start" in part:
             yield part
-        part = [value for _, value in part]
+        part = list(part.values())
     if isinstance(part, list):
         for each in part:
             yield from parts_with_a_distance(each)
+
+
+@pytest.mark.parametrize("folder", ["recipes", "events", "plots"])
+def test_no_change_or_budget_lets_a_danger_come_closer(library, folder):
+    """A `min_from_start` of their own overrules the recipe's `safe_distance`."""
+    distances = [
+        (path.stem, part["min_from_start"])
+        for path in (STARTER_LIBRARY / folder).glob("*.toml")
+        for part in parts_with_a_distance(tomllib.loads(path.read_text(encoding="utf-8")))
+        if dangers(library, Contents(thing=part.get("thing", []), table=part.get("table")))
+    ]
+    assert distances
+    assert [name for name, distance in distances if distance < SAFE_DISTANCE] == []
