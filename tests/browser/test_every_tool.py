@@ -19,6 +19,8 @@ SELECTION = (0, 0, 9, 5)
 """It holds the cells, the first room and the first two things."""
 BENCH_LENGTH = 2
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+OUTCOME_OF_SAVE = """() => document.querySelector(".toast.failed, .state:not(.dirty)")?.textContent"""
+CAN_UNDO = """document.querySelector("[aria-label=Undo]:enabled") !== null"""
 TOOLBAR = """[...document.querySelectorAll(".easel .toolbar button")].map(button => {
     const {x, y, width, height} = button.getBoundingClientRect();
     return [button.ariaLabel, [x + width / 2, y + height / 2]];
@@ -116,7 +118,7 @@ class Trial:
 
     def saved(self):
         self.bench.keys("Control+s")
-        self.bench.page.wait_for_function("() => !document.querySelector('.state.dirty')")
+        assert self.bench.page.wait_for_function(OUTCOME_OF_SAVE).json_value() == "Saved", self.ref
         data = self.bench.file(self.ref)
         rows = enumerate(data["grid"].split("\n"))
         return data | {"grid": {(x, y): glyph for y, row in rows for x, glyph in enumerate(row) if glyph != " "}}
@@ -359,7 +361,6 @@ def test_every_tool_works_on_every_kind_of_drawing(bench):
     write_library(bench.folder, library | {trial.ref: trial.document() for trial in trials})
     # Without a recipe, no time goes into the live preview.
     (bench.folder / "recipes" / "keep.toml").unlink()
-    wrong = {}
     for trial in trials:
         toolbar = trial.open()
         checks = [(run, tool, edits) for run, tool, edits, needs in CHECKS if not needs or needs in trial.start]
@@ -370,13 +371,9 @@ def test_every_tool_works_on_every_kind_of_drawing(bench):
                 bench.page.mouse.click(*toolbar[tool])
             run(bench, trial)
             bench.keys("Escape", *["Control+z"] * edits)
-            if bench.page.evaluate("document.querySelector('[aria-label=Undo]:enabled') !== null"):
-                wrong[trial.ref, run.__name__, "undo"] = "a step is left", "none is"
+            assert not bench.page.evaluate(CAN_UNDO), f"{trial.ref}: {run.__name__}"
             bench.keys(*["Control+y"] * edits)
-            if (saved := trial.saved()) != trial.expected:
-                wrong[trial.ref, run.__name__] = saved, trial.expected
+            assert trial.saved() == trial.expected, f"{trial.ref}: {run.__name__}"
             # The next check starts from what these leave, so it also fails if they leave anything else.
             bench.keys(*["Control+z"] * edits)
-        if (saved := trial.saved()) != trial.start:
-            wrong[trial.ref, "undo"] = saved, trial.start
-    assert not wrong, "\n".join(f"{where}:\n  saved {got}\n  right {right}" for where, (got, right) in wrong.items())
+        assert trial.saved() == trial.start, trial.ref
