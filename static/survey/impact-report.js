@@ -63,12 +63,13 @@ export class ImpactReport {
  * @param {string} jobId
  * @param {Change} change
  */
-function pictureOf(jobId, { seed, depth, lost = [], gained = [], differs = [], error }) {
+function pictureOf(jobId, { seed, depth, lost = [], gained = [], moved = [], differs = [], error }) {
   const src = `api/v1/jobs/${jobId}/picture?${new URLSearchParams({ seed, depth: String(depth) })}`;
   const words = [
     `Seed ${seed}, depth ${depth}.`,
     lost.length && `Loses ${lost.join(", ")}.`,
     gained.length && `Gains ${gained.join(", ")}.`,
+    ...moved.map((move) => `${move}.`),
     differs.length && !differs.includes("digest") && `It looks the same, and differs in: ${differs.join(", ")}.`,
     differs.includes("digest") &&
       !lost.length &&

@@ -60,7 +60,10 @@
  */
 /** @typedef {Heading & SurveyParts & Record<Section, Record<string, Figure>>} Survey */
 /** @typedef {Example & {figures: Record<string, number>, error?: string, replay?: string}} Match */
-/** @typedef {Example & {old: string | null, lost?: string[], gained?: string[], differs?: string[], error?: string}} Change */
+/**
+ * @typedef {Example & {old: string | null, lost?: string[], gained?: string[], moved?: string[], differs?: string[],
+ *   error?: string}} Change
+ */
 /**
  * @typedef {object} JobParts
  * @property {string} id

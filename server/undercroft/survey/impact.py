@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from undercroft.core.fingerprint import parts_of
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError, UndercroftError
+from undercroft.engine.recipes import plan_for, schedule_of
 from undercroft.library.snapshot import Snapshot
+from undercroft.survey.moves import moves_at
 from undercroft.survey.scope import Example, Scope, example_dict
 from undercroft.survey.study import Study
 
@@ -22,7 +24,16 @@ class _Comparer(NamedTuple):
 
     def changes(self, libraries: Sequence[Snapshot], seeds: range) -> list[Change]:
         pairs = ((example, self.sides(libraries, example)) for example in self.scope.examples(seeds))
-        return [_change(example, *pair) for example, pair in pairs if _identity(pair[0]) != _identity(pair[1])]
+        return [
+            _change(example, *pair) | {"moved": self._moved(libraries, example)}
+            for example, pair in pairs
+            if _identity(pair[0]) != _identity(pair[1])
+        ]
+
+    def _moved(self, libraries: Sequence[Snapshot], example: Example) -> list[str]:
+        recipe, options = self.scope.recipe, self.scope.options
+        old, new = (schedule_of(plan_for(each, recipe, options.overrides), str(example[0])) for each in libraries)
+        return moves_at(old, new, example[1], options.flags)
 
     def sides(self, libraries: Sequence[Snapshot], example: Example) -> list[Side]:
         outcomes = [

@@ -24,14 +24,16 @@ def as_csv(result: Json) -> bytes:
     if result["kind"] == "find":
         return csv_lines([match_columns(result["names"]), *map(match_row, result["matches"])])
     if result["kind"] == "impact":
-        return csv_lines([("seed", "depth", "old", "new", "lost", "gained", "error"), *map(_change, result["changed"])])
+        header = "seed", "depth", "old", "new", "lost", "gained", "error", "moved"
+        return csv_lines([header, *map(_change, result["changed"])])
     rows = ([row.get(column) for column in _SURVEY_COLUMNS] for row in _survey_rows(result))
     return csv_lines([_SURVEY_COLUMNS, *rows])
 
 
 def _change(change: Json) -> list[object]:
     lists = (" ".join(change.get(key, ())) for key in ("lost", "gained"))
-    return [int(change["seed"]), change["depth"], change["old"], change["new"], *lists, change.get("error")]
+    moved = "; ".join(change.get("moved", ()))
+    return [int(change["seed"]), change["depth"], change["old"], change["new"], *lists, change.get("error"), moved]
 
 
 def _survey_rows(survey: Json) -> Iterator[Json]:

@@ -233,6 +233,7 @@ def _impact(impact: Json) -> Iterator[list[str]]:
                 _level(change),
                 *(f"{sign}{ref}" for sign, key in (("-", "lost"), ("+", "gained")) for ref in change.get(key, ())),
                 *([] if "digest" in change.get("differs", ()) else map("other {}".format, change.get("differs", ()))),
+                *(f"{move}." for move in change.get("moved", ())),
                 f"{'now fails' if change['old'] else 'failed before'}: {change['error']}" if "error" in change else "",
             ]
         ).rstrip()

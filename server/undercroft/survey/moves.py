@@ -1,0 +1,48 @@
+"""What is dealt over a run, and which of it an edit has moved to or from one level."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from undercroft.engine.encounters.once import once_in_run
+from undercroft.engine.plots.dealing import plots_of
+from undercroft.engine.run_schedule import RunSchedule
+from undercroft.library.fields import within
+
+
+class _Share(NamedTuple):
+    """One thing that a run deals out."""
+
+    name: str
+    depth: int | None
+    """None if no depth can take it."""
+    details: object = None
+    """All else about it that shows in its level."""
+
+
+def moves_at(old: RunSchedule, new: RunSchedule, depth: int, flags: frozenset[str]) -> list[str]:
+    """Words each difference between two deals of one seed that bears on the level at this depth."""
+    before, after = (dict(_shares(schedule, depth, flags)) for schedule in (old, new))
+    moves = []
+    for key, share in (before | after).items():
+        was, now = before.get(key), after.get(key)
+        bears_on_level = any(each and each.depth in (depth, None) for each in (was, now))
+        if was == now or not bears_on_level:
+            continue
+        places = [f"depth {each.depth}" if each and each.depth else "nowhere" for each in (was, now)]
+        how = f"moves from {places[0]} to {places[1]}" if places[0] != places[1] else "is dealt differently"
+        moves.append(f"{share.name} {how}")
+    return list(dict.fromkeys(moves))
+
+
+def _shares(schedule: RunSchedule, depth: int, flags: frozenset[str]) -> Iterator[tuple[object, _Share]]:
+    """Gives each with a key that an edit of another file leaves alone."""
+    for position, requirement, holds, dealt_to in once_in_run(schedule):
+        # One that no depth can take makes each of its own depths fail.
+        if holds and (dealt_to or within(requirement.depth, depth)):
+            yield position, _Share(f"The `once` requirement for {requirement.label}", dealt_to)
+    for network in plots_of(schedule, flags):
+        ref = network.source.ref
+        for agent in network.agents:
+            yield agent.id, _Share(f"The {agent.role.id} of {ref}", agent.depth, (agent.to_dict(), agent.floor))
+        if clues := [clue.to_dict() for clue in network.clues if clue.depth == depth]:
+            yield ref, _Share(f"The trail of clues of {ref}", depth, clues)
