@@ -12,7 +12,8 @@ from undercroft.engine.budgets import SHORTFALL_REMEDY, remedy_for
 from undercroft.engine.encounters.params import requirements_of
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
-from undercroft.engine.recipes import schedule_of, sound_plans
+from undercroft.engine.recipes import plan_at, plan_for, schedule_of, sound_plans
+from undercroft.engine.uses import handed_uses, is_only_handed_depths
 from undercroft.library.fields import within
 from undercroft.library.kind import kinds
 from undercroft.library.schema import CandidateFile
@@ -30,6 +31,8 @@ FORCED_TRIES = 24
 class _Case(NamedTuple):
     depth: int
     options: dict[str, Any]
+    recipe: str
+    """The one to ask for: that under test, or the one that hands it the depth."""
 
 
 def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable[[], None]) -> list[Problem]:
@@ -62,7 +65,8 @@ class _Sampler:
         cases = list(_cases(plan))
         errors: dict[tuple[str | int, ...], list[tuple[_Case, ContentError]]] = {}
         for seed, case in enumerate(cases, 1):
-            if error := self._make(plan, seed, case):
+            error = self._make(seed, case)
+            if error and not _is_found_with_its_maker(error, plan, case):
                 errors.setdefault(error.problems[0].key if error.problems else (), []).append((case, error))
         yield from self._missed_budgets(plan, len(cases))
         yield from self._shortfalls(plan, len(cases))
@@ -70,6 +74,7 @@ class _Sampler:
             case, error = failed[0]
             cause = error.problems[0] if error.problems else None
             options = "".join(f", {name}={value}" for name, value in case.options.items())
+            options += "" if case.recipe == plan.source.id else f" of '{case.recipe}'"
             first = f"{str(error).partition(': ')[0]}{options}: {cause.message}" if cause else str(error)
             message = f"{len(failed)} of {len(cases)} sample levels fail. {first}"
             yield plan.source.warning("seeds-fail", message, cause.fix if cause else "Change the recipe.", key=key)
@@ -105,9 +110,8 @@ class _Sampler:
         causes = []
         for seed, (plan, depth) in enumerate(_spread(stages, FORCED_TRIES), 1):
             depth, options = plan.params.stage(depth)
-            error = self._make(
-                plan, seed, _Case(depth, plan.params.alone() | options | {"flags": spec.when}), source.ref
-            )
+            case = _Case(depth, plan.params.alone() | options | {"flags": spec.when}, plan.source.id)
+            error = self._make(seed, case, source.ref)
             if error and error.code == "no-slot":
                 continue
             if error is None or error.code != "does-not-fit":
@@ -117,11 +121,11 @@ class _Sampler:
             message = f"It found no place in any of {len(causes)} sample levels. {causes[0].message}"
             yield source.warning("never-placed", message, causes[0].fix)
 
-    def _make(self, plan: Plan[Params], seed: int, case: _Case, forced: str | None = None) -> ContentError | None:
+    def _make(self, seed: int, case: _Case, forced: str | None = None) -> ContentError | None:
         self._pause()
         try:
             force = {"prefab": forced} if forced else None
-            level = runner.generate(self._library, plan.source.id, seed, case.depth, case.options, force=force)
+            level = runner.generate(self._library, case.recipe, seed, case.depth, case.options, force=force)
         except ContentError as error:
             return error
         self._missed += [(level, each) for each in contents_of(level).budgets if not each.is_met]
@@ -133,9 +137,10 @@ class _Sampler:
 def _cases(plan: Plan[Params]) -> Iterator[_Case]:
     params = plan.params
     stages = [stage for stage in stages_of(plan, [plan]) if _makes_it_itself(stage)]
-    reaches_handoffs = params.changes or params.budgets or any(each.once for each in requirements_of(params))
-    if reaches_handoffs and params.handoff and not params.HAS_OWN_STAGES:
+    if _reaches_handoffs(plan):
         stages = [Stage(plan, depth) for depth in schedule_of(plan, "any").plans]
+    elif _is_sampled_as_handed(plan):
+        stages = [Stage(*use) for use in handed_uses(plan)]
     groups: list[tuple[tuple[int, int] | None, tuple[str, ...], int]] = [(None, (), LEVELS_PER_RECIPE)]
     special = (
         (each.depth, tuple(each.when))
@@ -146,9 +151,31 @@ def _cases(plan: Plan[Params]) -> Iterator[_Case]:
     for span, flags, count in groups:
         for stage in _spread([stage for stage in stages if within(span, stage.depth)], count):
             depth, options = params.stage(stage.depth)
-            yield _Case(depth, options | ({"flags": list(flags)} if flags else {}))
+            yield _Case(depth, options | ({"flags": list(flags)} if flags else {}), stage.plan.source.id)
     if stages and params.stage(1)[1]:
-        yield from [_Case(1, {})] * WHOLE_MAPS
+        yield from [_Case(1, {}, plan.source.id)] * WHOLE_MAPS
+
+
+def _is_sampled_as_handed(plan: Plan[Params]) -> bool:
+    """An overworld is sampled chunk by chunk, which takes options that only its own recipe can be given."""
+    return is_only_handed_depths(plan) and not plan.params.HAS_OWN_STAGES
+
+
+def _is_found_with_its_maker(error: ContentError, plan: Plan[Params], case: _Case) -> bool:
+    """Whether the error lies with the other of the two recipes of a handed depth, whose sample has that depth too."""
+    lead = plan_for(plan.library, case.recipe, {})
+    maker = plan_at(lead, case.depth)
+    if maker is lead or not _is_sampled_as_handed(maker):
+        return False
+    culprit = lead if error.problems and error.problems[0].file == lead.source.path else maker
+    return culprit is not plan and (culprit is maker or _reaches_handoffs(lead))
+
+
+def _reaches_handoffs(plan: Plan[Params]) -> bool:
+    """Whether its own keys act on the depths that it hands to others, so that its sample must have those."""
+    params = plan.params
+    has_such_keys = params.changes or params.budgets or any(each.once for each in requirements_of(params))
+    return bool(has_such_keys and params.handoff) and not params.HAS_OWN_STAGES
 
 
 def _takes(plan: Plan[Params], source: Source) -> bool:
