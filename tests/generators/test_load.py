@@ -7,10 +7,11 @@ import pytest
 from PIL import Image
 
 from tests.support.clients import client_of
-from tests.support.libraries import write_library
-from tests.support.plays import arena, arena_files
+from tests.support.libraries import manifest, write_library
+from tests.support.plays import THINGS, arena, arena_files
 from tests.support.studies import surveyed
 from undercroft import ContentError, RequestError
+from undercroft.core.level import Thing
 from undercroft.formats.export import export
 from undercroft.game.answers import answer
 
@@ -80,3 +81,21 @@ def test_a_gif_of_many_things_has_few_frames(monkeypatch):
     library = arena(HALL, changes=[coins(1, 10)] * 11)
     exported = export(library.generate("keep", 1, trace=True).to_dict(), "gif", library._snapshot)
     assert Image.open(BytesIO(exported.data)).n_frames == 3
+
+
+def test_draws_that_give_nothing_are_counted_too(monkeypatch):
+    monkeypatch.setattr("undercroft.core.load.MAX_THINGS", 100)
+    blanks = {"op": "add", "table": "none", "count": 60}
+    with pytest.raises(ContentError, match="a draw of nothing"):
+        arena(HALL, files={"tables/none": {"entries": [{}]}}, changes=[blanks, blanks]).generate("keep", 1)
+
+
+def test_placing_big_things_does_not_go_through_every_thing_for_each(monkeypatch):
+    looks, cells = [], Thing.cells.fget
+    monkeypatch.setattr(Thing, "cells", property(lambda thing: looks.append(thing) or cells(thing)))
+    files = manifest(THINGS | {"cart": {"size": [2, 2]}})
+    level = arena(HALL, files=files, changes=[coins(50, 20), {"op": "add", "thing": "cart", "count": 40}]).generate(
+        "keep", 1
+    )
+    assert len(level.to_dict()["things"]) == 1040
+    assert len(looks) < 10 * 1040

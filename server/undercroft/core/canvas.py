@@ -1,5 +1,6 @@
 """The level under construction. It notes what changed, so that the runner can trace any step."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
@@ -47,6 +48,9 @@ class Canvas:
         self._owes_walls = False
         self._removed: list[str] = []
         self._things_traced = 0
+        self._standing: Counter[Point] = Counter()
+        """How many of the first `_things_counted` things cover each cell. `room_for` brings it up to date."""
+        self._things_counted = 0
 
     def paint(self, rect: Rect, tiles: Grid | int) -> None:
         self._grid[rect.slices] = tiles
@@ -103,16 +107,24 @@ class Canvas:
         if size == SMALL:
             return cell
         bits, locked = self.bits, (each for lock in self.locks for each in lock.cells)
-        covered = (each for thing in self.things if thing is not instead_of for each in thing.cells)
+        self._standing.update(each for thing in self.things[self._things_counted :] for each in thing.cells)
+        self._things_counted = len(self.things)
+        top_lefts = Rect(cell[0] - size[0] + 1, cell[1] - size[1] + 1, *size)
+        nearby = Rect(top_lefts.x, top_lefts.y, 2 * size[0] - 1, 2 * size[1] - 1).cells()
+        vacated = set(instead_of.cells if instead_of else ())
+        covered = (each for each in nearby if self._standing[each] > (each in vacated))
         taken = bits.of([self.start, *self.exits, *locked, *covered])
         corners = bits.corners_within(self.plain_cells() & ~taken & within, size)
-        corners &= bits.rect(Rect(cell[0] - size[0] + 1, cell[1] - size[1] + 1, *size))
+        corners &= bits.rect(top_lefts)
         return bits.point(corners) if corners else None
 
     def remove_things(self, things: Sequence[Thing]) -> None:
         uids = {thing.uid for thing in things}
         # One that comes and goes within a step is in no trace.
         traced = [thing.uid for thing in self.things[: self._things_traced] if thing.uid in uids]
+        counted = [thing for thing in self.things[: self._things_counted] if thing.uid in uids]
+        self._standing.subtract(each for thing in counted for each in thing.cells)
+        self._things_counted -= len(counted)
         self.things[:] = [thing for thing in self.things if thing.uid not in uids]
         self.taken_away |= uids
         was_traced = set(traced)

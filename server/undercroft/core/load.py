@@ -33,14 +33,20 @@ class Load:
         width, height = species.size
         self.things += width * height
         self.props_text += len(species.canonical)
+        self._require_within_limits(species.id)
+
+    def add_blank(self) -> None:
+        """Counts a cell for which a change drew nothing, which is as much work as one for which it drew a thing."""
+        self.things += 1
+        self._require_within_limits("a draw of nothing")
+
+    def _require_within_limits(self, last: str) -> None:
         if self.things > MAX_THINGS:
-            excess = (
-                f"A level takes at most {MAX_THINGS:,} things, and this one was given more (the last: {species.id})."
-            )
+            excess = f"A level takes at most {MAX_THINGS:,} things, and this one was given more (the last: {last})."
             raise OverfullError(excess, "Lower a `count` or a `pack`, or shorten a list of things.")
         if self.props_text > MAX_PROPS_TEXT:
             excess = f"The props of a level's things take at most {MAX_PROPS_TEXT:,} characters, and these take more."
-            raise OverfullError(excess, f"Shorten the props of {species.id}, or place fewer.")
+            raise OverfullError(excess, f"Shorten the props of {last}, or place fewer.")
 
 
 class Batch:

@@ -25,14 +25,17 @@ def marked(like: Mask, cells: Iterable[Point], radius: float = 0) -> Mask:
     """The cells, and those within `radius` of one."""
     mask = np.zeros_like(like)
     reach = int(radius)
-    for x, y in cells:
-        if not reach:
+    if not reach:
+        for x, y in cells:
             mask[y, x] = True
-            continue
+        return mask
+    reach = min(reach, max(mask.shape))
+    down, across = np.ogrid[-reach : reach + 1, -reach : reach + 1]
+    disc = down * down + across * across <= radius * radius
+    for x, y in cells:
         top, left = max(y - reach, 0), max(x - reach, 0)
         window = mask[top : y + reach + 1, left : x + reach + 1]
-        down, across = np.ogrid[top - y : top - y + window.shape[0], left - x : left - x + window.shape[1]]
-        window |= down * down + across * across <= radius * radius
+        window |= disc[top - y + reach :, left - x + reach :][: window.shape[0], : window.shape[1]]
     return mask
 
 

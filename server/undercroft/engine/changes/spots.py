@@ -1,5 +1,6 @@
 """The free cells on which a change or a budget may put things."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
@@ -51,6 +52,7 @@ class Spots:
         self._free = free
         self._suiting = canvas.bits.pack(free) if build.palette.has_big_things else 0
         self._left: list[int] = np.flatnonzero(free).tolist()
+        """The cells that are yet to be offered, in rising order of their index in the grid."""
         self.count = len(self._left)
         self._offered = 0
         self.passed_over = 0
@@ -97,8 +99,10 @@ class Spots:
         return at
 
     def _keep_clear_of(self, cells: Sequence[Point], distance: float) -> None:
-        left = np.array(self._left, dtype=np.intp)
-        self._left = left[~marked(self._free, cells, max(distance - 1e-6, 0)).take(left)].tolist()
+        left = self._left
+        for index in np.flatnonzero(marked(self._free, cells, max(distance - 1e-6, 0))).tolist():
+            if (place := bisect_left(left, index)) < len(left) and left[place] == index:
+                del left[place]
         self._free &= ~marked(self._free, cells)
 
     def _nearest(self, cell: Point, count: int) -> list[Point]:

@@ -32,6 +32,8 @@ def _matches(thing: Thing, names: Sequence[str]) -> bool:
 
 def put(build: Build[Params], species: Sequence[Species], uid: str, at: Point, placement: str, cell: Point) -> str:
     """Put the things on one cell, and return their ids as the trace words them."""
+    if not species:
+        build.canvas.load.add_blank()
     for number, each in enumerate(species, 1):
         build.canvas.place(numbered(uid, number), each, at, placement, cell)
         build.added.add(numbered(uid, number))
@@ -43,7 +45,7 @@ def add_things(
 ) -> tuple[str, list[Decision]]:
     canvas, among = build.canvas, None
     if change.near:
-        anchors = [thing.at for thing in canvas.things if _matches(thing, change.near)]
+        anchors = {thing.at for thing in canvas.things if _matches(thing, change.near)}
         among = marked(canvas.passable(), anchors, change.within)
     before = len(canvas.things)
     if change.at_least:
