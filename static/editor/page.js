@@ -264,7 +264,7 @@ class EditorPage {
       run: () => disk.adopt(disk.rival?.etag ? disk.rival : draft.saved, "Discarded"),
     };
     const rename = async () => {
-      if (!draft.dirty || (await disk.save())) await renameFile(ref, () => disk.look());
+      if (!draft.dirty || (await disk.save())) renameFile(ref, () => disk.look());
     };
     if (!kind) return [revert];
     return [

@@ -1,10 +1,10 @@
 // Renames a file, a tile, a thing or a glyph, after saying what that does.
-import { filePath, post } from "../lib/api.js";
+import { filePath, messageOf, post } from "../lib/api.js";
 import { dialog, toast } from "../lib/dialogs.js";
 import { counted, fill, h, prose } from "../lib/dom.js";
 import { breakage } from "./breakage.js";
 
-/** @typedef {{updated: string[], levels: string, breaks: import("../lib/types.js").Problem[]}} Preview */
+/** @typedef {{updated: string[], changes_levels: boolean, levels: string, breaks: import("../lib/types.js").Problem[]}} Preview */
 /** @typedef {"tiles" | "things" | "legend" | "glyphs"} EntrySort */
 
 const NOUNS = { tiles: "tile", things: "thing", legend: "shared glyph", glyphs: "tile's glyph" };
@@ -35,7 +35,7 @@ export function renameEntry(sort, name, renamed) {
 }
 
 /**
- * It opens with what any free name would do. If the name that is typed does more, that is shown before it is done.
+ * It opens with what any free name would do. A change to levels, or a break, is always shown before it is done.
  * @param {string} title
  * @param {string} label
  * @param {string} old
@@ -43,33 +43,32 @@ export function renameEntry(sort, name, renamed) {
  * @param {(name?: string) => unknown} bodyFor
  * @param {() => void} renamed
  */
-async function ask(title, label, old, route, bodyFor, renamed) {
+function ask(title, label, old, route, bodyFor, renamed) {
   const input = h("input", { value: old, required: true, spellcheck: "false", autocomplete: "off", autofocus: true });
-  const effects = h("div", { role: "status" });
-  /**
-   * Says whether the effects differ from those that were on screen.
-   * @param {string} [name]
-   */
+  const effects = h("div", { role: "status" }, h("p", { class: "hint" }, "Looking through the library…"));
+  /** @param {string} [name] */
   const show = async (name) => {
     /** @type {Preview} */
-    const { updated, levels, breaks } = await post(`${route}/preview`, bodyFor(name));
-    const seen = effects.textContent;
-    const followers = updated.length
-      ? `It is also renamed in ${counted(updated.length, "other file")}.`
+    const preview = await post(`${route}/preview`, bodyFor(name));
+    const followers = preview.updated.length
+      ? `It is also renamed in ${counted(preview.updated.length, "other file")}.`
       : "No other file needs to change.";
-    fill(effects, h("p", {}, prose(`${followers} ${levels}`)), breakage(breaks));
-    return effects.textContent !== seen;
+    fill(effects, h("p", {}, prose(`${followers} ${preview.levels}`)), breakage(preview.breaks));
+    return preview;
   };
+  const opening = show().catch((error) => fill(effects, h("p", {}, prose(messageOf(error)))));
   const run = async () => {
-    const name = input.value.trim();
+    const [name, seen] = [input.value.trim(), effects.textContent];
     if (name === old) return;
     if (!name) throw new Error("Type the new name.");
-    if (await show(name)) throw new Error("This name does more than was shown. Rename again to go ahead.");
+    await opening;
+    const { changes_levels, breaks } = await show(name);
+    if ((changes_levels || breaks.length) && effects.textContent !== seen)
+      throw new Error("Nothing is renamed yet. Read this first, and press Rename again to go ahead.");
     const { updated } = await post(route, bodyFor(name));
     toast(`Renamed to ${name}.${updated.length ? ` ${counted(updated.length, "file")} followed.` : ""}`);
     renamed();
   };
-  await show();
   dialog(title, [h("label", {}, label, input), effects], [{ label: "Rename", run }]);
   input.select();
 }

@@ -31,7 +31,8 @@ export async function restoreRevision(ref, revision, etag, restored) {
     return;
   }
   const comparison = await difference(ref, exact.text, followed.text, ["As it was", "With today's names"]);
-  const about = "Since this version, the file or something in it has got another name. Today's names would change it like this:";
+  const about =
+    "Since this version, the file or something in it has got another name. Today's names would change it like this:";
   dialog(
     title,
     [

@@ -218,6 +218,7 @@ def test_a_thing_is_renamed_from_the_form_and_unsaved_changes_follow(bench):
     assert (bench.file("tables/loot")["entries"][0]["thing"], "moves" in bench.file("library")) == ("penny", False)
 
     page.get_by_label("Glyph", exact=True).nth(3).click()
+    expect(page.locator("dialog")).to_contain_text("levels that have it may change")
     bench.type("New glyph", "_\n")
     expect(page.get_by_label("Glyph", exact=True).nth(3)).to_have_value("_")
     assert bench.file(NOOK)["grid"] == "*__\n___\n"

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from tests.support.libraries import make_library
 from undercroft.analysis.renames import why_a_file_changes_levels
 from undercroft.api import Library
 from undercroft.library.kind import kinds
@@ -57,3 +58,27 @@ def test_levels_change_exactly_where_a_rename_says_so(starter, levels, folder):
         ]
         assert users[file_id]
         assert bool(changed) == bool(reason), (file_id, reason, changed)
+
+
+def test_a_villain_keeps_its_floor_when_that_is_renamed():
+    def floor(width):
+        return {"grid": f"@{'.' * width}0\n" + f"{'.' * (width + 2)}\n" * 5, "legend": {"@": {"start": True}}}
+
+    plot = {
+        "villain": "duke",
+        "names": ["Ash", "Bryn"],
+        "things": {"clue": "coin", "rumour": "sign", "informant": "sign"},
+        "goals": [{"id": "rule", "text": "to rule", "schemes": "thefts"}],
+        "motives": [{"id": "greed", "text": "was bought"}],
+        "schemes": [{"id": "thefts", "text": "the thefts", "roles": "thief"}],
+        "roles": [
+            {"id": "duke", "title": "the duke", "thing": "guard", "floors": ["hall", "cave"]},
+            {"id": "thief", "title": "a thief", "thing": "guard", "motives": "greed"},
+        ],
+    }
+    files = {"floors/hall": floor(20), "floors/cave": floor(24), "plots/coup": plot}
+    before = make_library(files | {"recipes/keep": {"generator": "drawn", "depths": 3, "plots": 1}})._snapshot
+    after, reason = renamed(before, "floors/hall", "aisle")
+    assert reason is None
+    for seed in range(20):
+        assert fingerprint(after, "keep", seed, 3) == fingerprint(before, "keep", seed, 3)

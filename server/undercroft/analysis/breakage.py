@@ -128,11 +128,11 @@ def _kinds_without_persona(before: Snapshot, after: Snapshot) -> Iterator[Proble
 def cuts(before: Snapshot, after: Snapshot, ref: str, shift: Point) -> list[str]:
     """What a resize takes from the drawing itself. `shift` is how far it moves the cells that stay."""
     old, new = before.source(ref), after.source(ref)
-    messages = [*_cut_cells(before, old, new), *_cut_things(old, shift, new)]
-    rooms = {room.id: room for room in getattr(new.parsed.model, "rooms", ())}
-    for room in getattr(old.parsed.model, "rooms", ()):
-        messages += _cut_room(room, rooms.get(room.id), shift)
-    return messages
+    left = {room.id: room for room in getattr(new.parsed.model, "rooms", ())}
+    rooms = (
+        cut for room in getattr(old.parsed.model, "rooms", ()) for cut in _cut_room(room, left.get(room.id), shift)
+    )
+    return [*rooms, *_cut_things(old, shift, new), *_cut_cells(before, old, new)]
 
 
 def _glyph_counts(source: Source) -> Counter[str]:

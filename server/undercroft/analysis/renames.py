@@ -104,8 +104,8 @@ def _manifest_following(source: Source, data: dict[str, Any], renames: Renames) 
     for key, glyph in tile_glyphs.items():
         if glyph in glyphs and glyph not in legend:
             result["tiles"][key[1]]["glyph"] = glyphs[glyph]
-    for key in tables:
-        result[key] = with_keys(result[key], glyphs if key == "legend" else free.get(key, {}))
+    for table in tables:
+        result[table] = with_keys(result[table], glyphs if table == "legend" else free.get(table, {}))
     return result
 
 

@@ -3,7 +3,7 @@ import { attempt } from "../../lib/dialogs.js";
 import { unmarkGlyph } from "../../lib/json.js";
 import { renameEntry } from "../../library/renaming.js";
 
-/** @typedef {(binding: import("./binding.js").Binding) => (() => Promise<void>) | undefined} RenamerAt */
+/** @typedef {(binding: import("./binding.js").Binding) => (() => void) | undefined} RenamerAt */
 
 /**
  * Gives the way to rename a saved entry or a saved tile's glyph, and nothing for any other part of the form.
@@ -14,8 +14,8 @@ export const renamersOf = (disk) => (binding) => {
   const [section, key, field, ...deeper] = binding.path();
   const entries = disk.draft.saved.data?.[section];
   if (key === undefined || deeper.length || !Object.hasOwn(entries ?? {}, key)) return undefined;
-  /** @type {(sort: import("../../library/renaming.js").EntrySort, name: string) => () => Promise<void>} */
-  const renamer = (sort, name) => () => attempt(() => renameEntry(sort, name, () => attempt(() => disk.look())));
+  /** @type {(sort: import("../../library/renaming.js").EntrySort, name: string) => () => void} */
+  const renamer = (sort, name) => () => renameEntry(sort, name, () => attempt(() => disk.look()));
   if (field === undefined && (section === "tiles" || section === "things" || section === "legend"))
     return renamer(section, unmarkGlyph(String(key)));
   // No drawing depends on the glyph of the tile that is a space, since a space is always earth.
@@ -26,18 +26,14 @@ export const renamersOf = (disk) => (binding) => {
 /**
  * If there is a renamer, a click on the input or an attempt to type in it calls that instead.
  * @param {HTMLElement} element an input, or what holds one
- * @param {(() => Promise<void>) | undefined} renamer
+ * @param {(() => void) | undefined} renamer
  */
 export function renamedOnly(element, renamer) {
   const input = renamer && (element.querySelector("input") ?? element);
   if (!renamer || !input) return;
-  let isOpening = false;
-  const open = async (/** @type {Event} */ event) => {
+  const open = (/** @type {Event} */ event) => {
     event.preventDefault();
-    if (isOpening) return;
-    isOpening = true;
-    await renamer();
-    isOpening = false;
+    renamer();
   };
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const wouldEdit = event.key.length === 1 || ["Enter", "Backspace", "Delete"].includes(event.key);
