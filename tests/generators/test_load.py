@@ -11,9 +11,11 @@ from tests.support.libraries import manifest, write_library
 from tests.support.plays import THINGS, arena, arena_files
 from tests.support.studies import surveyed
 from undercroft import ContentError, RequestError
+from undercroft.analysis.routes import routes_through
 from undercroft.core.level import Thing
 from undercroft.formats.export import export
 from undercroft.game.answers import answer
+from undercroft.play.rules.walk import Walk
 
 HALL = "\n".join(["@" + "." * 39, *["." * 40] * 18, "." * 39 + "0"])
 
@@ -99,3 +101,11 @@ def test_placing_big_things_does_not_go_through_every_thing_for_each(monkeypatch
     )
     assert len(level.to_dict()["things"]) == 1040
     assert len(looks) < 10 * 1040
+
+
+def test_a_route_looks_through_a_heap_once_and_not_once_for_each_thing(monkeypatch):
+    looks, verb_for = [], Walk.verb_for
+    monkeypatch.setattr(Walk, "verb_for", lambda walk, thing: looks.append(thing) or verb_for(walk, thing))
+    clear = routes_through(arena(HALL, changes=[coins(200, 1)]).generate("keep", 1).to_dict())[-1]
+    assert [deed["action"] for deed in clear["deeds"]] == ["take"] * 200
+    assert len(looks) < 10 * 200

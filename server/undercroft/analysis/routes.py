@@ -60,9 +60,9 @@ class _Route:
         self._used: list[Json] = []
         self._note_alerts()
         board = self._walk.board
-        self._errands: dict[Point, list[tuple[Json, list[Point]]]] = {}
-        """The rooms and things that are left, each with all the cells that it can be done from, by each of those."""
-        for target in (*rooms, *things):
+        self._errands: dict[Point, dict[int, tuple[Json, list[Point]]]] = {}
+        """By cell and number, the rooms and things that are left, each with all the cells that it can be done from."""
+        for number, target in enumerate((*rooms, *things)):
             if "encounter" in target:
                 cells = Rect(*target["encounter"]["rect"]).cells()
             elif target["kind"] == "pip" and board.is_dug:
@@ -71,7 +71,7 @@ class _Route:
                 cells = list(dict.fromkeys(each for cell in cells_of(target) for each in board.on_or_beside(cell)))
             cells = list(filter(board.holds, cells))
             for cell in cells:
-                self._errands.setdefault(cell, []).append((target, cells))
+                self._errands.setdefault(cell, {})[number] = target, cells
         self._errand_cells = board.bits.of(self._errands)
 
     def walked(self, route_id: str, label: str) -> Json:
@@ -126,23 +126,30 @@ class _Route:
 
     def _do_errands(self) -> None:
         walk = self._walk
-        for errand in self._errands[walk.at].copy():
-            target, cells = errand
+        for number, (target, cells) in list(self._errands[walk.at].items()):
             if "encounter" in target:
                 self._stops.append({"room": target["id"], "encounter": target["encounter"]["id"], "turn": walk.turn})
             elif walk.is_unfound_trap(target):
                 self._search()
             for cell in cells:
-                self._errands[cell].remove(errand)
+                del self._errands[cell][number]
             done = [cell for cell in cells if not self._errands[cell]]
             self._errand_cells &= ~walk.board.bits.of(done)
             for cell in done:
                 del self._errands[cell]
-        while thing := next((each for each in walk.within_reach() if each["uid"] in self._uids), None):
-            verb = walk.verb_for(thing)
-            walk.use(thing)
-            self._deeds.append({"turn": walk.turn, "action": verb, "uid": thing["uid"]})
-            self._note_alerts()
+        while things := [each for each in walk.within_reach() if each["uid"] in self._uids]:
+            self._use_in_turn(things)
+
+    def _use_in_turn(self, things: Sequence[Json]) -> None:
+        """It stops when one of them shows up traps, since those may come before the rest."""
+        walk, traps_found = self._walk, len(self._walk.found_traps)
+        for thing in things:
+            if len(walk.found_traps) > traps_found:
+                return
+            if verb := walk.verb_for(thing):
+                walk.use(thing)
+                self._deeds.append({"turn": walk.turn, "action": verb, "uid": thing["uid"]})
+                self._note_alerts()
 
     def _note_alerts(self) -> None:
         walk = self._walk

@@ -17,6 +17,8 @@ class _Share(NamedTuple):
     """None if no depth can take it."""
     details: object = None
     """All else about it that shows in its level."""
+    is_spread: bool = False
+    """Whether it is one depth's part of something that lies on many, so that it has no one place to move from."""
 
 
 def moves_at(old: RunSchedule, new: RunSchedule, depth: int, flags: frozenset[str]) -> list[str]:
@@ -29,7 +31,8 @@ def moves_at(old: RunSchedule, new: RunSchedule, depth: int, flags: frozenset[st
         if was == now or not bears_on_level:
             continue
         places = [f"depth {each.depth}" if each and each.depth else "nowhere" for each in (was, now)]
-        how = f"moves from {places[0]} to {places[1]}" if places[0] != places[1] else "is dealt differently"
+        has_moved = places[0] != places[1] and not share.is_spread
+        how = f"moves from {places[0]} to {places[1]}" if has_moved else "is dealt differently"
         moves.append(f"{share.name} {how}")
     return list(dict.fromkeys(moves))
 
@@ -45,4 +48,4 @@ def _shares(schedule: RunSchedule, depth: int, flags: frozenset[str]) -> Iterato
         for agent in network.agents:
             yield agent.id, _Share(f"The {agent.role.id} of {ref}", agent.depth, (agent.to_dict(), agent.floor))
         if clues := [clue.to_dict() for clue in network.clues if clue.depth == depth]:
-            yield ref, _Share(f"The trail of clues of {ref}", depth, clues)
+            yield ref, _Share(f"The trail of clues of {ref}", depth, clues, is_spread=True)

@@ -133,7 +133,7 @@ class Walk:
 
     def use(self, thing: Thing) -> None:
         """Does what can be done with one of the things `within_reach`."""
-        if thing in self.within_reach():
+        if self.verb_for(thing) and not set(self.board.on_or_beside(self.at)).isdisjoint(cells_of(thing)):
             self._handle(thing)
             self.wait()
 
