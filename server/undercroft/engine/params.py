@@ -110,6 +110,10 @@ class Params(RecipeFile):
         """The key whose 0 keeps every file of that folder from being drawn by weight."""
         return None
 
+    def leads_a_run(self) -> bool:
+        """Whether it has keys that act only when it is the recipe asked for, and not on a depth that it is handed."""
+        return bool(self.handoff or self.plots or any(self.events_per_run[1:]))
+
     def maker_of(self, depth: int) -> str | None:
         """The recipe that a depth is handed to."""
         return next((each.recipe for each in self.handoff if within(each.depth, depth)), None)

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from undercroft.core.memo import kept
-from undercroft.engine.encounters.params import requirements_of
 from undercroft.engine.params import Params
 from undercroft.engine.plan import Plan
 from undercroft.engine.recipes import sound_plans
@@ -31,10 +30,7 @@ def handed_uses(plan: Plan[Params]) -> list[Use]:
 
 def is_only_handed_depths(plan: Plan[Params]) -> bool:
     """Whether another recipe hands it depths, and it has none of the keys that act only in a run of its own."""
-    params = plan.params
-    has_once = any(each.once for each in requirements_of(params))
-    leads_a_run = params.handoff or params.plots or any(params.events_per_run[1:]) or has_once
-    return bool(handed_uses(plan)) and not leads_a_run
+    return bool(handed_uses(plan)) and not plan.params.leads_a_run()
 
 
 def uses_of(plan: Plan[Params]) -> list[Use]:
