@@ -41,7 +41,7 @@ def test_what_an_earlier_version_shared_is_shown_as_it_was(old_bench):
         page.wait_for_selector("[data-compared]")
         return ANSWERS[f"shares/{NAMES['shares'][name]}"]
 
-    for name, words in (("trailing space", "trimmed"), ("blank seed", "no longer")):
+    for name, words in (("level", "generator changed"), ("trailing space", "trimmed"), ("blank seed", "no longer")):
         level = shown(name, "step=999")["level"]
         expect(page.locator(LEVEL).first).to_have_attribute("data-digest", level["digest"])
         expect(banner).to_contain_text("This is the map as it was shared.")
