@@ -132,7 +132,11 @@ def test_csv_png_and_gif(save, level, folder):
     with save("level.csv").open(encoding="utf-8", newline="") as file:
         assert [cell for row in csv.reader(file) for cell in row] == tile_ids(level)
     with Image.open(save("level.png")) as image:
-        assert (image.text["seed"], image.text["library"], image.text["engine"]) == (SEED, level["library"], "1")
+        assert (image.text["seed"], image.text["library"], image.text["engine"]) == (
+            SEED,
+            level["library"],
+            str(level["engine"]),
+        )
     steps = undercroft.load(folder).generate("keep", SEED, 2, trace=True).to_dict()["trace"]
     x, y = level["exits"][-1]
     with Image.open(save("level.gif")) as image:
