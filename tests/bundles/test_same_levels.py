@@ -1,15 +1,36 @@
 """The frozen seed catalogue, and a plug-in's levels, wherever a bundle runs."""
 
 import json
+import shutil
+from zipfile import ZipFile
 
 import pytest
 
 from tests.support.bundles import ASK_ALL, in_node, static_host, through_pipe
-from tests.support.catalogue import CASES, committed, listed, requests
+from tests.support.catalogue import CASES, FROZEN, committed, listed, requests
 from undercroft.engine.generator import generators
 
 pytestmark = pytest.mark.slow
 OF_THE_PLUGIN = [{"recipe": "bsp", "seed": seed} for seed in range(10)]
+
+
+@pytest.fixture
+def web_bundle(bundle, tmp_path):
+    """Gives a bundle's folder. That of `format-1` is a copy of the game's with the other library in its archive."""
+
+    def folder_of(name):
+        if name == "game":
+            return bundle("web")
+        folder = shutil.copytree(bundle("web"), tmp_path / name)
+        with ZipFile(bundle("web") / "engine/game.zip") as old, ZipFile(folder / "engine/game.zip", "w") as new:
+            for path in old.namelist():
+                if not path.startswith("library/"):
+                    new.writestr(path, old.read(path))
+            for path in FROZEN.rglob("*.toml"):
+                new.write(path, "library" / path.relative_to(FROZEN))
+        return folder
+
+    return folder_of
 
 
 @pytest.fixture
@@ -20,19 +41,19 @@ def from_desktop(bundle, tmp_path):
 
 
 @pytest.fixture
-def from_node(bundle):
+def from_node(web_bundle):
     def ask(name, asked):
-        given = json.dumps([(bundle("web", name) / "undercroft.mjs").as_uri(), asked])
+        given = json.dumps([(web_bundle(name) / "undercroft.mjs").as_uri(), asked])
         return json.loads(in_node(f"console.log(await ({ASK_ALL})(JSON.parse(process.argv[1])))", given))
 
     return ask
 
 
 @pytest.fixture
-def from_chromium(bundle, browser, yard):
+def from_chromium(web_bundle, browser):
     def ask(name, asked):
-        folder = bundle("web", name)
-        with static_host(yard) as url, browser.new_context() as context:
+        folder = web_bundle(name)
+        with static_host(folder.parent) as url, browser.new_context() as context:
             page = context.new_page()
             page.goto(url)
             return json.loads(page.evaluate(ASK_ALL, [f"{url}{folder.name}/undercroft.mjs", asked]))
