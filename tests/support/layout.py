@@ -6,7 +6,8 @@ SIZES = {390: 844, 960: 640, 1920: 1080}
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 _FAULTS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8").rstrip().removesuffix(";")
 _RUN_AXE = """async () => {
-    const options = { runOnly: ["wcag2a", "wcag21a", "wcag2aa", "wcag21aa"], resultTypes: ["violations"] };
+    const runOnly = ["wcag2a", "wcag21a", "wcag2aa", "wcag21aa"];
+    const options = { runOnly, resultTypes: ["violations"], selectors: false };
     const { violations } = await axe.run(document.querySelector("dialog[open]") ?? document, options);
     return violations.map(({ id, nodes }) => `${id}: ${nodes.length} such as ${nodes[0].html.slice(0, 120)}`);
 }"""

@@ -11,7 +11,12 @@ from fastapi.staticfiles import StaticFiles
 import undercroft.cli
 import undercroft.web.app
 from tests.support.compiled_once import starter_compiled_once
+from undercroft.analysis.check import sampled_problems
+from undercroft.store import background_check, backup  # noqa: F401
 from undercroft.survey.workers import Pool
+from undercroft.web import server  # noqa: F401
+
+_FILES_OF_A_LARGE_LIBRARY = 150
 
 
 class _CacheableFiles(StaticFiles):
@@ -21,10 +26,16 @@ class _CacheableFiles(StaticFiles):
         return response
 
 
-def serve(*, is_cacheable):
-    """Runs `undercroft serve`. If static files are cacheable, a browser does not ask for them again on each page."""
-    if is_cacheable:
+def _sampled_problems_if_small(library, pause):
+    """A sample of a copy of the starter takes seconds for each server. `test_starter.py` shows that it is silent."""
+    return sampled_problems(library, pause) if len(library.sources) < _FILES_OF_A_LARGE_LIBRARY else []
+
+
+def serve(*, is_for_pages):
+    """Runs `undercroft serve`. For tests of pages, static files are cacheable and large libraries are not sampled."""
+    if is_for_pages:
         undercroft.web.app.StaticFiles = _CacheableFiles
+        background_check.sampled_problems = _sampled_problems_if_small
     # Workers that give way to every other process would stand still while the other tests keep each core busy.
     Pool.__init__ = _ignoring_background(Pool.__init__)
     undercroft.cli.main()

@@ -75,9 +75,9 @@ def _watched(process, may_log):
     assert all(may_log and re.search(may_log, line) for line in log.splitlines()), log
 
 
-def forked_server(folder, port=0, may_log=None, is_cacheable=False, **settings):
+def forked_server(folder, port=0, may_log=None, is_for_pages=False, **settings):
     """Gives the process and its address. It is forked, which takes a fifth of the time that a new Python would."""
-    script = f"from tests.support import preloaded; preloaded.serve(is_cacheable={is_cacheable})"
+    script = f"from tests.support import preloaded; preloaded.serve(is_for_pages={is_for_pages})"
     return _watched(ForkedScript(script, ["serve", folder, "--port", port], environment(**settings)), may_log)
 
 
@@ -103,8 +103,8 @@ def _await_first_answer(url):
 
 
 def serving_forked(folder, port=0):
-    """For tests of pages: the browser may keep this server's static files, and it starts only one process for jobs."""
-    return serving(folder, port, is_cacheable=True, jobs=1)
+    """For tests of pages: see `preloaded.serve`. It starts only one process for jobs."""
+    return serving(folder, port, is_for_pages=True, jobs=1)
 
 
 def launch_firefox(playwright):
