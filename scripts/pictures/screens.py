@@ -41,7 +41,7 @@ def browsing(url: str, folder: Path) -> Iterator[Any]:
 def workbench(*, empty: bool = False) -> Iterator[Any]:
     with TemporaryDirectory() as scratch:
         create_library(Path(scratch), empty=empty)
-        with serving(Path(scratch)) as url, browsing(url, Path(scratch)) as bench:
+        with serving(Path(scratch), command=UNDERCROFT) as url, browsing(url, Path(scratch)) as bench:
             yield bench
 
 
