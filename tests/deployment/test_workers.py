@@ -18,7 +18,7 @@ def own_client(url, paused):
     client = httpx.Client(base_url=f"{url}api/v1/", timeout=60)
     paused.suspend()
     try:
-        client.get("state")
+        client.get(f"{url}healthz")
     finally:
         paused.resume()
     return client
@@ -41,6 +41,8 @@ def test_workers_share_their_jobs_and_outlive_each_other_but_not_their_superviso
             assert other.get(f"{impact}/result").json()["changed_seeds"] == 2
             assert other.get(f"{impact}/picture?seed=1").content.startswith(b"\x89PNG")
 
+        # An idle connection is closed after five seconds, and its client might then have got the other worker.
+        with closing(own_client(url, second)) as one, closing(own_client(url, first)) as other:
             jobs = [one.post("jobs", json=ENDLESS).headers["location"] for _ in range(4)]
             assert other.post("jobs", json=ENDLESS).status_code == 429
             other.delete(jobs[0])
