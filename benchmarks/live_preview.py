@@ -21,7 +21,7 @@ from benchmarks.report import Report
 from benchmarks.strokes import BareCanvas, Cell, Editor
 from tests.support.bench import Bench
 from tests.support.server import environment, launch_chromium, server_process
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 BASELINE = "bcbcaef"
 PROJECT = Path(__file__).parents[1]

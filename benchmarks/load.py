@@ -18,7 +18,7 @@ import undercroft
 from benchmarks.report import Report
 from tests.support.server import AS_BUILD, GENERATE_TOKEN, TOKEN, serving
 from undercroft.formats.format import json_bytes
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 WARM_UP, ROUNDS, SEEDS = 5, 41, 25
 CLIENTS, REQUESTS_EACH = 50, 40

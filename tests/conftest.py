@@ -13,7 +13,7 @@ from tests.support.postgres import running_postgres
 from tests.support.server import ONE_RENDERER, launch_chromium
 from tests.support.warm_pages import WarmPages, reserved_port
 from undercroft.cli import execute
-from undercroft.survey.workers import all_cores
+from undercroft.survey.work.workers import all_cores
 
 settings.register_profile(
     "repeatable", deadline=None, derandomize=True, database=None, suppress_health_check=[HealthCheck.too_slow]

@@ -16,7 +16,7 @@ from scripts.pictures.__main__ import PICTURES
 from tests.support.plugins import EXAMPLE
 from tests.support.server import serving_forked
 from undercroft.library.kind import kinds
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 DOCS = Path(__file__).parents[1] / "docs"
 FOR_DEVELOPERS = {"architecture", "figures"}

@@ -6,9 +6,9 @@ from math import dist
 import pytest
 
 from undercroft.bundled import STARTER_LIBRARY
-from undercroft.engine.loot import ids_given
+from undercroft.engine.build.loot import ids_given
+from undercroft.library.models.schema import Contents
 from undercroft.library.palette import Roles
-from undercroft.library.schema import Contents
 
 SAFE_DISTANCE = 5
 

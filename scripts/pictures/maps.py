@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import undercroft
 from tests.support.plugins import BSP_RECIPE, EXAMPLE, plugins_from, write_plugin
-from undercroft.core.geometry import Rect
+from undercroft.core.space.geometry import Rect
 from undercroft.formats.export import export
 from undercroft.formats.lettering import letter
 from undercroft.formats.picture import level_picture

@@ -17,7 +17,7 @@ from tests.support.bench import KEYS, PATIENCE, Bench
 from tests.support.bundles import EXAMPLES, static_host, steps_down
 from tests.support.server import UNDERCROFT, launch_chromium, serving
 from tests.support.tutorial import draw_quadrant
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 VAULT = """NAME: guarded_chest
 MONS: wolf

@@ -4,7 +4,7 @@ from math import hypot
 from typing import NamedTuple
 
 from scripts.tileset.paint import LAST, SIDE
-from undercroft.library.sprites import MASKS, NEIGHBOURS, without_loose_corners
+from undercroft.library.models.sprites import MASKS, NEIGHBOURS, without_loose_corners
 
 _CORNERS = 0b10101010
 _WOBBLE = (0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0)

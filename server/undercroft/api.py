@@ -10,7 +10,7 @@ from undercroft.core.level import Level, Run
 from undercroft.core.problems import ContentError, Problem, RequestError, UndercroftError
 from undercroft.engine import runner
 from undercroft.library.snapshot import Snapshot
-from undercroft.store.folder import read_library
+from undercroft.store.disk.folder import read_library
 
 __all__ = ["ContentError", "Level", "Library", "Problem", "RequestError", "Run", "UndercroftError", "load"]
 
@@ -67,7 +67,7 @@ class Library:
 
     def check(self, *, sample: bool = True) -> list[Problem]:
         """Every error and warning, by file and line. With `sample` it also tries a fixed set of seeds."""
-        from undercroft.analysis.check import check_library, check_thoroughly
+        from undercroft.analysis.checks.check import check_library, check_thoroughly
 
         return check_thoroughly(self._snapshot) if sample else check_library(self._snapshot)
 

@@ -3,10 +3,10 @@ import pytest
 from scipy import ndimage
 
 from tests.support.libraries import encounter, grid, make_library, recipe
-from undercroft.analysis.metrics import measured
-from undercroft.analysis.terrain import Terrain
-from undercroft.analysis.topology import dead_ends, loops, without_pillars
-from undercroft.core.bitgrid import BitGrid
+from undercroft.analysis.measures.metrics import measured
+from undercroft.analysis.measures.terrain import Terrain
+from undercroft.analysis.measures.topology import dead_ends, loops, without_pillars
+from undercroft.core.space.bitgrid import BitGrid
 
 RING = """
     |##############################

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from tests.support.libraries import encounter, make_library, recipe
 from tests.support.rules import cells_where
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.measures.routes import route_figures
 
 
 def assert_walkable(level, path, through_hidden=True):

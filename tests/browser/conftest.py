@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.server import serving_forked
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 
 @pytest.fixture

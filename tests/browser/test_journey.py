@@ -10,7 +10,7 @@ import undercroft
 from tests.support.bench import LEVEL, Bench
 from tests.support.server import UNDERCROFT, launch_chromium, launch_firefox, serving
 from tests.support.tutorial import add_a_thing_and_a_table, draw_encounter, draw_quadrant
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 
 @pytest.fixture(params=[launch_chromium, launch_firefox])

@@ -8,7 +8,7 @@ from tests.support.bench import KEYS, LEVEL, PATIENCE, Bench
 from tests.support.libraries import write_library
 from tests.support.walker import Walker
 from undercroft.formats.text import rgb
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 WORLD = {"recipes/world": {"generator": "overworld", "span": [1, 1]}}
 

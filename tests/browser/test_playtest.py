@@ -8,7 +8,7 @@ from tests.support.bench import KEYS
 from tests.support.libraries import encounter, manifest, recipe, write_library
 from tests.support.plays import THINGS, arena_files, entries, played, uid_of
 from tests.support.transcripts import commands_of
-from undercroft.analysis.routes import routes_through
+from undercroft.analysis.measures.routes import routes_through
 
 PLAY = 'canvas[aria-label="The play"]'
 KEEP = """

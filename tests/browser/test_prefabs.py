@@ -9,7 +9,7 @@ from tests.support.bench import KEYS, LEVEL
 from tests.support.libraries import encounter, manifest, recipe, write_library
 from tests.support.rules import cells_of
 from tests.support.runs import run_files, things_of
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.measures.routes import route_figures
 
 MOSS, FLOOR = (0x22, 0x55, 0x22), (0x22, 0x22, 0x22)
 DIAGONALS = {(-1, -1): "y", (1, -1): "u", (-1, 1): "b", (1, 1): "n"}

@@ -8,7 +8,7 @@ import undercroft
 from tests.support.bench import KEYS, LEVEL, PREVIEW, WALK
 from tests.support.libraries import encounter, manifest, recipe, write_library
 from tests.support.walker import Walker
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.measures.routes import route_figures
 
 CLOCK = {"grace": 10, "ramp": 20, "gentle": 0.1, "steady": 1}
 WALL, SECRET, EARTH = (0x77, 0x77, 0x77), (0x99, 0x66, 0xFF), (0, 0, 0)

@@ -157,4 +157,4 @@ def test_no_other_module_writes_a_file():
         if isinstance(node, ast.Call) and writes_a_file(node)
     }
     # The rehearsal is a script for Pyodide, which runs it in the bundle's scratch folder.
-    assert writers == {"store/atomic.py", "bundling/rehearsal.py"}
+    assert writers == {"store/disk/atomic.py", "bundling/rehearsal.py"}

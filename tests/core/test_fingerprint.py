@@ -9,7 +9,7 @@ from tests.support.clients import client_of
 from tests.support.dungeons import dungeon_files, machine
 from tests.support.libraries import MANIFEST, documents, make_library, write_library
 from tests.support.studies import finish
-from undercroft.analysis.difference import differences
+from undercroft.analysis.explaining.difference import differences
 from undercroft.core.fingerprint import fingerprint_of
 from undercroft.survey.impact import Impact
 

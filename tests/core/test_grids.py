@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 
-from undercroft.core.bitgrid import BitGrid
-from undercroft.core.geometry import OUTWARD, Pose, Rect
-from undercroft.core.grid import around
+from undercroft.core.space.bitgrid import BitGrid
+from undercroft.core.space.geometry import OUTWARD, Pose, Rect
+from undercroft.core.space.grid import around
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

@@ -9,7 +9,7 @@ from undercroft import RequestError
 from undercroft.core.chance import Chance
 from undercroft.formats.export import export_prefab
 from undercroft.library.drawings.vary import Dice
-from undercroft.library.schema import PrefabFile
+from undercroft.library.models.schema import PrefabFile
 
 ROLLS = 3000
 

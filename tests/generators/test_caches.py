@@ -102,9 +102,9 @@ def test_the_levels_are_the_same_with_every_cache_off(case, monkeypatch):
     monkeypatch.setattr(chance._Keys, "__missing__", lambda self, topic: chance._hashed(topic))
     chance._KEYS.clear()
     for name, module in list(sys.modules.items()):
-        if name.startswith("undercroft.") and name != "undercroft.core.registry":
+        if name.startswith("undercroft.") and name != "undercroft.core.extensions.registry":
             for attribute, value in vars(module).items():
-                if hasattr(value, "cache_clear") and value.__module__ != "undercroft.core.registry":
+                if hasattr(value, "cache_clear") and value.__module__ != "undercroft.core.extensions.registry":
                     monkeypatch.setattr(module, attribute, value.__wrapped__)
     requests = [request for request in REQUESTS if request[1] == 1 and request[2] in (1, DEPTHS)]
     assert made(mixed_library(number), requests) == {request: levels[request] for request in requests}

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.libraries import encounter, hook, levels, make_library, placements_of, recipe, things_of
 from tests.support.rules import broken_rules
-from undercroft.engine import loot
+from undercroft.engine.build import loot
 
 
 def scenes(document, count=60, files=None, **arguments):

@@ -10,7 +10,7 @@ import pytest
 import undercroft
 from tests.support.libraries import with_moves
 from tests.support.rules import broken_rules, replay
-from undercroft.engine.loot import shaped_weights
+from undercroft.engine.build.loot import shaped_weights
 
 BARE = {"usage": 0, "pips": {}}
 

@@ -11,7 +11,7 @@ from tests.support.libraries import encounter, grid, make_library, placed, place
 from tests.support.rules import broken_rules, cells_where, flood, reachable, replay
 from tests.support.walker import Walker
 from undercroft import RequestError
-from undercroft.analysis.placeholders import suggest_rooms
+from undercroft.analysis.editing.placeholders import suggest_rooms
 from undercroft.formats.level_schema import Level
 
 ROOM = {"grid": grid("""

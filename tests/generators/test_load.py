@@ -11,7 +11,7 @@ from tests.support.libraries import manifest, write_library
 from tests.support.plays import THINGS, arena, arena_files
 from tests.support.studies import surveyed
 from undercroft import ContentError, RequestError
-from undercroft.analysis.routes import routes_through
+from undercroft.analysis.measures.routes import routes_through
 from undercroft.core.level import Thing
 from undercroft.formats.export import export
 from undercroft.game.answers import answer

@@ -11,8 +11,8 @@ from tests.support.explanations import why_not
 from tests.support.libraries import rejections
 from tests.support.rules import broken_rules, cells_where, on_or_beside, reachable
 from tests.support.studies import finish
-from undercroft.analysis.explain import explain_cell
-from undercroft.analysis.trials import trial
+from undercroft.analysis.editing.trials import trial
+from undercroft.analysis.explaining.explain import explain_cell
 from undercroft.survey.scope import Scope
 from undercroft.survey.tally import Survey
 

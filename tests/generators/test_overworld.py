@@ -13,8 +13,8 @@ from tests.support.rules import broken_rules, cells_where, on_or_beside, reachab
 from tests.support.studies import finish
 from undercroft import ContentError, RequestError
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Rect
 from undercroft.core.noise import octave
+from undercroft.core.space.geometry import Rect
 from undercroft.formats.level_schema import Level
 from undercroft.survey.scope import Scope
 from undercroft.survey.tally import Survey

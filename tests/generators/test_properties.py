@@ -12,7 +12,7 @@ import undercroft
 from tests.support.libraries import make_library
 from tests.support.random_libraries import random_encounter, random_files, random_quadrant, randoms
 from tests.support.rules import broken_rules, replay
-from undercroft.engine.encounters.matching import match
+from undercroft.engine.recipe.matching import match
 from undercroft.library.palette import Roles
 
 pytestmark = pytest.mark.slow

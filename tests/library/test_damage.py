@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from undercroft.analysis.check import check_library
+from undercroft.analysis.checks.check import check_library
 from undercroft.bundled import STARTER_LIBRARY
 from undercroft.core.problems import UndercroftError
 from undercroft.engine import runner
@@ -15,7 +15,7 @@ from undercroft.formats.format import json_bytes
 from undercroft.formats.importing.mapping import read_map
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.store.folder import read_library
+from undercroft.store.disk.folder import read_library
 
 STARTER = read_library(STARTER_LIBRARY)
 # A few of each kind are enough, and each example then compiles little.

@@ -8,7 +8,7 @@ from scipy.sparse import lil_array
 from scipy.sparse.csgraph import dijkstra
 
 from tests.support.transcripts import commands_of, transcript
-from undercroft.analysis.routes import routes_through
+from undercroft.analysis.measures.routes import routes_through
 from undercroft.play.playtest import Playtest
 from undercroft.play.rules.walk import Walk
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.support.libraries import with_moves
 from tests.support.transcripts import commands_of, transcript
-from undercroft.analysis.routes import routes_through
+from undercroft.analysis.measures.routes import routes_through
 
 ALL_EVENTS = {
     *("find", "locked", "unlock", "take", "use", "disarm", "trap", "trigger", "signal"),

@@ -15,8 +15,8 @@ from tests.support.libraries import MANIFEST, make_library, recipe, write_librar
 from tests.support.plugins import BSP_RECIPE, EXAMPLE, plugins_from, write_plugin
 from tests.support.rules import broken_rules, replay
 from tests.support.server import serving
+from undercroft.analysis.measures.routes import dash_through
 from undercroft.analysis.overview import recipe_summaries
-from undercroft.analysis.routes import dash_through
 
 THEMED = {
     **recipe(steps=["dress"]),

@@ -17,7 +17,7 @@ from tests.support.plugins import plugins_from, write_plugin
 from undercroft.plugin import assert_sound
 from undercroft.survey.scope import Scope
 from undercroft.survey.tally import Survey
-from undercroft.survey.workers import Pool
+from undercroft.survey.work.workers import Pool
 
 WITH_HIDDEN_DOOR = {
     **MANIFEST,

@@ -9,9 +9,9 @@ from scipy import ndimage
 from tests.support.dungeons import BARE, caves, dungeon_library
 from tests.support.libraries import codes, encounter, hook, levels, make_library, manifest, recipe, with_moves
 from tests.support.rules import EIGHT_WAYS, broken_rules, cells_where, flood, leaks
-from undercroft.analysis.metrics import measured
-from undercroft.analysis.routes import route_figures
-from undercroft.analysis.terrain import Terrain
+from undercroft.analysis.measures.metrics import measured
+from undercroft.analysis.measures.routes import route_figures
+from undercroft.analysis.measures.terrain import Terrain
 
 LOCK = {"D": {"tile": "door", "lock": "cell"}, "K": {"thing": "lever", "opens": "cell"}}
 

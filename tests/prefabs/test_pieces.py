@@ -25,7 +25,7 @@ from tests.support.random_libraries import LEGEND, RULES
 from tests.support.rules import broken_rules, replay
 from tests.support.runs import tile_at
 from tests.support.studies import surveyed
-from undercroft.analysis.explain import explain_cell
+from undercroft.analysis.explaining.explain import explain_cell
 
 HALL = encounter("PP#PP\nPP#PP\n.....", legend={"P": {"piece": "alcove"}}, max_per_map=0)
 

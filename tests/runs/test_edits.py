@@ -10,7 +10,7 @@ from tests.support.plays import arena_files
 from tests.support.plots import COUP, TOKENS
 from tests.support.studies import finish
 from undercroft.survey.impact import Impact
-from undercroft.survey.reports import render
+from undercroft.survey.output.reports import render
 
 START = {"@": {"start": True}}
 

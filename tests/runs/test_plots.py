@@ -10,9 +10,9 @@ from tests.support.referee import assert_legal
 from tests.support.rules import broken_rules
 from tests.support.runs import THRONE, things_of
 from undercroft import ContentError
-from undercroft.analysis.explain import explain_cell
-from undercroft.engine.plots.dealing import plots_of
-from undercroft.engine.recipes import plan_for, schedule_of
+from undercroft.analysis.explaining.explain import explain_cell
+from undercroft.engine.planning import plan_for, schedule_of
+from undercroft.engine.run.plots.dealing import plots_of
 
 
 def plot_library(files=None, **crypt):

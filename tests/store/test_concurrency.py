@@ -9,7 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from tests.support.server import serving
-from undercroft.store.database import metadata
+from undercroft.store.sql.database import metadata
 from undercroft.store.workspace import Workspace
 
 pytestmark = pytest.mark.slow

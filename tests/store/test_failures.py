@@ -18,7 +18,7 @@ from tests.support.clients import client_of
 from tests.support.server import UNDERCROFT, eventually, forked_server, serving
 from undercroft.library.source import Source
 from undercroft.store import editing
-from undercroft.store.folder import library_paths, read_library
+from undercroft.store.disk.folder import library_paths, read_library
 from undercroft.store.workspace import Workspace
 
 pytestmark = pytest.mark.slow

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from tests.support.server import eventually
-from undercroft.store.folder import FolderReader, read_library
+from undercroft.store.disk.folder import FolderReader, read_library
 from undercroft.store.workspace import Workspace
 
 

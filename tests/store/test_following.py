@@ -7,8 +7,8 @@ import pytest
 import undercroft
 from tests.support.clients import client_of
 from tests.support.libraries import encounter, manifest, recipe, write_library
-from undercroft.analysis.breakage import breakage
-from undercroft.analysis.renames import entry_renames, followers
+from undercroft.analysis.editing.breakage import breakage
+from undercroft.analysis.editing.renames import entry_renames, followers
 
 ANY = {"If-Match": "*"}
 

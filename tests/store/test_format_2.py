@@ -6,12 +6,12 @@ import undercroft
 from tests.store.test_backup import files_of, holds
 from tests.support.clients import client_of
 from tests.support.format_2 import ANSWERS, LIBRARY, NAMES, STORE, copy_with_database
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.measures.routes import route_figures
 from undercroft.core.fingerprint import parts_of
 from undercroft.store.backup import restore
 from undercroft.survey.scope import Scope
 from undercroft.survey.tally import Survey
-from undercroft.survey.workers import ThisProcess
+from undercroft.survey.work.workers import ThisProcess
 
 
 @pytest.mark.parametrize("kept_as", ["database", "backup", pytest.param("postgresql", marks=pytest.mark.slow)])

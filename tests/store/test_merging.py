@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 from undercroft.library.source import Source
-from undercroft.store.merging import merged_text
+from undercroft.store.text.merging import merged_text
 
 TEXT = """\
 # The head.

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from tests.support.catalogue import FROZEN, STORED
 from tests.support.clients import client_of
 from tests.support.server import eventually
-from undercroft.store.database import Database, contents, results, snapshots
-from undercroft.store.results import Results
+from undercroft.store.sql.database import Database, contents, results, snapshots
+from undercroft.store.sql.results import Results
 
 NOOK = "prefabs/encounters/nook"
 

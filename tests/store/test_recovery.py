@@ -7,7 +7,7 @@ import pytest
 import undercroft
 from tests.support.libraries import encounter, write_library
 from undercroft.store import editing
-from undercroft.store.journal import JOURNAL, Write
+from undercroft.store.disk.journal import JOURNAL, Write
 from undercroft.store.workspace import Workspace
 
 USER = encounter("x.", legend={"x": {"table": "loot"}})

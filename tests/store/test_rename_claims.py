@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.support.libraries import make_library
-from undercroft.analysis.renames import why_a_file_changes_levels
+from undercroft.analysis.editing.renames import why_a_file_changes_levels
 from undercroft.api import Library
 from undercroft.library.kind import kinds
 from undercroft.store.editing import as_if_made, planned_rename

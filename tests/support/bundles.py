@@ -11,7 +11,7 @@ from threading import Thread
 
 from tests.support.catalogue import copy_with_every_generator
 from tests.support.plugins import BSP_RECIPE, EXAMPLE, write_plugin
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.measures.routes import route_figures
 from undercroft.library.toml.writer import write_toml
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"

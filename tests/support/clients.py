@@ -2,7 +2,7 @@
 
 from starlette.testclient import TestClient
 
-from undercroft.survey.workers import Pool, all_cores
+from undercroft.survey.work.workers import Pool, all_cores
 from undercroft.web.app import create_app
 from undercroft.web.settings import Settings
 

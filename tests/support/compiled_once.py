@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from tests.support.catalogue import FROZEN_STARTER
 from undercroft.bundled import STARTER_LIBRARY
-from undercroft.core.registry import SETTING
+from undercroft.core.extensions.registry import SETTING
 from undercroft.library.source import Source
 
 
@@ -31,4 +31,4 @@ def _source(path, raw, unreadable=""):
 
 def starter_compiled_once():
     """A patch, under which a file on disk with the path and the bytes of a starter's file is the shared `Source`."""
-    return patch("undercroft.store.folder.Source", _source)
+    return patch("undercroft.store.disk.folder.Source", _source)

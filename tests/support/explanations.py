@@ -1,8 +1,8 @@
 """Asks "Why not?" of a library in this process."""
 
-from undercroft.analysis.absence import explain_absence
+from undercroft.analysis.explaining.absence import explain_absence
 from undercroft.engine import runner
-from undercroft.engine.dossier import Dossier
+from undercroft.engine.build.dossier import Dossier
 
 
 def why_not(library, ref, recipe, seed, depth=1, options=None):

@@ -8,7 +8,7 @@ from multiprocessing import forkserver
 from pathlib import Path
 from unittest.mock import patch
 
-from undercroft.core.registry import SETTING, forget
+from undercroft.core.extensions.registry import SETTING, forget
 
 _ROOT = Path(__file__).parents[2]
 

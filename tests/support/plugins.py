@@ -9,7 +9,7 @@ from shutil import copytree
 
 import pytest
 
-from undercroft.core.registry import SETTING, forget
+from undercroft.core.extensions.registry import SETTING, forget
 
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/plugin"
 SOURCES = Path(__file__).parents[1] / "fixtures/plugins"

@@ -11,9 +11,9 @@ from fastapi.staticfiles import StaticFiles
 import undercroft.cli
 import undercroft.web.app
 from tests.support.compiled_once import starter_compiled_once
-from undercroft.analysis.check import sampled_problems
+from undercroft.analysis.checks.check import sampled_problems
 from undercroft.store import background_check, backup  # noqa: F401
-from undercroft.survey.workers import Pool
+from undercroft.survey.work.workers import Pool
 from undercroft.web import server  # noqa: F401
 
 _FILES_OF_A_LARGE_LIBRARY = 150

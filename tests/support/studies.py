@@ -3,7 +3,7 @@
 from tests.support.libraries import encounter, hook, recipe
 from undercroft.survey.scope import Scope
 from undercroft.survey.tally import Survey
-from undercroft.survey.workers import ThisProcess
+from undercroft.survey.work.workers import ThisProcess
 
 VARIED = {
     **recipe(usage=[30, 70], mix={"reward": 1, "danger": 1}, events_per_run=[1, 1]),

@@ -3,7 +3,7 @@
 import random
 from itertools import pairwise
 
-from undercroft.core.bitgrid import places_in
+from undercroft.core.space.bitgrid import places_in
 from undercroft.play.rules.walk import Walk
 
 

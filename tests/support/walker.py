@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from undercroft.core.geometry import Point
-from undercroft.core.moves import STEPS
+from undercroft.core.space.geometry import Point
+from undercroft.core.space.moves import STEPS
 
 
 class Walker:

@@ -9,9 +9,9 @@ import pytest
 from tests.support.libraries import HOOK, MANIFEST, encounter, hook, link, make_library, placed, recipe, room
 from tests.support.studies import VARIED, surveyed
 from undercroft import RequestError
-from undercroft.analysis.routes import routes_through
+from undercroft.analysis.measures.routes import routes_through
 from undercroft.survey.comparison import SavedSurvey, compare
-from undercroft.survey.reports import render
+from undercroft.survey.output.reports import render
 
 SEEDS = 30
 

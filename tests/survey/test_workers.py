@@ -13,11 +13,11 @@ from tests.support.server import eventually
 from tests.support.studies import VARIED, finish, survey_of
 from undercroft import UndercroftError
 from undercroft.formats.format import json_bytes
-from undercroft.survey.cluster import Cluster
-from undercroft.survey.parcel import Parcel
 from undercroft.survey.scope import Scope
 from undercroft.survey.search import Search
-from undercroft.survey.workers import Pool, ThisProcess
+from undercroft.survey.work.cluster import Cluster
+from undercroft.survey.work.parcel import Parcel
+from undercroft.survey.work.workers import Pool, ThisProcess
 
 pytestmark = pytest.mark.slow
 

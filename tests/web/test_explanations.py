@@ -5,7 +5,7 @@ import pytest
 from tests.support.clients import client_of
 from tests.support.libraries import things_of
 from tests.support.rules import replay
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 GARRISON = {"recipe": "garrison", "seed": "42"}
 

@@ -191,7 +191,7 @@ def test_a_failed_write_leaves_the_file_and_its_history_alone(client, folder, mo
         raise OSError(28, "No space left on device")
 
     before, revisions = files_of(folder), history(client)
-    monkeypatch.setattr("undercroft.store.atomic.os.fsync", full)
+    monkeypatch.setattr("undercroft.store.disk.atomic.os.fsync", full)
     response = change(client, weight=1)
     assert (response.status_code, "No space left" in response.json()["detail"]) == (507, True)
     assert (files_of(folder), history(client)) == (before, revisions)

@@ -6,7 +6,7 @@ from starlette.testclient import TestClient
 
 import undercroft
 from tests.support.libraries import encounter, hook, placed, recipe, write_library
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.measures.routes import route_figures
 from undercroft.web.app import create_app
 
 LEVEL = {"recipe": "keep", "seed": "7"}

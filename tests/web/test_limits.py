@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.clients import client_of
 from undercroft.bundled import STARTER_LIBRARY
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 
 MANUAL = (Path(__file__).parents[2] / "docs/deployment.md").read_text(encoding="utf-8")
 JSON, TOML = {"Content-Type": "application/json"}, {"Content-Type": "application/toml"}

@@ -9,7 +9,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from tests.support.catalogue import FROZEN
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 from undercroft.web.app import create_app
 
 pytestmark = pytest.mark.slow

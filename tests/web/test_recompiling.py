@@ -8,7 +8,7 @@ from tests.support.libraries import encounter
 from undercroft.engine import runner
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.source import Source
-from undercroft.store.creation import create_library
+from undercroft.store.disk.creation import create_library
 from undercroft.store.workspace import Workspace
 
 

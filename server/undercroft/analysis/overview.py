@@ -4,25 +4,25 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from undercroft.analysis.check import check_library
-from undercroft.analysis.piece_samples import sound_pieces
+from undercroft.analysis.checks.check import check_library
+from undercroft.analysis.checks.piece_samples import sound_pieces
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, UndercroftError
-from undercroft.engine.encounters.params import categories_of, requirements_of
-from undercroft.engine.encounters.requirement import Requirement
+from undercroft.engine.finish.steps import known_steps
+from undercroft.engine.forcing import ways_to
 from undercroft.engine.generator import generators
-from undercroft.engine.params import Params
-from undercroft.engine.piece_hosts import ways_to
-from undercroft.engine.plan import Plan
-from undercroft.engine.recipes import all_errors, plan_for, sound_plans
+from undercroft.engine.planning import all_errors, plan_for, sound_plans
+from undercroft.engine.recipe.encounter_params import categories_of, requirements_of
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.requirement import Requirement
 from undercroft.engine.runner import generate
-from undercroft.engine.steps import known_steps
 from undercroft.library.kind import kinds
 from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.kinds.quadrants import QuadrantFile
 from undercroft.library.manifest import kind_of
+from undercroft.library.models.schema import CandidateFile, LegendEntry, PrefabFile
 from undercroft.library.palette import Roles
-from undercroft.library.schema import CandidateFile, LegendEntry, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.play.cast import cast_of

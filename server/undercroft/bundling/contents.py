@@ -7,14 +7,17 @@ from undercroft.api import Library
 from undercroft.bundling.packages import NeededPlugin, needed_plugin
 from undercroft.bundling.scratch import copy, put
 from undercroft.core.problems import ContentError, counted
-from undercroft.engine.recipes import sound_plans
+from undercroft.engine.planning import sound_plans
 from undercroft.library.folders import folders
 
 _ENGINE = (
-    *("core/**/*.py", "library/**/*.py", "engine/**/*.py", "generators/**/*.py", "analysis/*.py", "plugin/*.py"),
+    *("core/**/*.py", "library/**/*.py", "engine/**/*.py", "generators/**/*.py", "analysis/**/*.py", "plugin/*.py"),
     *("play/__init__.py", "play/cast.py", "play/rules/*.py"),
     *("game/*.py", "__init__.py", "api.py", "bundled.py", "formats/__init__.py", "formats/format.py"),
-    *(f"store/{name}.py" for name in ("__init__", "alarm", "atomic", "folder", "journal", "recovery")),
+    *(
+        "store/__init__.py",
+        *(f"store/disk/{name}.py" for name in ("__init__", "alarm", "atomic", "folder", "journal", "recovery")),
+    ),
 )
 
 

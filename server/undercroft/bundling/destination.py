@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from undercroft.api import Library
 from undercroft.core.problems import RequestError
-from undercroft.store.atomic import write_atomically
-from undercroft.store.folder import is_inside
+from undercroft.store.disk.atomic import write_atomically
+from undercroft.store.disk.folder import is_inside
 
 LISTING = "undercroft-bundle.json"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from undercroft.bundling.scratch import copy, put
-from undercroft.core.registry import GROUP
+from undercroft.core.extensions.registry import GROUP
 
 ENGINE_NEEDS = ("numpy", "pydantic")
 _COMPILED = (".so", ".pyd", ".dylib", ".dll")

@@ -8,7 +8,7 @@ from undercroft.analysis.overview import first_recipe
 from undercroft.api import Library
 from undercroft.bundled import STATIC
 from undercroft.bundling.scratch import copy, put
-from undercroft.engine.recipes import sound_plans
+from undercroft.engine.planning import sound_plans
 from undercroft.formats.art import Art
 
 _IMPORT = re.compile(r'^(?:import|export|\}) [^\n]*?"(\.[^"]+\.js)";$', re.MULTILINE)

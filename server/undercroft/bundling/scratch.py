@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from undercroft.store.atomic import write_scratch
+from undercroft.store.disk.atomic import write_scratch
 
 
 def put(path: Path, content: bytes | str) -> None:

@@ -7,7 +7,7 @@ from undercroft.api import Library
 from undercroft.bundling.packages import NeededPlugin
 from undercroft.bundling.programs import Tell
 from undercroft.core.problems import ContentError, UndercroftError
-from undercroft.engine.recipes import sound_plans
+from undercroft.engine.planning import sound_plans
 from undercroft.game.answers import Json, answer
 
 _SEEDS_WITH_PLUGINS = 4

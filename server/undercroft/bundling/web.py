@@ -17,7 +17,7 @@ from undercroft.bundling.scratch import copy, put
 from undercroft.bundling.trial import Trial, refusal_of
 from undercroft.bundling.typings import declarations
 from undercroft.bundling.unpacking import STANDARD_LIBRARY, unpack_pyodide, unpack_wheels
-from undercroft.store.atomic import whole_file
+from undercroft.store.disk.atomic import whole_file
 
 _WHERE = "in a browser"
 

@@ -8,8 +8,8 @@ from undercroft.cli.console import emit, note
 from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
 from undercroft.core.problems import counted
 from undercroft.formats.format import json_bytes
-from undercroft.store.folder import is_library
-from undercroft.store.journal import PRIVATE_FOLDER
+from undercroft.store.disk.folder import is_library
+from undercroft.store.disk.journal import PRIVATE_FOLDER
 
 Form = Annotated[Literal["txt", "json"], typer.Option("--format")]
 

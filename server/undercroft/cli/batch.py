@@ -6,7 +6,7 @@ from typing import Any
 from undercroft.cli.console import complain, mention_skipped, note, with_progress
 from undercroft.cli.output import Output
 from undercroft.core.problems import ContentError, RequestError, counted
-from undercroft.engine.request import seed_range
+from undercroft.engine.recipe.request import seed_range
 from undercroft.formats.format import Exported, json_bytes
 
 _SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")

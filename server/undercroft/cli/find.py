@@ -7,7 +7,7 @@ from undercroft.cli import studies
 from undercroft.cli.console import mention_skipped, note
 from undercroft.cli.output import Output
 from undercroft.core.problems import counted
-from undercroft.engine.request import parse_settings, seed_range
+from undercroft.engine.recipe.request import parse_settings, seed_range
 from undercroft.formats.csv_text import csv_lines
 from undercroft.formats.format import json_bytes
 
@@ -28,10 +28,10 @@ def find(
     output: studies.OutputFile = None,
 ) -> None:
     """List the levels of which a query is true, in the order of their seeds."""
+    from undercroft.survey.output.spreadsheet import match_columns, match_row
+    from undercroft.survey.output.tables import match_line
     from undercroft.survey.scope import Scope
     from undercroft.survey.search import Search
-    from undercroft.survey.spreadsheet import match_columns, match_row
-    from undercroft.survey.tables import match_line
 
     chosen = studies.report_format(form, output)
     snapshot = opt.open_library(library)._snapshot

@@ -7,9 +7,9 @@ from undercroft.cli import options as opt
 from undercroft.cli.console import emit, mention_skipped
 from undercroft.cli.options import LOCAL_LIBRARY, database_url
 from undercroft.engine import runner
-from undercroft.engine.request import parse_force, parse_settings
+from undercroft.engine.recipe.request import parse_force, parse_settings
 from undercroft.library.ids import checked_ref
-from undercroft.store.folder import read_library
+from undercroft.store.disk.folder import read_library
 
 
 def freeze(

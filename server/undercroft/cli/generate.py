@@ -5,7 +5,7 @@ from typing import Any
 from undercroft.cli import options as opt
 from undercroft.cli.batch import seeds_asked, write_many, write_one
 from undercroft.cli.output import Output, chosen_format
-from undercroft.engine.request import parse_force, parse_settings
+from undercroft.engine.recipe.request import parse_force, parse_settings
 from undercroft.formats.export import export
 from undercroft.formats.format import format_named
 

@@ -8,9 +8,9 @@ from undercroft.cli import studies
 from undercroft.cli.console import complain, mention_skipped
 from undercroft.cli.output import Output
 from undercroft.core.problems import RequestError, quoted
-from undercroft.engine.request import parse_settings, seed_range
+from undercroft.engine.recipe.request import parse_settings, seed_range
 from undercroft.library.snapshot import Snapshot
-from undercroft.store.folder import is_library, read_library
+from undercroft.store.disk.folder import is_library, read_library
 
 Version = Annotated[str, typer.Argument(help="A library's folder, or a git revision such as HEAD or main:levels.")]
 
@@ -39,8 +39,8 @@ def impact(
     """List the levels that differ between two libraries."""
     from undercroft.formats.picture import change_picture, png
     from undercroft.survey.impact import Impact
-    from undercroft.survey.reports import render
-    from undercroft.survey.tables import impact_line
+    from undercroft.survey.output.reports import render
+    from undercroft.survey.output.tables import impact_line
 
     chosen = studies.report_format(form, output)
     home = library or next((each for each in (Path(new), Path(old), opt.LOCAL_LIBRARY) if is_library(each)), Path())
@@ -62,7 +62,7 @@ def impact(
 
 
 def _read(version: str, home: Path) -> Snapshot:
-    from undercroft.store.git import read_revision
+    from undercroft.store.disk.git import read_revision
 
     if is_library(Path(version)):
         return read_library(Path(version))

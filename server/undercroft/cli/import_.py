@@ -12,7 +12,7 @@ from undercroft.cli.output import Output, read_input
 from undercroft.core.problems import ContentError, RequestError, counted
 from undercroft.formats.format import json_bytes
 from undercroft.library.source import MAX_FILE_BYTES
-from undercroft.store.folder import read_library
+from undercroft.store.disk.folder import read_library
 
 _VERBS = {
     "new": "added",

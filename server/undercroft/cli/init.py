@@ -5,8 +5,8 @@ import typer
 
 from undercroft.cli.console import emit
 from undercroft.formats.format import json_bytes
-from undercroft.store.creation import create_library
-from undercroft.store.folder import library_paths
+from undercroft.store.disk.creation import create_library
+from undercroft.store.disk.folder import library_paths
 
 
 def init(

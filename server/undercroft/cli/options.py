@@ -8,7 +8,7 @@ import typer
 
 from undercroft.api import Library, load
 from undercroft.formats.built_in import BUILT_IN
-from undercroft.store.folder import is_library
+from undercroft.store.disk.folder import is_library
 
 LOCAL_LIBRARY = Path("prefabs")
 

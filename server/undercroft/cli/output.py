@@ -11,7 +11,7 @@ from undercroft.cli.console import emit, note, wants_color
 from undercroft.cli.level_files import DEPTH, SEED, filled_in, name_in_folder, names_folder
 from undercroft.core.problems import RequestError, quoted
 from undercroft.formats.format import format_named, formats
-from undercroft.store.atomic import is_stream, output_file
+from undercroft.store.disk.atomic import is_stream, output_file
 
 
 def chosen_format(asked: str | None, path: Path | str | None, *, traced: bool) -> str:

@@ -7,7 +7,7 @@ from undercroft.cli import options as opt
 from undercroft.cli import studies
 from undercroft.cli.console import mention_skipped
 from undercroft.cli.output import Output, read_input
-from undercroft.engine.request import parse_force, parse_settings
+from undercroft.engine.recipe.request import parse_force, parse_settings
 from undercroft.formats.format import json_bytes
 
 

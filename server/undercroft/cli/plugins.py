@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from undercroft.cli.console import emit
-from undercroft.core.plugin_report import plugin_summaries
+from undercroft.core.extensions.plugin_report import plugin_summaries
 from undercroft.formats.format import json_bytes
 
 

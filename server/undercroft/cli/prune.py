@@ -8,7 +8,7 @@ from undercroft.cli.console import emit
 from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
 from undercroft.core.problems import counted
 from undercroft.formats.format import json_bytes
-from undercroft.store.folder import require_library
+from undercroft.store.disk.folder import require_library
 
 _MOST_DAYS = 36_500
 

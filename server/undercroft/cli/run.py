@@ -6,7 +6,7 @@ from undercroft.cli import options as opt
 from undercroft.cli.batch import seeds_asked, write_many, write_one
 from undercroft.cli.level_files import DEPTH, names_folder
 from undercroft.cli.output import Output, chosen_format
-from undercroft.engine.request import parse_force, parse_settings
+from undercroft.engine.recipe.request import parse_force, parse_settings
 from undercroft.formats.export import export, require_run_format
 from undercroft.formats.format import format_named
 

@@ -11,10 +11,10 @@ import typer
 from undercroft.cli.console import note
 from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
 from undercroft.cli.studies import workers_for
-from undercroft.core.plugin_report import plugin_summaries
+from undercroft.core.extensions.plugin_report import plugin_summaries
 from undercroft.core.problems import RequestError, quoted
-from undercroft.store.creation import create_library
-from undercroft.store.folder import require_library
+from undercroft.store.disk.creation import create_library
+from undercroft.store.disk.folder import require_library
 
 
 def serve(
@@ -40,7 +40,7 @@ def serve(
 ) -> None:
     """Run the workbench and the REST API. A missing or empty DIR is filled with the starter library."""
     from undercroft.store.backup import finish_restore
-    from undercroft.store.database import database_address
+    from undercroft.store.sql.database import database_address
     from undercroft.web.server import run_server
     from undercroft.web.settings import Settings
 

@@ -13,7 +13,7 @@ from undercroft.core.problems import RequestError
 
 if TYPE_CHECKING:
     from undercroft.survey.study import Study
-    from undercroft.survey.workers import Workers
+    from undercroft.survey.work.workers import Workers
 
 ReportFormat = Literal["txt", "table", "json", "csv"]
 _WORTH_A_POOL = 200
@@ -44,14 +44,14 @@ def report_format(asked: ReportFormat | None, path: Path | None) -> str:
 
 
 def workers_for(jobs: int | None, scheduler: str | None, *, in_background: bool = False) -> "Workers":
-    from undercroft.survey.workers import Pool, ThisProcess, all_cores
+    from undercroft.survey.work.workers import Pool, ThisProcess, all_cores
 
     if scheduler is None:
         processes = jobs or all_cores()
         return Pool(processes, in_background=in_background) if processes > 1 or in_background else ThisProcess()
     if jobs:
         raise RequestError("bad-request", "Give --jobs or --scheduler, not both: a cluster has its own workers.")
-    from undercroft.survey.cluster import Cluster
+    from undercroft.survey.work.cluster import Cluster
 
     return Cluster(scheduler)
 

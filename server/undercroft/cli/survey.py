@@ -7,7 +7,7 @@ from undercroft.cli import options as opt
 from undercroft.cli import studies
 from undercroft.cli.console import complain, mention_skipped
 from undercroft.cli.output import Output, read_input
-from undercroft.engine.request import parse_settings, seed_range
+from undercroft.engine.recipe.request import parse_settings, seed_range
 
 _MAX_SURVEY_BYTES = 256 << 20
 
@@ -37,10 +37,10 @@ def survey(
 ) -> int:
     """Tally what many seeds contain."""
     from undercroft.survey import comparison
-    from undercroft.survey.figures import EXTRAS
-    from undercroft.survey.reports import render
+    from undercroft.survey.counting.figures import EXTRAS
+    from undercroft.survey.output.reports import render
+    from undercroft.survey.output.tables import unmet_line
     from undercroft.survey.scope import Scope
-    from undercroft.survey.tables import unmet_line
     from undercroft.survey.tally import Survey
 
     chosen = studies.report_format(form, output)

@@ -6,12 +6,12 @@ from functools import reduce
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet
-from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import Grid, Layer, Mask, around, box_of, rows_of
 from undercroft.core.level import SMALL, Lock, Placement, Record, Species, Thing, TracedStep
 from undercroft.core.load import Load
-from undercroft.core.moves import Moves, grid_for
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.grid import Grid, Layer, Mask, around, box_of, rows_of
+from undercroft.core.space.moves import Moves, grid_for
 from undercroft.core.trace import Step
 
 

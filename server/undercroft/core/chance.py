@@ -11,7 +11,7 @@ from math import inf, log
 from operator import itemgetter
 from typing import TypeVar
 
-from undercroft.core.bitgrid import CellSet, OneCell, nth_bit
+from undercroft.core.space.bitgrid import CellSet, OneCell, nth_bit
 
 T = TypeVar("T")
 Topic = str | int | tuple[int, int]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from undercroft.core.bitgrid import BitGrid, CellSet, places_in, shifted
 from undercroft.core.canvas import Canvas
-from undercroft.core.moves import STEPS
+from undercroft.core.space.bitgrid import BitGrid, CellSet, places_in, shifted
+from undercroft.core.space.moves import STEPS
 from undercroft.core.trace import Overlay
 
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Protocol
 
 from undercroft.core.clock import Clock
 from undercroft.core.fingerprint import canonical, fingerprint_of
-from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import Layer
-from undercroft.core.moves import Moves
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.grid import Layer
+from undercroft.core.space.moves import Moves
 from undercroft.core.trace import Step
 
 LEVEL_FORMAT = 1

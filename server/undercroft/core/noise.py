@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Rect
+from undercroft.core.space.geometry import Rect
 
 Field = NDArray[np.int64]
 UNIT = 1024

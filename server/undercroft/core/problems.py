@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, Literal
 
-from undercroft.core.geometry import Point
+from undercroft.core.space.geometry import Point
 
 Severity = Literal["error", "warning"]
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import grid_of, rows_of
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.grid import grid_of, rows_of
 
 _DIGITS = grid_of([digits + ascii_lowercase + ascii_uppercase])[0]
 

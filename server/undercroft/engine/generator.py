@@ -6,16 +6,16 @@ from typing import Any, Generic, NamedTuple
 
 from pydantic import BaseModel
 
-from undercroft.core.geometry import Point
+from undercroft.core.extensions.registry import installed
 from undercroft.core.level import Level
 from undercroft.core.problems import Problem
-from undercroft.core.registry import installed
+from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Telling
-from undercroft.engine.build import Build
-from undercroft.engine.params import P
-from undercroft.engine.plan import Plan
-from undercroft.engine.run_schedule import RunSchedule
-from undercroft.engine.sites import Site
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.recipe.params import P
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.sites import Site
+from undercroft.engine.run.run_map import RunSchedule
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import Data, Shelf, Template
 from undercroft.library.kinds.encounters import Encounter

@@ -9,25 +9,25 @@ from undercroft.core.level import Level, LevelContents, Provenance, Run
 from undercroft.core.load import Batch, OverfullError
 from undercroft.core.problems import ContentError, counted
 from undercroft.core.trace import Telling
-from undercroft.engine.budgets import keep_budgets, require_budgets
-from undercroft.engine.build import Build, forced_prefab, forced_source
-from undercroft.engine.changes import populate
-from undercroft.engine.dossier import Dossier
-from undercroft.engine.events import announce_events, apply_events
+from undercroft.engine.build.dossier import Dossier
+from undercroft.engine.build.level_build import Build, forced_prefab, forced_source
+from undercroft.engine.finish.budgets import keep_budgets, require_budgets
+from undercroft.engine.finish.changes import populate
+from undercroft.engine.finish.events import announce_events, apply_events
+from undercroft.engine.finish.plots.staging import stage_plots
+from undercroft.engine.finish.rules import require_rules
+from undercroft.engine.finish.stairs import lock_ways_down, set_ways_down
+from undercroft.engine.finish.steps import known_steps, named_steps
+from undercroft.engine.forcing import way_to_force
 from undercroft.engine.generator import generator_of
-from undercroft.engine.params import Params
-from undercroft.engine.piece_hosts import way_to_force
-from undercroft.engine.pieces import conclude_pieces
-from undercroft.engine.plan import Plan
-from undercroft.engine.plots.dealing import has_plots, plots_of
-from undercroft.engine.plots.fit import fit_of
-from undercroft.engine.plots.staging import stage_plots
-from undercroft.engine.recipes import all_errors, plan_at, plan_for, schedule_of
-from undercroft.engine.request import Force, Options, checked_depth, checked_seed
-from undercroft.engine.rules import require_rules
-from undercroft.engine.run_schedule import RunSchedule
-from undercroft.engine.stairs import lock_ways_down, set_ways_down
-from undercroft.engine.steps import known_steps, named_steps
+from undercroft.engine.placing.pieces import conclude_pieces
+from undercroft.engine.planning import all_errors, plan_at, plan_for, schedule_of
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.request import Force, Options, checked_depth, checked_seed
+from undercroft.engine.run.plots.dealing import has_plots, plots_of
+from undercroft.engine.run.plots.fit import fit_of
+from undercroft.engine.run.run_map import RunSchedule
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.snapshot import Snapshot
 

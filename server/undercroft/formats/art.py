@@ -10,10 +10,10 @@ from PIL import Image
 from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError
 from undercroft.formats.tiling import TileArt
-from undercroft.library.schema import TilesetSpec
+from undercroft.library.art.tileset import Sheet, sheet_of
+from undercroft.library.models.schema import TilesetSpec
+from undercroft.library.models.sprites import Sprites
 from undercroft.library.snapshot import Snapshot
-from undercroft.library.sprites import Sprites
-from undercroft.library.tileset import Sheet, sheet_of
 
 _DATA_URL = "data:image/png;base64,"
 _PACKED_COLUMNS = 16

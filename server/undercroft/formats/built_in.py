@@ -6,7 +6,7 @@ The writers are imported late: Pillow alone takes longer to import than a level 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from undercroft.core.registry import Offer
+from undercroft.core.extensions.registry import Offer
 from undercroft.formats.csv_text import csv_lines
 from undercroft.formats.format import Exported, Format, Json, Style, json_bytes
 from undercroft.formats.text import caption, level_text

@@ -3,7 +3,7 @@
 import re
 from hashlib import sha256
 
-from undercroft.core.blame import blaming
+from undercroft.core.extensions.blame import blaming
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.formats.format import Exported, Json, Style, format_named, formats
 from undercroft.library.snapshot import Snapshot

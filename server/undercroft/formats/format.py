@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from undercroft.core.blame import why_missing
+from undercroft.core.extensions.blame import why_missing
+from undercroft.core.extensions.registry import Extension, installed
 from undercroft.core.problems import RequestError, quoted
-from undercroft.core.registry import Extension, installed
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.snapshot import Snapshot
 

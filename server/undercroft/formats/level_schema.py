@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
+from undercroft.engine.build.sections import Feature, Position, Rectangle
 from undercroft.engine.generator import generators
-from undercroft.engine.sections import Feature, Position, Rectangle
 from undercroft.formats.plot_schema import Agent, Clue, Plot
 
 

@@ -12,10 +12,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
-from undercroft.analysis.difference import changed_cells, clusters, level_after
-from undercroft.analysis.piece_samples import sample_of, things_shown
-from undercroft.core.geometry import Pose, Rect
-from undercroft.core.grid import Grid, around, grid_of
+from undercroft.analysis.checks.piece_samples import sample_of, things_shown
+from undercroft.analysis.explaining.difference import changed_cells, clusters, level_after
+from undercroft.core.space.geometry import Pose, Rect
+from undercroft.core.space.grid import Grid, around, grid_of
 from undercroft.formats.art import Art
 from undercroft.formats.lettering import letter
 from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYPH, caption, rgb

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from undercroft.engine.plots.network import ClueKind
+from undercroft.engine.run.network import ClueKind
 
 
 class Agent(BaseModel):

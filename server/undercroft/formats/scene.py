@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, count
 from typing import Any, NamedTuple
 
-from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import SMALL
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.formats.importing.legend import glyphs_in_rules
 from undercroft.formats.readers.objects import PREFAB_PROPERTY, PROVENANCE, identifier
 from undercroft.formats.readers.sketch import Area

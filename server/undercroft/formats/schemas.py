@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from undercroft.core.blame import blaming
+from undercroft.core.extensions.blame import blaming
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.engine.generator import generators
 from undercroft.formats.level_schema import Level

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from undercroft.library.sprites import MASKS, NEIGHBOURS, Sprites, without_loose_corners
+from undercroft.library.models.sprites import MASKS, NEIGHBOURS, Sprites, without_loose_corners
 
 Numbers = NDArray[np.intp]
 _PERIOD = 32

@@ -5,7 +5,7 @@ import traceback
 from typing import Any
 
 from undercroft.api import Library
-from undercroft.core.foreign_errors import described
+from undercroft.core.extensions.foreign_errors import described
 from undercroft.core.problems import RequestError, UndercroftError, did_you_mean, quoted
 
 Json = dict[str, Any]

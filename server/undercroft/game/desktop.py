@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from undercroft.api import Library, load
+from undercroft.core.extensions.registry import SETTING
 from undercroft.core.problems import RequestError, UndercroftError
-from undercroft.core.registry import SETTING
-from undercroft.engine.request import parse_settings
+from undercroft.engine.recipe.request import parse_settings
 from undercroft.game.answers import made
 from undercroft.game.pipe import private_stdout, requests_from, serve_pipe, write_line
-from undercroft.store.atomic import output_file
+from undercroft.store.disk.atomic import output_file
 
 
 def main(folder: Path) -> int:

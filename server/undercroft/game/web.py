@@ -20,6 +20,6 @@ class Engine:
         return json_bytes(answer(self._library, request)).decode()
 
     def routes(self, level: str) -> str:
-        from undercroft.analysis.routes import route_figures
+        from undercroft.analysis.measures.routes import route_figures
 
         return json_bytes(route_figures(json.loads(level))).decode()

@@ -6,12 +6,21 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.library.amounts import Amount
-from undercroft.library.fields import ONE_OR_SEVERAL, ONE_WILL_DO, Count, Model, Name, Names, Percent, SlidingPercent
 from undercroft.library.kind import Shelf
+from undercroft.library.models.amounts import Amount
+from undercroft.library.models.fields import (
+    ONE_OR_SEVERAL,
+    ONE_WILL_DO,
+    Count,
+    Model,
+    Name,
+    Names,
+    Percent,
+    SlidingPercent,
+)
+from undercroft.library.models.places import ANY, contents_at, joined
+from undercroft.library.models.schema import Contents
 from undercroft.library.names import unknown_table, unknown_tiles
-from undercroft.library.places import ANY, contents_at, joined
-from undercroft.library.schema import Contents
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from undercroft.core.registry import Extension, installed
-from undercroft.library.schema import File
+from undercroft.core.extensions.registry import Extension, installed
+from undercroft.library.models.schema import File
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from undercroft.core.blame import why_missing
+from undercroft.core.extensions.blame import why_missing
 from undercroft.core.problems import RequestError, quoted
 from undercroft.library.folders import Folder, folders
 

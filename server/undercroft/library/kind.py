@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from undercroft.core.extensions.registry import installed
 from undercroft.core.problems import Problem
-from undercroft.core.registry import installed
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.folders import Folder
+from undercroft.library.models.places import Places
+from undercroft.library.models.schema import CandidateFile, Contents, File, LibraryFile, PrefabFile, RecipeFile
 from undercroft.library.palette import Palette
-from undercroft.library.places import Places
-from undercroft.library.schema import CandidateFile, Contents, File, LibraryFile, PrefabFile, RecipeFile
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.library.schema import Contents, LibraryFile
+from undercroft.library.models.schema import Contents, LibraryFile
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.geometry import Point
 from undercroft.core.level import Species, Tile, size_of
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.library.schema import LegendEntry, LibraryFile, ThingSpec
+from undercroft.core.space.geometry import Point
+from undercroft.library.models.schema import LegendEntry, LibraryFile, ThingSpec
 from undercroft.library.source import Source
 
 _UNDECLARED_THING = ThingSpec(kind="unknown")

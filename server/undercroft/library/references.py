@@ -8,7 +8,7 @@ from copy import deepcopy
 from typing import Any
 
 from undercroft.library.manifest import kind_of
-from undercroft.library.places import ANY, Places, joined, names_at, values_at
+from undercroft.library.models.places import ANY, Places, joined, names_at, values_at
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath

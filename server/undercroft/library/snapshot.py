@@ -13,9 +13,9 @@ from undercroft.library.kind import kinds
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.kinds.tables import TableFile
 from undercroft.library.manifest import kind_of
+from undercroft.library.models.schema import CandidateFile, File, LibraryFile, PrefabFile, RecipeFile
 from undercroft.library.names import unknown_table
 from undercroft.library.palette import Palette, Roles, role_faults, shared_glyphs
-from undercroft.library.schema import CandidateFile, File, LibraryFile, PrefabFile, RecipeFile
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_toml
 

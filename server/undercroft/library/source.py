@@ -11,18 +11,18 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from undercroft.core.blame import MEND_THE_PLUGIN, blaming, why_missing
-from undercroft.core.geometry import Point
+from undercroft.core.extensions.blame import MEND_THE_PLUGIN, blaming, why_missing
+from undercroft.core.extensions.registry import Extension
 from undercroft.core.memo import Keeper
 from undercroft.core.problems import ContentError, Problem, Severity
-from undercroft.core.registry import Extension
-from undercroft.library.fields import FORMAT
+from undercroft.core.space.geometry import Point
 from undercroft.library.folders import Folder, folders
 from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
-from undercroft.library.schema import File, LibraryFile
-from undercroft.library.slips import format_fault, syntax_fault
+from undercroft.library.models.fields import FORMAT
+from undercroft.library.models.schema import File, LibraryFile
+from undercroft.library.models.validation import shape_faults
 from undercroft.library.toml.lines import KeyPath, LineIndex
-from undercroft.library.validation import shape_faults
+from undercroft.library.toml.slips import format_fault, syntax_fault
 
 Shaped = TypeVar("Shaped", bound=BaseModel)
 MAX_FILE_BYTES = 1 << 20

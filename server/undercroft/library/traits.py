@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from undercroft.core.registry import Extension, installed
-from undercroft.library.places import Places
+from undercroft.core.extensions.registry import Extension, installed
+from undercroft.library.models.places import Places
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

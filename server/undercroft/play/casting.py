@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from undercroft.core.geometry import Point
 from undercroft.core.level import cells_of
+from undercroft.core.space.geometry import Point
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.inhabitant import Inhabitant
 from undercroft.play.agents.world import World

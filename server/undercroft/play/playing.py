@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from undercroft.core.bitgrid import CellSet
+from undercroft.core.space.bitgrid import CellSet
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent

@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 from undercroft.core.level import Level
 from undercroft.core.problems import RequestError
 from undercroft.engine import runner
-from undercroft.engine.plots.repair import DEFEATED
-from undercroft.engine.recipes import plan_for
-from undercroft.engine.request import Options, checked_depth, checked_seed
+from undercroft.engine.planning import plan_for
+from undercroft.engine.recipe.request import Options, checked_depth, checked_seed
+from undercroft.engine.run.plots.repair import DEFEATED
 from undercroft.library.snapshot import Snapshot
 from undercroft.play.cast import cast_of, hero_named
 from undercroft.play.control.orders import Order

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.play.agents.actor import HERO
 from undercroft.play.playing import Play
 from undercroft.play.rules.board import point

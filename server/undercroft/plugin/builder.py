@@ -11,13 +11,13 @@ from typing import Any, Generic, SupportsIndex, TypeVar
 import numpy as np
 
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import around
 from undercroft.core.level import numbered
 from undercroft.core.problems import did_you_mean, quoted
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.grid import around
 from undercroft.core.trace import Decision, Overlay, Step
-from undercroft.engine.build import Build
-from undercroft.engine.params import Params
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.recipe.params import Params
 from undercroft.library.kind import kinds
 from undercroft.plugin.contents import checked_contents, draw_file
 from undercroft.plugin.keys import Keys

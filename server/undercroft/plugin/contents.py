@@ -10,11 +10,11 @@ from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
 from undercroft.core.problems import did_you_mean, quoted
 from undercroft.core.trace import Decision, Rejection
-from undercroft.engine.build import Build
-from undercroft.engine.params import Params
-from undercroft.engine.plan import Pool
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Pool
 from undercroft.library.kind import kinds
-from undercroft.library.schema import Contents
+from undercroft.library.models.schema import Contents
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 

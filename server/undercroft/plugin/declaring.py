@@ -6,16 +6,16 @@ from math import isfinite
 from numbers import Real
 from typing import Any, Literal, TypeVar
 
-from undercroft.analysis.metrics import Metric
-from undercroft.analysis.terrain import Terrain
+from undercroft.analysis.measures.metrics import Metric
+from undercroft.analysis.measures.terrain import Terrain
+from undercroft.core.extensions.registry import Extension, Offer
 from undercroft.core.problems import quoted
-from undercroft.core.registry import Extension, Offer
+from undercroft.engine.finish.steps import NamedStep
 from undercroft.engine.generator import Generator
-from undercroft.engine.steps import NamedStep
 from undercroft.formats.format import Exported, Format, Json, Style
 from undercroft.library.ids import bad_id_message, is_id
 from undercroft.library.kind import Kind, kinds
-from undercroft.library.schema import CandidateFile
+from undercroft.library.models.schema import CandidateFile
 from undercroft.plugin import running
 from undercroft.plugin.builder import Builder
 from undercroft.plugin.keys import Keys

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import Field
 
-from undercroft.library.fields import Model
+from undercroft.library.models.fields import Model
 
 Value = TypeVar("Value")
 _REQUIRED: Any = ...

@@ -6,18 +6,18 @@ from typing import Any, Literal, TypeVar, cast, get_args, get_origin
 from pydantic import BaseModel, create_model
 from pydantic.fields import FieldInfo
 
-from undercroft.core.blame import MEND_THE_PLUGIN, PLUGIN_FAILED, blaming, culprit
+from undercroft.core.extensions.blame import MEND_THE_PLUGIN, PLUGIN_FAILED, blaming, culprit
+from undercroft.core.extensions.registry import Extension
 from undercroft.core.problems import ContentError, Problem, did_you_mean
-from undercroft.core.registry import Extension
-from undercroft.engine.encounters.params import EncounterParams
-from undercroft.engine.params import Params, Slider
-from undercroft.library.fields import Model
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.params import Params, Slider
 from undercroft.library.folders import folders
 from undercroft.library.kind import Shelf
-from undercroft.library.places import ANY, Place, Places, joined, names_at
+from undercroft.library.models.fields import Model
+from undercroft.library.models.places import ANY, Place, Places, joined, names_at
+from undercroft.library.models.validation import dotted
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
-from undercroft.library.validation import dotted
 from undercroft.plugin.keys import NAMES, SLIDER, Keys
 
 Base = TypeVar("Base", bound=Model)

@@ -4,20 +4,20 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
-from undercroft.core.blame import MEND_THE_PLUGIN, PLUGIN_FAILED, blaming, culprit, why_missing
+from undercroft.core.extensions.blame import MEND_THE_PLUGIN, PLUGIN_FAILED, blaming, culprit, why_missing
 from undercroft.core.problems import ContentError, Problem, quoted
 from undercroft.core.trace import Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings
-from undercroft.engine.encounters.earth_rooms import LARGEST_SIDE, earth_misfit, find_rooms
-from undercroft.engine.encounters.params import EncounterParams, has_encounters
-from undercroft.engine.encounters.placing import place_encounters
-from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.finish.rules import require_rules, rule_failure
+from undercroft.engine.finish.steps import known_steps
 from undercroft.engine.generator import Generator, generators
-from undercroft.engine.params import Params, Slider
-from undercroft.engine.plan import Plan
-from undercroft.engine.rules import require_rules, rule_failure
-from undercroft.engine.steps import known_steps
+from undercroft.engine.placing.encounters.earth_rooms import LARGEST_SIDE, earth_misfit, find_rooms
+from undercroft.engine.placing.encounters.placing import place_encounters
+from undercroft.engine.placing.encounters.required import needs_of
+from undercroft.engine.recipe.encounter_params import EncounterParams, has_encounters
+from undercroft.engine.recipe.params import Params, Slider
+from undercroft.engine.recipe.plan import Plan
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.toml.lines import KeyPath

@@ -9,15 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from undercroft.analysis.difference import level_after
+from undercroft.analysis.explaining.difference import level_after
 from undercroft.api import Library
 from undercroft.core.problems import UndercroftError
 from undercroft.engine import runner
-from undercroft.engine.recipes import plan_for
-from undercroft.engine.request import Options
-from undercroft.engine.rules import require_rules
+from undercroft.engine.finish.rules import require_rules
+from undercroft.engine.planning import plan_for
+from undercroft.engine.recipe.request import Options
 from undercroft.library.snapshot import Snapshot
-from undercroft.store.atomic import write_scratch
+from undercroft.store.disk.atomic import write_scratch
 
 _Case = tuple[str, int]
 """A seed and a depth."""

@@ -4,13 +4,13 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from undercroft.core.problems import ContentError, UndercroftError, quoted
+from undercroft.library.art.tileset import sheet_in
 from undercroft.library.ids import MANIFEST, nearest_id
-from undercroft.library.schema import TilesetSpec
+from undercroft.library.models.schema import TilesetSpec
 from undercroft.library.source import Source
-from undercroft.library.tileset import sheet_in
 from undercroft.store import editing
-from undercroft.store.atomic import write_atomically
-from undercroft.store.folder import is_inside, read_picture
+from undercroft.store.disk.atomic import write_atomically
+from undercroft.store.disk.folder import is_inside, read_picture
 from undercroft.store.workspace import Workspace
 
 

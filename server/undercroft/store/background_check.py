@@ -4,7 +4,7 @@ from hashlib import sha256
 from threading import Event, Lock, Thread
 from time import monotonic
 
-from undercroft.analysis.check import sampled_problems
+from undercroft.analysis.checks.check import sampled_problems
 from undercroft.core.problems import Problem
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.workspace import Workspace

@@ -19,12 +19,12 @@ import sqlalchemy as sa
 from undercroft.core.problems import ContentError, RequestError, UndercroftError, quoted
 from undercroft.library.folders import folders
 from undercroft.library.ids import MANIFEST, is_id
-from undercroft.library.schema import is_picture_path
+from undercroft.library.models.schema import is_picture_path
 from undercroft.library.source import Source
-from undercroft.store.atomic import remove_durably, whole_file, write_atomically
-from undercroft.store.database import Database, metadata, revisions, shares, snapshots
-from undercroft.store.folder import is_inside, is_library_file, library_paths, picture_path, require_library
-from undercroft.store.journal import PRIVATE_FOLDER
+from undercroft.store.disk.atomic import remove_durably, whole_file, write_atomically
+from undercroft.store.disk.folder import is_inside, is_library_file, library_paths, picture_path, require_library
+from undercroft.store.disk.journal import PRIVATE_FOLDER
+from undercroft.store.sql.database import Database, metadata, revisions, shares, snapshots
 from undercroft.store.workspace import IMPORT_MAP, Workspace
 
 FORMAT = 1

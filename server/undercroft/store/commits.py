@@ -5,15 +5,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from undercroft.analysis.renames import followers
+from undercroft.analysis.editing.renames import followers
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
-from undercroft.store.folder import FolderReader, is_inside, library_paths, read_source
-from undercroft.store.history import Batch, Change, History
-from undercroft.store.journal import Journal, Write
-from undercroft.store.recovery import recovery_of
-from undercroft.store.rewriting import with_data
+from undercroft.store.disk.folder import FolderReader, is_inside, library_paths, read_source
+from undercroft.store.disk.journal import Journal, Write
+from undercroft.store.disk.recovery import recovery_of
+from undercroft.store.sql.history import Batch, Change, History
+from undercroft.store.text.rewriting import with_data
 
 _MOST_LISTED = 8
 _log = logging.getLogger(__name__)

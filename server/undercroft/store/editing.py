@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from undercroft.analysis.renames import EntrySort, entry_renames, followers
+from undercroft.analysis.editing.renames import EntrySort, entry_renames, followers
 from undercroft.core.problems import ContentError, RequestError
-from undercroft.engine.recipes import read_params
+from undercroft.engine.planning import read_params
 from undercroft.library.ids import MANIFEST, checked_ref
 from undercroft.library.kinds.pieces.naming import references_follow
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_toml
-from undercroft.store.history import Batch, Change, History, is_keepable, renaming
-from undercroft.store.rewriting import brought_up_to_date, in_style_of, key_of, with_data, with_free_key, with_key
+from undercroft.store.sql.history import Batch, Change, History, is_keepable, renaming
+from undercroft.store.text.rewriting import brought_up_to_date, in_style_of, key_of, with_data, with_free_key, with_key
 from undercroft.store.workspace import Workspace
 
 

@@ -6,10 +6,10 @@ from undercroft.core.problems import ContentError, RequestError, UndercroftError
 from undercroft.formats.importing.mapping import read_map, write_map
 from undercroft.formats.importing.plan import ImportPlan
 from undercroft.library.snapshot import Snapshot
-from undercroft.store.atomic import write_atomically
+from undercroft.store.disk.atomic import write_atomically
 from undercroft.store.editing import changeable
-from undercroft.store.history import Batch, Change, History, Revision
-from undercroft.store.rewriting import brought_up_to_date, with_data, with_free_key
+from undercroft.store.sql.history import Batch, Change, History, Revision
+from undercroft.store.text.rewriting import brought_up_to_date, with_data, with_free_key
 from undercroft.store.workspace import IMPORT_MAP, Workspace
 
 

@@ -22,15 +22,15 @@ from filelock import FileLock, Timeout
 
 from undercroft.core.memo import Memo
 from undercroft.core.problems import RequestError, UndercroftError, quoted
-from undercroft.engine.request import seed_range
+from undercroft.engine.recipe.request import seed_range
 from undercroft.formats.format import json_bytes
-from undercroft.store.atomic import write_scratch
-from undercroft.store.results import Results
+from undercroft.store.disk.atomic import write_scratch
+from undercroft.store.sql.results import Results
 from undercroft.store.workspace import Workspace
 from undercroft.survey.impact import Impact
 from undercroft.survey.jobs import Job
 from undercroft.survey.study import Study
-from undercroft.survey.workers import Workers
+from undercroft.survey.work.workers import Workers
 
 MAX_RUNNING = 4
 MAX_FINISHED = 24

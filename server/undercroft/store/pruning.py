@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from undercroft.store.database import contents, in_batches, results, revisions, shares, snapshots
+from undercroft.store.sql.database import contents, in_batches, results, revisions, shares, snapshots
 from undercroft.store.workspace import Workspace
 
 

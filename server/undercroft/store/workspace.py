@@ -15,15 +15,15 @@ from filelock import FileLock, Timeout
 from undercroft.core.memo import Memo
 from undercroft.core.problems import UndercroftError
 from undercroft.library.snapshot import Draft, Snapshot
-from undercroft.store.atomic import write_scratch
 from undercroft.store.commits import commit, finish_interrupted
-from undercroft.store.database import Database, unavailable
-from undercroft.store.folder import FolderReader
-from undercroft.store.history import Batch, History
-from undercroft.store.journal import PRIVATE_FOLDER
-from undercroft.store.results import Results
-from undercroft.store.shares import Shares
-from undercroft.store.snapshots import SHORTEST_HASH, Snapshots
+from undercroft.store.disk.atomic import write_scratch
+from undercroft.store.disk.folder import FolderReader
+from undercroft.store.disk.journal import PRIVATE_FOLDER
+from undercroft.store.sql.database import Database, unavailable
+from undercroft.store.sql.history import Batch, History
+from undercroft.store.sql.results import Results
+from undercroft.store.sql.shares import Shares
+from undercroft.store.sql.snapshots import SHORTEST_HASH, Snapshots
 
 IMPORT_MAP = f"{PRIVATE_FOLDER}/import-map.toml"
 _WATCH_SECONDS = 0.2

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from undercroft.core.problems import RequestError, counted
-from undercroft.survey.distributions import tidy
-from undercroft.survey.figures import COMMON_SECTIONS, is_optional, sections
-from undercroft.survey.seed_groups import GROUPS
+from undercroft.survey.counting.distributions import tidy
+from undercroft.survey.counting.figures import COMMON_SECTIONS, is_optional, sections
+from undercroft.survey.counting.seed_groups import GROUPS
 from undercroft.survey.significance import Sample, paired_sigmas, unpaired_sigmas
 from undercroft.survey.tally import SURVEY_FORMAT
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from undercroft.core.fingerprint import parts_of
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError, UndercroftError
-from undercroft.engine.recipes import plan_for, schedule_of
+from undercroft.engine.planning import plan_for, schedule_of
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.moves import moves_at
 from undercroft.survey.scope import Example, Scope, example_dict

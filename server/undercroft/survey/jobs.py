@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 
 from undercroft.core.problems import UndercroftError
 from undercroft.survey.study import Flag, Study
-from undercroft.survey.workers import Workers
+from undercroft.survey.work.workers import Workers
 
 State = Literal["running", "done", "cancelled", "failed"]
 _REPORT_SECONDS = 0.1

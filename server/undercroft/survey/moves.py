@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.engine.encounters.once import once_in_run
-from undercroft.engine.plots.dealing import plots_of
-from undercroft.engine.run_schedule import RunSchedule
-from undercroft.library.fields import within
+from undercroft.engine.run.once import once_in_run
+from undercroft.engine.run.plots.dealing import plots_of
+from undercroft.engine.run.run_map import RunSchedule
+from undercroft.library.models.fields import within
 
 
 class _Share(NamedTuple):

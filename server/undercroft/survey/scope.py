@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from undercroft.core.level import Level
 from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.engine import runner
-from undercroft.engine.build import Build
-from undercroft.engine.params import Params
-from undercroft.engine.plan import Plan
-from undercroft.engine.recipes import plan_at, plan_for
-from undercroft.engine.request import Options, checked_depth, number_range
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.planning import plan_at, plan_for
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.request import Options, checked_depth, number_range
 from undercroft.library.snapshot import Snapshot
 from undercroft.play.cast import hero_named
 

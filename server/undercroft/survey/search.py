@@ -6,8 +6,14 @@ from typing import Any, NamedTuple
 from undercroft.core.problems import ContentError
 from undercroft.library.snapshot import Snapshot
 from undercroft.play.cast import cast_of
-from undercroft.survey.figures import Figures, extras_for, figures_of, known_names
-from undercroft.survey.playtests import made_and_played, play_figures, play_names, replay_address, require_played
+from undercroft.survey.counting.figures import Figures, extras_for, figures_of, known_names
+from undercroft.survey.counting.playtests import (
+    made_and_played,
+    play_figures,
+    play_names,
+    replay_address,
+    require_played,
+)
 from undercroft.survey.query import Query
 from undercroft.survey.scope import Example, Scope, example_dict
 from undercroft.survey.study import Study

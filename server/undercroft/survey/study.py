@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from undercroft.engine.generator import generators
-from undercroft.engine.recipes import plan_at, plan_for
+from undercroft.engine.planning import plan_at, plan_for
 from undercroft.library.snapshot import Snapshot
-from undercroft.survey.parcel import Parcel, Task
 from undercroft.survey.scope import Scope
-from undercroft.survey.workers import Pending, Workers
+from undercroft.survey.work.parcel import Parcel, Task
+from undercroft.survey.work.workers import Pending, Workers
 
 Part = TypeVar("Part")
 _PART_SECONDS = 0.4

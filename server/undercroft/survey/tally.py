@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from undercroft.core.geometry import Point
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError
-from undercroft.engine.encounters.lots import rooms_of
-from undercroft.engine.recipes import plan_for
+from undercroft.core.space.geometry import Point
+from undercroft.engine.placing.encounters.lots import rooms_of
+from undercroft.engine.planning import plan_for
 from undercroft.library.kind import kinds
 from undercroft.library.snapshot import Snapshot
-from undercroft.survey.bins import Bins, Density, heat_map
-from undercroft.survey.distributions import Distributions
-from undercroft.survey.familiarity import Familiarity, pieces_of
-from undercroft.survey.figures import (
+from undercroft.survey.counting.bins import Bins, Density, heat_map
+from undercroft.survey.counting.distributions import Distributions
+from undercroft.survey.counting.familiarity import Familiarity, pieces_of
+from undercroft.survey.counting.figures import (
     Extra,
     Figures,
     extras_for,
@@ -25,14 +25,14 @@ from undercroft.survey.figures import (
     own_figures,
     sections,
 )
-from undercroft.survey.intent import Intent
-from undercroft.survey.playtests import PlayTally, made_and_played, play_figures, play_names
+from undercroft.survey.counting.intent import Intent
+from undercroft.survey.counting.playtests import PlayTally, made_and_played, play_figures, play_names
+from undercroft.survey.counting.seed_groups import SeedGroups
+from undercroft.survey.counting.tracing import TraceTally, traces_plots
 from undercroft.survey.query import Query, unknown_name
 from undercroft.survey.scope import Example, Scope
 from undercroft.survey.search import matches, parse_query
-from undercroft.survey.seed_groups import SeedGroups
 from undercroft.survey.study import Study
-from undercroft.survey.tracing import TraceTally, traces_plots
 
 SURVEY_FORMAT = 1
 MAX_HEAT_MAPS = 8

@@ -14,7 +14,7 @@ from undercroft.bundled import STATIC
 from undercroft.store.background_check import BackgroundCheck
 from undercroft.store.job_board import JobBoard, board_folder
 from undercroft.store.workspace import Workspace
-from undercroft.survey.workers import Pool, Workers, all_cores
+from undercroft.survey.work.workers import Pool, Workers, all_cores
 from undercroft.web.access import Access
 from undercroft.web.guards import Guards
 from undercroft.web.problems import MEDIA_TYPE, ProblemDocument, answer_errors_as_problems

@@ -5,11 +5,11 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
-from undercroft.core.blame import why_missing
+from undercroft.core.extensions.blame import why_missing
 from undercroft.formats.export import file_name
 from undercroft.formats.format import Exported, Format, format_named, formats
-from undercroft.library.fields import OneOf
-from undercroft.web.level_request import Body
+from undercroft.library.models.fields import OneOf
+from undercroft.web.bodies.level_request import Body
 
 FormatName = Annotated[str, OneOf(formats, lambda name: why_missing(Format, name))]
 _GLYPHS = "Draw glyphs, though the library has a tileset."

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from undercroft.analysis.metrics import metrics
-from undercroft.analysis.templates import templates
-from undercroft.core.plugin_report import plugin_summaries
+from undercroft.analysis.editing.templates import templates
+from undercroft.analysis.measures.metrics import metrics
+from undercroft.core.extensions.plugin_report import plugin_summaries
 from undercroft.engine.generator import generators
 from undercroft.formats.format import formats
 from undercroft.library.kind import Kind, kinds
 from undercroft.library.kinds.encounters import usual_use
-from undercroft.survey.figures import own_figures, sections
+from undercroft.survey.counting.figures import own_figures, sections
 
 
 def what_is_installed() -> dict[str, Any]:

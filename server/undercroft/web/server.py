@@ -13,9 +13,9 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
-from undercroft.analysis.check import check_library
+from undercroft.analysis.checks.check import check_library
 from undercroft.store.job_board import board_folder
-from undercroft.survey.workers import Workers
+from undercroft.survey.work.workers import Workers
 from undercroft.web.app import create_app
 from undercroft.web.settings import Settings
 

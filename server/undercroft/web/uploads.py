@@ -7,7 +7,7 @@ from pydantic import Field
 from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.formats.readers import line_range, read_foreign
 from undercroft.formats.readers.sketch import ForeignFile
-from undercroft.web.level_request import Body
+from undercroft.web.bodies.level_request import Body
 
 MAX_FILES = 500
 

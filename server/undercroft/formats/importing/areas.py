@@ -5,7 +5,7 @@ from collections.abc import Container
 from itertools import count
 from typing import Any
 
-from undercroft.core.geometry import Rect, Side
+from undercroft.core.space.geometry import Rect, Side
 from undercroft.formats.readers.sketch import Area
 
 

@@ -6,21 +6,21 @@ from itertools import count
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
 from undercroft.core.fingerprint import canonical
-from undercroft.core.geometry import Point
-from undercroft.core.grid import around
 from undercroft.core.level import Level
 from undercroft.core.problems import RequestError
+from undercroft.core.space.bitgrid import BitGrid
+from undercroft.core.space.geometry import Point
+from undercroft.core.space.grid import around
 from undercroft.engine.generator import generator_of
-from undercroft.engine.recipes import plan_of_level
+from undercroft.engine.planning import plan_of_level
 from undercroft.formats.format import Json
 from undercroft.formats.importing.legend import Legend
 from undercroft.formats.readers.sketch import Entry
-from undercroft.library.fields import FORMAT
 from undercroft.library.ids import nearest_id
 from undercroft.library.kind import Data
 from undercroft.library.kinds.floors.schema import MAX_FLOOR_SIDE
+from undercroft.library.models.fields import FORMAT
 from undercroft.library.palette import Palette
 from undercroft.library.snapshot import Snapshot
 

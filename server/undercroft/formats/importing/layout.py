@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
-from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import Mask
 from undercroft.core.level import SMALL, size_of
+from undercroft.core.space.bitgrid import BitGrid
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.grid import Mask
 from undercroft.formats.importing.guessing import Guess
 from undercroft.formats.importing.legend import combined
 from undercroft.formats.readers.limits import MAX_SYMBOLS, require_at_most
 from undercroft.formats.readers.sketch import EMPTY, Cells, Entry, Item, Sketch
-from undercroft.library.fields import MAX_SIDE
+from undercroft.library.models.fields import MAX_SIDE
 from undercroft.library.palette import Palette
 
 EARTH = 0

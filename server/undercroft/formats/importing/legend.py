@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from undercroft.formats.importing.mapping import tidy
 from undercroft.formats.readers.sketch import Entry, is_glyph, spare_glyphs
+from undercroft.library.models.schema import LegendEntry
 from undercroft.library.palette import Palette
-from undercroft.library.schema import LegendEntry
 
 
 def combined(entries: Iterable[Entry]) -> tuple[Entry, list[str]]:

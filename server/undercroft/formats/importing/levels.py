@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.formats.importing.freezing import Freezer
 from undercroft.formats.importing.guessing import Guess
 from undercroft.formats.importing.layout import Layout

@@ -10,12 +10,12 @@ from undercroft.core.problems import RequestError, did_you_mean, quoted
 from undercroft.formats.readers.decoding import decoded, parsed_json
 from undercroft.formats.readers.limits import FileFault
 from undercroft.formats.readers.sketch import Entry
-from undercroft.library.fields import FORMAT
-from undercroft.library.schema import LegendEntry
-from undercroft.library.slips import format_fault, syntax_fault
+from undercroft.library.models.fields import FORMAT
+from undercroft.library.models.schema import LegendEntry
+from undercroft.library.models.validation import shape_faults
 from undercroft.library.snapshot import Snapshot
+from undercroft.library.toml.slips import format_fault, syntax_fault
 from undercroft.library.toml.writer import write_value
-from undercroft.library.validation import shape_faults
 
 IGNORE = "ignore"
 

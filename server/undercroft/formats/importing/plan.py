@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any, Literal, NamedTuple, Self
 
-from undercroft.analysis.check import check_file
+from undercroft.analysis.checks.check import check_file
 from undercroft.core.problems import Problem, RequestError, UndercroftError, did_you_mean, quoted
 from undercroft.formats.importing.guessing import Guess
 from undercroft.formats.importing.inheriting import DISABLED_ON_IMPORT, inheriting

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import CellSet, lowest, union
-from undercroft.core.geometry import Point
-from undercroft.core.moves import grid_for
 from undercroft.core.problems import counted
+from undercroft.core.space.bitgrid import CellSet, lowest, union
+from undercroft.core.space.geometry import Point
+from undercroft.core.space.moves import grid_for
 from undercroft.formats.importing.legend import Legend, glyphs_in_rules
 from undercroft.formats.importing.posing import unmarked
 from undercroft.formats.readers.sketch import Entry, spare_glyphs

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
-from undercroft.core.geometry import Pose, Rect
-from undercroft.core.grid import Mask, around, box_of
 from undercroft.core.level import SMALL
+from undercroft.core.space.bitgrid import BitGrid
+from undercroft.core.space.geometry import Pose, Rect
+from undercroft.core.space.grid import Mask, around, box_of
 from undercroft.formats.importing.layout import EARTH, Layout, Stack
 from undercroft.formats.readers.sketch import Cells, Entry
 

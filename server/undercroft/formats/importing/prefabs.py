@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid
-from undercroft.core.geometry import Pose
-from undercroft.core.grid import Mask
 from undercroft.core.problems import ContentError, Problem
+from undercroft.core.space.bitgrid import BitGrid
+from undercroft.core.space.geometry import Pose
+from undercroft.core.space.grid import Mask
 from undercroft.formats.importing import posing
 from undercroft.formats.importing.areas import rooms_from
 from undercroft.formats.importing.guessing import Guess, Guesser
@@ -20,7 +20,7 @@ from undercroft.formats.importing.spelling import Speller
 from undercroft.formats.readers.limits import require_at_most
 from undercroft.formats.readers.sketch import Cells, Sketch, Want
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.fields import FORMAT, MAX_SIDE
+from undercroft.library.models.fields import FORMAT, MAX_SIDE
 from undercroft.library.palette import Palette
 from undercroft.library.snapshot import Snapshot, draft_source
 from undercroft.library.source import Source

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from undercroft.core.geometry import Pose
+from undercroft.core.space.geometry import Pose
 from undercroft.formats.importing.layout import EARTH, Layout
 from undercroft.formats.importing.legend import Legend, glyphs_in_rules
 from undercroft.formats.importing.posing import unmarked

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from undercroft.core.problems import ContentError, RequestError, quoted
-from undercroft.engine.request import number_range
+from undercroft.engine.recipe.request import number_range
 from undercroft.formats.readers import crawl, ldtk, plain_text, rexpaint, tiled
 from undercroft.formats.readers.decoding import decoded, parsed_json
 from undercroft.formats.readers.limits import MAX_FILE_BYTES, Budget, FileFault, too_large

@@ -8,7 +8,7 @@ from typing import Any
 from undercroft.formats.readers.crawl_rules import Rules
 from undercroft.formats.readers.limits import Budget, FileFault, require_at_most
 from undercroft.formats.readers.sketch import Sketch, Symbol, is_glyph
-from undercroft.library.fields import MAX_DEPTHS, MAX_WEIGHT
+from undercroft.library.models.fields import MAX_DEPTHS, MAX_WEIGHT
 
 _MAX_LINES = 100_000
 _MAX_RANGES = 64

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from undercroft.core.geometry import Point
-from undercroft.core.grid import box_of
+from undercroft.core.space.geometry import Point
+from undercroft.core.space.grid import box_of
 from undercroft.formats.readers.crawl_meanings import GLYPHS, ITEM_SLOTS, MONSTER_SLOTS, head_of, of_glyph, of_spec
 from undercroft.formats.readers.limits import require_at_most
 from undercroft.formats.readers.sketch import Sketch, Symbol, Want, is_glyph, spare_glyphs
-from undercroft.library.fields import MAX_WEIGHT
+from undercroft.library.models.fields import MAX_WEIGHT
 
 _USUAL_WEIGHT = 10
 _MAX_RULES = 200

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from pydantic import TypeAdapter, ValidationError
 
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.formats.readers.decoding import Foreign
 from undercroft.formats.readers.sketch import Area, Item, Picture, Sketch, Symbol, is_glyph
-from undercroft.library.fields import Props
-from undercroft.library.schema import LegendEntry
+from undercroft.library.models.fields import Props
+from undercroft.library.models.schema import LegendEntry
 
 AREA_SORTS = ("room", "link")
 _LEVEL_AREAS = ("exit", "lock", "key", "trigger", "sealed", "machine", "quest")

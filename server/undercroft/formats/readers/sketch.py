@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from undercroft.core.geometry import Point, Rect
 from undercroft.core.problems import counted
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.formats.readers.limits import MAX_SYMBOLS, require_at_most
 
 Cells = NDArray[np.int32]

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from undercroft.core.geometry import Rect
-from undercroft.core.grid import box_of
+from undercroft.core.space.geometry import Rect
+from undercroft.core.space.grid import box_of
 from undercroft.formats.readers import tiled_records as records
 from undercroft.formats.readers.decoding import checked
 from undercroft.formats.readers.limits import MAX_LAYERS, MAX_NESTING, Budget, FileFault, require_at_most

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from undercroft.core.geometry import Rect
+from undercroft.core.space.geometry import Rect
 from undercroft.formats.readers import tiled_records as records
 from undercroft.formats.readers.decoding import checked, decoded, parsed_json
 from undercroft.formats.readers.limits import MAX_NEIGHBOURS, FileFault, require_at_most, unpacked

@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
-from undercroft.analysis.difference import level_after
+from undercroft.analysis.explaining.difference import level_after
 from undercroft.formats.art import Art
 from undercroft.formats.picture import level_picture
 from undercroft.formats.scene import provenance

@@ -10,7 +10,7 @@ from undercroft.formats.art import Art
 from undercroft.formats.picture import glyph_tile, png
 from undercroft.formats.scene import Look, Scene
 from undercroft.formats.tiling import choices
-from undercroft.library.sprites import Sprites
+from undercroft.library.models.sprites import Sprites
 
 _SIZE = _COLUMNS = 16
 

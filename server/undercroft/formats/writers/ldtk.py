@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
-from undercroft.core.geometry import Rect
+from undercroft.core.space.geometry import Rect
 from undercroft.formats.readers.objects import PREFAB_PROPERTY, identifier
 from undercroft.formats.scene import Scene
 from undercroft.formats.writers import ldtk_defaults as usual

@@ -6,8 +6,8 @@ import struct
 
 import numpy as np
 
-from undercroft.core.geometry import Rect
 from undercroft.core.problems import ContentError
+from undercroft.core.space.geometry import Rect
 from undercroft.formats.cp437 import CODES
 from undercroft.formats.picture import ink_on
 from undercroft.formats.readers.objects import PREFAB_PROPERTY

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from undercroft.formats.readers.objects import PROP_PREFIX
 from undercroft.formats.scene import Look, Mark, Scene
 from undercroft.formats.writers.atlas import Atlas
-from undercroft.library.sprites import MASKS, Sprites
+from undercroft.library.models.sprites import MASKS, Sprites
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

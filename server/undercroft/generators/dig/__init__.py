@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from undercroft.core.registry import Offer
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.trace import Telling
-from undercroft.engine.build import Build
-from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.build.level_build import Build
 from undercroft.engine.generator import Generator
+from undercroft.engine.placing.encounters.required import needs_of
 from undercroft.generators.dig import sections
 from undercroft.generators.dig.checks import dig_errors, dig_warnings, has_room, misfit
 from undercroft.generators.dig.column import Column

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings
-from undercroft.engine.encounters.params import is_named_by_a_requirement
-from undercroft.engine.loot import ids_given
-from undercroft.engine.plan import Plan
+from undercroft.engine.build.loot import ids_given
+from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement
+from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.dig.finds import MARGIN
 from undercroft.generators.dig.params import MAX_ELEMENTS, ROWS, DigParams
 from undercroft.generators.dig.planet import elements_of
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.fields import MAX_SIDE
 from undercroft.library.kinds.encounters import Encounter
-from undercroft.library.schema import Contents
+from undercroft.library.models.fields import MAX_SIDE
+from undercroft.library.models.schema import Contents
 
 
 def dig_errors(plan: Plan[DigParams]) -> Iterator[Problem]:

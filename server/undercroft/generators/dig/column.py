@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.geometry import Rect
-from undercroft.core.grid import Mask
 from undercroft.core.noise import Field
+from undercroft.core.space.geometry import Rect
+from undercroft.core.space.grid import Mask
 from undercroft.generators.dig.params import ROWS, DigParams
 from undercroft.generators.dig.planet import Planet
 from undercroft.generators.dig.waves import wave

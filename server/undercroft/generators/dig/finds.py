@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Pose, Rect
 from undercroft.core.level import Placement
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Pose, Rect
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.contents import stamp
-from undercroft.engine.encounters.lots import Booking, RoomRecord, Tenant
-from undercroft.engine.encounters.to_measure import MadeToMeasure
-from undercroft.engine.sites import Approach, Site
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.placing.encounters.lots import Booking, RoomRecord, Tenant
+from undercroft.engine.placing.encounters.to_measure import MadeToMeasure
+from undercroft.engine.placing.stamping import stamp
+from undercroft.engine.recipe.sites import Approach, Site
 from undercroft.generators.dig.params import DigParams
 from undercroft.library.drawings.prefab import redraw_decisions
 from undercroft.library.drawings.rooms import Room

@@ -3,9 +3,9 @@
 import numpy as np
 
 from undercroft.core.arithmetic import add_up
-from undercroft.core.geometry import Rect
-from undercroft.core.grid import Mask, around
 from undercroft.core.noise import Field
+from undercroft.core.space.geometry import Rect
+from undercroft.core.space.grid import Mask, around
 from undercroft.generators.dig.column import Column, Course
 from undercroft.generators.dig.stacking import GROUND, Stack
 from undercroft.generators.dig.waves import SWING, swells, waves

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from undercroft.core.geometry import Rect
-from undercroft.core.grid import Mask
 from undercroft.core.level import Placement
 from undercroft.core.noise import Field
+from undercroft.core.space.geometry import Rect
+from undercroft.core.space.grid import Mask
 from undercroft.core.trace import Decision, Overlay, Step, Telling
-from undercroft.engine.build import Build
+from undercroft.engine.build.level_build import Build
 from undercroft.generators.dig.column import SURFACE, Column
 from undercroft.generators.dig.ground import ground_of
 from undercroft.generators.dig.params import ROWS, DigParams

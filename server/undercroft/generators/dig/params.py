@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field, field_validator
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.engine.encounters.params import EncounterParams
-from undercroft.engine.params import Slider
-from undercroft.library.fields import Model, Name, Names, Percent, SlidingPercent
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.params import Slider
 from undercroft.library.kinds.tables import Shape
+from undercroft.library.models.fields import Model, Name, Names, Percent, SlidingPercent
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 

@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 
 from undercroft.core.chance import key_of
-from undercroft.core.geometry import Point
 from undercroft.core.level import Props, Species, numbered
 from undercroft.core.memo import kept
 from undercroft.core.problems import counted
+from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Decision, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.loot import deeper
-from undercroft.engine.plan import Plan
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.build.loot import deeper
+from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.dig.params import ROWS, DigParams
 from undercroft.generators.dig.planet import Planet
-from undercroft.library.fields import slide
-from undercroft.library.schema import Contents
+from undercroft.library.models.fields import slide
+from undercroft.library.models.schema import Contents
 
 _OWN_WEIGHT = 3
 _DEPTHS_A_DENSITY = 4

@@ -6,8 +6,8 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.core.memo import kept
 from undercroft.core.trace import Decision, Step
-from undercroft.engine.loot import shaped_weights
-from undercroft.engine.plan import Plan
+from undercroft.engine.build.loot import shaped_weights
+from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.dig.params import DigParams
 from undercroft.library.kinds.tables import Shape
 

@@ -5,11 +5,11 @@ from typing import Literal, cast
 
 from pydantic import Field
 
-from undercroft.core.geometry import Point
 from undercroft.core.level import Level, Thing, contents_of
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.sections import Rectangle, SectionModel
+from undercroft.engine.build.worth import total_worth
 from undercroft.engine.generator import Figure, Json, Reason
-from undercroft.engine.sections import Rectangle, SectionModel
-from undercroft.engine.worth import total_worth
 from undercroft.generators.dig import planet
 from undercroft.library.kinds.tables import Shape
 

@@ -7,17 +7,17 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from undercroft.core.chance import Chance, Entrant
-from undercroft.core.geometry import Rect
-from undercroft.core.grid import box_of
 from undercroft.core.noise import Field
 from undercroft.core.problems import counted
+from undercroft.core.space.geometry import Rect
+from undercroft.core.space.grid import box_of
 from undercroft.core.trace import Decision, Rejection
-from undercroft.engine.build import Build
+from undercroft.engine.build.level_build import Build
 from undercroft.generators.dig.column import Column, Course, depth_of
 from undercroft.generators.dig.forms import Sketch
 from undercroft.generators.dig.params import DigParams
-from undercroft.library.fields import span_text, within
 from undercroft.library.kinds.patterns import PatternFile
+from undercroft.library.models.fields import span_text, within
 from undercroft.library.source import Source
 
 GROUND = -1

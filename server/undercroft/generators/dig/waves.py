@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Point
 from undercroft.core.noise import Field
+from undercroft.core.space.geometry import Point
 
 SWING = 128
 """They stay within this of 0."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from undercroft.core.registry import Offer
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.trace import Telling
-from undercroft.engine.build import Build
-from undercroft.engine.encounters.earth_rooms import find_rooms
-from undercroft.engine.encounters.placing import place_encounters
-from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.build.level_build import Build
 from undercroft.engine.generator import Generator
+from undercroft.engine.placing.encounters.earth_rooms import find_rooms
+from undercroft.engine.placing.encounters.placing import place_encounters
+from undercroft.engine.placing.encounters.required import needs_of
 from undercroft.generators.drawn.checks import drawn_warnings, makes_room, rooms_for
 from undercroft.generators.drawn.choice import choose_floor, rooms_dealt, sites_of
 from undercroft.generators.drawn.laying import Laying

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from undercroft.core.problems import Problem
-from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings
-from undercroft.engine.encounters.earth_rooms import earth_misfit
-from undercroft.engine.plan import Plan
-from undercroft.engine.sites import Site, sites_holding
-from undercroft.engine.uses import depths_in_use, uses_of
+from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.checks.uses import depths_in_use, uses_of
+from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.sites import Site, sites_holding
 from undercroft.generators.drawn.choice import floors_at, sites_of
 from undercroft.generators.drawn.params import DrawnParams
 from undercroft.library.drawings.prefab import Prefab

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Point
 from undercroft.core.memo import kept
+from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Decision, Rejection
-from undercroft.engine.build import Build, forced_prefab
-from undercroft.engine.caps import Caps
-from undercroft.engine.plan import Plan, Pool
-from undercroft.engine.plots.dealing import agents_at
-from undercroft.engine.run_schedule import RunSchedule
-from undercroft.engine.sites import Site
+from undercroft.engine.build.caps import Caps
+from undercroft.engine.build.level_build import Build, forced_prefab
+from undercroft.engine.recipe.plan import Plan, Pool
+from undercroft.engine.recipe.sites import Site
+from undercroft.engine.run.plots.dealing import agents_at
+from undercroft.engine.run.run_map import RunSchedule
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
-from undercroft.library.fields import slide
 from undercroft.library.kinds.floors.floor import Floor
+from undercroft.library.models.fields import slide
 
 _WEIGHT_IF_NAMED = 10
 """For a floor of weight 0 that the recipe names."""

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import CellSet
-from undercroft.core.geometry import Point
 from undercroft.core.level import Lock, Placement, Thing, numbered
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Overlay, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.contents import posed, stamp
-from undercroft.engine.floor_space import FloorSpace
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.placing.floor_space import FloorSpace
+from undercroft.engine.placing.stamping import posed, stamp
 from undercroft.generators.drawn.choice import Chosen
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
-from undercroft.library.schema import Trigger
+from undercroft.library.models.schema import Trigger
 
 
 class _End(NamedTuple):

@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import Field
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.engine.encounters.params import EncounterParams
-from undercroft.engine.params import Slider
-from undercroft.library.fields import Names
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.params import Slider
+from undercroft.library.models.fields import Names
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 

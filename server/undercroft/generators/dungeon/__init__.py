@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from undercroft.core.bitgrid import BitGrid
 from undercroft.core.chokepoints import FinalChokepoints, chokepoint_overlay, chokepoints
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import counted
-from undercroft.core.registry import Offer
+from undercroft.core.space.bitgrid import BitGrid
 from undercroft.core.trace import Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.encounters.placing import place_encounters
-from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.build.level_build import Build
 from undercroft.engine.generator import Generator
+from undercroft.engine.placing.encounters.placing import place_encounters
+from undercroft.engine.placing.encounters.required import needs_of
 from undercroft.generators.dungeon.accretion import Accreter
 from undercroft.generators.dungeon.alignment import dig_to_stairs
 from undercroft.generators.dungeon.areas import Areas

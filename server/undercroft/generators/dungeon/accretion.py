@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import CellSet, OneCell, shifted
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import SIDES, Side
+from undercroft.core.space.bitgrid import CellSet, OneCell, shifted
+from undercroft.core.space.geometry import SIDES, Side
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.stairs import dealt_stairs
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.stairs import dealt_stairs
 from undercroft.generators.dungeon.alignment import ways_to
 from undercroft.generators.dungeon.areas import Accreted
 from undercroft.generators.dungeon.drawn import DrawnRooms, Laid, Plots
@@ -18,7 +18,7 @@ from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.generators.dungeon.shapes import Shape, Shaper
 from undercroft.library.drawings.chamber import Chamber
-from undercroft.library.fields import slide
+from undercroft.library.models.fields import slide
 
 _NOUNS = {"rectangles": "room of rectangles", "clump": "clump of discs"}
 _PLOTS_ONE_BY_ONE = 4

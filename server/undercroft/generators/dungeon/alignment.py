@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import BitGrid, CellSet, OneCell, lowest
-from undercroft.core.geometry import Point, Rect
 from undercroft.core.problems import counted
+from undercroft.core.space.bitgrid import BitGrid, CellSet, OneCell, lowest
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, Overlay, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.stairs import dealt_stairs
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.stairs import dealt_stairs
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.canvas import Canvas
 from undercroft.core.level import Record
+from undercroft.core.space.bitgrid import BitGrid, CellSet
 
 
 class Accreted(NamedTuple):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from undercroft.core.problems import Problem
-from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings, role_warnings
-from undercroft.engine.encounters.earth_rooms import earth_misfit
-from undercroft.engine.encounters.params import is_named_by_a_requirement
-from undercroft.engine.plan import Plan
-from undercroft.engine.uses import depths_in_use
+from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.checks.uses import depths_in_use
+from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
+from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement
+from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
 from undercroft.generators.dungeon.vacancies import TAGS
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.fields import slide
 from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.models.fields import slide
 
 
 def dungeon_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import BitGrid, CellSet, lowest, union
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Point, Pose
 from undercroft.core.level import Placement
 from undercroft.core.memo import kept
+from undercroft.core.space.bitgrid import BitGrid, CellSet, lowest, union
+from undercroft.core.space.geometry import Point, Pose
 from undercroft.core.trace import Decision, Rejection
-from undercroft.engine.build import Build
-from undercroft.engine.caps import CAPS
-from undercroft.engine.cells import marked
-from undercroft.engine.contents import stamp
-from undercroft.engine.encounters.required import Need
-from undercroft.engine.safety import may_hold_danger, unsafe_around
-from undercroft.engine.sites import Site
-from undercroft.engine.stairs import dealt_stairs
+from undercroft.engine.build.caps import CAPS
+from undercroft.engine.build.cells import marked
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.safety import may_hold_danger, unsafe_around
+from undercroft.engine.finish.stairs import dealt_stairs
+from undercroft.engine.placing.encounters.required import Need
+from undercroft.engine.placing.stamping import stamp
+from undercroft.engine.recipe.sites import Site
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, tightest
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams

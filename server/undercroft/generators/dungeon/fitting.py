@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import CellSet, OneCell, shifted, union
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import SIDES, Side
+from undercroft.core.space.bitgrid import CellSet, OneCell, shifted, union
+from undercroft.core.space.geometry import SIDES, Side
 from undercroft.generators.dungeon.ground import Ground
 
 _PLACES_COMPARED = 5

@@ -2,11 +2,11 @@
 
 from copy import copy
 
-from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.canvas import Canvas
-from undercroft.core.geometry import Rect
 from undercroft.core.level import Tile
-from undercroft.core.moves import grid_for
+from undercroft.core.space.bitgrid import BitGrid, CellSet
+from undercroft.core.space.geometry import Rect
+from undercroft.core.space.moves import grid_for
 from undercroft.library.palette import Palette
 
 

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from undercroft.core.bitgrid import CellSet, lowest, places_in, union
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.core.problems import counted
+from undercroft.core.space.bitgrid import CellSet, lowest, places_in, union
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.engine.build import Build
+from undercroft.engine.build.level_build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
 from undercroft.generators.dungeon.shapes import Shape, blob
-from undercroft.library.fields import slide
+from undercroft.library.models.fields import slide
 
 _SMALLEST_LAKE = 12
 _LEAST_FLOOR_LEFT = 24

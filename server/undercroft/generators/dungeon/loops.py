@@ -3,18 +3,18 @@
 from functools import partial
 from math import ceil
 
-from undercroft.core.bitgrid import CellSet, OneCell, lowest, places_in, union
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
+from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, union
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.safety import is_dangerous, unsafe_around
-from undercroft.engine.stairs import dealt_stairs
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.safety import is_dangerous, unsafe_around
+from undercroft.engine.finish.stairs import dealt_stairs
 from undercroft.generators.dungeon.accretion import open_doorway
 from undercroft.generators.dungeon.drawn import Plots
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
-from undercroft.library.fields import slide
+from undercroft.library.models.fields import slide
 
 _START_TRIES = 40
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from undercroft.engine.encounters.params import EncounterParams
-from undercroft.engine.params import Slider
-from undercroft.library.fields import MAX_SIDE, Model, Percent, SlidingPercent, Span, Weight, slide
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.params import Slider
+from undercroft.library.models.fields import MAX_SIDE, Model, Percent, SlidingPercent, Span, Weight, slide
 
 LAKES = {"water": "shallows", "lava": "obsidian", "chasm": "chasm_edge"}
 """The role of each kind of lake, and that of its shore."""

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from undercroft.core.geometry import Point
 from undercroft.core.problems import counted
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.sections import Feature, Position, Rectangle, SectionModel
 from undercroft.engine.generator import Json, Reason
-from undercroft.engine.sections import Feature, Position, Rectangle, SectionModel
 
 
 class Machine(SectionModel):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid, CellSet
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Rect
+from undercroft.core.space.bitgrid import BitGrid, CellSet
+from undercroft.core.space.geometry import Rect
 from undercroft.generators.dungeon.params import Accretion
 
 

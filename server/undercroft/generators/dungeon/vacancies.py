@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from undercroft.core.bitgrid import shifted, union
-from undercroft.engine.encounters.earth_rooms import LARGEST_SIDE, SMALLEST_SIDE, TAG, rooms_in_earth
-from undercroft.engine.encounters.prospecting import Prospector
-from undercroft.engine.sites import Site
+from undercroft.core.space.bitgrid import shifted, union
+from undercroft.engine.placing.encounters.earth_rooms import LARGEST_SIDE, SMALLEST_SIDE, TAG, rooms_in_earth
+from undercroft.engine.placing.encounters.prospecting import Prospector
+from undercroft.engine.recipe.sites import Site
 from undercroft.generators.dungeon.accretion import Joined
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.library.drawings.rooms import Link, Room

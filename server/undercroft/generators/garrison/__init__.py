@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import BitGrid as BitGrid
-from undercroft.core.registry import Offer
+from undercroft.core.extensions.registry import Offer
+from undercroft.core.space.bitgrid import BitGrid as BitGrid
 from undercroft.core.trace import Decision, Overlay, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.encounters.placing import place_encounters
-from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.build.level_build import Build
 from undercroft.engine.generator import Generator
+from undercroft.engine.placing.encounters.placing import place_encounters
+from undercroft.engine.placing.encounters.required import needs_of
 from undercroft.generators.garrison.checks import garrison_errors, garrison_warnings
 from undercroft.generators.garrison.fits import quadrant_warnings, rooms_for
 from undercroft.generators.garrison.fixtures import set_fixtures
@@ -19,7 +19,7 @@ from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.generators.garrison.quadrants import Quarter, lay_quadrants
 from undercroft.generators.garrison.sections import SECTIONS
 from undercroft.library.kinds.quadrants import usual_size
-from undercroft.library.places import ANY, contents_at
+from undercroft.library.models.places import ANY, contents_at
 
 
 def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:

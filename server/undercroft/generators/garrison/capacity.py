@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from undercroft.core.geometry import Point
-from undercroft.engine.caps import UNLIMITED
-from undercroft.engine.encounters.matching import cap_slots, crowded, match
-from undercroft.engine.sites import Site, sites_holding
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.caps import UNLIMITED
+from undercroft.engine.recipe.matching import cap_slots, crowded, match
+from undercroft.engine.recipe.sites import Site, sites_holding
 from undercroft.generators.garrison.layout import CORNERS, Layout, either_way, lay_out
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.kinds.quadrants import Quadrant

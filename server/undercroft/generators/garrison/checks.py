@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from undercroft.core.problems import Problem
-from undercroft.engine.encounters.candidates import candidates_for
-from undercroft.engine.encounters.checks import absence_warning, mix_warnings, run_cap_warnings
-from undercroft.engine.encounters.matching import cap_slots, crowded
-from undercroft.engine.plan import Plan
-from undercroft.engine.sites import needs_text
-from undercroft.engine.uses import depths_in_use
+from undercroft.engine.checks.encounters import absence_warning, mix_warnings, run_cap_warnings
+from undercroft.engine.checks.uses import depths_in_use
+from undercroft.engine.recipe.candidates import candidates_for
+from undercroft.engine.recipe.matching import cap_slots, crowded
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.sites import needs_text
 from undercroft.generators.garrison.capacity import allowance, find_failing_garrison
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.kinds.encounters import Encounter

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem
-from undercroft.engine.plan import Plan
-from undercroft.engine.sites import Site, sites_holding
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.sites import Site, sites_holding
 from undercroft.generators.garrison.layout import either_way
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.drawings.prefab import Prefab

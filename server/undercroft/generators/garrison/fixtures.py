@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import OUTWARD, Point, Side
 from undercroft.core.level import numbered
+from undercroft.core.space.geometry import OUTWARD, Point, Side
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.engine.build import Build
+from undercroft.engine.build.level_build import Build
 from undercroft.generators.garrison.layout import Layout
 from undercroft.generators.garrison.params import GarrisonParams
 

@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import cycle
 from typing import cast
 
-from undercroft.core.geometry import Point
-from undercroft.engine.build import Build
-from undercroft.engine.plan import Plan
-from undercroft.engine.run_schedule import RunSchedule
-from undercroft.engine.sites import Site
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.sites import Site
+from undercroft.engine.run.run_map import RunSchedule
 from undercroft.generators.garrison.layout import CORNERS, lay_out
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.kinds.quadrants import Quadrant

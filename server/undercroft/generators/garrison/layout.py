@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from undercroft.core.geometry import Pose
 from undercroft.core.memo import kept
-from undercroft.engine.sites import Site
+from undercroft.core.space.geometry import Pose
+from undercroft.engine.recipe.sites import Site
 from undercroft.library.kinds.quadrants import Quadrant
 
 CORNERS = ("sw", "nw", "ne", "se")

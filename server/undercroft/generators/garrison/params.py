@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from undercroft.engine.encounters.params import EncounterParams
-from undercroft.engine.params import Slider
-from undercroft.engine.request import Force
-from undercroft.library.fields import MAX_SIDE, Model, Name, Props
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.params import Slider
+from undercroft.engine.recipe.request import Force
 from undercroft.library.kinds.quadrants import QuadrantFile
+from undercroft.library.models.fields import MAX_SIDE, Model, Name, Props
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 

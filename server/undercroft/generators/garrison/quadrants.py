@@ -8,10 +8,10 @@ from typing import NamedTuple
 from undercroft.core.level import Placement
 from undercroft.core.problems import ContentError
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.engine.build import Build, forced_prefab
-from undercroft.engine.contents import stamp
-from undercroft.engine.encounters.required import Need, forced_encounter
-from undercroft.engine.sites import fit, sites_holding
+from undercroft.engine.build.level_build import Build, forced_prefab
+from undercroft.engine.placing.encounters.required import Need, forced_encounter
+from undercroft.engine.placing.stamping import stamp
+from undercroft.engine.recipe.sites import fit, sites_holding
 from undercroft.generators.garrison.freshness import freshest_first, wants_fresh
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref

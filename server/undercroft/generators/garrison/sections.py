@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from undercroft.engine.sections import SectionModel
+from undercroft.engine.build.sections import SectionModel
 
 
 class QuadrantChoice(SectionModel):

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from math import isqrt
 
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, counted
-from undercroft.core.registry import Offer
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.encounters.checks import mix_warnings, requirement_warnings, role_warnings
-from undercroft.engine.encounters.params import is_named_by_a_requirement
-from undercroft.engine.encounters.required import needs_of
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.finish.steps import named_steps
 from undercroft.engine.generator import Generator
-from undercroft.engine.plan import Plan
-from undercroft.engine.steps import named_steps
+from undercroft.engine.placing.encounters.required import needs_of
+from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement
+from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.land import Land

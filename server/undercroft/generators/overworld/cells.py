@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from undercroft.core.bitgrid import BitGrid, CellSet
-from undercroft.core.geometry import Point, Rect
 from undercroft.core.noise import Field
+from undercroft.core.space.bitgrid import BitGrid, CellSet
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.generators.overworld.params import CHUNK
 
 BITS = BitGrid(CHUNK, CHUNK)

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet
-from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import Tile
-from undercroft.engine.build import Build
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.engine.build.level_build import Build
 from undercroft.generators.overworld.cells import BITS, INSIDE, WHOLE, spread
 from undercroft.generators.overworld.land import Land
 from undercroft.generators.overworld.params import CHUNK, SOLID_ROLES, OverworldParams

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import OUTWARD, SIDES, Point, Side
 from undercroft.core.noise import Field
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import OUTWARD, SIDES, Point, Side
 from undercroft.generators.overworld.cells import BITS
 from undercroft.generators.overworld.params import CHUNK, OverworldParams
 

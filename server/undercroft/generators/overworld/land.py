@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet, union
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import OUTWARD, Point, Rect
 from undercroft.core.noise import Field, octave, speckle
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import OUTWARD, Point, Rect
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, blot, distances, spread
 from undercroft.generators.overworld.edges import STUB, Edge, edges_of
 from undercroft.generators.overworld.params import CHUNK, OverworldParams

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from undercroft.engine.encounters.params import EncounterParams
-from undercroft.engine.params import Slider
-from undercroft.library.fields import MAX_DEPTHS, Model, Percent, SlidingPercent, slide
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.params import Slider
+from undercroft.library.models.fields import MAX_DEPTHS, Model, Percent, SlidingPercent, slide
 
 CHUNK = 64
 PLACES_PER_CHUNK = 8

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Point
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Point
 from undercroft.generators.overworld.cells import BITS
 
 Costs = Sequence[tuple[CellSet, int]]

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import OUTWARD, SIDES, Point, Rect
 from undercroft.core.level import SMALL, Lock, Placement, numbered, size_of
 from undercroft.core.noise import Field
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import OUTWARD, SIDES, Point, Rect
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
 from undercroft.generators.overworld.cells import BITS, WHOLE, blot
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
-from undercroft.library.fields import slide
 from undercroft.library.kinds.quests import Figure, QuestFile
+from undercroft.library.models.fields import slide
 from undercroft.library.source import Source
 
 _BARRIER = 2

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import OUTWARD, Point, Rect
 from undercroft.core.level import Lock
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import OUTWARD, Point, Rect
 from undercroft.core.trace import FieldOverlay, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.encounters.lots import RoomRecord
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.placing.encounters.lots import RoomRecord
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Way
 from undercroft.generators.overworld.params import CHUNK, OverworldParams

@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet
 from undercroft.core.problems import counted
+from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.trace import Decision, FieldOverlay, GraphOverlay, Step, Telling
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, WHOLE, XS, YS, spread
 from undercroft.generators.overworld.chunk import Chunk, Node

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from undercroft.core.geometry import Point
 from undercroft.core.problems import counted
+from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, spread
 from undercroft.generators.overworld.chunk import Chunk, Node, Way

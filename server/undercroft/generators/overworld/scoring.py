@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from undercroft.core.geometry import Point, Rect
 from undercroft.core.noise import Field
-from undercroft.engine.loot import may_give
-from undercroft.engine.plan import Plan
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.engine.build.loot import may_give
+from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, distances, spread, squared_distances
 from undercroft.generators.overworld.chunk import Chunk
 from undercroft.generators.overworld.land import FAR
 from undercroft.generators.overworld.params import CHUNK, OverworldParams
-from undercroft.library.schema import Contents
+from undercroft.library.models.schema import Contents
 
 MARGIN = 5
 """From the edge, so that the clearing round a site ends inside the chunk."""

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from undercroft.core.geometry import Point
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.sections import Position, Rectangle, SectionModel
 from undercroft.engine.generator import Json, Reason
-from undercroft.engine.sections import Position, Rectangle, SectionModel
 
 
 class Chunk(SectionModel):

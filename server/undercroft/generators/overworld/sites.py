@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import union
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.level import Placement
 from undercroft.core.noise import Field
+from undercroft.core.space.bitgrid import union
+from undercroft.core.space.geometry import Point, Pose, Rect
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
-from undercroft.engine.contents import stamp
-from undercroft.engine.encounters.lots import Booking, RoomRecord, Tenant
-from undercroft.engine.encounters.to_measure import MadeToMeasure
-from undercroft.engine.sites import Site
+from undercroft.engine.placing.encounters.lots import Booking, RoomRecord, Tenant
+from undercroft.engine.placing.encounters.to_measure import MadeToMeasure
+from undercroft.engine.placing.stamping import stamp
+from undercroft.engine.recipe.sites import Site
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades

@@ -1,11 +1,11 @@
 """A prefab whose size is the box round what is drawn, wherever in its grid that lies."""
 
-from undercroft.core.geometry import Rect
+from undercroft.core.space.geometry import Rect
 from undercroft.library.drawings.drawing import Drawing
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.fields import MAX_SIDE
+from undercroft.library.models.fields import MAX_SIDE
+from undercroft.library.models.schema import PrefabFile
 from undercroft.library.palette import Palette
-from undercroft.library.schema import PrefabFile
 from undercroft.library.source import Source
 
 

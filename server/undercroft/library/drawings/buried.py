@@ -1,7 +1,7 @@
 """A drawing that lies in diggable ground, and so can be come upon from any side."""
 
-from undercroft.core.bitgrid import BitGrid, CellSet, union
-from undercroft.core.geometry import Rect
+from undercroft.core.space.bitgrid import BitGrid, CellSet, union
+from undercroft.core.space.geometry import Rect
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.soundness import Verdict, judge
 

@@ -1,14 +1,14 @@
 """A prefab with its way in at the bottom: its box, and the cells of its bottom row that a link may meet."""
 
-from undercroft.core.bitgrid import CellSet, OneCell, lowest, union
-from undercroft.core.geometry import Rect
+from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, union
+from undercroft.core.space.geometry import Rect
 from undercroft.library.drawings.boxed import Boxed
 from undercroft.library.drawings.buried import judge_buried
 from undercroft.library.drawings.drawing import Layers
 from undercroft.library.drawings.open_country import open_ground
 from undercroft.library.drawings.soundness import Verdict, judge
+from undercroft.library.models.schema import PrefabFile
 from undercroft.library.palette import Palette
-from undercroft.library.schema import PrefabFile
 from undercroft.library.source import Source
 
 

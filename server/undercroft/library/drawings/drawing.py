@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Point, Rect
-from undercroft.core.grid import Grid, grid_of
 from undercroft.core.level import SMALL
-from undercroft.core.moves import grid_for
 from undercroft.core.problems import Problem, counted
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.grid import Grid, grid_of
+from undercroft.core.space.moves import grid_for
 from undercroft.library.drawings.vary import outcomes
+from undercroft.library.models.schema import PrefabFile, Split
 from undercroft.library.palette import Meaning, Palette, legend_faults
-from undercroft.library.schema import PrefabFile, Split
 from undercroft.library.source import Source
 
 _INVISIBLE = {"\t": "a tab", "\xa0": "a no-break space", "\u3000": "a wide space"}

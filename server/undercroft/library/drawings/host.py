@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from undercroft.core.bitgrid import CellSet, union
+from undercroft.core.space.bitgrid import CellSet, union
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.rooms import Room, Surveyor
 from undercroft.library.drawings.soundness import Fault, Verdict
-from undercroft.library.schema import RoomSpec
+from undercroft.library.models.schema import RoomSpec
 
 
 class Host(Prefab):

@@ -1,6 +1,6 @@
 """The undrawn ground within a site, which stays open country and so can be walked over."""
 
-from undercroft.core.bitgrid import BitGrid, CellSet, union
+from undercroft.core.space.bitgrid import BitGrid, CellSet, union
 from undercroft.library.drawings.drawing import Layers
 
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Point, Pose, Rect
 from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point, Pose, Rect
 from undercroft.core.trace import Decision, Rejection
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.soundness import Fault, Verdict, rectangles_in
 from undercroft.library.drawings.vary import Change, Dice, apply_rules
-from undercroft.library.schema import PrefabFile
+from undercroft.library.models.schema import PrefabFile
 from undercroft.library.source import Source
 
 ROLL_ATTEMPTS = 24

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from undercroft.core.arithmetic import add_up
-from undercroft.core.bitgrid import lowest
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Point
 from undercroft.core.problems import Problem
+from undercroft.core.space.bitgrid import lowest
+from undercroft.core.space.geometry import Point
 from undercroft.library.drawings.drawing import Drawing
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.vary import Dice, outcomes
-from undercroft.library.fields import slide
-from undercroft.library.schema import Split, Subst
+from undercroft.library.models.fields import slide
+from undercroft.library.models.schema import Split, Subst
 
 _EVEN_ROLLS = 64
 _ROLLS_PER_CHOKEPOINT = 4

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import CellSet
-from undercroft.core.geometry import OUTWARD, Rect, Side
 from undercroft.core.problems import Problem
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import OUTWARD, Rect, Side
 from undercroft.library.drawings.drawing import Drawing
 from undercroft.library.drawings.soundness import Fault
-from undercroft.library.schema import LinkSpec, RoomSpec
+from undercroft.library.models.schema import LinkSpec, RoomSpec
 
 
 class Link(NamedTuple):

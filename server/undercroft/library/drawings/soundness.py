@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import BitGrid, CellSet, union
-from undercroft.core.geometry import Rect
-from undercroft.core.moves import slips_past
 from undercroft.core.problems import counted
+from undercroft.core.space.bitgrid import BitGrid, CellSet, union
+from undercroft.core.space.geometry import Rect
+from undercroft.core.space.moves import slips_past
 from undercroft.library.drawings.drawing import Layers
 
 MAX_SLOTS = 256

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Point
-from undercroft.library.fields import slide
-from undercroft.library.schema import Into, Split, VaryRule
+from undercroft.core.space.geometry import Point
+from undercroft.library.models.fields import slide
+from undercroft.library.models.schema import Into, Split, VaryRule
 
 Change = tuple[Point, int, str, str]
 """One rule's effect on one cell: the cell, the rule's index, and the glyph before and after."""

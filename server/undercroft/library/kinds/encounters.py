@@ -5,12 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from undercroft.core.bitgrid import union
-from undercroft.core.blame import why_missing
+from undercroft.core.extensions.blame import why_missing
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import did_you_mean
-from undercroft.core.registry import Offer
+from undercroft.core.space.bitgrid import union
 from undercroft.library.drawings.chamber import Chamber
-from undercroft.library.fields import (
+from undercroft.library.kind import Data, Kind, Shelf
+from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
     ONE_WILL_DO,
     Name,
@@ -21,10 +22,9 @@ from undercroft.library.fields import (
     some_weight,
     within,
 )
-from undercroft.library.kind import Data, Kind, Shelf
+from undercroft.library.models.places import IN_LEGEND
+from undercroft.library.models.schema import PrefabFile, RecipeFile
 from undercroft.library.palette import Palette
-from undercroft.library.places import IN_LEGEND
-from undercroft.library.schema import PrefabFile, RecipeFile
 from undercroft.library.source import Source
 from undercroft.library.traits import Traits, generator_traits
 

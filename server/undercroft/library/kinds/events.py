@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem, counted
-from undercroft.core.registry import Offer
 from undercroft.library.changes import IN_CHANGES, Changes, change_errors, change_warnings, contents_of_changes
-from undercroft.library.fields import Name, Weight
 from undercroft.library.kind import Kind, Shelf
-from undercroft.library.schema import CandidateFile
+from undercroft.library.models.fields import Name, Weight
+from undercroft.library.models.schema import CandidateFile
 from undercroft.library.source import Source
 
 

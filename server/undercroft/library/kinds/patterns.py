@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem, counted
-from undercroft.core.registry import Offer
-from undercroft.library.fields import Count, Text
 from undercroft.library.kind import Data, Ink, Kind, Shelf
-from undercroft.library.schema import CandidateFile
+from undercroft.library.models.fields import Count, Text
+from undercroft.library.models.schema import CandidateFile
 from undercroft.library.source import Source
 
 MAX_ROWS = 24

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from undercroft.core.registry import Offer
-from undercroft.library.fields import Model, Percent
+from undercroft.core.extensions.registry import Offer
 from undercroft.library.kind import Data, Kind
-from undercroft.library.schema import File
+from undercroft.library.models.fields import Model, Percent
+from undercroft.library.models.schema import File
 
 Desire = Annotated[float, Field(ge=0, le=10)]
 Turns = Annotated[int, Field(ge=0, le=10**6)]

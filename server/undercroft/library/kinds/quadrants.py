@@ -5,18 +5,18 @@ from functools import cached_property
 
 from pydantic import Field
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Point, Pose, Rect
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import counted
-from undercroft.core.registry import Offer
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Point, Pose, Rect
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.soundness import Fault, Verdict, judge
-from undercroft.library.fields import MAX_SIDE
 from undercroft.library.kind import Data, Kind, Shelf
+from undercroft.library.models.fields import MAX_SIDE
+from undercroft.library.models.places import IN_LEGEND
+from undercroft.library.models.schema import PrefabFile, RoomSpec
 from undercroft.library.palette import Palette
-from undercroft.library.places import IN_LEGEND
-from undercroft.library.schema import PrefabFile, RoomSpec
 from undercroft.library.source import Source
 
 _USUAL_SIZE = 24

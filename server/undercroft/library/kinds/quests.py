@@ -5,13 +5,13 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem
-from undercroft.core.registry import Offer
-from undercroft.library.fields import Count, Name
 from undercroft.library.kind import Data, Kind, Shelf
+from undercroft.library.models.fields import Count, Name
+from undercroft.library.models.places import ANY, contents_at, joined
+from undercroft.library.models.schema import CandidateFile, Contents
 from undercroft.library.names import missing_tables, tile_errors
-from undercroft.library.places import ANY, contents_at, joined
-from undercroft.library.schema import CandidateFile, Contents
 from undercroft.library.source import Source
 from undercroft.library.toml.lines import KeyPath
 

@@ -1,10 +1,10 @@
 """Recipes. Each generator adds keys of its own, which the engine checks."""
 
-from undercroft.core.registry import Offer
+from undercroft.core.extensions.registry import Offer
 from undercroft.library.changes import IN_CHANGES
 from undercroft.library.kind import Kind
-from undercroft.library.places import ANY, TAGS, joined, tags_in
-from undercroft.library.schema import RecipeFile
+from undercroft.library.models.places import ANY, TAGS, joined, tags_in
+from undercroft.library.models.schema import RecipeFile
 
 OFFER = Offer(
     Kind(

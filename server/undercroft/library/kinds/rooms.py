@@ -1,10 +1,10 @@
 """Drawn rooms: shapes that a generator joins among those that it makes up."""
 
-from undercroft.core.registry import Offer
+from undercroft.core.extensions.registry import Offer
 from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.kind import Kind
-from undercroft.library.places import IN_LEGEND
-from undercroft.library.schema import PrefabFile
+from undercroft.library.models.places import IN_LEGEND
+from undercroft.library.models.schema import PrefabFile
 
 
 class RoomFile(PrefabFile):

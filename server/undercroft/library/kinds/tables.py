@@ -5,14 +5,14 @@ from typing import Literal
 
 from pydantic import Field
 
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem
-from undercroft.core.registry import Offer
-from undercroft.library.fields import Name, OpenSpan, Weight
 from undercroft.library.kind import Data, Kind, Shelf
+from undercroft.library.models.fields import Name, OpenSpan, Weight
+from undercroft.library.models.places import ANY, contents_at
+from undercroft.library.models.schema import Contents, File
 from undercroft.library.names import unknown_table
 from undercroft.library.nesting import too_deep, way_between
-from undercroft.library.places import ANY, contents_at
-from undercroft.library.schema import Contents, File
 from undercroft.library.source import Source
 
 MAX_NESTING = 32

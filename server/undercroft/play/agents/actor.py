@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Literal
 
-from undercroft.core.geometry import Point
 from undercroft.core.level import SMALL
-from undercroft.engine.worth import number_in
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.worth import number_in
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.rules.board import point
 from undercroft.play.rules.things import Thing

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Point
 from undercroft.core.memo import Memo
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Point
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.mind import Mind, Option

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import ceil
 
-from undercroft.engine.worth import number_in
+from undercroft.engine.build.worth import number_in
 from undercroft.play.rules.things import Thing
 
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from undercroft.core.bitgrid import BitGrid, CellSet
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.space.bitgrid import BitGrid, CellSet
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.play.agents.actor import Actor
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from math import ceil
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Point
-from undercroft.engine.worth import number_in
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.worth import number_in
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent

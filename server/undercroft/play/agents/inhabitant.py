@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.bitgrid import CellSet
-from undercroft.core.geometry import Point
 from undercroft.core.level import SMALL
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent

@@ -3,10 +3,10 @@
 from math import sqrt
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Point, Rect
 from undercroft.core.level import cells_of
-from undercroft.engine.worth import number_in
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.engine.build.worth import number_in
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.world import World
 from undercroft.play.rules.landmarks import Event

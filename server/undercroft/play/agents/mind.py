@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any
 
-from undercroft.core.bitgrid import CellSet
+from undercroft.core.space.bitgrid import CellSet
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.rules.paths import FAR
 

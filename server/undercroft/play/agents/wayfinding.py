@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from undercroft.core.bitgrid import CellSet
-from undercroft.core.geometry import Point
 from undercroft.core.memo import Memo
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point
 from undercroft.play.agents.mind import Option
 from undercroft.play.rules.board import Board
 from undercroft.play.rules.paths import Spread, Tunnels, ways_from

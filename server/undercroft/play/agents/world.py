@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from undercroft.core.bitgrid import CellSet, shifted, union
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Point
 from undercroft.core.level import SMALL
+from undercroft.core.space.bitgrid import CellSet, shifted, union
+from undercroft.core.space.geometry import Point
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.crowd import Crowd
 from undercroft.play.limits import Work

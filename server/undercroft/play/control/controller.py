@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any, Literal
 
 from undercroft.core.arithmetic import add_up
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Rect
 from undercroft.core.problems import RequestError, did_you_mean, quoted
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Rect
 from undercroft.play.agents.actor import HERO
 from undercroft.play.agents.agent import Agent, Influence
 from undercroft.play.agents.world import World

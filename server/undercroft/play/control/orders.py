@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, ValidationError, model_validator
 
 from undercroft.core.problems import RequestError
-from undercroft.library.fields import MAX_DEPTHS, Model
+from undercroft.library.models.fields import MAX_DEPTHS, Model
+from undercroft.library.models.validation import shape_faults
 from undercroft.library.source import encoding_of
-from undercroft.library.validation import shape_faults
 
 MAX_TURNS = 5000
 MAX_ORDERS = 200

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from undercroft.core.geometry import Point
+from undercroft.core.space.geometry import Point
 from undercroft.play.rules.board import Board
 from undercroft.play.rules.sight import cells_between
 

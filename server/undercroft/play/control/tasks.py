@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from undercroft.core.bitgrid import CellSet
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.hero import Hero
 from undercroft.play.agents.mind import Option

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Point
-from undercroft.core.grid import grid_of
-from undercroft.core.moves import STEPS, grid_for
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Point
+from undercroft.core.space.grid import grid_of
+from undercroft.core.space.moves import STEPS, grid_for
 from undercroft.play.rules.sight import Sight
 
 Json = Mapping[str, Any]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from undercroft.core.geometry import Point, Rect
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.play.rules.board import Board, point
 
 Event = dict[str, Any]

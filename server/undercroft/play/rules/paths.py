@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import islice
 
-from undercroft.core.bitgrid import CellSet, lowest, union
-from undercroft.core.geometry import Point
+from undercroft.core.space.bitgrid import CellSet, lowest, union
+from undercroft.core.space.geometry import Point
 from undercroft.play.rules.board import Board
 
 FAR = 1 << 30

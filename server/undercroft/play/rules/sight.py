@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from undercroft.core.bitgrid import BitGrid, CellSet
-from undercroft.core.geometry import Point
 from undercroft.core.memo import Memo
+from undercroft.core.space.bitgrid import BitGrid, CellSet
+from undercroft.core.space.geometry import Point
 
 SIGHT = 14
 _VIEWS_KEPT = 512

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Literal
 
-from undercroft.core.geometry import Point
-from undercroft.engine.worth import number_in
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.worth import number_in
 
 Thing = Mapping[str, Any]
 Verb = Literal["take", "use", "disarm", "read", "confront"]

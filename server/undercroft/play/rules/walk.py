@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from typing import Literal
 
-from undercroft.core.bitgrid import CellSet
 from undercroft.core.clock import Clock
-from undercroft.core.geometry import Point
 from undercroft.core.level import cells_of
-from undercroft.engine.worth import number_in
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point
+from undercroft.engine.build.worth import number_in
 from undercroft.play.rules.board import Board, Json, point
 from undercroft.play.rules.intrigue import Intrigue
 from undercroft.play.rules.landmarks import Event, landmarks_by_cell

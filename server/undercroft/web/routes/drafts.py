@@ -7,16 +7,16 @@ from typing import Any
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from undercroft.analysis.inspection import inspect_file
-from undercroft.analysis.placeholders import suggest_links, suggest_rooms
-from undercroft.analysis.trials import trial
+from undercroft.analysis.editing.inspection import inspect_file
+from undercroft.analysis.editing.placeholders import suggest_links, suggest_rooms
+from undercroft.analysis.editing.trials import trial
 from undercroft.formats.picture import difference_picture, png
 from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import draft_source
-from undercroft.store.merging import merged_text, with_exact_integers
-from undercroft.store.rewriting import brought_up_to_date
+from undercroft.store.text.merging import merged_text, with_exact_integers
+from undercroft.store.text.rewriting import brought_up_to_date
+from undercroft.web.bodies.level_request import Body
 from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
-from undercroft.web.level_request import Body
 
 router = APIRouter(prefix="/drafts", tags=["Drafts"])
 

@@ -19,9 +19,9 @@ from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.store import editing, importing
+from undercroft.web.bodies.level_request import Body, LevelRequest
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
-from undercroft.web.level_request import Body, LevelRequest
 from undercroft.web.progress import progress_response
 from undercroft.web.routes.files import FILE, Ref
 from undercroft.web.uploads import Uploads

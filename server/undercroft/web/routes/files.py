@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from pydantic import Field
 
+from undercroft.analysis.editing.renames import EntrySort
 from undercroft.analysis.overview import file_summaries
-from undercroft.analysis.renames import EntrySort
 from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.formats.art import Art
 from undercroft.formats.picture import png, prefab_picture
@@ -16,8 +16,8 @@ from undercroft.library.references import referrers
 from undercroft.library.source import Source
 from undercroft.store import editing
 from undercroft.store.workspace import Workspace
+from undercroft.web.bodies.level_request import Body
 from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
-from undercroft.web.level_request import Body
 
 router = APIRouter(tags=["Files"])
 TOML = "application/toml"

@@ -8,9 +8,9 @@ from pydantic import Field
 from undercroft.core.problems import RequestError, quoted
 from undercroft.library.ids import MANIFEST
 from undercroft.store import editing
-from undercroft.store.git import is_committed
+from undercroft.store.disk.git import is_committed
+from undercroft.web.bodies.level_request import Body
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
-from undercroft.web.level_request import Body
 from undercroft.web.routes.files import FILE, Ref, Version
 
 router = APIRouter(tags=["History"])

@@ -8,17 +8,17 @@ from pydantic import Field
 
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.picture import change_picture, png
-from undercroft.store.database import now
 from undercroft.store.job_board import JOB_ID, JobBoard, new_job_id
+from undercroft.store.sql.database import now
 from undercroft.store.workspace import Workspace
 from undercroft.survey.comparison import SavedSurvey, compare
+from undercroft.survey.output.reports import MEDIA_TYPES, render
 from undercroft.survey.query import written
-from undercroft.survey.reports import MEDIA_TYPES, render
 from undercroft.survey.search import query_names
 from undercroft.survey.study import is_outdated
+from undercroft.web.bodies.job_request import JobRequest
+from undercroft.web.bodies.level_request import Body
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
-from undercroft.web.job_request import JobRequest
-from undercroft.web.level_request import Body
 
 router = APIRouter(tags=["Surveys"])
 _FROM_FILE = "saved-survey"

@@ -5,23 +5,23 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field, StrictInt, StrictStr
 
-from undercroft.analysis.absence import explain_absence
-from undercroft.analysis.explain import explain_cell
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.explaining.absence import explain_absence
+from undercroft.analysis.explaining.explain import explain_cell
+from undercroft.analysis.measures.routes import route_figures
 from undercroft.core.level import close_up
 from undercroft.core.load import Batch
 from undercroft.core.problems import ContentError, RequestError
-from undercroft.engine.dossier import Dossier
+from undercroft.engine.build.dossier import Dossier
 from undercroft.engine.generator import generators
-from undercroft.engine.request import parse_force
+from undercroft.engine.recipe.request import parse_force
 from undercroft.formats import level_schema
 from undercroft.formats.export import export, require_run_format
 from undercroft.formats.format import format_named
 from undercroft.library.kind import kinds
 from undercroft.library.manifest import kind_of
+from undercroft.web.bodies.level_request import LevelRequest, RunRequest
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
-from undercroft.web.level_request import LevelRequest, RunRequest
 
 router = APIRouter(tags=["Levels"])
 MAX_BATCH = 64

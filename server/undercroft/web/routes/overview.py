@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from undercroft.analysis.check import check_thoroughly
+from undercroft.analysis.checks.check import check_thoroughly
+from undercroft.analysis.editing.templates import new_file
 from undercroft.analysis.overview import recipe_summaries, vocabulary
-from undercroft.analysis.templates import new_file
 from undercroft.formats.schemas import json_schema
 from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
 from undercroft.web.installed import what_is_installed

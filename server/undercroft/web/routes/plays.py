@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
+from undercroft.web.bodies.play_request import PlayRequest
 from undercroft.web.dependencies import TheWorkspace, json_response
-from undercroft.web.play_request import PlayRequest
 
 router = APIRouter(tags=["Playtests"])
 

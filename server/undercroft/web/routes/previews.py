@@ -7,15 +7,20 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from undercroft.analysis.breakage import breakage, cuts
-from undercroft.analysis.renames import EntrySort, left_behind, why_a_file_changes_levels, why_an_entry_changes_levels
+from undercroft.analysis.editing.breakage import breakage, cuts
+from undercroft.analysis.editing.renames import (
+    EntrySort,
+    left_behind,
+    why_a_file_changes_levels,
+    why_an_entry_changes_levels,
+)
 from undercroft.core.problems import Problem
 from undercroft.library.ids import MANIFEST
 from undercroft.library.snapshot import Snapshot
 from undercroft.store import editing, importing
-from undercroft.store.history import Batch, Change
+from undercroft.store.sql.history import Batch, Change
+from undercroft.web.bodies.level_request import Body
 from undercroft.web.dependencies import TheWorkspace, json_response
-from undercroft.web.level_request import Body
 from undercroft.web.routes.files import FILE, NewName, Ref
 from undercroft.web.routes.history import Restoration
 

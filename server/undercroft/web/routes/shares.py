@@ -5,19 +5,19 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, StrictInt
 
-from undercroft.analysis.difference import differences
-from undercroft.analysis.routes import route_figures
+from undercroft.analysis.explaining.difference import differences
+from undercroft.analysis.measures.routes import route_figures
 from undercroft.core.fingerprint import fingerprint_of
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.engine import runner
 from undercroft.formats.art import Art
 from undercroft.formats.redaction import redacted
 from undercroft.library.snapshot import Snapshot
-from undercroft.store.shares import Share
+from undercroft.store.sql.shares import Share
 from undercroft.store.workspace import Workspace
+from undercroft.web.bodies.level_request import LevelRequest
+from undercroft.web.bodies.play_request import Player
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
-from undercroft.web.level_request import LevelRequest
-from undercroft.web.play_request import Player
 
 router = APIRouter(prefix="/shares", tags=["Shares"])
 _LISTED_KEYS = ("recipe", "seed", "depth", "options", "force", "library", "digest", "fingerprint")

@@ -6,19 +6,19 @@ from functools import partial
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Point
 from undercroft.core.level import numbered, size_of
 from undercroft.core.problems import counted
+from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
-from undercroft.engine.build import Build
-from undercroft.engine.safety import is_dangerous, is_near_start, may_be_dangerous, safe_radius
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.safety import is_dangerous, is_near_start, may_be_dangerous, safe_radius
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Furnisher, Placed
 from undercroft.generators.dungeon.machines.records import Built, Design
 from undercroft.generators.dungeon.machines.sites import MachineSite, SiteFinder, site_text
 from undercroft.generators.dungeon.params import DungeonParams
-from undercroft.library.fields import slide
 from undercroft.library.kinds.machines.schema import MachineFile
+from undercroft.library.models.fields import slide
 from undercroft.library.source import Source
 
 _LONGEST_CHAIN = 3

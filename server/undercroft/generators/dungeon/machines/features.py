@@ -3,10 +3,10 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import CellSet, OneCell, lowest, places_in, union
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Point
 from undercroft.core.level import SMALL, Tile
+from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, union
+from undercroft.core.space.geometry import Point
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.sites import MachineSite
 from undercroft.library.kinds.machines.schema import Feature

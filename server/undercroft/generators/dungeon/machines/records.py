@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from undercroft.core.bitgrid import CellSet, OneCell, union
 from undercroft.core.chance import Chance
-from undercroft.core.geometry import Point
 from undercroft.core.level import Lock, Placement, Species, numbered, size_of
+from undercroft.core.space.bitgrid import CellSet, OneCell, union
+from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Rejection
-from undercroft.engine.build import Build
-from undercroft.engine.safety import is_near_start, may_be_dangerous, safe_radius
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.safety import is_near_start, may_be_dangerous, safe_radius
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
 from undercroft.generators.dungeon.machines.sites import MachineSite

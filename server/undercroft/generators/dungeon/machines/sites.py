@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import CellSet, OneCell, union
 from undercroft.core.chance import Chance, key_of
+from undercroft.core.space.bitgrid import CellSet, OneCell, union
 from undercroft.generators.dungeon.ground import Ground
-from undercroft.library.fields import span_text
 from undercroft.library.kinds.machines.schema import MachineFile
+from undercroft.library.models.fields import span_text
 
 SITES_TRIED = 4
 _OUTSIDE_CELLS = 30

@@ -1,13 +1,13 @@
 """Floors: whole levels that are drawn, such as a town or a boss's lair."""
 
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import counted
-from undercroft.core.registry import Offer
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.kinds.floors.floor import Floor
 from undercroft.library.kinds.floors.schema import FloorFile
+from undercroft.library.models.places import ANY, IN_LEGEND, contents_at, joined
+from undercroft.library.models.schema import Contents
 from undercroft.library.names import missing_tables
-from undercroft.library.places import ANY, IN_LEGEND, contents_at, joined
-from undercroft.library.schema import Contents
 from undercroft.library.toml.lines import KeyPath
 
 

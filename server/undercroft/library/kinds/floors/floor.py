@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from undercroft.core.bitgrid import CellSet, union
-from undercroft.core.geometry import Pose, Rect
 from undercroft.core.level import SMALL, size_of
 from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.geometry import Pose, Rect
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.soundness import Fault, Verdict, judge

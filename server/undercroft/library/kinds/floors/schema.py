@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from undercroft.library.fields import MAX_SIDE, Model, Name, Names
-from undercroft.library.schema import Contents, PrefabFile, RoomSpec, Trigger, Turned
+from undercroft.library.models.fields import MAX_SIDE, Model, Name, Names
+from undercroft.library.models.schema import Contents, PrefabFile, RoomSpec, Trigger, Turned
 
 MAX_FLOOR_SIDE = 2 * MAX_SIDE
 """The largest level of quadrants can be frozen."""

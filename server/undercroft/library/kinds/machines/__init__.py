@@ -1,11 +1,11 @@
 """Machines: vaults, traps and lairs that are built from constraints."""
 
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import counted
-from undercroft.core.registry import Offer
 from undercroft.library.kind import Data, Kind
 from undercroft.library.kinds.machines.checks import machine_errors, machine_warnings
 from undercroft.library.kinds.machines.schema import MachineFile
-from undercroft.library.places import ANY, contents_at, joined, tags_in
+from undercroft.library.models.places import ANY, contents_at, joined, tags_in
 
 
 def _details(spec: MachineFile) -> Data:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.kind import Shelf
 from undercroft.library.kinds.machines.schema import Feature, MachineFile
+from undercroft.library.models.schema import LibraryFile
 from undercroft.library.names import tile_errors, undeclared_thing, unknown_table
-from undercroft.library.schema import LibraryFile
 from undercroft.library.source import Source
 
 

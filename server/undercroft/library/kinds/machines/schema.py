@@ -5,8 +5,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from undercroft.library.fields import ONE_OR_SEVERAL, ONE_WILL_DO, Count, LocalId, Model, Name, Names, Percent, Span
-from undercroft.library.schema import CandidateFile, Contents, Trigger
+from undercroft.library.models.fields import (
+    ONE_OR_SEVERAL,
+    ONE_WILL_DO,
+    Count,
+    LocalId,
+    Model,
+    Name,
+    Names,
+    Percent,
+    Span,
+)
+from undercroft.library.models.schema import CandidateFile, Contents, Trigger
 
 Place = Literal["near", "far", "doorway", "hallway", "open", "wall", "in-sight", "out-of-sight", "inside", "outside"]
 _OPPOSITES = (

@@ -1,11 +1,11 @@
 """Pieces: prefabs inside prefabs."""
 
-from undercroft.core.registry import Offer
+from undercroft.core.extensions.registry import Offer
 from undercroft.library.kind import Kind
 from undercroft.library.kinds.pieces.nesting import nesting_errors
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.kinds.pieces.schema import PieceFile
-from undercroft.library.places import IN_LEGEND
+from undercroft.library.models.places import IN_LEGEND
 
 OFFER = Offer(
     Kind(

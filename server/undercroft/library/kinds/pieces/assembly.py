@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.core.bitgrid import CellSet
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.geometry import Pose, Rect
-from undercroft.core.grid import Grid
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Pose, Rect
+from undercroft.core.space.grid import Grid
 from undercroft.core.trace import Rejection
 from undercroft.library.drawings.drawing import Layers
 from undercroft.library.drawings.prefab import Prefab, Roll, bad_roll_rejection

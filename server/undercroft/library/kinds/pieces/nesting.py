@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from undercroft.core.geometry import Point
 from undercroft.core.problems import Problem
+from undercroft.core.space.geometry import Point
 from undercroft.library.kind import Shelf
 from undercroft.library.kinds.pieces.piece import Piece, turns_to_fill
 from undercroft.library.kinds.pieces.schema import MAX_NESTING

@@ -1,7 +1,7 @@
 """A compiled piece. It is checked here as far as it can be alone, and again in each place that it is tried."""
 
-from undercroft.core.bitgrid import union
-from undercroft.core.geometry import Point, Pose, Rect
+from undercroft.core.space.bitgrid import union
+from undercroft.core.space.geometry import Point, Pose, Rect
 from undercroft.library.drawings.boxed import Boxed
 from undercroft.library.drawings.drawing import Layers
 from undercroft.library.drawings.soundness import Verdict, judge

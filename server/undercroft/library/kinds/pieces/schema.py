@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from undercroft.library.schema import PrefabFile
+from undercroft.library.models.schema import PrefabFile
 
 MAX_NESTING = 8
 

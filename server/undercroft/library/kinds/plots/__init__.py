@@ -1,13 +1,13 @@
 """Plots: a villain whose network of agents grows over a run, and leaves clues."""
 
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import counted
-from undercroft.core.registry import Offer
 from undercroft.library.changes import IN_CHANGES, contents_of_changes
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.kinds.plots.checks import plot_errors, plot_warnings
 from undercroft.library.kinds.plots.schema import PlotFile
-from undercroft.library.places import ANY, joined, props_at, tags_in
-from undercroft.library.schema import Contents
+from undercroft.library.models.places import ANY, joined, props_at, tags_in
+from undercroft.library.models.schema import Contents
 from undercroft.library.toml.lines import KeyPath
 
 

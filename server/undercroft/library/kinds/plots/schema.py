@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from undercroft.library.changes import Changes
-from undercroft.library.fields import (
+from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
     ONE_WILL_DO,
     Count,
@@ -18,7 +18,7 @@ from undercroft.library.fields import (
     Percent,
     Props,
 )
-from undercroft.library.schema import CandidateFile
+from undercroft.library.models.schema import CandidateFile
 
 FIELD = re.compile(r"\{([^{}]*)\}")
 OF_THE_REVEALED = ("name", "role", "depth", "place", "motive", "scheme", "goal")

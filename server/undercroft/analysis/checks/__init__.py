@@ -1,0 +1,1 @@
+"""The problems that `check` finds across the files of a library."""

@@ -1,0 +1,213 @@
+"""Everything that is wrong with a library, or with one file of it."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import and_
+
+from undercroft.analysis.checks.fits import fit_warnings
+from undercroft.analysis.checks.pieces import slot_warnings, unheld_warnings
+from undercroft.analysis.checks.plots import plot_count_warnings, plot_fit_warnings, seat_floors
+from undercroft.analysis.checks.reach import idle_rule_warnings, reach_warnings
+from undercroft.analysis.checks.runs import event_warnings, run_warnings, shaping_warnings
+from undercroft.analysis.checks.sample import sample_warnings
+from undercroft.core.memo import kept
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.engine.build.loot import deeper, offers_any
+from undercroft.engine.checks.uses import content_depths_in_use
+from undercroft.engine.generator import generator_of
+from undercroft.engine.planning import all_errors, sound_plans
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.library.art.tileset import tileset_warnings
+from undercroft.library.changes import contents_of_changes
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.drawings.roll_search import find_bad_roll
+from undercroft.library.kinds.events import EventFile
+from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.library.kinds.plots.schema import PlotFile
+from undercroft.library.manifest import kind_of
+from undercroft.library.models.fields import slide, within
+from undercroft.library.models.places import names_at
+from undercroft.library.models.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile
+from undercroft.library.references import places_of, referrers
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+from undercroft.library.toml.lines import KeyPath
+from undercroft.play.cast import cast_of
+
+
+def check_library(library: Snapshot) -> list[Problem]:
+    """All that the files alone show, by file and line.
+
+    A disabled prefab is unfinished work, and counts only if it is malformed.
+    """
+    return list(_file_problems(library))
+
+
+@kept()
+def _file_problems(library: Snapshot) -> list[Problem]:
+    problems = [problem for found in all_errors(library).values() for problem in found]
+    for source in library.sources.values():
+        spec = source.parsed.model
+        if not isinstance(spec, CandidateFile) or spec.enabled:
+            problems += _warnings(library, source)
+    return _in_order(problems)
+
+
+def sampled_problems(library: Snapshot, pause: Callable[[], None] = lambda: None) -> list[Problem]:
+    """What a sample of seeds adds to `check_library`. It takes a second or so, and calls `pause` between levels."""
+    return list(_sampled(library, pause))
+
+
+@kept(key=lambda pause: None)
+def _sampled(library: Snapshot, pause: Callable[[], None]) -> list[Problem]:
+    return sample_warnings(library, check_library(library), pause)
+
+
+def check_thoroughly(library: Snapshot) -> list[Problem]:
+    return _in_order([*check_library(library), *sampled_problems(library)])
+
+
+def check_file(library: Snapshot, source: Source) -> list[Problem]:
+    """The problems of one file, even a disabled one."""
+    spec = source.parsed.model
+    if isinstance(spec, CandidateFile):
+        errors = [*library.own_errors(source, spec), *library.errors.get(source.ref, [])]
+    else:
+        errors = all_errors(library).get(source.ref, [])
+    return _in_order([*errors, *_warnings(library, source), *_disabled_warnings(library, source)])
+
+
+def _disabled_warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
+    """`check_library` says this at the recipe."""
+    if source.folder == "encounters" and not getattr(source.parsed.model, "enabled", True):
+        for recipe in dict.fromkeys(recipe.id for recipe, _ in referrers(library, source.ref)):
+            message = f"It is disabled, and the recipe '{recipe}' requires it, so those levels fail."
+            yield source.warning("unmet-requirement", message, "Enable it, or drop the requirement.", key=("enabled",))
+
+
+def _in_order(problems: list[Problem]) -> list[Problem]:
+    return sorted(dict.fromkeys(problems), key=lambda problem: (problem.file, problem.severity, problem.line))
+
+
+def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
+    spec = source.parsed.model
+    if spec is None or library.manifest is None:
+        return
+    plans = sound_plans(library)
+    if isinstance(spec, LibraryFile):
+        yield from tileset_warnings(library)
+    if isinstance(spec, LibraryFile | PrefabFile):
+        for glyph, entry in spec.legend.items():
+            yield from _contents_warnings(library, source, entry, ("legend", glyph))
+            yield from _key_warnings(source, glyph, entry)
+    if kind := kind_of(source):
+        for key, contents in kind.contents(spec).items():
+            yield from _contents_warnings(library, source, contents, key)
+        yield from kind.warnings(source, spec, library)
+    yield from _persona_warnings(library, source)
+    if isinstance(spec, EventFile):
+        yield from event_warnings(source, spec, plans)
+    # A recipe with errors may be the very one that uses it.
+    if isinstance(spec, CandidateFile) and plans and len(plans) == len(library.folder("recipes")):
+        if isinstance(spec, PlotFile):
+            yield from plot_fit_warnings(source, spec, plans)
+        elif source.folder != "floors" or source.ref not in seat_floors(plans):
+            yield from reach_warnings(source, spec, plans)
+    for plan in plans:
+        if plan.source is source:
+            yield from generator_of(plan).warnings(plan)
+            yield from run_warnings(plan)
+            yield from plot_count_warnings(plan)
+            yield from shaping_warnings(plan)
+            for key, contents in contents_of_changes(plan.params.changes).items():
+                yield from _contents_warnings(library, source, contents, key)
+            yield from idle_rule_warnings(plan)
+    prefab = library.readable_prefab(source)
+    if prefab is None:
+        return
+    yield from prefab.drawing.idle_rules()
+    if not library.prefab_errors(source, prefab.spec):
+        yield from _roll_warnings(prefab)
+        yield from _empty_tables(plans, prefab)
+        yield from slot_warnings(library, prefab)
+        if not isinstance(prefab, Piece):
+            yield from fit_warnings(plans, source)
+        elif len(plans) == len(library.folder("recipes")):
+            yield from unheld_warnings(prefab, plans)
+
+
+def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: KeyPath) -> Iterator[Problem]:
+    declared = library.require_manifest().things
+    for thing in entry.thing:
+        if thing not in declared:
+            fix = did_you_mean(thing, declared, "Add it to the library's tiles and things (library.toml).")
+            yield source.warning("undeclared-thing", f"The thing '{thing}' is not declared.", fix, key=(*key, "thing"))
+    if entry.table in library.folder("tables") and entry.table not in library.tables:
+        message = f"The table '{entry.table}' has errors, so it gives nothing."
+        yield source.warning("broken-table", message, f"Correct tables/{entry.table}.toml.", key=(*key, "table"))
+
+
+def _persona_warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
+    """Only in a library that has personas, since a game may have had a `persona` prop of its own."""
+    if not library.folder("personas"):
+        return
+    known = cast_of(library).inhabitants
+    for key, name in _personas_named(source):
+        if name not in known:
+            message = f"There is no inhabitant's persona '{name}', so in a playtest the thing goes by its kind."
+            yield source.warning("unknown-persona", message, did_you_mean(name, known), key=key)
+
+
+@kept()
+def _personas_named(source: Source) -> list[tuple[KeyPath, str]]:
+    return list(names_at(source.parsed.data, places_of(source).get("personas", ())))
+
+
+def _key_warnings(source: Source, glyph: str, entry: LegendEntry) -> Iterator[Problem]:
+    if entry.opens and entry.tile in (None, "floor") and not ((entry.thing or entry.table) and entry.chance == 100):
+        how = "may be" if entry.thing or entry.table else "is"
+        message = f"The key '{glyph}' {how} bare floor, so a player cannot see what opens '{entry.opens}'."
+        fix = "Give it a `thing` that is always there, or a `tile` of its own."
+        yield source.warning("invisible-key", message, fix, key=("legend", glyph))
+
+
+@kept()
+def _roll_warnings(prefab: Prefab) -> list[Problem]:
+    if bad_roll := find_bad_roll(prefab):
+        return [bad_roll]
+    drawing = prefab.drawing
+    if not drawing.steady and (drawing.bits.MOVES == 4 or not drawing.maybe(lambda meaning: meaning.entry.sealed)):
+        return []
+    verdicts = [prefab.judge(drawing.layers(glyphs)) for glyphs in prefab.trial_rolls()]
+    leaking = reduce(and_, (verdict.layers.sealed & verdict.reached for verdict in verdicts))
+    if not drawing.steady:
+        # A mark that rules hand out is for the rolls in which it is cut off.
+        leaking &= ~drawing.bits.of(drawing.varying)
+    if not leaking:
+        return []
+    how = ", diagonal moves counting" if drawing.bits.MOVES == 8 else ""
+    message, fix = f"A pocket is marked as sealed, but it can be reached{how}.", "Close it off, or drop the mark."
+    return [prefab.source.warning("open-pocket", message, fix, cells=drawing.bits.cells(leaking))]
+
+
+def _empty_tables(plans: list[Plan[Params]], prefab: Prefab) -> Iterator[Problem]:
+    """A table matters only at the depths where some prefab rolls it."""
+    for glyph, meaning in prefab.drawing.meanings.items():
+        table, bonus = meaning.entry.table, meaning.entry.depth_bonus
+        for plan in plans:
+            if table is None or table not in plan.library.tables or not plan.may_place(prefab.source):
+                continue
+            empty = [
+                depth
+                for depth in content_depths_in_use(plan)
+                if within(prefab.spec.depth, depth)
+                and (slide(prefab.spec.weight, plan.progress(depth)) or not any(prefab.spec.weight))
+                and not offers_any(plan, table, deeper(plan, depth, bonus))
+            ]
+            if empty:
+                depths = ", ".join(map(str, empty[:8])) + (", ..." if empty[8:] else "")
+                message = f"The table '{table}' has nothing for '{glyph}' at depth {depths} of '{plan.source.id}'."
+                fix = f"Add an entry for those depths to tables/{table}.toml."
+                yield prefab.source.warning("empty-table", message, fix, cells=prefab.drawing.cells_that_may_be(glyph))
+                break

@@ -1,0 +1,189 @@
+"""Files that no recipe ever draws, and requirements and handoffs that never apply."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from undercroft.core.memo import kept
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.engine.finish.steps import known_steps
+from undercroft.engine.generator import generators
+from undercroft.engine.planning import sound_plans
+from undercroft.engine.recipe.encounter_params import categories_of, has_encounters, requirements_of
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan, with_pieces
+from undercroft.library.kind import kinds
+from undercroft.library.kinds.encounters import EncounterFile
+from undercroft.library.models.fields import slide, span_text, within
+from undercroft.library.models.schema import CandidateFile
+from undercroft.library.source import Source
+
+
+class Stage(NamedTuple):
+    """A recipe at one of the depths, or tiers, that it draws contents for."""
+
+    plan: Plan[Params]
+    depth: int
+
+
+class _Hurdle(NamedTuple):
+    """Something that must be true of a stage for a file to be drawn there."""
+
+    passes: Callable[[Stage], bool]
+    key: str
+    words: Callable[[Sequence[Stage]], tuple[str, str]]
+    """The message and the fix, from the stages that got this far."""
+
+
+def stages_of(plan: Plan[Params], plans: Sequence[Plan[Params]]) -> list[Stage]:
+    """The stages that a recipe makes itself, or is handed by another recipe."""
+    own = plan.source.id
+    made = {
+        depth
+        for lead in plans
+        for depth in range(1, lead.params.depths + 1)
+        if (lead.params.maker_of(depth) or lead.source.id) == own
+    }
+    depths = range(1, plan.params.content_depths + 1) if made and plan.params.HAS_OWN_STAGES else sorted(made)
+    return [Stage(plan, depth) for depth in depths]
+
+
+@kept()
+def _stages_in_library(plan: Plan[Params]) -> list[Stage]:
+    return stages_of(plan, sound_plans(plan.library))
+
+
+def open_stages(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> list[Stage]:
+    """The stages of the recipes that could place the file, whatever its weight and depth."""
+    stages: list[Stage] = []
+    for plan in plans:
+        is_used = not isinstance(spec, EncounterFile) or plan.generator.takes_use(spec.use)
+        is_let_in = source.id in plan.params.only().get(source.folder, [source.id])
+        if source.folder in plan.folders and is_used and is_let_in:
+            stages += _stages_in_library(plan)
+    return stages
+
+
+def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
+    """The first hurdle that the file clears nowhere."""
+    stages = open_stages(source, spec, plans)
+    if not stages:
+        yield _no_recipe_warning(source, spec, plans)
+        return
+    if both := sorted({*spec.when} & {*spec.unless}):
+        message = f"It needs the flag {both[0]} and is kept out by it, so it never appears."
+        yield source.warning("never-drawn", message, "Drop it from `when` or `unless`.", key=("unless",))
+        return
+    if any(within(spec.depth, stage.depth) and is_required(source, spec, stage) for stage in stages):
+        return
+    once = (each for plan in plans for each in requirements_of(plan.params) if each.once and each.chance)
+    if isinstance(spec, EncounterFile) and any(each.encounter == source.id or each.tag in spec.tags for each in once):
+        return
+    for passes, key, words in _hurdles(source, spec):
+        if not (left := [stage for stage in stages if passes(stage)]):
+            yield source.warning("never-drawn", *words(stages), key=(key,) if key else ())
+            return
+        stages = left
+
+
+def _no_recipe_warning(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Problem:
+    if choosy := [plan.source.id for plan in plans if source.folder in plan.params.only()]:
+        message = f"No recipe names it in `{source.folder}`."
+        return source.warning("never-drawn", message, f"Add it there, as to '{choosy[0]}', or disable it.")
+    able = [each for each in generators().values() if source.folder in with_pieces(each.folders)]
+    names = [each.name for each in able if not isinstance(spec, EncounterFile) or each.takes_use(spec.use)]
+    if names:
+        fix = f'Add one with `generator = "{names[0]}"`.'
+        return source.warning("never-drawn", f"No {' or '.join(names)} recipe can use it.", fix)
+    if isinstance(spec, EncounterFile):
+        return source.warning("never-drawn", "Its `use` names no generator.", "Name one.", key=("use",))
+    steps = [name for name, step in known_steps().items() if source.folder in step.folders]
+    fix = f'Give a recipe `steps = ["{steps[0]}"]`.' if steps else "Disable it."
+    return source.warning("never-drawn", f"No recipe draws from {source.folder}/.", fix)
+
+
+def is_required(source: Source, spec: CandidateFile, stage: Stage) -> bool:
+    params = stage.plan.params
+    if source.id in params.only().get(source.folder, ()):
+        return True
+    return isinstance(spec, EncounterFile) and any(
+        each.encounter == source.id or (each.tag in spec.tags and params.admits(spec))
+        for each in requirements_of(params)
+        if each.chance and within(each.depth, stage.depth)
+    )
+
+
+def _hurdles(source: Source, spec: CandidateFile) -> Iterator[_Hurdle]:
+    def untagged(stages: Sequence[Stage]) -> tuple[str, str]:
+        tags = sorted({tag for stage in stages for tag in stage.plan.params.tags})
+        return f"It has none of the `tags` of {_recipes(stages)}.", f"Tag it {' or '.join(tags)}."
+
+    def out_of_depth(stages: Sequence[Stage]) -> tuple[str, str]:
+        word, last = stages[0].plan.params.DEPTH_WORD, max(stage.depth for stage in stages)
+        first = spec.depth[0] if spec.depth else 1
+        if first > last:
+            message = f"It starts at {word} {first}, past the last of {_recipes(stages)}, which is {last}."
+            return message, "Lower its `depth`."
+        return f"Its depths are all handed off by {_recipes(stages)}.", "Change its `depth`, or the handoff."
+
+    def weightless(_: Sequence[Stage]) -> tuple[str, str]:
+        if isinstance(spec, EncounterFile):
+            return "It has weight 0, and no recipe requires it.", "Raise its `weight`, require it, or disable it."
+        naming = f"name it in a recipe's `{source.folder}`, " if kinds()[source.folder].is_whole_level else ""
+        return "It has weight 0 wherever it may appear.", f"Raise its `weight`, {naming}or disable it."
+
+    def unwanted(stages: Sequence[Stage]) -> tuple[str, str]:
+        key = stages[0].plan.params.zero_quota(source.folder, stages[0].plan.progress(stages[0].depth))
+        return f"It is never drawn, since `{key}` is 0 in {_recipes(stages)}.", "Raise that."
+
+    yield _Hurdle(lambda stage: stage.plan.params.admits(spec), "tags", untagged)
+    yield _Hurdle(lambda stage: within(spec.depth, stage.depth), "depth", out_of_depth)
+    yield _Hurdle(lambda stage: slide(spec.weight, stage.plan.progress(stage.depth)) > 0, "weight", weightless)
+    if isinstance(spec, EncounterFile):
+        yield _mix_hurdle(spec.category)
+    yield _Hurdle(lambda s: not s.plan.params.zero_quota(source.folder, s.plan.progress(s.depth)), "", unwanted)
+
+
+def _mix_hurdle(category: str) -> _Hurdle:
+    def passes(stage: Stage) -> bool:
+        mix = stage.plan.params.mix if has_encounters(stage.plan) else None
+        return mix is None or slide(mix.get(category, (0, 0)), stage.plan.progress(stage.depth)) > 0
+
+    def words(stages: Sequence[Stage]) -> tuple[str, str]:
+        known = dict.fromkeys(name for stage in stages for name in categories_of(stage.plan.params) if name != category)
+        fix = did_you_mean(category, known, f"Add it there, or use one of: {', '.join(known)}." if known else "Add it.")
+        return f"The mix of {_recipes(stages)} gives the category '{category}' no weight, so it is never drawn.", fix
+
+    return _Hurdle(passes, "category", words)
+
+
+def _recipes(stages: Sequence[Stage]) -> str:
+    return " and ".join(dict.fromkeys(f"'{stage.plan.source.id}'" for stage in stages))
+
+
+def idle_rule_warnings(plan: Plan[Params]) -> Iterator[Problem]:
+    params, warning = plan.params, plan.source.warning
+    made = [stage.depth for stage in _stages_in_library(plan)]
+    for index, requirement in enumerate(requirements_of(params)):
+        key, subject = ("require", index), f"The requirement for {requirement.label}"
+        asked = [depth for depth in range(1, params.content_depths + 1) if within(requirement.depth, depth)]
+        lost = [depth for depth in asked if depth not in made and not _maker_requires(plan, depth, requirement.label)]
+        if both := sorted({*requirement.when} & {*requirement.unless}):
+            message = f"{subject} needs the flag {both[0]} and is lifted by it, so it never applies."
+            yield warning("idle-requirement", message, "Drop it from `when` or `unless`.", key=key)
+        elif not asked:
+            message = f"{subject} starts past the last {params.DEPTH_WORD}, which is {params.content_depths}."
+            yield warning("idle-requirement", message, "Lower its `depth`.", key=(*key, "depth"))
+        elif lost and not requirement.once and (requirement.depth or lost == asked):
+            maker = params.maker_of(lost[0]) or params.maker_of(1)
+            message = f"{subject} does not apply at depth {lost[0]}, which is handed to '{maker}'."
+            yield warning("idle-requirement", message, f"Require it in '{maker}', or change its `depth`.", key=key)
+    for index, handoff in enumerate(params.handoff):
+        if handoff.depth[0] > params.depths:
+            message = f"The handoff of depth {span_text(handoff.depth)} is past the last, which is {params.depths}."
+            yield warning("idle-handoff", message, "Lower it, or raise `depths`.", key=("handoff", index, "depth"))
+
+
+def _maker_requires(plan: Plan[Params], depth: int, label: str) -> bool:
+    makers = (each for each in sound_plans(plan.library) if each.source.id == plan.params.maker_of(depth))
+    theirs = (requirement for maker in makers for requirement in requirements_of(maker.params))
+    return any(each.label == label and within(each.depth, depth) for each in theirs)

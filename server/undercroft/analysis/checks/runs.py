@@ -1,0 +1,100 @@
+"""Poor fits in what spans a run: events and handoffs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from undercroft.core.arithmetic import add_up
+from undercroft.core.problems import Problem, counted, did_you_mean
+from undercroft.engine.build.loot import ids_given
+from undercroft.engine.build.worth import worth
+from undercroft.engine.generator import generator_of, generators
+from undercroft.engine.planning import all_errors, schedule_of
+from undercroft.engine.recipe.encounter_params import has_encounters, requirements_of
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.run.once import candidates_at
+from undercroft.library.changes import change_warnings
+from undercroft.library.kinds.events import EventFile
+from undercroft.library.models.schema import Contents
+from undercroft.library.names import undeclared_thing
+from undercroft.library.source import Source
+
+
+def event_warnings(source: Source, event: EventFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
+    mixes = [plan.params.mix for plan in plans if has_encounters(plan)]
+    # A recipe without a mix has every category.
+    if mixes and all(mixes):
+        categories = {name for mix in mixes for name in mix or ()}
+        for name in (name for name in event.mix if name not in categories):
+            message = f"No recipe's mix has the category '{name}'."
+            yield source.warning("empty-category", message, did_you_mean(name, categories), key=("mix", name))
+    if plans and not any(any(plan.params.events_per_run[1:]) for plan in plans):
+        fix = "Give a recipe `events_per_run`, such as [30, 60, 10]."
+        yield source.warning("never-drawn", "No recipe has events, so it never happens.", fix)
+
+
+def run_warnings(plan: Plan[Params]) -> Iterator[Problem]:
+    odds, key = plan.params.events_per_run, ("events_per_run",)
+    most = max((count for count, percent in enumerate(odds) if percent), default=0)
+    if odds and abs(add_up(odds) - 100) > 0.01:
+        message = f"The percents add up to {add_up(odds):g}, so they count as weights."
+        yield plan.source.warning("odd-percents", message, "Make them add up to 100.", key=key)
+    if most > len(plan.library.events):
+        message = f"A run may ask for {counted(most, 'event')}, and the library has {len(plan.library.events)}."
+        yield plan.source.warning("too-few-events", message, "Add events, or ask for fewer.", key=key)
+    for index, handoff in enumerate(plan.params.handoff):
+        if f"recipes/{handoff.recipe}" in all_errors(plan.library):
+            message = f"The recipe '{handoff.recipe}' has errors, so its depths cannot be made."
+            yield plan.source.warning("broken-recipe", message, "Correct it.", key=("handoff", index))
+
+
+def shaping_warnings(plan: Plan[Params]) -> Iterator[Problem]:
+    """For a recipe's stairs, changes, budgets and `once` requirements."""
+    params, source, library = plan.params, plan.source, plan.library
+    makers = schedule_of(plan, "any").plans
+    yield from change_warnings(source, params.changes, library)
+    yield from undeclared_thing(source, library.require_manifest(), params.stairs.locked_by, ("stairs", "locked_by"))
+    lined_up = {depth for depth, maker in makers.items() if generator_of(maker).aligns_stairs}
+    if params.stairs.aligned and not any(depth + 1 in lined_up for depth in lined_up):
+        able = " or ".join(name for name, each in generators().items() if each.aligns_stairs)
+        message = f"No two depths in a row are made by a {able}, so no stairs line up."
+        yield source.warning("idle-stairs", message, "Drop `aligned`.", key=("stairs", "aligned"))
+    shaping = [key for key in ("changes", "budgets") if getattr(params, key)]
+    if shaping and (endless := next((each for each in makers.values() if generator_of(each).works_in_parts), None)):
+        message = f"`{shaping[0]}` go by the whole region, so a chunk of '{endless.source.id}' differs between regions."
+        yield source.warning(
+            "region-bound", message, "Always ask for the same region, or drop them.", key=(shaping[0],)
+        )
+    yield from _budget_warnings(plan)
+    yield from _once_warnings(plan, makers)
+
+
+def _budget_warnings(plan: Plan[Params]) -> Iterator[Problem]:
+    for index, budget in enumerate(plan.params.budgets):
+        given = ids_given(plan.library, Contents(table=budget.table))
+        entries = (entry for table in plan.library.tables.values() for entry in table.entries)
+        adds = any(worth(plan.palette.species(thing), budget.prop) > 0 for thing in given)
+        if budget.table and not adds and not any(budget.prop in entry.props for entry in entries):
+            message = f"Nothing in the table '{budget.table}' has any {budget.prop}, so it cannot top a level up."
+            fix = f"Give its things a `{budget.prop}` prop, or name another table."
+            yield plan.source.warning("idle-budget", message, fix, key=("budgets", index, "table"))
+
+
+def _once_warnings(plan: Plan[Params], makers: Mapping[int, Plan[Params]]) -> Iterator[Problem]:
+    requirements, warning = requirements_of(plan.params), plan.source.warning
+    for index, requirement in enumerate(requirements):
+        if not requirement.once:
+            continue
+        key = ("require", index)
+        if not any(candidates_at(maker, requirement, depth) for depth, maker in makers.items()):
+            message = f"None of its depths can hold {requirement.label}, so the levels that could require it fail."
+            fix = "Check its `use`, `depth` and size against the recipes that make those depths."
+            yield warning("unmet-requirement", message, fix, key=key)
+        rivals = (each for maker in makers.values() for each in requirements_of(maker.params))
+        if requirement.encounter and any(not each.once and each.encounter == requirement.encounter for each in rivals):
+            message = f"{requirement.label} is required once, and also on whole depths, so those levels fail."
+            yield warning("unmet-requirement", message, "Drop one of the two requirements.", key=key)
+    for maker in dict.fromkeys(each for each in makers.values() if each is not plan):
+        ours = {each.label for each in requirements if each.once}
+        if idle := next((each for each in requirements_of(maker.params) if each.once and each.label not in ours), None):
+            message = f"'{maker.source.id}' requires {idle.label} once, which holds only for a run of that recipe."
+            yield warning("idle-requirement", message, "Require it here too.", key=("handoff",))

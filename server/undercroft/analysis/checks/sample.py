@@ -1,0 +1,196 @@
+"""What only making levels shows: seeds that fail, and files that never find a place. The seeds are always the same."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
+from typing import Any, NamedTuple
+
+from undercroft.analysis.checks.reach import Stage, open_stages, stages_of
+from undercroft.core.level import Level, Reckoning, contents_of
+from undercroft.core.problems import ContentError, Problem
+from undercroft.engine import runner
+from undercroft.engine.checks.uses import handed_uses, is_only_handed_depths
+from undercroft.engine.finish.budgets import SHORTFALL_REMEDY, remedy_for
+from undercroft.engine.planning import plan_at, plan_for, schedule_of, sound_plans
+from undercroft.engine.recipe.encounter_params import requirements_of
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.library.kind import kinds
+from undercroft.library.models.fields import within
+from undercroft.library.models.schema import CandidateFile
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+LEVELS_PER_RECIPE = 40
+LEVELS_PER_REQUIREMENT = 20
+"""More levels for each requirement that has depths or flags of its own."""
+WHOLE_MAPS = 3
+"""For a recipe whose stages are parts of its usual map."""
+FORCED_TRIES = 24
+
+
+class _Case(NamedTuple):
+    depth: int
+    options: dict[str, Any]
+    recipe: str
+    """The one to ask for: that under test, or the one that hands it the depth."""
+
+
+def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable[[], None]) -> list[Problem]:
+    """Nothing that the `known` problems explain is told again. `pause` is called before each level."""
+    sampler, plans = _Sampler(library, pause), sound_plans(library)
+    explained = {(problem.file, problem.key[:1]) for problem in known if problem.code != "idle-requirement"}
+    found = [each for plan in plans for each in sampler.failures(plan) if (each.file, each.key[:1]) not in explained]
+    ruled_out = {
+        each.file for each in known if each.severity == "error" or each.code in ("never-drawn", "fits-no-room")
+    }
+    ruled_out |= {each.file for each in known if each.code == "no-holder"}
+    local = [folder for folder, kind in kinds().items() if kind.is_local]
+    for source in library.sources.values():
+        spec = source.parsed.model
+        is_open = source.folder in local and source.path not in ruled_out and source.ref not in sampler.seen
+        if is_open and isinstance(spec, CandidateFile) and spec.enabled:
+            found += sampler.never_placed(source, spec, plans)
+    return found
+
+
+class _Sampler:
+    def __init__(self, library: Snapshot, pause: Callable[[], None]) -> None:
+        self._library, self._pause = library, pause
+        self._missed: list[tuple[Level, Reckoning]] = []
+        self._short: list[tuple[Level, Reckoning]] = []
+        self.seen: set[str] = set()
+        """The files that some level has had."""
+
+    def failures(self, plan: Plan[Params]) -> Iterator[Problem]:
+        cases = list(_cases(plan))
+        errors: dict[tuple[str | int, ...], list[tuple[_Case, ContentError]]] = {}
+        for seed, case in enumerate(cases, 1):
+            error = self._make(seed, case)
+            if error and not _is_found_with_its_maker(error, plan, case):
+                errors.setdefault(error.problems[0].key if error.problems else (), []).append((case, error))
+        yield from self._missed_budgets(plan, len(cases))
+        yield from self._shortfalls(plan, len(cases))
+        for key, failed in errors.items():
+            case, error = failed[0]
+            cause = error.problems[0] if error.problems else None
+            options = "".join(f", {name}={value}" for name, value in case.options.items())
+            options += "" if case.recipe == plan.source.id else f" of '{case.recipe}'"
+            first = f"{str(error).partition(': ')[0]}{options}: {cause.message}" if cause else str(error)
+            message = f"{len(failed)} of {len(cases)} sample levels fail. {first}"
+            yield plan.source.warning("seeds-fail", message, cause.fix if cause else "Change the recipe.", key=key)
+
+    def _missed_budgets(self, plan: Plan[Params], levels: int) -> Iterator[Problem]:
+        missed, self._missed = self._missed, []
+        for index, budget in enumerate(plan.params.budgets):
+            if own := [(level, each) for level, each in missed if each.prop == budget.prop]:
+                level, first = own[0]
+                message = (
+                    f"{len({level for level, _ in own})} of {levels} sample levels miss the budget for {first.prop}. "
+                    f"Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
+                )
+                yield plan.source.warning("missed-budget", message, remedy_for(first), key=("budgets", index))
+
+    def _shortfalls(self, plan: Plan[Params], levels: int) -> Iterator[Problem]:
+        short, self._short = self._short, []
+        for subject in dict.fromkeys(each.prop for _, each in short):
+            own = [(level, each) for level, each in short if each.prop == subject]
+            level, first = own[0]
+            message = (
+                f"{len({level for level, _ in own})} of {levels} sample levels miss an `at_least` of {subject}. "
+                f"Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
+            )
+            yield plan.source.warning("missed-budget", message, SHORTFALL_REMEDY, key=("changes",))
+
+    def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
+        stages = [
+            stage
+            for stage in open_stages(source, spec, plans)
+            if within(spec.depth, stage.depth) and _takes(stage.plan, source) and _makes_it_itself(stage)
+        ]
+        causes = []
+        for seed, (plan, depth) in enumerate(_spread(stages, FORCED_TRIES), 1):
+            depth, options = plan.params.stage(depth)
+            case = _Case(depth, plan.params.alone() | options | {"flags": spec.when}, plan.source.id)
+            error = self._make(seed, case, source.ref)
+            if error and error.code == "no-slot":
+                continue
+            if error is None or error.code != "does-not-fit":
+                return
+            causes.append(error.problems[0])
+        if causes:
+            message = f"It found no place in any of {len(causes)} sample levels. {causes[0].message}"
+            yield source.warning("never-placed", message, causes[0].fix)
+
+    def _make(self, seed: int, case: _Case, forced: str | None = None) -> ContentError | None:
+        self._pause()
+        try:
+            force = {"prefab": forced} if forced else None
+            level = runner.generate(self._library, case.recipe, seed, case.depth, case.options, force=force)
+        except ContentError as error:
+            return error
+        self._missed += [(level, each) for each in contents_of(level).budgets if not each.is_met]
+        self._short += [(level, each) for each in contents_of(level).shortfalls]
+        self.seen.update(placement.prefab for placement in contents_of(level).placements)
+        return None
+
+
+def _cases(plan: Plan[Params]) -> Iterator[_Case]:
+    params = plan.params
+    stages = [stage for stage in stages_of(plan, [plan]) if _makes_it_itself(stage)]
+    if _reaches_handoffs(plan):
+        stages = [Stage(plan, depth) for depth in schedule_of(plan, "any").plans]
+    elif _is_sampled_as_handed(plan):
+        stages = [Stage(*use) for use in handed_uses(plan)]
+    groups: list[tuple[tuple[int, int] | None, tuple[str, ...], int]] = [(None, (), LEVELS_PER_RECIPE)]
+    special = (
+        (each.depth, tuple(each.when))
+        for each in requirements_of(params)
+        if (each.depth or each.when) and not each.once
+    )
+    groups += [(span, flags, LEVELS_PER_REQUIREMENT) for span, flags in dict.fromkeys(special)]
+    for span, flags, count in groups:
+        for stage in _spread([stage for stage in stages if within(span, stage.depth)], count):
+            depth, options = params.stage(stage.depth)
+            yield _Case(depth, options | ({"flags": list(flags)} if flags else {}), stage.plan.source.id)
+    if stages and params.stage(1)[1]:
+        yield from [_Case(1, {}, plan.source.id)] * WHOLE_MAPS
+
+
+def _is_sampled_as_handed(plan: Plan[Params]) -> bool:
+    """An overworld is sampled chunk by chunk, which takes options that only its own recipe can be given."""
+    return is_only_handed_depths(plan) and not plan.params.HAS_OWN_STAGES
+
+
+def _is_found_with_its_maker(error: ContentError, plan: Plan[Params], case: _Case) -> bool:
+    """Whether the error lies with the other of the two recipes of a handed depth, whose sample has that depth too."""
+    lead = plan_for(plan.library, case.recipe, {})
+    maker = plan_at(lead, case.depth)
+    if maker is lead or not _is_sampled_as_handed(maker):
+        return False
+    culprit = lead if error.problems and error.problems[0].file == lead.source.path else maker
+    return culprit is not plan and (culprit is maker or _reaches_handoffs(lead))
+
+
+def _reaches_handoffs(plan: Plan[Params]) -> bool:
+    """Whether its own keys act on the depths that it hands to others, so that its sample must have those."""
+    params = plan.params
+    has_such_keys = params.changes or params.budgets or any(each.once for each in requirements_of(params))
+    return bool(has_such_keys and params.handoff) and not params.HAS_OWN_STAGES
+
+
+def _takes(plan: Plan[Params], source: Source) -> bool:
+    """By its tags, or because it requires it by name."""
+    return not plan.unusable(source) or plan.may_place(source)
+
+
+def _makes_it_itself(stage: Stage) -> bool:
+    """When its own recipe is asked for."""
+    plan = stage.plan
+    return plan.params.maker_of(plan.params.stage(stage.depth)[0]) in (None, plan.source.id)
+
+
+def _spread(stages: Sequence[Stage], count: int) -> list[Stage]:
+    """`count` of the stages, evenly spaced from the first to the last."""
+    if len(stages) <= count:
+        return list(islice(cycle(stages), count))
+    return [stages[number * (len(stages) - 1) // (count - 1)] for number in range(count)]

@@ -1,0 +1,1 @@
+"""Why a level is as it is, and how it differs from another."""

@@ -1,0 +1,40 @@
+"""Why not? The answer is the dossier that the generator kept on one file while it made the level."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from undercroft.core.level import Level, contents_of
+from undercroft.core.problems import counted
+from undercroft.engine.build.dossier import Dossier, Finding
+from undercroft.library.traits import step_traits
+
+_MOST_PLACES = 12
+
+
+def explain_absence(level: Level, dossier: Dossier) -> dict[str, Any]:
+    """An answer has a `title` and `reasons`. A reason with a `code` names one obstacle; plain facts come last."""
+    subject = dossier.subject
+    placements = [each["id"] for each in level.to_dict()["placements"] if each["prefab"] == subject.ref]
+    is_here = bool(placements) or subject.ref in contents_of(level).files
+    findings = [each for each in dossier.findings if not is_here or each.code in ("chosen", None)]
+    alike: dict[tuple[str | None, str], list[Finding]] = {}
+    for finding in sorted(findings, key=lambda each: each.code is None):
+        alike.setdefault((finding.code, finding.text), []).append(finding)
+    reasons = [_reason(each) for each in alike.values()]
+    if not dossier.findings:
+        step = next((name for name, each in step_traits().items() if subject.folder in each.folders), None)
+        remedy = f" The step '{step}' does, and the recipe does not name it." if step else ""
+        reasons = [{"text": f"The generator of this level places no {subject.folder}.{remedy}", "code": "generator"}]
+    where = f", in {', '.join(placements)}" if subject.folder == "encounters" else ""
+    return {"title": f"It is here{where}" if is_here else "It is not here", "reasons": reasons}
+
+
+def _reason(findings: Sequence[Finding]) -> dict[str, Any]:
+    """One reason for the same finding in several chunks."""
+    first = findings[0]
+    places = list(dict.fromkeys(each.place for each in findings if each.place))
+    named = " ".join(f"[{place}]" for place in places[:_MOST_PLACES]) + (" …" if places[_MOST_PLACES:] else "")
+    lead = f"In {counted(len(places), 'chunk')}, {named}: " if places else ""
+    reason: dict[str, Any] = {"text": lead + first.text, "code": first.code, "ref": first.ref, "step": first.step}
+    reason |= {"chunks": places, "counts": first.counts}
+    return {key: value for key, value in reason.items() if value}

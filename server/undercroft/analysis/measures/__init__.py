@@ -1,0 +1,1 @@
+"""Figures and routes that are worked out from one finished level."""

@@ -1,0 +1,1 @@
+"""One level in the making: its caps, loot, needs and explanations."""

@@ -1,0 +1,80 @@
+"""How many more of each prefab a level may take: `max_per_map`, `max_per_run` and groups."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from undercroft.core.trace import Rejection
+from undercroft.engine.run.run_map import RunSchedule
+from undercroft.library.drawings.prefab import Prefab
+
+UNLIMITED = 1 << 20
+CAPS = ("group", "max-per-map", "max-per-run", "once")
+
+
+class Caps:
+    def __init__(self, schedule: RunSchedule | None, depth: int, visit: int) -> None:
+        """Without a `schedule`, `max_per_run` is one more cap on this map."""
+        self._schedule, self._depth, self._visit = schedule, depth, visit
+        self.placed: Counter[Prefab] = Counter()
+        self.group_holders: dict[str, Prefab] = {}
+        self.once: dict[Prefab, dict[str, str]] = {}
+        """What a `once` requirement names, with the label and the fate of each such requirement."""
+        self._due: Counter[str] = Counter()
+
+    def ration(self, prefabs: Iterable[Prefab], label: str, fate: str, *, is_due: bool) -> None:
+        """Allow these prefabs only for a `once` requirement, and so only if it `is_due` on this level."""
+        for prefab in prefabs:
+            self.once.setdefault(prefab, {})[label] = fate
+        self._due[label] += is_due
+
+    def refusal_once(self, prefab: Prefab) -> Rejection:
+        return Rejection(prefab.id, "once", f"is kept for a requirement that {next(iter(self.once[prefab].values()))}")
+
+    def add(self, prefab: Prefab) -> None:
+        self.placed[prefab] += 1
+        if self.once and (label := next((each for each in self.once.get(prefab, ()) if self._due[each]), None)):
+            self._due[label] -= 1
+        if prefab.spec.group:
+            self.group_holders[prefab.spec.group] = prefab
+
+    def left(self, prefab: Prefab) -> int:
+        spec = prefab.spec
+        if self.once and prefab in self.once:
+            due = sum(self._due[label] for label in self.once[prefab])
+            return 0 if spec.group in self.group_holders else due
+        if spec.group:
+            return 0 if spec.group in self.group_holders else min(1, self.run_share(prefab))
+        return min(spec.max_per_map or UNLIMITED, self.run_share(prefab)) - self.placed.get(prefab, 0)
+
+    def cap_reached(self, prefab: Prefab) -> str:
+        """Which cap it is, when none is `left`."""
+        spec = prefab.spec
+        if spec.group in self.group_holders:
+            return "group"
+        if prefab in self.once:
+            return "once"
+        return "max-per-map" if spec.max_per_map and self.placed[prefab] >= spec.max_per_map else "max-per-run"
+
+    def refusal(self, prefab: Prefab) -> Rejection:
+        """The cap that a prefab has reached, worded for the trace."""
+        spec, cap = prefab.spec, self.cap_reached(prefab)
+        if spec.group and cap == "group":
+            holder = self.group_holders[spec.group]
+            return Rejection(prefab.id, cap, f"'{holder.id}' is already the map's one '{spec.group}'")
+        if cap == "once":
+            return self.refusal_once(prefab)
+        if cap == "max-per-map":
+            return Rejection(prefab.id, cap, f"is placed {self.placed[prefab]} of at most {spec.max_per_map} times")
+        if self._schedule is None:
+            return Rejection(prefab.id, cap, f"is placed {spec.max_per_run} times, its `max_per_run`")
+        depths = ", ".join(map(str, sorted(set(self._schedule.depths_of(prefab))))) or "none"
+        detail = f"has {spec.max_per_run} a run, dealt to the first visit of depth {depths}"
+        return Rejection(prefab.id, cap, detail)
+
+    def run_share(self, prefab: Prefab) -> int:
+        """How many of its `max_per_run` fall to this level."""
+        if not prefab.spec.max_per_run:
+            return UNLIMITED
+        if self._schedule is None:
+            return prefab.spec.max_per_run
+        return 0 if self._visit else self._schedule.depths_of(prefab).count(self._depth)

@@ -1,0 +1,189 @@
+"""One level in the making: what every step is handed."""
+
+from copy import copy
+from typing import Generic
+
+from undercroft.core.canvas import Canvas
+from undercroft.core.chance import Chance, Topic
+from undercroft.core.level import Reckoning, numbered
+from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
+from undercroft.core.trace import Rejection
+from undercroft.engine.build.caps import Caps
+from undercroft.engine.build.dossier import Dossier, Inquiry
+from undercroft.engine.build.ledger import Ledger
+from undercroft.engine.build.loot import Loot
+from undercroft.engine.build.protection import Protection
+from undercroft.engine.recipe.params import P_co, Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.request import Force, Options
+from undercroft.engine.run.run_map import Event, RunSchedule
+from undercroft.library.drawings.prefab import Prefab, Roll
+from undercroft.library.kinds.events import EventFile
+from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.library.models.schema import CandidateFile, PrefabFile
+from undercroft.library.source import Source
+from undercroft.library.toml.lines import KeyPath
+from undercroft.library.traits import step_traits
+
+_UNASKED = Inquiry(None, "", "")
+
+
+class GivenUpError(ContentError):
+    """A forced machine or quest that could not be built."""
+
+    rejection: Rejection
+
+
+class Build(Generic[P_co]):
+    def __init__(
+        self,
+        schedule: RunSchedule,
+        plan: Plan[P_co],
+        size: tuple[int, int] | None,
+        depth: int,
+        options: Options,
+        force: Force | None,
+        *,
+        tracing: bool,
+        dossier: Dossier | None = None,
+    ) -> None:
+        self.schedule, self.plan, self.params, self.palette = schedule, plan, plan.params, plan.palette
+        self.depth, self.visit, self.flags, self.force = depth, options.visit, options.flags, force
+        self.tracing = tracing
+        """Only ever a reason to word an explanation, never to choose differently."""
+        self.progress = plan.progress(depth)
+        self.chance = schedule.level_chance(depth, options.visit)
+        self.caps = Caps(schedule, depth, options.visit)
+        self.piece_caps = Caps(schedule, depth, options.visit)
+        """Apart, so that no piece takes the group of an encounter that is booked already."""
+        self.forced_pieces: list[Piece] = []
+        """Those that are yet to be placed, each within the one before."""
+        self.loot = Loot(plan, self.chance, depth)
+        self.ledger = Ledger()
+        self._dossier, self._inquiry = dossier, Inquiry(dossier, plan.source.ref, "")
+        self.author = plan.generator.name
+        """Who is at work: the generator, or a named step. The uids of a plug-in's things start with it."""
+        self.part_name = ""
+        """Empty, unless this is a `part`."""
+        self.budgets: list[Reckoning] = []
+        self.shortfalls: list[Reckoning] = []
+        """Each `at_least` that could not be met."""
+        self.added: set[str] = set()
+        """The uids of the things that changes and budgets have put in."""
+        self.outright: set[str] = set()
+        """The uids of the things that a drawing places in every roll."""
+        self.files: list[str] = []
+        self.stamped: dict[str, tuple[Prefab, Roll]] = {}
+        """The drawing of each placement that has one, and how it was rolled. A verdict takes in its pieces."""
+        self.protection = Protection()
+        self.seats: dict[str, str] = {}
+        """The placement in which each of a plot's agents sits, by the agent's id."""
+        if force and force.is_event:
+            self.events = [_forced_event(plan, force.prefab)]
+        else:
+            has_events = not options.visit and "events" in plan.folders
+            self.events = schedule.events_at(depth, options.flags) if has_events else []
+        self.open_canvas(*size or (1, 1))
+
+    def open_canvas(self, width: int, height: int) -> None:
+        """Start from solid earth of that size."""
+        palette = self.palette
+        self.canvas = Canvas(width, height, palette.earth, palette.wall, palette.passable, palette.plain, palette.moves)
+        self.canvas.diggable = palette.diggable if self.plan.generator.is_dug else None
+
+    def narrow(self, *topics: Topic) -> None:
+        """From here on, draw as one of several levels that a seed has at this depth."""
+        self.chance = self.chance.about(*topics)
+        self.loot = Loot(self.plan, self.chance, self.depth)
+
+    @property
+    def run_progress(self) -> float:
+        """0 at the first depth of the recipe that was asked for, and 1 at its last."""
+        return (self.depth - 1) / max(self.schedule.lead.params.depths - 1, 1)
+
+    def own_and_leads(self) -> list[tuple[Plan[Params], float]]:
+        """This depth's plan, and the one that handed the depth over, each with how far its figures have slid."""
+        lead = self.schedule.lead
+        if lead.source is self.plan.source:
+            return [(self.plan, self.run_progress)]
+        return [(self.plan, self.progress), (lead, self.run_progress)]
+
+    def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
+        """The build of a square that is made by itself, with its own chance, depth, caps and canvas."""
+        part = copy(self)
+        part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
+        part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
+        part.piece_caps = Caps(None, depth, 0)
+        part.open_canvas(side, side)
+        part.part_name = name
+        part.force = self.force if takes_forced else None
+        part.forced_pieces = self.forced_pieces if takes_forced else []
+        part._inquiry = Inquiry(self._dossier, self.plan.source.ref, name)
+        return part
+
+    def for_step(self, name: str, number: int) -> "Build[P_co]":
+        """The same level, for the `number`th run of a named step, which has draws of its own."""
+        step = copy(self)
+        step.chance = self.chance.about("step", name, number)
+        step.author = numbered(f"{self.part_name}/step/{name}".lstrip("/"), number)
+        return step
+
+    def inquiry(self, folder: str) -> Inquiry:
+        """Where a race among that folder's files notes what befalls the one that "Why not?" asks about."""
+        return self._inquiry if self._dossier and self._dossier.subject.folder == folder else _UNASKED
+
+    def forced(self, folder: str) -> Source | None:
+        """The file that is forced in, if it is of that folder."""
+        ref = self.force.prefab if self.force else ""
+        return self.plan.library.sources[ref] if ref.startswith(f"{folder}/") else None
+
+    def failure(
+        self, code: str, message: str, fix: str, key: KeyPath = (), plan: Plan[Params] | None = None
+    ) -> ContentError:
+        """The error for a level that cannot be made, laid at the door of its own recipe or that of `plan`."""
+        problem = (plan or self.plan).source.error(code, message, fix, key=key)
+        where = f"Seed {quoted(self.schedule.seed)}, depth {self.depth}"
+        return ContentError(code, f"{where}: {message} {fix}", [problem])
+
+    def given_up(self, rejection: Rejection, message: str, fix: str) -> GivenUpError:
+        """The `failure` for a forced machine or quest, which keeps its cause for those who count causes."""
+        error = GivenUpError(*self.failure("does-not-fit", message, fix).args)
+        error.rejection = rejection
+        return error
+
+
+def forced_source(plan: Plan[Params], ref: str) -> Source:
+    """The file to force into a level. It may be disabled, but not broken."""
+    library = plan.library
+    known = [ref for ref, source in library.sources.items() if source.folder in plan.folders]
+    if ref not in known:
+        if ref in library.sources:
+            message = (
+                f"This {plan.generator.name} recipe uses no {library.sources[ref].folder}, so it cannot show {ref}."
+            )
+            step = next(
+                (name for name, each in step_traits().items() if library.sources[ref].folder in each.folders), None
+            )
+            fix = (
+                f"Add the step '{step}' to its `steps`." if step else "Choose or add a recipe of a generator that does."
+            )
+            raise RequestError("bad-force", f"{message} {fix}")
+        raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
+    source = library.sources[ref]
+    if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):
+        problems = library.own_errors(source, spec)
+    else:
+        problems = list(source.parsed.problems) or library.errors_under(source, plan.palette)
+    if problems:
+        raise ContentError("broken-prefab", f"{problems[0]} {problems[0].fix}", problems)
+    return source
+
+
+def forced_prefab(plan: Plan[Params], ref: str) -> Prefab:
+    return plan.compiled(forced_source(plan, ref))
+
+
+def _forced_event(plan: Plan[Params], ref: str) -> Event:
+    source = forced_source(plan, ref)
+    assert isinstance(source.parsed.model, EventFile)
+    return Event(source, source.parsed.model, "forced")

@@ -1,0 +1,1 @@
+"""What the generators' own checks share."""

@@ -1,0 +1,156 @@
+"""Brings the sum of a prop over a level's things within a band, by thinning and topping up. No level is retried."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from math import inf
+
+from undercroft.core.arithmetic import add_up
+from undercroft.core.chance import Chance, key_of
+from undercroft.core.level import Reckoning, Species, Thing, size_of
+from undercroft.core.trace import Decision, Rejection, Step, Telling
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.build.protection import NEEDED
+from undercroft.engine.build.worth import total_worth, worth
+from undercroft.engine.finish.changes.spots import Spots
+from undercroft.engine.finish.changes.things import put
+from undercroft.engine.finish.keys import Budget
+from undercroft.engine.finish.shared_rolls import lots_of
+from undercroft.engine.finish.ways_down import protect_keyholder
+from undercroft.engine.recipe.params import Params
+from undercroft.library.models.fields import MAX_COUNT, slide
+from undercroft.library.models.schema import Contents
+
+SHORTFALL_REMEDY = "Lower its `at_least` or the `safe_distance`, or give it things that fit and suit that depth."
+_DRAWS_IN_VAIN = 60
+"""In a row, before a table is taken to have nothing that fits the band."""
+
+
+def keep_budgets(build: Build[Params]) -> Iterator[Telling]:
+    """Those of the recipe that makes this depth, and then those of the one that was asked for."""
+    for rank, (plan, progress) in enumerate(build.own_and_leads()):
+        for budget in plan.params.budgets:
+            protect_keyholder(build)
+            most = budget.most and round(slide(budget.most, progress), 2)
+            band = Reckoning(budget.prop, round(slide(budget.least, progress), 2), most, 0)
+            chance, tag = build.chance.about("budget", rank, budget.prop), f"budget/{plan.source.id}/{budget.prop}"
+            yield from _Balancer(build, budget, band, chance, tag).steps()
+            build.budgets.append(band)
+    build.budgets[:] = [band._replace(total=total_worth(build.canvas.things, band.prop)) for band in build.budgets]
+
+
+def require_budgets(build: Build[Params]) -> None:
+    for missed in (each for each in build.budgets if not each.is_met):
+        message = f"Its {missed.prop} is {missed.total:g}, and the budget is {missed.band}."
+        raise build.failure("missed-budget", message, remedy_for(missed), ("budgets",))
+    for short in build.shortfalls:
+        message = f"It has {short.total:g} of {short.prop}, and a change asks for at least {short.least:g}."
+        raise build.failure("missed-budget", message, SHORTFALL_REMEDY, ("changes",))
+
+
+def remedy_for(missed: Reckoning) -> str:
+    if missed.total < missed.least:
+        return "Give the budget a `table` with small enough things and cells for them, or lower its `least`."
+    return "Raise its `most`, or protect less."
+
+
+class _Balancer:
+    """One budget on one level. It never upsets an earlier budget for another prop."""
+
+    def __init__(self, build: Build[Params], budget: Budget, band: Reckoning, chance: Chance, tag: str) -> None:
+        self._build, self._budget, self._band, self._chance, self._tag = build, budget, band, chance, tag
+        self._earlier = [each for each in build.budgets if each.prop != band.prop]
+        self._totals = {each.prop: total_worth(build.canvas.things, each.prop) for each in (band, *self._earlier)}
+
+    @property
+    def _total(self) -> float:
+        return round(self._totals[self._band.prop], 2)
+
+    def steps(self) -> Iterator[Telling]:
+        band = self._band
+        if band.allows(self._total):
+            yield self._tell(self._total, "is left as it is", [])
+        if band.most is not None and self._total > band.most:
+            yield self._thin(band.most)
+        if self._total < band.least:
+            yield self._top_up()
+
+    def _thin(self, most: float) -> Telling:
+        build, before, prop = self._build, self._total, self._band.prop
+        is_needed = build.protection.is_needed(build.canvas)
+        lots = [lot for lot in lots_of(build) if total_worth(lot, prop) > 0]
+        kept = [lot for lot in lots if any(map(is_needed, lot))]
+        keyed = ((key_of(f"{lot[0].at} {lot[0].species.id}"), lot) for lot in lots if not any(map(is_needed, lot)))
+        waiting = sorted(self._chance.about("thin").shuffled(keyed), key=self._turn_to_go)
+        struck: list[list[Thing]] = []
+        # First only what leaves enough; then anything, if a table can make up for it.
+        for least in (self._band.least, -inf) if self._budget.table else (self._band.least,):
+            spared: list[list[Thing]] = []
+            for lot in waiting:
+                leaves_enough = round(self._total - total_worth(lot, prop), 2) >= least
+                goes = self._total > most and leaves_enough and self._shift([thing.species for thing in lot], -1)
+                (struck if goes else spared).append(lot)
+            waiting = spared
+        build.canvas.remove_things([thing for lot in struck for thing in lot])
+        refusals = [Rejection(lot[0].uid, "protected", NEEDED) for lot in kept]
+        decisions = [Decision("thin", str(sum(map(len, struck))), f"of {len(lots) - len(kept)} that may go", refusals)]
+        for lot in struck:
+            why = f"to keep {prop} within {self._band.band}" + (", with the rest of its shared roll" if lot[1:] else "")
+            decisions += [
+                Decision("thing", None, f"the {each.species.id} was taken away {why}", (), each.at) for each in lot
+            ]
+        return self._tell(before, f"is thinned to {self._total:g}", decisions)
+
+    def _turn_to_go(self, lot: list[Thing]) -> int:
+        """What was added goes first, then what was rolled, and last what an encounter or a room draws outright."""
+        uid = lot[0].uid
+        return 0 if uid in self._build.added else 2 if uid in self._build.outright else 1
+
+    def _top_up(self) -> Telling:
+        build, budget, before, chance = self._build, self._budget, self._total, self._chance.about("top up")
+        if budget.table is None:
+            return self._tell(before, "has no table to top it up", [])
+        spots, table = Spots(build, budget, chance), Contents(table=budget.table)
+        decisions: list[Decision] = []
+        while self._total < self._band.least and len(decisions) < MAX_COUNT and (cells := spots.offer()):
+            (cell,) = cells
+            draws = (build.loot.draw(table, chance.about(cell, attempt))[0] for attempt in range(_DRAWS_IN_VAIN))
+            fitting = filter(self._fits, draws)
+            if (first := next(fitting, None)) is None:
+                decisions.append(Decision("table", None, f"{budget.table} gave nothing that fits the band"))
+                break
+            species = next((each for each in chain([first], fitting) if spots.has_room(cell, size_of(each))), ())
+            if not spots.allows(species, cells):
+                continue
+            spots.take(cells)
+            if species and (at := spots.occupy(cell, size_of(species))) and self._shift(species, 1):
+                placed = put(build, species, f"{self._tag}/{at[0]},{at[1]}", at, self._tag, at)
+                why = f"drawn from {budget.table} to bring {budget.prop} up to {self._band.least:g}"
+                decisions.append(Decision("thing", placed, why, (), at))
+        return self._tell(before, f"is topped up to {self._total:g}", build.loot.shape_decisions() + decisions)
+
+    def _fits(self, species: Sequence[Species]) -> bool:
+        gain, most = add_up(worth(each, self._band.prop) for each in species), self._band.most
+        return (
+            gain > 0 and (most is None or round(self._total + gain, 2) <= most) and self._after(species, 1) is not None
+        )
+
+    def _after(self, species: Sequence[Species], sign: int) -> dict[str, float] | None:
+        """The totals with these things added or taken away; None if that would upset an earlier budget."""
+        totals = {
+            prop: total + sign * add_up(worth(each, prop) for each in species) for prop, total in self._totals.items()
+        }
+        upsets = any(
+            each.allows(self._totals[each.prop]) and not each.allows(totals[each.prop]) for each in self._earlier
+        )
+        return None if upsets else totals
+
+    def _shift(self, species: Sequence[Species], sign: int) -> bool:
+        totals = self._after(species, sign)
+        self._totals = totals or self._totals
+        return totals is not None
+
+    def _tell(self, before: float, outcome: str, decisions: list[Decision]) -> Telling:
+        band = self._band
+        verdict = "within" if band.allows(self._total) else "outside"
+        return partial(Step, "budget", f"A {band.prop} of {before:g} {outcome}, {verdict} {band.band}", decisions)

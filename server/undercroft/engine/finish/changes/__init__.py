@@ -1,0 +1,33 @@
+"""Changes to a finished level: a recipe's own on every level, and an event's on a few."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from undercroft.core.chance import Chance
+from undercroft.core.trace import Step, Telling
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.changes.things import add_things, change_things
+from undercroft.engine.finish.changes.tiles import retile
+from undercroft.engine.finish.ways_down import protect_keyholder
+from undercroft.engine.recipe.params import Params
+from undercroft.library.changes import Change
+
+
+def make_change(build: Build[Params], change: Change, chance: Chance, progress: float, tag: str, who: str) -> Telling:
+    """`tag` starts the uid of each thing that it adds, and `who` the label of its step."""
+    protect_keyholder(build)
+    if change.op == "retile":
+        outcome, decisions = retile(build, change, chance, progress)
+    elif change.op == "add":
+        outcome, decisions = add_things(build, change, chance, progress, tag)
+    else:
+        outcome, decisions = change_things(build, change, chance, tag)
+    return partial(Step, "change", f"{who}: {outcome}", decisions)
+
+
+def populate(build: Build[Params]) -> Iterator[Telling]:
+    """The changes of the recipe that makes this depth, and then those of the one that was asked for."""
+    for rank, (plan, progress) in enumerate(build.own_and_leads()):
+        for number, change in enumerate(plan.params.changes, 1):
+            chance, tag = build.chance.about("change", rank, number), f"change/{plan.source.id}/{number}"
+            yield make_change(build, change, chance, progress, tag, f"Change {number} of {plan.source.id}")

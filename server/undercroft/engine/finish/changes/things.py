@@ -1,0 +1,207 @@
+"""Changes that add, remove and swap things."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+
+from undercroft.core.chance import Chance
+from undercroft.core.level import SMALL, Reckoning, Species, Thing, numbered, size_of
+from undercroft.core.problems import counted
+from undercroft.core.space.geometry import Point
+from undercroft.core.space.grid import Mask
+from undercroft.core.trace import Decision, Rejection
+from undercroft.engine.build.cells import marked, near
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.build.loot import ids_given
+from undercroft.engine.build.protection import NEEDED
+from undercroft.engine.finish.changes.spots import Spots
+from undercroft.engine.finish.reach import bars_a_need
+from undercroft.engine.finish.safety import is_dangerous, is_near_start, safe_radius
+from undercroft.engine.finish.ways_down import reach_of_keyholder
+from undercroft.engine.recipe.params import Params
+from undercroft.library.changes import Add, Remove, Swap, Whereabouts
+from undercroft.library.models.amounts import range_at
+from undercroft.library.models.fields import MAX_COUNT, slide
+
+_DRAWS_FOR_EACH = 20
+"""A table may often give nothing."""
+
+
+def _matches(thing: Thing, names: Sequence[str]) -> bool:
+    return thing.species.id in names or thing.species.kind in names
+
+
+def put(build: Build[Params], species: Sequence[Species], uid: str, at: Point, placement: str, cell: Point) -> str:
+    """Put the things on one cell, and return their ids as the trace words them."""
+    if not species:
+        build.canvas.load.add_blank()
+    for number, each in enumerate(species, 1):
+        build.canvas.place(numbered(uid, number), each, at, placement, cell)
+        build.added.add(numbered(uid, number))
+    return " + ".join(each.id for each in species)
+
+
+def add_things(
+    build: Build[Params], change: Add, chance: Chance, progress: float, tag: str
+) -> tuple[str, list[Decision]]:
+    canvas, among = build.canvas, None
+    if change.near:
+        anchors = {thing.at for thing in canvas.things if _matches(thing, change.near)}
+        among = marked(canvas.passable(), anchors, change.within)
+    before = len(canvas.things)
+    if change.at_least:
+        wanted = chance.between(range_at(change.at_least, progress), "count")
+        decisions = _make_up(build, change, chance, tag, among, wanted)
+    else:
+        spots = Spots(build, change, chance, among)
+        wanted, decisions = _count(build, change, chance, progress)
+        for number in range(wanted):
+            pack = chance.about("pack").between(change.pack, number)
+            added = _scatter(build, change, chance, tag, spots, pack, f"added on one of {spots.count} free cells")
+            if not added:
+                detail = f"only {number} of {wanted} found a free cell that suits"
+                detail += " beyond the recipe's `safe_distance`" if spots.passed_over else ""
+                decisions.append(Decision("count", str(number), detail))
+                break
+            decisions += added
+    return f"{counted(len(canvas.things) - before, 'thing')} added", build.loot.shape_decisions() + decisions
+
+
+def _count(build: Build[Params], change: Add, chance: Chance, progress: float) -> tuple[int, list[Decision]]:
+    if change.density is None:
+        return chance.between(range_at(change.count or (0, 0), progress), "count"), []
+    area, density = int(build.canvas.passable().sum()) - len(build.canvas.sealed), slide(change.density, progress)
+    wanted = min(int(area * density / 100 + chance.about("density").unit()), MAX_COUNT)
+    return wanted, [Decision("count", str(wanted), f"{density:.3g} for every 100 of {area} open cells")]
+
+
+def _scatter(
+    build: Build[Params], change: Add, chance: Chance, tag: str, spots: Spots, pack: int, why: str
+) -> list[Decision]:
+    """One draw, on each cell of a pack. It is empty when no cell is left that has room for it."""
+    while cells := spots.offer(pack):
+        drawn = build.loot.draw_fitting(change, chance.about(cells[0]), partial(spots.has_room, cells[0]))
+        if drawn and not spots.allows(drawn[0], cells):
+            continue
+        spots.take(cells)
+        if drawn:
+            break
+    else:
+        return []
+    decisions: list[Decision] = []
+    for cell in cells:
+        # A big thing may shift to make room for the rest of its pack, so each is asked about again.
+        if spots.allows(drawn[0], [cell]) and (at := spots.occupy(cell, size_of(drawn[0]))):
+            placed = put(build, drawn[0], f"{tag}/{at[0]},{at[1]}", at, tag, at)
+            decisions.append(Decision("thing", placed or None, "one of a pack" if decisions else why, (), at))
+    return decisions
+
+
+def _make_up(
+    build: Build[Params], change: Add, chance: Chance, tag: str, among: Mask | None, wanted: int
+) -> list[Decision]:
+    """Adds what the level lacks of an `at_least`, and protects the things that meet it."""
+    canvas, ids = build.canvas, ids_given(build.plan.library, change)
+    within_reach = near(build, _where_it_serves(build, ids))
+
+    def meeting(things: Sequence[Thing]) -> list[Thing]:
+        return [each for each in things if each.species.id in ids and within_reach[each.at[1], each.at[0]]]
+
+    met = meeting(canvas.things)
+    decisions = [Decision("at least", str(wanted), f"the level had {len(met)}")]
+    choices = _ever_wider_spots(build, change, chance, within_reach, among)
+    choice = next(choices, None)
+    for number in range(wanted * _DRAWS_FOR_EACH):
+        if len(met) >= wanted or choice is None:
+            break
+        (spots, why), before = choice, len(canvas.things)
+        if added := _scatter(build, change, chance, tag, spots, chance.about("pack").between(change.pack, number), why):
+            decisions += added
+            met += meeting(canvas.things[before:])
+        else:
+            choice = next(choices, None)
+    if len(met) < wanted:
+        decisions.append(Decision("count", str(len(met)), f"only {len(met)} of {wanted} could be placed"))
+        build.shortfalls.append(Reckoning(change.subject, wanted, None, len(met)))
+    build.protection.things_with_ground.update(thing.uid for thing in met[:wanted])
+    return decisions
+
+
+def _ever_wider_spots(
+    build: Build[Params], change: Add, chance: Chance, within_reach: Mask, among: Mask | None
+) -> Iterator[tuple[Spots, str]]:
+    """The cells that suit an `at_least`, then any open cell, and then any on which a thing can lie, each with why."""
+    spots = Spots(build, change, chance, within_reach if among is None else among & within_reach)
+    yield spots, f"added on one of {spots.count} free cells, since the level lacked it"
+
+    tiles, why = (
+        build.palette.tiles.values(),
+        "added since the level lacked it, and here since no cell that suits was left",
+    )
+    # The change's own distance gives way with its other wishes, but never to less than is safe.
+    own = change.min_from_start
+    distance = own if own is not None and own < safe_radius(build) else None
+    plain = [tile.id for tile in tiles if tile.passable and not tile.hidden]
+    yield Spots(build, Whereabouts(on=plain, min_from_start=distance), chance.about("anywhere"), within_reach), why
+
+    if build.plan.generator.is_dug:
+        where = Whereabouts(on=[tile.id for tile in tiles if tile.diggable], min_from_start=distance)
+        yield Spots(build, where, chance.about("in the ground"), within_reach, dug=True), why
+
+
+def _where_it_serves(build: Build[Params], ids: Collection[str]) -> Mask:
+    """The cells from which a player gets at such a thing. The key to the stairs must be on this side of them."""
+    canvas = build.canvas
+    if build.params.stairs.locked_by in ids:
+        return canvas.bits.unpack(reach_of_keyholder(build))
+    opened = canvas.passable() & ~marked(canvas.passable(), canvas.sealed)
+    return opened | canvas.bits.unpack(canvas.diggable_cells())
+
+
+def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
+    """What the level needs stays, and so does a thing whose stand-in may not take its place."""
+    canvas = build.canvas
+    matching = [thing for thing in canvas.things if _matches(thing, change.which)]
+    kept = list(filter(build.protection.is_safe_from_changes(canvas), matching))
+    spared = {thing.uid for thing in kept}
+    struck = [t for t in matching if t.uid not in spared and chance.about(t.at).unit() * 100 < change.chance]
+    refusals = [Rejection(thing.uid, "protected", NEEDED) for thing in kept]
+    changed = []
+    going: list[Thing] = []
+    for thing in struck:
+        placed = _swap(build, change, chance, thing, f"{tag}/{thing.uid}", going) if change.op == "swap" else ""
+        if isinstance(placed, Rejection):
+            refusals.append(placed)
+        else:
+            going.append(thing)
+            why = f"the {thing.species.id} here was taken away"
+            changed.append(Decision("thing", placed or None, why, (), thing.at))
+    canvas.remove_things(going)
+    detail = f"each of {len(matching) - len(kept)} had a chance of {change.chance:g}%"
+    decisions = [*build.loot.shape_decisions(), Decision(change.op, str(len(changed)), detail, refusals), *changed]
+    return f"{counted(len(changed), 'thing')} {'swapped' if change.op == 'swap' else 'removed'}", decisions
+
+
+def _swap(
+    build: Build[Params], change: Swap, chance: Chance, thing: Thing, uid: str, going: list[Thing]
+) -> str | Rejection:
+    """Puts in a thing's stand-in, and returns its ids, or why the thing stays.
+
+    `going` are the things that were swapped before it. They are removed together, unless a big thing needs their cells.
+    """
+
+    def room_for(size: Point) -> Point | None:
+        if size != SMALL and going:
+            build.canvas.remove_things(going)
+            going.clear()
+        return build.canvas.room_for(size, thing.at, instead_of=thing)
+
+    drawn = build.loot.draw_fitting(change, chance.about(thing.at, "into"), lambda size: bool(room_for(size)))
+    if drawn is None or (at := room_for(size_of(drawn[0]))) is None:
+        return Rejection(thing.uid, "too-big", "stands where its stand-in has no room")
+    species, own = drawn[0], change.min_from_start
+    usual = safe_radius(build) if is_dangerous(species) else 0
+    if is_near_start(build, at, size_of(species), usual if own is None else own):
+        return Rejection(thing.uid, "near-start", "stands too near to the start for its stand-in")
+    if bars_a_need(build, species, [at]):
+        return Rejection(thing.uid, "need-cut-off", "stands where a way down would bar something that the level needs")
+    return put(build, species, uid, at, thing.placement, thing.cell)

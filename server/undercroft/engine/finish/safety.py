@@ -1,0 +1,55 @@
+"""Keeps hostiles and traps away from the start."""
+
+from collections.abc import Iterable, Sequence
+from math import dist
+
+from undercroft.core.level import Species
+from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.geometry import Point, Rect
+from undercroft.engine.build.cells import marked
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.build.loot import may_give
+from undercroft.engine.recipe.params import Params
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.models.schema import Contents
+
+_DANGEROUS_KINDS = ("hostile", "trap")
+
+
+def safe_radius(build: Build[Params]) -> float:
+    """No danger is put nearer to the start than this.
+
+    On a depth that is handed off, each of the two recipes that sets `safe_distance` has a say, and the larger wins.
+    An overworld's distance is on another scale, so it always holds on its own depths and never on others.
+    """
+    own, lead = build.plan, build.schedule.lead
+    if not (lead.generator.is_enclosed and "safe_distance" in lead.params.model_fields_set):
+        return own.params.safe_radius
+    if own.generator.is_enclosed and "safe_distance" not in own.params.model_fields_set:
+        return lead.params.safe_radius
+    return max(own.params.safe_radius, lead.params.safe_radius)
+
+
+def is_dangerous(species: Iterable[Species]) -> bool:
+    return any(each.kind in _DANGEROUS_KINDS for each in species)
+
+
+def may_be_dangerous(build: Build[Params], contents: Contents) -> bool:
+    return any(may_give(build.plan, contents, build.depth, kind) for kind in _DANGEROUS_KINDS)
+
+
+def may_hold_danger(build: Build[Params], prefab: Prefab) -> bool:
+    """A slot for a piece counts as a danger, so that no edit of a piece moves the drawing that holds it."""
+    entries = (meaning.entry for meaning in prefab.drawing.meanings.values())
+    return bool(prefab.drawing.slot_cells) or any(may_be_dangerous(build, entry) for entry in entries)
+
+
+def unsafe_around(build: Build[Params], cells: Sequence[Point]) -> CellSet:
+    """The cells that are less than the safe distance from any of these."""
+    radius, canvas = safe_radius(build), build.canvas
+    return canvas.bits.pack(marked(canvas.passable(), cells, radius - 1e-6)) if cells and radius else 0
+
+
+def is_near_start(build: Build[Params], at: Point, size: Point, radius: float) -> bool:
+    """Whether a thing of that size, with its top left cell `at`, has a cell nearer to the start than `radius`."""
+    return any(dist(cell, build.canvas.start) < radius for cell in Rect(*at, *size).cells())

@@ -1,0 +1,1 @@
+"""What any generator does with drawings: stamp them, fill their slots, and insert encounters."""

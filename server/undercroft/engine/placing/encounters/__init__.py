@@ -1,0 +1,1 @@
+"""Which encounter goes into which placeholder room, and how each is inserted."""

@@ -1,0 +1,89 @@
+"""What placing encounters notes about the one that "Why not?" asks about."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from undercroft.core.problems import counted
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.placing.encounters.lots import Booking, Lots
+from undercroft.engine.placing.encounters.odds import Odds
+from undercroft.engine.recipe.encounter_params import EncounterParams, Rolled
+from undercroft.engine.recipe.sites import misfits_text, needs_text
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.models.fields import span_text
+
+
+def subject_of(build: Build[EncounterParams]) -> Encounter | None:
+    """The encounter that is asked about, if this recipe could place it at all."""
+    source = build.inquiry("encounters").subject
+    prefab = build.plan.compiled(source) if source and not build.plan.unusable(source, any_tags=True) else None
+    return prefab if isinstance(prefab, Encounter) else None
+
+
+def note_requirements(build: Build[EncounterParams], rolled: Sequence[Rolled]) -> None:
+    """Each requirement that names the subject and does not hold on this level. `rolled` are those for its depth."""
+    subject, inquiry = subject_of(build), build.inquiry("encounters")
+    if subject is None:
+        return
+    rolls = {each.position: each for each in rolled}
+    for position, requirement in enumerate(build.params.require):
+        if requirement.once or not requirement.names(subject):
+            continue
+        roll, lead = rolls.get(position), f"The recipe's requirement for {requirement.label}"
+        if roll is None:
+            word = build.params.DEPTH_WORD
+            text = f"{lead} is for {word} {span_text(requirement.depth)}, and this is {build.depth}."
+            inquiry.note("requirement-depth", text, of_recipe=True)
+        elif not requirement.applies(build.depth, build.flags):
+            missing = [f"needs the flag {flag}" for flag in requirement.when if flag not in build.flags]
+            lifting = [f"is lifted by the flag {flag}" for flag in requirement.unless if flag in build.flags]
+            inquiry.note("requirement-flags", f"{lead} {', and '.join(missing + lifting)}.", of_recipe=True)
+        elif not roll.holds:
+            inquiry.note("requirement-chance", f"{lead} {roll.text}.", of_recipe=True)
+
+
+def note_odds(build: Build[EncounterParams], odds: Odds) -> None:
+    """What keeps the subject from being drawn by weight, before any encounter is placed."""
+    inquiry = build.inquiry("encounters")
+    if inquiry.subject and inquiry.enter(build.plan.encounters(build.depth, build.flags), odds.undrawable()):
+        subject = subject_of(build)
+        if subject and build.caps.left(subject) <= 0:
+            inquiry.bar(build.caps.refusal(subject))
+
+
+def note_rooms(build: Build[EncounterParams], lots: Lots) -> None:
+    """How many of the level's rooms hold the subject, while all are free."""
+    if (subject := subject_of(build)) is None:
+        return
+    inquiry, refusals = build.inquiry("encounters"), lots.refusals(subject)
+    rooms, fits = len(lots.free), len(lots.free) - len(refusals)
+    text = f"It needs {needs_text(subject)}, and fits {fits} of this level's {counted(rooms, 'room')}"
+    counts = {"rooms": rooms, "fits": fits, "misfits": dict(Counter(each.reason for each in refusals))}
+    text += f"; {misfits_text(refusals)}." if refusals else "."
+    inquiry.note(None if fits else "no-room", text, counts=counts)
+    inquiry.is_running &= bool(fits)
+
+
+def note_booking(build: Build[EncounterParams], booking: Booking, rivals: Sequence[Encounter] = ()) -> None:
+    """`rivals` could have met the same requirement."""
+    inquiry, winner = build.inquiry("encounters"), booking.encounter
+    if inquiry.subject is winner.source:
+        inquiry.chosen(winner.source, next(each.detail for each in booking.decisions if each.question == "encounter"))
+    elif inquiry.subject and any(each.source is inquiry.subject for each in rivals):
+        inquiry.note("requirement-met", f"It could meet a requirement, and '{winner.id}' met that instead.")
+
+
+def note_outcome(build: Build[EncounterParams], drawn: Sequence[Encounter], wanted: int, required: int) -> None:
+    """`usage` asked for `wanted` encounters, of which `required` were those, and the rest `drawn` by weight."""
+    if (subject := subject_of(build)) is None:
+        return
+    category = subject.spec.category
+
+    def no_race() -> tuple[str, str]:
+        if wanted > required:
+            return "category", f"No draw went to its category, {category}: {counted(len(drawn), 'draw')} in all."
+        text = f"Nothing was drawn by weight: `usage` asks for {counted(wanted, 'encounter')}"
+        return "usage", f"{text}, and {required} required used that up." if required else f"{text}."
+
+    winners = (each.id for each in drawn if each.spec.category == category)
+    build.inquiry("encounters").conclude(winners, no_race)

@@ -1,0 +1,245 @@
+"""The encounters that a recipe requires, or a caller forces."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from undercroft.core.chance import Chance
+from undercroft.core.memo import kept
+from undercroft.core.problems import ContentError, RequestError, counted, did_you_mean, quoted
+from undercroft.core.trace import Decision, Rejection
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.placing.encounters.inquiry import note_booking, note_requirements, subject_of
+from undercroft.engine.placing.encounters.lots import Booking, Lots
+from undercroft.engine.recipe.candidates import candidates_for
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.matching import cap_slots, crowded, match, rooms_of
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.sites import Site, fit, needs_text, offer_text
+from undercroft.engine.run.once import Dealt, once_in_run
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.models.fields import within
+
+
+class Need(NamedTuple):
+    """One requirement that holds for this level."""
+
+    label: str
+    position: int | None
+    """Its place in the recipe's `require`; None for a forced encounter."""
+    chance: Chance
+    candidates: list[Encounter]
+    excluded: list[Rejection]
+    by_name: bool = True
+    is_once: bool = False
+    """Its `position` is then in the recipe that was asked for."""
+
+
+def forced_encounter(build: Build[EncounterParams]) -> Encounter | None:
+    source = build.forced("encounters")
+    prefab = source and build.plan.compiled(source)
+    return prefab if isinstance(prefab, Encounter) else None
+
+
+def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]:
+    """What this level must hold, and the rolls that decided it."""
+    needs: list[Need] = []
+    decisions: list[Decision] = []
+    if forced := forced_encounter(build):
+        needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
+    rolled = list(build.params.rolled_requirements(build.plan.library, build.chance, build.depth))
+    note_requirements(build, rolled)
+    once = _needs_once(build, decisions)
+    for roll in rolled:
+        index, requirement, chance, holds = roll
+        if not requirement.applies(build.depth, build.flags):
+            continue
+        if requirement.chance < 100:
+            decisions.append(Decision("require", "yes" if holds else "no", f"{requirement.label}: {roll.text}"))
+        if holds and forced and requirement.names(forced):
+            needs[0], forced = needs[0]._replace(position=index), None
+        elif holds:
+            candidates, excluded = candidates_for(build.plan, requirement, build.depth, build.flags)
+            if rationed := [each for each in candidates if each in build.caps.once]:
+                candidates = [each for each in candidates if each not in rationed]
+                excluded = [*excluded, *map(build.caps.refusal_once, rationed)]
+            ordered = by_weight(build, candidates, chance)
+            needs.append(Need(requirement.label, index, chance, ordered, excluded, requirement.tag is None))
+    if forced and (met := next((need for need in once if forced in need.candidates), None)):
+        once.remove(met)
+    return needs + once, decisions
+
+
+def _needs_once(build: Build[EncounterParams], decisions: list[Decision]) -> list[Need]:
+    """Those that the run has dealt to this level. Whatever such a requirement names is kept out of every other."""
+    needs: list[Need] = []
+    plan = build.plan
+    for dealt in once_in_run(build.schedule):
+        position, requirement, holds, depth = dealt
+        if holds and depth is None and within(requirement.depth, build.depth) and not build.part_name:
+            message = (
+                f"No depth of this run can hold {requirement.label} once{' and in order' if requirement.after else ''}."
+            )
+            fix = "Widen its `depth`, shrink it, or give those depths more rooms."
+            raise build.failure("unmet-requirement", message, fix, ("require", position), build.schedule.lead)
+        is_due = depth == build.depth and not build.visit and not build.part_name and requirement.suits(build.flags)
+        text = _dealt_text(dealt, build.visit)
+        named = [each for each in _usable(plan) if requirement.names(each)]
+        build.caps.ration(named, requirement.label, text, is_due=is_due)
+        decisions.append(Decision("require", "yes" if is_due else "no", f"{requirement.label}: {text}"))
+        if is_due:
+            chance = build.chance.about("once", requirement.subject(plan.library), len(needs))
+            candidates, excluded = candidates_for(plan, requirement, build.depth, build.flags)
+            ordered = by_weight(build, candidates, chance)
+            needs.append(Need(requirement.label, position, chance, ordered, excluded, requirement.tag is None, True))
+        elif (subject := subject_of(build)) and requirement.names(subject):
+            why = text if depth != build.depth or build.visit else "is called off by the flags"
+            build.inquiry("encounters").note(
+                "requirement-once", f"The requirement for {requirement.label} {why}.", of_recipe=True
+            )
+    return needs
+
+
+@kept()
+def _usable(plan: Plan[EncounterParams]) -> list[Encounter]:
+    return plan.usable("encounters", Encounter, any_tags=True)
+
+
+def _dealt_text(dealt: Dealt, visit: int) -> str:
+    if dealt.depth is None:
+        return "comes once in some runs, and not in this one"
+    return f"comes once a run, and is dealt to {'the first visit of ' if visit else ''}depth {dealt.depth}"
+
+
+def book_required(build: Build[EncounterParams], lots: Lots, needs: Sequence[Need]) -> Iterator[Booking]:
+    """Lazily, so that each booking's trace tells of the rooms that are free by then."""
+    forced = forced_encounter(build)
+    choices = [{each: lots.holding(each, need.chance) for each in need.candidates} for need in needs]
+    if forced:
+        choices[0][forced] = _forced_sites(build, lots, forced, choices[0][forced])
+    allowed = {each: build.caps.left(each) for need in needs for each in need.candidates}
+    if forced:
+        allowed[forced] = max(allowed[forced], 1)
+
+    # Rolls are made only for the rooms that a matching picks; one that fails is struck out.
+    while (matched := match(choices, allowed.__getitem__)) is not None:
+        unsound = [(encounter, site) for encounter, site in matched if lots.roll(encounter, site) is None]
+        if not unsound:
+            break
+        for each in choices:
+            for encounter, site in unsound:
+                if site in each.get(encounter, ()):
+                    each[encounter].remove(site)
+    if matched is None:
+        raise _unmatched(build, lots, needs, choices, allowed)
+
+    for number, (need, (encounter, site)) in enumerate(zip(needs, matched, strict=True)):
+        roll = lots.roll(encounter, site)
+        assert roll is not None
+        link = build.force.link if build.force and forced and not number else None
+        decisions = _explained(build, lots, need, choices[number], matched[number:]) if build.tracing else []
+        booking = Booking(encounter, site, roll, need.position is not None, decisions, link)
+        note_booking(build, booking, need.candidates)
+        yield booking
+
+
+def by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance: Chance) -> list[Encounter]:
+    """Those of weight 0 come last, in an order of their own."""
+    if len(candidates) < 2:
+        return candidates
+    entrants = build.plan.encounters(build.depth, build.flags).entrants
+    weighted = chance.about("encounter").race(entrant for entrant in entrants if entrant[2] in candidates)
+    return weighted + chance.about("spare").shuffled((e.race_key, e) for e in candidates if e not in weighted)
+
+
+def _forced_sites(build: Build[EncounterParams], lots: Lots, encounter: Encounter, holding: list[Site]) -> list[Site]:
+    assert build.force is not None
+    room, link = build.force.room, build.force.link
+    if room:
+        room = room if any(site.id == room for site in lots.sites) else build.params.full_room_id(room)
+        site = next((site for site in lots.sites if site.id == room), None)
+        if site is None:
+            hint = did_you_mean(room, [site.id for site in lots.sites])
+            raise RequestError("bad-force", f"This level has no room {quoted(room)}. {hint}")
+        links = [approach.id for approach in site.approaches]
+        if link and link not in links:
+            raise RequestError("bad-force", f"{room} has no link {quoted(link)}. {did_you_mean(link, links)}")
+        found = fit(encounter, site)
+        refusal = next((each.detail for each in found.rejected_links if each.id == link), found.detail)
+        if refusal:
+            message = f"'{encounter.id}' does not fit {room}: {refusal}."
+            raise build.failure("does-not-fit", message, "Try another room or link.")
+        return [site]
+    return [s for s in holding if any(link in (None, s.approaches[f.approach].id) for f in fit(encounter, s).links)]
+
+
+def _explained(
+    build: Build[EncounterParams],
+    lots: Lots,
+    need: Need,
+    choices: dict[Encounter, list[Site]],
+    matched: Sequence[tuple[Encounter, Site]],
+) -> list[Decision]:
+    encounter, site = matched[0]
+    rejected = list(need.excluded)
+    for other in need.candidates[: need.candidates.index(encounter)]:
+        if build.caps.left(other) <= 0:
+            rejected.append(build.caps.refusal(other))
+        elif not choices[other]:
+            rejected.append(Rejection(other.id, "no-room", f"needs {needs_text(other)}"))
+        else:
+            rejected.append(Rejection(other.id, "crowds-out", "would leave another requirement unmet"))
+    reserved = [
+        Rejection(taken.id, "reserved", f"is kept for the required '{other.id}'")
+        for other, taken in matched[1:]
+        if taken in choices[encounter]
+    ]
+    detail = (
+        "forced"
+        if need.position is None
+        else f"the recipe requires {need.label}{' once a run' if need.is_once else ''}"
+    )
+    return [
+        Decision("encounter", encounter.id, detail, rejected),
+        *lots.room_decisions(encounter, site, reserved),
+    ]
+
+
+def _unmatched(
+    build: Build[EncounterParams],
+    lots: Lots,
+    needs: Sequence[Need],
+    choices: Sequence[dict[Encounter, list[Site]]],
+    allowed: dict[Encounter, int],
+) -> ContentError:
+    def failure(culprits: Sequence[int], message: str, fix: str) -> ContentError:
+        index, is_once = needs[culprits[-1]].position, needs[culprits[-1]].is_once
+        code, key = ("does-not-fit", ()) if index is None else ("unmet-requirement", ("require", index))
+        return build.failure(code, message, fix, key, build.schedule.lead if is_once else None)
+
+    for number, need in enumerate(needs):
+        subject = f"The {'forced' if need.position is None else 'required'} encounter, {need.label},"
+        capped = [build.caps.refusal(each) for each in need.candidates if allowed[each] <= 0]
+        if len(capped) == len(need.candidates):
+            reasons = [
+                f"'{r.id}' {r.detail}" if r.reason != "broken" else f"'{r.id}' has an error"
+                for r in need.excluded + capped
+            ]
+            message = f"{subject} cannot appear: {'; '.join(reasons[:4]) or 'no encounter has that tag'}."
+            return failure([number], message, "Change the encounter, or narrow the requirement.")
+        if not rooms_of(choices[number]):
+            wants = "; ".join(f"'{each.id}' needs {needs_text(each)}" for each in need.candidates[:4])
+            odd = [r for r in lots.refusals(need.candidates[0]) if r.reason in ("no-way-in", "bad-roll")]
+            nearest = f" In {odd[0].id}, {odd[0].detail.rstrip('.')}." if odd else ""
+            message = f"{subject} fits no room: {wants}, and {offer_text(lots.sites)}.{nearest}"
+            return failure([number], message, "Shrink it, or draw a room that holds it.")
+
+    def names(culprits: Sequence[int]) -> str:
+        return f"The required encounters {', '.join(needs[number].label for number in culprits)}"
+
+    if culprits := crowded([rooms_of(each) for each in choices]):
+        rooms = sorted({site.id for number in culprits for site in rooms_of(choices[number])})
+        message = f"{names(culprits)} fit only {counted(len(rooms), 'room')} between them: {', '.join(rooms)}."
+        return failure(culprits, message, "Draw more rooms that hold them, or require fewer.")
+    culprits = crowded(cap_slots(choices, allowed.__getitem__)) or list(range(len(needs)))
+    message = f"{names(culprits)} cannot all be placed within their caps and groups."
+    return failure(culprits, message, "Raise a `max_per_map` or `max_per_run`, change a `group`, or require fewer.")

@@ -1,0 +1,112 @@
+"""Encounters in a level that has no rooms beforehand, and makes one for each that asks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from undercroft.core.trace import Decision, Rejection, Step, Telling
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.placing.encounters.filling import Filler
+from undercroft.engine.placing.encounters.inquiry import note_booking, note_odds, note_outcome
+from undercroft.engine.placing.encounters.lots import Booking, Lots
+from undercroft.engine.placing.encounters.required import Need
+from undercroft.engine.recipe.encounter_params import EncounterParams
+from undercroft.engine.recipe.matching import match
+from undercroft.engine.recipe.sites import Site
+from undercroft.library.drawings.prefab import bad_roll_rejection
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.models.fields import slide
+
+_REMEDIES = {"no-room": "Shrink it", "near-start": "Lower that distance", "max-per-map": "Raise its cap"}
+
+
+class MadeToMeasure(Lots, ABC):
+    """Its `holding` finds a place, and notes it in `_last_offers`."""
+
+    def __init__(self, build: Build[EncounterParams], whole: str, noun: str) -> None:
+        """`whole` begins a sentence about the level or its part, and `noun` is what it calls an encounter."""
+        super().__init__(build, [])
+        self._whole, self._noun = whole, noun
+        self._last_offers: dict[Encounter, Site | None] = {}
+        self._filler = Filler(build, self)
+        self._required = 0
+
+    @abstractmethod
+    def _settle(self, booking: Booking) -> Telling:
+        """Puts it into the level."""
+
+    @abstractmethod
+    def _placeless(self, encounter: Encounter) -> Rejection:
+        """Why `holding` has just found no place for it."""
+
+    def required_steps(self, needs: Sequence[Need], rolls: Sequence[Decision], label: str) -> Iterator[Telling]:
+        """`needs` and `rolls` are what `needs_of` gave."""
+        build = self._build
+        pool = build.plan.encounters(build.depth, build.flags)
+        note_odds(build, self._filler.odds)
+        suited = Decision("pool", None, f"{len(pool.entrants)} {self._noun}s suit it", pool.excluded)
+        yield partial(Step, "usage", label, [suited, *rolls])
+        self._required = len(needs)
+        build.ledger.wanted += len(needs)
+        choices = [
+            {each: [number] for each in need.candidates if self._booking(each, need)}
+            for number, need in enumerate(needs)
+        ]
+        forced = build.forced("encounters")
+        matched = match(choices, lambda each: max(build.caps.left(each), each.source is forced))
+        if matched is None:
+            raise self._failure(next((need for need, each in zip(needs, choices, strict=True) if not each), needs[-1]))
+        # The largest first, while the most is free.
+        for encounter, number in sorted(matched, key=lambda pair: -pair[0].box.width * pair[0].box.height):
+            if not (booking := self._booking(encounter, needs[number])):
+                raise self._failure(needs[number])
+            note_booking(build, booking, needs[number].candidates)
+            yield self._settle(booking)
+
+    def drawn_steps(self, places: int, exhausted: str) -> Iterator[Telling]:
+        """`usage` is the chance of each of the `places`. `exhausted` is the label for when no more fit."""
+        build, filler, required = self._build, self._filler, self._required
+        usage = slide(build.params.usage, build.progress)
+        wanted = sum(build.chance.about("place", n).unit() * 100 < usage for n in range(places))
+        build.ledger.wanted += max(wanted - required, 0)
+        for slot in range(wanted - required):
+            booked = filler.book(slot)
+            if not isinstance(booked, Booking):
+                yield partial(Step, "exhausted", exhausted, booked)
+                break
+            yield self._settle(booked)
+        note_outcome(build, filler.drawn, wanted, required)
+        build.ledger.parts.append((build.depth, len(filler.drawn)))
+
+    def rejection(self, encounter: Encounter) -> Rejection:
+        offer = self._last_offers[encounter]
+        return (
+            bad_roll_rejection(encounter.id, self._rolls[encounter, offer][1]) if offer else self._placeless(encounter)
+        )
+
+    def _booking(self, encounter: Encounter, need: Need) -> Booking | None:
+        for site in self.holding(encounter, need.chance):
+            if roll := self.roll(encounter, site):
+                why = "forced" if need.position is None else f"the recipe requires {need.label}"
+                decisions = [
+                    Decision("encounter", encounter.id, why, need.excluded),
+                    *self.room_decisions(encounter, site),
+                ]
+                return Booking(encounter, site, roll, need.position is not None, decisions)
+        return None
+
+    def _failure(self, need: Need) -> Exception:
+        tried = [self._obstacle(each) for each in need.candidates[:4]] or need.excluded[:3]
+        why = "; ".join(f"'{each.id}' {each.detail.rstrip('.')}" for each in tried) or "nothing has that tag"
+        message = f"{self._whole} cannot hold {need.label}: {why}."
+        code, key = ("does-not-fit", ()) if need.position is None else ("unmet-requirement", ("require", need.position))
+        remedy = _REMEDIES.get(tried[0].reason if tried else "", "Change the encounter")
+        asker = self._build.schedule.lead if need.is_once else None
+        return self._build.failure(code, message, f"{remedy}, or give the requirement a `depth`.", key, asker)
+
+    def _obstacle(self, encounter: Encounter) -> Rejection:
+        """For a required encounter. If it found a place and a roll, it is the caps that stand in its way."""
+        offer = self._last_offers[encounter]
+        if offer and self._rolls[encounter, offer][0]:
+            return Rejection(encounter.id, "max-per-map", "is required more often than its caps or its group allow")
+        return self.rejection(encounter)

@@ -1,0 +1,96 @@
+"""Draws a piece for each rectangle of a placed prefab that takes one. No piece ever changes its parent's roll."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from undercroft.core.arithmetic import add_up
+from undercroft.core.chance import Entrant
+from undercroft.core.space.geometry import Pose
+from undercroft.core.trace import Decision, Rejection, Telling
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.recipe.params import Params
+from undercroft.library.drawings.prefab import Prefab, Roll
+from undercroft.library.kinds.pieces.assembly import MAX_PIECES, Assembly, Inlay, Slot
+from undercroft.library.kinds.pieces.piece import Piece
+
+
+def assemble(build: Build[Params], prefab: Prefab, roll: Roll, pose: Pose) -> tuple[Assembly, list[Decision]]:
+    assembly = Assembly(prefab, roll)
+    return assembly, [_fill(build, assembly, slot, pose) for slot in assembly.slots()]
+
+
+def _fill(build: Build[Params], assembly: Assembly, slot: Slot, pose: Pose) -> Decision:
+    """The first in the race that keeps the rules. With none, the rectangle stays its tile."""
+    pool = build.plan.pieces(build.depth, build.flags)
+    entrants = [entrant for entrant in pool.entrants if slot.takes(entrant[2])]
+    forced = [piece for piece in build.forced_pieces[:1] if slot.takes(piece)]
+    wanted = f"{slot.rect.width}×{slot.rect.height} '{slot.name}'"
+    at, rejected = pose.rect(slot.area)[:2], _left_out(build, slot) if build.tracing else []
+    winner = None
+    for piece in [*forced, *assembly.chance_of(slot).race(entrants)]:
+        outcome = assembly.attempt(slot, piece) if piece in forced else _attempt(build, assembly, slot, piece)
+        if isinstance(outcome, Inlay):
+            winner = outcome
+            break
+        rejected.append(outcome)
+    _note_subject(build, assembly, slot, entrants, winner)
+    if winner is None:
+        return Decision("piece", None, f"no piece of {wanted} could be used, so it stays its tile", rejected, at)
+    if assembly.is_full:
+        excess = f"{assembly.prefab.ref} takes more than the {MAX_PIECES:,} pieces that one placement may hold."
+        raise build.failure(
+            "too-many-pieces", excess, "Give it fewer rectangles, or draw nested pieces into their parents."
+        )
+    assembly.accept(winner)
+    build.piece_caps.add(winner.piece)
+    if winner.piece in forced:
+        build.forced_pieces.pop(0)
+        return Decision("piece", winner.piece.id, f"the piece {winner.piece.id} was forced", rejected, at)
+    weight, total = next(each[1] for each in entrants if each[2] is winner.piece), add_up(each[1] for each in entrants)
+    detail = f"the piece {winner.piece.id} was drawn for {wanted}, with weight {weight:.4g} of {total:.4g}"
+    return Decision("piece", winner.piece.id, detail, rejected, at)
+
+
+def _attempt(build: Build[Params], assembly: Assembly, slot: Slot, piece: Piece) -> Inlay | Rejection:
+    caps = build.piece_caps
+    return assembly.attempt(slot, piece) if caps.left(piece) > 0 else caps.refusal(piece)
+
+
+def _left_out(build: Build[Params], slot: Slot) -> list[Rejection]:
+    """The pieces of that name that are not in its race."""
+    pool, sources = build.plan.pieces(build.depth, build.flags), build.plan.library.folder("pieces")
+    named = [
+        each for each in pool.excluded if slot.name in (each.id, *getattr(sources[each.id].parsed.model, "tags", ()))
+    ]
+    return named + [
+        Rejection(piece.id, "size", f"is {piece.box.width}×{piece.box.height}")
+        for _, _, piece in pool.entrants
+        if piece.is_called(slot.name) and not piece.poses_in(slot.rect)
+    ]
+
+
+def _note_subject(
+    build: Build[Params], assembly: Assembly, slot: Slot, entrants: list[Entrant[Piece]], winner: Inlay | None
+) -> None:
+    """Tells "Why not?" what befalls its piece in this slot, before the winner is accepted."""
+    inquiry = build.inquiry("pieces")
+    if winner and winner.piece.source is inquiry.subject:
+        inquiry.note("chosen", f"It was chosen for a rectangle of '{slot.name}'.")
+    elif subject := next((piece for _, weight, piece in entrants if weight and piece.source is inquiry.subject), None):
+        inquiry.enter(build.plan.pieces(build.depth, build.flags))
+        inquiry.try_as_leader(partial(_attempt, build, assembly, slot, subject))
+        inquiry.conclude([winner.piece.id] if winner else [], lambda: ("no-slot", ""))
+
+
+def conclude_pieces(build: Build[Params]) -> Iterator[Telling]:
+    """Once every prefab is placed. It tells nothing."""
+    inquiry = build.inquiry("pieces")
+    if inquiry.subject and "pieces" in build.plan.folders and not inquiry.has_findings:
+        inquiry.enter(build.plan.pieces(build.depth, build.flags))
+        inquiry.conclude((), lambda: ("no-slot", "Nothing in this level has a rectangle of its name and size."))
+    if build.forced_pieces:
+        message = (
+            f"The forced piece, '{build.forced_pieces[0].id}', broke a rule in each place that this level has for it."
+        )
+        raise build.failure("does-not-fit", message, "Open it up, or try another seed.")
+    yield from ()

@@ -1,0 +1,131 @@
+"""Puts a rolled prefab into the level: tiles, things, locks and sealed pockets."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from undercroft.core.chance import Chance
+from undercroft.core.level import SMALL, Lock, Placement, Species, numbered
+from undercroft.core.space.geometry import Point, Pose, Rect
+from undercroft.core.space.grid import Grid
+from undercroft.core.trace import Decision
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.build.loot import Path
+from undercroft.engine.placing.floor_space import FloorSpace
+from undercroft.engine.placing.pieces import assemble
+from undercroft.engine.recipe.params import Params
+from undercroft.library.drawings.prefab import Prefab, Roll
+from undercroft.library.drawings.soundness import Verdict
+from undercroft.library.drawings.vary import is_shared
+from undercroft.library.kinds.pieces.assembly import Inlay
+from undercroft.library.models.schema import LegendEntry
+
+
+class Stamped(NamedTuple):
+    decisions: list[Decision]
+    """Its rolls, if the level is being traced."""
+    tiles: Grid
+    """As they lie in the level, with its pieces."""
+    verdict: Verdict
+    """With its pieces too."""
+
+
+def stamp(
+    build: Build[Params], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose, *, over: bool = False
+) -> Stamped:
+    """Paint a prefab and its pieces. With `over`, its earth is left unpainted."""
+    canvas, bits = build.canvas, prefab.drawing.bits
+    verdict, tiles, inlays, drawn = roll.verdict, prefab.drawing.tiles(roll.glyphs), list[Inlay](), list[Decision]()
+    if verdict.layers.slots:
+        assembly, drawn = assemble(build, prefab, roll, pose)
+        verdict, tiles, inlays = assembly.verdict, assembly.tiles(), assembly.inlays
+    tiles = pose.array(tiles)
+    if over:
+        canvas.paint_where(pose.target, tiles != build.palette.earth, tiles)
+    else:
+        canvas.paint(pose.target, tiles)
+    build.caps.add(prefab)
+    if verdict.sealed:
+        canvas.sealed += [pose.point(*cell) for cell in bits.cells(verdict.sealed)]
+    for name, cells in verdict.layers.locks.items():
+        key = pose.point(*bits.cells(verdict.layers.keys[name])[0])
+        canvas.locks.append(Lock(f"{placement.id}/{name}", [pose.point(*c) for c in bits.cells(cells)], key))
+
+    decisions = _furnish(build, placement, prefab, roll, pose) + drawn
+    for inlay in inlays:
+        piece, landed, holder = inlay.piece, inlay.pose.then(pose), inlay.slot.holder
+        name, parent = placement.id + inlay.slot.path, placement.id + (holder.slot.path if holder else "")
+        own = Placement(name, piece.ref, landed.target, landed.turns, landed.mirrored, piece.box[:2], parent)
+        build.protection.outermost[name] = placement.id
+        decisions = [each for each in decisions if not _is_covered(each, own)]
+        decisions += _furnish(build, own, piece, inlay.roll, landed)
+    return Stamped(build.loot.shape_decisions() + decisions if build.tracing else [], tiles, verdict)
+
+
+def _is_covered(decision: Decision, piece: Placement) -> bool:
+    """A parent's roll for a cell no longer tells what is on it."""
+    return decision.question == "vary" and decision.at is not None and piece.rect.holds(decision.at)
+
+
+def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose) -> list[Decision]:
+    """Lists the placement, and places its things."""
+    build.canvas.placements.append(placement)
+    build.stamped[placement.id] = prefab, roll
+    log = _vary_decisions(prefab, roll, pose) if build.tracing else None
+    meanings, place, legend_chance = prefab.drawing.meanings, build.canvas.place, roll.dice.chance
+    rolled = [(cell, glyph) for cell, glyph in roll.glyphs.items() if meanings[glyph].places]
+    floor_space = FloorSpace(prefab, roll) if build.palette.has_big_things else None
+    for cell, glyph in prefab.drawing.fixed_things + rolled:
+        meaning = meanings[glyph]
+        entry, things = meaning.entry, meaning.things
+        x, y = cell
+        if is_rolled := bool(entry.table) or entry.chance < 100:
+            if is_shared(entry.roll):
+                chance = roll.dice.shared(entry.roll)
+            else:
+                chance = legend_chance.about(cell if entry.roll == "cell" else glyph)
+            path: Path = ()
+            if entry.chance < 100 and chance.unit() * 100 >= entry.chance:
+                things = ()
+            elif entry.table and floor_space:
+                things, path = floor_space.draw(build.loot, entry, chance, cell, is_turned=entry.turned)
+            elif entry.table:
+                things, path = build.loot.draw(entry, chance)
+            if log is not None:
+                log.append(_legend_decision(entry, glyph, chance, things, path, pose.point(x, y)))
+        for number, species in enumerate(things, 1):
+            uid = numbered(f"{placement.id}/{x},{y}", number)
+            place(uid, *posed(species, cell, pose), placement.id, cell)
+            if not is_rolled and cell not in roll.glyphs:
+                build.outright.add(uid)
+    return log or []
+
+
+def posed(species: Species, cell: Point, pose: Pose) -> tuple[Species, Point]:
+    """A drawn thing as it lands: turned with its prefab, and at its top left cell."""
+    if "facing" in species.props:
+        species = species.facing(pose.side(species.props["facing"]))
+    if species.size == SMALL:
+        return species, pose.point(*cell)
+    return species.turned() if pose.turns % 2 else species, pose.rect(Rect(*cell, *species.size))[:2]
+
+
+def _roll_note(roll: str) -> str:
+    return f" (shared roll '{roll}')" if is_shared(roll) else ""
+
+
+def _vary_decisions(prefab: Prefab, roll: Roll, pose: Pose) -> list[Decision]:
+    rules = [f"rule {n}, {rule.op}{_roll_note(rule.roll)}" for n, rule in enumerate(prefab.spec.vary, 1)]
+    return [
+        Decision("vary", after, f"{rules[rule]}: '{before}' became '{after}'", (), pose.point(*cell))
+        for cell, rule, before, after in roll.changes
+    ]
+
+
+def _legend_decision(
+    entry: LegendEntry, glyph: str, chance: Chance, things: Sequence[Species], path: Path, at: Point
+) -> Decision:
+    notes = [f"table {table_id} at depth {depth}" for table_id, depth in path]
+    if entry.chance < 100:
+        notes.insert(0, f"rolled {int(chance.unit() * 1000) / 10}, needs under {entry.chance:g}")
+    detail = f"legend '{glyph}'{_roll_note(entry.roll)}: {', then '.join(notes)}"
+    return Decision("thing", " + ".join(thing.id for thing in things) or None, detail, (), at)

@@ -1,0 +1,172 @@
+"""From a recipe's id and options to a plan, and the errors of recipes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from undercroft.core.extensions.blame import culprit, why_missing
+from undercroft.core.memo import kept
+from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
+from undercroft.engine.finish.steps import NamedStep, known_steps
+from undercroft.engine.generator import Generator, generators
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.request import LEVEL_OPTIONS, Options, overridden
+from undercroft.engine.run.run_map import RunPlan, RunSchedule
+from undercroft.library.kinds.encounters import EncounterFile
+from undercroft.library.palette import Roles, role_faults
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+from undercroft.library.traits import Maker
+
+
+def read_params(source: Source, data: dict[str, Any]) -> Params | list[Problem]:
+    """The recipe's data under its generator's schema, or what is malformed in it."""
+    name = data["generator"]
+    if name not in generators():
+        message = f"There is no generator '{name}'."
+        return [source.error("unknown-generator", message, why_missing(Generator, name), key=("generator",))]
+    generator: Generator[Params] = generators()[name]
+    return source.validated(generator.params, data, generator)
+
+
+@kept()
+def all_errors(library: Snapshot) -> dict[str, list[Problem]]:
+    """The errors of every file that has some, by ref."""
+    errors = dict(library.errors)
+    for recipe_id in library.recipes if library.manifest else ():
+        source = library.folder("recipes")[recipe_id]
+        if isinstance(found := _plan(library, source, {}), list):
+            errors[source.ref] = found
+    return dict(sorted(errors.items()))
+
+
+def sound_plans(library: Snapshot) -> list[Plan[Params]]:
+    """A plan for each recipe without errors."""
+    errors = all_errors(library)
+    sources = library.folder("recipes").values() if library.manifest else ()
+    return [plan_for(library, source.id, {}) for source in sources if source.ref not in errors]
+
+
+def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) -> Plan[Params]:
+    library.require_manifest()
+    recipes = library.folder("recipes")
+    if not isinstance(recipe_id, str) or recipe_id not in recipes:
+        hint = did_you_mean(str(recipe_id), recipes)
+        raise RequestError("unknown-recipe", f"There is no recipe {quoted(recipe_id)}. {hint}")
+    source = recipes[recipe_id]
+    if problems := all_errors(library).get(source.ref):
+        raise ContentError("broken-recipe", f"{problems[0]} {problems[0].fix}", problems)
+    plan = _plan(library, source, overrides)
+    if isinstance(plan, list):
+        raise _bad_option(plan[0], source, overrides)
+    return plan
+
+
+def plan_at(lead: Plan[Params], depth: int) -> Plan[Params]:
+    """The plan that makes one depth of a run. Options are the lead's alone, and so are handoffs."""
+    handed = lead.params.maker_of(depth)
+    return lead if handed in (None, lead.source.id) else plan_for(lead.library, handed, {})
+
+
+def schedule_of(lead: Plan[Params], seed: str) -> RunSchedule:
+    return RunSchedule(_run_plan_of(lead), seed)
+
+
+@kept()
+def _run_plan_of(lead: Plan[Params]) -> RunPlan:
+    broken = all_errors(lead.library)
+    depths = [
+        depth for depth in range(1, lead.params.depths + 1) if f"recipes/{lead.params.maker_of(depth)}" not in broken
+    ]
+    return RunPlan(lead, {depth: plan_at(lead, depth) for depth in depths})
+
+
+def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Params]:
+    return plan_at(plan_for(library, level["recipe"], Options.of(level["options"]).overrides), level["depth"])
+
+
+@kept(16, key=lambda overrides: repr(sorted(overrides.items())))
+def _params_of(source: Source, overrides: Mapping[str, Any]) -> Params | list[Problem]:
+    """Kept with the file, since each stroke in the editor makes a new library of the same recipes."""
+    assert source.parsed.data is not None
+    return read_params(source, overridden(source.parsed.data, overrides))
+
+
+@kept(256, key=lambda source, overrides: (source.ref, repr(sorted(overrides.items()))))
+def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Params] | list[Problem]:
+    assert source.parsed.data is not None
+    _refuse_odd_overrides(library, source.parsed.data, overrides)
+    params = _params_of(source, overrides)
+    if isinstance(params, list):
+        return params
+    generator = generators()[params.generator]
+    steps = [known_steps()[name] for name in params.steps if name in known_steps()]
+    problems = [
+        *_role_errors(library, source, params, [generator, *steps]),
+        *params.reference_errors(source, library),
+        *_step_errors(source, params),
+    ]
+    palette = library.palette(Roles.of(params.roles))
+    if problems or palette is None:
+        return problems
+    plan = Plan(library, source, generator, steps, params, palette)
+    return [
+        *generator.errors(plan),
+        *(problem for step in dict.fromkeys(steps) for problem in step.errors(plan)),
+    ] or plan
+
+
+def _step_errors(source: Source, params: Params) -> Iterator[Problem]:
+    for name in (name for name in params.settings if name not in (*params.steps, *known_steps())):
+        message = f"`settings` has keys for '{name}', which is not among the recipe's `steps`."
+        yield source.error("unknown-step", message, did_you_mean(name, params.steps), key=("settings", name))
+    for index, name in enumerate(params.steps):
+        if name not in known_steps():
+            message = f"There is no step '{name}'."
+            yield source.error("unknown-step", message, why_missing(NamedStep, name), key=("steps", index))
+
+
+def _role_errors(library: Snapshot, source: Source, params: Params, makers: Sequence[Maker]) -> Iterator[Problem]:
+    manifest = library.require_manifest()
+    for role, message, fix in role_faults(manifest, Roles.of(params.roles)):
+        yield source.error("bad-role", message, fix, key=("roles", role))
+    needed = {role: maker for maker in makers for role in maker.tiles}
+    known = [*Roles._fields, "start", *params.ROLES, *needed]
+    for role, tile in params.roles.items():
+        key = ("roles", role)
+        if role not in (*known, "door", "water", *manifest.tiles):
+            yield source.error("unknown-key", f"Unknown role `{role}`.", did_you_mean(role, known), key=key)
+        elif role not in Roles._fields and tile not in manifest.tiles:
+            message = f"There is no tile '{tile}' for the role {role}."
+            yield source.error("bad-role", message, did_you_mean(tile, manifest.tiles), key=key)
+    for role, maker in needed.items():
+        if role not in params.roles and role not in manifest.tiles:
+            message = f"The {culprit(maker)} needs a tile '{role}'."
+            fix = f'Add it to library.toml, or name another with `roles = {{ {role} = "..." }}`.'
+            yield source.error("missing-role", message, fix, key=("steps" if maker.SORT == "step" else "generator",))
+
+
+def _refuse_odd_overrides(library: Snapshot, recipe: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
+    """What the schema would let through, but no caller can have meant."""
+    for path in overrides:
+        head, _, rest = path.partition(".")
+        if head in ("generator", "format"):
+            raise RequestError("bad-option", f"The option '{head}' cannot be overridden. Use another recipe.")
+        if head == "mix" and rest:
+            models = (source.parsed.model for source in library.folder("encounters").values())
+            known = {*recipe.get("mix", ()), *(m.category for m in models if isinstance(m, EncounterFile))}
+            if (category := rest.partition(".")[0]) not in known:
+                message = f"The option {quoted(path)} names no category. {did_you_mean(category, known)}"
+                raise RequestError("bad-option", message)
+
+
+def _bad_option(problem: Problem, source: Source, overrides: Mapping[str, Any]) -> RequestError:
+    head = str(problem.key[0]) if problem.key else ""
+    named = (path for path in overrides if path.partition(".")[0] == head or f"`{path}`" in problem.message)
+    path = next(named, next(iter(overrides)))
+    hint = "" if problem.code == "bad-value" else f" {problem.fix}"
+    if problem.code == "unknown-key" and len(problem.key) == 1:
+        assert source.parsed.data is not None
+        keys = generators()[source.parsed.data["generator"]].params.model_fields
+        hint = f" {did_you_mean(head, {*keys, *LEVEL_OPTIONS} - {'format', 'generator'})}"
+    return RequestError("bad-option", f"Bad option {quoted(path)}: {problem.message}{hint}")

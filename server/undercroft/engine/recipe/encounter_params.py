@@ -1,0 +1,117 @@
+"""The recipe keys of a generator that places encounters."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeGuard
+
+from pydantic import Field
+
+from undercroft.core.chance import Chance
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.engine.recipe.params import Params, Slider
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.requirement import Requirement, order_errors
+from undercroft.library.drawings.prefab import Prefab
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.models.fields import Name, SlidingPercent, Weight, slide, within
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+MAX_REQUIREMENTS = 32
+
+
+class Rolled(NamedTuple):
+    position: int
+    requirement: Requirement
+    chance: Chance
+    holds: bool
+    """Whether its chance came up."""
+
+    @property
+    def text(self) -> str:
+        return f"rolled {int(self.chance.unit() * 1000) / 10}, needs under {self.requirement.chance:g}"
+
+
+class EncounterParams(Params):
+    usage: SlidingPercent = Field(default=(50, 50), description="The percent of placeholder rooms to fill.")
+    mix: dict[Name, Weight] | None = Field(default=None, description="The weight of each category; equal if left out.")
+    require: list[Requirement] = Field(default=[], max_length=MAX_REQUIREMENTS)
+
+    def rooms_to_fill(self, rooms: int, depth: int) -> int:
+        """Rounded half up, in exact arithmetic so that a half is a half."""
+        first, last = (Fraction(repr(end)) for end in self.usage)
+        usage = first + (last - first) * Fraction(depth - 1, max(self.depths - 1, 1))
+        return int(rooms * usage / 100 + Fraction(1, 2))
+
+    def rolled_requirements(self, library: Snapshot, level: Chance, depth: int) -> Iterator[Rolled]:
+        """Each requirement for this depth, whatever the flags, but for those that are `once`."""
+        seen: Counter[str] = Counter()
+        for position, each in enumerate(self.require):
+            if each.once:
+                continue
+            subject = each.subject(library)
+            seen[subject] += 1
+            if within(each.depth, depth):
+                chance = level.about("require", subject, seen[subject])
+                yield Rolled(position, each, chance, chance.unit() * 100 < each.chance)
+
+    def alone(self) -> dict[str, Any]:
+        return {"usage": 0, "require": []} | super().alone()
+
+    def full_room_id(self, given: str) -> str:
+        """The id of the room that a caller means by a name that is no room's."""
+        return given
+
+    def zero_quota(self, folder: str, progress: float) -> str | None:
+        return "usage" if folder == "encounters" and not slide(self.usage, progress) else None
+
+    def takes(self, source: Source) -> bool:
+        return super().takes(source) or any(f"encounters/{each.encounter}" == source.ref for each in self.require)
+
+    def leads_a_run(self) -> bool:
+        return super().leads_a_run() or any(each.once for each in self.require)
+
+    def required_count(self, library: Snapshot, ref: str, level: Callable[[], Chance], depth: int) -> int:
+        named = [each for each in self.require if each.encounter and f"encounters/{each.encounter}" == ref]
+        return (
+            sum(r.holds and r.requirement in named for r in self.rolled_requirements(library, level(), depth))
+            if named
+            else 0
+        )
+
+    def sliders(self) -> Iterator[Slider]:
+        yield Slider("usage", "Rooms filled (%)", self.usage, 100)
+        heaviest = max((max(weight) for weight in (self.mix or {}).values()), default=0)
+        for category, weight in (self.mix or {}).items():
+            yield Slider(f"mix.{category}", f"Mix: {category}", weight, max(100, heaviest))
+        for index, each in enumerate(self.require):
+            yield Slider(f"require.{index}.chance", f"Require {each.encounter or each.tag} (%)", each.chance, 100)
+        yield from super().sliders()
+
+    def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
+        yield from super().reference_errors(source, library)
+        yield from order_errors(source, self.require, self.depths)
+        known = library.folder("encounters")
+        for index, requirement in enumerate(self.require):
+            if (name := requirement.encounter) and name not in known:
+                fix = did_you_mean(name, known, f"Create encounters/{name}.toml, or drop the requirement.")
+                message = f"There is no encounter '{name}' to require."
+                yield source.error("unknown-encounter", message, fix, key=("require", index, "encounter"))
+
+
+def requirements_of(params: Params) -> list[Requirement]:
+    return params.require if isinstance(params, EncounterParams) else []
+
+
+def categories_of(params: Params) -> list[str]:
+    """The categories that a recipe's mix names."""
+    return list(params.mix or ()) if isinstance(params, EncounterParams) else []
+
+
+def has_encounters(plan: Plan[Params]) -> TypeGuard[Plan[EncounterParams]]:
+    return isinstance(plan.params, EncounterParams)
+
+
+def is_named_by_a_requirement(params: Params, prefab: Prefab) -> bool:
+    return isinstance(prefab, Encounter) and any(each.names(prefab) for each in requirements_of(params))

@@ -1,0 +1,93 @@
+"""A recipe's requirement for an encounter, and the order that `after` puts those that are `once` in."""
+
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from undercroft.core.problems import Problem, did_you_mean
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.models.fields import Model, Name, Names, OpenSpan, Percent, within
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+
+class Requirement(Model):
+    """An encounter that the level must hold, by id or by tag."""
+
+    LEADING = ("encounter", "tag", "depth", "chance")
+
+    encounter: Name | None = None
+    tag: Name | None = None
+    chance: Percent = Field(default=100, description="The percent of levels that require it.")
+    depth: OpenSpan | None = Field(default=None, description="The depths that require it; all if left out.")
+    when: Names = Field(default=[], description="Flags that must all be passed.")
+    unless: Names = Field(default=[], description="Flags that lift it.")
+    once: bool = Field(default=False, description="On exactly one of those depths, and nowhere else in the run.")
+    after: Name | None = Field(default=None, description="Deeper than the `once` requirement of this encounter or tag.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.encounter is None) == (self.tag is None):
+            raise ValueError("takes either `encounter` or `tag`")
+        if self.after and not self.once:
+            raise ValueError("has `after`, so it needs `once = true` too")
+        return self
+
+    @property
+    def label(self) -> str:
+        return f"'{self.encounter}'" if self.encounter else f"one tagged '{self.tag}'"
+
+    def names(self, encounter: Encounter) -> bool:
+        return self.encounter == encounter.id or self.tag in encounter.spec.tags
+
+    def suits(self, flags: frozenset[str]) -> bool:
+        return flags.issuperset(self.when) and flags.isdisjoint(self.unless)
+
+    def applies(self, depth: int, flags: frozenset[str]) -> bool:
+        """Whether every such level is asked for it. One that is `once` is dealt to a depth instead."""
+        return not self.once and within(self.depth, depth) and self.suits(flags)
+
+    def subject(self, library: Snapshot) -> str:
+        """What its draws are keyed by: the encounter's key, so that a rename changes no level."""
+        return library.key_of(f"encounters/{self.encounter}") if self.encounter else f"#{self.tag}"
+
+
+def earlier_ones(requirements: Sequence[Requirement], index: int) -> list[int]:
+    """The places of the `once` requirements that one's `after` could mean."""
+    after = requirements[index].after
+    return [
+        n
+        for n, each in enumerate(requirements)
+        if after and each.once and after in (each.encounter, each.tag) and n != index
+    ]
+
+
+def order_errors(source: Source, requirements: Sequence[Requirement], depths: int) -> Iterator[Problem]:
+    for index, requirement in enumerate(requirements):
+        if requirement.once and (fault := _order_fault(requirements, index, depths)):
+            key = ("require", index, "after" if requirement.after else "depth")
+            yield source.error("bad-order", f"The requirement for {requirement.label} {fault[0]}.", fault[1], key=key)
+
+
+def _order_fault(requirements: Sequence[Requirement], index: int, depths: int) -> tuple[str, str] | None:
+    own, chain = requirements[index], [index]
+    if own.after and len(earlier := earlier_ones(requirements, index)) != 1:
+        others = [str(each.encounter or each.tag) for each in requirements if each.once and each is not own]
+        if earlier:
+            return f"is after '{own.after}', which {len(earlier)} requirements are for", "Keep one, or use a tag."
+        fix = did_you_mean(own.after, others, f"Require '{own.after}' with `once = true`.")
+        return f"is after '{own.after}', and no other `once` requirement is for that", fix
+    while len(earlier := earlier_ones(requirements, chain[-1])) == 1:
+        if earlier[0] in chain:
+            circle = " after ".join(requirements[each].label for each in (*chain, earlier[0]))
+            return f"waits in a circle: {circle}", "Drop one `after`."
+        chain.append(earlier[0])
+    earliest = 0
+    for each in reversed(chain):
+        first, last = requirements[each].depth or (1, depths)
+        earliest = max(earliest + 1, first)
+    if earliest > min(last, depths):
+        why = f"comes at depth {earliest} at the earliest, and its last possible depth is {min(last, depths)}"
+        return why, "Widen its `depth`, or change what it is `after`."
+    return None

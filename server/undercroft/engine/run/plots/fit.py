@@ -1,0 +1,66 @@
+"""Where in a recipe's runs a plot's agents can sit. It is the same for every seed."""
+
+from math import inf
+
+from undercroft.core.memo import kept
+from undercroft.engine.run.run_map import RunPlan
+from undercroft.library.kinds.plots.schema import PlotFile, Role
+from undercroft.library.models.fields import within
+from undercroft.library.source import Source
+
+
+class Fit:
+    """A depth lies between each agent and its boss, so that there is somewhere to send a hunter."""
+
+    def __init__(self, run: RunPlan, source: Source, spec: PlotFile) -> None:
+        self._run, self.source, self.spec = run, source, spec
+        self.depths = [
+            depth for depth, plan in run.plans.items() if "plots" in plan.folders and within(spec.depth, depth)
+        ]
+        used = {name for goal in spec.goals for name in goal.schemes}
+        self.needed = [spec.role(name) for scheme in spec.schemes if scheme.id in used for name in scheme.roles]
+        least = max(self.least_boss_depth(role) for role in self.needed)
+        self.villain_depths = [
+            each for each in self.depths if each >= least and within(spec.role(spec.villain).depth, each)
+        ]
+
+    def least_boss_depth(self, role: Role, least: float = 0) -> float:
+        """The shallowest depth of a boss whom that role can serve from `least` or deeper; infinite if there is none."""
+        pairs = zip(self.depths, self.depths[2:], strict=False)
+        return next((boss for own, boss in pairs if own >= least and within(role.depth, own)), inf)
+
+    def below(self, boss_depth: int, role: Role, least: float = 0) -> list[int]:
+        """The depths at which that role can serve a boss."""
+        serving = self.depths[: max(self.depths.index(boss_depth) - 1, 0)]
+        return [depth for depth in serving if depth >= least and within(role.depth, depth)]
+
+    def between(self, upper: int, lower: int) -> list[int]:
+        return [depth for depth in self.depths if upper < depth < lower]
+
+    def floors(self, role: Role, depth: int) -> dict[str, str]:
+        """The key of each of a role's floors that this depth's recipe could lay, by the floor's id."""
+        plan = self._run.plans[depth]
+        sources = (plan.library.sources[f"floors/{name}"] for name in role.floors)
+        return {
+            each.id: plan.library.key_of(each.ref)
+            for each in sources
+            if plan.may_place(each) and not plan.exclusion(each, depth, frozenset(), any_tags=True)
+        }
+
+    @property
+    def misfit(self) -> str | None:
+        if self.villain_depths:
+            return None
+        if len(self.depths) < 3:
+            return f"it has {len(self.depths)} underground depths for it, and a plot needs 3"
+        deepest = [depth for depth in self.depths if within(self.spec.role(self.spec.villain).depth, depth)]
+        if not deepest:
+            return "none of its underground depths is within the villain's `depth`"
+        role = next(role for role in self.needed if not self.below(deepest[-1], role))
+        return f"the role '{role.id}' has no depth two or more above the villain's, which is at most {deepest[-1]}"
+
+
+@kept(256, key=lambda source: source.ref)
+def fit_of(run: RunPlan, source: Source) -> Fit:
+    assert isinstance(source.parsed.model, PlotFile)
+    return Fit(run, source, source.parsed.model)

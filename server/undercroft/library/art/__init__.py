@@ -1,0 +1,1 @@
+"""The library's tileset, judged without decoding its pixels."""

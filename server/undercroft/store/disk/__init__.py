@@ -1,0 +1,1 @@
+"""Reading and safely writing the files of a library's folder."""

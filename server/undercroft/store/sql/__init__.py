@@ -1,0 +1,1 @@
+"""The database: a library's history, snapshots, shares and jobs."""

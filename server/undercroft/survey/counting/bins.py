@@ -1,0 +1,85 @@
+"""Counts of levels that remember a few examples. Merged in any grouping, they come to the same."""
+
+from collections.abc import Hashable, Iterable
+from math import floor
+from typing import Any, Generic, TypeVar
+
+from undercroft.core.space.geometry import Point
+from undercroft.survey.scope import EXAMPLES_KEPT, Example, example_dict
+
+Key = TypeVar("Key", bound=Hashable)
+DENSITY_BINS = 24
+
+
+def earliest(*groups: Iterable[Example]) -> list[Example]:
+    return sorted({example for group in groups for example in group})[:EXAMPLES_KEPT]
+
+
+def bin_width(low: float, high: float, finest: float, most_bins: int) -> float:
+    """It only ever doubles, so a wider range's bins hold a narrower one's whole.
+
+    >>> bin_width(3, 9, 1, 10), bin_width(3, 90, 1, 10), bin_width(10.1, 12.4, 0.25, 10)
+    (1, 16, 0.25)
+    """
+    width = finest
+    while floor(high / width) - floor(low / width) >= most_bins:
+        width *= 2
+    return width
+
+
+class Bins(Generic[Key]):
+    def __init__(self) -> None:
+        self.counts: dict[Key, int] = {}
+        self.examples: dict[Key, list[Example]] = {}
+
+    def add(self, key: Key, examples: list[Example], count: int = 1) -> None:
+        self.counts[key] = self.counts.get(key, 0) + count
+        kept = self.examples.get(key, [])
+        if examples and (len(kept) < EXAMPLES_KEPT or examples[0] < kept[-1]):
+            self.examples[key] = earliest(kept, examples)
+
+    def merge(self, other: "Bins[Key]") -> None:
+        for key, count in other.counts.items():
+            self.add(key, other.examples[key], count)
+
+    def entry(self, key: Key, counted: str = "levels") -> dict[str, Any]:
+        examples = [example_dict(example) for example in self.examples.get(key, ())]
+        return {counted: self.counts.get(key, 0), "examples": examples}
+
+
+def heat_map(cells: Bins[Point], size: Point) -> dict[str, Any]:
+    listed = [{"at": list(cell), **cells.entry(cell, "count")} for cell in sorted(cells.counts)]
+    return {"width": size[0], "height": size[1], "cells": listed}
+
+
+class Density:
+    """Two figures against each other, in bins that widen as needed so that their number stays bounded."""
+
+    def __init__(self, finest: tuple[float, float]) -> None:
+        self._widths = finest
+        self._bins: Bins[tuple[float, float]] = Bins()
+        """By their lower edges."""
+
+    def add(self, x: float, y: float, examples: list[Example], count: int = 1) -> None:
+        across, up = self._widths
+        self._bins.add((floor(x / across) * across, floor(y / up) * up), examples, count)
+
+    def merge(self, other: "Density") -> None:
+        edges = [*self._bins.counts, *other._bins.counts]
+        if not edges:
+            return
+        across, up = (
+            bin_width(min(values), max(values), max(widths), DENSITY_BINS)
+            for values, *widths in zip(zip(*edges, strict=True), self._widths, other._widths, strict=True)
+        )
+        parts = [other._bins]
+        if (across, up) != self._widths:
+            parts.append(self._bins)
+            self._widths, self._bins = (across, up), Bins()
+        for part in parts:
+            for key, count in part.counts.items():
+                self.add(*key, part.examples[key], count)
+
+    def to_dict(self) -> dict[str, Any]:
+        cells = [{"from": list(key), **self._bins.entry(key)} for key in sorted(self._bins.counts)]
+        return {"widths": list(self._widths), "cells": cells}

@@ -1,0 +1,96 @@
+"""How often each figure had each value. Only whole counts are added up, so no order of work changes a digit."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from math import floor, fsum, sqrt
+from typing import Any
+
+from undercroft.survey.counting.bins import Bins, bin_width, earliest
+from undercroft.survey.counting.figures import Figures, finest_bin
+from undercroft.survey.scope import EXAMPLES_KEPT, Example
+
+_HISTOGRAM_BINS = 32
+
+
+def tidy(number: float) -> float:
+    rounded = round(number, 6)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def spread_of(counts: Mapping[float, int]) -> dict[str, Any]:
+    """From each value to how many levels have it.
+
+    >>> spread_of({0: 1, 2: 2, 4: 1})
+    {'total': 8, 'mean': 2, 'sd': 1.414214, 'min': 0, 'max': 4, 'none': 0.25}
+    """
+    levels = max(sum(counts.values()), 1)
+    total = fsum(value * count for value, count in counts.items())
+    variance = fsum((value - total / levels) ** 2 * count for value, count in counts.items()) / levels
+    numbers = {"total": total, "mean": total / levels, "sd": sqrt(variance)}
+    numbers |= {"min": min(counts, default=0), "max": max(counts, default=0), "none": counts.get(0, 0) / levels}
+    return {name: tidy(number) for name, number in numbers.items()}
+
+
+class Distributions:
+    def __init__(self, levels: Sequence[tuple[Example, Figures]] = ()) -> None:
+        self.levels = Counter(depth for (_, depth), _ in levels)
+        self._first = [example for example, _ in levels[:EXAMPLES_KEPT]]
+        # Most figures of a level are 0, so those are counted by subtraction.
+        self._counts = Counter(
+            (name, depth, value) for (_, depth), figures in levels for name, value in figures.items() if value
+        )
+        self._examples: dict[tuple[str, float], list[Example]] = defaultdict(list)
+        for example, figures in levels:
+            for item in figures.items():
+                if item[1] and len(kept := self._examples[item]) < EXAMPLES_KEPT:
+                    kept.append(example)
+        self._zeros = {
+            name: list(islice((example for example, figures in levels if not figures.get(name)), EXAMPLES_KEPT))
+            for name in {name for name, _ in self._examples}
+        }
+
+    def merge(self, later: "Distributions") -> None:
+        self.levels.update(later.levels)
+        self._counts.update(later._counts)
+        for key, examples in later._examples.items():
+            kept = self._examples[key]
+            kept += examples[: EXAMPLES_KEPT - len(kept)]
+        for name in self._zeros.keys() | later._zeros.keys():
+            self._zeros[name] = (self._without(name) + later._without(name))[:EXAMPLES_KEPT]
+        self._first = earliest(self._first, later._first)
+
+    def summaries(self, names: Iterable[str]) -> dict[str, dict[str, Any]]:
+        """Of these figures, and of any other that turned up."""
+        found: dict[str, dict[int, Counter[float]]] = {
+            name: {depth: Counter() for depth in sorted(self.levels)} for name in [*names, *sorted(self._zeros)]
+        }
+        for (name, depth, value), count in self._counts.items():
+            found[name][depth][value] = count
+        return {name: self._summary(name, by_depth) for name, by_depth in found.items()}
+
+    def _without(self, name: str) -> list[Example]:
+        return self._zeros.get(name, self._first)
+
+    def _summary(self, name: str, by_depth: dict[int, Counter[float]]) -> dict[str, Any]:
+        overall: Counter[float] = Counter()
+        for depth, counts in by_depth.items():
+            if zeros := self.levels[depth] - counts.total():
+                counts[0] = zeros
+            overall.update(counts)
+        return {
+            **spread_of(overall),
+            "by_depth": {str(depth): spread_of(counts) for depth, counts in by_depth.items()},
+            "histogram": self._histogram(name, overall) if overall else [],
+        }
+
+    def _histogram(self, name: str, counts: Mapping[float, int]) -> list[dict[str, Any]]:
+        """Each bar runs from `from` up to, but not including, `to`."""
+        width = bin_width(min(counts), max(counts), finest_bin(name), _HISTOGRAM_BINS)
+        bars: Bins[int] = Bins()
+        for value, count in counts.items():
+            bars.add(floor(value / width), self._examples[name, value] if value else self._without(name), count)
+        return [
+            {"from": tidy(bar * width), "to": tidy((bar + 1) * width), **bars.entry(bar)}
+            for bar in range(min(bars.counts), max(bars.counts) + 1)
+        ]

@@ -1,0 +1,74 @@
+"""How much of each level a player has already seen on the earlier depths of the same run."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from undercroft.core.level import Level, contents_of
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.placing.encounters.lots import rooms_of
+from undercroft.engine.recipe.params import Params
+from undercroft.survey.counting.bins import Bins
+from undercroft.survey.counting.distributions import tidy
+from undercroft.survey.scope import Example
+
+Piece = tuple[Hashable, int]
+"""Something that a player would know again, and how much it counts for."""
+MEASURES = ("without_encounters", "with_encounters", "encounters_alone")
+
+
+def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
+    """For each measure. In place, an encounter is known again only in the same room of the same quadrant."""
+    drawn = [*build.caps.placed, *(tenant.encounter for _, tenant in rooms_of(level) if tenant)]
+    cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in drawn}
+    hosts = {
+        each.id: each.prefab
+        for each in contents_of(level).placements
+        if each.prefab.startswith(("quadrants/", "floors/", "rooms/"))
+    }
+    layout: list[Piece] = [(ref, cells[ref]) for ref in hosts.values()]
+    tenants = [(site.id.partition("/"), tenant.encounter.ref) for site, tenant in rooms_of(level) if tenant]
+    in_place: list[Piece] = [((hosts.get(host), room, ref), cells[ref]) for (host, _, room), ref in tenants]
+    return dict(zip(MEASURES, (layout, layout + in_place, [(ref, 1) for _, ref in tenants]), strict=True))
+
+
+class Familiarity:
+    def __init__(self) -> None:
+        self._first_repeats: Bins[int] = Bins()
+        """By depth; 0 for a run with no repeat."""
+        self._seen: Counter[tuple[str, int]] = Counter()
+        self._all: Counter[tuple[str, int]] = Counter()
+
+    def add_run(self, levels: Sequence[tuple[Example, dict[str, list[Piece]]]]) -> None:
+        met: dict[str, set[Hashable]] = defaultdict(set)
+        repeats = []
+        for example, measures in levels:
+            for measure, pieces in measures.items():
+                known = [size for piece, size in pieces if piece in met[measure]]
+                self._seen[measure, example[1]] += sum(known)
+                self._all[measure, example[1]] += sum(size for _, size in pieces)
+                met[measure].update(piece for piece, _ in pieces)
+                if known and measure == MEASURES[0]:
+                    repeats.append(example)
+        if levels:
+            self._first_repeats.add(repeats[0][1] if repeats else 0, repeats[:1] or [levels[-1][0]])
+
+    def merge(self, later: "Familiarity") -> None:
+        self._first_repeats.merge(later._first_repeats)
+        self._seen.update(later._seen)
+        self._all.update(later._all)
+
+    def to_dict(self, depths: range) -> dict[str, Any]:
+        counts = self._first_repeats.counts
+        repeating = sum(counts.values()) - counts.get(0, 0)
+        return {
+            "runs": sum(counts.values()),
+            "mean_first_repeat": tidy(sum(d * runs for d, runs in counts.items()) / repeating) if repeating else None,
+            "first_repeat": [
+                {"depth": depth or None, **self._first_repeats.entry(depth, "runs")} for depth in (*depths[1:], 0)
+            ],
+            "seen": {
+                str(depth): {m: tidy(self._seen[m, depth] / max(self._all[m, depth], 1)) for m in MEASURES}
+                for depth in depths
+            },
+        }

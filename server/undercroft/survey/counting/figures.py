@@ -1,0 +1,189 @@
+"""The named figures of one level, which tallies count and queries test. A name is `family.member`."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Literal, get_args
+
+from undercroft.analysis.measures.metrics import measured, metrics
+from undercroft.analysis.measures.routes import routes_through
+from undercroft.analysis.measures.terrain import Terrain
+from undercroft.core.level import Level, contents_of
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.build.worth import number_in
+from undercroft.engine.generator import Figure, generators
+from undercroft.engine.placing.encounters.lots import rooms_of
+from undercroft.engine.planning import sound_plans
+from undercroft.engine.recipe.params import Params
+from undercroft.library.kind import kinds
+from undercroft.library.kinds.encounters import EncounterFile
+from undercroft.library.kinds.plots.schema import PlotFile
+from undercroft.library.snapshot import Snapshot
+
+Figures = dict[str, float]
+"""A name that is missing is 0."""
+Extra = Literal["metrics", "routes", "reasons"]
+"""What is worked out only when asked for, since it costs more."""
+EXTRAS: tuple[Extra, ...] = get_args(Extra)
+
+_BEFORE_FILES = {"kind": "kinds", "thing": "things", "category": "categories"}
+_AFTER_FILES = {"rooms": "rooms", "clock": "clock", "metric": "metrics"}
+_OF_BUDGETS = {"budget": "budgets", "missed": "missed_budgets"}
+"""A budget's total, and 1 if that is outside its band."""
+COMMON_SECTIONS = _BEFORE_FILES | _AFTER_FILES
+"""The families that count no files, with their keys in a survey."""
+_ALWAYS = (
+    *(f"rooms.{name}" for name in ("total", "wanted", "filled", "short", "usage")),
+    *(f"clock.{name}" for name in ("dash_turns", "dash_alert", "things_alert")),
+)
+_OF_ROUTES = tuple(f"clock.{route}_{cost}" for route in ("required", "clear") for cost in ("turns", "alert"))
+
+
+def sections() -> dict[str, str]:
+    """Each family, and its key in a survey."""
+    return (
+        _BEFORE_FILES
+        | {kind.noun: kind.section for kind in kinds().values() if kind.section}
+        | _AFTER_FILES
+        | _OF_BUDGETS
+        | {name: name for name, generator in generators().items() if generator.figures}
+        | {"play": "play"}
+    )
+
+
+def own_figures(makers: Collection[str] | None = None) -> dict[str, Figure]:
+    """Those that these generators, or all, have for their own levels."""
+    chosen = [each for name, each in generators().items() if makers is None or name in makers]
+    return {f"{each.name}.{name}": figure for each in chosen for name, figure in each.figures.items()}
+
+
+def metric_names() -> list[str]:
+    return [f"metric.{name}" for name in metrics()]
+
+
+def extra_of(name: str) -> Extra | None:
+    """The extra without which a figure is not measured."""
+    if name.startswith("metric."):
+        return "metrics"
+    return "routes" if name in _OF_ROUTES else None
+
+
+def is_optional(name: str) -> bool:
+    """A survey that lacks it did not measure it."""
+    return bool(extra_of(name)) or name.startswith("play.")
+
+
+def finest_bin(name: str) -> float:
+    family, _, member = name.partition(".")
+    if family == "metric":
+        return metrics()[member].finest_bin
+    if name in own_figures([family]):
+        return own_figures([family])[name].finest_bin
+    if family == "play":
+        return 0.25 if member.endswith(("alert", "seen")) else 1
+    return 0.25 if name == "rooms.usage" or (family == "clock" and member.endswith("_alert")) else 1
+
+
+def extras_for(names: Collection[str]) -> frozenset[Extra]:
+    return frozenset(extra for extra in map(extra_of, names) if extra)
+
+
+def known_names(
+    library: Snapshot,
+    extras: Collection[Extra] = EXTRAS,
+    folders: Collection[str] | None = None,
+    budgeted: Collection[str] | None = None,
+    makers: Collection[str] | None = None,
+) -> list[str]:
+    """Every figure that a level of this library can have, if it is made with those folders, budgets and generators."""
+    declared = library.require_manifest().things
+    things = {*declared, *(name for source in library.sources.values() for name in _things_in(source.parsed.data))}
+    models = (source.parsed.model for source in library.folder("encounters").values())
+    counted = [kind for kind in kinds().values() if kind.section and (folders is None or kind.name in folders)]
+    return [
+        *sorted({f"kind.{declared[name].kind if name in declared else 'unknown'}" for name in things}),
+        *sorted(f"thing.{name}" for name in things),
+        *sorted({f"category.{model.category}" for model in models if isinstance(model, EncounterFile)}),
+        *(f"{kind.noun}.{name}" for kind in counted for name in library.folder(kind.name)),
+        *_ALWAYS,
+        *own_figures({recipe.generator for recipe in library.recipes.values()} if makers is None else makers),
+        *(
+            f"{family}.{prop}"
+            for family in _OF_BUDGETS
+            for prop in (_budgeted(library) if budgeted is None else budgeted)
+        ),
+        *(f"missed.{subject}" for subject in (_at_least_subjects(library) if budgeted is None else ())),
+        *(name for name in (*metric_names(), *_OF_ROUTES) if extra_of(name) in extras),
+    ]
+
+
+def _budgeted(library: Snapshot) -> list[str]:
+    """The props of the recipes' budgets. Options can add one for threat or reward to any recipe."""
+    props = {budget.prop for plan in sound_plans(library) for budget in plan.params.budgets}
+    return sorted(props | {"threat", "reward"})
+
+
+def _at_least_subjects(library: Snapshot) -> list[str]:
+    """The names under which the library's recipes, events and plots could report a missed `at_least`."""
+    changes = [change for plan in sound_plans(library) for change in plan.params.changes]
+    changes += [change for _, event in library.events for change in event.changes]
+    plots = (source.parsed.model for source in library.folder("plots").values())
+    changes += [each for plot in plots if isinstance(plot, PlotFile) for s in plot.schemes for each in s.changes]
+    return sorted({change.subject for change in changes if change.op == "add" and change.at_least})
+
+
+def _things_in(data: object) -> Iterator[str]:
+    """What a file names as a `thing`, declared or not."""
+    if isinstance(data, dict):
+        named = data.get("thing")
+        yield from (each for each in (named if isinstance(named, list) else [named]) if isinstance(each, str))
+        data = [value for key, value in data.items() if key != "props"]
+    for each in data if isinstance(data, list) else ():
+        yield from _things_in(each)
+
+
+def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) -> Figures:
+    figures: Figures = {}
+
+    def count(name: str, number: float = 1) -> None:
+        figures[name] = figures.get(name, 0) + number
+
+    contents = contents_of(level)
+    for species, number in Counter([thing.species for thing in contents.things]).items():
+        count(f"thing.{species.id}", number)
+        count(f"kind.{species.kind}", number)
+        if "alert" in species.props:
+            count("clock.things_alert", number * number_in(species.props, "alert"))
+    for event in contents.events:
+        count(f"event.{event}")
+    kind_by_folder = kinds()
+    for ref in (*(placement.prefab for placement in contents.placements), *contents.files):
+        folder, _, name = ref.partition("/")
+        count(f"{kind_by_folder[folder].noun}.{name}")
+    for budget in contents.budgets:
+        figures[f"budget.{budget.prop}"] = budget.total
+        figures[f"missed.{budget.prop}"] = max(figures.get(f"missed.{budget.prop}", 0), int(not budget.is_met))
+    figures |= {f"missed.{shortfall.prop}": 1 for shortfall in contents.shortfalls}
+    rooms = rooms_of(level)
+    tenants = [room.tenant for room in rooms if room.tenant]
+    for tenant in tenants:
+        count(f"category.{tenant.encounter.spec.category}")
+
+    terrain = Terrain(level)
+    turns, alert = terrain.dash()
+    figures |= {
+        "rooms.total": len(rooms),
+        "rooms.wanted": build.ledger.wanted,
+        "rooms.filled": len(tenants),
+        "rooms.short": build.ledger.wanted - len(tenants),
+        "rooms.usage": round(100 * len(tenants) / max(len(rooms), 1), 2),
+        "clock.dash_turns": turns,
+        "clock.dash_alert": alert,
+        "clock.things_alert": round(figures.get("clock.things_alert", 0), 2),
+    }
+    figures |= {name: each.measure(level) for name, each in own_figures([build.plan.generator.name]).items()}
+    if "metrics" in extras:
+        figures |= {f"metric.{name}": value for name, value in measured(terrain).items()}
+    for route in routes_through(level.to_dict())[1:] if "routes" in extras else ():
+        figures[f"clock.{route['id']}_turns"] = route["turns"]
+        figures[f"clock.{route['id']}_alert"] = round(number_in(route, "alert"), 1)
+    return figures

@@ -1,0 +1,161 @@
+"""Where the parts of a study run: in this process, or in a pool of others on this machine."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from threading import Event, Lock, Thread
+from typing import Any, Protocol
+
+from undercroft.core.problems import UndercroftError
+from undercroft.survey.work.installation import installation, require_installation
+from undercroft.survey.work.parcel import Done, Parcel, do_part, timed
+
+_MOST_ON_WINDOWS = 61
+_IDLE_PRIORITY_CLASS = 0x40
+_at_work = Event()
+"""In a worker, set while it does a part."""
+
+
+class Pending(Protocol):
+    def cancel(self) -> object: ...
+
+    def done(self) -> bool: ...
+
+    def result(self, timeout: float) -> Any: ...
+
+
+class Workers(ABC):
+    appetite = 1
+    """How many parts to have under way."""
+
+    @abstractmethod
+    def start(self, parcel: Parcel, seeds: range) -> Pending: ...
+
+    def wait(self, pending: Pending, seconds: float) -> Done | None:
+        try:
+            done: Done = pending.result(seconds)
+        except TimeoutError:
+            return None
+        return done
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class ThisProcess(Workers):
+    def start(self, parcel: Parcel, seeds: range) -> Pending:
+        future: Future[Done] = Future()
+        future.set_result(timed(parcel.task, parcel.libraries, seeds))
+        return future
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+
+class Pool(Workers):
+    """Its processes start with the first part and stay for the next study."""
+
+    def __init__(self, processes: int, *, in_background: bool = False) -> None:
+        """`in_background` gives way to everything else on the machine."""
+        self._processes = min(processes, _MOST_ON_WINDOWS) if sys.platform == "win32" else processes
+        self._in_background = in_background
+        self.appetite = 2 * self._processes
+        self._executor: ProcessPoolExecutor | None = None
+        self._lifeline: Connection | None = None
+        self._lock = Lock()
+
+    def start(self, parcel: Parcel, seeds: range) -> Pending:
+        with self._lock, _interrupts_held():
+            if self._executor:
+                with suppress(BrokenExecutor):
+                    return self._executor.submit(_do_part_as, installation(), parcel.packed, seeds)
+            their_end, self._lifeline = multiprocessing.Pipe(duplex=False)
+            self._executor = ProcessPoolExecutor(
+                self._processes, multiprocessing.get_context("spawn"), _settle_in, (self._in_background, their_end)
+            )
+            return self._executor.submit(_do_part_as, installation(), parcel.packed, seeds)
+
+    def wait(self, pending: Pending, seconds: float) -> Done | None:
+        try:
+            return super().wait(pending, seconds)
+        except BrokenExecutor as error:
+            message = "A worker process died, perhaps for lack of memory. Try again, or with fewer --jobs."
+            raise UndercroftError("worker-lost", message) from error
+
+    def close(self) -> None:
+        """Parts under way are given up: on a busy machine, one in the background could take minutes."""
+        with self._lock:
+            if self._lifeline:
+                self._lifeline.close()
+            if self._executor:
+                self._executor.shutdown(cancel_futures=True)
+            self._executor = None
+
+
+def _do_part_as(build: str, packed: bytes, seeds: range) -> Done:
+    """A worker loads the plug-ins when it starts, which may be long after a server did."""
+    _at_work.set()
+    try:
+        advice = "Something was installed or removed meanwhile, so start it again."
+        require_installation(build, "workers-differ", advice)
+        return do_part(packed, seeds)
+    finally:
+        _at_work.clear()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that starts meanwhile inherits that, so Ctrl+C cannot catch it before it has settled in."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _settle_in(in_background: bool, lifeline: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(20_000)
+    Thread(target=_die_with_parent, daemon=True).start()
+    Thread(target=_give_up_when_cut, args=(lifeline,), daemon=True).start()
+    if in_background:
+        with suppress(OSError):
+            _give_way()
+
+
+def _give_way() -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), _IDLE_PRIORITY_CLASS)
+        return
+    os.nice(19)
+    if sys.platform == "linux":
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _give_up_when_cut(lifeline: Connection) -> None:
+    """Only during a part: a worker that died while it sent a result would leave the pool waiting for the rest."""
+    wait([lifeline])
+    _at_work.wait()
+    os._exit(1)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

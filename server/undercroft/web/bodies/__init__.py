@@ -1,0 +1,1 @@
+"""The request bodies that several routes take."""
