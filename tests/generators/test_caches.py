@@ -33,7 +33,7 @@ from undercroft.engine.generator import generators
 for source in undercroft.load(sys.argv[1])._snapshot.sources.values():
     source.parsed
 for generator in generators().values():
-    generator.params.model_rebuild()
+    generator.recipe_model.model_rebuild()
 
 # Each level is made by a fork of a process that has made none.
 for request in json.loads(sys.argv[2]):

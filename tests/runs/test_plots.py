@@ -11,8 +11,7 @@ from tests.support.rules import broken_rules
 from tests.support.runs import THRONE, things_of
 from undercroft import ContentError
 from undercroft.analysis.explaining.explain import explain_cell
-from undercroft.engine.planning import plan_for, schedule_of
-from undercroft.engine.run.plots.dealing import plots_of
+from undercroft.engine.planning import plan_for, run_map
 
 
 def plot_library(files=None, **crypt):
@@ -21,8 +20,10 @@ def plot_library(files=None, **crypt):
 
 def dealt(library, recipe, seed, defeated=()):
     """A run's plots, without making its levels."""
-    schedule = schedule_of(plan_for(library._snapshot, recipe, {}), str(seed))
-    return [each.to_dict() for each in plots_of(schedule, frozenset(f"defeated-{name}" for name in defeated))]
+    flags = frozenset(f"defeated-{name}" for name in defeated)
+    return [
+        each.to_dict() for each in run_map(plan_for(library._snapshot, recipe, {}), str(seed), flags, 0, None).plots
+    ]
 
 
 def run_of(library, seed, defeated=(), recipe="crypt"):

@@ -8,10 +8,11 @@ from undercroft.analysis.checks.check import check_library
 from undercroft.analysis.checks.piece_samples import sound_pieces
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, UndercroftError
-from undercroft.engine.finish.steps import known_steps
+from undercroft.engine.finish.steps import STEPS, known_steps
 from undercroft.engine.forcing import ways_to
 from undercroft.engine.generator import generators
-from undercroft.engine.planning import all_errors, plan_for, sound_plans
+from undercroft.engine.handoff import HANDOFF
+from undercroft.engine.planning import all_errors, outline_of, plan_for, sound_plans
 from undercroft.engine.recipe.encounter_params import categories_of, requirements_of
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
@@ -99,7 +100,9 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
         if library.manifest and source.ref not in errors:
             plan = plan_for(library, recipe_id, {})
             params = plan.params
-            of_steps = [slider for name in dict.fromkeys(params.steps) for slider in known_steps()[name].sliders(plan)]
+            of_steps = [
+                slider for name in dict.fromkeys(STEPS.of(plan)) for slider in known_steps()[name].sliders(plan)
+            ]
             sliders = [slider._asdict() for slider in (*params.sliders(), *of_steps)]
             summary |= {
                 "name": params.name or recipe_id,
@@ -117,9 +120,7 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 "alone": params.alone(),
                 "only": params.only()
                 | {"pieces": [each.id for each in sound_pieces(library) if any(ways_to(plan, each))]},
-                "handed": [
-                    depth for depth in range(1, params.depths + 1) if params.maker_of(depth) not in (None, recipe_id)
-                ],
+                "handed": [each.depth for each in outline_of(plan).levels.values() if each.recipe != recipe_id],
                 "all_stages": dict(zip(("label", "options"), params.all_stages(), strict=True)),
             }
         summary |= {"broken": source.ref in errors, "works": _makes_a_level(library, recipe_id)}
@@ -128,8 +129,8 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
 
 
 def _folders_of_run(lead: Plan[Params]) -> list[str]:
-    makers = {lead.source.id, *map(lead.params.maker_of, range(1, lead.params.depths + 1))}
-    return sorted({folder for plan in sound_plans(lead.library) if plan.source.id in makers for folder in plan.folders})
+    plans = [lead, *(plan for _, plan in outline_of(lead).makeable)]
+    return sorted({folder for plan in plans for folder in plan.folders})
 
 
 @kept()
@@ -138,7 +139,7 @@ def first_recipe(library: Snapshot) -> str | None:
     recipes, chosen = library.folder("recipes"), library.manifest.first_recipe if library.manifest else None
     if chosen in recipes:
         return chosen
-    parts = {handoff.recipe for plan in sound_plans(library) for handoff in plan.params.handoff}
+    parts = {handoff.recipe for plan in sound_plans(library) for handoff in HANDOFF.of(plan)}
     names = sorted(
         dict.fromkeys([*(name for name in generators() if name in recipes), *recipes]), key=parts.__contains__
     )

@@ -245,8 +245,9 @@ class LevelContents(NamedTuple):
     """Each `at_least` that could not be met. It counts as a missed budget."""
     files: Sequence[str]
     """The ref of each file that a plug-in drew, once for each draw, and of each plot with a part in it."""
-    last_depth: int
-    """That of its run."""
+    above: int | None
+    below: int | None
+    """The depths that its start and its exits lead to. None leads out of the run."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -338,9 +339,8 @@ class Level:
         return level
 
     def _stairs(self) -> list[dict[str, Any]]:
-        below = self.depth + 1 if self.depth < self._contents.last_depth else None
-        downs = [{"at": list(cell), "direction": "down", "to": below} for cell in self.exits]
-        return [{"at": list(self.start), "direction": "up", "to": self.depth - 1 or None}, *downs]
+        downs = [{"at": list(cell), "direction": "down", "to": self._contents.below} for cell in self.exits]
+        return [{"at": list(self.start), "direction": "up", "to": self._contents.above}, *downs]
 
     def __repr__(self) -> str:
         return f"<Level {self.recipe} seed={self.seed!r} depth={self.depth} {self.width}×{self.height}>"

@@ -1,17 +1,22 @@
-"""The prefabs that have a rectangle for a piece, so that a piece can be forced into a level."""
+"""What it takes to force a piece or a plot into a level. A piece needs a prefab that has a slot for it."""
 
 from collections.abc import Iterator
 
 from undercroft.core.chance import Chance
 from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError
+from undercroft.engine.build.level_build import forced_prefab, forced_source
 from undercroft.engine.planning import sound_plans
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.request import Force
+from undercroft.engine.run.plots.fit import fit_of
+from undercroft.engine.run.run_map import Outline
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import kinds
 from undercroft.library.kinds.pieces.piece import Piece, turns_to_fill
 from undercroft.library.kinds.pieces.schema import MAX_NESTING
+from undercroft.library.source import Source
 
 
 def holds(prefab: Prefab, piece: Piece) -> bool:
@@ -49,3 +54,24 @@ def way_to_force(plan: Plan[Params], piece: Piece, seed: str) -> tuple[Prefab, l
             fix = f"These recipes do: {', '.join(others)}."
         raise ContentError("no-slot", f"{message} {fix}", [piece.source.error("no-slot", message, fix)])
     return ways[0]
+
+
+def through_pieces(plan: Plan[Params], forced: Force | None, seed: str) -> tuple[Force | None, list[Piece]]:
+    """A piece is forced by forcing something that holds it, and each piece between."""
+    if forced is None or not forced.prefab.startswith("pieces/"):
+        return forced, []
+    piece = forced_prefab(plan, forced.prefab)
+    assert isinstance(piece, Piece)
+    holder, pieces = way_to_force(plan, piece, seed)
+    return forced._replace(prefab=holder.ref), pieces
+
+
+def forced_plot(outline: Outline, forced: Force | None) -> Source | None:
+    """The plot that a request forces into the whole run, if it forces one."""
+    if forced is None or not forced.prefab.startswith("plots/"):
+        return None
+    maker = next((plan for _, plan in outline.makeable if "plots" in plan.folders), outline.lead)
+    source = forced_source(maker, forced.prefab)
+    if misfit := fit_of(outline, source).misfit:
+        raise ContentError("does-not-fit", f"The forced plot does not fit '{outline.lead.source.id}': {misfit}.")
+    return source

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -12,14 +12,13 @@ from undercroft.core.problems import Problem
 from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Telling
 from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.keys import with_shared_keys
 from undercroft.engine.recipe.params import P
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.recipe.sites import Site
-from undercroft.engine.run.run_map import RunSchedule
+from undercroft.engine.run.dealing_traits import DealingTraits
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import Data, Shelf, Template
-from undercroft.library.kinds.encounters import Encounter
-from undercroft.library.traits import Traits
 
 Json = Mapping[str, Any]
 Reason = dict[str, Any]
@@ -34,20 +33,10 @@ class Figure(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Generator(Traits, Generic[P]):
+class Generator(DealingTraits[P]):
     params: type[P]
-    """`EncounterParams`, if `encounters` is among its folders."""
-    size: Callable[[Plan[P]], tuple[int, int]] | None
-    """The width and height of a recipe's levels; None if its first step opens the canvas."""
+    """Its own keys of a recipe. They are `EncounterParams`, if `encounters` is among its folders."""
     steps: Callable[[Build[P]], Iterator[Telling]]
-    works_in_parts: bool = False
-    """It makes squares that depend on no other. So it runs a recipe's `named_steps` itself, on each of them."""
-    digs_exits: bool = False
-    """Its exits are not drawn, so more can be laid if `stairs.down` asks for them."""
-    aligns_stairs: bool = False
-    """It starts and ends where `dealt_stairs` says."""
-    rooms_dealt: Callable[[RunSchedule, Plan[P], int], tuple[list[Site], Point] | None] = lambda run, plan, depth: None
-    """The placeholder rooms and the start that a seed's depth will have, if they can be told without making it."""
     sections: Mapping[str, type[BaseModel]] = field(default_factory=dict)
     """The keys that it adds to a level, each a list of such records."""
     records: Mapping[str, type[BaseModel]] = field(default_factory=dict)
@@ -63,8 +52,6 @@ class Generator(Traits, Generic[P]):
     """For one prefab without errors, as each of its recipes that may use it reads it."""
     misfit: Callable[[Plan[P], Prefab], str | None] = lambda plan, prefab: None
     """Why none of its maps could hold a prefab, if its size or needs alone tell."""
-    makes_room: Callable[[Plan[P], Encounter], bool] = lambda plan, encounter: True
-    """False if its size or needs alone tell that a level could not hold it, even when it is required."""
     known_rooms: Callable[[Plan[P], Prefab], Iterable[list[Site]] | None] = lambda plan, prefab: None
     """If its placeholder rooms are all drawn, those that each drawing offers a prefab. Then `misfit` is not asked."""
 
@@ -78,6 +65,11 @@ class Generator(Traits, Generic[P]):
     new_recipe: Callable[[Shelf], Data] = lambda shelf: {}
     """The keys that a new recipe starts with."""
     templates: tuple[Template, ...] = ()
+
+    @property
+    def recipe_model(self) -> type[P]:
+        """The model of a whole recipe: its own keys, and those that every recipe has."""
+        return with_shared_keys(self.params)
 
 
 def generators() -> Mapping[str, Generator[Any]]:

@@ -6,12 +6,15 @@ from typing import Any
 from undercroft.core.extensions.blame import culprit, why_missing
 from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError, Problem, RequestError, did_you_mean, quoted
-from undercroft.engine.finish.steps import NamedStep, known_steps
+from undercroft.engine.finish.keys import shared_keys
+from undercroft.engine.finish.steps import STEPS, known_steps
 from undercroft.engine.generator import Generator, generators
+from undercroft.engine.handoff import maker_of
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.request import LEVEL_OPTIONS, Options, overridden
-from undercroft.engine.run.run_map import RunPlan, RunSchedule
+from undercroft.engine.recipe.request import LEVEL_OPTIONS, Options, checked_depth, overridden
+from undercroft.engine.run.deal import deal
+from undercroft.engine.run.run_map import Outline, RunLevel, RunMap
 from undercroft.library.kinds.encounters import EncounterFile
 from undercroft.library.palette import Roles, role_faults
 from undercroft.library.snapshot import Snapshot
@@ -26,7 +29,7 @@ def read_params(source: Source, data: dict[str, Any]) -> Params | list[Problem]:
         message = f"There is no generator '{name}'."
         return [source.error("unknown-generator", message, why_missing(Generator, name), key=("generator",))]
     generator: Generator[Params] = generators()[name]
-    return source.validated(generator.params, data, generator)
+    return source.validated(generator.recipe_model, data, generator)
 
 
 @kept()
@@ -62,23 +65,33 @@ def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) ->
     return plan
 
 
-def plan_at(lead: Plan[Params], depth: int) -> Plan[Params]:
-    """The plan that makes one depth of a run. Options are the lead's alone, and so are handoffs."""
-    handed = lead.params.maker_of(depth)
-    return lead if handed in (None, lead.source.id) else plan_for(lead.library, handed, {})
-
-
-def schedule_of(lead: Plan[Params], seed: str) -> RunSchedule:
-    return RunSchedule(_run_plan_of(lead), seed)
-
-
 @kept()
-def _run_plan_of(lead: Plan[Params]) -> RunPlan:
-    broken = all_errors(lead.library)
-    depths = [
-        depth for depth in range(1, lead.params.depths + 1) if f"recipes/{lead.params.maker_of(depth)}" not in broken
-    ]
-    return RunPlan(lead, {depth: plan_at(lead, depth) for depth in depths})
+def outline_of(lead: Plan[Params]) -> Outline:
+    """The levels and links of a recipe's runs. Options and handoffs are those of the `lead` alone."""
+    library, last, levels = lead.library, lead.params.depths, []
+    for depth in range(1, last + 1):
+        maker = maker_of(lead, depth)
+        is_broken = f"recipes/{maker}" in all_errors(library)
+        plan = lead if maker == lead.source.id else None if is_broken else plan_for(library, maker, {})
+        up, down = depth - 1 if depth > 1 else None, depth + 1 if depth < last else None
+        levels.append(RunLevel(id=depth, depth=depth, difficulty=depth, up=up, down=down, recipe=maker, plan=plan))
+    return Outline(lead, levels)
+
+
+def level_at(lead: Plan[Params], depth: object) -> RunLevel:
+    """The level that a request means, as the outline has it."""
+    return outline_of(lead).levels[checked_depth(depth, lead.params.depths, lead.source.id)]
+
+
+def plan_at(lead: Plan[Params], depth: object) -> Plan[Params]:
+    """The plan that makes one depth of a run. It raises the errors of that depth's recipe, if there are some."""
+    level = level_at(lead, depth)
+    return level.plan or plan_for(lead.library, level.recipe, {})
+
+
+@kept(16)
+def run_map(lead: Plan[Params], seed: str, flags: frozenset[str], visit: int, forced_plot: Source | None) -> RunMap:
+    return deal(outline_of(lead), [key.dealers for key in shared_keys()], seed, flags, visit, forced_plot)
 
 
 def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Params]:
@@ -100,11 +113,10 @@ def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Pl
     if isinstance(params, list):
         return params
     generator = generators()[params.generator]
-    steps = [known_steps()[name] for name in params.steps if name in known_steps()]
+    steps = [known_steps()[name] for name in STEPS.in_params(params) if name in known_steps()]
     problems = [
         *_role_errors(library, source, params, [generator, *steps]),
         *params.reference_errors(source, library),
-        *_step_errors(source, params),
     ]
     palette = library.palette(Roles.of(params.roles))
     if problems or palette is None:
@@ -114,16 +126,6 @@ def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Pl
         *generator.errors(plan),
         *(problem for step in dict.fromkeys(steps) for problem in step.errors(plan)),
     ] or plan
-
-
-def _step_errors(source: Source, params: Params) -> Iterator[Problem]:
-    for name in (name for name in params.settings if name not in (*params.steps, *known_steps())):
-        message = f"`settings` has keys for '{name}', which is not among the recipe's `steps`."
-        yield source.error("unknown-step", message, did_you_mean(name, params.steps), key=("settings", name))
-    for index, name in enumerate(params.steps):
-        if name not in known_steps():
-            message = f"There is no step '{name}'."
-            yield source.error("unknown-step", message, why_missing(NamedStep, name), key=("steps", index))
 
 
 def _role_errors(library: Snapshot, source: Source, params: Params, makers: Sequence[Maker]) -> Iterator[Problem]:
@@ -167,6 +169,6 @@ def _bad_option(problem: Problem, source: Source, overrides: Mapping[str, Any]) 
     hint = "" if problem.code == "bad-value" else f" {problem.fix}"
     if problem.code == "unknown-key" and len(problem.key) == 1:
         assert source.parsed.data is not None
-        keys = generators()[source.parsed.data["generator"]].params.model_fields
+        keys = generators()[source.parsed.data["generator"]].recipe_model.model_fields
         hint = f" {did_you_mean(head, {*keys, *LEVEL_OPTIONS} - {'format', 'generator'})}"
     return RequestError("bad-option", f"Bad option {quoted(path)}: {problem.message}{hint}")

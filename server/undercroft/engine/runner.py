@@ -4,31 +4,24 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from undercroft.core.clock import Clock
 from undercroft.core.level import Level, LevelContents, Provenance, Run
 from undercroft.core.load import Batch, OverfullError
+from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError, counted
 from undercroft.core.trace import Telling
 from undercroft.engine.build.dossier import Dossier
-from undercroft.engine.build.level_build import Build, forced_prefab, forced_source
-from undercroft.engine.finish.budgets import keep_budgets, require_budgets
-from undercroft.engine.finish.changes import populate
-from undercroft.engine.finish.events import announce_events, apply_events
-from undercroft.engine.finish.plots.staging import stage_plots
+from undercroft.engine.build.level_build import Build, forced_source
+from undercroft.engine.finish.budgets import require_budgets
+from undercroft.engine.finish.keys import LevelStep, Stage, shared_keys
 from undercroft.engine.finish.rules import require_rules
-from undercroft.engine.finish.stairs import lock_ways_down, set_ways_down
-from undercroft.engine.finish.steps import known_steps, named_steps
-from undercroft.engine.forcing import way_to_force
+from undercroft.engine.forcing import forced_plot, through_pieces
 from undercroft.engine.generator import generator_of
 from undercroft.engine.placing.pieces import conclude_pieces
-from undercroft.engine.planning import all_errors, plan_at, plan_for, schedule_of
+from undercroft.engine.planning import all_errors, level_at, outline_of, plan_at, plan_for, run_map
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.request import Force, Options, checked_depth, checked_seed
-from undercroft.engine.run.plots.dealing import has_plots, plots_of
-from undercroft.engine.run.plots.fit import fit_of
-from undercroft.engine.run.run_map import RunSchedule
-from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.engine.recipe.request import Force, Options, checked_seed
+from undercroft.engine.run.run_map import LevelId, RunMap
 from undercroft.library.snapshot import Snapshot
 
 
@@ -71,22 +64,22 @@ def make(
 ) -> tuple[Level, Build[Params]]:
     """The level, and the build that knows what was tried for it. A `dossier` is filled in, and needs `trace`."""
     lead = plan_for(library, recipe, chosen.overrides)
-    depth = checked_depth(depth, lead.params.depths, recipe)
     plan = plan_at(lead, depth)
-    outermost, pieces = _through_pieces(plan, forced, seed)
+    outermost, pieces = through_pieces(plan, forced, seed)
     if outermost and (fitting := plan.params.overrides_for(outermost, library)):
         plan = plan_for(library, plan.source.id, fitting | (chosen.overrides if plan is lead else {}))
     skipped = skipped_files(plan, strict=strict)
 
     generator = generator_of(plan)
     size = generator.size(plan) if generator.size else None
-    build = Build(_schedule(lead, seed, forced), plan, size, depth, chosen, outermost, tracing=trace, dossier=dossier)
+    dealt = _dealt(lead, seed, chosen, forced)
+    build = Build(dealt, dealt.levels[level_at(lead, depth).id], plan, size, outermost, tracing=trace, dossier=dossier)
     if outermost:
         forced_source(plan, outermost.prefab)
         build.forced_pieces += pieces
     steps, batch = [], batch or Batch()
     try:
-        for tell in chain.from_iterable(stage(build) for stage in _STAGES):
+        for tell in chain.from_iterable(step(build) for step in _steps_in_order(plan)):
             if trace:
                 steps.append(build.canvas.trace(tell()))
                 batch.add_step(steps[-1].step)
@@ -102,7 +95,7 @@ def make(
     level = Level(
         recipe=recipe,
         seed=seed,
-        depth=depth,
+        depth=build.level.depth,
         rows=canvas.rows(),
         start=canvas.start,
         exits=tuple(canvas.exits),
@@ -115,67 +108,31 @@ def make(
             engine=generator.engine,
             plugins=plan.plugins,
         ),
-        _contents=_contents(build, _clock(lead, plan)),
+        _contents=_contents(build),
         _trace=steps if trace else None,
     )
     return level, build
 
 
-def _schedule(lead: Plan[Params], seed: str, forced: Force | None) -> RunSchedule:
-    schedule = schedule_of(lead, seed)
-    if forced and forced.prefab.startswith("plots/"):
-        maker = next((plan for plan in schedule.plans.values() if "plots" in plan.folders), lead)
-        schedule.forced_plot = forced_source(maker, forced.prefab)
-        if misfit := fit_of(schedule.run, schedule.forced_plot).misfit:
-            raise ContentError("does-not-fit", f"The forced plot does not fit '{lead.source.id}': {misfit}.")
-    return schedule
+def _dealt(lead: Plan[Params], seed: str, chosen: Options, forced: Force | None) -> RunMap:
+    return run_map(lead, seed, chosen.flags, chosen.visit, forced_plot(outline_of(lead), forced))
 
 
-def _through_pieces(plan: Plan[Params], forced: Force | None, seed: str) -> tuple[Force | None, list[Piece]]:
-    """A piece is forced by forcing something that holds it, and each piece between."""
-    if forced is None or not forced.prefab.startswith("pieces/"):
-        return forced, []
-    piece = forced_prefab(plan, forced.prefab)
-    assert isinstance(piece, Piece)
-    holder, pieces = way_to_force(plan, piece, seed)
-    return forced._replace(prefab=holder.ref), pieces
-
-
-def _generate_and_extend(build: Build[Params]) -> Iterator[Telling]:
-    """The generator's own steps, and then those that the recipe names."""
+def _generate(build: Build[Params]) -> Iterator[Telling]:
     generator = generator_of(build.plan)
     yield from generator.steps(build)
     if generator.plugin:
         require_rules(build, [generator], ("generator",))
-    if not generator.works_in_parts:
-        yield from named_steps(build)
-    elif names := dict.fromkeys(build.params.steps):
-        require_rules(build, [known_steps()[name] for name in names], ("steps",))
 
 
-_STAGES = (
-    announce_events,
-    _generate_and_extend,
-    conclude_pieces,
-    set_ways_down,
-    populate,
-    keep_budgets,
-    stage_plots,
-    apply_events,
-    lock_ways_down,
-)
+@kept()
+def _steps_in_order(_: Plan[Params]) -> list[LevelStep]:
+    own: dict[Stage, LevelStep] = {Stage.GENERATOR: _generate, Stage.PIECES: conclude_pieces}
+    staged = (item for steps in (own, *(key.steps for key in shared_keys())) for item in steps.items())
+    return [step for _, step in sorted(staged, key=lambda item: item[0])]
 
 
-def _clock(lead: Plan[Params], plan: Plan[Params]) -> Clock | None:
-    clock = plan.params.clock or lead.params.clock
-    if clock is None:
-        return None
-    # Alert that a player carries in is theirs, whichever recipe makes this depth.
-    carried = lead.params.clock.carried if lead.params.clock else 0
-    return Clock(clock.grace, clock.ramp, clock.gentle, clock.steady, carried or clock.carried)
-
-
-def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
+def _contents(build: Build[Params]) -> LevelContents:
     canvas, roles = build.canvas, build.palette.role_glyphs
     if start := build.params.roles.get("start"):
         roles = roles | {"start": build.palette.tiles[start].glyph}
@@ -188,7 +145,7 @@ def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
         sealed=canvas.sealed,
         locks=canvas.locks,
         events=[event.source.id for event in build.events],
-        clock=clock,
+        clock=build.clock,
         sections=canvas.sections if "rooms" in canvas.sections else {**canvas.sections, "rooms": []},
         records=canvas.records,
         layers=canvas.layers,
@@ -197,8 +154,13 @@ def _contents(build: Build[Params], clock: Clock | None) -> LevelContents:
         budgets=build.budgets,
         shortfalls=build.shortfalls,
         files=build.files,
-        last_depth=build.schedule.lead.params.depths,
+        above=_depth_of(build.run, build.level.up),
+        below=_depth_of(build.run, build.level.down),
     )
+
+
+def _depth_of(dealt: RunMap, level: LevelId | None) -> int | None:
+    return None if level is None else dealt.levels[level].depth
 
 
 def run(
@@ -216,22 +178,20 @@ def run(
 
     `guard` sees each level and the number of depths, and may raise.
     """
-    seed = checked_seed(seed)
-    lead = plan_for(library, recipe, Options.of(options).overrides)
-    depths = range(1, lead.params.depths + 1)
-    folder = Force.of(force).prefab.partition("/")[0] if force is not None else None
-    able = [depth for depth in depths if folder and folder in plan_at(lead, depth).folders] or depths
+    seed, chosen = checked_seed(seed), Options.of(options)
+    forced = Force.of(force) if force is not None else None
+    lead = plan_for(library, recipe, chosen.overrides)
+    outline, folder = outline_of(lead), forced.prefab.partition("/")[0] if forced else None
+    able = {level.id for level, plan in outline.makeable if folder in plan.folders} or outline.levels.keys()
     levels, batch = [], Batch()
-    for depth in depths:
-        forced = force if depth in able else None
+    for level in outline.levels.values():
+        own = force if level.id in able else None
         levels.append(
-            generate(library, recipe, seed, depth, options, trace=trace, strict=strict, force=forced, batch=batch)
+            generate(library, recipe, seed, level.depth, options, trace=trace, strict=strict, force=own, batch=batch)
         )
         if guard:
-            guard(levels[-1], len(depths))
-    schedule = _schedule(lead, seed, Force.of(force) if force is not None else None)
-    plots = plots_of(schedule, Options.of(options).flags) if has_plots(schedule) else None
-    return Run(seed, tuple(levels), plots)
+            guard(levels[-1], len(outline.levels))
+    return Run(seed, tuple(levels), _dealt(lead, seed, chosen, forced).plots)
 
 
 def skipped_files(plan: Plan[Params], *, strict: bool) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ def json_schema(name: str, generator: str | None = None) -> Schema:
 def _of_recipes(name: str) -> Schema:
     generator = generators()[name]
     with blaming(generator):
-        schema: Schema = generator.params.model_json_schema()
+        schema: Schema = generator.recipe_model.model_json_schema()
     return schema
 
 

@@ -18,11 +18,10 @@ from undercroft.library.models.fields import (
     Percent,
     SlidingPercent,
 )
-from undercroft.library.models.places import ANY, contents_at, joined
+from undercroft.library.models.places import ANY, KeyPath, contents_at, joined
 from undercroft.library.models.schema import Contents
 from undercroft.library.names import unknown_table, unknown_tiles
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 
 def _not_empty(names: list[str]) -> list[str]:

@@ -8,11 +8,10 @@ from undercroft.core.extensions.registry import installed
 from undercroft.core.problems import Problem
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.folders import Folder
-from undercroft.library.models.places import Places
+from undercroft.library.models.places import KeyPath, Places
 from undercroft.library.models.schema import CandidateFile, Contents, File, LibraryFile, PrefabFile, RecipeFile
 from undercroft.library.palette import Palette
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 Spec = TypeVar("Spec", bound=File)
 Data = dict[str, Any]

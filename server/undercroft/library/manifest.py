@@ -6,12 +6,11 @@ from typing import Any
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.ids import MANIFEST
 from undercroft.library.kind import Kind, Shelf, kinds
-from undercroft.library.models.places import ANY, IN_LEGEND, joined, props_at
+from undercroft.library.models.places import ANY, IN_LEGEND, KeyPath, joined, props_at
 from undercroft.library.models.schema import Contents, LibraryFile
 from undercroft.library.names import missing_tables
 from undercroft.library.palette import legend_faults, shared_glyphs
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 
 def _errors(source: Source, manifest: LibraryFile, shelf: Shelf) -> Iterator[Problem]:

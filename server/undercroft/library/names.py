@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from undercroft.core.problems import Problem, did_you_mean
+from undercroft.library.models.places import KeyPath
 from undercroft.library.models.schema import Contents, LibraryFile
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 
 def unknown_table(source: Source, table_id: str, known: Collection[str], key: KeyPath) -> Problem:

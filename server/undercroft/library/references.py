@@ -8,11 +8,10 @@ from copy import deepcopy
 from typing import Any
 
 from undercroft.library.manifest import kind_of
-from undercroft.library.models.places import ANY, Places, joined, names_at, values_at
+from undercroft.library.models.places import ANY, KeyPath, Places, joined, names_at, values_at
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
-from undercroft.library.traits import generator_traits, step_traits
+from undercroft.library.traits import generator_traits, key_traits, step_traits
 
 Renames = Mapping[str, Mapping[str, str]]
 """New names by old ones, for each sort of name: a folder, `tiles`, `things`, `selectors` or `glyphs`.
@@ -29,6 +28,7 @@ def places_of(source: Source) -> Places:
         # Of every generator if its own is unknown, so that a typo in its name leaves no other name behind.
         own = generator_traits().get(str((source.parsed.data or {}).get("generator")))
         makers = [*([own] if own else generator_traits().values()), *step_traits().values()]
+        places = joined(places, *(key.references for key in key_traits().values()))
         return joined(places, *(each.references for each in makers))
     return places
 

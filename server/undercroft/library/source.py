@@ -19,9 +19,10 @@ from undercroft.core.space.geometry import Point
 from undercroft.library.folders import Folder, folders
 from undercroft.library.ids import MANIFEST, bad_id_message, is_id, nearest_id
 from undercroft.library.models.fields import FORMAT
+from undercroft.library.models.places import KeyPath
 from undercroft.library.models.schema import File, LibraryFile
 from undercroft.library.models.validation import shape_faults
-from undercroft.library.toml.lines import KeyPath, LineIndex
+from undercroft.library.toml.lines import LineIndex
 from undercroft.library.toml.slips import format_fault, syntax_fault
 
 Shaped = TypeVar("Shaped", bound=BaseModel)

@@ -1,9 +1,9 @@
-"""The plain facts about a generator or a step, which files and plans may know without knowing its code."""
+"""The plain facts about a generator, a step or a shared key, which files may know without knowing its code."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from undercroft.core.extensions.registry import Extension, installed
+from undercroft.core.extensions.registry import Extension, built_in, installed
 from undercroft.library.models.places import Places
 
 
@@ -39,11 +39,34 @@ class Traits(Maker):
     """Its levels are dug through in play, so a `diggable` tile is a way through."""
     is_usual: bool = False
     """An encounter's `use` names it unless it is given. Libraries' hashes depend on that, so it never changes."""
+    works_in_parts: bool = False
+    """It makes squares that depend on no other. So it runs a recipe's `named_steps` itself, on each of them."""
+    digs_exits: bool = False
+    """Its exits are not drawn, so more can be laid if `stairs.down` asks for them."""
+    aligns_stairs: bool = False
+    """It puts a level's start and exit on the cells that the run has dealt."""
     also_takes: tuple[str, ...] = ()
     """The other generators whose encounters it takes."""
 
     def takes_use(self, use: list[str]) -> bool:
         return self.name in use or any(name in use for name in self.also_takes)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class KeyTraits(Extension):
+    """A key that every recipe has. Any module of the engine may offer one."""
+
+    SORT = "recipe key"
+    HOME = "undercroft.engine"
+
+    references: Places = field(default_factory=dict)
+    """Where in a recipe its value names a file, a tile or a thing."""
+    is_section: bool = False
+    """It is saved under a heading, as `[stairs]` and `[[budgets]]` are, and not on one line."""
+
+
+def key_traits() -> Mapping[str, KeyTraits]:
+    return built_in(KeyTraits)
 
 
 def generator_traits() -> Mapping[str, Traits]:

@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple
 from undercroft.core.level import Level
 from undercroft.core.problems import RequestError
 from undercroft.engine import runner
-from undercroft.engine.planning import plan_for
-from undercroft.engine.recipe.request import Options, checked_depth, checked_seed
+from undercroft.engine.planning import level_at, outline_of, plan_for
+from undercroft.engine.recipe.request import Options, checked_seed
 from undercroft.engine.run.plots.repair import DEFEATED
 from undercroft.library.snapshot import Snapshot
 from undercroft.play.cast import cast_of, hero_named
@@ -117,7 +117,10 @@ class Playtest(NamedTuple):
         flags = Options.of(self.options).flags.union(f"{DEFEATED}{agent}" for agent in defeated)
         return {**(self.options or {}), "flags": sorted(flags)}
 
-    def _depths(self, library: Snapshot) -> range:
-        last = plan_for(library, self.recipe, Options.of(self.options).overrides).params.depths
-        depth = checked_depth(self.depth, last, self.recipe)
-        return range(1 if self.extent == "from-top" else depth, (last if self.extent == "run" else depth) + 1)
+    def _depths(self, library: Snapshot) -> list[int]:
+        """The depths that the play may pass, by the links of the run."""
+        lead = plan_for(library, self.recipe, Options.of(self.options).overrides)
+        outline, level = outline_of(lead), level_at(lead, self.depth)
+        above = outline.before(level) if self.extent == "from-top" else []
+        below = outline.after(level) if self.extent == "run" else []
+        return [each.depth for each in (*above, level, *below)]

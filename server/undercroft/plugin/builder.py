@@ -56,7 +56,7 @@ class Builder(Generic[K_co]):
     @property
     def depth(self) -> int:
         """From 1; in an endless world, the chunk's tier."""
-        return self._build.depth
+        return self._build.difficulty
 
     @property
     def flags(self) -> frozenset[str]:

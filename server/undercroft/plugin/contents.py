@@ -46,7 +46,7 @@ def draw_file(
     build: Build[Params], folder: str, chance: Chance, among: Collection[str] | None
 ) -> tuple[Source | None, Decision]:
     """The winner of a race, with all that the trace and "Why not?" need. A forced file wins the first that it is in."""
-    pool, inquiry = build.plan.candidates(folder, build.depth, build.flags), build.inquiry(folder)
+    pool, inquiry = build.plan.candidates(folder, build.difficulty, build.flags), build.inquiry(folder)
     if among is not None:
         left_out = [
             Rejection(each.id, "among", "is not among those asked for")

@@ -16,6 +16,7 @@ from undercroft.formats.format import Exported, Format, Json, Style
 from undercroft.library.ids import bad_id_message, is_id
 from undercroft.library.kind import Kind, kinds
 from undercroft.library.models.schema import CandidateFile
+from undercroft.library.traits import key_traits
 from undercroft.plugin import running
 from undercroft.plugin.builder import Builder
 from undercroft.plugin.keys import Keys
@@ -74,7 +75,7 @@ class Plugin(Offer):
         if encounters is not None and not enclosed:
             raise ValueError("encounters are dug into earth, so only an enclosed generator can have them")
         base = OwnParams if encounters is None else OwnEncounterParams
-        params = model_with(keys, base, generator=(Literal[_checked_name(name)], ...))
+        params = model_with(keys, base, key_traits(), generator=(Literal[_checked_name(name)], ...))
         folders = self._folders_of(files)
         shared = {"encounters": encounters is not None, "events": events}
 
@@ -178,7 +179,7 @@ class Plugin(Offer):
         def add(keys: type[K]) -> type[K]:
             kind = Kind(
                 name=folder,
-                model=model_with(keys, CandidateFile),
+                model=model_with(keys, CandidateFile, ()),
                 noun=noun,
                 about=str(about),
                 section=f"drawn_{folder}",

@@ -14,10 +14,9 @@ from undercroft.engine.recipe.params import Params, Slider
 from undercroft.library.folders import folders
 from undercroft.library.kind import Shelf
 from undercroft.library.models.fields import Model
-from undercroft.library.models.places import ANY, Place, Places, joined, names_at
+from undercroft.library.models.places import ANY, KeyPath, Place, Places, joined, names_at
 from undercroft.library.models.validation import dotted
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 from undercroft.plugin.keys import NAMES, SLIDER, Keys
 
 Base = TypeVar("Base", bound=Model)
@@ -51,10 +50,10 @@ class OwnEncounterParams(OwnParams, EncounterParams):
     pass
 
 
-def model_with(keys: type[Keys], base: type[Base], **fields: Any) -> type[Base]:
-    """The plug-in's keys beside those that every such file has."""
+def model_with(keys: type[Keys], base: type[Base], reserved: Iterable[str], **fields: Any) -> type[Base]:
+    """The plug-in's keys beside those that every such file has. `reserved` are the keys that are added later."""
     require_toml_types(keys)
-    if taken := sorted(keys.model_fields.keys() & {*base.model_fields, *dir(base), "flags", "visit"}):
+    if taken := sorted(keys.model_fields.keys() & {*base.model_fields, *dir(base), *reserved, "flags", "visit"}):
         raise ValueError(f"{keys.__name__} cannot have the key `{taken[0]}`, which is Undercroft's own")
     bases: Any = (keys, base)
     model = cast("type[Base]", create_model(keys.__name__, __base__=bases, __doc__=keys.__doc__ or "", **fields))

@@ -9,8 +9,9 @@ from undercroft.core.problems import ContentError, Problem, quoted
 from undercroft.core.trace import Step, Telling
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.finish.events import asks_for_events
 from undercroft.engine.finish.rules import require_rules, rule_failure
-from undercroft.engine.finish.steps import known_steps
+from undercroft.engine.finish.steps import SETTINGS, STEPS, known_steps
 from undercroft.engine.generator import Generator, generators
 from undercroft.engine.placing.encounters.earth_rooms import LARGEST_SIDE, earth_misfit, find_rooms
 from undercroft.engine.placing.encounters.placing import place_encounters
@@ -20,7 +21,7 @@ from undercroft.engine.recipe.params import Params, Slider
 from undercroft.engine.recipe.plan import Plan
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
-from undercroft.library.toml.lines import KeyPath
+from undercroft.library.models.places import KeyPath
 from undercroft.library.traits import Maker
 from undercroft.plugin.builder import Builder
 from undercroft.plugin.keys import Keys
@@ -55,7 +56,7 @@ class StepWork(NamedTuple):
     def run(self, build: Build[Params]) -> Iterator[Telling]:
         builder = Builder(build, cast("Keys", self._settings(build.plan)), self.name, self.folders)
         yield from _tellings(
-            self.work, builder, known_steps()[self.name], ("steps", build.params.steps.index(self.name))
+            self.work, builder, known_steps()[self.name], ("steps", STEPS.of(build.plan).index(self.name))
         )
 
     def errors(self, plan: Plan[Params]) -> list[Problem]:
@@ -68,7 +69,7 @@ class StepWork(NamedTuple):
         return sliders_of(self._settings(plan), ("settings", self.name))
 
     def _settings(self, plan: Plan[Params]) -> Keys | list[Problem]:
-        given = plan.params.settings.get(self.name, {})
+        given = SETTINGS.of(plan).get(self.name, {})
         return plan.source.validated(self.keys, given, known_steps()[self.name], ("settings", self.name))
 
 
@@ -119,7 +120,7 @@ def recipe_warnings(plan: Plan[Params]) -> Iterator[Problem]:
     if has_encounters(plan):
         yield from requirement_warnings(plan, (LARGEST_SIDE, LARGEST_SIDE))
         yield from mix_warnings(plan)
-    if "events" not in plan.folders and any(plan.params.events_per_run[1:]):
+    if "events" not in plan.folders and asks_for_events(plan):
         message = f"The generator '{plan.generator.name}' has no events."
         yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
 

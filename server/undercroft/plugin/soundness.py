@@ -14,7 +14,7 @@ from undercroft.api import Library
 from undercroft.core.problems import UndercroftError
 from undercroft.engine import runner
 from undercroft.engine.finish.rules import require_rules
-from undercroft.engine.planning import plan_for
+from undercroft.engine.planning import outline_of, plan_for
 from undercroft.engine.recipe.request import Options
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.disk.atomic import write_scratch
@@ -33,7 +33,7 @@ def assert_sound(library: Library, recipe: str, *, seeds: int = 50) -> None:
     """
     snapshot = library._snapshot
     try:
-        depths = range(1, plan_for(snapshot, recipe, {}).params.depths + 1)
+        depths = [level.depth for level in outline_of(plan_for(snapshot, recipe, {})).levels.values()]
         cases = [(str(seed), depth) for seed, depth in zip(range(1, max(seeds, 1) + 1), cycle(depths))]
         traced = {case: _checked_level(snapshot, recipe, case) for case in cases}
         again = {case: runner.generate(snapshot, recipe, *case).to_dict() for case in reversed(cases)}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from undercroft.core.fingerprint import parts_of
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError, UndercroftError
-from undercroft.engine.planning import plan_for, schedule_of
+from undercroft.engine.planning import plan_for, run_map
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.moves import moves_at
 from undercroft.survey.scope import Example, Scope, example_dict
@@ -32,8 +32,9 @@ class _Comparer(NamedTuple):
 
     def _moved(self, libraries: Sequence[Snapshot], example: Example) -> list[str]:
         recipe, options = self.scope.recipe, self.scope.options
-        old, new = (schedule_of(plan_for(each, recipe, options.overrides), str(example[0])) for each in libraries)
-        return moves_at(old, new, example[1], options.flags)
+        leads = (plan_for(each, recipe, options.overrides) for each in libraries)
+        old, new = (run_map(lead, str(example[0]), options.flags, options.visit, None) for lead in leads)
+        return moves_at(old, new, example[1])
 
     def sides(self, libraries: Sequence[Snapshot], example: Example) -> list[Side]:
         outcomes = [

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from undercroft.engine.run.once import once_in_run
-from undercroft.engine.run.plots.dealing import plots_of
-from undercroft.engine.run.run_map import RunSchedule
+from undercroft.engine.run.run_map import RunMap
 from undercroft.library.models.fields import within
 
 
@@ -21,9 +19,9 @@ class _Share(NamedTuple):
     """Whether it is one depth's part of something that lies on many, so that it has no one place to move from."""
 
 
-def moves_at(old: RunSchedule, new: RunSchedule, depth: int, flags: frozenset[str]) -> list[str]:
+def moves_at(old: RunMap, new: RunMap, depth: int) -> list[str]:
     """Words each difference between two deals of one seed that bears on the level at this depth."""
-    before, after = (dict(_shares(schedule, depth, flags)) for schedule in (old, new))
+    before, after = (dict(_shares(run, depth)) for run in (old, new))
     moves = []
     for key, share in (before | after).items():
         was, now = before.get(key), after.get(key)
@@ -37,13 +35,13 @@ def moves_at(old: RunSchedule, new: RunSchedule, depth: int, flags: frozenset[st
     return list(dict.fromkeys(moves))
 
 
-def _shares(schedule: RunSchedule, depth: int, flags: frozenset[str]) -> Iterator[tuple[object, _Share]]:
+def _shares(run: RunMap, depth: int) -> Iterator[tuple[object, _Share]]:
     """Gives each with a key that an edit of another file leaves alone."""
-    for position, requirement, holds, dealt_to in once_in_run(schedule):
+    for position, requirement, holds, level in run.once:
         # One that no depth can take makes each of its own depths fail.
-        if holds and (dealt_to or within(requirement.depth, depth)):
-            yield position, _Share(f"The `once` requirement for {requirement.label}", dealt_to)
-    for network in plots_of(schedule, flags):
+        if holds and (level or within(requirement.depth, depth)):
+            yield position, _Share(f"The `once` requirement for {requirement.label}", level.depth if level else None)
+    for network in run.plots or ():
         ref = network.source.ref
         for agent in network.agents:
             yield agent.id, _Share(f"The {agent.role.id} of {ref}", agent.depth, (agent.to_dict(), agent.floor))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from undercroft.engine.generator import generators
-from undercroft.engine.planning import plan_at, plan_for
+from undercroft.engine.planning import outline_of, plan_for
 from undercroft.library.snapshot import Snapshot
 from undercroft.survey.scope import Scope
 from undercroft.survey.work.parcel import Parcel, Task
@@ -66,7 +66,8 @@ class Study(ABC, Generic[Part]):
         used = set()
         for library in self.libraries:
             lead = plan_for(library, self.scope.recipe, self.scope.options.overrides)
-            used |= {plan_at(lead, depth).generator.name for depth in self.scope.depths if depth <= lead.params.depths}
+            makeable = outline_of(lead).makeable
+            used |= {plan.generator.name for level, plan in makeable if level.depth in self.scope.depths}
         return {name: generators()[name].engine for name in sorted(used)}
 
     def run(self, workers: Workers, cancelled: Flag | None = None) -> Iterator[None]:

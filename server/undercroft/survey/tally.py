@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.core.space.geometry import Point
+from undercroft.engine.finish.budgets import BUDGETS
 from undercroft.engine.placing.encounters.lots import rooms_of
 from undercroft.engine.planning import plan_for
 from undercroft.library.kind import kinds
@@ -186,7 +187,7 @@ class Survey(Study[Tally]):
         summaries: dict[str, dict[str, Any]] = {section: {} for section in section_of.values()}
         folders = {folder for plan in scope.plans(library).values() for folder in plan.folders}
         plans = [plan_for(library, scope.recipe, scope.options.overrides), *scope.plans(library).values()]
-        budgeted = sorted({budget.prop for plan in plans for budget in plan.params.budgets})
+        budgeted = sorted({budget.prop for plan in plans for budget in BUDGETS.of(plan)})
         makers = {plan.generator.name for plan in scope.plans(library).values()}
         names = known_names(library, brief.extras, folders, budgeted, makers)
         names += play_names(scope.personas, by_persona=len(scope.personas) > 1)

@@ -14,6 +14,7 @@ from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.build.loot import deeper, offers_any
 from undercroft.engine.checks.uses import content_depths_in_use
+from undercroft.engine.finish.changes import CHANGES
 from undercroft.engine.generator import generator_of
 from undercroft.engine.planning import all_errors, sound_plans
 from undercroft.engine.recipe.params import Params
@@ -27,12 +28,11 @@ from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.kinds.plots.schema import PlotFile
 from undercroft.library.manifest import kind_of
 from undercroft.library.models.fields import slide, within
-from undercroft.library.models.places import names_at
+from undercroft.library.models.places import KeyPath, names_at
 from undercroft.library.models.schema import CandidateFile, Contents, LegendEntry, LibraryFile, PrefabFile
 from undercroft.library.references import places_of, referrers
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 from undercroft.play.cast import cast_of
 
 
@@ -120,7 +120,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
             yield from run_warnings(plan)
             yield from plot_count_warnings(plan)
             yield from shaping_warnings(plan)
-            for key, contents in contents_of_changes(plan.params.changes).items():
+            for key, contents in contents_of_changes(CHANGES.of(plan)).items():
                 yield from _contents_warnings(library, source, contents, key)
             yield from idle_rule_warnings(plan)
     prefab = library.readable_prefab(source)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from undercroft.core.problems import Problem, counted
-from undercroft.engine.planning import schedule_of
+from undercroft.engine.finish.plots import PLOTS
+from undercroft.engine.planning import outline_of
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.plots.dealing import fitting_plots
@@ -13,14 +14,14 @@ from undercroft.library.source import Source
 
 
 def plot_fit_warnings(source: Source, plot: PlotFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
-    asking = [plan for plan in plans if plan.params.plots and plan.params.admits(plot)]
+    asking = [plan for plan in plans if PLOTS.of(plan) and plan.params.admits(plot)]
     if not asking or not any(plot.weight):
         why = "It has weight 0" if asking else "No recipe asks for such a plot"
         yield source.warning(
             "never-drawn", f"{why}, so no run has it.", "It needs a weight, and a recipe with `plots = 1`."
         )
     for plan in asking:
-        if source.ref not in plan.library.errors and (misfit := fit_of(schedule_of(plan, "any").run, source).misfit):
+        if source.ref not in plan.library.errors and (misfit := fit_of(outline_of(plan), source).misfit):
             message = f"Its villain could not be traced in '{plan.source.id}', so those runs leave it out: {misfit}."
             yield source.warning(
                 "plot-does-not-fit", message, "Widen a `depth`, or lengthen the run.", key=("villain",)
@@ -28,8 +29,8 @@ def plot_fit_warnings(source: Source, plot: PlotFile, plans: Sequence[Plan[Param
 
 
 def plot_count_warnings(plan: Plan[Params]) -> Iterator[Problem]:
-    wanted = plan.params.plots
-    if wanted and (fitting := len(fitting_plots(schedule_of(plan, "any").run))) < wanted:
+    wanted = PLOTS.of(plan)
+    if wanted and (fitting := len(fitting_plots(outline_of(plan)))) < wanted:
         message = (
             f"A run asks for {counted(wanted, 'plot')}, and {fitting} of the library's can be traced in its depths."
         )
@@ -38,5 +39,5 @@ def plot_count_warnings(plan: Plan[Params]) -> Iterator[Problem]:
 
 def seat_floors(plans: Sequence[Plan[Params]]) -> set[str]:
     """The refs of the floors on which some run may seat an agent."""
-    fits = (fit for plan in plans if plan.params.plots for fit in fitting_plots(schedule_of(plan, "any").run))
+    fits = (fit for plan in plans if PLOTS.of(plan) for fit in fitting_plots(outline_of(plan)))
     return {f"floors/{name}" for fit in fits for role in fit.spec.roles for name in role.floors}

@@ -7,7 +7,8 @@ from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.finish.steps import known_steps
 from undercroft.engine.generator import generators
-from undercroft.engine.planning import sound_plans
+from undercroft.engine.handoff import HANDOFF, maker_of
+from undercroft.engine.planning import outline_of, sound_plans
 from undercroft.engine.recipe.encounter_params import categories_of, has_encounters, requirements_of
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan, with_pieces
@@ -36,13 +37,8 @@ class _Hurdle(NamedTuple):
 
 def stages_of(plan: Plan[Params], plans: Sequence[Plan[Params]]) -> list[Stage]:
     """The stages that a recipe makes itself, or is handed by another recipe."""
-    own = plan.source.id
-    made = {
-        depth
-        for lead in plans
-        for depth in range(1, lead.params.depths + 1)
-        if (lead.params.maker_of(depth) or lead.source.id) == own
-    }
+    levels = (level for lead in plans for level in outline_of(lead).levels.values())
+    made = {level.difficulty for level in levels if level.recipe == plan.source.id}
     depths = range(1, plan.params.content_depths + 1) if made and plan.params.HAS_OWN_STAGES else sorted(made)
     return [Stage(plan, depth) for depth in depths]
 
@@ -174,16 +170,16 @@ def idle_rule_warnings(plan: Plan[Params]) -> Iterator[Problem]:
             message = f"{subject} starts past the last {params.DEPTH_WORD}, which is {params.content_depths}."
             yield warning("idle-requirement", message, "Lower its `depth`.", key=(*key, "depth"))
         elif lost and not requirement.once and (requirement.depth or lost == asked):
-            maker = params.maker_of(lost[0]) or params.maker_of(1)
+            maker = maker_of(plan, 1 if params.HAS_OWN_STAGES else lost[0])
             message = f"{subject} does not apply at depth {lost[0]}, which is handed to '{maker}'."
             yield warning("idle-requirement", message, f"Require it in '{maker}', or change its `depth`.", key=key)
-    for index, handoff in enumerate(params.handoff):
+    for index, handoff in enumerate(HANDOFF.of(plan)):
         if handoff.depth[0] > params.depths:
             message = f"The handoff of depth {span_text(handoff.depth)} is past the last, which is {params.depths}."
             yield warning("idle-handoff", message, "Lower it, or raise `depths`.", key=("handoff", index, "depth"))
 
 
 def _maker_requires(plan: Plan[Params], depth: int, label: str) -> bool:
-    makers = (each for each in sound_plans(plan.library) if each.source.id == plan.params.maker_of(depth))
+    makers = (each for each in sound_plans(plan.library) if each.source.id == maker_of(plan, depth))
     theirs = (requirement for maker in makers for requirement in requirements_of(maker.params))
     return any(each.label == label and within(each.depth, depth) for each in theirs)

@@ -1,17 +1,24 @@
 """Poor fits in what spans a run: events and handoffs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.problems import Problem, counted, did_you_mean
 from undercroft.engine.build.loot import ids_given
 from undercroft.engine.build.worth import worth
-from undercroft.engine.generator import generator_of, generators
-from undercroft.engine.planning import all_errors, schedule_of
+from undercroft.engine.finish.budgets import BUDGETS
+from undercroft.engine.finish.changes import CHANGES
+from undercroft.engine.finish.events import EVENTS_PER_RUN, asks_for_events
+from undercroft.engine.finish.stairs import STAIRS
+from undercroft.engine.generator import generators
+from undercroft.engine.handoff import HANDOFF
+from undercroft.engine.planning import all_errors, outline_of
 from undercroft.engine.recipe.encounter_params import has_encounters, requirements_of
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.once import candidates_at
+from undercroft.engine.run.run_map import Outline
+from undercroft.engine.run.stair_joints import joints_of
 from undercroft.library.changes import change_warnings
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.models.schema import Contents
@@ -27,13 +34,13 @@ def event_warnings(source: Source, event: EventFile, plans: Sequence[Plan[Params
         for name in (name for name in event.mix if name not in categories):
             message = f"No recipe's mix has the category '{name}'."
             yield source.warning("empty-category", message, did_you_mean(name, categories), key=("mix", name))
-    if plans and not any(any(plan.params.events_per_run[1:]) for plan in plans):
+    if plans and not any(asks_for_events(plan) for plan in plans):
         fix = "Give a recipe `events_per_run`, such as [30, 60, 10]."
         yield source.warning("never-drawn", "No recipe has events, so it never happens.", fix)
 
 
 def run_warnings(plan: Plan[Params]) -> Iterator[Problem]:
-    odds, key = plan.params.events_per_run, ("events_per_run",)
+    odds, key = EVENTS_PER_RUN.of(plan), ("events_per_run",)
     most = max((count for count, percent in enumerate(odds) if percent), default=0)
     if odds and abs(add_up(odds) - 100) > 0.01:
         message = f"The percents add up to {add_up(odds):g}, so they count as weights."
@@ -41,7 +48,7 @@ def run_warnings(plan: Plan[Params]) -> Iterator[Problem]:
     if most > len(plan.library.events):
         message = f"A run may ask for {counted(most, 'event')}, and the library has {len(plan.library.events)}."
         yield plan.source.warning("too-few-events", message, "Add events, or ask for fewer.", key=key)
-    for index, handoff in enumerate(plan.params.handoff):
+    for index, handoff in enumerate(HANDOFF.of(plan)):
         if f"recipes/{handoff.recipe}" in all_errors(plan.library):
             message = f"The recipe '{handoff.recipe}' has errors, so its depths cannot be made."
             yield plan.source.warning("broken-recipe", message, "Correct it.", key=("handoff", index))
@@ -49,27 +56,26 @@ def run_warnings(plan: Plan[Params]) -> Iterator[Problem]:
 
 def shaping_warnings(plan: Plan[Params]) -> Iterator[Problem]:
     """For a recipe's stairs, changes, budgets and `once` requirements."""
-    params, source, library = plan.params, plan.source, plan.library
-    makers = schedule_of(plan, "any").plans
-    yield from change_warnings(source, params.changes, library)
-    yield from undeclared_thing(source, library.require_manifest(), params.stairs.locked_by, ("stairs", "locked_by"))
-    lined_up = {depth for depth, maker in makers.items() if generator_of(maker).aligns_stairs}
-    if params.stairs.aligned and not any(depth + 1 in lined_up for depth in lined_up):
+    source, library = plan.source, plan.library
+    outline = outline_of(plan)
+    yield from change_warnings(source, CHANGES.of(plan), library)
+    yield from undeclared_thing(source, library.require_manifest(), STAIRS.of(plan).locked_by, ("stairs", "locked_by"))
+    if STAIRS.of(plan).aligned and not joints_of(outline):
         able = " or ".join(name for name, each in generators().items() if each.aligns_stairs)
         message = f"No two depths in a row are made by a {able}, so no stairs line up."
         yield source.warning("idle-stairs", message, "Drop `aligned`.", key=("stairs", "aligned"))
-    shaping = [key for key in ("changes", "budgets") if getattr(params, key)]
-    if shaping and (endless := next((each for each in makers.values() if generator_of(each).works_in_parts), None)):
+    shaping = [key.name for key in (CHANGES, BUDGETS) if key.of(plan)]
+    if shaping and (endless := next((each for _, each in outline.makeable if each.generator.works_in_parts), None)):
         message = f"`{shaping[0]}` go by the whole region, so a chunk of '{endless.source.id}' differs between regions."
         yield source.warning(
             "region-bound", message, "Always ask for the same region, or drop them.", key=(shaping[0],)
         )
     yield from _budget_warnings(plan)
-    yield from _once_warnings(plan, makers)
+    yield from _once_warnings(plan, outline)
 
 
 def _budget_warnings(plan: Plan[Params]) -> Iterator[Problem]:
-    for index, budget in enumerate(plan.params.budgets):
+    for index, budget in enumerate(BUDGETS.of(plan)):
         given = ids_given(plan.library, Contents(table=budget.table))
         entries = (entry for table in plan.library.tables.values() for entry in table.entries)
         adds = any(worth(plan.palette.species(thing), budget.prop) > 0 for thing in given)
@@ -79,21 +85,21 @@ def _budget_warnings(plan: Plan[Params]) -> Iterator[Problem]:
             yield plan.source.warning("idle-budget", message, fix, key=("budgets", index, "table"))
 
 
-def _once_warnings(plan: Plan[Params], makers: Mapping[int, Plan[Params]]) -> Iterator[Problem]:
+def _once_warnings(plan: Plan[Params], outline: Outline) -> Iterator[Problem]:
     requirements, warning = requirements_of(plan.params), plan.source.warning
     for index, requirement in enumerate(requirements):
         if not requirement.once:
             continue
         key = ("require", index)
-        if not any(candidates_at(maker, requirement, depth) for depth, maker in makers.items()):
+        if not any(candidates_at(level, requirement) for level in outline.levels.values()):
             message = f"None of its depths can hold {requirement.label}, so the levels that could require it fail."
             fix = "Check its `use`, `depth` and size against the recipes that make those depths."
             yield warning("unmet-requirement", message, fix, key=key)
-        rivals = (each for maker in makers.values() for each in requirements_of(maker.params))
+        rivals = (each for _, maker in outline.makeable for each in requirements_of(maker.params))
         if requirement.encounter and any(not each.once and each.encounter == requirement.encounter for each in rivals):
             message = f"{requirement.label} is required once, and also on whole depths, so those levels fail."
             yield warning("unmet-requirement", message, "Drop one of the two requirements.", key=key)
-    for maker in dict.fromkeys(each for each in makers.values() if each is not plan):
+    for maker in dict.fromkeys(each for _, each in outline.makeable if each is not plan):
         ours = {each.label for each in requirements if each.once}
         if idle := next((each for each in requirements_of(maker.params) if each.once and each.label not in ours), None):
             message = f"'{maker.source.id}' requires {idle.label} once, which holds only for a run of that recipe."

@@ -9,8 +9,10 @@ from undercroft.core.level import Level, Reckoning, contents_of
 from undercroft.core.problems import ContentError, Problem
 from undercroft.engine import runner
 from undercroft.engine.checks.uses import handed_uses, is_only_handed_depths
-from undercroft.engine.finish.budgets import SHORTFALL_REMEDY, remedy_for
-from undercroft.engine.planning import plan_at, plan_for, schedule_of, sound_plans
+from undercroft.engine.finish.budgets import BUDGETS, SHORTFALL_REMEDY, remedy_for
+from undercroft.engine.finish.changes import CHANGES
+from undercroft.engine.handoff import HANDOFF, maker_of
+from undercroft.engine.planning import outline_of, plan_at, plan_for, sound_plans
 from undercroft.engine.recipe.encounter_params import requirements_of
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
@@ -81,7 +83,7 @@ class _Sampler:
 
     def _missed_budgets(self, plan: Plan[Params], levels: int) -> Iterator[Problem]:
         missed, self._missed = self._missed, []
-        for index, budget in enumerate(plan.params.budgets):
+        for index, budget in enumerate(BUDGETS.of(plan)):
             if own := [(level, each) for level, each in missed if each.prop == budget.prop]:
                 level, first = own[0]
                 message = (
@@ -138,7 +140,7 @@ def _cases(plan: Plan[Params]) -> Iterator[_Case]:
     params = plan.params
     stages = [stage for stage in stages_of(plan, [plan]) if _makes_it_itself(stage)]
     if _reaches_handoffs(plan):
-        stages = [Stage(plan, depth) for depth in schedule_of(plan, "any").plans]
+        stages = [Stage(plan, level.depth) for level, _ in outline_of(plan).makeable]
     elif _is_sampled_as_handed(plan):
         stages = [Stage(*use) for use in handed_uses(plan)]
     groups: list[tuple[tuple[int, int] | None, tuple[str, ...], int]] = [(None, (), LEVELS_PER_RECIPE)]
@@ -174,8 +176,8 @@ def _is_found_with_its_maker(error: ContentError, plan: Plan[Params], case: _Cas
 def _reaches_handoffs(plan: Plan[Params]) -> bool:
     """Whether its own keys act on the depths that it hands to others, so that its sample must have those."""
     params = plan.params
-    has_such_keys = params.changes or params.budgets or any(each.once for each in requirements_of(params))
-    return bool(has_such_keys and params.handoff) and not params.HAS_OWN_STAGES
+    has_such_keys = CHANGES.of(plan) or BUDGETS.of(plan) or any(each.once for each in requirements_of(params))
+    return bool(has_such_keys and HANDOFF.of(plan)) and not params.HAS_OWN_STAGES
 
 
 def _takes(plan: Plan[Params], source: Source) -> bool:
@@ -186,7 +188,7 @@ def _takes(plan: Plan[Params], source: Source) -> bool:
 def _makes_it_itself(stage: Stage) -> bool:
     """When its own recipe is asked for."""
     plan = stage.plan
-    return plan.params.maker_of(plan.params.stage(stage.depth)[0]) in (None, plan.source.id)
+    return maker_of(plan, plan.params.stage(stage.depth)[0]) == plan.source.id
 
 
 def _spread(stages: Sequence[Stage], count: int) -> list[Stage]:

@@ -9,12 +9,11 @@ from undercroft.core.problems import Problem, counted
 from undercroft.core.space.geometry import Point
 from undercroft.library.folders import folders
 from undercroft.library.ids import MANIFEST
-from undercroft.library.models.places import ANY, TAGS, names_at, tags_in, values_at
+from undercroft.library.models.places import ANY, TAGS, KeyPath, names_at, tags_in, values_at
 from undercroft.library.models.schema import CandidateFile, LinkSpec, RoomSpec
 from undercroft.library.references import places_of
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 Moved = Mapping[str, str]
 """The new refs of renamed files, by their old ones."""

@@ -6,7 +6,7 @@ Both hand in an `Offer`. Nothing is imported until a sort of extension is first 
 import os
 import pkgutil
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
@@ -36,7 +36,7 @@ class Extension:
     SORT: ClassVar[str]
     """What such an extension is called. Its name is its own only within its sort."""
     HOME: ClassVar[str | None] = None
-    """The module with the `OFFER` of the built-in ones, or the package whose every module has one."""
+    """The module with the `OFFER` of the built-in ones, or the package in whose modules such offers are found."""
 
     name: str
     rank: int = 1000
@@ -75,6 +75,11 @@ def installed(sort: type[E]) -> Mapping[str, E]:
     return cast("Mapping[str, E]", _table(sort.SORT, sort.HOME).by_name)
 
 
+def built_in(sort: type[E]) -> Mapping[str, E]:
+    """The same, for a sort that no plug-in offers. A plug-in may ask for these while it is being imported."""
+    return cast("Mapping[str, E]", _built_in(sort.SORT, sort.HOME))
+
+
 def clash_of(extension: Extension) -> str | None:
     """Why a plug-in's extension is left out, if it is."""
     return _table(extension.SORT, extension.HOME).clashes.get(extension)
@@ -98,6 +103,7 @@ def plugins() -> tuple[Installed, ...]:
 def forget() -> None:
     """Look for plug-ins afresh at the next call. Libraries that are loaded keep what they have worked out."""
     plugins.cache_clear()
+    _built_in.cache_clear()
     _table.cache_clear()
 
 
@@ -121,17 +127,20 @@ def _load(entry: EntryPoint) -> Installed:
     return Installed(origin, tuple(replace(each, plugin=origin) for each in offer._extensions))
 
 
-def _built_in(home: str) -> Iterator[Extension]:
-    package = import_module(home)
-    names = [f"{home}.{found.name}" for found in pkgutil.iter_modules(getattr(package, "__path__", []))]
-    for module in map(import_module, names or [home]):
-        yield from module.OFFER._extensions
+@cache
+def _built_in(sort: str, home: str | None) -> dict[str, Extension]:
+    if home is None:
+        return {}
+    inner = pkgutil.walk_packages(getattr(import_module(home), "__path__", []), f"{home}.")
+    modules = map(import_module, [home, *(each.name for each in inner)])
+    offered = [each for module in modules for each in getattr(module, "OFFER", Offer())._extensions]
+    return {each.name: each for each in sorted(offered, key=lambda each: each.rank) if sort == each.SORT}
 
 
 @cache
 def _table(sort: str, home: str | None) -> _Table:
     """Of two plug-ins that claim one name neither gets it, so that installing one never changes the other's levels."""
-    offered = [*(_built_in(home) if home else ()), *(each for plugin in plugins() for each in plugin.extensions)]
+    offered = [*_built_in(sort, home).values(), *(each for plugin in plugins() for each in plugin.extensions)]
     offered = sorted((each for each in offered if sort == each.SORT), key=lambda each: each.rank)
     claimants: dict[str, list[Extension]] = defaultdict(list)
     for extension in offered:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from undercroft.core.trace import Rejection
-from undercroft.engine.run.run_map import RunSchedule
+from undercroft.engine.run.copies import copies_of
+from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.library.drawings.prefab import Prefab
 
 UNLIMITED = 1 << 20
@@ -12,9 +13,9 @@ CAPS = ("group", "max-per-map", "max-per-run", "once")
 
 
 class Caps:
-    def __init__(self, schedule: RunSchedule | None, depth: int, visit: int) -> None:
-        """Without a `schedule`, `max_per_run` is one more cap on this map."""
-        self._schedule, self._depth, self._visit = schedule, depth, visit
+    def __init__(self, run: RunMap | None, level: RunLevel) -> None:
+        """Without a `run`, `max_per_run` is one more cap on this map."""
+        self._run, self._level = run, level
         self.placed: Counter[Prefab] = Counter()
         self.group_holders: dict[str, Prefab] = {}
         self.once: dict[Prefab, dict[str, str]] = {}
@@ -65,9 +66,10 @@ class Caps:
             return self.refusal_once(prefab)
         if cap == "max-per-map":
             return Rejection(prefab.id, cap, f"is placed {self.placed[prefab]} of at most {spec.max_per_map} times")
-        if self._schedule is None:
+        if self._run is None:
             return Rejection(prefab.id, cap, f"is placed {spec.max_per_run} times, its `max_per_run`")
-        depths = ", ".join(map(str, sorted(set(self._schedule.depths_of(prefab))))) or "none"
+        dealt = copies_of(self._run, prefab)
+        depths = ", ".join(str(each.depth) for each in self._run.levels.values() if each.id in dealt) or "none"
         detail = f"has {spec.max_per_run} a run, dealt to the first visit of depth {depths}"
         return Rejection(prefab.id, cap, detail)
 
@@ -75,6 +77,6 @@ class Caps:
         """How many of its `max_per_run` fall to this level."""
         if not prefab.spec.max_per_run:
             return UNLIMITED
-        if self._schedule is None:
+        if self._run is None:
             return prefab.spec.max_per_run
-        return 0 if self._visit else self._schedule.depths_of(prefab).count(self._depth)
+        return 0 if self._run.visit else copies_of(self._run, prefab).count(self._level.id)

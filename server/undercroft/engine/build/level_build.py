@@ -5,6 +5,7 @@ from typing import Generic
 
 from undercroft.core.canvas import Canvas
 from undercroft.core.chance import Chance, Topic
+from undercroft.core.clock import Clock
 from undercroft.core.level import Reckoning, numbered
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.core.trace import Rejection
@@ -15,14 +16,14 @@ from undercroft.engine.build.loot import Loot
 from undercroft.engine.build.protection import Protection
 from undercroft.engine.recipe.params import P_co, Params
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.request import Force, Options
-from undercroft.engine.run.run_map import Event, RunSchedule
+from undercroft.engine.recipe.request import Force
+from undercroft.engine.run.run_map import Event, RunLevel, RunMap
 from undercroft.library.drawings.prefab import Prefab, Roll
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.library.models.places import KeyPath
 from undercroft.library.models.schema import CandidateFile, PrefabFile
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 from undercroft.library.traits import step_traits
 
 _UNASKED = Inquiry(None, "", "")
@@ -37,28 +38,29 @@ class GivenUpError(ContentError):
 class Build(Generic[P_co]):
     def __init__(
         self,
-        schedule: RunSchedule,
+        run: RunMap,
+        level: RunLevel,
         plan: Plan[P_co],
         size: tuple[int, int] | None,
-        depth: int,
-        options: Options,
         force: Force | None,
         *,
         tracing: bool,
         dossier: Dossier | None = None,
     ) -> None:
-        self.schedule, self.plan, self.params, self.palette = schedule, plan, plan.params, plan.palette
-        self.depth, self.visit, self.flags, self.force = depth, options.visit, options.flags, force
+        self.run, self.level, self.flags, self.force = run, level, run.flags, force
+        self.plan, self.params, self.palette = plan, plan.params, plan.palette
+        self.difficulty = level.difficulty
+        """The depth at which its files and tables are drawn. A `part` has its own."""
         self.tracing = tracing
         """Only ever a reason to word an explanation, never to choose differently."""
-        self.progress = plan.progress(depth)
-        self.chance = schedule.level_chance(depth, options.visit)
-        self.caps = Caps(schedule, depth, options.visit)
-        self.piece_caps = Caps(schedule, depth, options.visit)
+        self.progress = plan.progress(level.difficulty)
+        self.chance = run.level_chance(level)
+        self.caps = Caps(run, level)
+        self.piece_caps = Caps(run, level)
         """Apart, so that no piece takes the group of an encounter that is booked already."""
         self.forced_pieces: list[Piece] = []
         """Those that are yet to be placed, each within the one before."""
-        self.loot = Loot(plan, self.chance, depth)
+        self.loot = Loot(plan, self.chance, level.difficulty)
         self.ledger = Ledger()
         self._dossier, self._inquiry = dossier, Inquiry(dossier, plan.source.ref, "")
         self.author = plan.generator.name
@@ -78,11 +80,8 @@ class Build(Generic[P_co]):
         self.protection = Protection()
         self.seats: dict[str, str] = {}
         """The placement in which each of a plot's agents sits, by the agent's id."""
-        if force and force.is_event:
-            self.events = [_forced_event(plan, force.prefab)]
-        else:
-            has_events = not options.visit and "events" in plan.folders
-            self.events = schedule.events_at(depth, options.flags) if has_events else []
+        self.events = [_forced_event(plan, force.prefab)] if force and force.is_event else level.events
+        self.clock: Clock | None = None
         self.open_canvas(*size or (1, 1))
 
     def open_canvas(self, width: int, height: int) -> None:
@@ -94,26 +93,26 @@ class Build(Generic[P_co]):
     def narrow(self, *topics: Topic) -> None:
         """From here on, draw as one of several levels that a seed has at this depth."""
         self.chance = self.chance.about(*topics)
-        self.loot = Loot(self.plan, self.chance, self.depth)
+        self.loot = Loot(self.plan, self.chance, self.difficulty)
 
     @property
     def run_progress(self) -> float:
         """0 at the first depth of the recipe that was asked for, and 1 at its last."""
-        return (self.depth - 1) / max(self.schedule.lead.params.depths - 1, 1)
+        return (self.difficulty - 1) / max(self.run.lead.params.depths - 1, 1)
 
     def own_and_leads(self) -> list[tuple[Plan[Params], float]]:
         """This depth's plan, and the one that handed the depth over, each with how far its figures have slid."""
-        lead = self.schedule.lead
+        lead = self.run.lead
         if lead.source is self.plan.source:
             return [(self.plan, self.run_progress)]
         return [(self.plan, self.progress), (lead, self.run_progress)]
 
-    def part(self, name: str, chance: Chance, depth: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
-        """The build of a square that is made by itself, with its own chance, depth, caps and canvas."""
+    def part(self, name: str, chance: Chance, difficulty: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
+        """The build of a square that is made by itself, with its own chance, difficulty, caps and canvas."""
         part = copy(self)
-        part.chance, part.depth, part.progress = chance, depth, self.plan.progress(depth)
-        part.caps, part.loot = Caps(None, depth, 0), Loot(self.plan, chance, depth)
-        part.piece_caps = Caps(None, depth, 0)
+        part.chance, part.difficulty, part.progress = chance, difficulty, self.plan.progress(difficulty)
+        part.caps, part.piece_caps = Caps(None, self.level), Caps(None, self.level)
+        part.loot = Loot(self.plan, chance, difficulty)
         part.open_canvas(side, side)
         part.part_name = name
         part.force = self.force if takes_forced else None
@@ -142,7 +141,7 @@ class Build(Generic[P_co]):
     ) -> ContentError:
         """The error for a level that cannot be made, laid at the door of its own recipe or that of `plan`."""
         problem = (plan or self.plan).source.error(code, message, fix, key=key)
-        where = f"Seed {quoted(self.schedule.seed)}, depth {self.depth}"
+        where = f"Seed {quoted(self.run.seed)}, depth {self.level.depth}"
         return ContentError(code, f"{where}: {message} {fix}", [problem])
 
     def given_up(self, rejection: Rejection, message: str, fix: str) -> GivenUpError:

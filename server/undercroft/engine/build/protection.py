@@ -23,6 +23,8 @@ class Protection:
         """The uids of things whose tile stays too: fixtures, keyholders, a plot's things, what meets an `at_least`."""
         self.cells: set[Point] = set()
         """The cells at either end of a floor's triggers, whose tiles must stay."""
+        self.locked_by: str | None = None
+        """The id of the thing that will open the ways down, if they are to be locked."""
         self.machines: set[str] = set()
         """The placements of machines. Changes leave them whole, though a budget may thin them."""
         self.outermost: dict[str, str] = {}

@@ -3,9 +3,13 @@
 from typing import NamedTuple
 
 from undercroft.core.memo import kept
-from undercroft.engine.planning import sound_plans
+from undercroft.engine.finish.events import asks_for_events
+from undercroft.engine.finish.plots import PLOTS
+from undercroft.engine.handoff import HANDOFF
+from undercroft.engine.planning import outline_of, sound_plans
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.run.once import has_once
 
 
 class Use(NamedTuple):
@@ -19,24 +23,22 @@ class Use(NamedTuple):
 @kept()
 def handed_uses(plan: Plan[Params]) -> list[Use]:
     """The depths that other recipes hand to it."""
-    leads = (lead for lead in sound_plans(plan.library) if lead.source is not plan.source and lead.params.handoff)
-    return [
-        Use(lead, depth)
-        for lead in leads
-        for depth in range(1, lead.params.depths + 1)
-        if lead.params.maker_of(depth) == plan.source.id
-    ]
+    leads = (lead for lead in sound_plans(plan.library) if lead.source is not plan.source and HANDOFF.of(lead))
+    return [use for lead in leads for use in _made_by(plan, lead)]
+
+
+def _made_by(plan: Plan[Params], lead: Plan[Params]) -> list[Use]:
+    return [Use(lead, level.depth) for level in outline_of(lead).levels.values() if level.recipe == plan.source.id]
 
 
 def is_only_handed_depths(plan: Plan[Params]) -> bool:
     """Whether another recipe hands it depths, and it has none of the keys that act only in a run of its own."""
-    return bool(handed_uses(plan)) and not plan.params.leads_a_run()
+    leads_a_run = HANDOFF.of(plan) or PLOTS.of(plan) or asks_for_events(plan) or has_once(outline_of(plan))
+    return bool(handed_uses(plan)) and not leads_a_run
 
 
 def uses_of(plan: Plan[Params]) -> list[Use]:
-    own = () if is_only_handed_depths(plan) else range(1, plan.params.depths + 1)
-    made = (Use(plan, depth) for depth in own if plan.params.maker_of(depth) in (None, plan.source.id))
-    return [*made, *handed_uses(plan)]
+    return [*([] if is_only_handed_depths(plan) else _made_by(plan, plan)), *handed_uses(plan)]
 
 
 def depths_in_use(plan: Plan[Params]) -> list[int]:

@@ -1,35 +1,84 @@
-"""Brings the sum of a prop over a level's things within a band, by thinning and topping up. No level is retried."""
+"""The key `budgets`. It brings the sum of a prop over a level's things within a band, and never retries a level."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from math import inf
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, key_of
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.level import Reckoning, Species, Thing, size_of
+from undercroft.core.problems import Problem
 from undercroft.core.trace import Decision, Rejection, Step, Telling
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.build.protection import NEEDED
 from undercroft.engine.build.worth import total_worth, worth
 from undercroft.engine.finish.changes.spots import Spots
 from undercroft.engine.finish.changes.things import put
-from undercroft.engine.finish.keys import Budget
+from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.finish.shared_rolls import lots_of
 from undercroft.engine.finish.ways_down import protect_keyholder
-from undercroft.engine.recipe.params import Params
-from undercroft.library.models.fields import MAX_COUNT, slide
+from undercroft.engine.recipe.params import Params, Slider
+from undercroft.library.changes import Whereabouts
+from undercroft.library.kind import Shelf
+from undercroft.library.models.fields import MAX_COUNT, Name, Weight, slide
+from undercroft.library.models.places import ANY
 from undercroft.library.models.schema import Contents
+from undercroft.library.names import unknown_table, unknown_tiles
+from undercroft.library.source import Source
 
 SHORTFALL_REMEDY = "Lower its `at_least` or the `safe_distance`, or give it things that fit and suit that depth."
 _DRAWS_IN_VAIN = 60
 """In a row, before a table is taken to have nothing that fits the band."""
 
 
+class Budget(Whereabouts):
+    """Keeps the sum of a prop over a level's things within a band."""
+
+    LEADING = ("prop", "least", "most", "table")
+
+    prop: Name = Field(description="Such as threat or reward.")
+    least: Weight = Field(default=(0, 0), description="Below this it is topped up.")
+    most: Weight | None = Field(default=None, description="Above this it is thinned.")
+    table: Name | None = Field(default=None, description="What tops it up.")
+
+    @model_validator(mode="after")
+    def _is_a_band(self) -> Self:
+        if self.most is None and not any(self.least):
+            raise ValueError("needs a `least` or a `most`")
+        if self.most and any(low > high for low, high in zip(self.least, self.most, strict=True)):
+            raise ValueError("has a `least` above its `most`")
+        return self
+
+
+def _errors(source: Source, budgets: Sequence[Budget], _: Params, shelf: Shelf) -> Iterator[Problem]:
+    tables = shelf.folder("tables")
+    for index, budget in enumerate(budgets):
+        key = ("budgets", index)
+        yield from unknown_tiles(source, shelf.require_manifest(), budget.on, (*key, "on"))
+        if budget.table and budget.table not in tables:
+            yield unknown_table(source, budget.table, tables, (*key, "table"))
+        if any(other.prop == budget.prop for other in budgets[:index]):
+            message = f"Two budgets are for '{budget.prop}'."
+            yield source.error("duplicate-id", message, "Keep one of them.", key=(*key, "prop"))
+
+
+def _sliders(budgets: Sequence[Budget]) -> Iterator[Slider]:
+    for index, budget in enumerate(budgets):
+        reach = 2 * max(*budget.least, *(budget.most or ()))
+        yield Slider(f"budgets.{index}.least", f"Least {budget.prop}", budget.least, reach)
+        if budget.most:
+            yield Slider(f"budgets.{index}.most", f"Most {budget.prop}", budget.most, reach)
+
+
 def keep_budgets(build: Build[Params]) -> Iterator[Telling]:
     """Those of the recipe that makes this depth, and then those of the one that was asked for."""
     for rank, (plan, progress) in enumerate(build.own_and_leads()):
-        for budget in plan.params.budgets:
+        for budget in BUDGETS.of(plan):
             protect_keyholder(build)
             most = budget.most and round(slide(budget.most, progress), 2)
             band = Reckoning(budget.prop, round(slide(budget.least, progress), 2), most, 0)
@@ -154,3 +203,17 @@ class _Balancer:
         band = self._band
         verdict = "within" if band.allows(self._total) else "outside"
         return partial(Step, "budget", f"A {band.prop} of {before:g} {outcome}, {verdict} {band.band}", decisions)
+
+
+BUDGETS: SharedKey[list[Budget]] = SharedKey(
+    name="budgets",
+    rank=90,
+    model=(list[Budget], Field(default=[], max_length=8, description="Bands for the sums of things' props.")),
+    references={"tiles": [("budgets", ANY, "on")], "tables": [("budgets", ANY, "table")]},
+    is_section=True,
+    errors=_errors,
+    sliders=_sliders,
+    when_alone=[],
+    steps={Stage.BUDGETS: keep_budgets},
+)
+OFFER = Offer(BUDGETS)

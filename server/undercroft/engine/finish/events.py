@@ -1,13 +1,25 @@
-"""Events: map-wide changes to a finished level, for any generator."""
+"""The key `events_per_run`. An event is a list of changes that befalls one level of a run."""
 
 from collections.abc import Iterator
 from functools import partial
 
+from pydantic import Field
+
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.trace import Decision, Step, Telling
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.changes import make_change
+from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.placing.encounters.odds import mix_factor
 from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.run.deal import Turn
+from undercroft.engine.run.events import deal_events
+from undercroft.library.models.fields import Percent
+
+
+def asks_for_events(plan: Plan[Params]) -> bool:
+    return any(EVENTS_PER_RUN.of(plan)[1:])
 
 
 def announce_events(build: Build[Params]) -> Iterator[Telling]:
@@ -28,3 +40,15 @@ def apply_events(build: Build[Params]) -> Iterator[Telling]:
         for number, change in enumerate(spec.changes, 1):
             chance, tag = build.chance.about("event", key, number), f"event/{source.id}/{number}"
             yield make_change(build, change, chance, build.progress, tag, spec.name or source.id)
+
+
+_ABOUT = "The percent of runs with no event, one, two and so on."
+EVENTS_PER_RUN: SharedKey[list[float]] = SharedKey(
+    name="events_per_run",
+    rank=10,
+    model=(list[Percent], Field(default=[], max_length=16, description=_ABOUT)),
+    when_alone=[],
+    dealers={Turn.EVENTS: lambda run: deal_events(run, EVENTS_PER_RUN.of(run.lead))},
+    steps={Stage.ANNOUNCEMENTS: announce_events, Stage.EVENTS: apply_events},
+)
+OFFER = Offer(EVENTS_PER_RUN)

@@ -1,61 +1,89 @@
-"""The keys with which any recipe shapes a run: its stairs, its changes and its budgets."""
+"""A key that every recipe has, declared once: its model, references, sliders, place in the file, dealer and steps."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Self
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from functools import cache
+from typing import Any, Generic, TypeVar, cast
 
-from pydantic import Field, model_validator
+from pydantic import create_model
 
 from undercroft.core.problems import Problem
-from undercroft.library.changes import Whereabouts
-from undercroft.library.kind import Shelf
-from undercroft.library.models.fields import Count, Model, Name, Weight
-from undercroft.library.models.schema import LibraryFile
-from undercroft.library.names import unknown_table, unknown_tiles
+from undercroft.core.trace import Telling
+from undercroft.engine.build.level_build import Build
+from undercroft.engine.recipe.params import P, Params, Slider
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.run.deal import Dealer, Turn
+from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
+from undercroft.library.traits import KeyTraits, key_traits
+
+Value = TypeVar("Value")
+LevelStep = Callable[[Build[Params]], Iterable[Telling]]
 
 
-class StairsParams(Model):
-    """The ways down."""
+class Stage(IntEnum):
+    """The order in which a level is made. Steps of one stage go by the `rank` of their keys."""
 
-    down: Count | None = Field(default=None, description="How many ways down; the other exits become floor.")
-    last: bool = Field(default=True, description="Whether the run's last depth has a way down.")
-    aligned: bool = Field(default=False, description="A depth starts on the cell where the one above ends.")
-    locked_by: Name | None = Field(default=None, description="The ways down are locked until this thing is reached.")
-
-
-class Budget(Whereabouts):
-    """Keeps the sum of a prop over a level's things within a band."""
-
-    LEADING = ("prop", "least", "most", "table")
-
-    prop: Name = Field(description="Such as threat or reward.")
-    least: Weight = Field(default=(0, 0), description="Below this it is topped up.")
-    most: Weight | None = Field(default=None, description="Above this it is thinned.")
-    table: Name | None = Field(default=None, description="What tops it up.")
-
-    @model_validator(mode="after")
-    def _is_a_band(self) -> Self:
-        if self.most is None and not any(self.least):
-            raise ValueError("needs a `least` or a `most`")
-        if self.most and any(low > high for low, high in zip(self.least, self.most, strict=True)):
-            raise ValueError("has a `least` above its `most`")
-        return self
+    ANNOUNCEMENTS = auto()
+    GENERATOR = auto()
+    PLUGIN_STEPS = auto()
+    PIECES = auto()
+    STAIRS = auto()
+    CHANGES = auto()
+    BUDGETS = auto()
+    PLOTS = auto()
+    EVENTS = auto()
+    LOCKS = auto()
 
 
-def budget_errors(source: Source, budgets: Sequence[Budget], shelf: Shelf) -> Iterator[Problem]:
-    tables = shelf.folder("tables")
-    for index, budget in enumerate(budgets):
-        key = ("budgets", index)
-        yield from unknown_tiles(source, shelf.require_manifest(), budget.on, (*key, "on"))
-        if budget.table and budget.table not in tables:
-            yield unknown_table(source, budget.table, tables, (*key, "table"))
-        if any(other.prop == budget.prop for other in budgets[:index]):
-            message = f"Two budgets are for '{budget.prop}'."
-            yield source.error("duplicate-id", message, "Keep one of them.", key=(*key, "prop"))
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SharedKey(KeyTraits, Generic[Value]):
+    model: tuple[Any, Any]
+    """Its type and its pydantic `Field`. The JSON Schema, and so the field of the recipe's form, come from these."""
+    errors: Callable[[Source, Value, Params, Snapshot], Iterable[Problem]] = lambda source, value, params, library: ()
+    """Gives the problems of a well-formed value, such as a name that the library lacks."""
+    sliders: Callable[[Value], Iterable[Slider]] = lambda value: ()
+    when_alone: object = None
+    """Its value while a forced file is previewed alone, if it could crowd that file out or be mistaken for it."""
+    dealers: Mapping[Turn, Dealer] = field(default_factory=dict)
+    steps: Mapping[Stage, LevelStep] = field(default_factory=dict)
+
+    def of(self, plan: Plan[Params]) -> Value:
+        """The value that the key has in a plan's recipe."""
+        return self.in_params(plan.params)
+
+    def in_params(self, params: Params) -> Value:
+        value: Value = getattr(params, self.name)
+        return value
 
 
-def start_tile_errors(source: Source, roles: Mapping[str, str], manifest: LibraryFile) -> Iterator[Problem]:
-    tile = manifest.tiles.get(roles.get("start", ""))
-    if tile and (not tile.passable or tile.hidden):
-        message = f"The start tile, '{roles['start']}', must be passable and not hidden."
-        yield source.error("bad-role", message, "Change the tile or the role.", key=("roles", "start"))
+def shared_keys() -> Iterable[SharedKey[Any]]:
+    return cast("Iterable[SharedKey[Any]]", key_traits().values())
+
+
+class _SharedParams(Params):
+    """What the shared keys add to the answers of a generator's own keys."""
+
+    def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
+        for key in shared_keys():
+            yield from key.errors(source, key.in_params(self), self, library)
+
+    def sliders(self) -> Iterator[Slider]:
+        for key in shared_keys():
+            yield from key.sliders(key.in_params(self))
+
+    def alone(self) -> dict[str, Any]:
+        return {key.name: key.when_alone for key in shared_keys() if key.when_alone is not None}
+
+
+def with_shared_keys(own: type[P]) -> type[P]:
+    """A generator's model with the shared keys added. It may redeclare one, to give it another default."""
+    return cast("type[P]", _joined(own, tuple(shared_keys())))
+
+
+@cache
+def _joined(own: type[Params], keys: tuple[SharedKey[Any], ...]) -> type[Params]:
+    fields: dict[str, Any] = {key.name: key.model for key in keys}
+    shared = create_model("SharedKeys", __base__=_SharedParams, **fields)
+    return create_model(own.__name__, __base__=(own, shared), __doc__=own.__doc__)

@@ -64,6 +64,6 @@ class Reach:
 
 def bars_a_need(build: Build[Params], species: Iterable[Species], cells: Iterable[Point]) -> bool:
     """Whether these things would stand in the way of a need. Only a way down does, and only if it will be locked."""
-    if not (build.params.stairs.locked_by and any(map(leads_down, species))):
+    if not (build.protection.locked_by and any(map(leads_down, species))):
         return False
     return bool(Reach(build).lost_with_ways_down(build.canvas.bits.of(cells)))

@@ -7,7 +7,7 @@ from undercroft.core.problems import ContentError, counted
 from undercroft.core.space.bitgrid import CellSet, lowest
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.recipe.params import Params
-from undercroft.library.toml.lines import KeyPath
+from undercroft.library.models.places import KeyPath
 from undercroft.library.traits import Maker
 
 _RULES = {

@@ -1,19 +1,32 @@
-"""Keeps hostiles and traps away from the start."""
+"""The key `safe_distance`, which keeps hostiles and traps away from the start."""
 
 from collections.abc import Iterable, Sequence
-from math import dist
+from math import dist, inf, nextafter
 
+from pydantic import Field
+
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.level import Species
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.engine.build.cells import marked
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.build.loot import may_give
-from undercroft.engine.recipe.params import Params
+from undercroft.engine.finish.keys import SharedKey
+from undercroft.engine.recipe.params import Params, Slider
+from undercroft.engine.recipe.plan import Plan
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.models.schema import Contents
 
 _DANGEROUS_KINDS = ("hostile", "trap")
+_ABOUT = "No change, budget, event or machine puts a danger nearer to the start."
+SAFE_DISTANCE: SharedKey[int] = SharedKey(
+    name="safe_distance",
+    rank=60,
+    model=(int, Field(default=5, ge=0, le=1000, description=_ABOUT)),
+    sliders=lambda distance: [Slider("safe_distance", "Safe distance", distance, max(20, 3 * distance))],
+)
+OFFER = Offer(SAFE_DISTANCE)
 
 
 def safe_radius(build: Build[Params]) -> float:
@@ -22,12 +35,17 @@ def safe_radius(build: Build[Params]) -> float:
     On a depth that is handed off, each of the two recipes that sets `safe_distance` has a say, and the larger wins.
     An overworld's distance is on another scale, so it always holds on its own depths and never on others.
     """
-    own, lead = build.plan, build.schedule.lead
-    if not (lead.generator.is_enclosed and "safe_distance" in lead.params.model_fields_set):
-        return own.params.safe_radius
-    if own.generator.is_enclosed and "safe_distance" not in own.params.model_fields_set:
-        return lead.params.safe_radius
-    return max(own.params.safe_radius, lead.params.safe_radius)
+    own, lead = build.plan, build.run.lead
+    if not (lead.generator.is_enclosed and SAFE_DISTANCE.name in lead.params.model_fields_set):
+        return _radius_of(own)
+    if own.generator.is_enclosed and SAFE_DISTANCE.name not in own.params.model_fields_set:
+        return _radius_of(lead)
+    return max(_radius_of(own), _radius_of(lead))
+
+
+def _radius_of(plan: Plan[Params]) -> float:
+    distance = SAFE_DISTANCE.of(plan)
+    return nextafter(distance, inf) if plan.params.SAFE_DISTANCE_IS_INCLUSIVE else distance
 
 
 def is_dangerous(species: Iterable[Species]) -> bool:
@@ -35,7 +53,7 @@ def is_dangerous(species: Iterable[Species]) -> bool:
 
 
 def may_be_dangerous(build: Build[Params], contents: Contents) -> bool:
-    return any(may_give(build.plan, contents, build.depth, kind) for kind in _DANGEROUS_KINDS)
+    return any(may_give(build.plan, contents, build.difficulty, kind) for kind in _DANGEROUS_KINDS)
 
 
 def may_hold_danger(build: Build[Params], prefab: Prefab) -> bool:

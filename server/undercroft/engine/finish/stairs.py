@@ -1,87 +1,61 @@
-"""The ways into and out of a level: the start's tile, how many lead down, where they line up, and their lock."""
+"""The key `stairs`: the start's tile, how many ways lead down, where they line up, and their lock."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, count, islice, product
+
+from pydantic import Field
 
 from undercroft.core.chance import Chance, key_of
+from undercroft.core.extensions.registry import Offer
 from undercroft.core.level import Lock, numbered
-from undercroft.core.memo import kept
-from undercroft.core.problems import counted
+from undercroft.core.problems import Problem, counted
 from undercroft.core.space.bitgrid import union
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.finish.reach import Reach
 from undercroft.engine.finish.ways_down import keyholder, protect_keyholder, things_leading_down, ways_down
-from undercroft.engine.generator import generator_of
 from undercroft.engine.recipe.params import Params
-from undercroft.engine.run.run_map import RunPlan, RunSchedule
+from undercroft.engine.run.deal import Turn
+from undercroft.engine.run.stair_joints import deal_stair_joints
+from undercroft.library.models.fields import Count, Model, Name
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
 
 LOCK_ID = "stairs"
-_MARGIN = 3
-_JOINT_TRIES = 4
 _EXITS_APART = 8
 
 
-def dealt_stairs(build: Build[Params]) -> tuple[Point | None, Point | None]:
-    """Where `aligned` puts this depth's start and its first exit. Either is None if nothing lines up with it."""
-    schedule = build.schedule
-    return _dealt_stairs(schedule.run, schedule, build.depth) if schedule.lead.params.stairs.aligned else (None, None)
+class StairsParams(Model):
+    """The ways down."""
+
+    down: Count | None = Field(default=None, description="How many ways down; the other exits become floor.")
+    last: bool = Field(default=True, description="Whether the run's last depth has a way down.")
+    aligned: bool = Field(default=False, description="A depth starts on the cell where the one above ends.")
+    locked_by: Name | None = Field(default=None, description="The ways down are locked until this thing is reached.")
 
 
-@kept(16, key=lambda schedule, own_depth: (schedule.seed, own_depth))
-def _dealt_stairs(_: RunPlan, schedule: RunSchedule, own_depth: int) -> tuple[Point | None, Point | None]:
-    """Several steps of one level ask, and each answer goes through the depths above."""
-    first = own_depth
-    while _shared_size(schedule, first - 1):
-        first -= 1
-    above = below = None
-    for depth in range(first, own_depth + 1):
-        above, below = below, _joint(schedule, depth, below)
-    return above, below
-
-
-def _shared_size(schedule: RunSchedule, depth: int) -> tuple[int, int] | None:
-    """The part of the map that a depth shares with the next, if both can line up their stairs."""
-    sizes = []
-    for plan in (schedule.plans.get(depth), schedule.plans.get(depth + 1)):
-        if plan is None or not generator_of(plan).aligns_stairs or (size := generator_of(plan).size) is None:
-            return None
-        sizes.append(size(plan))
-    return min(sizes[0][0], sizes[1][0]), min(sizes[0][1], sizes[1][1])
-
-
-def _joint(schedule: RunSchedule, depth: int, start: Point | None) -> Point | None:
-    """Of a few cells, the farthest from where that depth starts. It is at least half as far as any cell could be."""
-    if (size := _shared_size(schedule, depth)) is None:
-        return None
-    chance, (across, down) = schedule.chance.about("stairs", depth), ((_MARGIN, side - 1 - _MARGIN) for side in size)
-    cells = ((chance.about(n).between(across, "x"), chance.about(n).between(down, "y")) for n in count())
-    if start is None:
-        return next(cells)
-
-    def steps_to(cell: Point) -> int:
-        return abs(cell[0] - start[0]) + abs(cell[1] - start[1])
-
-    most = max(map(steps_to, product(across, down)))
-    farthest = max(islice(cells, _JOINT_TRIES), key=steps_to)
-    return next(cell for cell in chain([farthest], cells) if 2 * steps_to(cell) >= most)
+def _start_tile_errors(source: Source, _: StairsParams, params: Params, library: Snapshot) -> Iterator[Problem]:
+    tile = library.require_manifest().tiles.get(params.roles.get("start", ""))
+    if tile and (not tile.passable or tile.hidden):
+        message = f"The start tile, '{params.roles['start']}', must be passable and not hidden."
+        yield source.error("bad-role", message, "Change the tile or the role.", key=("roles", "start"))
 
 
 def _ends_the_run(build: Build[Params]) -> bool:
-    lead = build.schedule.lead.params
-    return not lead.stairs.last and build.depth == lead.depths
+    return build.level.down is None and not STAIRS.of(build.run.lead).last
 
 
 def set_ways_down(build: Build[Params]) -> Iterator[Telling]:
-    canvas, palette = build.canvas, build.palette
+    canvas, palette, stairs = build.canvas, build.palette, STAIRS.of(build.plan)
+    build.protection.locked_by = stairs.locked_by
     if tile := build.params.roles.get("start"):
         canvas.paint(Rect(*canvas.start, 1, 1), ord(palette.tiles[tile].glyph))
         yield partial(Step, "stairs", f"The start becomes {tile}", (), [Overlay("spot", [canvas.start])])
     if _ends_the_run(build):
         yield _close_all(build)
-    elif down := build.params.stairs.down:
+    elif down := stairs.down:
         yield _keep(build, build.chance.about("ways down").between(down, "count"))
 
 
@@ -109,11 +83,11 @@ def _close_all(build: Build[Params]) -> Telling:
 
 def _keep(build: Build[Params], wanted: int) -> Telling:
     canvas, chance = build.canvas, build.chance.about("ways down")
-    lined_up = dealt_stairs(build)[1]
+    lined_up = build.level.exit
     order = sorted(chance.shuffled((key_of(cell), cell) for cell in canvas.exits), key=lambda cell: cell != lined_up)
     decisions = [Decision("ways down", str(wanted), f"the level had {counted(len(order), 'exit')}")]
     decisions += _fill_in(build, order[wanted:], f"the recipe asks for {wanted}")
-    while len(canvas.exits) < wanted and generator_of(build.plan).digs_exits and (cell := _new_exit(build, chance)):
+    while len(canvas.exits) < wanted and build.plan.generator.digs_exits and (cell := _new_exit(build, chance)):
         canvas.paint(Rect(*cell, 1, 1), build.palette.exit)
         canvas.exits.append(cell)
         decisions.append(
@@ -142,7 +116,7 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
         ~bits.around(bits.everything & ~plain),
     )
     protect_keyholder(build)
-    reach = Reach(build) if build.params.stairs.locked_by else None
+    reach = Reach(build) if build.protection.locked_by else None
     while best := free:
         for wish in wishes:
             best = best & wish or best
@@ -155,7 +129,7 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
 
 def lock_ways_down(build: Build[Params]) -> Iterator[Telling]:
     """Last of all, so that it also governs a way down that a change or an event has added."""
-    canvas, name = build.canvas, build.params.stairs.locked_by
+    canvas, name = build.canvas, build.protection.locked_by
     if _ends_the_run(build) and things_leading_down(build):
         yield _close_all(build)
     if name is None or not (cells := ways_down(build)):
@@ -178,3 +152,17 @@ def lock_ways_down(build: Build[Params]) -> Iterator[Telling]:
         [decision],
         [Overlay("spot", [holder.at, *cells])],
     )
+
+
+STAIRS: SharedKey[StairsParams] = SharedKey(
+    name="stairs",
+    rank=70,
+    model=(StairsParams, StairsParams()),
+    references={"things": [("stairs", "locked_by")]},
+    is_section=True,
+    errors=_start_tile_errors,
+    when_alone={},
+    dealers={Turn.STAIRS: lambda run: deal_stair_joints(run) if STAIRS.of(run.lead).aligned else run},
+    steps={Stage.STAIRS: set_ways_down, Stage.LOCKS: lock_ways_down},
+)
+OFFER = Offer(STAIRS)

@@ -1,15 +1,22 @@
-"""The steps that a recipe names in `steps`. They have the signature of a generator's own."""
+"""The keys `steps` and `settings`, with which a recipe has plug-ins' steps made after its generator's own."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from undercroft.core.extensions.registry import installed
-from undercroft.core.problems import Problem
+from pydantic import Field
+
+from undercroft.core.extensions.blame import why_missing
+from undercroft.core.extensions.registry import Offer, installed
+from undercroft.core.problems import Problem, did_you_mean
 from undercroft.core.trace import Telling
 from undercroft.engine.build.level_build import Build
+from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.finish.rules import require_rules
 from undercroft.engine.recipe.params import Params, Slider
 from undercroft.engine.recipe.plan import Plan
+from undercroft.library.models.fields import Name, Names, Props
+from undercroft.library.source import Source
 from undercroft.library.traits import StepTraits
 
 
@@ -27,8 +34,47 @@ def known_steps() -> Mapping[str, NamedStep]:
 
 def named_steps(build: Build[Params]) -> Iterator[Telling]:
     """The rules are checked after each. They are rules for a whole level, so those of a part wait for that."""
-    for index, name in enumerate(build.params.steps):
+    names = STEPS.of(build.plan)
+    for index, name in enumerate(names):
         step = known_steps()[name]
-        yield from step.run(build.for_step(name, build.params.steps[: index + 1].count(name)))
+        yield from step.run(build.for_step(name, names[: index + 1].count(name)))
         if not build.part_name:
             require_rules(build, [step], ("steps", index))
+
+
+def _make_steps(build: Build[Params]) -> Iterator[Telling]:
+    """A generator that works in parts has made them on each part already, so only the rules are left to check."""
+    if not build.plan.generator.works_in_parts:
+        yield from named_steps(build)
+    elif names := dict.fromkeys(STEPS.of(build.plan)):
+        require_rules(build, [known_steps()[name] for name in names], ("steps",))
+
+
+def _unknown_steps(source: Source, names: list[str], *_: object) -> Iterator[Problem]:
+    for index, name in enumerate(names):
+        if name not in known_steps():
+            message = f"There is no step '{name}'."
+            yield source.error("unknown-step", message, why_missing(NamedStep, name), key=("steps", index))
+
+
+def _stray_settings(source: Source, settings: Mapping[str, object], params: Params, _: object) -> Iterator[Problem]:
+    names = STEPS.in_params(params)
+    for name in (name for name in settings if name not in (*names, *known_steps())):
+        message = f"`settings` has keys for '{name}', which is not among the recipe's `steps`."
+        yield source.error("unknown-step", message, did_you_mean(name, names), key=("settings", name))
+
+
+STEPS: SharedKey[list[str]] = SharedKey(
+    name="steps",
+    rank=40,
+    model=(Names, Field(default=[], max_length=32, description="Steps from plug-ins, made in order after its own.")),
+    errors=_unknown_steps,
+    steps={Stage.PLUGIN_STEPS: _make_steps},
+)
+SETTINGS: SharedKey[dict[str, dict[str, Any]]] = SharedKey(
+    name="settings",
+    rank=50,
+    model=(dict[Name, Props], Field(default={}, description="The keys of those steps, by the name of each.")),
+    errors=_stray_settings,
+)
+OFFER = Offer(STEPS, SETTINGS)

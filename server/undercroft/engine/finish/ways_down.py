@@ -30,7 +30,7 @@ def reach_of_keyholder(build: Build[Params]) -> CellSet:
 def keyholder(build: Build[Params]) -> Thing | None:
     """The farthest of the `locked_by` things that is reached with no secret, while the ways down are closed."""
     canvas, bits = build.canvas, build.canvas.bits
-    candidates = [thing for thing in canvas.things if thing.species.id == build.params.stairs.locked_by]
+    candidates = [thing for thing in canvas.things if thing.species.id == build.protection.locked_by]
     waiting, farthest = bits.of(thing.at for thing in candidates), 0
     for ring in bits.rings(bits.bit(*canvas.start), reach_of_keyholder(build)) if waiting else ():
         if met := bits.near(ring) & waiting:
@@ -41,5 +41,5 @@ def keyholder(build: Build[Params]) -> Thing | None:
 
 def protect_keyholder(build: Build[Params]) -> None:
     """Adds the thing that would now be the key to what the level needs. Call it before anything that could harm it."""
-    if build.params.stairs.locked_by and (thing := keyholder(build)):
+    if build.protection.locked_by and (thing := keyholder(build)):
         build.protection.things_with_ground.add(thing.uid)

@@ -21,7 +21,7 @@ def assemble(build: Build[Params], prefab: Prefab, roll: Roll, pose: Pose) -> tu
 
 def _fill(build: Build[Params], assembly: Assembly, slot: Slot, pose: Pose) -> Decision:
     """The first in the race that keeps the rules. With none, the rectangle stays its tile."""
-    pool = build.plan.pieces(build.depth, build.flags)
+    pool = build.plan.pieces(build.difficulty, build.flags)
     entrants = [entrant for entrant in pool.entrants if slot.takes(entrant[2])]
     forced = [piece for piece in build.forced_pieces[:1] if slot.takes(piece)]
     wanted = f"{slot.rect.width}×{slot.rect.height} '{slot.name}'"
@@ -58,7 +58,7 @@ def _attempt(build: Build[Params], assembly: Assembly, slot: Slot, piece: Piece)
 
 def _left_out(build: Build[Params], slot: Slot) -> list[Rejection]:
     """The pieces of that name that are not in its race."""
-    pool, sources = build.plan.pieces(build.depth, build.flags), build.plan.library.folder("pieces")
+    pool, sources = build.plan.pieces(build.difficulty, build.flags), build.plan.library.folder("pieces")
     named = [
         each for each in pool.excluded if slot.name in (each.id, *getattr(sources[each.id].parsed.model, "tags", ()))
     ]
@@ -77,7 +77,7 @@ def _note_subject(
     if winner and winner.piece.source is inquiry.subject:
         inquiry.note("chosen", f"It was chosen for a rectangle of '{slot.name}'.")
     elif subject := next((piece for _, weight, piece in entrants if weight and piece.source is inquiry.subject), None):
-        inquiry.enter(build.plan.pieces(build.depth, build.flags))
+        inquiry.enter(build.plan.pieces(build.difficulty, build.flags))
         inquiry.try_as_leader(partial(_attempt, build, assembly, slot, subject))
         inquiry.conclude([winner.piece.id] if winner else [], lambda: ("no-slot", ""))
 
@@ -86,7 +86,7 @@ def conclude_pieces(build: Build[Params]) -> Iterator[Telling]:
     """Once every prefab is placed. It tells nothing."""
     inquiry = build.inquiry("pieces")
     if inquiry.subject and "pieces" in build.plan.folders and not inquiry.has_findings:
-        inquiry.enter(build.plan.pieces(build.depth, build.flags))
+        inquiry.enter(build.plan.pieces(build.difficulty, build.flags))
         inquiry.conclude((), lambda: ("no-slot", "Nothing in this level has a rectangle of its name and size."))
     if build.forced_pieces:
         message = (

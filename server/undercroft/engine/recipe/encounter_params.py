@@ -69,9 +69,6 @@ class EncounterParams(Params):
     def takes(self, source: Source) -> bool:
         return super().takes(source) or any(f"encounters/{each.encounter}" == source.ref for each in self.require)
 
-    def leads_a_run(self) -> bool:
-        return super().leads_a_run() or any(each.once for each in self.require)
-
     def required_count(self, library: Snapshot, ref: str, level: Callable[[], Chance], depth: int) -> int:
         named = [each for each in self.require if each.encounter and f"encounters/{each.encounter}" == ref]
         return (

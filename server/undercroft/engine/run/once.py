@@ -1,113 +1,98 @@
-"""Deals each `once` requirement of a run to one depth that can hold it, deeper than the one that it is `after`."""
+"""Deals each `once` requirement of a run to one level that can hold it, later than the one that it is `after`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.memo import kept
 from undercroft.core.space.geometry import Point
-from undercroft.engine.generator import generator_of
 from undercroft.engine.recipe.candidates import candidates_for
 from undercroft.engine.recipe.encounter_params import has_encounters, requirements_of
 from undercroft.engine.recipe.matching import crowded
-from undercroft.engine.recipe.params import Params
-from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.recipe.requirement import Requirement, earlier_ones
 from undercroft.engine.recipe.sites import Site, sites_holding
-from undercroft.engine.run.run_map import RunPlan, RunSchedule
+from undercroft.engine.run.dealing_traits import dealing_traits
+from undercroft.engine.run.run_map import DealtOnce, LevelId, Outline, RunLevel, RunMap
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import within
 
 
-class Dealt(NamedTuple):
-    position: int
-    """Its place in the `require` of the recipe that was asked for."""
-    requirement: Requirement
-    holds: bool
-    """Whether its chance came up, and that of each one that it is after."""
-    depth: int | None
-    """None if it does not hold, or no depth can take it."""
+def has_once(outline: Outline) -> bool:
+    return any(each.once for each in requirements_of(outline.lead.params))
 
 
-def once_in_run(schedule: RunSchedule) -> list[Dealt]:
-    """Flags can call one off, but never move it."""
-    has_some = any(each.once for each in requirements_of(schedule.lead.params))
-    return _dealt(schedule.run, schedule) if has_some else []
+def deal_once(run: RunMap) -> RunMap:
+    return run._replace(once=_Dealer(run).deal())
 
 
-@kept(16, key=lambda schedule: (schedule.seed, schedule.forced_plot))
-def _dealt(_: RunPlan, schedule: RunSchedule) -> list[Dealt]:
-    return _Dealer(schedule).deal()
-
-
-def candidates_at(plan: Plan[Params], requirement: Requirement, depth: int) -> list[Encounter]:
-    """The encounters that could meet it on a depth that this plan makes, as far as the files alone tell."""
-    generator = generator_of(plan)
-    if not has_encounters(plan) or generator.works_in_parts or not within(requirement.depth, depth):
+def candidates_at(level: RunLevel, requirement: Requirement) -> list[Encounter]:
+    """The encounters that could meet a requirement on a level, as far as the files alone tell."""
+    plan = level.plan
+    if not plan or not has_encounters(plan) or plan.generator.works_in_parts:
         return []
-    found = candidates_for(plan, requirement, depth, frozenset(requirement.when))[0]
-    return [each for each in found if generator.makes_room(plan, each)]
+    if not within(requirement.depth, level.difficulty):
+        return []
+    found = candidates_for(plan, requirement, level.difficulty, frozenset(requirement.when))[0]
+    return [each for each in found if dealing_traits(plan).makes_room(plan, each)]
 
 
 class _Dealer:
-    def __init__(self, schedule: RunSchedule) -> None:
-        self._schedule, self._requirements = schedule, requirements_of(schedule.lead.params)
+    """A requirement goes by its index in the `require` of the recipe that was asked for."""
+
+    def __init__(self, run: RunMap) -> None:
+        self._run, self._requirements = run, requirements_of(run.lead.params)
         self._once = [index for index, each in enumerate(self._requirements) if each.once]
         self._earlier = {index: next(iter(earlier_ones(self._requirements, index)), None) for index in self._once}
-        self._dealt: dict[int, Dealt] = {}
-        self._rooms: dict[int, tuple[list[Site], Point] | None] = {}
+        self._dealt: dict[int, DealtOnce] = {}
+        self._rooms: dict[LevelId, tuple[list[Site], Point] | None] = {}
 
-    def deal(self) -> list[Dealt]:
+    def deal(self) -> list[DealtOnce]:
         return [self._deal(index) for index in self._once]
 
-    def _deal(self, index: int) -> Dealt:
+    def _deal(self, index: int) -> DealtOnce:
         if index not in self._dealt:
             before = self._earlier[index]
             earlier = None if before is None else self._deal(before)
-            depth = None
-            if self._holds(index) and (earlier is None or earlier.depth):
-                first, last = (earlier.depth or 0) + 1 if earlier else 1, self._latest(index)
-                order = self._chance(index).shuffled((key_of(each), each) for each in range(first, last + 1))
-                depth = next((each for each in order if self._can_hold(index, each)), None)
-            self._dealt[index] = Dealt(index, self._requirements[index], self._holds(index), depth)
+            level = None
+            if self._holds(index) and (earlier is None or earlier.level):
+                allowed = self._leaving_room(index)
+                if earlier and earlier.level:
+                    allowed &= {each.id for each in self._run.outline.after(earlier.level)}
+                order = self._chance(index).shuffled((key_of(each), self._run.levels[each]) for each in sorted(allowed))
+                level = next((each for each in order if self._can_hold(index, each)), None)
+            self._dealt[index] = DealtOnce(index, self._requirements[index], self._holds(index), level)
         return self._dealt[index]
 
     def _chance(self, index: int) -> Chance:
-        subjects = [
-            self._requirements[each].subject(self._schedule.lead.library) for each in self._once if each <= index
-        ]
-        return self._schedule.chance.about("once", subjects[-1], subjects.count(subjects[-1]))
+        subjects = [self._requirements[each].subject(self._run.lead.library) for each in self._once if each <= index]
+        return self._run.chance.about("once", subjects[-1], subjects.count(subjects[-1]))
 
     def _holds(self, index: int) -> bool:
         before = self._earlier[index]
         comes_up = self._chance(index).about("chance").unit() * 100 < self._requirements[index].chance
         return comes_up and (before is None or self._holds(before))
 
-    def _latest(self, index: int) -> int:
-        """The deepest that it may be, so that each one that is after it still has a depth."""
-        latest = self._schedule.lead.params.depths
+    def _leaving_room(self, index: int) -> set[LevelId]:
+        """The levels that a requirement may take, so that each one that is after it still has a level."""
+        allowed = set(self._run.levels)
         for later in (each for each in self._once if self._earlier[each] == index and self._holds(each)):
-            depths = range(self._latest(later), 0, -1)
-            latest = min(latest, next((depth for depth in depths if self._can_hold(later, depth)), latest + 1) - 1)
-        return latest
+            open_to_later = self._leaving_room(later)
+            backwards = (each for each in reversed(list(self._run.levels.values())) if each.id in open_to_later)
+            if last := next((each for each in backwards if self._can_hold(later, each)), None):
+                allowed &= {each.id for each in self._run.outline.before(last)}
+        return allowed
 
-    def _can_hold(self, index: int, depth: int) -> bool:
-        """Beside what the depth's own recipe requires there, and what has been dealt to it."""
-        schedule, plan = self._schedule, self._schedule.plans.get(depth)
-        if (
-            plan is None
-            or not has_encounters(plan)
-            or not (own := candidates_at(plan, self._requirements[index], depth))
-        ):
+    def _can_hold(self, index: int, level: RunLevel) -> bool:
+        """Whether a level has room for a requirement, beside what its own recipe requires and what it was dealt."""
+        run, plan = self._run, level.plan
+        if not (own := candidates_at(level, self._requirements[index])) or not plan or not has_encounters(plan):
             return False
-        rolled = plan.params.rolled_requirements(plan.library, schedule.level_chance(depth), depth)
+        rolled = plan.params.rolled_requirements(plan.library, run.level_chance(level), level.difficulty)
         others = [each.requirement for each in rolled if each.holds and each.requirement.suits(frozenset())]
-        others += [each.requirement for each in self._dealt.values() if each.depth == depth]
-        needs = [own, *filter(None, (candidates_at(plan, each, depth) for each in others))]
+        others += [each.requirement for each in self._dealt.values() if each.level is level]
+        needs = [own, *filter(None, (candidates_at(level, each) for each in others))]
         groups = [[each.spec.group or (number, each.id) for each in need] for number, need in enumerate(needs)]
-        if depth not in self._rooms:
-            self._rooms[depth] = generator_of(plan).rooms_dealt(schedule, plan, depth)
-        rooms = self._rooms[depth]
+        if level.id not in self._rooms:
+            self._rooms[level.id] = dealing_traits(plan).rooms_dealt(run, level, plan)
+        rooms = self._rooms[level.id]
         return not crowded(groups) and (rooms is None or not crowded([_rooms_for(need, *rooms) for need in needs]))
 
 

@@ -1,24 +1,24 @@
-"""A run: which recipe makes each depth, and what is dealt over the depths up front.
+"""A run as a value: its levels, the links between them, and what one seed has dealt to each.
 
-Everything here follows from the seed and the library alone, so no level needs to know what another holds.
+A map follows from the library and the request alone, so no level needs another to have been made.
 """
 
-from collections.abc import Mapping
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
-from undercroft.core.arithmetic import add_up
-from undercroft.core.chance import Chance, Entrant, key_of
-from undercroft.core.memo import Keeper, kept
+from undercroft.core.chance import Chance
+from undercroft.core.memo import Keeper
+from undercroft.core.space.geometry import Point
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.requirement import Requirement
+from undercroft.engine.run.network import Agent, Network
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.events import EventFile
-from undercroft.library.models.fields import slide, within
 from undercroft.library.source import Source
 
-_MOST_PER_DEPTH = 64
-_SLIVER = 1e-9
+LevelId: TypeAlias = int
+"""Says which level of a run is meant, and keys that level's draws. On the main line it equals the depth."""
 
 
 class Event(NamedTuple):
@@ -27,91 +27,91 @@ class Event(NamedTuple):
     why: str
 
 
-class _Candidate(NamedTuple):
-    key: str
-    source: Source
-    spec: EventFile
-    depths: list[Entrant[int]]
+class RunLevel(NamedTuple):
+    """One level's place in a run. The fields that have defaults are filled in by the deal."""
+
+    id: LevelId
+    depth: int
+    """The number by which a player and a request know the level."""
+    difficulty: int
+    """The number that the `depth` of files and table entries is held against, and that figures slide by."""
+    up: LevelId | None
+    down: LevelId | None
+    """The levels that its start and its exits lead to. None leads out of the run."""
+    recipe: str
+    """The id of the recipe that makes it."""
+    plan: Plan[Params] | None
+    """That recipe's plan, or None if the recipe has errors."""
+    events: Sequence[Event] = ()
+    agents: Sequence[Agent] = ()
+    drawings: Sequence[Prefab] = ()
+    """The drawings that its generator has dealt to it, such as fresh quadrants."""
+    start: Point | None = None
+    exit: Point | None = None
+    """The cells on which its stairs must lie, if they line up with those of the levels above and below."""
 
 
-class RunPlan(Keeper):
-    """What is the same for every seed's run of a recipe."""
+class DealtOnce(NamedTuple):
+    """What became of a requirement that comes once in a run."""
 
-    def __init__(self, lead: Plan[Params], plans: Mapping[int, Plan[Params]]) -> None:
-        """`lead` is the plan of the recipe that was asked for. `plans` make its depths; a broken recipe's have none."""
+    position: int
+    """Its place in the `require` of the recipe that was asked for."""
+    requirement: Requirement
+    holds: bool
+    """Whether its chance came up, and that of each requirement that it is after."""
+    level: RunLevel | None
+    """None if it does not hold, or if no level can take it."""
+
+
+class Outline(Keeper):
+    """The levels and the links of a recipe's runs, which are the same for every seed."""
+
+    def __init__(self, lead: Plan[Params], levels: Sequence[RunLevel]) -> None:
+        """`lead` is the plan of the recipe that was asked for. Each level is listed after all that come before it."""
         super().__init__()
-        self.lead, self.plans = lead, plans
+        self.lead = lead
+        self.levels = {level.id: level for level in levels}
+        self.makeable = [(level, level.plan) for level in levels if level.plan]
+        """Each level whose recipe has no errors, with that recipe's plan."""
+
+    def before(self, level: RunLevel) -> list[RunLevel]:
+        """The levels that a player passes on the way to this one, from the first."""
+        return list(self._follow(level, "up"))[::-1]
+
+    def after(self, level: RunLevel) -> list[RunLevel]:
+        """The levels that a player passes by going on down from this one."""
+        return list(self._follow(level, "down"))
+
+    def _follow(self, level: RunLevel, link: str) -> Iterator[RunLevel]:
+        while (linked := getattr(level, link)) is not None:
+            level = self.levels[linked]
+            yield level
 
 
-class RunSchedule:
-    """One seed's run of a recipe."""
+class RunMap(NamedTuple):
+    """One seed's run. Dealers return a new map, and never change the one that they are given."""
 
-    def __init__(self, run: RunPlan, seed: str) -> None:
-        self.run, self.lead, self.plans, self.seed = run, run.lead, run.plans, seed
-        self.chance = Chance.of(seed)
-        self.forced_plot: Source | None = None
-        """The one that the run has, instead of those that it would draw."""
-        self._dealt: dict[str, list[int]] = {}
+    outline: Outline
+    seed: str
+    chance: Chance
+    flags: frozenset[str]
+    visit: int
+    forced_plot: Source | None
+    """The plot that the run has instead of those that it would draw."""
+    levels: Mapping[LevelId, RunLevel]
+    plots: Sequence[Network] | None = None
+    """None if the recipe asks for no plots."""
+    once: Sequence[DealtOnce] = ()
 
-    def level_chance(self, depth: int, visit: int = 0) -> Chance:
-        return self.chance.about("level", depth, visit)
+    @property
+    def lead(self) -> Plan[Params]:
+        """The plan of the recipe that was asked for."""
+        return self.outline.lead
 
-    def depths_of(self, prefab: Prefab) -> list[int]:
-        """The depth of each copy that its `max_per_run` allows. Depths that require it by name come first."""
-        if prefab.ref not in self._dealt:
-            spec = prefab.spec
-            per_depth = 1 if spec.group else min(spec.max_per_map or _MOST_PER_DEPTH, spec.max_per_run)
-            required, tickets = [], []
-            for depth, plan, weight in _open_depths(self.run, prefab):
-                count = plan.params.required_count(plan.library, prefab.ref, partial(self.level_chance, depth), depth)
-                required += [depth] * count
-                # A sliver of weight keeps a prefab of weight 0 within reach of a requirement by tag.
-                tickets += [(key_of((depth, copy)), weight or _SLIVER, depth) for copy in range(count, per_depth)]
-            drawn = self.chance.about("max-per-run", prefab.source.folder, prefab.key).race(tickets)
-            self._dealt[prefab.ref] = (required + drawn)[: spec.max_per_run]
-        return self._dealt[prefab.ref]
+    def level_chance(self, level: RunLevel) -> Chance:
+        return self.chance.about("level", level.id, self.visit)
 
-    def events_at(self, depth: int, flags: frozenset[str]) -> list[Event]:
-        """How many events the run has, which and where are settled whatever the flags, which can only call one off."""
-        odds = self.lead.params.events_per_run
-        if not any(odds):
-            return []
-        chance = self.chance.about("events")
-        count = chance.winner([(key_of(number), percent, number) for number, percent in enumerate(odds)])
-        found: list[Event] = []
-        taken: list[int] = []
-        drawn = chance.about("which").race(_event_entrants(self.run))[:count] if count else []
-        for key, source, spec, depths in drawn:
-            order = chance.about("where", key).race(depths)
-            taken.append(next((each for each in order if each not in taken), order[0]))
-            if taken[-1] == depth and flags.issuperset(spec.when) and flags.isdisjoint(spec.unless):
-                found.append(Event(source, spec, f"number {len(taken)} of this run's {count}, dealt to depth {depth}"))
-        return found
-
-
-@kept(4096, key=lambda prefab: prefab.ref)
-def _open_depths(run: RunPlan, prefab: Prefab) -> list[tuple[int, Plan[Params], float]]:
-    """Each depth at which a prefab may appear, with the plan that makes it and the prefab's weight there."""
-    return [
-        (depth, plan, slide(prefab.spec.weight, plan.progress(depth)))
-        for depth, plan in run.plans.items()
-        if within(prefab.spec.depth, depth) and plan.may_place(prefab.source)
-    ]
-
-
-@kept()
-def _event_entrants(run: RunPlan) -> list[Entrant[_Candidate]]:
-    """Each event, weighted by its mean weight over the depths that it may have."""
-    lead, plans, entrants = run.lead, run.plans, []
-    for source, spec in lead.library.events:
-        depths = [
-            (key_of(depth), weight, depth)
-            for depth, plan in plans.items()
-            if within(spec.depth, depth) and plan.params.admits(spec) and "events" in plan.folders
-            if (weight := slide(spec.weight, lead.progress(depth)))
-        ]
-        if depths:
-            key = lead.library.key_of(source.ref)
-            mean = add_up(weight for _, weight, _ in depths) / len(depths)
-            entrants.append((key_of(key), mean, _Candidate(key, source, spec, depths)))
-    return entrants
+    def giving(self, field: str, values: Mapping[LevelId, Any]) -> "RunMap":
+        """The same map, with one field set on some of its levels."""
+        given = {each: self.levels[each]._replace(**{field: value}) for each, value in values.items()}
+        return self._replace(levels={**self.levels, **given})

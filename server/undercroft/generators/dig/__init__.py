@@ -20,15 +20,17 @@ from undercroft.library.kind import Template
 
 
 def _steps(build: Build[DigParams]) -> Iterator[Telling]:
-    params, schedule = build.params, build.schedule
-    planet = build.canvas.records["planet"] = Planet.of(build.plan, schedule.chance)
+    params, run = build.params, build.run
+    planet = build.canvas.records["planet"] = Planet.of(build.plan, run.chance)
     yield partial(planet.tell, params.site)
-    yield from Laying(build, Column(planet, params, schedule.lead.params.depths)).steps()
+    yield from Laying(build, Column(planet, params, run.lead.params.depths)).steps()
     # Requirements are rolled for the planet, since a run's caps are dealt by them.
     needs, rolls = needs_of(build)
     build.narrow("site", params.site)
     finds = Finds(build)
-    yield from finds.required_steps(needs, rolls, f"Depth {build.depth} has up to {max(PLACES, len(needs))} finds")
+    yield from finds.required_steps(
+        needs, rolls, f"Depth {build.level.depth} has up to {max(PLACES, len(needs))} finds"
+    )
     yield from finds.drawn_steps(PLACES, "No more finds fit this depth")
     if params.pips.metals or params.pips.special:
         yield scatter_pips(build, planet)

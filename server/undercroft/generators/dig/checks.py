@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.build.loot import ids_given
 from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.finish.events import asks_for_events
 from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement
 from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.dig.finds import MARGIN
@@ -36,7 +37,7 @@ def dig_warnings(plan: Plan[DigParams]) -> Iterator[Problem]:
     if (table := params.pips.metals) and not ids_given(plan.library, Contents(table=table)):
         message = f"The table '{table}' is empty or has errors, so there are no metal pips."
         yield warning("broken-table", message, f"Correct tables/{table}.toml.", key=("pips", "metals"))
-    if any(params.events_per_run[1:]):
+    if asks_for_events(plan):
         message = "A dig site has no events, since one would not meet the depths above and below."
         yield warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
     for index, requirement in enumerate(params.require):

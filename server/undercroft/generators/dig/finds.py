@@ -27,7 +27,7 @@ MARGIN = 2
 
 class Finds(MadeToMeasure):
     def __init__(self, build: Build[DigParams]) -> None:
-        super().__init__(build, f"Depth {build.depth}", "find")
+        super().__init__(build, f"Depth {build.level.depth}", "find")
         canvas, bits = build.canvas, build.canvas.bits
         open_cells = bits.around(bits.around(bits.pack(canvas.passable())))
         self._free = bits.rect(canvas.bounds.grown(-MARGIN)) & ~open_cells

@@ -29,7 +29,7 @@ class Listed(NamedTuple):
 class Laying:
     def __init__(self, build: Build[DigParams], column: Column) -> None:
         self._build, self._column, self._canvas = build, column, build.canvas
-        self._top = (build.depth - 1) * ROWS
+        self._top = (build.level.depth - 1) * ROWS
         self._codes = np.array([ord(tile.glyph) for tile in column.planet.elements], dtype=np.uint16)
         self._sky = np.arange(self._top, self._top + ROWS)[:, None] < column.surface
 
@@ -39,9 +39,9 @@ class Laying:
             sky = build.plan.tile_for("sky")
             self._canvas.paint_where(self._canvas.bounds, self._sky, ord(sky.glyph) if sky else build.palette.floor)
             yield partial(Step, "surface", "The sky opens over the surface")
-        pool = build.plan.candidates("patterns", build.depth, build.flags)
+        pool = build.plan.candidates("patterns", build.difficulty, build.flags)
         build.inquiry("patterns").enter(pool)
-        courses = column.courses_in(build.depth)
+        courses = column.courses_in(build.level.depth)
         stacks = [Stack(build, column, course) for course in courses]
         yield from self._lay_patterns([laid for stack in stacks for laid in stack.laid])
         for course, stack in zip(courses, stacks, strict=True):
@@ -63,7 +63,7 @@ class Laying:
             rect = self._paint(laid.rect, laid.elements, laid.elements != GROUND)
             if not rect.height:
                 if laid.source is inquiry.subject:
-                    where = build.depth + (1 if whole.y > 0 else -1)
+                    where = build.level.depth + (1 if whole.y > 0 else -1)
                     inquiry.note(
                         "beyond", f"It was drawn for a course that this depth shares, and lies in depth {where}."
                     )
@@ -100,12 +100,16 @@ class Laying:
 
     def _open_shaft(self) -> Telling:
         build, canvas, column = self._build, self._canvas, self._column
-        x = column.shaft(build.depth - 1)
+        x = column.shaft(build.level.depth - 1)
         canvas.start = x, max(int(column.surface[x]) - 1 - self._top, 0)
-        canvas.exits = [(column.shaft(build.depth), ROWS - 1)]
+        canvas.exits = [(column.shaft(build.level.depth), ROWS - 1)]
         if not canvas.is_passable(canvas.start):
             canvas.paint(Rect(*canvas.start, 1, 1), build.palette.floor)
         canvas.paint(Rect(*canvas.exits[0], 1, 1), build.palette.exit)
-        label = "The start is on the surface" if build.depth == 1 else "The start is under the exit of the depth above"
+        label = (
+            "The start is on the surface"
+            if build.level.depth == 1
+            else "The start is under the exit of the depth above"
+        )
         decisions = [Decision("start", None, label[0].lower() + label[1:], (), canvas.start)]
         return partial(Step, "start", label, decisions, [Overlay("spot", [canvas.start, *canvas.exits])])

@@ -44,7 +44,7 @@ def scatter_pips(build: Build[DigParams], planet: Planet) -> Telling:
 
     before = len(canvas.things)
     metals = Contents(table=keys.metals, depth_bonus=round((planet.density - 1) * _DEPTHS_A_DENSITY))
-    table_depth = deeper(build.plan, build.depth, metals.depth_bonus)
+    table_depth = deeper(build.plan, build.difficulty, metals.depth_bonus)
     why = f"{percent:.3g}% of cells have a metal pip, here from the table {keys.metals} at depth {table_depth}"
     for y, x in np.argwhere(is_metal).tolist():
         things, _ = build.loot.draw(metals, chance.about((x, y)))

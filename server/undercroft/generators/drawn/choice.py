@@ -12,8 +12,7 @@ from undercroft.engine.build.caps import Caps
 from undercroft.engine.build.level_build import Build, forced_prefab
 from undercroft.engine.recipe.plan import Plan, Pool
 from undercroft.engine.recipe.sites import Site
-from undercroft.engine.run.plots.dealing import agents_at
-from undercroft.engine.run.run_map import RunSchedule
+from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
 from undercroft.library.kinds.floors.floor import Floor
@@ -47,13 +46,13 @@ def floors_at(plan: Plan[DrawnParams], depth: int, flags: frozenset[str]) -> Poo
 
 
 def choose_floor(build: Build[DrawnParams]) -> Chosen:
-    pool, inquiry = floors_at(build.plan, build.depth, build.flags), build.inquiry("floors")
+    pool, inquiry = floors_at(build.plan, build.difficulty, build.flags), build.inquiry("floors")
     inquiry.enter(pool)
     if subject := next((floor for _, _, floor in pool.entrants if floor.source is inquiry.subject), None):
         inquiry.try_as_leader(partial(_attempt, build, subject))
     forced = _forced(build)
     rejected: list[Rejection] = []
-    seats = [] if build.visit else _seats(build.schedule, build.plan, build.depth, build.flags)
+    seats = _seats(build.level, build.plan, build.flags)
     for floor in [forced] if forced else dict.fromkeys([*seats, *build.chance.about("floor").race(pool.entrants)]):
         outcome = _attempt(build, floor, is_forced=bool(forced))
         if isinstance(outcome, Rejection):
@@ -78,13 +77,13 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
     raise build.failure("no-floor", f"No floor can be used ({reasons}).", fix, ("floors",))
 
 
-def rooms_dealt(schedule: RunSchedule, plan: Plan[DrawnParams], depth: int) -> tuple[list[Site], Point] | None:
-    """The rooms and the start of a depth's first visit, unless a flag or a bad roll changes its floor."""
+def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[DrawnParams]) -> tuple[list[Site], Point] | None:
+    """The rooms and the start of a level, unless a bad roll changes its floor."""
     if plan.params.find_rooms:
         return None
-    chance, caps = schedule.level_chance(depth), Caps(schedule, depth, 0)
-    drawn = chance.about("floor").race(floors_at(plan, depth, frozenset()).entrants)
-    for floor in [*_seats(schedule, plan, depth, frozenset()), *drawn]:
+    chance, caps = run.level_chance(level), Caps(run, level)
+    drawn = chance.about("floor").race(floors_at(plan, level.difficulty, run.flags).entrants)
+    for floor in [*_seats(level, plan, run.flags), *drawn]:
         if caps.left(floor) > 0:
             mirrored = _is_mirrored(floor, chance)
             return sites_of(floor, mirrored), floor.laid(mirrored).point(*floor.drawing.bits.point(floor.entry))
@@ -96,10 +95,14 @@ def sites_of(floor: Floor, mirrored: bool) -> list[Site]:
     return [Site(f"{PLACEMENT}/{room.id}", room, floor.laid(mirrored)) for room in floor.rooms]
 
 
-def _seats(schedule: RunSchedule, plan: Plan[DrawnParams], depth: int, flags: frozenset[str]) -> list[Floor]:
+def _seats(level: RunLevel, plan: Plan[DrawnParams], flags: frozenset[str]) -> list[Floor]:
     """The floors that the run's plots ask this depth to be."""
-    sources = [plan.library.sources[f"floors/{each.floor}"] for each in agents_at(schedule, depth, flags) if each.floor]
-    allowed = (plan.compiled(source) for source in sources if not plan.exclusion(source, depth, flags, any_tags=True))
+    sources = [plan.library.sources[f"floors/{each.floor}"] for each in level.agents if each.floor]
+    allowed = (
+        plan.compiled(source)
+        for source in sources
+        if not plan.exclusion(source, level.difficulty, flags, any_tags=True)
+    )
     return [floor for floor in allowed if isinstance(floor, Floor)]
 
 

@@ -9,7 +9,6 @@ from undercroft.core.space.bitgrid import CellSet, OneCell, shifted
 from undercroft.core.space.geometry import SIDES, Side
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.finish.stairs import dealt_stairs
 from undercroft.generators.dungeon.alignment import ways_to
 from undercroft.generators.dungeon.areas import Accreted
 from undercroft.generators.dungeon.drawn import DrawnRooms, Laid, Plots
@@ -51,7 +50,7 @@ class Accreter:
         self._is_all_drawn = has_rooms and [name for _, weight, name in self._shapes if weight] == ["drawn"]
         self.rooms: list[Joined] = []
         self.areas: list[Accreted] = []
-        self._dealt_stairs = [cell for cell in dealt_stairs(build) if cell]
+        self._dealt_stairs = [cell for cell in (build.level.start, build.level.exit) if cell]
 
     def steps(self) -> Iterator[Telling]:
         build = self._build

@@ -8,7 +8,6 @@ from undercroft.core.space.bitgrid import BitGrid, CellSet, OneCell, lowest
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, Overlay, Step, Telling
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.finish.stairs import dealt_stairs
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
 
@@ -28,7 +27,7 @@ def ways_to(bits: BitGrid, origin: Point, cells: Sequence[Point]) -> CellSet:
 def dig_to_stairs(build: Build[DungeonParams], ground: Ground) -> Iterator[Telling]:
     """Before the lakes, which then keep clear of them."""
     bits, decisions = ground.bits, []
-    cells = [cell for cell in dealt_stairs(build) if cell]
+    cells = [cell for cell in (build.level.start, build.level.exit) if cell]
     for cell in cells:
         stair = bits.bit(*cell)
         tunnel = 0 if stair & ground.open else _tunnel(ground, stair)

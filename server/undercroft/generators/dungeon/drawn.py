@@ -14,7 +14,6 @@ from undercroft.engine.build.caps import CAPS
 from undercroft.engine.build.cells import marked
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import may_hold_danger, unsafe_around
-from undercroft.engine.finish.stairs import dealt_stairs
 from undercroft.engine.placing.encounters.required import Need
 from undercroft.engine.placing.stamping import stamp
 from undercroft.engine.recipe.sites import Site
@@ -87,8 +86,8 @@ def _poses(chamber: Chamber, ground: Ground, chance: Chance) -> Iterator[Pose]:
 class DrawnRooms:
     def __init__(self, build: Build[DungeonParams], ground: Ground) -> None:
         self._build, self._ground = build, ground
-        self.pool = build.plan.rooms(build.depth, build.flags)
-        start = dealt_stairs(build)[0]
+        self.pool = build.plan.rooms(build.difficulty, build.flags)
+        start = build.level.start
         self._near_start = unsafe_around(build, [start] if start else [])
         """The cells within the safe distance of a start that was dealt. Any other start is chosen after the rooms."""
         self._given_up: set[Chamber] = set()
@@ -187,7 +186,7 @@ class Plots:
 
     def __init__(self, build: Build[DungeonParams], ground: Ground, needs: Sequence[Need]) -> None:
         self._build, self._ground = build, ground
-        self._waiting, self._start = list(needs), dealt_stairs(build)[0]
+        self._waiting, self._start = list(needs), build.level.start
         self.sites: dict[Site, Encounter] = {}
 
     def set_aside(self, chance: Chance, *, all_at_once: bool) -> Iterator[Site]:

@@ -9,7 +9,6 @@ from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, u
 from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import is_dangerous, unsafe_around
-from undercroft.engine.finish.stairs import dealt_stairs
 from undercroft.generators.dungeon.accretion import open_doorway
 from undercroft.generators.dungeon.drawn import Plots
 from undercroft.generators.dungeon.ground import Ground
@@ -60,7 +59,7 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
         rings = [ring for ring in rings if ring]
         return union(rings[len(rings) * 3 // 4 :])
 
-    above, below = (bits.bit(*cell) if cell else 0 for cell in dealt_stairs(build))
+    above, below = (bits.bit(*cell) if cell else 0 for cell in (build.level.start, build.level.exit))
     starts = far_from(below) if below else free
     start = above or chance.one_of(starts & roomy or starts, "start")
     if not above and (start & unsafe or crowding(start)):

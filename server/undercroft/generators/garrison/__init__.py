@@ -13,7 +13,7 @@ from undercroft.engine.placing.encounters.required import needs_of
 from undercroft.generators.garrison.checks import garrison_errors, garrison_warnings
 from undercroft.generators.garrison.fits import quadrant_warnings, rooms_for
 from undercroft.generators.garrison.fixtures import set_fixtures
-from undercroft.generators.garrison.freshness import rooms_dealt
+from undercroft.generators.garrison.freshness import deal_fresh_quadrants, rooms_dealt
 from undercroft.generators.garrison.layout import CORNERS
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.generators.garrison.quadrants import Quarter, lay_quadrants
@@ -78,6 +78,7 @@ OFFER = Offer(
         warnings=garrison_warnings,
         prefab_warnings=quadrant_warnings,
         known_rooms=rooms_for,
+        deal=deal_fresh_quadrants,
         rooms_dealt=rooms_dealt,
         new_recipe=lambda shelf: {"depths": 10, "size": usual_size(shelf), "usage": 50},
     )

@@ -1,35 +1,40 @@
-"""Which quadrants a run's depths are dealt, told without making them: for `fresh_quadrants`, and for `once`."""
+"""Tells which quadrants a run's levels get, without making them: for `fresh_quadrants`, and for `once`."""
 
 from collections import Counter
 from itertools import cycle
 from typing import cast
 
 from undercroft.core.space.geometry import Point
-from undercroft.engine.build.level_build import Build
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.recipe.sites import Site
-from undercroft.engine.run.run_map import RunSchedule
+from undercroft.engine.run.copies import copies_of
+from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.generators.garrison.layout import CORNERS, lay_out
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.kinds.quadrants import Quadrant
 
 
-def wants_fresh(schedule: RunSchedule) -> bool:
-    lead = schedule.lead.params
-    return isinstance(lead, GarrisonParams) and lead.fresh_quadrants
+def deal_fresh_quadrants(run: RunMap) -> RunMap:
+    """With `fresh_quadrants`, gives each garrison of the run the quadrants that those before it had least."""
+    if not cast("GarrisonParams", run.lead.params).fresh_quadrants:
+        return run
+    had, hands = Counter[str](), {}
+    for level, plan in run.outline.makeable:
+        if isinstance(plan.params, GarrisonParams):
+            hands[level.id] = _hand(run, level, cast("Plan[GarrisonParams]", plan), had)
+            had.update(quadrant.ref for quadrant in hands[level.id])
+    return run.giving("drawings", hands)
 
 
-def freshest_first(build: Build[GarrisonParams], runners: list[Quadrant]) -> list[Quadrant]:
-    """The level's own race, with those that earlier depths were dealt moved back."""
-    dealt = _dealt_above(build.schedule, build.depth, build.flags, build.visit)
-    return sorted(runners, key=lambda each: dealt[each.ref])
+def times_dealt_before(run: RunMap, level: RunLevel) -> Counter[str]:
+    """How often each quadrant, by its ref, was dealt to the levels before this one."""
+    return Counter(each.ref for above in run.outline.before(level) for each in run.levels[above.id].drawings)
 
 
-def rooms_dealt(schedule: RunSchedule, plan: Plan[GarrisonParams], depth: int) -> tuple[list[Site], Point]:
-    """The rooms and the start of a depth's first visit, unless a flag or a bad roll changes its quadrants."""
-    flags: frozenset[str] = frozenset()
-    dealt = _dealt_above(schedule, depth, flags, 0) if wants_fresh(schedule) else Counter[str]()
-    hand, chance = _hand(schedule, plan, depth, flags, 0, dealt), schedule.level_chance(depth)
+def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[GarrisonParams]) -> tuple[list[Site], Point]:
+    """The rooms and the start of a level, unless a bad roll changes its quadrants."""
+    hand = cast("list[Quadrant]", level.drawings) or _hand(run, level, plan, Counter())
+    chance = run.level_chance(level)
     layouts = [
         lay_out(quadrant, corner, quadrant.spec.mirror and bool(chance.below(2, f"mirror {corner}")))
         for corner, quadrant in zip(CORNERS, cycle(hand), strict=False)
@@ -42,33 +47,17 @@ def rooms_dealt(schedule: RunSchedule, plan: Plan[GarrisonParams], depth: int) -
     return [site for layout in layouts for site in layout.sites], start
 
 
-def _dealt_above(schedule: RunSchedule, depth: int, flags: frozenset[str], visit: int) -> Counter[str]:
-    """The earlier depths are dealt again here, not generated, so a level depends on no other having been made."""
-    dealt = Counter[str]()
-    for above in range(1, depth):
-        plan = schedule.plans.get(above)
-        if plan and isinstance(plan.params, GarrisonParams):
-            hand = _hand(schedule, cast("Plan[GarrisonParams]", plan), above, flags, visit, dealt)
-            dealt.update(quadrant.ref for quadrant in hand)
-    return dealt
-
-
-def _hand(
-    schedule: RunSchedule,
-    plan: Plan[GarrisonParams],
-    depth: int,
-    flags: frozenset[str],
-    visit: int,
-    dealt: Counter[str],
-) -> list[Quadrant]:
-    """Up to four different quadrants for a depth, those that were `dealt` least first."""
-    entrants = (each for each in plan.quadrants(depth, flags).entrants if each[2].size == plan.params.size)
-    race = schedule.level_chance(depth, visit).about("quadrant").race(entrants)
+def _hand(run: RunMap, level: RunLevel, plan: Plan[GarrisonParams], had: Counter[str]) -> list[Quadrant]:
+    """Up to four different quadrants for a level. Those that the run has `had` least come first."""
+    size = plan.params.size
+    entrants = [each for each in plan.quadrants(level.difficulty, run.flags).entrants if each[2].size == size]
     groups: set[str | None] = set()
     hand: list[Quadrant] = []
-    for quadrant in sorted(race, key=lambda each: dealt[each.ref]):
+    for quadrant in sorted(
+        run.level_chance(level).about("quadrant").race(entrants), key=lambda each: had.get(each.ref, 0)
+    ):
         spec = quadrant.spec
-        if spec.group not in groups and (not spec.max_per_run or depth in schedule.depths_of(quadrant)):
+        if spec.group not in groups and (not spec.max_per_run or level.id in copies_of(run, quadrant)):
             hand.append(quadrant)
             groups |= {spec.group} - {None}
         if len(hand) == len(CORNERS):

@@ -12,7 +12,7 @@ from undercroft.engine.build.level_build import Build, forced_prefab
 from undercroft.engine.placing.encounters.required import Need, forced_encounter
 from undercroft.engine.placing.stamping import stamp
 from undercroft.engine.recipe.sites import fit, sites_holding
-from undercroft.generators.garrison.freshness import freshest_first, wants_fresh
+from undercroft.generators.garrison.freshness import times_dealt_before
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
@@ -26,11 +26,11 @@ class Quarter(NamedTuple):
 
 def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: list[Quarter]) -> Iterator[Telling]:
     """Appends each corner to `laid`."""
-    pool = build.plan.quadrants(build.depth, build.flags)
+    pool = build.plan.quadrants(build.difficulty, build.flags)
     size = build.params.size
     runners = build.chance.about("quadrant").race(e for e in pool.entrants if e[2].size == size)
-    if wants_fresh(build.schedule):
-        runners = freshest_first(build, runners)
+    if had := times_dealt_before(build.run, build.level):
+        runners.sort(key=lambda each: had.get(each.ref, 0))
     excluded = _excluded(build) if build.tracing else []
     # A quadrant must not take the group of an encounter that has no stand-in.
     reserved = {need.candidates[0].spec.group: need.label for need in needs if need.by_name and need.candidates}
@@ -113,7 +113,7 @@ def _forced(build: Build[GarrisonParams], runners: Sequence[Quadrant]) -> list[Q
 
 
 def _excluded(build: Build[GarrisonParams]) -> list[Rejection]:
-    pool, size = build.plan.quadrants(build.depth, build.flags), build.params.size
+    pool, size = build.plan.quadrants(build.difficulty, build.flags), build.params.size
     return pool.excluded + [
         Rejection(quadrant.id, "size", f"has size {quadrant.size}, and the recipe takes {size}")
         if quadrant.size != size

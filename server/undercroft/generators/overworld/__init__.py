@@ -11,6 +11,7 @@ from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.finish.events import asks_for_events
 from undercroft.engine.finish.steps import named_steps
 from undercroft.engine.generator import Generator
 from undercroft.engine.placing.encounters.required import needs_of
@@ -84,7 +85,9 @@ def _chunk_steps(chunk: Chunk, scorer: Scorer, countryside: Countryside, questin
         scorer.take(spot := Rect(*chunk.start, 1, 1))
         chunk.level_ground(spot)
         chunk.nodes.append(Node(f"{chunk.name}/start", "start", chunk.start))
-    yield from countryside.required_steps(*needs_of(chunk.build), f"Chunk {chunk.name} is of tier {chunk.build.depth}")
+    yield from countryside.required_steps(
+        *needs_of(chunk.build), f"Chunk {chunk.name} is of tier {chunk.build.difficulty}"
+    )
     yield from questing.plan()
     yield from countryside.drawn_steps(PLACES_PER_CHUNK, "No more sites fit this chunk")
     add_wilds(chunk, scorer)
@@ -129,7 +132,7 @@ def _warnings(plan: Plan[OverworldParams]) -> Iterator[Problem]:
     yield from role_warnings(plan, plan.params.ROLES)
     yield from requirement_warnings(plan, (CHUNK - 2 * MARGIN, CHUNK - 2 * MARGIN))
     yield from mix_warnings(plan)
-    if any(plan.params.events_per_run[1:]):
+    if asks_for_events(plan):
         message = "An overworld has no events, since one would make a chunk depend on the region that was asked for."
         yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
 

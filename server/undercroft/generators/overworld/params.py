@@ -1,7 +1,6 @@
 """The keys of an overworld recipe."""
 
 from collections.abc import Iterator
-from math import inf, nextafter
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
@@ -43,6 +42,7 @@ class OverworldParams(EncounterParams):
     ROLES = {role: role in OPEN_ROLES for role in OPEN_ROLES + SOLID_ROLES}
     DEPTH_WORD = "tier"
     HAS_OWN_STAGES = True
+    SAFE_DISTANCE_IS_INCLUSIVE = True
     LEADING = (
         *("name", "notes", "origin", "span", "tiers", "chunks_per_tier", "safe_distance"),
         *("usage", "mix", "quests", "terrain", "roads"),
@@ -97,11 +97,6 @@ class OverworldParams(EncounterParams):
 
     def alone(self) -> dict[str, Any]:
         return super().alone() | {"quests": 0}
-
-    @property
-    def safe_radius(self) -> float:
-        """A cell at exactly `safe_distance` is too near as well, as it is for sites and quests."""
-        return nextafter(self.safe_distance, inf)
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
         if folder == "quests" and not slide(self.quests, progress):

@@ -57,7 +57,7 @@ class Questing:
 
     def plan(self) -> Iterator[Telling]:
         build, chance = self._build, self._build.chance.about("quest")
-        forced, pool = build.forced("quests"), build.plan.candidates("quests", build.depth, build.flags)
+        forced, pool = build.forced("quests"), build.plan.candidates("quests", build.difficulty, build.flags)
         inquiry, percent = build.inquiry("quests"), slide(build.params.quests, build.progress)
         inquiry.enter(pool)
         if not forced and not chance.comes_up(percent, "any"):
@@ -90,7 +90,7 @@ class Questing:
         chunk, build, spec = self._chunk, self._build, source.parsed.model
         assert isinstance(spec, QuestFile)
         chance = race.about(spec.key or source.id)
-        is_hostile = chunk.start and may_be_hostile(build.plan, spec.figures.values(), build.depth)
+        is_hostile = chunk.start and may_be_hostile(build.plan, spec.figures.values(), build.difficulty)
         shunned = [(chunk.start, build.params.safe_distance)] if chunk.start and is_hostile else []
         side = 2 * (spec.radius + _BARRIER + 1) + 1
         wishes = (["river"], []) if spec.gate == "bridge" else ([], ["river"])

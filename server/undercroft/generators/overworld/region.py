@@ -82,7 +82,7 @@ class Region:
         self._labels[WHOLE.moved(dx, dy).slices] = chunk.labels
         self._rooms += [site.record(dx, dy) for site in sites]
         records["chunks"].append(
-            {"id": chunk.name, "at": [*chunk.at], "rect": [dx, dy, CHUNK, CHUNK], "tier": chunk.build.depth}
+            {"id": chunk.name, "at": [*chunk.at], "rect": [dx, dy, CHUNK, CHUNK], "tier": chunk.build.difficulty}
         )
         records["regions"] += [
             {"id": node.id, "chunk": chunk.name, "label": label, "kind": node.kind, "at": [*moved(node.at)]}

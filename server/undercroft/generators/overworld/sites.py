@@ -82,7 +82,7 @@ class Countryside(MadeToMeasure):
             return []
         entries = (meaning.entry for meaning in encounter.drawing.meanings.values())
         # Whatever its pieces are, so that no piece moves its parent.
-        is_risky = encounter.drawing.slot_cells or may_be_hostile(build.plan, entries, build.depth)
+        is_risky = encounter.drawing.slot_cells or may_be_hostile(build.plan, entries, build.difficulty)
         safe = build.params.safe_distance if is_risky else 0
         return [(start, distance)] if (distance := max(safe, encounter.spec.min_from_start)) else []
 

@@ -9,11 +9,10 @@ from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.models.fields import Count, Name
-from undercroft.library.models.places import ANY, contents_at, joined
+from undercroft.library.models.places import ANY, KeyPath, contents_at, joined
 from undercroft.library.models.schema import CandidateFile, Contents
 from undercroft.library.names import missing_tables, tile_errors
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 
 class Figure(Contents):

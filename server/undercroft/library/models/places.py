@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from undercroft.library.toml.lines import KeyPath
-
+KeyPath = tuple[str | int, ...]
 Place = tuple[object, ...]
 """A path of keys, in which `ANY` stands for each entry of a table or a list."""
 Places = Mapping[str, Sequence[Place]]

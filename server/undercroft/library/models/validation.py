@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from undercroft.core.problems import did_you_mean, quoted
-from undercroft.library.toml.lines import KeyPath
+from undercroft.library.models.places import KeyPath
 
 _MAX_FAULTS = 20
 _WORDING = {

@@ -4,7 +4,7 @@ import re
 import tomllib
 from bisect import bisect_left
 
-KeyPath = tuple[str | int, ...]
+from undercroft.library.models.places import KeyPath
 
 STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*\''''
 _VALUE = re.compile(rf"{STRING}|[^,\]}}#\n]+", re.DOTALL)

@@ -7,15 +7,10 @@ from datetime import date, time
 from typing import Any
 
 from undercroft.core.problems import RequestError, quoted
+from undercroft.library.traits import key_traits
 
-SECTIONS = (
-    *("tileset", "tiles", "things", "legend", "clock", "stairs", "lock"),
-    *("accretion", "loops", "lakes", "terrain", "roads"),
-)
-SECTION_LISTS = (
-    *("vary", "rooms", "require", "fixtures", "handoff", "changes"),
-    *("budgets", "features", "things", "locks", "triggers"),
-)
+_SECTIONS = ("tileset", "tiles", "things", "legend", "lock", "accretion", "loops", "lakes", "terrain", "roads")
+_SECTION_LISTS = ("vary", "rooms", "require", "fixtures", "features", "things", "locks", "triggers")
 _LINE_WIDTH = 90
 _MAX_NESTING = 24
 _UNFIT_FOR_LITERAL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|[ \t]$", re.MULTILINE)
@@ -35,13 +30,24 @@ def write_toml(document: Mapping[str, Any]) -> str:
     """
     head, sections = [], []
     for key, value in document.items():
-        if key in SECTIONS and isinstance(value, dict) and value:
-            sections.append(f"\n[{key}]\n{_pairs(value)}")
-        elif key in SECTION_LISTS and _is_table_list(value):
-            sections += [f"\n[[{key}]]\n{_pairs(item)}" for item in value]
-        else:
+        if not is_section(key, value):
             head.append(_pairs({key: value}))
+        elif isinstance(value, dict):
+            sections.append(f"\n[{key}]\n{_pairs(value)}")
+        else:
+            sections += [f"\n[[{key}]]\n{_pairs(item)}" for item in value]
     return "".join(head + sections)
+
+
+def is_section(key: str, value: Any) -> bool:
+    """Whether a file's top-level key is written under a heading, as `[legend]` or `[[vary]]`."""
+    if isinstance(value, dict) and value:
+        usual: tuple[str, ...] = _SECTIONS
+    elif _is_table_list(value):
+        usual = _SECTION_LISTS
+    else:
+        return False
+    return key in usual or (key in key_traits() and key_traits()[key].is_section)
 
 
 def write_value(key: str, value: Any) -> str:

@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from undercroft.library.models.places import KeyPath
 from undercroft.library.references import without_blocked
-from undercroft.library.toml.lines import STRING, KeyPath, LineIndex
+from undercroft.library.toml.lines import STRING, LineIndex
 from undercroft.store.text.pairing import pairing
 
 _STRING_OR_COMMENT = re.compile(rf"{STRING}|(#[^\n]*)", re.DOTALL)

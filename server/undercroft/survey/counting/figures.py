@@ -10,6 +10,8 @@ from undercroft.analysis.measures.terrain import Terrain
 from undercroft.core.level import Level, contents_of
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.build.worth import number_in
+from undercroft.engine.finish.budgets import BUDGETS
+from undercroft.engine.finish.changes import CHANGES
 from undercroft.engine.generator import Figure, generators
 from undercroft.engine.placing.encounters.lots import rooms_of
 from undercroft.engine.planning import sound_plans
@@ -118,13 +120,13 @@ def known_names(
 
 def _budgeted(library: Snapshot) -> list[str]:
     """The props of the recipes' budgets. Options can add one for threat or reward to any recipe."""
-    props = {budget.prop for plan in sound_plans(library) for budget in plan.params.budgets}
+    props = {budget.prop for plan in sound_plans(library) for budget in BUDGETS.of(plan)}
     return sorted(props | {"threat", "reward"})
 
 
 def _at_least_subjects(library: Snapshot) -> list[str]:
     """The names under which the library's recipes, events and plots could report a missed `at_least`."""
-    changes = [change for plan in sound_plans(library) for change in plan.params.changes]
+    changes = [change for plan in sound_plans(library) for change in CHANGES.of(plan)]
     changes += [change for _, event in library.events for change in event.changes]
     plots = (source.parsed.model for source in library.folder("plots").values())
     changes += [each for plot in plots if isinstance(plot, PlotFile) for s in plot.schemes for each in s.changes]

@@ -3,7 +3,8 @@
 from typing import Any
 
 from undercroft.core.problems import ContentError
-from undercroft.engine.planning import plan_for
+from undercroft.engine.finish.plots import PLOTS
+from undercroft.engine.planning import outline_of, plan_for
 from undercroft.library.snapshot import Snapshot
 from undercroft.play.narration import break_text
 from undercroft.play.playtest import Playtest
@@ -12,8 +13,8 @@ from undercroft.survey.scope import Scope
 
 
 def traces_plots(library: Snapshot, scope: Scope) -> bool:
-    params = plan_for(library, scope.recipe, scope.options.overrides).params
-    return bool(scope.personas and params.plots and len(scope.depths) == params.depths)
+    plan = plan_for(library, scope.recipe, scope.options.overrides)
+    return bool(scope.personas and PLOTS.of(plan) and len(scope.depths) == len(outline_of(plan).levels))
 
 
 class TraceTally:

@@ -109,7 +109,7 @@ def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) 
     workspace.snapshots.keep(library)
     art = _art_for(shown.get("levels", [shown]), library)
     share, is_new = workspace.shares.create(shown, body.step, body.force, art, play)
-    described = _described(request, share)
+    described: dict[str, Any] = _described(request, share)
     if not is_new:
         described["reused"] = True
     return json_response(described, 201, {"Location": described["url"]})

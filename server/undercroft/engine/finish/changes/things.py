@@ -151,7 +151,7 @@ def _ever_wider_spots(
 def _where_it_serves(build: Build[Params], ids: Collection[str]) -> Mask:
     """The cells from which a player gets at such a thing. The key to the stairs must be on this side of them."""
     canvas = build.canvas
-    if build.params.stairs.locked_by in ids:
+    if build.protection.locked_by in ids:
         return canvas.bits.unpack(reach_of_keyholder(build))
     opened = canvas.passable() & ~marked(canvas.passable(), canvas.sealed)
     return opened | canvas.bits.unpack(canvas.diggable_cells())

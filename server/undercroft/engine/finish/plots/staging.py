@@ -1,6 +1,6 @@
 """Puts into a level what the run's plots have dealt to it: the scenes of schemes, then agents, then clues."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,6 @@ from undercroft.engine.finish.plots.spots import Spots
 from undercroft.engine.finish.safety import is_dangerous
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.run.network import CARRIED, Agent, Clue, Listed, Network, Undertaking, uid_for
-from undercroft.engine.run.plots.dealing import has_plots, plots_of
 
 _WHEREABOUTS = {
     "rumour": "is a rumour, and rumours wait near the start of a plot's first depth",
@@ -29,8 +28,8 @@ _WHEREABOUTS = {
 
 def stage_plots(build: Build[Params]) -> Iterator[Telling]:
     """Only a depth's first visit has them."""
-    if has_plots(build.schedule):
-        yield from _Staging(build).stage([] if build.visit else plots_of(build.schedule, build.flags))
+    if build.run.plots is not None:
+        yield from _Staging(build).stage([] if build.run.visit else build.run.plots)
 
 
 class _Staging:
@@ -41,8 +40,8 @@ class _Staging:
         self._places: dict[str, tuple[Point, Rect | None]] = {}
         """The cell and the seat of each agent, by its id."""
 
-    def stage(self, networks: list[Network]) -> Iterator[Telling]:
-        build, depth = self._build, self._build.depth
+    def stage(self, networks: Sequence[Network]) -> Iterator[Telling]:
+        build, depth = self._build, self._build.level.depth
         agents = [(each, agent) for each in networks for agent in each.agents if agent.depth == depth]
         clues = [(each, clue) for each in networks for clue in each.clues if clue.depth == depth]
         self._canvas.sections["agents"] = [Listed(agent, each.source.id) for each, agent in agents]

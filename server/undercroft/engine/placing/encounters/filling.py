@@ -25,8 +25,8 @@ class Filler:
         self._build, self._lots = build, lots
         self._race = build.chance.about("encounter")
         self._lines: dict[str, list[_Arrival]] = {}
-        once = [each for each in requirements_of(build.schedule.lead.params) if each.once]
-        self.odds = Odds(build.plan, build.depth, build.flags, [event.spec for event in build.events], once)
+        once = [each for each in requirements_of(build.run.lead.params) if each.once]
+        self.odds = Odds(build.plan, build.difficulty, build.flags, [event.spec for event in build.events], once)
         self._menu, self._categories = self.odds.menu, self.odds.categories
         self._inquiry, self._subject = build.inquiry("encounters"), subject_of(build)
         self.drawn: list[Encounter] = []

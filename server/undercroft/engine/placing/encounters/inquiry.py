@@ -32,9 +32,9 @@ def note_requirements(build: Build[EncounterParams], rolled: Sequence[Rolled]) -
         roll, lead = rolls.get(position), f"The recipe's requirement for {requirement.label}"
         if roll is None:
             word = build.params.DEPTH_WORD
-            text = f"{lead} is for {word} {span_text(requirement.depth)}, and this is {build.depth}."
+            text = f"{lead} is for {word} {span_text(requirement.depth)}, and this is {build.difficulty}."
             inquiry.note("requirement-depth", text, of_recipe=True)
-        elif not requirement.applies(build.depth, build.flags):
+        elif not requirement.applies(build.difficulty, build.flags):
             missing = [f"needs the flag {flag}" for flag in requirement.when if flag not in build.flags]
             lifting = [f"is lifted by the flag {flag}" for flag in requirement.unless if flag in build.flags]
             inquiry.note("requirement-flags", f"{lead} {', and '.join(missing + lifting)}.", of_recipe=True)
@@ -45,7 +45,7 @@ def note_requirements(build: Build[EncounterParams], rolled: Sequence[Rolled]) -
 def note_odds(build: Build[EncounterParams], odds: Odds) -> None:
     """What keeps the subject from being drawn by weight, before any encounter is placed."""
     inquiry = build.inquiry("encounters")
-    if inquiry.subject and inquiry.enter(build.plan.encounters(build.depth, build.flags), odds.undrawable()):
+    if inquiry.subject and inquiry.enter(build.plan.encounters(build.difficulty, build.flags), odds.undrawable()):
         subject = subject_of(build)
         if subject and build.caps.left(subject) <= 0:
             inquiry.bar(build.caps.refusal(subject))

@@ -29,7 +29,7 @@ def place_encounters(
     """`needs` and `rolls` are what `needs_of` gave."""
     lots = Lots(build, sites)
     filler = Filler(build, lots)
-    target = _rooms_to_fill(build.plan, len(sites), build.depth)
+    target = _rooms_to_fill(build.plan, len(sites), build.difficulty)
     build.ledger.wanted = max(target, len(needs))
     note_odds(build, filler.odds)
     note_rooms(build, lots)
@@ -55,9 +55,9 @@ def place_encounters(
 def _tell_usage(
     build: Build[EncounterParams], filler: Filler, sites: Sequence[Site], target: int, rolls: Sequence[Decision]
 ) -> Step:
-    pool = build.plan.encounters(build.depth, build.flags)
+    pool = build.plan.encounters(build.difficulty, build.flags)
     undrawable = filler.odds.undrawable()
-    detail = f"{counted(len(pool.entrants) - len(undrawable), 'encounter')} can be drawn at depth {build.depth}"
+    detail = f"{counted(len(pool.entrants) - len(undrawable), 'encounter')} can be drawn at depth {build.difficulty}"
     decisions = [Decision("pool", None, detail, pool.excluded + undrawable), *rolls]
     label = f"{target} of {counted(len(sites), 'placeholder room')} {'is' if target == 1 else 'are'} to be filled"
     return Step("usage", label, decisions, [Overlay("room", [site.rect for site in sites])])

@@ -15,7 +15,7 @@ from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.matching import cap_slots, crowded, match, rooms_of
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.recipe.sites import Site, fit, needs_text, offer_text
-from undercroft.engine.run.once import Dealt, once_in_run
+from undercroft.engine.run.run_map import DealtOnce
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import within
 
@@ -46,19 +46,19 @@ def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]
     decisions: list[Decision] = []
     if forced := forced_encounter(build):
         needs.append(Need(f"'{forced.id}'", None, build.chance.about("force"), [forced], []))
-    rolled = list(build.params.rolled_requirements(build.plan.library, build.chance, build.depth))
+    rolled = list(build.params.rolled_requirements(build.plan.library, build.chance, build.difficulty))
     note_requirements(build, rolled)
     once = _needs_once(build, decisions)
     for roll in rolled:
         index, requirement, chance, holds = roll
-        if not requirement.applies(build.depth, build.flags):
+        if not requirement.applies(build.difficulty, build.flags):
             continue
         if requirement.chance < 100:
             decisions.append(Decision("require", "yes" if holds else "no", f"{requirement.label}: {roll.text}"))
         if holds and forced and requirement.names(forced):
             needs[0], forced = needs[0]._replace(position=index), None
         elif holds:
-            candidates, excluded = candidates_for(build.plan, requirement, build.depth, build.flags)
+            candidates, excluded = candidates_for(build.plan, requirement, build.difficulty, build.flags)
             if rationed := [each for each in candidates if each in build.caps.once]:
                 candidates = [each for each in candidates if each not in rationed]
                 excluded = [*excluded, *map(build.caps.refusal_once, rationed)]
@@ -73,26 +73,27 @@ def _needs_once(build: Build[EncounterParams], decisions: list[Decision]) -> lis
     """Those that the run has dealt to this level. Whatever such a requirement names is kept out of every other."""
     needs: list[Need] = []
     plan = build.plan
-    for dealt in once_in_run(build.schedule):
-        position, requirement, holds, depth = dealt
-        if holds and depth is None and within(requirement.depth, build.depth) and not build.part_name:
+    for dealt in build.run.once:
+        position, requirement, holds, level = dealt
+        is_here = level is not None and level.id == build.level.id
+        if holds and level is None and within(requirement.depth, build.difficulty) and not build.part_name:
             message = (
                 f"No depth of this run can hold {requirement.label} once{' and in order' if requirement.after else ''}."
             )
             fix = "Widen its `depth`, shrink it, or give those depths more rooms."
-            raise build.failure("unmet-requirement", message, fix, ("require", position), build.schedule.lead)
-        is_due = depth == build.depth and not build.visit and not build.part_name and requirement.suits(build.flags)
-        text = _dealt_text(dealt, build.visit)
+            raise build.failure("unmet-requirement", message, fix, ("require", position), build.run.lead)
+        is_due = is_here and not build.run.visit and not build.part_name and requirement.suits(build.flags)
+        text = _dealt_text(dealt, build.run.visit)
         named = [each for each in _usable(plan) if requirement.names(each)]
         build.caps.ration(named, requirement.label, text, is_due=is_due)
         decisions.append(Decision("require", "yes" if is_due else "no", f"{requirement.label}: {text}"))
         if is_due:
             chance = build.chance.about("once", requirement.subject(plan.library), len(needs))
-            candidates, excluded = candidates_for(plan, requirement, build.depth, build.flags)
+            candidates, excluded = candidates_for(plan, requirement, build.difficulty, build.flags)
             ordered = by_weight(build, candidates, chance)
             needs.append(Need(requirement.label, position, chance, ordered, excluded, requirement.tag is None, True))
         elif (subject := subject_of(build)) and requirement.names(subject):
-            why = text if depth != build.depth or build.visit else "is called off by the flags"
+            why = text if not is_here or build.run.visit else "is called off by the flags"
             build.inquiry("encounters").note(
                 "requirement-once", f"The requirement for {requirement.label} {why}.", of_recipe=True
             )
@@ -104,10 +105,10 @@ def _usable(plan: Plan[EncounterParams]) -> list[Encounter]:
     return plan.usable("encounters", Encounter, any_tags=True)
 
 
-def _dealt_text(dealt: Dealt, visit: int) -> str:
-    if dealt.depth is None:
+def _dealt_text(dealt: DealtOnce, visit: int) -> str:
+    if dealt.level is None:
         return "comes once in some runs, and not in this one"
-    return f"comes once a run, and is dealt to {'the first visit of ' if visit else ''}depth {dealt.depth}"
+    return f"comes once a run, and is dealt to {'the first visit of ' if visit else ''}depth {dealt.level.depth}"
 
 
 def book_required(build: Build[EncounterParams], lots: Lots, needs: Sequence[Need]) -> Iterator[Booking]:
@@ -146,7 +147,7 @@ def by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance
     """Those of weight 0 come last, in an order of their own."""
     if len(candidates) < 2:
         return candidates
-    entrants = build.plan.encounters(build.depth, build.flags).entrants
+    entrants = build.plan.encounters(build.difficulty, build.flags).entrants
     weighted = chance.about("encounter").race(entrant for entrant in entrants if entrant[2] in candidates)
     return weighted + chance.about("spare").shuffled((e.race_key, e) for e in candidates if e not in weighted)
 
@@ -214,7 +215,7 @@ def _unmatched(
     def failure(culprits: Sequence[int], message: str, fix: str) -> ContentError:
         index, is_once = needs[culprits[-1]].position, needs[culprits[-1]].is_once
         code, key = ("does-not-fit", ()) if index is None else ("unmet-requirement", ("require", index))
-        return build.failure(code, message, fix, key, build.schedule.lead if is_once else None)
+        return build.failure(code, message, fix, key, build.run.lead if is_once else None)
 
     for number, need in enumerate(needs):
         subject = f"The {'forced' if need.position is None else 'required'} encounter, {need.label},"

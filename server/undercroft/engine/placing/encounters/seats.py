@@ -11,11 +11,10 @@ from undercroft.engine.recipe.candidates import candidates_for
 from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.requirement import Requirement
 from undercroft.engine.run.network import Agent
-from undercroft.engine.run.plots.dealing import agents_at
 
 
 def book_seats(build: Build[EncounterParams], lots: Lots) -> Iterator[Booking]:
-    for agent in () if build.visit else agents_at(build.schedule, build.depth, build.flags):
+    for agent in build.level.agents:
         if agent.kind != "hunter" and not agent.floor and (booking := _seat_for(build, lots, agent)):
             build.seats[agent.id] = booking.site.id
             yield booking
@@ -23,7 +22,9 @@ def book_seats(build: Build[EncounterParams], lots: Lots) -> Iterator[Booking]:
 
 def _seat_for(build: Build[EncounterParams], lots: Lots, agent: Agent) -> Booking | None:
     chance = build.chance.about("seat", agent.id)
-    tagged = (candidates_for(build.plan, Requirement(tag=tag), build.depth, build.flags)[0] for tag in agent.role.seats)
+    tagged = (
+        candidates_for(build.plan, Requirement(tag=tag), build.difficulty, build.flags)[0] for tag in agent.role.seats
+    )
     candidates = list(dict.fromkeys(encounter for each in tagged for encounter in each))
     for encounter in by_weight(build, candidates, chance):
         for site in lots.holding(encounter, chance) if build.caps.left(encounter) > 0 else ():

@@ -42,7 +42,7 @@ class MadeToMeasure(Lots, ABC):
     def required_steps(self, needs: Sequence[Need], rolls: Sequence[Decision], label: str) -> Iterator[Telling]:
         """`needs` and `rolls` are what `needs_of` gave."""
         build = self._build
-        pool = build.plan.encounters(build.depth, build.flags)
+        pool = build.plan.encounters(build.difficulty, build.flags)
         note_odds(build, self._filler.odds)
         suited = Decision("pool", None, f"{len(pool.entrants)} {self._noun}s suit it", pool.excluded)
         yield partial(Step, "usage", label, [suited, *rolls])
@@ -76,7 +76,7 @@ class MadeToMeasure(Lots, ABC):
                 break
             yield self._settle(booked)
         note_outcome(build, filler.drawn, wanted, required)
-        build.ledger.parts.append((build.depth, len(filler.drawn)))
+        build.ledger.parts.append((build.difficulty, len(filler.drawn)))
 
     def rejection(self, encounter: Encounter) -> Rejection:
         offer = self._last_offers[encounter]
@@ -101,7 +101,7 @@ class MadeToMeasure(Lots, ABC):
         message = f"{self._whole} cannot hold {need.label}: {why}."
         code, key = ("does-not-fit", ()) if need.position is None else ("unmet-requirement", ("require", need.position))
         remedy = _REMEDIES.get(tried[0].reason if tried else "", "Change the encounter")
-        asker = self._build.schedule.lead if need.is_once else None
+        asker = self._build.run.lead if need.is_once else None
         return self._build.failure(code, message, f"{remedy}, or give the requirement a `depth`.", key, asker)
 
     def _obstacle(self, encounter: Encounter) -> Rejection:

@@ -1,52 +1,45 @@
-"""Which plots a run has. All of it follows from the seed, the library and the flags, so no level needs another."""
+"""Deals a run's plots, and their agents to its levels."""
 
 from undercroft.core.chance import key_of
 from undercroft.core.memo import kept
-from undercroft.engine.run.network import Agent, Network
+from undercroft.engine.run.network import Agent
 from undercroft.engine.run.plots.clues import ClueLayer
 from undercroft.engine.run.plots.fit import Fit, fit_of
 from undercroft.engine.run.plots.growth import Grower
 from undercroft.engine.run.plots.repair import repaired
-from undercroft.engine.run.run_map import RunPlan, RunSchedule
+from undercroft.engine.run.run_map import LevelId, Outline, RunMap
 from undercroft.library.kinds.plots.schema import PlotFile
 
 
-def has_plots(schedule: RunSchedule) -> bool:
-    return bool(schedule.lead.params.plots or schedule.forced_plot)
-
-
-def plots_of(schedule: RunSchedule, flags: frozenset[str]) -> list[Network]:
-    """A plot's `when` and `unless` can call it off, but bring in no other."""
-    return _plots(schedule.run, schedule, flags) if has_plots(schedule) else []
-
-
-def agents_at(schedule: RunSchedule, depth: int, flags: frozenset[str]) -> list[Agent]:
-    return [agent for network in plots_of(schedule, flags) for agent in network.agents if agent.depth == depth]
+def deal_plots(run: RunMap, count: int) -> RunMap:
+    """A plot's `when` and `unless` can call it off, but bring in no other. Only a level's first visit has agents."""
+    library, forced, flags = run.lead.library, run.forced_plot, run.flags
+    if not (count or forced):
+        return run
+    entrants = [
+        (key_of(library.key_of(fit.source.ref)), max(fit.spec.weight), fit) for fit in fitting_plots(run.outline)
+    ]
+    networks = []
+    for fit in [fit_of(run.outline, forced)] if forced else run.chance.about("plots").race(entrants)[:count]:
+        if forced or (flags.issuperset(fit.spec.when) and flags.isdisjoint(fit.spec.unless)):
+            key = library.key_of(fit.source.ref)
+            chance = run.chance.about("plot", key)
+            grown = Grower(fit, key, chance).grow()
+            network = repaired(grown, flags)
+            networks.append(network._replace(clues=ClueLayer(fit, grown, chance.about("clues")).clues_of(network)))
+    agents: dict[LevelId, list[Agent]] = {}
+    for agent in () if run.visit else (agent for network in networks for agent in network.agents):
+        agents.setdefault(agent.depth, []).append(agent)
+    return run.giving("agents", agents)._replace(plots=networks)
 
 
 @kept()
-def fitting_plots(run: RunPlan) -> list[Fit]:
-    library = run.lead.library
+def fitting_plots(outline: Outline) -> list[Fit]:
+    library = outline.lead.library
     usable = [
         source
         for source in library.folder("plots").values()
         if isinstance(spec := source.parsed.model, PlotFile) and spec.enabled and any(spec.weight)
-        if source.ref not in library.errors and run.lead.params.admits(spec)
+        if source.ref not in library.errors and outline.lead.params.admits(spec)
     ]
-    return [fit for source in usable if not (fit := fit_of(run, source)).misfit]
-
-
-@kept(16, key=lambda schedule, flags: (schedule.seed, schedule.forced_plot, flags))
-def _plots(run: RunPlan, schedule: RunSchedule, flags: frozenset[str]) -> list[Network]:
-    library, forced = run.lead.library, schedule.forced_plot
-    entrants = [(key_of(library.key_of(fit.source.ref)), max(fit.spec.weight), fit) for fit in fitting_plots(run)]
-    drawn = [fit_of(run, forced)] if forced else schedule.chance.about("plots").race(entrants)[: run.lead.params.plots]
-    networks = []
-    for fit in drawn:
-        if forced or (flags.issuperset(fit.spec.when) and flags.isdisjoint(fit.spec.unless)):
-            key = library.key_of(fit.source.ref)
-            chance = schedule.chance.about("plot", key)
-            grown = Grower(fit, key, chance).grow()
-            network = repaired(grown, flags)
-            networks.append(network._replace(clues=ClueLayer(fit, grown, chance.about("clues")).clues_of(network)))
-    return networks
+    return [fit for source in usable if not (fit := fit_of(outline, source)).misfit]

@@ -3,7 +3,7 @@
 from math import inf
 
 from undercroft.core.memo import kept
-from undercroft.engine.run.run_map import RunPlan
+from undercroft.engine.run.run_map import Outline
 from undercroft.library.kinds.plots.schema import PlotFile, Role
 from undercroft.library.models.fields import within
 from undercroft.library.source import Source
@@ -12,11 +12,14 @@ from undercroft.library.source import Source
 class Fit:
     """A depth lies between each agent and its boss, so that there is somewhere to send a hunter."""
 
-    def __init__(self, run: RunPlan, source: Source, spec: PlotFile) -> None:
-        self._run, self.source, self.spec = run, source, spec
-        self.depths = [
-            depth for depth, plan in run.plans.items() if "plots" in plan.folders and within(spec.depth, depth)
-        ]
+    def __init__(self, outline: Outline, source: Source, spec: PlotFile) -> None:
+        self.source, self.spec = source, spec
+        self._plans = {
+            level.depth: plan
+            for level, plan in outline.makeable
+            if "plots" in plan.folders and within(spec.depth, level.difficulty)
+        }
+        self.depths = list(self._plans)
         used = {name for goal in spec.goals for name in goal.schemes}
         self.needed = [spec.role(name) for scheme in spec.schemes if scheme.id in used for name in scheme.roles]
         least = max(self.least_boss_depth(role) for role in self.needed)
@@ -39,7 +42,7 @@ class Fit:
 
     def floors(self, role: Role, depth: int) -> dict[str, str]:
         """The key of each of a role's floors that this depth's recipe could lay, by the floor's id."""
-        plan = self._run.plans[depth]
+        plan = self._plans[depth]
         sources = (plan.library.sources[f"floors/{name}"] for name in role.floors)
         return {
             each.id: plan.library.key_of(each.ref)
@@ -61,6 +64,6 @@ class Fit:
 
 
 @kept(256, key=lambda source: source.ref)
-def fit_of(run: RunPlan, source: Source) -> Fit:
+def fit_of(outline: Outline, source: Source) -> Fit:
     assert isinstance(source.parsed.model, PlotFile)
-    return Fit(run, source, source.parsed.model)
+    return Fit(outline, source, source.parsed.model)

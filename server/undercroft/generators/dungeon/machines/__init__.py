@@ -35,7 +35,7 @@ class Workshop:
     def __init__(self, build: Build[DungeonParams], ground: Ground, chokepoints: dict[int, int]) -> None:
         self._build, self.ground = build, ground
         self._site_finder = SiteFinder(ground, chokepoints, ground.bits.bit(*build.canvas.start))
-        self._pool = build.plan.candidates("machines", build.depth, build.flags)
+        self._pool = build.plan.candidates("machines", build.difficulty, build.flags)
         self._built: list[Built] = []
         self._counts: Counter[Source] = Counter()
         self._inquiry = build.inquiry("machines")

@@ -5,10 +5,9 @@ from undercroft.core.problems import counted
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.kinds.floors.floor import Floor
 from undercroft.library.kinds.floors.schema import FloorFile
-from undercroft.library.models.places import ANY, IN_LEGEND, contents_at, joined
+from undercroft.library.models.places import ANY, IN_LEGEND, KeyPath, contents_at, joined
 from undercroft.library.models.schema import Contents
 from undercroft.library.names import missing_tables
-from undercroft.library.toml.lines import KeyPath
 
 
 def _things(spec: FloorFile) -> dict[KeyPath, Contents]:

@@ -11,10 +11,10 @@ from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.soundness import Fault, Verdict, judge
 from undercroft.library.kinds.floors.schema import MAX_FLOOR_SIDE, FloorFile, LooseThing
+from undercroft.library.models.places import KeyPath
 from undercroft.library.names import tile_errors
 from undercroft.library.palette import Palette
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 
 class Floor(Host):

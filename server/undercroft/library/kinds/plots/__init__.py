@@ -6,9 +6,8 @@ from undercroft.library.changes import IN_CHANGES, contents_of_changes
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.kinds.plots.checks import plot_errors, plot_warnings
 from undercroft.library.kinds.plots.schema import PlotFile
-from undercroft.library.models.places import ANY, joined, props_at, tags_in
+from undercroft.library.models.places import ANY, KeyPath, joined, props_at, tags_in
 from undercroft.library.models.schema import Contents
-from undercroft.library.toml.lines import KeyPath
 
 
 def _contents(plot: PlotFile) -> dict[KeyPath, Contents]:

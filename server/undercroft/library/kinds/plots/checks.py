@@ -6,9 +6,9 @@ from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.changes import change_errors, change_warnings
 from undercroft.library.kind import Shelf
 from undercroft.library.kinds.plots.schema import PlotFile
+from undercroft.library.models.places import KeyPath
 from undercroft.library.names import undeclared_thing
 from undercroft.library.source import Source
-from undercroft.library.toml.lines import KeyPath
 
 _PARTS = ("goals", "schemes", "roles", "motives")
 

@@ -1,0 +1,29 @@
+"""What the deal asks of a generator. It never has a level made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, cast
+
+from undercroft.core.space.geometry import Point
+from undercroft.engine.recipe.params import P
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.sites import Site
+from undercroft.engine.run.run_map import RunLevel, RunMap
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.traits import Traits
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DealingTraits(Traits, Generic[P]):
+    size: Callable[[Plan[P]], tuple[int, int]] | None
+    """Gives the width and height of a recipe's levels. It is None if the generator's first step opens the canvas."""
+    makes_room: Callable[[Plan[P], Encounter], bool] = lambda plan, encounter: True
+    """Gives false if an encounter's size or needs alone show that no level could hold it, even when it is required."""
+    deal: Callable[[RunMap], RunMap] = lambda run: run
+    """Deals `drawings` to the levels of a run that one of this generator's recipes leads."""
+    rooms_dealt: Callable[[RunMap, RunLevel, Plan[P]], tuple[list[Site], Point] | None] = lambda run, level, plan: None
+    """Gives the placeholder rooms and the start that a level will have, if they can be told without making it."""
+
+
+def dealing_traits(plan: Plan[P]) -> DealingTraits[P]:
+    return cast("DealingTraits[P]", plan.generator)

@@ -1,0 +1,55 @@
+"""Deals a run's events to its levels."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from undercroft.core.arithmetic import add_up
+from undercroft.core.chance import Entrant, key_of
+from undercroft.core.memo import kept
+from undercroft.engine.run.run_map import Event, LevelId, Outline, RunMap
+from undercroft.library.kinds.events import EventFile
+from undercroft.library.models.fields import slide, within
+from undercroft.library.source import Source
+
+
+class _Candidate(NamedTuple):
+    key: str
+    source: Source
+    spec: EventFile
+    levels: list[Entrant[LevelId]]
+
+
+def deal_events(run: RunMap, odds: Sequence[float]) -> RunMap:
+    """`odds` are the weights of no event, one, two and so on. Flags can call an event off, but never move one."""
+    if run.visit or not any(odds):
+        return run
+    chance = run.chance.about("events")
+    count = chance.winner([(key_of(number), percent, number) for number, percent in enumerate(odds)])
+    dealt: dict[LevelId, list[Event]] = {}
+    for number, (key, source, spec, levels) in enumerate(
+        chance.about("which").race(_candidates(run.outline))[:count], 1
+    ):
+        order = chance.about("where", key).race(levels)
+        level = run.levels[next((each for each in order if each not in dealt), order[0])]
+        events = dealt.setdefault(level.id, [])
+        if run.flags.issuperset(spec.when) and run.flags.isdisjoint(spec.unless):
+            events.append(Event(source, spec, f"number {number} of this run's {count}, dealt to depth {level.depth}"))
+    return run.giving("events", dealt)
+
+
+@kept()
+def _candidates(outline: Outline) -> list[Entrant[_Candidate]]:
+    """Each event, weighted by its mean weight over the levels that it may have."""
+    lead, entrants = outline.lead, []
+    for source, spec in lead.library.events:
+        levels = [
+            (key_of(level.id), weight, level.id)
+            for level, plan in outline.makeable
+            if within(spec.depth, level.difficulty) and plan.params.admits(spec) and "events" in plan.folders
+            if (weight := slide(spec.weight, lead.progress(level.difficulty)))
+        ]
+        if levels:
+            key = lead.library.key_of(source.ref)
+            mean = add_up(weight for _, weight, _ in levels) / len(levels)
+            entrants.append((key_of(key), mean, _Candidate(key, source, spec, levels)))
+    return entrants
