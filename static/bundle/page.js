@@ -2,10 +2,10 @@
 import { pinArt } from "../canvas/art.js";
 import { Address } from "../lib/address.js";
 import { messageOf } from "../lib/api.js";
-import { byId, emptyState, fill, h, prose, select } from "../lib/dom.js";
-import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
+import { byId, emptyState, fill, h, prose, select } from "../lib/ui/dom.js";
+import { iconButton } from "../lib/ui/icons.js";
 import { OF_THE_LEVEL } from "../preview/level-keys.js";
 import { Viewer } from "../preview/viewer.js";
 

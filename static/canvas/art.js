@@ -1,6 +1,6 @@
 // The game's own tileset, which every canvas of a page draws with unless it is switched off.
 import { get } from "../lib/api.js";
-import { checkbox, fill, h } from "../lib/dom.js";
+import { checkbox, fill, h } from "../lib/ui/dom.js";
 import { chooser } from "./tiling.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */

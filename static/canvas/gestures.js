@@ -1,5 +1,5 @@
-import { isMenuOpen } from "../lib/dialogs.js";
-import { isTyping } from "../lib/dom.js";
+import { isMenuOpen } from "../lib/ui/dialogs.js";
+import { isTyping } from "../lib/ui/dom.js";
 
 /** @typedef {import("./viewport.js").Viewport} Viewport */
 /** @typedef {{move: (event: PointerEvent) => void, end?: () => void, cancel?: () => void}} Drag */

@@ -1,4 +1,4 @@
-import { h } from "../lib/dom.js";
+import { h } from "../lib/ui/dom.js";
 import { changedArea } from "./changes.js";
 import { Painter } from "./painter.js";
 

@@ -1,4 +1,4 @@
-import { h } from "../lib/dom.js";
+import { h } from "../lib/ui/dom.js";
 import { idleKeys } from "./conditions.js";
 import { Form } from "./form/form.js";
 
@@ -10,7 +10,7 @@ export class FormEditor {
   needsInspectionAtOnce = false;
 
   /**
-   * @param {import("./draft.js").Draft} draft
+   * @param {import("./saving/draft.js").Draft} draft
    * @param {import("./form/form.js").Context} context
    */
   constructor(draft, context) {

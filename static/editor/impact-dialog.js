@@ -1,12 +1,12 @@
-import { dialog } from "../lib/dialogs.js";
-import { h, select } from "../lib/dom.js";
-import { ImpactReport } from "../survey/impact-report.js";
+import { dialog } from "../lib/ui/dialogs.js";
+import { h, select } from "../lib/ui/dom.js";
+import { ImpactReport } from "../survey/views/impact-report.js";
 
 /** @typedef {import("../lib/types.js").Recipe} Recipe */
 
 /**
  * The draft against the saved library, at every depth unless told otherwise. Closing the dialog stops the work.
- * @param {import("./draft.js").Draft} draft
+ * @param {import("./saving/draft.js").Draft} draft
  * @param {Recipe[]} recipes those that may use the file
  * @param {string} first the id of the one to start with
  */

@@ -3,33 +3,33 @@
 import { acceptDrops } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { ApiError, editorUrl, get, messageOf, post } from "../lib/api.js";
-import { attempt, isDialogOpen, menu, shortcutSheet, toast } from "../lib/dialogs.js";
-import { button, byId, emptyState, fill, h, prose } from "../lib/dom.js";
-import { downloadActions } from "../lib/download.js";
-import { iconButton } from "../lib/icons.js";
 import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
-import { Tabs } from "../lib/tabs.js";
+import { attempt, isDialogOpen, menu, shortcutSheet, toast } from "../lib/ui/dialogs.js";
+import { button, byId, emptyState, fill, h, prose } from "../lib/ui/dom.js";
+import { downloadActions } from "../lib/ui/download.js";
+import { iconButton } from "../lib/ui/icons.js";
+import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { deleteFile, duplicateFile, restoreFile } from "../library/actions.js";
 import { renameFile } from "../library/renaming.js";
 import { isInUse } from "./conditions.js";
-import { Disk, readFile, renamedTo } from "./disk.js";
-import { Draft } from "./draft.js";
-import { CANVAS_SHORTCUTS } from "./drawing/commands.js";
+import { CANVAS_SHORTCUTS } from "./drawing/tools/commands.js";
 import { renamersOf } from "./form/saved-names.js";
 import { inFormWords } from "./form/words.js";
 import { FormEditor } from "./form-editor.js";
-import { HistoryView } from "./history-view.js";
 import { showImpact } from "./impact-dialog.js";
-import { KeptDrafts } from "./kept-drafts.js";
-import { LivePlay } from "./live-play.js";
-import { LivePlot } from "./live-plot.js";
-import { LivePreview } from "./live-preview.js";
+import { LivePlay } from "./live/live-play.js";
+import { LivePlot } from "./live/live-plot.js";
+import { LivePreview } from "./live/live-preview.js";
 import { PrefabEditor } from "./prefab-editor.js";
 import { ProblemsPanel } from "./problems-panel.js";
-import { draftToResume, forgetDraft, refileDrafts, Stash } from "./stash.js";
+import { Disk, readFile, renamedTo } from "./saving/disk.js";
+import { Draft } from "./saving/draft.js";
+import { HistoryView } from "./saving/history-view.js";
+import { KeptDrafts } from "./saving/kept-drafts.js";
+import { draftToResume, forgetDraft, refileDrafts, Stash } from "./saving/stash.js";
 import { TextView } from "./text-view.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
@@ -256,7 +256,7 @@ class EditorPage {
     return this.views.current === "text" ? problem : inFormWords(problem);
   }
 
-  /** @returns {import("../lib/dialogs.js").Action[]} */
+  /** @returns {import("../lib/ui/dialogs.js").Action[]} */
   #actions() {
     const { draft, disk } = this;
     const revert = {

@@ -1,11 +1,11 @@
-import { stepWithArrows } from "../lib/arrows.js";
-import { h } from "../lib/dom.js";
-import { Tabs } from "../lib/tabs.js";
+import { stepWithArrows } from "../lib/ui/arrows.js";
+import { h } from "../lib/ui/dom.js";
+import { Tabs } from "../lib/ui/tabs.js";
 import { idleKeys } from "./conditions.js";
 import { Board } from "./drawing/board.js";
 import { DrawingView } from "./drawing/drawing-view.js";
-import { PiecesPanel } from "./drawing/pieces-panel.js";
-import { RoomsPanel } from "./drawing/rooms-panel.js";
+import { PiecesPanel } from "./drawing/panels/pieces-panel.js";
+import { RoomsPanel } from "./drawing/panels/rooms-panel.js";
 import { Form } from "./form/form.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
@@ -19,9 +19,9 @@ export class PrefabEditor {
   label = "Draw";
 
   /**
-   * @param {import("./draft.js").Draft} draft
+   * @param {import("./saving/draft.js").Draft} draft
    * @param {import("./form/form.js").Context} context
-   * @param {import("./live-preview.js").LivePreview} preview
+   * @param {import("./live/live-preview.js").LivePreview} preview
    * @param {() => void} chosen called when another room or link is chosen
    * @param {import("../lib/address.js").Address} address
    */

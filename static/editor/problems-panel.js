@@ -1,4 +1,4 @@
-import { fill, h, prose } from "../lib/dom.js";
+import { fill, h, prose } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
 

@@ -1,5 +1,5 @@
-import { attempt } from "../lib/dialogs.js";
-import { fill, h } from "../lib/dom.js";
+import { attempt } from "../lib/ui/dialogs.js";
+import { fill, h } from "../lib/ui/dom.js";
 
 const PAUSE_MS = 800;
 
@@ -11,7 +11,7 @@ export class TextView {
   #burst = {};
   #typedAt = 0;
 
-  /** @param {import("./draft.js").Draft} draft */
+  /** @param {import("./saving/draft.js").Draft} draft */
   constructor(draft) {
     this.draft = draft;
     const onscroll = () => this.#gutter.scrollTo(0, this.area.scrollTop);

@@ -1,6 +1,6 @@
 import { editorUrl, get, post } from "../lib/api.js";
-import { dialog } from "../lib/dialogs.js";
-import { h } from "../lib/dom.js";
+import { dialog } from "../lib/ui/dialogs.js";
+import { h } from "../lib/ui/dom.js";
 
 /** @typedef {(change: () => Promise<unknown>) => Promise<unknown>} ArtChanger Runs the write to `library.toml`. */
 

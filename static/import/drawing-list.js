@@ -1,4 +1,4 @@
-import { fill, h } from "../lib/dom.js";
+import { fill, h } from "../lib/ui/dom.js";
 import { stateOf } from "./outcomes.js";
 
 /** The drawings of an import, each with a tick box and an id of its own. */

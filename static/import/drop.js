@@ -1,5 +1,5 @@
-import { attempt, isDialogOpen } from "../lib/dialogs.js";
-import { h } from "../lib/dom.js";
+import { attempt, isDialogOpen } from "../lib/ui/dialogs.js";
+import { h } from "../lib/ui/dom.js";
 
 /** @type {(files: File[], changeArt?: import("./art-dialog.js").ArtChanger) => unknown} */
 const open = (files, changeArt) =>

@@ -1,9 +1,9 @@
 import { get, messageOf, post, request } from "../lib/api.js";
-import { attempt, dialog } from "../lib/dialogs.js";
-import { button, checkbox, counted, fill, h, prose, select } from "../lib/dom.js";
-import { saveBlob } from "../lib/download.js";
 import { parseJson } from "../lib/json.js";
 import { lane } from "../lib/lane.js";
+import { attempt, dialog } from "../lib/ui/dialogs.js";
+import { button, checkbox, counted, fill, h, prose, select } from "../lib/ui/dom.js";
+import { saveBlob } from "../lib/ui/download.js";
 import { offerAsArt } from "./art-dialog.js";
 import { DrawingList } from "./drawing-list.js";
 import { MappingTable } from "./mapping-table.js";

@@ -1,4 +1,4 @@
-import { button, fill, h } from "../lib/dom.js";
+import { button, fill, h } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Data} Data */
 /**

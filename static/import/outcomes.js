@@ -1,7 +1,7 @@
 // What an import makes of each drawing, in words.
 import { editorUrl } from "../lib/api.js";
-import { attempt, dialog } from "../lib/dialogs.js";
-import { button, counted, h, prose } from "../lib/dom.js";
+import { attempt, dialog } from "../lib/ui/dialogs.js";
+import { button, counted, h, prose } from "../lib/ui/dom.js";
 import { undoImport } from "./undo.js";
 
 /**

@@ -1,6 +1,6 @@
 import { post } from "../lib/api.js";
-import { dialog, toast } from "../lib/dialogs.js";
-import { counted, h } from "../lib/dom.js";
+import { dialog, toast } from "../lib/ui/dialogs.js";
+import { counted, h } from "../lib/ui/dom.js";
 import { breakage } from "../library/breakage.js";
 
 /** @param {Record<string, string[]>} undoing */

@@ -1,9 +1,9 @@
 // What can be done to a whole file. The library page and the editor share these.
 
 import { editorUrl, filePath, get, post, request } from "../lib/api.js";
-import { dialog, toast } from "../lib/dialogs.js";
-import { h, select } from "../lib/dom.js";
 import { installed } from "../lib/installed.js";
+import { dialog, toast } from "../lib/ui/dialogs.js";
+import { h, select } from "../lib/ui/dom.js";
 import { breakage } from "./breakage.js";
 import { restoreRevision } from "./restoring.js";
 

@@ -1,6 +1,6 @@
 // Shows what the server says that an act would break.
 import { editorUrl } from "../lib/api.js";
-import { counted, h, prose } from "../lib/dom.js";
+import { counted, h, prose } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
 

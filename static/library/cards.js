@@ -1,10 +1,10 @@
 import { artVersion } from "../canvas/art.js";
 import { editorUrl, filePath } from "../lib/api.js";
-import { menu } from "../lib/dialogs.js";
-import { counted, h } from "../lib/dom.js";
-import { iconButton } from "../lib/icons.js";
 import { installed } from "../lib/installed.js";
-import { categoryColor } from "../preview/overlays.js";
+import { menu } from "../lib/ui/dialogs.js";
+import { counted, h } from "../lib/ui/dom.js";
+import { iconButton } from "../lib/ui/icons.js";
+import { categoryColor } from "../preview/map/overlays.js";
 import { deleteFile, duplicateFile, setEnabled } from "./actions.js";
 import { renameFile } from "./renaming.js";
 

@@ -1,15 +1,15 @@
 // The library browser.
 import { artVersion } from "../canvas/art.js";
 import { stillOf } from "../canvas/level.js";
-import { onDraftsChange, openDraftIds, refileDrafts, stashedDrafts } from "../editor/stash.js";
+import { onDraftsChange, openDraftIds, refileDrafts, stashedDrafts } from "../editor/saving/stash.js";
 import { acceptDrops, chooseFiles } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { editorUrl, get, messageOf, post } from "../lib/api.js";
-import { attempt, menu } from "../lib/dialogs.js";
-import { button, byId, emptyState, fill, h, isTyping, prose, select } from "../lib/dom.js";
 import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
+import { attempt, menu } from "../lib/ui/dialogs.js";
+import { button, byId, emptyState, fill, h, isTyping, prose, select } from "../lib/ui/dom.js";
 import { watchLibrary } from "../lib/watch.js";
 import { createFile } from "./actions.js";
 import { fileCard, problemBadges } from "./cards.js";

@@ -1,10 +1,10 @@
 // The lists from which work is had back: deleted files, unsaved drafts and imports.
-import { draftOrigin } from "../editor/kept-drafts.js";
-import { forgetDraft } from "../editor/stash.js";
+import { draftOrigin } from "../editor/saving/kept-drafts.js";
+import { forgetDraft } from "../editor/saving/stash.js";
 import { undoImport } from "../import/undo.js";
 import { editorUrl } from "../lib/api.js";
-import { attempt, dialog } from "../lib/dialogs.js";
-import { button, counted, emptyState, h } from "../lib/dom.js";
+import { attempt, dialog } from "../lib/ui/dialogs.js";
+import { button, counted, emptyState, h } from "../lib/ui/dom.js";
 import { restoreAs, restoreFile } from "./actions.js";
 
 /** @typedef {{ref: string, at: string, file: string, revision: number}} Deleted */
@@ -42,7 +42,7 @@ export function deletedList(deleted, present) {
 }
 
 /**
- * @param {import("../editor/stash.js").Stashed[]} drafts
+ * @param {import("../editor/saving/stash.js").Stashed[]} drafts
  * @param {Set<string | undefined>} open the ids of those that a tab has open
  */
 export function draftList(drafts, open) {

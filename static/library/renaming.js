@@ -1,7 +1,7 @@
 // Renames a file, a tile, a thing or a glyph, after saying what that does.
 import { filePath, messageOf, post } from "../lib/api.js";
-import { dialog, toast } from "../lib/dialogs.js";
-import { counted, fill, h, prose } from "../lib/dom.js";
+import { dialog, toast } from "../lib/ui/dialogs.js";
+import { counted, fill, h, prose } from "../lib/ui/dom.js";
 import { breakage } from "./breakage.js";
 
 /** @typedef {{updated: string[], changes_levels: boolean, levels: string, breaks: import("../lib/types.js").Problem[]}} Preview */

@@ -1,8 +1,8 @@
 // Brings back an old version or a deleted file. What is written is always what was shown.
-import { difference } from "../editor/difference.js";
+import { difference } from "../editor/saving/difference.js";
 import { filePath, post } from "../lib/api.js";
-import { dialog } from "../lib/dialogs.js";
-import { h } from "../lib/dom.js";
+import { dialog } from "../lib/ui/dialogs.js";
+import { h } from "../lib/ui/dom.js";
 import { breakage } from "./breakage.js";
 
 /** @typedef {{text: string, key: string, breaks: import("../lib/types.js").Problem[]}} Preview */

@@ -1,6 +1,6 @@
 import { get, request } from "../lib/api.js";
-import { attempt, dialog } from "../lib/dialogs.js";
-import { button, h } from "../lib/dom.js";
+import { attempt, dialog } from "../lib/ui/dialogs.js";
+import { button, h } from "../lib/ui/dom.js";
 
 /**
  * @typedef {object} Listed

@@ -1,4 +1,4 @@
-import { button, fill, h } from "../lib/dom.js";
+import { button, fill, h } from "../lib/ui/dom.js";
 import { linesOf, nameOf } from "./words.js";
 
 /** @typedef {import("./moment.js").Moment} Moment */

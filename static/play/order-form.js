@@ -1,4 +1,4 @@
-import { button, checkbox, fill, h, select } from "../lib/dom.js";
+import { button, checkbox, fill, h, select } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("./types.js").Order} Order */

@@ -1,4 +1,4 @@
-import { button, h } from "../lib/dom.js";
+import { button, h } from "../lib/ui/dom.js";
 import { nameOf } from "./words.js";
 
 /** @typedef {import("./types.js").Play} Play */

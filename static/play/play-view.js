@@ -1,4 +1,4 @@
-import { fill, h } from "../lib/dom.js";
+import { fill, h } from "../lib/ui/dom.js";
 import { orderList } from "./order-list.js";
 import { Replay } from "./replay.js";
 

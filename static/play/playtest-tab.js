@@ -1,7 +1,7 @@
 import { ApiError, editorUrl, messageOf, post } from "../lib/api.js";
-import { button, checkbox, emptyState, fill, h, prose, select } from "../lib/dom.js";
-import { saveBlob } from "../lib/download.js";
 import { lane } from "../lib/lane.js";
+import { button, checkbox, emptyState, fill, h, prose, select } from "../lib/ui/dom.js";
+import { saveBlob } from "../lib/ui/download.js";
 import { failure } from "../preview/failure.js";
 import { OrderForm } from "./order-form.js";
 import { PlayView } from "./play-view.js";

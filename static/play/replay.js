@@ -1,7 +1,7 @@
 import { addGestures, cameraKey } from "../canvas/gestures.js";
 import { Viewport } from "../canvas/viewport.js";
-import { checkbox, fill, h, isTyping, select } from "../lib/dom.js";
-import { Timeline } from "../preview/timeline.js";
+import { checkbox, fill, h, isTyping, select } from "../lib/ui/dom.js";
+import { Timeline } from "../preview/panels/timeline.js";
 import { MindPanel } from "./mind-panel.js";
 import { Moment } from "./moment.js";
 import { agentAt, drawMoment } from "./scene.js";

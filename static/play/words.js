@@ -1,4 +1,4 @@
-import { counted } from "../lib/dom.js";
+import { counted } from "../lib/ui/dom.js";
 
 /** @typedef {import("./types.js").Play} Play */
 

@@ -1,4 +1,4 @@
-import { button, h } from "../lib/dom.js";
+import { button, h } from "../lib/ui/dom.js";
 import { OF_THE_LEVEL } from "./level-keys.js";
 
 const KNOWN_KEYS = [

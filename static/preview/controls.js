@@ -1,7 +1,7 @@
 import { editorUrl } from "../lib/api.js";
-import { button, checkbox, fill, h, select } from "../lib/dom.js";
-import { iconButton } from "../lib/icons.js";
 import { randomSeed, seedAfter } from "../lib/seeds.js";
+import { button, checkbox, fill, h, select } from "../lib/ui/dom.js";
+import { iconButton } from "../lib/ui/icons.js";
 import { OF_THE_LEVEL } from "./level-keys.js";
 
 /** @typedef {import("../lib/types.js").Recipe} Recipe */

@@ -1,5 +1,5 @@
 import { ApiError, editorUrl, messageOf } from "../lib/api.js";
-import { emptyState, h, prose } from "../lib/dom.js";
+import { emptyState, h, prose } from "../lib/ui/dom.js";
 
 /**
  * Why there is no level, and where to go about it.

@@ -1,10 +1,10 @@
 import { stillOf } from "../canvas/level.js";
 import { messageOf, post } from "../lib/api.js";
-import { button, fill, h, prose } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
 import { seedAfter } from "../lib/seeds.js";
-import { drawRooms } from "./overlays.js";
-import { planetDisc } from "./planet.js";
+import { button, fill, h, prose } from "../lib/ui/dom.js";
+import { drawRooms } from "./map/overlays.js";
+import { planetDisc } from "./map/planet.js";
 
 /** @typedef {import("../lib/types.js").Outcome} Outcome */
 

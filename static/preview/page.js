@@ -3,14 +3,14 @@
 import { acceptDrops } from "../import/drop.js";
 import { Address } from "../lib/address.js";
 import { editorUrl, get, post } from "../lib/api.js";
-import { attempt, menu, shortcutSheet } from "../lib/dialogs.js";
-import { button, byId, fill, h, isTyping } from "../lib/dom.js";
-import { downloadActions } from "../lib/download.js";
-import { iconButton } from "../lib/icons.js";
 import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
 import { randomSeed } from "../lib/seeds.js";
-import { Tabs } from "../lib/tabs.js";
+import { attempt, menu, shortcutSheet } from "../lib/ui/dialogs.js";
+import { button, byId, fill, h, isTyping } from "../lib/ui/dom.js";
+import { downloadActions } from "../lib/ui/download.js";
+import { iconButton } from "../lib/ui/icons.js";
+import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { PlaytestTab } from "../play/playtest-tab.js";
 import { destinationOf, stairsLabel } from "../walk/stairs.js";
@@ -22,14 +22,14 @@ import { flagsIn, withFlags } from "./flags.js";
 import { editAsFloor } from "./freezing.js";
 import { Gallery } from "./gallery.js";
 import { OF_THE_LEVEL } from "./level-keys.js";
-import { originOf, shiftTo } from "./region.js";
-import { Roaming } from "./roaming.js";
-import { RunView } from "./run-view.js";
-import { share, sharePlay, shareRun } from "./sharing.js";
-import { Stage } from "./stage.js";
-import { SubjectPicker } from "./subject-picker.js";
-import { Surroundings } from "./surroundings.js";
-import { WhyPanel } from "./why-panel.js";
+import { originOf, shiftTo } from "./map/region.js";
+import { Roaming } from "./map/roaming.js";
+import { Stage } from "./map/stage.js";
+import { Surroundings } from "./map/surroundings.js";
+import { SubjectPicker } from "./panels/subject-picker.js";
+import { WhyPanel } from "./panels/why-panel.js";
+import { RunView } from "./run/run-view.js";
+import { share, sharePlay, shareRun } from "./share/sharing.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
@@ -224,7 +224,7 @@ function onward(left) {
 /**
  * @param {NonNullable<typeof shown>} next
  * @param {Level} left
- * @param {import("./roaming.js").Destination} destination
+ * @param {import("./map/roaming.js").Destination} destination
  */
 function arrive(next, left, { cell, why }) {
   const [dx, dy] = shiftTo(left, originOf(next.level));

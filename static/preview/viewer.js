@@ -1,9 +1,9 @@
-import { h } from "../lib/dom.js";
-import { Tabs } from "../lib/tabs.js";
+import { h } from "../lib/ui/dom.js";
+import { Tabs } from "../lib/ui/tabs.js";
 import { destinationOf, stairsLabel } from "../walk/stairs.js";
 import { WalkView } from "../walk/walk-view.js";
 import { OF_THE_LEVEL } from "./level-keys.js";
-import { Stage } from "./stage.js";
+import { Stage } from "./map/stage.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */

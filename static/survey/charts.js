@@ -1,6 +1,7 @@
 // Charts in which every bar and cell is a button.
-import { pressable, svg } from "../lib/icons.js";
+
 import { ticks } from "../lib/ticks.js";
+import { pressable, svg } from "../lib/ui/icons.js";
 import { number } from "./words.js";
 
 /** @typedef {{label: string, count: number, pick: () => void}} Mark */

@@ -1,7 +1,7 @@
 import { stillOf } from "../canvas/level.js";
 import { messageOf, post } from "../lib/api.js";
-import { fill, h, prose } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
+import { fill, h, prose } from "../lib/ui/dom.js";
 
 /** @typedef {import("./types.js").Example} Example */
 /** @typedef {import("./types.js").Origin} Origin */

@@ -1,6 +1,6 @@
 import { get } from "../lib/api.js";
-import { fill, h, select } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
+import { fill, h, select } from "../lib/ui/dom.js";
 import { timeText } from "./words.js";
 
 /** @typedef {{hash: string, at: string | null, differs: string[]}} Snapshot */

@@ -1,7 +1,7 @@
 import { get, messageOf, request } from "../lib/api.js";
-import { attempt, dialog } from "../lib/dialogs.js";
-import { button, fill, h, prose } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
+import { attempt, dialog } from "../lib/ui/dialogs.js";
+import { button, fill, h, prose } from "../lib/ui/dom.js";
 import { table } from "./table.js";
 import { levelsText, many, number, timeText } from "./words.js";
 

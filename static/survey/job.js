@@ -1,5 +1,5 @@
 import { ApiError, get, messageOf, post, request } from "../lib/api.js";
-import { button, fill, h, prose } from "../lib/dom.js";
+import { button, fill, h, prose } from "../lib/ui/dom.js";
 import { many, number } from "./words.js";
 
 /** @typedef {import("./types.js").Job} Job */

@@ -1,25 +1,25 @@
 // The survey page. Its address holds the settings and the ids of its jobs, so a reload finds them again.
 import { Address } from "../lib/address.js";
 import { get, messageOf } from "../lib/api.js";
-import { toast } from "../lib/dialogs.js";
-import { button, byId, fill, h } from "../lib/dom.js";
 import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
-import { Tabs } from "../lib/tabs.js";
+import { toast } from "../lib/ui/dialogs.js";
+import { button, byId, fill, h } from "../lib/ui/dom.js";
+import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
-import { CompareView } from "./compare-view.js";
 import { asSettings, Examples } from "./examples.js";
-import { familiarityView } from "./familiarity-view.js";
 import { ImpactForm } from "./impact-form.js";
-import { ImpactReport } from "./impact-report.js";
-import { intentView } from "./intent-view.js";
 import { downloadLinks, JobWatcher } from "./job.js";
 import { JobList } from "./job-list.js";
-import { PicturesView } from "./pictures-view.js";
-import { playtestView } from "./playtest-view.js";
-import { MOST_MATCHES, SearchView } from "./search-view.js";
 import { Settings } from "./settings.js";
-import { figureDetail, tallyView } from "./tally-view.js";
+import { CompareView } from "./views/compare-view.js";
+import { familiarityView } from "./views/familiarity-view.js";
+import { ImpactReport } from "./views/impact-report.js";
+import { intentView } from "./views/intent-view.js";
+import { PicturesView } from "./views/pictures-view.js";
+import { playtestView } from "./views/playtest-view.js";
+import { MOST_MATCHES, SearchView } from "./views/search-view.js";
+import { figureDetail, tallyView } from "./views/tally-view.js";
 import { figureOf, levelsText, many, number } from "./words.js";
 
 /** @typedef {import("./types.js").Survey} Survey */
@@ -46,7 +46,7 @@ const pick = (caption, chosen, mark, all) =>
   survey &&
   showPicked(caption, chosen, survey, mark, all && all.levels > chosen.length ? lister(survey, all) : undefined);
 
-/** @type {import("./playtest-view.js").PickFor} */
+/** @type {import("./views/playtest-view.js").PickFor} */
 const pickFor = (persona, fromTop) => (caption, chosen, mark) =>
   survey && showPicked(caption, chosen, { ...survey, persona, fromTop }, mark);
 

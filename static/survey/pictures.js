@@ -1,5 +1,5 @@
 // The heat map and the density plot.
-import { h } from "../lib/dom.js";
+import { h } from "../lib/ui/dom.js";
 import { gridChart } from "./charts.js";
 import { binText, isCount, many, number } from "./words.js";
 

@@ -1,4 +1,4 @@
-import { checkbox, fill, h, select } from "../lib/dom.js";
+import { checkbox, fill, h, select } from "../lib/ui/dom.js";
 
 const EXTRAS = [
   ["metrics", "Metrics", "Openness, loops, dead ends and the like"],

@@ -1,8 +1,8 @@
 import { editorUrl } from "../lib/api.js";
-import { button, fill, h } from "../lib/dom.js";
+import { button, fill, h } from "../lib/ui/dom.js";
 import { refOf } from "./words.js";
 
-/** @typedef {import("../lib/dom.js").Child} Child */
+/** @typedef {import("../lib/ui/dom.js").Child} Child */
 /**
  * @template Row
  * @typedef {object} Column

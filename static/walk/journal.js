@@ -1,4 +1,4 @@
-import { fill, h } from "../lib/dom.js";
+import { fill, h } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Clue} Clue */
 /** @typedef {import("./walk.js").Walk} Walk */

@@ -1,5 +1,5 @@
 // What a walker carries from one region of an endless world to the next. Cells go by their place in the world.
-import { shiftTo } from "../preview/region.js";
+import { shiftTo } from "../preview/map/region.js";
 import { Walk } from "./walk.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */

@@ -2,9 +2,9 @@ import { addGestures } from "../canvas/gestures.js";
 import { drawLevel, drawMark, drawPlayer } from "../canvas/level.js";
 import { BACKDROP } from "../canvas/painter.js";
 import { Viewport } from "../canvas/viewport.js";
-import { button, emptyState, fill, h, isTyping } from "../lib/dom.js";
 import { cellsOf } from "../lib/moves.js";
-import { isWithin } from "../preview/region.js";
+import { button, emptyState, fill, h, isTyping } from "../lib/ui/dom.js";
+import { isWithin } from "../preview/map/region.js";
 import { Journal } from "./journal.js";
 import { SIGHT } from "./sight.js";
 import { Visit } from "./visit.js";
@@ -62,7 +62,7 @@ export class WalkView {
   #arrival = null;
 
   /**
-   * @param {(walk: Walk) => import("../lib/dialogs.js").Action | undefined} [onward] where a way out leads
+   * @param {(walk: Walk) => import("../lib/ui/dialogs.js").Action | undefined} [onward] where a way out leads
    * @param {(at: Point) => void} [nearEdge] called in an endless world while the region's edge is in sight
    */
   constructor(onward = () => undefined, nearEdge = () => {}) {

@@ -1,5 +1,5 @@
 // The events of a walk or a play, as sentences.
-import { counted } from "../lib/dom.js";
+import { counted } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("./landmarks.js").WalkEvent} WalkEvent */

@@ -47,7 +47,7 @@ def test_painting_only_what_changed_leaves_the_same_pixels(starter_bench, ref, x
 def test_a_shape_that_is_dragged_far_beyond_the_sheet_is_worked_out_only_on_it(bench):
     bench.open("edit/quadrants/hook")
     count = """async () => {
-        const { rectangle } = await import("./static/editor/drawing/shapes.js");
+        const { rectangle } = await import("./static/editor/drawing/tools/shapes.js");
         const sheet = { width: 20, height: 20 };
         return [true, false].map((filled) => rectangle([-900, -900], [900, 5], { filled, sheet }).length);
     }"""

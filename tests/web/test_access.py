@@ -131,7 +131,7 @@ def test_links_and_cookies_follow_the_public_url_whatever_a_proxy_sends(folder, 
         share = client.post("shares", json={"recipe": "keep"}, headers=AS_EDITOR | {"Origin": SITE}).json()
         assert share["url"] == f"{SITE}/maps/s/{share['id']}"
         assert '<base href="/maps/">' in client.get(f"{inner}/s/{share['id']}").text
-        assert client.get(f"{inner}/static/lib/dom.js").status_code == 200
+        assert client.get(f"{inner}/static/lib/ui/dom.js").status_code == 200
         assert client.get(f"{inner}/survey").headers["location"] == "/maps/sign-in?next=survey"
         cookie = client.post(f"{inner}/sign-in", data={"token": TOKEN}).headers["set-cookie"]
         assert {"Path=/maps/", "Secure"} <= set(cookie.split("; "))

@@ -35,4 +35,4 @@ def test_a_proxy_cannot_open_a_server_that_has_no_token(client, sender, status):
 
 def test_pages_run_only_their_own_scripts(client):
     assert "default-src 'self'" in client.get("http://localhost/").headers["content-security-policy"]
-    assert client.get("http://localhost/static/lib/dom.js").headers["content-type"].startswith("text/javascript")
+    assert client.get("http://localhost/static/lib/ui/dom.js").headers["content-type"].startswith("text/javascript")

@@ -68,7 +68,7 @@ export class Board {
   #listeners = [];
 
   /**
-   * @param {import("../draft.js").Draft} draft
+   * @param {import("../saving/draft.js").Draft} draft
    * @param {import("../form/form.js").Context} context
    */
   constructor(draft, { schema, vocabulary }) {

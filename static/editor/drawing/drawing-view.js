@@ -1,17 +1,17 @@
 import { addGestures, cameraKey } from "../../canvas/gestures.js";
 import { Viewport } from "../../canvas/viewport.js";
 import { editorUrl } from "../../lib/api.js";
-import { attempt, isDialogOpen, isMenuOpen } from "../../lib/dialogs.js";
-import { checkbox, fill, h, isTyping } from "../../lib/dom.js";
-import { iconButton } from "../../lib/icons.js";
-import { copy, cutOut, paste } from "./clipboard.js";
-import { COMMANDS, chooseTool, followsFocus, pressKey, TOOLS } from "./commands.js";
+import { attempt, isDialogOpen, isMenuOpen } from "../../lib/ui/dialogs.js";
+import { checkbox, fill, h, isTyping } from "../../lib/ui/dom.js";
+import { iconButton } from "../../lib/ui/icons.js";
 import { looksOf, looksOfInks, UNKNOWN_LOOK } from "./looks.js";
-import { brush, picker } from "./paint-tools.js";
-import { Palette } from "./palette.js";
+import { Palette } from "./panels/palette.js";
 import { render, sceneOf } from "./render.js";
-import { targetAt } from "./room-tools.js";
 import { holds } from "./sheet.js";
+import { copy, cutOut, paste } from "./tools/clipboard.js";
+import { COMMANDS, chooseTool, followsFocus, pressKey, TOOLS } from "./tools/commands.js";
+import { brush, picker } from "./tools/paint-tools.js";
+import { targetAt } from "./tools/room-tools.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
 
@@ -146,7 +146,7 @@ export class DrawingView {
 
   /**
    * @param {PointerEvent} event
-   * @returns {import("./paint-tools.js").Pointer}
+   * @returns {import("./tools/paint-tools.js").Pointer}
    */
   #pointer(event) {
     return {

@@ -1,10 +1,10 @@
 import { tileSprites } from "../../canvas/art.js";
 import { drawMark, inkOn, TEXTURED_ZOOM } from "../../canvas/level.js";
 import { BACKDROP } from "../../canvas/painter.js";
-import { HIGHLIGHT } from "../../preview/overlays.js";
+import { HIGHLIGHT } from "../../preview/map/overlays.js";
 import { PIECE_INK, PLAIN_INK, UNKNOWN_LOOK } from "./looks.js";
-import { corners } from "./room-tools.js";
 import { EARTH, sheetOf } from "./sheet.js";
+import { corners } from "./tools/room-tools.js";
 
 /** @typedef {import("../../canvas/painter.js").Painter} Painter */
 /** @typedef {import("./board.js").Board} Board */

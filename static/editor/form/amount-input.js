@@ -1,5 +1,5 @@
-import { checkbox, fill, h } from "../../lib/dom.js";
 import { isTable } from "../../lib/json.js";
+import { checkbox, fill, h } from "../../lib/ui/dom.js";
 import { child } from "./binding.js";
 import { pairInput } from "./pair-input.js";
 

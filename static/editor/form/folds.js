@@ -1,4 +1,4 @@
-import { button, counted } from "../../lib/dom.js";
+import { button, counted } from "../../lib/ui/dom.js";
 
 /** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
 

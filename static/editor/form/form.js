@@ -1,6 +1,6 @@
-import { button, fill, h, prose } from "../../lib/dom.js";
-import { iconButton } from "../../lib/icons.js";
 import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
+import { button, fill, h, prose } from "../../lib/ui/dom.js";
+import { iconButton } from "../../lib/ui/icons.js";
 import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
 import { Folds } from "./folds.js";
@@ -35,7 +35,7 @@ export class Form {
   #folds = new Folds();
 
   /**
-   * @param {import("../draft.js").Draft} draft
+   * @param {import("../saving/draft.js").Draft} draft
    * @param {Context} context
    * @param {() => Part | null} part
    */
@@ -323,7 +323,7 @@ export class Form {
 
   /**
    * @param {Binding} item
-   * @param {...import("../../lib/dom.js").Child} content
+   * @param {...import("../../lib/ui/dom.js").Child} content
    */
   #row(item, ...content) {
     const element = h(

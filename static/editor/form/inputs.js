@@ -1,6 +1,6 @@
 // Inputs for single values. Each writes on every keystroke, so clicking elsewhere never loses one.
 // What cannot be read as a number is kept as text, for the server to point at.
-import { checkbox, fill, h, select } from "../../lib/dom.js";
+import { checkbox, fill, h, select } from "../../lib/ui/dom.js";
 import { amountInput } from "./amount-input.js";
 import { pairInput } from "./pair-input.js";
 import { spriteInput } from "./sprite-input.js";

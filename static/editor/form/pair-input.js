@@ -1,4 +1,4 @@
-import { h } from "../../lib/dom.js";
+import { h } from "../../lib/ui/dom.js";
 import { textInput, toNumber } from "./text-input.js";
 
 /**

@@ -1,13 +1,14 @@
 // Other files use the names that `library.toml` has saved. So those are not typed over, but renamed everywhere.
-import { attempt } from "../../lib/dialogs.js";
+
 import { unmarkGlyph } from "../../lib/json.js";
+import { attempt } from "../../lib/ui/dialogs.js";
 import { renameEntry } from "../../library/renaming.js";
 
 /** @typedef {(binding: import("./binding.js").Binding) => (() => void) | undefined} RenamerAt */
 
 /**
  * Gives the way to rename a saved entry or a saved tile's glyph, and nothing for any other part of the form.
- * @param {import("../disk.js").Disk} disk
+ * @param {import("../saving/disk.js").Disk} disk
  * @returns {RenamerAt}
  */
 export const renamersOf = (disk) => (binding) => {

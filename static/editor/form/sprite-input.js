@@ -1,6 +1,6 @@
 import { currentTileset, reloadArt, spriteNumbered, thumbnailOf } from "../../canvas/art.js";
-import { toast } from "../../lib/dialogs.js";
-import { button, fill, h } from "../../lib/dom.js";
+import { toast } from "../../lib/ui/dialogs.js";
+import { button, fill, h } from "../../lib/ui/dom.js";
 import { pickSprites, setOf } from "./sprite-picker.js";
 import { textInput } from "./text-input.js";
 

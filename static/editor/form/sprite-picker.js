@@ -1,9 +1,9 @@
 // The dialog in which sprites are assigned by clicking on the tileset.
 import { spriteNumbered, thumbnailOf } from "../../canvas/art.js";
 import { MASKS, NEIGHBOURS } from "../../canvas/tiling.js";
-import { dialog } from "../../lib/dialogs.js";
-import { button, fill, h, select } from "../../lib/dom.js";
 import { isTable } from "../../lib/json.js";
+import { dialog } from "../../lib/ui/dialogs.js";
+import { button, fill, h, select } from "../../lib/ui/dom.js";
 
 /** @typedef {import("../../canvas/art.js").Tileset & {image: HTMLImageElement}} Tileset */
 /** @typedef {"one" | "variants" | "edges" | "blob"} Mode */

@@ -1,4 +1,4 @@
-import { h } from "../../lib/dom.js";
+import { h } from "../../lib/ui/dom.js";
 
 let lists = 0;
 

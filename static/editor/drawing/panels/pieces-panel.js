@@ -1,0 +1,55 @@
+import { artVersion, showsGlyphs } from "../../../canvas/art.js";
+import { editorUrl, filePath } from "../../../lib/api.js";
+import { fill, h } from "../../../lib/ui/dom.js";
+
+/** The pieces that a drawing takes, and for a piece, the drawings that take it. Each is a link to its editor. */
+export class PiecesPanel {
+  element = h("div", { class: "panel pieces" });
+  #shown = "";
+  /** @type {import("../board.js").Inspection | null} */
+  #inspection = null;
+
+  constructor() {
+    addEventListener("artchange", () => this.#inspection && this.show(this.#inspection));
+  }
+
+  /** @param {import("../board.js").Inspection} inspection */
+  show(inspection) {
+    const { slots = [], holders } = inspection;
+    this.#inspection = inspection;
+    const kinds = new Map(slots.map(({ name, rect, pieces }) => [`${name}, ${rect[2]}×${rect[3]}`, pieces]));
+    const showing = JSON.stringify([[...kinds], holders, artVersion()]);
+    if (showing === this.#shown) return;
+    this.#shown = showing;
+    fill(
+      this.element,
+      holders && section("Taken by", holders, "Nothing has a rectangle for it yet."),
+      [...kinds].map(([title, ids]) =>
+        section(
+          title,
+          ids.map((id) => `pieces/${id}`),
+          "No piece has that name and size.",
+        ),
+      ),
+      h(
+        "p",
+        { class: "hint" },
+        kinds.size
+          ? "The canvas shows one piece in each rectangle. Ctrl-click it to open it."
+          : "To take a piece here, paint a rectangle with a legend entry that names one under Piece.",
+      ),
+    );
+  }
+}
+
+/** @type {(title: string, refs: string[], otherwise: string) => HTMLElement} */
+function section(title, refs, otherwise) {
+  const card = (/** @type {string} */ ref) =>
+    h(
+      "a",
+      { href: editorUrl(ref) },
+      h("img", { src: `api/v1/${filePath(ref)}/picture?cell=16&glyphs=${showsGlyphs()}`, alt: "", loading: "lazy" }),
+      ref.split("/")[1],
+    );
+  return h("section", {}, h("h3", {}, title), refs.length ? h("div", {}, refs.map(card)) : h("p", {}, otherwise));
+}

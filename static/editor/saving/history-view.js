@@ -1,0 +1,117 @@
+import { filePath, get, messageOf } from "../../lib/api.js";
+import { lane } from "../../lib/lane.js";
+import { attempt, toast } from "../../lib/ui/dialogs.js";
+import { button, emptyState, fill, h } from "../../lib/ui/dom.js";
+import { restoreRevision } from "../../library/restoring.js";
+import { difference } from "./difference.js";
+import { readFile } from "./disk.js";
+
+/** @typedef {{id: number, parent: number | null, etag: string | null, origin: string, other_ref: string | null, at: string, file: string, import: string | null}} Revision */
+
+/** @param {Revision} revision */
+function whatHappened({ origin, etag, other_ref, import: importId }) {
+  if (importId) return "Imported";
+  if (origin === "renamed") return `Renamed ${etag ? "from" : "to"} ${other_ref}`;
+  if (origin === "outside") return etag ? "Changed outside" : "Deleted outside";
+  return { found: "First seen", saved: "Saved here", restored: "Restored", deleted: "Deleted" }[origin] ?? origin;
+}
+
+/** Every version of the file, each against the one before it. */
+export class HistoryView {
+  #list = h("ol", { class: "revisions", "aria-label": "Revisions" });
+  #detail = h("div", { class: "revision", tabindex: 0 });
+  element = h("section", { class: "history" }, this.#list, this.#detail);
+  /** @type {Revision | undefined} */
+  #chosen;
+  #pages = 1;
+
+  /** @param {import("./disk.js").Disk} disk */
+  constructor(disk) {
+    this.disk = disk;
+    const fail = (/** @type {unknown} */ error) =>
+      fill(this.#detail, emptyState("No history", h("p", {}, messageOf(error))));
+    this.refresh = lane(
+      () => this.#load(),
+      (page) => this.#showList(page),
+      fail,
+      this.#list,
+    );
+    this.compare = lane(
+      () => this.#compared(),
+      (content) => fill(this.#detail, content),
+      fail,
+      this.#detail,
+    );
+  }
+
+  async #load() {
+    /** @type {Revision[]} */
+    const items = [];
+    let next = "";
+    for (let page = 0; page < this.#pages && (next || !page); page++) {
+      const answer = await get(`${filePath(this.disk.draft.ref)}/history${next && `?after=${next}`}`);
+      items.push(...answer.items);
+      next = answer.next ?? "";
+    }
+    return { items, next };
+  }
+
+  /** @param {{items: Revision[], next: string}} page */
+  #showList({ items, next }) {
+    this.#chosen = items.find(({ id }) => id === this.#chosen?.id) ?? items[0];
+    const rows = items.map((revision) => {
+      const onclick = () => {
+        this.#chosen = revision;
+        this.#showList({ items, next });
+      };
+      const isOfAnother = revision.file !== items[0].file;
+      const when = h(
+        "small",
+        {},
+        new Date(revision.at).toLocaleString(),
+        isOfAnother && " · a deleted file of this id",
+      );
+      return h(
+        "li",
+        {},
+        h(
+          "button",
+          { type: "button", onclick, "aria-current": revision === this.#chosen && "true" },
+          whatHappened(revision),
+          when,
+        ),
+      );
+    });
+    const older = () => {
+      this.#pages++;
+      this.refresh();
+    };
+    fill(this.#list, rows, next && h("li", {}, button("Older…", older)));
+    this.compare();
+  }
+
+  async #compared() {
+    const revision = this.#chosen;
+    const { draft } = this.disk;
+    if (!revision) return [emptyState("No versions yet")];
+    const text = async (/** @type {number | null} */ id) => (id === null ? null : (await get(`revisions/${id}`)).text);
+    const [before, after] = await Promise.all([text(revision.parent), text(revision.id)]);
+    const present = (this.disk.rival ?? draft.saved).etag;
+    const restore = () => restoreRevision(draft.ref, revision.id, present, restored);
+    const restored = async () => {
+      const unsaved = draft.dirty ? " Your unsaved changes are kept as a draft." : "";
+      this.#chosen = undefined;
+      this.disk.adopt(await readFile(draft.ref), "Replaced by a restored version");
+      this.refresh();
+      toast(`Restored. The version that it replaced is in the history.${unsaved}`);
+    };
+    const action =
+      revision.etag === present
+        ? h("span", { class: "badge" }, "on disk now")
+        : revision.etag && button("Restore", () => attempt(restore), { class: "primary" });
+    return [
+      h("header", {}, h("h2", {}, whatHappened(revision)), action),
+      await difference(draft.ref, before, after, ["Before", "This version"]),
+    ];
+  }
+}

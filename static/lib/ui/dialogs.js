@@ -1,0 +1,118 @@
+import { messageOf } from "../api.js";
+import { stepWithArrows } from "./arrows.js";
+import { button, fill, h, prose } from "./dom.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+/** @typedef {{label: string, run: () => unknown, kind?: "primary" | "danger"}} Action */
+
+const TOAST_MS = 6000;
+
+/** A dialog that has closed stays in the page until the next frame, and must not hold up a key meanwhile. */
+export const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
+
+export const isMenuOpen = () => document.querySelector(".menu:popover-open") !== null;
+
+/**
+ * A modal dialog. Enter runs the last action; one that throws shows why and leaves the dialog open.
+ * @param {string} title
+ * @param {Child | Child[]} content
+ * @param {Action[]} actions
+ * @param {{wide?: boolean, dismiss?: string}} [options]
+ */
+export function dialog(title, content, actions, { wide = false, dismiss = actions.length ? "Cancel" : "Close" } = {}) {
+  const complaint = h("p", { class: "complaint", role: "alert" });
+  let busy = false;
+  /** @param {Action | undefined} action */
+  const run = async (action) => {
+    if (busy) return;
+    busy = true;
+    try {
+      await action?.run();
+      element.close();
+    } catch (error) {
+      fill(complaint, prose(messageOf(error)));
+    }
+    busy = false;
+  };
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    run(actions.at(-1));
+  };
+  const buttons = actions.map((action, index) =>
+    index === actions.length - 1
+      ? h("button", { class: action.kind ?? "primary" }, action.label)
+      : button(action.label, () => run(action), { class: action.kind }),
+  );
+  const cancel = button(dismiss, () => element.close());
+  const element = h(
+    "dialog",
+    { class: wide && "wide", "aria-label": title, onclose: () => element.remove() },
+    h("form", { onsubmit }, h("h2", {}, title), content, complaint, h("footer", {}, cancel, buttons)),
+  );
+  document.body.append(element);
+  element.showModal();
+  return element;
+}
+
+/**
+ * @param {string} message
+ * @param {{action?: Action, failed?: boolean}} [options]
+ */
+export function toast(message, { action, failed = false } = {}) {
+  document.querySelector(".toast")?.remove();
+  const act = () => {
+    element.remove();
+    attempt(() => action?.run());
+  };
+  const element = h(
+    "div",
+    { class: failed ? "toast failed" : "toast", role: failed ? "alert" : "status" },
+    h("span", {}, prose(message)),
+    action && button(action.label, act),
+  );
+  document.body.append(element);
+  setTimeout(() => element.remove(), failed || action ? 2 * TOAST_MS : TOAST_MS);
+}
+
+/**
+ * Runs something that the user asked for, and says why if it fails.
+ * @param {() => unknown} work
+ */
+export async function attempt(work) {
+  try {
+    await work();
+  } catch (error) {
+    toast(messageOf(error), { failed: true });
+  }
+}
+
+/**
+ * A menu under the button that was pressed.
+ * @param {Event} event
+ * @param {Action[]} actions
+ */
+export function menu(event, actions) {
+  const anchor = /** @type {HTMLElement} */ (event.currentTarget).getBoundingClientRect();
+  const element = h("div", { class: "menu", popover: "auto", role: "menu" });
+  for (const action of actions) {
+    const choose = () => {
+      element.remove();
+      attempt(action.run);
+    };
+    element.append(button(action.label, choose, { role: "menuitem", class: action.kind }));
+  }
+  stepWithArrows(element, ["ArrowUp", "ArrowDown"]);
+  element.addEventListener("toggle", () => element.matches(":popover-open") || element.remove());
+  document.body.append(element);
+  element.showPopover();
+  element.style.left = `${Math.max(4, anchor.right - element.offsetWidth)}px`;
+  element.style.top = `${Math.min(anchor.bottom + 4, innerHeight - element.offsetHeight - 4)}px`;
+  element.querySelector("button")?.focus();
+}
+
+/** @param {[string, string][]} shortcuts pairs of keys and what they do */
+export function shortcutSheet(shortcuts) {
+  const rows = shortcuts.map(([keys, what]) => h("div", {}, h("span", {}, what), h("kbd", {}, keys)));
+  dialog("Shortcuts", h("div", { class: "shortcuts" }, rows), [], { wide: true });
+}

@@ -1,0 +1,55 @@
+import { fill, h } from "../../lib/ui/dom.js";
+
+/** @typedef {{what: string, text: string, cells: import("../../lib/types.js").Point[]}} Difference */
+
+const MARGIN = 7;
+const MOST_ZOOM = 28;
+
+/** How two levels differ. Choosing one difference brings it into view, and a lone one is shown at once. */
+export class DifferenceList {
+  #list = h("ul");
+  element = h("section", { class: "panel differences" }, h("h2", {}, "Differences"), this.#list);
+  #shown = "";
+
+  /** @param {import("../../canvas/viewport.js").Viewport} viewport */
+  constructor(viewport) {
+    this.viewport = viewport;
+  }
+
+  /** @param {Difference[]} differences */
+  show(differences) {
+    this.element.hidden = !differences.length;
+    if (JSON.stringify(differences) === this.#shown) return;
+    this.#shown = JSON.stringify(differences);
+    const buttons = differences.map(({ text, cells }) => {
+      const onclick = () => {
+        for (const each of buttons) each.ariaCurrent = String(each === element);
+        this.#zoomTo(cells);
+      };
+      /** @type {HTMLButtonElement} */
+      const element = h("button", { type: "button", onclick }, text);
+      return element;
+    });
+    fill(
+      this.#list,
+      buttons.map((each) => h("li", {}, each)),
+    );
+    if (buttons.length === 1) requestAnimationFrame(() => buttons[0].click());
+  }
+
+  /** @param {Difference["cells"]} cells */
+  #zoomTo(cells) {
+    const { viewport } = this;
+    if (!cells.length) return viewport.fit();
+    const [[left, right], [top, bottom]] = [0, 1].map((axis) =>
+      cells.reduce(([low, high], cell) => [Math.min(low, cell[axis]), Math.max(high, cell[axis] + 1)], [Infinity, 0]),
+    );
+    const { clientWidth, clientHeight } = viewport.canvas;
+    const zoom = Math.min(
+      clientWidth / (right - left + 2 * MARGIN),
+      clientHeight / (bottom - top + 2 * MARGIN),
+      MOST_ZOOM,
+    );
+    viewport.lookAt([(left + right) / 2, (top + bottom) / 2], zoom);
+  }
+}

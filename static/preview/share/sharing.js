@@ -1,0 +1,72 @@
+import { post } from "../../lib/api.js";
+import { dialog, toast } from "../../lib/ui/dialogs.js";
+import { h } from "../../lib/ui/dom.js";
+import { offerToRevoke } from "../../library/shares.js";
+
+/**
+ * Pins the level on screen behind a link, and puts that on the clipboard. The same view always gets the same link.
+ * @param {object} asked the request that made the level
+ * @param {import("../../lib/types.js").Level} level
+ * @param {number | null} step
+ * @param {string[]} [overlays]
+ */
+export function share(asked, { fingerprint }, step, overlays = []) {
+  return offerLink({ ...asked, fingerprint, step }, withOverlays(overlays), "this map, at this step");
+}
+
+/**
+ * The same for every depth of a seed.
+ * @param {object} asked
+ * @param {import("../../lib/types.js").Level[]} levels
+ * @param {string[]} overlays
+ */
+export function shareRun(asked, levels, overlays) {
+  const fingerprints = levels.map(({ fingerprint }) => fingerprint);
+  return offerLink(
+    { ...asked, library: levels[0].library, run: true, fingerprints },
+    withOverlays(overlays),
+    "this whole run",
+  );
+}
+
+/**
+ * The same for a play, which opens on the turn and the agent that are on screen.
+ * @param {{request: object, player: object, play: import("../../play/types.js").Play}} shown
+ * @param {URLSearchParams} query
+ */
+export function sharePlay({ request, player, play: { level } }, query) {
+  const look = new URLSearchParams([...query].filter(([key]) => key === "turn" || key === "agent"));
+  const { library, depth, fingerprint } = level;
+  return offerLink({ ...request, library, depth, fingerprint, play: player }, `${look}`, "this play");
+}
+
+/** @param {string[]} overlays */
+const withOverlays = (overlays) => (overlays.length ? `overlays=${overlays.map(encodeURIComponent).join(",")}` : "");
+
+/**
+ * @param {object} body
+ * @param {string} query
+ * @param {string} what
+ */
+async function offerLink(body, query, what) {
+  const { id, url: bare, created, reused } = await post("shares", body);
+  const url = query ? `${bare}?${query}` : bare;
+  const copied = await Promise.resolve(navigator.clipboard?.writeText(url).then(() => true)).catch(() => false);
+  const input = h("input", { class: "share-url", readonly: true, value: url, "aria-label": "Link" });
+  const age = reused ? `This is an old link: the same view was shared on ${new Date(created).toLocaleString()}.` : "";
+  const revoke = () => offerToRevoke(id, () => toast("The link is revoked."), age);
+  dialog(
+    copied ? "Link copied" : "Your link",
+    [
+      input,
+      reused && h("p", {}, age),
+      h("p", { class: "hint" }, `It will show ${what}, whatever happens to the library.`),
+    ],
+    [
+      { label: "Revoke", run: revoke, kind: "danger" },
+      { label: "Open", run: () => open(url, "_blank") },
+    ],
+    { dismiss: "Done" },
+  );
+  input.select();
+}

@@ -1,0 +1,159 @@
+import { editorUrl, get, messageOf, post } from "../../lib/api.js";
+import { lane } from "../../lib/lane.js";
+import { button, fill, h, prose, select } from "../../lib/ui/dom.js";
+import { isComparable, titleOf } from "../job-list.js";
+import { fileLink, table } from "../table.js";
+import { levelsText, many, number, percent, timeText } from "../words.js";
+
+/** @typedef {import("../types.js").Job} Job */
+/** @typedef {{mean: number, none: number}} Side */
+/** @typedef {{figure: string, before: Side, after: Side, difference: number, notable: boolean}} Move */
+/**
+ * @typedef {object} Comparison
+ * @property {Move[]} changes
+ * @property {string} verdict
+ * @property {string[]} settings_differ
+ * @property {any} before
+ * @property {any} after
+ * @property {[Job, Job]} jobs the older first
+ * @property {string[] | null} files
+ */
+
+const BULK = ["histogram", "by_depth", "cells", "unused"];
+const MOST_FILES = 12;
+
+/**
+ * Without the parts that a comparison does not read, which are most of its size.
+ * @param {string} text
+ */
+const slimmed = (text) =>
+  JSON.parse(text, (key, value) => (BULK.includes(key) && !("mean" in Object(value)) ? undefined : value));
+
+/** @param {Job} job */
+const described = (job) =>
+  `${job.name ? titleOf(job) : timeText(job.at)} · ${levelsText(job)} · library ${job.library.slice(0, 8)}`;
+
+/** The survey on screen, `job` in the address, beside the one that is `with` there. */
+export class CompareView {
+  #picker = h("span", { class: "spacer" });
+  #complaint = h("p", { class: "complaint", role: "alert" });
+  #results = h("div", { class: "sections" });
+  #offered = "";
+  #compared = "";
+
+  /**
+   * @param {import("../../lib/address.js").Address} address
+   * @param {(name: string) => void} selectFigure
+   */
+  constructor(address, selectFigure) {
+    this.address = address;
+    this.select = selectFigure;
+    const onchange = () => this.#open(input);
+    const input = h("input", { type: "file", accept: ".json,application/json", hidden: true, onchange });
+    const opener = button("Open a saved survey…", () => input.click());
+    const row = h("div", { class: "row compare-with" }, "Compare with", this.#picker, opener, input);
+    this.element = h("div", { class: "sections" }, row, this.#complaint, this.#results);
+    this.refresh = lane(
+      async () => (this.#compared ? get(`surveys/compare?${this.#compared}`) : null),
+      (comparison) => (comparison ? this.#list(comparison) : this.#invite()),
+      (error) => fill(this.#results, h("p", { class: "complaint", role: "alert" }, prose(messageOf(error)))),
+      this.#results,
+    );
+    this.#invite();
+  }
+
+  /**
+   * Without a choice, it takes the newest earlier survey of the same recipe.
+   * @param {Job} job one that has a result
+   * @param {Job[]} jobs the newest first
+   */
+  show(job, jobs) {
+    const others = jobs.filter((each) => isComparable(each) && each.id !== job.id);
+    const other = this.address.query.get("with");
+    const previous = others.find(({ id, recipe }) => id < job.id && recipe === job.recipe);
+    if (!other && previous) return this.address.set({ with: previous.id }, "replace");
+    /** @type {[string, string][]} */
+    const choices = others.map((each) => [each.id, described(each)]);
+    if (!choices.some(([id]) => id === other))
+      choices.unshift([other ?? "", other ? "An earlier survey" : "Pick a survey…"]);
+    const offering = JSON.stringify([choices, other]);
+    const choose = (/** @type {string} */ id) => this.address.set({ with: id || null });
+    if (offering !== this.#offered)
+      fill(this.#picker, select(choices, other ?? "", choose, { "aria-label": "Compare with" }));
+    this.#offered = offering;
+    const pair = other ? String(new URLSearchParams({ before: other, after: job.id })) : "";
+    if (pair === this.#compared) return;
+    this.#compared = pair;
+    fill(this.#complaint);
+    this.refresh();
+  }
+
+  #invite() {
+    fill(this.#results, h("p", { class: "hint" }, "Edit the library and survey again, or pick any other survey."));
+  }
+
+  /** @param {HTMLInputElement} input */
+  async #open(input) {
+    const [file] = input.files ?? [];
+    if (!file) return;
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    input.value = "";
+    try {
+      // PowerShell saves what a command prints as UTF-16.
+      const text = new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
+      this.address.set({ with: (await post("surveys", { name: file.name, survey: slimmed(text) })).id });
+    } catch (error) {
+      const message = error instanceof SyntaxError ? `${file.name} is not JSON, or is cut short.` : messageOf(error);
+      fill(this.#complaint, prose(message));
+    }
+  }
+
+  /** @param {Comparison} comparison */
+  #list({ changes, verdict, settings_differ, before, after, jobs, files }) {
+    /** @param {unknown} value */
+    const shown = (value) => JSON.stringify(value).replace(/^\{\}$/, "none");
+    const notes = settings_differ.map((key) => `Its ${key}: ${shown(before[key])} then, ${shown(after[key])} now. `);
+    if (before.failed || after.failed)
+      notes.push(`Failed levels: ${number(before.failed)} then, ${number(after.failed)} now.`);
+    /** @type {import("../table.js").Column<Move>[]} */
+    const columns = [
+      {
+        title: "Figure",
+        words: true,
+        show: ({ figure, notable: beyondLuck }) => [
+          button(figure, () => this.select(figure), { class: "link" }),
+          fileLink(figure),
+          beyondLuck && h("span", { class: "badge warning" }, "moved"),
+        ],
+        order: ({ figure }) => figure,
+      },
+      { title: "Before", show: (move) => number(move.before.mean, 2) },
+      { title: "After", show: (move) => number(move.after.mean, 2) },
+      {
+        title: "Change",
+        show: ({ difference }) => `${difference > 0 ? "+" : ""}${number(difference, 2)}`,
+        order: ({ difference }) => Math.abs(difference),
+      },
+      { title: "None", show: (move) => `${percent(move.before.none)} → ${percent(move.after.none)}` },
+    ];
+    const edited = (files ?? [])
+      .slice(0, MOST_FILES)
+      .map((ref) => h("a", { class: "file-link", href: editorUrl(ref) }, ref));
+    fill(
+      this.#results,
+      h("p", { class: "compared" }, h("b", {}, "Before: "), `${described(jobs[0])} · ${many(before.levels, "level")}`),
+      h("p", { class: "compared" }, h("b", {}, "After: "), `${described(jobs[1])} · ${many(after.levels, "level")}`),
+      files &&
+        h(
+          "p",
+          {},
+          files.length ? "Edited in between:" : "No file was edited in between.",
+          edited,
+          files.length > MOST_FILES && " …",
+        ),
+      h("p", { role: "status" }, verdict),
+      notes.length > 0 && h("p", { class: "hint" }, notes),
+      changes.length > 0 && table(columns, changes),
+    );
+  }
+}

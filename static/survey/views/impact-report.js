@@ -1,0 +1,85 @@
+import { editorUrl } from "../../lib/api.js";
+import { button, fill, h, prose } from "../../lib/ui/dom.js";
+import { JobWatcher } from "../job.js";
+import { levelsText, many, number } from "../words.js";
+
+/** @typedef {import("../types.js").Job} Job */
+/** @typedef {import("../types.js").Change} Change */
+
+const MOST_LISTED = 200;
+
+/** What an edit changes, with pictures. The survey page and the editor both show this. */
+export class ImpactReport {
+  #headline = h("h2", { class: "headline", role: "status" });
+  #details = h("div", { class: "changes" });
+  watcher = new JobWatcher((job) => this.#show(job));
+  #question = h("p", { class: "hint question" });
+  element = h("div", { class: "impact" }, this.#headline, this.#question, this.watcher.element, this.#details);
+
+  /** @param {Job | null} job */
+  #show(job) {
+    const found = job?.result ?? job?.so_far;
+    const levels =
+      found?.changed_levels && Number(job?.depths.length) > 1 ? `, in ${many(found.changed_levels, "level")}` : "";
+    const counts = job && found && `${number(found.changed_seeds)} of ${many(job.progress.done, "seed")}${levels}`;
+    fill(this.#headline, counts && `This edit changes ${counts}${job?.result ? "" : " so far"}`);
+    fill(
+      this.#question,
+      job && `${levelsText(job)}: library ${job.old?.slice(0, 8)} against ${job.library.slice(0, 8)}.`,
+    );
+    if (!job?.result) return fill(this.#details);
+
+    /** @type {{changed: Change[], files: Record<string, string[]>, old: {skipped: string[]}, new: {skipped: string[]}}} */
+    const { changed, files, old, new: later } = job.result;
+    const edits = Object.entries(files).filter(([, refs]) => refs.length);
+    const broken = later.skipped.filter((file) => !old.skipped.includes(file));
+    const picture = h("figure");
+    const seeds = changed.slice(0, MOST_LISTED).map((change, index) => {
+      const choose = () => {
+        for (const [each, element] of seeds.entries()) element.ariaPressed = String(each === index);
+        fill(picture, pictureOf(job.id, change));
+      };
+      return button(job.depths.length > 1 ? `${change.seed} · ${change.depth}` : change.seed, choose, {
+        title: `Seed ${change.seed}, depth ${change.depth}`,
+      });
+    });
+    const more = changed.length > MOST_LISTED && h("small", {}, `and ${number(changed.length - MOST_LISTED)} more`);
+    const listed = edits.flatMap(([how, refs]) => [
+      ` ${how}:`,
+      ...refs.slice(0, 6).map((ref) => h("a", { class: "file-link", href: editorUrl(ref) }, ref)),
+      refs[6] && " …",
+    ]);
+    fill(
+      this.#details,
+      h("p", { class: "hint" }, edits.length ? ["Files", ...listed] : "The two libraries hold the same data."),
+      broken.length > 0 && h("p", { class: "complaint" }, `Now left out for errors: ${broken.join(", ")}.`),
+      changed.length > 0 && [h("div", { class: "seeds" }, seeds, more), picture],
+    );
+    seeds[0]?.click();
+  }
+}
+
+/**
+ * @param {string} jobId
+ * @param {Change} change
+ */
+function pictureOf(jobId, { seed, depth, lost = [], gained = [], moved = [], differs = [], error }) {
+  const src = `api/v1/jobs/${jobId}/picture?${new URLSearchParams({ seed, depth: String(depth) })}`;
+  const words = [
+    `Seed ${seed}, depth ${depth}.`,
+    lost.length && `Loses ${lost.join(", ")}.`,
+    gained.length && `Gains ${gained.join(", ")}.`,
+    ...moved.map((move) => `${move}.`),
+    differs.length && !differs.includes("digest") && `It looks the same, and differs in: ${differs.join(", ")}.`,
+    differs.includes("digest") &&
+      !lost.length &&
+      !gained.length &&
+      "It has the same files, with other tiles or things.",
+    error,
+  ];
+  const image = h("img", { src, alt: `Seed ${seed}, depth ${depth}, before and after` });
+  return [
+    h("a", { href: src, target: "_blank", title: "Open at full size" }, image),
+    h("figcaption", { class: "hint" }, prose(words.filter(Boolean).join(" "))),
+  ];
+}

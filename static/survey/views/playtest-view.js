@@ -1,0 +1,125 @@
+// How personas fared: survival by depth, where they walked and died, and what they met.
+import { editorUrl } from "../../lib/api.js";
+import { button, fill, h, select } from "../../lib/ui/dom.js";
+import { heatMap } from "../pictures.js";
+import { table } from "../table.js";
+import { many, number, percent } from "../words.js";
+
+/** @typedef {import("../types.js").Survey} Survey */
+/** @typedef {import("../types.js").Played} Played */
+/** @typedef {(persona: string, fromTop?: boolean) => import("../types.js").Pick} PickFor */
+
+/**
+ * @param {Survey} survey
+ * @param {PickFor} pickFor
+ */
+function survival({ depths, playtests = {} }, pickFor) {
+  /** @type {import("../table.js").Column<number>[]} */
+  const columns = Object.entries(playtests).map(([persona, { outcomes }]) => ({
+    title: persona,
+    show: (depth) => {
+      const ended = outcomes[depth] ?? {};
+      const plays = Object.values(ended).reduce((sum, { levels }) => sum + levels, 0);
+      /** @type {(outcome: string, label: string) => HTMLElement} */
+      const link = (outcome, label) => {
+        const { levels, examples } = ended[outcome];
+        const caption = `${persona} on depth ${depth}: ${outcome} on ${many(levels, "level")}`;
+        return button(label, () => pickFor(persona)(caption, examples), { class: "link" });
+      };
+      const odd = ["stuck", "timeout"].filter((outcome) => outcome in ended);
+      return [
+        ended.dead ? link("dead", percent(1 - ended.dead.levels / plays, 0)) : plays > 0 && "100%",
+        ...odd.map((outcome) => link(outcome, ` (${ended[outcome].levels} ${outcome})`)),
+      ];
+    },
+  }));
+  return table([{ title: "Depth", show: (depth) => depth }, ...columns], depths);
+}
+
+/**
+ * @param {Played} played
+ * @param {import("../types.js").Pick} pick
+ */
+function meetings({ encounters }, pick) {
+  const rows = Object.entries(encounters).map(([ref, met]) => ({ ref, ...met }));
+  /** @type {import("../table.js").Column<typeof rows[0]>[]} */
+  const shares = /** @type {const} */ (["seen", "entered", "fatal"]).map((how) => ({
+    title: how[0].toUpperCase() + how.slice(1),
+    order: (row) => row[how] / row.placed,
+    show: (row) => {
+      const share = percent(row[how] / row.placed, 0);
+      const show = () => pick(`Killed by ${row.ref}`, row.examples);
+      return how === "fatal" && row.fatal ? button(share, show, { class: "link" }) : share;
+    },
+  }));
+  /** @type {import("../table.js").Column<typeof rows[0]>[]} */
+  const named = [
+    {
+      title: "Encounter",
+      words: true,
+      show: ({ ref }) => h("a", { href: editorUrl(ref) }, ref),
+      order: ({ ref }) => ref,
+    },
+    { title: "Placed", show: ({ placed }) => number(placed), order: ({ placed }) => placed },
+  ];
+  return rows.length > 0 && table([...named, ...shares], rows);
+}
+
+/**
+ * @param {Played} played
+ * @param {import("../types.js").Pick} pick
+ */
+function tracing({ plots = {} }, pick) {
+  return Object.entries(plots).map(([id, { runs, traced, stopped, breaks }]) => {
+    const items = breaks
+      .toSorted((a, b) => b.runs - a.runs)
+      .map(({ text, runs: count, examples }) =>
+        h(
+          "li",
+          {},
+          h("span", {}, `In ${many(count, "run")} ${text}.`),
+          button("Show", () => pick(text, examples), { class: "link" }),
+        ),
+      );
+    const shares = `traced in ${percent(traced / runs, 0)} of ${many(runs, "run")}, and stopped in ${percent(stopped / runs, 0)}`;
+    const heading = h("h3", {}, "The villain of ", h("a", { href: editorUrl(`plots/${id}`) }, id), ` is ${shares}`);
+    return h("div", { class: "sections" }, heading, items.length > 0 && h("ul", { class: "findings" }, items));
+  });
+}
+
+/**
+ * @param {Survey} survey
+ * @param {PickFor} pickFor
+ * @param {import("../../lib/address.js").Address} address
+ */
+export function playtestView(survey, pickFor, address) {
+  const playtests = survey.playtests ?? {};
+  const personas = Object.keys(playtests);
+  if (!personas.length)
+    return h("p", { class: "hint" }, "Nobody played. Tick a persona on the left, and run it again.");
+  const own = h("div", { class: "sections" });
+  /** @param {string} persona */
+  const show = (persona) => {
+    const [played, pick] = [playtests[persona], pickFor(persona)];
+    const maps = /** @type {const} */ (["deaths", "footsteps"]).map((name) =>
+      h("div", { class: "sections" }, h("h3", {}, `Its ${name}`), heatMap(name, played[name], pick)),
+    );
+    fill(own, tracing(played, pickFor(persona, true)), h("div", { class: "pictures" }, maps), meetings(played, pick));
+  };
+  const first = personas.find((each) => each === address.query.get("played")) ?? personas[0];
+  /** @param {string} persona */
+  const choose = (persona) => {
+    address.set({ played: persona }, "replace");
+    show(persona);
+  };
+  show(first);
+  const picker = select(personas, first, choose, { "aria-label": "Played by" });
+  return h(
+    "div",
+    { class: "sections" },
+    h("h2", {}, "Survival by depth"),
+    survival(survey, pickFor),
+    h("div", { class: "row" }, h("h2", {}, "One persona"), picker),
+    own,
+  );
+}
