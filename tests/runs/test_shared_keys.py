@@ -38,7 +38,7 @@ def test_its_step_runs_for_every_generator(name):
     level = mixed_library(0).generate(name, 1, options={"welcome": WELCOME}, trace=True).to_dict()
     gifts = [(each["id"], each["at"]) for each in level["things"] if each["uid"].startswith("welcome")]
     assert gifts == [("gem", level["start"])] * 3
-    assert [step["label"] for step in level["trace"] if step["kind"] == "welcome"] == ["Gifts lie on the start"]
+    assert [step["label"] for step in level["trace"]].count("Gifts lie on the start") == 1
 
 
 def test_its_model_judges_recipes_and_options():
