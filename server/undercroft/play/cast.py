@@ -20,7 +20,7 @@ class Cast(NamedTuple):
     inhabitants: Mapping[str, PersonaFile]
 
     def persona_id_for(self, thing: Thing) -> str | None:
-        """None for a thing that does not act."""
+        """The id of the persona that plays a thing, or None if the thing does not act."""
         names = (thing["props"].get("persona"), thing["kind"])
         return next((name for name in names if isinstance(name, str) and name in self.inhabitants), None)
 
@@ -39,7 +39,7 @@ def _starter_cast() -> Cast:
 
 @kept()
 def cast_of(library: Snapshot) -> Cast:
-    """The starter's heroes stand in if the library has none, and its inhabitants for a kind that has none."""
+    """Collects a library's personas. The starter's fill in if it has no hero, or none for a kind of thing."""
     own = _cast_from(library.folder("personas").values())
     lacking = {kind: _starter_cast().inhabitants[kind] for kind in ACTING_KINDS if kind not in own.inhabitants}
     return Cast(own.heroes or _starter_cast().heroes, {**own.inhabitants, **lacking})

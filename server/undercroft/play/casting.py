@@ -13,7 +13,7 @@ from undercroft.play.rules.things import Thing, is_mark, patrol_routes, verb_for
 
 
 def actors_of(level: Json, cast: Cast) -> dict[Actor, str]:
-    """Each with its persona's id. Someone peaceful who is a key, or can be used, stays where the walk expects."""
+    """Maps each actor to its persona's id. A peaceful thing that is a key or can be used does not become one."""
     keys = {point(lock["key"]) for lock in level["locks"]}
     sources = {uid for trigger in level.get("triggers", ()) for uid in trigger["source"]["things"]}
     sources |= {each["uid"] for each in (*level.get("agents", ()), *level.get("clues", ()))}
@@ -26,7 +26,7 @@ def actors_of(level: Json, cast: Cast) -> dict[Actor, str]:
 
 
 def held_locks(level: Json) -> dict[str, Thing]:
-    """The hostile that is the key to each lock, by the lock's id. A key that can be taken from beside one is not."""
+    """Maps a lock's id to the hostile on its key cell, unless a key that can be taken lies there too."""
     held = {}
     on_keys: dict[Point, list[Thing]] = {point(lock["key"]): [] for lock in level["locks"]}
     for thing in level["things"]:

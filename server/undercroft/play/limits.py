@@ -1,13 +1,13 @@
-"""How much a play may take. What it costs follows from what the agents do, so that is counted as they do it."""
+"""The limits on a play. Its cost depends on what the agents do, so work is counted as they do it."""
 
 from undercroft.core.problems import ContentError
 
 MAX_ACTORS = 2_000
 MAX_PLAYED_THINGS = 10_000
 MAX_WORK = 500_000
-"""For one level. The heaviest plays of the starter library take about 30,000."""
+"""The most steps of work for one level. The heaviest plays of the starter library take about 30,000."""
 MAX_THOUGHTS = 25_000
-"""That are recorded for one watched level."""
+"""The most thoughts that are recorded for one watched level."""
 _GLANCES_IN_A_STEP = 20
 
 
@@ -35,7 +35,7 @@ class Work:
         self.steps += steps
 
     def glance_at(self, count: int) -> None:
-        """Looking through a list of actors or things costs far less for each than weighing an action does."""
+        """Counts a scan of `count` actors or things, each of which costs far less than weighing an action."""
         self.steps += count / _GLANCES_IN_A_STEP
 
     def require_within_limit(self, turn: int, actors: int) -> None:

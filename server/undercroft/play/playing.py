@@ -45,7 +45,7 @@ class Play:
         *,
         is_watched: bool = False,
     ) -> None:
-        """It is played at once. With `is_watched` it records every thought, and when each cell was first known."""
+        """Plays the level to its end. With `is_watched`, it records every thought and each turn's new cells."""
         self.level, self.is_watched = level, is_watched
         self.persona_ids = actors_of(level, cast)
         require_playable(len(level["things"]), len(self.persona_ids))
@@ -67,9 +67,9 @@ class Play:
         self.openings: list[dict[str, Any]] = [_opening(agent.actor) for agent in self.agents.values()]
         self.alerts = [round(walk.alert, 1)]
         self.discoveries: list[CellSet] = [walk.remembered]
-        """If it is watched, the cells that each turn added to the hero's map. `alerts` goes by turn too."""
+        """The cells that each turn added to the hero's map, if the play is watched."""
         self.outcome = self._play()
-        # An action in hand refers back to its agent, which would leave the whole log to the garbage collector.
+        # A current action refers back to its agent. That cycle would keep the log alive until garbage collection.
         for agent in self.agents.values():
             agent.drop()
 

@@ -17,7 +17,7 @@ from undercroft.play.playing import Play
 from undercroft.play.report import details, haul_of, summary
 
 Extent = Literal["level", "run", "from-top"]
-"""`run` goes on down from the depth. `from-top` plays the depths above it first, and reports the last one reached."""
+"""How much is played: one level, the `run` from that depth down, or the depths `from-top` down to that one."""
 
 
 def extent_of(*, run: bool, from_top: bool) -> Extent:
@@ -45,7 +45,7 @@ class Playtest(NamedTuple):
     def report(
         self, library: Snapshot, guard: Callable[[Level, int], None] = lambda level, count: None
     ) -> dict[str, Any]:
-        """`guard` is called with each level, and how many there may be, before it is played."""
+        """Plays and reports. Before each level, `guard` is called with it and the number of levels planned."""
         if self.is_watched and self.extent == "run":
             raise RequestError("bad-request", "Minds are recorded for one level at a time, not for a whole run.")
         plays = self._plays(library, checked_seed(self.seed), guard)
@@ -84,7 +84,7 @@ class Playtest(NamedTuple):
         return self._heading(play) | last | totals | {"plots": findings, "levels": levels, "log": log}
 
     def _plays(self, library: Snapshot, seed: str, guard: Callable[[Level, int], None]) -> Iterator[Play]:
-        """Each depth in turn, for as long as the hero gets out."""
+        """Plays each depth in turn, for as long as the hero gets out."""
         persona, depths, carried = hero_named(library, self.persona), self._depths(library), None
         for order in self.orders:
             if (order.depth or self.depth) not in depths:

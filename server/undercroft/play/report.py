@@ -27,7 +27,7 @@ def footsteps(play: Play) -> set[Point]:
 
 
 def meetings(play: Play) -> list[Meeting]:
-    """One is fatal if the hero was killed by something of it, or of a piece in it."""
+    """Reports on each encounter and machine. One is fatal if its thing, or one of its pieces', killed the hero."""
     world, placements = play.world, play.level["placements"]
     parents = {each["id"]: each.get("parent") for each in placements}
     culprits, culprit = set(), world.killer and world.killer.get("source", {}).get("placement")
@@ -68,7 +68,7 @@ def summary(play: Play) -> dict[str, Any]:
 
 
 def haul_of(hauls: Iterable[Mapping[str, Mapping[str, int]]]) -> dict[str, dict[str, int]]:
-    """The tiles and the pips of several, by id."""
+    """Adds up the tiles and pips of several hauls, by id."""
     sums = {"tiles": Counter[str](), "pips": Counter[str]()}
     for haul in hauls:
         for sort, counts in haul.items():
@@ -77,7 +77,7 @@ def haul_of(hauls: Iterable[Mapping[str, Mapping[str, int]]]) -> dict[str, dict[
 
 
 def details(play: Play) -> dict[str, Any]:
-    """All about one level's play but its `summary` and its log."""
+    """The parts of one level's report that are in neither its `summary` nor its log."""
     personas = {actor.uid: name for actor, name in play.persona_ids.items()}
     report: dict[str, Any] = {
         "actors": [opening | {"persona": personas.get(opening["uid"])} for opening in play.openings],

@@ -1,4 +1,4 @@
-"""An agent's body: where it is, and how it stands in a fight."""
+"""An agent's body: its position, its side and its combat statistics."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -30,9 +30,9 @@ class Actor:
     size: Point = SMALL
     state: State = "awake"
     thing: Thing | None = None
-    """None for the hero."""
+    """The level's thing that this actor plays. The hero has none."""
     due: int = 0
-    """The turn until which it is left alone, unless something disturbs it."""
+    """The next turn on which the actor acts, unless something disturbs it sooner."""
     struck_on: int = -1000
     """The turn on which it last gave or took a blow."""
 
@@ -43,7 +43,7 @@ class Actor:
 
     @classmethod
     def of(cls, thing: Thing, persona: PersonaFile) -> "Actor":
-        """Without `health` and `damage` of its own or its persona's, those follow from its `threat`."""
+        """Makes a thing's actor. Health and damage come from its props, else its persona, else its `threat`."""
         props, kind = thing["props"], thing["kind"]
         threat = max(number_in(props, "threat", 1), 0)
         health = max(ceil(number_in(props, "health", persona.health or 2 + 2 * threat)), 1)
@@ -63,7 +63,7 @@ class Actor:
         return "hostile" in sides and ("hero" in sides or "ally" in sides)
 
     def gap_to(self, other: "Actor") -> Point:
-        """The columns and rows from its nearest cell to the other's."""
+        """Counts the columns and rows between the two actors' nearest cells: (1, 0) if they stand side by side."""
         (x, y), (other_x, other_y) = self.at, other.at
         return (
             max(other_x - x - self.size[0] + 1, x - other_x - other.size[0] + 1, 0),

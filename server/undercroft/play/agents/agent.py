@@ -1,4 +1,4 @@
-"""What heroes and inhabitants share: thinking, going to where a thing is done, and looking after themselves."""
+"""What heroes and inhabitants share: choosing an action, walking to it, fleeing, eating and resting."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -32,9 +32,9 @@ class Agent(ABC):
         self._is_watched = is_watched
         self.influences: list[Influence] = []
         self.foes: Sequence[Actor] = ()
-        """Those that it has to reckon with now."""
+        """The enemies that are near enough to matter on this turn."""
         self.felt: Mapping[str, float] = {}
-        """Its needs when it last thought."""
+        """The strength of each need when the agent last thought."""
         self._reserve = actor.most_health // 2
         """The health that rest can still give back on this level."""
         self._way: list[Point] = []
@@ -46,7 +46,7 @@ class Agent(ABC):
 
     @abstractmethod
     def ground(self, is_hopeful: bool = False) -> CellSet:
-        """Where it believes that its top left cell can be."""
+        """The cells where the agent believes it can stand. With `is_hopeful`, unseen cells count as open."""
 
     @abstractmethod
     def _own_needs(self) -> dict[str, float]: ...
@@ -56,7 +56,7 @@ class Agent(ABC):
 
     @abstractmethod
     def _step(self, to: Point) -> str:
-        """Tries the next cell of its way, and gives the action for the log."""
+        """Tries to enter the next cell of the agent's path, and returns the action's name for the log."""
 
     @property
     def here(self) -> CellSet:
@@ -64,7 +64,7 @@ class Agent(ABC):
 
     @property
     def solid(self) -> CellSet:
-        """What it would dig through on its way."""
+        """The cells that the agent is willing to dig through."""
         return 0
 
     @property
@@ -72,7 +72,7 @@ class Agent(ABC):
         return self.mind.current.action if self.mind.current else "idle"
 
     def beside(self, cells: CellSet) -> CellSet:
-        """Where it is on or beside one of these."""
+        """The positions at which the agent would be on or beside one of `cells`."""
         return self.world.places_touching(self.actor, self.world.bits.near(cells))
 
     def think(self) -> None:
@@ -98,29 +98,29 @@ class Agent(ABC):
             self._take_up(chosen)
 
     def pursue(self) -> str:
-        """One turn of the action in hand."""
+        """Spends one turn on the current action, and returns the action's name for the log."""
         if self._way:
             return self._step(self._way[-1])
         return self.mind.current.deed() if self.mind.current else "wait"
 
     def finish(self) -> None:
-        """The action in hand is done."""
+        """Ends the current action as completed."""
         if self.mind.current and self.mind.current.on_done:
             self.mind.current.on_done()
         self.drop()
 
     def drop(self) -> None:
-        """Gives up the action in hand, so that it thinks again on its next turn."""
+        """Abandons the current action, so that the agent thinks again on its next turn."""
         if self.mind.current and self.mind.current.effort:
             self.needs.work(self.world.turn - self._thought_on)
         self.mind.current, self._way, self.actor.due = None, [], 0
 
     def stir(self) -> None:
-        """Has it think again on its next turn, with the action still in hand."""
+        """Makes the agent think again on its next turn, without abandoning its current action."""
         self._is_stirred, self.actor.due = True, 0
 
     def has_spent(self, turns: int) -> bool:
-        """Whether the deed in hand has now had that many turns. If so, it is finished."""
+        """Whether the current action has now lasted `turns` turns. If it has, this also finishes it."""
         if self._began_on is None:
             self._began_on = self.world.turn
         last = self._began_on + turns - 1
@@ -166,7 +166,7 @@ class Agent(ABC):
             self._flights[option.target] = self._flights.get(option.target, 0) + 1
 
     def _upkeep(self, place: CellSet, share: float = 1) -> Iterator[Option]:
-        """Eating, sleeping, relaxing and resting at a place."""
+        """Offers eating, sleeping, relaxing and resting at `place`, each relieving `share` of its need."""
         deeds = [("eat", "hunger", self._eat), ("sleep", "sleep", self._sleep), ("relax", "happiness", self._relax)]
         if self.persona.recovery and self._reserve and not self.foes:
             deeds.append(("rest", "health", self.rest))
@@ -175,7 +175,7 @@ class Agent(ABC):
                 yield Option(action, need, self.felt[need] * share, place, deed)
 
     def _flight(self) -> Iterator[Option]:
-        """Each flight from the same foe is half as tempting, so in the end it stands and fights."""
+        """Offers fleeing. Each flight from the same foe is half as tempting, so in the end the agent fights."""
         if self.felt["safety"] < _WORTH_A_THOUGHT:
             return
         worst = max(self.foes, key=lambda foe: foe.damage * foe.health)

@@ -12,7 +12,7 @@ class Belongings:
         self.things = list(things)
 
     def best(self, prop: str) -> int:
-        """Only the best weapon and the best armour count."""
+        """The highest value of a prop among the things carried: only the best weapon or armour counts."""
         return ceil(max([0, *(number_in(thing["props"], prop) for thing in self.things)]))
 
     @property

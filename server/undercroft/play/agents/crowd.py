@@ -9,7 +9,7 @@ from undercroft.play.agents.actor import Actor
 
 
 class Crowd:
-    """Several may stand on one cell, so it counts them."""
+    """Counts the actors on each cell, since several may share one."""
 
     def __init__(self, bits: BitGrid, actors: Iterable[Actor]) -> None:
         self._bits = bits
@@ -29,6 +29,6 @@ class Crowd:
         self._standing.subtract(self._members.pop(actor, ()))
 
     def cells_without(self, actor: Actor) -> CellSet:
-        """The cells on which anyone else stands."""
+        """The cells on which someone other than `actor` stands."""
         alone = (cell for cell in self._members.get(actor, ()) if self._standing[cell] == 1)
         return self._cells & ~self._bits.of(alone)

@@ -1,4 +1,4 @@
-"""The agent who plays the level. Its every turn is one of the walk's."""
+"""The agent who plays the level. Each of its turns is one turn of the `Walk`."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -22,20 +22,20 @@ from undercroft.play.rules.things import Thing
 _LONGEST_THOUGHTLESS = 20
 _SHORTEST_EXPLORING = 5
 _FOES_LINGER = 4
-"""Turns for which a foe that has gone out of sight is still reckoned with."""
+"""The number of turns for which a foe still counts after it goes out of sight."""
 _FOES_MATTER_WITHIN = 8
 _PATIENCE = 600
-"""Turns in which the need for progress doubles."""
+"""The number of turns in which the need for progress doubles."""
 _SELF_DEFENCE = 75
 _FEAR_RADIUS, _FEARED_SHARE = 5, 0.25
 _ESCAPE_SHARE = 0.5
-"""Of the need for safety, that leaving relieves."""
+"""The share of the hero's need for safety that leaving the level relieves."""
 _PURSUIT = 2
-"""A clue or a suspect in sight relieves this much more than a search for one."""
+"""Going after a clue or a suspect in sight relieves this many times as much as searching for one."""
 _ESCORT_DISTANCE = 8
 _WORTH_A_HUNT = 20
 _PIP_SHARE = 0.5
-"""Of an item's appeal, since a pip must be dug out."""
+"""A pip has this share of an item's appeal, since it must be dug out."""
 _WORTH_TRYING = ("reveals", "dissolves")
 
 
@@ -48,7 +48,7 @@ class Hero(Agent):
         self._bare_damage = self.actor.damage
         self._feared: CellSet = 0
         self._wanted: set[str] = set()
-        """The ids of the agents whom its clues place on this depth."""
+        """The ids of the plot agents whom the hero's clues place on this depth."""
         self._equip()
 
     @property
@@ -65,10 +65,11 @@ class Hero(Agent):
         return self.knows.solid
 
     def ground(self, is_hopeful: bool = False) -> CellSet:
-        return self.knows.open | self.world.bits.everything & ~self.knows.cells if is_hopeful else self.knows.open
+        unknown = self.world.bits.everything & ~self.knows.cells if is_hopeful else 0
+        return self.knows.open | unknown
 
     def act(self) -> bool:
-        """Returns False if there is nothing left that it could do."""
+        """Plays one turn. Returns False if the hero has nothing left to do."""
         world, walk = self.world, self.world.walk
         world.work.add(1)
         if self.knows.look():
@@ -85,7 +86,7 @@ class Hero(Agent):
         if walk.turn < world.turn:
             walk.wait()
         self.actor.at = walk.at
-        self._bear(walk.events.copy())
+        self._apply_loot_and_traps(walk.events.copy())
         events = world.record(self.actor, action, goal)
         self.knows.hear(events)
         if events:
@@ -118,7 +119,8 @@ class Hero(Agent):
         if not self._way:
             return True
         bits = self.world.bits
-        return since >= _SHORTEST_EXPLORING and not bits.near(bits.bit(*self._way[0])) & ~self.knows.cells
+        unknown_at_goal = bits.near(bits.bit(*self._way[0])) & ~self.knows.cells
+        return since >= _SHORTEST_EXPLORING and not unknown_at_goal
 
     def _own_needs(self) -> dict[str, float]:
         desires = self.persona.desires
@@ -147,7 +149,7 @@ class Hero(Agent):
             yield from self._mending()
 
     def _ways_on(self, reach: CellSet) -> Iterator[Option]:
-        """Until it knows a way out, the need for progress is met by exploring."""
+        """Offers exploring, leaving and searching. Until a way out is known, exploring counts as progress."""
         bits, knows, felt = self.world.bits, self.knows, self.felt
         ways_out = knows.ways_out & reach
         unknown = bits.everything & ~knows.cells
@@ -171,7 +173,7 @@ class Hero(Agent):
             )
 
     def _keys(self) -> Iterator[Option]:
-        """It knows a key when it sees one. That to a way out is progress."""
+        """Offers going for each key that the hero has seen. The key to a locked exit counts as progress."""
         world, knows, felt = self.world, self.knows, self.felt
         for lock in world.board.locks:
             holder = world.walk.held_locks.get(lock["id"])
@@ -186,7 +188,7 @@ class Hero(Agent):
             if sighting:
                 yield self._assault("attack", need, felt[need], sighting.actor)
             else:
-                # A holder who is away comes back to its post, so that is worth a wait.
+                # A key holder who is away will come back to its post, so waiting there is worth something.
                 relief = felt[need] * _FEARED_SHARE if holder else felt[need]
                 yield Option("unlock", need, relief, world.bits.near(key), self._catch_breath, lock["id"])
 
@@ -231,7 +233,7 @@ class Hero(Agent):
                 yield self._assault("attack", "chaos", relief - self.needs.fear(self.actor, [actor]), actor)
 
     def _is_wanted(self, uid: str) -> bool:
-        """It knows a plot's agent only if a clue has named it."""
+        """Whether `uid` is a plot agent whom one of the hero's clues has named."""
         agent = self.world.walk.intrigue.agents.get(uid)
         return agent is not None and agent["id"] in self._wanted
 
@@ -254,7 +256,7 @@ class Hero(Agent):
             self._feared |= zone
 
     def _step(self, to: Point) -> str:
-        """It fights whoever bars the way or stands by while it digs, and disarms a trap that it knows of."""
+        """Steps or digs towards `to`, after fighting any foe in the way and disarming any known trap there."""
         world, walk = self.world, self.world.walk
         cell = world.bits.bit(*to)
         for other in self.knows.in_sight:
@@ -311,8 +313,8 @@ class Hero(Agent):
             self.world.happen("rescue", uid=follower.uid, id=follower.id)
         return "leave"
 
-    def _bear(self, events: list[Event]) -> None:
-        """The walk knows nothing of health or belongings."""
+    def _apply_loot_and_traps(self, events: list[Event]) -> None:
+        """Adds what was taken to the hero's belongings and deals trap damage, since a `Walk` tracks neither."""
         for event in events:
             if event["what"] == "take":
                 self.belongings.things.append(self.world.walk.everything[event["uid"]])

@@ -1,4 +1,4 @@
-"""The agents who live in a level. One that nothing disturbs sleeps through the turns until it is `due`."""
+"""The agents who live in a level. An undisturbed one skips its turns until it is `due`."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -17,14 +17,14 @@ from undercroft.play.rules.paths import FAR, Spread
 _IDLE_TURNS = 60
 _TURNS_BETWEEN_LIKE_THOUGHTS = 30
 _CHASE_TURNS = 6
-"""For which it goes on after a foe who is out of sight."""
+"""The number of turns for which an inhabitant chases a foe who is out of sight."""
 _SPRINGS_WITHIN = 2
 _DUTY, _AGGRESSION, _LEASH = 25, 30, 4
 _BRAWL_SHARE = 1.5
 _LONGEST_CHASE, _LONGEST_DETOUR = 30, 4
 _DESPERATE = 100
 _CHASES = ("follow", "attack")
-"""Their goals move, so they are thought over on every turn."""
+"""These actions have moving goals, so the agent thinks again on every turn."""
 
 
 class Inhabitant(Agent):
@@ -33,12 +33,12 @@ class Inhabitant(Agent):
     ) -> None:
         super().__init__(world, actor, persona, is_watched=is_watched)
         self.housemates: Sequence[Actor] = ()
-        """The hostiles of its own placement, itself among them. It may pick a fight with one."""
+        """The hostiles of the same placement, this one included. It may pick a fight with any of the others."""
         self._route, self._stop = route, 0
         self._home = self._post = actor.at
         self._holds_key = any(holder is actor.thing for holder in world.walk.held_locks.values())
         self._quarry: dict[str, tuple[CellSet, int]] = {}
-        """Where and when it last saw each foe."""
+        """Where and when each foe was last seen, by uid."""
         self._has_cried_out = False
         self._logged_goal = "idle"
         self._recorded_gist: object = None
@@ -78,13 +78,13 @@ class Inhabitant(Agent):
             self._logged_goal = goal
 
     def stir(self) -> None:
-        """An order wakes one who is dormant."""
+        """Makes the inhabitant think again, and wakes it if it is dormant, so that it can obey an order."""
         super().stir()
         if self.actor.state == "dormant":
             self.actor.state = "awake"
 
     def rouse(self) -> None:
-        """Alert has reached its `wakes_at`."""
+        """Wakes the inhabitant because the level's alert has reached its persona's `wakes_at`."""
         if self.actor.state in ("asleep", "dormant"):
             self.needs.slept_on = self.world.turn
             self.drop()
@@ -97,7 +97,7 @@ class Inhabitant(Agent):
         reach = {"asleep": 1, "hidden": _SPRINGS_WITHIN}.get(actor.state, self.persona.sight)
         for other in foes:
             if other.is_alive and other.state == "awake":
-                # Allies fight only what is beside them, and so are fought only there.
+                # Allies fight only adjacent foes, so foes notice them only when adjacent.
                 most = reach if other is world.hero else 1
                 if world.steps_between(actor, other) <= most:
                     self._quarry[other.uid] = world.cells_of(other), world.turn
@@ -118,7 +118,7 @@ class Inhabitant(Agent):
         return {"duty": _DUTY * self.persona.desires.duty}
 
     def _is_worth_recording(self, options: Sequence[Option]) -> bool:
-        """In a fight it thinks on every turn, mostly to the same end, so a thought like the last one is left out."""
+        """Whether this thought differs from the last one recorded. A fight repeats one thought on every turn."""
         chosen, pushes = self.mind.current, [(each.action, each.push) for each in options if each.push]
         gist = chosen and (chosen.action, chosen.target), pushes, self.actor.health, len(self.foes)
         if gist == self._recorded_gist and self.world.turn < self._recorded_on + _TURNS_BETWEEN_LIKE_THOUGHTS:
@@ -141,7 +141,7 @@ class Inhabitant(Agent):
             yield from self._upkeep(self.here, share=0.5)
 
     def _place(self, cell: Point) -> CellSet:
-        """The cell, or those beside it if it cannot be stood on, as a niche in a wall cannot."""
+        """The cell itself, or its neighbours if nobody can stand on it (a niche in a wall, for example)."""
         place = self.world.bits.bit(*cell)
         return place if place & (self.world.board.open | self.here) else self.world.bits.near(place)
 
@@ -161,7 +161,7 @@ class Inhabitant(Agent):
             yield Option("guard", "duty", duty, home, self.stand_guard, effort=effort)
 
     def _fights(self) -> Iterator[Option]:
-        """It defends its home, and loses interest in a foe with each step that this is beyond it."""
+        """Offers attacking each foe. The further a foe is outside the inhabitant's `roam`, the less it tempts."""
         felt, world = self.felt, self.world
         for foe in self.foes:
             x, y = world.bits.point(self._whereabouts(foe))
@@ -176,7 +176,7 @@ class Inhabitant(Agent):
             yield option
 
     def _quarrel(self) -> Iterator[Option]:
-        """A brawl relieves only what has built up since the last fight."""
+        """Offers a brawl with a housemate, which relieves only the chaos built up since the last fight."""
         world, relief = self.world, _BRAWL_SHARE * (self.felt["chaos"] - LEAST_CHAOS * self.persona.desires.chaos)
         if self.foes or (relief < self.felt["duty"] - self.needs.effort and not self.influences):
             return
@@ -193,7 +193,7 @@ class Inhabitant(Agent):
         return self._quarry[foe.uid][0] if foe.uid in self._quarry else self.world.cells_of(foe)
 
     def _step(self, to: Point) -> str:
-        """Friends pass through one another where the hero does not see, so that a far crowd delays nobody."""
+        """Steps to `to`. Out of the hero's sight inhabitants pass through each other, so far crowds never jam."""
         world, actor = self.world, self.actor
         if not world.board.has(self.ground(), to):
             self.drop()
@@ -223,7 +223,7 @@ class Inhabitant(Agent):
         return self.stand_guard()
 
     def _pass_stop(self) -> str:
-        """It goes on to the next without another thought."""
+        """Heads for the patrol's next stop without thinking again."""
         self._post, self._stop = self.actor.at, (self._stop + 1) % len(self._route)
         if patrol := self.mind.current:
             patrol.goal = self._place(self._route[self._stop])

@@ -9,16 +9,16 @@ from undercroft.play.rules.board import Json
 class Journal(NamedTuple):
     clues: Sequence[Json] = ()
     defeated: Sequence[str] = ()
-    """The ids of agents."""
+    """The ids of the plot agents whom the hero has stopped."""
 
     def leads_to(self, depth: int) -> set[str]:
-        """The agents whom it expects on a depth. It believes a false rumour until that is contradicted."""
+        """The ids of the plot agents whom the clues place on `depth`. A false rumour counts until contradicted."""
         refuted = {clue["contradicts"] for clue in self.clues}
         believed = (clue for clue in self.clues if clue["id"] not in refuted and clue["lead"]["depth"] == depth)
         return {clue["reveals"] for clue in believed} - set(self.defeated)
 
     def findings(self, plots: Iterable[str], last_depth: int, *, got_out: bool) -> list[dict[str, Any]]:
-        """For each plot, the depth on which its villain was `traced`, or else where and why the thread `broke`."""
+        """Reports for each plot the depth on which its villain was `traced`, or where and why the trail `broke`."""
         found = []
         for plot in plots:
             true = [clue for clue in self.clues if clue["plot"] == plot and clue["truthful"]]

@@ -1,4 +1,4 @@
-"""What a hero has seen or had revealed. Its plans go by this alone, never by the level."""
+"""What a hero has seen or had revealed. The hero plans from this alone, never from the level itself."""
 
 from math import sqrt
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
 class KnownThing(NamedTuple):
     thing: Thing
     within_reach: CellSet
-    """The cells from which it can be handled."""
+    """The cells from which the thing can be taken or used."""
     appeal: float
     alert: float
 
@@ -36,16 +36,15 @@ class Knowledge:
         walk, bits = world.walk, world.bits
         self.cells: CellSet = 0
         self.seen: CellSet = 0
-        """With its own eyes."""
+        """The cells that the hero has seen itself, as opposed to those that were revealed to it."""
         self.open: CellSet = 0
         self.solid: CellSet = bits.everything if walk.board.is_dug else 0
-        """What it takes for diggable: in a dug level, also whatever it has not seen."""
+        """The cells that the hero believes diggable. In a dug level that includes every unseen cell."""
         self.things: dict[str, KnownThing] = {}
-        """By uid."""
         self.sightings: dict[str, Sighting] = {}
         self.in_sight: list[Actor] = []
         self.hunches: CellSet = 0
-        """Cells that it means to search beside."""
+        """The cells where the hero suspects a secret or a trap, and so means to search."""
         self._reach: CellSet = 0
         self._unseen = dict(enumerate(walk.things.values()))
         self._numbers_at: dict[Point, list[int]] = {}
@@ -64,7 +63,7 @@ class Knowledge:
 
     @property
     def reach(self) -> CellSet:
-        """Where it knows a way to."""
+        """The cells that the hero knows a way to."""
         here, ways = self._world.bits.bit(*self._world.hero.at), self.open | self.solid
         if self._reach & ~ways or not self._reach & here:
             self._reach = here
@@ -73,19 +72,19 @@ class Knowledge:
 
     @property
     def ways_out(self) -> CellSet:
-        """Exits, things that lead on, and the edge of a level that has no exit."""
+        """The known exits, including things that lead onward and the edge of a level that has no exit."""
         return self._ways_out & self.open
 
     def look(self) -> bool:
-        """Returns whether there is any news beside more of the map."""
+        """Takes in what is visible now. Returns whether a new thing, actor or hunch calls for a new thought."""
         walk = self._world.walk
         self.seen |= walk.visible
-        self._refresh(walk.visible | walk.remembered & ~self.cells)
+        self._refresh(walk.visible | (walk.remembered & ~self.cells))
         self.cells = walk.remembered
         return any([self._note_things(), self._note_actors(), self._have_hunches()])
 
     def hear(self, events: list[Event]) -> None:
-        """A walker is told what its own deeds change, wherever that is."""
+        """Updates the hero's map with the changes that its own actions caused, even those out of sight."""
         board, bits = self._world.board, self._world.bits
         for event in events:
             if "cells" in event:
@@ -97,9 +96,9 @@ class Knowledge:
                 self._refresh(union(bits.of(lock["cells"]) for lock in locks) & self.cells)
 
     def _refresh(self, cells: CellSet) -> None:
-        self.open = self.open & ~cells | self._world.board.open & cells
+        self.open = (self.open & ~cells) | (self._world.board.open & cells)
         if self.solid:
-            self.solid = self.solid & ~cells | self._world.board.diggable & cells
+            self.solid = (self.solid & ~cells) | (self._world.board.diggable & cells)
 
     def _note_things(self) -> bool:
         bits, found = self._world.bits, self._unseen_cells & self.cells
@@ -129,7 +128,7 @@ class Knowledge:
         return any(each not in before and each.side != "neutral" for each in self.in_sight)
 
     def _have_hunches(self) -> bool:
-        """Each secret and trap has one chance, when it first comes into sight."""
+        """Rolls once for each secret or trap that comes into sight, and returns whether any was suspected."""
         world = self._world
         new = self._unnoticed & world.walk.visible
         if not new:

@@ -1,4 +1,4 @@
-"""Choosing what to do: the best score wins, and the action in hand has its persona's resistance added."""
+"""Choosing what to do: the best score wins, and the current action gets the persona's resistance as a bonus."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,19 +20,19 @@ class Option:
     need: str
     relief: float
     goal: CellSet
-    """Where it can be done from."""
+    """The cells from which the action can be done."""
     deed: Callable[[], str]
-    """One turn of doing it there, which gives the action for the log."""
+    """Does one turn of the action at its goal, and returns the action's name for the log."""
     target: str | None = None
     effort: float = 0
-    """The happiness that it costs, if it is work."""
+    """The happiness that the action costs, if it is work."""
     push: float = 0
-    """What orders add."""
+    """The amount that orders add to the score."""
     farthest: int = FAR
     is_hopeful: bool = False
-    """The way may lead through cells that the agent has not seen."""
+    """Whether the path may lead through cells that the agent has not seen."""
     is_routine: bool = False
-    """Its way is worth remembering."""
+    """Whether the path is walked often enough to be cached, as a patrol's is."""
     on_done: Callable[[], None] | None = None
     steps: int | None = None
 
@@ -41,7 +41,7 @@ class Option:
 
 
 StepsTo = Callable[[Option, int], int | None]
-"""The steps to where an option can be done, or None if they are more than the number given."""
+"""Counts the steps to an option's goal. Returns None if they are more than the given limit."""
 
 
 class Mind:
@@ -51,7 +51,7 @@ class Mind:
         self.thoughts: list[dict[str, Any]] = []
 
     def choose(self, options: Sequence[Option], steps_to: StepsTo) -> Option | None:
-        """It looks no farther for an option than that could still win from."""
+        """Picks the best option. The search for each one's path stops at the distance where it could not win."""
         resistance, walk = self._persona.resistance, self._persona.walk
         ceilings = [
             (each.relief + each.push - each.effort + (resistance if each.is_like(self.current) else 0), each)
@@ -72,7 +72,7 @@ class Mind:
         return best
 
     def record(self, turn: int, needs: Mapping[str, float], options: Sequence[Option], steps_to: StepsTo) -> None:
-        """Notes the thought, with the whole walk to each option that `choose` gave up on early."""
+        """Records a thought, after finishing the path searches that `choose` cut short."""
         for option in options:
             if option.steps is None:
                 option.steps = steps_to(option, option.farthest)

@@ -7,18 +7,18 @@ from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 
 WORK = 4
-"""What work takes off an action's score, at a diligence of 1."""
+"""The amount that work takes off an action's score, at a diligence of 1."""
 LEAST_CHAOS = 12
-"""The wish for it just after a fight, at a desire of 1."""
+"""The need for chaos just after a fight, at a desire of 1."""
 _DOUBLINGS = 6
-"""Of hunger or sleepiness on its way to 100."""
+"""The number of times that hunger or sleepiness doubles on its way to 100."""
 _MOST_DOUBLINGS = 60
 _UNHAPPINESS_A_TURN = 0.1
 _LEAST_DILIGENCE = 0.1
 
 
 def pressure(turns: int, span: int) -> float:
-    """It has no ceiling, so no order can hold it down for good.
+    """Hunger or sleepiness after `turns` turns. It is 100 at `span` and keeps growing, so it beats any order.
 
     >>> [round(pressure(turns, 600)) for turns in (0, 300, 600, 900)]
     [0, 11, 100, 811]
@@ -29,7 +29,7 @@ def pressure(turns: int, span: int) -> float:
 
 
 def danger(actor: Actor, foes: Collection[Actor]) -> float:
-    """The share of its health that fighting them one by one should cost; 2 if the next round may kill it."""
+    """The share of its health that `actor` can expect to lose to `foes`, or 2 if the next round may kill it."""
     blows = [max(foe.damage - actor.armor, 1) if foe.damage else 0 for foe in foes]
     if sum(blow for blow, foe in zip(blows, foes, strict=True) if max(foe.gap_to(actor)) <= 1) >= actor.health:
         return 2
@@ -52,7 +52,7 @@ class Needs:
         return self._desires.caution * 70 * danger(actor, foes) ** 2
 
     def on(self, turn: int, actor: Actor, foes: Collection[Actor]) -> dict[str, float]:
-        """Those that every agent has."""
+        """The strength on `turn` of each need that all agents have."""
         desires, peace = self._desires, turn - max(actor.struck_on, 0)
         return {
             "hunger": pressure(turn - self.ate_on, self._persona.hunger),

@@ -1,4 +1,4 @@
-"""The ways from where an agent stands to its options, for one thought."""
+"""Finds the paths from an agent's position to its options. A `Wayfinder` lasts for one thought."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ class Wayfinder:
     def __init__(
         self, board: Board, at: Point, ground: Callable[[bool], CellSet], solid: CellSet, routines: Memo[list[Point]]
     ) -> None:
-        """`solid` is what the agent would dig. `routines` outlives it, with the ways that it goes again and again."""
+        """Takes the cells that the agent would dig as `solid`, and its lasting cache of paths as `routines`."""
         self._solid = solid
         self._board, self._at, self._ground, self._routines = board, at, ground, routines
         self._here = board.bits.bit(*at)
@@ -22,7 +22,7 @@ class Wayfinder:
         self._kept: tuple[Option, list[Point]] | None = None
 
     def keep(self, option: Option, way: list[Point]) -> None:
-        """A way that has been begun is not looked for again."""
+        """Reuses the path that the agent is already following for `option`, in place of a new search."""
         self._kept = option, way
 
     def steps_to(self, option: Option, most: int) -> int | None:
@@ -33,7 +33,7 @@ class Wayfinder:
         return self._spread(option).steps_to(option.goal, most)
 
     def way_to(self, option: Option) -> list[Point]:
-        """The cells to step on, the last first."""
+        """The cells to step on to reach the option's goal, in reverse order."""
         if option.goal & self._here:
             return []
         return list(self._known_way(option) or self._search(option))

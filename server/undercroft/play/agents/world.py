@@ -36,7 +36,7 @@ class Entry:
 
 
 class Onlookers:
-    """The inhabitants whom the hero has a line to when their turn begins."""
+    """The inhabitants who are in the hero's sight when their turn begins."""
 
     def __init__(self, hero: Actor, in_sight: Sequence[Actor]) -> None:
         self._in_sight = set(in_sight)
@@ -47,7 +47,7 @@ class Onlookers:
         return actor in self._in_sight
 
     def foes_of(self, actor: Actor) -> Sequence[Actor]:
-        """Foes are noticed only where the hero could see it happen."""
+        """The foes that `actor` can notice. Outside the hero's sight it notices none."""
         return self._foes.get(actor.side, ()) if actor in self else ()
 
 
@@ -55,19 +55,18 @@ class World:
     def __init__(self, walk: Walk, hero: Actor, inhabitants: Iterable[Actor]) -> None:
         self.walk, self.board, self.bits, self.hero = walk, walk.board, walk.board.bits, hero
         self.inhabitants = list(inhabitants)
-        """Those that are alive."""
+        """The inhabitants who are still alive."""
         self.actors = {actor.uid: actor for actor in (hero, *self.inhabitants)}
         self._reach = SIGHT + 1 + max(max(actor.size) for actor in self.actors.values())
         self.chance = Chance.of(walk.level["seed"]).about("play", walk.level["depth"])
         self.turn = 0
         self.log: list[Entry] = []
         self.damage_taken = 0
-        """By the hero."""
         self.killer: Json | None = None
-        """The thing that ended the hero."""
+        """The thing that killed the hero."""
         self.work = Work()
         self._crowd: Crowd | None = None
-        """The hero and those in its sight. It is made when first needed in a turn."""
+        """The hero and the actors in its sight. It is built when a turn first needs it."""
 
     def begin_turn(self) -> None:
         self.turn += 1
@@ -81,7 +80,7 @@ class World:
                 self._crowd.add(inhabitant)
 
     def cells_taken_for(self, inhabitant: Actor) -> CellSet:
-        """Where the hero, or anyone else in the hero's sight, stands."""
+        """The cells on which the hero, or another actor in the hero's sight, stands."""
         self._crowd = self._crowd or Crowd(self.bits, (self.hero, *self.in_sight()))
         return self._crowd.cells_without(inhabitant)
 
@@ -103,19 +102,19 @@ class World:
         return corner if actor.size == SMALL else self.bits.footprint(corner, actor.size)
 
     def places_touching(self, actor: Actor, cells: CellSet) -> CellSet:
-        """Where the actor's top left cell may be for it to cover one of these."""
+        """The positions of the actor's top left cell at which it covers one of `cells`."""
         (width, height), stride = actor.size, self.bits.stride
         if actor.size == SMALL:
             return cells
         return union(shifted(cells, -y * stride - x) for y in range(height) for x in range(width))
 
     def steps_between(self, one: Actor, other: Actor) -> int:
-        """With nothing in the way."""
+        """The number of moves between two actors, ignoring obstacles."""
         across, down = one.gap_to(other)
         return max(across, down) if self.bits.MOVES == 8 else across + down
 
     def in_sight(self) -> list[Actor]:
-        """The inhabitants that the hero has a line to, and who so have one to the hero."""
+        """The inhabitants whom the hero can see. Sight is mutual, so they can see the hero too."""
         (x, y), reach, visible = self.hero.at, self._reach, self.walk.visible
         left, right, top, bottom = x - reach, x + reach, y - reach, y + reach
         return [
@@ -125,12 +124,12 @@ class World:
         ]
 
     def is_in_sight(self, actor: Actor, at: Point) -> bool:
-        """Whether the hero would have a line to it there."""
+        """Whether the hero could see `actor` if it stood on `at`."""
         (x, y), reach = self.hero.at, self._reach
         return abs(at[0] - x) < reach and abs(at[1] - y) < reach and bool(self.cells_of(actor, at) & self.walk.visible)
 
     def strike(self, attacker: Actor, target: Actor) -> None:
-        """A blow between friends never takes more than half of the target's health."""
+        """Rolls one blow. A blow between friends never takes the target below half health."""
         chance = self.chance.about("blow", attacker.uid, self.turn)
         attacker.struck_on = target.struck_on = self.turn
         self.wake(attacker)

@@ -1,1 +1,1 @@
-"""Exerting control: the orders that a designer gives to agents, and the power that they take."""
+"""The orders that a designer gives to agents, and the power that those orders cost."""

@@ -1,4 +1,4 @@
-"""Gives each order on its turn, keeps the stone's accounts, and records what became of every order."""
+"""Gives each order on its turn, tracks the home stone's power, and records what became of every order."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -133,7 +133,7 @@ class Controller:
             self._end(standing, "lost", why)
 
     def _command(self, standing: Standing) -> None:
-        """The force is set now, wherever the agent goes afterwards."""
+        """Puts an order into force. Its strength is fixed now, wherever the agent goes afterwards."""
         order, world = standing.order, self._world
         agent = self._agents[order.actor]
         standing.force = order.power * self._share_reaching(order.actor)

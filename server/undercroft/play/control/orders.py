@@ -18,25 +18,25 @@ MAX_POWER = 1000
 MAX_ORDERS_BYTES = 1 << 20
 
 Task = Literal["go-to", "attack", "guard", "patrol", "flee-to", "search", "rest", "dig", "build-wall", "build-trap"]
-"""What an order can set an agent to do."""
+"""The tasks that an order can give an agent."""
 Habit = Literal[
     "explore", "take", "use", "disarm", "free", "escort", "leave", "flee", "ambush", "brawl", "eat", "sleep", "relax"
 ]
-"""More that agents do by themselves, which an order can only raise or suppress."""
+"""The actions that agents only choose by themselves. An order can encourage or suppress them."""
 _NEED_A_PLACE = ("go-to", "flee-to", "dig", "build-wall", "build-trap", "home-stone")
 _TAKE_A_PLACE = (*_NEED_A_PLACE, "guard", "search", "rest")
 Cell = Annotated[list[int], Field(min_length=2, max_length=2)]
 
 
 class Order(Model):
-    turn: int = Field(default=1, ge=1, le=MAX_TURNS, description="On which it is given, counting on its level.")
+    turn: int = Field(default=1, ge=1, le=MAX_TURNS, description="The turn of its level on which the order is given.")
     depth: int | None = Field(
-        default=None, ge=1, le=MAX_DEPTHS, description="In a run; the depth asked for if left out."
+        default=None, ge=1, le=MAX_DEPTHS, description="The order's depth in a run; the depth asked for if left out."
     )
     actor: str = Field(default="hero", max_length=400, description="`hero`, or a thing's uid.")
     action: Literal[Task, Habit, "release", "link", "home-stone"]
-    at: Cell | None = Field(default=None, description="Where.")
-    stops: list[Cell] = Field(default=[], max_length=16, description="Of a patrol.")
+    at: Cell | None = Field(default=None, description="The cell where the action is done.")
+    stops: list[Cell] = Field(default=[], max_length=16, description="The cells that a patrol visits.")
     target: str | None = Field(default=None, max_length=400, description="Whom to attack; any foe if left out.")
     power: float = Field(
         default=60, ge=-MAX_POWER, le=MAX_POWER, description="Below 0 it suppresses. A home stone's is the budget."
@@ -64,7 +64,7 @@ class Order(Model):
 
     @property
     def is_task(self) -> bool:
-        """It gives the agent something to do, and does not only push what it might do anyway."""
+        """Whether the order gives the agent a new option, as opposed to pushing one that it already has."""
         has_subject = self.at or self.stops or self.target or self.action in ("search", "rest")
         return self.action in get_args(Task) and self.power >= 0 and bool(has_subject)
 
@@ -78,7 +78,7 @@ class _OrdersFile(Model):
 
 
 def checked_orders(data: Any, label: str = "The orders") -> Sequence[Order]:
-    """From a list of them, or a table with that list as `orders`."""
+    """Validates a list of orders, or a table that has such a list under `orders`."""
     document = data if isinstance(data, dict) else {"orders": data}
     try:
         return _OrdersFile.model_validate(document).orders
@@ -89,7 +89,7 @@ def checked_orders(data: Any, label: str = "The orders") -> Sequence[Order]:
 
 
 def read_orders(raw: bytes, label: str) -> Sequence[Order]:
-    """JSON, or TOML with `[[orders]]`."""
+    """Reads orders from a JSON file, or from a TOML file with `[[orders]]`."""
     try:
         text = raw.decode(encoding_of(raw)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError:

@@ -9,7 +9,7 @@ from undercroft.play.rules.sight import cells_between
 _FIRST_LINK = 5
 _HALVING_DISTANCE = 40
 _ROCK = 4
-"""How many open cells one of rock counts as."""
+"""One cell of rock weakens power as much as this many open cells do."""
 
 
 class Gem(NamedTuple):
@@ -22,7 +22,7 @@ class Stone(NamedTuple):
     budget: float
 
     def share_reaching(self, cell: Point, board: Board) -> float:
-        """Of power sent along the straight line to a cell."""
+        """The share of the stone's power that arrives at `cell` along a straight line."""
         x, y = self.at
         between = [(x + dx, y + dy) for dx, dy in cells_between((cell[0] - x, cell[1] - y))]
         distance = sum(1 if board.has(board.passable, each) else _ROCK for each in between) + (cell != self.at)
@@ -30,7 +30,7 @@ class Stone(NamedTuple):
 
 
 def upkeep(links: int) -> int:
-    """Each link costs twice the one before.
+    """The total power that `links` linked gems cost. Each link costs twice as much as the one before.
 
     >>> [upkeep(links) for links in range(5)]
     [0, 5, 15, 35, 75]

@@ -13,7 +13,7 @@ from undercroft.play.rules.paths import Spread
 
 _LABOUR_TURNS = 5
 _KIN = {"attack": ("attack", "defend", "brawl")}
-"""The agent's own actions that go by one name in an order."""
+"""An order to `attack` pushes all three of these actions."""
 _WORK = ("guard", "patrol", "search", "dig", "build-wall", "build-trap")
 _TRAP = {"id": "built-trap", "kind": "trap", "glyph": "^", "color": "#f778ba", "props": {"threat": 3}}
 
@@ -74,7 +74,7 @@ class Command:
         return Option(action, "duty", 0, goal, lambda: self._labour(cell))
 
     def _place(self, cell: Point) -> CellSet:
-        """Beside the cell will do if it is a wall, or someone else stands there."""
+        """Where the agent must stand to be at `cell`. Beside it will do if it is a wall or is occupied."""
         world, agent = self._world, self._agent
         place = world.bits.bit(*cell)
         world.work.glance_at(len(world.actors))
@@ -86,14 +86,14 @@ class Command:
         return world.places_touching(agent.actor, place)
 
     def _rock_face(self) -> Point | None:
-        """The next cell of the shortest tunnel from where the agent can walk."""
+        """The next cell to dig, on the shortest tunnel to the order's target from ground that the agent can reach."""
         board, bits, target = self._world.board, self._world.bits, point(self._order.at)
         if board.has(board.passable, target):
             self._end()
             return None
         reach = bits.flood(self._agent.here, board.open | self._agent.here)
         inside = bits.rect(Rect(0, 0, bits.width, bits.height).grown(-1))
-        way = Spread(board, bits.bit(*target), inside & ~board.passable | reach).way_to(reach)
+        way = Spread(board, bits.bit(*target), (inside & ~board.passable) | reach).way_to(reach)
         return [*way, target][1] if way else None
 
     def _end_if_once(self) -> None:
@@ -113,7 +113,7 @@ class Command:
         return "wait"
 
     def _search(self) -> str:
-        """Only the hero finds anything: the others know their own level."""
+        """Spends a turn searching. Only the hero can find anything, since inhabitants know their own level."""
         if isinstance(self._agent, Hero):
             self._agent.search()
         self._end_if_once()

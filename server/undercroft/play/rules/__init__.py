@@ -1,1 +1,1 @@
-"""The rules of walking. `static/walk/` follows them, and a test holds it to their transcripts."""
+"""The rules of walking. `static/walk/` repeats them, and a test checks that the two agree."""

@@ -16,7 +16,7 @@ Json = Mapping[str, Any]
 
 
 def point(cell: Any) -> Point:
-    """A position of a level's JSON."""
+    """Converts an `[x, y]` of a level's JSON to a tuple."""
     return cell[0], cell[1]
 
 
@@ -35,9 +35,9 @@ class Board:
         """The hidden tiles that have not been found."""
         self._transparent = self.cells_where(lambda tile: tile["transparent"])
         self.locks: list[Json] = list(level["locks"])
-        """Those that are closed."""
+        """The locks that are still closed."""
         self.version = 0
-        """Rises with every change."""
+        """A counter that rises with every change to the board, for use in cache keys."""
         self._settle()
 
     def cells_where(self, test: Callable[[Json], bool]) -> CellSet:
@@ -49,15 +49,16 @@ class Board:
         return 0 <= cell[0] < self.bits.width and 0 <= cell[1] < self.bits.height
 
     def has(self, cells: CellSet, cell: Point) -> bool:
-        """Whether a cell of the level is in a set."""
-        return bool(cells >> cell[1] * self.bits.stride + cell[0] & 1)
+        """Whether `cell` is in the set `cells`."""
+        index = cell[1] * self.bits.stride + cell[0]
+        return bool((cells >> index) & 1)
 
     def tile(self, cell: Point) -> Json:
         tile: Json = self.level["tiles"][chr(self._grid[cell[1], cell[0]])]
         return tile
 
     def hardness(self, cell: Point) -> int:
-        """The turns that it takes to dig into it."""
+        """The number of turns that digging out a cell takes."""
         return max(self._hardness[cell[1]][cell[0]], 1) if self._hardness else 1
 
     def on_or_beside(self, cell: Point) -> list[Point]:
@@ -95,6 +96,6 @@ class Board:
     def _settle(self) -> None:
         self.locked = union(self.bits.of(lock["cells"]) for lock in self.locks)
         self.open = self.passable & ~self.secret & ~self.locked
-        """What can be stepped on now."""
+        """The cells that can be stepped on now."""
         self.version += 1
         vars(self).pop("_sight", None)

@@ -14,13 +14,13 @@ class Intrigue:
         self.learnt: list[Json] = []
         """The clues that have been read. A walker who comes down from above brings its own."""
         self.defeated: list[str] = []
-        """The ids of the agents who have been stopped."""
+        """The ids of the plot agents who have been stopped."""
 
     def has(self, uid: str) -> bool:
         return uid in self.agents or uid in self.clues
 
     def verb_for(self, uid: str) -> Literal["confront", "read"] | None:
-        """A clue that is carried comes only with its agent's defeat."""
+        """What can be done with a plot's agent or clue. A carried clue has no verb: its agent must be defeated."""
         if uid in self.agents:
             return "confront"
         return None if self.clues[uid]["kind"] in _CARRIED else "read"

@@ -1,4 +1,4 @@
-"""The places that a walk acknowledges on first coming there."""
+"""The places that raise an event when a walker first reaches them."""
 
 from typing import Any
 
@@ -6,11 +6,11 @@ from undercroft.core.space.geometry import Point, Rect
 from undercroft.play.rules.board import Board, point
 
 Event = dict[str, Any]
-"""`what` happened, with its details."""
+"""Something that happened: its name under `what`, and its details."""
 
 
 def landmarks_by_cell(board: Board) -> dict[Point, list[Event]]:
-    """Quests' givers and objectives, from on or beside them, and required encounters, from inside."""
+    """Maps cells to the events of reaching them: a quest's giver or objective, or a required encounter."""
     found: list[tuple[Event, list[Point]]] = []
     for quest in board.level.get("quests", ()):
         for part in ("giver", "objective"):

@@ -1,4 +1,4 @@
-"""Shortest ways, found by spreading out from a cell no farther than is asked."""
+"""Shortest paths, found by a search that spreads from a cell only as far as each question needs."""
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -13,17 +13,17 @@ FAR = 1 << 30
 
 class Spread:
     def __init__(self, board: Board, start: CellSet, passable: CellSet) -> None:
-        """`start` need not be passable."""
+        """Prepares a breadth-first search from `start`, which need not be passable."""
         self._board, self._passable = board, passable | start
         self._rings: list[CellSet] = []
-        """The cells that are 0 steps away, 1, and so on, as far as has been looked."""
+        """The cells at each distance from the start, as far as the search has gone."""
         self._farther = board.bits.rings(start, self._passable)
 
     def within(self, steps: int) -> CellSet:
         return union(self._rings_up_to(steps))
 
     def steps_to(self, goal: CellSet, most: int = FAR) -> int | None:
-        """To the nearest cell of `goal`; None if that takes more than `most`, or there is no way."""
+        """Counts the steps to the nearest cell of `goal`. Returns None if there is no path within `most` steps."""
         if goal & self._passable:
             for steps, ring in enumerate(self._rings_up_to(most)):
                 if ring & goal:
@@ -31,7 +31,7 @@ class Spread:
         return None
 
     def way_to(self, goal: CellSet, most: int = FAR) -> list[Point] | None:
-        """The cells to step on, the last first, so that `pop` gives the next."""
+        """The path to the nearest cell of `goal`, in reverse order so that `pop` gives the next step."""
         steps = self.steps_to(goal, most)
         if not steps:
             return None if steps is None else []
@@ -40,7 +40,7 @@ class Spread:
         places = [lowest(self._rings[steps] & goal).bit_length() - 1]
         for nearer in reversed(self._rings[1:steps]):
             for move in moves:
-                if (place := places[-1] + move) >= 0 and nearer >> place & 1:
+                if (place := places[-1] + move) >= 0 and (nearer >> place) & 1:
                     places.append(place)
                     break
         return [(place % stride, place // stride) for place in places]
@@ -53,16 +53,16 @@ class Spread:
 
 
 class Tunnels:
-    """As `Spread`, where some cells must be dug: its ways are those of the fewest turns."""
+    """A search like `Spread` for levels with digging. It finds the paths that take the fewest turns."""
 
     def __init__(self, board: Board, start: Point, passable: CellSet, solid: CellSet) -> None:
-        """A cell of `solid` takes its hardness."""
+        """Prepares the search. Entering a cell of `solid` takes as many turns as its hardness."""
         self._board, self._solid, self._passable = board, solid, passable | solid | board.bits.bit(*start)
         self._waiting = [(0, start)]
         self._came_from: dict[Point, Point | None] = {start: None}
         self._turns: dict[Point, int] = {}
         self._settled: CellSet = 0
-        """The cells in `_turns`. No other can be reached sooner than one of them."""
+        """The cells in `_turns`, as a set. Every other cell takes at least as long to reach."""
 
     def steps_to(self, goal: CellSet, most: int = FAR) -> int | None:
         way = self.way_to(goal, most)
@@ -81,7 +81,7 @@ class Tunnels:
         return way if len(way) <= most else None
 
     def _settle_next(self) -> None:
-        """A cell costs the same from every side, so the first way to reach it is the best."""
+        """Takes one step of Dijkstra's search. A cell costs the same from every side, so its first path is best."""
         board = self._board
         turns, cell = heappop(self._waiting)
         self._turns[cell] = turns
@@ -89,9 +89,8 @@ class Tunnels:
         for onward in board.on_or_beside(cell):
             if onward not in self._came_from and board.holds(onward) and board.has(self._passable, onward):
                 self._came_from[onward] = cell
-                heappush(
-                    self._waiting, (turns + (board.hardness(onward) if board.has(self._solid, onward) else 1), onward)
-                )
+                cost = board.hardness(onward) if board.has(self._solid, onward) else 1
+                heappush(self._waiting, (turns + cost, onward))
 
 
 def ways_from(board: Board, start: Point, passable: CellSet, solid: CellSet) -> Spread | Tunnels:

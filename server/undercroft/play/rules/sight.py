@@ -21,7 +21,7 @@ _MIDDLE = SIGHT * _SIDE + SIGHT
 
 
 def cells_between(to: Point, *, rounds_up: bool = True) -> list[Point]:
-    """Those on the line from (0, 0), without its ends.
+    """The cells on the line from (0, 0) to `to`, without its two ends.
 
     >>> cells_between((4, 1)), cells_between((4, 1), rounds_up=False)
     ([(1, 0), (2, 1), (3, 1)], [(1, 0), (2, 0), (3, 1)])
@@ -36,7 +36,7 @@ def cells_between(to: Point, *, rounds_up: bool = True) -> list[Point]:
 
 @cache
 def _lines() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The end of each line within range, and by step and line what is crossed. Both are places in a square window."""
+    """Returns each sight line's end, and its crossed cells by `[step, line]`, as indexes into a square window."""
     offsets = range(-SIGHT, SIGHT + 1)
     targets = [(dx, dy) for dy in offsets for dx in offsets if dx * dx + dy * dy <= SIGHT * (SIGHT + 1)]
     lines = dict.fromkeys((to, *cells_between(to, rounds_up=up)) for to in targets for up in (True, False))
@@ -48,7 +48,7 @@ def _lines() -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 class Sight:
-    """For one state of a level's tiles."""
+    """The views from the cells of a level, cached for one state of its tiles."""
 
     def __init__(self, bits: BitGrid, clear: CellSet) -> None:
         self._bits, self._clear = bits, clear
@@ -62,7 +62,7 @@ class Sight:
         bits, (x, y) = self._bits, at
         targets, crossed = _lines()
         clear = self._padded[y : y + _SIDE, x : x + _SIDE].flatten()
-        # Short lines are filled up with the middle.
+        # Short lines are padded with the middle cell, so that cell must count as clear.
         clear[_MIDDLE] = True
         window = np.zeros(_SIDE * _SIDE, dtype=np.bool_)
         window[targets[np.logical_and.reduce(clear.take(crossed, mode="clip"))]] = True
@@ -71,5 +71,6 @@ class Sight:
         inside = window.reshape(_SIDE, _SIDE)[top - y + SIGHT :, left - x + SIGHT : right - x + SIGHT]
         rows = np.zeros((len(inside), bits.stride), dtype=np.bool_)
         rows[:, left:right] = inside
-        lit = int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little") << top * bits.stride
-        return lit & bits.everything | bits.around(lit & self._clear) & ~self._clear
+        lit = int.from_bytes(np.packbits(rows, bitorder="little").tobytes(), "little") << (top * bits.stride)
+        walls = bits.around(lit & self._clear) & ~self._clear
+        return (lit & bits.everything) | walls

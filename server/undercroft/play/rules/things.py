@@ -12,7 +12,7 @@ _USEFUL_PROPS = frozenset({"reveals", "alert", "dissolves"})
 
 
 def is_mark(thing: Thing) -> bool:
-    """A patrol's stop is a mark for the game, which a player would not see."""
+    """Whether a thing only marks a patrol's stop for the game, so that a player would not see it."""
     return "route" in thing["props"] and thing["kind"] != "hostile"
 
 
@@ -31,7 +31,7 @@ def leads(thing: Thing) -> Literal["exit", "loop"] | None:
 
 
 def patrol_routes(things: Collection[Thing]) -> dict[tuple[str, str], list[Point]]:
-    """By placement and name, the cells of the things that share a `route` prop, in the order of their `stop`."""
+    """Maps (placement, route name) to the cells of the things with that `route` prop, ordered by `stop`."""
     routes: dict[tuple[str, str], list[Thing]] = {}
     for thing in things:
         if "route" in thing["props"]:

@@ -23,13 +23,10 @@ def clock_of(level: Json) -> Clock:
 
 
 class Walk:
-    """A move, a search, a use and a wait each take a turn, and digging a cell its hardness.
-
-    What cannot be done takes none.
-    """
+    """A move, search, use or wait takes one turn, digging takes the cell's hardness, and a failed action none."""
 
     def __init__(self, level: Json, *, actors: Collection[str] = (), sees: bool = True) -> None:
-        """`actors` are the uids of things that act by themselves, which the walk leaves to its caller.
+        """Sets up a walk. The things whose uids are in `actors` are left for the caller to move.
 
         Without `sees` it keeps no track of what is in sight, which no other rule depends on.
         """
@@ -39,12 +36,12 @@ class Walk:
         self.visible: CellSet = 0
         self.remembered: CellSet = 0
         self.things: dict[str, Thing] = {}
-        """Those that are still there, by uid."""
+        """The things that are still on the level, by uid."""
         self.everything: dict[str, Thing] = {}
-        """Also those that are gone."""
+        """All things by uid, including those that are gone."""
         self.found_traps: set[str] = set()
         self.held_locks: dict[str, Thing] = {}
-        """The holder of each lock that the caller opens, by the lock's id. Being at such a key does not."""
+        """Maps a lock's id to the actor who holds its key. Only the caller opens such a lock."""
         self.intrigue = Intrigue(level)
         self.haul: dict[str, Counter[str]] = {"tiles": Counter(), "pips": Counter()}
         self._dug_for: Counter[Point] = Counter()
@@ -62,7 +59,7 @@ class Walk:
             for cell in self.board.on_or_beside(point(lock["key"])):
                 self._locks_near.setdefault(cell, []).append(lock)
         if self.board.is_dug:
-            # Solid ground gives no hint of where it is.
+            # In a dug level the exits are known from the start, since solid ground gives no hint of them.
             self.remembered = self.board.bits.of(self._exits)
         for thing in level["things"]:
             if not is_mark(thing) and thing["uid"] not in actors:
@@ -78,17 +75,17 @@ class Walk:
             self._beacons.append(thing)
 
     def come_in(self, at: Point | None = None, alert: float | None = None) -> "Walk":
-        """Begin the walk, or take it up again: at the start unless `at` is given."""
+        """Begins or resumes the walk, on `at` or else on the level's start."""
         self.at = at or point(self.level["start"])
         self.alert = self.alert if alert is None else alert
-        # A lock on the stairs does not hold against someone who stands on them.
+        # A lock on the stairs opens for a walker who arrives on them.
         for lock in [lock for lock in self.board.locks if list(self.at) in lock["cells"]]:
             self.board.unlock(lock)
         self._arrive()
         return self
 
     def move(self, by: Point) -> None:
-        """Walking into a hidden tile finds it, and into a thing in a wall uses it."""
+        """Moves by one step. Bumping into a hidden tile finds it, and bumping into a thing in a wall uses it."""
         board, to = self.board, (self.at[0] + by[0], self.at[1] + by[1])
         if by not in board.steps or not board.holds(to):
             return
@@ -105,7 +102,7 @@ class Walk:
             self.use(in_wall[0])
 
     def dig(self, cell: Point, turns: int) -> None:
-        """Works at a diggable cell beside it. Once that has had its hardness in turns, it is floor and stepped onto."""
+        """Digs at an adjacent cell. When the turns spent reach its hardness, it becomes floor and is entered."""
         board = self.board
         self._dug_for[cell] += turns
         if self._dug_for[cell] >= board.hardness(cell):
@@ -139,7 +136,7 @@ class Walk:
 
     def wait(self) -> None:
         clock = self.clock
-        # The rate in the middle of the turn, which sums to the clock's curve.
+        # The rates at the middle of each turn add up to the clock's curve.
         late = self.turn + 0.5 - clock.grace
         share = 0 if late <= 0 else 1 if late >= clock.ramp else late / clock.ramp
         self.alert += clock.gentle + (clock.steady - clock.gentle) * share
@@ -170,7 +167,7 @@ class Walk:
 
     @property
     def way_out(self) -> WayOut | None:
-        """The one that is underfoot."""
+        """The kind of way out that the walker stands on, if any."""
         led = next(filter(None, map(leads, self.things_at(self.at))), None)
         if led or self.at in self._exits:
             return led or "exit"
@@ -178,7 +175,7 @@ class Walk:
         return "up" if is_on_way_up else None
 
     def raise_alert(self, thing: Thing) -> Event:
-        """Adds its `alert` prop, and gives that as the details of an event."""
+        """Adds a thing's `alert` prop to the alert, and returns the amount as the details of an event."""
         added = number_in(thing["props"], "alert")
         self.alert = max(self.alert + added, 0)
         return {"alert": added} if added else {}
@@ -226,7 +223,7 @@ class Walk:
             self.set_off_by(uid)
 
     def overcome(self, uid: str) -> None:
-        """A plot's agent is stopped, and gives up the clues that it carries."""
+        """Defeats a plot's agent, and reads the clues that it carried."""
         agent = self.intrigue.agents[uid]
         self.things.pop(uid, None)
         self.intrigue.defeated.append(agent["id"])
@@ -235,7 +232,7 @@ class Walk:
             self._read(clue)
 
     def _read(self, clue: Json) -> None:
-        """Whoever tells a rumour stays, and a clue that was found is taken along."""
+        """Learns a clue. A clue that was found is picked up, while the teller of a rumour stays."""
         self._spent.add(clue["uid"])
         self.intrigue.learnt.append(clue)
         if clue["from"]:
@@ -243,7 +240,7 @@ class Walk:
         self.events.append({"what": "read", "id": clue["id"], "uid": clue["uid"], "text": clue["text"]})
 
     def set_off_by(self, uid: str) -> None:
-        """The triggers that wait for a thing to be taken or used."""
+        """Fires the triggers that wait for the thing `uid` to be taken or used."""
         self._set_off(lambda trigger: trigger["on"] != "reach" and uid in trigger["source"]["things"])
 
     def _reveal(self, everything: bool) -> Event:
@@ -259,7 +256,7 @@ class Walk:
         return {"dissolved": tile_id, **self.lay(cells, self.level["roles"]["floor"])}
 
     def lay(self, cells: CellSet, glyph: str) -> Event:
-        """Changes tiles, and gives that as the details of an event."""
+        """Changes `cells` to the tile `glyph`, and returns the change as the details of an event."""
         self.board.lay(cells, glyph)
         return {"glyph": glyph, "cells": self.board.bits.json_cells(cells)}
 
@@ -278,7 +275,7 @@ class Walk:
             self.events.append(event)
 
     def _is_stepped_on(self, trigger: Json) -> bool:
-        """A source without things can only be reached, whatever the trigger's `on`."""
+        """Whether standing here fires a trigger. A source without things counts as `on = "reach"`."""
         source = trigger["source"]
         return (trigger["on"] == "reach" or not source["things"]) and list(self.at) in source["cells"]
 
