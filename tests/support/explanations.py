@@ -2,11 +2,11 @@
 
 from undercroft.analysis.explaining.absence import explain_absence
 from undercroft.engine import runner
-from undercroft.engine.build.dossier import Dossier
+from undercroft.engine.build.why_not import WhyNotLog
 
 
 def why_not(library, ref, recipe, seed, depth=1, options=None):
     """The answer, with the level under `level`."""
-    dossier = Dossier(library._snapshot.source(ref))
-    level = runner.generate(library._snapshot, recipe, seed, depth, options, trace=True, dossier=dossier)
-    return explain_absence(level, dossier) | {"level": level.to_dict()}
+    why_not_log = WhyNotLog(library._snapshot.source(ref))
+    level = runner.generate(library._snapshot, recipe, seed, depth, options, trace=True, why_not_log=why_not_log)
+    return explain_absence(level, why_not_log) | {"level": level.to_dict()}

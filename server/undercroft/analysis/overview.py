@@ -116,7 +116,7 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 "sliders": sliders,
                 "categories": categories_of(params),
                 "stages": [_stage(params, number) for number in range(1, params.content_depths + 1)],
-                "first_stage": params.first_telling_stage(),
+                "first_stage": params.first_useful_stage(),
                 "alone": params.alone(),
                 "only": params.only()
                 | {"pieces": [each.id for each in sound_pieces(library) if any(ways_to(plan, each))]},

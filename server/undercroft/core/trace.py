@@ -105,5 +105,5 @@ class Step(NamedTuple):
         return self._replace(decisions=decisions, overlays=[each.moved(dx, dy) for each in self.overlays])
 
 
-Telling = Callable[[], Step]
+LazyStep = Callable[[], Step]
 """What a generator yields after each step. The runner calls it at once, or without a trace not at all."""

@@ -10,12 +10,12 @@ from undercroft.core.extensions.registry import installed
 from undercroft.core.level import Level
 from undercroft.core.problems import Problem
 from undercroft.core.space.geometry import Point
-from undercroft.core.trace import Telling
+from undercroft.core.trace import LazyStep
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.keys import with_shared_keys
 from undercroft.engine.recipe.params import P
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import Site
 from undercroft.engine.run.dealing_traits import DealingTraits
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import Data, Shelf, Template
@@ -36,7 +36,7 @@ class Figure(NamedTuple):
 class Generator(DealingTraits[P]):
     params: type[P]
     """Its own keys of a recipe. They are `EncounterParams`, if `encounters` is among its folders."""
-    steps: Callable[[Build[P]], Iterator[Telling]]
+    steps: Callable[[Build[P]], Iterator[LazyStep]]
     sections: Mapping[str, type[BaseModel]] = field(default_factory=dict)
     """The keys that it adds to a level, each a list of such records."""
     records: Mapping[str, type[BaseModel]] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class Generator(DealingTraits[P]):
     """For one prefab without errors, as each of its recipes that may use it reads it."""
     misfit: Callable[[Plan[P], Prefab], str | None] = lambda plan, prefab: None
     """Why none of its maps could hold a prefab, if its size or needs alone tell."""
-    known_rooms: Callable[[Plan[P], Prefab], Iterable[list[Site]] | None] = lambda plan, prefab: None
+    known_rooms: Callable[[Plan[P], Prefab], Iterable[list[Placeholder]] | None] = lambda plan, prefab: None
     """If its placeholder rooms are all drawn, those that each drawing offers a prefab. Then `misfit` is not asked."""
 
     reasons_at: Callable[[Json, Point], Iterable[Reason]] = lambda level, cell: ()

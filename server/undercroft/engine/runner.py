@@ -8,9 +8,9 @@ from undercroft.core.level import Level, LevelContents, Provenance, Run
 from undercroft.core.load import Batch, OverfullError
 from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError, counted
-from undercroft.core.trace import Telling
-from undercroft.engine.build.dossier import Dossier
+from undercroft.core.trace import LazyStep
 from undercroft.engine.build.level_build import Build, forced_source
+from undercroft.engine.build.why_not import WhyNotLog
 from undercroft.engine.finish.budgets import require_budgets
 from undercroft.engine.finish.keys import LevelStep, Stage, shared_keys
 from undercroft.engine.finish.rules import require_rules
@@ -35,14 +35,14 @@ def generate(
     trace: bool = False,
     strict: bool = False,
     force: Mapping[str, Any] | None = None,
-    dossier: Dossier | None = None,
+    why_not_log: WhyNotLog | None = None,
     batch: Batch | None = None,
 ) -> Level:
     """Levels that go into one answer share a `batch`, which limits what they hold together."""
     seed, chosen = checked_seed(seed), Options.of(options)
     forced = Force.of(force) if force is not None else None
     level, build = make(
-        library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict, dossier=dossier, batch=batch
+        library, recipe, seed, depth, chosen, forced, trace=trace, strict=strict, why_not_log=why_not_log, batch=batch
     )
     if batch:
         batch.add_level(level, build.canvas.load, chosen.given)
@@ -59,7 +59,7 @@ def make(
     *,
     trace: bool = False,
     strict: bool = False,
-    dossier: Dossier | None = None,
+    why_not_log: WhyNotLog | None = None,
     batch: Batch | None = None,
 ) -> tuple[Level, Build[Params]]:
     """The level, and the build that knows what was tried for it. A `dossier` is filled in, and needs `trace`."""
@@ -73,7 +73,9 @@ def make(
     generator = generator_of(plan)
     size = generator.size(plan) if generator.size else None
     dealt = _dealt(lead, seed, chosen, forced)
-    build = Build(dealt, dealt.levels[level_at(lead, depth).id], plan, size, outermost, tracing=trace, dossier=dossier)
+    build = Build(
+        dealt, dealt.levels[level_at(lead, depth).id], plan, size, outermost, tracing=trace, why_not_log=why_not_log
+    )
     if outermost:
         forced_source(plan, outermost.prefab)
         build.forced_pieces += pieces
@@ -83,8 +85,8 @@ def make(
             if trace:
                 steps.append(build.canvas.trace(tell()))
                 batch.add_step(steps[-1].step)
-            if dossier:
-                dossier.step += 1
+            if why_not_log:
+                why_not_log.step += 1
     except OverfullError as error:
         raise build.failure(error.code, error.excess, error.fix) from None
     except ContentError as error:
@@ -118,7 +120,7 @@ def _dealt(lead: Plan[Params], seed: str, chosen: Options, forced: Force | None)
     return run_map(lead, seed, chosen.flags, chosen.visit, forced_plot(outline_of(lead), forced))
 
 
-def _generate(build: Build[Params]) -> Iterator[Telling]:
+def _generate(build: Build[Params]) -> Iterator[LazyStep]:
     generator = generator_of(build.plan)
     yield from generator.steps(build)
     if generator.plugin:

@@ -189,7 +189,7 @@ def prefab_picture(prefab: Prefab, library: Snapshot, cell: int = 12, art: Art |
         grid[around(palette.passable[grid]) & (grid == palette.earth)] = palette.wall
     picture = Picture(grid, {tile.glyph: (tile.id, tile.color) for tile in palette.tiles.values()}, cell, art)
     as_drawn = Pose(prefab.box, 0, False, prefab.box[:2])
-    for each in [(prefab, roll, as_drawn), *((each.piece, each.roll, each.pose) for each in assembly.inlays)]:
+    for each in [(prefab, roll, as_drawn), *((each.piece, each.roll, each.pose) for each in assembly.placed_pieces)]:
         for thing in things_shown(*each):
             at = thing["at"][0] + margin, thing["at"][1] + margin
             picture.mark(at, thing["glyph"], thing["color"] or PLAIN_INK, thing["id"] or "", thing["size"])

@@ -99,11 +99,11 @@ def _traits(tile: Mapping[str, Any]) -> dict[str, Any]:
 def _level_areas(level: Mapping[str, Any]) -> list[Area]:
     areas = []
     for room in level.get("rooms", ()):
-        tenant = room["encounter"]
-        held = {"encounter": tenant["id"], "category": tenant["category"]} if tenant else {}
+        placed = room["encounter"]
+        held = {"encounter": placed["id"], "category": placed["category"]} if placed else {}
         areas.append(Area("room", room["id"], Rect(*room["rect"]), held))
-        if tenant:
-            areas.append(Area("link", tenant["link"]["id"], Rect(*tenant["link"]["rect"]), {"room": room["id"]}))
+        if placed:
+            areas.append(Area("link", placed["link"]["id"], Rect(*placed["link"]["rect"]), {"room": room["id"]}))
     areas += [
         Area("machine", each["id"], Rect(*each["rect"]), {"site": each["site"]}) for each in level.get("machines", ())
     ]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from undercroft.core.extensions.blame import MEND_THE_PLUGIN, PLUGIN_FAILED, blaming, culprit, why_missing
 from undercroft.core.problems import ContentError, Problem, quoted
-from undercroft.core.trace import Step, Telling
+from undercroft.core.trace import LazyStep, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
 from undercroft.engine.finish.events import asks_for_events
@@ -32,10 +32,10 @@ Size = Callable[[Any], tuple[int, int]]
 LEAST_SIDE, MOST_SIDE = 3, 1024
 
 
-def generator_steps(work: Work, folders: Mapping[type[Keys], str], build: Build[Params]) -> Iterator[Telling]:
+def generator_steps(work: Work, folders: Mapping[type[Keys], str], build: Build[Params]) -> Iterator[LazyStep]:
     generator, key = build.plan.generator, ("generator",)
     builder = Builder(build, cast("Keys", build.params), generator.name, folders)
-    yield from _tellings(work, builder, generator, key)
+    yield from _lazy_steps(work, builder, generator, key)
     if not builder._has_start:
         raise rule_failure(build, [generator], key, 1, "it set no start")
     if has_encounters(build.plan):
@@ -53,9 +53,9 @@ class StepWork(NamedTuple):
     keys: type[Keys]
     folders: Mapping[type[Keys], str]
 
-    def run(self, build: Build[Params]) -> Iterator[Telling]:
+    def run(self, build: Build[Params]) -> Iterator[LazyStep]:
         builder = Builder(build, cast("Keys", self._settings(build.plan)), self.name, self.folders)
-        yield from _tellings(
+        yield from _lazy_steps(
             self.work, builder, known_steps()[self.name], ("steps", STEPS.of(build.plan).index(self.name))
         )
 
@@ -73,7 +73,7 @@ class StepWork(NamedTuple):
         return plan.source.validated(self.keys, given, known_steps()[self.name], ("settings", self.name))
 
 
-def _tellings(work: Work, builder: Builder[Keys], maker: Maker, key: KeyPath) -> Iterator[Telling]:
+def _lazy_steps(work: Work, builder: Builder[Keys], maker: Maker, key: KeyPath) -> Iterator[LazyStep]:
     """One for each label that it yields, and a last one for whatever it does after that."""
     build = builder._build
     try:
@@ -82,16 +82,16 @@ def _tellings(work: Work, builder: Builder[Keys], maker: Maker, key: KeyPath) ->
             for label in [labels] if isinstance(labels, str) else labels or ():
                 if not isinstance(label, str):
                     raise TypeError(f"it must yield the label of a step, as text, not {quoted(label)}")
-                yield _telling(builder._finish_step(label))
+                yield _lazy_step(builder._finish_step(label))
     except ContentError as error:
         raise build.failure(error.code, error.message, MEND_THE_PLUGIN, key) from error.__cause__
     for folder in builder._folders.values():
         build.inquiry(folder).note_if_unasked(f"The {maker.SORT} '{maker.name}' drew nothing from {folder}/ here.")
     if builder._has_news:
-        yield _telling(builder._finish_step(f"The {maker.SORT} '{maker.name}' is done"))
+        yield _lazy_step(builder._finish_step(f"The {maker.SORT} '{maker.name}' is done"))
 
 
-def _telling(step: Step) -> Telling:
+def _lazy_step(step: Step) -> LazyStep:
     return lambda: step
 
 

@@ -8,7 +8,7 @@ from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.core.space.geometry import Point
 from undercroft.engine.finish.budgets import BUDGETS
-from undercroft.engine.placing.encounters.lots import rooms_of
+from undercroft.engine.placing.encounters.occupancy import rooms_of
 from undercroft.engine.planning import plan_for
 from undercroft.library.kind import kinds
 from undercroft.library.snapshot import Snapshot
@@ -151,7 +151,7 @@ def _places(level: Level, name: str) -> Iterator[Point]:
     refs = [f"{kind.name}/{member}" for kind in kinds().values() if kind.noun == family]
     rects = [each.rect for each in contents_of(level).placements if each.prefab in refs]
     if family == "category":
-        rects = [tenant.rect for _, tenant in rooms_of(level) if tenant and tenant.encounter.spec.category == member]
+        rects = [placed.rect for _, placed in rooms_of(level) if placed and placed.encounter.spec.category == member]
     yield from ((x + width // 2, y + height // 2) for x, y, width, height in rects)
 
 

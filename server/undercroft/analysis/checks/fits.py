@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from undercroft.core.problems import Problem
 from undercroft.engine.generator import generator_of
 from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.placeholders import Placeholder, fit, needs_text, offer_text, rooms_holding
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import Site, fit, needs_text, offer_text, sites_holding
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.source import Source
@@ -43,17 +43,17 @@ def _place_warnings(uses: Sequence[_Use]) -> Iterator[Problem]:
         if misfit is None:
             return
         misfits.append(misfit)
-    offered: list[Site] = []
+    offered: list[Placeholder] = []
     has_rooms = False
-    for encounter, sites in _known_rooms(uses):
-        if sites_holding(encounter, sites):
+    for encounter, rooms in _known_rooms(uses):
+        if rooms_holding(encounter, rooms):
             return
         has_rooms = True
-        offered += sites
+        offered += rooms
     why = ""
     if has_rooms and isinstance(first, Encounter):
         misfits.insert(0, f"it needs {needs_text(first)}, and {offer_text(offered)}")
-        if any(fit(first, site).reason == "no-way-in" for site in offered):
+        if any(fit(first, room).reason == "no-way-in" for room in offered):
             why = " Where it is small enough, no offset lets every lane of a link meet its way in."
     if misfits:
         message = f"It fits no{' room' if has_rooms else 'where'}: {'; '.join(dict.fromkeys(misfits))}.{why}"
@@ -62,7 +62,7 @@ def _place_warnings(uses: Sequence[_Use]) -> Iterator[Problem]:
         yield first.source.warning("fits-no-room", message, fix, cells=bits.cells(bits.rect(first.box)))
 
 
-def _known_rooms(uses: Sequence[_Use]) -> Iterator[tuple[Encounter, list[Site]]]:
+def _known_rooms(uses: Sequence[_Use]) -> Iterator[tuple[Encounter, list[Placeholder]]]:
     for plan, prefab in uses:
         if isinstance(prefab, Encounter):
-            yield from ((prefab, sites) for sites in generator_of(plan).known_rooms(plan, prefab) or ())
+            yield from ((prefab, rooms) for rooms in generator_of(plan).known_rooms(plan, prefab) or ())

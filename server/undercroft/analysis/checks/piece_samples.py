@@ -8,7 +8,7 @@ from undercroft.core.memo import kept
 from undercroft.core.space.geometry import Pose
 from undercroft.engine.placing.stamping import posed
 from undercroft.library.drawings.prefab import Prefab, Roll
-from undercroft.library.kinds.pieces.assembly import Assembly, Inlay
+from undercroft.library.kinds.pieces.assembly import Assembly, PlacedPiece
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.snapshot import Snapshot
 
@@ -27,8 +27,8 @@ def sample_of(library: Snapshot, prefab: Prefab, roll: Roll) -> Assembly:
     for slot in assembly.slots() if not roll.verdict.faults else ():
         takers = [(piece.race_key, piece) for piece in sound_pieces(library) if slot.takes(piece)]
         tries = (assembly.attempt(slot, piece) for piece in Chance.of(slot.path).shuffled(takers))
-        if inlay := next((each for each in tries if isinstance(each, Inlay)), None):
-            assembly.accept(inlay)
+        if placed := next((each for each in tries if isinstance(each, PlacedPiece)), None):
+            assembly.accept(placed)
         if assembly.is_full:
             break
     return assembly

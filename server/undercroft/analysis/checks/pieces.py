@@ -71,15 +71,17 @@ def pieces_in_place(library: Snapshot, prefab: Prefab) -> list[dict[str, Any]]:
     found = []
     for slot in (slot for slot in assembly.slots() if slot.holder is None):
         x, y, width, height = slot.rect
-        inlays = [each for each in assembly.inlays if slot.rect.holds(each.pose.target[:2])]
+        placed_pieces = [each for each in assembly.placed_pieces if slot.rect.holds(each.pose.target[:2])]
         found.append(
             {
                 "name": slot.name,
                 "rect": list(slot.rect),
                 "pieces": [piece.id for piece in sound_pieces(library) if slot.takes(piece)],
-                "shown": inlays[0].piece.id if inlays else None,
+                "shown": placed_pieces[0].piece.id if placed_pieces else None,
                 "rows": [row[x : x + width] for row in rows[y : y + height]],
-                "things": [thing for inlay in inlays for thing in things_shown(inlay.piece, inlay.roll, inlay.pose)],
+                "things": [
+                    thing for placed in placed_pieces for thing in things_shown(placed.piece, placed.roll, placed.pose)
+                ],
             }
         )
     return found

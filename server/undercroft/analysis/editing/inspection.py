@@ -7,12 +7,12 @@ from typing import Any
 from undercroft.analysis.checks.check import check_file
 from undercroft.analysis.checks.pieces import holders_of, pieces_in_place
 from undercroft.analysis.editing.breakage import lost_names
-from undercroft.analysis.editing.placeholders import encounters_for, rooms_holding
+from undercroft.analysis.editing.placeholders import count_rooms_holding, encounters_for
 from undercroft.core.problems import Problem, counted
 from undercroft.core.space.geometry import Rect
 from undercroft.engine.planning import all_errors
 from undercroft.library.drawings.boxed import Boxed
-from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.rooms import Link
@@ -53,10 +53,10 @@ def inspect_file(
         report["holders"] = holders_of(library, prefab)
     if isinstance(prefab, Boxed):
         report["box"] = list(prefab.box)
-    if isinstance(prefab, Chamber):
+    if isinstance(prefab, DrawnRoom):
         report["is_buried"] = prefab.is_buried
         report["ways_in"] = [[prefab.box.x + x, prefab.box.bottom - 1] for x in sorted(prefab.ways_in)]
-    if isinstance(prefab, Encounter) and (holding := rooms_holding(library, prefab)):
+    if isinstance(prefab, Encounter) and (holding := count_rooms_holding(library, prefab)):
         report["rooms_holding"] = holding
     return report
 
@@ -85,7 +85,7 @@ def _walls(prefab: Prefab) -> list[list[int]]:
     drawing, bits = prefab.drawing, prefab.drawing.bits
     earth = drawing.always(lambda meaning: meaning.code == drawing.palette.earth)
     walls = set(bits.cells(bits.around(drawing.maybe_open) & earth))
-    if isinstance(prefab, Chamber) or prefab.IS_WHOLE_LEVEL:
+    if isinstance(prefab, DrawnRoom) or prefab.IS_WHOLE_LEVEL:
         grid = Rect(0, 0, bits.width, bits.height)
         edge = bits.cells(drawing.maybe_open & ~bits.rect(grid.grown(-1)))
         near = ((x + dx, y + dy) for x, y in edge for dx in (-1, 0, 1) for dy in (-1, 0, 1))

@@ -7,8 +7,8 @@ from undercroft.core.memo import kept
 from undercroft.core.problems import RequestError
 from undercroft.core.space.geometry import SIDES, Rect
 from undercroft.engine.generator import generators
-from undercroft.engine.placing.encounters.prospecting import Prospector
-from undercroft.engine.recipe.sites import Site, fit, sites_holding
+from undercroft.engine.placing.encounters.room_finder import RoomFinder
+from undercroft.engine.recipe.placeholders import Placeholder, fit, rooms_holding
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.rooms import Link, Room
@@ -28,7 +28,7 @@ def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[
     host = library.readable_prefab(source)
     if not isinstance(host, Host) or index is None or not 0 <= index < len(host.rooms):
         raise RequestError("bad-request", "Links are suggested for a `room` of a well-formed quadrant or floor.")
-    room, surveyor = host.rooms[index], host.surveyor
+    room, link_finder = host.rooms[index], host.link_finder
     present = {(spec.side, spec.at, spec.width) for spec in host.room_specs[index].links}
     suggestions = []
     for side in SIDES if not room.fault else ():
@@ -36,8 +36,8 @@ def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[
         for width in _SUGGESTED_WIDTHS:
             stretches: list[list[tuple[int, Link]]] = []
             for at in range(length - width + 1):
-                dug = surveyor.dig(index, LinkSpec(id=side, side=side, at=at, width=width))
-                if surveyor.clear_of_others(index, dug).fault:
+                dug = link_finder.dig(index, LinkSpec(id=side, side=side, at=at, width=width))
+                if link_finder.clear_of_others(index, dug).fault:
                     continue
                 previous = stretches[-1][-1] if stretches else None
                 if previous and previous[0] == at - 1 and _area(previous[1].tunnel) == _area(dug.tunnel):
@@ -61,9 +61,9 @@ def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
     reached = bits.flood(host.entry, sure)
     landings = reached & drawing.always(lambda meaning: not (meaning.hidden or meaning.exit or meaning.entry.lock))
     earth, diggable = drawing.always(lambda each: each.blank), drawing.always(lambda each: each.diggable)
-    prospector = Prospector(bits, earth, diggable, drawing.maybe_open, landings)
+    finder = RoomFinder(bits, earth, diggable, drawing.maybe_open, landings)
     for room in host.rooms:
-        prospector.reserve(room.rect, list(room.links))
+        finder.reserve(room.rect, list(room.links))
     return [
         {
             "rect": list(rect),
@@ -74,17 +74,17 @@ def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
             ],
             "tunnels": [list(link.tunnel) for link in links],
         }
-        for rect, links in prospector.rooms(*_SUGGESTED_SIDES, _LONGEST_SUGGESTED_LINK)
+        for rect, links in finder.rooms(*_SUGGESTED_SIDES, _LONGEST_SUGGESTED_LINK)
     ]
 
 
-def rooms_holding(library: Snapshot, encounter: Encounter) -> list[int] | None:
+def count_rooms_holding(library: Snapshot, encounter: Encounter) -> list[int] | None:
     """How many of the quadrants' rooms hold it, and how many there are. None if it is not meant for them."""
     if not _goes_with("quadrants", encounter):
         return None
     quadrants = (each for each in _sound(library, "quadrants") if isinstance(each, Quadrant))
-    sites = [site for quadrant in quadrants for site in _sites_of(quadrant)]
-    return [len(sites_holding(encounter, sites)), len(sites)]
+    rooms = [room for quadrant in quadrants for room in _placeholders_of(quadrant)]
+    return [len(rooms_holding(encounter, rooms)), len(rooms)]
 
 
 def _sound(library: Snapshot, folder: str) -> Iterator[Prefab]:
@@ -98,8 +98,8 @@ def encounters_for(library: Snapshot, folder: str, room: Room, link: int | None)
     """Whether each encounter fits a room of a file of that folder, or that one link of it."""
     if link is not None:
         room = room._replace(links=room.links[link : link + 1])
-    site = Site(room.id, room)
-    found = [(each, fit(each, site)) for each in _sound(library, "encounters") if isinstance(each, Encounter)]
+    placeholder = Placeholder(room.id, room)
+    found = [(each, fit(each, placeholder)) for each in _sound(library, "encounters") if isinstance(each, Encounter)]
     return [
         {
             "id": encounter.id,
@@ -116,8 +116,8 @@ def encounters_for(library: Snapshot, folder: str, room: Room, link: int | None)
 
 
 @kept()
-def _sites_of(quadrant: Quadrant) -> list[Site]:
-    return [Site(room.id, room) for room in quadrant.rooms]
+def _placeholders_of(quadrant: Quadrant) -> list[Placeholder]:
+    return [Placeholder(room.id, room) for room in quadrant.rooms]
 
 
 def _goes_with(folder: str, encounter: Encounter) -> bool:

@@ -5,23 +5,23 @@ from typing import Any
 
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import counted
-from undercroft.engine.build.dossier import Dossier, Finding
+from undercroft.engine.build.why_not import Finding, WhyNotLog
 from undercroft.library.traits import step_traits
 
 _MOST_PLACES = 12
 
 
-def explain_absence(level: Level, dossier: Dossier) -> dict[str, Any]:
+def explain_absence(level: Level, why_not_log: WhyNotLog) -> dict[str, Any]:
     """An answer has a `title` and `reasons`. A reason with a `code` names one obstacle; plain facts come last."""
-    subject = dossier.subject
+    subject = why_not_log.subject
     placements = [each["id"] for each in level.to_dict()["placements"] if each["prefab"] == subject.ref]
     is_here = bool(placements) or subject.ref in contents_of(level).files
-    findings = [each for each in dossier.findings if not is_here or each.code in ("chosen", None)]
+    findings = [each for each in why_not_log.findings if not is_here or each.code in ("chosen", None)]
     alike: dict[tuple[str | None, str], list[Finding]] = {}
     for finding in sorted(findings, key=lambda each: each.code is None):
         alike.setdefault((finding.code, finding.text), []).append(finding)
     reasons = [_reason(each) for each in alike.values()]
-    if not dossier.findings:
+    if not why_not_log.findings:
         step = next((name for name, each in step_traits().items() if subject.folder in each.folders), None)
         remedy = f" The step '{step}' does, and the recipe does not name it." if step else ""
         reasons = [{"text": f"The generator of this level places no {subject.folder}.{remedy}", "code": "generator"}]

@@ -168,18 +168,18 @@ def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:
 
 def _states(level: Json, cell: Point, is_finished: bool) -> Iterator[Reason]:
     for room in level.get("rooms", ()):
-        tenant = room["encounter"]
-        if tenant and Rect(*tenant["link"]["rect"]).holds(cell):
+        placed = room["encounter"]
+        if placed and Rect(*placed["link"]["rect"]).holds(cell):
             text = (
-                f"The link '{tenant['link']['id']}' to {room['id']} was dug here; its entrance is {tenant['entrance']}."
+                f"The link '{placed['link']['id']}' to {room['id']} was dug here; its entrance is {placed['entrance']}."
             )
-            yield {"text": text, "ref": f"encounters/{tenant['id']}"}
+            yield {"text": text, "ref": f"encounters/{placed['id']}"}
         elif Rect(*room["rect"]).holds(cell):
-            if tenant is None:
+            if placed is None:
                 yield {"text": f"The placeholder room {room['id']} {'was not used' if is_finished else 'is free'}."}
             else:
-                why = "is required" if tenant["required"] else f"was drawn as {tenant['category']}"
-                yield {"text": f"The room {room['id']} holds '{tenant['id']}', which {why}."}
+                why = "is required" if placed["required"] else f"was drawn as {placed['category']}"
+                yield {"text": f"The room {room['id']} holds '{placed['id']}', which {why}."}
     for lock in level["locks"]:
         if list(cell) in lock["cells"]:
             yield {"text": f"It is locked until the key at {lock['key']} is reached."}

@@ -9,11 +9,11 @@ from undercroft.core.clock import Clock
 from undercroft.core.level import Reckoning, numbered
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.core.trace import Rejection
+from undercroft.engine.build.attempts import AttemptLog
 from undercroft.engine.build.caps import Caps
-from undercroft.engine.build.dossier import Dossier, Inquiry
-from undercroft.engine.build.ledger import Ledger
 from undercroft.engine.build.loot import Loot
 from undercroft.engine.build.protection import Protection
+from undercroft.engine.build.why_not import Inquiry, WhyNotLog
 from undercroft.engine.recipe.params import P_co, Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.recipe.request import Force
@@ -45,7 +45,7 @@ class Build(Generic[P_co]):
         force: Force | None,
         *,
         tracing: bool,
-        dossier: Dossier | None = None,
+        why_not_log: WhyNotLog | None = None,
     ) -> None:
         self.run, self.level, self.flags, self.force = run, level, run.flags, force
         self.plan, self.params, self.palette = plan, plan.params, plan.palette
@@ -61,8 +61,8 @@ class Build(Generic[P_co]):
         self.forced_pieces: list[Piece] = []
         """Those that are yet to be placed, each within the one before."""
         self.loot = Loot(plan, self.chance, level.difficulty)
-        self.ledger = Ledger()
-        self._dossier, self._inquiry = dossier, Inquiry(dossier, plan.source.ref, "")
+        self.attempt_log = AttemptLog()
+        self._log, self._inquiry = why_not_log, Inquiry(why_not_log, plan.source.ref, "")
         self.author = plan.generator.name
         """Who is at work: the generator, or a named step. The uids of a plug-in's things start with it."""
         self.part_name = ""
@@ -117,7 +117,7 @@ class Build(Generic[P_co]):
         part.part_name = name
         part.force = self.force if takes_forced else None
         part.forced_pieces = self.forced_pieces if takes_forced else []
-        part._inquiry = Inquiry(self._dossier, self.plan.source.ref, name)
+        part._inquiry = Inquiry(self._log, self.plan.source.ref, name)
         return part
 
     def for_step(self, name: str, number: int) -> "Build[P_co]":
@@ -129,7 +129,7 @@ class Build(Generic[P_co]):
 
     def inquiry(self, folder: str) -> Inquiry:
         """Where a race among that folder's files notes what befalls the one that "Why not?" asks about."""
-        return self._inquiry if self._dossier and self._dossier.subject.folder == folder else _UNASKED
+        return self._inquiry if self._log and self._log.subject.folder == folder else _UNASKED
 
     def forced(self, folder: str) -> Source | None:
         """The file that is forced in, if it is of that folder."""

@@ -13,14 +13,14 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.level import Reckoning, Species, Thing, size_of
 from undercroft.core.problems import Problem
-from undercroft.core.trace import Decision, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.build.protection import NEEDED
 from undercroft.engine.build.worth import total_worth, worth
 from undercroft.engine.finish.changes.spots import Spots
 from undercroft.engine.finish.changes.things import put
 from undercroft.engine.finish.keys import SharedKey, Stage
-from undercroft.engine.finish.shared_rolls import lots_of
+from undercroft.engine.finish.shared_rolls import roll_groups
 from undercroft.engine.finish.ways_down import protect_keyholder
 from undercroft.engine.recipe.params import Params, Slider
 from undercroft.library.changes import Whereabouts
@@ -75,7 +75,7 @@ def _sliders(budgets: Sequence[Budget]) -> Iterator[Slider]:
             yield Slider(f"budgets.{index}.most", f"Most {budget.prop}", budget.most, reach)
 
 
-def keep_budgets(build: Build[Params]) -> Iterator[Telling]:
+def keep_budgets(build: Build[Params]) -> Iterator[LazyStep]:
     """Those of the recipe that makes this depth, and then those of the one that was asked for."""
     for rank, (plan, progress) in enumerate(build.own_and_leads()):
         for budget in BUDGETS.of(plan):
@@ -115,7 +115,7 @@ class _Balancer:
     def _total(self) -> float:
         return round(self._totals[self._band.prop], 2)
 
-    def steps(self) -> Iterator[Telling]:
+    def steps(self) -> Iterator[LazyStep]:
         band = self._band
         if band.allows(self._total):
             yield self._tell(self._total, "is left as it is", [])
@@ -124,38 +124,46 @@ class _Balancer:
         if self._total < band.least:
             yield self._top_up()
 
-    def _thin(self, most: float) -> Telling:
+    def _thin(self, most: float) -> LazyStep:
         build, before, prop = self._build, self._total, self._band.prop
         is_needed = build.protection.is_needed(build.canvas)
-        lots = [lot for lot in lots_of(build) if total_worth(lot, prop) > 0]
-        kept = [lot for lot in lots if any(map(is_needed, lot))]
-        keyed = ((key_of(f"{lot[0].at} {lot[0].species.id}"), lot) for lot in lots if not any(map(is_needed, lot)))
+        groups = [group for group in roll_groups(build) if total_worth(group, prop) > 0]
+        kept = [group for group in groups if any(map(is_needed, group))]
+        keyed = (
+            (key_of(f"{group[0].at} {group[0].species.id}"), group)
+            for group in groups
+            if not any(map(is_needed, group))
+        )
         waiting = sorted(self._chance.about("thin").shuffled(keyed), key=self._turn_to_go)
         struck: list[list[Thing]] = []
         # First only what leaves enough; then anything, if a table can make up for it.
         for least in (self._band.least, -inf) if self._budget.table else (self._band.least,):
             spared: list[list[Thing]] = []
-            for lot in waiting:
-                leaves_enough = round(self._total - total_worth(lot, prop), 2) >= least
-                goes = self._total > most and leaves_enough and self._shift([thing.species for thing in lot], -1)
-                (struck if goes else spared).append(lot)
+            for group in waiting:
+                leaves_enough = round(self._total - total_worth(group, prop), 2) >= least
+                goes = self._total > most and leaves_enough and self._shift([thing.species for thing in group], -1)
+                (struck if goes else spared).append(group)
             waiting = spared
-        build.canvas.remove_things([thing for lot in struck for thing in lot])
-        refusals = [Rejection(lot[0].uid, "protected", NEEDED) for lot in kept]
-        decisions = [Decision("thin", str(sum(map(len, struck))), f"of {len(lots) - len(kept)} that may go", refusals)]
-        for lot in struck:
-            why = f"to keep {prop} within {self._band.band}" + (", with the rest of its shared roll" if lot[1:] else "")
+        build.canvas.remove_things([thing for group in struck for thing in group])
+        refusals = [Rejection(group[0].uid, "protected", NEEDED) for group in kept]
+        decisions = [
+            Decision("thin", str(sum(map(len, struck))), f"of {len(groups) - len(kept)} that may go", refusals)
+        ]
+        for group in struck:
+            why = f"to keep {prop} within {self._band.band}" + (
+                ", with the rest of its shared roll" if group[1:] else ""
+            )
             decisions += [
-                Decision("thing", None, f"the {each.species.id} was taken away {why}", (), each.at) for each in lot
+                Decision("thing", None, f"the {each.species.id} was taken away {why}", (), each.at) for each in group
             ]
         return self._tell(before, f"is thinned to {self._total:g}", decisions)
 
-    def _turn_to_go(self, lot: list[Thing]) -> int:
+    def _turn_to_go(self, group: list[Thing]) -> int:
         """What was added goes first, then what was rolled, and last what an encounter or a room draws outright."""
-        uid = lot[0].uid
+        uid = group[0].uid
         return 0 if uid in self._build.added else 2 if uid in self._build.outright else 1
 
-    def _top_up(self) -> Telling:
+    def _top_up(self) -> LazyStep:
         build, budget, before, chance = self._build, self._budget, self._total, self._chance.about("top up")
         if budget.table is None:
             return self._tell(before, "has no table to top it up", [])
@@ -199,7 +207,7 @@ class _Balancer:
         self._totals = totals or self._totals
         return totals is not None
 
-    def _tell(self, before: float, outcome: str, decisions: list[Decision]) -> Telling:
+    def _tell(self, before: float, outcome: str, decisions: list[Decision]) -> LazyStep:
         band = self._band
         verdict = "within" if band.allows(self._total) else "outside"
         return partial(Step, "budget", f"A {band.prop} of {before:g} {outcome}, {verdict} {band.band}", decisions)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from undercroft.core.clock import Clock
 from undercroft.core.extensions.registry import Offer
-from undercroft.core.trace import Telling
+from undercroft.core.trace import LazyStep
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.recipe.params import Params, Slider
@@ -32,7 +32,7 @@ def _sliders(clock: ClockParams | None) -> Iterator[Slider]:
         yield Slider("clock.steady", "Clock: steady rate", clock.steady, max(1, clock.steady), 0.01)
 
 
-def _set_clock(build: Build[Params]) -> tuple[Telling, ...]:
+def _set_clock(build: Build[Params]) -> tuple[LazyStep, ...]:
     """Alert that a player carries in is theirs, whichever recipe makes this depth. The trace has no step for it."""
     leads = CLOCK.of(build.run.lead)
     if clock := CLOCK.of(build.plan) or leads:

@@ -6,7 +6,7 @@ from functools import partial
 from pydantic import Field
 
 from undercroft.core.extensions.registry import Offer
-from undercroft.core.trace import Decision, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.changes import make_change
 from undercroft.engine.finish.keys import SharedKey, Stage
@@ -22,7 +22,7 @@ def asks_for_events(plan: Plan[Params]) -> bool:
     return any(EVENTS_PER_RUN.of(plan)[1:])
 
 
-def announce_events(build: Build[Params]) -> Iterator[Telling]:
+def announce_events(build: Build[Params]) -> Iterator[LazyStep]:
     """Before the generator's own steps, since an event's `mix` bears on them."""
     for source, spec, why in build.events:
         decisions = [Decision("event", source.id, why)]
@@ -34,7 +34,7 @@ def announce_events(build: Build[Params]) -> Iterator[Telling]:
         yield partial(Step, "event", f"This level has the event {spec.name or source.id}", decisions)
 
 
-def apply_events(build: Build[Params]) -> Iterator[Telling]:
+def apply_events(build: Build[Params]) -> Iterator[LazyStep]:
     for source, spec, _ in build.events:
         key = build.plan.library.key_of(source.ref)
         for number, change in enumerate(spec.changes, 1):

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar, cast
 from pydantic import create_model
 
 from undercroft.core.problems import Problem
-from undercroft.core.trace import Telling
+from undercroft.core.trace import LazyStep
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.recipe.params import P, Params, Slider
 from undercroft.engine.recipe.plan import Plan
@@ -19,7 +19,7 @@ from undercroft.library.source import Source
 from undercroft.library.traits import KeyTraits, key_traits
 
 Value = TypeVar("Value")
-LevelStep = Callable[[Build[Params]], Iterable[Telling]]
+LevelStep = Callable[[Build[Params]], Iterable[LazyStep]]
 
 
 class Stage(IntEnum):

@@ -14,7 +14,7 @@ _Changes = dict[tuple[Point, int], str]
 """The glyph that a cell became, by the cell and the number of the rule."""
 
 
-def lots_of(build: Build[Params]) -> list[list[Thing]]:
+def roll_groups(build: Build[Params]) -> list[list[Thing]]:
     """The level's things, each by itself or with all that are joined to it by shared rolls."""
     changes = {
         placement: {(cell, rule): after for cell, rule, _, after in roll.changes}
@@ -36,10 +36,10 @@ def lots_of(build: Build[Params]) -> list[list[Thing]]:
             sharing.append((names[0], thing))
         else:
             alone.append([thing])
-    lots: dict[_RollName, list[Thing]] = {}
+    groups: dict[_RollName, list[Thing]] = {}
     for name, thing in sharing:
-        lots.setdefault(leader_of(name), []).append(thing)
-    return [*alone, *lots.values()]
+        groups.setdefault(leader_of(name), []).append(thing)
+    return [*alone, *groups.values()]
 
 
 def _shared_rolls(build: Build[Params], thing: Thing, changes: _Changes) -> Iterator[str]:

@@ -11,7 +11,7 @@ from undercroft.core.level import Lock, numbered
 from undercroft.core.problems import Problem, counted
 from undercroft.core.space.bitgrid import union
 from undercroft.core.space.geometry import Point, Rect
-from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.finish.reach import Reach
@@ -47,7 +47,7 @@ def _ends_the_run(build: Build[Params]) -> bool:
     return build.level.down is None and not STAIRS.of(build.run.lead).last
 
 
-def set_ways_down(build: Build[Params]) -> Iterator[Telling]:
+def set_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
     canvas, palette, stairs = build.canvas, build.palette, STAIRS.of(build.plan)
     build.protection.locked_by = stairs.locked_by
     if tile := build.params.roles.get("start"):
@@ -66,7 +66,7 @@ def _fill_in(build: Build[Params], exits: Sequence[Point], why: str) -> list[Dec
     return [Decision("exit", None, f"the exit here became floor, since {why}", (), cell) for cell in exits]
 
 
-def _close_all(build: Build[Params]) -> Telling:
+def _close_all(build: Build[Params]) -> LazyStep:
     why, things = "the run ends on this depth", things_leading_down(build)
     build.canvas.remove_things(things)
     # A lock whose holder is gone opens on its cell alone.
@@ -81,7 +81,7 @@ def _close_all(build: Build[Params]) -> Telling:
     )
 
 
-def _keep(build: Build[Params], wanted: int) -> Telling:
+def _keep(build: Build[Params], wanted: int) -> LazyStep:
     canvas, chance = build.canvas, build.chance.about("ways down")
     lined_up = build.level.exit
     order = sorted(chance.shuffled((key_of(cell), cell) for cell in canvas.exits), key=lambda cell: cell != lined_up)
@@ -127,7 +127,7 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
     return None
 
 
-def lock_ways_down(build: Build[Params]) -> Iterator[Telling]:
+def lock_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
     """Last of all, so that it also governs a way down that a change or an event has added."""
     canvas, name = build.canvas, build.protection.locked_by
     if _ends_the_run(build) and things_leading_down(build):

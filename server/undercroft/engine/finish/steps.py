@@ -9,7 +9,7 @@ from pydantic import Field
 from undercroft.core.extensions.blame import why_missing
 from undercroft.core.extensions.registry import Offer, installed
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.core.trace import Telling
+from undercroft.core.trace import LazyStep
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.finish.rules import require_rules
@@ -22,7 +22,7 @@ from undercroft.library.traits import StepTraits
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class NamedStep(StepTraits):
-    run: Callable[[Build[Params]], Iterator[Telling]]
+    run: Callable[[Build[Params]], Iterator[LazyStep]]
     errors: Callable[[Plan[Params]], Iterable[Problem]] = lambda plan: ()
     """What is wrong with its table in a recipe's `settings`."""
     sliders: Callable[[Plan[Params]], Iterable[Slider]] = lambda plan: ()
@@ -32,7 +32,7 @@ def known_steps() -> Mapping[str, NamedStep]:
     return installed(NamedStep)
 
 
-def named_steps(build: Build[Params]) -> Iterator[Telling]:
+def named_steps(build: Build[Params]) -> Iterator[LazyStep]:
     """The rules are checked after each. They are rules for a whole level, so those of a part wait for that."""
     names = STEPS.of(build.plan)
     for index, name in enumerate(names):
@@ -42,7 +42,7 @@ def named_steps(build: Build[Params]) -> Iterator[Telling]:
             require_rules(build, [step], ("steps", index))
 
 
-def _make_steps(build: Build[Params]) -> Iterator[Telling]:
+def _make_steps(build: Build[Params]) -> Iterator[LazyStep]:
     """A generator that works in parts has made them on each part already, so only the rules are left to check."""
     if not build.plan.generator.works_in_parts:
         yield from named_steps(build)

@@ -6,11 +6,11 @@ from functools import partial
 from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Entrant
 from undercroft.core.space.geometry import Pose
-from undercroft.core.trace import Decision, Rejection, Telling
+from undercroft.core.trace import Decision, LazyStep, Rejection
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.recipe.params import Params
 from undercroft.library.drawings.prefab import Prefab, Roll
-from undercroft.library.kinds.pieces.assembly import MAX_PIECES, Assembly, Inlay, Slot
+from undercroft.library.kinds.pieces.assembly import MAX_PIECES, Assembly, PlacedPiece, Slot
 from undercroft.library.kinds.pieces.piece import Piece
 
 
@@ -29,7 +29,7 @@ def _fill(build: Build[Params], assembly: Assembly, slot: Slot, pose: Pose) -> D
     winner = None
     for piece in [*forced, *assembly.chance_of(slot).race(entrants)]:
         outcome = assembly.attempt(slot, piece) if piece in forced else _attempt(build, assembly, slot, piece)
-        if isinstance(outcome, Inlay):
+        if isinstance(outcome, PlacedPiece):
             winner = outcome
             break
         rejected.append(outcome)
@@ -51,7 +51,7 @@ def _fill(build: Build[Params], assembly: Assembly, slot: Slot, pose: Pose) -> D
     return Decision("piece", winner.piece.id, detail, rejected, at)
 
 
-def _attempt(build: Build[Params], assembly: Assembly, slot: Slot, piece: Piece) -> Inlay | Rejection:
+def _attempt(build: Build[Params], assembly: Assembly, slot: Slot, piece: Piece) -> PlacedPiece | Rejection:
     caps = build.piece_caps
     return assembly.attempt(slot, piece) if caps.left(piece) > 0 else caps.refusal(piece)
 
@@ -70,7 +70,7 @@ def _left_out(build: Build[Params], slot: Slot) -> list[Rejection]:
 
 
 def _note_subject(
-    build: Build[Params], assembly: Assembly, slot: Slot, entrants: list[Entrant[Piece]], winner: Inlay | None
+    build: Build[Params], assembly: Assembly, slot: Slot, entrants: list[Entrant[Piece]], winner: PlacedPiece | None
 ) -> None:
     """Tells "Why not?" what befalls its piece in this slot, before the winner is accepted."""
     inquiry = build.inquiry("pieces")
@@ -82,7 +82,7 @@ def _note_subject(
         inquiry.conclude([winner.piece.id] if winner else [], lambda: ("no-slot", ""))
 
 
-def conclude_pieces(build: Build[Params]) -> Iterator[Telling]:
+def conclude_pieces(build: Build[Params]) -> Iterator[LazyStep]:
     """Once every prefab is placed. It tells nothing."""
     inquiry = build.inquiry("pieces")
     if inquiry.subject and "pieces" in build.plan.folders and not inquiry.has_findings:

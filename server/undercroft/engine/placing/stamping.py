@@ -16,7 +16,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.library.drawings.prefab import Prefab, Roll
 from undercroft.library.drawings.soundness import Verdict
 from undercroft.library.drawings.vary import is_shared
-from undercroft.library.kinds.pieces.assembly import Inlay
+from undercroft.library.kinds.pieces.assembly import PlacedPiece
 from undercroft.library.models.schema import LegendEntry
 
 
@@ -34,10 +34,15 @@ def stamp(
 ) -> Stamped:
     """Paint a prefab and its pieces. With `over`, its earth is left unpainted."""
     canvas, bits = build.canvas, prefab.drawing.bits
-    verdict, tiles, inlays, drawn = roll.verdict, prefab.drawing.tiles(roll.glyphs), list[Inlay](), list[Decision]()
+    verdict, tiles, placed_pieces, drawn = (
+        roll.verdict,
+        prefab.drawing.tiles(roll.glyphs),
+        list[PlacedPiece](),
+        list[Decision](),
+    )
     if verdict.layers.slots:
         assembly, drawn = assemble(build, prefab, roll, pose)
-        verdict, tiles, inlays = assembly.verdict, assembly.tiles(), assembly.inlays
+        verdict, tiles, placed_pieces = assembly.verdict, assembly.tiles(), assembly.placed_pieces
     tiles = pose.array(tiles)
     if over:
         canvas.paint_where(pose.target, tiles != build.palette.earth, tiles)
@@ -51,13 +56,13 @@ def stamp(
         canvas.locks.append(Lock(f"{placement.id}/{name}", [pose.point(*c) for c in bits.cells(cells)], key))
 
     decisions = _furnish(build, placement, prefab, roll, pose) + drawn
-    for inlay in inlays:
-        piece, landed, holder = inlay.piece, inlay.pose.then(pose), inlay.slot.holder
-        name, parent = placement.id + inlay.slot.path, placement.id + (holder.slot.path if holder else "")
+    for placed in placed_pieces:
+        piece, landed, holder = placed.piece, placed.pose.then(pose), placed.slot.holder
+        name, parent = placement.id + placed.slot.path, placement.id + (holder.slot.path if holder else "")
         own = Placement(name, piece.ref, landed.target, landed.turns, landed.mirrored, piece.box[:2], parent)
         build.protection.outermost[name] = placement.id
         decisions = [each for each in decisions if not _is_covered(each, own)]
-        decisions += _furnish(build, own, piece, inlay.roll, landed)
+        decisions += _furnish(build, own, piece, placed.roll, landed)
     return Stamped(build.loot.shape_decisions() + decisions if build.tracing else [], tiles, verdict)
 
 

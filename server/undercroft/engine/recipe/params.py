@@ -54,7 +54,7 @@ class Params(RecipeFile):
         """The options with which a run covers the most of the `content_depths`, and what it then covers."""
         return "every depth", {}
 
-    def first_telling_stage(self) -> int:
+    def first_useful_stage(self) -> int:
         """The content depth at which to preview a file that may appear at any."""
         return 1
 

@@ -10,7 +10,7 @@ from undercroft.core.memo import Keeper, kept
 from undercroft.core.problems import Problem
 from undercroft.core.trace import Rejection
 from undercroft.engine.recipe.params import P_co
-from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import kinds
 from undercroft.library.kinds.encounters import Encounter, EncounterFile
@@ -81,7 +81,7 @@ class Plan(Keeper, Generic[P_co]):
     def encounters(self, depth: int, flags: frozenset[str]) -> Pool[Encounter]:
         return self._pool("encounters", depth, flags)
 
-    def rooms(self, depth: int, flags: frozenset[str]) -> Pool[Chamber]:
+    def rooms(self, depth: int, flags: frozenset[str]) -> Pool[DrawnRoom]:
         return self._pool("rooms", depth, flags)
 
     def pieces(self, depth: int, flags: frozenset[str]) -> Pool[Piece]:

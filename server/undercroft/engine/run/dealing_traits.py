@@ -6,8 +6,8 @@ from typing import Generic, cast
 
 from undercroft.core.space.geometry import Point
 from undercroft.engine.recipe.params import P
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import Site
 from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.traits import Traits
@@ -21,7 +21,9 @@ class DealingTraits(Traits, Generic[P]):
     """Gives false if an encounter's size or needs alone show that no level could hold it, even when it is required."""
     deal: Callable[[RunMap], RunMap] = lambda run: run
     """Deals `drawings` to the levels of a run that one of this generator's recipes leads."""
-    rooms_dealt: Callable[[RunMap, RunLevel, Plan[P]], tuple[list[Site], Point] | None] = lambda run, level, plan: None
+    rooms_dealt: Callable[[RunMap, RunLevel, Plan[P]], tuple[list[Placeholder], Point] | None] = (
+        lambda run, level, plan: None
+    )
     """Gives the placeholder rooms and the start that a level will have, if they can be told without making it."""
 
 

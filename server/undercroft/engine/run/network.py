@@ -49,7 +49,7 @@ class Agent(NamedTuple):
         }
 
 
-class Undertaking(NamedTuple):
+class ActiveScheme(NamedTuple):
     """A scheme that is under way."""
 
     id: str
@@ -114,7 +114,7 @@ class Network(NamedTuple):
     """The villain first."""
     reserves: Sequence[Agent]
     """The successors and hunters who are not in the run, each after the one whose defeat would bring it in."""
-    schemes: Sequence[Undertaking]
+    schemes: Sequence[ActiveScheme]
     clues: Sequence[Clue] = ()
     defeated: Sequence[str] = ()
 

@@ -7,8 +7,8 @@ from undercroft.core.space.geometry import Point
 from undercroft.engine.recipe.candidates import candidates_for
 from undercroft.engine.recipe.encounter_params import has_encounters, requirements_of
 from undercroft.engine.recipe.matching import crowded
+from undercroft.engine.recipe.placeholders import Placeholder, rooms_holding
 from undercroft.engine.recipe.requirement import Requirement, earlier_ones
-from undercroft.engine.recipe.sites import Site, sites_holding
 from undercroft.engine.run.dealing_traits import dealing_traits
 from undercroft.engine.run.run_map import DealtOnce, LevelId, Outline, RunLevel, RunMap
 from undercroft.library.kinds.encounters import Encounter
@@ -42,7 +42,7 @@ class _Dealer:
         self._once = [index for index, each in enumerate(self._requirements) if each.once]
         self._earlier = {index: next(iter(earlier_ones(self._requirements, index)), None) for index in self._once}
         self._dealt: dict[int, DealtOnce] = {}
-        self._rooms: dict[LevelId, tuple[list[Site], Point] | None] = {}
+        self._rooms: dict[LevelId, tuple[list[Placeholder], Point] | None] = {}
 
     def deal(self) -> list[DealtOnce]:
         return [self._deal(index) for index in self._once]
@@ -96,10 +96,10 @@ class _Dealer:
         return not crowded(groups) and (rooms is None or not crowded([_rooms_for(need, *rooms) for need in needs]))
 
 
-def _rooms_for(need: Sequence[Encounter], sites: list[Site], start: Point) -> list[Site]:
+def _rooms_for(need: Sequence[Encounter], rooms: list[Placeholder], start: Point) -> list[Placeholder]:
     return [
-        site
+        room
         for each in need
-        for site in sites_holding(each, sites)
-        if not site.is_within(each.spec.min_from_start, start)
+        for room in rooms_holding(each, rooms)
+        if not room.is_within(each.spec.min_from_start, start)
     ]

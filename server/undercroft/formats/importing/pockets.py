@@ -11,8 +11,8 @@ from undercroft.core.space.moves import grid_for
 from undercroft.formats.importing.legend import Legend, glyphs_in_rules
 from undercroft.formats.importing.posing import unmarked
 from undercroft.formats.readers.sketch import Entry, spare_glyphs
-from undercroft.library.drawings.chamber import Chamber
 from undercroft.library.drawings.drawing import Layers
+from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.drawings.prefab import Prefab
 
 Document = dict[str, Any]
@@ -52,7 +52,7 @@ def mended(document: Document, compiled: Callable[[Document], Prefab], added: Ce
 
 
 def _has_origin(prefab: Prefab) -> bool:
-    return not prefab.is_outdoors and (not isinstance(prefab, Chamber) or bool(prefab.entries))
+    return not prefab.is_outdoors and (not isinstance(prefab, DrawnRoom) or bool(prefab.entries))
 
 
 def _judged(prefab: Prefab, added: CellSet) -> tuple[float, bool]:
@@ -68,7 +68,7 @@ def _judged(prefab: Prefab, added: CellSet) -> tuple[float, bool]:
 def _trial(prefab: Prefab, glyphs: dict[Point, str]) -> _Trial:
     bits, layers = prefab.drawing.bits, prefab.drawing.layers(glyphs)
     walking = grid_for(bits.width, bits.height, 8)
-    origins = bits.regions(prefab.entries) if isinstance(prefab, Chamber) else [prefab.judge(layers).reached]
+    origins = bits.regions(prefab.entries) if isinstance(prefab, DrawnRoom) else [prefab.judge(layers).reached]
     reached = max((walking.flood(origin, layers.passable) for origin in origins), key=int.bit_count)
     return _Trial(glyphs, layers, layers.passable & ~reached if reached else 0)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from undercroft.core.extensions.registry import Offer
-from undercroft.core.trace import Telling
+from undercroft.core.trace import LazyStep
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.generator import Generator
 from undercroft.engine.placing.encounters.required import needs_of
@@ -19,7 +19,7 @@ from undercroft.generators.dig.planet import Planet
 from undercroft.library.kind import Template
 
 
-def _steps(build: Build[DigParams]) -> Iterator[Telling]:
+def _steps(build: Build[DigParams]) -> Iterator[LazyStep]:
     params, run = build.params, build.run
     planet = build.canvas.records["planet"] = Planet.of(build.plan, run.chance)
     yield partial(planet.tell, params.site)

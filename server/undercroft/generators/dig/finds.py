@@ -9,12 +9,12 @@ from undercroft.core.chance import Chance
 from undercroft.core.level import Placement
 from undercroft.core.space.bitgrid import CellSet, union
 from undercroft.core.space.geometry import Pose, Rect
-from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.placing.encounters.lots import Booking, RoomRecord, Tenant
+from undercroft.engine.placing.encounters.occupancy import Booking, PlacedEncounter, RoomRecord
 from undercroft.engine.placing.encounters.to_measure import MadeToMeasure
 from undercroft.engine.placing.stamping import stamp
-from undercroft.engine.recipe.sites import Approach, Site
+from undercroft.engine.recipe.placeholders import Approach, Placeholder
 from undercroft.generators.dig.params import DigParams
 from undercroft.library.drawings.prefab import redraw_decisions
 from undercroft.library.drawings.rooms import Room
@@ -35,21 +35,21 @@ class Finds(MadeToMeasure):
         self._buried: list[RoomRecord] = []
         canvas.sections["rooms"] = self._buried
 
-    def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
+    def holding(self, encounter: Encounter, chance: Chance) -> list[Placeholder]:
         self._last_offers[encounter] = None
         corners = self._corners(encounter, encounter.spec.min_from_start)
         if not corners:
             return []
         corner = self._build.canvas.bits.point(self._build.chance.about("find", encounter.key).one_of(corners, "at"))
         name = f"find-{len(self._buried) + 1}"
-        site = self._last_offers[encounter] = Site(name, Room(name, Rect(*corner, *encounter.box[2:]), (), ()))
-        return [site]
+        room = self._last_offers[encounter] = Placeholder(name, Room(name, Rect(*corner, *encounter.box[2:]), (), ()))
+        return [room]
 
-    def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
+    def room_decisions(self, encounter: Encounter, room: Placeholder, also: Sequence[Rejection] = ()) -> list[Decision]:
         detail = (
             f"any of the {self._corners(encounter, encounter.spec.min_from_start).bit_count()} places that suit it best"
         )
-        return [Decision("room", site.id, detail), *redraw_decisions(self._rolls[encounter, site][1])]
+        return [Decision("room", room.id, detail), *redraw_decisions(self._rolls[encounter, room][1])]
 
     def _corners(self, encounter: Encounter, distance: int) -> CellSet:
         """Where its top left cell can be: if it can, where it spoils no pattern."""
@@ -67,32 +67,32 @@ class Finds(MadeToMeasure):
         detail = f"must be {encounter.spec.min_from_start} cells from the start, and no free ground of {size} is"
         return Rejection(encounter.id, "near-start", detail)
 
-    def _settle(self, booking: Booking) -> Telling:
+    def _settle(self, booking: Booking) -> LazyStep:
         """What is not drawn stays ground."""
-        build, (encounter, site, roll, required, decisions, _) = self._build, booking
-        mirrored = encounter.spec.mirror and build.chance.about("pose", encounter.key).comes_up(50, site.id)
-        pose = Pose(encounter.box, 0, mirrored, site.rect[:2])
-        placement = Placement(site.id, encounter.ref, site.rect, 0, mirrored, encounter.box[:2])
+        build, (encounter, room, roll, required, decisions, _) = self._build, booking
+        mirrored = encounter.spec.mirror and build.chance.about("pose", encounter.key).comes_up(50, room.id)
+        pose = Pose(encounter.box, 0, mirrored, room.rect[:2])
+        placement = Placement(room.id, encounter.ref, room.rect, 0, mirrored, encounter.box[:2])
         rolls, tiles, verdict = stamp(build, placement, encounter, roll, pose, over=True)
         bits = build.canvas.bits
         if not encounter.is_buried:
             drawn = bits.of(
-                (site.rect.x + x, site.rect.y + y) for y, x in np.argwhere(tiles != build.palette.earth).tolist()
+                (room.rect.x + x, room.rect.y + y) for y, x in np.argwhere(tiles != build.palette.earth).tolist()
             )
             private = bits.of(pose.point(*cell) for cell in encounter.drawing.bits.cells(_private(encounter, verdict)))
             doorstep = bits.of(pose.point(encounter.box.x + x, encounter.box.bottom) for x in encounter.ways_in)
             self._wall(bits.around(private) & ~drawn & ~doorstep)
         self._close_off()
-        self._free &= ~bits.rect(site.rect.grown(MARGIN + 1))
+        self._free &= ~bits.rect(room.rect.grown(MARGIN + 1))
         if required:
-            build.protection.placements.add(site.id)
-        nowhere = Rect(*site.rect[:2], 0, 0)
-        approach = Approach("none", "south", nowhere, nowhere, site.rect)
+            build.protection.placements.add(room.id)
+        nowhere = Rect(*room.rect[:2], 0, 0)
+        approach = Approach("none", "south", nowhere, nowhere, room.rect)
         self._buried.append(
-            RoomRecord(site, Tenant(encounter, required, site.rect, build.palette.roles.floor, approach))
+            RoomRecord(room, PlacedEncounter(encounter, required, room.rect, build.palette.roles.floor, approach))
         )
         return partial(
-            Step, "place", f"{encounter.name} is buried", [*decisions, *rolls], [Overlay("box", [site.rect])], site.id
+            Step, "place", f"{encounter.name} is buried", [*decisions, *rolls], [Overlay("box", [room.rect])], room.id
         )
 
     def _close_off(self) -> None:

@@ -10,7 +10,7 @@ from undercroft.core.level import Placement
 from undercroft.core.noise import Field
 from undercroft.core.space.geometry import Rect
 from undercroft.core.space.grid import Mask
-from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.generators.dig.column import SURFACE, Column
 from undercroft.generators.dig.ground import ground_of
@@ -33,7 +33,7 @@ class Laying:
         self._codes = np.array([ord(tile.glyph) for tile in column.planet.elements], dtype=np.uint16)
         self._sky = np.arange(self._top, self._top + ROWS)[:, None] < column.surface
 
-    def steps(self) -> Iterator[Telling]:
+    def steps(self) -> Iterator[LazyStep]:
         build, column = self._build, self._column
         if self._sky.any():
             sky = build.plan.tile_for("sky")
@@ -52,7 +52,7 @@ class Laying:
         yield self._harden()
         yield self._open_shaft()
 
-    def _lay_patterns(self, patterns: Sequence[Laid]) -> Iterator[Telling]:
+    def _lay_patterns(self, patterns: Sequence[Laid]) -> Iterator[LazyStep]:
         build, inquiry = self._build, self._build.inquiry("patterns")
         self._canvas.sections["patterns"] = [
             Listed(each.source.id, each.rect.moved(0, -self._top)) for each in patterns
@@ -88,7 +88,7 @@ class Laying:
             self._canvas.paint_where(shown, where[own], self._codes.take(elements[own], mode="clip"))
         return shown
 
-    def _harden(self) -> Telling:
+    def _harden(self) -> LazyStep:
         """In hundredths, so that every platform rounds alike."""
         rate = round(100 * self._build.params.hardening * self._column.planet.density)
         below_surface = np.maximum(np.arange(self._top, self._top + ROWS, dtype=np.int64) - SURFACE, 0)
@@ -98,7 +98,7 @@ class Laying:
         detail = f"it rises by {rate / 100:g} a depth: `hardening` times the planet's density"
         return partial(Step, "hardness", label, [Decision("hardness", None, detail)])
 
-    def _open_shaft(self) -> Telling:
+    def _open_shaft(self) -> LazyStep:
         build, canvas, column = self._build, self._canvas, self._column
         x = column.shaft(build.level.depth - 1)
         canvas.start = x, max(int(column.surface[x]) - 1 - self._top, 0)

@@ -9,7 +9,7 @@ from undercroft.core.level import Props, Species, numbered
 from undercroft.core.memo import kept
 from undercroft.core.problems import counted
 from undercroft.core.space.geometry import Point
-from undercroft.core.trace import Decision, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.build.loot import deeper
 from undercroft.engine.recipe.plan import Plan
@@ -24,7 +24,7 @@ _DEPTHS_A_DENSITY = 4
 _SIDES = 1 << 16
 
 
-def scatter_pips(build: Build[DigParams], planet: Planet) -> Telling:
+def scatter_pips(build: Build[DigParams], planet: Planet) -> LazyStep:
     """Each cell has one roll. Specials are at its top and metals at its bottom, so more of one moves none."""
     keys, canvas, chance = build.params.pips, build.canvas, build.chance.about("pips")
     tiles = canvas.tiles()

@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 
 from undercroft.core.extensions.registry import Offer
-from undercroft.core.trace import Telling
+from undercroft.core.trace import LazyStep
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.generator import Generator
 from undercroft.engine.placing.encounters.earth_rooms import find_rooms
 from undercroft.engine.placing.encounters.placing import place_encounters
 from undercroft.engine.placing.encounters.required import needs_of
 from undercroft.generators.drawn.checks import drawn_warnings, makes_room, rooms_for
-from undercroft.generators.drawn.choice import choose_floor, rooms_dealt, sites_of
+from undercroft.generators.drawn.choice import choose_floor, placeholders_of, rooms_dealt
 from undercroft.generators.drawn.laying import Laying
 from undercroft.generators.drawn.params import DrawnParams
 
 
-def _steps(build: Build[DrawnParams]) -> Iterator[Telling]:
+def _steps(build: Build[DrawnParams]) -> Iterator[LazyStep]:
     needs, need_rolls = needs_of(build)
     chosen = choose_floor(build)
     yield Laying(build, chosen).lay()
-    sites = sites_of(chosen.floor, chosen.mirrored)
-    found = find_rooms(build, sites) if build.params.find_rooms else []
-    yield from place_encounters(build, [*sites, *found], needs, need_rolls)
+    rooms = placeholders_of(chosen.floor, chosen.mirrored)
+    found = find_rooms(build, rooms) if build.params.find_rooms else []
+    yield from place_encounters(build, [*rooms, *found], needs, need_rolls)
 
 
 OFFER = Offer(

@@ -6,9 +6,9 @@ from undercroft.core.problems import Problem
 from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
 from undercroft.engine.checks.uses import depths_in_use, uses_of
 from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
+from undercroft.engine.recipe.placeholders import Placeholder, rooms_holding
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import Site, sites_holding
-from undercroft.generators.drawn.choice import floors_at, sites_of
+from undercroft.generators.drawn.choice import floors_at, placeholders_of
 from undercroft.generators.drawn.params import DrawnParams
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
@@ -34,17 +34,19 @@ def drawn_warnings(plan: Plan[DrawnParams]) -> Iterator[Problem]:
     yield from mix_warnings(plan)
 
 
-def rooms_for(plan: Plan[DrawnParams], prefab: Prefab) -> list[list[Site]] | None:
+def rooms_for(plan: Plan[DrawnParams], prefab: Prefab) -> list[list[Placeholder]] | None:
     """The rooms of each floor that has some, as drawn and mirrored."""
     if plan.params.find_rooms and isinstance(prefab, Encounter) and earth_misfit(prefab, "floor") is None:
         return None
     floors = [floor for floor in plan.usable("floors", Floor, any_tags=True) if plan.params.takes(floor.source)]
-    return [[*sites_of(floor, False), *sites_of(floor, floor.spec.mirror)] for floor in floors if floor.rooms]
+    return [
+        [*placeholders_of(floor, False), *placeholders_of(floor, floor.spec.mirror)] for floor in floors if floor.rooms
+    ]
 
 
 def makes_room(plan: Plan[DrawnParams], encounter: Encounter) -> bool:
     rooms = rooms_for(plan, encounter)
-    return rooms is None or any(sites_holding(encounter, sites) for sites in rooms)
+    return rooms is None or any(rooms_holding(encounter, placeholders) for placeholders in rooms)
 
 
 def _has_way_down(floor: Floor) -> bool:

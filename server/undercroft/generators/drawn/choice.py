@@ -10,8 +10,8 @@ from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build.caps import Caps
 from undercroft.engine.build.level_build import Build, forced_prefab
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.engine.recipe.plan import Plan, Pool
-from undercroft.engine.recipe.sites import Site
 from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
@@ -77,7 +77,7 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
     raise build.failure("no-floor", f"No floor can be used ({reasons}).", fix, ("floors",))
 
 
-def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[DrawnParams]) -> tuple[list[Site], Point] | None:
+def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[DrawnParams]) -> tuple[list[Placeholder], Point] | None:
     """The rooms and the start of a level, unless a bad roll changes its floor."""
     if plan.params.find_rooms:
         return None
@@ -86,13 +86,13 @@ def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[DrawnParams]) -> tuple[
     for floor in [*_seats(level, plan, run.flags), *drawn]:
         if caps.left(floor) > 0:
             mirrored = _is_mirrored(floor, chance)
-            return sites_of(floor, mirrored), floor.laid(mirrored).point(*floor.drawing.bits.point(floor.entry))
+            return placeholders_of(floor, mirrored), floor.laid(mirrored).point(*floor.drawing.bits.point(floor.entry))
     return [], (0, 0)
 
 
 @kept(2)
-def sites_of(floor: Floor, mirrored: bool) -> list[Site]:
-    return [Site(f"{PLACEMENT}/{room.id}", room, floor.laid(mirrored)) for room in floor.rooms]
+def placeholders_of(floor: Floor, mirrored: bool) -> list[Placeholder]:
+    return [Placeholder(f"{PLACEMENT}/{room.id}", room, floor.laid(mirrored)) for room in floor.rooms]
 
 
 def _seats(level: RunLevel, plan: Plan[DrawnParams], flags: frozenset[str]) -> list[Floor]:

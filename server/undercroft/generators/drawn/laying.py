@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from undercroft.core.level import Lock, Placement, Thing, numbered
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import Point
-from undercroft.core.trace import Overlay, Step, Telling
+from undercroft.core.trace import LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.placing.floor_space import FloorSpace
 from undercroft.engine.placing.stamping import posed, stamp
@@ -57,7 +57,7 @@ class Laying:
         self._pose, self._layers = chosen.floor.laid(chosen.mirrored), chosen.roll.verdict.layers
         self._uids: dict[str, list[str]] = {mark: [] for mark in self._layers.marks}
 
-    def lay(self) -> Telling:
+    def lay(self) -> LazyStep:
         build, (floor, roll, mirrored, decisions), pose = self._build, self._chosen, self._pose
         build.open_canvas(floor.frame.width, floor.frame.height)
         canvas = build.canvas

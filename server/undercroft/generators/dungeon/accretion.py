@@ -7,20 +7,20 @@ from typing import NamedTuple
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.space.bitgrid import CellSet, OneCell, shifted
 from undercroft.core.space.geometry import SIDES, Side
-from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.generators.dungeon.alignment import ways_to
 from undercroft.generators.dungeon.areas import Accreted
-from undercroft.generators.dungeon.drawn import DrawnRooms, Laid, Plots
+from undercroft.generators.dungeon.drawn import DrawnRooms, Laid, ReservedRooms
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, edges, tightest
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.generators.dungeon.shapes import Shape, Shaper
-from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.models.fields import slide
 
 _NOUNS = {"rectangles": "room of rectangles", "clump": "clump of discs"}
-_PLOTS_ONE_BY_ONE = 4
+_RESERVE_ONE_BY_ONE = 4
 """For this many attempts, one plot is set aside at a time, so that they do not all lie round the first room."""
 
 
@@ -40,8 +40,8 @@ def open_doorway(build: Build[DungeonParams], ground: Ground, cell: OneCell, cha
 
 
 class Accreter:
-    def __init__(self, build: Build[DungeonParams], ground: Ground, plots: Plots) -> None:
-        self._build, self._ground, self._plots = build, ground, plots
+    def __init__(self, build: Build[DungeonParams], ground: Ground, reserved: ReservedRooms) -> None:
+        self._build, self._ground, self._reserved = build, ground, reserved
         self._params = params = build.params.accretion
         self._shaper, self._drawn = Shaper(ground.bits, params), DrawnRooms(build, ground)
         self._shapes = [(key_of(name), slide(weight, build.progress), name) for name, weight in params.shapes]
@@ -52,12 +52,12 @@ class Accreter:
         self.areas: list[Accreted] = []
         self._dealt_stairs = [cell for cell in (build.level.start, build.level.exit) if cell]
 
-    def steps(self) -> Iterator[Telling]:
+    def steps(self) -> Iterator[LazyStep]:
         build = self._build
         yield self._first(build.chance.about("room", 0))
         if source := build.forced("rooms"):
             room = build.plan.compiled(source)
-            assert isinstance(room, Chamber)
+            assert isinstance(room, DrawnRoom)
             laid = self._drawn.force(room, build.chance.about("force"))
             if isinstance(laid, Rejection):
                 message = f"The forced room, '{room.id}', cannot be joined: it {laid.detail}."
@@ -66,11 +66,13 @@ class Accreter:
         for attempt in range(1, self._params.attempts + 2):
             chance = build.chance.about("room", attempt)
             is_past_last = attempt > self._params.attempts
-            for site in self._plots.set_aside(chance, all_at_once=is_past_last or attempt > _PLOTS_ONE_BY_ONE):
-                label = f"Earth is set aside for the required '{self._plots.sites[site].id}'"
-                yield partial(Step, "plot", label, (), [Overlay("room", [site.rect])])
-            if not is_past_last and (telling := self._attempt(f"room-{attempt}", chance)):
-                yield telling
+            for placeholder in self._reserved.set_aside(
+                chance, all_at_once=is_past_last or attempt > _RESERVE_ONE_BY_ONE
+            ):
+                label = f"Earth is set aside for the required '{self._reserved.rooms[placeholder].id}'"
+                yield partial(Step, "plot", label, (), [Overlay("room", [placeholder.rect])])
+            if not is_past_last and (step := self._attempt(f"room-{attempt}", chance)):
+                yield step
         self._drawn.conclude()
         decisions = [
             Decision("room shape", None, "", self._missed),
@@ -79,7 +81,7 @@ class Accreter:
         label = f"{self._params.attempts - len(self._missed)} of {self._params.attempts} rooms found a place"
         yield partial(Step, "accreted", label, [each for each in decisions if each.rejected])
 
-    def _first(self, chance: Chance) -> Telling:
+    def _first(self, chance: Chance) -> LazyStep:
         ground, bits = self._ground, self._ground.bits
         if self._is_all_drawn and not self._dealt_stairs and (laid := self._drawn.lay_one("room-0", chance)):
             return self._finish_drawn("room-0", laid, chance)
@@ -97,7 +99,7 @@ class Accreter:
         why = ", since no drawn room can be the first" if self._is_all_drawn else ""
         return partial(Step, "accrete", f"The dungeon starts with a {_NOUNS.get(name, name)}{why}")
 
-    def _attempt(self, room_name: str, chance: Chance) -> Telling | None:
+    def _attempt(self, room_name: str, chance: Chance) -> LazyStep | None:
         build, ground = self._build, self._ground
         name = "rectangles"
         for each in chance.race(self._shapes):
@@ -144,7 +146,7 @@ class Accreter:
                 cells |= tip
             yield cells, shape.cells << margin, [Doorstep(tip, side)], length
 
-    def _finish_drawn(self, name: str, laid: Laid, chance: Chance) -> Telling:
+    def _finish_drawn(self, name: str, laid: Laid, chance: Chance) -> LazyStep:
         ground, (room, joint, is_secret, rolls, cells) = self._ground, laid
         self.areas.append(Accreted(name, "drawn", cells, cells))
         if joint is None:

@@ -6,7 +6,7 @@ from functools import partial
 from undercroft.core.problems import counted
 from undercroft.core.space.bitgrid import BitGrid, CellSet, OneCell, lowest
 from undercroft.core.space.geometry import Point, Rect
-from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
@@ -24,7 +24,7 @@ def ways_to(bits: BitGrid, origin: Point, cells: Sequence[Point]) -> CellSet:
     return ways
 
 
-def dig_to_stairs(build: Build[DungeonParams], ground: Ground) -> Iterator[Telling]:
+def dig_to_stairs(build: Build[DungeonParams], ground: Ground) -> Iterator[LazyStep]:
     """Before the lakes, which then keep clear of them."""
     bits, decisions = ground.bits, []
     cells = [cell for cell in (build.level.start, build.level.exit) if cell]

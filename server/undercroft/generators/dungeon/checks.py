@@ -9,7 +9,7 @@ from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
 from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement
 from undercroft.engine.recipe.plan import Plan
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
-from undercroft.generators.dungeon.vacancies import TAGS
+from undercroft.generators.dungeon.placeholders import TAGS
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import slide

@@ -16,11 +16,11 @@ from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import may_hold_danger, unsafe_around
 from undercroft.engine.placing.encounters.required import Need
 from undercroft.engine.placing.stamping import stamp
-from undercroft.engine.recipe.sites import Site
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.generators.dungeon.fitting import Doorstep, Joint, tightest
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
-from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
 from undercroft.library.drawings.rooms import Link, Room
 from undercroft.library.kinds.encounters import Encounter
@@ -38,7 +38,7 @@ class _Posed(NamedTuple):
 class _Fitted(NamedTuple):
     """A room that is sure of its place."""
 
-    room: Chamber
+    room: DrawnRoom
     pose: Pose
     posed: _Posed
     shift: int
@@ -49,7 +49,7 @@ class _Fitted(NamedTuple):
 
 
 class Laid(NamedTuple):
-    room: Chamber
+    room: DrawnRoom
     joint: Joint | None
     is_secret: bool
     rolls: list[Decision]
@@ -57,7 +57,7 @@ class Laid(NamedTuple):
 
 
 @kept(32, key=lambda bits, pose: (bits.width, bits.height, pose.turns, pose.mirrored))
-def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
+def _posed(room: DrawnRoom, bits: BitGrid, pose: Pose) -> _Posed:
     drawing, own = room.drawing, room.drawing.bits
     ways_in = own.of((room.box.x + x, room.box.bottom - 1) for x in room.ways_in)
     plain = drawing.always(lambda each: each.passable and not each.hidden and not each.entry.lock)
@@ -75,10 +75,10 @@ def _posed(room: Chamber, bits: BitGrid, pose: Pose) -> _Posed:
     return _Posed(bits.of(turned(drawn)), bits.of(turned(public)), bits.of(turned(bare)), doorsteps)
 
 
-def _poses(chamber: Chamber, ground: Ground, chance: Chance) -> Iterator[Pose]:
-    mirrored = chamber.spec.mirror and chance.comes_up(50, "mirror")
+def _poses(room: DrawnRoom, ground: Ground, chance: Chance) -> Iterator[Pose]:
+    mirrored = room.spec.mirror and chance.comes_up(50, "mirror")
     for turns in chance.shuffled((key_of(turns), turns) for turns in range(4)):
-        pose = Pose(chamber.box, turns, mirrored, (0, 0))
+        pose = Pose(room.box, turns, mirrored, (0, 0))
         if pose.target.width <= ground.bits.width - 2 and pose.target.height <= ground.bits.height - 2:
             yield pose
 
@@ -90,7 +90,7 @@ class DrawnRooms:
         start = build.level.start
         self._near_start = unsafe_around(build, [start] if start else [])
         """The cells within the safe distance of a start that was dealt. Any other start is chosen after the rooms."""
-        self._given_up: set[Chamber] = set()
+        self._given_up: set[DrawnRoom] = set()
         self._drawn: list[str] = []
         self._was_first = False
         self.rejected: list[Rejection] = []
@@ -122,7 +122,7 @@ class DrawnRooms:
                 self._given_up.add(room)
         return None
 
-    def force(self, room: Chamber, chance: Chance) -> Laid | Rejection:
+    def force(self, room: DrawnRoom, chance: Chance) -> Laid | Rejection:
         fitted = self._fit(room, chance)
         return self._lay(fitted, "forced", "forced") if isinstance(fitted, _Fitted) else fitted
 
@@ -130,11 +130,11 @@ class DrawnRooms:
         no_race = "shape", "No room of this level was to be a drawn one: `accretion.shapes` gave other shapes."
         self._inquiry.conclude(self._drawn, lambda: no_race)
 
-    def _attempt(self, room: Chamber, chance: Chance) -> _Fitted | Rejection:
+    def _attempt(self, room: DrawnRoom, chance: Chance) -> _Fitted | Rejection:
         caps = self._build.caps
         return self._fit(room, chance) if caps.left(room) > 0 else caps.refusal(room)
 
-    def _fit(self, room: Chamber, chance: Chance) -> _Fitted | Rejection:
+    def _fit(self, room: DrawnRoom, chance: Chance) -> _Fitted | Rejection:
         build, ground, bits = self._build, self._ground, self._ground.bits
         chance, joint = chance.about("room", room.key), None
         for pose in _poses(room, ground, chance):
@@ -181,38 +181,38 @@ class DrawnRooms:
         return Laid(room, joint, not posed.public, [*redraw_decisions(redrawn), *rolls], cells)
 
 
-class Plots:
+class ReservedRooms:
     """Earth that is set aside while there is plenty, so that what the recipe requires is sure of a room."""
 
     def __init__(self, build: Build[DungeonParams], ground: Ground, needs: Sequence[Need]) -> None:
         self._build, self._ground = build, ground
         self._waiting, self._start = list(needs), build.level.start
-        self.sites: dict[Site, Encounter] = {}
+        self.rooms: dict[Placeholder, Encounter] = {}
 
-    def set_aside(self, chance: Chance, *, all_at_once: bool) -> Iterator[Site]:
+    def set_aside(self, chance: Chance, *, all_at_once: bool) -> Iterator[Placeholder]:
         for need in self._waiting.copy():
-            options = (self._plot(each, chance) for each in need.candidates if self._has_copy_left(each))
-            if site := next(filter(None, options), None):
+            options = (self._reserve(each, chance) for each in need.candidates if self._has_copy_left(each))
+            if room := next(filter(None, options), None):
                 self._waiting.remove(need)
-                yield site
+                yield room
                 if not all_at_once:
                     return
 
     def _has_copy_left(self, encounter: Encounter) -> bool:
         group, build = encounter.spec.group, self._build
         rivals = sum(
-            each is encounter or (group is not None and each.spec.group == group) for each in self.sites.values()
+            each is encounter or (group is not None and each.spec.group == group) for each in self.rooms.values()
         )
         return rivals < max(build.caps.left(encounter), bool(build.force and build.force.prefab == encounter.ref))
 
-    def _plot(self, encounter: Encounter, chance: Chance) -> Site | None:
+    def _reserve(self, encounter: Encounter, chance: Chance) -> Placeholder | None:
         ground, bits, box = self._ground, self._ground.bits, encounter.box
-        chance = chance.about("plot", len(self.sites), encounter.key)
-        lanes, avoid = min(encounter.berths, default=0), ground.for_stairs
+        chance = chance.about("plot", len(self.rooms), encounter.key)
+        lanes, avoid = min(encounter.link_columns, default=0), ground.for_stairs
         if self._start and encounter.spec.min_from_start:
             avoid |= bits.pack(marked(self._build.canvas.passable(), [self._start], encounter.spec.min_from_start + 1))
         for pose in _poses(encounter, ground, chance) if lanes else ():
-            columns = [x for x in range(box.width) if encounter.berths[lanes][0] >> x & 1]
+            columns = [x for x in range(box.width) if encounter.link_columns[lanes][0] >> x & 1]
             ends = ([pose.point(box.x + x + lane, box.bottom - 1) for lane in (0, lanes - 1)] for x in columns)
             doorsteps = [Doorstep(bits.bit(*min(pair)), pose.side("south"), lanes) for pair in ends]
             if joint := tightest(ground, bits.rect(pose.target), doorsteps, chance, avoid):
@@ -222,8 +222,8 @@ class Plots:
                 ground.claimed |= bits.rect(rect) | joint.doorway | landing
                 ground.kept |= landing
                 links = (Link(joint.side, joint.side, doorway, doorway),)
-                name = f"plot-{len(self.sites) + 1}"
-                site = Site(name, Room(name, rect, tuple(encounter.spec.room_tags), links))
-                self.sites[site] = encounter
-                return site
+                name = f"plot-{len(self.rooms) + 1}"
+                room = Placeholder(name, Room(name, rect, tuple(encounter.spec.room_tags), links))
+                self.rooms[room] = encounter
+                return room
         return None

@@ -8,7 +8,7 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import Tile
 from undercroft.core.problems import counted
 from undercroft.core.space.bitgrid import CellSet, lowest, places_in, union
-from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import LAKES, DungeonParams
@@ -26,7 +26,7 @@ _REASONS = {
 }
 
 
-def flood_lakes(build: Build[DungeonParams], ground: Ground) -> Iterator[Telling]:
+def flood_lakes(build: Build[DungeonParams], ground: Ground) -> Iterator[LazyStep]:
     bits, params = ground.bits, build.params.lakes
     tiles = {kind: tile for kind in LAKES if (tile := build.plan.tile_for(kind))}
     kinds = [(key_of(kind), weight, kind) for kind in tiles if (weight := slide(getattr(params, kind), build.progress))]
@@ -95,7 +95,7 @@ def _fill(ground: Ground, lake: CellSet, tile: Tile, shore: Tile | None) -> None
         ground.lay(bits.around(lake) & ground.floor & ~ground.claimed & ~ground.doorways, shore)
 
 
-def _bridges(build: Build[DungeonParams], ground: Ground, lakes: CellSet, tile: Tile) -> Iterator[Telling]:
+def _bridges(build: Build[DungeonParams], ground: Ground, lakes: CellSet, tile: Tile) -> Iterator[LazyStep]:
     bits, saving = ground.bits, build.params.lakes.bridge_saving
     spans = []
     for step, across in ((1, bits.stride), (bits.stride, 1)):

@@ -6,11 +6,11 @@ from math import ceil
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
 from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, union
-from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import is_dangerous, unsafe_around
 from undercroft.generators.dungeon.accretion import open_doorway
-from undercroft.generators.dungeon.drawn import Plots
+from undercroft.generators.dungeon.drawn import ReservedRooms
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.library.models.fields import slide
@@ -18,7 +18,7 @@ from undercroft.library.models.fields import slide
 _START_TRIES = 40
 
 
-def open_loops(build: Build[DungeonParams], ground: Ground) -> Telling:
+def open_loops(build: Build[DungeonParams], ground: Ground) -> LazyStep:
     bits, distance, chance = ground.bits, build.params.loops.distance, build.chance.about("loops")
     walls = places_in(ground.between_walls(ground.inner & ~ground.carved))
     opened = 0
@@ -40,7 +40,7 @@ def open_loops(build: Build[DungeonParams], ground: Ground) -> Telling:
     return tell
 
 
-def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Telling:
+def set_stairs(build: Build[DungeonParams], ground: Ground, reserved: ReservedRooms) -> LazyStep:
     """The start is anywhere, and the exit in the last quarter of the walk from it, unless they line up."""
     bits, canvas, chance = ground.bits, build.canvas, build.chance.about("stairs")
     free = ground.plain & ~ground.claimed & ~ground.doorways
@@ -52,7 +52,7 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, plots: Plots) -> Tel
 
     def crowding(cell: OneCell) -> int:
         """How many required encounters would be too near to a start on this cell."""
-        return sum(site.is_within(each.spec.min_from_start, bits.point(cell)) for site, each in plots.sites.items())
+        return sum(room.is_within(each.spec.min_from_start, bits.point(cell)) for room, each in reserved.rooms.items())
 
     def far_from(cell: OneCell) -> CellSet:
         rings = [ring & free & ~cell for ring in bits.rings(cell, ground.plain)]
@@ -94,7 +94,7 @@ def _far_end(ground: Ground, start: OneCell, free: CellSet) -> CellSet:
     return last_quarter & free or last_quarter & ground.drawn_floor or farthest
 
 
-def hide_doors(build: Build[DungeonParams], ground: Ground) -> Telling:
+def hide_doors(build: Build[DungeonParams], ground: Ground) -> LazyStep:
     bits, canvas, chance = ground.bits, build.canvas, build.chance.about("hidden")
     door, secret = build.plan.tile_for("door"), build.plan.tile_for("hidden_door")
     percent = slide(build.params.loops.hidden, build.progress)

@@ -5,7 +5,7 @@ from functools import partial
 
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.space.bitgrid import BitGrid as BitGrid
-from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.generator import Generator
 from undercroft.engine.placing.encounters.placing import place_encounters
@@ -16,24 +16,24 @@ from undercroft.generators.garrison.fixtures import set_fixtures
 from undercroft.generators.garrison.freshness import deal_fresh_quadrants, rooms_dealt
 from undercroft.generators.garrison.layout import CORNERS
 from undercroft.generators.garrison.params import GarrisonParams
-from undercroft.generators.garrison.quadrants import Quarter, lay_quadrants
+from undercroft.generators.garrison.quadrants import PlacedQuadrant, lay_quadrants
 from undercroft.generators.garrison.sections import SECTIONS
 from undercroft.library.kinds.quadrants import usual_size
 from undercroft.library.models.places import ANY, contents_at
 
 
-def _steps(build: Build[GarrisonParams]) -> Iterator[Telling]:
+def _steps(build: Build[GarrisonParams]) -> Iterator[LazyStep]:
     needs, need_rolls = needs_of(build)
-    quarters: list[Quarter] = []
+    quarters: list[PlacedQuadrant] = []
     yield from lay_quadrants(build, needs, quarters)
     yield _raise_walls(build)
     yield _choose_start(build, quarters)
     layouts = [quarter.layout for quarter in quarters]
-    yield from place_encounters(build, [site for layout in layouts for site in layout.sites], needs, need_rolls)
+    yield from place_encounters(build, [room for layout in layouts for room in layout.rooms], needs, need_rolls)
     yield from set_fixtures(build, layouts)
 
 
-def _raise_walls(build: Build[GarrisonParams]) -> Telling:
+def _raise_walls(build: Build[GarrisonParams]) -> LazyStep:
     canvas, size = build.canvas, build.params.size
     canvas.wall_whole_map_later(canvas.bounds)
     if any(size - 1 in cell or size in cell for cell in canvas.sealed):
@@ -44,7 +44,7 @@ def _raise_walls(build: Build[GarrisonParams]) -> Telling:
     return partial(Step, "walls", "Earth that touches an open cell becomes wall")
 
 
-def _choose_start(build: Build[GarrisonParams], quarters: Sequence[Quarter]) -> Telling:
+def _choose_start(build: Build[GarrisonParams], quarters: Sequence[PlacedQuadrant]) -> LazyStep:
     exits = [
         layout.pose.point(*layout.quadrant.drawing.bits.cells(roll.verdict.layers.exits)[0])
         for layout, roll in quarters

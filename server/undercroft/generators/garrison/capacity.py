@@ -13,7 +13,7 @@ from typing import NamedTuple
 from undercroft.core.space.geometry import Point
 from undercroft.engine.build.caps import UNLIMITED
 from undercroft.engine.recipe.matching import cap_slots, crowded, match
-from undercroft.engine.recipe.sites import Site, sites_holding
+from undercroft.engine.recipe.placeholders import Placeholder, rooms_holding
 from undercroft.generators.garrison.layout import CORNERS, Layout, either_way, lay_out
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.kinds.quadrants import Quadrant
@@ -39,9 +39,9 @@ def find_failing_garrison(quadrants: Sequence[Quadrant], needs: Needs) -> Garris
     """Whatever is returned really fails: each suspect is put to the matcher that generation uses."""
     for garrison in _suspects(quadrants, needs):
         groups = {layout.quadrant.spec.group for layout in garrison.layouts} - {None}
-        sites = [site for layout in garrison.layouts for site in layout.sites]
+        rooms = [room for layout in garrison.layouts for room in layout.rooms]
         choices = [
-            {e: [s for s in sites if _holds(s, e, garrison.start)] for e in need if e.spec.group not in groups}
+            {e: [s for s in rooms if _holds(s, e, garrison.start)] for e in need if e.spec.group not in groups}
             for need in needs
         ]
         if match(choices, allowance) is None:
@@ -131,16 +131,16 @@ class _RoomCounts:
             if key not in self._rooms:
                 self._rooms[key] = sum(
                     1 << number
-                    for number, site in enumerate(layout.sites)
-                    if any(_holds(site, encounter, self._start) for encounter in self._needs[index])
+                    for number, room in enumerate(layout.rooms)
+                    if any(_holds(room, encounter, self._start) for encounter in self._needs[index])
                 )
             rooms |= self._rooms[key]
         return rooms.bit_count()
 
 
-def _holds(site: Site, encounter: Encounter, start: Point | None) -> bool:
+def _holds(room: Placeholder, encounter: Encounter, start: Point | None) -> bool:
     distance = encounter.spec.min_from_start
-    return bool(sites_holding(encounter, [site])) and not (start and site.is_within(distance, start))
+    return bool(rooms_holding(encounter, [room])) and not (start and room.is_within(distance, start))
 
 
 def _may_join(quadrant: Quadrant, others: Sequence[Quadrant]) -> bool:

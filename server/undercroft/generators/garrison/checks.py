@@ -8,8 +8,8 @@ from undercroft.engine.checks.encounters import absence_warning, mix_warnings, r
 from undercroft.engine.checks.uses import depths_in_use
 from undercroft.engine.recipe.candidates import candidates_for
 from undercroft.engine.recipe.matching import cap_slots, crowded
+from undercroft.engine.recipe.placeholders import needs_text
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import needs_text
 from undercroft.generators.garrison.capacity import allowance, find_failing_garrison
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.kinds.encounters import Encounter

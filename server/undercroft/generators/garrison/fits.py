@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem
+from undercroft.engine.recipe.placeholders import Placeholder, rooms_holding
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import Site, sites_holding
 from undercroft.generators.garrison.layout import either_way
 from undercroft.generators.garrison.params import GarrisonParams
 from undercroft.library.drawings.prefab import Prefab
@@ -15,11 +15,11 @@ from undercroft.library.kinds.quadrants import Quadrant
 GarrisonPlan = Plan[GarrisonParams]
 
 
-def rooms_for(plan: GarrisonPlan, encounter: Prefab) -> Iterator[list[Site]]:
+def rooms_for(plan: GarrisonPlan, encounter: Prefab) -> Iterator[list[Placeholder]]:
     """Each quadrant's rooms, as drawn and mirrored; none of one that shares no depth with the encounter."""
     for quadrant in _quadrants_of(plan) if isinstance(encounter, Encounter) else ():
         layouts = either_way(quadrant) if _share_a_depth(encounter, quadrant, plan.params.depths) else []
-        yield [site for layout in layouts for site in layout.sites]
+        yield [room for layout in layouts for room in layout.rooms]
 
 
 def quadrant_warnings(prefabs: Sequence[tuple[GarrisonPlan, Prefab]]) -> Iterator[Problem]:
@@ -35,7 +35,7 @@ def quadrant_warnings(prefabs: Sequence[tuple[GarrisonPlan, Prefab]]) -> Iterato
     bits = first.drawing.bits
     for index, room in enumerate(first.rooms):
         if any(
-            sites_holding(encounter, [layout.sites[index]])
+            rooms_holding(encounter, [layout.rooms[index]])
             for plan, quadrant in uses
             if plan.params.size == quadrant.size
             for encounter in _encounters_of(plan)

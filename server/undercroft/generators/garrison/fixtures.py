@@ -7,13 +7,13 @@ from functools import partial
 from undercroft.core.chance import Chance
 from undercroft.core.level import numbered
 from undercroft.core.space.geometry import OUTWARD, Point, Side
-from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.generators.garrison.layout import Layout
 from undercroft.generators.garrison.params import GarrisonParams
 
 
-def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Iterator[Telling]:
+def set_fixtures(build: Build[GarrisonParams], layouts: Sequence[Layout]) -> Iterator[LazyStep]:
     canvas = build.canvas
     seen: Counter[str] = Counter()
     taken: set[Point] = set()

@@ -5,8 +5,8 @@ from itertools import cycle
 from typing import cast
 
 from undercroft.core.space.geometry import Point
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import Site
 from undercroft.engine.run.copies import copies_of
 from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.generators.garrison.layout import CORNERS, lay_out
@@ -31,7 +31,7 @@ def times_dealt_before(run: RunMap, level: RunLevel) -> Counter[str]:
     return Counter(each.ref for above in run.outline.before(level) for each in run.levels[above.id].drawings)
 
 
-def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[GarrisonParams]) -> tuple[list[Site], Point]:
+def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[GarrisonParams]) -> tuple[list[Placeholder], Point]:
     """The rooms and the start of a level, unless a bad roll changes its quadrants."""
     hand = cast("list[Quadrant]", level.drawings) or _hand(run, level, plan, Counter())
     chance = run.level_chance(level)
@@ -44,7 +44,7 @@ def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[GarrisonParams]) -> tup
     first = layouts[chance.below(len(layouts), "start")]
     drawing = first.quadrant.drawing
     start = first.pose.point(*drawing.bits.point(drawing.maybe(lambda meaning: meaning.exit)))
-    return [site for layout in layouts for site in layout.sites], start
+    return [room for layout in layouts for room in layout.rooms], start
 
 
 def _hand(run: RunMap, level: RunLevel, plan: Plan[GarrisonParams], had: Counter[str]) -> list[Quadrant]:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from undercroft.core.memo import kept
 from undercroft.core.space.geometry import Pose
-from undercroft.engine.recipe.sites import Site
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.library.kinds.quadrants import Quadrant
 
 CORNERS = ("sw", "nw", "ne", "se")
@@ -16,7 +16,7 @@ class Layout(NamedTuple):
     corner: str
     mirrored: bool
     pose: Pose
-    sites: list[Site]
+    rooms: list[Placeholder]
 
     def to_dict(self) -> dict[str, Any]:
         return {"id": self.quadrant.id, "corner": self.corner, "mirrored": self.mirrored}
@@ -27,8 +27,8 @@ def lay_out(quadrant: Quadrant, corner: str, mirrored: bool) -> Layout:
     size = quadrant.size
     origin = (size if "e" in corner else 0, size if "s" in corner else 0)
     pose = quadrant.pose(CORNERS.index(corner), mirrored, origin)
-    sites = [Site(f"{corner}/{room.id}", room, pose) for room in quadrant.rooms]
-    return Layout(quadrant, corner, mirrored, pose, sites)
+    rooms = [Placeholder(f"{corner}/{room.id}", room, pose) for room in quadrant.rooms]
+    return Layout(quadrant, corner, mirrored, pose, rooms)
 
 
 def either_way(quadrant: Quadrant, corner: str = "sw") -> list[Layout]:

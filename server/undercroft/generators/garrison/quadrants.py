@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from undercroft.core.level import Placement
 from undercroft.core.problems import ContentError
-from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build, forced_prefab
 from undercroft.engine.placing.encounters.required import Need, forced_encounter
 from undercroft.engine.placing.stamping import stamp
-from undercroft.engine.recipe.sites import fit, sites_holding
+from undercroft.engine.recipe.placeholders import fit, rooms_holding
 from undercroft.generators.garrison.freshness import times_dealt_before
 from undercroft.generators.garrison.layout import CORNERS, Layout, lay_out
 from undercroft.generators.garrison.params import GarrisonParams, forced_quadrant_ref
@@ -19,12 +19,14 @@ from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_
 from undercroft.library.kinds.quadrants import Quadrant
 
 
-class Quarter(NamedTuple):
+class PlacedQuadrant(NamedTuple):
     layout: Layout
     roll: Roll
 
 
-def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: list[Quarter]) -> Iterator[Telling]:
+def lay_quadrants(
+    build: Build[GarrisonParams], needs: Sequence[Need], laid: list[PlacedQuadrant]
+) -> Iterator[LazyStep]:
     """Appends each corner to `laid`."""
     pool = build.plan.quadrants(build.difficulty, build.flags)
     size = build.params.size
@@ -51,7 +53,7 @@ def lay_quadrants(build: Build[GarrisonParams], needs: Sequence[Need], laid: lis
         repeated = build.caps.placed[quadrant] > 0
         placement = Placement(corner, quadrant.ref, layout.pose.target, turns, mirrored, (0, 0))
         rolls = stamp(build, placement, quadrant, roll, layout.pose).decisions
-        laid.append(Quarter(layout, roll))
+        laid.append(PlacedQuadrant(layout, roll))
         why = "forced" if forced else "repeated: the candidates ran out" if repeated else "next in the race"
         decisions = [
             Decision("quadrant", quadrant.id, f"{why}; {len(runners)} in all", rejected + excluded),
@@ -104,9 +106,9 @@ def _forced(build: Build[GarrisonParams], runners: Sequence[Quadrant]) -> list[Q
         quadrant
         for quadrant in runners
         if any(
-            force.room in (None, site.id.removeprefix("sw/"))
-            and any(force.link in (None, site.approaches[link.approach].id) for link in fit(encounter, site).links)
-            for site in sites_holding(encounter, lay_out(quadrant, "sw", False).sites)
+            force.room in (None, room.id.removeprefix("sw/"))
+            and any(force.link in (None, room.approaches[link.approach].id) for link in fit(encounter, room).links)
+            for room in rooms_holding(encounter, lay_out(quadrant, "sw", False).rooms)
         )
     )
     return list(islice(holders, 3))  # Two spares, in case a quadrant's rolls all fail.

@@ -8,7 +8,7 @@ from undercroft.core.extensions.registry import Offer
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, counted
 from undercroft.core.space.geometry import Point, Rect
-from undercroft.core.trace import Decision, FieldOverlay, Overlay, Step, Telling
+from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings, role_warnings
 from undercroft.engine.finish.events import asks_for_events
@@ -21,13 +21,13 @@ from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.land import Land
 from undercroft.generators.overworld.params import CHUNK, PLACES_PER_CHUNK, OverworldParams
-from undercroft.generators.overworld.quests import Questing
+from undercroft.generators.overworld.quests import QuestPlacer
 from undercroft.generators.overworld.region import Region
 from undercroft.generators.overworld.regions import add_wilds, grow_regions
 from undercroft.generators.overworld.roads import lay_roads
 from undercroft.generators.overworld.scoring import MARGIN, Scorer
 from undercroft.generators.overworld.sections import SECTIONS, reasons_at
-from undercroft.generators.overworld.sites import Countryside
+from undercroft.generators.overworld.sites import SitePlacer
 from undercroft.generators.overworld.vegetation import grow
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kind import Data, Shelf, Template
@@ -61,46 +61,48 @@ class _World:
         return Chunk(part, at, self._home if at == (0, 0) else Land(build.chance, at, params), start)
 
 
-def _steps(build: Build[OverworldParams]) -> Iterator[Telling]:
+def _steps(build: Build[OverworldParams]) -> Iterator[LazyStep]:
     world, region = _World(build), Region(build)
     (left, top), (across, down) = build.params.origin, build.params.span
     for y in range(top, top + down):
         for x in range(left, left + across):
             chunk = world.chunk((x, y), takes_forced=(x, y) == (left, top))
             scorer = Scorer(chunk)
-            countryside, questing = Countryside(chunk, scorer), Questing(chunk, scorer)
-            for telling in _chunk_steps(chunk, scorer, countryside, questing):
-                yield region.copy_step(chunk, telling)
-            region.add(chunk, countryside.settled, questing.quest)
+            site_placer, quest_placer = SitePlacer(chunk, scorer), QuestPlacer(chunk, scorer)
+            for step in _chunk_steps(chunk, scorer, site_placer, quest_placer):
+                yield region.copy_step(chunk, step)
+            region.add(chunk, site_placer.settled, quest_placer.quest)
     region.finish()
     at_home = left <= 0 < left + across and top <= 0 < top + down
     label = "The world starts by a river" if at_home else "The region starts on a road of its first chunk"
     yield partial(Step, "start", label, (), [Overlay("spot", [build.canvas.start])])
 
 
-def _chunk_steps(chunk: Chunk, scorer: Scorer, countryside: Countryside, questing: Questing) -> Iterator[Telling]:
+def _chunk_steps(
+    chunk: Chunk, scorer: Scorer, site_placer: SitePlacer, quest_placer: QuestPlacer
+) -> Iterator[LazyStep]:
     yield _raise_land(chunk)
     yield _run_rivers(chunk)
     if chunk.at == (0, 0) and chunk.start:
         scorer.take(spot := Rect(*chunk.start, 1, 1))
         chunk.level_ground(spot)
         chunk.nodes.append(Node(f"{chunk.name}/start", "start", chunk.start))
-    yield from countryside.required_steps(
+    yield from site_placer.required_steps(
         *needs_of(chunk.build), f"Chunk {chunk.name} is of tier {chunk.build.difficulty}"
     )
-    yield from questing.plan()
-    yield from countryside.drawn_steps(PLACES_PER_CHUNK, "No more sites fit this chunk")
+    yield from quest_placer.plan()
+    yield from site_placer.drawn_steps(PLACES_PER_CHUNK, "No more sites fit this chunk")
     add_wilds(chunk, scorer)
-    pairs, telling = grow_regions(chunk)
-    yield telling
+    pairs, step = grow_regions(chunk)
+    yield step
     yield lay_roads(chunk, pairs)
-    yield from questing.build()
+    yield from quest_placer.build()
     yield grow(chunk)
     chunk.canvas.start = chunk.own_start()
     yield from named_steps(chunk.build)
 
 
-def _raise_land(chunk: Chunk) -> Telling:
+def _raise_land(chunk: Chunk) -> LazyStep:
     land = chunk.land
     for cells, role in ((BITS.everything, "grass"), (land.highland, "hills"), (land.mountains, "mountain")):
         chunk.lay(cells, role)
@@ -108,7 +110,7 @@ def _raise_land(chunk: Chunk) -> Telling:
     return lambda: Step("elevation", label, (), [FieldOverlay("elevation", WHOLE, (land.elevation // 80).clip(0, 9))])
 
 
-def _run_rivers(chunk: Chunk) -> Telling:
+def _run_rivers(chunk: Chunk) -> LazyStep:
     land = chunk.land
     chunk.lay(land.shore, "sand")
     chunk.lay(land.water, "water")

@@ -91,7 +91,7 @@ class OverworldParams(EncounterParams):
         tiers = "every tier" if last == self.tiers else f"tiers 1 to {last} of {self.tiers}"
         return f"{tiers}, in a strip of chunks", {"origin": [0, 0], "span": [across, 1]}
 
-    def first_telling_stage(self) -> int:
+    def first_useful_stage(self) -> int:
         """Not the tier with the start, from which hostile sites are kept away."""
         return min(2, self.tiers)
 

@@ -9,7 +9,7 @@ from undercroft.core.level import SMALL, Lock, Placement, numbered, size_of
 from undercroft.core.noise import Field
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import OUTWARD, SIDES, Point, Rect
-from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Overlay, Rejection, Step
 from undercroft.generators.overworld.cells import BITS, WHOLE, blot
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
@@ -48,14 +48,14 @@ class Quest(NamedTuple):
         }
 
 
-class Questing:
+class QuestPlacer:
     """Its land is taken with the other nodes, so that roads lead to it. It is built once they are laid."""
 
     def __init__(self, chunk: Chunk, scorer: Scorer) -> None:
         self._chunk, self._build, self._scorer = chunk, chunk.build, scorer
         self.quest: Quest | None = None
 
-    def plan(self) -> Iterator[Telling]:
+    def plan(self) -> Iterator[LazyStep]:
         build, chance = self._build, self._build.chance.about("quest")
         forced, pool = build.forced("quests"), build.plan.candidates("quests", build.difficulty, build.flags)
         inquiry, percent = build.inquiry("quests"), slide(build.params.quests, build.progress)
@@ -82,7 +82,7 @@ class Questing:
                 raise build.given_up(found, message, fix)
             rejected.append(found)
             inquiry.turned_down(source, found)
-            build.ledger.setbacks.append((source.ref, found.reason))
+            build.attempt_log.setbacks.append((source.ref, found.reason))
         decisions = [Decision("quest", None, "", rejected), Decision("quest pool", None, "", pool.excluded)]
         yield partial(Step, "exhausted", "No quest fits this chunk", decisions)
 
@@ -125,7 +125,7 @@ class Questing:
         )
         return [(x + dx * step, y + dy * step) for step in range(1, _BARRIER + 2)]
 
-    def _take(self, quest: Quest, decisions: list[Decision]) -> Telling:
+    def _take(self, quest: Quest, decisions: list[Decision]) -> LazyStep:
         chunk = self._chunk
         self.quest = quest
         for rect in (quest.rect, Rect(*quest.giver, 1, 1)):
@@ -144,7 +144,7 @@ class Questing:
             [FieldOverlay("score", WHOLE, shades(quest.scores)), Overlay("box", [quest.rect])],
         )
 
-    def build(self) -> Iterator[Telling]:
+    def build(self) -> Iterator[LazyStep]:
         if (quest := self.quest) is None:
             return
         chunk, build, spec, canvas = self._chunk, self._build, quest.spec, self._chunk.canvas

@@ -8,9 +8,9 @@ import numpy as np
 from undercroft.core.level import Lock
 from undercroft.core.space.bitgrid import CellSet, union
 from undercroft.core.space.geometry import OUTWARD, Point, Rect
-from undercroft.core.trace import FieldOverlay, Telling
+from undercroft.core.trace import FieldOverlay, LazyStep
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.placing.encounters.lots import RoomRecord
+from undercroft.engine.placing.encounters.occupancy import RoomRecord
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Way
 from undercroft.generators.overworld.params import CHUNK, OverworldParams
@@ -51,7 +51,7 @@ class Region:
     def corner(self, chunk: Point) -> Point:
         return (chunk[0] - self._origin[0]) * CHUNK, (chunk[1] - self._origin[1]) * CHUNK
 
-    def copy_step(self, chunk: Chunk, telling: Telling) -> Telling:
+    def copy_step(self, chunk: Chunk, step: LazyStep) -> LazyStep:
         canvas, (dx, dy), tiles = self._canvas, self.corner(chunk.at), chunk.canvas.tiles()
         rect = WHOLE.moved(dx, dy)
         canvas.paint_where(rect, tiles != canvas.tiles()[rect.slices], tiles)
@@ -64,7 +64,7 @@ class Region:
         for uid, species, (x, y), placement, cell in new:
             canvas.place(uid, species, (x + dx, y + dy), placement, cell)
         self._things_copied += len(new)
-        return lambda: telling().moved(dx, dy)
+        return lambda: step().moved(dx, dy)
 
     def add(self, chunk: Chunk, sites: Sequence[Settled], quest: Quest | None) -> None:
         canvas, own, (dx, dy), records = self._canvas, chunk.canvas, self.corner(chunk.at), self._records

@@ -6,7 +6,7 @@ import numpy as np
 
 from undercroft.core.problems import counted
 from undercroft.core.space.bitgrid import CellSet
-from undercroft.core.trace import Decision, FieldOverlay, GraphOverlay, Step, Telling
+from undercroft.core.trace import Decision, FieldOverlay, GraphOverlay, LazyStep, Step
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, WHOLE, XS, YS, spread
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.scoring import Scorer
@@ -23,7 +23,7 @@ def add_wilds(chunk: Chunk, scorer: Scorer) -> None:
         chunk.nodes.append(Node(f"{chunk.name}/wilds-{len(chunk.nodes) + 1}", "wilds", (rect.x, rect.y)))
 
 
-def grow_regions(chunk: Chunk) -> tuple[list[Pair], Telling]:
+def grow_regions(chunk: Chunk) -> tuple[list[Pair], LazyStep]:
     """Also gives the pairs of nodes to join."""
     land, nodes = chunk.land, chunk.nodes
     # Each cell looks for its nearest node from a little aside, or every border would be straight.

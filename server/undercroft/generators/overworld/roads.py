@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from undercroft.core.problems import counted
 from undercroft.core.space.geometry import Point
-from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, spread
 from undercroft.generators.overworld.chunk import Chunk, Node, Way
 from undercroft.generators.overworld.edges import STUB
@@ -15,7 +15,7 @@ from undercroft.generators.overworld.regions import Pair
 _SHUNNED_BY = 9
 
 
-def lay_roads(chunk: Chunk, pairs: Sequence[Pair]) -> Telling:
+def lay_roads(chunk: Chunk, pairs: Sequence[Pair]) -> LazyStep:
     nodes, land = chunk.nodes, chunk.land
     wanted: list[tuple[tuple[str, str], Point, Point, bool, list[Point]]] = []
     crossings = []

@@ -10,11 +10,11 @@ from undercroft.core.level import Placement
 from undercroft.core.noise import Field
 from undercroft.core.space.bitgrid import union
 from undercroft.core.space.geometry import Point, Pose, Rect
-from undercroft.core.trace import Decision, FieldOverlay, Overlay, Rejection, Step, Telling
-from undercroft.engine.placing.encounters.lots import Booking, RoomRecord, Tenant
+from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Overlay, Rejection, Step
+from undercroft.engine.placing.encounters.occupancy import Booking, PlacedEncounter, RoomRecord
 from undercroft.engine.placing.encounters.to_measure import MadeToMeasure
 from undercroft.engine.placing.stamping import stamp
-from undercroft.engine.recipe.sites import Site
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
@@ -35,20 +35,22 @@ class Settled(NamedTuple):
         """As the level lists it."""
         doorstep = self.link.tunnel.moved(dx, dy)
         link = self.link._replace(tunnel=doorstep, entrance=doorstep)
-        site = Site(self.name, Room(self.name, self.rect.moved(dx, dy), (), (link,)))
-        return RoomRecord(site, Tenant(self.encounter, self.required, site.rect, self.entrance, site.approaches[0]))
+        site = Placeholder(self.name, Room(self.name, self.rect.moved(dx, dy), (), (link,)))
+        return RoomRecord(
+            site, PlacedEncounter(self.encounter, self.required, site.rect, self.entrance, site.approaches[0])
+        )
 
 
-class Countryside(MadeToMeasure):
+class SitePlacer(MadeToMeasure):
     def __init__(self, chunk: Chunk, scorer: Scorer) -> None:
         super().__init__(chunk.build, f"Chunk {chunk.name}", "site")
         self._chunk, self._scorer = chunk, scorer
-        self._offers: dict[Site, tuple[Pose, Field]] = {}
+        self._offers: dict[Placeholder, tuple[Pose, Field]] = {}
         self._last_sizes: dict[Encounter, Point] = {}
         """As each encounter was turned when it last asked for land."""
         self.settled: list[Settled] = []
 
-    def holding(self, encounter: Encounter, chance: Chance) -> list[Site]:
+    def holding(self, encounter: Encounter, chance: Chance) -> list[Placeholder]:
         chunk, spec = self._chunk, encounter.spec
         chance = chance.about("pose", encounter.key)
         pose = Pose(encounter.box, chance.below(4, "turns"), spec.mirror and chance.comes_up(50, "mirror"), (0, 0))
@@ -57,7 +59,7 @@ class Countryside(MadeToMeasure):
             self._last_offers[encounter], self._last_sizes[encounter] = None, pose.target[2:]
             return []
         name = f"{chunk.name}/site-{len(self.settled) + 1}"
-        site = self._last_offers[encounter] = Site(name, Room(name, rect, (), ()))
+        site = self._last_offers[encounter] = Placeholder(name, Room(name, rect, (), ()))
         self._offers[site] = Pose(encounter.box, pose.turns, pose.mirrored, rect[:2]), self._scorer.last
         return [site]
 
@@ -70,7 +72,7 @@ class Countryside(MadeToMeasure):
         detail = f"must be over {distance} cells from the start by {rule}, and no free land of {size} is"
         return Rejection(encounter.id, "near-start", detail)
 
-    def room_decisions(self, encounter: Encounter, site: Site, also: Sequence[Rejection] = ()) -> list[Decision]:
+    def room_decisions(self, encounter: Encounter, site: Placeholder, also: Sequence[Rejection] = ()) -> list[Decision]:
         wishes = [f"near a {what}" for what in encounter.spec.near]
         wishes += [f"far from any {what}" for what in encounter.spec.far]
         detail = f"the best of the scored cells{', for a site that asks to be ' * bool(wishes)}{', '.join(wishes)}"
@@ -86,7 +88,7 @@ class Countryside(MadeToMeasure):
         safe = build.params.safe_distance if is_risky else 0
         return [(start, distance)] if (distance := max(safe, encounter.spec.min_from_start)) else []
 
-    def _settle(self, booking: Booking) -> Telling:
+    def _settle(self, booking: Booking) -> LazyStep:
         """What is not drawn stays open country. Only the parts behind a lock or a secret get walls."""
         chunk, build, (encounter, site, roll, required, decisions, _) = self._chunk, self._build, booking
         (pose, scores), box, palette = self._offers[site], encounter.box, self._build.palette

@@ -1,7 +1,7 @@
 """Woods from noise, with clearings round roads and sites. Then whatever they cut off is joined up or grown over."""
 
 from undercroft.core.problems import counted
-from undercroft.core.trace import Decision, FieldOverlay, Step, Telling
+from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Step
 from undercroft.generators.overworld.cells import BITS, INSIDE, WHOLE, spread
 from undercroft.generators.overworld.chunk import Chunk
 from undercroft.generators.overworld.pathfinding import cheapest_way, partition
@@ -12,7 +12,7 @@ _WORTH_A_WAY = 30
 _MOST_SEALED_PERCENT = 2.5
 
 
-def grow(chunk: Chunk) -> Telling:
+def grow(chunk: Chunk) -> LazyStep:
     land = chunk.land
     treeline = 900 - int(chunk.build.params.terrain.forest * 14)
     soil = chunk.open_cells() & ~chunk.built & ~chunk.trodden & ~land.shore

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from undercroft.core.space.bitgrid import CellSet, union
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.drawings.rooms import Room, Surveyor
+from undercroft.library.drawings.rooms import LinkFinder, Room
 from undercroft.library.drawings.soundness import Fault, Verdict
 from undercroft.library.models.schema import RoomSpec
 
 
 class Host(Prefab):
-    surveyor: Surveyor
+    link_finder: LinkFinder
     rooms: list[Room]
     room_specs: Sequence[RoomSpec]
     entry: CellSet
@@ -22,12 +22,12 @@ class Host(Prefab):
         is_readable = not self.problems
         # Without an open entry nothing is reached, and saying so of every link would only be noise.
         reachable = bits.flood(entry, drawing.maybe_open) or drawing.maybe_open
-        self.surveyor = Surveyor(drawing, specs, reachable, origin)
-        self.rooms, self.room_specs, self.entry = self.surveyor.rooms, specs, entry
+        self.link_finder = LinkFinder(drawing, specs, reachable, origin)
+        self.rooms, self.room_specs, self.entry = self.link_finder.rooms, specs, entry
         self._landings = union(bits.rect(link.landing) for room in self.rooms for link in room.links if not link.fault)
         if is_readable:
             self._require_a_sound_roll()
-        self.problems += self.surveyor.problems()
+        self.problems += self.link_finder.problems()
 
     def _link_faults(self, verdict: Verdict) -> Iterator[Fault]:
         if cut := self._landings & verdict.sealed:

@@ -34,7 +34,7 @@ class Room(NamedTuple):
     fault: Fault | None = None
 
 
-class Surveyor:
+class LinkFinder:
     """Lays out the rooms and links of one drawing. It relies only on cells that no roll changes."""
 
     def __init__(self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: CellSet, origin: str) -> None:

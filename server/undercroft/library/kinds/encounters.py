@@ -9,7 +9,7 @@ from undercroft.core.extensions.blame import why_missing
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import did_you_mean
 from undercroft.core.space.bitgrid import union
-from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
@@ -60,7 +60,7 @@ class EncounterFile(PrefabFile):
         return self
 
 
-class Encounter(Chamber):
+class Encounter(DrawnRoom):
     spec: EncounterFile
 
     def __init__(self, source: Source, spec: EncounterFile, palette: Palette) -> None:
@@ -77,19 +77,19 @@ class Encounter(Chamber):
         return bool(self.spec.use) and all(generator_traits()[name].is_dug for name in self.spec.use)
 
     @cached_property
-    def berths(self) -> dict[int, tuple[int, int]]:
+    def link_columns(self) -> dict[int, tuple[int, int]]:
         """For each width of link that it takes, the columns where the link's first lane may meet it.
 
         The columns are bits, as drawn and mirrored. With these, trying a room is a few integer operations.
         """
         plain = union(1 << x for x in self.ways_in)
         mirrored = union(1 << self.box.width - 1 - x for x in self.ways_in) if self.spec.mirror else 0
-        berths, width = {}, 1
+        link_columns, width = {}, 1
         while plain:
             if within(self.spec.link_width, width):
-                berths[width] = plain, mirrored
+                link_columns[width] = plain, mirrored
             plain, mirrored, width = plain & plain >> 1, mirrored & mirrored >> 1, width + 1
-        return berths
+        return link_columns
 
     def _check_entrance(self, palette: Palette) -> None:
         for tile_id in self.entrance:

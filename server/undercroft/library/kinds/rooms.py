@@ -1,7 +1,7 @@
 """Drawn rooms: shapes that a generator joins among those that it makes up."""
 
 from undercroft.core.extensions.registry import Offer
-from undercroft.library.drawings.chamber import Chamber
+from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.kind import Kind
 from undercroft.library.models.places import IN_LEGEND
 from undercroft.library.models.schema import PrefabFile
@@ -21,7 +21,7 @@ OFFER = Offer(
         section="drawn_rooms",
         is_local=True,
         is_explained=True,
-        compile=Chamber,
+        compile=DrawnRoom,
         references=IN_LEGEND,
         blank=lambda shelf: {"grid": ""},
     )

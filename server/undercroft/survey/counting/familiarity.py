@@ -6,7 +6,7 @@ from typing import Any
 
 from undercroft.core.level import Level, contents_of
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.placing.encounters.lots import rooms_of
+from undercroft.engine.placing.encounters.occupancy import rooms_of
 from undercroft.engine.recipe.params import Params
 from undercroft.survey.counting.bins import Bins
 from undercroft.survey.counting.distributions import tidy
@@ -19,7 +19,7 @@ MEASURES = ("without_encounters", "with_encounters", "encounters_alone")
 
 def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
     """For each measure. In place, an encounter is known again only in the same room of the same quadrant."""
-    drawn = [*build.caps.placed, *(tenant.encounter for _, tenant in rooms_of(level) if tenant)]
+    drawn = [*build.caps.placed, *(placed.encounter for _, placed in rooms_of(level) if placed)]
     cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in drawn}
     hosts = {
         each.id: each.prefab
@@ -27,9 +27,9 @@ def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
         if each.prefab.startswith(("quadrants/", "floors/", "rooms/"))
     }
     layout: list[Piece] = [(ref, cells[ref]) for ref in hosts.values()]
-    tenants = [(site.id.partition("/"), tenant.encounter.ref) for site, tenant in rooms_of(level) if tenant]
-    in_place: list[Piece] = [((hosts.get(host), room, ref), cells[ref]) for (host, _, room), ref in tenants]
-    return dict(zip(MEASURES, (layout, layout + in_place, [(ref, 1) for _, ref in tenants]), strict=True))
+    placed_encounters = [(room.id.partition("/"), placed.encounter.ref) for room, placed in rooms_of(level) if placed]
+    in_place: list[Piece] = [((hosts.get(host), room, ref), cells[ref]) for (host, _, room), ref in placed_encounters]
+    return dict(zip(MEASURES, (layout, layout + in_place, [(ref, 1) for _, ref in placed_encounters]), strict=True))
 
 
 class Familiarity:

@@ -13,7 +13,7 @@ from undercroft.engine.build.worth import number_in
 from undercroft.engine.finish.budgets import BUDGETS
 from undercroft.engine.finish.changes import CHANGES
 from undercroft.engine.generator import Figure, generators
-from undercroft.engine.placing.encounters.lots import rooms_of
+from undercroft.engine.placing.encounters.occupancy import rooms_of
 from undercroft.engine.planning import sound_plans
 from undercroft.engine.recipe.params import Params
 from undercroft.library.kind import kinds
@@ -166,18 +166,18 @@ def figures_of(level: Level, build: Build[Params], extras: Collection[Extra]) ->
         figures[f"missed.{budget.prop}"] = max(figures.get(f"missed.{budget.prop}", 0), int(not budget.is_met))
     figures |= {f"missed.{shortfall.prop}": 1 for shortfall in contents.shortfalls}
     rooms = rooms_of(level)
-    tenants = [room.tenant for room in rooms if room.tenant]
-    for tenant in tenants:
-        count(f"category.{tenant.encounter.spec.category}")
+    placed_encounters = [room.placed for room in rooms if room.placed]
+    for placed in placed_encounters:
+        count(f"category.{placed.encounter.spec.category}")
 
     terrain = Terrain(level)
     turns, alert = terrain.dash()
     figures |= {
         "rooms.total": len(rooms),
-        "rooms.wanted": build.ledger.wanted,
-        "rooms.filled": len(tenants),
-        "rooms.short": build.ledger.wanted - len(tenants),
-        "rooms.usage": round(100 * len(tenants) / max(len(rooms), 1), 2),
+        "rooms.wanted": build.attempt_log.wanted,
+        "rooms.filled": len(placed_encounters),
+        "rooms.short": build.attempt_log.wanted - len(placed_encounters),
+        "rooms.usage": round(100 * len(placed_encounters) / max(len(rooms), 1), 2),
         "clock.dash_turns": turns,
         "clock.dash_alert": alert,
         "clock.things_alert": round(figures.get("clock.things_alert", 0), 2),

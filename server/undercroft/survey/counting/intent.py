@@ -8,7 +8,7 @@ from typing import Any
 from undercroft.core.level import Level
 from undercroft.engine.build.caps import CAPS
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.placing.encounters.lots import rooms_of
+from undercroft.engine.placing.encounters.occupancy import rooms_of
 from undercroft.engine.placing.encounters.odds import Odds
 from undercroft.engine.planning import plan_for
 from undercroft.engine.recipe.candidates import candidates_for
@@ -44,20 +44,20 @@ class Intent:
 
     def add(self, level: Level, build: Build[Params], *, exact_reasons: bool) -> None:
         events = tuple(event.source.id for event in build.events)
-        drawn = sum(not tenant.required for _, tenant in rooms_of(level) if tenant)
-        for depth, draws in build.ledger.parts or [(level.depth, drawn)]:
+        drawn = sum(not placed.required for _, placed in rooms_of(level) if placed)
+        for depth, draws in build.attempt_log.parts or [(level.depth, drawn)]:
             self._levels[level.depth, depth, events] += 1
             self._draws[level.depth, depth, events] += draws
         hosts = {name: prefab.ref for name, (prefab, _) in build.stamped.items() if isinstance(prefab, Host)}
         self._hosts.update(hosts.values())
-        for site, tenant in rooms_of(level):
-            if tenant:
-                self._placed[tenant.encounter.id, tenant.required] += 1
-                host, _, room = site.id.partition("/")
+        for placeholder, placed in rooms_of(level):
+            if placed:
+                self._placed[placed.encounter.id, placed.required] += 1
+                host, _, room = placeholder.id.partition("/")
                 if host in hosts:
-                    self._links[hosts[host], room, tenant.approach.id] += 1
-        self._setbacks.update(build.ledger.setbacks)
-        for miss in build.ledger.misses:
+                    self._links[hosts[host], room, placed.approach.id] += 1
+        self._setbacks.update(build.attempt_log.setbacks)
+        for miss in build.attempt_log.misses:
             self._misses[miss.encounter.id, miss.exact_reason() if exact_reasons else miss.reason] += 1
 
     def merge(self, later: "Intent") -> None:

@@ -11,7 +11,7 @@ from undercroft.analysis.measures.routes import route_figures
 from undercroft.core.level import close_up
 from undercroft.core.load import Batch
 from undercroft.core.problems import ContentError, RequestError
-from undercroft.engine.build.dossier import Dossier
+from undercroft.engine.build.why_not import WhyNotLog
 from undercroft.engine.generator import generators
 from undercroft.engine.recipe.request import parse_force
 from undercroft.formats import level_schema
@@ -159,8 +159,8 @@ def post_explanation(workspace: TheWorkspace, request: ExplainRequest) -> Respon
     if request.cell is not None:
         level = request.generate(library, trace=True).to_dict()
         return json_response(explain_cell(library, level, request.cell, request.step))
-    dossier = Dossier(library.source(refs[0]))
-    if not ((kind := kind_of(dossier.subject)) and kind.is_explained):
+    why_not_log = WhyNotLog(library.source(refs[0]))
+    if not ((kind := kind_of(why_not_log.subject)) and kind.is_explained):
         able = ", ".join(folder for folder, each in kinds().items() if each.is_explained)
         raise RequestError("bad-request", f"No record is kept of why {refs[0]} is not in a level, only for {able}.")
-    return json_response(explain_absence(request.generate(library, trace=True, dossier=dossier), dossier))
+    return json_response(explain_absence(request.generate(library, trace=True, why_not_log=why_not_log), why_not_log))

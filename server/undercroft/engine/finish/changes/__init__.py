@@ -7,7 +7,7 @@ from pydantic import Field
 
 from undercroft.core.chance import Chance
 from undercroft.core.extensions.registry import Offer
-from undercroft.core.trace import Step, Telling
+from undercroft.core.trace import LazyStep, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.changes.things import add_things, change_things
 from undercroft.engine.finish.changes.tiles import retile
@@ -17,7 +17,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.library.changes import IN_CHANGES, Change, Changes, change_errors
 
 
-def make_change(build: Build[Params], change: Change, chance: Chance, progress: float, tag: str, who: str) -> Telling:
+def make_change(build: Build[Params], change: Change, chance: Chance, progress: float, tag: str, who: str) -> LazyStep:
     """`tag` starts the uid of each thing that it adds, and `who` the label of its step."""
     protect_keyholder(build)
     if change.op == "retile":
@@ -29,7 +29,7 @@ def make_change(build: Build[Params], change: Change, chance: Chance, progress: 
     return partial(Step, "change", f"{who}: {outcome}", decisions)
 
 
-def populate(build: Build[Params]) -> Iterator[Telling]:
+def populate(build: Build[Params]) -> Iterator[LazyStep]:
     """The changes of the recipe that makes this depth, and then those of the one that was asked for."""
     for rank, (plan, progress) in enumerate(build.own_and_leads()):
         for number, change in enumerate(CHANGES.of(plan), 1):

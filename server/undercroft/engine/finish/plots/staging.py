@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from undercroft.core.space.geometry import Point, Rect
-from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.changes import make_change
 from undercroft.engine.finish.plots.spots import Spots
 from undercroft.engine.finish.safety import is_dangerous
 from undercroft.engine.recipe.params import Params
-from undercroft.engine.run.network import CARRIED, Agent, Clue, Listed, Network, Undertaking, uid_for
+from undercroft.engine.run.network import CARRIED, ActiveScheme, Agent, Clue, Listed, Network, uid_for
 
 _WHEREABOUTS = {
     "rumour": "is a rumour, and rumours wait near the start of a plot's first depth",
@@ -26,7 +26,7 @@ _WHEREABOUTS = {
 }
 
 
-def stage_plots(build: Build[Params]) -> Iterator[Telling]:
+def stage_plots(build: Build[Params]) -> Iterator[LazyStep]:
     """Only a depth's first visit has them."""
     if build.run.plots is not None:
         yield from _Staging(build).stage([] if build.run.visit else build.run.plots)
@@ -40,7 +40,7 @@ class _Staging:
         self._places: dict[str, tuple[Point, Rect | None]] = {}
         """The cell and the seat of each agent, by its id."""
 
-    def stage(self, networks: Sequence[Network]) -> Iterator[Telling]:
+    def stage(self, networks: Sequence[Network]) -> Iterator[LazyStep]:
         build, depth = self._build, self._build.level.depth
         agents = [(each, agent) for each in networks for agent in each.agents if agent.depth == depth]
         clues = [(each, clue) for each in networks for clue in each.clues if clue.depth == depth]
@@ -57,7 +57,7 @@ class _Staging:
         for network, clue in clues:
             yield self._drop(network, clue, spots)
 
-    def _enact(self, scheme: Undertaking) -> Iterator[Telling]:
+    def _enact(self, scheme: ActiveScheme) -> Iterator[LazyStep]:
         build, canvas = self._build, self._canvas
         tiles, things = canvas.tiles().copy(), {thing.uid: thing.at for thing in canvas.things}
         who = f"{scheme.spec.text[0].upper()}{scheme.spec.text[1:]}, by {scheme.agent.name}"
@@ -69,7 +69,7 @@ class _Staging:
         marks = marks or [(int(x), int(y)) for y, x in np.argwhere(canvas.tiles() != tiles)[:1]]
         self._scenes[scheme.id] = marks[0] if marks else None
 
-    def _seat(self, network: Network, agent: Agent, spots: Spots) -> Telling:
+    def _seat(self, network: Network, agent: Agent, spots: Spots) -> LazyStep:
         build, chance = self._build, self._build.chance.about("plot", agent.id)
         seat = next((each for each in self._canvas.placements if each.id == build.seats.get(agent.id)), None)
         dangerous = is_dangerous([build.palette.species(agent.role.thing)])
@@ -87,7 +87,7 @@ class _Staging:
         self._put(network, agent.id, agent.role.thing, at, agent.role.props | {"agent": agent.id, "name": agent.name})
         return partial(_tell_agent, agent, at, why)
 
-    def _drop(self, network: Network, clue: Clue, spots: Spots) -> Telling:
+    def _drop(self, network: Network, clue: Clue, spots: Spots) -> LazyStep:
         chance, things = self._build.chance.about("plot", clue.id), network.spec.things
         if clue.holder is None:
             at, thing = spots.near_start(chance), things.rumour if clue.kind == "rumour" else things.informant

@@ -6,9 +6,9 @@ import numpy as np
 
 from undercroft.core.space.bitgrid import BitGrid
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.placing.encounters.prospecting import Prospector
+from undercroft.engine.placing.encounters.room_finder import RoomFinder
 from undercroft.engine.recipe.params import Params
-from undercroft.engine.recipe.sites import Site
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.library.drawings.rooms import Link, Room
 from undercroft.library.kinds.encounters import Encounter
 
@@ -17,12 +17,12 @@ TAG = "rock"
 _LONGEST_LINK = 7
 
 
-def rooms_in_earth(prospector: Prospector) -> list[Site]:
-    found = enumerate(prospector.rooms(SMALLEST_SIDE, LARGEST_SIDE, _LONGEST_LINK), 1)
-    return [Site(f"{TAG}-{n}", Room(f"{TAG}-{n}", rect, (TAG,), tuple(links))) for n, (rect, links) in found]
+def rooms_in_earth(finder: RoomFinder) -> list[Placeholder]:
+    found = enumerate(finder.rooms(SMALLEST_SIDE, LARGEST_SIDE, _LONGEST_LINK), 1)
+    return [Placeholder(f"{TAG}-{n}", Room(f"{TAG}-{n}", rect, (TAG,), tuple(links))) for n, (rect, links) in found]
 
 
-def find_rooms(build: Build[Params], drawn: Sequence[Site] = ()) -> list[Site]:
+def find_rooms(build: Build[Params], drawn: Sequence[Placeholder] = ()) -> list[Placeholder]:
     """Links open onto bare ground, and rooms keep clear of all but earth and bare wall, and of those `drawn`."""
     canvas, palette = build.canvas, build.palette
     bits, tiles = BitGrid(canvas.bounds.width, canvas.bounds.height), canvas.tiles()
@@ -35,12 +35,10 @@ def find_rooms(build: Build[Params], drawn: Sequence[Site] = ()) -> list[Site]:
     ]
     closed |= bits.of([canvas.start, *canvas.exits])
     landings = bits.pack(np.isin(tiles, [palette.floor, *ground])) & ~occupied & ~closed
-    prospector = Prospector(bits, earth, earth, bits.everything & ~earth, landings)
-    for site in drawn:
-        prospector.reserve(
-            site.rect, [Link(each.id, each.side, each.tunnel, each.entrance) for each in site.approaches]
-        )
-    return rooms_in_earth(prospector)
+    finder = RoomFinder(bits, earth, earth, bits.everything & ~earth, landings)
+    for room in drawn:
+        finder.reserve(room.rect, [Link(each.id, each.side, each.tunnel, each.entrance) for each in room.approaches])
+    return rooms_in_earth(finder)
 
 
 def earth_misfit(encounter: Encounter, generator: str, tags: Sequence[str] = (TAG,)) -> str | None:
@@ -48,7 +46,7 @@ def earth_misfit(encounter: Encounter, generator: str, tags: Sequence[str] = (TA
     if max(encounter.box[2:]) > LARGEST_SIDE:
         size = f"{encounter.box.width}×{encounter.box.height}"
         return f"it is {size}, and the rooms that a {generator} finds are at most {LARGEST_SIDE} a side"
-    if 1 not in encounter.berths:
+    if 1 not in encounter.link_columns:
         return f"it takes no link 1 wide, and a {generator}'s links all are"
     if encounter.spec.room_tags and {*encounter.spec.room_tags}.isdisjoint(tags):
         return f"a {generator}'s rooms are tagged only {' or '.join(tags)}"

@@ -8,10 +8,10 @@ from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Chance, Entrant
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
-from undercroft.engine.build.ledger import Miss
+from undercroft.engine.build.attempts import Miss
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.placing.encounters.inquiry import note_booking, subject_of
-from undercroft.engine.placing.encounters.lots import Booking, Lots
+from undercroft.engine.placing.encounters.occupancy import Booking, Occupancy
 from undercroft.engine.placing.encounters.odds import Odds
 from undercroft.engine.recipe.encounter_params import EncounterParams, requirements_of
 from undercroft.library.kinds.encounters import Encounter
@@ -21,8 +21,8 @@ _Arrival = tuple[float, str, float, Encounter]
 
 
 class Filler:
-    def __init__(self, build: Build[EncounterParams], lots: Lots) -> None:
-        self._build, self._lots = build, lots
+    def __init__(self, build: Build[EncounterParams], occupancy: Occupancy) -> None:
+        self._build, self._occupancy = build, occupancy
         self._race = build.chance.about("encounter")
         self._lines: dict[str, list[_Arrival]] = {}
         once = [each for each in requirements_of(build.run.lead.params) if each.once]
@@ -54,7 +54,7 @@ class Filler:
                         booking.decisions.extend([
                             Decision("category", category, _odds(self._categories, category), exhausted),
                             Decision("encounter", encounter.id, _odds(self._menu[category], encounter), passed_over),
-                            *self._lots.room_decisions(encounter, booking.site),
+                            *self._occupancy.room_decisions(encounter, booking.room),
                         ])  # fmt: skip
                     self.drawn.append(encounter)
                     note_booking(build, booking)
@@ -79,15 +79,15 @@ class Filler:
         return self._lines[category]
 
     def _try(self, encounter: Encounter, chance: Chance) -> Booking | None:
-        build, lots = self._build, self._lots
+        build, occupancy = self._build, self._occupancy
         if build.caps.left(encounter) <= 0:
-            build.ledger.misses.append(Miss(encounter, build.caps.cap_reached(encounter), ()))
+            build.attempt_log.misses.append(Miss(encounter, build.caps.cap_reached(encounter), ()))
             return None
-        holding = lots.holding(encounter, chance)
-        for site in holding:
-            if roll := lots.roll(encounter, site):
-                return Booking(encounter, site, roll, False, [])
-        build.ledger.misses.append(Miss(encounter, "bad-roll" if holding else "no-room", tuple(lots.free)))
+        holding = occupancy.holding(encounter, chance)
+        for room in holding:
+            if roll := occupancy.roll(encounter, room):
+                return Booking(encounter, room, roll, False, [])
+        build.attempt_log.misses.append(Miss(encounter, "bad-roll" if holding else "no-room", tuple(occupancy.free)))
         return None
 
     def _outcome(self, encounter: Encounter, chance: Chance) -> Booking | Rejection:
@@ -96,7 +96,7 @@ class Filler:
     def _rejection(self, encounter: Encounter) -> Rejection:
         if self._build.caps.left(encounter) <= 0:
             return self._build.caps.refusal(encounter)
-        return self._lots.rejection(encounter)
+        return self._occupancy.rejection(encounter)
 
 
 def _odds(entrants: list[Entrant[Any]], chosen: object) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from undercroft.core.problems import counted
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.placing.encounters.lots import Booking, Lots
+from undercroft.engine.placing.encounters.occupancy import Booking, Occupancy
 from undercroft.engine.placing.encounters.odds import Odds
 from undercroft.engine.recipe.encounter_params import EncounterParams, Rolled
-from undercroft.engine.recipe.sites import misfits_text, needs_text
+from undercroft.engine.recipe.placeholders import misfits_text, needs_text
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import span_text
 
@@ -51,12 +51,12 @@ def note_odds(build: Build[EncounterParams], odds: Odds) -> None:
             inquiry.bar(build.caps.refusal(subject))
 
 
-def note_rooms(build: Build[EncounterParams], lots: Lots) -> None:
+def note_rooms(build: Build[EncounterParams], occupancy: Occupancy) -> None:
     """How many of the level's rooms hold the subject, while all are free."""
     if (subject := subject_of(build)) is None:
         return
-    inquiry, refusals = build.inquiry("encounters"), lots.refusals(subject)
-    rooms, fits = len(lots.free), len(lots.free) - len(refusals)
+    inquiry, refusals = build.inquiry("encounters"), occupancy.refusals(subject)
+    rooms, fits = len(occupancy.free), len(occupancy.free) - len(refusals)
     text = f"It needs {needs_text(subject)}, and fits {fits} of this level's {counted(rooms, 'room')}"
     counts = {"rooms": rooms, "fits": fits, "misfits": dict(Counter(each.reason for each in refusals))}
     text += f"; {misfits_text(refusals)}." if refusals else "."

@@ -6,35 +6,35 @@ from undercroft.core.chance import key_of
 from undercroft.core.level import Placement
 from undercroft.core.problems import counted
 from undercroft.core.space.geometry import Pose, Rect
-from undercroft.core.trace import Decision, Overlay, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.placing.encounters.lots import Booking, Lots, Tenant
+from undercroft.engine.placing.encounters.occupancy import Booking, Occupancy, PlacedEncounter
 from undercroft.engine.placing.stamping import stamp
 from undercroft.engine.recipe.encounter_params import EncounterParams
-from undercroft.engine.recipe.sites import fit
+from undercroft.engine.recipe.placeholders import fit
 from undercroft.library.models.fields import slide
 
 
-def insert(build: Build[EncounterParams], lots: Lots, booking: Booking) -> Iterator[Telling]:
+def insert(build: Build[EncounterParams], occupancy: Occupancy, booking: Booking) -> Iterator[LazyStep]:
     insertion = _Insertion(build, booking)
     canvas, approach, box = build.canvas, insertion.approach, insertion.pose.target
     yield insertion.tell_room
 
-    if booking.site.clears is not None:
-        canvas.paint_where(canvas.bounds, booking.site.clears, build.palette.earth)
+    if booking.room.clears is not None:
+        canvas.paint_where(canvas.bounds, booking.room.clears, build.palette.earth)
         canvas.wall_whole_map_later(canvas.bounds)
     canvas.paint(approach.tunnel, build.palette.floor)
     yield insertion.tell_link
     yield insertion.tell_earth
 
-    encounter, site, pose = booking.encounter, booking.site, insertion.pose
-    placement = Placement(site.id, encounter.ref, box, pose.turns, pose.mirrored, encounter.box[:2])
+    encounter, room, pose = booking.encounter, booking.room, insertion.pose
+    placement = Placement(room.id, encounter.ref, box, pose.turns, pose.mirrored, encounter.box[:2])
     rolls = stamp(build, placement, encounter, booking.roll, pose).decisions
     canvas.paint(approach.entrance, ord(build.palette.tiles[insertion.entrance].glyph))
     canvas.wall_whole_map_later(box.union(approach.tunnel).grown(1))
     if booking.required:
-        build.protection.placements.add(site.id)
-    lots.occupy(site, Tenant(encounter, booking.required, box, insertion.entrance, approach))
+        build.protection.placements.add(room.id)
+    occupancy.occupy(room, PlacedEncounter(encounter, booking.required, box, insertion.entrance, approach))
     yield lambda: insertion.tell_place(rolls)
 
 
@@ -43,10 +43,10 @@ class _Insertion:
 
     def __init__(self, build: Build[EncounterParams], booking: Booking) -> None:
         self._booking = booking
-        encounter, approaches = booking.encounter, booking.site.approaches
-        chance = build.chance.about("insert", booking.site.id, encounter.key)
+        encounter, approaches = booking.encounter, booking.room.approaches
+        chance = build.chance.about("insert", booking.room.id, encounter.key)
 
-        self._fit = fit(encounter, booking.site)
+        self._fit = fit(encounter, booking.room)
         links = [
             (approaches[k.approach].key, k)
             for k in self._fit.links
@@ -68,12 +68,12 @@ class _Insertion:
         self.entrance = chance.winner(self._entrances)
 
     def tell_room(self) -> Step:
-        encounter, site = self._booking.encounter, self._booking.site
-        overlays = [Overlay("room", [site.rect]), Overlay("links", [each.tunnel for each in site.approaches])]
-        return Step("room", f"{encounter.name} finds the room {site.id}", self._booking.decisions, overlays, site.id)
+        encounter, room = self._booking.encounter, self._booking.room
+        overlays = [Overlay("room", [room.rect]), Overlay("links", [each.tunnel for each in room.approaches])]
+        return Step("room", f"{encounter.name} finds the room {room.id}", self._booking.decisions, overlays, room.id)
 
     def tell_link(self) -> Step:
-        encounter, site, approach = self._booking.encounter, self._booking.site, self.approach
+        encounter, room, approach = self._booking.encounter, self._booking.room, self.approach
         offsets = self._link.offsets
         mirroring = "it fits either way" if len(offsets) > 1 else "only this way fits"
         places = ", ".join(map(str, offsets[self.pose.mirrored]))
@@ -81,7 +81,7 @@ class _Insertion:
             Decision(
                 "link",
                 approach.id,
-                f"{len(self._fit.links)} of {len(site.approaches)} links fit",
+                f"{len(self._fit.links)} of {len(room.approaches)} links fit",
                 self._fit.rejected_links,
             ),
             Decision(
@@ -92,19 +92,19 @@ class _Insertion:
             Decision("offset", str(self._offset), f"every lane meets an open cell at {places}"),
         ]
         label = f"The link '{approach.id}' opens, and {encounter.name} is set against the {approach.side} side"
-        return Step("link", label, decisions, [Overlay("room", [site.rect]), *self._overlays()], site.id)
+        return Step("link", label, decisions, [Overlay("room", [room.rect]), *self._overlays()], room.id)
 
     def tell_earth(self) -> Step:
-        site = self._booking.site
-        spare = site.rect.without(self.pose.target)
-        label = f"The rest of {site.id} stays earth: {counted(sum(r.width * r.height for r in spare), 'cell')}"
-        return Step("earth", label, (), [Overlay("earth", spare), *self._overlays()], site.id)
+        room = self._booking.room
+        spare = room.rect.without(self.pose.target)
+        label = f"The rest of {room.id} stays earth: {counted(sum(r.width * r.height for r in spare), 'cell')}"
+        return Step("earth", label, (), [Overlay("earth", spare), *self._overlays()], room.id)
 
     def tell_place(self, rolls: list[Decision]) -> Step:
-        encounter, site = self._booking.encounter, self._booking.site
+        encounter, room = self._booking.encounter, self._booking.room
         weights = ", ".join(f"{tile} {weight:.4g}" for _, weight, tile in self._entrances)
         decisions = [Decision("entrance", self.entrance, f"by weight: {weights}"), *rolls]
-        return Step("place", f"{encounter.name} goes into {site.id}", decisions, self._overlays(), site.id)
+        return Step("place", f"{encounter.name} goes into {room.id}", decisions, self._overlays(), room.id)
 
     def _overlays(self) -> list[Overlay]:
         return [Overlay("box", [self.pose.target]), Overlay("link", [self.approach.tunnel])]

@@ -9,12 +9,12 @@ from undercroft.core.problems import ContentError, RequestError, counted, did_yo
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.placing.encounters.inquiry import note_booking, note_requirements, subject_of
-from undercroft.engine.placing.encounters.lots import Booking, Lots
+from undercroft.engine.placing.encounters.occupancy import Booking, Occupancy
 from undercroft.engine.recipe.candidates import candidates_for
 from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.matching import cap_slots, crowded, match, rooms_of
+from undercroft.engine.recipe.placeholders import Placeholder, fit, needs_text, offer_text
 from undercroft.engine.recipe.plan import Plan
-from undercroft.engine.recipe.sites import Site, fit, needs_text, offer_text
 from undercroft.engine.run.run_map import DealtOnce
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import within
@@ -111,34 +111,34 @@ def _dealt_text(dealt: DealtOnce, visit: int) -> str:
     return f"comes once a run, and is dealt to {'the first visit of ' if visit else ''}depth {dealt.level.depth}"
 
 
-def book_required(build: Build[EncounterParams], lots: Lots, needs: Sequence[Need]) -> Iterator[Booking]:
+def book_required(build: Build[EncounterParams], occupancy: Occupancy, needs: Sequence[Need]) -> Iterator[Booking]:
     """Lazily, so that each booking's trace tells of the rooms that are free by then."""
     forced = forced_encounter(build)
-    choices = [{each: lots.holding(each, need.chance) for each in need.candidates} for need in needs]
+    choices = [{each: occupancy.holding(each, need.chance) for each in need.candidates} for need in needs]
     if forced:
-        choices[0][forced] = _forced_sites(build, lots, forced, choices[0][forced])
+        choices[0][forced] = _forced_rooms(build, occupancy, forced, choices[0][forced])
     allowed = {each: build.caps.left(each) for need in needs for each in need.candidates}
     if forced:
         allowed[forced] = max(allowed[forced], 1)
 
     # Rolls are made only for the rooms that a matching picks; one that fails is struck out.
     while (matched := match(choices, allowed.__getitem__)) is not None:
-        unsound = [(encounter, site) for encounter, site in matched if lots.roll(encounter, site) is None]
+        unsound = [(encounter, room) for encounter, room in matched if occupancy.roll(encounter, room) is None]
         if not unsound:
             break
         for each in choices:
-            for encounter, site in unsound:
-                if site in each.get(encounter, ()):
-                    each[encounter].remove(site)
+            for encounter, room in unsound:
+                if room in each.get(encounter, ()):
+                    each[encounter].remove(room)
     if matched is None:
-        raise _unmatched(build, lots, needs, choices, allowed)
+        raise _unmatched(build, occupancy, needs, choices, allowed)
 
-    for number, (need, (encounter, site)) in enumerate(zip(needs, matched, strict=True)):
-        roll = lots.roll(encounter, site)
+    for number, (need, (encounter, room)) in enumerate(zip(needs, matched, strict=True)):
+        roll = occupancy.roll(encounter, room)
         assert roll is not None
         link = build.force.link if build.force and forced and not number else None
-        decisions = _explained(build, lots, need, choices[number], matched[number:]) if build.tracing else []
-        booking = Booking(encounter, site, roll, need.position is not None, decisions, link)
+        decisions = _explained(build, occupancy, need, choices[number], matched[number:]) if build.tracing else []
+        booking = Booking(encounter, room, roll, need.position is not None, decisions, link)
         note_booking(build, booking, need.candidates)
         yield booking
 
@@ -152,35 +152,37 @@ def by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance
     return weighted + chance.about("spare").shuffled((e.race_key, e) for e in candidates if e not in weighted)
 
 
-def _forced_sites(build: Build[EncounterParams], lots: Lots, encounter: Encounter, holding: list[Site]) -> list[Site]:
+def _forced_rooms(
+    build: Build[EncounterParams], occupancy: Occupancy, encounter: Encounter, holding: list[Placeholder]
+) -> list[Placeholder]:
     assert build.force is not None
-    room, link = build.force.room, build.force.link
-    if room:
-        room = room if any(site.id == room for site in lots.sites) else build.params.full_room_id(room)
-        site = next((site for site in lots.sites if site.id == room), None)
-        if site is None:
-            hint = did_you_mean(room, [site.id for site in lots.sites])
-            raise RequestError("bad-force", f"This level has no room {quoted(room)}. {hint}")
-        links = [approach.id for approach in site.approaches]
+    room_id, link = build.force.room, build.force.link
+    if room_id:
+        rooms = {room.id: room for room in occupancy.rooms}
+        room_id = room_id if room_id in rooms else build.params.full_room_id(room_id)
+        if (room := rooms.get(room_id)) is None:
+            hint = did_you_mean(room_id, list(rooms))
+            raise RequestError("bad-force", f"This level has no room {quoted(room_id)}. {hint}")
+        links = [approach.id for approach in room.approaches]
         if link and link not in links:
-            raise RequestError("bad-force", f"{room} has no link {quoted(link)}. {did_you_mean(link, links)}")
-        found = fit(encounter, site)
+            raise RequestError("bad-force", f"{room_id} has no link {quoted(link)}. {did_you_mean(link, links)}")
+        found = fit(encounter, room)
         refusal = next((each.detail for each in found.rejected_links if each.id == link), found.detail)
         if refusal:
-            message = f"'{encounter.id}' does not fit {room}: {refusal}."
+            message = f"'{encounter.id}' does not fit {room_id}: {refusal}."
             raise build.failure("does-not-fit", message, "Try another room or link.")
-        return [site]
+        return [room]
     return [s for s in holding if any(link in (None, s.approaches[f.approach].id) for f in fit(encounter, s).links)]
 
 
 def _explained(
     build: Build[EncounterParams],
-    lots: Lots,
+    occupancy: Occupancy,
     need: Need,
-    choices: dict[Encounter, list[Site]],
-    matched: Sequence[tuple[Encounter, Site]],
+    choices: dict[Encounter, list[Placeholder]],
+    matched: Sequence[tuple[Encounter, Placeholder]],
 ) -> list[Decision]:
-    encounter, site = matched[0]
+    encounter, room = matched[0]
     rejected = list(need.excluded)
     for other in need.candidates[: need.candidates.index(encounter)]:
         if build.caps.left(other) <= 0:
@@ -201,15 +203,15 @@ def _explained(
     )
     return [
         Decision("encounter", encounter.id, detail, rejected),
-        *lots.room_decisions(encounter, site, reserved),
+        *occupancy.room_decisions(encounter, room, reserved),
     ]
 
 
 def _unmatched(
     build: Build[EncounterParams],
-    lots: Lots,
+    occupancy: Occupancy,
     needs: Sequence[Need],
-    choices: Sequence[dict[Encounter, list[Site]]],
+    choices: Sequence[dict[Encounter, list[Placeholder]]],
     allowed: dict[Encounter, int],
 ) -> ContentError:
     def failure(culprits: Sequence[int], message: str, fix: str) -> ContentError:
@@ -229,16 +231,16 @@ def _unmatched(
             return failure([number], message, "Change the encounter, or narrow the requirement.")
         if not rooms_of(choices[number]):
             wants = "; ".join(f"'{each.id}' needs {needs_text(each)}" for each in need.candidates[:4])
-            odd = [r for r in lots.refusals(need.candidates[0]) if r.reason in ("no-way-in", "bad-roll")]
+            odd = [r for r in occupancy.refusals(need.candidates[0]) if r.reason in ("no-way-in", "bad-roll")]
             nearest = f" In {odd[0].id}, {odd[0].detail.rstrip('.')}." if odd else ""
-            message = f"{subject} fits no room: {wants}, and {offer_text(lots.sites)}.{nearest}"
+            message = f"{subject} fits no room: {wants}, and {offer_text(occupancy.rooms)}.{nearest}"
             return failure([number], message, "Shrink it, or draw a room that holds it.")
 
     def names(culprits: Sequence[int]) -> str:
         return f"The required encounters {', '.join(needs[number].label for number in culprits)}"
 
     if culprits := crowded([rooms_of(each) for each in choices]):
-        rooms = sorted({site.id for number in culprits for site in rooms_of(choices[number])})
+        rooms = sorted({room.id for number in culprits for room in rooms_of(choices[number])})
         message = f"{names(culprits)} fit only {counted(len(rooms), 'room')} between them: {', '.join(rooms)}."
         return failure(culprits, message, "Draw more rooms that hold them, or require fewer.")
     culprits = crowded(cap_slots(choices, allowed.__getitem__)) or list(range(len(needs)))

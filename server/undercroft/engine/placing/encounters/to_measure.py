@@ -4,15 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.trace import Decision, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.placing.encounters.filling import Filler
 from undercroft.engine.placing.encounters.inquiry import note_booking, note_odds, note_outcome
-from undercroft.engine.placing.encounters.lots import Booking, Lots
+from undercroft.engine.placing.encounters.occupancy import Booking, Occupancy
 from undercroft.engine.placing.encounters.required import Need
 from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.matching import match
-from undercroft.engine.recipe.sites import Site
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.library.drawings.prefab import bad_roll_rejection
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import slide
@@ -20,26 +20,26 @@ from undercroft.library.models.fields import slide
 _REMEDIES = {"no-room": "Shrink it", "near-start": "Lower that distance", "max-per-map": "Raise its cap"}
 
 
-class MadeToMeasure(Lots, ABC):
+class MadeToMeasure(Occupancy, ABC):
     """Its `holding` finds a place, and notes it in `_last_offers`."""
 
     def __init__(self, build: Build[EncounterParams], whole: str, noun: str) -> None:
         """`whole` begins a sentence about the level or its part, and `noun` is what it calls an encounter."""
         super().__init__(build, [])
         self._whole, self._noun = whole, noun
-        self._last_offers: dict[Encounter, Site | None] = {}
+        self._last_offers: dict[Encounter, Placeholder | None] = {}
         self._filler = Filler(build, self)
         self._required = 0
 
     @abstractmethod
-    def _settle(self, booking: Booking) -> Telling:
+    def _settle(self, booking: Booking) -> LazyStep:
         """Puts it into the level."""
 
     @abstractmethod
     def _placeless(self, encounter: Encounter) -> Rejection:
         """Why `holding` has just found no place for it."""
 
-    def required_steps(self, needs: Sequence[Need], rolls: Sequence[Decision], label: str) -> Iterator[Telling]:
+    def required_steps(self, needs: Sequence[Need], rolls: Sequence[Decision], label: str) -> Iterator[LazyStep]:
         """`needs` and `rolls` are what `needs_of` gave."""
         build = self._build
         pool = build.plan.encounters(build.difficulty, build.flags)
@@ -47,7 +47,7 @@ class MadeToMeasure(Lots, ABC):
         suited = Decision("pool", None, f"{len(pool.entrants)} {self._noun}s suit it", pool.excluded)
         yield partial(Step, "usage", label, [suited, *rolls])
         self._required = len(needs)
-        build.ledger.wanted += len(needs)
+        build.attempt_log.wanted += len(needs)
         choices = [
             {each: [number] for each in need.candidates if self._booking(each, need)}
             for number, need in enumerate(needs)
@@ -63,12 +63,12 @@ class MadeToMeasure(Lots, ABC):
             note_booking(build, booking, needs[number].candidates)
             yield self._settle(booking)
 
-    def drawn_steps(self, places: int, exhausted: str) -> Iterator[Telling]:
+    def drawn_steps(self, places: int, exhausted: str) -> Iterator[LazyStep]:
         """`usage` is the chance of each of the `places`. `exhausted` is the label for when no more fit."""
         build, filler, required = self._build, self._filler, self._required
         usage = slide(build.params.usage, build.progress)
         wanted = sum(build.chance.about("place", n).unit() * 100 < usage for n in range(places))
-        build.ledger.wanted += max(wanted - required, 0)
+        build.attempt_log.wanted += max(wanted - required, 0)
         for slot in range(wanted - required):
             booked = filler.book(slot)
             if not isinstance(booked, Booking):
@@ -76,7 +76,7 @@ class MadeToMeasure(Lots, ABC):
                 break
             yield self._settle(booked)
         note_outcome(build, filler.drawn, wanted, required)
-        build.ledger.parts.append((build.difficulty, len(filler.drawn)))
+        build.attempt_log.parts.append((build.difficulty, len(filler.drawn)))
 
     def rejection(self, encounter: Encounter) -> Rejection:
         offer = self._last_offers[encounter]
@@ -85,14 +85,14 @@ class MadeToMeasure(Lots, ABC):
         )
 
     def _booking(self, encounter: Encounter, need: Need) -> Booking | None:
-        for site in self.holding(encounter, need.chance):
-            if roll := self.roll(encounter, site):
+        for room in self.holding(encounter, need.chance):
+            if roll := self.roll(encounter, room):
                 why = "forced" if need.position is None else f"the recipe requires {need.label}"
                 decisions = [
                     Decision("encounter", encounter.id, why, need.excluded),
-                    *self.room_decisions(encounter, site),
+                    *self.room_decisions(encounter, room),
                 ]
-                return Booking(encounter, site, roll, need.position is not None, decisions)
+                return Booking(encounter, room, roll, need.position is not None, decisions)
         return None
 
     def _failure(self, need: Need) -> Exception:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from undercroft.core.chance import Chance, key_of
-from undercroft.engine.run.network import Agent, Clue, ClueKind, Network, Undertaking
+from undercroft.engine.run.network import ActiveScheme, Agent, Clue, ClueKind, Network
 from undercroft.engine.run.plots.fit import Fit
 from undercroft.library.kinds.plots.schema import FIELD
 
@@ -83,7 +83,7 @@ class ClueLayer:
         clue_id = f"{holder.id}.note-on-{about.id.removeprefix(f'{self._grown.key}-')}"
         return self._clue(clue_id, "note", holder, about, holder.depth, self._texts.notes, turn)
 
-    def _scene(self, scheme: Undertaking, depth: int) -> Clue:
+    def _scene(self, scheme: ActiveScheme, depth: int) -> Clue:
         """It names the nearest of its agent's superiors who is still ahead of the player."""
         named = next(each for each in scheme.agent.superiors() if each.depth > depth)
         turn = sum(each < depth for each in scheme.depths) + (scheme.agent.kind == "successor")
@@ -132,7 +132,7 @@ class ClueLayer:
         lies_on: int,
         texts: Sequence[str],
         turn: int,
-        scheme: Undertaking | None = None,
+        scheme: ActiveScheme | None = None,
         **more: object,
     ) -> Clue:
         scheme = scheme or self._scheme_of(about)
@@ -149,7 +149,7 @@ class ClueLayer:
         template = texts[(self._chance.below(len(texts), texts[0]) + turn) % len(texts)]
         return Clue(clue_id, kind, holder, about, lies_on, filled(template, fields | more), about.depth)
 
-    def _scheme_of(self, agent: Agent) -> Undertaking:
+    def _scheme_of(self, agent: Agent) -> ActiveScheme:
         """One that it runs, or else helps with, or else is behind."""
         schemes, own = self._grown.schemes, (agent.id, agent.after)
         running = (each for each in schemes if each.agent.id in own)

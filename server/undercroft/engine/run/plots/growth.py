@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, TypeVar
 
 from undercroft.core.chance import Chance, key_of
-from undercroft.engine.run.network import Agent, Network, Undertaking
+from undercroft.engine.run.network import ActiveScheme, Agent, Network
 from undercroft.engine.run.plots.fit import Fit
 from undercroft.library.kinds.plots.schema import Goal, Role, Scheme
 
@@ -57,7 +57,7 @@ class Grower:
         reserves = [each for agent in self._agents[1:] for each in self._reserves(agent, agent.id in leaders)]
         return Network(fit.source, spec, self._key, self._agents, reserves, schemes)
 
-    def _undertake(self, scheme: Scheme, goals: Sequence[Goal]) -> Undertaking:
+    def _undertake(self, scheme: Scheme, goals: Sequence[Goal]) -> ActiveScheme:
         chance, villain = self._chance.about("scheme", scheme.id), self._agents[0]
         role, *helping = map(self._spec.role, scheme.roles)
         agent = self._reused(role, chance) or self._recruit(
@@ -70,7 +70,7 @@ class Grower:
             helpers.append(known if known and known is not agent else self._recruit(helper, boss))
         deeper = chance.about("scenes").shuffled((key_of(d), d) for d in self._fit.between(agent.depth, villain.depth))
         depths = [agent.depth, *sorted(deeper[: chance.between(scheme.scenes, "scenes") - 1])]
-        return Undertaking(self._fresh_id(f"{self._key}-{scheme.id}"), scheme, goals, agent, helpers, depths)
+        return ActiveScheme(self._fresh_id(f"{self._key}-{scheme.id}"), scheme, goals, agent, helpers, depths)
 
     def _reused(self, role: Role, chance: Chance) -> Agent | None:
         holders = [agent for agent in self._agents if agent.role is role]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from undercroft.engine.run.network import Agent, Network, Undertaking
+from undercroft.engine.run.network import ActiveScheme, Agent, Network
 
 DEFEATED = "defeated-"
 
@@ -15,7 +15,7 @@ def repaired(network: Network, flags: frozenset[str]) -> Network:
     defeated = [agent.id for agent in agents if f"{DEFEATED}{agent.id}" in flags]
     successors = {agent.after: agent for agent in agents if agent.kind == "successor"}
 
-    def carried_on(scheme: Undertaking) -> Iterator[Undertaking]:
+    def carried_on(scheme: ActiveScheme) -> Iterator[ActiveScheme]:
         """A scheme also stops where it loses a helper."""
         stops = [each.depth for each in (scheme.agent, *scheme.helpers) if each.id in defeated]
         last = max(min(stops), scheme.agent.depth) if stops else scheme.depths[-1]
@@ -27,6 +27,6 @@ def repaired(network: Network, flags: frozenset[str]) -> Network:
     return network._replace(agents=agents, reserves=reserves, schemes=schemes, defeated=defeated)
 
 
-def _taken_over(scheme: Undertaking, heir: Agent) -> Undertaking:
+def _taken_over(scheme: ActiveScheme, heir: Agent) -> ActiveScheme:
     depths = [heir.depth, *(depth for depth in scheme.depths if depth > heir.depth)]
     return scheme._replace(id=f"{scheme.id}-resumed", agent=heir, helpers=(), depths=depths)

@@ -9,11 +9,11 @@ from undercroft.core.chance import Chance
 from undercroft.core.level import numbered, size_of
 from undercroft.core.problems import counted
 from undercroft.core.space.geometry import Point
-from undercroft.core.trace import Decision, Overlay, Rejection, Step, Telling
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import is_dangerous, is_near_start, may_be_dangerous, safe_radius
 from undercroft.generators.dungeon.ground import Ground
-from undercroft.generators.dungeon.machines.features import Furnisher, Placed
+from undercroft.generators.dungeon.machines.features import FeaturePlacer, Placed
 from undercroft.generators.dungeon.machines.records import Built, Design
 from undercroft.generators.dungeon.machines.sites import MachineSite, SiteFinder, site_text
 from undercroft.generators.dungeon.params import DungeonParams
@@ -31,7 +31,7 @@ def _spec(source: Source) -> MachineFile:
     return source.parsed.model
 
 
-class Workshop:
+class MachineBuilder:
     def __init__(self, build: Build[DungeonParams], ground: Ground, chokepoints: dict[int, int]) -> None:
         self._build, self.ground = build, ground
         self._site_finder = SiteFinder(ground, chokepoints, ground.bits.bit(*build.canvas.start))
@@ -40,7 +40,7 @@ class Workshop:
         self._counts: Counter[Source] = Counter()
         self._inquiry = build.inquiry("machines")
 
-    def steps(self) -> Iterator[Telling]:
+    def steps(self) -> Iterator[LazyStep]:
         build, inquiry = self._build, self._inquiry
         inquiry.enter(self._pool)
         subject = inquiry.subject if inquiry.is_running else None
@@ -72,7 +72,7 @@ class Workshop:
                 failed.add(source)
                 rejected.append(trial)
                 inquiry.turned_down(source, trial)
-                build.ledger.setbacks.append((source.ref, trial.reason))
+                build.attempt_log.setbacks.append((source.ref, trial.reason))
         if subject:
             self._conclude(_spec(subject), wanted)
         decisions = [Decision("machine", None, "", rejected)] if rejected else []
@@ -113,13 +113,13 @@ class Workshop:
     ) -> _Trial | Rejection:
         spec, tiles = _spec(source), self._build.palette.tiles
         where = "site at {},{}".format(*ground.bits.point(site.entrance))
-        furnisher, features = Furnisher(ground, site), []
+        placer, features = FeaturePlacer(ground, site), []
         for number, feature in enumerate(spec.features):
             tile = tiles[feature.tile] if feature.tile else None
             if tile and tile.id in (self._build.palette.roles.earth, self._build.palette.roles.exit):
                 return Rejection(where, "role", f"'{tile.id}' is this recipe's earth or exit")
             size = size_of(map(self._build.palette.species, feature.thing))
-            features.append(furnisher.place(feature, tile, size, chance.about(number)))
+            features.append(placer.place(feature, tile, size, chance.about(number)))
             if len(features[-1].cells) < feature.least:
                 wanted = f" ({', '.join(feature.place)})" if feature.place else ""
                 detail = f"the feature '{feature.label}'{wanted} could not meet its minimum of {feature.least}"
@@ -130,7 +130,7 @@ class Workshop:
         if spec.lock and spec.lock.tile:
             ground.lay(site.entrance, tiles[spec.lock.tile])
         # No machine lies within another, so no key can be behind a lock that it is needed for.
-        ground.claimed |= site.entrance | site.cells | site.inside | furnisher.used
+        ground.claimed |= site.entrance | site.cells | site.inside | placer.used
         ground.doorways |= site.entrance if site.inside else 0
         design = Design(source, spec, site, features, chance, None, [])
         return self._with_holder(design, ground, chain, where) if spec.hands_key_over else (design, ground)
@@ -163,7 +163,7 @@ class Workshop:
         is_too_long = spec.hands_key_over and len(chain) >= _LONGEST_CHAIN - 1
         return design.spec.can_hand_to(spec) and not self._is_at_cap(source, chain) and not is_too_long
 
-    def _commit(self, trial: _Trial, decisions: list[Decision]) -> Iterator[Telling]:
+    def _commit(self, trial: _Trial, decisions: list[Decision]) -> Iterator[LazyStep]:
         """A machine and those that hold its keys are one step, since they stand or fall together."""
         design: Design | None
         design, self.ground = trial

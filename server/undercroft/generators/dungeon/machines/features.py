@@ -18,7 +18,7 @@ class Placed(NamedTuple):
     """In the order in which they were chosen."""
 
 
-class Furnisher:
+class FeaturePlacer:
     def __init__(self, ground: Ground, site: MachineSite) -> None:
         self._ground, self._site, self._bits = ground, site, ground.bits
         self._occupied = 0

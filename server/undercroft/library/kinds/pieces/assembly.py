@@ -24,7 +24,7 @@ class Slot(NamedTuple):
     name: str
     rect: Rect
     """In its holder's grid."""
-    holder: "Inlay | None"
+    holder: "PlacedPiece | None"
     """None if that is the outermost prefab."""
 
     @property
@@ -46,7 +46,7 @@ class Slot(NamedTuple):
         return bool(is_fit) and piece not in self.holders
 
 
-class Inlay(NamedTuple):
+class PlacedPiece(NamedTuple):
     """A piece that keeps the rules in its slot."""
 
     slot: Slot
@@ -65,7 +65,7 @@ class Assembly:
         self._layers = prefab.drawing.layers(roll.glyphs)
         self._slots = [Slot(name, rect, None) for name, rect in prefab.slots_in(self._layers)]
         self.verdict = roll.verdict
-        self.inlays: list[Inlay] = []
+        self.placed_pieces: list[PlacedPiece] = []
 
     def slots(self) -> Iterator[Slot]:
         """Those of each piece that is accepted meanwhile follow."""
@@ -74,12 +74,12 @@ class Assembly:
     @property
     def is_full(self) -> bool:
         """Whether it holds as many pieces as one placement may. Nothing more may be accepted then."""
-        return len(self.inlays) >= MAX_PIECES
+        return len(self.placed_pieces) >= MAX_PIECES
 
     def chance_of(self, slot: Slot) -> Chance:
         return self._roll.dice.chance.about("piece", slot.path)
 
-    def attempt(self, slot: Slot, piece: Piece) -> Inlay | Rejection:
+    def attempt(self, slot: Slot, piece: Piece) -> PlacedPiece | Rejection:
         """The first roll and pose that keep the rules. It changes nothing."""
         chance, first_fault = self.chance_of(slot).about(piece.key), None
         poses = chance.shuffled((key_of((pose.turns, pose.mirrored)), pose) for pose in piece.poses_in(slot.rect))
@@ -89,25 +89,27 @@ class Assembly:
                 return bad_roll_rejection(piece.id, redrawn)
             for pose in poses:
                 outcome = self._tried(slot, piece, roll, pose.then(slot.holder.pose) if slot.holder else pose)
-                if isinstance(outcome, Inlay):
+                if isinstance(outcome, PlacedPiece):
                     return outcome
                 first_fault = first_fault or outcome
         assert first_fault is not None
         return first_fault
 
-    def accept(self, inlay: Inlay) -> None:
-        self._layers, self.verdict = inlay.layers, inlay.verdict
-        self.inlays.append(inlay)
-        if len(inlay.slot.holders) + 1 < MAX_NESTING:
-            self._slots += [Slot(name, rect, inlay) for name, rect in inlay.piece.slots_in(inlay.roll.verdict.layers)]
+    def accept(self, placed: PlacedPiece) -> None:
+        self._layers, self.verdict = placed.layers, placed.verdict
+        self.placed_pieces.append(placed)
+        if len(placed.slot.holders) + 1 < MAX_NESTING:
+            self._slots += [
+                Slot(name, rect, placed) for name, rect in placed.piece.slots_in(placed.roll.verdict.layers)
+            ]
 
     def tiles(self) -> Grid:
         tiles = self.prefab.drawing.tiles(self._roll.glyphs).copy()
-        for inlay in self.inlays:
-            tiles[inlay.pose.target.slices] = inlay.pose.array(inlay.piece.drawing.tiles(inlay.roll.glyphs))
+        for placed in self.placed_pieces:
+            tiles[placed.pose.target.slices] = placed.pose.array(placed.piece.drawing.tiles(placed.roll.glyphs))
         return tiles
 
-    def _tried(self, slot: Slot, piece: Piece, roll: Roll, pose: Pose) -> Inlay | Rejection:
+    def _tried(self, slot: Slot, piece: Piece, roll: Roll, pose: Pose) -> PlacedPiece | Rejection:
         bits, outside = self._bits, ~self._bits.rect(pose.target)
         front = self._landed(piece, pose, piece.front)
         if front & ~bits.beside(self._layers.passable & outside):
@@ -118,7 +120,7 @@ class Assembly:
             return Rejection(piece.id, verdict.faults[0].code, f"would break a rule. {verdict.faults[0].message}")
         if (verdict.sealed ^ self.verdict.sealed) & outside:
             return Rejection(piece.id, "unreachable", "would seal off, or open, a part of its parent")
-        return Inlay(slot, piece, roll, pose, layers, verdict)
+        return PlacedPiece(slot, piece, roll, pose, layers, verdict)
 
     def _landed(self, piece: Piece, pose: Pose, cells: CellSet) -> CellSet:
         return self._bits.of(pose.point(*cell) for cell in piece.drawing.bits.cells(cells)) if cells else 0

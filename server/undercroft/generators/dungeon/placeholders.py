@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from undercroft.core.space.bitgrid import shifted, union
 from undercroft.engine.placing.encounters.earth_rooms import LARGEST_SIDE, SMALLEST_SIDE, TAG, rooms_in_earth
-from undercroft.engine.placing.encounters.prospecting import Prospector
-from undercroft.engine.recipe.sites import Site
+from undercroft.engine.placing.encounters.room_finder import RoomFinder
+from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.generators.dungeon.accretion import Joined
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.library.drawings.rooms import Link, Room
@@ -13,7 +13,7 @@ from undercroft.library.drawings.rooms import Link, Room
 TAGS = ("dead-end", TAG)
 
 
-def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:
+def find_placeholders(ground: Ground, rooms: Sequence[Joined]) -> list[Placeholder]:
     """The rooms depend on no encounter, so that adding one changes only the levels that it is in."""
     bits = ground.bits
     untouched = ground.floor & ~ground.claimed
@@ -26,15 +26,15 @@ def find_sites(ground: Ground, rooms: Sequence[Joined]) -> list[Site]:
     ]
     earth = bits.everything & ~ground.carved
     landings = ground.plain & ~ground.claimed & ~ground.doorways & ~union(room.cells for room in dead_ends)
-    prospector = Prospector(bits, earth, earth, ground.carved, landings)
-    sites = []
+    finder = RoomFinder(bits, earth, earth, ground.carved, landings)
+    placeholders = []
     for name, cells, doorway, side, hallway in dead_ends:
         anchor = shifted(doorway, -bits.step(side) * (hallway + 1))
-        rect = prospector.in_place_of(cells | doorway, anchor, side, LARGEST_SIDE)
+        rect = finder.in_place_of(cells | doorway, anchor, side, LARGEST_SIDE)
         if rect and min(rect.width, rect.height) >= SMALLEST_SIDE - 1:
             entrance = bits.box(doorway)
             link = Link(side, side, entrance.union(bits.box(shifted(anchor, bits.step(side)))), entrance)
-            prospector.reserve(rect, [link])
+            finder.reserve(rect, [link])
             clears = bits.around(cells) & ~bits.around(ground.carved & ~cells & ~doorway)
-            sites.append(Site(name, Room(name, rect, ("dead-end",), (link,)), clears=bits.unpack(clears)))
-    return sites + rooms_in_earth(prospector)
+            placeholders.append(Placeholder(name, Room(name, rect, ("dead-end",), (link,)), clears=bits.unpack(clears)))
+    return placeholders + rooms_in_earth(finder)

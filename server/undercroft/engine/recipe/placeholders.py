@@ -44,13 +44,13 @@ class Approach:
         self.at, self.width = min(lanes), max(lanes) - min(lanes) + 1
 
 
-class Site:
+class Placeholder:
     __slots__ = ("approaches", "clears", "id", "key", "rect", "span", "tags")
 
-    def __init__(self, site_id: str, room: Room, pose: Pose = _IN_PLACE, clears: Mask | None = None) -> None:
+    def __init__(self, room_id: str, room: Room, pose: Pose = _IN_PLACE, clears: Mask | None = None) -> None:
         """`clears` are cells of the level that go back to earth if the room is used."""
         self.clears = clears
-        self.id, self.key, self.tags = site_id, key_of(site_id), room.tags
+        self.id, self.key, self.tags = room_id, key_of(room_id), room.tags
         self.rect = pose.rect(room.rect)
         self.approaches = [
             Approach(link.id, pose.side(link.side), pose.rect(link.tunnel), pose.rect(link.entrance), self.rect)
@@ -90,29 +90,29 @@ def _has_column_between(columns: int, first: int, last: int) -> bool:
     return bool(up_to_last >> first if first > 0 else up_to_last)
 
 
-def sites_holding(encounter: Encounter, sites: Iterable[Site]) -> list[Site]:
+def rooms_holding(encounter: Encounter, rooms: Iterable[Placeholder]) -> list[Placeholder]:
     """The sites for which `fit` finds a link, without working out where or why not."""
     _, _, width, height = encounter.box
-    berths, wanted = encounter.berths, encounter.spec.room_tags
+    link_columns, wanted = encounter.link_columns, encounter.spec.room_tags
     found = []
-    for site in sites:
-        for a in site.approaches:
-            if width <= a.across and height <= a.deep and a.width in berths:
-                plain, mirrored = berths[a.width]
+    for room in rooms:
+        for a in room.approaches:
+            if width <= a.across and height <= a.deep and a.width in link_columns:
+                plain, mirrored = link_columns[a.width]
                 if _has_column_between(plain | mirrored, a.at + width - a.across, a.at):
-                    found.append(site)
+                    found.append(room)
                     break
-    return [site for site in found if not set(wanted).isdisjoint(site.tags)] if wanted else found
+    return [room for room in found if not set(wanted).isdisjoint(room.tags)] if wanted else found
 
 
-def fit(encounter: Encounter, site: Site) -> Fit:
+def fit(encounter: Encounter, room: Placeholder) -> Fit:
     wanted = encounter.spec.room_tags
-    if wanted and set(wanted).isdisjoint(site.tags):
+    if wanted and set(wanted).isdisjoint(room.tags):
         return Fit([], [], "room-tags", f"needs a room tagged {' or '.join(wanted)}")
-    if not site.approaches:
+    if not room.approaches:
         return Fit([], [], "no-link", "has no valid link")
     links, rejected = [], []
-    for index, approach in enumerate(site.approaches):
+    for index, approach in enumerate(room.approaches):
         offsets = _offsets(encounter, approach)
         if isinstance(offsets, Rejection):
             rejected.append(offsets)
@@ -143,7 +143,7 @@ def _offsets_along(encounter: Encounter, across: int, at: int, link_width: int) 
     choices = range(max(at - width + 1, 0), min(at, across - width) + 1)
     return {
         mirrored: found
-        for mirrored, columns in zip((False, True), encounter.berths.get(link_width, (0, 0)), strict=True)
+        for mirrored, columns in zip((False, True), encounter.link_columns.get(link_width, (0, 0)), strict=True)
         if (found := [offset for offset in choices if columns >> at - offset & 1])
     }
 
@@ -167,9 +167,9 @@ def misfits_text(refusals: Iterable[Rejection]) -> str:
     return ", ".join(f"{count} {_MISFITS[reason]}" for reason, count in tally.most_common())
 
 
-def offer_text(sites: Iterable[Site]) -> str:
+def offer_text(placeholders: Iterable[Placeholder]) -> str:
     """The largest rooms, each seen from its links, and the widths of link there are."""
-    approaches = [approach for site in sites for approach in site.approaches]
+    approaches = [approach for room in placeholders for approach in room.approaches]
     if not approaches:
         return "there is no room with a link"
     sizes = sorted({(a.across, a.deep) for a in approaches}, key=lambda size: (-size[0] * size[1], size))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from undercroft.engine.recipe.sites import Site, fit
+from undercroft.engine.recipe.placeholders import Placeholder, fit
 from undercroft.library.kinds.encounters import Encounter
 
 
@@ -13,17 +13,17 @@ class Miss(NamedTuple):
 
     encounter: Encounter
     reason: str
-    free: Sequence[Site]
+    free: Sequence[Placeholder]
 
     def exact_reason(self) -> str:
         """For `no-room`, what most of the free rooms had against it."""
         if self.reason != "no-room" or not self.free:
             return self.reason
-        reasons = Counter(fit(self.encounter, site).reason or "near-start" for site in self.free)
+        reasons = Counter(fit(self.encounter, room).reason or "near-start" for room in self.free)
         return reasons.most_common(1)[0][0]
 
 
-class Ledger:
+class AttemptLog:
     def __init__(self) -> None:
         self.wanted = 0
         """How many rooms were to be filled."""

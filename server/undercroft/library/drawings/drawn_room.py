@@ -12,7 +12,7 @@ from undercroft.library.palette import Palette
 from undercroft.library.source import Source
 
 
-class Chamber(Boxed):
+class DrawnRoom(Boxed):
     """A drawn room as it is, and the base of an encounter."""
 
     def __init__(self, source: Source, spec: PrefabFile, palette: Palette) -> None:

@@ -20,7 +20,7 @@ class Finding(NamedTuple):
     counts: Mapping[str, Any] | None = None
 
 
-class Dossier:
+class WhyNotLog:
     def __init__(self, subject: Source) -> None:
         self.subject = subject
         self.findings: list[Finding] = []
@@ -31,9 +31,9 @@ class Dossier:
 class Inquiry:
     """The subject's fate in one race, on one map or chunk. Without a dossier it records nothing, and costs nothing."""
 
-    def __init__(self, dossier: Dossier | None, recipe: str, place: str) -> None:
-        self._dossier, self._recipe, self._place = dossier, recipe, place
-        self.subject = dossier.subject if dossier else None
+    def __init__(self, why_not_log: WhyNotLog | None, recipe: str, place: str) -> None:
+        self._log, self._recipe, self._place = why_not_log, recipe, place
+        self.subject = why_not_log.subject if why_not_log else None
         self.is_running = False
         """Whether it is in the race, with nothing known against it yet."""
         self._first_try: tuple[Rejection | None, int] | None = None
@@ -43,15 +43,15 @@ class Inquiry:
     @property
     def has_findings(self) -> bool:
         """On any map or chunk of the level."""
-        return bool(self._dossier and self._dossier.findings)
+        return bool(self._log and self._log.findings)
 
     def note(
         self, code: str | None, text: str, *, of_recipe: bool = False, counts: Mapping[str, Any] | None = None
     ) -> None:
         """`of_recipe` is for what the recipe decides, which belongs to no one step."""
-        if (dossier := self._dossier) and not self._is_trying:
-            ref, step = (self._recipe, None) if of_recipe else (dossier.subject.ref, dossier.step)
-            dossier.findings.append(Finding(code, text, ref, step, self._place, counts))
+        if (why_not_log := self._log) and not self._is_trying:
+            ref, step = (self._recipe, None) if of_recipe else (why_not_log.subject.ref, why_not_log.step)
+            why_not_log.findings.append(Finding(code, text, ref, step, self._place, counts))
             self._said.add(code)
 
     def note_if_unasked(self, text: str) -> None:
@@ -94,17 +94,17 @@ class Inquiry:
 
         `attempt` gives a `Rejection` if it fails. A race is run once, unless it starts `again`.
         """
-        if not self.is_running or self._is_trying or self._dossier is None:
+        if not self.is_running or self._is_trying or self._log is None:
             return
         if self._first_try is None or (again and self._first_try[0]):
             self._is_trying = True
             outcome = attempt()
             self._is_trying = False
-            self._first_try = outcome if isinstance(outcome, Rejection) else None, self._dossier.step
+            self._first_try = outcome if isinstance(outcome, Rejection) else None, self._log.step
 
     def conclude(self, winners: Iterable[str], no_race: Callable[[], tuple[str, str]]) -> None:
         """Note why the subject's turn never came. `no_race` gives the code and the words if nothing was drawn."""
-        if not self.is_running or self._dossier is None:
+        if not self.is_running or self._log is None:
             return
         if self._first_try is None:
             self.note(*no_race(), of_recipe=True)
@@ -116,7 +116,7 @@ class Inquiry:
             code = rejection.reason
             text = f"Even at the head of the race it would have been turned down: {_clause(rejection)}."
         self._said.add(code)
-        self._dossier.findings.append(Finding(code, text, self._dossier.subject.ref, step, self._place))
+        self._log.findings.append(Finding(code, text, self._log.subject.ref, step, self._place))
 
 
 def _clause(rejection: Rejection) -> str:

@@ -10,7 +10,7 @@ _TRIES = 24
 _ACROSS: dict[Side, Side] = {"north": "east", "south": "east", "east": "south", "west": "south"}
 
 
-class Prospector:
+class RoomFinder:
     def __init__(self, bits: BitGrid, earth: CellSet, diggable: CellSet, opened: CellSet, landings: CellSet) -> None:
         """Rooms go in `earth` and links through `diggable`, both clear of `opened`. A link ends at `landings`."""
         self._bits, self._earth, self._diggable, self._opened, self._landings = bits, earth, diggable, opened, landings
