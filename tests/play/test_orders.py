@@ -1,4 +1,6 @@
 import json
+from random import Random
+from typing import get_args
 
 import pytest
 
@@ -6,6 +8,7 @@ from tests.support.libraries import write_library
 from tests.support.plays import SLUGGARD, arena, arena_files, entries, events, played, uid_of
 from tests.support.referee import assert_legal
 from undercroft import RequestError
+from undercroft.play.control.orders import Habit, Task
 
 KEEP = """
     |###############################
@@ -109,6 +112,101 @@ def test_with_a_stone_orders_need_a_gem_and_fit_the_budget():
     assert 0 < play["stone"]["seen"] < 100
 
 
+def test_an_order_from_before_the_stone_pays_like_the_rest():
+    guard = to_ogre("guard", at=[28, 4], power=50, until=20)
+    stone, link = {"action": "home-stone", "at": [13, 1], "power": 70, "turn": 5}, to_ogre("link", turn=5)
+    linked, _ = ordered(guard, stone, link, to_ogre("rest", power=20, turn=6))
+    assert 0 < linked["orders"][0]["force"] < 50
+    assert linked["orders"][3]["why"] == "It takes 20 power, and the stone has 15 left."
+    for orders, words in (([stone], "no linked gem"), ([stone | {"power": 30}, link], "the stone has 25 left")):
+        earlier = ordered(guard, *orders)[0]["orders"][0]
+        assert (earlier["status"], earlier["ended"], words in earlier["why"]) == ("lost", 5, True)
+
+
+PRISON = """
+    |###############
+    |#@..O..a#...###
+    |#....O..?...###
+    |###############
+    |###############
+    |###############
+"""
+
+
+def ordered_in_prison(*orders):
+    """`OGRE`, `MATE` and `FRIEND` in an order stand for the uids of the two ogres and the captive."""
+    library = arena(PRISON, {"?": {"tile": "secret"}}, {"personas/me": SLUGGARD | {"detection": 0, "health": 500}})
+    uids = {tuple(actor["at"]): actor["uid"] for actor in played(library, "me")["actors"]}
+    text = json.dumps(orders).replace("OGRE", uids[4, 1]).replace("MATE", uids[5, 2]).replace("FRIEND", uids[7, 1])
+    return played(library, "me", json.loads(text))["orders"]
+
+
+def test_an_order_that_cannot_be_carried_out_is_refused_with_its_reason():
+    reasons = [
+        (to_ogre("guard", at=[10, 1]), "no way to 10,1: a secret"),
+        (to_ogre("patrol", stops=[[2, 1], [10, 2]]), "no way to 10,2: a secret"),
+        (to_ogre("go-to", at=[13, 4]), "no open ground leads there"),
+        ({"action": "go-to", "at": [13, 4]}, "no open ground leads there"),
+        (to_ogre("attack", target="MATE"), "is not its foe"),
+        ({"action": "attack", "target": "FRIEND"}, "is not its foe"),
+        ({"actor": "FRIEND", "action": "go-to", "at": [2, 2]}, "a captive"),
+        (to_ogre("dig", at=[2, 2]), "nothing to dig"),
+        (to_ogre("dig", at=[0, 2]), "edge of the level"),
+        (to_ogre("build-wall", at=[7, 1]), "does not move"),
+        (to_ogre("explore"), "never explore"),
+        ({"action": "patrol", "power": -50}, "never patrol"),
+    ]
+    for (_, words), order in zip(reasons, ordered_in_prison(*(order for order, _ in reasons)), strict=True):
+        assert (order["status"], words in order["why"]) == ("refused", True), order
+
+
+def test_an_order_that_comes_to_nothing_says_why():
+    behind_secret, idle = ordered_in_prison({"action": "go-to", "at": [10, 1], "power": 30}, {"action": "disarm"})
+    assert (behind_secret["status"], behind_secret["why"]) == ("unheeded", "It found no way there.")
+    assert (idle["status"], idle["why"]) == ("unheeded", "It had no occasion to disarm.")
+    faint = ordered(WAIT, to_ogre("go-to", at=[13, 1], power=1, until=20))[0]["orders"][1]
+    assert (faint["status"], faint["why"]) == ("unheeded", "Something else always scored higher.")
+    walled, _ = ordered(WAIT, to_ogre("go-to", at=[5, 2], power=30), to_ogre("build-wall", at=[12, 2], power=200))
+    assert (statuses(walled)[1], "no way to 5,2" in walled["orders"][1]["why"]) == ("lost", True)
+
+
+def test_a_place_in_rock_can_be_ordered_while_it_is_being_dug():
+    play, ogre = ordered(WAIT, to_ogre("dig", at=[9, 5], power=200), to_ogre("guard", at=[9, 5], power=100, until=200))
+    assert statuses(play)[1:] == ["done", "expired"]
+    assert entries(play, ogre, goal="guard", at=[9, 5])
+
+
+def random_order(chance, actor, actors, cells):
+    action = chance.choice(get_args(Task) * 3 + get_args(Habit))
+    order = {"actor": actor, "action": action, "power": chance.choice([20, 300]), "turn": chance.randint(1, 9)}
+    if action == "patrol":
+        order["stops"] = chance.sample(cells, 2)
+    elif action == "attack":
+        order["target"] = chance.choice([each for each in actors if each != actor])
+    elif action in get_args(Task):
+        order["at"] = chance.choice(cells)
+    return order | {"until": 60}
+
+
+def test_no_random_order_on_a_starter_level_holds_while_nothing_happens(starter):
+    chance, seen = Random(1), set()
+    for seed, depth in ((3, 6), (1, 2), (5, 9)):
+        asked = {"recipe": "campaign", "seed": seed, "depth": depth}
+        free = played(starter, "diver", **asked)
+        level, actors = free["level"], [actor["uid"] for actor in free["actors"]]
+        tiles = {(x, y): level["tiles"][glyph] for y, row in enumerate(level["rows"]) for x, glyph in enumerate(row)}
+        cells = [[*cell] for cell, tile in tiles.items() if tile["passable"] or chance.random() < 0.2]
+        orders = [random_order(chance, actor, actors, cells) for actor in actors]
+        play = played(starter, "diver", orders, is_watched=False, **asked)
+        for order in play["orders"]:
+            seen.add(order["status"])
+            if order["status"] in ("active", "expired"):
+                assert entries(play, order["actor"], goal=order["action"]), order
+            else:
+                assert order["why"] or order["status"] == "done", order
+    assert {"refused", "expired", "done", "unheeded"} <= seen
+
+
 def test_power_fades_faster_through_rock_and_is_set_when_given():
     forces = []
     for at in ([26, 4], [18, 5], [18, 3]):
@@ -141,6 +239,7 @@ def test_a_gem_shatters_under_too_much_and_a_hero_throws_away_what_it_detects():
         ({"action": "guard", "at": [99, 1]}, "the level is 31×7"),
         ({"action": "rest", "depth": 2}, "depth 2, which is not played"),
         ({"action": "rest", "power": 1001}, "1000"),
+        ({"action": "rest", "turn": 1.5}, "`orders.0.turn` must be"),
     ],
 )
 def test_a_wrong_order_is_refused_by_name(order, words):
@@ -152,6 +251,7 @@ def test_a_wrong_order_is_refused_by_name(order, words):
     "raw",
     [
         b'[{"action": "rest", "power": 500, "until": 9}]',
+        b'[{"action": "rest", "power": 500.0, "turn": 1.0, "depth": 1.0, "until": 9.0, "at": [1.0, 1.0]}]',
         '{\r\n"orders": [{"action": "rest", "power": 500, "until": 9}]}'.encode("utf-16"),
         b'\xef\xbb\xbf[[orders]]\r\naction = "rest"\r\npower = 500\r\nuntil = 9\r\n',
     ],
@@ -165,6 +265,15 @@ def test_the_command_reads_orders_as_json_or_toml(cli, tmp_path, raw):
     assert "for hero to rest: expired" in cli(*asked, "--format", "txt")[1]
     (tmp_path / "orders").write_bytes(raw[:-8])
     assert cli(*asked)[0] == 2
+
+
+def test_the_command_tells_of_a_refusal_on_any_depth_and_in_any_format(cli, tmp_path):
+    write_library(tmp_path / "prefabs", arena_files(KEEP.replace("O", "."), depths=2))
+    (tmp_path / "orders.json").write_text('[{"action": "go-to", "at": [3, 6], "depth": 1}]', encoding="utf-8")
+    asked = "play", "keep", "--persona", "diver", "--depth", 2, "--from-top", "--orders", "orders.json", "--format"
+    refusal = "go-to: refused. It has no way to 3,6: no open ground leads there."
+    assert refusal in cli(*asked, "txt")[1]
+    assert refusal in cli(*asked, "json")[2]
 
 
 def test_a_file_called_json_is_refused_as_json(cli, tmp_path):

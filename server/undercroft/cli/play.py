@@ -5,7 +5,7 @@ import typer
 
 from undercroft.cli import options as opt
 from undercroft.cli import studies
-from undercroft.cli.console import mention_skipped
+from undercroft.cli.console import mention_skipped, note
 from undercroft.cli.output import Output, read_input
 from undercroft.engine.recipe.request import parse_force, parse_settings
 from undercroft.formats.format import json_bytes
@@ -31,7 +31,7 @@ def play(
 ) -> None:
     """Let an agent play a level or a run."""
     from undercroft.play.control.orders import MAX_ORDERS_BYTES, read_orders
-    from undercroft.play.narration import narrated
+    from undercroft.play.narration import narrated, refusals
     from undercroft.play.playtest import Playtest, extent_of
 
     is_text = studies.report_format(form, output) == "txt"
@@ -49,5 +49,8 @@ def play(
     )
     report = playtest.report(opt.open_library(library)._snapshot)
     mention_skipped(report["skipped"])
+    if output or not is_text:
+        for refusal in refusals(report):
+            note(f"warning: {refusal}")
     with Output(output) as out:
         out.write("", narrated(report).encode() if is_text else json_bytes(report) + b"\n")

@@ -33,9 +33,15 @@ _TOLD = {
 def narrated(report: Json) -> str:
     lines = [f"{report['persona']} in {report['recipe']}, seed {report['seed']}", *_deeds(report)]
     for level in report.get("levels", [report]):
-        lines += [_ending(level), *map(_order, level.get("orders", ()))]
+        lines += [_ending(level), *(f"  {_order(order)}" for order in level["orders"])]
     lines += map(_finding, report.get("plots", ()))
     return "\n".join(lines) + "\n"
+
+
+def refusals(report: Json) -> list[str]:
+    """Returns a sentence for each order that was refused."""
+    orders = (order for level in report.get("levels", [report]) for order in level["orders"])
+    return [_order(order) for order in orders if order["status"] == "refused"]
 
 
 def _deeds(report: Json) -> Iterator[str]:
@@ -69,5 +75,5 @@ def break_text(broke: Json) -> str:
 
 
 def _order(order: Json) -> str:
-    about = f"  The order on turn {order['turn']} for {order['actor']} to {order['action']}"
+    about = f"The order on turn {order['turn']} for {order['actor']} to {order['action']}"
     return f"{about}: {order['status']}. {order['why'] or ''}".rstrip()

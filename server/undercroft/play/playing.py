@@ -69,6 +69,7 @@ class Play:
         self.discoveries: list[CellSet] = [walk.remembered]
         """The cells that each turn added to the hero's map, if the play is watched."""
         self.outcome = self._play()
+        self.controller.end_play()
         # A current action refers back to its agent. That cycle would keep the log alive until garbage collection.
         for agent in self.agents.values():
             agent.drop()

@@ -14,7 +14,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.play.cast import cast_of, hero_named
 from undercroft.play.control.orders import Order
 from undercroft.play.playing import Play
-from undercroft.play.report import details, haul_of, summary
+from undercroft.play.report import details, haul_of, orders_of, summary
 
 Extent = Literal["level", "run", "from-top"]
 """How much is played: one level, the `run` from that depth down, or the depths `from-top` down to that one."""
@@ -53,7 +53,7 @@ class Playtest(NamedTuple):
             return self._run_report(plays)
         levels = []
         for play in plays:
-            levels.append(summary(play))
+            levels.append(summary(play) | {"orders": orders_of(play)})
         above = {"levels": levels} if self.extent == "from-top" else {}
         log = [entry.to_dict() for entry in play.world.log]
         return self._heading(play) | levels[-1] | above | details(play) | {"log": log}

@@ -76,13 +76,17 @@ def haul_of(hauls: Iterable[Mapping[str, Mapping[str, int]]]) -> dict[str, dict[
     return {sort: dict(sorted(counts.items())) for sort, counts in sums.items()}
 
 
+def orders_of(play: Play) -> list[dict[str, Any]]:
+    return [standing.to_dict() for standing in play.controller.standings]
+
+
 def details(play: Play) -> dict[str, Any]:
     """The parts of one level's report that are in neither its `summary` nor its log."""
     personas = {actor.uid: name for actor, name in play.persona_ids.items()}
     report: dict[str, Any] = {
         "actors": [opening | {"persona": personas.get(opening["uid"])} for opening in play.openings],
         "encounters": [meeting._asdict() for meeting in meetings(play)],
-        "orders": [standing.to_dict() for standing in play.controller.standings],
+        "orders": orders_of(play),
         "stone": play.controller.stone_to_dict(),
     }
     if play.is_watched:

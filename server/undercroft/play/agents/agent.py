@@ -18,6 +18,7 @@ from undercroft.play.rules.paths import Spread
 Influence = Callable[[list[Option]], None]
 """An order in force, which adds to an agent's options or pushes some of them."""
 SAFE_DISTANCE = 9
+UPKEEP = ("eat", "sleep", "relax", "rest")
 _MEAL_TURNS, _SLEEP_TURNS, _LEISURE_TURNS = 3, 20, 15
 _POINTS_A_REST = 3
 _ROUTINES_KEPT = 16
@@ -43,6 +44,11 @@ class Agent(ABC):
         self._began_on: int | None = None
         self._routines: Memo[list[Point]] = Memo(_ROUTINES_KEPT)
         self._flights: dict[str, int] = {}
+
+    @property
+    @abstractmethod
+    def repertoire(self) -> set[str]:
+        """The actions, as orders name them, that it might take by itself."""
 
     @abstractmethod
     def ground(self, is_hopeful: bool = False) -> CellSet:

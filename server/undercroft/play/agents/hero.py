@@ -9,7 +9,7 @@ from undercroft.core.space.geometry import Point
 from undercroft.engine.build.worth import number_in
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
-from undercroft.play.agents.agent import Agent
+from undercroft.play.agents.agent import UPKEEP, Agent
 from undercroft.play.agents.belongings import Belongings
 from undercroft.play.agents.journal import Journal
 from undercroft.play.agents.knowledge import Knowledge
@@ -59,6 +59,10 @@ class Hero(Agent):
     def rescued(self) -> list[Actor]:
         near = [each for each in self.followers if self.world.steps_between(each, self.actor) <= _ESCORT_DISTANCE]
         return [each for each in near if each.is_alive and self.has_left]
+
+    @property
+    def repertoire(self) -> set[str]:
+        return {*UPKEEP, "explore", "search", "take", "use", "disarm", "free", "escort", "leave", "attack", "flee"}
 
     @property
     def solid(self) -> CellSet:

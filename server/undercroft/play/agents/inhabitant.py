@@ -8,7 +8,7 @@ from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import Point
 from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
-from undercroft.play.agents.agent import Agent
+from undercroft.play.agents.agent import UPKEEP, Agent
 from undercroft.play.agents.mind import Option
 from undercroft.play.agents.needs import LEAST_CHAOS
 from undercroft.play.agents.world import Onlookers, World
@@ -48,6 +48,22 @@ class Inhabitant(Agent):
         self.needs.slept_on = -chance.below(persona.sleep // 2 + 1, "slept")
         if persona.habit == "ambush" and actor.state == "awake" and not self._holds_key:
             actor.state = "hidden"
+
+    @property
+    def repertoire(self) -> set[str]:
+        fights = self.actor.side != "neutral"
+        depends = {"attack": fights, "flee": fights and not self._holds_key, "brawl": len(self.housemates) > 1}
+        return {*UPKEEP, self._duty, *(action for action, is_possible in depends.items() if is_possible)}
+
+    @property
+    def _duty(self) -> str:
+        """The action that its habit comes to. One who holds a key guards its post, whatever its habit."""
+        habit = self.persona.habit
+        if self.actor.side == "ally":
+            return "follow"
+        if self._holds_key or habit == "stay":
+            return "guard"
+        return "ambush" if habit == "ambush" else "patrol" if len(self._route) > 1 else "guard"
 
     def ground(self, is_hopeful: bool = False) -> CellSet:
         if self.persona.habit == "stay" and not self.influences:
@@ -146,13 +162,13 @@ class Inhabitant(Agent):
         return place if place & (self.world.board.open | self.here) else self.world.bits.near(place)
 
     def _habit(self, home: CellSet) -> Iterator[Option]:
-        duty, effort, habit = self.felt["duty"], self.needs.effort, self.persona.habit
-        if self.actor.side == "ally":
+        duty, effort, action = self.felt["duty"], self.needs.effort, self._duty
+        if action == "follow":
             goal = self.beside(self.world.cells_of(self.world.hero))
             yield Option("follow", "duty", 2 * duty, goal, self.stand_guard, farthest=4 * _LONGEST_CHASE)
-        elif habit == "ambush" and not self._holds_key:
+        elif action == "ambush":
             yield Option("ambush", "duty", duty, home, self._lie_in_wait, effort=effort)
-        elif len(self._route) > 1 and habit != "stay" and not self._holds_key:
+        elif action == "patrol":
             stop = self._place(self._route[self._stop])
             yield Option("patrol", "duty", duty, stop, self._pass_stop, effort=effort, is_routine=True)
             # A stop that cannot be reached is left out.

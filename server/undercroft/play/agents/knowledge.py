@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from undercroft.core.level import cells_of
 from undercroft.core.space.bitgrid import CellSet, union
-from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.geometry import Point
 from undercroft.engine.build.worth import number_in
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.world import World
@@ -59,7 +59,7 @@ class Knowledge:
         self._ways_out = bits.of(walk.level["exits"])
         self._ways_out |= bits.of(cell for thing in things if leads(thing) == "exit" for cell in cells_of(thing))
         if not walk.level["exits"]:
-            self._ways_out |= bits.everything & ~bits.rect(Rect(0, 0, bits.width, bits.height).grown(-1))
+            self._ways_out |= bits.everything & ~walk.board.inside
 
     @property
     def reach(self) -> CellSet:

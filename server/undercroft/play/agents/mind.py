@@ -35,6 +35,7 @@ class Option:
     """Whether the path is walked often enough to be cached, as a patrol's is."""
     on_done: Callable[[], None] | None = None
     steps: int | None = None
+    was_chosen: bool = False
 
     def is_like(self, other: "Option | None") -> bool:
         return other is not None and self.action == other.action and self.target == other.target
@@ -68,6 +69,8 @@ class Mind:
             option.steps = steps_to(option, most)
             if option.steps is not None and (score := ceiling - walk * option.steps) > best_score:
                 best, best_score = option, score
+        if best:
+            best.was_chosen = True
         self.current = best
         return best
 

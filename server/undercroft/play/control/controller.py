@@ -8,16 +8,16 @@ from typing import Any, Literal
 from undercroft.core.arithmetic import add_up
 from undercroft.core.problems import RequestError, did_you_mean, quoted
 from undercroft.core.space.bitgrid import CellSet, union
-from undercroft.core.space.geometry import Rect
 from undercroft.play.agents.actor import HERO
-from undercroft.play.agents.agent import Agent, Influence
+from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.world import World
+from undercroft.play.control.obstacles import obstacle_to
 from undercroft.play.control.orders import Order
 from undercroft.play.control.stone import Gem, Stone, upkeep
 from undercroft.play.control.tasks import Command
 from undercroft.play.rules.board import point
 
-Status = Literal["waiting", "refused", "active", "done", "expired", "released", "lost"]
+Status = Literal["waiting", "refused", "active", "done", "expired", "released", "lost", "unheeded"]
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class Standing:
     cost: float = 0
     ended: int | None = None
     why: str | None = None
-    influence: Influence | None = None
+    command: Command | None = None
 
     def to_dict(self) -> dict[str, Any]:
         force = None if self.force is None else round(self.force, 1)
@@ -47,19 +47,32 @@ class Controller:
         self._stone: Stone | None = None
         self._gems: dict[str, Gem] = {}
         self._seen: CellSet = 0
+        self._checked_version = world.board.version
+        """The version of the board on which the active orders were last found possible."""
 
     def begin_turn(self) -> None:
-        turn, actors = self._world.turn, self._world.actors
+        world, had_stone = self._world, self._stone is not None
         for standing in self.standings:
             order = standing.order
-            if order.turn == turn:
+            if order.turn == world.turn:
                 self._give(standing)
             elif standing.status == "active" and order.action != "home-stone":
-                if not actors[order.actor].is_alive:
+                if not world.actors[order.actor].is_alive:
                     self._end(standing, "lost", "Its agent was defeated.")
-                elif order.until and turn > order.until:
+                elif order.until and world.turn > order.until:
                     self._end(standing, "expired")
-        self._seen |= union(self._world.board.seen_from(actors[uid].at) for uid in self._gems)
+        if self._stone and not had_stone:
+            self._charge_earlier_orders()
+        if self._checked_version != world.board.version:
+            self._checked_version = world.board.version
+            self._end_impossible_orders()
+        self._seen |= union(world.board.seen_from(world.actors[uid].at) for uid in self._gems)
+
+    def end_play(self) -> None:
+        """Marks each order that held until its time or the play ran out, and was not carried out."""
+        for standing in self.standings:
+            if standing.status in ("active", "expired") and standing.command and (why := standing.command.neglect()):
+                standing.status, standing.why = "unheeded", why
 
     def stone_to_dict(self) -> dict[str, Any] | None:
         if self._stone is None:
@@ -92,21 +105,32 @@ class Controller:
         elif order.action == "link":
             self._link(standing)
         else:
-            self._command(standing)
+            agent = self._agents[order.actor]
+            standing.command = Command(order, agent, partial(self._end, standing, "done"))
+            agent.influences.append(standing.command)
+            self._charge(standing, standing.command)
 
     def _objection(self, order: Order) -> str | None:
-        board, stone, is_link = self._world.board, self._stone, order.action == "link"
         if order.action == "home-stone":
-            return "There is a home stone already." if stone else None
+            return "There is a home stone already." if self._stone else None
         if not self._world.actors[order.actor].is_alive:
             return "Its agent had been defeated."
-        if order.action == "dig" and not Rect(0, 0, board.bits.width, board.bits.height).grown(-1).holds(
-            point(order.at)
-        ):
-            return "The edge of the level cannot be dug."
-        if order.action.startswith("build") and not board.has(board.open, point(order.at)):
-            return "Only open ground can be built on."
-        if stone is None or order.action == "release":
+        if order.action == "release":
+            return None
+        return (
+            self._lack_of_power(order)
+            if order.action == "link"
+            else self._obstacle(order) or self._lack_of_power(order)
+        )
+
+    def _obstacle(self, order: Order) -> str | None:
+        self._world.work.glance_at(len(self.standings))
+        others = [each.order for each in self.standings if each.status == "active" and each.order is not order]
+        return obstacle_to(order, self._agents, others)
+
+    def _lack_of_power(self, order: Order) -> str | None:
+        stone, is_link = self._stone, order.action == "link"
+        if stone is None:
             return "A gem needs a home stone to be linked to." if is_link else None
         if is_link == (order.actor in self._gems):
             return "It has a gem already." if is_link else "It has no linked gem, so no power reaches it."
@@ -114,6 +138,27 @@ class Controller:
         cost = upkeep(links + 1) - upkeep(links) + order.cloak if is_link else abs(order.power)
         left = stone.budget - self._spent()
         return f"It takes {cost:g} power, and the stone has {left:g} left." if cost > left else None
+
+    def _charge_earlier_orders(self) -> None:
+        """Makes the orders that were free pay. This follows all the orders of the stone's turn, so links count."""
+        for standing in self.standings:
+            if standing.status == "active" and standing.command and not standing.cost:
+                if why := self._lack_of_power(standing.order):
+                    self._end(standing, "lost", f"The home stone was placed. {why}")
+                else:
+                    self._charge(standing, standing.command)
+
+    def _end_impossible_orders(self) -> None:
+        """Ends the orders whose place a change to the level has shut off. An attack goes on, since its target moves."""
+        board = self._world.board
+        for standing in self.standings:
+            order = standing.order
+            if standing.status == "active" and standing.command and (order.at or order.stops):
+                self._world.work.add(len(order.stops) or 1)
+                if order.action == "dig" and board.has(board.passable, point(order.at)):
+                    self._end(standing, "done")
+                elif why := self._obstacle(order):
+                    self._end(standing, "lost", why)
 
     def _spent(self) -> float:
         return upkeep(len(self._gems)) + add_up(each.cost for each in self.standings if each.status == "active")
@@ -132,17 +177,15 @@ class Controller:
             )
             self._end(standing, "lost", why)
 
-    def _command(self, standing: Standing) -> None:
-        """Puts an order into force. Its strength is fixed now, wherever the agent goes afterwards."""
+    def _charge(self, standing: Standing, command: Command) -> None:
+        """Sets an order's cost and force. The force stays as it is now, wherever the agent goes afterwards."""
         order, world = standing.order, self._world
         agent = self._agents[order.actor]
-        standing.force = order.power * self._share_reaching(order.actor)
+        standing.force = command.force = order.power * self._share_reaching(order.actor)
         standing.cost = abs(order.power) if self._stone else 0
-        standing.influence = Command(order, agent, standing.force, partial(self._end, standing, "done"))
-        agent.influences.append(standing.influence)
         agent.stir()
         if gem := self._gems.get(order.actor):
-            load = add_up(each.cost for each in self._active(order.actor) if each.influence)
+            load = add_up(each.cost for each in self._active(order.actor) if each.command)
             chance = world.chance.about("shatter", order.actor, world.turn, len(agent.influences))
             if chance.comes_up(100 * (load - gem.size) / gem.size, "gem"):
                 self._end_all(order.actor, "lost", f"A power of {load:g} shattered a gem of size {gem.size:g}.")
@@ -161,8 +204,8 @@ class Controller:
             return
         standing.status, standing.ended, standing.why = status, self._world.turn, why
         agent = self._agents[standing.order.actor]
-        if standing.influence:
-            agent.influences = [each for each in agent.influences if each is not standing.influence]
+        if standing.command:
+            agent.influences = [each for each in agent.influences if each is not standing.command]
             agent.stir()
         if standing.order.action == "link":
             del self._gems[standing.order.actor]

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from undercroft.core.problems import RequestError
 from undercroft.library.models.fields import MAX_DEPTHS, Model
@@ -28,6 +28,12 @@ _TAKE_A_PLACE = (*_NEED_A_PLACE, "guard", "search", "rest")
 Cell = Annotated[list[int], Field(min_length=2, max_length=2)]
 
 
+def _as_integers(value: Any, nesting: int) -> Any:
+    if isinstance(value, list) and nesting:
+        return [_as_integers(each, nesting - 1) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 class Order(Model):
     turn: int = Field(default=1, ge=1, le=MAX_TURNS, description="The turn of its level on which the order is given.")
     depth: int | None = Field(
@@ -45,6 +51,12 @@ class Order(Model):
     until: int | None = Field(default=None, ge=1, description="The last turn on which it holds.")
     size: float = Field(default=60, gt=0, le=MAX_POWER, description="The power that a linked gem safely bears.")
     cloak: float = Field(default=0, ge=0, le=MAX_POWER, description="The power that hides a linked gem from a hero.")
+
+    @field_validator("turn", "depth", "until", "at", "stops", mode="before")
+    @classmethod
+    def _whole_floats_as_integers(cls, value: Any) -> Any:
+        """Many programs write the whole number 1 as `1.0`."""
+        return _as_integers(value, nesting=2)
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

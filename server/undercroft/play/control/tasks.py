@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from undercroft.core.space.bitgrid import CellSet
-from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.geometry import Point
 from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.hero import Hero
 from undercroft.play.agents.mind import Option
@@ -21,29 +21,62 @@ _TRAP = {"id": "built-trap", "kind": "trap", "glyph": "^", "color": "#f778ba", "
 class Command:
     """An order in force. Calling it shapes the agent's options."""
 
-    def __init__(self, order: Order, agent: Agent, force: float, end: Callable[[], None]) -> None:
-        self._order, self._agent, self._force, self._end = order, agent, force, end
+    def __init__(self, order: Order, agent: Agent, end: Callable[[], None]) -> None:
+        self._order, self._agent, self._end = order, agent, end
         self._world = agent.world
+        self.force = order.power
         self._stop = 0
+        self._pushed: list[Option] = []
+        """The options that it added or pushed in the agent's last thought."""
+        self._had_occasion = self._was_chosen = False
 
     def __call__(self, options: list[Option]) -> None:
         order = self._order
         self._world.work.glance_at(len(options))
-        if not order.is_task:
-            for option in options:
-                if option.action in _KIN.get(order.action, (order.action,)) and order.target in (None, option.target):
-                    option.push += self._force
-                    option.on_done = self._end if order.once else option.on_done
-            return
-        for option in options:
-            is_at_hand = order.action == "patrol" or (order.action == "guard" and option.goal & self._agent.here)
-            if option.action in ("attack", "defend") and is_at_hand:
-                option.push += self._force
-        if task := self._task():
-            task.push, task.is_hopeful = self._force, True
+        self._note_choice()
+        self._pushed = [option for option in options if self._applies_to(option)]
+        if order.once and not order.is_task:
+            for option in self._pushed:
+                option.on_done = self._end
+        if order.is_task and (task := self._task()):
+            task.is_hopeful = True
             task.effort = self._agent.needs.effort if order.action in _WORK else 0
             task.target = task.target or (order.at and f"{order.at[0]},{order.at[1]}") or "as ordered"
             options.append(task)
+            self._pushed.append(task)
+        for option in self._pushed:
+            option.push += self.force
+        self._had_occasion |= bool(self._pushed)
+
+    def neglect(self) -> str | None:
+        """Says why the agent has not carried out the order, or returns None if it has."""
+        self._note_choice()
+        if self._is_at_a_loss():
+            return "It found no way there."
+        if self._was_chosen or (self._had_occasion and self._order.power < 0):
+            return None
+        if not self._had_occasion:
+            return f"It had no occasion to {self._order.action.replace('-to', '').replace('-', ' ')}."
+        return "Something else always scored higher."
+
+    def _is_at_a_loss(self) -> bool:
+        """A hero may set out for a place, and then miss the secret door or the key that leads there."""
+        agent, order = self._agent, self._order
+        if not (isinstance(agent, Hero) and (order.at or order.stops) and self._pushed):
+            return False
+        ground = agent.ground(is_hopeful=True) | agent.solid | agent.here
+        return not self._world.bits.flood(agent.here, ground) & self._pushed[-1].goal
+
+    def _note_choice(self) -> None:
+        self._was_chosen |= any(option.was_chosen for option in self._pushed)
+
+    def _applies_to(self, option: Option) -> bool:
+        """A task pushes only the fights that belong to it. Any other order pushes the action that it names."""
+        order = self._order
+        if not order.is_task:
+            return option.action in _KIN.get(order.action, (order.action,)) and order.target in (None, option.target)
+        is_at_hand = order.action == "patrol" or (order.action == "guard" and bool(option.goal & self._agent.here))
+        return is_at_hand and option.action in ("attack", "defend")
 
     def _task(self) -> Option | None:
         order, agent, bits = self._order, self._agent, self._world.bits
@@ -92,8 +125,7 @@ class Command:
             self._end()
             return None
         reach = bits.flood(self._agent.here, board.open | self._agent.here)
-        inside = bits.rect(Rect(0, 0, bits.width, bits.height).grown(-1))
-        way = Spread(board, bits.bit(*target), (inside & ~board.passable) | reach).way_to(reach)
+        way = Spread(board, bits.bit(*target), (board.inside & ~board.passable) | reach).way_to(reach)
         return [*way, target][1] if way else None
 
     def _end_if_once(self) -> None:

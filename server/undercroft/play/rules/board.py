@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from undercroft.core.space.bitgrid import CellSet, union
-from undercroft.core.space.geometry import Point
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.space.grid import grid_of
 from undercroft.core.space.moves import STEPS, grid_for
 from undercroft.play.rules.sight import Sight
@@ -87,6 +87,11 @@ class Board:
     def unlock(self, lock: Json) -> None:
         self.locks.remove(lock)
         self._settle()
+
+    @cached_property
+    def inside(self) -> CellSet:
+        """All cells but those on the level's edge."""
+        return self.bits.rect(Rect(0, 0, self.bits.width, self.bits.height).grown(-1))
 
     @cached_property
     def _sight(self) -> Sight:

@@ -174,6 +174,13 @@ class Walk:
         is_on_way_up = self.level["depth"] > 1 and "chunks" not in self.level and list(self.at) == self.level["start"]
         return "up" if is_on_way_up else None
 
+    @property
+    def changeable(self) -> CellSet:
+        """The cells whose tile a trigger or a thing that dissolves tiles may still change."""
+        dissolved = [thing["props"]["dissolves"] for thing in self.things.values() if "dissolves" in thing["props"]]
+        targets = (cell for trigger in self._triggers if trigger["into"] for cell in trigger["target"]["cells"])
+        return self.board.bits.of(targets) | self.board.cells_where(lambda tile: tile["id"] in dissolved)
+
     def raise_alert(self, thing: Thing) -> Event:
         """Adds a thing's `alert` prop to the alert, and returns the amount as the details of an event."""
         added = number_in(thing["props"], "alert")
