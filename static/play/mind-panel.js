@@ -63,7 +63,7 @@ export class MindPanel {
     const isKept = thought && !thought.actions[0]?.chosen;
     fill(
       this.element,
-      h("p", { class: "doing" }, `Persona ${actor.persona ?? play.persona}: ${state}.`),
+      h("p", { class: "doing" }, `Persona ${actor.persona ?? play.persona_name ?? play.persona}: ${state}.`),
       thought ? needBars(thought.needs) : h("p", { class: "hint" }, "It has not had to think yet."),
       thought && ranking(play, thought.actions),
       thought &&

@@ -46,11 +46,14 @@
  * @typedef {object} Play
  * @property {import("../lib/types.js").Level} level
  * @property {string} persona
+ * @property {string} [persona_name]
+ * @property {boolean} [won]
+ * @property {string[]} [villains_stopped]
  * @property {"exit" | "dead" | "stuck" | "timeout"} outcome
  * @property {number} turns
  * @property {number} seen
- * @property {{tiles: Record<string, number>, pips: Record<string, number>}} [haul] in a dug level
- * @property {{id: string} | null} killer
+ * @property {{tiles: Record<string, number>, pips: Record<string, number>, total?: {reward: number}}} [haul] in a dug level
+ * @property {{id: string, name?: string | null} | null} killer
  * @property {Actor[]} actors as they began
  * @property {Entry[]} log
  * @property {number[]} alerts by turn

@@ -4,12 +4,24 @@ import { counted } from "../lib/ui/dom.js";
 
 const ENDINGS = { exit: "gets out", dead: "dies", stuck: "is stuck", timeout: "runs out of time" };
 
-/** @param {Play} play */
-export function endingOf({ persona, outcome, turns, killer, seen, level, haul }) {
+/**
+ * A play that an earlier version shared has no names, no total of its haul and no word on winning.
+ * @param {Play} play
+ */
+export function endingOf(play) {
+  const { outcome, turns, killer, seen, level, haul, won, villains_stopped = [] } = play;
   const total = (/** @type {Record<string, number>} */ counts) => Object.values(counts).reduce((a, b) => a + b, 0);
-  const dug = haul ? ` It dug ${counted(total(haul.tiles), "cell")} and ${counted(total(haul.pips), "pip")}.` : "";
-  const cause = killer ? `, killed by the ${killer.id},` : "";
-  return `On depth ${level.depth} the ${persona} ${ENDINGS[outcome]}${cause} after ${counted(turns, "turn")}, having seen ${seen}%.${dug}`;
+  const worth = haul?.total ? `, worth ${haul.total.reward}` : "";
+  const cause = killer ? `, killed by ${killer.name ?? `the ${killer.id}`},` : "";
+  const hero = play.persona_name ?? play.persona;
+  return [
+    `On depth ${level.depth} the ${hero} ${ENDINGS[outcome]}${cause} after ${counted(turns, "turn")}, having seen ${seen}%.`,
+    haul && `It dug ${counted(total(haul.tiles), "cell")} and ${counted(total(haul.pips), "pip")}${worth}.`,
+    ...villains_stopped.map((name) => `The villain ${name} is stopped.`),
+    won && "The run is won.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /**
@@ -17,7 +29,8 @@ export function endingOf({ persona, outcome, turns, killer, seen, level, haul })
  * @param {string | null | undefined} uid of an agent or a thing; anything else is given as it is
  */
 export function nameOf({ level }, uid) {
-  return level.things.find((thing) => thing.uid === uid)?.id ?? uid ?? "";
+  const named = level.agents?.find((agent) => agent.uid === uid)?.name;
+  return named ?? level.things.find((thing) => thing.uid === uid)?.id ?? uid ?? "";
 }
 
 /** @type {Record<string, (event: import("./types.js").PlayEvent, who: string, whom: string) => string>} */
@@ -37,7 +50,8 @@ const LINES = {
   giver: ({ id }, who) => `${who} meets the giver of ${id}`,
   objective: ({ id }, who) => `${who} reaches the objective of ${id}`,
   read: ({ text }, who) => `${who} learns: ${text}`,
-  confront: ({ name }) => `${name} is stopped`,
+  confront: ({ name, villain }) => `${name}${villain ? ", the villain," : ""} is stopped`,
+  win: (_, who) => `${who} wins the run`,
   free: (_, who, whom) => `${who} frees ${whom}`,
   rescue: (_, __, whom) => `${whom} is rescued`,
   heal: ({ health }, who) => `${who} recovers to ${health}`,

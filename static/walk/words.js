@@ -24,21 +24,23 @@ function bearing(from, to) {
   return ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"].at(eighths);
 }
 
-/** @param {WalkEvent} event */
-function unlocking({ id, key }) {
+/**
+ * The lock of a machine or a quest has no name of its own, so it goes by that file's id.
+ * @param {WalkEvent} event
+ * @param {Witness} witness
+ */
+function unlocking({ id, key }, { level }) {
   if (id === "stairs") return `The ${key ?? "key"} opens the stairs.`;
-  const name = id
-    .replace(/\/lock$/, "")
-    .split("/")
-    .at(-1);
-  return key ? `The ${key} opens the lock of ${name}.` : `You reach the key to ${name}, and it opens.`;
+  const owner = level.placements.find((placement) => `${placement.id}/lock` === id);
+  const lock = `the ${(owner?.prefab ?? id).split("/").at(-1)} lock`;
+  return key ? `The ${key} opens ${lock}.` : `You reach the key to ${lock}, and it opens.`;
 }
 
 /** @type {Record<string, (event: WalkEvent, witness: Witness) => string>} */
 const SENTENCES = {
   locked: () => "It is locked.",
   mine: ({ id, turns }) => `You dig through ${id} in ${counted(turns, "turn")}.`,
-  find: ({ id }) => `You find a ${id}.`,
+  find: ({ id }) => `You find the ${id}.`,
   take: (event) => `You take the ${event.id}${effectsOf(event)}.`,
   use: (event) => `You use the ${event.id}${effectsOf(event)}.`,
   disarm: ({ id }) => `You disarm the ${id}.`,
@@ -52,7 +54,7 @@ const SENTENCES = {
   encounter: ({ id }) => `You have found the ${id}, a required encounter.`,
   signal: ({ id, uid, at }, { level, at: from }) => {
     const signal = level.things.find((thing) => thing.uid === uid)?.props.signal ?? "ping";
-    return `A ${signal} from the ${id}, to the ${bearing(from, at)}.`;
+    return `You notice the ${signal} of the ${id}, to the ${bearing(from, at)}.`;
   },
 };
 

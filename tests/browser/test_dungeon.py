@@ -66,7 +66,7 @@ def test_chokepoints_show_and_a_walk_meets_the_lock_its_key_and_a_trigger(bench)
     walker = Walker(level | {"start": way[-2]}, through_hidden=False)
     walker.go({walker.index(level["triggers"][0]["source"]["cells"][0])})
     follow(walker.cells())
-    expect(log).to_contain_text("You reach the key to vault")
+    expect(log).to_contain_text("You reach the key to the vault")
     bench.click(re.compile("^take "))
     expect(log).to_contain_text("You take the prize, which sets off the sleeper: wake.")
 

@@ -42,7 +42,7 @@ def test_walk_mode_replays_the_full_clear_in_the_clocks_turns(bench):
     )
     expect(bench.page.locator(".walk-figures")).to_contain_text(f"Turn {route['turns']} ")
     expect(bench.page.locator(".walk-log li")).to_have_text(
-        ["You take the coin.", "You find a spikes.", "You disarm the spikes."]
+        ["You take the coin.", "You find the spikes.", "You disarm the spikes."]
     )
 
 
@@ -91,7 +91,7 @@ def test_orders_that_no_longer_fit_the_level_can_be_dropped(bench):
     open_arena(bench, 'preview?seed=1&view=playtest&orders=[{"action":"rest","actor":"gone"}]')
     expect(bench.page.get_by_role("alert")).to_contain_text("not on this level")
     bench.click("Drop the orders")
-    expect(bench.page.locator(".ending")).to_contain_text("the explorer gets out")
+    expect(bench.page.locator(".ending")).to_contain_text("the Explorer gets out")
 
 
 def test_a_persona_is_edited_beside_a_live_play(bench):

@@ -49,13 +49,13 @@ def test_sight_memory_hidden_tiles_pings_and_the_clock(bench):
     assert bench.color((19, 19), WALK) == EARTH
     expect(player.log).to_be_empty()
     player.walk_beside(player.secret)
-    expect(player.log).to_contain_text("A ping from the gem")
+    expect(player.log).to_contain_text("You notice the ping of the gem")
     assert bench.color(player.secret, WALK) == WALL
     turns = player.walker.turns
     assert player.figures() == (turns, pytest.approx(5 + 1 + 11 + (turns - 30), abs=0.06))
     player.bump(player.secret)
     assert bench.color(player.secret, WALK) == SECRET
-    expect(player.log).to_contain_text("You find a secret")
+    expect(player.log).to_contain_text("You find the secret")
     player.walk_beside(player.level["start"], onto=True)
     bench.page.mouse.move(*bench.position(player.level["start"], WALK))
     for _ in range(2):

@@ -37,7 +37,8 @@ def test_an_expectation_is_a_gate(cli, varied):
 
 def test_find_streams_in_seed_order_from_a_pool(cli, varied):
     query = "encounter.hoard and depth == 4"
-    status, out, _ = cli("find", "keep", "--seeds", "1..100000", "--where", query, "--limit", 9, "--jobs", 2)
+    status, out, notes = cli("find", "keep", "--seeds", "1..100000", "--where", query, "--limit", 9, "--jobs", 2)
+    assert "stopped at its limit" in notes
     seeds = [int(json.loads(line)["seed"]) for line in out.splitlines()]
     library = undercroft.load(varied)
     levels = {seed: library.generate("keep", seed, 4).to_dict() for seed in range(1, seeds[-1] + 1)}

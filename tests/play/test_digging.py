@@ -71,6 +71,9 @@ def test_heroes_dig_their_way_out_and_a_looter_hauls_more_than_a_diver(starter, 
         for report in reports:
             mined = [event for entry in report["log"] for event in entry.get("events", ()) if event["what"] == "mine"]
             assert sum(report["haul"]["tiles"].values()) == len(mined)
+            taken = report["haul"]["pips"]
+            reward = sum(manifest["things"][pip]["props"]["reward"] * count for pip, count in taken.items())
+            assert report["haul"]["total"] == {"tiles": len(mined), "pips": sum(taken.values()), "reward": reward}
             assert sum(event["turns"] for event in mined) <= report["turns"]
         pips[persona] = sum(sum(report["haul"]["pips"].values()) for report in reports)
     assert pips["looter"] > 2 * pips["diver"]

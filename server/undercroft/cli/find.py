@@ -54,4 +54,5 @@ def find(
             out.write("", header + lines)
             header = b""
     failed = f" {counted(search.failed, 'level')} failed; `--where failed` lists them." if search.failed else ""
-    note(f"{counted(search.found, 'level')} found in {counted(search.seeds_done, 'seed')}.{failed}")
+    stopped = " The search stopped at its limit, so there may be more." if search.satisfied else ""
+    note(f"{counted(search.found, 'level')} found in {counted(search.seeds_done, 'seed')}.{stopped}{failed}")

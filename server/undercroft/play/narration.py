@@ -26,14 +26,17 @@ _TOLD = {
     "rescue": "rescues {id}",
     "defeat": "defeats {id}",
     "confront": "stops {name}",
+    "win": "wins the run",
     "read": "learns: {text}",
 }
 
 
 def narrated(report: Json) -> str:
-    lines = [f"{report['persona']} in {report['recipe']}, seed {report['seed']}", *_deeds(report)]
+    lines = [f"{report['persona_name']} in {report['recipe']}, seed {report['seed']}", *_deeds(report)]
     for level in report.get("levels", [report]):
         lines += [_ending(level), *(f"  {_order(order)}" for order in level["orders"])]
+    if "plots" in report and "haul" in report:
+        lines.append(f"In all: {_haul(report)}")
     lines += map(_finding, report.get("plots", ()))
     return "\n".join(lines) + "\n"
 
@@ -49,18 +52,23 @@ def _deeds(report: Json) -> Iterator[str]:
         for event in entry.get("events", ()) if entry["actor"] == HERO else ():
             if event["what"] in _TOLD and event.get("uid") != HERO:
                 depth = f"depth {entry['depth']}, " if "depth" in entry else ""
-                yield f"  {depth}turn {entry['turn']}: {_TOLD[event['what']].format_map(event)}"
+                villain = ", the villain" if event.get("villain") else ""
+                yield f"  {depth}turn {entry['turn']}: {_TOLD[event['what']].format_map(event)}{villain}"
 
 
 def _ending(level: Json) -> str:
-    killer = f", killed by {level['killer']['id']}" if level["killer"] else ""
+    killer = f", killed by {level['killer']['name'] or level['killer']['id']}" if level["killer"] else ""
     figures = f"Health {level['health']}, damage {level['damage']}, alert {level['alert']:g}, {level['seen']:g}% seen."
     ending = f"{_ENDINGS[level['outcome']]} after {counted(level['turns'], 'turn')}{killer}"
-    if haul := level.get("haul"):
-        figures += (
-            f" Dug {counted(sum(haul['tiles'].values()), 'cell')} and {counted(sum(haul['pips'].values()), 'pip')}."
-        )
-    return f"Depth {level['depth']}: {ending}. {figures}"
+    notes = [_haul(level)] if "haul" in level else []
+    notes += [f"The villain {name} was stopped." for name in level["villains_stopped"]]
+    notes += ["The run is won."] if level["won"] else []
+    return " ".join([f"Depth {level['depth']}: {ending}.", figures, *notes])
+
+
+def _haul(played: Json) -> str:
+    total = played["haul"]["total"]
+    return f"Dug {counted(total['tiles'], 'cell')} and {counted(total['pips'], 'pip')}, worth {total['reward']:g}."
 
 
 def _finding(plot: Json) -> str:

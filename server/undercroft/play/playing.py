@@ -44,8 +44,12 @@ class Play:
         carried: Carried | None = None,
         *,
         is_watched: bool = False,
+        is_last: bool = False,
     ) -> None:
-        """Plays the level to its end. With `is_watched`, it records every thought and each turn's new cells."""
+        """Plays the level to its end. With `is_watched`, it records every thought and each turn's new cells.
+
+        `is_last` says that the run ends with this level.
+        """
         self.level, self.is_watched = level, is_watched
         self.persona_ids = actors_of(level, cast)
         require_playable(len(level["things"]), len(self.persona_ids))
@@ -64,12 +68,17 @@ class Play:
         self._unroused = sorted(inhabitants, key=lambda agent: -agent.persona.wakes_at)
         self.agents: dict[str, Agent] = {agent.actor.uid: agent for agent in (self.hero, *inhabitants)}
         self.controller = Controller(self.world, self.agents, orders)
-        self.openings: list[dict[str, Any]] = [_opening(agent.actor) for agent in self.agents.values()]
+        self.openings: list[dict[str, Any]] = [_opening(agent.actor, self.world) for agent in self.agents.values()]
         self.alerts = [round(walk.alert, 1)]
         self.discoveries: list[CellSet] = [walk.remembered]
         """The cells that each turn added to the hero's map, if the play is watched."""
         self.outcome = self._play()
         self.controller.end_play()
+        is_villain_left = any(villain["id"] not in walk.intrigue.defeated for villain in walk.intrigue.villains)
+        self.is_won = is_last and self.outcome == "exit" and not is_villain_left
+        if self.is_won:
+            leaving = self.world.log[-1]
+            leaving.events = [*leaving.events, {"what": "win"}]
         # A current action refers back to its agent. That cycle would keep the log alive until garbage collection.
         for agent in self.agents.values():
             agent.drop()
@@ -112,10 +121,11 @@ class Play:
                 self._inhabitants[actor].act(in_sight)
 
 
-def _opening(actor: Actor) -> dict[str, Any]:
+def _opening(actor: Actor, world: World) -> dict[str, Any]:
     return {
         "uid": actor.uid,
         "id": actor.id,
+        "name": world.walk.intrigue.name_of(actor.uid),
         "side": actor.side,
         "at": [*actor.at],
         "state": actor.state,

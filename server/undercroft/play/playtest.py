@@ -59,7 +59,8 @@ class Playtest(NamedTuple):
         return self._heading(play) | levels[-1] | above | details(play) | {"log": log}
 
     def _heading(self, play: Play) -> dict[str, Any]:
-        return {key: play.level[key] for key in ("recipe", "seed", "library", "skipped")} | {"persona": self.persona}
+        persona = {"persona": self.persona, "persona_name": play.hero.persona.name or self.persona}
+        return {key: play.level[key] for key in ("recipe", "seed", "library", "skipped")} | persona
 
     def _run_report(self, plays: Iterator[Play]) -> dict[str, Any]:
         levels: list[dict[str, Any]] = []
@@ -77,6 +78,7 @@ class Playtest(NamedTuple):
             "turns": turns,
             "damage": sum(level["damage"] for level in levels),
             "rescued": [uid for level in levels for uid in level["rescued"]],
+            "villains_stopped": [name for level in levels for name in level["villains_stopped"]],
         }
         if hauls := [level["haul"] for level in levels if "haul" in level]:
             totals["haul"] = haul_of(hauls)
@@ -85,7 +87,8 @@ class Playtest(NamedTuple):
 
     def _plays(self, library: Snapshot, seed: str, guard: Callable[[Level, int], None]) -> Iterator[Play]:
         """Plays each depth in turn, for as long as the hero gets out."""
-        persona, depths, carried = hero_named(library, self.persona), self._depths(library), None
+        persona, carried = hero_named(library, self.persona), None
+        depths, last_depth = self._depths(library)
         for order in self.orders:
             if (order.depth or self.depth) not in depths:
                 raise RequestError("bad-order", f"An order is for depth {order.depth}, which is not played.")
@@ -101,7 +104,15 @@ class Playtest(NamedTuple):
             level = runner.generate(library, self.recipe, seed, depth, options, strict=self.strict, force=force)
             guard(level, len(depths))
             orders = [order for order in self.orders if (order.depth or self.depth) == depth]
-            play = Play(level.to_dict(), cast_of(library), persona, orders, carried, is_watched=self.is_watched)
+            play = Play(
+                level.to_dict(),
+                cast_of(library),
+                persona,
+                orders,
+                carried,
+                is_watched=self.is_watched,
+                is_last=depth == last_depth,
+            )
             yield play
             if play.outcome != "exit":
                 return
@@ -117,10 +128,10 @@ class Playtest(NamedTuple):
         flags = Options.of(self.options).flags.union(f"{DEFEATED}{agent}" for agent in defeated)
         return {**(self.options or {}), "flags": sorted(flags)}
 
-    def _depths(self, library: Snapshot) -> list[int]:
-        """The depths that the play may pass, by the links of the run."""
+    def _depths(self, library: Snapshot) -> tuple[list[int], int]:
+        """Returns the depths that the play may pass, and the one on which the run ends, by the links of the run."""
         lead = plan_for(library, self.recipe, Options.of(self.options).overrides)
         outline, level = outline_of(lead), level_at(lead, self.depth)
         above = outline.before(level) if self.extent == "from-top" else []
         below = outline.after(level) if self.extent == "run" else []
-        return [each.depth for each in (*above, level, *below)]
+        return [each.depth for each in (*above, level, *below)], [level, *outline.after(level)][-1].depth

@@ -1,13 +1,15 @@
 """A play as JSON."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.space.geometry import Point, Rect
+from undercroft.engine.build.worth import number_in
 from undercroft.play.agents.actor import HERO
 from undercroft.play.playing import Play
 from undercroft.play.rules.board import point
+from undercroft.play.rules.walk import Walk
 
 _ENCOUNTERED = ("encounters/", "machines/")
 
@@ -47,32 +49,43 @@ def meetings(play: Play) -> list[Meeting]:
 
 
 def summary(play: Play) -> dict[str, Any]:
-    world = play.world
-    passable = world.board.passable
+    world, intrigue = play.world, play.world.walk.intrigue
+    killer, passable = world.killer, world.board.passable
     seen = (play.hero.knows.seen | world.walk.visible) & passable
     return {
         "depth": play.level["depth"],
         "fingerprint": play.level["fingerprint"],
         "outcome": play.outcome,
+        "won": play.is_won,
         "turns": world.turn,
         "alert": round(world.walk.alert, 2),
         "health": world.hero.health,
         "damage": world.damage_taken,
         "seen": round(100 * seen.bit_count() / max(passable.bit_count(), 1), 1),
-        "killer": world.killer and {"uid": world.killer["uid"], "id": world.killer["id"]},
+        "killer": killer and {"uid": killer["uid"], "id": killer["id"], "name": intrigue.name_of(killer["uid"])},
         "belongings": [thing["id"] for thing in play.hero.belongings.things],
         "rescued": [actor.uid for actor in play.hero.rescued],
         "clues": [clue["id"] for clue in play.hero.journal.clues],
         "defeated": list(play.hero.journal.defeated),
-    } | ({"haul": haul_of([world.walk.haul])} if world.board.is_dug else {})
+        "villains_stopped": [villain["name"] for villain in intrigue.villains if villain["id"] in intrigue.defeated],
+    } | ({"haul": _haul(world.walk)} if world.board.is_dug else {})
 
 
-def haul_of(hauls: Iterable[Mapping[str, Mapping[str, int]]]) -> dict[str, dict[str, int]]:
-    """Adds up the tiles and pips of several hauls, by id."""
-    sums = {"tiles": Counter[str](), "pips": Counter[str]()}
+def _haul(walk: Walk) -> dict[str, dict[str, float]]:
+    taken = (thing for uid, thing in walk.everything.items() if thing["kind"] == "pip" and uid not in walk.things)
+    total: dict[str, float] = {sort: counts.total() for sort, counts in walk.haul.items()}
+    return haul_of(
+        [{**walk.haul, "total": total | {"reward": add_up(number_in(pip["props"], "reward") for pip in taken)}}]
+    )
+
+
+def haul_of(hauls: Iterable[Mapping[str, Mapping[str, float]]]) -> dict[str, dict[str, float]]:
+    """Adds up several hauls: their tiles and pips by id, and their totals."""
+    sums: dict[str, dict[str, float]] = {"tiles": {}, "pips": {}, "total": {}}
     for haul in hauls:
         for sort, counts in haul.items():
-            sums[sort].update(counts)
+            for key, count in counts.items():
+                sums[sort][key] = sums[sort].get(key, 0) + count
     return {sort: dict(sorted(counts.items())) for sort, counts in sums.items()}
 
 

@@ -91,6 +91,9 @@ class World:
         if events:
             entry.events, self.walk.events = events, []
             self._wake_targets(events)
+            for event in events:
+                if event["what"] == "confront":
+                    event["villain"] = not self.walk.intrigue.agents[event["uid"]]["boss"]
         self.log.append(entry)
         return events
 

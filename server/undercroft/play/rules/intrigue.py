@@ -16,6 +16,14 @@ class Intrigue:
         self.defeated: list[str] = []
         """The ids of the plot agents who have been stopped."""
 
+    @property
+    def villains(self) -> list[Json]:
+        return [agent for agent in self.agents.values() if not agent["boss"]]
+
+    def name_of(self, uid: str) -> str | None:
+        """Of all things, only a plot's agents have names."""
+        return self.agents[uid]["name"] if uid in self.agents else None
+
     def has(self, uid: str) -> bool:
         return uid in self.agents or uid in self.clues
 

@@ -13,16 +13,24 @@ from undercroft.engine.run.network import ActiveScheme, Agent, Clue, ClueKind, N
 from undercroft.engine.run.plots.fit import Fit
 from undercroft.library.kinds.plots.schema import FIELD
 
-_SENTENCE_START = re.compile(r"(^|(?<!\.)[.!?] )(['\"“]?)([a-z])")
+_ABBREVIATION = re.compile(r"(\.[a-z]|\b(cf|viz|vs|approx|Dr|Mr|Mrs|Ms|Prof|St))\. $")
+_FIRST_LETTER = re.compile(r"^['\"“]?[a-z]")
+_BEFORE_SENTENCE = re.compile(r"(?<!\.)[.!?] ['\"“]?$")
 
 
 def filled(template: str, fields: dict[str, object]) -> str:
+    """Fills in the fields. The text starts with a capital, and so does a field that opens a sentence.
+
+    >>> filled("{role} fled. {name}, i.e. {role}, is gone.", {"role": "the cook", "name": "Dr. von Salz"})
+    'The cook fled. Dr. von Salz, i.e. the cook, is gone.'
     """
-    >>> filled("{role} fled. {name} stayed.", {"role": "the cook", "name": "Bo"})
-    'The cook fled. Bo stayed.'
-    """
-    text = FIELD.sub(lambda match: str(fields[match[1]]), template)
-    return _SENTENCE_START.sub(lambda match: match[1] + match[2] + match[3].upper(), text)
+
+    def value_of(field: re.Match[str]) -> str:
+        value, before = str(fields[field[1]]), template[: field.start()]
+        opens_sentence = _BEFORE_SENTENCE.search(before) and not _ABBREVIATION.search(before)
+        return value[:1].upper() + value[1:] if opens_sentence else value
+
+    return _FIRST_LETTER.sub(lambda start: start[0].upper(), FIELD.sub(value_of, template))
 
 
 class ClueLayer:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from undercroft.core.problems import quoted
 from undercroft.library.changes import Changes
 from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
@@ -21,6 +22,7 @@ from undercroft.library.models.fields import (
 from undercroft.library.models.schema import CandidateFile
 
 FIELD = re.compile(r"\{([^{}]*)\}")
+_STRAY_BRACE = re.compile(r"\w*[{}]\w*")
 OF_THE_REVEALED = ("name", "role", "depth", "place", "motive", "scheme", "goal")
 """The fields that every clue's text may use. They are about the agent whom it reveals."""
 
@@ -30,6 +32,8 @@ def _with_fields(*more: str) -> AfterValidator:
 
     def checked(lines: list[str]) -> list[str]:
         for line in lines:
+            if stray := _STRAY_BRACE.search(FIELD.sub(" ", line)):
+                raise ValueError(f"has a brace without its partner, in {quoted(stray[0])}")
             fields = FIELD.findall(line)
             if unknown := [field for field in fields if field not in known]:
                 raise ValueError(f"has the field {{{unknown[0]}}}, which is none of {', '.join(known)}")
