@@ -27,7 +27,7 @@ _first = itemgetter(0)
 
 
 def _hashed(topic: Topic) -> int:
-    """Topics that compare equal, such as 1 and True, must get the same key, since the cache takes one for the other."""
+    """Hash a topic to an odd key. Equal topics, such as 1 and True, get one key, as the cache requires."""
     if isinstance(topic, str):
         text = f"s{topic}"
     elif isinstance(topic, tuple):
@@ -61,7 +61,7 @@ class Chance:
     __slots__ = ("_state",)
 
     def __init__(self, state: int) -> None:
-        """`state` is odd, like the keys, so that no product is 0 and no two keys tie."""
+        """Start from an odd `state`. With odd keys too, no product is 0 and no two keys tie."""
         self._state = state
 
     @classmethod
@@ -73,7 +73,7 @@ class Chance:
         state = self._state
         for topic in topics:
             product = (state ^ _KEYS[topic]) * _MULTIPLIER
-            state = (product >> 64 ^ product) & _MASK | 1
+            state = (((product >> 64) ^ product) & _MASK) | 1
         return Chance(state)
 
     def unit(self) -> float:
@@ -82,31 +82,31 @@ class Chance:
 
     def below(self, bound: int, topic: Topic) -> int:
         """A whole number from 0 to `bound - 1`."""
-        return (self._state * _KEYS[topic] & _MASK) * bound >> 64
+        return (((self._state * _KEYS[topic]) & _MASK) * bound) >> 64
 
     def between(self, span: tuple[int, int], topic: Topic) -> int:
-        """Both ends are included."""
+        """A whole number within `span`, both ends included."""
         return span[0] + self.below(span[1] - span[0] + 1, topic)
 
     def comes_up(self, percent: float, topic: Topic) -> bool:
-        return (self._state * _KEYS[topic] & _MASK) < percent * _PERCENT
+        return ((self._state * _KEYS[topic]) & _MASK) < percent * _PERCENT
 
     def one_of(self, cells: CellSet, topic: Topic) -> OneCell:
-        """One bit of a set that is not empty, and that depends only on what is already in the level."""
+        """One random cell of a set. The set must not be empty, nor depend on anything but the level so far."""
         return nth_bit(cells, self.below(cells.bit_count(), topic))
 
     def noise(self, size: int) -> bytes:
-        """That many random bytes, for deciding a whole grid at once."""
+        """`size` random bytes, for deciding a whole grid at once."""
         return shake_128(self._state.to_bytes(8, "big")).digest(size)
 
     def wait(self, key: int, weight: float) -> float:
-        """One entrant's time in a race."""
-        return -log((self._state * key & _MASK) * _SCALE) / weight
+        """One entrant's time in a race. The lowest time wins."""
+        return -log(((self._state * key) & _MASK) * _SCALE) / weight
 
     def race(self, entrants: Iterable[Entrant[T]]) -> list[T]:
-        """Candidates in weighted order. Each one's time depends on no other; weight 0 does not run."""
+        """The candidates in a random order that favours weight. Each is timed alone, and weight 0 is left out."""
         state = self._state
-        timed = [(-log((state * key & _MASK) * _SCALE) / weight, item) for key, weight, item in entrants if weight]
+        timed = [(-log(((state * key) & _MASK) * _SCALE) / weight, item) for key, weight, item in entrants if weight]
         timed.sort(key=_first)
         return [item for _, item in timed]
 
@@ -116,7 +116,7 @@ class Chance:
         best: tuple[T] | None = None
         for key, weight, item in entrants:
             if weight:
-                time = -log((state * key & _MASK) * _SCALE) / weight
+                time = -log(((state * key) & _MASK) * _SCALE) / weight
                 if time < best_time or best is None:
                     best, best_time = (item,), time
         if best is None:
@@ -124,8 +124,8 @@ class Chance:
         return best[0]
 
     def shuffled(self, keyed: Iterable[tuple[int, T]]) -> list[T]:
-        """A race between equals, each given with its `key_of`."""
+        """The items in a random order. Each comes with its `key_of`, so adding one does not reorder the others."""
         state = self._state
-        timed = [(state * key & _MASK, item) for key, item in keyed]
+        timed = [((state * key) & _MASK, item) for key, item in keyed]
         timed.sort(key=_first)
         return [item for _, item in timed]

@@ -11,7 +11,7 @@ from undercroft.core.trace import Overlay
 
 
 def chokepoints(bits: BitGrid, opened: CellSet, start: CellSet) -> dict[int, int]:
-    """From the number of each such cell's bit to how many cells it closes off.
+    """Map the bit number of each chokepoint to how many cells it cuts off from `start`.
 
     Only a cell that parts its own neighbours can be one. So each region of other cells is a single node, and
     Tarjan's search for cut vertices has a tenth of the work.
@@ -24,7 +24,7 @@ def chokepoints(bits: BitGrid, opened: CellSet, start: CellSet) -> dict[int, int
     narrow = _parting(bits, opened) | start
     ways: dict[int, list[int]] = {place: [] for place in places_in(narrow)}
     for step in (dy * stride + dx for dx, dy in STEPS[bits.MOVES] if (dy, dx) > (0, 0)):
-        for place in places_in(narrow & narrow >> step):
+        for place in places_in(narrow & (narrow >> step)):
             ways[place].append(place + step)
             ways[place + step].append(place)
     weights = {}
@@ -40,19 +40,24 @@ def chokepoints(bits: BitGrid, opened: CellSet, start: CellSet) -> dict[int, int
 
 
 def _parting(bits: BitGrid, cells: CellSet) -> CellSet:
-    """Those whose open neighbours form two or more arcs round them."""
+    """The cells whose open neighbours form two or more separate arcs round them."""
     stride = bits.stride
     offsets = (-stride, 1 - stride, 1, stride + 1, stride, stride - 1, -1, -stride - 1)
     near = [shifted(cells, -offset) for offset in offsets]
+    # Going clockwise from north, each of a, b, c and d marks where an arc ends (four moves) or begins (eight).
     if bits.MOVES == 4:
         a, b, c, d = (near[k] & ~(near[k + 1] & near[(k + 2) % 8]) for k in (0, 2, 4, 6))
     else:
         a, b, c, d = (~near[k] & (near[k + 1] | near[(k + 2) % 8]) for k in (0, 2, 4, 6))
-    return cells & (a & b | c & d | (a | b) & (c | d))
+    at_least_two = (a & b) | (c & d) | ((a | b) & (c | d))
+    return cells & at_least_two
 
 
 def _cut_sizes(ways: dict[int, list[int]], weights: dict[int, int], node: int) -> dict[int, int]:
-    """Regions have negative numbers. A node's `order` is how many cells were seen before it."""
+    """Map each cut vertex of a graph to how many cells it cuts off from `node`, by Tarjan's search.
+
+    A node is a cell, or with a negative number a region of `weights` cells. Its `order` counts the cells seen before.
+    """
     order, seen, low = {node: 0}, 1, 0
     onward: Iterator[int] = iter(ways[node])
     stack: list[tuple[int, int, Iterator[int]]] = []
@@ -84,7 +89,7 @@ def chokepoint_overlay(bits: BitGrid, sizes: dict[int, int]) -> Overlay:
 
 
 class FinalChokepoints:
-    """Those of the finished level, worked out only if it is written down."""
+    """The chokepoints of the finished level. They are worked out only if the level is written as JSON."""
 
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas

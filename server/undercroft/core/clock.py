@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 class Clock(NamedTuple):
     grace: int
-    """Turns at the gentle rate."""
+    """The number of turns for which alert rises at the gentle rate."""
     ramp: int
-    """Turns over which the rate then climbs, evenly, to the steady one."""
+    """The number of turns over which the rate then climbs evenly to the steady one."""
     gentle: float
     steady: float
     carried: float
 
     def alert(self, turn: float) -> float:
-        """From time alone.
+        """The alert that time alone has raised by that turn.
 
         >>> [Clock(grace=100, ramp=100, gentle=0.1, steady=0.5, carried=5).alert(t) for t in (0, 100, 200, 300)]
         [5.0, 15.0, 45.0, 95.0]

@@ -21,7 +21,7 @@ def fingerprint_of(level: Json) -> str:
 
 
 def parts_of(level: Json) -> dict[str, Any]:
-    """The `digest` stands for the rows and for each thing's id, place and props."""
+    """The parts of a level that its fingerprint covers. The `digest` stands for the rows and the things."""
     triggers = level.get("triggers", ())
     parts = {
         "digest": level["digest"],
@@ -62,7 +62,7 @@ def _lock(level: Json, lock: Json) -> dict[str, Any]:
 
 
 def _trigger(level: Json, trigger: Json) -> dict[str, Any]:
-    """Its things go by id and place, since a uid holds the name of a file."""
+    """A trigger as the fingerprint sees it. Things are given by id and place, since a uid holds a file's name."""
     record = {key: trigger[key] for key in ("on", "effect", "into") if trigger[key]}
     for end in ("source", "target"):
         things = [[each["id"], each["at"]] for each in level["things"] if each["uid"] in trigger[end]["things"]]

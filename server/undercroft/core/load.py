@@ -13,7 +13,7 @@ MAX_BATCH_TEXT = 20_000_000
 
 
 class OverfullError(ContentError):
-    """A level that has passed one of its limits, and is given up at once."""
+    """Raised as soon as a level passes one of its limits."""
 
     def __init__(self, excess: str, fix: str) -> None:
         super().__init__("too-much", f"{excess} {fix}")
@@ -25,9 +25,9 @@ class Load:
 
     def __init__(self) -> None:
         self.things = 0
-        """A big thing counts once for each cell that it covers."""
+        """The number of things so far. A big thing counts once for each cell that it covers."""
         self.props_text = 0
-        """The characters of their ids and props as JSON. Each thing has its own copy in the level."""
+        """The length of the things' ids and props as JSON. Each thing has its own copy in the level."""
 
     def add(self, species: Species) -> None:
         width, height = species.size
@@ -63,7 +63,7 @@ class Batch:
             raise RequestError("too-many", f"{message} Ask without a trace, or for fewer levels.")
 
     def add_level(self, level: Level, load: Load, options: object) -> None:
-        """Every level repeats the `options` and the props of the library's tiles, so those count as text too."""
+        """Counts a level's things and text. The text includes the `options` and tile props that each level repeats."""
         self._levels += 1
         self._things += load.things
         self._text += load.props_text + len(canonical([options, [tile.props for tile in contents_of(level).tiles]]))

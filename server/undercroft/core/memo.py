@@ -29,7 +29,7 @@ class Memo(Generic[Value]):
         return self.store(key, make())
 
     def store(self, key: Hashable, value: Value) -> Value:
-        """Return the value that is kept: another thread's, if that one came first."""
+        """Store a value and return it. If another thread stored one first, return that one instead."""
         with _STORING:
             if key not in self.values and len(self.values) >= self._limit:
                 oldest = self.values.pop(next(iter(self.values)))
@@ -45,7 +45,7 @@ class Keeper:
         self.memos: dict[object, Memo[Any]] = {}
 
     def forget(self) -> None:
-        """Drops what it keeps, which refers back to it. It is then freed at once, and not in a collector's pause."""
+        """Drop all cached results. They refer back to this object, which can then be freed without the collector."""
         memos, self.memos = self.memos, {}
         for memo in list(memos.values()):
             for value in list(memo.values.values()):
@@ -56,9 +56,9 @@ class Keeper:
 def kept(
     limit: int = 1, key: Callable[..., Hashable] | None = None
 ) -> Callable[[Callable[[Owner, *Arguments], Value]], Callable[[Owner, *Arguments], Value]]:
-    """Keep up to `limit` results of a function on its first argument.
+    """Cache up to `limit` results of a function, storing them on its first argument.
 
-    They go by the other arguments, or by what `key` makes of those. Each function has a cache of its own.
+    Results are looked up by the other arguments, or by what `key` makes of those.
 
     >>> @kept(2)
     ... def row(_: Keeper, width: int) -> list[int]:

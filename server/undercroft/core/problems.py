@@ -75,7 +75,7 @@ def errors_in(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def quoted(value: object) -> str:
-    """A user's value, fit for a one-line message."""
+    """A user's value in quotes, cut short to suit a one-line message."""
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 
@@ -85,7 +85,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def nearest_name(name: str, known: Iterable[str]) -> str | None:
-    """The known name of which this one is a likely slip of the pen. Of a path, only the last part must be alike.
+    """The known name of which `name` is a likely misspelling. In a path, only the last parts are compared.
 
     >>> nearest_name("Wieght", ["weight", "width"]), nearest_name("armoury", ["rooms/arch", "encounters/armory"])
     ('weight', 'encounters/armory')
@@ -96,7 +96,7 @@ def nearest_name(name: str, known: Iterable[str]) -> str | None:
     for each in known:
         by_last_part.setdefault(each.rpartition("/")[2].casefold(), []).append(each)
     last_part = name.rpartition("/")[2][:80].casefold()
-    # One letter in four may be wrong, and one in three of a name that has no more.
+    # One letter in four may be wrong, or one in three if the name has at most three.
     alike = get_close_matches(last_part, by_last_part, n=1, cutoff=0.75 if len(last_part) > 3 else 0.66)
     return get_close_matches(name[:200], by_last_part[alike[0]], n=1, cutoff=0)[0] if alike else None
 

@@ -49,7 +49,7 @@ class Overlay(NamedTuple):
     id: str
     areas: Sequence[Point | Rect]
     values: Sequence[int] | None = None
-    """A number for each."""
+    """A number to show for each area."""
 
     def to_dict(self) -> dict[str, Any]:
         overlay = {"id": self.id, "kind": "cells", "data": [list(area) for area in self.areas]}
@@ -106,4 +106,4 @@ class Step(NamedTuple):
 
 
 LazyStep = Callable[[], Step]
-"""What a generator yields after each step. The runner calls it at once, or without a trace not at all."""
+"""A function that words a step. A generator yields one after each step, and it is called only when tracing."""

@@ -18,7 +18,7 @@ def culprit(extension: Extension) -> str:
 
 @contextmanager
 def blaming(extension: Extension | None) -> Iterator[None]:
-    """Whatever a plug-in's extension raises becomes a `ContentError`. A built-in one's is a bug, and goes through."""
+    """Turn whatever a plug-in's extension raises into a `ContentError`. A built-in one's errors pass through."""
     try:
         yield
     except (Exception, SystemExit) as error:
@@ -29,7 +29,7 @@ def blaming(extension: Extension | None) -> Iterator[None]:
 
 
 def why_missing(sort: type[Extension], name: str) -> str:
-    """What to do about a name that no extension of that sort has."""
+    """Advice for a user who named an extension that is not installed."""
     for plugin in plugins():
         for each in plugin.extensions:
             if (each.SORT, each.name) == (sort.SORT, name):

@@ -7,7 +7,8 @@ _GO_BETWEENS = ("undercroft", "pydantic", "contextlib", "importlib")
 
 
 def described(error: BaseException) -> str:
-    """
+    """The exception's type and text on one line, with the plug-in's file and line where they are known.
+
     >>> described(KeyError("moss")), described(ValueError())
     ("KeyError: 'moss'", 'ValueError')
     """
@@ -16,7 +17,7 @@ def described(error: BaseException) -> str:
 
 
 def _place_of(error: BaseException) -> str:
-    """The deepest line of the package that Undercroft called, though a library of its own may have raised."""
+    """The file and line at which the error left the plug-in's own package, as text in brackets."""
     frames = [
         (str(frame.f_globals.get("__name__")).partition(".")[0], frame, line)
         for frame, line in walk_tb(error.__traceback__)

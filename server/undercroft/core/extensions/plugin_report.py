@@ -6,7 +6,7 @@ from undercroft.core.extensions.registry import clash_of, plugins
 
 
 def plugin_summaries() -> list[dict[str, Any]]:
-    """Each with what it `adds`, and the `faults` that keep it, or a part of it, from being used."""
+    """A summary of each plug-in: what it `adds`, and the `faults` that keep all or part of it from being used."""
     summaries = []
     for origin, extensions, failure in plugins():
         faults = [f"It could not be loaded: {failure}."] if failure else []

@@ -34,18 +34,18 @@ class Origin(NamedTuple):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Extension:
     SORT: ClassVar[str]
-    """What such an extension is called. Its name is its own only within its sort."""
+    """The word for this sort of extension, such as "generator". Names need be unique only within a sort."""
     HOME: ClassVar[str | None] = None
     """The module with the `OFFER` of the built-in ones, or the package in whose modules such offers are found."""
 
     name: str
     rank: int = 1000
-    """Lists show the lowest first."""
+    """Its place in lists, which show the lowest rank first."""
     plugin: Origin | None = None
-    """None for one that is built in."""
+    """The plug-in that it comes from, or None if it is built in."""
 
     def claims(self) -> tuple[str, ...]:
-        """The names that no other of its sort may have."""
+        """The names that it takes, which no other extension of its sort may have."""
         return (self.name,)
 
 
@@ -58,7 +58,7 @@ class Installed(NamedTuple):
     origin: Origin
     extensions: tuple[Extension, ...]
     failure: str = ""
-    """Why it could not be loaded."""
+    """Why the plug-in could not be loaded, or "" if it was."""
 
 
 class _Table(NamedTuple):
@@ -76,7 +76,7 @@ def installed(sort: type[E]) -> Mapping[str, E]:
 
 
 def built_in(sort: type[E]) -> Mapping[str, E]:
-    """The same, for a sort that no plug-in offers. A plug-in may ask for these while it is being imported."""
+    """The built-in extensions of one sort by name. A plug-in may ask for these while it is being imported."""
     return cast("Mapping[str, E]", _built_in(sort.SORT, sort.HOME))
 
 
@@ -87,7 +87,7 @@ def clash_of(extension: Extension) -> str | None:
 
 @cache
 def plugins() -> tuple[Installed, ...]:
-    """Every plug-in by name, those that failed to load too."""
+    """Every installed plug-in in order of name, including those that failed to load."""
     if getattr(_thread, "is_loading", False):
         raise RuntimeError("a plug-in cannot use a library while it is being imported")
     wanted = os.environ.get(SETTING, "").replace(",", " ").split()
@@ -108,7 +108,7 @@ def forget() -> None:
 
 
 def _is_in_a_library(entry: EntryPoint) -> bool:
-    """`python -m` searches the current folder for packages, and that may be someone else's library."""
+    """Whether the plug-in lies in a library's folder, which `python -m` searches but which may be a stranger's."""
     return entry.dist is not None and Path(str(entry.dist.locate_file("library.toml"))).is_file()
 
 
@@ -139,7 +139,7 @@ def _built_in(sort: str, home: str | None) -> dict[str, Extension]:
 
 @cache
 def _table(sort: str, home: str | None) -> _Table:
-    """Of two plug-ins that claim one name neither gets it, so that installing one never changes the other's levels."""
+    """Gather one sort's extensions. If two plug-ins claim a name, both lose it, so neither replaces the other."""
     offered = [*_built_in(sort, home).values(), *(each for plugin in plugins() for each in plugin.extensions)]
     offered = sorted((each for each in offered if sort == each.SORT), key=lambda each: each.rank)
     claimants: dict[str, list[Extension]] = defaultdict(list)

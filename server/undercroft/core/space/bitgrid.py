@@ -48,37 +48,40 @@ def places_in(bits: CellSet) -> list[int]:
 
 
 def nth_bit(bits: CellSet, number: int) -> OneCell:
-    """
+    """The set of just the cell with that index in reading order, counting from 0.
+
     >>> bin(nth_bit(0b10110, 2))
     '0b10000'
     """
     skipped = 0
     while number > 6:
         half = bits.bit_length() >> 1
-        low = bits & (1 << half) - 1
+        low = bits & ((1 << half) - 1)
         if (count := low.bit_count()) > number:
             bits = low
         else:
             bits, number, skipped = bits >> half, number - count, skipped + half
     for _ in range(number):
-        bits &= bits - 1
+        bits &= bits - 1  # This clears the lowest bit.
     return lowest(bits) << skipped
 
 
 @lru_cache(maxsize=1024)
 def _column(stride: int, height: int) -> int:
-    return ((1 << stride * height) - 1) // ((1 << stride) - 1)
+    """The set of the first cell of each of `height` rows."""
+    return ((1 << (stride * height)) - 1) // ((1 << stride) - 1)
 
 
 _columns_in = lru_cache(maxsize=4096)(places_in)
-"""The rows of rooms repeat, from level to level too."""
+"""A cached `places_in` for single rows, since the rows of rooms repeat within and between levels."""
 
 
 class BitGrid:
-    """The layout of such sets for one size of grid. A spare bit ends each row, so shifts never wrap.
+    """The layout of cell sets for one size of grid: the cell (x, y) is bit `y * stride + x`.
 
-    Floods reach a cell's four neighbours in three shifts: they `pair` it with the cell to its south-west, and move
-    that pair east and north.
+    So `<< 1` moves a set east, `>> 1` west, `<< stride` south and `>> stride` north. A spare bit ends each row, so
+    that nothing wraps. Floods reach all four neighbours in three shifts: they `pair` each cell with the one to its
+    south-west, and move that pair east and north.
 
     >>> grid = BitGrid(3, 2)
     >>> grid.cells(grid.flood(grid.bit(0, 0), grid.of([(0, 0), (0, 1), (2, 0)])))
@@ -87,19 +90,19 @@ class BitGrid:
 
     __slots__ = ("everything", "height", "stride", "width")
     MOVES: ClassVar[Literal[4, 8]] = 4
-    """What `near`, and so all walking, goes by. `core/space/moves.py` gives a grid for either."""
+    """The number of neighbours that `near`, and so all walking, uses. `moves.py` gives a grid for either."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height, self.stride = width, height, width + 1
         self.everything = self.rect(Rect(0, 0, width, height))
 
     def bit(self, x: int, y: int) -> OneCell:
-        return 1 << y * self.stride + x
+        return 1 << (y * self.stride + x)
 
     def of(self, cells: Iterable[Point]) -> CellSet:
         bits, stride = 0, self.stride
         for x, y in cells:
-            bits |= 1 << y * stride + x
+            bits |= 1 << (y * stride + x)
         return bits
 
     def rect(self, rect: Rect) -> CellSet:
@@ -109,7 +112,8 @@ class BitGrid:
             x, y, width, height = rect.clipped(self.width, self.height)
         if not width or not height:
             return 0
-        return _column(self.stride, height) * ((1 << width) - 1) << y * self.stride + x
+        one_row = (1 << width) - 1
+        return (_column(self.stride, height) * one_row) << (y * self.stride + x)
 
     def pack(self, mask: NDArray[np.bool_]) -> CellSet:
         padded = np.zeros((self.height, self.stride), dtype=np.bool_)
@@ -118,13 +122,13 @@ class BitGrid:
 
     def unpack(self, bits: CellSet) -> NDArray[np.bool_]:
         size = self.height * self.stride
-        raw = np.frombuffer(bits.to_bytes(size + 7 >> 3, "little"), np.uint8)
+        raw = np.frombuffer(bits.to_bytes((size + 7) // 8, "little"), np.uint8)
         return np.unpackbits(raw, count=size, bitorder="little").view(np.bool_).reshape(self.height, -1)[:, :-1]
 
     def tally(self, sets: Sequence[CellSet]) -> NDArray[np.int64]:
-        """For each cell, how many of the sets hold it. There may be up to 255."""
+        """An array of how many of the sets hold each cell. There may be up to 255 sets."""
         size = self.height * self.stride
-        raw = np.frombuffer(b"".join(each.to_bytes(size + 7 >> 3, "little") for each in sets), np.uint8)
+        raw = np.frombuffer(b"".join(each.to_bytes((size + 7) // 8, "little") for each in sets), np.uint8)
         marks = np.unpackbits(raw.reshape(len(sets), -1), axis=1, count=size, bitorder="little")
         counts: NDArray[np.uint8] = marks.sum(axis=0, dtype=np.uint8)
         return counts.reshape(self.height, -1)[:, :-1].astype(np.int64)
@@ -135,7 +139,7 @@ class BitGrid:
         return x, y
 
     def step(self, side: Side) -> int:
-        """How far a move that way shifts a bit."""
+        """The number of bits by which one step towards that side shifts a cell."""
         dx, dy = OUTWARD[side]
         return dy * self.stride + dx
 
@@ -143,11 +147,11 @@ class BitGrid:
         return shifted(bits, self.step(side)) & self.everything
 
     def is_within(self, steps: int, start: CellSet, goal: CellSet, passable: CellSet) -> bool:
-        """Whether a walk of at most that many straight steps joins them."""
+        """Whether at most that many straight steps over `passable` lead from `start` to `goal`."""
         stride, edge, left = self.stride, start, passable & ~start
         for _ in range(steps):
-            pair = edge | edge << stride - 1
-            edge = (pair << 1 | pair >> stride) & left
+            pair = edge | (edge << (stride - 1))
+            edge = ((pair << 1) | (pair >> stride)) & left
             if edge & goal or not edge:
                 break
             left ^= edge
@@ -159,12 +163,12 @@ class BitGrid:
         return [(place % stride, place // stride) for place in places_in(bits)]
 
     def json_cells(self, bits: CellSet) -> list[list[int]]:
-        """`cells`, as a level's JSON has them."""
-        cells, stride = [], self.stride
+        """The positions of a set's cells as `[x, y]` lists, for a level's JSON."""
+        cells, stride, one_row = [], self.stride, (1 << self.stride) - 1
         y = (lowest(bits).bit_length() - 1) // stride if bits else 0
         bits >>= y * stride
         while bits:
-            for x in _columns_in(bits & (1 << stride) - 1):
+            for x in _columns_in(bits & one_row):
                 cells.append([x, y])
             bits >>= stride
             y += 1
@@ -174,22 +178,24 @@ class BitGrid:
         """The smallest rectangle around a set that is not empty."""
         stride = self.stride
         top, bottom = (lowest(bits).bit_length() - 1) // stride, (bits.bit_length() - 1) // stride
-        columns, rows = bits >> top * stride, bottom - top + 1
+        columns, rows = bits >> (top * stride), bottom - top + 1
         while rows > 1:
-            rows = rows + 1 >> 1
-            columns = columns >> rows * stride | columns & (1 << rows * stride) - 1
+            # Fold the lower half of the rows onto the upper half, until one row has every column in use.
+            rows = (rows + 1) // 2
+            half = rows * stride
+            columns = (columns >> half) | (columns & ((1 << half) - 1))
         left = lowest(columns).bit_length() - 1
         return Rect(left, top, columns.bit_length() - left, bottom - top + 1)
 
     def beside(self, bits: CellSet) -> CellSet:
         """The cells and their four neighbours."""
-        pair = bits | bits << self.stride - 1
-        return (bits | pair << 1 | pair >> self.stride) & self.everything
+        pair = bits | (bits << (self.stride - 1))
+        return (bits | (pair << 1) | (pair >> self.stride)) & self.everything
 
     def around(self, bits: CellSet) -> CellSet:
         """The cells and their eight neighbours."""
-        row = (bits | bits << 1 | bits >> 1) & self.everything
-        return (row | row << self.stride | row >> self.stride) & self.everything
+        row = (bits | (bits << 1) | (bits >> 1)) & self.everything
+        return (row | (row << self.stride) | (row >> self.stride)) & self.everything
 
     def near(self, bits: CellSet) -> CellSet:
         """The cells and those that are one move from them."""
@@ -201,22 +207,22 @@ class BitGrid:
         edge = start & passable
         left = passable ^ edge
         while edge:
-            pair = edge | edge << stride - 1
-            edge = (pair << 1 | pair >> stride) & left
-            # Adding a cell to a row of open ones carries east to that row's end, which takes it all in one step.
-            edge |= (left + edge ^ left) & left
+            pair = edge | (edge << (stride - 1))
+            edge = ((pair << 1) | (pair >> stride)) & left
+            # Adding an edge cell to a run of open cells carries east to the run's end, which floods it in one step.
+            edge |= ((left + edge) ^ left) & left
             left ^= edge
         return passable ^ left
 
     def rings(self, start: CellSet, passable: CellSet) -> Iterator[CellSet]:
-        """`flood`, a step at a time: the cells that are 0 moves away, then 1, and so on."""
+        """The passable cells by their distance from `start`: those 0 moves away, then 1, and so on."""
         stride = self.stride
         edge = start & passable
         left = passable ^ edge
         while edge:
             yield edge
-            pair = edge | edge << stride - 1
-            edge = (pair << 1 | pair >> stride) & left
+            pair = edge | (edge << (stride - 1))
+            edge = ((pair << 1) | (pair >> stride)) & left
             left ^= edge
 
     def regions(self, bits: CellSet) -> Iterator[CellSet]:
@@ -228,7 +234,7 @@ class BitGrid:
 
     def footprint(self, corners: CellSet, size: Point) -> CellSet:
         """The cells under rectangles of that size, from their top left `corners`. They must lie inside the grid."""
-        return union(corners << y * self.stride + x for y in range(size[1]) for x in range(size[0]))
+        return union(corners << (y * self.stride + x) for y in range(size[1]) for x in range(size[0]))
 
     def corners_within(self, cells: CellSet, size: Point) -> CellSet:
         """The top left cell of each rectangle of that size that lies wholly on `cells`.
@@ -240,13 +246,13 @@ class BitGrid:
         corners = cells
         for y in range(size[1]):
             for x in range(size[0]):
-                corners &= cells >> y * self.stride + x
+                corners &= cells >> (y * self.stride + x)
         return corners
 
     def explore(
         self, start: CellSet, passable: CellSet, locks: Mapping[str, CellSet], keys: Mapping[str, CellSet]
     ) -> CellSet:
-        """`flood`, where a lock's cells open once a cell on or beside its key has been reached."""
+        """The cells reached from `start`, where a lock opens once a cell on or beside its key has been reached."""
         closed = dict(locks)
         reached = start
         while True:

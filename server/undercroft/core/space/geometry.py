@@ -11,7 +11,7 @@ Side = Literal["north", "east", "south", "west"]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 SIDES: tuple[Side, ...] = ("north", "east", "south", "west")
-"""Clockwise, so a quarter turn is one place along."""
+"""The sides in clockwise order, so that a quarter turn is one place along."""
 OUTWARD: dict[Side, Point] = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
 
@@ -59,12 +59,12 @@ class Rect(NamedTuple):
         return [(x, y) for y in range(self.y, self.bottom) for x in range(self.x, self.right)]
 
     def distance_to(self, point: Point) -> float:
-        """In a straight line, from the nearest cell."""
+        """The straight-line distance from the rectangle's nearest cell to the point."""
         x, y = point
         return hypot(max(self.x - x, 0, x - self.right + 1), max(self.y - y, 0, y - self.bottom + 1))
 
     def without(self, hole: "Rect") -> list["Rect"]:
-        """What is left around a rectangle that lies inside this one."""
+        """The rectangles that are left when `hole`, which lies inside this one, is cut out."""
         pieces = (
             Rect(self.x, self.y, self.width, hole.y - self.y),
             Rect(self.x, hole.y, hole.x - self.x, hole.height),
@@ -110,7 +110,7 @@ class Pose:
         return Rect(min(ax, bx), min(ay, by), abs(ax - bx) + 1, abs(ay - by) + 1)
 
     def then(self, outer: "Pose") -> "Pose":
-        """This pose, within a drawing that lands as `outer` says.
+        """The one pose that does this pose first, and then `outer`.
 
         >>> inner, outer = Pose(Rect(0, 0, 3, 2), 1, False, (2, 1)), Pose(Rect(0, 0, 9, 9), 2, True, (5, 5))
         >>> inner.then(outer).point(2, 0) == outer.point(*inner.point(2, 0))
@@ -124,10 +124,10 @@ class Pose:
         return SIDES[((-index if self.mirrored else index) + self.turns) % 4]
 
     def array(self, drawing: NDArray[Scalar]) -> NDArray[Scalar]:
-        """A view of the drawing's box as it lands."""
+        """A view of the drawing's box, mirrored and turned by this pose."""
         view = drawing[self.box.slices]
         if self.mirrored:
             view = view[:, ::-1]
-        if self.turns & 2:
+        if self.turns >= 2:
             view = view[::-1, ::-1]
-        return view[::-1].T if self.turns & 1 else view
+        return view[::-1].T if self.turns % 2 else view

@@ -14,13 +14,14 @@ Layer = NDArray[np.int64]
 
 
 def grid_of(rows: Sequence[str]) -> Grid:
-    """Rows of equal length, with no glyph past U+FFFF, as a read-only grid."""
+    """Turn rows of equal length, with no glyph past U+FFFF, into a read-only grid."""
     codes = np.frombuffer("".join(rows).encode("utf-16-le"), dtype="<u2")
     return codes.reshape(len(rows), len(rows[0]))
 
 
 def rows_of(grid: Grid) -> list[str]:
-    """
+    """Turn a grid into rows of text.
+
     >>> rows_of(grid_of(["#.", ".░"]).T)
     ['#.', '.░']
     """
@@ -37,7 +38,7 @@ def around(mask: Mask) -> Mask:
            [1, 1, 0]])
     """
     height, width = mask.shape
-    # As one flat run with a margin: on small grids NumPy's set-up costs more than its work.
+    # Work on one flat array with a margin: on small grids NumPy's set-up costs more than its work.
     stride = width + 2
     padded = np.zeros((height + 2) * stride + 2, dtype=np.bool_)
     padded[1:-1].reshape(height + 2, stride)[1:-1, 1:-1] = mask

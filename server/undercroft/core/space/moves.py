@@ -15,7 +15,7 @@ STEPS: dict[Moves, tuple[Point, ...]] = {4: _STRAIGHT, 8: (*_STRAIGHT, (1, -1), 
 
 
 class _EightWayGrid(BitGrid):
-    """A diagonal step counts, also between two walls."""
+    """A grid on which a diagonal step is a move, even between two walls."""
 
     __slots__ = ()
     MOVES = 8
@@ -36,7 +36,8 @@ class _EightWayGrid(BitGrid):
 
 
 def grid_for(width: int, height: int, moves: Moves) -> BitGrid:
-    """
+    """A grid of that size whose floods go by four moves or by eight.
+
     >>> [grid.flood(1, grid.of([(0, 0), (1, 1)])).bit_count() for grid in (grid_for(2, 2, 4), grid_for(2, 2, 8))]
     [1, 2]
     """
@@ -44,7 +45,7 @@ def grid_for(width: int, height: int, moves: Moves) -> BitGrid:
 
 
 def slips_past(bits: BitGrid, passable: CellSet, locked: CellSet) -> CellSet:
-    """Where a lock parts its sides for straight moves only, the cells from which a diagonal move crosses."""
+    """The cells from which a diagonal move gets round a lock that straight moves cannot pass."""
     if bits.MOVES == 4:
         return 0
     straight, opened, crossings = BitGrid(bits.width, bits.height), passable & ~locked, 0
@@ -54,5 +55,5 @@ def slips_past(bits: BitGrid, passable: CellSet, locked: CellSet) -> CellSet:
             side = straight.flood(lowest(sides), opened)
             sides &= ~side
             beyond = bits.flood(sides, opened & ~side)
-            crossings |= bits.near(side) & beyond | bits.near(beyond) & side
+            crossings |= (bits.near(side) & beyond) | (bits.near(beyond) & side)
     return crossings
