@@ -128,7 +128,7 @@ def contents_of_changes(changes: Sequence[Change]) -> dict[KeyPath, Contents]:
 
 
 def change_errors(source: Source, changes: Sequence[Change], shelf: Shelf, owner: KeyPath = ()) -> Iterator[Problem]:
-    """`owner` is the table that has them, if that is not the file."""
+    """The errors in a list of changes. `owner` is the key of the table that holds it, if not the file's top."""
     manifest, tables = shelf.require_manifest(), shelf.folder("tables")
     for index, change in enumerate(changes):
         key = (*owner, "changes", index)

@@ -23,7 +23,8 @@ def is_id(text: str) -> bool:
 
 
 def nearest_id(text: str) -> str:
-    """
+    """The valid id that is most like the text.
+
     >>> nearest_id("../Café Royal.toml"), nearest_id("CON"), nearest_id("???")
     ('cafe-royal', 'con-1', 'untitled')
     """
@@ -34,7 +35,7 @@ def nearest_id(text: str) -> str:
 
 
 def checked_ref(ref: str) -> str:
-    """`ref` itself, if it can only name a file inside a library."""
+    """Return `ref` if it can only name a file inside a library, and raise `RequestError` otherwise."""
     if ref == MANIFEST:
         return ref
     folder, _, file_id = ref.partition("/")

@@ -42,5 +42,5 @@ MANIFEST_KIND = Kind(
 
 
 def kind_of(source: Source) -> Kind[Any] | None:
-    """None for a file of a stored snapshot whose plug-in is gone."""
+    """The kind of a file, or None if it came from a plug-in that is no longer installed."""
     return MANIFEST_KIND if source.folder == MANIFEST else kinds().get(source.folder)

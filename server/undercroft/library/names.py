@@ -20,7 +20,7 @@ def tile_errors(
     if name is None:
         return
     if name not in manifest.tiles:
-        yield source.error("unknown-tile", f"There is no tile '{name}'.", did_you_mean(name, manifest.tiles), key=key)
+        yield from unknown_tiles(source, manifest, [name], key)
     elif name in ("earth", "exit"):
         yield source.error("bad-value", f"It cannot lay {name}.", "Use wall or floor.", key=key)
     elif passable not in (None, manifest.tiles[name].passable):

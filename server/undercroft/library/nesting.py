@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 
 def way_between(nested: Mapping[str, list[str]], start: str, goal: str) -> list[str] | None:
-    """
+    """The shortest chain of files by which `start` holds `goal`, or None.
+
     >>> way_between({"a": ["b"], "b": ["c"], "c": []}, "a", "c")
     ['a', 'b', 'c']
     """
@@ -20,7 +21,7 @@ def way_between(nested: Mapping[str, list[str]], start: str, goal: str) -> list[
 
 
 def too_deep(nested: Mapping[str, list[str]], looped: set[str], most: int) -> list[str]:
-    """Those that start a chain of more than `most`, leaving out the ones in a circle."""
+    """The ids that start a chain of more than `most` nested files, leaving out the `looped` ones."""
     deep = set(nested) - looped
     for _ in range(most):
         deep = {name for name in deep if not deep.isdisjoint(nested[name])}

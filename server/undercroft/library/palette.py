@@ -37,20 +37,20 @@ class Meaning(NamedTuple):
     floor: bool
     exit: bool
     blank: bool
-    """Earth with nothing on it."""
+    """Whether it is earth with nothing on it."""
     diggable: bool
-    """Earth or wall with nothing on it."""
+    """Whether it is earth or wall with nothing on it."""
     places: bool
     """Whether it may put a thing on the cell."""
     entry: LegendEntry
     things: tuple[Species, ...]
     """What the entry places, unless it draws from a table."""
     size: Point
-    """That of its `things`."""
+    """The size that covers all of its `things`."""
 
     @property
     def structure(self) -> tuple[object, ...]:
-        """All that the five rules depend on."""
+        """All of the meaning that the rules for levels depend on. Glyphs with equal structures are judged alike."""
         entry = self.entry
         embedded = self.places and not self.passable
         marks = entry.sealed, entry.lock, entry.opens, entry.start, entry.piece, self.size, *entry.marks
@@ -61,7 +61,7 @@ _BARE = LegendEntry()
 
 
 def role_faults(manifest: LibraryFile, roles: Roles) -> Iterator[tuple[str, str, str]]:
-    """Each role that has no fit tile, with a message and a fix."""
+    """Each role whose tile is missing or unsuitable, with a message and a fix."""
     for role, tile_id in roles._asdict().items():
         tile = manifest.tiles.get(tile_id)
         walkable = role in ("floor", "exit")
@@ -104,7 +104,7 @@ def shared_glyphs(source: Source, manifest: LibraryFile) -> Iterator[Problem]:
 
 
 class Palette:
-    """Made only for roles without `role_faults`."""
+    """The tiles, things and shared glyphs of a library under one set of roles, which must have no `role_faults`."""
 
     def __init__(self, source: Source, manifest: LibraryFile, roles: Roles) -> None:
         self.manifest, self.roles, self.moves = manifest, roles, manifest.moves
@@ -133,7 +133,7 @@ class Palette:
         self.shared[" "] = self._meaning(self.tiles[roles.earth], _BARE)
         floor, wall = (self._meaning(self.tiles[tile], _BARE) for tile in (roles.floor, roles.wall))
         self.unforeseen = floor._replace(hidden=True, floor=False, places=True), wall._replace(diggable=False)
-        """What a cell may be once a piece lies on it."""
+        """The meanings that a cell may have once a piece lies on it: the worst floor and the worst wall."""
 
     def meaning_of(self, entry: LegendEntry) -> Meaning:
         return self._meaning(self.tiles[entry.tile or self.roles.floor], entry)

@@ -5,6 +5,8 @@ All of it works on raw data, so files with errors are found too.
 
 from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from undercroft.library.manifest import kind_of
@@ -21,11 +23,11 @@ Renames = Mapping[str, Mapping[str, str]]
 
 
 def places_of(source: Source) -> Places:
-    """A recipe has those of its generator's keys too."""
+    """The places where a file may name something. A recipe also has those of its generator, steps and shared keys."""
     kind = kind_of(source)
     places = kind.references if kind else {}
     if source.folder == "recipes":
-        # Of every generator if its own is unknown, so that a typo in its name leaves no other name behind.
+        # If its generator is unknown, use every generator's places, so that a typo there does not stop a rename.
         own = generator_traits().get(str((source.parsed.data or {}).get("generator")))
         makers = [*([own] if own else generator_traits().values()), *step_traits().values()]
         places = joined(places, *(key.references for key in key_traits().values()))
@@ -34,7 +36,7 @@ def places_of(source: Source) -> Places:
 
 
 def referrers(library: Snapshot, ref: str) -> Iterator[tuple[Source, KeyPath]]:
-    """Each value that holds a name, given as a file's ref or as in `things/coin`."""
+    """The file and key of each value that names `ref`, which is a file's ref or a name such as `things/coin`."""
     sort, _, name = ref.partition("/")
     for source in library.sources.values():
         found = names_at(source.parsed.data, places_of(source).get(sort, ()))
@@ -42,7 +44,8 @@ def referrers(library: Snapshot, ref: str) -> Iterator[tuple[Source, KeyPath]]:
 
 
 def renamed(data: Mapping[str, Any], places: Places, renames: Renames) -> dict[str, Any]:
-    """
+    """A copy of a file's data with the renames applied.
+
     >>> data = {"grid": "g.", "legend": {"x": {"thing": ["a", "b"]}}}
     >>> renamed(data, {"things": [("legend", ANY, "thing")]}, {"things": {"b": "c"}, "glyphs": {"g": "x"}})
     {'grid': 'x.', 'legend': {'g': {'thing': ['a', 'c']}}}
@@ -51,10 +54,7 @@ def renamed(data: Mapping[str, Any], places: Places, renames: Renames) -> dict[s
     for sort, names in renames.items():
         for key, value in names_at(data, places.get(sort, ())):
             if value in names:
-                node: Any = result
-                for step in key[:-1]:
-                    node = node[step]
-                node[key[-1]] = names[value]
+                _set_at(result, key, names[value])
     if isinstance(result.get("entrance"), dict):
         result["entrance"] = with_keys(result["entrance"], renames.get("tiles", {}))
     if isinstance(result.get("grid"), str) and renames.get("glyphs"):
@@ -67,7 +67,7 @@ def with_keys(table: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, A
 
 
 def _change_glyphs(prefab: dict[str, Any], shared: Mapping[str, str]) -> None:
-    """Where the prefab has a use of its own for a new glyph, that use moves to the glyph that has come free."""
+    """Rename shared glyphs in a prefab. If it uses a new glyph for something else, that moves to the old glyph."""
     legend = prefab["legend"] if isinstance(prefab.get("legend"), dict) else {}
     texts = [*values_at(prefab, ("vary", ANY, "glyphs")), *values_at(prefab, ("vary", ANY, "blocks", ANY))]
     choices = [
@@ -84,17 +84,18 @@ def _change_glyphs(prefab: dict[str, Any], shared: Mapping[str, str]) -> None:
     if legend:
         prefab["legend"] = with_keys(legend, glyphs)
     for key, value in [(("grid",), prefab["grid"]), *texts, *choices]:
-        node: Any = prefab
-        for step in key[:-1]:
-            node = node[step]
         if isinstance(value, str):
-            node[key[-1]] = "".join(glyphs.get(glyph, glyph) for glyph in value)
+            _set_at(prefab, key, "".join(glyphs.get(glyph, glyph) for glyph in value))
         elif isinstance(value, dict):
-            node[key[-1]] = with_keys(value, glyphs)
+            _set_at(prefab, key, with_keys(value, glyphs))
+
+
+def _set_at(data: Any, key: KeyPath, value: object) -> None:
+    reduce(getitem, key[:-1], data)[key[-1]] = value
 
 
 def without_blocked(renames: Mapping[str, str], present: Collection[str]) -> dict[str, str]:
-    """Only the renames whose new name is free: not among those `present`, or going on to another itself.
+    """The renames whose new name is free: it is not `present`, or is itself being renamed.
 
     >>> without_blocked({"a": "b", "b": "a", "c": "d", "e": "c"}, "abcde")
     {'a': 'b', 'b': 'a'}

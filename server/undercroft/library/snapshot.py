@@ -14,7 +14,7 @@ from undercroft.library.kinds.events import EventFile
 from undercroft.library.kinds.tables import TableFile
 from undercroft.library.manifest import kind_of
 from undercroft.library.models.schema import CandidateFile, File, LibraryFile, PrefabFile, RecipeFile
-from undercroft.library.names import unknown_table
+from undercroft.library.names import missing_tables
 from undercroft.library.palette import Palette, Roles, role_faults, shared_glyphs
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_toml
@@ -23,12 +23,7 @@ Draft = Mapping[str, Any] | str | None
 """A file's data, its TOML text, or None for a file that is deleted."""
 
 _NO_MANIFEST = Problem(
-    "error",
-    "missing-file",
-    "library.toml",
-    1,
-    "The file is missing.",
-    "Restore it, or run `undercroft init`.",
+    "error", "missing-file", "library.toml", 1, "The file is missing.", "Restore it, or run `undercroft init`."
 )
 
 
@@ -65,7 +60,7 @@ def _drawing_errors(source: Source, spec: PrefabFile, library: "Snapshot") -> li
 
 class Snapshot(Keeper):
     def __init__(self, sources: Iterable[Source], picture: Source | None = None) -> None:
-        """`picture` is the tileset. No level depends on it, so it is in neither `sources` nor `hash`."""
+        """Hold the files and the tileset's `picture`. No level depends on the picture, so `hash` leaves it out."""
         super().__init__()
         self.sources: Mapping[str, Source] = {s.ref: s for s in sorted(sources, key=lambda s: s.ref)}
         self.picture = picture
@@ -89,7 +84,7 @@ class Snapshot(Keeper):
         return drafted
 
     def forget(self) -> None:
-        """Its drafts too, which no other snapshot shares."""
+        """Drop the cached results of the snapshot and of its drafts, which no other snapshot shares."""
         super().forget()
         for source in self._drafts:
             source.forget()
@@ -110,13 +105,12 @@ class Snapshot(Keeper):
     def source(self, ref: str) -> Source:
         if ref not in self.sources:
             raise RequestError(
-                "unknown-file",
-                f"There is no file {quoted(ref)}. {did_you_mean(ref, self.sources, ' ')}".strip(),
+                "unknown-file", f"There is no file {quoted(ref)}. {did_you_mean(ref, self.sources, ' ')}".strip()
             )
         return self.sources[ref]
 
     def key_of(self, ref: str) -> str:
-        """What a file's draws are keyed by."""
+        """The name that a file's draws are keyed by: its `key`, or else its id."""
         source = self.sources.get(ref)
         return getattr(source and source.parsed.model, "key", None) or ref.partition("/")[2]
 
@@ -126,7 +120,7 @@ class Snapshot(Keeper):
 
     @cached_property
     def manifest(self) -> LibraryFile | None:
-        """None if `library.toml` is too broken for any drawing to be read."""
+        """The parsed `library.toml`, or None if it is too broken for any drawing to be read."""
         source = self.sources.get(MANIFEST)
         model = source.parsed.model if source else None
         if source and isinstance(model, LibraryFile) and not any(shared_glyphs(source, model)):
@@ -163,7 +157,7 @@ class Snapshot(Keeper):
         ]
 
     def palette(self, roles: Roles) -> Palette | None:
-        """None if the library has no fit tile for some role."""
+        """The palette for these roles, or None if some role has no suitable tile."""
         return _palette(self.sources[MANIFEST], roles) if self.manifest else None
 
     def usual_palette(self) -> Palette:
@@ -175,7 +169,7 @@ class Snapshot(Keeper):
         raise ContentError("missing-role", f"{message} {fix}")
 
     def palettes_for(self, spec: PrefabFile) -> list[Palette]:
-        """The ways a prefab is read: by each recipe that may use it, or else by any that there is."""
+        """The palettes of the recipes that may use a prefab. If none may, one default palette stands in."""
         recipes = self._recipe_palettes
         used = [palette for recipe, palette in recipes if recipe.admits(spec)]
         default = self.palette(Roles())
@@ -186,7 +180,7 @@ class Snapshot(Keeper):
         return _compiled(source, palette)
 
     def readable_prefab(self, source: Source) -> Prefab | None:
-        """`prefab`, read as the first recipe that may use it would read it."""
+        """The compiled file, read with the palette of the first recipe that may use it."""
         spec = source.parsed.model
         palettes = self.palettes_for(spec) if isinstance(spec, PrefabFile) else []
         return self.prefab(source, palettes[0]) if palettes else None
@@ -230,7 +224,7 @@ class Snapshot(Keeper):
 
     @cached_property
     def _setting(self) -> str:
-        """All that a prefab's errors depend on outside its file, and so the key that they are cached by."""
+        """A cache key made of all that a prefab's errors depend on outside its own file."""
         manifest = self.sources[MANIFEST].meaning if self.manifest else None
         return repr(
             (manifest, [(recipe.tags, recipe.roles) for recipe in self.recipes.values()], [*self.folder("tables")])
@@ -243,9 +237,7 @@ class Snapshot(Keeper):
         kind = kind_of(source)
         found = [*prefab.problems, *(kind.errors(source, prefab.spec, self) if kind else ())]
         tables = self.folder("tables")
-        for glyph, entry in prefab.spec.legend.items():
-            if entry.table and entry.table not in tables:
-                found.append(unknown_table(source, entry.table, tables, ("legend", glyph, "table")))
+        found += missing_tables(source, {("legend", glyph): each for glyph, each in prefab.spec.legend.items()}, tables)
         for glyph, meaning in prefab.drawing.meanings.items():
             if (table := meaning.entry.table) and table not in tables and glyph not in prefab.spec.legend:
                 message = f"The shared glyph '{glyph}' draws from '{table}', and there is no such table."
@@ -254,7 +246,7 @@ class Snapshot(Keeper):
         return found
 
     def _key_errors(self, source: Source) -> list[Problem]:
-        """Of files that claim one key, the one with that id keeps it, or else the first."""
+        """The error of a file whose `key` another file has too. The file with that id keeps it, or else the first."""
         key = self.key_of(source.ref)
         if key == source.id:
             return []

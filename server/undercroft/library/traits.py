@@ -9,14 +9,14 @@ from undercroft.library.models.places import Places
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Maker(Extension):
-    """Whatever has a hand in making a level."""
+    """A generator or a step: anything that takes part in making a level."""
 
     folders: tuple[str, ...] = ()
     """The folders whose files it draws from. `encounters` and `events` declare that its levels get those."""
     tiles: tuple[str, ...] = ()
-    """The roles that it cannot do without, beside earth, wall, floor and exit."""
+    """The tile roles that it needs, besides earth, wall, floor and exit."""
     references: Places = field(default_factory=dict)
-    """Where its own keys of a recipe name something."""
+    """The places where its own keys of a recipe name a file, a tile or a thing."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -26,25 +26,25 @@ class StepTraits(Maker):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Traits(Maker):
-    """A generator."""
+    """The plain facts about a generator."""
 
     SORT = "generator"
     HOME = "undercroft.generators"
 
     engine: int
-    """Rises whenever the same library and seed would give another level."""
+    """The generator's version. It rises whenever the same library and seed would give another level."""
     is_enclosed: bool = True
-    """Its levels are dug out of earth, so rule 4 holds and its encounters get walls."""
+    """Whether its levels are carved out of earth, so that open cells and encounters get walls round them."""
     is_dug: bool = False
-    """Its levels are dug through in play, so a `diggable` tile is a way through."""
+    """Whether a player digs through its levels, so that a `diggable` tile is a way through."""
     is_usual: bool = False
-    """An encounter's `use` names it unless it is given. Libraries' hashes depend on that, so it never changes."""
+    """Whether it is in the default `use` of an encounter. Libraries' hashes depend on this, so it never changes."""
     works_in_parts: bool = False
-    """It makes squares that depend on no other. So it runs a recipe's `named_steps` itself, on each of them."""
+    """Whether it makes independent chunks. If so, it runs a recipe's `named_steps` itself, on each chunk."""
     digs_exits: bool = False
-    """Its exits are not drawn, so more can be laid if `stairs.down` asks for them."""
+    """Whether it picks its own exits, so that more can be laid if `stairs.down` asks for them."""
     aligns_stairs: bool = False
-    """It puts a level's start and exit on the cells that the run has dealt."""
+    """Whether it puts a level's start and exit on the cells that the run has dealt."""
     also_takes: tuple[str, ...] = ()
     """The other generators whose encounters it takes."""
 
@@ -62,7 +62,7 @@ class KeyTraits(Extension):
     references: Places = field(default_factory=dict)
     """Where in a recipe its value names a file, a tile or a thing."""
     is_section: bool = False
-    """It is saved under a heading, as `[stairs]` and `[[budgets]]` are, and not on one line."""
+    """Whether it is saved under a heading, as `[stairs]` and `[[budgets]]` are, and not on one line."""
 
 
 def key_traits() -> Mapping[str, KeyTraits]:

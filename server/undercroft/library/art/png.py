@@ -15,7 +15,7 @@ class PictureFault(Exception):
 
 
 def checked_size(raw: bytes, longest_side: int) -> tuple[int, int]:
-    """Its width and height, if every pixel can be read."""
+    """The picture's width and height. Raises `PictureFault` unless every pixel can be read."""
     if not raw.startswith(_START):
         raise PictureFault("is no PNG")
     chunks = list(_chunks(raw))

@@ -11,9 +11,9 @@ from undercroft.library.models.schema import TilesetSpec
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
-MAX_PICTURE_BYTES = 16 << 20
+MAX_PICTURE_BYTES = 16 * 2**20
 MAX_PICTURE_SIDE = 4096
-MAX_SPRITES = 1 << 16
+MAX_SPRITES = 2**16
 
 
 class Sheet(NamedTuple):
@@ -28,7 +28,7 @@ class Sheet(NamedTuple):
 
 
 def sheet_of(library: Snapshot) -> Sheet | str | None:
-    """Text says why it cannot be used. None if there is none, or a draft names another than the one that was read."""
+    """The tileset's sprites, or as text why it is unusable. None if there is no tileset, or a draft names another."""
     spec, picture = library.manifest and library.manifest.tileset, library.picture
     if not spec or not picture or picture.path != spec.image:
         return None
@@ -40,7 +40,7 @@ def sheet_in(picture: Source, spec: TilesetSpec) -> Sheet | str:
     if picture.unreadable:
         return f"cannot be read: {picture.unreadable}"
     if len(picture.raw) > MAX_PICTURE_BYTES:
-        return f"is larger than {MAX_PICTURE_BYTES >> 20} MiB"
+        return f"is larger than {MAX_PICTURE_BYTES // 2**20} MiB"
     try:
         width, height = checked_size(picture.raw, MAX_PICTURE_SIDE)
     except PictureFault as fault:

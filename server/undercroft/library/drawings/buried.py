@@ -7,7 +7,7 @@ from undercroft.library.drawings.soundness import Verdict, judge
 
 
 def judge_buried(drawing: Drawing, box: Rect, layers: Layers) -> Verdict:
-    """Its earth becomes that ground. Ground that is walled in is no fault, and no way to anything."""
+    """Judge a drawing whose earth will be diggable ground. Walled-in ground is no fault, and leads nowhere."""
     bits, palette = drawing.bits, drawing.palette
     ground = drawing.always(lambda each: each.passable or each.code == palette.earth or palette.diggable[each.code])
     ways = (layers.passable | ground) & bits.rect(box)
@@ -19,7 +19,7 @@ def judge_buried(drawing: Drawing, box: Rect, layers: Layers) -> Verdict:
 
 
 def _reached(bits: BitGrid, edge: CellSet, ways: CellSet, layers: Layers) -> CellSet:
-    """As `explore`, where a lock on the edge is one more way in once it is open."""
+    """The cells reached from `edge`. Unlike in `explore`, a lock on the edge becomes another way in once opened."""
     closed = dict(layers.locks)
     while True:
         reached = bits.flood(edge, ways & ~union(closed.values()))

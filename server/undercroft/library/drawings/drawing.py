@@ -35,13 +35,13 @@ class Layers(NamedTuple):
     marks: dict[str, CellSet]
     blank: CellSet
     footprints: list[Rect]
-    """Of the big things that are drawn."""
+    """The rectangle that each big thing covers."""
     slots: dict[str, CellSet]
     """The cells of each glyph that takes pieces."""
 
 
 class Drawing:
-    """Always made, even with `problems`, so that an editor can show walls and tunnels on unfinished work.
+    """A compiled grid. It is made even with `problems`, so that an editor can show unfinished work.
 
     A glyph with no meaning counts as earth.
     """
@@ -51,7 +51,7 @@ class Drawing:
         self.bits = grid_for(width, height, palette.moves)
         rows = spec.grid.split("\n")[:height]
         rows += [""] * (height - len(rows))
-        self.rows = [_below_10000(row[:width]).ljust(width) for row in rows]
+        self.rows = [_without_astral_glyphs(row[:width]).ljust(width) for row in rows]
         self._codes = grid_of(self.rows)
         counts = Counter("".join(self.rows))
         self.cells_of = {glyph: self.bits.pack(self._codes == ord(glyph)) for glyph in sorted(counts)}
@@ -89,7 +89,7 @@ class Drawing:
             for drawn, possible in self.outcomes.items()
             if any(self.meanings[glyph].entry.piece for glyph in possible)
         )
-        """Those that a piece may lie on."""
+        """The cells that a piece may lie on."""
         self.always_open = self.always(lambda meaning: meaning.passable)
         self.maybe_open = self.maybe(lambda meaning: meaning.passable)
 
@@ -107,11 +107,11 @@ class Drawing:
         return cells | self.slot_cells if self.slot_cells and any(map(test, self.palette.unforeseen)) else cells
 
     def layers(self, rolled: Mapping[Point, str]) -> Layers:
-        """`rolled` gives the final glyph of each varying cell."""
+        """The cell sets of one roll, in which `rolled` gives the final glyph of each varying cell."""
         cells_of = dict(self._fixed)
         stride = self.bits.stride
         for (x, y), glyph in rolled.items():
-            cells_of[glyph] = cells_of.get(glyph, 0) | 1 << y * stride + x
+            cells_of[glyph] = cells_of.get(glyph, 0) | (1 << (y * stride + x))
         passable = hidden = exits = things = sealed = starts = blank = 0
         footprints: list[Rect] = []
         slots: dict[str, CellSet] = {}
@@ -204,5 +204,5 @@ class Drawing:
         return self.source.error("unknown-glyph", message, fix, cells=cells)
 
 
-def _below_10000(row: str) -> str:
+def _without_astral_glyphs(row: str) -> str:
     return row if row.isascii() else "".join(glyph if glyph <= "\uffff" else "\ufffd" for glyph in row)

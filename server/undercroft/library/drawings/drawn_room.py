@@ -13,14 +13,14 @@ from undercroft.library.source import Source
 
 
 class DrawnRoom(Boxed):
-    """A drawn room as it is, and the base of an encounter."""
+    """A prefab that is entered from its bottom row: a file of `rooms/`, and the base class of an encounter."""
 
     def __init__(self, source: Source, spec: PrefabFile, palette: Palette) -> None:
         super().__init__(source, spec, palette, "Draw some floor, with the way in at the bottom.")
         self.ways_in: frozenset[int] = frozenset()
-        """Columns of `box` where a link may meet it."""
+        """The columns of `box` at which a link may meet it."""
         self.entries: CellSet = 0
-        """The cells of those columns. While it is unsound from all, they are all that are open."""
+        """The bottom row's cells in those columns. If no way in is sound, it has every open cell of that row."""
         if not self.problems and self.is_buried:
             self._require_a_sound_roll()
         elif not self.problems:
@@ -32,7 +32,7 @@ class DrawnRoom(Boxed):
         return False
 
     def judge(self, layers: Layers) -> Verdict:
-        """Sound only if it is sound from every way in, so that a roll never depends on the link."""
+        """Judge a roll from every way in, so that its soundness never depends on which link is opened."""
         if self.is_buried:
             return judge_buried(self.drawing, self.box, layers)
         verdicts = [self._judge_from(entry, layers) for entry in self._starts(self.entries, layers)]
@@ -48,7 +48,7 @@ class DrawnRoom(Boxed):
         return verdict
 
     def _starts(self, entries: CellSet, layers: Layers) -> list[OneCell]:
-        """One cell for each stretch of ways in. Without locks and pockets, any one stands for all."""
+        """One cell to judge from in each stretch of ways in. Without locks and sealed pockets, one in all will do."""
         if not layers.locks and not layers.sealed:
             return [lowest(entries)]
         return [lowest(stretch) for stretch in self.drawing.bits.regions(entries)]

@@ -14,10 +14,10 @@ class Host(Prefab):
     rooms: list[Room]
     room_specs: Sequence[RoomSpec]
     entry: CellSet
-    """Where a player comes in, in some roll."""
+    """The cells at which a player may come in, over all rolls."""
 
     def _lay_out_rooms(self, specs: Sequence[RoomSpec], entry: CellSet, origin: str) -> None:
-        """Also checks the rolls, unless the drawing has problems already. Messages call `entry` the `origin`."""
+        """Lay out the placeholder rooms, and check the rolls of a readable drawing. `origin` names `entry`."""
         drawing, bits = self.drawing, self.drawing.bits
         is_readable = not self.problems
         # Without an open entry nothing is reached, and saying so of every link would only be noise.

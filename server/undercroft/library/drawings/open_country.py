@@ -1,4 +1,4 @@
-"""The undrawn ground within a site, which stays open country and so can be walked over."""
+"""The undrawn ground within an overworld site, which stays open country and so can be walked over."""
 
 from undercroft.core.space.bitgrid import BitGrid, CellSet, union
 from undercroft.library.drawings.drawing import Layers
@@ -18,6 +18,7 @@ def open_ground(bits: BitGrid, layers: Layers, undrawn: CellSet, entry: CellSet)
     public = bits.flood(entry, plain)
     for part in bits.regions(layers.passable & ~joined & ~sealed):
         if edge := part & plain & bits.near(undrawn):
-            public |= bits.flood(1 << edge.bit_length() - 1, plain)
+            last_cell = 1 << (edge.bit_length() - 1)
+            public |= bits.flood(last_cell, plain)
     unwalled = undrawn & ~bits.around(layers.passable & ~public)
     return bits.flood(entry, public | unwalled) & undrawn

@@ -45,7 +45,7 @@ def _trial_dice(trial: int) -> Dice:
 
 
 class Prefab(Keeper, ABC):
-    """Usable only if its `problems` hold no error."""
+    """A compiled file with a grid. It can be used only if its `problems` hold no error."""
 
     spec: PrefabFile
     box: Rect
@@ -71,7 +71,6 @@ class Prefab(Keeper, ABC):
         return False
 
     def pose(self, turns: int, mirrored: bool, corner: Point) -> Pose:
-        """Where its cells land in a placement of those `turns`, `mirrored` and top left `corner`."""
         return Pose(self.box, turns, mirrored, corner)
 
     @abstractmethod
@@ -85,7 +84,7 @@ class Prefab(Keeper, ABC):
         return Roll(glyphs, changes, verdict, dice)
 
     def sound_roll(self, chance: Chance, progress: float) -> tuple[Roll | None, list[Rejection]]:
-        """The first roll that keeps the rules, if one of `ROLL_ATTEMPTS` does, and those before it."""
+        """The first of up to `ROLL_ATTEMPTS` rolls that keeps the rules, or None, and why each earlier one failed."""
         redrawn: list[Rejection] = []
         for attempt in range(ROLL_ATTEMPTS):
             roll = self.roll(Dice(chance.about(self.key, attempt), progress))
@@ -104,7 +103,7 @@ class Prefab(Keeper, ABC):
         return apply_rules(self.drawing.spec.vary, self.drawing.varying, _trial_dice(trial))[0]
 
     def first_roll(self) -> Roll:
-        """One to show, of a prefab that may have problems. It is sound if one of the first few is."""
+        """A roll to show in the editor: the first sound one among a few trials, or else the first trial."""
         rolls = [self.roll(_trial_dice(trial)) for trial in range(1 if self.drawing.steady else 4)]
         return next((roll for roll in rolls if not roll.verdict.faults), rolls[0])
 
@@ -120,7 +119,7 @@ class Prefab(Keeper, ABC):
 
     @cached_property
     def slot_sizes(self) -> dict[tuple[str, Point], Rect]:
-        """Each name and size that some roll asks for, with the first rectangle that does."""
+        """Each piece name and slot size that some roll has, mapped to the first such slot's rectangle."""
         rolls = self.trial_rolls() if self.drawing.slot_cells else ()
         slots = [slot for glyphs in rolls for slot in self.slots_in(self.drawing.layers(glyphs))]
         return {(name, rect[2:]): rect for name, rect in reversed(slots)}

@@ -20,10 +20,10 @@ _MAX_CHOKEPOINTS = 16
 
 
 class _LoadedDice(Dice):
-    """Gives only rolls that can really happen, but rare ones as readily as common ones."""
+    """Dice that give only rolls that can really happen, but rare ones as readily as common ones."""
 
     def __init__(self, drawing: Drawing, trial: int, closing: set[Point] | None = None) -> None:
-        """With `closing`, those cells close where they can and the others open."""
+        """If `closing` is given, those cells are made solid wherever a rule allows, and the others open."""
         super().__init__(Chance.of("search").about(trial), (0.5, 0.0, 1.0)[trial % 3])
         self._drawing, self._closing, self._trial = drawing, closing, trial
 
@@ -61,7 +61,7 @@ class _LoadedDice(Dice):
 
 
 def find_bad_roll(prefab: Prefab) -> Problem | None:
-    """A warning that shows one such roll. The search is broad, not exhaustive; generation checks each roll."""
+    """A warning that shows a roll that breaks the prefab, or None. The search is broad, but not exhaustive."""
     drawing = prefab.drawing
     if drawing.steady:
         return None
@@ -86,7 +86,7 @@ def find_bad_roll(prefab: Prefab) -> Problem | None:
 
 
 def _suspects(drawing: Drawing) -> Iterator[Dice]:
-    """Plainest first: one blocked passage, then everything closed, then anything."""
+    """Dice that may break the drawing, simplest first: one passage blocked, then all shut or open, then random."""
     bits = drawing.bits
     unsure = bits.cells(drawing.maybe_open & ~drawing.always_open & ~drawing.slot_cells)
     for cell in [cell for cell in unsure if _is_chokepoint(drawing, cell)][:_MAX_CHOKEPOINTS]:

@@ -15,7 +15,7 @@ class Link(NamedTuple):
     id: str
     side: Side
     tunnel: Rect
-    """From the room to the corridor's wall; with a fault, as far as it got."""
+    """The cells from the room to the corridor's wall. With a fault, they end where digging stopped."""
     entrance: Rect
     """The far end of the tunnel."""
     fault: Fault | None = None
@@ -38,7 +38,7 @@ class LinkFinder:
     """Lays out the rooms and links of one drawing. It relies only on cells that no roll changes."""
 
     def __init__(self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: CellSet, origin: str) -> None:
-        """`reachable` is what some roll lets a player reach from the `origin`."""
+        """Lay out the rooms. `reachable` has the cells that some roll lets a player reach from the `origin`."""
         self._drawing, self._bits, self._specs = drawing, drawing.bits, specs
         self._reachable, self._origin = reachable, origin
         self._blank = drawing.always(lambda meaning: meaning.blank)

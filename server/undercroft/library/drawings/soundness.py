@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
 
 
 def judge(bits: BitGrid, layers: Layers, entry: CellSet, origin: str) -> Verdict:
-    """Walk in at `entry`, which messages call `origin`."""
+    """Check one roll against the rules, walking in at `entry`. Messages call that place `origin`."""
     reached = bits.explore(entry, layers.passable, layers.locks, layers.keys)
     stranded = layers.passable & ~reached
     sealed = bits.flood(layers.sealed, stranded)
@@ -44,13 +44,13 @@ def judge(bits: BitGrid, layers: Layers, entry: CellSet, origin: str) -> Verdict
 
 
 def rectangles_in(bits: BitGrid, cells: CellSet) -> list[Rect]:
-    """The box round each part. Parts that touch at a corner are apart, whatever the moves."""
+    """The box round each connected part. Parts that touch only at a corner are separate, even with eight moves."""
     straight = BitGrid(bits.width, bits.height)
     return [straight.box(part) for part in straight.regions(cells)]
 
 
 def has_footing(bits: BitGrid, layers: Layers, footprint: Rect) -> bool:
-    """Whether its cells are all open, or all drawn solid, as those of a machine in a wall are."""
+    """Whether a big thing's cells are all open, or all drawn solid, as for a thing set into a wall."""
     cells = bits.rect(footprint)
     is_whole = cells.bit_count() == footprint.width * footprint.height and not cells & layers.blank
     return is_whole and cells & layers.passable in (0, cells)
@@ -94,6 +94,6 @@ def _cut_off(bits: BitGrid, layers: Layers, region: CellSet, reached: CellSet, o
     if corners := bits.around(reached) & region:
         message = f"Floor is joined only diagonally, and moves are four-way: that cuts off {size}."
         fix = "Open one of the two cells at the corner, or set `moves = 8` in library.toml."
-        return Fault("diagonal-join", message, fix, corners | bits.around(corners) & reached)
+        return Fault("diagonal-join", message, fix, corners | (bits.around(corners) & reached))
     fix = "Join them up, or mark the pocket with a legend entry that has `sealed = true`."
     return Fault("unreachable", f"{size.capitalize()} cannot be reached from {origin}.", fix, region)

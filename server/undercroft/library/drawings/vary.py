@@ -17,10 +17,10 @@ def is_shared(roll: str) -> bool:
 
 
 class Dice:
-    """The chance of one placement of one prefab."""
+    """The random choices that the `vary` rules make for one placement of one prefab."""
 
     def __init__(self, chance: Chance, progress: float) -> None:
-        """`progress` runs from 0 at the first depth to 1 at the last."""
+        """Sliding weights are read at `progress`, which runs from 0 at the first depth to 1 at the last."""
         self.chance, self.progress = chance, progress
 
     def shared(self, name: str) -> Chance:
@@ -30,12 +30,12 @@ class Dice:
         return self.shared(name).unit()
 
     def pick(self, rule: int, roll: str, into: Into, cells: Sequence[Point]) -> list[str]:
-        """A glyph for each of the cells."""
+        """Draw a new glyph for each of the cells, by the weights in `into`."""
         if len(into) == 1:
             return [*into] * len(cells)
         weights = {glyph: slide(weight, self.progress) for glyph, weight in into.items()}
         if is_shared(roll):
-            # Not a race: rules that share a roll must agree, first option with first, whatever the glyphs.
+            # This is no race, since rules that share a roll must all take their first option, or all their second.
             mark = self.shared_unit(roll) * add_up(weights.values())
             possible = [glyph for glyph, weight in weights.items() if weight > 0]
             for glyph in possible:
@@ -84,7 +84,7 @@ def apply_rules(
 
 
 def _split(index: int, rule: Split, cells: list[Point], dice: Dice) -> tuple[list[Point], list[str]]:
-    """The cells as dealt, and new glyphs for as many of them as the parts take."""
+    """The cells in shuffled order, and new glyphs for as many of them as the split's parts take."""
     dealt = dice.deal(index, cells)
     after: list[str] = []
     for part in rule.dealing_order:
@@ -105,7 +105,7 @@ def outcomes(rules: Sequence[VaryRule], counts: Mapping[str, int]) -> tuple[dict
         reach.append(sum(counts[drawn] for drawn in affected))
         for drawn in affected:
             met = possible[drawn] & targets
-            possible[drawn] = possible[drawn] - met | _results(rule, met, reach[-1])
+            possible[drawn] = (possible[drawn] - met) | _results(rule, met, reach[-1])
     return possible, reach
 
 

@@ -78,18 +78,19 @@ class Encounter(DrawnRoom):
 
     @cached_property
     def link_columns(self) -> dict[int, tuple[int, int]]:
-        """For each width of link that it takes, the columns where the link's first lane may meet it.
+        """Map each link width that it takes to the columns where the link's first lane may meet it.
 
-        The columns are bits, as drawn and mirrored. With these, trying a room is a few integer operations.
+        The columns are two sets of bits, as drawn and mirrored. With ways in at columns 1 and 2, the first set is
+        0b110 for a link 1 wide, and 0b010 for a link 2 wide.
         """
         plain = union(1 << x for x in self.ways_in)
-        mirrored = union(1 << self.box.width - 1 - x for x in self.ways_in) if self.spec.mirror else 0
-        link_columns, width = {}, 1
+        mirrored = union(1 << (self.box.width - 1 - x) for x in self.ways_in) if self.spec.mirror else 0
+        columns, width = {}, 1
         while plain:
             if within(self.spec.link_width, width):
-                link_columns[width] = plain, mirrored
-            plain, mirrored, width = plain & plain >> 1, mirrored & mirrored >> 1, width + 1
-        return link_columns
+                columns[width] = plain, mirrored
+            plain, mirrored, width = plain & (plain >> 1), mirrored & (mirrored >> 1), width + 1
+        return columns
 
     def _check_entrance(self, palette: Palette) -> None:
         for tile_id in self.entrance:

@@ -75,7 +75,7 @@ class PatternFile(CandidateFile):
 
     @cached_property
     def drawn_rows(self) -> list[str]:
-        """The box round what is drawn."""
+        """The grid's rows, cut down to the box round what is drawn."""
         rows = self.grid.strip("\n").split("\n")
         left = min((len(row) - len(row.lstrip(" ")) for row in rows if row), default=0)
         return [row.ljust(max(map(len, rows)))[left:] for row in rows]
@@ -119,10 +119,6 @@ def _cells(pattern: PatternFile) -> dict[tuple[int, int], str]:
     return {(x, y): glyph for y, row in rows for x, glyph in enumerate(row) if glyph != " "}
 
 
-def _details(pattern: PatternFile) -> Data:
-    return {"facts": [pattern.form]}
-
-
 OFFER = Offer(
     Kind(
         name="patterns",
@@ -136,7 +132,7 @@ OFFER = Offer(
         inks={glyph: Ink(f"rank {glyph}", color) for glyph, color in zip(RANK_GLYPHS, _COLORS, strict=True)},
         errors=_errors,
         warnings=_warnings,
-        details=_details,
+        details=lambda pattern: {"facts": [pattern.form]},
         blank=lambda shelf: {"form": "strata", "ranks": [2, 1]},
     )
 )

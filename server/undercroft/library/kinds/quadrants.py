@@ -65,7 +65,7 @@ class Quadrant(Host):
         return drawing.bits.cells(drawing.bits.beside(self.corridor) & drawing.always(lambda m: m.diggable))
 
     def _seam_faults(self, verdict: Verdict) -> Iterator[Fault]:
-        """With eight-way moves, a neighbour's floor could meet a cell of the seam at its corner."""
+        """Find locked or sealed cells on an edge that a diagonal move from the next quadrant could enter."""
         layers, bits = verdict.layers, self.drawing.bits
         if bits.MOVES == 4 or verdict.faults or not (layers.locks or verdict.sealed):
             return
@@ -123,13 +123,13 @@ class Quadrant(Host):
 
 
 def usual_size(shelf: Shelf) -> int:
-    """That of the quadrants which the library's recipes take."""
+    """The quadrant size that the library's recipes ask for, or the default if none does."""
     sizes = ((recipe.model_extra or {}).get("size") for recipe in shelf.recipes.values())
     return next((size for size in sizes if type(size) is int and 3 <= size <= MAX_SIDE), _USUAL_SIZE)
 
 
 def _blank(shelf: Shelf) -> Data:
-    """Just its corner of the central room."""
+    """The data of a new quadrant, which has only its corner of the central room."""
     size, floor = usual_size(shelf), shelf.require_manifest().tiles.get("floor")
     side = min(_CENTRE_SIDE, size - 1)
     row = (floor.glyph if floor else ".") * side

@@ -44,7 +44,7 @@ class QuestFile(CandidateFile):
 
     @property
     def figures(self) -> dict[KeyPath, Contents]:
-        """By their paths in the file."""
+        """The giver, the objective and all else that the quest places, by key."""
         named: dict[KeyPath, Contents] = {("giver",): self.giver, ("objective",): self.objective}
         return named | {("inside", index): each for index, each in enumerate(self.inside)}
 

@@ -35,7 +35,7 @@ class TableFile(File):
 
 
 def _joint_errors(sources: Mapping[str, Source], shelf: Shelf) -> Iterator[Problem]:
-    """Missing tables, cycles and deep nesting."""
+    """The errors between tables: missing ones, cycles and deep nesting."""
     tables = {
         table_id: model for table_id, source in sources.items() if isinstance(model := source.parsed.model, TableFile)
     }

@@ -4,13 +4,13 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, WithJsonSchema
 
-from undercroft.library.models.fields import MAX_COUNT, slide
+from undercroft.library.models.fields import MAX_COUNT, ends_of, slide
 
 _WORDS = "must be a whole number from 1 up, a range as [lowest, highest], or { first = ..., last = ... } with those"
 
 
 def _range(value: Any) -> tuple[int, int]:
-    ends = list(value) if isinstance(value, list | tuple) else [value, value]
+    ends = ends_of(value)
     if len(ends) != 2 or not all(type(end) is int for end in ends) or not 0 <= ends[0] <= ends[1]:
         raise ValueError(_WORDS)
     if ends[1] > MAX_COUNT:
@@ -38,11 +38,12 @@ _SLIDING = {
 Amount = Annotated[
     tuple[int, ...], BeforeValidator(_amount), WithJsonSchema({"anyOf": [*_RANGE, _SLIDING], "x-slides": True})
 ]
-"""The two ends of a range; for one that slides, those at the first depth and then those at the last."""
+"""A range as `(low, high)`. One that slides has four numbers: the first depth's range, then the last's."""
 
 
 def range_at(amount: tuple[int, ...], progress: float) -> tuple[int, int]:
-    """
+    """The range that an amount has `progress` of the way from the first depth to the last.
+
     >>> range_at((2, 4), 0.5), range_at((2, 4, 6, 9), 0.5)
     ((2, 4), (4, 7))
     """

@@ -26,7 +26,7 @@ MAX_SIDE = 256
 MAX_DEPTHS = 1000
 MAX_WEIGHT = 10**9
 OPEN_END = MAX_DEPTHS
-"""No depth or width is greater, so a range that ends here has no end."""
+"""The upper end that stands for "no end" in a range, since no depth or width is greater."""
 MAX_PROPS_NESTING = 8
 MAX_COUNT = 500
 
@@ -50,7 +50,6 @@ class OneOf:
     """Annotates a name that must be among some that are known only once the plug-ins are loaded."""
 
     def __init__(self, names: Callable[[], Collection[str]], advice: Callable[[str], str]) -> None:
-        """`advice` is for a name that is not."""
         self._names, self._advice = names, advice
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
@@ -94,16 +93,16 @@ class _OneOrSeveral:
 
 
 ONE_OR_SEVERAL = _OneOrSeveral()
-"""Annotates the schema of a list for which `ONE_WILL_DO`."""
+"""Annotates a list that has `ONE_WILL_DO`, so that its JSON Schema allows a single item too."""
 
 
-def _ends(value: Any) -> list[Any]:
+def ends_of(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value, value]
 
 
 def _sliding(most: int) -> BeforeValidator:
     def read(value: Any) -> tuple[float, float]:
-        ends = _ends(value)
+        ends = ends_of(value)
         if len(ends) != 2 or not all(type(end) in (int, float) and 0 <= end <= most for end in ends):
             raise ValueError(f"must be a number from 0 to {most:,}, or two of them as [first, last]")
         return float(ends[0]), float(ends[1])
@@ -112,7 +111,7 @@ def _sliding(most: int) -> BeforeValidator:
 
 
 def _span(value: Any) -> tuple[int, int]:
-    ends = _ends(value)
+    ends = ends_of(value)
     if len(ends) != 2 or not all(type(end) is int for end in ends) or not 1 <= ends[0] <= ends[1]:
         raise ValueError("must be a whole number from 1 up, or a range as [lowest, highest]")
     return ends[0], ends[1]
@@ -212,4 +211,4 @@ Names = Annotated[
 LocalId = Annotated[str, AfterValidator(_local_id)]
 Props = Annotated[dict[str, Any], AfterValidator(_props)]
 Text = Annotated[str, AfterValidator(_trimmed)]
-"""Trailing spaces and blank last lines never count, so an editor may trim them."""
+"""Text without trailing spaces and blank last lines. Those never count, so an editor may trim them."""

@@ -7,14 +7,14 @@ KeyPath = tuple[str | int, ...]
 Place = tuple[object, ...]
 """A path of keys, in which `ANY` stands for each entry of a table or a list."""
 Places = Mapping[str, Sequence[Place]]
-"""By the sort of name: a folder, `tiles`, `things` or `selectors`, which are things or their kinds; or tags."""
+"""The places of each sort of name. A sort is a folder, `tiles`, `things`, `selectors` (things or kinds), or tags."""
 ANY = object()
 TAGS = "tags"
-"""The sort of a tag that any file may have."""
+"""The sort of name for a tag that any file may have."""
 
 
 def tags_in(folder: str) -> str:
-    """The sort of a tag of that folder's files."""
+    """The sort of name for a tag that only that folder's files have."""
     return f"{folder} {TAGS}"
 
 
@@ -29,7 +29,8 @@ def props_at(*place: object) -> Places:
 
 
 def joined(*several: Places) -> Places:
-    """
+    """Merge several `Places` into one.
+
     >>> joined({"tiles": [("on",)]}, {"tiles": [("into",)]})
     {'tiles': [('on',), ('into',)]}
     """
@@ -41,7 +42,7 @@ def joined(*several: Places) -> Places:
 
 
 def names_at(data: Any, places: Sequence[Place]) -> Iterator[tuple[KeyPath, str]]:
-    """Each name at those places, which may hold one or a list, with its key."""
+    """The key and text of each name found at those places. A place may hold one name or a list."""
     for place in places:
         for key, value in values_at(data, place):
             if isinstance(value, str):

@@ -229,7 +229,7 @@ class CandidateFile(File):
     """What prefabs and events share: when they may be drawn, and how often."""
 
     IS_NAMED: ClassVar[bool] = False
-    """It comes only where another file names it, so a recipe's `tags` have no say."""
+    """Whether such a file is used only where another names it, so that a recipe's `tags` do not filter it."""
 
     tags: Names = []
     enabled: bool = True

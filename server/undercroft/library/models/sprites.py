@@ -6,17 +6,18 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
 MAX_VARIANTS = 64
 NEIGHBOURS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
-"""Clockwise from north. A mask has a bit for each, lowest first."""
+"""A cell's neighbours, clockwise from north. A mask has a bit for each, lowest first."""
 
 
 def without_loose_corners(mask: int) -> int:
-    """A corner shows only between two sides that are joined.
+    """Clear each corner's bit in a mask of neighbours, unless both sides next to that corner are set.
 
     >>> bin(without_loose_corners(0b1111))
     '0b111'
     """
     sides = mask & 0b01010101
-    return sides | mask & sides << 1 & (sides >> 1 | sides << 7)
+    after_a_side, before_a_side = sides << 1, (sides >> 1) | (sides << 7)
+    return sides | (mask & after_a_side & before_a_side)
 
 
 MASKS = {

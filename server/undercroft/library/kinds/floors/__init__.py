@@ -15,7 +15,7 @@ def _things(spec: FloorFile) -> dict[KeyPath, Contents]:
 
 
 def _blank(shelf: Shelf) -> Data:
-    """A short hall from the start to an exit."""
+    """The data of a new floor: a short hall from the start to an exit."""
     tiles = shelf.require_manifest().tiles
     floor, way_out = (tiles[name].glyph if name in tiles else usual for name, usual in (("floor", "."), ("exit", "0")))
     rows = ["", f" {floor * 9}", f" {floor}@{floor * 5}{way_out}{floor}", f" {floor * 9}"]

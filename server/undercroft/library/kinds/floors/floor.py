@@ -36,7 +36,7 @@ class Floor(Host):
 
     @cached_property
     def frame(self) -> Rect:
-        """Its level, in the cells of its grid: larger on each side where an open cell lies on the edge."""
+        """The level's rectangle in the grid's coordinates. It adds a cell for a wall where floor meets the edge."""
         bits = self.drawing.bits
         return self.box.union(bits.box(self.drawing.maybe_open).grown(1)) if self.drawing.maybe_open else self.box
 
@@ -130,7 +130,7 @@ class Floor(Host):
 
 
 def _extent(spec: FloorFile) -> tuple[int, int]:
-    """It takes in each placeholder room, with the ring round it."""
+    """The floor's width and height, including each placeholder room and the ring of cells round it."""
     rows, rings = spec.grid.split("\n"), [Rect(*room.rect).grown(1) for room in spec.rooms]
     width = max(1, spec.width, *map(len, rows), *(ring.right for ring in rings))
     return width, max(spec.height, len(rows), *(ring.bottom for ring in rings))

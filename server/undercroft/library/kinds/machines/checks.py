@@ -1,4 +1,4 @@
-"""What a machine asks for that no level could give, or names and the library lacks."""
+"""A machine's errors and warnings: what no level could give it, and names that the library lacks."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from undercroft.core.problems import Problem, did_you_mean
 from undercroft.library.kind import Shelf
 from undercroft.library.kinds.machines.schema import Feature, MachineFile
 from undercroft.library.models.schema import LibraryFile
-from undercroft.library.names import tile_errors, undeclared_thing, unknown_table
+from undercroft.library.names import missing_tables, tile_errors, undeclared_thing, unknown_tiles
 from undercroft.library.source import Source
 
 
@@ -15,14 +15,12 @@ def machine_errors(source: Source, spec: MachineFile, shelf: Shelf) -> Iterator[
     ids: list[str] = []
     for index, feature in enumerate(spec.features):
         key = ("features", index)
-        if feature.table and feature.table not in tables:
-            yield unknown_table(source, feature.table, tables, (*key, "table"))
+        yield from missing_tables(source, {key: feature}, tables)
         passable = False if "wall" in feature.place else True if "doorway" in feature.place else None
-        # Things amid a solid gulf would be out of reach.
+        # A wandering feature with things needs an open tile, or those in its middle would be out of reach.
         passable = True if feature.wander and (feature.thing or feature.table) else passable
         yield from tile_errors(source, manifest, feature.tile, (*key, "tile"), passable=passable)
-        for name in (name for name in feature.on if name not in manifest.tiles):
-            yield from tile_errors(source, manifest, name, (*key, "on"))
+        yield from unknown_tiles(source, manifest, feature.on, (*key, "on"))
         if feature.id in ids:
             yield source.error("duplicate-id", f"Two features are called '{feature.id}'.", "Rename one.", key=key)
         ids += [feature.id] if feature.id else []

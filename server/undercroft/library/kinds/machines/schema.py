@@ -97,7 +97,7 @@ class MachineFile(CandidateFile):
 
     @cached_property
     def is_holder(self) -> bool:
-        """Such a machine is built only to hold another's key."""
+        """Whether the machine holds another machine's key. Such a machine is built for no other reason."""
         return any(feature.holds_key for feature in self.features)
 
     def can_hand_to(self, other: "MachineFile") -> bool:

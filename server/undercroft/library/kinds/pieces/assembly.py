@@ -23,18 +23,18 @@ class Slot(NamedTuple):
 
     name: str
     rect: Rect
-    """In its holder's grid."""
+    """The slot's rectangle in the grid of the drawing that holds it."""
     holder: "PlacedPiece | None"
-    """None if that is the outermost prefab."""
+    """The piece that holds the slot, or None if the outermost prefab does."""
 
     @property
     def path(self) -> str:
-        """What follows the outermost placement's id in that of its piece."""
+        """The text that is added to the outermost placement's id to give the id of this slot's piece."""
         return f"{self.holder.slot.path if self.holder else ''}/piece-{self.rect.x},{self.rect.y}"
 
     @property
     def area(self) -> Rect:
-        """In the outermost prefab's grid."""
+        """The slot's rectangle in the outermost prefab's grid."""
         return self.holder.pose.rect(self.rect) if self.holder else self.rect
 
     @property
@@ -53,9 +53,9 @@ class PlacedPiece(NamedTuple):
     piece: Piece
     roll: Roll
     pose: Pose
-    """Into the outermost prefab's grid."""
+    """The pose that takes the piece into the outermost prefab's grid."""
     layers: Layers
-    """The whole prefab's, with it."""
+    """The cell sets of the whole prefab with this piece in it."""
     verdict: Verdict
 
 
@@ -68,7 +68,7 @@ class Assembly:
         self.placed_pieces: list[PlacedPiece] = []
 
     def slots(self) -> Iterator[Slot]:
-        """Those of each piece that is accepted meanwhile follow."""
+        """Iterate over the slots. The slots of a piece that is accepted meanwhile are added at the end."""
         return iter(self._slots)
 
     @property
@@ -80,7 +80,7 @@ class Assembly:
         return self._roll.dice.chance.about("piece", slot.path)
 
     def attempt(self, slot: Slot, piece: Piece) -> PlacedPiece | Rejection:
-        """The first roll and pose that keep the rules. It changes nothing."""
+        """Find a roll and pose with which the piece keeps the rules in the slot, or say why not. Nothing changes."""
         chance, first_fault = self.chance_of(slot).about(piece.key), None
         poses = chance.shuffled((key_of((pose.turns, pose.mirrored)), pose) for pose in piece.poses_in(slot.rect))
         for number in range(1 if piece.drawing.steady else _ROLLS_TRIED):
@@ -135,8 +135,8 @@ class Assembly:
             return {f"{slot.path[1:]}/{name}": landed(cells) for name, cells in sets.items()}
 
         return old._replace(
-            passable=old.passable & outside | landed(own.passable),
-            hidden=old.hidden & outside | landed(own.hidden),
+            passable=(old.passable & outside) | landed(own.passable),
+            hidden=(old.hidden & outside) | landed(own.hidden),
             things=old.things | landed(own.things),
             sealed=old.sealed | landed(own.sealed),
             blank=old.blank | landed(own.blank),

@@ -8,7 +8,7 @@ from undercroft.library.source import Source
 
 
 def references_follow(piece: Source, new_id: str, pieces: Collection[Source]) -> bool:
-    """They stay as they are if the piece has its old id as a tag."""
+    """Whether legends that name the piece should take its new id. They do not if the old id is also its tag."""
     tags = {each.id: each.parsed.model.tags for each in pieces if isinstance(each.parsed.model, PieceFile)}
     own = tags.pop(piece.id, [])
     for name in (name for name in (piece.id, new_id) if name not in own or (name == new_id and piece.id not in own)):

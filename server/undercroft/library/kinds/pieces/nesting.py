@@ -34,5 +34,5 @@ def nesting_errors(sources: Mapping[str, Source], shelf: Shelf) -> Iterator[Prob
 
 
 def _may_hold(piece: Piece, name: str, size: Point) -> bool:
-    """A large piece may share a tag with the small ones that it holds."""
+    """Whether a slot of that name and size may take the piece. A piece that is named by tag must also fit."""
     return name == piece.id or (name in piece.spec.tags and bool(turns_to_fill(piece.spec, piece.box[2:], size)))

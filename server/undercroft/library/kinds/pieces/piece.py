@@ -26,7 +26,7 @@ class Piece(Boxed):
             self._require_a_sound_roll()
 
     def judge(self, layers: Layers) -> Verdict:
-        """Its parent may meet any cell of its edge."""
+        """Judge a roll as if entered from every open cell of its edge, since its parent may meet any of them."""
         bits, unlocked = self.drawing.bits, layers.passable & ~union(layers.locks.values())
         entry = self._edge & unlocked & ~bits.flood(layers.sealed, layers.passable)
         inner = layers._replace(things=layers.things & ~self._edge)
@@ -36,7 +36,7 @@ class Piece(Boxed):
         return name == self.id or name in self.spec.tags
 
     def poses_in(self, rect: Rect) -> list[Pose]:
-        """Each way in which it fills the rectangle."""
+        """Every pose in which the piece exactly fills the rectangle."""
         return [
             Pose(self.box, turns, mirrored, rect[:2])
             for turns in turns_to_fill(self.spec, self.box[2:], rect[2:])

@@ -14,7 +14,7 @@ _PARTS = ("goals", "schemes", "roles", "motives")
 
 
 def _mentions(plot: PlotFile) -> Iterator[tuple[str, str, KeyPath]]:
-    """The part, the id and the key of each of its own ids that it names."""
+    """Each place where the plot names one of its own parts, as the sort of part, its id and the key."""
     yield "roles", plot.villain, ("villain",)
     yield from (("roles", name, ("lieutenants",)) for name in plot.lieutenants)
     if plot.hunter:
