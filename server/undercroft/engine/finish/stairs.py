@@ -7,7 +7,6 @@ from pydantic import Field
 
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.extensions.registry import Offer
-from undercroft.core.level import Lock, numbered
 from undercroft.core.problems import Problem, counted
 from undercroft.core.space.bitgrid import union
 from undercroft.core.space.geometry import Point, Rect
@@ -16,6 +15,7 @@ from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.finish.reach import Reach
 from undercroft.engine.finish.ways_down import keyholder, protect_keyholder, things_leading_down, ways_down
+from undercroft.engine.placing.doors import add_lock
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.run.deal import Turn
 from undercroft.engine.run.stair_joints import deal_stair_joints
@@ -140,8 +140,7 @@ def lock_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
         lack = f"no '{name}' can be reached without a secret or a way down" if has_one else f"there is no '{name}'"
         fix = f'Require an encounter with it, or end the changes with one of `thing = "{name}"` and `at_least = 1`.'
         raise build.failure("no-keyholder", f"The ways down cannot be locked: {lack}.", fix, ("stairs", "locked_by"))
-    lock_id = numbered(LOCK_ID, 1 + sum(lock.id.partition("#")[0] == LOCK_ID for lock in canvas.locks))
-    canvas.locks.append(Lock(lock_id, cells, holder.at, holder.uid))
+    add_lock(canvas, LOCK_ID, cells, holder.at, holder.uid)
     decision = Decision(
         "key", holder.uid, f"the farthest {name} that needs no secret opens the ways down", (), holder.at
     )

@@ -1,1 +1,1 @@
-"""What any generator does with drawings: stamp them, fill their slots, and insert encounters."""
+"""What any generator does with drawings: choose and stamp them, fill their slots, insert encounters, and add locks."""

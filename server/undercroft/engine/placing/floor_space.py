@@ -1,4 +1,4 @@
-"""The cells of one rolled prefab that a big thing from a table may cover."""
+"""Keeps track of the cells of one rolled prefab that a big thing from a table may still cover."""
 
 from undercroft.core.chance import Chance
 from undercroft.core.level import SMALL, size_of
@@ -18,7 +18,7 @@ class FloorSpace:
         self._free = self._open & ~spoken_for
 
     def draw(self, loot: Loot, contents: Contents, chance: Chance, cell: Point, *, is_turned: bool) -> Drawn:
-        """What the table gives that fits, from `cell` rightwards and down."""
+        """Draws things from the table that fit with their top left corner on `cell`, and marks their cells as used."""
         bits, own = self._bits, self._bits.bit(*cell)
 
         def fits(size: Point) -> bool:

@@ -20,7 +20,7 @@ def assemble(build: Build[Params], prefab: Prefab, roll: Roll, pose: Pose) -> tu
 
 
 def _fill(build: Build[Params], assembly: Assembly, slot: Slot, pose: Pose) -> Decision:
-    """The first in the race that keeps the rules. With none, the rectangle stays its tile."""
+    """Fills a slot with the first piece in the race that keeps the rules. If none does, the slot keeps its tile."""
     pool = build.plan.pieces(build.difficulty, build.flags)
     entrants = [entrant for entrant in pool.entrants if slot.takes(entrant[2])]
     forced = [piece for piece in build.forced_pieces[:1] if slot.takes(piece)]
@@ -57,7 +57,7 @@ def _attempt(build: Build[Params], assembly: Assembly, slot: Slot, piece: Piece)
 
 
 def _left_out(build: Build[Params], slot: Slot) -> list[Rejection]:
-    """The pieces of that name that are not in its race."""
+    """Lists the pieces that have the slot's name or tag and yet cannot enter its race, each with the reason."""
     pool, sources = build.plan.pieces(build.difficulty, build.flags), build.plan.library.folder("pieces")
     named = [
         each for each in pool.excluded if slot.name in (each.id, *getattr(sources[each.id].parsed.model, "tags", ()))
@@ -72,7 +72,7 @@ def _left_out(build: Build[Params], slot: Slot) -> list[Rejection]:
 def _note_subject(
     build: Build[Params], assembly: Assembly, slot: Slot, entrants: list[Entrant[Piece]], winner: PlacedPiece | None
 ) -> None:
-    """Tells "Why not?" what befalls its piece in this slot, before the winner is accepted."""
+    """Tells "Why not?" how the piece that it asks about fares in this slot. Call it before accepting the winner."""
     inquiry = build.inquiry("pieces")
     if winner and winner.piece.source is inquiry.subject:
         inquiry.note("chosen", f"It was chosen for a rectangle of '{slot.name}'.")
@@ -83,7 +83,7 @@ def _note_subject(
 
 
 def conclude_pieces(build: Build[Params]) -> Iterator[LazyStep]:
-    """Once every prefab is placed. It tells nothing."""
+    """Ends "Why not?" for pieces once every prefab is placed, and fails the level if a forced piece found no slot."""
     inquiry = build.inquiry("pieces")
     if inquiry.subject and "pieces" in build.plan.folders and not inquiry.has_findings:
         inquiry.enter(build.plan.pieces(build.difficulty, build.flags))

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from undercroft.core.chance import Chance
-from undercroft.core.level import SMALL, Lock, Placement, Species, numbered
+from undercroft.core.level import SMALL, Placement, Species, numbered
 from undercroft.core.space.geometry import Point, Pose, Rect
 from undercroft.core.space.grid import Grid
 from undercroft.core.trace import Decision
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.build.loot import Path
+from undercroft.engine.placing.doors import add_lock
 from undercroft.engine.placing.floor_space import FloorSpace
 from undercroft.engine.placing.pieces import assemble
 from undercroft.engine.recipe.params import Params
@@ -22,24 +23,18 @@ from undercroft.library.models.schema import LegendEntry
 
 class Stamped(NamedTuple):
     decisions: list[Decision]
-    """Its rolls, if the level is being traced."""
+    """The rolls that were made for it. The list is empty unless the level is being traced."""
     tiles: Grid
-    """As they lie in the level, with its pieces."""
+    """Its tiles and those of its pieces, turned as they lie in the level."""
     verdict: Verdict
-    """With its pieces too."""
+    """The verdict on the roll together with its pieces."""
 
 
-def stamp(
-    build: Build[Params], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose, *, over: bool = False
-) -> Stamped:
-    """Paint a prefab and its pieces. With `over`, its earth is left unpainted."""
-    canvas, bits = build.canvas, prefab.drawing.bits
-    verdict, tiles, placed_pieces, drawn = (
-        roll.verdict,
-        prefab.drawing.tiles(roll.glyphs),
-        list[PlacedPiece](),
-        list[Decision](),
-    )
+def stamp(build: Build[Params], name: str, prefab: Prefab, roll: Roll, pose: Pose, *, over: bool = False) -> Stamped:
+    """Paints a prefab and its pieces as the placement `name`. With `over`, its earth is left unpainted."""
+    canvas, bits, placement = build.canvas, prefab.drawing.bits, _placement(name, prefab, pose)
+    verdict, tiles = roll.verdict, prefab.drawing.tiles(roll.glyphs)
+    placed_pieces, drawn = list[PlacedPiece](), list[Decision]()
     if verdict.layers.slots:
         assembly, drawn = assemble(build, prefab, roll, pose)
         verdict, tiles, placed_pieces = assembly.verdict, assembly.tiles(), assembly.placed_pieces
@@ -51,28 +46,33 @@ def stamp(
     build.caps.add(prefab)
     if verdict.sealed:
         canvas.sealed += [pose.point(*cell) for cell in bits.cells(verdict.sealed)]
-    for name, cells in verdict.layers.locks.items():
-        key = pose.point(*bits.cells(verdict.layers.keys[name])[0])
-        canvas.locks.append(Lock(f"{placement.id}/{name}", [pose.point(*c) for c in bits.cells(cells)], key))
+    for lock, cells in verdict.layers.locks.items():
+        key = pose.point(*bits.cells(verdict.layers.keys[lock])[0])
+        add_lock(canvas, f"{name}/{lock}", [pose.point(*cell) for cell in bits.cells(cells)], key)
 
     decisions = _furnish(build, placement, prefab, roll, pose) + drawn
     for placed in placed_pieces:
-        piece, landed, holder = placed.piece, placed.pose.then(pose), placed.slot.holder
-        name, parent = placement.id + placed.slot.path, placement.id + (holder.slot.path if holder else "")
-        own = Placement(name, piece.ref, landed.target, landed.turns, landed.mirrored, piece.box[:2], parent)
-        build.protection.outermost[name] = placement.id
+        landed, holder = placed.pose.then(pose), placed.slot.holder
+        own = _placement(name + placed.slot.path, placed.piece, landed, name + (holder.slot.path if holder else ""))
+        build.protection.outermost[own.id] = name
         decisions = [each for each in decisions if not _is_covered(each, own)]
-        decisions += _furnish(build, own, piece, placed.roll, landed)
+        decisions += _furnish(build, own, placed.piece, placed.roll, landed)
     return Stamped(build.loot.shape_decisions() + decisions if build.tracing else [], tiles, verdict)
 
 
+def _placement(name: str, prefab: Prefab, pose: Pose, parent: str | None = None) -> Placement:
+    # A placement lists the turns that `Prefab.pose` takes, and that adds one of its own to mirror a quadrant.
+    turns = (pose.turns - prefab.pose(0, pose.mirrored, (0, 0)).turns) % 4 if pose.mirrored else pose.turns
+    return Placement(name, prefab.ref, pose.target, turns, pose.mirrored, prefab.box[:2], parent)
+
+
 def _is_covered(decision: Decision, piece: Placement) -> bool:
-    """A parent's roll for a cell no longer tells what is on it."""
+    """Says whether a decision is a parent's roll for a cell that this piece has since covered."""
     return decision.question == "vary" and decision.at is not None and piece.rect.holds(decision.at)
 
 
 def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose) -> list[Decision]:
-    """Lists the placement, and places its things."""
+    """Adds the placement and its things to the level, and returns its rolls if the level is being traced."""
     build.canvas.placements.append(placement)
     build.stamped[placement.id] = prefab, roll
     log = _vary_decisions(prefab, roll, pose) if build.tracing else None
@@ -106,7 +106,7 @@ def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: R
 
 
 def posed(species: Species, cell: Point, pose: Pose) -> tuple[Species, Point]:
-    """A drawn thing as it lands: turned with its prefab, and at its top left cell."""
+    """Returns a drawn thing turned with its prefab, and the cell of the level where its top left corner lands."""
     if "facing" in species.props:
         species = species.facing(pose.side(species.props["facing"]))
     if species.size == SMALL:

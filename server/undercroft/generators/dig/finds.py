@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from undercroft.core.chance import Chance
-from undercroft.core.level import Placement
 from undercroft.core.space.bitgrid import CellSet, union
 from undercroft.core.space.geometry import Pose, Rect
 from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
@@ -72,8 +71,7 @@ class Finds(MadeToMeasure):
         build, (encounter, room, roll, required, decisions, _) = self._build, booking
         mirrored = encounter.spec.mirror and build.chance.about("pose", encounter.key).comes_up(50, room.id)
         pose = Pose(encounter.box, 0, mirrored, room.rect[:2])
-        placement = Placement(room.id, encounter.ref, room.rect, 0, mirrored, encounter.box[:2])
-        rolls, tiles, verdict = stamp(build, placement, encounter, roll, pose, over=True)
+        rolls, tiles, verdict = stamp(build, room.id, encounter, roll, pose, over=True)
         bits = build.canvas.bits
         if not encounter.is_buried:
             drawn = bits.of(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from undercroft.core.level import Lock, Placement, Thing, numbered
+from undercroft.core.level import Lock, Thing, numbered
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import Point
 from undercroft.core.trace import LazyStep, Overlay, Step
@@ -61,8 +61,7 @@ class Laying:
         build, (floor, roll, mirrored, decisions), pose = self._build, self._chosen, self._pose
         build.open_canvas(floor.frame.width, floor.frame.height)
         canvas = build.canvas
-        placement = Placement(PLACEMENT, floor.ref, pose.target, 0, mirrored, (0, 0))
-        rolls = stamp(build, placement, floor, roll, pose).decisions
+        rolls = stamp(build, PLACEMENT, floor, roll, pose).decisions
         canvas.add_walls(canvas.bounds)
         (canvas.start,) = self._cells(self._layers.starts)
         first = [

@@ -16,7 +16,6 @@ from undercroft.generators.dungeon.fitting import Doorstep, Joint, edges, tighte
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.params import DungeonParams
 from undercroft.generators.dungeon.shapes import Shape, Shaper
-from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.models.fields import slide
 
 _NOUNS = {"rectangles": "room of rectangles", "clump": "clump of discs"}
@@ -46,7 +45,7 @@ class Accreter:
         self._shaper, self._drawn = Shaper(ground.bits, params), DrawnRooms(build, ground)
         self._shapes = [(key_of(name), slide(weight, build.progress), name) for name, weight in params.shapes]
         self._missed: list[Rejection] = []
-        has_rooms = any(weight for _, weight, _ in self._drawn.pool.entrants)
+        has_rooms = any(weight for _, weight, _ in self._drawn.chooser.pool.entrants)
         self._is_all_drawn = has_rooms and [name for _, weight, name in self._shapes if weight] == ["drawn"]
         self.rooms: list[Joined] = []
         self.areas: list[Accreted] = []
@@ -55,14 +54,9 @@ class Accreter:
     def steps(self) -> Iterator[LazyStep]:
         build = self._build
         yield self._first(build.chance.about("room", 0))
-        if source := build.forced("rooms"):
-            room = build.plan.compiled(source)
-            assert isinstance(room, DrawnRoom)
-            laid = self._drawn.force(room, build.chance.about("force"))
-            if isinstance(laid, Rejection):
-                message = f"The forced room, '{room.id}', cannot be joined: it {laid.detail}."
-                raise build.failure("does-not-fit", message, "Shrink it, or open its bottom row.")
-            yield self._finish_drawn("forced", laid, build.chance.about("force"))
+        if room := self._drawn.chooser.forced:
+            chance = build.chance.about("force")
+            yield self._finish_drawn("forced", self._drawn.force(room, chance), chance)
         for attempt in range(1, self._params.attempts + 2):
             chance = build.chance.about("room", attempt)
             is_past_last = attempt > self._params.attempts
@@ -73,10 +67,11 @@ class Accreter:
                 yield partial(Step, "plot", label, (), [Overlay("room", [placeholder.rect])])
             if not is_past_last and (step := self._attempt(f"room-{attempt}", chance)):
                 yield step
-        self._drawn.conclude()
+        no_race = "No room of this level was to be a drawn one: `accretion.shapes` gave other shapes."
+        self._drawn.chooser.conclude("shape", no_race)
         decisions = [
             Decision("room shape", None, "", self._missed),
-            Decision("drawn", None, "", self._drawn.pool.excluded + self._drawn.rejected),
+            Decision("drawn", None, "", self._drawn.chooser.pool.excluded + self._drawn.rejected),
         ]
         label = f"{self._params.attempts - len(self._missed)} of {self._params.attempts} rooms found a place"
         yield partial(Step, "accreted", label, [each for each in decisions if each.rejected])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from undercroft.core.problems import Problem
 from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings, role_warnings
 from undercroft.engine.checks.uses import depths_in_use
+from undercroft.engine.placing.drawn_rooms import map_misfit
 from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
 from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement
 from undercroft.engine.recipe.plan import Plan
@@ -51,11 +52,7 @@ def dungeon_misfit(plan: Plan[DungeonParams], prefab: Prefab) -> str | None:
     if isinstance(prefab, Encounter):
         # It makes room for what it requires.
         return None if is_named_by_a_requirement(plan.params, prefab) else earth_misfit(prefab, "dungeon", TAGS)
-    width, height = plan.params.width - 2, plan.params.height - 2
-    if min(prefab.box[2:]) > min(width, height) or max(prefab.box[2:]) > max(width, height):
-        size = f"{prefab.box.width}×{prefab.box.height}"
-        return f"it is {size}, and '{plan.source.id}' has {width}×{height} within its border"
-    return None
+    return map_misfit(prefab, plan.source.id, (plan.params.width, plan.params.height))
 
 
 def makes_room(plan: Plan[DungeonParams], encounter: Encounter) -> bool:

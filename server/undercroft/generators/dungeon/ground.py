@@ -7,6 +7,7 @@ from undercroft.core.level import Tile
 from undercroft.core.space.bitgrid import BitGrid, CellSet
 from undercroft.core.space.geometry import Rect
 from undercroft.core.space.moves import grid_for
+from undercroft.engine.placing.doors import doorway_cells
 from undercroft.library.palette import Palette
 
 
@@ -82,6 +83,4 @@ class Ground:
 
     def between_walls(self, cells: CellSet) -> CellSet:
         """Of `cells`, those with open cells on two opposite sides, and nothing carved on the other two."""
-        stride, opened, solid = self.bits.stride, self.open, ~self.carved
-        across = opened << 1 & opened >> 1 & solid << stride & solid >> stride
-        return cells & (across | opened << stride & opened >> stride & solid << 1 & solid >> 1)
+        return cells & doorway_cells(self.bits, self.open, ~self.carved)

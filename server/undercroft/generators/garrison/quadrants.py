@@ -5,7 +5,6 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from undercroft.core.level import Placement
 from undercroft.core.problems import ContentError
 from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build, forced_prefab
@@ -36,7 +35,7 @@ def lay_quadrants(
     excluded = _excluded(build) if build.tracing else []
     # A quadrant must not take the group of an encounter that has no stand-in.
     reserved = {need.candidates[0].spec.group: need.label for need in needs if need.by_name and need.candidates}
-    for turns, corner in enumerate(CORNERS):
+    for corner in CORNERS:
         rejected: list[Rejection] = []
         forced = _forced(build, runners) if corner == "sw" and build.force else []
         for quadrant in forced or _in_line(build, runners, reserved, rejected):
@@ -51,8 +50,7 @@ def lay_quadrants(
         mirrored = may_mirror and bool(build.chance.below(2, f"mirror {corner}"))
         layout = lay_out(quadrant, corner, mirrored)
         repeated = build.caps.placed[quadrant] > 0
-        placement = Placement(corner, quadrant.ref, layout.pose.target, turns, mirrored, (0, 0))
-        rolls = stamp(build, placement, quadrant, roll, layout.pose).decisions
+        rolls = stamp(build, corner, quadrant, roll, layout.pose).decisions
         laid.append(PlacedQuadrant(layout, roll))
         why = "forced" if forced else "repeated: the candidates ran out" if repeated else "next in the race"
         decisions = [

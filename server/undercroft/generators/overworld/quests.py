@@ -5,11 +5,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from undercroft.core.chance import Chance
-from undercroft.core.level import SMALL, Lock, Placement, numbered, size_of
+from undercroft.core.level import SMALL, Placement, numbered, size_of
 from undercroft.core.noise import Field
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import OUTWARD, SIDES, Point, Rect
 from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Overlay, Rejection, Step
+from undercroft.engine.placing.doors import add_lock
 from undercroft.generators.overworld.cells import BITS, WHOLE, blot
 from undercroft.generators.overworld.chunk import Chunk, Node
 from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
@@ -153,7 +154,7 @@ class QuestPlacer:
         chunk.lay(quest.inner, build.palette.tiles[spec.ground] if spec.ground else "grass")
         chunk.lay(BITS.of(through), "bridge" if spec.gate == "bridge" else "road")
         chunk.lay(BITS.bit(*through[-1]), "gate")
-        canvas.locks.append(Lock(f"{quest.name}/lock", [through[-1]], quest.giver))
+        add_lock(canvas, f"{quest.name}/lock", [through[-1]], quest.giver)
         canvas.placements.append(Placement(quest.name, quest.source.ref, quest.rect, 0, False, (0, 0)))
         chunk.chokepoints.append(("gate", through[-1]))
         self._place(quest, spec.giver, quest.giver, "giver", chance)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.level import Placement
 from undercroft.core.noise import Field
 from undercroft.core.space.bitgrid import union
 from undercroft.core.space.geometry import Point, Pose, Rect
@@ -93,8 +92,7 @@ class SitePlacer(MadeToMeasure):
         chunk, build, (encounter, site, roll, required, decisions, _) = self._chunk, self._build, booking
         (pose, scores), box, palette = self._offers[site], encounter.box, self._build.palette
         chunk.level_ground(site.rect)
-        placement = Placement(site.id, encounter.ref, site.rect, pose.turns, pose.mirrored, box[:2])
-        rolls, tiles, verdict = stamp(build, placement, encounter, roll, pose, over=True)
+        rolls, tiles, verdict = stamp(build, site.id, encounter, roll, pose, over=True)
         drawn = np.zeros((WHOLE.height, WHOLE.width), dtype=np.bool_)
         drawn[site.rect.slices] = tiles != palette.earth
         chunk.lay(BITS.pack(drawn & (chunk.canvas.tiles() == palette.floor)), "dirt")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from undercroft.core.chance import key_of
-from undercroft.core.level import Placement
 from undercroft.core.problems import counted
 from undercroft.core.space.geometry import Pose, Rect
 from undercroft.core.trace import Decision, LazyStep, Overlay, Step
@@ -28,8 +27,7 @@ def insert(build: Build[EncounterParams], occupancy: Occupancy, booking: Booking
     yield insertion.tell_earth
 
     encounter, room, pose = booking.encounter, booking.room, insertion.pose
-    placement = Placement(room.id, encounter.ref, box, pose.turns, pose.mirrored, encounter.box[:2])
-    rolls = stamp(build, placement, encounter, booking.roll, pose).decisions
+    rolls = stamp(build, room.id, encounter, booking.roll, pose).decisions
     canvas.paint(approach.entrance, ord(build.palette.tiles[insertion.entrance].glyph))
     canvas.wall_whole_map_later(box.union(approach.tunnel).grown(1))
     if booking.required:

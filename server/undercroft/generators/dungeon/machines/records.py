@@ -3,12 +3,13 @@
 from typing import Any, NamedTuple
 
 from undercroft.core.chance import Chance
-from undercroft.core.level import Lock, Placement, Species, numbered, size_of
+from undercroft.core.level import Placement, Species, numbered, size_of
 from undercroft.core.space.bitgrid import CellSet, OneCell, union
 from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Rejection
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import is_near_start, may_be_dangerous, safe_radius
+from undercroft.engine.placing.doors import add_lock
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
 from undercroft.generators.dungeon.machines.sites import MachineSite
@@ -61,7 +62,7 @@ class Built:
             build.protection.things.update(self.uids[trigger.source], self.uids[trigger.target])
         if design.spec.lock:
             key = design.holder.key_cell("holds_key") if design.holder else design.key_cell("opens")
-            canvas.locks.append(Lock(self.lock_id, [bits.point(site.entrance)], bits.point(key)))
+            add_lock(canvas, self.lock_id, [bits.point(site.entrance)], bits.point(key))
 
     @property
     def lock_id(self) -> str:
