@@ -12,6 +12,7 @@ from tests.support.catalogue import FROZEN, STORED
 from tests.support.clients import client_of
 from tests.support.libraries import MANIFEST, write_library
 from undercroft.core.problems import UndercroftError
+from undercroft.formats.level_schema import Level
 from undercroft.store.backup import restore
 
 NOOK = "prefabs/encounters/nook"
@@ -116,6 +117,8 @@ def test_what_format_1_stored_opens_whole(tmp_path, kept_as, request):
         for path, wanted in json.loads((STORED / "answers.json").read_bytes()).items():
             assert holds(client.get(path).json(), wanted), path
         (share,) = client.get("shares").json()["items"]
+        level = Level.model_validate(client.get(f"shares/{share['id']}").json()["level"])
+        assert (level.force, level.moves) == ({"prefab": "encounters/nook"}, 4)
         assert client.get(f"{share['url']}/picture.png").status_code == 200
         assert client.put("prefabs/tables/new", json={"format": 1, "entries": []}).status_code == 201
 

@@ -52,5 +52,5 @@ def test_every_worker_sees_an_acknowledged_save_at_once(folder, database_url):
 
 
 def test_the_migrations_make_the_tables_that_the_code_uses(folder, database_url):
-    with Workspace(folder, database_url).database.reading() as connection:
+    with Workspace(folder, database_url).database.transaction() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []

@@ -175,7 +175,7 @@ def test_a_newer_database_is_refused_by_name_and_untouched(folder, database_url)
     name = (database_url or "store.sqlite").rpartition("/")[2]
     assert (refusal["status"], f"{name} is of format 99" in refusal["detail"]) == (503, True)
     assert before == (database_url or (folder / ".undercroft/store.sqlite").read_bytes())
-    with database.reading() as connection:
+    with database.transaction() as connection:
         state = "select version_num, (select count(*) from contents) from alembic_version"
         assert connection.execute(sa.text(state)).all() == [("99", 0)]
 

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 from tests.support.catalogue import FROZEN, STORED
 from tests.support.clients import client_of
 from tests.support.server import eventually
-from undercroft.store.sql.database import Database, contents, results, snapshots
-from undercroft.store.sql.results import Results
+from undercroft.store.sql.database import Database, contents, jobs, snapshots
+from undercroft.store.sql.jobs import Jobs
 
 NOOK = "prefabs/encounters/nook"
 
@@ -45,12 +45,18 @@ def test_a_pruned_library_is_unknown_at_once(client, prune):
 
 
 def test_no_job_goes_until_it_is_pruned(folder):
-    kept = Results(Database(folder / "store.sqlite", nullcontext))
-    rows = [{"id": f"{number:032}", "kind": "find", "status": {}, "result": b""} for number in range(600)]
+    kept, done = Jobs(Database(folder / "store.sqlite", nullcontext)), {"state": "done"}
+    rows = [{"id": f"{number:032}", "status": done, "heartbeat": 0, "is_cancelled": False} for number in range(600)]
     with Database(folder / "store.sqlite", nullcontext).writing() as connection:
-        connection.execute(results.insert(), rows)
-    kept.keep({"id": "f" * 32, "kind": "find"}, {})
+        connection.execute(jobs.insert(), rows)
+    kept.add({"id": "f" * 32, **done}, {})
     assert len(kept.newest_first("", 1000)) == 601
+
+
+def test_a_running_job_keeps_its_row_and_its_library(client, prune):
+    job = client.post("jobs", json={"recipe": "keep", "seeds": "1..1000000"}).json()
+    edit(client, 3)
+    assert (prune(0)["jobs"], job["library"] in stored(client)) == ([], True)
 
 
 def surveyed(client, **body):
@@ -60,7 +66,7 @@ def surveyed(client, **body):
 
 
 def count_of_contents(client):
-    with client.app.state.workspace.database.reading() as connection:
+    with client.app.state.workspace.database.transaction() as connection:
         return connection.scalar(sa.select(sa.func.count()).select_from(contents))
 
 

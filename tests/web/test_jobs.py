@@ -6,6 +6,8 @@ import undercroft
 from tests.support.clients import client_of
 from tests.support.libraries import documents, encounter, write_library
 from tests.support.studies import surveyed
+from undercroft.store.sql import jobs as job_table
+from undercroft.store.sql.database import unavailable
 
 ENDLESS = {"recipe": "keep", "seeds": "1..1000000"}
 
@@ -99,6 +101,43 @@ def test_two_surveys_are_compared_by_id_with_the_older_first(client, folder):
     saved = client.post("/surveys", json={"name": "old.json", "survey": before["result"]}).json()
     from_file = client.get("/surveys/compare", params={"before": after["id"], "after": saved["id"]}).json()
     assert from_file["changes"] == comparison["changes"]
+
+
+def test_a_job_is_followed_and_cancelled_through_another_server(folder, database_url):
+    with client_of(folder, database_url=database_url) as one, client_of(folder, database_url=database_url) as other:
+        job = one.post("/jobs", json=ENDLESS).json()
+        waited(other, job, lambda job: job["progress"]["done"])
+        assert [each["state"] for each in other.get("/jobs").json()["items"]] == ["running"]
+        other.post(f"/jobs/{job['id']}/cancel")
+        job = waited(other, job)
+        assert (job["state"], job["result"]["seeds_done"]) == ("cancelled", job["progress"]["done"])
+
+
+def test_a_job_without_a_heartbeat_has_failed_and_frees_its_place(folder, database_url, monkeypatch):
+    with client_of(folder, database_url=database_url) as client:
+        monkeypatch.setattr(job_table, "time", lambda: time.time() - job_table.LOST_AFTER_SECONDS)
+        for _ in range(job_table.MAX_RUNNING):
+            client.app.state.workspace.jobs.add({"id": job_table.new_job_id(), "state": "running"})
+        monkeypatch.setattr(job_table, "time", time.time)
+        lost = client.get("/jobs").json()["items"]
+        assert [(job["state"], job["error"]["code"]) for job in lost] == [("failed", "worker-lost")] * 4
+        assert client.post("/jobs", json=ENDLESS).status_code == 202
+        client.delete(f"/jobs/{lost[0]['id']}")
+        assert client.get(f"/jobs/{lost[0]['id']}").status_code == 404
+
+
+def test_a_result_waits_for_a_database_that_is_down(client, monkeypatch):
+    report, refused = job_table.Jobs.report, []
+
+    def down_until_the_end(jobs, status, result):
+        if "done" not in refused:
+            refused.append(status["state"])
+            raise unavailable("it is down")
+        return report(jobs, status, result)
+
+    monkeypatch.setattr(job_table.Jobs, "report", down_until_the_end)
+    job = client.post("/jobs", json={"recipe": "keep", "seeds": "1..2"}).json()
+    assert waited(client, job, lambda job: job["state"] == "done")["result"]["seeds_done"] == 2
 
 
 def test_a_job_replaces_another_only_if_it_is_sound(client):

@@ -45,7 +45,8 @@ def test_the_same_view_gets_the_same_link_and_says_that_it_is_an_old_one(client)
     first, again, told = (client.post("shares", json=LEVEL | more).json() for more in ({}, {}, {"reuse": True}))
     assert "reused" not in first
     assert again == told == first | {"reused": True}
-    assert client.post("shares", json={**LEVEL, "step": 1}).json()["id"] != first["id"]
+    for more in ({"step": 1}, {"reuse": False}):
+        assert client.post("shares", json=LEVEL | more).json()["id"] != first["id"]
 
 
 def test_a_share_of_a_draft_pins_that_library(client):

@@ -9,13 +9,11 @@ from undercroft.formats.schemas import json_schema
 
 Schema = Mapping[str, Any]
 _PLAIN = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean", "null": "null"}
-_NEWER_KEYS = ("budgets", "fingerprint", "force", "moves", "plugins", "rooms", "stairs")
-"""Every level has them today. The schema does not require them, since a level in an old share may lack them."""
 
 
 def declarations() -> str:
     level = json_schema("level")
-    named = {"Level": {**level, "required": [*level["required"], *_NEWER_KEYS]}, **level["$defs"]}
+    named = {"Level": level, **level["$defs"]}
     api = (STATIC / "bundle/declarations.txt").read_text(encoding="utf-8")
     return "\n".join([api, *(_interface(name, schema) for name, schema in named.items())])
 

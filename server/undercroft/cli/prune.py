@@ -20,9 +20,7 @@ def prune(
     keep: Annotated[
         list[str] | None, typer.Option(metavar="HASH", help="A snapshot that a game's build pins. Repeats.")
     ] = None,
-    undated: Annotated[
-        bool, typer.Option("--undated", help="Also snapshots of unknown age: old drafts, and those of format 1.")
-    ] = False,
+    undated: Annotated[bool, typer.Option("--undated", help="Also snapshots of unknown age, such as drafts.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would go, and delete nothing.")] = False,
     form: Form = "txt",
 ) -> None:

@@ -160,16 +160,14 @@ class _CommonKeys(BaseModel):
     seed: str
     depth: int
     options: dict[str, Any]
-    force: dict[str, str] | None = Field(default=None, description="What was forced into it, as it was asked for.")
+    force: dict[str, str] | None = Field(description="What was forced into it, as it was asked for.")
     library: str = Field(description="The hash of the library's parsed data.")
     engine: int = Field(description="Rises whenever the same library and seed would give another level.")
-    plugins: dict[str, int] = Field(default={}, description="The engine number of each plug-in that had a hand in it.")
+    plugins: dict[str, int] = Field(description="The engine number of each plug-in that had a hand in it.")
     skipped: list[str] = Field(description="Files that were left out for their errors.")
     digest: str = Field(description="The hash of the tiles and things.")
-    fingerprint: str = Field(
-        default="", description="The hash of all that a game acts on: the same level has the same."
-    )
-    moves: Literal[4, 8] = Field(default=4, description="With 8, diagonal steps count, also between two walls.")
+    fingerprint: str = Field(description="The hash of all that a game acts on: the same level has the same.")
+    moves: Literal[4, 8] = Field(description="With 8, diagonal steps count, also between two walls.")
     width: int
     height: int
     tiles: dict[str, Tile] = Field(description="By glyph.")
@@ -179,8 +177,8 @@ class _CommonKeys(BaseModel):
     rows: list[str]
     start: Position
     exits: list[Position]
-    stairs: list[Stair] = Field(default=[], description="The start, and then each exit.")
-    budgets: list[Budget] = []
+    stairs: list[Stair] = Field(description="The start, and then each exit.")
+    budgets: list[Budget]
     files: list[str] = Field(
         default=[], description="The ref of each file that a plug-in drew, and of each plot in it."
     )
@@ -194,7 +192,7 @@ class _CommonKeys(BaseModel):
     layers: dict[str, list[list[int]]] = Field(
         default={}, description="Numbers for each cell, as rows. `hardness` is the turns that digging one takes."
     )
-    rooms: list[Room] = []
+    rooms: list[Room]
     triggers: list[Trigger] = []
     agents: list[Agent] = Field(default=[], description="Only if the recipe has plots.")
     clues: list[Clue] = []

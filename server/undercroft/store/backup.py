@@ -55,7 +55,7 @@ def back_up(root: Path, database_url: str | None, target: Path) -> tuple[dict[st
                 paths = sorted(path for path in wanted if (root / path).is_file())
                 for path in paths:
                     archive.write(root / path, _FILES + path)
-                with workspace.database.reading() as source, Database(tables, nullcontext).writing() as copy:
+                with workspace.database.transaction() as source, Database(tables, nullcontext).writing() as copy:
                     counts = {"files": len(paths), **_copy_tables(source, copy)}
             archive.write(tables, _TABLES)
             archive.writestr(_INDEX, json.dumps({"format": FORMAT, **counts}))
@@ -72,7 +72,7 @@ def restore(backup: Path, root: Path, database_url: str | None) -> dict[str, int
                 raise RequestError("outside-library", f"{path} would be written outside {quoted(str(root))}.")
             if os.path.lexists(root / path) and (root / path).read_bytes() != raw:
                 raise RequestError("exists", f"{quoted(str(root))} holds another {path}. Restore into a new folder.")
-        with Database(tables, nullcontext).reading() as source:
+        with Database(tables, nullcontext).transaction() as source:
             if not source.execute(revisions.select().limit(1)).first():
                 raise ContentError("bad-backup", f"{quoted(str(backup))} is damaged: it holds no history.")
             is_resumed = kept.is_file() and filecmp.cmp(backup, kept, shallow=False)

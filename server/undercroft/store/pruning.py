@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from undercroft.store.sql.database import contents, in_batches, results, revisions, shares, snapshots
+from undercroft.store.sql.database import contents, in_batches, jobs, revisions, shares, snapshots
+from undercroft.store.sql.jobs import job_statuses
 from undercroft.store.workspace import Workspace
 
 
@@ -35,10 +36,11 @@ def prune(workspace: Workspace, wish: Wish, *, is_trial: bool = False) -> Pruned
     with workspace.editing() as today:
         pinned = {today.hash, *(workspace.pinned(start).hash for start in wish.keep)}
         with workspace.database.writing() as connection:
-            jobs = list(connection.scalars(sa.select(results.c.status).order_by(results.c.id)))
-            old_jobs = [job for job in jobs if wish.jobs and datetime.fromisoformat(job["at"]) < wish.before]
+            statuses = job_statuses(connection)[::-1]
+            ended = [job for job in statuses if job["state"] != "running"]
+            old_jobs = [job for job in ended if wish.jobs and datetime.fromisoformat(job["at"]) < wish.before]
             old_ids = {job["id"]: f"{job['at'][:10]}, {job['kind']} of {job['recipe']}" for job in old_jobs}
-            needed = pinned | _libraries_of(job for job in jobs if job["id"] not in old_ids) | _shared(connection)
+            needed = pinned | _libraries_of(job for job in statuses if job["id"] not in old_ids) | _shared(connection)
             stale = dict(_stale(connection, wish, _libraries_of(old_jobs))) if wish.snapshots else {}
             pruned = Pruned({each: words for each, words in stale.items() if each not in needed}, old_ids)
             if not is_trial:
@@ -48,8 +50,8 @@ def prune(workspace: Workspace, wish: Wish, *, is_trial: bool = False) -> Pruned
     return pruned
 
 
-def _libraries_of(jobs: Iterable[Mapping[str, Any]]) -> set[str]:
-    return {job[side] for job in jobs for side in ("library", "old") if job.get(side)}
+def _libraries_of(statuses: Iterable[Mapping[str, Any]]) -> set[str]:
+    return {job[side] for job in statuses for side in ("library", "old") if job.get(side)}
 
 
 def _shared(connection: sa.Connection) -> set[str]:
@@ -73,7 +75,7 @@ def _stale(connection: sa.Connection, wish: Wish, of_old_jobs: set[str]) -> Iter
 
 def _delete(connection: sa.Connection, pruned: Pruned) -> None:
     for batch in in_batches(list(pruned.jobs)):
-        connection.execute(results.delete().where(results.c.id.in_(batch)))
+        connection.execute(jobs.delete().where(jobs.c.id.in_(batch)))
     for batch in in_batches(list(pruned.snapshots)):
         connection.execute(snapshots.delete().where(snapshots.c.hash.in_(batch)))
     unused = set(connection.scalars(sa.select(contents.c.hash)))

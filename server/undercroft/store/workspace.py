@@ -21,7 +21,7 @@ from undercroft.store.disk.folder import FolderReader
 from undercroft.store.disk.journal import PRIVATE_FOLDER
 from undercroft.store.sql.database import Database, unavailable
 from undercroft.store.sql.history import Batch, History
-from undercroft.store.sql.results import Results
+from undercroft.store.sql.jobs import Jobs
 from undercroft.store.sql.shares import Shares
 from undercroft.store.sql.snapshots import SHORTEST_HASH, Snapshots
 
@@ -49,7 +49,7 @@ class Workspace:
         self._thread_lock, self._file_lock = RLock(), FileLock(self._private / "lock")
         self.database = database = Database(database_url or self._private / "store.sqlite", self.lock)
         self.history, self.snapshots, self.shares = History(database), Snapshots(database), Shares(database)
-        self.results = Results(database)
+        self.jobs = Jobs(database)
         self._seen: tuple[Snapshot | None, bytes] = None, b""
         self._store_is_down = False
         self._watched = False

@@ -1,4 +1,4 @@
-"""A saved survey beside a later one."""
+"""Compares a saved survey with a later one."""
 
 import json
 from collections.abc import Mapping
@@ -18,8 +18,6 @@ NOTABLE_SIGMAS = 3.5
 """A survey has hundreds of figures, so two of them would pass a lower bar by luck."""
 _Number = Annotated[float, Field(ge=-1e18, le=1e18)]
 _Count = Annotated[int, Field(ge=0, le=10**18)]
-_IN_EVERY_SURVEY = (*COMMON_SECTIONS.values(), "encounters", "quadrants", "drawn_rooms", "machines", "quests", "events")
-"""Format 1 began with these, so one that lacks any is damaged."""
 _SETTINGS = ("recipe", "seeds", "depths", "options", "personas")
 
 
@@ -67,7 +65,7 @@ class SavedSurvey(BaseModel):
 
     @classmethod
     def read(cls, raw: bytes, label: str) -> "SavedSurvey":
-        """In UTF-8 or UTF-16, as shells save it."""
+        """Reads a survey from JSON in UTF-8 or UTF-16, as shells save it."""
         try:
             document = json.loads(raw)
         except (ValueError, RecursionError):
@@ -83,7 +81,7 @@ class SavedSurvey(BaseModel):
             message = f"{label} has format {found!r:.20}, and this version of Undercroft reads format {SURVEY_FORMAT}."
             raise RequestError("bad-survey", message)
         # A survey has no section for a kind of file that was not installed when it was made.
-        present = {family: key for family, key in sections().items() if key in document or key in _IN_EVERY_SURVEY}
+        present = {family: key for family, key in sections().items() if key in document or family in COMMON_SECTIONS}
         if lacking := [key for key in present.values() if not isinstance(document.get(key), Mapping)]:
             raise RequestError("bad-survey", f"{label} is damaged: it has no `{lacking[0]}`.")
         figures = {f"{family}.{name}": v for family, key in present.items() for name, v in document[key].items()}
@@ -96,7 +94,7 @@ class SavedSurvey(BaseModel):
 
 
 def compare(before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
-    """Every figure that moved, the least likely to be luck first."""
+    """Lists every figure that moved, with those that are least likely to be luck first."""
     # A thing that one survey lacks was not there; a metric that it lacks was not measured.
     unmeasured = set(filter(is_optional, before.figures.keys() ^ after.figures.keys()))
     same_seeds = before.has_the_seeds_of(after)
@@ -127,7 +125,7 @@ def _verdict(moved: list[dict[str, Any]], unchanged: int, *, same_seeds: bool) -
 
 
 def _upgrade_note(before: SavedSurvey, after: SavedSurvey) -> str:
-    """The earliest surveys name no engines."""
+    """Warns if the surveys name different engines, or if only one of them names any."""
     is_raised = any(after.engines.get(name, engine) != engine for name, engine in before.engines.items())
     if is_raised or bool(before.engines) != bool(after.engines):
         return " Different versions of Undercroft made them, so a figure can move without an edit."

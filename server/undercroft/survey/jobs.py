@@ -2,12 +2,12 @@
 
 import logging
 from datetime import UTC, datetime
-from threading import Thread
+from threading import Event, Thread
 from time import monotonic
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from undercroft.core.problems import UndercroftError
-from undercroft.survey.study import Flag, Study
+from undercroft.survey.study import Study
 from undercroft.survey.work.workers import Workers
 
 State = Literal["running", "done", "cancelled", "failed"]
@@ -15,31 +15,19 @@ _REPORT_SECONDS = 0.1
 _log = logging.getLogger(__name__)
 
 
-class Watcher(Flag, Protocol):
-    """Follows a job's progress, and is set when the job should stop."""
+class Job(Thread):
+    def __init__(self, job_id: str, study: Study[Any], workers: Workers) -> None:
+        super().__init__(name="job", daemon=True)
+        self._id, self._study, self._workers = job_id, study, workers
+        self._began, self._at = monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
+        self.cancelled = Event()
+        self.report: tuple[dict[str, Any], dict[str, Any] | None] = self._status(), None
+        """The latest status, and the result once there is one. Another thread may read it at any time."""
 
-    def report(self, status: dict[str, Any], result: dict[str, Any] | None) -> None: ...
-
-
-class Job:
-    def __init__(self, job_id: str, study: Study[Any], watcher: Watcher) -> None:
-        self.id, self._study, self._watcher = job_id, study, watcher
-        self._started, self._at = monotonic(), datetime.now(UTC).isoformat(timespec="seconds")
-
-    def start(self, workers: Workers) -> None:
-        self._thread = Thread(target=self._run, args=(workers,), name="job", daemon=True)
-        self._thread.start()
-
-    def is_alive(self) -> bool:
-        return self._thread.is_alive()
-
-    def join(self, seconds: float) -> None:
-        self._thread.join(seconds)
-
-    def status(self, state: State = "running", error: UndercroftError | None = None) -> dict[str, Any]:
+    def _status(self, state: State = "running", error: UndercroftError | None = None) -> dict[str, Any]:
         study = self._study
         return {
-            "id": self.id,
+            "id": self._id,
             "state": state,
             "kind": study.kind,
             "at": self._at,
@@ -47,23 +35,23 @@ class Job:
             **study.scope.to_dict(),
             **study.question(),
             "progress": {"done": study.seeds_done, "total": len(study.scope.seeds)},
-            "seconds": round(monotonic() - self._started, 2),
+            "seconds": round(monotonic() - self._began, 2),
             "error": error and {"code": error.code, "detail": str(error)},
             "so_far": study.so_far() if state == "running" else None,
         }
 
-    def _run(self, workers: Workers) -> None:
+    def run(self) -> None:
         study, reported = self._study, 0.0
         try:
-            for _ in study.run(workers, self._watcher):
+            for _ in study.run(self._workers, self.cancelled):
                 if monotonic() - reported > _REPORT_SECONDS:
                     reported = monotonic()
-                    self._watcher.report(self.status(), None)
+                    self.report = self._status(), None
             whole = study.satisfied or study.seeds_done == len(study.scope.seeds)
-            self._watcher.report(self.status("done" if whole else "cancelled"), study.result())
+            self.report = self._status("done" if whole else "cancelled"), study.result()
         except UndercroftError as error:
-            self._watcher.report(self.status("failed", error), None)
+            self.report = self._status("failed", error), None
         except Exception as error:
             _log.exception("A job failed")
             failure = UndercroftError("server-error", f"The job failed with {type(error).__name__}.")
-            self._watcher.report(self.status("failed", failure), None)
+            self.report = self._status("failed", failure), None

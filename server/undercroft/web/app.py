@@ -2,7 +2,7 @@
 
 import mimetypes
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, nullcontext
+from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from undercroft.bundled import STATIC
 from undercroft.store.background_check import BackgroundCheck
-from undercroft.store.job_board import JobBoard, board_folder
+from undercroft.store.job_board import JobBoard
 from undercroft.store.workspace import Workspace
 from undercroft.survey.work.workers import Pool, Workers, all_cores
 from undercroft.web.access import Access
@@ -53,10 +53,8 @@ class _App(FastAPI):
         return spec
 
 
-def create_app(
-    folder: Path, settings: Settings | None = None, *, workers: Workers | None = None, board: Path | None = None
-) -> FastAPI:
-    """`workers` do the jobs; by default, a process for each core. Apps with one `board` folder share their jobs."""
+def create_app(folder: Path, settings: Settings | None = None, *, workers: Workers | None = None) -> FastAPI:
+    """Builds the app for a library's folder. `workers` do its jobs, and by default are a process for each core."""
     # On Windows the registry may call these text/plain, and browsers then refuse them.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -66,10 +64,9 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with workspace.watching(), nullcontext(board) if board else board_folder() as jobs_folder:
-            app.state.jobs = JobBoard(jobs_folder, workers or Pool(all_cores(), in_background=True), workspace)
-            with closing(app.state.jobs), closing(app.state.check):
-                yield
+        app.state.job_board = JobBoard(workers or Pool(all_cores(), in_background=True), workspace)
+        with workspace.watching(), closing(app.state.job_board), closing(app.state.check):
+            yield
 
     app = _App(title="Undercroft", version=version("undercroft"), docs_url=None, redoc_url=None, lifespan=lifespan)
     app.state.workspace, app.state.access = workspace, access

@@ -14,7 +14,6 @@ from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from undercroft.analysis.checks.check import check_library
-from undercroft.store.job_board import board_folder
 from undercroft.survey.work.workers import Workers
 from undercroft.web.app import create_app
 from undercroft.web.settings import Settings
@@ -32,23 +31,20 @@ def run_server(
     make = partial(_warm_app, folder, settings, job_workers)
     configure = partial(uvicorn.Config, log_level="warning", timeout_graceful_shutdown=2, workers=processes)
     if processes == 1:
-        # The app keeps its own board, since uvicorn ends this process by a signal and nothing here would tidy up.
-        server = uvicorn.Server(configure(make(None)))
+        server = uvicorn.Server(configure(make()))
         ready()
         server.run([listener])
-        return
-    with board_folder() as board:
-        config = configure(partial(make, board), factory=True, timeout_worker_healthcheck=30)
-        supervisor = Multiprocess(config, [listener])
+    else:
+        supervisor = Multiprocess(configure(make, factory=True, timeout_worker_healthcheck=30), [listener])
         ready()
         supervisor.run()
 
 
-def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Workers], board: Path | None) -> FastAPI:
+def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Workers]) -> FastAPI:
     if parent_process():
         Thread(target=_stop_with_parent, daemon=True).start()
     gc.set_threshold(20_000)
-    app = create_app(folder, settings, workers=job_workers(), board=board)
+    app = create_app(folder, settings, workers=job_workers())
     # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
     check_library(app.state.workspace.snapshot())
     gc.freeze()

@@ -18,7 +18,7 @@ const PREFIX = `undercroft:${document.body.dataset.workspace}:`;
 const newId = () => `draft-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 
 /**
- * Format 1 kept one draft a file, with the file's ref for an id.
+ * Reads a stored draft. One that names no file is stored under its file's ref.
  * @param {string} id
  * @param {string | null} text
  * @returns {Stashed[]} it, or nothing
@@ -34,7 +34,7 @@ function parsed(id, text) {
   }
 }
 
-/** Those of every tab, the newest first. Storage can be turned off, and then there are none. */
+/** Lists the drafts of every tab, the newest first. Storage can be turned off, and then there are none. */
 export function stashedDrafts() {
   try {
     return Object.keys(localStorage)
@@ -103,7 +103,7 @@ export class Stash {
   }
 
   /**
-   * So that this tab finds the draft again when it opens that file.
+   * Records this tab's draft for a file, so that the tab finds it again when it opens that file.
    * @param {string} ref
    */
   pointAt(ref) {
@@ -115,7 +115,7 @@ export class Stash {
   }
 
   /**
-   * Says whether it worked: storage can be full or turned off.
+   * Stores or removes this tab's draft, and says whether that worked: storage can be full or turned off.
    * @param {Omit<Stashed, "id"> | null} draft
    */
   keep(draft) {
@@ -147,12 +147,11 @@ export async function draftToResume(ref, file) {
   const [drafts, open] = [stashedDrafts(), await openDraftIds()];
   const pointer = drafts.length ? sessionStorage.getItem(PREFIX + ref) : null;
   const ours = drafts.filter((each) => isDraftOf(each, ref, file.file) && !each.why);
-  const [formatOne] = parsed(newId(), pointer).map((each) => ({ ...each, ref }));
-  return formatOne ?? ours.find(({ id }) => id === pointer) ?? ours.find(({ id }) => !open.has(id));
+  return ours.find(({ id }) => id === pointer) ?? ours.find(({ id }) => !open.has(id));
 }
 
 /**
- * By the file's identity where both know it, since a ref may have passed to another file.
+ * Whether a draft is of this file. Identities are compared if both are known, since a ref can pass to another file.
  * @param {Stashed} draft
  * @param {string} ref
  * @param {string | null | undefined} identity

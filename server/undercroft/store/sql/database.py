@@ -51,17 +51,17 @@ shares = sa.Table(
     sa.Column("id", sa.String(32), primary_key=True),
     sa.Column("created", sa.String(32), nullable=False),
     sa.Column("step", sa.Integer),
-    sa.Column("force", sa.JSON),
     sa.Column("level", sa.LargeBinary, nullable=False),  # JSON, compressed with zlib.
     sa.Column("view", sa.String(64)),  # The hash of all that it shows.
 )
-results = sa.Table(
-    "results",
+jobs = sa.Table(
+    "jobs",
     metadata,
     sa.Column("id", sa.String(32), primary_key=True),
-    sa.Column("kind", sa.String(16), nullable=False),
     sa.Column("status", sa.JSON, nullable=False),
-    sa.Column("result", sa.LargeBinary, nullable=False),  # JSON, compressed with zlib.
+    sa.Column("result", sa.LargeBinary),  # JSON, compressed with zlib. Null while it runs, or if it failed.
+    sa.Column("heartbeat", sa.Double, nullable=False),  # The Unix time of its last report, or 0 once it has ended.
+    sa.Column("is_cancelled", sa.Boolean, nullable=False),
 )
 
 _BATCH = 500
@@ -109,7 +109,8 @@ class Database:
         self._migrated = False
 
     @contextmanager
-    def reading(self) -> Iterator[sa.Connection]:
+    def transaction(self) -> Iterator[sa.Connection]:
+        """Takes no lock, so it is for reads, and for writes that depend on nothing that was read."""
         try:
             if not self._migrated or (self._file and not self._file.exists()):
                 self._migrate()
@@ -121,7 +122,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        with self._lock(), self.reading() as connection:
+        with self._lock(), self.transaction() as connection:
             yield connection
 
     def compact(self) -> None:

@@ -137,7 +137,7 @@ class History:
 
     def of(self, ref: str, after: int | None, limit: int) -> list[Revision]:
         """Newest first: the file with that ref, under its earlier ids too, and any that was deleted under it."""
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             here = sa.select(revisions).where(revisions.c.ref == ref).order_by(_NEWEST_FIRST).limit(1)
             if not (found := _rows(connection, here)):
                 return []
@@ -155,7 +155,7 @@ class History:
         query = sa.select(revisions.c.id, revisions.c.file).where(revisions.c.file.in_({e.file for e in listed}))
         parents: dict[int, int] = {}
         last: dict[str, int] = {}
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             for row in connection.execute(query.add_columns(_IS_SIGNPOST.label("is_signpost")).order_by("id")):
                 if row.file in last:
                     parents[row.id] = last[row.file]
@@ -164,7 +164,7 @@ class History:
         return parents
 
     def revision(self, revision_id: int) -> tuple[Revision, Source | None]:
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             found = _rows(connection, sa.select(revisions).where(revisions.c.id == revision_id))
             if not found:
                 raise RequestError("unknown-revision", f"There is no revision {revision_id}.")
@@ -174,13 +174,13 @@ class History:
 
     def latest(self) -> dict[str, Revision]:
         """Each file's newest revision, by its identity. That of a deleted file has no content."""
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             return {each.file: each for each in _rows(connection, _LATEST)}
 
     def deleted(self) -> list[tuple[Revision, int]]:
         """Each deletion that still stands, newest first, with the file's last revision that had content."""
         kept = sa.select(revisions.c.file, sa.func.max(revisions.c.id)).where(revisions.c.content.is_not(None))
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             last = {row[0]: row[1] for row in connection.execute(kept.group_by(revisions.c.file))}
             gone = _rows(connection, _LATEST.where(revisions.c.content.is_(None)).order_by(_NEWEST_FIRST))
         return [(each, last[each.file]) for each in gone if each.file in last]
@@ -188,18 +188,18 @@ class History:
     def renames_since(self, revision_id: int) -> list[Renames]:
         """What was renamed in the workbench after that revision, oldest first."""
         query = sa.select(revisions.c.renames).where(revisions.c.id > revision_id, revisions.c.renames.is_not(None))
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             return list(connection.scalars(query.order_by(revisions.c.id)))
 
     def newest_id(self) -> int:
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             return connection.scalar(sa.select(sa.func.max(revisions.c.id))) or 0
 
     def imports(self) -> dict[str, list[Revision]]:
         """What each import wrote, by its id, newest first."""
         query = sa.select(revisions).where(revisions.c.batch.startswith(IMPORT)).order_by(_NEWEST_FIRST)
         found: dict[str, list[Revision]] = {}
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             for revision in _rows(connection, query):
                 found.setdefault(str(revision.batch), []).insert(0, revision)
         return found

@@ -6,17 +6,18 @@ import secrets
 import zlib
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from undercroft.core.fingerprint import fingerprint_of
 from undercroft.core.problems import RequestError
 from undercroft.formats.format import json_bytes
 from undercroft.store.sql.database import Database, now, shares
 
 _ID_BYTES = 16
 _ID = re.compile("[0-9a-f]{32}")
+_ROWS = sa.select(shares.c.id, shares.c.created, shares.c.step, shares.c.level)
 _CURSOR = re.compile(r"([0-9T:-]{19})_([0-9a-f]{32})")
 
 
@@ -24,13 +25,12 @@ class Share(NamedTuple):
     id: str
     created: str
     step: int | None
-    force: dict[str, Any] | None
     levels: list[dict[str, Any]]
     is_run: bool
     art: dict[str, Any] | None
     """The sprites that it shows, as `Art.packed` gives them."""
     play: dict[str, Any] | None
-    plots: list[dict[str, Any]] | None = None
+    plots: list[dict[str, Any]] | None
 
     @property
     def level(self) -> dict[str, Any]:
@@ -54,59 +54,49 @@ def _with_id(share_id: str) -> sa.ColumnElement[bool]:
     return shares.c.id == share_id
 
 
-def _share_of(row: Any) -> Share:
-    stored = json.loads(zlib.decompress(row.level))
-    art, play = stored.pop("art", None), stored.pop("play", None)
-    if "levels" in stored:
-        return Share(row.id, row.created, row.step, row.force, stored["levels"], True, art, play, stored.get("plots"))
-    # Format 1 stored neither in the level.
-    level = {"force": row.force, "fingerprint": fingerprint_of(stored)} | stored
-    return Share(row.id, row.created, row.step, row.force, [level], False, art, play)
+def _share_of(share_id: str, created: str, step: int | None, packed: bytes) -> Share:
+    shown = json.loads(zlib.decompress(packed))
+    art, play = shown.pop("art", None), shown.pop("play", None)
+    return Share(
+        share_id, created, step, shown.get("levels", [shown]), "levels" in shown, art, play, shown.get("plots")
+    )
 
 
 class Shares:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create(
-        self,
-        shown: dict[str, Any],
-        step: int | None,
-        force: dict[str, Any] | None,
-        art: dict[str, Any] | None,
-        play: dict[str, Any] | None,
-    ) -> tuple[Share, bool]:
-        """Gives the share of `shown`, a level or a run, and whether it is new. The same view always has one share."""
-        levels = shown.get("levels", [shown])
-        share = Share(
-            secrets.token_hex(_ID_BYTES), now(), step, force, levels, "levels" in shown, art, play, shown.get("plots")
-        )
-        packed = json_bytes(shown | {key: value for key, value in (("art", art), ("play", play)) if value})
-        view = sha256(f"{step}".encode() + packed).hexdigest()
+    def create(self, shown: dict[str, Any], step: int | None, *, reuse: bool) -> tuple[Share, bool]:
+        """Stores a level or a run, with its `art` and `play` if it has any. Returns the share and whether it is new.
+
+        With `reuse`, the oldest share that already shows just this is returned instead.
+        """
+        text = json_bytes(shown)
+        view = sha256(f"{step}".encode() + text).hexdigest()
         with self._database.writing() as connection:
-            same_view = sa.select(shares).where(shares.c.view == view).order_by(shares.c.created, shares.c.id)
-            if row := connection.execute(same_view).first():
-                return _share_of(row), False
-            row_values = {"id": share.id, "created": share.created, "step": step, "force": force, "view": view}
-            connection.execute(shares.insert().values(row_values | {"level": zlib.compress(packed)}))
-        return share, True
+            same_view = _ROWS.where(shares.c.view == view).order_by(shares.c.created, shares.c.id)
+            if reuse and (row := connection.execute(same_view).first()):
+                return _share_of(*row), False
+            share_id, created, packed = secrets.token_hex(_ID_BYTES), now(), zlib.compress(text)
+            connection.execute(shares.insert().values(id=share_id, created=created, step=step, level=packed, view=view))
+        return _share_of(share_id, created, step, packed), True
 
     def get(self, share_id: str) -> Share:
-        with self._database.reading() as connection:
-            row = connection.execute(sa.select(shares).where(_with_id(share_id))).first()
+        with self._database.transaction() as connection:
+            row = connection.execute(_ROWS.where(_with_id(share_id))).first()
         if row is None:
             raise _unknown()
-        return _share_of(row)
+        return _share_of(*row)
 
     def newest_first(self, after: str, limit: int) -> Iterator[Share]:
         """`after` is a share's time and id, so a page can follow one that has been revoked since."""
-        query = sa.select(shares).order_by(shares.c.created.desc(), shares.c.id.desc()).limit(limit)
+        query = _ROWS.order_by(shares.c.created.desc(), shares.c.id.desc()).limit(limit)
         if after:
             if not (cursor := _CURSOR.fullmatch(after)):
                 raise RequestError("bad-request", "`after` should be the `next` of the page before.")
             query = query.where(sa.tuple_(shares.c.created, shares.c.id) < (f"{cursor[1]}+00:00", cursor[2]))
-        with self._database.reading() as connection:
-            return map(_share_of, connection.execute(query).all())
+        with self._database.transaction() as connection:
+            return starmap(_share_of, connection.execute(query).all())
 
     def delete(self, share_id: str) -> None:
         with self._database.writing() as connection:

@@ -47,7 +47,7 @@ class Snapshots:
     def newest_first(self, today: Snapshot, skip: int, limit: int) -> list[dict[str, Any]]:
         """Each with the files in which it `differs` from today's."""
         present = {source.path: source.revision for source in today.sources.values()}
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             rows = connection.execute(sa.select(snapshots).order_by(*_NEWEST_FIRST).offset(skip).limit(limit)).all()
         return [
             {"hash": row.hash, "at": row.at, "differs": [] if row.hash == today.hash else _refs(row.files, present)}
@@ -56,14 +56,14 @@ class Snapshots:
 
     def _whole_hash(self, start: str) -> str:
         query = sa.select(snapshots.c.hash).where(snapshots.c.hash.startswith(start)).limit(2)
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             found: Sequence[str] = connection.scalars(query).all() if _HASH.fullmatch(start) else []
         if len(found) != 1:
             raise _unknown(start, is_ambiguous=bool(found))
         return found[0]
 
     def _read(self, whole_hash: str) -> list[Source]:
-        with self._database.reading() as connection:
+        with self._database.transaction() as connection:
             files = connection.scalar(sa.select(snapshots.c.files).where(snapshots.c.hash == whole_hash))
             raw = read_contents(connection, (files or {}).values())
         if files is None or not raw.keys() >= set(files.values()):

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.picture import change_picture, png
-from undercroft.store.job_board import JOB_ID, JobBoard, new_job_id
+from undercroft.store.job_board import JobBoard
 from undercroft.store.sql.database import now
+from undercroft.store.sql.jobs import JOB_ID, new_job_id
 from undercroft.store.workspace import Workspace
 from undercroft.survey.comparison import SavedSurvey, compare
 from undercroft.survey.output.reports import MEDIA_TYPES, render
@@ -24,12 +25,12 @@ router = APIRouter(tags=["Surveys"])
 _FROM_FILE = "saved-survey"
 
 
-async def _jobs(request: Request) -> JobBoard:
-    jobs: JobBoard = request.app.state.jobs
-    return jobs
+async def _board(request: Request) -> JobBoard:
+    board: JobBoard = request.app.state.job_board
+    return board
 
 
-TheJobs = Annotated[JobBoard, Depends(_jobs)]
+TheBoard = Annotated[JobBoard, Depends(_board)]
 
 
 class SurveyPair(Body):
@@ -42,64 +43,68 @@ class SurveyFile(Body):
     survey: dict[str, Any]
 
 
-def _described(jobs: JobBoard, job_id: str) -> dict[str, Any]:
-    status = jobs.status(job_id)
-    result = None if status["state"] == "running" else jobs.result(job_id)
+def _described(workspace: Workspace, job_id: str) -> dict[str, Any]:
+    status = workspace.jobs.status(job_id)
+    result = None if status["state"] == "running" else workspace.jobs.result(job_id)
     return status | {"result": result, "outdated": result is not None and is_outdated(result)}
 
 
 @router.post("/jobs", status_code=202)
-def start_job(workspace: TheWorkspace, jobs: TheJobs, body: JobRequest, request: Request) -> Response:
+def start_job(workspace: TheWorkspace, board: TheBoard, body: JobRequest, request: Request) -> Response:
     """Start a `survey`, a `find` or an `impact`, on the library as it is now."""
     study = body.study(workspace)
     if body.replaces:
         with suppress(RequestError):
-            jobs.cancel(body.replaces)
-    job_id = jobs.start(study)
-    return json_response(_described(jobs, job_id), 202, {"Location": str(request.url_for("get_job", id=job_id))})
+            board.cancel(body.replaces)
+    job_id = board.start(study)
+    return json_response(_described(workspace, job_id), 202, {"Location": str(request.url_for("get_job", id=job_id))})
 
 
 @router.get("/jobs")
 def list_jobs(
-    jobs: TheJobs,
+    workspace: TheWorkspace,
     after: Annotated[str, Query(description="The `next` of the page before.")] = "",
     limit: Annotated[int, Query(ge=1, le=500)] = 100,
 ) -> Response:
     """The jobs that are running, and then those that have ended, newest first and without their results."""
     if after and not JOB_ID.fullmatch(after):
         raise RequestError("bad-request", "`after` should be the `next` of the page before.")
-    found = [{key: job[key] for key in job if key != "so_far"} for job in jobs.newest_first(after, limit + 1)]
+    statuses = workspace.jobs.newest_first(after, limit + 1)
+    found = [{key: job[key] for key in job if key != "so_far"} for job in statuses]
     has_more = sum(job["state"] != "running" for job in found) > limit
     return listing(found[:-1] if has_more else found, found[-2]["id"] if has_more else None)
 
 
 @router.get("/jobs/{id}")
-def get_job(jobs: TheJobs, id: str) -> Response:
+def get_job(workspace: TheWorkspace, id: str) -> Response:
     """A job's `state` and `progress`; what it has found `so_far`; and its `result` once it has ended.
 
     It is `outdated` if an upgrade may have changed its levels since.
     """
-    return json_response(_described(jobs, id))
+    return json_response(_described(workspace, id))
 
 
 @router.delete("/jobs/{id}", status_code=204)
-def delete_job(jobs: TheJobs, id: str) -> None:
+def delete_job(workspace: TheWorkspace, board: TheBoard, id: str) -> None:
     """Cancel a running job, which keeps the result of the seeds that were done. Forget one that has ended."""
-    jobs.delete(id)
+    if workspace.jobs.status(id)["state"] == "running":
+        board.cancel(id)
+    else:
+        workspace.jobs.delete(id)
 
 
 @router.post("/jobs/{id}/cancel", status_code=204)
-def cancel_job(jobs: TheJobs, id: str) -> None:
+def cancel_job(board: TheBoard, id: str) -> None:
     """Cancel a job if it still runs. Unlike DELETE, this cannot lose the result of one that has just ended."""
-    jobs.cancel(id)
+    board.cancel(id)
 
 
 @router.get("/jobs/{id}/result", responses={200: {"content": {"text/csv": {}, "text/plain": {}}}})
 def get_result(
-    jobs: TheJobs, id: str, form: Annotated[Literal["json", "csv", "txt"], Query(alias="format")] = "json"
+    workspace: TheWorkspace, id: str, form: Annotated[Literal["json", "csv", "txt"], Query(alias="format")] = "json"
 ) -> Response:
     """The result alone, as the command line would print it."""
-    job = _described(jobs, id)
+    job = _described(workspace, id)
     if job["result"] is None:
         raise RequestError("no-result", job["error"]["detail"] if job["error"] else "The job is still running.")
     if job["kind"] == _FROM_FILE and form != "json":
@@ -108,9 +113,9 @@ def get_result(
 
 
 @router.get("/jobs/{id}/picture", responses={200: {"content": {"image/png": {}}}}, response_class=Response)
-def get_change_picture(jobs: TheJobs, id: str, seed: int, depth: int = 1) -> Response:
+def get_change_picture(workspace: TheWorkspace, board: TheBoard, id: str, seed: int, depth: int = 1) -> Response:
     """One level of an impact report before and after, with the cells that differ marked."""
-    sides, job = jobs.impact(id).sides(seed, depth), _described(jobs, id)
+    sides, job = board.impact(id).sides(seed, depth), _described(workspace, id)
     if job["outdated"]:
         digests = [side["digest"] if isinstance(side, dict) else None for side in sides]
         reported = (
@@ -137,10 +142,11 @@ def compare_surveys(body: SurveyPair) -> Response:
 
 
 @router.get("/surveys/compare")
-def compare_jobs(workspace: TheWorkspace, jobs: TheJobs, before: str, after: str) -> Response:
+def compare_jobs(workspace: TheWorkspace, before: str, after: str) -> Response:
     """The same for two jobs, the older first whichever way they are given. `files` differ between their libraries."""
-    older, newer = sorted(map(jobs.status, (before, after)), key=lambda job: (job["kind"] != _FROM_FILE, job["id"]))
-    surveys = [SavedSurvey.of(jobs.result(job["id"]), f"The job {job['id']}") for job in (older, newer)]
+    statuses = map(workspace.jobs.status, (before, after))
+    older, newer = sorted(statuses, key=lambda job: (job["kind"] != _FROM_FILE, job["id"]))
+    surveys = [SavedSurvey.of(workspace.jobs.result(job["id"]), f"The job {job['id']}") for job in (older, newer)]
     files = _edited_files(workspace, *(survey.library for survey in surveys))
     return json_response(compare(*surveys) | {"jobs": [older, newer], "files": files})
 
@@ -152,7 +158,7 @@ def keep_survey(workspace: TheWorkspace, body: SurveyFile) -> Response:
     ended = {"state": "done", "progress": dict.fromkeys(("done", "total"), survey.seeds_done or 0), "seconds": 0}
     about = {"id": new_job_id(), "kind": _FROM_FILE, "at": now(), "name": body.name, "error": None, "so_far": None}
     status = {**about, **ended, **survey.model_dump()}
-    workspace.results.keep(status, body.survey)
+    workspace.jobs.add(status, body.survey)
     return json_response(status, 201)
 
 

@@ -34,7 +34,7 @@ class ShareRequest(LevelRequest):
     )
     fingerprints: list[str] | None = Field(default=None, description="For a run, those of the levels on screen.")
     play: Player | None = Field(default=None, description="Also store how this persona plays the level.")
-    reuse: bool = Field(default=True, deprecated=True, description="Not needed: the same view always gets one link.")
+    reuse: bool = Field(default=True, description="If false, make a new link even if one shows just this already.")
 
 
 def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
@@ -47,7 +47,7 @@ def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
         if error.code == "store-unavailable":
             raise UndercroftError(error.code, "Shared levels cannot be shown just now. Try again later.") from None
         raise
-    return share._replace(levels=[redacted(level) for level in share.levels], force=None)
+    return share._replace(levels=[redacted(level) for level in share.levels])
 
 
 def _described(request: Request, share: Share) -> dict[str, Any]:
@@ -108,7 +108,8 @@ def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) 
     play = _play_to_share(body, library, shown)
     workspace.snapshots.keep(library)
     art = _art_for(shown.get("levels", [shown]), library)
-    share, is_new = workspace.shares.create(shown, body.step, body.force, art, play)
+    extras = {key: value for key, value in (("art", art), ("play", play)) if value}
+    share, is_new = workspace.shares.create(shown | extras, body.step, reuse=body.reuse)
     described: dict[str, Any] = _described(request, share)
     if not is_new:
         described["reused"] = True
