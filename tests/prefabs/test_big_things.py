@@ -14,6 +14,7 @@ from tests.support.foreign import imported
 from tests.support.libraries import codes, encounter, levels, make_library, manifest, recipe, write_library
 from tests.support.rules import broken_rules, cells_of, cells_where, replay
 from tests.support.runs import things_of, tile_at
+from undercroft.core.canvas import Canvas
 
 WYRM = {"wyrm": {"kind": "hostile", "glyph": "W", "color": "#ff00ff", "size": [3, 2]}}
 ON_MOSS = {"W": {"thing": "wyrm", "tile": "moss"}}
@@ -84,6 +85,31 @@ def test_a_swap_leaves_what_has_no_room_round_it():
     made = levels(make_library(files("g#g..\n.#...\n.....", changes=changes)), 10)
     assert wyrms(made)
     assert all(things_of(level, "guard") for level in made)
+
+
+def test_swapping_many_things_into_big_ones_goes_through_the_things_once(monkeypatch):
+    passes = []
+
+    class Watched(list):
+        def __iter__(self):
+            passes.append(len(self))
+            return super().__iter__()
+
+    def watched_init(canvas, *arguments, init=Canvas.__init__):
+        init(canvas, *arguments)
+        canvas._things = Watched()
+
+    monkeypatch.setattr(Canvas, "__init__", watched_init)
+    legend = {"@": {"start": True}, "g": {"table": "guards"}}
+    hall = {"grid": "\n".join(["@" + "." * 58 + "0", *["g.." * 20, "." * 60] * 10]), "legend": legend}
+    swap = {"op": "swap", "which": ["guard"], "thing": "wyrm", "min_from_start": 0}
+    lair = {"generator": "drawn", "floors": ["hall"], "changes": [swap]}
+    own = {"floors/hall": hall, "recipes/lair": lair, "tables/guards": {"entries": [{"thing": "guard"}]}}
+    library = make_library(manifest(WYRM) | own)
+    level = library.generate("lair", 1, trace=True).to_dict()
+    assert len(wyrms([level])) == 200
+    assert replay(level) == (level["rows"], level["things"])
+    assert 0 < len(passes) < 50
 
 
 def test_a_machine_places_it_where_there_is_room():

@@ -26,8 +26,6 @@ class Canvas:
         """For sets of its cells, as a player walks them."""
         self.start: Point = (0, 0)
         self.exits: list[Point] = []
-        self.things: list[Thing] = []
-        """Add to it only with `place`, which keeps the level within its limits."""
         self.load = Load()
         self.placements: list[Placement] = []
         self.sealed: list[Point] = []
@@ -46,11 +44,21 @@ class Canvas:
         self._changed: list[Rect] = []
         self._changed_cells: list[tuple[Rect, Mask]] = []
         self._owes_walls = False
+        self._things: list[Thing] = []
+        self._leaving: list[Thing] = []
+        """The removed things that are still in `_things`. One pass drops them all when `things` is next read."""
         self._removed: list[str] = []
         self._things_traced = 0
         self._standing: Counter[Point] = Counter()
-        """How many of the first `_things_counted` things cover each cell. `room_for` brings it up to date."""
-        self._things_counted = 0
+        """How many things cover each cell. `room_for` brings it up to date with `_things` and `_leaving`."""
+        self._things_counted = self._leaving_counted = 0
+
+    @property
+    def things(self) -> list[Thing]:
+        """The things on the map. Add to them only with `place`, which keeps the level within its limits."""
+        if self._leaving:
+            self._drop_leaving()
+        return self._things
 
     def paint(self, rect: Rect, tiles: Grid | int) -> None:
         self._grid[rect.slices] = tiles
@@ -96,7 +104,9 @@ class Canvas:
     def place(self, uid: str, species: Species, at: Point, placement: str, cell: Point) -> None:
         """Put a thing on the map. `cell` is where it is within the `placement` that it comes from."""
         self.load.add(species)
-        self.things.append(Thing(uid, species, at, placement, cell))
+        if self._leaving and uid in self.taken_away:
+            self._drop_leaving()
+        self._things.append(Thing(uid, species, at, placement, cell))
 
     def covered(self) -> list[Point]:
         """The cells that things stand on."""
@@ -107,8 +117,9 @@ class Canvas:
         if size == SMALL:
             return cell
         bits, locked = self.bits, (each for lock in self.locks for each in lock.cells)
-        self._standing.update(each for thing in self.things[self._things_counted :] for each in thing.cells)
-        self._things_counted = len(self.things)
+        self._standing.update(each for thing in self._things[self._things_counted :] for each in thing.cells)
+        self._standing.subtract(each for thing in self._leaving[self._leaving_counted :] for each in thing.cells)
+        self._things_counted, self._leaving_counted = len(self._things), len(self._leaving)
         top_lefts = Rect(cell[0] - size[0] + 1, cell[1] - size[1] + 1, *size)
         nearby = Rect(top_lefts.x, top_lefts.y, 2 * size[0] - 1, 2 * size[1] - 1).cells()
         vacated = set(instead_of.cells if instead_of else ())
@@ -119,17 +130,17 @@ class Canvas:
         return bits.point(corners) if corners else None
 
     def remove_things(self, things: Sequence[Thing]) -> None:
-        uids = {thing.uid for thing in things}
-        # One that comes and goes within a step is in no trace.
-        traced = [thing.uid for thing in self.things[: self._things_traced] if thing.uid in uids]
-        counted = [thing for thing in self.things[: self._things_counted] if thing.uid in uids]
-        self._standing.subtract(each for thing in counted for each in thing.cells)
-        self._things_counted -= len(counted)
-        self.things[:] = [thing for thing in self.things if thing.uid not in uids]
-        self.taken_away |= uids
-        was_traced = set(traced)
-        self._removed += [thing.uid for thing in things if thing.uid in was_traced]
+        self._leaving += things
+        self.taken_away.update(thing.uid for thing in things)
+
+    def _drop_leaving(self) -> None:
+        uids = {thing.uid for thing in self._leaving}
+        # A thing that comes and goes within one step is in no trace.
+        traced = {thing.uid for thing in self._things[: self._things_traced] if thing.uid in uids}
+        self._removed += [thing.uid for thing in self._leaving if thing.uid in traced]
         self._things_traced -= len(traced)
+        self._things[:] = [thing for thing in self._things if thing.uid not in uids]
+        self._leaving, self._standing, self._things_counted, self._leaving_counted = [], Counter(), 0, 0
 
     def tiles(self) -> Grid:
         """The grid of tile codes, which is to be read and not changed."""
