@@ -20,7 +20,7 @@ Side = Level | ContentError
 class _Comparer(NamedTuple):
     scope: Scope
     depths: tuple[range, ...]
-    """Those of each library. An edit may add or take away some."""
+    """The depths of each of the two libraries, since an edit may add or remove some."""
 
     def changes(self, libraries: Sequence[Snapshot], seeds: range) -> list[Change]:
         pairs = ((example, self.sides(libraries, example)) for example in self.scope.examples(seeds))
@@ -47,7 +47,7 @@ class _Comparer(NamedTuple):
 
 
 def _identity(side: Side) -> str | None:
-    """A level that fails before and after has not changed, whatever the words."""
+    """What is compared of a level: its fingerprint, or None if it failed, so that two failures count as equal."""
     return side.fingerprint if isinstance(side, Level) else None
 
 
@@ -104,7 +104,7 @@ class Impact(Study[list[Change]]):
         self._changed_seeds += len({change["seed"] for change in part})
 
     def sides(self, seed: int, depth: int) -> list[dict[str, Any] | str]:
-        """One level before and after; where it cannot be made, why."""
+        """Returns a level's JSON before and after the edit. A side that cannot be made is its error message."""
         if seed not in self.scope.seeds or depth not in self.scope.depths:
             raise RequestError("bad-seed", f"Seed {seed} at depth {depth} is not among those compared.")
         sides = self._comparer.sides(self.libraries, (seed, depth))

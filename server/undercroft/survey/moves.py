@@ -12,15 +12,15 @@ class _Share(NamedTuple):
 
     name: str
     depth: int | None
-    """None if no depth can take it."""
+    """The depth that it was dealt to, or None if no depth can take it."""
     details: object = None
-    """All else about it that shows in its level."""
+    """Everything else about it that shows in its level."""
     is_spread: bool = False
     """Whether it is one depth's part of something that lies on many, so that it has no one place to move from."""
 
 
 def moves_at(old: RunMap, new: RunMap, depth: int) -> list[str]:
-    """Words each difference between two deals of one seed that bears on the level at this depth."""
+    """Describes each difference between two deals of one seed that affects the level at `depth`."""
     before, after = (dict(_shares(run, depth)) for run in (old, new))
     moves = []
     for key, share in (before | after).items():
@@ -36,7 +36,7 @@ def moves_at(old: RunMap, new: RunMap, depth: int) -> list[str]:
 
 
 def _shares(run: RunMap, depth: int) -> Iterator[tuple[object, _Share]]:
-    """Gives each with a key that an edit of another file leaves alone."""
+    """Yields what a run deals out, each with a key that stays the same when another file is edited."""
     for position, requirement, holds, level in run.once:
         # One that no depth can take makes each of its own depths fail.
         if holds and (level or within(requirement.depth, depth)):

@@ -35,7 +35,7 @@ _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     ">=": operator.ge,
     "==": operator.eq,
     "=": operator.eq,
-    "!=": lambda a, b: a < b or a > b,  # So that nothing is true of a division by 0.
+    "!=": lambda a, b: a < b or a > b,  # Unlike `!=`, this is false for NaN, which a division by 0 gives.
 }
 _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
@@ -54,7 +54,7 @@ class _Token(NamedTuple):
 
 
 class _Chain(NamedTuple):
-    """Operands of one precedence. It is flat, so that a long query is not a deep one."""
+    """A run of operands at one precedence. It is flat, so that a long query does not make a deep tree."""
 
     signs: tuple[str, ...]
     operands: tuple["_Node", ...]
@@ -66,7 +66,7 @@ _Node = float | str | _Chain
 class Query(NamedTuple):
     text: str
     names: tuple[str, ...]
-    """The figures that it mentions, in order."""
+    """The figures that the query mentions, in order."""
     tree: _Node
 
     @classmethod
@@ -107,7 +107,7 @@ def _value(node: _Node, figures: Mapping[str, float]) -> float:
 
 
 def written(name: str) -> str:
-    """A figure's name as a query has it."""
+    """Spells a figure's name for a query, with quotes if it needs them."""
     match = _TOKEN.fullmatch(name)
     family, _, member = name.partition(".")
     mark = "'" if '"' in member else '"'
@@ -200,7 +200,7 @@ class _Parser:
         return inner
 
     def _nested(self, inner: Callable[[], _Node]) -> _Node:
-        """What follows the token that opens it."""
+        """Skips an opening token (a bracket, `not` or a minus) and parses what follows, within the nesting limit."""
         opening = self._tokens.pop()
         self._nesting += 1
         if self._nesting > MAX_NESTING:

@@ -48,7 +48,7 @@ class Scope(NamedTuple):
         *,
         strict: bool = False,
     ) -> "Scope":
-        """`depth` is one, a range, or None for all. Whatever would fail for every seed is raised here."""
+        """Checks a request, raising any error that every seed would hit. `depth` is one, a range, or None for all."""
         chosen = Options.of(options)
         last = plan_for(library, recipe, chosen.overrides).params.depths
         depths = range(1, last + 1) if depth is None else number_range(str(depth))

@@ -36,7 +36,7 @@ def _in_context(example: Example, figures: Figures | None) -> Figures:
 
 
 def matches(query: Query, example: Example, figures: Figures | None) -> bool:
-    """A level that failed has no figures, so it matches only a query that asks about `failed`."""
+    """Whether a level matches. A failed level has no figures, so it can match only a query that names `failed`."""
     return (figures is not None or "failed" in query.names) and query.holds(_in_context(example, figures))
 
 
@@ -45,7 +45,7 @@ class _Sieve(NamedTuple):
     query: Query
 
     def sift(self, libraries: Sequence[Snapshot], seeds: range) -> list[tuple[Example, Match | None]]:
-        """The matches, and None for each other level that failed."""
+        """Lists the levels that match, and with None in place of a match, the other levels that failed."""
         extras = extras_for(self.query.names)
         names, personas = self.query.names, self.scope.personas
         playing = personas if any(name.startswith("play.") for name in names) else ()
@@ -86,12 +86,12 @@ class Search(Study[list[tuple[Example, Match | None]]]):
             self._matches.append(match)
             self.found += 1
             if self.satisfied:
-                # The rest of the part was looked at too, but where a part ends must not show.
+                # The rest of this part was searched too, but the result must not depend on how the seeds were cut.
                 self.seeds_done = seed - self.scope.seeds[0] + 1
                 break
 
     def take(self) -> list[Match]:
-        """The matches since the last call. They are forgotten, so that a stream needs no memory."""
+        """Returns the matches since the last call and forgets them, so that streaming uses little memory."""
         taken, self._matches = self._matches, []
         return taken
 

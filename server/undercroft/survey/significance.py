@@ -16,7 +16,7 @@ class Sample(NamedTuple):
 
 
 def paired_sigmas(differences: Sequence[float]) -> float | None:
-    """From the difference in each group of seeds. None if every group moved by just as much.
+    """Scores the differences between paired groups of seeds. Returns None if all are equal and not 0.
 
     Student's t is put on the normal scale, by Wallace's approximation.
 
@@ -33,7 +33,7 @@ def paired_sigmas(differences: Sequence[float]) -> float | None:
 
 
 def unpaired_sigmas(old: Sample, new: Sample) -> float | None:
-    """As if both were drawn from all their levels together, which is what luck alone would mean.
+    """Scores the difference of two means against their pooled variance, which is what luck alone would give.
 
     One rare level can move a small sample far, so the variance has Bernstein's term for that.
     """

@@ -14,7 +14,7 @@ from undercroft.survey.work.workers import Pending, Workers
 
 Part = TypeVar("Part")
 _PART_SECONDS = 0.4
-"""Long enough to outweigh sending a part, and short enough for a smooth bar and a quick stop."""
+"""A part should take about this long: enough to outweigh sending it, yet allow smooth progress and a quick stop."""
 _FIRST_PART_LEVELS = 8
 _GROWTH = 4
 _PATIENCE_SECONDS = 0.1
@@ -46,16 +46,16 @@ class Study(ABC, Generic[Part]):
         """The study's result, over the seeds that are done."""
 
     def question(self) -> dict[str, Any]:
-        """What was asked, beside the scope."""
+        """The settings of the study, other than its scope."""
         return {}
 
     def so_far(self) -> dict[str, Any]:
-        """What is worth showing, and cheap to, while it runs."""
+        """The partial results that are cheap enough to show while the study runs."""
         return {}
 
     @property
     def satisfied(self) -> bool:
-        """Whether the rest of the seeds can be left."""
+        """Whether the study has its answer, so that the remaining seeds can be skipped."""
         return False
 
     def heading(self) -> dict[str, Any]:
@@ -71,14 +71,14 @@ class Study(ABC, Generic[Part]):
         return {name: generators()[name].engine for name in sorted(used)}
 
     def run(self, workers: Workers, cancelled: Flag | None = None) -> Iterator[None]:
-        """Yields after each part. How the seeds are cut goes by the clock, and no result depends on it."""
+        """Runs the study, yielding after each part. Parts are sized by the clock, which never affects the result."""
         parcel = Parcel.of(self._task, self.libraries)
         left, size = self.scope.seeds, max(_FIRST_PART_LEVELS // len(self.scope.depths), 1)
         queue: deque[tuple[int, Pending]] = deque()
         try:
             while (left or queue) and not self.satisfied and not (cancelled and cancelled.is_set()):
                 while left and len(queue) < workers.appetite:
-                    # Smaller towards the end, so that the workers finish together.
+                    # Parts get smaller towards the end, so that the workers finish together.
                     seeds = left[: max(min(size, len(left) // workers.appetite), 1)]
                     queue.append((len(seeds), workers.start(parcel, seeds)))
                     left = left[len(seeds) :]

@@ -41,7 +41,7 @@ MAX_EXPECTATIONS = 32
 
 
 class Brief(NamedTuple):
-    """What a survey is asked for. Workers get this."""
+    """What a survey is asked to count. It is sent to the workers."""
 
     scope: Scope
     extras: frozenset[Extra]
@@ -68,15 +68,20 @@ class Tally:
         self.size = 0, 0
         metrics = metric_names() if "metrics" in brief.extras else []
         self.densities = {pair: _density_of(pair) for pair in combinations(metrics, 2)}
-        """Of each two metrics, and of each two of a generator's own figures."""
+        """A density for each pair of metrics. Pairs of a generator's own figures are added as they turn up."""
 
     def count(self, library: Snapshot, seeds: range) -> None:
         scope, extras = self.brief.scope, self.brief.extras
         counted: list[tuple[Example, Figures]] = []
         for seed in seeds:
-            run = []
+            run, run_errors = [], dict[int, ContentError]()
+            for name, tracing in self.tracing.items() if traces_plots(library, scope) else ():
+                run_errors = tracing.play(library, scope, name, seed) | run_errors
             for example in scope.examples(range(seed, seed + 1)):
                 outcome, plays = made_and_played(library, scope, example, scope.personas)
+                if not isinstance(outcome, ContentError):
+                    # A level that works alone can still fail in a run, after the defeats on the depths above it.
+                    outcome = run_errors.get(example[1], outcome)
                 if isinstance(outcome, ContentError):
                     self.failures.add(outcome.code, [example])
                     self.first_messages.setdefault(outcome.code, str(outcome))
@@ -93,8 +98,6 @@ class Tally:
                 if len(scope.depths) > 1:
                     run.append((example, pieces_of(level, build)))
             self.familiarity.add_run(run)
-            for name, tracing in self.tracing.items() if traces_plots(library, scope) else ():
-                tracing.play(library, scope, name, seed)
         self.distributions.merge(Distributions(counted))
         self.seed_groups.add(counted)
 
@@ -141,7 +144,7 @@ def _density_of(pair: tuple[str, str]) -> Density:
 
 
 def _places(level: Level, name: str) -> Iterator[Point]:
-    """The cell of each such thing, or the middle of each such encounter or machine."""
+    """Yields the cell of each thing that `name` counts, or the middle of each such encounter or machine."""
     family, _, member = name.partition(".")
     if family in ("thing", "kind"):
         for thing in contents_of(level).things:
@@ -230,7 +233,7 @@ class Survey(Study[Tally]):
 
 
 def _placeable(library: Snapshot, name: str) -> str:
-    """A bare name is a thing's."""
+    """Resolves the name of a heat map. A name without a family, such as `rat`, means `thing.rat`."""
     families = ["thing", "kind", "category", *(kind.noun for kind in kinds().values() if kind.is_local)]
     known = [each for each in known_names(library) if each.partition(".")[0] in families]
     found = next((each for each in (name, f"thing.{name}") if each in known), None)

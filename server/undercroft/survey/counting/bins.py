@@ -1,4 +1,4 @@
-"""Counts of levels that remember a few examples. Merged in any grouping, they come to the same."""
+"""Counts of levels that keep a few examples. They merge to the same result in any grouping."""
 
 from collections.abc import Hashable, Iterable
 from math import floor
@@ -16,7 +16,7 @@ def earliest(*groups: Iterable[Example]) -> list[Example]:
 
 
 def bin_width(low: float, high: float, finest: float, most_bins: int) -> float:
-    """It only ever doubles, so a wider range's bins hold a narrower one's whole.
+    """Doubles `finest` until the range fits in `most_bins` bins. Doubling lets narrow bins merge into wide ones.
 
     >>> bin_width(3, 9, 1, 10), bin_width(3, 90, 1, 10), bin_width(10.1, 12.4, 0.25, 10)
     (1, 16, 0.25)
@@ -53,12 +53,12 @@ def heat_map(cells: Bins[Point], size: Point) -> dict[str, Any]:
 
 
 class Density:
-    """Two figures against each other, in bins that widen as needed so that their number stays bounded."""
+    """A two-dimensional histogram of two figures, whose bins widen as needed to keep their number bounded."""
 
     def __init__(self, finest: tuple[float, float]) -> None:
         self._widths = finest
         self._bins: Bins[tuple[float, float]] = Bins()
-        """By their lower edges."""
+        """The bins are keyed by their lower edges."""
 
     def add(self, x: float, y: float, examples: list[Example], count: int = 1) -> None:
         across, up = self._widths

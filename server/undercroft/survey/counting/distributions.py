@@ -19,7 +19,7 @@ def tidy(number: float) -> float:
 
 
 def spread_of(counts: Mapping[float, int]) -> dict[str, Any]:
-    """From each value to how many levels have it.
+    """Summarises a figure, given the number of levels that have each value.
 
     >>> spread_of({0: 1, 2: 2, 4: 1})
     {'total': 8, 'mean': 2, 'sd': 1.414214, 'min': 0, 'max': 4, 'none': 0.25}
@@ -61,7 +61,7 @@ class Distributions:
         self._first = earliest(self._first, later._first)
 
     def summaries(self, names: Iterable[str]) -> dict[str, dict[str, Any]]:
-        """Of these figures, and of any other that turned up."""
+        """Summarises the figures in `names`, and any others that some level had."""
         found: dict[str, dict[int, Counter[float]]] = {
             name: {depth: Counter() for depth in sorted(self.levels)} for name in [*names, *sorted(self._zeros)]
         }
@@ -85,7 +85,7 @@ class Distributions:
         }
 
     def _histogram(self, name: str, counts: Mapping[float, int]) -> list[dict[str, Any]]:
-        """Each bar runs from `from` up to, but not including, `to`."""
+        """Lists a figure's bars. Each runs from `from` up to, but not including, `to`."""
         width = bin_width(min(counts), max(counts), finest_bin(name), _HISTOGRAM_BINS)
         bars: Bins[int] = Bins()
         for value, count in counts.items():

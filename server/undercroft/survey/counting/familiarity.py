@@ -13,12 +13,12 @@ from undercroft.survey.counting.distributions import tidy
 from undercroft.survey.scope import Example
 
 Piece = tuple[Hashable, int]
-"""Something that a player would know again, and how much it counts for."""
+"""Something that a player would recognise, and its weight."""
 MEASURES = ("without_encounters", "with_encounters", "encounters_alone")
 
 
 def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
-    """For each measure. In place, an encounter is known again only in the same room of the same quadrant."""
+    """Lists a level's recognisable parts by measure. `with_encounters` knows an encounter only in the same room."""
     drawn = [*build.caps.placed, *(placed.encounter for _, placed in rooms_of(level) if placed)]
     cells = {prefab.ref: prefab.drawing.always_open.bit_count() for prefab in drawn}
     hosts = {
@@ -35,7 +35,7 @@ def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
 class Familiarity:
     def __init__(self) -> None:
         self._first_repeats: Bins[int] = Bins()
-        """By depth; 0 for a run with no repeat."""
+        """Counts runs by the depth of their first repeat, or under 0 if they have none."""
         self._seen: Counter[tuple[str, int]] = Counter()
         self._all: Counter[tuple[str, int]] = Counter()
 

@@ -22,15 +22,15 @@ from undercroft.library.kinds.plots.schema import PlotFile
 from undercroft.library.snapshot import Snapshot
 
 Figures = dict[str, float]
-"""A name that is missing is 0."""
+"""A level's figures by name. A figure that is missing counts as 0."""
 Extra = Literal["metrics", "routes", "reasons"]
-"""What is worked out only when asked for, since it costs more."""
+"""A group of figures that is costly, and so is worked out only on request."""
 EXTRAS: tuple[Extra, ...] = get_args(Extra)
 
 _BEFORE_FILES = {"kind": "kinds", "thing": "things", "category": "categories"}
 _AFTER_FILES = {"rooms": "rooms", "clock": "clock", "metric": "metrics"}
 _OF_BUDGETS = {"budget": "budgets", "missed": "missed_budgets"}
-"""A budget's total, and 1 if that is outside its band."""
+"""These families hold a budget's total, and 1 if that total is outside its band."""
 COMMON_SECTIONS = _BEFORE_FILES | _AFTER_FILES
 """The families that count no files, with their keys in a survey."""
 _ALWAYS = (
@@ -41,7 +41,7 @@ _OF_ROUTES = tuple(f"clock.{route}_{cost}" for route in ("required", "clear") fo
 
 
 def sections() -> dict[str, str]:
-    """Each family, and its key in a survey."""
+    """Maps each family of figures to its key in a survey's result."""
     return (
         _BEFORE_FILES
         | {kind.noun: kind.section for kind in kinds().values() if kind.section}
@@ -53,7 +53,7 @@ def sections() -> dict[str, str]:
 
 
 def own_figures(makers: Collection[str] | None = None) -> dict[str, Figure]:
-    """Those that these generators, or all, have for their own levels."""
+    """The figures that the generators in `makers`, or else all generators, define for their own levels."""
     chosen = [each for name, each in generators().items() if makers is None or name in makers]
     return {f"{each.name}.{name}": figure for each in chosen for name, figure in each.figures.items()}
 
@@ -63,14 +63,14 @@ def metric_names() -> list[str]:
 
 
 def extra_of(name: str) -> Extra | None:
-    """The extra without which a figure is not measured."""
+    """The extra that must be requested for a figure to be measured, if any."""
     if name.startswith("metric."):
         return "metrics"
     return "routes" if name in _OF_ROUTES else None
 
 
 def is_optional(name: str) -> bool:
-    """A survey that lacks it did not measure it."""
+    """Whether a figure is measured only on request, so that its absence from a survey does not mean 0."""
     return bool(extra_of(name)) or name.startswith("play.")
 
 
@@ -134,7 +134,7 @@ def _at_least_subjects(library: Snapshot) -> list[str]:
 
 
 def _things_in(data: object) -> Iterator[str]:
-    """What a file names as a `thing`, declared or not."""
+    """Yields every name that a file's data has under a `thing` key, declared or not."""
     if isinstance(data, dict):
         named = data.get("thing")
         yield from (each for each in (named if isinstance(named, list) else [named]) if isinstance(each, str))

@@ -33,13 +33,13 @@ class Intent:
     def __init__(self) -> None:
         self._levels: Counter[_Setting] = Counter()
         self._draws: Counter[_Setting] = Counter()
-        """The rooms that were filled by weight."""
+        """Counts the rooms that were filled by a weighted draw."""
         self._placed: Counter[tuple[str, bool]] = Counter()
-        """By encounter, and whether it was required."""
+        """Counts placements by encounter, and by whether it was required."""
         self._misses: Counter[tuple[str, str]] = Counter()
         self._hosts: Counter[str] = Counter()
         self._links: Counter[tuple[str, str, str]] = Counter()
-        """By host prefab, room and link."""
+        """Counts the links that were opened, by prefab, room and link."""
         self._setbacks: Counter[tuple[str, str]] = Counter()
 
     def add(self, level: Level, build: Build[Params], *, exact_reasons: bool) -> None:
@@ -100,7 +100,7 @@ class Intent:
         }
 
     def unused(self, library: Snapshot) -> list[dict[str, Any]]:
-        """Rooms that were never filled, and links of the others that were never opened; the most telling first."""
+        """Lists rooms that were never filled and links that were never opened, those with the most chances first."""
         found = [
             {"prefab": ref, "room": room, "link": link, "chances": chances, "telling": chances >= _TELLING_CHANCES}
             for ref, room, link, chances in self._never_used(library)
@@ -119,7 +119,7 @@ class Intent:
     def _expectations(
         self, library: Snapshot, scope: Scope
     ) -> tuple[dict[str, float], Counter[str], dict[str, Counter[str]]]:
-        """By encounter: the rooms that its weight asks for, the levels open to it, and why others were not."""
+        """Returns, by encounter: the rooms that its weight should win, its eligible levels, and why others were not."""
         intended: dict[str, float] = defaultdict(float)
         eligible: Counter[str] = Counter()
         barred: dict[str, Counter[str]] = defaultdict(Counter)
@@ -145,5 +145,5 @@ class Intent:
 
 
 def _falls_short(actual: int, expected: float) -> bool:
-    """By half, and by more than luck would explain."""
+    """Whether `actual` is under half of `expected`, and lower than luck would explain."""
     return actual < _STARVING_SHARE * expected and expected - actual > _SIGMAS * sqrt(expected)

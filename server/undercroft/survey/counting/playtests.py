@@ -24,7 +24,7 @@ _MET = ("seen", "entered", "fatal")
 def made_and_played(
     library: Snapshot, scope: Scope, example: Example, personas: Sequence[str]
 ) -> tuple[Outcome, dict[str, Play]]:
-    """Each persona begins afresh, whatever the depth. A level that is too busy to be played counts as failed."""
+    """Makes a level and has each persona play it afresh. A level that is too busy to play counts as failed."""
     outcome = scope.make(library, example)
     if not personas or isinstance(outcome, ContentError):
         return outcome, {}
@@ -36,7 +36,7 @@ def made_and_played(
 
 
 def play_names(personas: Collection[str], *, by_persona: bool = True) -> list[str]:
-    """`play.turns` is the first persona's, and `play.ID.turns` each one's."""
+    """Lists the names of the play figures: `play.turns` is the first persona's, and `play.ID.turns` each one's."""
     prefixes = ["play", *(f"play.{name}" for name in personas if by_persona)] if personas else []
     return [f"{prefix}.{measure}" for prefix in prefixes for measure in MEASURES]
 
@@ -51,7 +51,7 @@ def play_figures(plays: Mapping[str, Play], *, by_persona: bool = True) -> Figur
 
 
 def require_played(names: Collection[str], personas: Collection[str]) -> None:
-    """A figure that is not measured would be 0, so `play.survived == 0` would be true of every level."""
+    """Refuses a play figure that no persona will measure, since it would silently be 0 on every level."""
     for name in names:
         if name.startswith("play.") and name not in play_names(personas):
             persona = name.removeprefix("play.").rpartition(".")[0]
@@ -60,7 +60,7 @@ def require_played(names: Collection[str], personas: Collection[str]) -> None:
 
 
 def replay_address(scope: Scope, example: Example, names: Collection[str]) -> str:
-    """In the workbench, of the persona that the query is about."""
+    """The workbench address that replays a level, with the persona that the query is about."""
     persona = next((each for each in scope.personas for name in names if name.startswith(f"play.{each}.")), None)
     query = {"recipe": scope.recipe, "seed": example[0], "depth": example[1], "view": "playtest"}
     settings = [f"{key}={write_value(key, value)}" for key, value in scope.options.given.items()]
@@ -68,7 +68,7 @@ def replay_address(scope: Scope, example: Example, names: Collection[str]) -> st
 
 
 class PlayTally:
-    """Of one persona."""
+    """What happened in one persona's plays: outcomes, killers, footsteps and the encounters met."""
 
     def __init__(self) -> None:
         self._outcomes: Bins[tuple[int, str]] = Bins()

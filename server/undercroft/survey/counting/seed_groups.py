@@ -9,7 +9,7 @@ from undercroft.survey.counting.figures import Figures
 from undercroft.survey.scope import Example
 
 GROUPS = 64
-"""A seed's group is its remainder by this. With no more seeds than that, each is a group of its own."""
+"""A seed's group is `seed % GROUPS`, so a survey of at most this many seeds has one seed in each group."""
 _UNITS = 10**6
 """Totals are whole millionths, so that no order of work changes a digit."""
 

@@ -6,6 +6,7 @@ from undercroft.core.problems import ContentError
 from undercroft.engine.finish.plots import PLOTS
 from undercroft.engine.planning import outline_of, plan_for
 from undercroft.library.snapshot import Snapshot
+from undercroft.play.limits import TooBusyError
 from undercroft.play.narration import break_text
 from undercroft.play.playtest import Playtest
 from undercroft.survey.counting.bins import Bins
@@ -18,17 +19,21 @@ def traces_plots(library: Snapshot, scope: Scope) -> bool:
 
 
 class TraceTally:
-    """Of one persona."""
+    """How often one persona traced and stopped each plot's villain, and where the trail broke otherwise."""
 
     def __init__(self) -> None:
         self._fates: Bins[tuple[str, str]] = Bins()
         self._breaks: Bins[tuple[str, int, str, str]] = Bins()
 
-    def play(self, library: Snapshot, scope: Scope, persona: str, seed: int) -> None:
+    def play(self, library: Snapshot, scope: Scope, persona: str, seed: int) -> dict[int, ContentError]:
+        """Plays and counts one run. If a level of it fails, returns that error by its depth instead."""
+        made: list[int] = []
+        playtest = Playtest(scope.recipe, persona, seed, options=scope.options.given, extent="run")
         try:
-            report = Playtest(scope.recipe, persona, seed, options=scope.options.given, extent="run").report(library)
-        except ContentError:
-            return  # The level that failed is among the survey's `failures`.
+            report = playtest.report(library, lambda level, _: made.append(level.depth))
+        except ContentError as error:
+            depth = made[-1] if isinstance(error, TooBusyError) else scope.depths[len(made)]
+            return {depth: ContentError(error.code, f"When {persona} plays the whole run: {error}", error.problems)}
         for plot in report["plots"]:
             broke = plot["broke"]
             example = seed, plot["traced"] or broke["depth"] or 1
@@ -36,6 +41,7 @@ class TraceTally:
                 self._fates.add((plot["id"], fate), [example])
             if broke:
                 self._breaks.add((plot["id"], broke["depth"] or 0, broke["why"], break_text(broke)), [example])
+        return {}
 
     def merge(self, later: "TraceTally") -> None:
         self._fates.merge(later._fates)
@@ -50,6 +56,5 @@ class TraceTally:
             for key in sorted(self._breaks.counts)
             if key[0] == plot
         ]
-        return {fate: self._fates.counts.get((plot, fate), 0) for fate in ("runs", "traced", "stopped")} | {
-            "breaks": breaks
-        }
+        fates = {fate: self._fates.counts.get((plot, fate), 0) for fate in ("runs", "traced", "stopped")}
+        return fates | {"breaks": breaks}

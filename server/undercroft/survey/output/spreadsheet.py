@@ -56,28 +56,16 @@ def _survey_rows(survey: Json) -> Iterator[Json]:
     for failure in survey["failures"]:
         yield {"section": "failures", "name": failure["code"], "total": failure["levels"], "note": failure["first"]}
     for each in survey["expect"]:
-        yield {
-            "section": "expect",
-            "name": each["query"],
-            "total": each["unmet"],
-            "note": "met" * each["met"] or "unmet",
-        }
+        note = "met" if each["met"] else "unmet"
+        yield {"section": "expect", "name": each["query"], "total": each["unmet"], "note": note}
     for each in survey["unused"]:
         name = " ".join(filter(None, (each["prefab"], each["room"], each["link"])))
-        yield {
-            "section": "unused",
-            "name": name,
-            "eligible": each["chances"],
-            "note": "link" if each["link"] else "room",
-        }
+        note = "link" if each["link"] else "room"
+        yield {"section": "unused", "name": name, "eligible": each["chances"], "note": note}
     if familiarity := survey["familiarity"]:
         for each in familiarity["first_repeat"]:
-            yield {
-                "section": "familiarity",
-                "name": "first_repeat",
-                "depth": each["depth"] or "never",
-                "total": each["runs"],
-            }
+            depth = each["depth"] or "never"
+            yield {"section": "familiarity", "name": "first_repeat", "depth": depth, "total": each["runs"]}
         for depth, shares in familiarity["seen"].items():
             for name, share in shares.items():
                 yield {"section": "familiarity", "name": name, "depth": int(depth), "mean": share}

@@ -43,7 +43,7 @@ def _level(example: Json) -> str:
 
 
 def _percent(share: float) -> str:
-    """Never rounded to 0 or 100, which would hide the one level that matters."""
+    """Formats a share as a percent. It never rounds to 0% or 100%, which would hide the one level that matters."""
     return "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
 
 
@@ -80,7 +80,7 @@ def _survey(survey: Json) -> Iterator[list[str]]:
 
 
 def _section(title: str, figures: Json) -> Iterator[list[str]]:
-    """Things and files that these levels cannot have, such as another generator's, are only counted."""
+    """Formats one section. Things and files that no level had, such as another generator's, are only counted."""
     may_be_absent = title in ("kinds", "things", "categories", *(kind.section for kind in kinds().values()))
     shown = {name: f for name, f in figures.items() if not may_be_absent or f["none"] < 1 or f.get("eligible")}
     lines = _encounters(shown) if title == "encounters" else _spreads(title, shown)
@@ -89,7 +89,7 @@ def _section(title: str, figures: Json) -> Iterator[list[str]]:
 
 
 def _spreads(title: str, figures: Json) -> list[str]:
-    """The mean at each depth too, or at evenly spaced ones."""
+    """Formats a table of figures, with the mean at each depth, or at evenly spaced depths if there are many."""
     every = list(next(iter(figures.values()))["by_depth"]) if figures else []
     columns = min(len(every), _DEPTH_COLUMNS)
     depths = [every[n * (len(every) - 1) // (columns - 1)] for n in range(columns)] if columns > 1 else []
@@ -103,10 +103,8 @@ def _spreads(title: str, figures: Json) -> list[str]:
         ]
         for name, f in figures.items()
     ]
-    return _table(
-        [title.replace("_", " ").capitalize(), "mean", "sd", "min", "max", "none", *(f"d{depth}" for depth in depths)],
-        rows,
-    )
+    header = [title.replace("_", " ").capitalize(), "mean", "sd", "min", "max", "none"]
+    return _table([*header, *(f"d{depth}" for depth in depths)], rows)
 
 
 def _encounters(encounters: Json) -> list[str]:
@@ -209,18 +207,8 @@ def _comparison(comparison: Json) -> Iterator[list[str]]:
         ]
         for change in changes[: max(len(notable), _LISTED)]
     ]
-    yield _table(
-        [
-            "Figure",
-            "before",
-            "after",
-            "change",
-            "none before",
-            "none after",
-            "clear" if comparison["same_seeds"] else "beyond luck",
-        ],
-        rows,
-    )
+    notable_header = "clear" if comparison["same_seeds"] else "beyond luck"
+    yield _table(["Figure", "before", "after", "change", "none before", "none after", notable_header], rows)
 
 
 def _impact(impact: Json) -> Iterator[list[str]]:

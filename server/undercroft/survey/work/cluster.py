@@ -17,13 +17,13 @@ _POLL_SECONDS = 0.005
 
 
 def _do_part_as(build: str, packed: bytes, first: str, count: int) -> Done:
-    """The first seed comes as text, since Dask's messages hold no integer past 64 bits."""
+    """Does a part on a Dask worker. The first seed is text, since Dask cannot send integers past 64 bits."""
     require_installation(build, "cluster-differs", "Install the same.")
     return do_part(packed, range(int(first), int(first) + count))
 
 
 class Cluster(Workers):
-    """It connects with the first part, and again if the scheduler was lost."""
+    """Workers on a Dask cluster. It connects when the first part starts, and again if the scheduler was lost."""
 
     def __init__(self, address: str) -> None:
         try:

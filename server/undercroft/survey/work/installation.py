@@ -20,7 +20,7 @@ def installation() -> str:
 
 
 def require_installation(wanted: str, code: str, remedy: str) -> None:
-    """In a worker. `wanted` is that of the process which sent the work."""
+    """Raises an error in a worker whose installation differs from `wanted`, that of the process sending the work."""
     if wanted != installation():
         raise UndercroftError(code, f"A worker runs {installation()}, and this is {wanted}. {remedy}")
 

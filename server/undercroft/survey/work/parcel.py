@@ -36,7 +36,7 @@ def timed(task: Task[Any], libraries: Sequence[Snapshot], seeds: range) -> Done:
 
 
 def do_part(packed: bytes, seeds: range) -> Done:
-    """What a worker runs. The parcel comes with every part, so a worker that is new or restarted lacks nothing."""
+    """Does a part in a worker. Every part comes with its parcel, so a new or restarted worker lacks nothing."""
     return timed(*_unpacked.get(packed, lambda: _unpack(packed)), seeds)
 
 
@@ -46,5 +46,5 @@ def _unpack(packed: bytes) -> tuple[Task[Any], list[Snapshot]]:
 
 
 def _shared(source: Source) -> Source:
-    """Two versions of a library differ in a few files, and the rest need compiling only once."""
+    """Returns an equal source seen before, if any, so that files shared by two libraries are compiled once."""
     return _sources.get((source.path, source.raw, source.unreadable), lambda: source)

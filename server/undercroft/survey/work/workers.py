@@ -20,7 +20,7 @@ from undercroft.survey.work.parcel import Done, Parcel, do_part, timed
 _MOST_ON_WINDOWS = 61
 _IDLE_PRIORITY_CLASS = 0x40
 _at_work = Event()
-"""In a worker, set while it does a part."""
+"""A worker sets this while it does a part."""
 
 
 class Pending(Protocol):
@@ -33,7 +33,7 @@ class Pending(Protocol):
 
 class Workers(ABC):
     appetite = 1
-    """How many parts to have under way."""
+    """The number of parts to keep under way at once."""
 
     @abstractmethod
     def start(self, parcel: Parcel, seeds: range) -> Pending: ...
@@ -60,14 +60,14 @@ class ThisProcess(Workers):
         return future
 
     def close(self) -> None:
-        """It holds nothing."""
+        """Does nothing, since there is nothing to release."""
 
 
 class Pool(Workers):
-    """Its processes start with the first part and stay for the next study."""
+    """Worker processes on this machine. They start with the first part, and stay for the next study."""
 
     def __init__(self, processes: int, *, in_background: bool = False) -> None:
-        """`in_background` gives way to everything else on the machine."""
+        """With `in_background`, the workers run at the lowest priority."""
         self._processes = min(processes, _MOST_ON_WINDOWS) if sys.platform == "win32" else processes
         self._in_background = in_background
         self.appetite = 2 * self._processes
@@ -94,7 +94,7 @@ class Pool(Workers):
             raise UndercroftError("worker-lost", message) from error
 
     def close(self) -> None:
-        """Parts under way are given up: on a busy machine, one in the background could take minutes."""
+        """Stops the workers and abandons their parts, which at low priority on a busy machine could take minutes."""
         with self._lock:
             if self._lifeline:
                 self._lifeline.close()
@@ -104,7 +104,7 @@ class Pool(Workers):
 
 
 def _do_part_as(build: str, packed: bytes, seeds: range) -> Done:
-    """A worker loads the plug-ins when it starts, which may be long after a server did."""
+    """Does a part, after checking that the worker, which may have started much later, has the server's plug-ins."""
     _at_work.set()
     try:
         advice = "Something was installed or removed meanwhile, so start it again."
@@ -116,7 +116,7 @@ def _do_part_as(build: str, packed: bytes, seeds: range) -> Done:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A process that starts meanwhile inherits that, so Ctrl+C cannot catch it before it has settled in."""
+    """Blocks Ctrl+C. A worker started meanwhile inherits the block, so it cannot be interrupted while starting."""
     if sys.platform == "win32":
         yield
         return
@@ -149,7 +149,7 @@ def _give_way() -> None:
 
 
 def _give_up_when_cut(lifeline: Connection) -> None:
-    """Only during a part: a worker that died while it sent a result would leave the pool waiting for the rest."""
+    """Exits once the pool closes, but only during a part: dying halfway through a result would hang the pool."""
     wait([lifeline])
     _at_work.wait()
     os._exit(1)
