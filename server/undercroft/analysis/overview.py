@@ -135,7 +135,7 @@ def _folders_of_run(lead: Plan[Params]) -> list[str]:
 
 @kept()
 def first_recipe(library: Snapshot) -> str | None:
-    """The one that pages open on: the library's choice, else one that makes a level and is no part of another's run."""
+    """The recipe that pages open on: the library's choice, or else a working one that no other recipe hands off to."""
     recipes, chosen = library.folder("recipes"), library.manifest.first_recipe if library.manifest else None
     if chosen in recipes:
         return chosen
@@ -148,7 +148,7 @@ def first_recipe(library: Snapshot) -> str | None:
 
 @kept(256)
 def _makes_a_level(library: Snapshot, recipe: str) -> bool:
-    """Only one that `check` doubts is tried, since this is asked after every save."""
+    """Whether a recipe can make a level. This runs after every save, so it tries only recipes that have problems."""
     if not any(problem.file == f"recipes/{recipe}.toml" for problem in check_library(library)):
         return True
     try:
@@ -159,7 +159,7 @@ def _makes_a_level(library: Snapshot, recipe: str) -> bool:
 
 
 def _stage(params: Params, number: int) -> dict[str, Any]:
-    """What to ask for to see contents of that depth."""
+    """The label, depth and options with which to request a level whose contents are drawn at depth `number`."""
     depth, options = params.stage(number)
     return {"label": f"{params.DEPTH_WORD.title()} {number}", "depth": depth, "options": options}
 

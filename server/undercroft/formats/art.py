@@ -3,6 +3,7 @@
 from base64 import b64decode, b64encode
 from collections.abc import Collection, Mapping
 from io import BytesIO
+from math import ceil
 from typing import Any
 
 from PIL import Image
@@ -40,7 +41,7 @@ class Art:
         return image.resize(size, Image.Resampling.NEAREST if min(size) >= self.size else Image.Resampling.BOX)
 
     def to_dict(self) -> dict[str, Any]:
-        """For a page to draw with. `tiles` and `things` give the corner of each one's first sprite."""
+        """Describes the art for a page. `tiles` and `things` give the corner of each one's first sprite."""
         sheet = self.sheet
         return {
             "size": self.size,
@@ -54,7 +55,7 @@ class Art:
         }
 
     def packed(self, tile_ids: Collection[str], thing_ids: Collection[str]) -> dict[str, Any] | None:
-        """`to_dict` with a `picture` in it, which holds the sprites of these tiles and things and no others."""
+        """Returns `to_dict` plus a `picture` of only these tiles' and things' sprites, or None if there are none."""
         tiles = {name: art for name, art in self.tiles.items() if name in tile_ids}
         things = {name: index for name, index in self.things.items() if name in thing_ids}
         used = sorted({*things.values(), *(number for art in tiles.values() for number in art.sprites.numbers)})
@@ -62,7 +63,7 @@ class Art:
             return None
         places, buffer = {number: place for place, number in enumerate(used)}, BytesIO()
         sheet = _packed_sheet(self.size, b"", len(used))
-        image = Image.new("RGBA", (sheet.columns * self.size, -(-len(used) // sheet.columns) * self.size))
+        image = Image.new("RGBA", (sheet.columns * self.size, ceil(len(used) / sheet.columns) * self.size))
         for number, place in places.items():
             image.paste(self.sprite(number), sheet.corner(place))
         image.save(buffer, "PNG")

@@ -109,7 +109,7 @@ def _tileset(scenes: Sequence["Scene"], style: Style) -> Exported:
 def _of_scenes(
     name: str, label: str | None, media_type: str, write: _SceneWriter, *, takes_runs: bool = False, **facts: Any
 ) -> Format:
-    """A format whose writer takes a level, a prefab and perhaps a run alike."""
+    """Declares a format whose one writer takes scenes: those of a level, a prefab or, with `takes_runs`, a run."""
 
     def levels(some: Sequence[Json], style: Style) -> Exported:
         from undercroft.formats.scene import level_scenes

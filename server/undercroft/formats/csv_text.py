@@ -5,12 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-# After a separator too: a spreadsheet that is set to semicolons starts a new cell there, quotes or not.
+# A formula can also start after a separator: a spreadsheet set to semicolons splits there, even inside quotes.
 _FORMULA = re.compile(r"""(^|[,;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
 
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> bytes:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front. Numbers stay numbers.
+    """Writes CSV, with an apostrophe before any text that a spreadsheet would run as a formula.
 
     >>> csv_lines([["=1+1", "a;@b", -2, None]])
     b"'=1+1,a;'@b,-2,\\r\\n"

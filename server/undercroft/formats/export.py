@@ -9,7 +9,7 @@ from undercroft.formats.format import Exported, Json, Style, format_named, forma
 from undercroft.library.snapshot import Snapshot
 
 _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com[0-9]|lpt[0-9])$)[a-z0-9_-]{1,120}")
-"""Text that every file system keeps apart from all other such text. Windows takes the listed words for devices."""
+"""Matches names that are safe and distinct on every file system. The excluded words are Windows devices."""
 _READABLE_LETTERS = 48
 
 
@@ -52,7 +52,7 @@ def require_run_format(form: str, remedy: str = "") -> None:
 
 
 def export(result: Json, form: str, library: Snapshot, *, colored: bool = False, glyphs: bool = False) -> Exported:
-    """A level, or a run of them. `glyphs` passes over the library's art."""
+    """Writes a level or a run in the format `form`. With `glyphs`, the library's art is not used."""
     writer, style = format_named(form), Style(library, colored, glyphs)
     if "levels" in result:
         require_run_format(form)

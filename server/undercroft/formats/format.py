@@ -20,7 +20,7 @@ Json = Mapping[str, Any]
 class Exported(NamedTuple):
     data: bytes
     beside: Mapping[str, bytes] = {}
-    """The files that it refers to, by name."""
+    """The other files that the export refers to, by name."""
 
     def zipped(self, name: str) -> bytes:
         from zipfile import ZIP_DEFLATED, ZipFile
@@ -36,7 +36,7 @@ class Style(NamedTuple):
     library: Snapshot
     colored: bool = False
     glyphs: bool = False
-    """Pass over the library's art."""
+    """Whether to draw glyphs even if the library has art."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,19 +45,19 @@ class Format(Extension):
     HOME = "undercroft.formats.built_in"
 
     label: str | None
-    """In the workbench's menus; None leaves it out of them."""
+    """The format's name in the workbench's menus. None leaves it out of them."""
     media_type: str
     suffix: str
     level: Callable[[Json, Style], Exported]
     run: Callable[[Sequence[Json], Style], Exported] | None = None
     """Writes a run's levels into one file; None if the format holds just one."""
     whole_run: Callable[[Json], Exported] | None = None
-    """Instead of `run`, for a format that also holds what spans the levels, such as their plots."""
+    """Replaces `run` for a format that also holds what spans the levels, such as their plots."""
     prefab: Callable[[Prefab, Style], Exported] | None = None
     is_binary: bool = False
     needs_trace: bool = False
     has_tileset: bool = False
-    """Its file refers to a picture beside it."""
+    """Whether an exported file refers to a tileset picture beside it."""
 
 
 def formats() -> Mapping[str, Format]:
@@ -74,5 +74,5 @@ def json_bytes(document: Any) -> bytes:
     try:
         return to_json(document)
     except ValueError:
-        # Half a surrogate pair, or very deep nesting. The standard encoder takes those, in four times as long.
+        # pydantic refuses lone surrogates and very deep nesting. The standard encoder takes them, four times slower.
         return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode("utf-8", errors="replace")

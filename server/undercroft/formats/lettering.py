@@ -1,4 +1,4 @@
-"""A glyph as a square mask. Pillow's own font has little beyond ASCII."""
+"""Draws a glyph as a square mask. Pillow's own font has little beyond ASCII."""
 
 import unicodedata
 from contextlib import suppress
@@ -16,7 +16,7 @@ _IN_NO_FONT = "\uffff"
 
 @lru_cache(maxsize=512)
 def letter(glyph: str, side: int) -> Image.Image:
-    """From Pillow's font, our own shapes for CP437, or a font of the system. Failing those, it is the code point."""
+    """Draws a glyph with Pillow's font, our CP437 shapes or a system font. Failing those, draws its code point."""
     if glyph.isascii():
         return _centred(glyph, ImageFont.load_default(side), side)
     if shape := _shapes().get(glyph):
@@ -32,7 +32,7 @@ def letter(glyph: str, side: int) -> Image.Image:
 
 
 def _centred(text: str, font: Font, side: int) -> Image.Image:
-    """By its ink, so that `*` and `_` sit in the middle too."""
+    """Draws text centred on its ink, so that `*` and `_` sit in the middle too."""
     mask = Image.new("L", (side, side))
     left, top, right, bottom = font.getbbox(text)
     ImageDraw.Draw(mask).text(((side - left - right) // 2, (side - top - bottom) // 2), text, fill=255, font=font)
@@ -41,7 +41,7 @@ def _centred(text: str, font: Font, side: int) -> Image.Image:
 
 @cache
 def _shapes() -> dict[str, Image.Image]:
-    """Each block of the file is a line of glyphs, with their shapes side by side below it."""
+    """Reads `lettering.txt`, in which each block is a line of glyphs with their shapes side by side below it."""
     shapes = {}
     for block in Path(__file__).with_name("lettering.txt").read_text(encoding="utf-8").strip("\n").split("\n\n"):
         glyphs, *rows = (line.split(" ") for line in block.split("\n"))

@@ -25,14 +25,14 @@ class Placement(BaseModel):
     prefab: str
     rect: Rectangle
     turns: int = Field(ge=0, le=3, description="Quarter turns clockwise, after mirroring.")
-    mirrored: bool = Field(description="An encounter from left to right; a quadrant over its diagonal.")
+    mirrored: bool = Field(description="An encounter is mirrored left to right, and a quadrant over its diagonal.")
     origin: Position = Field(description="The top left cell of the part of the prefab's grid that was placed.")
     parent: str | None = Field(default=None, description="For a piece, the placement that holds it.")
 
 
 class ThingSource(BaseModel):
     placement: str
-    cell: Position = Field(description="In the prefab's grid, as drawn.")
+    cell: Position = Field(description="Its cell in the prefab's grid, as drawn.")
 
 
 class Thing(BaseModel):
@@ -43,7 +43,7 @@ class Thing(BaseModel):
     color: str
     at: Position
     size: Position | None = Field(
-        default=None, description="As placed, if it is more than one cell. `at` is its top left."
+        default=None, description="Its size as placed, if it covers more than one cell. `at` is its top left."
     )
     props: dict[str, Any]
     source: ThingSource
@@ -66,7 +66,7 @@ class Budget(BaseModel):
     prop: str
     least: float
     most: float | None
-    total: float = Field(description="Before events. It lies outside the band if the budget could not be met.")
+    total: float = Field(description="The sum before events. It lies outside the band if the budget was not met.")
 
 
 class Event(BaseModel):
@@ -76,8 +76,8 @@ class Event(BaseModel):
 class Clock(BaseModel):
     grace: int = Field(description="Turns at the gentle rate.")
     ramp: int = Field(description="Turns over which the rate then climbs, evenly, to the steady one.")
-    gentle: float = Field(description="Alert a turn.")
-    steady: float = Field(description="Alert a turn.")
+    gentle: float = Field(description="The alert that each turn adds at first.")
+    steady: float = Field(description="The alert that each turn adds after the ramp.")
     carried: float = Field(description="Alert on arrival.")
 
 
@@ -170,7 +170,7 @@ class _CommonKeys(BaseModel):
     moves: Literal[4, 8] = Field(description="With 8, diagonal steps count, also between two walls.")
     width: int
     height: int
-    tiles: dict[str, Tile] = Field(description="By glyph.")
+    tiles: dict[str, Tile] = Field(description="Each tile, by its glyph.")
     roles: dict[str, str] = Field(
         description="The glyphs of earth, wall, floor and exit, and of `start` if it has a tile."
     )
@@ -194,9 +194,9 @@ class _CommonKeys(BaseModel):
     )
     rooms: list[Room]
     triggers: list[Trigger] = []
-    agents: list[Agent] = Field(default=[], description="Only if the recipe has plots.")
+    agents: list[Agent] = Field(default=[], description="The plots' agents on this level, if the recipe has plots.")
     clues: list[Clue] = []
-    trace: list[TraceStep] = Field(default=[], description="Only when asked for.")
+    trace: list[TraceStep] = Field(default=[], description="The steps that made the level, if they were asked for.")
 
 
 _SECTIONS: dict[str, Any] = {

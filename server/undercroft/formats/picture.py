@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from io import BytesIO
-from math import isqrt
+from math import ceil, isqrt
 from textwrap import fill
 from typing import Any
 
@@ -37,7 +37,7 @@ _CODES = 1 << 16
 
 
 def _ground(grid: Grid, tiles: Mapping[str, tuple[str, str]], cell: int, art: Art | None, seed: str) -> Image.Image:
-    """Each look that a cell has is drawn once, and copied to all such cells together."""
+    """Paints the tiles. Each distinct look is drawn once, and copied to all of its cells together."""
     ids = {ord(glyph): tile_id for glyph, (tile_id, _) in tiles.items()}
     chosen = choices(grid, ids, art.tiles, seed) if art else 0
     looks, places = np.unique(chosen * _CODES + grid.astype(np.intp), return_inverse=True)
@@ -61,14 +61,14 @@ class Picture:
     def __init__(
         self, grid: Grid, tiles: Mapping[str, tuple[str, str]], cell: int, art: Art | None = None, seed: str = ""
     ) -> None:
-        """`tiles` gives each glyph's id and colour, and `seed` chooses among variants."""
+        """Paints a grid. `tiles` gives each glyph's id and colour, and `seed` chooses among a tile's variants."""
         self.cell = cell = max(1, min(cell, _LONGEST_SIDE // max(grid.shape)))
         self._art, self._sprite = art, art and cache(art.sprite)
         self.image = _ground(grid, tiles, cell, art, seed)
         self._draw = ImageDraw.Draw(self.image, "RGBA")
 
     def mark(self, at: Sequence[int], glyph: str, color: str, thing_id: str = "", size: Sequence[int] = (1, 1)) -> None:
-        """Its sprite; else a glyph on a dark badge, or a dot where cells are too small for letters."""
+        """Draws a thing as its sprite, or else as a glyph on a dark badge, or as a dot if cells are too small."""
         cell, (width, height) = self.cell, size
         box = self._pixels(Rect(at[0], at[1], width, height))
         if self._art and self._sprite and thing_id in self._art.things:
@@ -83,7 +83,7 @@ class Picture:
             self.image.paste(color, corner, letter(glyph, side))
 
     def mark_start(self, at: Sequence[int]) -> None:
-        """Over art it has no badge, so that the stairs show."""
+        """Draws the start. Over art it gets no badge, so that the stairs show."""
         if not self._art or self.cell < _SMALLEST_LETTERED_CELL:
             self.mark(at, START_GLYPH, START_COLOR)
             return
@@ -106,7 +106,7 @@ class Picture:
 
 
 def ink_on(color: str) -> tuple[int, int, int]:
-    """A faint one that shows on a tile of that colour."""
+    """A faint ink that shows on a tile of the given colour."""
     ground = rgb(color)
     red, green, blue = (value * 3 // 5 if sum(ground) > 290 else value + (255 - value) // 4 for value in ground)
     return red, green, blue
@@ -119,7 +119,7 @@ def glyph_tile(glyph: str, color: str, side: int, *, is_ground: bool) -> Image.I
 
 
 def png(image: Image.Image, about: Mapping[str, Any] | None = None) -> bytes:
-    """`about` goes into its text chunks."""
+    """Encodes an image as PNG, with `about` in its text chunks."""
     buffer, info = BytesIO(), PngInfo()
     for key, value in (about or {}).items():
         info.add_text(key, value if isinstance(value, str) else json.dumps(value))
@@ -140,12 +140,12 @@ def level_picture(
 
 
 def run_picture(levels: Sequence[Mapping[str, Any]], art: Art | None = None) -> Image.Image:
-    """Every depth, five or more to a row."""
+    """Draws every depth of a run on one sheet, five or more to a row."""
     columns = min(len(levels), max(5, isqrt(len(levels))))
     width, height = (max(level[side] for level in levels) for side in ("width", "height"))
     cell = max(1, min(8, 2000 // (columns * max(width, height))))
     across, down = width * cell + 8, height * cell + 28
-    sheet = Image.new("RGB", (columns * across, -(-len(levels) // columns) * down), BACKDROP)
+    sheet = Image.new("RGB", (columns * across, ceil(len(levels) / columns) * down), BACKDROP)
     for number, level in enumerate(levels):
         x, y = number % columns * across + 4, number // columns * down
         sheet.paste(level_picture(level, cell, art).image, (x, y + 24))
@@ -154,7 +154,7 @@ def run_picture(levels: Sequence[Mapping[str, Any]], art: Art | None = None) -> 
 
 
 def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -> Image.Image:
-    """A level before and after an edit, with the cells that differ marked. Text is why a level cannot be made."""
+    """Draws a level before and after an edit, with the differences marked. A side that failed is an error message."""
     levels = [side for side in (old, new) if not isinstance(side, str)]
     longest = max((max(level["width"], level["height"]) for level in levels), default=1)
     cell = max(1, min(16, 800 // longest))
@@ -172,7 +172,7 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
             continue
         picture = level_picture(side, cell)
         picture.tint(changed, _CHANGED, 70, outline=cell >= 4)
-        # Rings too, or a single cell would be lost in a small picture of a large level.
+        # A single tinted cell would be lost in a small picture of a large level, so clusters get rings too.
         for cluster in rings:
             picture.ring(cluster, _CHANGED)
         sheet.paste(picture.image, (left, 32))
@@ -180,7 +180,7 @@ def change_picture(old: Mapping[str, Any] | str, new: Mapping[str, Any] | str) -
 
 
 def prefab_picture(prefab: Prefab, library: Snapshot, cell: int = 12, art: Art | None = None) -> Picture:
-    """One roll of it, with some of its pieces, the walls that it would get, and its rooms and links."""
+    """Draws one roll of a prefab, with sample pieces, the walls that it would get, and its rooms and links."""
     palette, roll = prefab.drawing.palette, prefab.first_roll()
     margin = 0 if isinstance(prefab, Quadrant) else 1
     assembly = sample_of(library, prefab, roll)
@@ -221,7 +221,7 @@ def difference_picture(library: Snapshot, before: Prefab | None, after: Prefab |
 
 
 def _marks(prefab: Prefab) -> set[tuple[Rect, str]]:
-    """Everything that is drawn, each with its place."""
+    """Every cell, room and link of a prefab, each with its rectangle, for comparing two versions."""
     marks = {
         (Rect(x, y, 1, 1), f"{glyph} {prefab.spec.legend.get(glyph)}")
         for y, row in enumerate(prefab.drawing.rows)

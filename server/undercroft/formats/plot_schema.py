@@ -13,7 +13,7 @@ class Agent(BaseModel):
     role: str
     title: str
     motive: str | None
-    boss: str | None = Field(description="Null for the villain.")
+    boss: str | None = Field(description="The id of the agent whom it serves, or null for the villain.")
     depth: int
     uid: str = Field(description="Its thing in the level of that depth.")
     kind: Literal["agent", "successor", "hunter"]
@@ -26,7 +26,7 @@ class Lead(BaseModel):
 
     name: str
     title: str
-    depth: int = Field(description="Wrong if the clue is not truthful.")
+    depth: int = Field(description="The depth that the clue names, which is wrong if it is not truthful.")
     villain: bool
 
 
@@ -41,7 +41,7 @@ class Clue(BaseModel):
     text: str
     lead: Lead
     contradicts: str | None = Field(description="The id of a false rumour.")
-    scheme: str | None = Field(description="The one at whose scene it lies.")
+    scheme: str | None = Field(description="The scheme at whose scene it lies.")
     plot: str | None = Field(default=None, description="In a level's list, the id of its plot.")
 
 
@@ -57,7 +57,7 @@ class Scheme(BaseModel):
     goals: list[str]
     agent: str
     helpers: list[str]
-    depths: list[int] = Field(description="Those on which it shows.")
+    depths: list[int] = Field(description="The depths on which the scheme shows.")
 
 
 class Plot(BaseModel):

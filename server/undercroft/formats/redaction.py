@@ -3,7 +3,7 @@
 from typing import Any
 
 _ABOUT_THE_LIBRARY = {"shape", "require", "mix"}
-"""Their answers name table entries, requirements and categories that the level need not hold."""
+"""These decisions name table entries, requirements and categories that the level itself may not contain."""
 
 
 def redacted(level: dict[str, Any]) -> dict[str, Any]:
@@ -16,7 +16,7 @@ def redacted(level: dict[str, Any]) -> dict[str, Any]:
 
 
 def _choices(step: dict[str, Any]) -> list[dict[str, Any]]:
-    """What was chosen. A `detail` goes too, since it gives the rivals and their weights."""
+    """A step's decisions with only what was chosen. `detail` is blanked, since it lists rivals and their weights."""
     return [
         decision | {"detail": "", "rejected": []}
         for decision in step["decisions"]

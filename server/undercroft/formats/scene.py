@@ -44,7 +44,7 @@ class Scene(NamedTuple):
     name: str
     looks: list[Look]
     cells: list[list[int | None]]
-    """Places in `looks`."""
+    """Each cell is an index into `looks`, or None if it is empty."""
     marks: list[Mark]
     areas: list[Area]
     properties: dict[str, Any]
@@ -55,13 +55,13 @@ class Scene(NamedTuple):
 
 
 def provenance(level: Mapping[str, Any], *, whole_run: bool = False) -> dict[str, Any]:
-    """All that it takes to make the level again."""
+    """The keys of a level that are needed to make it again."""
     keys = [key for key in PROVENANCE if not (whole_run and key in ("depth", "digest"))]
     return {key: level[key] for key in keys if level.get(key, {}) != {}}
 
 
 def level_scenes(levels: Sequence[Mapping[str, Any]], library: Snapshot) -> list[Scene]:
-    """The looks are those of the whole library, so that a tile has the same number in every level."""
+    """Turns levels into scenes. Their looks cover the whole library, so a tile has one number in every level."""
     looks = [
         Look(tile["id"], glyph, tile["color"], True, tile["id"], _traits(tile), tile["hidden"])
         for glyph, tile in levels[0]["tiles"].items()
@@ -123,7 +123,7 @@ def _level_areas(level: Mapping[str, Any]) -> list[Area]:
 
 
 def prefab_scene(prefab: Prefab, library: Snapshot) -> Scene:
-    """As drawn, and not rolled. Its properties hold all that an import needs to give the same prefab back."""
+    """Turns a prefab, unrolled, into a scene whose properties hold all that an import needs to restore it."""
     drawing, palette = prefab.drawing, prefab.drawing.palette
     document = {key: value for key, value in (prefab.source.json_data or {}).items() if key not in ("grid", "rooms")}
     ruled = glyphs_in_rules(document.get("vary"))

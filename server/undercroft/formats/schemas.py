@@ -20,7 +20,7 @@ def schema_names() -> list[str]:
 
 
 def json_schema(name: str, generator: str | None = None) -> Schema:
-    """For a `recipe`, that of its `generator` if there is one. A kind of file goes before a generator of its name."""
+    """Returns a schema. For `recipe`, a `generator` narrows it. A kind of file wins over a generator's name."""
     by_noun = {kind.noun: kind for kind in (MANIFEST_KIND, *kinds().values())}
     if name == "recipe" and generator and generator in generators():
         name, schema = generator, _of_recipes(generator)
@@ -46,7 +46,7 @@ def _of_recipes(name: str) -> Schema:
 
 
 def _any_recipe() -> Schema:
-    """Of two generators' keys of one name, the first is described. A plug-in that fails adds none."""
+    """Merges all generators' recipe schemas. The first to define a key wins, and a failing plug-in adds nothing."""
     properties: Schema = {}
     definitions: Schema = {}
     for name in generators():

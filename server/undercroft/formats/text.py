@@ -17,13 +17,13 @@ def rgb(color: str) -> tuple[int, int, int]:
 
 
 def caption(level: Mapping[str, Any]) -> str:
-    """What tells the levels of a run apart."""
+    """A label that tells a run's levels apart, such as "depth 3, caves, flood"."""
     handed = [level["made_by"]] if level["made_by"] != level["recipe"] else []
     return ", ".join([f"depth {level['depth']}", *handed, *(event["id"] for event in level["events"])])
 
 
 def level_text(level: Mapping[str, Any], *, colored: bool = False) -> str:
-    """`colored` adds 24-bit terminal colours."""
+    """Draws a level as text. `colored` adds 24-bit terminal colours."""
     tiles = level["tiles"]
     cells = [[(glyph, tiles[glyph]["color"]) for glyph in row] for row in level["rows"]]
     for thing in reversed(level["things"]):

@@ -1,4 +1,4 @@
-"""Which of its sprites each cell shows. A test holds `static/canvas/tiling.js` to the same choices."""
+"""Chooses which of its tile's sprites each cell shows. A test checks that `static/canvas/tiling.js` agrees."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class TileArt(NamedTuple):
 
 
 def choices(codes: NDArray[np.integer], ids: Mapping[int, str], tiles: Mapping[str, TileArt], seed: str) -> Numbers:
-    """For each cell, a place in its tile's sprites. `ids` gives the tile of each code."""
+    """Returns, for each cell, an index into its tile's sprites. `ids` maps each code to a tile's id."""
     chosen = np.zeros(codes.shape, dtype=np.intp)
     for code in np.unique(codes).tolist():
         art = tiles.get(ids.get(code, ""))
@@ -39,7 +39,7 @@ def choices(codes: NDArray[np.integer], ids: Mapping[int, str], tiles: Mapping[s
 
 
 def _masks(joined: NDArray[np.bool_]) -> Numbers:
-    """Beyond its edge, a map goes on as it ends."""
+    """Each cell's mask of joined neighbours, one bit for each. Cells beyond the edge repeat those on it."""
     (height, width), padded = joined.shape, np.pad(joined, 1, mode="edge")
     masks = np.zeros(joined.shape, dtype=np.intp)
     for bit, (dx, dy) in enumerate(NEIGHBOURS):
@@ -48,12 +48,12 @@ def _masks(joined: NDArray[np.bool_]) -> Numbers:
 
 
 def _hashes(key: str, cells: NDArray[np.bool_]) -> NDArray[np.uint32]:
-    """In 32 bits, which a browser can multiply."""
+    """Hashes the position of each cell, in 32 bits so that a browser can compute the same."""
     salt = 0
     for letter in key:
-        salt = (salt ^ ord(letter)) * 0x01000193 & 0xFFFFFFFF
+        salt = ((salt ^ ord(letter)) * 0x01000193) & 0xFFFFFFFF
     ys, xs = np.nonzero(cells)
-    mixed = (ys % _PERIOD * _PERIOD + xs % _PERIOD).astype(np.uint32) ^ np.uint32(salt)
+    mixed = ((ys % _PERIOD) * _PERIOD + xs % _PERIOD).astype(np.uint32) ^ np.uint32(salt)
     for _ in range(2):
         mixed *= np.uint32(0x9E3779B1)
         mixed ^= mixed >> np.uint32(15)

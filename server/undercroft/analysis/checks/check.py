@@ -37,7 +37,7 @@ from undercroft.play.cast import cast_of
 
 
 def check_library(library: Snapshot) -> list[Problem]:
-    """All that the files alone show, by file and line.
+    """Lists the problems that show without making a level, sorted by file and line.
 
     A disabled prefab is unfinished work, and counts only if it is malformed.
     """
@@ -55,7 +55,7 @@ def _file_problems(library: Snapshot) -> list[Problem]:
 
 
 def sampled_problems(library: Snapshot, pause: Callable[[], None] = lambda: None) -> list[Problem]:
-    """What a sample of seeds adds to `check_library`. It takes a second or so, and calls `pause` between levels."""
+    """Lists the problems that only making sample levels shows. It takes about a second; `pause` runs between levels."""
     return list(_sampled(library, pause))
 
 
@@ -79,7 +79,7 @@ def check_file(library: Snapshot, source: Source) -> list[Problem]:
 
 
 def _disabled_warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
-    """`check_library` says this at the recipe."""
+    """Warns at a disabled encounter that a recipe requires. `check_library` reports this at the recipe instead."""
     if source.folder == "encounters" and not getattr(source.parsed.model, "enabled", True):
         for recipe in dict.fromkeys(recipe.id for recipe, _ in referrers(library, source.ref)):
             message = f"It is disabled, and the recipe '{recipe}' requires it, so those levels fail."
@@ -108,7 +108,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     yield from _persona_warnings(library, source)
     if isinstance(spec, EventFile):
         yield from event_warnings(source, spec, plans)
-    # A recipe with errors may be the very one that uses it.
+    # A recipe with errors may be the one that uses this file, so "never drawn" is judged only if all are sound.
     if isinstance(spec, CandidateFile) and plans and len(plans) == len(library.folder("recipes")):
         if isinstance(spec, PlotFile):
             yield from plot_fit_warnings(source, spec, plans)
@@ -149,7 +149,7 @@ def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: 
 
 
 def _persona_warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
-    """Only in a library that has personas, since a game may have had a `persona` prop of its own."""
+    """Warns of unknown `persona` props. In a library without personas, that prop may be the game's own."""
     if not library.folder("personas"):
         return
     known = cast_of(library).inhabitants
@@ -182,7 +182,7 @@ def _roll_warnings(prefab: Prefab) -> list[Problem]:
     verdicts = [prefab.judge(drawing.layers(glyphs)) for glyphs in prefab.trial_rolls()]
     leaking = reduce(and_, (verdict.layers.sealed & verdict.reached for verdict in verdicts))
     if not drawing.steady:
-        # A mark that rules hand out is for the rolls in which it is cut off.
+        # A `sealed` mark on a cell that varies applies only to the rolls in which that cell is cut off.
         leaking &= ~drawing.bits.of(drawing.varying)
     if not leaking:
         return []
@@ -192,7 +192,7 @@ def _roll_warnings(prefab: Prefab) -> list[Problem]:
 
 
 def _empty_tables(plans: list[Plan[Params]], prefab: Prefab) -> Iterator[Problem]:
-    """A table matters only at the depths where some prefab rolls it."""
+    """Warns of a table that offers nothing at some depth where this prefab may roll it."""
     for glyph, meaning in prefab.drawing.meanings.items():
         table, bonus = meaning.entry.table, meaning.entry.depth_bonus
         for plan in plans:

@@ -15,7 +15,7 @@ _Use = tuple[Plan[Params], Prefab]
 
 
 def fit_warnings(plans: Sequence[Plan[Params]], source: Source) -> Iterator[Problem]:
-    """For a prefab without errors. It is enough that it fits under one recipe."""
+    """Warns if a prefab without errors fits under none of the recipes that may use it."""
     uses = [(plan, prefab) for plan in plans if (prefab := _as_used(plan, source))]
     for generator in dict.fromkeys(generator_of(plan) for plan, _ in uses):
         yield from generator.prefab_warnings([use for use in uses if use[0].generator.name == generator.name])
@@ -35,7 +35,7 @@ def _as_used(plan: Plan[Params], source: Source) -> Prefab | None:
 
 
 def _place_warnings(uses: Sequence[_Use]) -> Iterator[Problem]:
-    """Some generators know their rooms beforehand, and the others have limits."""
+    """Warns if the prefab fits nowhere: in no room that is known beforehand, and within no generator's limits."""
     first = uses[0][1]
     misfits = []
     for plan, prefab in (use for use in uses if generator_of(use[0]).known_rooms(*use) is None):

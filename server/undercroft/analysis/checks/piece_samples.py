@@ -22,7 +22,7 @@ def sound_pieces(library: Snapshot) -> list[Piece]:
 
 
 def sample_of(library: Snapshot, prefab: Prefab, roll: Roll) -> Assembly:
-    """Whatever their weights and depths, and as many as one placement may hold."""
+    """Fills a prefab's slots with pieces, up to a placement's limit, ignoring the pieces' weights and depths."""
     assembly = Assembly(prefab, roll)
     for slot in assembly.slots() if not roll.verdict.faults else ():
         takers = [(piece.race_key, piece) for piece in sound_pieces(library) if slot.takes(piece)]
@@ -35,7 +35,7 @@ def sample_of(library: Snapshot, prefab: Prefab, roll: Roll) -> Assembly:
 
 
 def things_shown(prefab: Prefab, roll: Roll, pose: Pose) -> Iterator[dict[str, Any]]:
-    """What a table would give stands as its glyph, with no `id`."""
+    """Yields the things to draw for a roll. A cell that rolls a table is shown as its glyph, with no `id`."""
     drawing = prefab.drawing
     for cell, glyph in [*drawing.fixed_things, *roll.glyphs.items()]:
         meaning = drawing.meanings[glyph]

@@ -18,7 +18,7 @@ from undercroft.library.snapshot import Snapshot
 
 
 def slot_warnings(library: Snapshot, prefab: Prefab) -> Iterator[Problem]:
-    """They are no errors, so that a parent's levels never depend on which pieces there are."""
+    """Warns of slots that no piece fits. These are not errors, so that a prefab is usable whatever pieces exist."""
     pieces, warning = sound_pieces(library), prefab.source.warning
     for (name, (width, height)), rect in prefab.slot_sizes.items():
         named = [piece for piece in pieces if piece.is_called(name)]
@@ -35,7 +35,7 @@ def slot_warnings(library: Snapshot, prefab: Prefab) -> Iterator[Problem]:
 
 
 def _refusal_warnings(library: Snapshot, prefab: Prefab) -> Iterator[Problem]:
-    """For each rectangle in which every piece breaks a rule, in the roll that pictures show."""
+    """Warns of each slot in which every piece breaks a rule, judged on the roll that pictures show."""
     roll = prefab.first_roll()
     assembly = Assembly(prefab, roll)
     for slot in assembly.slots() if not roll.verdict.faults else ():
@@ -65,7 +65,7 @@ def holders_of(library: Snapshot, piece: Piece) -> list[str]:
 
 
 def pieces_in_place(library: Snapshot, prefab: Prefab) -> list[dict[str, Any]]:
-    """Each drawn rectangle with the `pieces` that it takes. One of them is `shown`, as tiles and things."""
+    """Describes each slot: the `pieces` that it takes, and the rows and things of the one that is `shown`."""
     assembly = sample_of(library, prefab, prefab.first_roll())
     rows = rows_of(assembly.tiles())
     found = []

@@ -38,6 +38,6 @@ def plot_count_warnings(plan: Plan[Params]) -> Iterator[Problem]:
 
 
 def seat_floors(plans: Sequence[Plan[Params]]) -> set[str]:
-    """The refs of the floors on which some run may seat an agent."""
+    """The refs of the floors on which some run may place a plot's agent."""
     fits = (fit for plan in plans if PLOTS.of(plan) for fit in fitting_plots(outline_of(plan)))
     return {f"floors/{name}" for fit in fits for role in fit.spec.roles for name in role.floors}

@@ -32,7 +32,7 @@ class _Hurdle(NamedTuple):
     passes: Callable[[Stage], bool]
     key: str
     words: Callable[[Sequence[Stage]], tuple[str, str]]
-    """The message and the fix, from the stages that got this far."""
+    """Words the warning and its fix, given the stages that cleared the earlier hurdles."""
 
 
 def stages_of(plan: Plan[Params], plans: Sequence[Plan[Params]]) -> list[Stage]:
@@ -60,7 +60,7 @@ def open_stages(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params
 
 
 def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
-    """The first hurdle that the file clears nowhere."""
+    """Warns if a file is never drawn, naming the first hurdle that it clears at no stage."""
     stages = open_stages(source, spec, plans)
     if not stages:
         yield _no_recipe_warning(source, spec, plans)

@@ -24,9 +24,9 @@ from undercroft.library.source import Source
 
 LEVELS_PER_RECIPE = 40
 LEVELS_PER_REQUIREMENT = 20
-"""More levels for each requirement that has depths or flags of its own."""
+"""The number of extra levels made for each requirement that has depths or flags of its own."""
 WHOLE_MAPS = 3
-"""For a recipe whose stages are parts of its usual map."""
+"""The number of whole maps made for a recipe that is otherwise sampled in parts, as an overworld is by chunk."""
 FORCED_TRIES = 24
 
 
@@ -34,18 +34,16 @@ class _Case(NamedTuple):
     depth: int
     options: dict[str, Any]
     recipe: str
-    """The one to ask for: that under test, or the one that hands it the depth."""
+    """The recipe to ask for: the one under test, or the one that hands this depth to it."""
 
 
 def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable[[], None]) -> list[Problem]:
-    """Nothing that the `known` problems explain is told again. `pause` is called before each level."""
+    """Makes sample levels and reports what `known` does not already explain. `pause` runs before each level."""
     sampler, plans = _Sampler(library, pause), sound_plans(library)
     explained = {(problem.file, problem.key[:1]) for problem in known if problem.code != "idle-requirement"}
     found = [each for plan in plans for each in sampler.failures(plan) if (each.file, each.key[:1]) not in explained]
-    ruled_out = {
-        each.file for each in known if each.severity == "error" or each.code in ("never-drawn", "fits-no-room")
-    }
-    ruled_out |= {each.file for each in known if each.code == "no-holder"}
+    final = ("never-drawn", "fits-no-room", "no-holder")
+    ruled_out = {each.file for each in known if each.severity == "error" or each.code in final}
     local = [folder for folder, kind in kinds().items() if kind.is_local]
     for source in library.sources.values():
         spec = source.parsed.model
@@ -61,7 +59,7 @@ class _Sampler:
         self._missed: list[tuple[Level, Reckoning]] = []
         self._short: list[tuple[Level, Reckoning]] = []
         self.seen: set[str] = set()
-        """The files that some level has had."""
+        """The refs of the files that some sample level has used."""
 
     def failures(self, plan: Plan[Params]) -> Iterator[Problem]:
         cases = list(_cases(plan))
@@ -85,22 +83,14 @@ class _Sampler:
         missed, self._missed = self._missed, []
         for index, budget in enumerate(BUDGETS.of(plan)):
             if own := [(level, each) for level, each in missed if each.prop == budget.prop]:
-                level, first = own[0]
-                message = (
-                    f"{len({level for level, _ in own})} of {levels} sample levels miss the budget for {first.prop}. "
-                    f"Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
-                )
-                yield plan.source.warning("missed-budget", message, remedy_for(first), key=("budgets", index))
+                message = _missed_text(own, levels, f"the budget for {budget.prop}")
+                yield plan.source.warning("missed-budget", message, remedy_for(own[0][1]), key=("budgets", index))
 
     def _shortfalls(self, plan: Plan[Params], levels: int) -> Iterator[Problem]:
         short, self._short = self._short, []
         for subject in dict.fromkeys(each.prop for _, each in short):
             own = [(level, each) for level, each in short if each.prop == subject]
-            level, first = own[0]
-            message = (
-                f"{len({level for level, _ in own})} of {levels} sample levels miss an `at_least` of {subject}. "
-                f"Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
-            )
+            message = _missed_text(own, levels, f"an `at_least` of {subject}")
             yield plan.source.warning("missed-budget", message, SHORTFALL_REMEDY, key=("changes",))
 
     def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
@@ -136,6 +126,12 @@ class _Sampler:
         return None
 
 
+def _missed_text(misses: Sequence[tuple[Level, Reckoning]], levels: int, target: str) -> str:
+    level, first = misses[0]
+    count = f"{len({level for level, _ in misses})} of {levels} sample levels miss {target}."
+    return f"{count} Seed {level.seed}, depth {level.depth} has {first.total:g}, for {first.band}."
+
+
 def _cases(plan: Plan[Params]) -> Iterator[_Case]:
     params = plan.params
     stages = [stage for stage in stages_of(plan, [plan]) if _makes_it_itself(stage)]
@@ -159,12 +155,12 @@ def _cases(plan: Plan[Params]) -> Iterator[_Case]:
 
 
 def _is_sampled_as_handed(plan: Plan[Params]) -> bool:
-    """An overworld is sampled chunk by chunk, which takes options that only its own recipe can be given."""
+    """Whether a recipe is sampled through those that hand it depths. An overworld is not: chunks need options."""
     return is_only_handed_depths(plan) and not plan.params.HAS_OWN_STAGES
 
 
 def _is_found_with_its_maker(error: ContentError, plan: Plan[Params], case: _Case) -> bool:
-    """Whether the error lies with the other of the two recipes of a handed depth, whose sample has that depth too."""
+    """Whether an error at a handed-off depth belongs to the other recipe involved, whose own sample will find it."""
     lead = plan_for(plan.library, case.recipe, {})
     maker = plan_at(lead, case.depth)
     if maker is lead or not _is_sampled_as_handed(maker):
@@ -174,25 +170,25 @@ def _is_found_with_its_maker(error: ContentError, plan: Plan[Params], case: _Cas
 
 
 def _reaches_handoffs(plan: Plan[Params]) -> bool:
-    """Whether its own keys act on the depths that it hands to others, so that its sample must have those."""
+    """Whether a recipe's own keys act on the depths that it hands off, so that its sample must include them."""
     params = plan.params
     has_such_keys = CHANGES.of(plan) or BUDGETS.of(plan) or any(each.once for each in requirements_of(params))
     return bool(has_such_keys and HANDOFF.of(plan)) and not params.HAS_OWN_STAGES
 
 
 def _takes(plan: Plan[Params], source: Source) -> bool:
-    """By its tags, or because it requires it by name."""
+    """Whether a recipe may use a file, because it admits its tags or requires it by name."""
     return not plan.unusable(source) or plan.may_place(source)
 
 
 def _makes_it_itself(stage: Stage) -> bool:
-    """When its own recipe is asked for."""
+    """Whether a stage is made by its own recipe, and not handed off to another."""
     plan = stage.plan
     return maker_of(plan, plan.params.stage(stage.depth)[0]) == plan.source.id
 
 
 def _spread(stages: Sequence[Stage], count: int) -> list[Stage]:
-    """`count` of the stages, evenly spaced from the first to the last."""
+    """Picks `count` stages, evenly spaced from the first to the last. They repeat if there are too few."""
     if len(stages) <= count:
         return list(islice(cycle(stages), count))
     return [stages[number * (len(stages) - 1) // (count - 1)] for number in range(count)]

@@ -16,11 +16,11 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
 Moved = Mapping[str, str]
-"""The new refs of renamed files, by their old ones."""
+"""Maps the old ref of each renamed file to its new one."""
 
 
 def breakage(before: Snapshot, after: Snapshot, moved: Moved | None = None) -> list[Problem]:
-    """The problems that `after` has and `before` has not, errors first. No level is made for it."""
+    """Lists the problems that `after` has and `before` lacks, errors first, without making a level."""
     found = _new_problems(before, after, moved or {})
     messages: dict[str, str] = defaultdict(str)
     for problem in found:
@@ -31,7 +31,7 @@ def breakage(before: Snapshot, after: Snapshot, moved: Moved | None = None) -> l
 
 
 def _new_problems(before: Snapshot, after: Snapshot, moved: Moved) -> list[Problem]:
-    """A message changes with the names and cells in it, so a problem is new only if its file has more of that code."""
+    """Finds problems whose code is more frequent in their file than before. Messages vary too much to compare."""
     changed = [ref for ref, source in after.sources.items() if not _has(before, source)]
     old = [
         (moved.get(_ref_of(problem), _ref_of(problem)), problem.code, problem.message)
@@ -45,7 +45,7 @@ def _new_problems(before: Snapshot, after: Snapshot, moved: Moved) -> list[Probl
         for problem in new
         if (_ref_of(problem), problem.code) in risen
         and (_ref_of(problem), problem.code, problem.message) not in known
-        # The warnings that a deleted file brings back with it are its own, and no harm to the library.
+        # A restored file's own warnings come back with it, and do not count as breakage.
         and (problem.severity == "error" or _ref_of(problem) in earlier_files)
     ]
 
@@ -59,7 +59,7 @@ def _ref_of(problem: Problem) -> str:
 
 
 def _problems(library: Snapshot, changed: Iterable[str]) -> list[Problem]:
-    """`check` passes over disabled files. Those that the change is about count here, apart from being disabled."""
+    """Lists a library's problems, including those of changed files that are disabled, which `check` skips."""
     sources = (library.sources[ref] for ref in changed if ref in library.sources)
     disabled = (source for source in sources if not getattr(source.parsed.model, "enabled", True))
     own = (each for source in disabled for each in check_file(library, source) if each.code != "unmet-requirement")
@@ -67,7 +67,7 @@ def _problems(library: Snapshot, changed: Iterable[str]) -> list[Problem]:
 
 
 def lost_names(before: Snapshot, after: Snapshot, moved: Moved | None = None) -> Iterator[tuple[str, Problem]]:
-    """Each id or tag that a file would name in vain. Unlike `check`, this looks into disabled and faulty files too."""
+    """Yields each id or tag that would no longer resolve. Unlike `check`, this reads disabled and faulty files."""
     if before.manifest and not after.manifest:
         return
     old = {((moved or {}).get(ref, ref), sort, name) for ref, sort, name in _names_in_vain(before)}
@@ -86,7 +86,7 @@ def _noun(sort: str) -> str:
 
 @kept()
 def _names_in_vain(library: Snapshot) -> dict[tuple[str, str, str], KeyPath]:
-    """The key of each name that stands for nothing, by its file, its sort and itself."""
+    """Maps (file, sort of name, name) to the name's key in that file, for each name that resolves to nothing."""
     known = _known_names(library)
     return {
         (source.ref, sort, name): key
@@ -98,7 +98,7 @@ def _names_in_vain(library: Snapshot) -> dict[tuple[str, str, str], KeyPath]:
 
 @kept()
 def names_in(source: Source) -> list[tuple[str, str, KeyPath]]:
-    """The sort, the name and the key of all that the file names."""
+    """Lists every name that a file refers to, as (sort of name, name, key in the file)."""
     data = source.parsed.data
     return [(sort, name, key) for sort, places in places_of(source).items() for key, name in names_at(data, places)]
 
@@ -117,7 +117,7 @@ def _known_names(library: Snapshot) -> Mapping[str, set[str]]:
 
 
 def _kinds_without_persona(before: Snapshot, after: Snapshot) -> Iterator[Problem]:
-    """A thing plays the persona that has the name of its kind, though no file says so."""
+    """Warns of a lost persona that is named after a kind of thing, which uses it without any file saying so."""
     kinds = {thing.kind for thing in after.manifest.things.values()} if after.manifest else set()
     for kind in sorted(kinds.intersection(before.folder("personas")).difference(after.folder("personas"))):
         message = f"In playtests, things of the kind '{kind}' would lose the persona of that name."
@@ -125,7 +125,7 @@ def _kinds_without_persona(before: Snapshot, after: Snapshot) -> Iterator[Proble
 
 
 def cuts(before: Snapshot, after: Snapshot, ref: str, shift: Point) -> list[str]:
-    """What a resize takes from the drawing itself. `shift` is how far it moves the cells that stay."""
+    """Describes what a resize cuts off a drawing. `shift` is how far it moves the cells that stay."""
     old, new = before.source(ref), after.source(ref)
     left = {room.id: room for room in getattr(new.parsed.model, "rooms", ())}
     rooms = (
@@ -154,7 +154,7 @@ def _cut_cells(library: Snapshot, old: Source, new: Source) -> Iterator[str]:
 
 
 def _cut_things(old: Source, shift: Point, new: Source) -> Iterator[str]:
-    """These are a floor's `things` that stand `at` a cell."""
+    """Describes each of a floor's `things` whose `at` cell the resize cuts off."""
     left = {repr(at) for _, at in values_at(new.parsed.data, ("things", ANY, "at"))}
     for thing in (thing for thing in getattr(old.parsed.model, "things", ()) if thing.at):
         if repr([thing.at[0] + shift[0], thing.at[1] + shift[1]]) not in left:

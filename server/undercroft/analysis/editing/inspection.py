@@ -27,7 +27,7 @@ from undercroft.library.source import Source
 def inspect_file(
     library: Snapshot, saved: Snapshot, ref: str, room: int | None, link: int | None, sampled: Sequence[Problem]
 ) -> dict[str, Any]:
-    """`library` is `saved` with the draft in it. `room` and `link` are indexes into its placeholder rooms.
+    """Reports on a draft, which `library` holds and `saved` lacks. `room` and `link` index its placeholder rooms.
 
     No level is made here. What was `sampled` for the saved library holds until the draft differs from its file.
     """
@@ -62,7 +62,7 @@ def inspect_file(
 
 
 def _side_effects(library: Snapshot, saved: Snapshot, source: Source) -> Iterator[Problem]:
-    """What saving it would do to other files."""
+    """Warns of what saving this file would break in other files."""
     if source.ref == MANIFEST:
         yield from _names_taken_away(library, saved, source)
     broken = [
@@ -81,7 +81,7 @@ def _names_taken_away(library: Snapshot, saved: Snapshot, manifest: Source) -> I
 
 
 def _walls(prefab: Prefab) -> list[list[int]]:
-    """The earth that will become wall. An encounter's or a floor's may lie just outside its grid."""
+    """The earth cells that will become wall. For an encounter or a floor, some may lie just outside its grid."""
     drawing, bits = prefab.drawing, prefab.drawing.bits
     earth = drawing.always(lambda meaning: meaning.code == drawing.palette.earth)
     walls = set(bits.cells(bits.around(drawing.maybe_open) & earth))

@@ -24,7 +24,7 @@ _LONGEST_SUGGESTED_LINK = 6
 
 
 def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[dict[str, Any]]:
-    """For each side and width, the middle of each stretch where a link would be valid."""
+    """Suggests links for a room: for each side and width, the middle of each stretch where one would be valid."""
     host = library.readable_prefab(source)
     if not isinstance(host, Host) or index is None or not 0 <= index < len(host.rooms):
         raise RequestError("bad-request", "Links are suggested for a `room` of a well-formed quadrant or floor.")
@@ -52,7 +52,7 @@ def suggest_links(library: Snapshot, source: Source, index: int | None) -> list[
 
 
 def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
-    """Rooms, with their links, that a quadrant or a floor could have beside those that it has."""
+    """Suggests more placeholder rooms, with their links, for a quadrant or a floor."""
     host = library.readable_prefab(source)
     if not isinstance(host, Host):
         raise RequestError("bad-request", "Rooms are suggested for a well-formed quadrant or floor.")
@@ -79,7 +79,7 @@ def suggest_rooms(library: Snapshot, source: Source) -> list[dict[str, Any]]:
 
 
 def count_rooms_holding(library: Snapshot, encounter: Encounter) -> list[int] | None:
-    """How many of the quadrants' rooms hold it, and how many there are. None if it is not meant for them."""
+    """Counts [quadrant rooms that fit the encounter, all quadrant rooms]. None if it is not meant for quadrants."""
     if not _goes_with("quadrants", encounter):
         return None
     quadrants = (each for each in _sound(library, "quadrants") if isinstance(each, Quadrant))
@@ -95,7 +95,7 @@ def _sound(library: Snapshot, folder: str) -> Iterator[Prefab]:
 
 
 def encounters_for(library: Snapshot, folder: str, room: Room, link: int | None) -> list[dict[str, Any]]:
-    """Whether each encounter fits a room of a file of that folder, or that one link of it."""
+    """Reports whether each encounter fits a placeholder room of a file in `folder`, by any link or by `link`."""
     if link is not None:
         room = room._replace(links=room.links[link : link + 1])
     placeholder = Placeholder(room.id, room)

@@ -24,7 +24,7 @@ _NOUNS = {"tiles": "tile", "things": "thing", "legend": "shared glyph", "glyphs"
 
 
 def entry_renames(library: Snapshot, sort: EntrySort, old: str, new: str) -> Renames:
-    """What every file must follow when a name of `library.toml` changes. It refuses a name that is not free."""
+    """The renames that all files must follow when a name in `library.toml` changes. A taken name is refused."""
     manifest = library.require_manifest()
     tile_glyphs = [tile.glyph for tile in manifest.tiles.values()]
     names = tile_glyphs if sort == "glyphs" else getattr(manifest, sort)
@@ -45,7 +45,7 @@ def entry_renames(library: Snapshot, sort: EntrySort, old: str, new: str) -> Ren
 
 
 def _thing_renames(library: Snapshot, old: str, new: str) -> Renames:
-    """A change selects things by id or by kind, and must go on selecting the same ones."""
+    """The renames for a thing's id. Changes select things by id or by kind, and must keep selecting the same ones."""
     things = library.require_manifest().things
     thing_kinds, own_kind = {thing.kind for thing in things.values()}, things[old].kind
     for name in thing_kinds.intersection((old, new)):
@@ -56,7 +56,7 @@ def _thing_renames(library: Snapshot, old: str, new: str) -> Renames:
 
 
 def following(source: Source, renames: Renames) -> dict[str, Any] | None:
-    """The file's data with the new names; None if it has none of the old ones."""
+    """Returns a file's data with the renames applied, or None if it has none of the old names."""
     data, kind = _data_to_rewrite(source), kind_of(source)
     if data is None:
         return None
@@ -74,14 +74,14 @@ def following(source: Source, renames: Renames) -> dict[str, Any] | None:
 
 
 def followers(library: Snapshot, renames: Renames) -> Iterator[tuple[Source, dict[str, Any]]]:
-    """Each file that has an old name, and its data with the new ones."""
+    """Yields each file that has an old name, with its data after the renames."""
     for source in library.sources.values() if renames else ():
         if (data := following(source, renames)) is not None:
             yield source, data
 
 
 def left_behind(library: Snapshot, old_name: str) -> Iterator[Problem]:
-    """A warning for each file that seems to have the name, and cannot be rewritten."""
+    """Warns of each file that seems to contain the old name but cannot be rewritten."""
     for source in library.sources.values():
         if _data_to_rewrite(source) is None and old_name in source.text:
             message = f"It cannot be read, so '{old_name}' is not renamed in it."
@@ -94,7 +94,7 @@ def _data_to_rewrite(source: Source) -> dict[str, Any] | None:
 
 
 def _manifest_following(source: Source, data: dict[str, Any], renames: Renames) -> dict[str, Any]:
-    """The entries themselves are renamed too. A draft or an old version that has the new name already keeps both."""
+    """Applies renames to `library.toml`, its own entries included. If it has the new name already, both stay."""
     tables = {key: data[key] for key in ("tiles", "things", "legend") if isinstance(data.get(key), dict)}
     tile_glyphs = dict(names_at(data, [("tiles", ANY, "glyph")]))
     legend = tables.get("legend", {})
@@ -110,7 +110,7 @@ def _manifest_following(source: Source, data: dict[str, Any], renames: Renames) 
 
 
 def _keep_roles(recipe: dict[str, Any], tiles: Mapping[str, str]) -> None:
-    """A tile plays the role of its own name, so once it is renamed the recipe must say so."""
+    """Adds a renamed tile to a recipe's `roles`, since by default a role is played by the tile of the same name."""
     generator, roles = generators().get(str(recipe.get("generator"))), recipe.get("roles", {})
     if generator is None or not isinstance(roles, dict):
         return
@@ -126,7 +126,7 @@ def _keep_roles(recipe: dict[str, Any], tiles: Mapping[str, str]) -> None:
 
 
 def _keep_order(recipe: dict[str, Any], original: Mapping[str, Any], encounters: Mapping[str, str]) -> None:
-    """A requirement's `after` names another by its encounter or by its tag, and only the former follows."""
+    """Renames a requirement's `after` where it names an encounter, and leaves it where it names a tag."""
     required = {name for _, name in names_at(original, [("require", ANY, "encounter")])}
     for key, name in names_at(original, [("require", ANY, "after")]):
         if name in required and name in encounters:
@@ -146,7 +146,7 @@ def why_an_entry_changes_levels(sort: EntrySort) -> str:
 
 
 def why_a_file_changes_levels(before: Snapshot, after: Snapshot, old_ref: str, new_ref: str) -> str | None:
-    """None only if every level keeps its fingerprint."""
+    """Says why renaming a file may change levels, or returns None if every level keeps its fingerprint."""
     (folder, _, old_id), new_id = old_ref.partition("/"), new_ref.partition("/")[2]
     if folder == "personas" and (users := list(_naming(before, folder, old_id))):
         where = counted(len(users), "file")

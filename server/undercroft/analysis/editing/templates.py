@@ -9,7 +9,7 @@ from undercroft.library.snapshot import Snapshot
 
 
 def templates() -> list[Template]:
-    """The plain one of each kind of file, followed by those that generators add for its folder."""
+    """Lists the blank template of each kind of file, each followed by those that generators add for its folder."""
     added = [template for generator in generators().values() for template in generator.templates]
     found = []
     for folder, kind in kinds().items():
@@ -19,7 +19,7 @@ def templates() -> list[Template]:
 
 
 def new_file(library: Snapshot, noun: str, generator: str | None = None) -> Data:
-    """`generator` is for a recipe, and is the first one if left out."""
+    """Returns the data that a new file starts with. A recipe uses `generator`, or else the first one installed."""
     by_noun = {template.noun: template for template in templates()}
     if noun not in by_noun:
         raise RequestError("unknown-folder", f"There is no kind of file {quoted(noun)}. {did_you_mean(noun, by_noun)}")

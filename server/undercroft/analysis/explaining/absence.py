@@ -1,4 +1,4 @@
-"""Why not? The answer is the dossier that the generator kept on one file while it made the level."""
+"""Answers "Why not?" from the log that the generator kept on one file while it made the level."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +12,7 @@ _MOST_PLACES = 12
 
 
 def explain_absence(level: Level, why_not_log: WhyNotLog) -> dict[str, Any]:
-    """An answer has a `title` and `reasons`. A reason with a `code` names one obstacle; plain facts come last."""
+    """Returns a `title` and `reasons`. Reasons with a `code` each name an obstacle, and come before plain facts."""
     subject = why_not_log.subject
     placements = [each["id"] for each in level.to_dict()["placements"] if each["prefab"] == subject.ref]
     is_here = bool(placements) or subject.ref in contents_of(level).files
@@ -30,7 +30,7 @@ def explain_absence(level: Level, why_not_log: WhyNotLog) -> dict[str, Any]:
 
 
 def _reason(findings: Sequence[Finding]) -> dict[str, Any]:
-    """One reason for the same finding in several chunks."""
+    """Merges the same finding from several chunks into one reason."""
     first = findings[0]
     places = list(dict.fromkeys(each.place for each in findings if each.place))
     named = " ".join(f"[{place}]" for place in places[:_MOST_PLACES]) + (" …" if places[_MOST_PLACES:] else "")

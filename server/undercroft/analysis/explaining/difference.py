@@ -16,7 +16,7 @@ _MOST_NAMED = 4
 
 class Difference(NamedTuple):
     what: str
-    """`cells` for tiles and things, or else a part of the fingerprint."""
+    """What differs: `cells` for tiles and things, or else the name of a part of the fingerprint."""
     text: str
     cells: list[Point]
 
@@ -39,18 +39,17 @@ def level_after(level: Json, steps: int) -> dict[str, Any]:
 
 
 def differences(old: Json, new: Json) -> list[Difference]:
-    """There are none exactly if the two have one fingerprint."""
+    """Lists how two levels differ. The list is empty exactly when their fingerprints are equal."""
     before, after = parts_of(old), parts_of(new)
     found = list(_in_cells(old, new)) if before["digest"] != after["digest"] else []
-    for what in ("start", "exits", "sealed"):
+    for what, words in (
+        ("start", "The start has moved."),
+        ("exits", "The exits differ."),
+        ("sealed", "The sealed cells differ."),
+    ):
         if before.get(what) != after.get(what):
             cells = {*_points(before.get(what))} ^ {*_points(after.get(what))}
-            words = {
-                "start": "The start has moved.",
-                "exits": "The exits differ.",
-                "sealed": "The sealed cells differ.",
-            }
-            found.append(Difference(what, words[what], sorted(cells)))
+            found.append(Difference(what, words, sorted(cells)))
     for what in ("locks", "triggers", "quests"):
         for ours, theirs, how in ((before, after, "is gone"), (after, before, "is new")):
             for record in (each for each in ours.get(what, ()) if each not in theirs.get(what, ())):
@@ -63,12 +62,12 @@ def differences(old: Json, new: Json) -> list[Difference]:
 
 
 def changed_cells(old: Json, new: Json) -> list[Point]:
-    """Where anything that a game acts on differs."""
+    """The cells at which anything that a game acts on differs."""
     return sorted({cell for difference in differences(old, new) for cell in difference.cells})
 
 
 def clusters(cells: Iterable[Point]) -> list[Rect]:
-    """Boxes with a margin, each round cells that lie close together."""
+    """Groups cells that lie close together into boxes, each with a margin."""
     boxes: list[Rect] = []
     for x, y in cells:
         box = Rect(x, y, 1, 1).grown(2)
@@ -115,7 +114,7 @@ def _named(contents: Counter[tuple[str, str]]) -> str:
 
 
 def _contents(level: Json) -> dict[Point, list[tuple[str, str]]]:
-    """For each cell that is not bare earth, the id and props of its tile and its things."""
+    """Maps each cell that is not bare earth to the id and props of its tile and of its things."""
     contents = {
         (x, y): [(level["tiles"][glyph]["id"], "")]
         for y, row in enumerate(level["rows"])
@@ -128,7 +127,7 @@ def _contents(level: Json) -> dict[Point, list[tuple[str, str]]]:
 
 
 def _in_meanings(new: Json, before: Json, after: Json) -> Iterator[Difference]:
-    """Tiles and things that are in both levels under one id, and that a game would treat differently."""
+    """Yields the tiles and things that have the same id in both levels, but other properties or another kind."""
     for name in sorted(before["tiles"].keys() & after["tiles"].keys()):
         if before["tiles"][name] != after["tiles"][name]:
             glyph = next(glyph for glyph, tile in new["tiles"].items() if tile["id"] == name)

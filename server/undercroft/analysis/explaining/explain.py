@@ -1,4 +1,4 @@
-"""Why here? The answer is read from a level's trace.
+"""Answers "Why here?" from a level's trace.
 
 It is a `title` and `reasons`. A reason has a `text`, and may name the `step` of the trace
 (counted from 1) and the file (`ref`, and a `cell` of its grid) that it comes from.
@@ -24,7 +24,7 @@ _BEFORE_PLACING = ("room", "link", "earth")
 
 
 def explain_cell(library: Snapshot, level: Json, cell: Point, step: int | None = None) -> dict[str, Any]:
-    """As it is after `step` steps, or else in the finished level."""
+    """Explains a cell as it is after `step` steps of the trace, or else in the finished level."""
     x, y = cell
     if not Rect(0, 0, level["width"], level["height"]).holds(cell):
         raise RequestError("bad-cell", f"The cell {list(cell)} is outside the level.")
@@ -79,7 +79,7 @@ def _as_after(generator: Generator[Params], level: Json, steps: int) -> Json:
 
 
 def _is_set(level: Json, lock: Json, placed: set[str]) -> bool:
-    """A lock comes with the placement that its id names, or else with the first. That of the stairs comes last."""
+    """Whether a lock exists yet. It comes with the placement in its id, or else the first. The stairs' is last."""
     placements = [each["id"] for each in level["placements"]]
     owner = lock["id"].rpartition("/")[0]
     if owner in placements:
@@ -92,7 +92,7 @@ def _is_in(placements: list[Json], cell: Point) -> bool:
 
 
 def _origin(plan: Plan[Params], level: Json, cell: Point) -> Iterator[Reason]:
-    """The cell of a drawing that it comes from."""
+    """Yields the reasons that say which cell of which drawing a cell of the level comes from."""
     library = plan.library
     drawn = (each for each in reversed(level["placements"]) if kinds()[each["prefab"].partition("/")[0]].is_drawn)
     placement = next((each for each in drawn if Rect(*each["rect"]).holds(cell)), None)
@@ -141,7 +141,7 @@ def _plots_at(level: Json, cell: Point) -> Iterator[Reason]:
 
 
 def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:
-    """Each step that changed the cell or rolled for it."""
+    """Yields a reason for each step that changed the cell or rolled for it."""
     x, y = cell
     glyph = level["roles"]["earth"]
     here: dict[str, str] = {}
@@ -149,10 +149,7 @@ def _steps_at(level: Json, cell: Point) -> Iterator[Reason]:
         for decision in step["decisions"]:
             if decision.get("at") == [x, y]:
                 outcome = f" It gave {decision['chosen'] or 'nothing'}." if decision["question"] == "thing" else ""
-                yield {
-                    "text": f"{decision['detail'][0].upper()}{decision['detail'][1:]}.{outcome}",
-                    "step": number,
-                }
+                yield {"text": f"{decision['detail'][0].upper()}{decision['detail'][1:]}.{outcome}", "step": number}
         before = glyph
         for patch in step["patches"]:
             if Rect(patch["x"], patch["y"], len(patch["rows"][0]), len(patch["rows"])).holds(cell):
@@ -187,10 +184,7 @@ def _states(level: Json, cell: Point, is_finished: bool) -> Iterator[Reason]:
             yield {"text": f"It is the key to {lock['id']}."}
     for stair in (each for each in level["stairs"] if each["at"] == list(cell)):
         where = "out of the run" if stair["to"] is None else f"to depth {stair['to']}"
-        yield {
-            "text": f"The level starts here, and the way up leads {where}."
-            if stair["direction"] == "up"
-            else f"It leads down, {where}."
-        }
+        is_up = stair["direction"] == "up"
+        yield {"text": f"The level starts here, and the way up leads {where}." if is_up else f"It leads down, {where}."}
     if list(cell) in level["sealed"]:
         yield {"text": "It is sealed off on purpose."}

@@ -48,7 +48,7 @@ def route_figures(level: Json) -> dict[str, Any]:
 
 
 class _Route:
-    """Into each room and up to each thing, always the nearest next, and then out by the nearest exit."""
+    """A walk that visits each room and thing, always the nearest next, and then leaves by the nearest exit."""
 
     def __init__(self, level: Json, rooms: Sequence[Json], things: Sequence[Json], knows_secrets: bool = True) -> None:
         self._walk = Walk(level, sees=False).come_in()
@@ -61,7 +61,7 @@ class _Route:
         self._note_alerts()
         board = self._walk.board
         self._errands: dict[Point, dict[int, tuple[Json, list[Point]]]] = {}
-        """By cell and number, the rooms and things that are left, each with all the cells that it can be done from."""
+        """The rooms and things still to visit, by cell and number. Each has all the cells that count as a visit."""
         for number, target in enumerate((*rooms, *things)):
             if "encounter" in target:
                 cells = Rect(*target["encounter"]["rect"]).cells()
@@ -93,7 +93,7 @@ class _Route:
         }
 
     def _go(self, goal: CellSet) -> bool:
-        """To the nearest cell of `goal`, fetching the nearest key for as long as none can be reached."""
+        """Walks to the nearest cell of `goal`, fetching keys while none can be reached. Returns whether it arrived."""
         walk, board = self._walk, self._walk.board
         while not board.has(goal, walk.at):
             passable = board.passable & ~board.locked if self._knows_secrets else board.open
@@ -106,7 +106,7 @@ class _Route:
         return True
 
     def _step(self, to: Point) -> bool:
-        """False if a trigger has barred the way since it was planned."""
+        """Steps to `to`. Returns False if a trigger has blocked the path since it was planned."""
         walk = self._walk
         if self._knows_secrets and walk.board.has(walk.board.secret, to):
             self._search()
@@ -141,7 +141,7 @@ class _Route:
             self._use_in_turn(things)
 
     def _use_in_turn(self, things: Sequence[Json]) -> None:
-        """It stops when one of them shows up traps, since those may come before the rest."""
+        """Uses each thing in order, but stops if one reveals traps, since those may have to be disarmed first."""
         walk, traps_found = self._walk, len(self._walk.found_traps)
         for thing in things:
             if len(walk.found_traps) > traps_found:
@@ -159,7 +159,7 @@ class _Route:
 
 
 def _patrols(level: Json) -> Iterator[Json]:
-    """Each goes from stop to stop and back, through locks, and through hidden tiles only if it must."""
+    """Yields each patrol's loop through its stops. It passes locks, and hidden tiles only if it must."""
     board = Board(level)
     for (placement, name), stops in patrol_routes(level["things"]).items():
         path = [stops[0]]

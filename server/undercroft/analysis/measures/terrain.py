@@ -14,8 +14,6 @@ from undercroft.core.space.moves import grid_for
 
 
 class Terrain:
-    """A level's cells as sets."""
-
     def __init__(self, level: Level) -> None:
         self.contents = contents_of(level)
         self.level = level
@@ -31,12 +29,12 @@ class Terrain:
 
     @cached_property
     def reached(self) -> CellSet:
-        """Through locks, hidden tiles and diggable ones too."""
+        """The cells that can be reached from the start, counting locks, hidden tiles and diggable tiles as open."""
         return self.bits.flood(self.start, self.open | self.diggable)
 
     @cached_property
     def rings(self) -> list[CellSet]:
-        """The cells that are 0 steps from the start with no hidden tile, then 1, and so on."""
+        """The cells at each distance from the start (0 steps, 1 step, and so on), without crossing a hidden tile."""
         return list(self.bits.rings(self.start, self.plain | self.diggable))
 
     @cached_property
@@ -44,7 +42,7 @@ class Terrain:
         return without_pillars(self.bits, with_straight_joins(self.bits, self.reached))
 
     def dash(self) -> tuple[int, float]:
-        """The turns and alert of the route `dash`. It is walked only if counting its steps would not do."""
+        """The turns and alert of a dash to the nearest exit. The route is walked only if counting steps won't do."""
         counted = None if self.diggable else self._counted_dash()
         if counted is None:
             route = dash_through(self.level.to_dict())
@@ -52,7 +50,7 @@ class Terrain:
         return counted, round(self.contents.clock.alert(counted), 2) if self.contents.clock else 0
 
     def _counted_dash(self) -> int | None:
-        """None if a key or a thing's alert may come into it."""
+        """Counts the steps of the dash. Returns None if a key or a thing's alert could affect it."""
         contents, bits = self.contents, self.bits
         closed = [lock for lock in contents.locks if not bits.near(bits.bit(*lock.key)) & self.start]
         rings = []

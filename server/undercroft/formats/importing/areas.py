@@ -1,4 +1,4 @@
-"""Rectangles of the classes `room` and `link` as a quadrant's rooms."""
+"""Turns a foreign drawing's rectangles of the classes `room` and `link` into placeholder rooms."""
 
 import re
 from collections.abc import Container
@@ -10,7 +10,7 @@ from undercroft.formats.readers.sketch import Area
 
 
 def rooms_from(areas: list[Area]) -> tuple[list[dict[str, Any]], list[str]]:
-    """The rooms, and the names of links that lead out of none."""
+    """Returns the placeholder rooms, and the names of the links that touch none of them."""
     rooms: dict[str, dict[str, Any]] = {}
     for area in (area for area in areas if area.sort == "room"):
         name = _free_id(area.name or "room", rooms)
@@ -31,7 +31,7 @@ def rooms_from(areas: list[Area]) -> tuple[list[dict[str, Any]], list[str]]:
 
 
 def _side(room: Rect, area: Area, room_id: str) -> Side | None:
-    """The side that the link touches or crosses. One that names its room may have slipped off its end."""
+    """The side of a room that a link touches or crosses. A link that names the room may lie past that side's end."""
     link, is_own = area.rect, area.props.get("room") == room_id
     abreast = is_own or (link.y < room.bottom and room.y < link.bottom)
     in_line = is_own or (link.x < room.right and room.x < link.right)

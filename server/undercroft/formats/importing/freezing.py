@@ -1,4 +1,4 @@
-"""A level as a floor that gives the same tiles, things, start, exits, locks and triggers."""
+"""Freezes a level into a floor that gives the same tiles, things, start, exits, locks and triggers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -26,7 +26,7 @@ from undercroft.library.snapshot import Snapshot
 
 
 def frozen(library: Snapshot, level: Level) -> Data:
-    """The document of a floor that no recipe draws until it names it."""
+    """Returns a level as a floor's document. Its weight is 0, so only a recipe that names it uses it."""
     data = level.to_dict()
     generator = generator_of(plan_of_level(library, data))
     if not generator.is_enclosed:
@@ -40,18 +40,18 @@ def frozen(library: Snapshot, level: Level) -> Data:
 
 
 class Freezer:
-    """Nothing in the floor goes by coordinates, so all of it follows when the drawing is moved."""
+    """Builds a floor that refers to cells by marks and never by coordinates, so that its drawing can be moved."""
 
     def __init__(self, palette: Palette, tiles: Sequence[Sequence[str]], level: Json) -> None:
-        """`tiles` are ids by row. Of `level` it reads the things, start, exits, sealed cells, locks and triggers."""
+        """Takes tile ids by row, and the things, start, exits, sealed cells, locks and triggers of `level`."""
         self._palette, self._tiles, self._level = palette, tiles, level
         self._things: dict[Point, list[Json]] = defaultdict(list)
         for thing in level["things"]:
             self._things[_cell(thing["at"])].append(thing)
         self._entries: dict[Point, Entry] = defaultdict(dict)
-        """What each cell's legend entry says beside its tile."""
+        """The keys of each cell's legend entry, other than its tile."""
         self._members: dict[str, set[str] | None] = {}
-        """The uids of each mark's things; None if that does not matter."""
+        """The uids of the things that each mark stands for, or None for a mark that only names cells."""
         self._ends: dict[str, str] = {}
 
     def document(self) -> Data:
@@ -116,7 +116,7 @@ class Freezer:
         }
 
     def _stow(self, cell: Point) -> list[Data]:
-        """Puts a cell's things into its legend entry, or else gives them as `[[things]]`."""
+        """Puts a cell's things into its legend entry. If one entry cannot hold them, returns them as `[[things]]`."""
         things, entry = self._things[cell], self._entries[cell]
         telling = [mark for mark in entry.get("marks", ()) if self._members[mark] is not None]
         marks = [[mark for mark in telling if thing["uid"] in (self._members[mark] or ())] for thing in things]
@@ -147,7 +147,7 @@ class Freezer:
         }
 
     def _drawing(self) -> tuple[str, dict[str, Entry]]:
-        """Walls that would be added anyway are left out, so that they follow when the floor is redrawn."""
+        """Returns the grid and legend. Walls that would be added anyway are left out, so that they follow edits."""
         palette, roles = self._palette, self._palette.roles
         walled = around(np.array([[palette.tiles[tile].passable for tile in row] for row in self._tiles]))
         legend, glyphs = Legend(palette, None, set()), dict[str, str]()

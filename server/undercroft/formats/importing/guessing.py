@@ -59,7 +59,7 @@ _OUTLINE_SHARE = 0.2
 class Guess(NamedTuple):
     entry: Entry
     is_known: bool = True
-    """If not, it gets a legend entry of its own, for the designer to fill in."""
+    """Whether the symbol was recognised. If not, it gets a legend entry of its own for the designer to fill in."""
 
 
 class Guesser:
@@ -76,7 +76,7 @@ class Guesser:
     def guesses(self) -> dict[str, Guess]:
         symbols = self._sketch.symbols
         found = {key: self._guess(key, symbol) for key, symbol in symbols.items() if not symbol.is_verbatim}
-        # With no glyph for floor, the blank cells must be it.
+        # If no glyph stands for floor, the blank cells must be the floor.
         blank = " " if " " in symbols else EMPTY
         drawn = [guess.entry for key, guess in found.items() if key not in (" ", EMPTY)]
         floors = [key for key, guess in found.items() if guess.entry == {"tile": self._roles.floor}]
@@ -111,7 +111,7 @@ class Guesser:
         return Guess({"thing": name}, is_known=False)
 
     def ground(self, ground: str) -> Entry:
-        """The likeliest tile among those that are as passable as the format says."""
+        """Picks the likeliest tile for a kind of ground, among those that are as passable as the format says."""
         tiles, roles = self._manifest.tiles, self._roles
         if ground in ("", "entrance"):
             return {"way_in": True} if ground else {}
@@ -127,7 +127,7 @@ class Guesser:
         return {"tile": [*named, *clear, roles.floor if is_open else roles.wall][0]}
 
     def _contents(self, symbol: Symbol) -> Entry:
-        """What the format puts there, or the library's own of that name. It never goes by a glyph."""
+        """What stands on a symbol: the library's entry of its name, or else what the format states."""
         if not symbol.stated:
             return {}
         word, stated = symbol.words[0], dict(symbol.stated)
@@ -198,7 +198,7 @@ def _plain(name: str) -> str:
 
 
 def _outnumber_the_inside(sketch: Sketch, keys: list[str]) -> bool:
-    """Whether those symbols have more cells than are left blank within the outline. If not, they are no floor."""
+    """Whether these symbols cover more cells than are blank inside the outline. If not, they are not the floor."""
     layers = np.array([layer.cells for layer in sketch.layers if layer.visible])
     if not layers.size:
         return True
@@ -209,7 +209,7 @@ def _outnumber_the_inside(sketch: Sketch, keys: list[str]) -> bool:
 
 
 def _outline_keys(sketch: Sketch) -> set[str]:
-    """The symbols that make up much of the drawing's outer edge, which walls do."""
+    """The symbols that make up much of the drawing's outer edge, and so are probably walls."""
     keys = sketch.keys
     cells = next((layer.cells for layer in sketch.layers if layer.visible), None)
     if cells is None or min(cells.shape) < 3 or len(keys) < 3:
@@ -222,4 +222,6 @@ def _outline_keys(sketch: Sketch) -> set[str]:
     inner = Counter(dict(zip(*np.unique(cells[1:-1, 1:-1], return_counts=True), strict=True)))
     everywhere = {keys[place] for place, count in inner.items() if count > 0.8 * inner.total()}
     walls = {key for key, count in ends.items() if count >= _OUTLINE_SHARE * ends.total()} - everywhere
-    return walls | {"+", "|"} if "-" in walls and keys[cells[0, 0]] == "+" else walls | {"|"} if "-" in walls else walls
+    if "-" not in walls:
+        return walls
+    return walls | ({"+", "|"} if keys[cells[0, 0]] == "+" else {"|"})

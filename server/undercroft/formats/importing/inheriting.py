@@ -13,7 +13,7 @@ _ALWAYS_CARRIED = ("format", "grid", "size")
 
 
 def inheriting(sketch: Sketch, replaced: Source) -> tuple[Sketch, list[str]]:
-    """The sketch with the replaced file's settings, and the keys of those. One of our own exports carries them all."""
+    """Adds the replaced file's settings to a sketch, and lists their keys. Our own exports inherit nothing."""
     if sketch.folder or replaced.parsed.model is None or replaced.parsed.data is None:
         return sketch, []
     carried = {*_ALWAYS_CARRIED, *(key for key, value in sketch.document.items() if value is not None)}
@@ -27,7 +27,7 @@ def inheriting(sketch: Sketch, replaced: Source) -> tuple[Sketch, list[str]]:
 
 
 def _as_designed(data: dict[str, Any]) -> dict[str, Any]:
-    """An earlier import may have disabled it, for a fault that the new drawing need not have."""
+    """Undoes an earlier import's disabling of a prefab, since the new drawing may not have the same fault."""
     notes, marks = re.subn(f"(?m)^{re.escape(DISABLED_ON_IMPORT)}.*$", "", data.get("notes", ""))
     if not marks:
         return data
@@ -36,7 +36,7 @@ def _as_designed(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _as_before(symbol: Symbol, kept: dict[str, Any]) -> Symbol:
-    """A glyph that the replaced file defines means what it meant there."""
+    """Gives a glyph the meaning that it had in the replaced file, if that file defined it."""
     if symbol.is_ground or symbol.words or symbol.glyph in ("", " "):
         return symbol
     if symbol.glyph in glyphs_in_rules(kept.get("vary")):

@@ -20,18 +20,18 @@ EARTH = 0
 
 
 class Stack(NamedTuple):
-    """All that lies on one cell."""
+    """Everything that lies on one cell."""
 
     entry: Entry
     glyph: str = ""
-    """The one that it would like."""
+    """The preferred glyph for the cell."""
     apart: str = ""
-    """The symbols in it that could not be guessed."""
+    """The keys of its symbols that could not be guessed, which keep it apart from stacks that look the same."""
     is_verbatim: bool = False
 
 
 class Layout:
-    """`cells` holds places in `stacks`."""
+    """A drawing with its layers and objects flattened. Each value of `cells` is an index into `stacks`."""
 
     def __init__(self, sketch: Sketch, meanings: Mapping[str, Guess], palette: Palette) -> None:
         self._sketch, self._meanings, self._palette = sketch, meanings, palette
@@ -46,7 +46,7 @@ class Layout:
             self._clear_margins()
             self._gather_big_things()
         self.ground = self.cells.copy()
-        """The cells without the objects on them."""
+        """The cells as they were before the objects were added."""
         reshaped = []
         for item in sketch.items:
             (x, y), size = self.footing(item)
@@ -64,7 +64,7 @@ class Layout:
         return size[::-1] if entry.get("turned") else size
 
     def footing(self, item: Item) -> tuple[Point, Point]:
-        """Its cell and size. An object that is as large as its big thing covers just those cells."""
+        """An object's cell and size. If it is as large as its big thing, the thing covers exactly its cells."""
         size = self.size_of(self._meanings[item.key].entry if item.key in self._meanings else {})
         is_inside = item.rect.clipped(self._sketch.width, self._sketch.height) == item.rect
         if size != SMALL and is_inside and item.rect[2:] in (size, size[::-1]):
@@ -126,7 +126,7 @@ class Layout:
         return Stack(merged, symbol.glyph, below.apart + ("" if is_known else f"{key}\n"))
 
     def _gather_big_things(self) -> None:
-        """In text and REXPaint, a big thing's glyph is on each of its cells. Only the first keeps it."""
+        """Merges each block of a big thing's glyph, as text and REXPaint draw it, into one thing at its top left."""
         big = [
             place
             for place, stack in enumerate(self.stacks)
@@ -149,7 +149,7 @@ class Layout:
         return Stack({"tile": stack.entry.get("tile") or self._palette.roles.floor})
 
     def _clear_margins(self) -> None:
-        """Where blank cells are floor, those outside the walls still are not."""
+        """Turns the blank cells outside the walls back into earth, in a drawing whose blank cells are floor."""
         height, width = self.cells.shape
         bits = BitGrid(width, height)
         is_blank = [stack.glyph == " " and self.is_open(stack) and not stack.apart for stack in self.stacks]
@@ -164,7 +164,7 @@ class Layout:
         exposed = bits.flood(edge, blank)
         regions = list(bits.regions(exposed & ~bits.flood(inhabited, blank)))
         if regions and exposed == blank and not inhabited & blank:
-            # A bare room with a gap in its wall.
+            # This is a bare room with a gap in its wall, so the region that lies most between walls stays floor.
             regions.remove(max(regions, key=lambda region: (region & between).bit_count()))
         for x, y in bits.cells(sum(regions)):
             self.cells[y, x] = EARTH

@@ -12,7 +12,7 @@ from undercroft.library.palette import Palette
 
 
 def combined(entries: Iterable[Entry]) -> tuple[Entry, list[str]]:
-    """What lies on one cell, from the bottom up, and what had to give way: an entry has things or one table."""
+    """Merges a cell's entries, bottom first. Also returns the tables lost, since an entry has things or one table."""
     result: Entry = {}
     things: list[str] = []
     lost = []
@@ -30,7 +30,7 @@ def combined(entries: Iterable[Entry]) -> tuple[Entry, list[str]]:
 
 
 def glyphs_in_rules(rules: Any) -> set[str]:
-    """Those that `vary` rules, as unchecked data, read or write."""
+    """The glyphs that `vary` rules read or write. The rules may be unvalidated data."""
     found: set[str] = set()
     for rule in rules if isinstance(rules, list) else ():
         if isinstance(rule, dict):
@@ -42,7 +42,7 @@ def glyphs_in_rules(rules: Any) -> set[str]:
 
 class Legend:
     def __init__(self, palette: Palette, given: Any, reserved: set[str]) -> None:
-        """`reserved` glyphs have a meaning that is not for other cells to share."""
+        """Starts from the legend `given`. The `reserved` glyphs are never handed out for other cells."""
         self._palette, self._reserved = palette, reserved
         self.entries: dict[str, Entry] = dict(given) if isinstance(given, dict) else {}
         manifest = palette.manifest
@@ -68,7 +68,7 @@ class Legend:
             self.entries[glyph], self._meanings[glyph] = self._written(entry), meaning
 
     def glyph_for(self, entry: Entry, wish: str, apart: str = "") -> str:
-        """`apart` names what must not share a glyph with anything else that means the same."""
+        """Finds or defines a glyph for an entry, `wish` if possible. Entries with different `apart` never share one."""
         meaning = self._identity(entry)
         if not apart and self._meanings.get(wish) == meaning and wish not in self._reserved:
             return wish

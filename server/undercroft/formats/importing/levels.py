@@ -1,4 +1,4 @@
-"""One of our exported levels, perhaps edited since, as a floor."""
+"""Turns one of our exported levels, perhaps edited since, into a floor."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ def floor_of_level(
     bounds = Rect(0, 0, sketch.width, sketch.height)
     areas = [area for area in sketch.areas if bounds.holds(area.rect[:2])]
     starts = [item.at for item in sketch.items if item.key == _START and not item.uid]
-    # A writer lists the things from the bottom of each cell's heap.
+    # Exports list each cell's things from the bottom up, and a level lists them from the top down.
     things = [
         {"uid": item.uid, "id": name, "props": _unflattened(item.props)}
         | dict(zip(("at", "size"), layout.footing(item), strict=True))
@@ -34,14 +34,9 @@ def floor_of_level(
         if item.uid or item.key != _START
         for name in _things_of(item.key, item.uid, meanings, palette)
     ]
-    notes.leave_out(
-        "objects that are no things",
-        (
-            item.key
-            for item in sketch.items
-            if item.key != _START and not _things_of(item.key, item.uid, meanings, palette)
-        ),
-    )
+    others = (item for item in sketch.items if item.key != _START)
+    no_things = (item.key for item in others if not _things_of(item.key, item.uid, meanings, palette))
+    notes.leave_out("objects that are no things", no_things)
     notes.leave_out("more starts than one", starts[1:])
     notes.leave_out("unused placeholder rooms", (each.name for each in areas if each.sort == "room" and not each.props))
     exit_marks = [
@@ -61,7 +56,7 @@ def floor_of_level(
 
 
 def _things_of(key: str, uid: str, meanings: Mapping[str, Guess], palette: Palette) -> list[str]:
-    """A thing that was exported is the one of its name, though a tile or a table may have that name too."""
+    """The ids of an object's things. An exported thing keeps its name, even if a tile or table shares that name."""
     name = key.removeprefix("object:")
     named = meanings[key].entry.get("thing", [])
     if uid and (name in palette.manifest.things or not meanings[key].is_known or not named):
@@ -70,7 +65,7 @@ def _things_of(key: str, uid: str, meanings: Mapping[str, Guess], palette: Palet
 
 
 def _unflattened(props: Mapping[str, Any]) -> Data:
-    """Lists and tables were exported as JSON text."""
+    """Parses the props that hold lists or tables, which were exported as JSON text."""
     return {
         name: _parsed(value) if isinstance(value, str) and value.startswith(("[", "{")) else value
         for name, value in props.items()

@@ -21,7 +21,7 @@ IGNORE = "ignore"
 
 
 def read_map(raw: bytes, label: str) -> dict[str, Any]:
-    """TOML or JSON, with its pairs at the top or under `map`."""
+    """Reads a mapping from TOML or JSON, whose pairs are at the top level or under `map`."""
     text, name = "", f"The mapping {quoted(label)}"
     try:
         text = decoded(raw)[0]
@@ -48,7 +48,7 @@ def write_map(mapping: Mapping[str, Any]) -> str:
 
 
 def entry_for(library: Snapshot, key: str, target: object) -> Entry:
-    """A target is a legend entry, the id of a tile, thing or table, or `ignore`, which gives an empty entry."""
+    """Turns a mapping's target (an entry, a tile's, thing's or table's id, or `ignore`) into a legend entry."""
     manifest, tables = library.require_manifest(), library.folder("tables")
     start = f"The mapping of {quoted(key)}"
     if isinstance(target, str):
@@ -75,6 +75,6 @@ def entry_for(library: Snapshot, key: str, target: object) -> Entry:
 
 
 def tidy(entry: Entry) -> Entry:
-    """One thing without its list, as people write it."""
+    """Writes a list of one thing as just that thing, as people do."""
     things = entry.get("thing")
     return entry | {"thing": things[0]} if isinstance(things, list) and len(things) == 1 else entry

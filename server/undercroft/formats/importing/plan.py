@@ -34,7 +34,7 @@ class Choices(NamedTuple):
     only: tuple[str, ...] = ()
     overwrite: bool = False
     ids: Mapping[int, str] = {}
-    """By a drawing's place among those of the import, from 0."""
+    """The ids chosen for drawings, by each one's index in the import."""
     skip: tuple[int, ...] = ()
 
 
@@ -47,12 +47,12 @@ class Outcome:
     source: Source | None = None
     turns: int = 0
     reason: str | None = None
-    """Why it is disabled, or why it failed."""
+    """Why the drawing was disabled, or why it failed."""
     warnings: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    """What `check` will say of it."""
+    """The problems that `check` will report for the new file."""
     chosen: dict[str, Any] = field(default_factory=dict)
-    """The choices of the mapping that it used."""
+    """The choices of the mapping that this drawing used."""
 
     def to_dict(self) -> dict[str, Any]:
         enabled = getattr(self.source and self.source.parsed.model, "enabled", False)
@@ -66,14 +66,14 @@ class _Taken(NamedTuple):
     converted: Converted
     meanings: Meanings
     kept: list[str]
-    """The keys that it has from the file that it replaces."""
+    """The keys that it inherited from the file that it replaces."""
 
 
 class ImportPlan:
     def __init__(
         self, library: Snapshot, files: Sequence[ForeignFile], choices: Choices, remembered: Mapping[str, Any]
     ) -> None:
-        """It has no `outcomes` until its `steps` are taken."""
+        """Checks the choices. `outcomes` stays empty until `steps` has been run."""
         self.library, self._choices, self._files = library, choices, files
         library.usual_palette()
         self.symbols = SymbolTable(library, choices.mapping, remembered)
@@ -98,7 +98,7 @@ class ImportPlan:
         return 2 * len(self._drawings)
 
     def steps(self) -> Iterator[None]:
-        """Each drawing is converted, and then each is checked beside the others."""
+        """Converts each drawing and then checks each beside the others, yielding after each piece of work."""
         for place, (file, sketch) in enumerate(self._drawings):
             self.outcomes.append(self._outcome(file, sketch, place))
             yield
@@ -115,7 +115,7 @@ class ImportPlan:
         return self
 
     def report(self, errors: Mapping[str, UndercroftError]) -> dict[str, Any]:
-        """`errors` are those of the files that could not be read."""
+        """Describes the import as JSON, with the `errors` of the files that could not be read."""
         return {
             "drawings": [outcome.to_dict() for outcome in self.outcomes],
             "symbols": self.symbols.rows,
@@ -124,7 +124,7 @@ class ImportPlan:
         }
 
     def to_remember(self) -> dict[str, Any]:
-        """Only what went into a prefab of the library."""
+        """The mapping choices to remember: those used by a prefab that ends up in the library."""
         kept = (each for each in self.outcomes if each.status in ("new", "replaces", "same"))
         return {name: entry for outcome in kept for name, entry in outcome.chosen.items()}
 
@@ -186,7 +186,7 @@ class ImportPlan:
             outcome.status = "new" if not present else "replaces" if self._choices.overwrite else "exists"
 
     def _taken(self, library: Snapshot, form: str, sketch: Sketch, stem: str) -> _Taken:
-        """In the first of its likely folders in which it has no errors, or else in the likeliest."""
+        """Converts a drawing for the first likely folder in which it has no errors, or else for the likeliest."""
         palette, tags = library.usual_palette(), sketch.document.get("tags") or ()
         wants = [
             want for want in self._wants if isinstance(tags, list) and want.tag in tags and want not in sketch.wants
@@ -209,7 +209,7 @@ class ImportPlan:
         return tried[0]
 
     def _with_diagonals(self, form: str, sketch: Sketch, stem: str) -> _Taken | None:
-        """As it would be with eight-way moves, if that is all that it lacks."""
+        """Converts a drawing as if moves were eight-way, and returns the result only if that removes its errors."""
         if self.library.require_manifest().moves == 8 or sketch.folder:
             return None
         taken = self._taken(self._eight_way_library, form, sketch, stem)
@@ -220,7 +220,7 @@ class ImportPlan:
         return self.library.with_drafts({MANIFEST: {**(self.library.source(MANIFEST).parsed.data or {}), "moves": 8}})
 
     def _free_ref(self, folder: str, stem: str) -> str:
-        """Two drawings of one import may have the same name."""
+        """A ref that no earlier drawing of this import has taken, since two may have the same name."""
         refs = (f"{folder}/{stem if n == 1 else f'{stem[:58]}-{n}'}" for n in count(1))
         return next(ref for ref in refs if ref not in self._refs)
 
@@ -233,7 +233,7 @@ class ImportPlan:
         return {"category": self._choices.category or self._category(meanings)}
 
     def _category(self, meanings: Mapping[str, Guess]) -> str:
-        """One that the library's recipes draw, and if they have the usual four, by what it holds."""
+        """Guesses an encounter's category from its contents, falling back on the library's commonest one."""
         models = (source.parsed.model for source in self.library.folder("encounters").values())
         known = Counter(model.category for model in models if isinstance(model, EncounterFile))
         for recipe in self.library.recipes.values():

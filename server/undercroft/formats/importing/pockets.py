@@ -23,7 +23,7 @@ class _Trial(NamedTuple):
     glyphs: dict[Point, str]
     layers: Layers
     cut_off: CellSet
-    """Open cells that not even eight-way moves reach."""
+    """The open cells that cannot be reached even with eight-way moves."""
 
 
 class Mended(NamedTuple):
@@ -32,7 +32,7 @@ class Mended(NamedTuple):
 
 
 def mended(document: Document, compiled: Callable[[Document], Prefab], added: CellSet = 0) -> Mended | None:
-    """None if that would not make it sound, or would seal over half of its open cells, those `added` aside.
+    """Mends a prefab. Returns None if it stays unsound, or if over half of its open cells, `added` aside, get sealed.
 
     A pocket that only some rolls close is marked only if too few rolls would be left without that.
     """
@@ -56,7 +56,7 @@ def _has_origin(prefab: Prefab) -> bool:
 
 
 def _judged(prefab: Prefab, added: CellSet) -> tuple[float, bool]:
-    """The share of its rolls that are sound, and whether none of those seals over half."""
+    """Returns the share of a prefab's rolls that are sound, and whether all of those seal at most half of it."""
     if prefab.problems:
         return 0, False
     verdicts = [prefab.judge(prefab.drawing.layers(glyphs)) for glyphs in prefab.trial_rolls()]
@@ -120,7 +120,7 @@ class _Mender:
         if not (own := candidates & ~self._drawing.slot_cells):
             self._change(trial, bits.point(lowest(pocket)), lambda entry: entry | {"tile": self._wall})
         elif fixed := own & self._fixed:
-            self._marks |= (mark := lowest(fixed & ~trial.layers.things or fixed))
+            self._marks |= (mark := lowest((fixed & ~trial.layers.things) or fixed))
             self._change(trial, bits.point(mark), _sealed)
         else:
             self._marked_glyphs.add(glyph := trial.glyphs[bits.point(lowest(own))])
@@ -131,9 +131,9 @@ class _Mender:
         return self._drawing.palette.roles.wall
 
     def _change(self, trial: _Trial, cell: Point, change: Callable[[Entry], Entry]) -> str:
-        """A cell that rules may change has no glyph of its own, so all that come out as it did change with it.
+        """Changes a cell's legend entry, and returns the name of what was on the cell.
 
-        It gives the name of what was on the cell.
+        A cell that rules may change has no glyph of its own, so every cell with the same outcome changes with it.
         """
         x, y = cell
         glyph = trial.glyphs.get(cell, self._rows[y][x])
@@ -146,7 +146,7 @@ class _Mender:
         return named if isinstance(named, str) else " + ".join(named)
 
     def _seal_outcome(self, glyph: str) -> None:
-        """Where no rule reads the glyph, the cells that are drawn with it keep their meaning."""
+        """Seals the cells that a rule turns into `glyph`. Cells drawn with it stay unsealed, unless a rule reads it."""
         rules = self.document.get("vary") or []
         if any(glyph in rule.glyphs for rule in self._drawing.spec.vary):
             self._legend.define(glyph, _sealed(self._legend.entry_of(glyph)))
@@ -167,7 +167,7 @@ def _emptied(entry: Entry) -> Entry:
 
 
 def _leading_nowhere(entry: Entry) -> Entry:
-    """An exit must be reached, so stairs in a pocket are only a thing."""
+    """Turns an exit in a sealed pocket into a mere thing, since a real exit must be reachable."""
     return ({} if "table" in entry else {"thing": "stairs"}) | {
         key: value for key, value in entry.items() if key not in ("tile", "exit")
     }

@@ -25,7 +25,7 @@ def pose_of(layout: Layout, turns: int, *, is_cropped: bool) -> Pose:
 
 
 def posed_cells(layout: Layout, pose: Pose) -> Cells:
-    """A big thing's glyph moves to the corner that is now its top left."""
+    """Turns the cells to a pose, and moves each big thing's glyph to the corner that is now its top left."""
     cells = pose.array(layout.cells).copy()
     big = [place for place, stack in enumerate(layout.stacks) if layout.size_of(stack.entry) != SMALL]
     for y, x in np.argwhere(np.isin(layout.cells, big)).tolist() if pose.turns else ():
@@ -37,7 +37,7 @@ def posed_cells(layout: Layout, pose: Pose) -> Cells:
 
 
 def entrances(layout: Layout, cells: Cells) -> Iterator[tuple[int, int]]:
-    """The marked cells that have only earth below them."""
+    """Yields the cells that are marked as a way in and have only earth below them."""
     for x, column in enumerate(cells.T):
         drawn = np.flatnonzero(column)
         if len(drawn) and layout.stacks[column[drawn[-1]]].entry.get("way_in"):
@@ -45,7 +45,7 @@ def entrances(layout: Layout, cells: Cells) -> Iterator[tuple[int, int]]:
 
 
 def likely_turns(layout: Layout, *, is_quadrant: bool) -> list[int]:
-    """The likeliest first. A side with a marked way in rules out those without."""
+    """Lists the quarter turns to try, likeliest first. A side with a marked way in rules out the unmarked sides."""
     sides = (pose_of(layout, turns, is_cropped=not is_quadrant).array(layout.cells) for turns in range(4))
     ranks = [layout.is_open(layout.stacks[cells[0, -1]]) if is_quadrant else _rank(layout, cells) for cells in sides]
     least = _MARKED if _MARKED in ranks else 1
@@ -53,7 +53,7 @@ def likely_turns(layout: Layout, *, is_quadrant: bool) -> list[int]:
 
 
 def _rank(layout: Layout, cells: Cells) -> int:
-    """A marked way in counts most, then a door, then any open cell."""
+    """Ranks the bottom edge as a way in: 3 if it is marked, 2 if it has a door, 1 if it has an open cell, else 0."""
     if any(True for _ in entrances(layout, cells)):
         return _MARKED
     tiles = {stack.entry.get("tile") for place in cells[-1] if layout.is_open(stack := layout.stacks[place])}
@@ -61,7 +61,7 @@ def _rank(layout: Layout, cells: Cells) -> int:
 
 
 def mark_entrances(layout: Layout, cells: Cells, ruled: set[str]) -> Iterator[str]:
-    """A mark is for the bottom row alone. One in a recess gets a passage down to it. It yields warnings."""
+    """Keeps way-in marks only on the bottom row, digging a passage down from one in a recess. Yields warnings."""
     for x, y in list(entrances(layout, cells)):
         if y < len(cells) - 1 and not any(layout.stacks[place].entry.get("way_in") for place in cells[-1]):
             cells[y + 1 :, x] = layout.place_of(Stack({"way_in": True}))
@@ -81,7 +81,7 @@ def unmark(layout: Layout, cells: Cells, ruled: set[str]) -> bool:
 
 
 def with_path_round(layout: Layout, cells: Cells, floor: Entry) -> tuple[Cells, Mask]:
-    """The cells with a ring of floor, as a drawing that is meant to stand in the open has, and that ring."""
+    """Surrounds a drawing that should stand in the open with a ring of floor. Returns the cells and the ring."""
     padded = np.pad(cells, 1)
     bits = BitGrid(padded.shape[1], padded.shape[0])
     ring = bits.unpack(bits.flood(bits.bit(0, 0), bits.pack(padded == EARTH))) & around(padded != EARTH)
@@ -90,7 +90,7 @@ def with_path_round(layout: Layout, cells: Cells, floor: Entry) -> tuple[Cells, 
 
 
 def filled_out(layout: Layout, cells: Cells, size: tuple[int, int], filler: Entry) -> Cells:
-    """The cells in the middle of a rectangle of that size, with no blank one."""
+    """Centres the cells in a rectangle of `size`, and fills every blank cell with `filler`."""
     down, across = size[1] - cells.shape[0], size[0] - cells.shape[1]
     padded = np.pad(cells, ((down // 2, down - down // 2), (across // 2, across - across // 2)))
     padded[padded == EARTH] = layout.place_of(Stack(filler))

@@ -28,7 +28,7 @@ from undercroft.library.source import Source
 _TURNS = ("", "a quarter turn clockwise", "upside down", "a quarter turn anticlockwise")
 _MAX_AREAS = 2000
 _STAIRS = "{([<})]>"
-"""A vault's, in the order in which they are tried as a floor's start."""
+"""A Crawl vault's stair glyphs, in the order in which they are tried as a floor's start."""
 _MENDABLE = ("unreachable", "buried-thing", "exit-unreached")
 
 
@@ -44,14 +44,14 @@ class _Attempt(NamedTuple):
     turns: int = 0
     has_path_round: bool = False
     start: str = ""
-    """The glyph of the stairs on which a vault starts, as a floor."""
+    """The glyph of the stairs that become the start, when a vault becomes a floor."""
 
 
 class Converter:
     def __init__(
         self, library: Snapshot, palette: Palette, sketch: Sketch, meanings: Mapping[str, Guess], wants: Sequence[Want]
     ) -> None:
-        """`wants` are the rectangles of other drawings that ask for this one."""
+        """Takes as `wants` the slots of other drawings that ask for this one as a piece."""
         require_at_most(len(sketch.areas), _MAX_AREAS, "rooms and links")
         self._library, self._palette, self._sketch, self._wants = library, palette, sketch, wants
         self._layout, self._meanings = Layout(sketch, meanings, palette), meanings
@@ -60,7 +60,7 @@ class Converter:
         self._stairs = [glyph for glyph in _STAIRS if _is_stairs(sketch, glyph)]
 
     def likely_folders(self) -> list[str]:
-        """The first in which it has no errors is taken."""
+        """Lists the folders that the drawing may belong in, likeliest first."""
         sketch, layout = self._sketch, self._layout
         has_exit = any(stack.entry.get("tile") == self._palette.roles.exit for stack in layout.stacks)
         if sketch.folder or sketch.is_level:
@@ -74,7 +74,7 @@ class Converter:
         return ["floors" if self._has_start(has_exit=has_exit) else "encounters"]
 
     def _has_start(self, *, has_exit: bool) -> bool:
-        """One marked cell is a start, unless it is on the edge of a drawing without exits. A vault's never is."""
+        """Whether the one marked cell is a start. In a vault, or on the edge with no exits, it is a way in."""
         layout = self._layout
         marks = np.array([bool(stack.entry.get("way_in")) for stack in layout.stacks])[layout.cells]
         if self._sketch.stands_for or marks.sum() != 1:
@@ -83,7 +83,7 @@ class Converter:
         return has_exit or not any(True for cells in sides for _ in posing.entrances(layout, cells))
 
     def convert(self, ref: str, settings: Mapping[str, Any]) -> Converted:
-        """The first way of taking it that has no errors, as it is or else mended. Failing that, the likeliest."""
+        """Returns the first conversion without errors, as drawn or else mended, or failing that the likeliest."""
         if self._sketch.is_level and ref.startswith("floors/"):
             notes = Sketch("")
             floor = floor_of_level(self._sketch, self._layout, self._meanings, self._palette, notes)
@@ -102,7 +102,7 @@ class Converter:
         return likeliest
 
     def _attempts(self, folder: str) -> Iterator[list[_Attempt]]:
-        """In rounds, of which each changes the drawing more than the one before."""
+        """Yields the attempts in rounds, each of which changes the drawing more than the round before."""
         sketch, cells = self._sketch, self._layout.cells
         if folder == "floors" and self._stairs:
             yield [_Attempt(start=glyph) for glyph in self._stairs]
@@ -114,7 +114,7 @@ class Converter:
                 yield [_Attempt(has_path_round=True)]
 
     def _mended(self, converted: Converted, added: Mask | None) -> Converted | None:
-        """One of our own exports comes back as it is."""
+        """Mends a conversion's pockets, or returns None. Our own exports are never mended."""
         if self._sketch.folder or any(problem.code not in _MENDABLE for problem in converted.errors):
             return None
         ref = converted.source.ref
@@ -129,7 +129,7 @@ class Converter:
         return outcome and self._converted(ref, outcome.document, converted.turns, converted.warnings + outcome.notes)
 
     def _taken(self, ref: str, attempt: _Attempt, settings: Mapping[str, Any]) -> tuple[Converted, Mask | None]:
-        """With the path that was drawn round it, if one was."""
+        """Converts the drawing in one way. Also returns the path that was drawn round it, if any."""
         sketch, layout, folder = self._sketch, self._layout, ref.partition("/")[0]
         notes, ring = Sketch(""), None
         pose = posing.pose_of(layout, attempt.turns, is_cropped=folder not in ("quadrants", "floors", sketch.folder))
@@ -178,7 +178,7 @@ class Converter:
         return rooms if sketch.areas or sketch.folder or folder == "floors" else sketch.document.get("rooms")
 
     def _as_piece(self, cells: Cells, notes: Sketch) -> Cells:
-        """It is filled out to the smallest rectangle that asks for it."""
+        """Pads a piece to the smallest slot that asks for it."""
         if posing.unmark(self._layout, cells, self._ruled):
             notes.warn("Not carried over: its marks for a way in. A parent may meet any cell of its edge.")
         height, width = cells.shape
@@ -197,7 +197,7 @@ class Converter:
         )
 
     def _keep_one_start(self, cells: Cells, glyph: str) -> None:
-        """Further stairs of that glyph get another, and a vault's ways in mean nothing in a floor."""
+        """Leaves `glyph` on one staircase only, and removes the vault's way-in marks, which mean nothing in a floor."""
         layout = self._layout
         posing.unmark(layout, cells, self._ruled)
         places = [place for place, stack in enumerate(layout.stacks) if stack.is_verbatim and stack.glyph == glyph]

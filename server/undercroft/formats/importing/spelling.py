@@ -15,17 +15,15 @@ class Speller:
     def __init__(
         self, library: Snapshot, palette: Palette, sketch: Sketch, layout: Layout, folder: str, pose: Pose, start: str
     ) -> None:
-        """`start` is the glyph of a vault that becomes a floor's start."""
+        """Takes as `start` the glyph of a vault that becomes a floor's start, if there is one."""
         self._library, self._palette, self._sketch, self._layout = library, palette, sketch, layout
         self._folder, self._pose, self._start = folder, pose, start
         self.warnings: list[str] = []
 
     def spelt(self, cells: Cells) -> tuple[str, dict[str, Entry]]:
         layout, document = self._layout, self._sketch.document
-        verbatim, ruled = (
-            {stack.glyph for stack in layout.stacks if stack.is_verbatim},
-            glyphs_in_rules(document.get("vary")),
-        )
+        verbatim = {stack.glyph for stack in layout.stacks if stack.is_verbatim}
+        ruled = glyphs_in_rules(document.get("vary"))
         legend = Legend(self._palette, document.get("legend"), verbatim | ruled | {*layout.glyph_entries})
         used = np.unique(cells).tolist()
         drawn = {layout.stacks[place].glyph for place in used if layout.stacks[place].is_verbatim}

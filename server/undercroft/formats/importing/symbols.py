@@ -15,12 +15,12 @@ from undercroft.library.snapshot import Snapshot
 
 
 def full_key(key: str, symbol: Symbol) -> str:
-    """A value of one project is not that of another with the same number."""
+    """A symbol's key with its source, since the same number means different tiles in different projects."""
     return f"{key} ({symbol.source})" if symbol.source else key
 
 
 class Meanings:
-    """Those of one drawing."""
+    """What each symbol of one drawing means, and whether a guess, a choice or memory decided that."""
 
     def __init__(self, form: str, sketch: Sketch, guesses: dict[str, Guess]) -> None:
         self.form, self.sketch, self.guesses = form, sketch, guesses
@@ -28,25 +28,25 @@ class Meanings:
         self.decided_by = {key: "guess" if guess.is_known else "unknown" for key, guess in guesses.items()}
 
     def chosen(self) -> dict[str, Entry]:
-        """Under the names that they are remembered by."""
+        """The meanings that the user chose, under the keys by which they are remembered."""
         keys = (key for key, by in self.decided_by.items() if by == "choice" and key in self.counts)
         return {f"{self.form}/{full_key(key, self.sketch.symbols[key])}": self.guesses[key].entry for key in keys}
 
 
 class SymbolTable:
     def __init__(self, library: Snapshot, mapping: Mapping[str, Any], remembered: Mapping[str, Any]) -> None:
-        """`remembered` holds earlier choices under `format/full key`."""
+        """Takes the user's choices as `mapping`, and earlier ones as `remembered`, keyed by `format/full key`."""
         self._library, self._remembered = library, remembered
         self._chosen = {key: entry_for(library, key, target) for key, target in mapping.items()}
         self._rows: dict[tuple[str, ...], dict[str, Any]] = {}
 
     @property
     def rows(self) -> list[dict[str, Any]]:
-        """One for each meaning that a symbol was given."""
+        """The table's rows: one for each meaning that a symbol was given."""
         return list(self._rows.values())
 
     def as_mapping(self) -> dict[str, Entry]:
-        """With the short key wherever that says enough."""
+        """The table as a mapping file's pairs, with a symbol's short key wherever that is unambiguous."""
         ids = Counter(key for key, _ in {(row["key"], row["id"]) for row in self.rows})
         return {row["key" if ids[row["key"]] == 1 else "id"]: row["target"] for row in self.rows}
 
@@ -76,7 +76,7 @@ class SymbolTable:
             own["count"] += meanings.counts[key]
 
     def _chosen_for(self, key: str, symbol: Symbol) -> Entry | None:
-        """A short key stands for that symbol in every file, and a plain glyph for that glyph in any colour."""
+        """The user's choice for a symbol. A short key matches in every file, and a plain glyph in any colour."""
         names = (full_key(key, symbol), key, *([symbol.glyph] if key != EMPTY else []))
         return next((self._chosen[name] for name in names if name in self._chosen), None)
 
@@ -88,7 +88,7 @@ class SymbolTable:
 
 
 def _counts(sketch: Sketch) -> Counter[str]:
-    """The cells of each symbol that is in use. In a vault, it may be there only through a rule."""
+    """Counts the cells of each symbol in use. A vault's symbol may count 0, if only a rule produces it."""
     keys = sketch.keys
     counts = Counter(item.key for item in sketch.items)
     shown = [layer.cells for layer in sketch.layers if layer.visible]

@@ -31,7 +31,7 @@ def line_range(text: str | None) -> range | None:
 
 
 def read_foreign(name: str, raw: bytes, neighbours: Neighbours, lines: range | None = None) -> ForeignFile:
-    """The format goes by the content first, since files get renamed. `lines` picks those of a text file."""
+    """Reads another tool's file, whose format is told by its content first. `lines` selects lines of a text file."""
     path = PurePosixPath(name.replace("\\", "/"))
     try:
         form, sketches, warnings = _read(path.stem, path.suffix.lower(), raw, neighbours, lines)

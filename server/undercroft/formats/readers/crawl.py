@@ -86,7 +86,7 @@ def _statements(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _sketch_or_fault(vault: _Vault, budget: Budget) -> Sketch:
-    """One vault that is past a limit does not stop the others."""
+    """Reads a vault. One that is past a limit becomes a sketch with a `fault`, so that it does not stop the others."""
     sketch = Sketch(vault.name, max(map(len, vault.rows), default=0), len(vault.rows))
     try:
         Budget().take_cells(sketch.width, sketch.height)
@@ -149,7 +149,7 @@ def _weight(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
 
 
 def _depth(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
-    """The one range that covers its depths in the main branch, or if it names none, those in any branch."""
+    """Reduces a vault's DEPTH to one range: its depths in the main branch, or in any branch if it names none there."""
     written = ", ".join(vault.values("DEPTH")) if vault.values("DEPTH") else vault.default_depth
     parts = [part.strip() for part in written.split(",") if part.strip()]
     if not parts:
@@ -167,7 +167,7 @@ def _depth(vault: _Vault, sketch: Sketch) -> dict[str, Any]:
 
 
 def _spans(parts: list[str]) -> list[tuple[str | None, int, int]]:
-    """The branch, and the first and last depth, of each that can be told without knowing the branch's length."""
+    """Parses ranges as (branch, first, last), skipping those such as `D:$` that need the branch's length."""
     spans = []
     for match in filter(None, map(_DEPTH.fullmatch, parts[:_MAX_RANGES])):
         branch, low, dash, high = match.groups()

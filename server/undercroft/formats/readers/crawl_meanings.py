@@ -13,7 +13,7 @@ UP_STAIRS = "stairs up"
 class _Meaning(NamedTuple):
     word: str
     ground: str = ""
-    """One of the guesser's grounds. Without one, it stands on whatever else the cell is."""
+    """A kind of ground that `Guesser.ground` knows. If it is empty, this stands on whatever else the cell is."""
     is_thing: bool = False
     depth_bonus: int = 0
 
@@ -66,13 +66,13 @@ _FLAGS = ("band", "generate_awake", "patrolling", "seen", "no_mimic", "mimic")
 
 
 def of_glyph(glyph: str) -> tuple[str, Symbol]:
-    """Its key and symbol. A glyph with no meaning of its own is floor."""
+    """Returns a glyph's key and symbol. A glyph with no meaning of its own is floor."""
     meaning = next((meaning for glyphs, meaning in _OF_GLYPHS.items() if glyph in glyphs), _FLOOR)
     return f"{glyph} {meaning.word}", _symbol(glyph, meaning)
 
 
 def of_spec(sort: str, spec: str) -> tuple[str, Symbol]:
-    """A `feature`, `monster` or `item` as it is written. Whatever its name leaves out goes into the prop `crawl`."""
+    """Returns the key and symbol of a written feature, monster or item. Extra details go into the prop `crawl`."""
     words = [word for word in head_of(spec).split() if ":" not in word[1:] and word not in _FLAGS]
     name = _ALIASES.get(sort, {}).get(" ".join(words), " ".join(words))
     is_plain = spec.removesuffix(" no_mimic") == " ".join(words)
@@ -92,7 +92,7 @@ def of_spec(sort: str, spec: str) -> tuple[str, Symbol]:
 
 
 def head_of(spec: str) -> str:
-    """Without the items that follow its semicolon. A list of spells has semicolons of its own."""
+    """Strips a monster's spell list, which has semicolons of its own, and the items after its semicolon."""
     return re.sub(r"spells:\S+", "", spec).partition(";")[0]
 
 

@@ -20,11 +20,11 @@ _WEIGHT_TAG = re.compile(r"\b(?:w|weight):([0-9]{1,9})\b")
 
 
 class _Choice(NamedTuple):
-    """One of several alternatives, each some symbols, for every cell or once for all."""
+    """A weighted choice among alternatives, each a tuple of symbols. It is made for each cell, or once for all."""
 
     weights: dict[tuple[str, ...], int]
     roll: str | None = None
-    """The shared roll of one pick for all its cells."""
+    """The name of the roll that all cells share, if the choice is made once."""
 
 
 class _Subvault(NamedTuple):
@@ -40,15 +40,15 @@ class Rules:
         self._made = self._picks = 0
         self._subvaults: list[_Subvault] = []
         self._leftovers: dict[str, str] = {}
-        """What a rule first makes of each glyph that a subvault has taken."""
+        """For each glyph that a subvault took, the likeliest result of the first rule that later replaces it."""
         self._present = {glyph for glyph in drawn if is_glyph(glyph)}
-        """What a cell may hold after the rules so far."""
+        """The glyphs that a cell may hold after the rules so far."""
         self._vary: list[dict[str, Any]] = []
         self._slots: dict[str, list[_Choice]] = {"MONS": [], "ITEM": []}
         self._keyed: dict[str, dict[str, list[_Choice]]] = {}
 
     def take(self, keyword: str, value: str) -> bool:
-        """Says whether the line was understood."""
+        """Applies one line of a vault, and returns whether it was understood."""
         each_part = {"SUBST": self._subst, "NSUBST": self._nsubst, "SHUFFLE": self._shuffle, "CLEAR": self._clear}
         each_part["SUBVAULT"] = self._subvault
         try:
@@ -88,7 +88,7 @@ class Rules:
 
     def _add_subst(self, glyphs: str, into: dict[str, int], roll: str | None = None) -> None:
         if self._present & {*glyphs}:
-            self._present = self._present - {*glyphs} | {*into}
+            self._present = (self._present - {*glyphs}) | {*into}
             self._vary.append({"op": "subst", "glyphs": glyphs, "into": into, "roll": roll if len(into) > 1 else None})
 
     def _subst(self, text: str) -> None:
@@ -185,7 +185,7 @@ class Rules:
         return (key,)
 
     def _subvault(self, text: str) -> None:
-        """Its cells get glyphs that no later rule reads, since a subvault's cells are never changed again."""
+        """Turns a SUBVAULT into slots, with glyphs that no later rule reads, since its cells never change again."""
         glyphs, _, rest = _keyed(text)
         weights: Counter[str] = Counter()
         for option in rest.split("/"):
@@ -206,7 +206,7 @@ class Rules:
         self._subvaults.append(_Subvault(glyphs, list(+weights), sizes))
 
     def _rectangles(self, glyphs: str) -> set[Point]:
-        """The sizes that the glyphs may cover, if that is one rectangle. Earlier rules may have moved it whole."""
+        """The sizes of the rectangles that the glyphs may cover after earlier rules. Empty for any other shape."""
         drawn = {*"".join(self._rows)}
         origins = [{*glyphs} & drawn]
         for rule in self._vary:
@@ -224,7 +224,7 @@ class Rules:
         return sizes
 
     def _settle(self, glyph: str, choices: list[_Choice]) -> None:
-        """A legend entry has no alternatives, so each becomes a glyph of its own that a rule swaps in."""
+        """Gives a glyph its meaning. A legend entry has no alternatives, so each gets a glyph that a rule swaps in."""
         meanings: dict[str, tuple[str, ...]] = {glyph: ()}
         for weights, roll in choices:
             if len(weights) == 1:
@@ -246,8 +246,8 @@ def _glyphs(text: str, *, unique: bool = True) -> str:
 
 
 def _keyed(text: str) -> tuple[str, bool, str]:
-    """The glyphs, whether one pick serves all cells, and the rest. The first glyph may itself be = or :."""
-    match = re.fullmatch(r"(.[^=:]*)([=:])(.+)", text)
+    """Splits `ab = rest` into its glyphs, whether the sign is `:` (one pick for all cells), and the rest."""
+    match = re.fullmatch(r"(.[^=:]*)([=:])(.+)", text)  # The first glyph may itself be = or :.
     if not match:
         raise ValueError(text)
     return _glyphs(match[1]), match[2] == ":", match[3]

@@ -6,13 +6,13 @@ from io import BytesIO
 MAX_FILE_BYTES = 16 << 20
 MAX_SIDE = 4096
 MAX_CELLS = 4_000_000
-"""In all layers of all drawings of a file. It also bounds what compressed data may unpack to."""
+"""The most cells in all layers of a file's drawings. It also bounds what compressed data may unpack to."""
 MAX_LAYERS = 2000
 MAX_OBJECTS = 50_000
 MAX_SYMBOLS = 8192
 MAX_NESTING = 32
 MAX_NODES = 1_100_000
-"""XML elements, or JSON lists and objects."""
+"""The most XML elements, or JSON lists and objects, in one file."""
 MAX_NEIGHBOURS = 2000
 
 
@@ -34,7 +34,7 @@ def require_at_most(count: int, most: int, things: str) -> None:
 
 
 class Budget:
-    """What one file has taken so far."""
+    """Counts the cells, layers and objects that one file has used, and refuses it when it passes a limit."""
 
     def __init__(self) -> None:
         self._cells = self._layers = self._objects = 0
@@ -58,7 +58,7 @@ class Budget:
 
 
 def unpacked(data: bytes, method: str, size: int) -> bytes:
-    """At most a byte more than the `size` that is expected, whatever the data would unpack to."""
+    """Decompresses data, stopping one byte past the expected `size`, so that a compression bomb does no harm."""
     if method in ("gzip", "zlib"):
         stream = zlib.decompressobj(wbits=47)
         try:

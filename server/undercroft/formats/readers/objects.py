@@ -16,10 +16,10 @@ from undercroft.library.models.schema import LegendEntry
 
 AREA_SORTS = ("room", "link")
 _LEVEL_AREAS = ("exit", "lock", "key", "trigger", "sealed", "machine", "quest")
-"""What one of our exported levels marks beside its rooms. Its things have a `uid`, whatever they are called."""
+"""The marks in our exported levels, other than rooms. A thing with one of these names is told by its `uid`."""
 PREFAB_PROPERTY = "undercroft"
 PROP_PREFIX = "prop:"
-"""Before the name of a prop that a reader of our exported maps would take for a key of the object."""
+"""Our exports put this before the name of a prop that other readers would mistake for a key of the object."""
 PROVENANCE = ("recipe", "seed", "depth", "options", "library", "engine", "plugins", "digest", "prefab")
 _PROPS: TypeAdapter[dict[str, Any]] = TypeAdapter(Props)
 
@@ -34,7 +34,7 @@ class Box(NamedTuple):
     sort: str
     name: str
     extent: tuple[float, float, float, float]
-    """In cells, with fractions."""
+    """The x, y, width and height in cells, which may be fractional."""
     props: dict[str, Any]
     is_shown: bool = True
     is_plain: bool = True
@@ -112,11 +112,11 @@ class _Export(Foreign):
     folder: Literal["quadrants", "encounters", "rooms", "floors", "pieces"]
     document: dict[str, Any]
     glyphs: dict[str, _Glyph]
-    """By the name of a tile or an object. One with no entry is read by a `vary` rule."""
+    """Each glyph, by the name of its tile or object. A glyph without an entry is one that a `vary` rule reads."""
 
 
 def adopt_export(sketch: Sketch, properties: dict[str, Any]) -> None:
-    """Takes from one of our own exports whatever the other format has no place for."""
+    """Restores the folder, legend, rules and settings that one of our own exports carries in a property."""
     sketch.leave_out("properties of the map", (key for key in properties if key not in (PREFAB_PROPERTY, *PROVENANCE)))
     if PREFAB_PROPERTY not in properties:
         return

@@ -20,7 +20,7 @@ _LONGEST_LINE = 16 * MAX_SIDE
 
 
 def read(name: str, text: str, encoding: str, chosen: range | None, budget: Budget) -> tuple[list[Sketch], list[str]]:
-    """Each map, and warnings about the whole file. `chosen` counts lines from 1."""
+    """Returns the maps in a text, and warnings about the whole file. `chosen` selects lines, counted from 1."""
     require_at_most(text.count("\n"), 4 * MAX_SIDE, "lines")
     lines = text.translate(_HARD_SPACES | _INVISIBLE).removesuffix("\n").split("\n")
     if max(map(len, lines)) > _LONGEST_LINE:
@@ -44,7 +44,7 @@ def read(name: str, text: str, encoding: str, chosen: range | None, budget: Budg
 
 
 def _take_title(words: dict[int, str], block: range) -> str | None:
-    """Takes out the paragraph's `name:` line, or else its first. That paragraph is the last one above the block."""
+    """Removes and returns a map's title: the `name:` line, or else the first line, of the paragraph above it."""
     paragraph = [max((number for number in words if number < block.start), default=0)]
     while paragraph[-1] - 1 in words:
         paragraph.append(paragraph[-1] - 1)
@@ -91,7 +91,7 @@ def _map_blocks(lines: Sequence[str]) -> list[range]:
 
 
 def _without_padding(block: range, lines: Sequence[str]) -> range:
-    """Blank lines at either end are rows only where every row is as long as they are."""
+    """Trims blank lines off both ends of a block, unless all of its lines have one length."""
     widths = {len(lines[n - 1]) for n in block}
     drawn = [n for n in block if lines[n - 1].strip(" \t,;")]
     return range(drawn[0], drawn[-1] + 1) if drawn and len(widths) > 1 else block
@@ -132,7 +132,7 @@ def _cells(lines: list[str], sketch: Sketch) -> list[Sequence[str]]:
 
 
 def _split(line: str, sign: str) -> list[str]:
-    """A lone quote is a glyph."""
+    """Splits a line as CSV, but treats an unpaired quote as a glyph."""
     try:
         cells = next(csv.reader([line], delimiter=sign, strict=True), [])
     except csv.Error:
@@ -141,7 +141,7 @@ def _split(line: str, sign: str) -> list[str]:
 
 
 def _is_sheet(rows: list[list[str]]) -> bool:
-    """Its cells are single glyphs, or else names and numbers in rows of one length."""
+    """Whether rows come from a spreadsheet: all single glyphs, or else names and numbers in rows of one length."""
     distinct = {cell for row in rows for cell in row}
     if not all(_CELL.fullmatch(cell) for cell in distinct):
         return False

@@ -72,10 +72,11 @@ def _layers(stream: IO[bytes], budget: Budget) -> tuple[int | None, list[NDArray
 
 
 def _codes(layer: NDArray[Any]) -> NDArray[np.int64]:
-    """The glyph and the colour that shows, as one number; -1 where it is transparent."""
+    """Packs each cell's glyph and visible colour into one number, which is -1 for a transparent cell."""
     blank = np.isin(layer["glyph"], _BLANKS)
     red, green, blue = np.where(blank[..., None], layer["paper"], layer["ink"]).astype(np.int64).transpose(2, 0, 1)
-    codes = np.where(blank, 32, layer["glyph"]).astype(np.int64) << 24 | red << 16 | green << 8 | blue
+    glyphs = np.where(blank, 32, layer["glyph"]).astype(np.int64)
+    codes = (glyphs << 24) | (red << 16) | (green << 8) | blue
     return np.where((layer["paper"] == TRANSPARENT).all(axis=2), -1, codes)
 
 

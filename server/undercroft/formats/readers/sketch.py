@@ -14,9 +14,9 @@ from undercroft.core.space.geometry import Point, Rect
 from undercroft.formats.readers.limits import MAX_SYMBOLS, require_at_most
 
 Cells = NDArray[np.int32]
-"""`[y, x]`. Each is a place in the sketch's `keys`, and 0 is empty."""
+"""A layer's cells by `[y, x]`. Each is an index into the sketch's `keys`, and 0 is empty."""
 Neighbours = Callable[[str], bytes | None]
-"""Gives a file that the one being read refers to, such as a tileset."""
+"""Reads a file that the current one refers to, such as a tileset. Returns None if it is missing."""
 Entry = dict[str, Any]
 """A legend entry as data."""
 EMPTY = "empty"
@@ -29,17 +29,17 @@ def is_glyph(text: str) -> bool:
 
 
 def spare_glyphs(taken: Container[str]) -> Iterator[str]:
-    """Letters first, then Latin with accents, Greek and Cyrillic, and in the end as many ideographs as it takes."""
+    """Yields unused glyphs: ASCII first, then accented Latin, Greek and Cyrillic, and finally ideographs."""
     codes = chain(range(0xC0, 0x180), range(0x391, 0x3CA), range(0x410, 0x450), range(0x4E00, 0x9FA6))
     return (glyph for glyph in chain(_SPARE, map(chr, codes)) if glyph not in taken and is_glyph(glyph))
 
 
 class Picture(NamedTuple):
-    """Where a tile's look is: in a file beside the one that was read."""
+    """Where a tile's picture is, in an image file beside the file that was read."""
 
     path: str
     rect: Rect | None
-    """In pixels; None is all of it."""
+    """The part of the image in pixels, or None for all of it."""
 
 
 class Symbol(NamedTuple):
@@ -48,19 +48,19 @@ class Symbol(NamedTuple):
     glyph: str = ""
     """The glyph that the file itself gives it, if any."""
     words: tuple[str, ...] = ()
-    """What the file calls it, the most telling first."""
+    """The names that the file gives it, the most informative first."""
     color: str | None = None
     is_ground: bool = False
     """Whether it is more likely a tile than a thing."""
     stated: Entry | None = None
-    """What the file says that it is, unless the library has something of its name."""
+    """The legend entry that the file states. Something of the same name in the library takes precedence."""
     is_verbatim: bool = False
-    """Its glyph goes into the grid as it is, since `vary` rules name it."""
+    """Whether its glyph must go into the grid unchanged, because `vary` rules name it."""
     ground: str = ""
-    """What the format itself says is underfoot, such as a wall or water. No guess may get its passability wrong."""
+    """The ground that the format itself specifies, such as wall or water. A guess must keep its passability."""
     picture: Picture | None = None
     source: str = ""
-    """What tells it from a symbol of the same key in another project, such as its name or its tileset's picture."""
+    """Its name or its tileset's picture, which tells it from a symbol with the same key in another project."""
 
 
 class Layer(NamedTuple):
@@ -75,9 +75,9 @@ class Item(NamedTuple):
     at: Point
     props: dict[str, Any]
     uid: str
-    """That of a thing in one of our exported levels."""
+    """The thing's uid, if this comes from one of our exported levels."""
     rect: Rect
-    """The cells that it covers. `at` is the middle one."""
+    """The cells that the object covers. `at` is the middle one."""
 
 
 class Area(NamedTuple):
@@ -90,12 +90,12 @@ class Area(NamedTuple):
 
 
 class Want(NamedTuple):
-    """A rectangle that takes another drawing of the import as a piece."""
+    """A slot that asks for another drawing of the same import as its piece."""
 
     tag: str
     size: Point
     filler: str
-    """The `ground` of the cells that the piece leaves blank."""
+    """The kind of ground that fills the cells which the piece leaves blank."""
 
 
 @dataclass
@@ -104,27 +104,27 @@ class Sketch:
     width: int = 0
     height: int = 0
     layers: list[Layer] = field(default_factory=list)
-    """From the bottom up."""
+    """The layers are listed from the bottom up."""
     items: list[Item] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=lambda: {EMPTY: Symbol(" ", stated={"tile": "earth"})})
     document: dict[str, Any] = field(default_factory=dict)
-    """Keys of the prefab that the file gives, such as its weight and `vary` rules."""
+    """The prefab keys that the file supplies, such as a weight and `vary` rules."""
     stands_for: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The symbols that make up each verbatim glyph that needs a legend entry."""
     folder: str | None = None
-    """Where it belongs, if it is one of our own exports. It is then the right way up already."""
+    """The folder that it came from, if it is one of our own exports. It is then already the right way up."""
     is_level: bool = False
-    """It is a level that we exported."""
+    """Whether it is a level that Undercroft exported."""
     is_text: bool = False
-    """A space is then an empty cell too."""
+    """Whether it was read from text, in which a space is an empty cell too."""
     is_whole_level: bool = False
-    """Its own format lays it as a whole level."""
+    """Whether its own format treats it as a whole level."""
     wants: list[Want] = field(default_factory=list)
     as_piece: dict[str, Any] = field(default_factory=dict)
-    """Keys that it has only if it becomes a piece."""
+    """The keys that the prefab gets only if it becomes a piece."""
     unless_piece: list[str] = field(default_factory=list)
-    """Warnings that hold only if it does not."""
+    """The warnings that apply only if it does not become a piece."""
     fault: str | None = None
     """Why it could not be read, though the rest of its file could."""
     facts: dict[str, Any] = field(default_factory=dict)
@@ -142,14 +142,14 @@ class Sketch:
         return self._places[key]
 
     def cells_of(self, codes: NDArray[Any], named: Callable[[int], tuple[str, Symbol] | None]) -> Cells:
-        """A format's own numbers as places in `keys`."""
+        """Converts a format's own cell numbers to indexes into `keys`. `named` gives each number's key and symbol."""
         distinct, inverse = np.unique(codes, return_inverse=True)
         require_at_most(len(distinct), MAX_SYMBOLS * 8, "different cells")
         places = [self.place_of(*pair) if (pair := named(code)) else 0 for code in distinct.tolist()]
         return np.array(places, dtype=np.int32)[inverse].reshape(codes.shape)
 
     def add_rows(self, rows: Sequence[Sequence[str]], symbol: Callable[[str], Symbol]) -> None:
-        """One layer of text. Short rows end in empty cells."""
+        """Adds rows of text as one layer. Short rows are padded with empty cells."""
         cells = np.zeros((self.height, self.width), dtype=np.int32)
         for key in dict.fromkeys(chain.from_iterable(rows)):
             self.place_of(key, symbol(key))
@@ -170,13 +170,13 @@ class Sketch:
             self.warnings.append(message)
 
     def leave_out(self, what: str, names: Iterable[object]) -> None:
-        """Lists what cannot be carried over, if there is any."""
+        """Warns that the things in `names` cannot be imported, unless there are none."""
         if listed := list(dict.fromkeys(str(name)[:60] for name in names)):
             more = f", and {counted(len(listed) - 12, 'other')}" if listed[12:] else ""
             self.warn(f"Not carried over: {what} ({', '.join(listed[:12])}{more}).")
 
     def shown_glyphs(self) -> list[str]:
-        """One for each key. A tile id has no glyph of its own, so it borrows one."""
+        """A glyph to show for each key. A tile id has no glyph of its own, so it borrows a spare one."""
         spare = spare_glyphs({symbol.glyph for symbol in self.symbols.values()})
         return [symbol.glyph or next(spare) for symbol in self.symbols.values()]
 

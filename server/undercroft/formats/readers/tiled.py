@@ -22,7 +22,7 @@ _Piece = tuple[Rect, NDArray[np.int64]]
 
 
 class _Leaf(NamedTuple):
-    """A layer that is no group, with what its groups hand down."""
+    """A layer other than a group, with the visibility and offset that it inherits from its groups."""
 
     layer: records.Layer
     groups: tuple[str, ...]
@@ -83,7 +83,7 @@ def _leaves(layers: list[Any], parent: _Leaf) -> Iterator[_Leaf]:
 
 
 def _pieces(layer: records.Layer, tiled: records.Map, stored: Budget) -> Iterator[_Piece]:
-    """Each chunk, cut down to the part that holds tiles."""
+    """Yields each chunk of a layer, cropped to the part that holds tiles."""
     chunks = layer.chunks
     if chunks is None:
         if layer.data is None and not tiled.infinite:
@@ -99,7 +99,7 @@ def _pieces(layer: records.Layer, tiled: records.Map, stored: Budget) -> Iterato
 
 
 def _bounds(tiled: records.Map, pieces: list[_Piece], boxes: list[Box]) -> Rect:
-    """An infinite map's declared size means nothing."""
+    """The rectangle that a map covers. An infinite map's declared size means nothing, so its contents decide."""
     rects = [rect for rect, _ in pieces]
     if not tiled.infinite:
         return reduce(Rect.union, rects, Rect(0, 0, tiled.width, tiled.height))

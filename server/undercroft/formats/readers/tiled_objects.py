@@ -12,7 +12,7 @@ Vector = tuple[float, float]
 
 
 def box_of_object(data: Any, layer: str, offset: Vector, tiled: records.Map, tilesets: Tilesets) -> Box:
-    """`offset` is that of its layer, in pixels on screen."""
+    """Resolves an object and locates it in cells. `offset` is its layer's offset in screen pixels."""
     each, tile = _resolved(checked(records.Object, data, "an object"), tilesets)
     x, y = _on_screen(tiled, (each.x, each.y))
     sine, cosine = sin(radians(each.rotation)), cos(radians(each.rotation))
@@ -21,7 +21,7 @@ def box_of_object(data: Any, layer: str, offset: Vector, tiled: records.Map, til
         for dx, dy in (_tile_corners(each, tile, tiled) if tile else _shape_corners(each, tiled))
     ]
     if tiled.orientation in ("staggered", "hexagonal") or (tile and tiled.orientation == "isometric"):
-        # Its picture has no size in such cells, so it is just its middle.
+        # A picture has no meaningful size in such cells, so only its middle counts.
         xs, ys = zip(*corners, strict=True)
         corners = [((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2)]
     across, down = zip(*(_in_cells(tiled, corner) for corner in corners), strict=True)
@@ -56,7 +56,7 @@ def _resolved(each: records.Object, tilesets: Tilesets) -> tuple[records.Object,
 
 
 def _tile_corners(each: records.Object, tile: TileOfSet, tiled: records.Map) -> list[Vector]:
-    """From the point that it hangs from. Its tileset's offset is stretched as its picture is."""
+    """A tile object's corners, relative to its anchor. The tileset's offset is stretched with the picture."""
     own_width, own_height = tile.size[0] or tiled.tilewidth, tile.size[1] or tiled.tileheight
     width, height = each.width or own_width, each.height or own_height
     usual = "bottom" if tiled.orientation == "isometric" else "bottomleft"
@@ -74,7 +74,7 @@ def _shape_corners(each: records.Object, tiled: records.Map) -> list[Vector]:
 
 
 def _on_screen(tiled: records.Map, at: Vector) -> Vector:
-    """An isometric map measures objects along its slanted axes, in tile heights both ways."""
+    """Converts an object's position to screen pixels. Isometric maps measure along slanted axes, in tile heights."""
     x, y = at
     return ((x - y) * tiled.tilewidth / tiled.tileheight / 2, (x + y) / 2) if tiled.orientation == "isometric" else at
 

@@ -20,7 +20,7 @@ def _value_of(typed: dict[str, Any], nesting: int) -> object:
 
 
 def _by_name(properties: object) -> object:
-    """A list since Tiled 1.2, and an object before."""
+    """Returns properties by name. Tiled stores them as a list since 1.2, and as an object before that."""
     if isinstance(properties, list):
         return {
             each.get("name"): _value_of(each, 0)
@@ -63,11 +63,11 @@ class Tile(Classed, Pictured):
     y: Pixels = 0
     width: Pixels = 0
     height: Pixels = 0
-    """With `x` and `y`, the part of its own `image` that it is."""
+    """`x`, `y`, `width` and `height` give the part of its own `image` that the tile shows."""
     animation: Any = None
     layers: list[Any] = Field(default_factory=list)
     objectgroup: Any = None
-    """Collision shapes. In XML they come as `layers`."""
+    """The tile's collision shapes. In XML they arrive as `layers` instead."""
 
 
 class Tileset(Described, Pictured):

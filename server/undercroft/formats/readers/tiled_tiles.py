@@ -18,7 +18,7 @@ from undercroft.formats.readers.sketch import Neighbours, Picture, Sketch, Symbo
 from undercroft.formats.readers.tiled_xml import as_json
 
 TILE_BITS = 0x0FFFFFFF
-"""The four above these flip and turn the tile."""
+"""The bits of a gid that number the tile. The four bits above them flip and turn it."""
 
 
 def gids_in(chunk: records.Chunk, layer: records.Layer) -> NDArray[np.int64]:
@@ -28,7 +28,7 @@ def gids_in(chunk: records.Chunk, layer: records.Layer) -> NDArray[np.int64]:
             raw = base64.b64decode("".join(data.split()), validate=True)
             raw = unpacked(raw, layer.compression, 4 * count) if layer.compression else raw
             if len(raw) > 4 * count:
-                # Whole numbers, so that it is refused for its length and not as unreadable.
+                # Pad to whole numbers, so that the data is refused as too long and not as unreadable.
                 raw += bytes(-len(raw) % 4)
             gids = np.frombuffer(raw, "<u4").astype(np.int64)
         elif isinstance(data, str):
@@ -48,7 +48,7 @@ class _Set(NamedTuple):
     record: records.Tileset
     tiles: dict[int, records.Tile]
     folder: str
-    """That of its file, from the map's."""
+    """The folder of the tileset's file, relative to the map's."""
 
 
 class TileOfSet(NamedTuple):
@@ -64,12 +64,12 @@ class TileOfSet(NamedTuple):
 
     @property
     def size(self) -> tuple[float, float]:
-        """In pixels; 0 if its tileset is missing."""
+        """The tile's size in pixels, which is 0 if its tileset is missing."""
         tile, tileset = self.tile, self.tileset
         return tile.width or tile.imagewidth or tileset.tilewidth, tile.height or tile.imageheight or tileset.tileheight
 
     def as_terrain(self) -> Symbol:
-        """Collision shapes hint at a wall only where nothing else says what it is."""
+        """The tile as a symbol. Collision shapes hint at a wall, but only if the tile has no class."""
         tile = self.tile
         named = [tile.sort, *(key if value is True else value for key, value in self.properties.items())]
         named += ["collision"] if (tile.layers or tile.objectgroup) and not tile.sort else []
@@ -99,7 +99,7 @@ class Tilesets:
         return _tile_of(self._sets[index], gid - self._firsts[index])
 
     def tile_of_template(self, path: str, template: dict[str, Any], gid: int) -> TileOfSet:
-        """Its number counts in a tileset of its own, which is named from the template's folder."""
+        """Looks up a template's tile, which is numbered in the template's own tileset and not in the map's."""
         listed = template.get("tileset") or next(iter(template.get("tilesets") or [{}]))
         reference = checked(records.Tileset, listed, f"the template {path[:80]}")
         loaded = self._loaded(beside(posixpath.dirname(path), reference.source))
@@ -124,7 +124,7 @@ class Tilesets:
 
     def _indexed(self, tileset: records.Tileset, name: str, folder: str) -> _Set:
         for image in filter(None, (tileset.image, *(tile.image for tile in tileset.tiles[:MAX_NEIGHBOURS]))):
-            # Asked for, so that a picture which comes with the map is not taken for a drawing.
+            # Asking for the image marks it as used, so that it is not imported as a drawing of its own.
             self._neighbours(beside(folder, image))
         self._sketch.leave_out("properties of tilesets", tileset.properties)
         tiles = {tile.id: tile for tile in tileset.tiles}

@@ -56,8 +56,8 @@ def _record(element: Element, nesting: int) -> dict[str, Any]:
 
 
 def _data(holder: Element, data: Element) -> str:
-    """The oldest encoding, an element a tile, becomes CSV."""
-    return holder.text or "" if data.get("encoding") else ",".join(tile.get("gid", "0") for tile in holder)
+    """Returns a layer's or chunk's tile data. The oldest encoding, with one element for each tile, becomes CSV."""
+    return (holder.text or "") if data.get("encoding") else ",".join(tile.get("gid", "0") for tile in holder)
 
 
 def _properties(element: Element, nesting: int) -> dict[str, Any]:
@@ -65,7 +65,7 @@ def _properties(element: Element, nesting: int) -> dict[str, Any]:
 
 
 def _value(element: Element, nesting: int) -> Any:
-    """Of a property, or of an item of a list."""
+    """Parses the value of a property, or of one item of a list property."""
     require_at_most(nesting, MAX_NESTING + 4, "levels of nesting")
     sort, text = element.get("type"), element.get("value", element.text or "")
     if sort == "list":

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from io import BytesIO
-from math import isqrt
+from math import ceil, isqrt
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
@@ -19,22 +19,22 @@ _CELL = 8
 _CAPTION_HEIGHT = 26
 _NARROWEST = 420
 _MOST_PIXELS = 60_000_000
-"""Of all frames together, which Pillow holds at once."""
+"""The most pixels in all frames together, since Pillow holds them all at once."""
 _MOST_FRAMES = 400
 _MOST_CELLS = 12_000_000
-"""Of all frames together. A large region gets fewer frames, each of several steps."""
+"""The most cells in all frames together. A large region gets fewer frames, each covering several steps."""
 _MOST_THINGS = 400_000
-"""Of all frames together, since each frame draws its things anew."""
+"""The most things in all frames together, since each frame draws its things again."""
 
 
 def gif(level: Mapping[str, Any], art: Art | None) -> bytes:
     total = len(level["trace"])
     things = max(sum(len(step["things"]) for step in level["trace"]), 1)
     count = max(1, min(_MOST_FRAMES, _MOST_CELLS // (level["width"] * level["height"]), _MOST_THINGS // things))
-    steps = sorted({-(-total * n // count) for n in range(1, count + 1)})
+    steps = sorted({ceil(total * n / count) for n in range(1, count + 1)})
     # A level that would be a sliver beside its captions gets larger cells.
     is_sliver = 2 * _CELL * level["width"] < _NARROWEST
-    wanted = min(-(-_NARROWEST // level["width"]), 3 * _CELL) if is_sliver else _CELL
+    wanted = min(ceil(_NARROWEST / level["width"]), 3 * _CELL) if is_sliver else _CELL
     cell = max(1, min(wanted, isqrt(_MOST_PIXELS // (len(steps) * level["width"] * level["height"]))))
     font = ImageFont.load_default(14)
 

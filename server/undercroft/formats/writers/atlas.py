@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from math import ceil
 
 import numpy as np
 from PIL import Image
@@ -16,28 +17,28 @@ _SIZE = _COLUMNS = 16
 
 
 class Atlas:
-    """With the game's art, its sprites keep their numbers, and whatever has none of its own comes after them."""
+    """An export's tileset. The game's sprites keep their numbers, and looks without a sprite are added after them."""
 
     def __init__(self, looks: Sequence[Look], art: Art | None) -> None:
         self._art, self._looks = art, looks
         self.size, self.columns = (art.size, art.sheet.columns) if art else (_SIZE, _COLUMNS)
         self._tiles = [art.sprite(index) for index in range(art.sheet.sprites)] if art else []
         self.owners: dict[int, Look] = {}
-        """What each numbered tile stands for."""
+        """The look that each numbered tile stands for."""
         # A secret door that looks like wall must not take the wall's number, or painting with it would lay doors.
         plain_first = sorted(
             range(len(looks)), key=lambda place: looks[place].is_hidden and self._is_drawn(looks[place])
         )
         claimed = {place: self._claim(looks[place]) for place in plain_first}
         self.sprites = [claimed[place] for place in range(len(looks))]
-        """For each look, in this picture."""
-        self.rows = -(-len(self._tiles) // self.columns)
+        """Each look's sprites, as numbered in this atlas."""
+        self.rows = ceil(len(self._tiles) / self.columns)
         self.width, self.height = self.columns * self.size, self.rows * self.size
         image = Image.new("RGBA", (self.width, self.height))
         for index, tile in enumerate(self._tiles):
             image.paste(tile, self.corner(index))
         self.png = png(image)
-        # By content, so that exports into one folder share it and none overwrites another's.
+        # The name comes from the content, so exports into one folder share a tileset and never overwrite another.
         self.file_name = f"undercroft-{sha256(image.tobytes()).hexdigest()[:10]}.png"
 
     def corner(self, index: int) -> tuple[int, int]:
@@ -47,7 +48,7 @@ class Atlas:
         return self.sprites[look].numbers[0]
 
     def resolved(self, scene: Scene) -> list[int | None]:
-        """The number that each cell shows, in reading order. An empty cell is earth to its neighbours."""
+        """The sprite number of each cell, in reading order. An empty cell counts as earth for its neighbours."""
         codes = np.array([[-1 if look is None else look for look in row] for row in scene.cells])
         shown = {place: look.shows for place, look in enumerate(self._looks) if look.is_ground and look.shows}
         seed = str(scene.properties.get("seed", ""))
@@ -72,11 +73,11 @@ class Atlas:
         if sprites.by == "variants":
             own = {number: self._owned(number, look) for number in dict.fromkeys(sprites.numbers)}
             return sprites._replace(numbers=tuple(own[number] for number in sprites.numbers))
-        # In a Wang set, a tile has one set of neighbours.
+        # A Wang set gives each tile one set of neighbours, so a sprite that is used twice needs a copy.
         return sprites._replace(numbers=tuple(self._owned(number, look) for number in sprites.numbers))
 
     def _owned(self, number: int, look: Look) -> int:
-        """That number, or that of a copy if it is taken."""
+        """Assigns a tile number to a look and returns it. If the number is taken, the tile is copied to a new one."""
         if number in self.owners:
             self._tiles.append(self._tiles[number])
             number = len(self._tiles) - 1

@@ -21,7 +21,7 @@ _GAP_CELLS = 4
 
 class Project:
     def __init__(self, scenes: Sequence[Scene], atlas: Atlas) -> None:
-        """The scenes share the looks of the first."""
+        """Starts a project. All scenes must have the looks of the first."""
         self._scenes, self._atlas, self._looks = scenes, atlas, scenes[0].looks
         self._uids, self._iids = count(_TILESET_UID + 1), count()
         self._entities: dict[object, Json] = {}
@@ -64,7 +64,7 @@ class Project:
         }
 
     def _iid(self) -> str:
-        """The same level always gives the same file."""
+        """The next instance id. It is not random, so that the same level always gives the same file."""
         return str(uuid5(NAMESPACE_OID, f"{self._scenes[0].name!a} {next(self._iids)}"))
 
     def _layer(self, name: str, sort: str) -> Json:
@@ -91,15 +91,11 @@ class Project:
             {"gridTiles": art, "__tilesetDefUid": _TILESET_UID, "__tilesetRelPath": self._atlas.file_name},
             {"intGridCsv": [0 if look is None else look + 1 for look in cells]},
         ]
+        shared = usual.LAYER_INSTANCE | {"levelId": uid, "__cWid": width, "__cHei": height, "__gridSize": size}
         layers = [
-            usual.LAYER_INSTANCE
-            | {
-                "__identifier": layer["identifier"],
-                "__type": layer["type"],
-                "layerDefUid": layer["uid"],
-                "levelId": uid,
-            }
-            | {"__cWid": width, "__cHei": height, "__gridSize": size, "iid": self._iid(), **content}
+            shared
+            | {"__identifier": layer["identifier"], "__type": layer["type"], "layerDefUid": layer["uid"]}
+            | {"iid": self._iid(), **content}
             for layer, content in zip(self._layers, contents, strict=True)
         ]
         return usual.LEVEL | {
@@ -114,7 +110,7 @@ class Project:
         }
 
     def _entity(self, sort: int | str, rect: Rect, props: Mapping[str, Any], left: int) -> Json:
-        """`sort` is a look, or the class of an area."""
+        """Makes an entity instance. `sort` is the index of a look, or the class of an area."""
         if sort not in self._entities:
             self._entities[sort] = self._entity_definition(sort)
         definition = self._entities[sort]
@@ -169,7 +165,7 @@ class Project:
 
 
 def _without_backslashes(properties: Mapping[str, Any]) -> dict[str, Any]:
-    """LDtk 1.5.3 corrupts them when it saves, so a prefab's JSON is written as in a URL."""
+    """Percent-encodes the backslashes in a prefab's JSON, since LDtk 1.5.3 corrupts them when it saves."""
     if PREFAB_PROPERTY not in properties:
         return dict(properties)
     text = properties[PREFAB_PROPERTY].replace("%", "%25").replace("\\", "%5C").replace("{", "%7B", 1)

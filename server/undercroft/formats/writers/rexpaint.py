@@ -20,7 +20,7 @@ _HEADER_BYTES = 10
 
 
 def _stand_ins(scene: Scene) -> dict[str, str]:
-    """For each glyph that CP437 lacks, one that nothing else uses, so that no two become the same."""
+    """Maps each glyph that CP437 lacks to an unused one that it has, so that no two glyphs become the same."""
     glyphs = {look.glyph for look in scene.looks}
     lacking = sorted(glyphs - CODES.keys())
     spare = [glyph for glyph in reversed(CODES) if glyph not in glyphs and not glyph.isspace()]
@@ -44,7 +44,7 @@ def xp(scene: Scene) -> bytes:
         things[Rect(*mark.at, *mark.size).slices] = mark.look
     layers = b"".join(struct.pack("<ii", *scene.size) + looks[layer.T].tobytes() for layer in (tiles, things))
     packed = bytearray(gzip.compress(struct.pack("<ii", -1, 2) + layers, mtime=0))
-    # The format has no place for a seed, but the gzip round it has a comment.
+    # The format has no field for a seed, so that goes into the comment of the gzip header.
     facts = {key: value for key, value in scene.properties.items() if key != PREFAB_PROPERTY}
     comment = json.dumps(facts | ({"stand_ins": stand_ins} if stand_ins else {}))
     packed[3] |= _HAS_COMMENT

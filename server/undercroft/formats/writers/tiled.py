@@ -40,7 +40,7 @@ def _properties(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _thing(mark: Mark, sort: str, atlas: Atlas) -> dict[str, Any]:
-    """Its prop `name` is the object's name. Another that is called like a key of an object gets a prefix."""
+    """Makes a thing's object, named by its `name` prop. A prop that clashes with an object's keys gets a prefix."""
     (x, y), (width, height), size, props = mark.at, mark.size, atlas.size, dict(mark.props)
     name = props.get("name")
     is_named = isinstance(name, str) and name not in ("", sort) and name.isprintable()
@@ -55,9 +55,9 @@ def _thing(mark: Mark, sort: str, atlas: Atlas) -> dict[str, Any]:
 
 
 def _wang_set(look: Look, sprites: Sprites) -> dict[str, Any]:
-    """Tiled lists a tile's neighbours clockwise from the top, as a mask does."""
+    """Makes a Wang set. Tiled lists a tile's neighbours clockwise from the top, as our masks do."""
     tiles = [
-        {"tileid": number, "wangid": [mask >> bit & 1 for bit in range(8)]}
+        {"tileid": number, "wangid": [(mask >> bit) & 1 for bit in range(8)]}
         for number, mask in zip(sprites.numbers, MASKS[sprites.by], strict=True)
     ]
     color = {"name": look.name, "color": look.color, "tile": -1, "probability": 1}
