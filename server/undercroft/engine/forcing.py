@@ -27,14 +27,14 @@ def holds(prefab: Prefab, piece: Piece) -> bool:
 
 @kept()
 def holders_in(plan: Plan[Params]) -> list[Prefab]:
-    """All that the recipe may place and that take pieces, pieces among them."""
+    """The prefabs that the recipe may place and that have slots, including pieces that do."""
     sources = (each for each in plan.library.sources.values() if each.folder in plan.folders)
     prefabs = (plan.compiled(each) for each in sources if kinds()[each.folder].is_drawn and plan.may_place(each))
     return [prefab for prefab in prefabs if prefab.slot_sizes]
 
 
 def ways_to(plan: Plan[Params], piece: Piece) -> Iterator[tuple[Prefab, list[Piece]]]:
-    """Each outermost prefab that could hold it, with the pieces from that one's down to itself."""
+    """Each outermost prefab that could hold the piece, with the chain of pieces from the outermost in to it."""
     chains, seen = [[piece]], {piece}
     for chain in chains:
         for holder in (each for each in holders_in(plan) if holds(each, chain[0])):
@@ -57,7 +57,7 @@ def way_to_force(plan: Plan[Params], piece: Piece, seed: str) -> tuple[Prefab, l
 
 
 def through_pieces(plan: Plan[Params], forced: Force | None, seed: str) -> tuple[Force | None, list[Piece]]:
-    """A piece is forced by forcing something that holds it, and each piece between."""
+    """Turn a forced piece into a forced outermost prefab and the chain of pieces in it. Other forces pass through."""
     if forced is None or not forced.prefab.startswith("pieces/"):
         return forced, []
     piece = forced_prefab(plan, forced.prefab)

@@ -35,35 +35,35 @@ class Figure(NamedTuple):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Generator(DealingTraits[P]):
     params: type[P]
-    """Its own keys of a recipe. They are `EncounterParams`, if `encounters` is among its folders."""
+    """The model of the generator's own keys. It extends `EncounterParams` if `encounters` is among its folders."""
     steps: Callable[[Build[P]], Iterator[LazyStep]]
     sections: Mapping[str, type[BaseModel]] = field(default_factory=dict)
     """The keys that it adds to a level, each a list of such records."""
     records: Mapping[str, type[BaseModel]] = field(default_factory=dict)
     """The keys that it adds with one such record each."""
     figures: Mapping[str, Figure] = field(default_factory=dict)
-    """What a survey measures of its levels alone. The generator's name is their family."""
+    """The figures that a survey measures only of this generator's levels, under the generator's name."""
 
     errors: Callable[[Plan[P]], Iterable[Problem]] = lambda plan: ()
-    """What keeps a well-formed recipe from making any level."""
+    """Gives the errors that keep a well-formed recipe from making any level."""
     warnings: Callable[[Plan[P]], Iterable[Problem]] = lambda plan: ()
-    """Poor fits between a recipe and the rest of the library."""
+    """Gives warnings about poor fits between a recipe and the rest of the library."""
     prefab_warnings: Callable[[Sequence[tuple[Plan[P], Prefab]]], Iterable[Problem]] = lambda uses: ()
-    """For one prefab without errors, as each of its recipes that may use it reads it."""
+    """Gives warnings about one prefab that has no errors, given each plan that may use it and its reading there."""
     misfit: Callable[[Plan[P], Prefab], str | None] = lambda plan, prefab: None
-    """Why none of its maps could hold a prefab, if its size or needs alone tell."""
+    """Says why no level of a recipe could hold a prefab, if its size or needs alone show that."""
     known_rooms: Callable[[Plan[P], Prefab], Iterable[list[Placeholder]] | None] = lambda plan, prefab: None
-    """If its placeholder rooms are all drawn, those that each drawing offers a prefab. Then `misfit` is not asked."""
+    """Gives the placeholder rooms that each host offers a prefab, if all are drawn. Then `misfit` is not asked."""
 
     reasons_at: Callable[[Json, Point], Iterable[Reason]] = lambda level, cell: ()
-    """What its own sections of a level say about a cell."""
+    """Gives what the generator's own sections of a level say about a cell."""
     placed_along: Callable[[Json, set[str]], set[str]] = lambda level, placed: set()
-    """The placements that have no step of their own, and came with those that are `placed`."""
+    """Gives the placements that have no step of their own, and came with those that are `placed`."""
     makes_rooms_to_measure: bool = False
-    """A placeholder room does not exist until its encounter is placed."""
+    """Whether it makes a placeholder room only when an encounter is placed."""
 
     new_recipe: Callable[[Shelf], Data] = lambda shelf: {}
-    """The keys that a new recipe starts with."""
+    """Gives the keys that a new recipe starts with."""
     templates: tuple[Template, ...] = ()
 
     @property

@@ -67,7 +67,7 @@ def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) ->
 
 @kept()
 def outline_of(lead: Plan[Params]) -> Outline:
-    """The levels and links of a recipe's runs. Options and handoffs are those of the `lead` alone."""
+    """The levels and links of a recipe's runs. Only the options and handoffs of the `lead` count."""
     library, last, levels = lead.library, lead.params.depths, []
     for depth in range(1, last + 1):
         maker = maker_of(lead, depth)
@@ -100,7 +100,7 @@ def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Params]:
 
 @kept(16, key=lambda overrides: repr(sorted(overrides.items())))
 def _params_of(source: Source, overrides: Mapping[str, Any]) -> Params | list[Problem]:
-    """Kept with the file, since each stroke in the editor makes a new library of the same recipes."""
+    """The recipe's keys with the overrides applied. They are cached on the file, which drafts of others share."""
     assert source.parsed.data is not None
     return read_params(source, overridden(source.parsed.data, overrides))
 
@@ -149,7 +149,7 @@ def _role_errors(library: Snapshot, source: Source, params: Params, makers: Sequ
 
 
 def _refuse_odd_overrides(library: Snapshot, recipe: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
-    """What the schema would let through, but no caller can have meant."""
+    """Refuse overrides that the schema would allow, but that no caller can have meant."""
     for path in overrides:
         head, _, rest = path.partition(".")
         if head in ("generator", "format"):

@@ -38,7 +38,7 @@ def generate(
     why_not_log: WhyNotLog | None = None,
     batch: Batch | None = None,
 ) -> Level:
-    """Levels that go into one answer share a `batch`, which limits what they hold together."""
+    """Make one level. Levels that go into one answer share a `batch`, which limits what they hold together."""
     seed, chosen = checked_seed(seed), Options.of(options)
     forced = Force.of(force) if force is not None else None
     level, build = make(
@@ -62,7 +62,7 @@ def make(
     why_not_log: WhyNotLog | None = None,
     batch: Batch | None = None,
 ) -> tuple[Level, Build[Params]]:
-    """The level, and the build that knows what was tried for it. A `dossier` is filled in, and needs `trace`."""
+    """Make a level, and return it with its build. A `why_not_log` is filled in, and needs `trace`."""
     lead = plan_for(library, recipe, chosen.overrides)
     plan = plan_at(lead, depth)
     outermost, pieces = through_pieces(plan, forced, seed)
@@ -176,9 +176,9 @@ def run(
     force: Mapping[str, Any] | None = None,
     guard: Callable[[Level, int], None] | None = None,
 ) -> Run:
-    """`force` goes into each depth whose generator places such files.
+    """Make every level of a run. `force` goes into each depth whose generator places such files.
 
-    `guard` sees each level and the number of depths, and may raise.
+    `guard` is called with each level and the number of depths, and may raise.
     """
     seed, chosen = checked_seed(seed), Options.of(options)
     forced = Force.of(force) if force is not None else None
@@ -197,7 +197,7 @@ def run(
 
 
 def skipped_files(plan: Plan[Params], *, strict: bool) -> tuple[str, ...]:
-    """The files that errors leave out. Being `strict`, any is an error."""
+    """The paths of the files that are left out for their errors. With `strict`, any such file raises."""
     errors = {**all_errors(plan.library), **plan.errors}
     if strict and errors:
         problems = [problem for found in errors.values() for problem in found]
@@ -207,7 +207,7 @@ def skipped_files(plan: Plan[Params], *, strict: bool) -> tuple[str, ...]:
 
 
 def _with_skipped(error: ContentError, plan: Plan[Params], skipped: tuple[str, ...]) -> ContentError:
-    """A level often fails only because the file it needed was left out."""
+    """The error with the skipped files named in it, since a level often fails only for lack of one."""
     if not plan.errors or error.code == "broken-prefab":
         return error
     names = ", ".join(skipped[:3]) + (", ..." if len(skipped) > 3 else "")

@@ -32,6 +32,13 @@ def lowest(cells: CellSet) -> OneCell:
     return cells & -cells
 
 
+def preferring(cells: CellSet, *wishes: CellSet) -> CellSet:
+    """Narrow a set to each wish in turn, skipping any wish that would leave no cell."""
+    for wish in wishes:
+        cells = (cells & wish) or cells
+    return cells
+
+
 def shifted(bits: CellSet, by: int) -> CellSet:
     return bits << by if by >= 0 else bits >> -by
 

@@ -16,7 +16,7 @@ class Miss(NamedTuple):
     free: Sequence[Placeholder]
 
     def exact_reason(self) -> str:
-        """For `no-room`, what most of the free rooms had against it."""
+        """The reason for the miss. A plain `no-room` becomes the commonest reason among the free rooms."""
         if self.reason != "no-room" or not self.free:
             return self.reason
         reasons = Counter(fit(self.encounter, room).reason or "near-start" for room in self.free)
@@ -29,6 +29,6 @@ class AttemptLog:
         """How many rooms were to be filled."""
         self.misses: list[Miss] = []
         self.parts: list[tuple[int, int]] = []
-        """For a level of chunks, each one's depth and how many encounters it drew by weight."""
+        """The difficulty of each chunk, and how many encounters it drew by weight, if the level is made of chunks."""
         self.setbacks: list[tuple[str, str]] = []
         """The ref of each machine or quest that was drawn and given up, and the commonest reason."""

@@ -8,18 +8,18 @@ from undercroft.engine.run.copies import copies_of
 from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.library.drawings.prefab import Prefab
 
-UNLIMITED = 1 << 20
+UNLIMITED = 2**20
 CAPS = ("group", "max-per-map", "max-per-run", "once")
 
 
 class Caps:
     def __init__(self, run: RunMap | None, level: RunLevel) -> None:
-        """Without a `run`, `max_per_run` is one more cap on this map."""
+        """Count for one level of a run. Without a `run`, `max_per_run` is one more cap on this map."""
         self._run, self._level = run, level
         self.placed: Counter[Prefab] = Counter()
         self.group_holders: dict[str, Prefab] = {}
         self.once: dict[Prefab, dict[str, str]] = {}
-        """What a `once` requirement names, with the label and the fate of each such requirement."""
+        """For each prefab that a `once` requirement names, the label and the fate of each such requirement."""
         self._due: Counter[str] = Counter()
 
     def ration(self, prefabs: Iterable[Prefab], label: str, fate: str, *, is_due: bool) -> None:
@@ -48,7 +48,7 @@ class Caps:
         return min(spec.max_per_map or UNLIMITED, self.run_share(prefab)) - self.placed.get(prefab, 0)
 
     def cap_reached(self, prefab: Prefab) -> str:
-        """Which cap it is, when none is `left`."""
+        """The name of the cap that a prefab has reached, given that no copy is `left`."""
         spec = prefab.spec
         if spec.group in self.group_holders:
             return "group"

@@ -12,7 +12,7 @@ from undercroft.engine.recipe.params import Params
 
 
 def of_tiles(build: Build[Params], tile_ids: Iterable[str]) -> Mask:
-    wanted = np.zeros(1 << 16, dtype=np.bool_)
+    wanted = np.zeros(2**16, dtype=np.bool_)
     wanted[[ord(build.palette.tiles[tile_id].glyph) for tile_id in tile_ids]] = True
     return wanted.take(build.canvas.tiles())
 
@@ -22,7 +22,7 @@ def hidden_cells(build: Build[Params]) -> Mask:
 
 
 def marked(like: Mask, cells: Iterable[Point], radius: float = 0) -> Mask:
-    """The cells, and those within `radius` of one."""
+    """A mask shaped as `like` that marks the cells, and those within `radius` of one."""
     mask = np.zeros_like(like)
     reach = int(radius)
     if not reach:
@@ -50,8 +50,8 @@ def near(build: Build[Params], mask: Mask) -> Mask:
 
 
 def some_of(mask: Mask, span: tuple[int, int], chance: Chance) -> list[Point]:
-    """A count within `span` of the marked cells. An index is safe: the cells depend only on this level."""
+    """Pick a number of the marked cells that is within `span`. The mask must depend only on the level so far."""
     left = np.flatnonzero(mask).tolist()
-    count = span[0] + chance.below(span[1] - span[0] + 1, "count")
+    count = chance.between(span, "count")
     picked = [left.pop(chance.below(len(left), number)) for number in range(min(count, len(left)))]
     return [(index % mask.shape[1], index // mask.shape[1]) for index in picked]

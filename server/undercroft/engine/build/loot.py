@@ -45,9 +45,9 @@ def shaped_weights(shape: Shape, count: int) -> list[int]:
         case "king-of-the-hill":
             heavy = [_HEAVY * _HEAVY if half > 1 else _HEAVY] + [_HEAVY] * (half - 1)
         case "power-of-two":
-            heavy = [_HEAVY << step for step in reversed(range(min(half, _MOST_DOUBLINGS)))]
+            heavy = [_HEAVY * 2**step for step in reversed(range(min(half, _MOST_DOUBLINGS)))]
         case "three-tier":
-            heavy = [4 >> rank * 3 // count for rank in range(count)]
+            heavy = [(4, 2, 1)[rank * 3 // count] for rank in range(count)]
     return (heavy + [1] * count)[:count]
 
 
@@ -63,7 +63,7 @@ def _can_be_drawn(plan: Plan[Params], entry: TableEntry, depth: int) -> bool:
 
 @kept(sys.maxsize)
 def offers_any(plan: Plan[Params], table_id: str, depth: int) -> bool:
-    """No answer is ever forgotten: tables that fan out would else be walked once for every way through them."""
+    """Whether a table has any entry to draw at that depth. The cache is unbounded, or nesting would be slow."""
     table = plan.library.tables.get(table_id)
     return table is not None and any(_can_be_drawn(plan, entry, depth) for entry in table.entries)
 
@@ -128,7 +128,7 @@ class Loot:
         return tuple(thing.with_props(props) for thing in things) if props else things, path
 
     def draw_fitting(self, contents: Contents, chance: Chance, fits: Callable[[Point], bool]) -> Drawn | None:
-        """`draw`, where a big thing whose size does not `fit` yields to the next in line. None if all do."""
+        """Like `draw`, but a big thing that `fits` refuses yields to the next in the race. None if nothing fits."""
         drawn = self.draw(contents, chance)
         if all(thing.size == SMALL for thing in drawn[0]):
             return drawn
@@ -138,7 +138,7 @@ class Loot:
     def _in_line(
         self, entry: Contents, props: Props, depth: int, path: Path, chance: Chance, tried: set[tuple[str, int]]
     ) -> Iterator[Drawn]:
-        """What `draw` gives, and then what it would give without that, and so on."""
+        """Every outcome of a draw in the order of its races: first what `draw` gives, then each fallback."""
         if not entry.table:
             yield tuple(self._plan.palette.species(thing).with_props(props) for thing in entry.thing), path
             return
@@ -153,7 +153,7 @@ class Loot:
             yield from self._in_line(inner, {**inner.props, **props}, rolled[1], (*path, rolled), chance, tried)
 
     def shape_decisions(self) -> list[Decision]:
-        """The weights dealt since the last call."""
+        """The trace's decisions for the shaped weights that were dealt since the last call."""
         shaped, self._newly_shaped = self._newly_shaped, []
         decisions = []
         for table_id, depth in shaped:
@@ -166,7 +166,7 @@ class Loot:
     def _deal(self, table_id: str, depth: int) -> list[Entrant[TableEntry]]:
         entrants = offered(self._plan, table_id, depth)
         if entrants and (shape := self._plan.library.tables[table_id].shape):
-            # The written weights decide only who tends to be dealt the heavy ones.
+            # The weights in the file decide only which entries tend to be dealt the heavy ones.
             ranked = self._shapes.race([(e[0], e[1], e) for e in entrants])
             weights = shaped_weights(shape, len(ranked))
             entrants = [(key, weight, entry) for (key, _, entry), weight in zip(ranked, weights, strict=True)]
@@ -176,7 +176,7 @@ class Loot:
 
 
 def ids_given(library: Snapshot, contents: Contents) -> set[str]:
-    """Every thing that it could place, at any depth."""
+    """The ids of all things that `contents` could place, at any depth."""
     ids: set[str] = set()
     seen, waiting = set(), [contents]
     for entry in waiting:

@@ -24,11 +24,11 @@ class Protection:
         self.cells: set[Point] = set()
         """The cells at either end of a floor's triggers, whose tiles must stay."""
         self.locked_by: str | None = None
-        """The id of the thing that will open the ways down, if they are to be locked."""
+        """The id of the thing that will open the ways down, or None if they are not to be locked."""
         self.machines: set[str] = set()
         """The placements of machines. Changes leave them whole, though a budget may thin them."""
         self.outermost: dict[str, str] = {}
-        """For each piece's placement, the placement whose protection it shares."""
+        """The id of the outermost placement round each piece, whose protection the piece shares."""
 
     def is_needed(self, canvas: Canvas) -> Callable[[Thing], bool]:
         """A test for whether the level needs a thing."""

@@ -1,4 +1,4 @@
-"""What the published level format is described with. Levels are built without these models, for speed."""
+"""The models that describe the published level format. Levels are built without them, for speed."""
 
 from typing import Annotated
 

@@ -10,13 +10,13 @@ from undercroft.library.source import Source
 
 class Finding(NamedTuple):
     code: str | None
-    """The obstacle that it names, or `chosen`. None is a plain fact."""
+    """The code of the obstacle, or `chosen`, or None for a plain fact."""
     text: str
     ref: str
-    """The file in which it could be changed."""
+    """The file in which the obstacle could be removed."""
     step: int | None
     place: str
-    """The part of the level that it is about, if not the whole."""
+    """The chunk that the finding is about, or "" for the whole level."""
     counts: Mapping[str, Any] | None = None
 
 
@@ -29,29 +29,29 @@ class WhyNotLog:
 
 
 class Inquiry:
-    """The subject's fate in one race, on one map or chunk. Without a dossier it records nothing, and costs nothing."""
+    """Records how the file that "Why not?" asks about, the `subject`, fares in one race. Without a log it is idle."""
 
     def __init__(self, why_not_log: WhyNotLog | None, recipe: str, place: str) -> None:
         self._log, self._recipe, self._place = why_not_log, recipe, place
         self.subject = why_not_log.subject if why_not_log else None
         self.is_running = False
-        """Whether it is in the race, with nothing known against it yet."""
+        """Whether the subject is in the race, with nothing known against it yet."""
         self._first_try: tuple[Rejection | None, int] | None = None
         self._is_trying = False
         self._said: set[str | None] = set()
 
     @property
     def has_findings(self) -> bool:
-        """On any map or chunk of the level."""
+        """Whether anything has been noted yet, in any chunk of the level."""
         return bool(self._log and self._log.findings)
 
     def note(
         self, code: str | None, text: str, *, of_recipe: bool = False, counts: Mapping[str, Any] | None = None
     ) -> None:
-        """`of_recipe` is for what the recipe decides, which belongs to no one step."""
-        if (why_not_log := self._log) and not self._is_trying:
-            ref, step = (self._recipe, None) if of_recipe else (why_not_log.subject.ref, why_not_log.step)
-            why_not_log.findings.append(Finding(code, text, ref, step, self._place, counts))
+        """Add a finding. With `of_recipe` it points at the recipe, and not at the subject and the current step."""
+        if (log := self._log) and not self._is_trying:
+            ref, step = (self._recipe, None) if of_recipe else (log.subject.ref, log.step)
+            log.findings.append(Finding(code, text, ref, step, self._place, counts))
             self._said.add(code)
 
     def note_if_unasked(self, text: str) -> None:
@@ -60,7 +60,7 @@ class Inquiry:
             self.note("generator", text, of_recipe=True)
 
     def enter(self, pool: Pool[Any], undrawable: Iterable[Rejection] = ()) -> bool:
-        """Notes what keeps the subject out of a race among `pool`. Says whether it is in the pool at all."""
+        """Note whatever keeps the subject out of a race among `pool`, and return whether it is in the pool."""
         if self.subject is None:
             return False
         subject_id = self.subject.id
@@ -90,7 +90,7 @@ class Inquiry:
                 self.note(rejection.reason, f"It was drawn, and turned down: {_clause(rejection)}.")
 
     def try_as_leader(self, attempt: Callable[[], object], *, again: bool = False) -> None:
-        """Where the race's leader is tried, the subject gets the same try, which must leave nothing behind.
+        """Give the subject the try that the race's leader gets, to learn if it would have fitted. Nothing may change.
 
         `attempt` gives a `Rejection` if it fails. A race is run once, unless it starts `again`.
         """
@@ -120,6 +120,6 @@ class Inquiry:
 
 
 def _clause(rejection: Rejection) -> str:
-    """Most details leave out their subject, since the trace shows them after the file's id."""
+    """A rejection's detail as a clause. Most lack a subject, such as "is too wide", and get "it"."""
     detail = rejection.detail.rstrip(".")
     return f"it {detail}" if detail.startswith(("is ", "has ", "needs ", "would ")) else detail

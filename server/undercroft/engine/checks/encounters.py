@@ -39,7 +39,7 @@ def absence_warning(plan: Plan[EncounterParams], index: int, depth: int, flags: 
 
 
 def requirement_warnings(plan: Plan[EncounterParams], space: tuple[int, int]) -> Iterator[Problem]:
-    """For a generator that makes room for what it requires, up to `space`."""
+    """Warn of requirements that cannot be met, for a generator that makes rooms of up to `space` for them."""
     for index, requirement in enumerate(plan.params.require):
         flags = frozenset(requirement.when)
         depths = content_depths_in_use(plan)

@@ -16,7 +16,7 @@ class Use(NamedTuple):
     """One depth that a recipe makes."""
 
     lead: Plan[Params]
-    """The recipe that is asked for: itself, or the one that hands it the depth."""
+    """The plan of the recipe that is asked for: this recipe, or the one that hands it the depth."""
     depth: int
 
 
@@ -46,6 +46,6 @@ def depths_in_use(plan: Plan[Params]) -> list[int]:
 
 
 def content_depths_in_use(plan: Plan[Params]) -> list[int]:
-    """The same, but every stage for a recipe whose one level holds them all, as an overworld holds its tiers."""
+    """The depths at which the recipe draws files. An overworld's one level holds all its tiers, so it uses all."""
     depths = depths_in_use(plan)
     return list(range(1, plan.params.content_depths + 1)) if depths and plan.params.HAS_OWN_STAGES else depths

@@ -23,7 +23,7 @@ def asks_for_events(plan: Plan[Params]) -> bool:
 
 
 def announce_events(build: Build[Params]) -> Iterator[LazyStep]:
-    """Before the generator's own steps, since an event's `mix` bears on them."""
+    """Put the level's events into the trace. This precedes the generator's steps, which an event's `mix` affects."""
     for source, spec, why in build.events:
         decisions = [Decision("event", source.id, why)]
         specs = [event.spec for event in build.events]

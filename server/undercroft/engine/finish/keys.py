@@ -40,7 +40,7 @@ class Stage(IntEnum):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class SharedKey(KeyTraits, Generic[Value]):
     model: tuple[Any, Any]
-    """Its type and its pydantic `Field`. The JSON Schema, and so the field of the recipe's form, come from these."""
+    """The key's type and pydantic `Field`. The JSON Schema, and so the recipe's form, are made from these."""
     errors: Callable[[Source, Value, Params, Snapshot], Iterable[Problem]] = lambda source, value, params, library: ()
     """Gives the problems of a well-formed value, such as a name that the library lacks."""
     sliders: Callable[[Value], Iterable[Slider]] = lambda value: ()
@@ -63,7 +63,7 @@ def shared_keys() -> Iterable[SharedKey[Any]]:
 
 
 class _SharedParams(Params):
-    """What the shared keys add to the answers of a generator's own keys."""
+    """Adds the shared keys' errors, sliders and preview options to those of a generator's own keys."""
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
         for key in shared_keys():

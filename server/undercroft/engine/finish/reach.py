@@ -39,12 +39,12 @@ class Reach:
         self._reached_now = self._reached(self._ways, self._ways_down)
 
     def lost_with_ways(self, ways: CellSet) -> CellSet:
-        """The needs that would be harder to reach if these were the cells that are open and not hidden."""
+        """The needed cells that would be harder to reach if `ways` were the level's open, unhidden cells."""
         pairs = zip(self._reached_now, self._reached(ways, self._ways_down), strict=True)
         return union(self._lost(self._spots | self._ways_down, before, after) for before, after in pairs)
 
     def lost_with_ways_down(self, cells: CellSet) -> CellSet:
-        """The needs that would lie beyond new ways down. Other ways down may, since they all open together."""
+        """The needed cells that new ways down on `cells` would cut off. Other ways down do not count as needed."""
         after = self._reached(self._ways, self._ways_down | cells)
         return self._lost(self._spots, self._reached_now.without_way_down, after.without_way_down)
 
@@ -63,7 +63,7 @@ class Reach:
 
 
 def bars_a_need(build: Build[Params], species: Iterable[Species], cells: Iterable[Point]) -> bool:
-    """Whether these things would stand in the way of a need. Only a way down does, and only if it will be locked."""
+    """Whether these things would cut off something needed. Only a way down that will be locked can do so."""
     if not (build.protection.locked_by and any(map(leads_down, species))):
         return False
     return bool(Reach(build).lost_with_ways_down(build.canvas.bits.of(cells)))

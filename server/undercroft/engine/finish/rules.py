@@ -20,7 +20,7 @@ _RULES = {
 
 
 def require_rules(build: Build[Params], makers: Sequence[Maker], key: KeyPath) -> None:
-    """Raises for the first rule that is broken. Pockets that `makers` have opened or filled stop being sealed."""
+    """Raise an error that blames `makers` for the first broken rule. Also unseal pockets that they have opened."""
     if fault := next(_faults(build), None):
         raise rule_failure(build, makers, key, *fault)
 

@@ -30,7 +30,7 @@ OFFER = Offer(SAFE_DISTANCE)
 
 
 def safe_radius(build: Build[Params]) -> float:
-    """No danger is put nearer to the start than this.
+    """The least distance from the start at which a danger may be put.
 
     On a depth that is handed off, each of the two recipes that sets `safe_distance` has a say, and the larger wins.
     An overworld's distance is on another scale, so it always holds on its own depths and never on others.
@@ -57,7 +57,7 @@ def may_be_dangerous(build: Build[Params], contents: Contents) -> bool:
 
 
 def may_hold_danger(build: Build[Params], prefab: Prefab) -> bool:
-    """A slot for a piece counts as a danger, so that no edit of a piece moves the drawing that holds it."""
+    """Whether a prefab may place a danger. Any slot counts as one, so that editing a piece never moves its parent."""
     entries = (meaning.entry for meaning in prefab.drawing.meanings.values())
     return bool(prefab.drawing.slot_cells) or any(may_be_dangerous(build, entry) for entry in entries)
 

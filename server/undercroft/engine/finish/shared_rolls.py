@@ -15,7 +15,7 @@ _Changes = dict[tuple[Point, int], str]
 
 
 def roll_groups(build: Build[Params]) -> list[list[Thing]]:
-    """The level's things, each by itself or with all that are joined to it by shared rolls."""
+    """The level's things in groups. Things that share a roll, directly or through others, are one group."""
     changes = {
         placement: {(cell, rule): after for cell, rule, _, after in roll.changes}
         for placement, (_, roll) in build.stamped.items()

@@ -8,7 +8,7 @@ from pydantic import Field
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem, counted
-from undercroft.core.space.bitgrid import union
+from undercroft.core.space.bitgrid import preferring, union
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
@@ -93,14 +93,13 @@ def _keep(build: Build[Params], wanted: int) -> LazyStep:
         decisions.append(
             Decision("exit", f"{cell[0]},{cell[1]}", f"an exit is laid, since the recipe asks for {wanted}", (), cell)
         )
-    label = f"{counted(len(canvas.exits), 'way')} down" + (
-        f", of {wanted} wanted" if len(canvas.exits) < wanted else ""
-    )
+    label = f"{counted(len(canvas.exits), 'way')} down"
+    label += f", of {wanted} wanted" if len(canvas.exits) < wanted else ""
     return partial(Step, "stairs", label, decisions, [Overlay("spot", list(canvas.exits))])
 
 
 def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
-    """A free cell in the farther half of the walk, behind no lock or secret.
+    """Pick a free cell for another exit, in the farther half of the walk and behind no lock or secret.
 
     If it can be, it is bare floor outside every drawing, apart from the other exits, and has room round it.
     """
@@ -117,10 +116,8 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
     )
     protect_keyholder(build)
     reach = Reach(build) if build.protection.locked_by else None
-    while best := free:
-        for wish in wishes:
-            best = best & wish or best
-        cell = chance.one_of(best, len(canvas.exits))
+    while free:
+        cell = chance.one_of(preferring(free, *wishes), len(canvas.exits))
         if not (reach and reach.lost_with_ways_down(cell)):
             return bits.point(cell)
         free ^= cell
@@ -128,7 +125,7 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
 
 
 def lock_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
-    """Last of all, so that it also governs a way down that a change or an event has added."""
+    """Lock the ways down. This comes last, so that it covers those that a change or an event has added."""
     canvas, name = build.canvas, build.protection.locked_by
     if _ends_the_run(build) and things_leading_down(build):
         yield _close_all(build)
@@ -141,16 +138,10 @@ def lock_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
         fix = f'Require an encounter with it, or end the changes with one of `thing = "{name}"` and `at_least = 1`.'
         raise build.failure("no-keyholder", f"The ways down cannot be locked: {lack}.", fix, ("stairs", "locked_by"))
     add_lock(canvas, LOCK_ID, cells, holder.at, holder.uid)
-    decision = Decision(
-        "key", holder.uid, f"the farthest {name} that needs no secret opens the ways down", (), holder.at
-    )
-    yield partial(
-        Step,
-        "lock",
-        f"The ways down are locked until the {name} is reached",
-        [decision],
-        [Overlay("spot", [holder.at, *cells])],
-    )
+    why = f"the farthest {name} that needs no secret opens the ways down"
+    label = f"The ways down are locked until the {name} is reached"
+    decision = Decision("key", holder.uid, why, (), holder.at)
+    yield partial(Step, "lock", label, [decision], [Overlay("spot", [holder.at, *cells])])
 
 
 STAIRS: SharedKey[StairsParams] = SharedKey(

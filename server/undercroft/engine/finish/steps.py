@@ -24,7 +24,7 @@ from undercroft.library.traits import StepTraits
 class NamedStep(StepTraits):
     run: Callable[[Build[Params]], Iterator[LazyStep]]
     errors: Callable[[Plan[Params]], Iterable[Problem]] = lambda plan: ()
-    """What is wrong with its table in a recipe's `settings`."""
+    """Gives the errors in the step's table of a recipe's `settings`."""
     sliders: Callable[[Plan[Params]], Iterable[Slider]] = lambda plan: ()
 
 
@@ -33,7 +33,7 @@ def known_steps() -> Mapping[str, NamedStep]:
 
 
 def named_steps(build: Build[Params]) -> Iterator[LazyStep]:
-    """The rules are checked after each. They are rules for a whole level, so those of a part wait for that."""
+    """Run the recipe's plug-in steps, checking the rules after each. In a chunk, the check waits for the level."""
     names = STEPS.of(build.plan)
     for index, name in enumerate(names):
         step = known_steps()[name]
@@ -43,7 +43,7 @@ def named_steps(build: Build[Params]) -> Iterator[LazyStep]:
 
 
 def _make_steps(build: Build[Params]) -> Iterator[LazyStep]:
-    """A generator that works in parts has made them on each part already, so only the rules are left to check."""
+    """Run the plug-in steps. If the generator has run them on each chunk already, only check the rules."""
     if not build.plan.generator.works_in_parts:
         yield from named_steps(build)
     elif names := dict.fromkeys(STEPS.of(build.plan)):

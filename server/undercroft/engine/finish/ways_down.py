@@ -21,7 +21,7 @@ def ways_down(build: Build[Params]) -> list[Point]:
 
 
 def reach_of_keyholder(build: Build[Params]) -> CellSet:
-    """The cells that need no secret and no way down. The `locked_by` thing must be on or beside one."""
+    """The cells reached without passing a secret or a way down. The `locked_by` thing must be on or beside one."""
     canvas, bits = build.canvas, build.canvas.bits
     ways = canvas.plain_cells() | canvas.diggable_cells()
     return canvas.explore(bits.bit(*canvas.start), ways & ~bits.of(ways_down(build)))

@@ -12,7 +12,7 @@ Choices = Mapping[Encounter, Sequence[Slot]]
 
 
 def crowded(wishes: Sequence[Sequence[Slot]]) -> list[int]:
-    """Some wishers who share fewer slots than they number; none if each can have its own.
+    """The indices of some wish lists that have fewer slots between them than lists. Empty if each can get a slot.
 
     >>> crowded(["ab", "a", "c"]), crowded(["a", "c", "a"])
     ([], [0, 2])
@@ -20,16 +20,16 @@ def crowded(wishes: Sequence[Sequence[Slot]]) -> list[int]:
     holders: dict[Slot, int] = {}
     for wisher in range(len(wishes)):
         asked: set[int] = set()
-        if not _seat(wishes, holders, wisher, asked):
+        if not _assign(wishes, holders, wisher, asked):
             return sorted(asked)
     return []
 
 
-def _seat(wishes: Sequence[Sequence[Slot]], holders: dict[Slot, int], wisher: int, asked: set[int]) -> bool:
+def _assign(wishes: Sequence[Sequence[Slot]], holders: dict[Slot, int], wisher: int, asked: set[int]) -> bool:
     asked.add(wisher)
     for slot in wishes[wisher]:
         holder = holders.get(slot)
-        if holder is None or (holder not in asked and _seat(wishes, holders, holder, asked)):
+        if holder is None or (holder not in asked and _assign(wishes, holders, holder, asked)):
             holders[slot] = wisher
             return True
     return False
@@ -40,7 +40,7 @@ def rooms_of(choices: Choices[Slot]) -> list[Slot]:
 
 
 def cap_slots(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> list[list[Hashable]]:
-    """What each requirement would use up: a group, or one of an encounter's allowed copies."""
+    """For each need, the caps that it could use up: a group, or one of an encounter's allowed copies."""
     return [
         [
             encounter.spec.group or (encounter.key, copy)

@@ -15,7 +15,7 @@ from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import span_text, within
 
 _REASONS = ("too-small", "link-width", "no-way-in")
-"""From the furthest from fitting to the nearest."""
+"""The reasons for which a link may not fit, from the worst miss to the nearest."""
 _MISFITS = {
     "too-small": "too small",
     "link-width": "without a link of that width",
@@ -48,7 +48,7 @@ class Placeholder:
     __slots__ = ("approaches", "clears", "id", "key", "rect", "span", "tags")
 
     def __init__(self, room_id: str, room: Room, pose: Pose = _IN_PLACE, clears: Mask | None = None) -> None:
-        """`clears` are cells of the level that go back to earth if the room is used."""
+        """Lay a room into a level by `pose`. `clears` are the cells that go back to earth if the room is used."""
         self.clears = clears
         self.id, self.key, self.tags = room_id, key_of(room_id), room.tags
         self.rect = pose.rect(room.rect)
@@ -60,7 +60,7 @@ class Placeholder:
         self.span = reduce(Rect.union, (approach.tunnel for approach in self.approaches), self.rect)
 
     def distance_to(self, point: Point) -> float:
-        """From the nearest cell of the room or any of its links."""
+        """The distance to the point from the nearest cell of the room or of any of its links."""
         return min(rect.distance_to(point) for rect in (self.rect, *(a.tunnel for a in self.approaches)))
 
     def is_within(self, distance: int, point: Point) -> bool:
@@ -71,14 +71,14 @@ class Placeholder:
 
 class LinkFit(NamedTuple):
     approach: int
-    """The link's index among the site's approaches."""
+    """The link's index among the room's approaches."""
     offsets: dict[bool, list[int]]
     """Where along the side the encounter can stand, mirrored and not. Neither list is empty."""
 
 
 class Fit(NamedTuple):
     links: list[LinkFit]
-    """Empty if the encounter does not fit the room."""
+    """The links through which the encounter fits the room. With none, it does not fit."""
     rejected_links: list[Rejection]
     reason: str = ""
     detail: str = ""
@@ -91,7 +91,7 @@ def _has_column_between(columns: int, first: int, last: int) -> bool:
 
 
 def rooms_holding(encounter: Encounter, rooms: Iterable[Placeholder]) -> list[Placeholder]:
-    """The sites for which `fit` finds a link, without working out where or why not."""
+    """The rooms for which `fit` would find a link. This is quicker, as it finds no offsets and no reasons."""
     _, _, width, height = encounter.box
     link_columns, wanted = encounter.link_columns, encounter.spec.room_tags
     found = []
@@ -144,12 +144,12 @@ def _offsets_along(encounter: Encounter, across: int, at: int, link_width: int) 
     return {
         mirrored: found
         for mirrored, columns in zip((False, True), encounter.link_columns.get(link_width, (0, 0)), strict=True)
-        if (found := [offset for offset in choices if columns >> at - offset & 1])
+        if (found := [offset for offset in choices if (columns >> (at - offset)) & 1])
     }
 
 
 def needs_text(encounter: Encounter) -> str:
-    """What an encounter asks of a room."""
+    """Words for what an encounter asks of a room."""
     spec = encounter.spec
     needs = [f"{encounter.box.width}×{encounter.box.height}"]
     if spec.link_width:
@@ -162,13 +162,13 @@ def needs_text(encounter: Encounter) -> str:
 
 
 def misfits_text(refusals: Iterable[Rejection]) -> str:
-    """How many rooms refused an encounter for each reason."""
+    """Words for how many rooms refused an encounter for each reason."""
     tally = Counter(each.reason for each in refusals)
     return ", ".join(f"{count} {_MISFITS[reason]}" for reason, count in tally.most_common())
 
 
 def offer_text(placeholders: Iterable[Placeholder]) -> str:
-    """The largest rooms, each seen from its links, and the widths of link there are."""
+    """Words for the sizes of the largest rooms, as seen from their links, and for the links' widths."""
     approaches = [approach for room in placeholders for approach in room.approaches]
     if not approaches:
         return "there is no room with a link"

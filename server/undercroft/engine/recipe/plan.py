@@ -45,7 +45,6 @@ class Plan(Keeper, Generic[P_co]):
         params: P_co,
         palette: Palette,
     ) -> None:
-        """`steps` are those that the recipe names."""
         super().__init__()
         self.library, self.source, self.generator = library, source, generator
         self.params, self.palette = params, palette
@@ -54,12 +53,12 @@ class Plan(Keeper, Generic[P_co]):
         self.folders += ("plots",) if generator.is_enclosed else ()
         """The folders whose files it draws from."""
         self.plugins = dict(sorted((maker.plugin.name, maker.plugin.engine) for maker in makers if maker.plugin))
-        """The engine number of each that has a hand in its levels."""
+        """The engine number of each plug-in that takes part in making its levels."""
         # Caps count by identity, so a plan holds on to its prefabs whatever other caches forget.
         self._compiled: dict[Source, Prefab] = {}
 
     def progress(self, depth: int) -> float:
-        """0 at the first depth and 1 at the last."""
+        """How far a depth is from the first to the last, from 0 to 1."""
         return (depth - 1) / max(self.params.content_depths - 1, 1)
 
     @cached_property
@@ -161,7 +160,7 @@ class Plan(Keeper, Generic[P_co]):
 
 
 def with_pieces(folders: Iterable[str]) -> tuple[str, ...]:
-    """Whatever places drawings also places the pieces in them."""
+    """The folders, with `pieces` added if any of them has drawings, since those may hold pieces."""
     own = list(dict.fromkeys(folders))
     has_drawings = any(folder in kinds() and kinds()[folder].is_drawn for folder in own)
     return (*own, "pieces") if has_drawings and "pieces" not in own else tuple(own)

@@ -47,7 +47,8 @@ class Force(NamedTuple):
 
 
 def parse_force(words: Iterable[str]) -> dict[str, str] | None:
-    """
+    """Turn the words of a `--force` option into the keys of a `Force`.
+
     >>> parse_force(["encounters/armory", "room=east"])
     {'prefab': 'encounters/armory', 'room': 'east'}
     """
@@ -74,7 +75,8 @@ def checked_seed(seed: object) -> str:
 
 
 def number_range(text: str) -> range | None:
-    """
+    """The whole numbers that a text such as "8..10" means, or None if it is no rising range.
+
     >>> number_range("8..10"), number_range("7"), number_range("2..1")
     (range(8, 11), range(7, 8), None)
     >>> number_range("8-10") == number_range("8 – 10") == range(8, 11)
@@ -99,7 +101,7 @@ def checked_depth(depth: object, depths: int, recipe_id: str) -> int:
 
 
 def parse_settings(settings: Iterable[str]) -> dict[str, Any]:
-    """`KEY=TOML_VALUE` pairs as options.
+    """Turn `KEY=TOML_VALUE` texts into options.
 
     >>> parse_settings(["mix.danger=[1, 9]", 'flags=["ally"]'])
     {'mix.danger': [1, 9], 'flags': ['ally']}
@@ -126,7 +128,7 @@ def parse_settings(settings: Iterable[str]) -> dict[str, Any]:
 class Options(NamedTuple):
     given: dict[str, Any]
     overrides: dict[str, Any]
-    """Recipe keys, by dotted path."""
+    """The options that override keys of the recipe, by dotted path."""
     flags: frozenset[str]
     visit: int
 
@@ -149,7 +151,7 @@ class Options(NamedTuple):
 
 
 def _as_toml_data(key: object, value: Any) -> Any:
-    """A private copy, and proof that a recipe could hold the value."""
+    """A copy of an option's value, made by way of TOML to prove that a recipe could hold it."""
     try:
         if isinstance(key, str) and key.isprintable():
             return tomllib.loads(f"value = {write_value('value', value)}")["value"]
@@ -159,12 +161,13 @@ def _as_toml_data(key: object, value: Any) -> Any:
 
 
 def overridden(recipe: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """
+    """A copy of a recipe's data with the overrides applied.
+
     >>> overridden({"mix": {"a": 1}, "require": [{"chance": 5}]}, {"mix.b": 2, "require.0.chance": 9})
     {'mix': {'a': 1, 'b': 2}, 'require': [{'chance': 9}]}
     """
     result = deepcopy(dict(recipe))
-    # Whole tables before their keys, so that the order in which options are given never matters.
+    # Set whole tables before their keys, so that the order in which options are given never matters.
     for path in sorted(overrides, key=lambda path: path.count(".")):
         node: Any = result
         parts = path.split(".")

@@ -45,16 +45,16 @@ class Requirement(Model):
         return flags.issuperset(self.when) and flags.isdisjoint(self.unless)
 
     def applies(self, depth: int, flags: frozenset[str]) -> bool:
-        """Whether every such level is asked for it. One that is `once` is dealt to a depth instead."""
+        """Whether it is rolled on a level of that depth and flags. One that is `once` is dealt to a level instead."""
         return not self.once and within(self.depth, depth) and self.suits(flags)
 
     def subject(self, library: Snapshot) -> str:
-        """What its draws are keyed by: the encounter's key, so that a rename changes no level."""
+        """The name that its draws are keyed by: the tag, or the encounter's key, so that a rename changes no level."""
         return library.key_of(f"encounters/{self.encounter}") if self.encounter else f"#{self.tag}"
 
 
 def earlier_ones(requirements: Sequence[Requirement], index: int) -> list[int]:
-    """The places of the `once` requirements that one's `after` could mean."""
+    """The indices of the `once` requirements that the `after` of the one at `index` could mean."""
     after = requirements[index].after
     return [
         n

@@ -15,7 +15,7 @@ from undercroft.library.models.fields import slide, within
 
 _MOST_PER_LEVEL = 64
 _SLIVER = 1e-9
-"""The weight of a prefab of weight 0, which keeps it within reach of a requirement by tag."""
+"""The weight that stands in for 0, so that such a prefab still gets copies for a requirement by tag."""
 
 
 def copies_of(run: RunMap, prefab: Prefab) -> list[LevelId]:

@@ -19,7 +19,7 @@ class Turn(IntEnum):
     PLOTS = auto()
     DRAWINGS = auto()
     ONCE = auto()
-    """It needs to know each level's rooms, and a plot's floor and the drawings decide those."""
+    """`once` requirements come after plots and drawings, since those decide which rooms each level has."""
     STAIRS = auto()
 
 
@@ -31,10 +31,10 @@ def deal(
     visit: int = 0,
     forced_plot: Source | None = None,
 ) -> RunMap:
-    """`dealers` are those of the recipe's shared keys. The lead's generator and the `once` requirements join them."""
+    """Deal one seed's run, by the shared keys' `dealers`, the lead's generator and the `once` requirements."""
 
     def once(run: RunMap) -> RunMap:
-        """Flags and visits never move such a requirement, so it is dealt to the run that has neither."""
+        """Deal the `once` requirements. Flags and visits never move one, so they are dealt to a run with neither."""
         if not has_once(outline):
             return run
         if flags or visit:

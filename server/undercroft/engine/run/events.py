@@ -20,15 +20,14 @@ class _Candidate(NamedTuple):
 
 
 def deal_events(run: RunMap, odds: Sequence[float]) -> RunMap:
-    """`odds` are the weights of no event, one, two and so on. Flags can call an event off, but never move one."""
+    """Deal the run's events. `odds` weigh none, one, two and so on. Flags can call one off, but never move it."""
     if run.visit or not any(odds):
         return run
     chance = run.chance.about("events")
     count = chance.winner([(key_of(number), percent, number) for number, percent in enumerate(odds)])
     dealt: dict[LevelId, list[Event]] = {}
-    for number, (key, source, spec, levels) in enumerate(
-        chance.about("which").race(_candidates(run.outline))[:count], 1
-    ):
+    drawn = chance.about("which").race(_candidates(run.outline))[:count]
+    for number, (key, source, spec, levels) in enumerate(drawn, 1):
         order = chance.about("where", key).race(levels)
         level = run.levels[next((each for each in order if each not in dealt), order[0])]
         events = dealt.setdefault(level.id, [])

@@ -28,7 +28,7 @@ class Agent(NamedTuple):
     """The agent whose defeat brings it in."""
 
     def superiors(self) -> Iterator["Agent"]:
-        """From its boss up to the villain."""
+        """The agent's chain of command, from its boss up to the villain."""
         boss = self.boss
         while boss:
             yield boss
@@ -50,7 +50,7 @@ class Agent(NamedTuple):
 
 
 class ActiveScheme(NamedTuple):
-    """A scheme that is under way."""
+    """A plot's scheme as one run has it, with its agents and the depths of its scenes."""
 
     id: str
     spec: Scheme
@@ -79,10 +79,10 @@ class Clue(NamedTuple):
     depth: int
     text: str
     told: int
-    """The depth that it gives for the agent whom it reveals."""
+    """The depth that the clue gives for the agent whom it reveals, which is wrong if it is a lie."""
     contradicts: str | None = None
     scheme: str | None = None
-    """The id of the one at whose scene it lies."""
+    """The id of the scheme at whose scene the clue lies, if it does."""
 
     @property
     def is_truthful(self) -> bool:
@@ -109,9 +109,9 @@ class Network(NamedTuple):
     source: Source
     spec: PlotFile
     key: str
-    """What its ids start with."""
+    """The plot's key, with which the ids of its agents, schemes and clues start."""
     agents: Sequence[Agent]
-    """The villain first."""
+    """The agents who are in the run, with the villain first."""
     reserves: Sequence[Agent]
     """The successors and hunters who are not in the run, each after the one whose defeat would bring it in."""
     schemes: Sequence[ActiveScheme]

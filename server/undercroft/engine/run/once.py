@@ -35,7 +35,7 @@ def candidates_at(level: RunLevel, requirement: Requirement) -> list[Encounter]:
 
 
 class _Dealer:
-    """A requirement goes by its index in the `require` of the recipe that was asked for."""
+    """Finds a level for each `once` requirement. It knows them by their index in the lead recipe's `require`."""
 
     def __init__(self, run: RunMap) -> None:
         self._run, self._requirements = run, requirements_of(run.lead.params)

@@ -34,7 +34,7 @@ class RunLevel(NamedTuple):
     depth: int
     """The number by which a player and a request know the level."""
     difficulty: int
-    """The number that the `depth` of files and table entries is held against, and that figures slide by."""
+    """The number that the `depth` of files and table entries is compared with, and that figures slide by."""
     up: LevelId | None
     down: LevelId | None
     """The levels that its start and its exits lead to. None leads out of the run."""
@@ -55,19 +55,19 @@ class DealtOnce(NamedTuple):
     """What became of a requirement that comes once in a run."""
 
     position: int
-    """Its place in the `require` of the recipe that was asked for."""
+    """The requirement's index in the `require` of the recipe that was asked for."""
     requirement: Requirement
     holds: bool
     """Whether its chance came up, and that of each requirement that it is after."""
     level: RunLevel | None
-    """None if it does not hold, or if no level can take it."""
+    """The level that it was dealt to, or None if it does not hold or no level can take it."""
 
 
 class Outline(Keeper):
     """The levels and the links of a recipe's runs, which are the same for every seed."""
 
     def __init__(self, lead: Plan[Params], levels: Sequence[RunLevel]) -> None:
-        """`lead` is the plan of the recipe that was asked for. Each level is listed after all that come before it."""
+        """Hold the `levels`, each listed after all that come before it. `lead` is the plan that was asked for."""
         super().__init__()
         self.lead = lead
         self.levels = {level.id: level for level in levels}
@@ -100,7 +100,7 @@ class RunMap(NamedTuple):
     """The plot that the run has instead of those that it would draw."""
     levels: Mapping[LevelId, RunLevel]
     plots: Sequence[Network] | None = None
-    """None if the recipe asks for no plots."""
+    """The network of each plot, or None if the recipe asks for no plots."""
     once: Sequence[DealtOnce] = ()
 
     @property

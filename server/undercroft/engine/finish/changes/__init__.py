@@ -18,7 +18,7 @@ from undercroft.library.changes import IN_CHANGES, Change, Changes, change_error
 
 
 def make_change(build: Build[Params], change: Change, chance: Chance, progress: float, tag: str, who: str) -> LazyStep:
-    """`tag` starts the uid of each thing that it adds, and `who` the label of its step."""
+    """Make one change. `tag` starts the uid of each thing that it adds, and `who` starts its step's label."""
     protect_keyholder(build)
     if change.op == "retile":
         outcome, decisions = retile(build, change, chance, progress)
@@ -30,7 +30,7 @@ def make_change(build: Build[Params], change: Change, chance: Chance, progress: 
 
 
 def populate(build: Build[Params]) -> Iterator[LazyStep]:
-    """The changes of the recipe that makes this depth, and then those of the one that was asked for."""
+    """Make the changes of the recipe that makes this level, and then those of the recipe that was asked for."""
     for rank, (plan, progress) in enumerate(build.own_and_leads()):
         for number, change in enumerate(CHANGES.of(plan), 1):
             chance, tag = build.chance.about("change", rank, number), f"change/{plan.source.id}/{number}"

@@ -20,7 +20,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.library.changes import Spot, Whereabouts
 
 _LARGEST_DEAD_END = 80
-"""In cells. A larger part behind one doorway is a wing of the level."""
+"""The most cells that a dead end has. A larger part behind one doorway is a wing of the level."""
 _PACK_REACH = 4
 _MOST_PASSED_OVER = 100
 """After this many refusals, no more cells near the start are offered, so that a wide safe distance costs no time."""
@@ -30,12 +30,12 @@ _OCTANTS = [((dx, 0), (dx, dy)) for dx in (-1, 1) for dy in (-1, 1)] + [
 
 
 class Spots:
-    """An index into them is a safe draw, since they depend on nothing but what is in the level."""
+    """The free cells that suit a change or a budget, offered in a random order."""
 
     def __init__(
         self, build: Build[Params], where: Whereabouts, chance: Chance, among: Mask | None = None, *, dug: bool = False
     ) -> None:
-        """With `dug`, cells that are reached only by digging are among them."""
+        """Find the cells that suit `where` and are `among` those given. With `dug`, buried cells count too."""
         self._build, canvas = build, build.canvas
         self._canvas, self._chance, self._apart, self._width = canvas, chance, where.apart, canvas.bounds.width
         self._safe_radius = safe_radius(build) if where.min_from_start is None else 0
@@ -59,10 +59,7 @@ class Spots:
         """How many offers were refused, since a danger would have been too near to the start."""
 
     def offer(self, most: int = 1) -> list[Point]:
-        """A cell that has not been offered, and up to `most` in all of the free cells nearest to it.
-
-        It is empty when none is left.
-        """
+        """Offer a new cell and the free cells nearest to it, up to `most` in all. The list is empty if none is left."""
         if not self._left:
             return []
         y, x = divmod(self._left.pop(self._chance.below(len(self._left), self._offered)), self._width)
@@ -88,11 +85,11 @@ class Spots:
         return not bars_a_need(self._build, species, cells)
 
     def has_room(self, cell: Point, size: Point) -> bool:
-        """Whether a thing of that size can cover a cell that was taken, and only cells that suit."""
+        """Whether a thing of that size can cover the cell while standing only on cells that suit."""
         return self._canvas.room_for(size, cell, self._suiting) is not None
 
     def occupy(self, cell: Point, size: Point) -> Point | None:
-        """Its top left cell, if it `has_room`."""
+        """Claim room for a thing of that size over the cell. Return its top left cell, or None if there is no room."""
         at = self._canvas.room_for(size, cell, self._suiting)
         if at and size != SMALL:
             self._keep_clear_of(Rect(*at, *size).cells(), self._apart)
@@ -106,7 +103,7 @@ class Spots:
         self._free &= ~marked(self._free, cells)
 
     def _nearest(self, cell: Point, count: int) -> list[Point]:
-        """By walking, so that no pack is split by a wall."""
+        """Up to `count` free cells nearest to `cell` on foot, so that no pack is split by a wall."""
         found: list[Point] = []
         seen, ring = {cell}, [cell]
         for _ in range(_PACK_REACH if count else 0):
@@ -144,7 +141,7 @@ def _of_places(build: Build[Params], reached: Mask, places: Sequence[Spot]) -> M
 
 
 def _dead_ends(bits: BitGrid, opened: CellSet, start: OneCell, exits: CellSet) -> CellSet:
-    """The small parts that one cell closes off, and that have no exit."""
+    """The cells of the small parts that one cell closes off, and that have no exit."""
     sizes = chokepoints(bits, opened, start)
     doorways = union(1 << place for place, size in sizes.items() if size <= _LARGEST_DEAD_END) & ~start
     outside = bits.flood(start, opened & ~doorways)
@@ -153,7 +150,7 @@ def _dead_ends(bits: BitGrid, opened: CellSet, start: OneCell, exits: CellSet) -
 
 
 def _maybe_seen(bits: BitGrid, start: OneCell, transparent: CellSet) -> CellSet:
-    """All that any way of working out sight could show: what a path within one octant reaches, at any distance."""
+    """The cells that might be seen from the start: all that a clear path within one octant reaches."""
     seen = start
     for moves in _OCTANTS:
         front = start

@@ -23,7 +23,7 @@ from undercroft.library.models.amounts import range_at
 from undercroft.library.models.fields import MAX_COUNT, slide
 
 _DRAWS_FOR_EACH = 20
-"""A table may often give nothing."""
+"""How many draws an `at_least` may make for each thing that it wants, since a table may often give nothing."""
 
 
 def _matches(thing: Thing, names: Sequence[str]) -> bool:
@@ -77,7 +77,7 @@ def _count(build: Build[Params], change: Add, chance: Chance, progress: float) -
 def _scatter(
     build: Build[Params], change: Add, chance: Chance, tag: str, spots: Spots, pack: int, why: str
 ) -> list[Decision]:
-    """One draw, on each cell of a pack. It is empty when no cell is left that has room for it."""
+    """Draw once, and put the result on each cell of a pack. No decisions come back if no cell has room for it."""
     while cells := spots.offer(pack):
         drawn = build.loot.draw_fitting(change, chance.about(cells[0]), partial(spots.has_room, cells[0]))
         if drawn and not spots.allows(drawn[0], cells):
@@ -129,15 +129,13 @@ def _make_up(
 def _ever_wider_spots(
     build: Build[Params], change: Add, chance: Chance, within_reach: Mask, among: Mask | None
 ) -> Iterator[tuple[Spots, str]]:
-    """The cells that suit an `at_least`, then any open cell, and then any on which a thing can lie, each with why."""
+    """The cells to try for an `at_least`, each set with a reason: those that suit, all open ones, diggable ones."""
     spots = Spots(build, change, chance, within_reach if among is None else among & within_reach)
     yield spots, f"added on one of {spots.count} free cells, since the level lacked it"
 
-    tiles, why = (
-        build.palette.tiles.values(),
-        "added since the level lacked it, and here since no cell that suits was left",
-    )
-    # The change's own distance gives way with its other wishes, but never to less than is safe.
+    tiles = build.palette.tiles.values()
+    why = "added since the level lacked it, and here since no cell that suits was left"
+    # The change's own distance is dropped with its other wishes, unless it is less than the safe distance.
     own = change.min_from_start
     distance = own if own is not None and own < safe_radius(build) else None
     plain = [tile.id for tile in tiles if tile.passable and not tile.hidden]
@@ -149,7 +147,7 @@ def _ever_wider_spots(
 
 
 def _where_it_serves(build: Build[Params], ids: Collection[str]) -> Mask:
-    """The cells from which a player gets at such a thing. The key to the stairs must be on this side of them."""
+    """The cells from which a player can use these things. The key to the stairs must lie before the stairs."""
     canvas = build.canvas
     if build.protection.locked_by in ids:
         return canvas.bits.unpack(reach_of_keyholder(build))
@@ -158,7 +156,7 @@ def _where_it_serves(build: Build[Params], ids: Collection[str]) -> Mask:
 
 
 def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, tag: str) -> tuple[str, list[Decision]]:
-    """What the level needs stays, and so does a thing whose stand-in may not take its place."""
+    """Remove or swap things. What the level needs stays, and so does a thing whose replacement cannot go there."""
     canvas = build.canvas
     matching = [thing for thing in canvas.things if _matches(thing, change.which)]
     kept = list(filter(build.protection.is_safe_from_changes(canvas), matching))

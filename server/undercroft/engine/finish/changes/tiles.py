@@ -58,7 +58,7 @@ def retile(build: Build[Params], change: Retile, chance: Chance, progress: float
 
 
 def _crept(build: Build[Params], ground: Mask, seeds: Sequence[Point], radius: int, chance: Chance) -> Mask:
-    """Patches that spread over `ground` a step at a time. Each cell resists by its own noise, and they tire."""
+    """Grow patches from the seeds over `ground`. Noise makes each cell resist, and each step pushes less hard."""
     bounds = build.canvas.bounds
     bits = BitGrid(bounds.width, bounds.height)
     # Smooth noise gives lobes and bays, and speckle a frayed edge. Together they lie mostly within 0 and `UNIT`.
@@ -71,7 +71,7 @@ def _crept(build: Build[Params], ground: Mask, seeds: Sequence[Point], radius: i
 
 
 def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
-    """The border, the ways in and out, locks, fixtures' walls, and whatever a solid or hidden tile would bury."""
+    """The cells that no retile may change: the border, stairs, locks, and things that the tile would bury."""
     canvas = build.canvas
     cells = [canvas.start, *canvas.exits, *build.protection.cells]
     cells += [cell for lock in canvas.locks for cell in (lock.key, *lock.cells)]
@@ -87,14 +87,14 @@ def _untouchable(build: Build[Params], into: Tile, distance: int) -> Mask:
 
 
 def _reseal(build: Build[Params], cells: Mask, into: Tile, reach: Reach) -> tuple[str, str] | None:
-    """Why the change would break a rule. If it would not, pockets that it opens stop being sealed."""
+    """The code and text of the rule that a retile would break. If none, unseal the pockets that it opens."""
     canvas = build.canvas
     bits = canvas.bits
     changed = bits.pack(cells)
-    passable = bits.pack(canvas.passable()) & ~changed | (changed if into.passable else 0)
-    hidden = bits.pack(hidden_cells(build)) & ~changed | (changed if into.hidden else 0)
+    passable = (bits.pack(canvas.passable()) & ~changed) | (changed if into.passable else 0)
+    hidden = (bits.pack(hidden_cells(build)) & ~changed) | (changed if into.hidden else 0)
     is_way = into.diggable and build.plan.generator.is_dug
-    ways = passable | canvas.diggable_cells() & ~changed | (changed if is_way else 0)
+    ways = passable | (canvas.diggable_cells() & ~changed) | (changed if is_way else 0)
 
     in_plain_sight = canvas.explore(bits.bit(*canvas.start), ways & ~hidden)
     if bits.of(canvas.exits) & ~in_plain_sight:

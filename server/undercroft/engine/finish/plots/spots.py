@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from undercroft.core.chance import Chance
-from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.bitgrid import CellSet, preferring, union
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import unsafe_around
@@ -11,7 +11,7 @@ from undercroft.engine.finish.ways_down import reach_of_keyholder
 from undercroft.engine.recipe.params import Params
 
 _GREETING, _AMBUSH = (2, 7), (10, 24)
-"""In steps from the start."""
+"""The least and the most steps from the start for a rumour or an informant, and for a hunter."""
 
 
 class Spots:
@@ -30,7 +30,7 @@ class Spots:
         return self._pick(chance, cells, self._reach, self._roomy, is_dangerous=is_dangerous) if cells else None
 
     def far_in(self, chance: Chance, *, is_dangerous: bool = False) -> Point:
-        """In a room in the farther half of the level."""
+        """Pick a cell, if possible in a room in the farther half of the level."""
         farther_half = union(self._rings[len(self._rings) // 2 :])
         return self._pick(chance, self._free, farther_half, self._roomy, is_dangerous=is_dangerous)
 
@@ -40,7 +40,7 @@ class Spots:
         return self._pick(chance, self._free, *wishes, is_dangerous=lies_in_wait)
 
     def close_to(self, cell: Point, chance: Chance, within: Rect | None = None) -> Point:
-        """In a straight line. `within` is a seat, whose cells will do too."""
+        """Pick a free cell as near to `cell` as can be, ignoring walls. Cells `within` a seat are preferred."""
         bits = self._bits
         free = self._free | (bits.rect(within) & self._plain & ~self._taken if within else 0)
         near = bits.bit(*cell)
@@ -50,7 +50,7 @@ class Spots:
 
     @property
     def _free(self) -> CellSet:
-        """On a level that is full, things share a cell."""
+        """The reachable cells that are not taken. If there are none, all reachable cells, so things will share."""
         return self._reach & ~self._taken or self._reach
 
     @cached_property
@@ -58,11 +58,8 @@ class Spots:
         return list(self._bits.rings(self._bits.bit(*self._canvas.start), self._reach))
 
     def _pick(self, chance: Chance, cells: CellSet, *wishes: CellSet, is_dangerous: bool = False) -> Point:
-        """A danger that lands too near to the start is drawn again, if any of the cells is safe."""
-        wished = cells
-        for wish in wishes:
-            wished = wished & wish or wished
-        cell = chance.one_of(wished, "cell")
+        """Take a cell that meets the most `wishes`. A danger too near the start is drawn again, if any cell is safe."""
+        cell = chance.one_of(preferring(cells, *wishes), "cell")
         if is_dangerous and cell & self._unsafe and cells & ~self._unsafe:
             return self._pick(chance, cells & ~self._unsafe, *wishes)
         self._taken |= cell

@@ -27,7 +27,7 @@ _WHEREABOUTS = {
 
 
 def stage_plots(build: Build[Params]) -> Iterator[LazyStep]:
-    """Only a depth's first visit has them."""
+    """Put the plots' scenes, agents and clues into the level. Only the first visit of a depth has any."""
     if build.run.plots is not None:
         yield from _Staging(build).stage([] if build.run.visit else build.run.plots)
 

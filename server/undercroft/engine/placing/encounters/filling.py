@@ -70,7 +70,7 @@ class Filler:
         return [Decision("category", None, "", exhausted), Decision("encounter", None, "", passed_over)]
 
     def _line(self, category: str) -> list[_Arrival]:
-        """One race serves the whole level: a placed encounter runs on from where it finished."""
+        """A category's encounters as a heap by race time. One that is placed re-enters with a further time added."""
         if category not in self._lines:
             wait = self._race.wait
             line = [(wait(key, weight), e.id, weight, e) for key, weight, e in self._menu.get(category, ()) if weight]

@@ -1,4 +1,4 @@
-"""What placing encounters notes about the one that "Why not?" asks about."""
+"""Notes for "Why not?" on what happens to the encounter that it asks about, the subject."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ def subject_of(build: Build[EncounterParams]) -> Encounter | None:
 
 
 def note_requirements(build: Build[EncounterParams], rolled: Sequence[Rolled]) -> None:
-    """Each requirement that names the subject and does not hold on this level. `rolled` are those for its depth."""
+    """Note each requirement that names the subject but does not hold here. `rolled` are those for this depth."""
     subject, inquiry = subject_of(build), build.inquiry("encounters")
     if subject is None:
         return
@@ -43,7 +43,7 @@ def note_requirements(build: Build[EncounterParams], rolled: Sequence[Rolled]) -
 
 
 def note_odds(build: Build[EncounterParams], odds: Odds) -> None:
-    """What keeps the subject from being drawn by weight, before any encounter is placed."""
+    """Note what keeps the subject from being drawn by weight, before any encounter is placed."""
     inquiry = build.inquiry("encounters")
     if inquiry.subject and inquiry.enter(build.plan.encounters(build.difficulty, build.flags), odds.undrawable()):
         subject = subject_of(build)
@@ -52,7 +52,7 @@ def note_odds(build: Build[EncounterParams], odds: Odds) -> None:
 
 
 def note_rooms(build: Build[EncounterParams], occupancy: Occupancy) -> None:
-    """How many of the level's rooms hold the subject, while all are free."""
+    """Note how many of the level's rooms hold the subject, while all are free."""
     if (subject := subject_of(build)) is None:
         return
     inquiry, refusals = build.inquiry("encounters"), occupancy.refusals(subject)
@@ -65,7 +65,7 @@ def note_rooms(build: Build[EncounterParams], occupancy: Occupancy) -> None:
 
 
 def note_booking(build: Build[EncounterParams], booking: Booking, rivals: Sequence[Encounter] = ()) -> None:
-    """`rivals` could have met the same requirement."""
+    """Note that the subject was booked, or that it lost as one of the `rivals` for the same requirement."""
     inquiry, winner = build.inquiry("encounters"), booking.encounter
     if inquiry.subject is winner.source:
         inquiry.chosen(winner.source, next(each.detail for each in booking.decisions if each.question == "encounter"))
@@ -74,7 +74,7 @@ def note_booking(build: Build[EncounterParams], booking: Booking, rivals: Sequen
 
 
 def note_outcome(build: Build[EncounterParams], drawn: Sequence[Encounter], wanted: int, required: int) -> None:
-    """`usage` asked for `wanted` encounters, of which `required` were those, and the rest `drawn` by weight."""
+    """Note why the subject was not drawn. Of `wanted` encounters, `required` were required and the rest `drawn`."""
     if (subject := subject_of(build)) is None:
         return
     category = subject.spec.category

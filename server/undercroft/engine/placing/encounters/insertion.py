@@ -37,7 +37,7 @@ def insert(build: Build[EncounterParams], occupancy: Occupancy, booking: Booking
 
 
 class _Insertion:
-    """Which link opens, where the encounter stands and what its entrance is, and how to say so."""
+    """Chooses an encounter's link, position and entrance in its room, and words those choices for the trace."""
 
     def __init__(self, build: Build[EncounterParams], booking: Booking) -> None:
         self._booking = booking

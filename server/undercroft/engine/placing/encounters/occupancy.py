@@ -78,21 +78,21 @@ class Occupancy:
         return [RoomRecord(room, self._placed.get(room)) for room in self.rooms]
 
     def holding(self, encounter: Encounter, chance: Chance) -> list[Placeholder]:
-        """The free rooms that it fits, in the order in which to try them."""
+        """The free rooms that the encounter fits, in the order in which to try them."""
         rooms = rooms_holding(encounter, self.free)
         if distance := encounter.spec.min_from_start:
             rooms = [room for room in rooms if not room.is_within(distance, self._build.canvas.start)]
         return chance.about("room", encounter.key).shuffled([(room.key, room) for room in rooms])
 
     def roll(self, encounter: Encounter, room: Placeholder) -> Roll | None:
-        """The roll it gets in that room; None if every attempt would break a rule."""
+        """The encounter's roll in that room, or None if every attempt would break a rule."""
         if (encounter, room) not in self._rolls:
             chance = self._build.chance.about("roll", room.id)
             self._rolls[encounter, room] = encounter.sound_roll(chance, self._build.progress)
         return self._rolls[encounter, room][0]
 
     def refusals(self, encounter: Encounter) -> list[Rejection]:
-        """Why each free room that does not hold it does not."""
+        """A rejection for each free room that cannot hold the encounter."""
         rejections = []
         distance = encounter.spec.min_from_start
         start, fitting = self._build.canvas.start, set(rooms_holding(encounter, self.free))
@@ -108,7 +108,7 @@ class Occupancy:
         return rejections
 
     def rejection(self, encounter: Encounter) -> Rejection:
-        """Why no free room takes it."""
+        """One rejection that sums up why no free room takes the encounter."""
         refusals = self.refusals(encounter)
         reason = "bad-roll" if any(each.reason == "bad-roll" for each in refusals) else "no-room"
         rooms = f"of the {counted(len(self.free), 'room')} still free, {misfits_text(refusals)}"

@@ -18,7 +18,7 @@ Menu = dict[str, list[Entrant[Encounter]]]
 
 
 def mix_factor(category: str, events: Iterable[EventFile], progress: float) -> float:
-    """What a level's events make of a category's weight."""
+    """The factor by which a level's events multiply a category's weight."""
     return prod(slide(event.mix[category], progress) for event in events if category in event.mix)
 
 
@@ -39,7 +39,7 @@ class Odds:
         events: Sequence[EventFile],
         once: Sequence[Requirement],
     ) -> None:
-        """Whatever the run requires `once` is not drawn by weight."""
+        """Work out the weights at one depth, leaving out the encounters that a `once` requirement names."""
         self.menu = _menu(plan, depth, flags)
         self._rationed: list[Encounter] = []
         if once:

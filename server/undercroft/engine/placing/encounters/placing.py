@@ -26,7 +26,7 @@ def _rooms_to_fill(plan: Plan[EncounterParams], rooms: int, depth: int) -> int:
 def place_encounters(
     build: Build[EncounterParams], rooms: Sequence[Placeholder], needs: Sequence[Need], rolls: Sequence[Decision]
 ) -> Iterator[LazyStep]:
-    """`needs` and `rolls` are what `needs_of` gave."""
+    """Fill the rooms: required encounters, seats, then others by weight. `needs_of` gives `needs` and `rolls`."""
     occupancy = Occupancy(build, rooms)
     filler = Filler(build, occupancy)
     target = _rooms_to_fill(build.plan, len(rooms), build.difficulty)

@@ -25,13 +25,13 @@ class Need(NamedTuple):
 
     label: str
     position: int | None
-    """Its place in the recipe's `require`; None for a forced encounter."""
+    """The requirement's index in the recipe's `require`, or None for a forced encounter."""
     chance: Chance
     candidates: list[Encounter]
     excluded: list[Rejection]
     by_name: bool = True
     is_once: bool = False
-    """Its `position` is then in the recipe that was asked for."""
+    """Whether it comes once a run. If so, `position` is an index in the recipe that was asked for."""
 
 
 def forced_encounter(build: Build[EncounterParams]) -> Encounter | None:
@@ -70,7 +70,7 @@ def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]
 
 
 def _needs_once(build: Build[EncounterParams], decisions: list[Decision]) -> list[Need]:
-    """Those that the run has dealt to this level. Whatever such a requirement names is kept out of every other."""
+    """The needs that `once` requirements give this level. It also caps the encounters that such requirements name."""
     needs: list[Need] = []
     plan = build.plan
     for dealt in build.run.once:
@@ -112,7 +112,7 @@ def _dealt_text(dealt: DealtOnce, visit: int) -> str:
 
 
 def book_required(build: Build[EncounterParams], occupancy: Occupancy, needs: Sequence[Need]) -> Iterator[Booking]:
-    """Lazily, so that each booking's trace tells of the rooms that are free by then."""
+    """Book a room for each need. It yields lazily, so that each trace tells of the rooms that are free by then."""
     forced = forced_encounter(build)
     choices = [{each: occupancy.holding(each, need.chance) for each in need.candidates} for need in needs]
     if forced:
@@ -144,7 +144,7 @@ def book_required(build: Build[EncounterParams], occupancy: Occupancy, needs: Se
 
 
 def by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance: Chance) -> list[Encounter]:
-    """Those of weight 0 come last, in an order of their own."""
+    """The candidates in the order of a race by weight. Those of weight 0 come last, shuffled."""
     if len(candidates) < 2:
         return candidates
     entrants = build.plan.encounters(build.difficulty, build.flags).entrants
@@ -196,15 +196,9 @@ def _explained(
         for other, taken in matched[1:]
         if taken in choices[encounter]
     ]
-    detail = (
-        "forced"
-        if need.position is None
-        else f"the recipe requires {need.label}{' once a run' if need.is_once else ''}"
-    )
-    return [
-        Decision("encounter", encounter.id, detail, rejected),
-        *occupancy.room_decisions(encounter, room, reserved),
-    ]
+    how_often = " once a run" if need.is_once else ""
+    detail = "forced" if need.position is None else f"the recipe requires {need.label}{how_often}"
+    return [Decision("encounter", encounter.id, detail, rejected), *occupancy.room_decisions(encounter, room, reserved)]
 
 
 def _unmatched(

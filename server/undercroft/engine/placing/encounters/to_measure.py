@@ -21,10 +21,10 @@ _REMEDIES = {"no-room": "Shrink it", "near-start": "Lower that distance", "max-p
 
 
 class MadeToMeasure(Occupancy, ABC):
-    """Its `holding` finds a place, and notes it in `_last_offers`."""
+    """Places encounters by making a room for each. A subclass's `holding` finds it and notes it in `_last_offers`."""
 
     def __init__(self, build: Build[EncounterParams], whole: str, noun: str) -> None:
-        """`whole` begins a sentence about the level or its part, and `noun` is what it calls an encounter."""
+        """Messages call the level or its chunk `whole`, as in "Chunk 0,1", and call an encounter `noun`."""
         super().__init__(build, [])
         self._whole, self._noun = whole, noun
         self._last_offers: dict[Encounter, Placeholder | None] = {}
@@ -33,14 +33,14 @@ class MadeToMeasure(Occupancy, ABC):
 
     @abstractmethod
     def _settle(self, booking: Booking) -> LazyStep:
-        """Puts it into the level."""
+        """Put a booked encounter into the level."""
 
     @abstractmethod
     def _placeless(self, encounter: Encounter) -> Rejection:
-        """Why `holding` has just found no place for it."""
+        """Why `holding` has just found no place for the encounter."""
 
     def required_steps(self, needs: Sequence[Need], rolls: Sequence[Decision], label: str) -> Iterator[LazyStep]:
-        """`needs` and `rolls` are what `needs_of` gave."""
+        """Place the required encounters. `needs_of` gives `needs` and `rolls`."""
         build = self._build
         pool = build.plan.encounters(build.difficulty, build.flags)
         note_odds(build, self._filler.odds)
@@ -56,7 +56,7 @@ class MadeToMeasure(Occupancy, ABC):
         matched = match(choices, lambda each: max(build.caps.left(each), each.source is forced))
         if matched is None:
             raise self._failure(next((need for need, each in zip(needs, choices, strict=True) if not each), needs[-1]))
-        # The largest first, while the most is free.
+        # Place the largest first, while most ground is free.
         for encounter, number in sorted(matched, key=lambda pair: -pair[0].box.width * pair[0].box.height):
             if not (booking := self._booking(encounter, needs[number])):
                 raise self._failure(needs[number])
@@ -64,7 +64,7 @@ class MadeToMeasure(Occupancy, ABC):
             yield self._settle(booking)
 
     def drawn_steps(self, places: int, exhausted: str) -> Iterator[LazyStep]:
-        """`usage` is the chance of each of the `places`. `exhausted` is the label for when no more fit."""
+        """Fill each of the `places` with the chance `usage`. `exhausted` labels the step if no more fit."""
         build, filler, required = self._build, self._filler, self._required
         usage = slide(build.params.usage, build.progress)
         wanted = sum(build.chance.about("place", n).unit() * 100 < usage for n in range(places))
@@ -105,7 +105,7 @@ class MadeToMeasure(Occupancy, ABC):
         return self._build.failure(code, message, f"{remedy}, or give the requirement a `depth`.", key, asker)
 
     def _obstacle(self, encounter: Encounter) -> Rejection:
-        """For a required encounter. If it found a place and a roll, it is the caps that stand in its way."""
+        """Why a required encounter was not placed. If it found a place and a roll, the caps must be the cause."""
         offer = self._last_offers[encounter]
         if offer and self._rolls[encounter, offer][0]:
             return Rejection(encounter.id, "max-per-map", "is required more often than its caps or its group allow")

@@ -35,14 +35,14 @@ def filled(template: str, fields: dict[str, object]) -> str:
 
 class ClueLayer:
     def __init__(self, fit: Fit, grown: Network, chance: Chance) -> None:
-        """`grown` is the network before any defeat."""
+        """Lay the clues that no defeat takes away. `grown` is the network before any defeat."""
         self._fit, self._grown, self._chance, self._texts = fit, grown, chance, grown.spec.texts
         self._uses: Counter[str] = Counter()
         self._lasting: list[Clue] = []
         self._lay_lasting()
 
     def clues_of(self, network: Network) -> list[Clue]:
-        """Of the same network after some defeats."""
+        """All the clues of the network after some defeats, in order of depth."""
         clues = list(self._lasting)
         for scheme in network.schemes:
             later = scheme.depths if scheme.agent.kind == "successor" else scheme.depths[1:]
@@ -75,7 +75,7 @@ class ClueLayer:
         return self._uses[texts]
 
     def _next_after(self, agent: Agent, agents: Sequence[Agent]) -> Agent:
-        """Someone deeper than it who is not its boss, if there is anyone."""
+        """The first agent who sits deeper than this one and is not its boss, or else its boss."""
         assert agent.boss is not None
         return next((each for each in agents if each.depth > agent.depth and each is not agent.boss), agent.boss)
 
@@ -92,7 +92,7 @@ class ClueLayer:
         return self._clue(clue_id, "note", holder, about, holder.depth, self._texts.notes, turn)
 
     def _scene(self, scheme: ActiveScheme, depth: int) -> Clue:
-        """It names the nearest of its agent's superiors who is still ahead of the player."""
+        """The clue at a scheme's scene. It names the nearest superior of the scheme's agent who sits deeper."""
         named = next(each for each in scheme.agent.superiors() if each.depth > depth)
         turn = sum(each < depth for each in scheme.depths) + (scheme.agent.kind == "successor")
         clue = self._clue(
@@ -105,7 +105,7 @@ class ClueLayer:
         return self._clue(f"{self._grown.key}.rumour-{turn}", "rumour", None, about, first, self._texts.rumours, turn)
 
     def _lies(self, agents: Sequence[Agent]) -> Iterator[Clue]:
-        """Each puts a deeper agent on the wrong depth, and the agent just above it knows better."""
+        """The false rumours, each with a denial. A lie puts an agent on the wrong depth; the agent above denies it."""
         first, villain = self._fit.depths[0], self._grown.agents[0]
         rumoured = [clue.reveals for clue in self._lasting if clue.kind == "rumour"]
         deeper = ((key_of(each.id), each) for each in (*agents, villain) if each.depth > agents[0].depth)
@@ -116,9 +116,8 @@ class ClueLayer:
             wrong = [depth for depth in self._fit.depths[1:] if depth != subject.depth and depth <= villain.depth]
             told = self._chance.about("lie", subject.id).winner((key_of(depth), 1, depth) for depth in wrong)
             lie_id = f"{self._grown.key}.rumour-{self._turn('rumour')}"
-            yield self._clue(lie_id, "rumour", None, subject, first, self._texts.lies, turn, depth=told)._replace(
-                told=told
-            )
+            lie = self._clue(lie_id, "rumour", None, subject, first, self._texts.lies, turn, depth=told)
+            yield lie._replace(told=told)
             holder = [each for each in agents if each.depth < subject.depth][-1]
             denial = self._clue(
                 f"{lie_id}.denial", "denial", holder, subject, holder.depth, self._texts.denials, turn, rumoured=told
@@ -126,7 +125,7 @@ class ClueLayer:
             yield denial._replace(contradicts=lie_id)
 
     def _informant(self, deepest: Agent) -> Clue:
-        """It waits just above the last agent before the villain, for a player who has lost the thread."""
+        """The informant's clue, for a player who has lost the thread. It lies just above the deepest agent it names."""
         depths = self._fit.depths
         depth = depths[max(depths.index(deepest.depth) - 1, 0)]
         return self._clue(f"{self._grown.key}.informant", "informant", None, deepest, depth, self._texts.informants, 0)
@@ -158,7 +157,7 @@ class ClueLayer:
         return Clue(clue_id, kind, holder, about, lies_on, filled(template, fields | more), about.depth)
 
     def _scheme_of(self, agent: Agent) -> ActiveScheme:
-        """One that it runs, or else helps with, or else is behind."""
+        """The scheme that clues mention for an agent: one that it runs, or else helps with, or else is behind."""
         schemes, own = self._grown.schemes, (agent.id, agent.after)
         running = (each for each in schemes if each.agent.id in own)
         helping = (each for each in schemes if any(helper.id in own for helper in each.helpers))

@@ -12,7 +12,7 @@ from undercroft.library.kinds.plots.schema import PlotFile
 
 
 def deal_plots(run: RunMap, count: int) -> RunMap:
-    """A plot's `when` and `unless` can call it off, but bring in no other. Only a level's first visit has agents."""
+    """Draw `count` plots and deal their agents. Flags can call a plot off, but bring in no other."""
     library, forced, flags = run.lead.library, run.forced_plot, run.flags
     if not (count or forced):
         return run

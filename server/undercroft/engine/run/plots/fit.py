@@ -10,7 +10,7 @@ from undercroft.library.source import Source
 
 
 class Fit:
-    """A depth lies between each agent and its boss, so that there is somewhere to send a hunter."""
+    """The depths open to one plot. An agent sits two or more above its boss, which leaves one for a hunter."""
 
     def __init__(self, outline: Outline, source: Source, spec: PlotFile) -> None:
         self.source, self.spec = source, spec

@@ -23,7 +23,7 @@ def _any_name(chance: Chance, names: Sequence[str]) -> str:
 
 
 def _claim(stem: str, joint: str, taken: set[str]) -> str:
-    """The stem, with the first number that makes it new."""
+    """Make a name that is not yet `taken` from the stem, numbering it if need be, and add it to `taken`."""
     name, number = stem, 1
     while name in taken:
         number += 1
@@ -52,12 +52,12 @@ class Grower:
             for scheme in _drawn(chance.about("schemes", goal.id), serving, goal.count):
                 served.setdefault(scheme.id, []).append(goal)
         by_id = {scheme.id: scheme for scheme in spec.schemes}
-        schemes = [self._undertake(by_id[name], goals) for name, goals in served.items()]
+        schemes = [self._start_scheme(by_id[name], goals) for name, goals in served.items()]
         leaders = {scheme.agent.id for scheme in schemes}
         reserves = [each for agent in self._agents[1:] for each in self._reserves(agent, agent.id in leaders)]
         return Network(fit.source, spec, self._key, self._agents, reserves, schemes)
 
-    def _undertake(self, scheme: Scheme, goals: Sequence[Goal]) -> ActiveScheme:
+    def _start_scheme(self, scheme: Scheme, goals: Sequence[Goal]) -> ActiveScheme:
         chance, villain = self._chance.about("scheme", scheme.id), self._agents[0]
         role, *helping = map(self._spec.role, scheme.roles)
         agent = self._reused(role, chance) or self._recruit(
@@ -79,11 +79,11 @@ class Grower:
         return holders[chance.below(len(holders), "holder")]
 
     def _room_for(self, role: Role) -> float:
-        """The shallowest depth for its boss. The first depth is left to rumours, if the villain can do without it."""
+        """The shallowest depth for the boss of a role that does not sit on the first depth, which is for rumours."""
         return self._fit.least_boss_depth(role, self._fit.depths[1])
 
     def _recruiter(self, least: float, percent: float, chance: Chance, pending: Sequence[str] = ()) -> Agent:
-        """The villain, or by that chance a lieutenant, old or new, who sits no higher than `least`."""
+        """Pick a boss: the villain, or with `percent` chance a lieutenant, old or new, at depth `least` or deeper."""
         fit, spec, villain = self._fit, self._spec, self._agents[0]
         if not spec.lieutenants or not chance.comes_up(percent, "indirect"):
             return villain
@@ -106,7 +106,7 @@ class Grower:
         return self._seat(role, boss, self._fit.below(boss.depth, role))
 
     def _seat(self, role: Role, boss: Agent | None, depths: Sequence[int]) -> Agent:
-        """Rather on one of its floors, not on the first depth, and on a depth of its own."""
+        """Add an agent. It prefers a depth with one of its floors, then any but the first, then one to itself."""
         agent_id = self._fresh_id(f"{self._key}-{role.id}")
         chance, taken = self._chance.about("seat", agent_id), {agent.depth for agent in self._agents}
         order = chance.shuffled((key_of(depth), depth) for depth in depths)
@@ -117,7 +117,7 @@ class Grower:
         return self._agents[-1]
 
     def _reserves(self, agent: Agent, runs_schemes: bool) -> list[Agent]:
-        """Whom its defeat would bring in. They are named now, so that no flag changes another's name."""
+        """The hunters and successor that an agent's defeat would bring in. They are named now, whatever the flags."""
         assert agent.boss is not None
         reserves, chance = self._hunter_for(agent), self._chance.about("succession", agent.id)
         if runs_schemes and chance.comes_up(self._spec.succession, "any"):
@@ -128,7 +128,7 @@ class Grower:
         return reserves
 
     def _hunter_for(self, loser: Agent) -> list[Agent]:
-        """Sent to the next depth, by the nearest superior who sits deeper than that."""
+        """The hunter that the nearest superior with a depth to spare sends to the depth below the loser, if any."""
         role = self._spec.role(self._spec.hunter) if self._spec.hunter else loser.role
         for boss in loser.superiors():
             if depths := self._fit.between(loser.depth, boss.depth):
@@ -149,7 +149,7 @@ class Grower:
         return _claim(stem, "-", self._ids)
 
     def _name(self, role: Role) -> str:
-        """A role's own names first. When all have been used, they are numbered."""
+        """A new name for an agent: one of its role's own, or else one of the plot's. A repeat is numbered."""
         if self._named[role.id] < len(role.names):
             stem = self._next_of(role.id, role.names)
         else:

@@ -16,7 +16,7 @@ def repaired(network: Network, flags: frozenset[str]) -> Network:
     successors = {agent.after: agent for agent in agents if agent.kind == "successor"}
 
     def carried_on(scheme: ActiveScheme) -> Iterator[ActiveScheme]:
-        """A scheme also stops where it loses a helper."""
+        """The scheme up to the defeat of its agent or a helper, and then as each successor resumes it."""
         stops = [each.depth for each in (scheme.agent, *scheme.helpers) if each.id in defeated]
         last = max(min(stops), scheme.agent.depth) if stops else scheme.depths[-1]
         yield scheme._replace(depths=[depth for depth in scheme.depths if depth <= last])
