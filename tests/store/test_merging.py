@@ -243,3 +243,37 @@ def test_a_file_that_cannot_be_edited_in_place_keeps_each_comment_above_its_item
     assert result.count("# Walls") == 1
     for part in ("# The prize.\n# shiny\ny =", '# About b.\n[[rooms]]\n# keep\nid = "b"', "# odd on purpose\nsize"):
         assert part in result
+
+
+SCATTERED = """\
+format = 1
+lock.tile = "gate"  # dotted
+
+[things.a]  # first
+glyph = "a"
+
+[[vary]]
+[vary.into]
+a = 1  # one
+b = 2
+
+# Added later.
+[things.b]
+glyph = "b"
+
+# The end.
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        (lambda data: data["lock"].update(n=2), "# dotted\n", "# dotted\nlock.n = 2\n"),
+        (lambda data: data["things"].update(z=data["things"].pop("a")), "things.a", "things.z"),
+        (lambda data: data["things"].update(c={"n": 1}), '"b"\n', '"b"\n\n[things.c]\nn = 1\n'),
+        (lambda data: data["things"].pop("b"), '\n# Added later.\n[things.b]\nglyph = "b"\n', ""),
+        (lambda data: data["vary"][0].update(into={"b": 2, "a": 1}), "a = 1  # one\nb = 2", "b = 2\na = 1  # one"),
+    ],
+)
+def test_dotted_keys_and_scattered_sections_are_edited_in_place(edit, old, new):
+    assert merged(edit, SCATTERED) == SCATTERED.replace(old, new)

@@ -1,4 +1,4 @@
-"""Which line each value of a TOML document is on. Neither `tomllib` nor tomlkit tells."""
+"""Finds the line that each value of a TOML document is on, for error messages. `tomllib` does not tell."""
 
 import re
 import tomllib
@@ -24,13 +24,12 @@ class LineIndex:
         self._text, self._position = text, 0
         self._newlines = [match.start() for match in re.finditer("\n", text)]
         self._starts: dict[KeyPath, int] = {}
-        self._ends: dict[KeyPath, int] = {}
         self._array_lengths: dict[KeyPath, int] = {}
-        self.header_lines: list[int] = []
+        self.values: set[KeyPath] = set()
+        """The paths of what is written as one value, and not as sections or dotted keys."""
         table: KeyPath = ()
         while self._skip_gap():
             if self._text[self._position] == "[":
-                self.header_lines.append(bisect_left(self._newlines, self._position) + 1)
                 table = self._header()
             else:
                 self._pair(table)
@@ -40,14 +39,6 @@ class LineIndex:
         while path and path not in self._starts:
             path = path[:-1]
         return bisect_left(self._newlines, self._starts.get(path, 0)) + 1
-
-    def has_span(self, path: KeyPath) -> bool:
-        """Whether it is written as one value, and not as sections or dotted keys."""
-        return path in self._ends
-
-    def span(self, path: KeyPath) -> tuple[int, int]:
-        """The offsets at which a value starts and ends."""
-        return self._starts[path], self._ends[path]
 
     def row_line(self, path: KeyPath, row: int) -> int:
         """The line of one row of a string."""
@@ -102,9 +93,10 @@ class LineIndex:
 
     def _value(self, path: KeyPath) -> None:
         self._starts[path] = self._position
+        self.values.add(path)
         opening = self._text[self._position]
         if opening not in "[{":
-            self._ends[path] = self._starts[path] + len(self._take(_VALUE)[0].rstrip())
+            self._take(_VALUE)
             return
         self._position += 1
         index = 0
@@ -115,4 +107,3 @@ class LineIndex:
             else:
                 self._pair(path)
         self._position += 1
-        self._ends[path] = self._position

@@ -31,11 +31,11 @@ def write_toml(document: Mapping[str, Any]) -> str:
     head, sections = [], []
     for key, value in document.items():
         if not is_section(key, value):
-            head.append(_pairs({key: value}))
+            head.append(write_pairs({key: value}))
         elif isinstance(value, dict):
-            sections.append(f"\n[{key}]\n{_pairs(value)}")
+            sections.append(f"\n[{key}]\n{write_pairs(value)}")
         else:
-            sections += [f"\n[[{key}]]\n{_pairs(item)}" for item in value]
+            sections += [f"\n[[{key}]]\n{write_pairs(item)}" for item in value]
     return "".join(head + sections)
 
 
@@ -67,11 +67,13 @@ def _is_table_list(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
-def _pairs(table: Mapping[str, Any]) -> str:
-    return "".join(f"{_key(key)} = {write_value(key, value)}\n" for key, value in table.items() if value is not None)
+def write_pairs(table: Mapping[str, Any]) -> str:
+    return "".join(
+        f"{write_key(key)} = {write_value(key, value)}\n" for key, value in table.items() if value is not None
+    )
 
 
-def _key(key: object) -> str:
+def write_key(key: object) -> str:
     return str(key) if re.fullmatch("[A-Za-z0-9_-]+", str(key)) else _inline(str(key), 0)
 
 
@@ -90,6 +92,6 @@ def _inline(value: Any, nesting: int) -> str:
         case list() | tuple():
             return f"[{', '.join(_inline(item, nesting + 1) for item in value)}]"
         case dict():
-            pairs = [f"{_key(k)} = {_inline(v, nesting + 1)}" for k, v in value.items() if v is not None]
+            pairs = [f"{write_key(k)} = {_inline(v, nesting + 1)}" for k, v in value.items() if v is not None]
             return f"{{ {', '.join(pairs)} }}" if pairs else "{}"
     raise RequestError("bad-document", f"TOML cannot hold {quoted(value)}.")

@@ -24,12 +24,6 @@ def comments_in(text: str) -> dict[int, str]:
     return {bisect_left(newlines, match.start()) + 1: match[1] for match in found}
 
 
-def comment_lines(text: str) -> set[int]:
-    """Gives the numbers of the lines that hold nothing but a comment."""
-    lines = text.split("\n")
-    return {number for number, comment in comments_in(text).items() if lines[number - 1].lstrip() == comment}
-
-
 def renamed_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, str]:
     """Gives the new key of each entry that has another now, and most of its old contents.
 
@@ -75,19 +69,6 @@ def fates(old: Any, new: Any, was: KeyPath = (), now: KeyPath | None = ()) -> It
         yield from fates(old[step], new[steps[step]] if path else None, (*was, step), path)
 
 
-def without_comments_of_removed(text: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    """Takes out the comments that stand directly above a removed key. Those that open the file stay."""
-    index, alone = LineIndex(text), comment_lines(text)
-    dropped: set[int] = set()
-    for was, now in fates(old, new):
-        if now is None and index.has_span(was) and not index.has_span(was[:-1]):
-            first = line = index.line(was)
-            while first - 1 in alone:
-                first -= 1
-            dropped.update(range(first, line) if first > 1 else ())
-    return "\n".join(line for number, line in enumerate(text.split("\n"), 1) if number not in dropped)
-
-
 def with_comments_carried(text: str, old: Mapping[str, Any], fresh: str, new: Mapping[str, Any]) -> str:
     """Gives `fresh`, which is `new` written out, with each comment of `text` on a line above its item."""
     index, fresh_index, lines = LineIndex(text), LineIndex(fresh), fresh.split("\n")
@@ -95,15 +76,16 @@ def with_comments_carried(text: str, old: Mapping[str, Any], fresh: str, new: Ma
     for was, now in fates(old, new):
         line = index.line(was)
         # A line is about the outermost item that is written on it: `b` in `a.b = { c = 1 }`.
-        if line not in items or not index.has_span(was[:-1]):
+        if line not in items or was[:-1] not in index.values:
             items[line] = now
-    item_lines, alone = sorted(items), comment_lines(text)
+    item_lines, old_lines = sorted(items), text.split("\n")
     above: dict[int, list[str]] = defaultdict(list)
     for line, comment in comments_in(text).items():
-        place = bisect_left(item_lines, line) if line in alone else bisect_left(item_lines, line + 1) - 1
+        is_alone = old_lines[line - 1].lstrip() == comment
+        place = bisect_left(item_lines, line) if is_alone else bisect_left(item_lines, line + 1) - 1
         if place == len(item_lines):
             above[len(lines)].append(comment)
-        elif place == 0 and line in alone:
+        elif place == 0 and is_alone:
             above[1].append(comment)
         elif (now := items[item_lines[place]]) is not None:
             above[fresh_index.line(now)].append(comment)
