@@ -19,11 +19,11 @@ class Canvas:
     def __init__(
         self, width: int, height: int, earth: int, wall: int, passable: Mask, plain: Mask, moves: Moves
     ) -> None:
-        """`earth` and `wall` are tile codes, and the masks go by tile code. `plain` is passable and not hidden."""
+        """`earth` and `wall` are tile codes. The masks say, by code, if a tile is passable, and if also not hidden."""
         self._grid: Grid = np.full((height, width), earth, dtype=np.uint16)
         self.bounds = Rect(0, 0, width, height)
         self.bits = grid_for(width, height, moves)
-        """For sets of its cells, as a player walks them."""
+        """The layout of this level's cell sets, in which a neighbour is what a player can step to."""
         self.start: Point = (0, 0)
         self.exits: list[Point] = []
         self.load = Load()
@@ -32,12 +32,12 @@ class Canvas:
         self.locks: list[Lock] = []
         self.overlays: list[Record] = []
         self.sections: dict[str, Iterable[Record]] = {}
-        """The generator's own keys in the level."""
+        """The lists that the generator adds to the level's JSON, by key."""
         self.records: dict[str, Record] = {}
-        """Those of its keys that hold one record, and no list."""
+        """The single records that the generator adds to the level's JSON, by key."""
         self.layers: dict[str, Layer] = {}
         self.diggable: Mask | None = None
-        """By tile code, if the level is one that is dug through."""
+        """Whether each tile code can be dug through. It is None in a level that has no digging."""
         self.taken_away: set[str] = set()
         """The uid of each thing that was removed."""
         self._earth, self._wall, self._passable, self._plain = earth, wall, passable, plain
@@ -74,7 +74,7 @@ class Canvas:
         self._changed.append(rect)
 
     def wall_whole_map_later(self, opened: Rect) -> None:
-        """`add_walls` for the whole map, put off until the tiles are read: one pass costs less than a dozen small ones.
+        """Do `add_walls` for the whole map when the tiles are next read: one pass costs less than many small ones.
 
         `opened` must take in every cell that may need a wall, and nothing may close an open cell meanwhile.
         """
@@ -88,11 +88,10 @@ class Canvas:
         return self._passable.take(self._grid)
 
     def plain_cells(self) -> CellSet:
-        """Those that are open and not hidden."""
+        """The cells that are passable and not hidden."""
         return self.bits.pack(self._plain.take(self._grid))
 
     def diggable_cells(self) -> CellSet:
-        """The solid cells that are a way through."""
         return 0 if self.diggable is None else self.bits.pack(self.diggable.take(self._grid))
 
     def explore(self, start: CellSet, passable: CellSet) -> CellSet:
@@ -113,7 +112,7 @@ class Canvas:
         return [cell for thing in self.things for cell in thing.cells]
 
     def room_for(self, size: Point, cell: Point, within: CellSet = -1, instead_of: Thing | None = None) -> Point | None:
-        """The top left cell for a thing that is to cover `cell`. A big one needs open cells with nothing on them."""
+        """The top left cell at which a thing of that size can cover `cell`, or None. A big one needs free floor."""
         if size == SMALL:
             return cell
         bits, locked = self.bits, (each for lock in self.locks for each in lock.cells)

@@ -204,6 +204,10 @@ class BitGrid:
         row = (bits | (bits << 1) | (bits >> 1)) & self.everything
         return (row | (row << self.stride) | (row >> self.stride)) & self.everything
 
+    def interior(self, bits: CellSet) -> CellSet:
+        """The cells of a set whose neighbours on the grid, all eight, are in it too."""
+        return bits & ~self.around(self.everything & ~bits)
+
     def near(self, bits: CellSet) -> CellSet:
         """The cells and those that are one move from them."""
         return self.beside(bits)

@@ -112,7 +112,7 @@ def _new_exit(build: Build[Params], chance: Chance) -> Point | None:
         bits.pack(canvas.tiles() == build.palette.floor),
         ~union(bits.rect(placement.rect) for placement in canvas.placements),
         ~union(bits.rect(Rect(*cell, 1, 1).grown(_EXITS_APART)) for cell in canvas.exits),
-        ~bits.around(bits.everything & ~plain),
+        bits.interior(plain),
     )
     protect_keyholder(build)
     reach = Reach(build) if build.protection.locked_by else None

@@ -24,7 +24,7 @@ def _steps(build: Build[DigParams]) -> Iterator[LazyStep]:
     planet = build.canvas.records["planet"] = Planet.of(build.plan, run.chance)
     yield partial(planet.tell, params.site)
     yield from Laying(build, Column(planet, params, run.lead.params.depths)).steps()
-    # Requirements are rolled for the planet, since a run's caps are dealt by them.
+    # Requirements are rolled before the chance narrows to one site, since a run's caps are dealt by them.
     needs, rolls = needs_of(build)
     build.narrow("site", params.site)
     finds = Finds(build)

@@ -54,7 +54,7 @@ def has_room(plan: Plan[DigParams], find: Prefab) -> bool:
 
 
 def misfit(plan: Plan[DigParams], find: Prefab) -> str | None:
-    """`dig_warnings` tells of a required one."""
+    """Why no depth has room for a find, or None. A required find is left to `dig_warnings`."""
     if has_room(plan, find) or is_named_by_a_requirement(plan.params, find):
         return None
     return f"it is {find.box.width}×{find.box.height}, and a depth has {_space_text(plan)} for finds"

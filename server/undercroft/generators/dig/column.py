@@ -23,19 +23,19 @@ _PARTING_ROWS, _PARTING_WAVE = (21, 31), 2
 
 class Course(NamedTuple):
     number: int
-    """It begins in this depth and ends in the next. Number 0 begins at the surface."""
+    """The depth in which the course begins; it ends in the next. Course 0 begins at the surface."""
     rect: Rect
     cells: Mask
-    """Those of `rect` that are its own."""
+    """The cells of `rect` that belong to the course."""
     whole_rows: range
-    """Those that are its own from side to side."""
+    """The rows that belong to the course from side to side."""
 
 
 class Column:
     def __init__(self, planet: Planet, params: DigParams, last_depth: int) -> None:
         self.planet, self.params, self.width, self._last_depth = planet, params, params.width, last_depth
         self.chance = planet.chance.about("site", params.site)
-        # Small bodies are the rugged ones.
+        # Smaller planets have a more rugged surface.
         self.surface: Field = SURFACE + wave(self.chance.about("surface"), self.width, 6, _MOST_RELIEF - planet.size)
         """The first row of ground in each column."""
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from undercroft.core.chance import Chance
-from undercroft.core.space.bitgrid import CellSet, union
+from undercroft.core.space.bitgrid import CellSet, preferring, union
 from undercroft.core.space.geometry import Pose, Rect
 from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
@@ -21,7 +21,7 @@ from undercroft.library.drawings.soundness import Verdict
 from undercroft.library.kinds.encounters import Encounter
 
 MARGIN = 2
-"""Round a find: a cell for the walls that it may get, and one to dig past them."""
+"""The cells kept free round a find: one for the walls that it may get, and one to dig past them."""
 
 
 class Finds(MadeToMeasure):
@@ -45,19 +45,18 @@ class Finds(MadeToMeasure):
         return [room]
 
     def room_decisions(self, encounter: Encounter, room: Placeholder, also: Sequence[Rejection] = ()) -> list[Decision]:
-        detail = (
-            f"any of the {self._corners(encounter, encounter.spec.min_from_start).bit_count()} places that suit it best"
-        )
+        places = self._corners(encounter, encounter.spec.min_from_start).bit_count()
+        detail = f"any of the {places} places that suit it best"
         return [Decision("room", room.id, detail), *redraw_decisions(self._rolls[encounter, room][1])]
 
     def _corners(self, encounter: Encounter, distance: int) -> CellSet:
-        """Where its top left cell can be: if it can, where it spoils no pattern."""
+        """The cells at which a find's top left corner can be. Those at which it spoils no pattern are preferred."""
         canvas, size = self._build.canvas, encounter.box[2:]
         bits = canvas.bits
         (x, y), around_start = canvas.start, Rect(*canvas.start, 1, 1).grown(distance).clipped(bits.width, bits.height)
         near = bits.of((a, b) for a, b in around_start.cells() if (a - x) ** 2 + (b - y) ** 2 < distance**2)
         corners = bits.corners_within(self._free & ~near, size)
-        return corners & bits.corners_within(self._between_patterns, size) or corners
+        return preferring(corners, bits.corners_within(self._between_patterns, size))
 
     def _placeless(self, encounter: Encounter) -> Rejection:
         size = f"{encounter.box.width}×{encounter.box.height}"
@@ -67,7 +66,7 @@ class Finds(MadeToMeasure):
         return Rejection(encounter.id, "near-start", detail)
 
     def _settle(self, booking: Booking) -> LazyStep:
-        """What is not drawn stays ground."""
+        """Bury a booked find. What it does not draw stays ground."""
         build, (encounter, room, roll, required, decisions, _) = self._build, booking
         mirrored = encounter.spec.mirror and build.chance.about("pose", encounter.key).comes_up(50, room.id)
         pose = Pose(encounter.box, 0, mirrored, room.rect[:2])
@@ -94,7 +93,7 @@ class Finds(MadeToMeasure):
         )
 
     def _close_off(self) -> None:
-        """Ground that a find has walled in becomes wall, and a pocket that can be dug to is not sealed."""
+        """Turn ground that a find has walled in into wall, and unseal each pocket that can be dug to."""
         canvas, bits = self._build.canvas, self._build.canvas.bits
         diggable = canvas.diggable_cells()
         reached = canvas.explore(bits.bit(*canvas.start), bits.pack(canvas.passable()) | diggable)
@@ -108,7 +107,7 @@ class Finds(MadeToMeasure):
 
 
 def _private(encounter: Encounter, verdict: Verdict) -> CellSet:
-    """What lies behind a lock or a secret, or is sealed, in one that was drawn for walls of earth."""
+    """An encounter's cells that are sealed, or lie behind a lock or a secret, and so need walls round them."""
     layers = verdict.layers
     plain = layers.passable & ~layers.hidden & ~union(layers.locks.values())
     return layers.passable & ~encounter.drawing.bits.flood(encounter.entries, plain)

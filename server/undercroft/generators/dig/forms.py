@@ -11,24 +11,24 @@ from undercroft.generators.dig.waves import SWING, swells, wave
 from undercroft.library.kinds.patterns import PatternFile
 
 _FINE = 16
-"""Parts of a cell."""
+"""Fine positions are counted in this many parts of a cell."""
 _LEAST_BRANCH = 4
 
 
 class Sketch:
     def __init__(self, pattern: PatternFile, chance: Chance, width: int, chaos: float, most_rows: int) -> None:
-        """It is made shorter to fit `most_rows`, but never shorter than the pattern allows."""
+        """Roll the pattern's height and mirroring. It shrinks to `most_rows`, but not below its own least height."""
         self.pattern, self.chance, self.width, self.chaos = pattern, chance, width, chaos
         self.rows = max(min(chance.between(pattern.rows, "rows"), most_rows), pattern.rows[0])
         self.is_mirrored = pattern.mirror and chance.comes_up(50, "mirror")
 
     def picture(self) -> Field:
-        """As wide as the site."""
+        """The rank of each cell, in an array as wide as the site."""
         picture = _FORMS[self.pattern.form](self)
         return picture[:, ::-1] if self.is_mirrored else picture
 
     def bands(self, across: Field) -> Field:
-        """The rank of the band that each distance falls in, from 0."""
+        """The rank of the band that each distance `across` the bands falls in. A negative distance gives 0."""
         ranks, chance, farthest = [0], self.chance.about("bands"), int(across.max())
         for band in count():
             ranks += [self.pattern.ranks[band % len(self.pattern.ranks)]] * chance.between(self.pattern.thickness, band)
@@ -37,7 +37,7 @@ class Sketch:
         return np.array(ranks, dtype=np.int64).take(across + 1, mode="clip")
 
     def sway(self, topic: str, length: int, most: int) -> Field:
-        """How far chaos pushes a line aside."""
+        """For each of `length` places along a line, how far chaos pushes the line aside."""
         return wave(self.chance.about(topic), length, 5, most * self.chaos / 100)
 
     def tilt(self) -> Field:
@@ -45,7 +45,7 @@ class Sketch:
 
 
 def _folded(sketch: Sketch, drop: Field) -> Field:
-    """Bands that all follow one line. A line too steep for the pattern's rows leaves them as slanting stripes."""
+    """Draw bands that all follow the line `drop`. If it is too steep for the rows, they become slanting stripes."""
     drop = drop - drop.min()
     across = np.arange(sketch.rows)[:, None] - drop
     thickness = sketch.rows - int(drop.max())
@@ -66,7 +66,7 @@ def _zigzag(sketch: Sketch) -> Field:
 
 
 def _storm(sketch: Sketch) -> Field:
-    """Rings round an eye, half again as wide as they are tall. The first rank is the outermost."""
+    """Draw rings round an eye, half again as wide as they are tall. The first rank is the outermost."""
     rows, width, chance = sketch.rows, sketch.width, sketch.chance
     half_width = min(3 * rows // 4, width // 2)
     middle = chance.between((half_width, width - half_width), "x")
@@ -93,14 +93,14 @@ def _veins(sketch: Sketch) -> Field:
 
 
 class _Vein:
-    """It runs downwards and thins out, with branches to either side in turn."""
+    """Draws a vein, which runs downwards and thins out, with branches to either side in turn."""
 
     def __init__(self, picture: Field, rank: int, chaos: float) -> None:
         self._picture, self._rank = picture, rank
         self._wander = round(chaos * _FINE / 100)
 
     def grow(self, chance: Chance, x: int, top: int, length: int, lean: int, thickness: int, forks: int = 2) -> None:
-        """`x` and `lean` are in parts of a cell."""
+        """Draw one branch from row `top` down. `x`, and the `lean` of each row, are in `_FINE` parts of a cell."""
         side, next_fork = chance.below(2, "side") * 2 - 1, chance.between((2, 4), "fork")
         for step in range(min(length, len(self._picture) - top)):
             onward = x + lean + chance.between((-self._wander, self._wander), step)
@@ -115,7 +115,7 @@ class _Vein:
 
 
 def _drawing(sketch: Sketch) -> Field:
-    """It must be no wider than the site, unless it is repeated."""
+    """Place or repeat a drawn pattern. Unless it is repeated, it must be no wider than the site."""
     rows = sketch.pattern.drawn_rows
     drawn = np.array([[int(glyph.strip() or 0) for glyph in row] for row in rows], dtype=np.int64)
     own_width = drawn.shape[1]

@@ -12,21 +12,21 @@ from undercroft.generators.dig.waves import SWING, swells, waves
 
 _OUTSIDE = -2
 _CLUMP_SIDES = (11, 4)
-"""Without chaos, and with the most."""
+"""The side of a clump in cells, with no chaos and with the most."""
 _BED_ROWS = 6
 _SHYNESS = 1000 * SWING
-"""What keeps clumps a cell away from patterns, so that those stand out."""
+"""The penalty that keeps clumps a cell away from patterns, so that the patterns stand out."""
 
 
 def ground_of(column: Column, course: Course, stack: Stack) -> tuple[Field, Mask]:
-    """Each cell's place in the planet's elements, and the cells that are no pattern's."""
+    """Fill a course. Return each cell's index in the planet's elements, and a mask of the cells in no pattern."""
     elements = np.where(course.cells, GROUND, _OUTSIDE)
     for laid in stack.laid:
         elements[laid.rect.moved(0, -course.rect.y).slices] = laid.elements
     ground = elements == GROUND
     cells, owed = np.flatnonzero(ground), [max(each, 0) for each in stack.owed]
     scale = len(cells) / max(add_up(owed), 1)
-    # With a cell's own number added no two tie, so every platform picks the same.
+    # Adding each cell's own index breaks every tie, so that all platforms pick the same cells.
     likings = (_likings(column, course.rect) - around(elements > 0) * _SHYNESS).reshape(-1, elements.size)
     likings = likings * elements.size + np.arange(elements.size)
     for element in range(len(owed) - 1, 0, -1):
@@ -40,7 +40,7 @@ def ground_of(column: Column, course: Course, stack: Stack) -> tuple[Field, Mask
 
 
 def _likings(column: Column, rect: Rect) -> Field:
-    """By element, row and column. The commonest element has none, since it takes what is left."""
+    """How much each element wants each cell, by element, row and column. The commonest one is left out."""
     chaos, chance = round(column.params.chaos), column.chance.about("ground", rect.y)
     count, grain = max(len(column.planet.elements) - 1, 1), column.planet.chance.between((-1, 2), "grain")
     side = round(_CLUMP_SIDES[0] + (_CLUMP_SIDES[1] - _CLUMP_SIDES[0]) * chaos / 100) + grain
@@ -51,7 +51,7 @@ def _likings(column: Column, rect: Rect) -> Field:
 
 
 def _without_specks(elements: Field, cells: Mask) -> Field:
-    """A cell with no neighbour of its own element takes that of one beside it."""
+    """The elements, with each cell that has no neighbour of its own element changed to that of its neighbours."""
     padded = np.full((elements.shape[0] + 2, elements.shape[1] + 2), _OUTSIDE)
     padded[1:-1, 1:-1] = elements
     sides = padded[:-2, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:], padded[2:, 1:-1]

@@ -80,7 +80,7 @@ class Laying:
             raise build.failure("does-not-fit", message, "Shrink it, or use commoner ranks.")
 
     def _paint(self, rect: Rect, elements: Field, where: Mask) -> Rect:
-        """Paints what this depth has of a part of the column, and gives that."""
+        """Paint what lies in this depth of a rectangle of the column, and return that part in the level's cells."""
         rect = rect.moved(0, -self._top)
         shown = rect.clipped(self._column.width, ROWS)
         if shown.height:
@@ -89,7 +89,7 @@ class Laying:
         return shown
 
     def _harden(self) -> LazyStep:
-        """In hundredths, so that every platform rounds alike."""
+        """Give each row its hardness. The rate is in whole hundredths, so that every platform rounds alike."""
         rate = round(100 * self._build.params.hardening * self._column.planet.density)
         below_surface = np.maximum(np.arange(self._top, self._top + ROWS, dtype=np.int64) - SURFACE, 0)
         by_row = 1 + below_surface * rate // (100 * ROWS)
@@ -106,10 +106,7 @@ class Laying:
         if not canvas.is_passable(canvas.start):
             canvas.paint(Rect(*canvas.start, 1, 1), build.palette.floor)
         canvas.paint(Rect(*canvas.exits[0], 1, 1), build.palette.exit)
-        label = (
-            "The start is on the surface"
-            if build.level.depth == 1
-            else "The start is under the exit of the depth above"
-        )
-        decisions = [Decision("start", None, label[0].lower() + label[1:], (), canvas.start)]
-        return partial(Step, "start", label, decisions, [Overlay("spot", [canvas.start, *canvas.exits])])
+        where = "on the surface" if build.level.depth == 1 else "under the exit of the depth above"
+        decisions = [Decision("start", None, f"the start is {where}", (), canvas.start)]
+        overlays = [Overlay("spot", [canvas.start, *canvas.exits])]
+        return partial(Step, "start", f"The start is {where}", decisions, overlays)

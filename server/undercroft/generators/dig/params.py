@@ -14,7 +14,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
 ROWS = 40
-"""Of each depth."""
+"""The number of rows in each depth."""
 PLACES = 3
 MAX_ELEMENTS = 16
 

@@ -21,11 +21,11 @@ from undercroft.library.models.schema import Contents
 _OWN_WEIGHT = 3
 _DEPTHS_A_DENSITY = 4
 """The metals' table is rolled this much deeper for each unit of density over 1."""
-_SIDES = 1 << 16
+_SIDES = 2**16
 
 
 def scatter_pips(build: Build[DigParams], planet: Planet) -> LazyStep:
-    """Each cell has one roll. Specials are at its top and metals at its bottom, so more of one moves none."""
+    """Put pips in the ground. A cell's one roll gives a special if high and a metal if low."""
     keys, canvas, chance = build.params.pips, build.canvas, build.chance.about("pips")
     tiles = canvas.tiles()
     free = build.palette.diggable.take(tiles)
@@ -65,6 +65,6 @@ def scatter_pips(build: Build[DigParams], planet: Planet) -> LazyStep:
 
 @kept(1024, key=lambda species, props: (species.canonical, *species.props, props.get("element")))
 def _as_pip(plan: Plan[DigParams], species: Species, props: Props) -> Species:
-    """Whatever its kind and size in the library. A special one has its element's colour."""
+    """The species as a pip of one cell, whatever its kind and size. A special pip has its element's colour."""
     color = plan.palette.tiles[props["element"]].color if "element" in props else species.color
     return Species(species.id, "pip", species.glyph, color, {**species.props, **props})

@@ -13,16 +13,16 @@ from undercroft.library.kinds.tables import Shape
 
 _SIZES = (0.2, 2.0)
 _SIZE_IN_DENSITY = 0.6
-"""Large planets tend to be dense."""
+"""The share of a planet's density that follows from its size, so that large planets tend to be dense."""
 _MOON_BELOW, _HEAVY_FROM = 0.6, 2.0
-"""Of size times density."""
+"""A body is a moon if its size times its density is below the first, and a heavy world from the second on."""
 _FAVOURED_PERCENT, _FAVOURED, _SHUNNED = 25, 3.4, 0.2
-"""On average they leave a weight as it is."""
+"""The percent of patterns that a planet favours, and the factors for those and the rest. They average 1."""
 
 
 @kept()
 def elements_of(plan: Plan[DigParams]) -> list[Tile]:
-    """A tile that plays a role is an element only if the recipe names it."""
+    """The tiles that the recipe names as elements, or else every diggable tile that plays no role."""
     tiles, roles = plan.palette.tiles, plan.palette.roles
     named = [tiles[name] for name in dict.fromkeys(plan.params.elements)]
     return named or [tile for tile in tiles.values() if tile.diggable and tile.id not in roles]
@@ -32,7 +32,7 @@ class Planet(NamedTuple):
     chance: Chance
     shape: Shape
     elements: list[Tile]
-    """The commonest first."""
+    """The planet's elements, with the commonest first."""
     weights: list[int]
     size: float
     density: float

@@ -22,19 +22,19 @@ from undercroft.library.source import Source
 
 GROUND = -1
 _SLACK = 0.02
-"""By this much of a course, patterns may take its elements past their shares, all together."""
+"""The share of a course's cells by which patterns may take its elements past their shares, all together."""
 _WIDEST_GAP = 20
 _LEAST_ROWS = 4
-"""Fewer are left to the ground."""
+"""No pattern is tried in fewer rows than this."""
 
 
 class Laid(NamedTuple):
     source: Source
     name: str
     rect: Rect
-    """In the column's rows."""
+    """The pattern's rectangle, with rows counted from the top of the column."""
     elements: Field
-    """For each cell of `rect`, a place in the planet's elements, or `GROUND`."""
+    """For each cell of `rect`, an index in the planet's elements, or `GROUND`."""
     is_mirrored: bool
     decisions: list[Decision]
 
@@ -65,7 +65,7 @@ class Stack:
                 yield laid
 
     def _draw(self, chance: Chance, name: str, rows: range) -> Laid | None:
-        """One that fails leaves nothing behind, so the next in the race fares as if it had never run."""
+        """Lay the first pattern of a race that fits the rows, if any does. One that fails changes nothing."""
         entrants, passed_over, inquiry = self._pools[depth_of(rows.start)], list[Rejection](), self._inquiry
         if (subject := inquiry.subject) and any(weight and source is subject for _, weight, source in entrants):
             inquiry.try_as_leader(partial(self._attempt, subject, chance, name, rows), again=True)
@@ -110,7 +110,11 @@ class Stack:
         return Laid(source, name, rect, np.array(elements)[ranks[box.slices]], sketch.is_mirrored, decisions), owed
 
     def _deal(self, cells_by_rank: list[int]) -> tuple[list[int], list[float], list[Decision]] | None:
-        """A rank whose element has too little left takes the nearest that has enough, and that no other rank has."""
+        """Give each rank an element. Return those, what each element is still owed, and the decisions; or None.
+
+        Rank 2 usually gets the second element. But if it has 50 cells and that element is owed only 20, it gets the
+        nearest element that is owed enough and that no other rank has. The largest rank chooses first.
+        """
         tiles, owed = self._column.planet.elements, self.owed.copy()
         elements, decisions = [GROUND] * len(cells_by_rank), []
         for rank, cells in sorted(enumerate(cells_by_rank), key=lambda pair: -pair[1]):

@@ -9,12 +9,12 @@ from undercroft.core.noise import Field
 from undercroft.core.space.geometry import Point
 
 SWING = 128
-"""They stay within this of 0."""
+"""Waves and swells stay between -SWING and SWING."""
 
 
 @lru_cache(maxsize=1024)
 def _blends(length: int, period: int, phase: int) -> Field:
-    """For each knot and each place along a line, the knot's part in it, out of `period` cubed."""
+    """The weight of each knot at each place along a line, out of `period` cubed."""
     places = np.arange(length)
     knot, rest = np.divmod(places + phase, period)
     ease = rest * rest * (3 * period - 2 * rest)
@@ -30,7 +30,7 @@ def waves(chance: Chance, lines: int, length: int, period: int) -> Field:
 
 
 def swells(chance: Chance, fields: int, size: Point, periods: Point) -> Field:
-    """As `waves`, by field, row and column."""
+    """Smooth random fields, as an array by field, row and column."""
     across = _blends(size[0], periods[0], chance.below(periods[0], "x"))
     down = _blends(size[1], periods[1], chance.below(periods[1], "y"))
     heights = np.frombuffer(chance.noise(fields * len(down) * len(across)), dtype=np.int8)

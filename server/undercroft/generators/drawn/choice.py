@@ -19,7 +19,7 @@ from undercroft.library.kinds.floors.floor import Floor
 from undercroft.library.models.fields import slide
 
 _WEIGHT_IF_NAMED = 10
-"""For a floor of weight 0 that the recipe names."""
+"""The weight that a floor of weight 0 gets if the recipe names it."""
 
 
 class Chosen(NamedTuple):
@@ -71,9 +71,9 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
             *redraw_decisions(outcome[1]),
         ]
         return Chosen(floor, outcome[0], mirrored, decisions)
-    telling = sorted(rejected + pool.excluded, key=lambda each: each.reason == "floors")
-    reasons = "; ".join(f"'{each.id}': {each.detail.rstrip('.')}" for each in telling[:3]) or "the library has none"
-    fix = "Draw one, or correct those." if telling else "Draw one."
+    obstacles = sorted(rejected + pool.excluded, key=lambda each: each.reason == "floors")
+    reasons = "; ".join(f"'{each.id}': {each.detail.rstrip('.')}" for each in obstacles[:3]) or "the library has none"
+    fix = "Draw one, or correct those." if obstacles else "Draw one."
     raise build.failure("no-floor", f"No floor can be used ({reasons}).", fix, ("floors",))
 
 
@@ -111,7 +111,7 @@ def _is_mirrored(floor: Floor, level: Chance) -> bool:
 
 
 def _forced(build: Build[DrawnParams]) -> Floor | None:
-    """An encounter may be forced into a room of a floor, as into one of a quadrant."""
+    """The floor that is forced, either by itself or as the host of a forced encounter."""
     refs = [build.force.prefab, build.force.quadrant or ""] if build.force else []
     ref = next((ref for ref in refs if ref.startswith("floors/")), None)
     floor = forced_prefab(build.plan, ref) if ref else None

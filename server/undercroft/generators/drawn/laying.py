@@ -86,7 +86,7 @@ class Laying:
         return [self._pose.point(*cell) for cell in self._floor.drawing.bits.cells(cells)]
 
     def _glyph_cell(self, thing: Thing) -> Point:
-        """A big thing that is mirrored has its top left elsewhere."""
+        """The level's cell on which a thing's glyph lies. For a mirrored big thing that is not its top left cell."""
         return self._pose.point(*thing.cell) if thing.placement == PLACEMENT else thing.at
 
     def _place_loose_things(self) -> None:
@@ -119,7 +119,7 @@ class Laying:
                 locks[index] = Lock(spec.id, lock.cells, lock.key, holders[0] if holders else None)
 
     def _triggers(self) -> Iterator[_TriggerRecord]:
-        """One whose source or target has no cell in this roll is left out."""
+        """The floor's triggers, except those whose source or target has no cell in this roll."""
         marks, protection = self._layers.marks, self._build.protection
         for number, trigger in enumerate(self._floor.spec.triggers, 1):
             if trigger.source in marks and trigger.target in marks:

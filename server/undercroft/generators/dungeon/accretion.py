@@ -20,7 +20,7 @@ from undercroft.library.models.fields import slide
 
 _NOUNS = {"rectangles": "room of rectangles", "clump": "clump of discs"}
 _RESERVE_ONE_BY_ONE = 4
-"""For this many attempts, one plot is set aside at a time, so that they do not all lie round the first room."""
+"""For this many attempts, only one room is reserved at a time, so that they do not all lie round the first."""
 
 
 class Joined(NamedTuple):
@@ -122,7 +122,7 @@ class Accreter:
     def _ways(
         self, shape: Shape, chance: Chance, *, has_hallway: bool
     ) -> Iterator[tuple[CellSet, CellSet, Iterable[Doorstep], int]]:
-        """Its cells with its hallway and without, where a doorway could be, and the length of its hallway."""
+        """Each way to join a shape: its cells with and without a hallway, its doorsteps, and the hallway's length."""
         bits = self._ground.bits
         rims = edges(self._ground, *shape)
         if not has_hallway:

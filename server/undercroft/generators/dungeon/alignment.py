@@ -15,7 +15,7 @@ _CLEARANCE = 2
 
 
 def ways_to(bits: BitGrid, origin: Point, cells: Sequence[Point]) -> CellSet:
-    """A bent way from `origin` to each of the cells, with enough beside it that no drawn room's wall is cut."""
+    """The cells of a bent way from `origin` to each cell, wide enough that a tunnel cuts no drawn room's wall."""
     ways = 0
     for cell in cells:
         bend = Rect(cell[0], origin[1], 1, 1)
@@ -25,7 +25,7 @@ def ways_to(bits: BitGrid, origin: Point, cells: Sequence[Point]) -> CellSet:
 
 
 def dig_to_stairs(build: Build[DungeonParams], ground: Ground) -> Iterator[LazyStep]:
-    """Before the lakes, which then keep clear of them."""
+    """Dig from the dealt stairs to the dungeon. This precedes the lakes, which then keep clear of the stairs."""
     bits, decisions = ground.bits, []
     cells = [cell for cell in (build.level.start, build.level.exit) if cell]
     for cell in cells:

@@ -32,10 +32,10 @@ class _Area(NamedTuple):
 
 
 class Areas(Iterable[Record]):
-    """Worked out when it is read, since lakes, encounters and changes take cells, and whole rooms, away."""
+    """The level's `areas`. They are worked out when read, since later steps take cells and whole rooms away."""
 
     def __init__(self, canvas: Canvas, rooms: Sequence[Accreted], doorways: CellSet, replaced: set[str]) -> None:
-        """`replaced` are the dead ends that became encounters."""
+        """Keep the rooms, of which those `replaced` by encounters will not be listed."""
         self._canvas, self._rooms, self._doorways, self._replaced = canvas, rooms, doorways, replaced
 
     def __iter__(self) -> Iterator[Record]:

@@ -50,7 +50,7 @@ def _shape_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:
 
 def dungeon_misfit(plan: Plan[DungeonParams], prefab: Prefab) -> str | None:
     if isinstance(prefab, Encounter):
-        # It makes room for what it requires.
+        # A dungeon reserves a room for a required encounter, so only other encounters can be too large.
         return None if is_named_by_a_requirement(plan.params, prefab) else earth_misfit(prefab, "dungeon", TAGS)
     return map_misfit(prefab, plan.source.id, (plan.params.width, plan.params.height))
 

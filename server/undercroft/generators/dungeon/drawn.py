@@ -1,4 +1,4 @@
-"""Drawn rooms, and plots for required encounters, as shapes for accretion to join."""
+"""Drawn rooms, and rooms reserved for required encounters, as shapes for accretion to join."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -100,7 +100,7 @@ class DrawnRooms:
 
 
 class ReservedRooms:
-    """Earth that is set aside while there is plenty, so that what the recipe requires is sure of a room."""
+    """Sets earth aside while there is plenty, so that each required encounter is sure of a placeholder room."""
 
     def __init__(self, build: Build[DungeonParams], ground: Ground, needs: Sequence[Need]) -> None:
         self._build, self._ground = build, ground
@@ -130,7 +130,7 @@ class ReservedRooms:
         if self._start and encounter.spec.min_from_start:
             avoid |= bits.pack(marked(self._build.canvas.passable(), [self._start], encounter.spec.min_from_start + 1))
         for pose in poses_within(encounter, (bits.width - 2, bits.height - 2), chance) if lanes else ():
-            columns = [x for x in range(box.width) if encounter.link_columns[lanes][0] >> x & 1]
+            columns = [x for x in range(box.width) if (encounter.link_columns[lanes][0] >> x) & 1]
             ends = ([pose.point(box.x + x + lane, box.bottom - 1) for lane in (0, lanes - 1)] for x in columns)
             doorsteps = [Doorstep(bits.bit(*min(pair)), pose.side("south"), lanes) for pair in ends]
             if joint := tightest(ground, bits.rect(pose.target), doorsteps, chance, avoid):

@@ -25,21 +25,22 @@ class Joint(NamedTuple):
     doorway: CellSet
     side: Side
     places: int
-    """How many there were to choose from."""
+    """How many places there were to choose from."""
 
 
 def tightest(
     ground: Ground, cells: CellSet, doorsteps: Iterable[Doorstep], chance: Chance, avoid: CellSet = 0
 ) -> Joint | None:
-    """Of a few places where it fits clear of `avoid`, the one where most of its wall is a wall already."""
+    """Find where a shape joins, clear of `avoid`. Of a few places, take the one that shares the most wall."""
     bits, carved, plain = ground.bits, ground.carved, ground.plain
-    taken = bits.around(carved) | bits.everything & ~ground.inner
+    taken = bits.around(carved) | (bits.everything & ~ground.inner)
     origins = _origins(cells, bits.everything & ~taken & ~avoid)
     options = []
     for cell, side, lanes in doorsteps if origins else ():
         across = 1 if side in ("north", "south") else bits.stride
         # The wall must have an open cell before it and nothing else beside it.
-        walls = shifted(plain, -(step := bits.step(side))) & ~(carved | carved << across | carved >> across)
+        step, on_or_beside_carved = bits.step(side), carved | (carved << across) | (carved >> across)
+        walls = shifted(plain, -step) & ~on_or_beside_carved
         first = cell.bit_length() - 1 + step
         found = origins
         for lane in range(lanes):
@@ -54,17 +55,18 @@ def tightest(
         option = (turn + number) % len(options)
         compared.add((chance.one_of(options[option][0], number).bit_length() - 1, option))
     shift, option = max(compared, key=lambda each: ((bits.around(cells << each[0]) & taken).bit_count(), each))
-    doorway = union(1 << shift + place for place in options[option][1])
+    doorway = union(1 << (shift + place) for place in options[option][1])
     return Joint(shift, doorway, options[option][2], sum(each[0].bit_count() for each in options))
 
 
 def _origins(cells: CellSet, free: CellSet) -> CellSet:
-    runs = [0, free]
+    """The shifts, each as the bit of that number, that put all of `cells` on `free` cells."""
+    runs = [0, free]  # `runs[n]` has the cells at which n free cells in a row begin.
     origins, starts, ends = -1, cells & ~(cells << 1), cells & ~(cells >> 1)
     while starts and origins:
         start, end = starts.bit_length() - 1, ends.bit_length() - 1
         while len(runs) <= end - start + 1:
-            runs.append(runs[-1] & runs[-1] >> 1)
+            runs.append(runs[-1] & (runs[-1] >> 1))
         origins &= runs[end - start + 1] >> start
         starts ^= 1 << start
         ends ^= 1 << end
@@ -75,5 +77,5 @@ def edges(ground: Ground, cells: CellSet, width: int, height: int) -> dict[Side,
     """The cells in a shape's outermost rows and columns."""
     bits = ground.bits
     row, column = (1 << width) - 1, bits.everything & ~(bits.everything << 1)
-    lines = row, column << width - 1, row << (height - 1) * bits.stride, column
+    lines = row, column << (width - 1), row << ((height - 1) * bits.stride), column
     return {side: cells & line for side, line in zip(SIDES, lines, strict=True)}

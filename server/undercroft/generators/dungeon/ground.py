@@ -15,11 +15,11 @@ class Ground:
     def __init__(self, bits: BitGrid, palette: Palette) -> None:
         self.bits = bits
         self.walking = grid_for(bits.width, bits.height, palette.moves)
-        """For what a player can get at. `bits` is for what must be joined."""
+        """The grid with a player's moves, for what can be reached. `bits` is four-way, for what must be joined."""
         self.floor_tile, self.wall_tile = (palette.tiles[each] for each in (palette.roles.floor, palette.roles.wall))
         self.inner = bits.rect(Rect(1, 1, bits.width - 2, bits.height - 2))
         self.carved = 0
-        """All that is not earth or plain wall, and what is set aside for required encounters."""
+        """The cells that are not earth or plain wall, and those of reserved rooms."""
         self.open = 0
         """Passable cells, less those parts of drawn rooms that a roll, a lock or a secret may close."""
         self.hidden = self.clear = self.doorways = 0
@@ -32,7 +32,7 @@ class Ground:
         self.first_room_floor = 0
         """The bare floor of a drawn first room, for the start of a dungeon that has no other floor."""
         self.for_stairs = 0
-        """Where stairs must line up, and a way to each from the first room. Only plain rooms may be laid there."""
+        """The dealt stairs' cells, and a way to each from the first room. Only plain rooms may be laid there."""
         self.tiles: dict[str, CellSet] = {}
         self._walled = 0
         self._unpainted: list[tuple[CellSet, Tile]] = []
@@ -71,16 +71,16 @@ class Ground:
             self._unpainted.append((walls, self.wall_tile))
 
     def paint(self, canvas: Canvas) -> None:
-        """Each tile is painted once, on the cells where it was laid last."""
+        """Paint what was laid since the last call. Each tile is painted once, on the cells where it was laid last."""
         by_glyph: dict[str, int] = {}
         covered = 0
         for cells, tile in reversed(self._unpainted):
-            by_glyph[tile.glyph] = by_glyph.get(tile.glyph, 0) | cells & ~covered
+            by_glyph[tile.glyph] = by_glyph.get(tile.glyph, 0) | (cells & ~covered)
             covered |= cells
         for glyph, cells in by_glyph.items():
             canvas.paint_where(canvas.bounds, self.bits.unpack(cells), ord(glyph))
         self._unpainted = []
 
     def between_walls(self, cells: CellSet) -> CellSet:
-        """Of `cells`, those with open cells on two opposite sides, and nothing carved on the other two."""
+        """The `cells` that have open cells on two opposite sides, and nothing carved on the other two."""
         return cells & doorway_cells(self.bits, self.open, ~self.carved)

@@ -61,11 +61,9 @@ def _place(
     forbidden = bits.around(ground.claimed | flooded)
     for attempt in range(tries):
         here = chance.about(attempt)
-        x, y = (
-            here.between((1, bits.width - 1 - shape.width), "x"),
-            here.between((1, bits.height - 1 - shape.height), "y"),
-        )
-        lake = shape.cells << y * bits.stride + x
+        x = here.between((1, bits.width - 1 - shape.width), "x")
+        y = here.between((1, bits.height - 1 - shape.height), "y")
+        lake = shape.cells << (y * bits.stride + x)
         if lake & forbidden:
             refusals["taken"] += 1
             continue
@@ -79,7 +77,7 @@ def _place(
         if inland & ~reached or reached.bit_count() < _LEAST_FLOOR_LEFT:
             refusals["cuts-level"] += 1
             continue
-        return lake | dry & ~reached
+        return lake | (dry & ~reached)
     return 0
 
 
@@ -99,18 +97,17 @@ def _bridges(build: Build[DungeonParams], ground: Ground, lakes: CellSet, tile: 
     bits, saving = ground.bits, build.params.lakes.bridge_saving
     spans = []
     for step, across in ((1, bits.stride), (bits.stride, 1)):
-        clear_of_banks = (
-            lakes & ~(ground.open << across | ground.open >> across) & ground.carved << across & ground.carved >> across
-        )
-        front = lakes & ground.open << step
+        beside_a_bank = (ground.open << across) | (ground.open >> across)
+        clear_of_banks = lakes & ~beside_a_bank & (ground.carved << across) & (ground.carved >> across)
+        front = lakes & (ground.open << step)
         for length in range(1, _LONGEST_BRIDGE + 1):
-            spans += [(end, step, length) for end in places_in(front & ground.open >> step) if length > 1]
-            front = (front if length == 1 else front & clear_of_banks) << step & lakes
+            spans += [(end, step, length) for end in places_in(front & (ground.open >> step)) if length > 1]
+            front = ((front if length == 1 else front & clear_of_banks) << step) & lakes
     chance = build.chance.about("bridges")
     built = 0
     for end, step, length in chance.shuffled((key_of((span[0], span[1])), span) for span in spans)[:_BRIDGES_TRIED]:
-        deck = union(1 << end - n * step for n in range(length))
-        banks = 1 << end + step, 1 << end - length * step
+        deck = union(1 << (end - n * step) for n in range(length))
+        banks = 1 << (end + step), 1 << (end - length * step)
         if deck & bits.around(built) or bits.is_within(length + saving, *banks, ground.open):
             continue
         built |= deck

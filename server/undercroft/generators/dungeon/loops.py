@@ -5,7 +5,7 @@ from math import ceil
 
 from undercroft.core.chance import key_of
 from undercroft.core.problems import counted
-from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, union
+from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, preferring, union
 from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import is_dangerous, unsafe_around
@@ -41,11 +41,11 @@ def open_loops(build: Build[DungeonParams], ground: Ground) -> LazyStep:
 
 
 def set_stairs(build: Build[DungeonParams], ground: Ground, reserved: ReservedRooms) -> LazyStep:
-    """The start is anywhere, and the exit in the last quarter of the walk from it, unless they line up."""
+    """Set the start anywhere, and the exit in the last quarter of the walk from it, unless they were dealt."""
     bits, canvas, chance = ground.bits, build.canvas, build.chance.about("stairs")
     free = ground.plain & ~ground.claimed & ~ground.doorways
     free = free if free.bit_count() > 1 else ground.first_room_floor or ground.plain
-    roomy = free & ground.floor & ~bits.around(bits.everything & ~ground.plain)
+    roomy = free & ground.floor & bits.interior(ground.plain)
 
     dangers = [cell for thing in canvas.things if is_dangerous([thing.species]) for cell in thing.cells]
     unsafe = unsafe_around(build, dangers)
@@ -61,13 +61,13 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, reserved: ReservedRo
 
     above, below = (bits.bit(*cell) if cell else 0 for cell in (build.level.start, build.level.exit))
     starts = far_from(below) if below else free
-    start = above or chance.one_of(starts & roomy or starts, "start")
+    start = above or chance.one_of(preferring(starts, roomy), "start")
     if not above and (start & unsafe or crowding(start)):
-        starts = starts & ~unsafe or (free | ground.drawn_floor) & ~unsafe & ~below or starts
+        starts = (starts & ~unsafe) or ((free | ground.drawn_floor) & ~unsafe & ~below) or starts
         start = min((chance.one_of(starts, number) for number in range(_START_TRIES)), key=crowding)
-    exit_cell = below or chance.one_of((far := far_from(start)) & roomy or far, "exit")
+    exit_cell = below or chance.one_of(preferring(far_from(start), roomy), "exit")
     if not below and not exit_cell & (far := _far_end(ground, start, free)):
-        exit_cell = chance.one_of(far & roomy or far, "exit")
+        exit_cell = chance.one_of(preferring(far, roomy), "exit")
     ground.lay(start | exit_cell, build.palette.tiles[build.palette.roles.exit])
     ground.claimed |= start | exit_cell
     ground.kept |= start | exit_cell
@@ -91,7 +91,7 @@ def _far_end(ground: Ground, start: OneCell, free: CellSet) -> CellSet:
     rings = list(ground.bits.rings(start, ground.plain))[1:]
     last_quarter = union(rings[ceil(len(rings) * 3 / 4) - 1 :])
     farthest = next(filter(None, (ring & (free | ground.drawn_floor) for ring in reversed(rings))), 0)
-    return last_quarter & free or last_quarter & ground.drawn_floor or farthest
+    return (last_quarter & free) or (last_quarter & ground.drawn_floor) or farthest
 
 
 def hide_doors(build: Build[DungeonParams], ground: Ground) -> LazyStep:

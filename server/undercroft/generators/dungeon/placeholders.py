@@ -14,14 +14,14 @@ TAGS = ("dead-end", TAG)
 
 
 def find_placeholders(ground: Ground, rooms: Sequence[Joined]) -> list[Placeholder]:
-    """The rooms depend on no encounter, so that adding one changes only the levels that it is in."""
+    """Find the placeholder rooms. They depend on no encounter, so adding one changes only the levels it is in."""
     bits = ground.bits
     untouched = ground.floor & ~ground.claimed
     dead_ends = [
         room
         for room in rooms
         if not room.cells & ~untouched
-        and bits.around(room.cells) & ground.carved == room.cells | room.doorway
+        and (bits.around(room.cells) & ground.carved) == (room.cells | room.doorway)
         and ground.between_walls(room.doorway & ground.open & ~ground.claimed)
     ]
     earth = bits.everything & ~ground.carved

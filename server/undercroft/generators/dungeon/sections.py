@@ -45,7 +45,7 @@ def reasons_at(level: Json, cell: Point) -> Iterator[Reason]:
 
 
 def key_holders(level: Json, placed: set[str]) -> set[str]:
-    """A machine and those that hold its keys are built in one step."""
+    """The machines that hold keys of those `placed`, and so were built in the same step."""
     built = set(placed)
     for machine in level["machines"]:
         if (machine["holds_key_to"] or "").rpartition("/")[0] in built:

@@ -21,17 +21,17 @@ class Shape(NamedTuple):
     @classmethod
     def of(cls, bits: BitGrid, cells: CellSet) -> "Shape":
         x, y, width, height = bits.box(cells)
-        return cls(cells >> y * bits.stride + x, width, height)
+        return cls(cells >> (y * bits.stride + x), width, height)
 
 
 @lru_cache(maxsize=256)
 def _ellipse(stride: int, width: int, height: int) -> CellSet:
     cells = 0
     for y in range(height):
-        # In whole numbers, so that every platform draws the same cells.
+        # This uses only whole numbers, so that every platform draws the same cells.
         span = isqrt(width * width * (height * height - (2 * y + 1 - height) ** 2)) // height
         span = max(span + (width - span) % 2, 2 - width % 2)
-        cells |= (1 << span) - 1 << y * stride + (width - span) // 2
+        cells |= ((1 << span) - 1) << (y * stride + (width - span) // 2)
     return cells
 
 
@@ -41,14 +41,15 @@ def blob(bits: BitGrid, chance: Chance, width: int, height: int, params: Accreti
     seeded = np.frombuffer(chance.noise(height * stride), np.uint8) < round(params.cave_fill * 2.56)
     alive = int.from_bytes(np.packbits(seeded, bitorder="little").tobytes(), "little") & box
     for _ in range(params.cave_rounds):
-        # A cell lives if five of the nine around and on it do. The counts are added up bit by bit, for all at once.
+        # A cell lives if five of the nine around and on it do. The counts are added up bit by bit, for all at once:
+        # `ones` and `twos` count a row of three, and the nine come to one + 2 * (two + carry) + 4 * four.
         left, right = alive << 1, alive >> 1
-        ones, twos = left ^ alive ^ right, left & right | alive & (left | right)
+        ones, twos = left ^ alive ^ right, (left & right) | (alive & (left | right))
         above, below = ones << stride, ones >> stride
-        one, carry = above ^ ones ^ below, above & below | ones & (above | below)
+        one, carry = above ^ ones ^ below, (above & below) | (ones & (above | below))
         above, below = twos << stride, twos >> stride
-        two, four = above ^ twos ^ below, above & below | twos & (above | below)
-        alive = (four & (one | two | carry) | two & carry & one) & box
+        two, four = above ^ twos ^ below, (above & below) | (twos & (above | below))
+        alive = ((four & (one | two | carry)) | (two & carry & one)) & box
     return max(bits.regions(alive), key=int.bit_count, default=0)
 
 
@@ -72,7 +73,7 @@ class Shaper:
         return Shape.of(bits, cells if cells.bit_count() >= 4 else bits.rect(Rect(0, 0, min(width, 4), min(height, 3))))
 
     def _bars(self, chance: Chance, width: int, height: int, *, centred: bool) -> CellSet:
-        """One as wide as the box and one as tall, so they always meet."""
+        """Two crossing bars, one as wide as the box and one as tall."""
         narrow = chance.between((min(3, width), max(min(3, width), width * 2 // 3)), "narrow")
         low = chance.between((2, max(2, height * 2 // 3)), "low")
         if centred:
@@ -95,17 +96,17 @@ class Shaper:
         side = min(max(5, (width + height) // 2), bits.width - 4, bits.height - 4)
         cells = _ellipse(bits.stride, side, side)
         if side >= 9 and chance.comes_up(50, "ring"):
-            cells &= ~(_ellipse(bits.stride, side - 6, side - 6) << 3 * bits.stride + 3)
+            cells &= ~(_ellipse(bits.stride, side - 6, side - 6) << (3 * bits.stride + 3))
         return cells
 
     def _clump(self, chance: Chance, width: int, height: int) -> CellSet:
-        """Each disc is centred on a cell of those before it."""
+        """A few overlapping discs, each centred on a cell of those before it."""
         bits = self._bits
-        centres = bits.rect(Rect(0, 0, max(width - 4, 1), max(height - 3, 1))) << 2 * bits.stride + 2
+        centres = bits.rect(Rect(0, 0, max(width - 4, 1), max(height - 3, 1))) << (2 * bits.stride + 2)
         cells, allowed = 0, centres
         for number in range(chance.between((3, 8), "discs")):
             radius = 2 if chance.comes_up(70, -1 - number) else 1
-            corner = chance.one_of(allowed, number) >> radius * (bits.stride + 1)
+            corner = chance.one_of(allowed, number) >> (radius * (bits.stride + 1))
             cells |= corner * _ellipse(bits.stride, 2 * radius + 1, 2 * radius + 1)
             allowed = cells & centres
         return cells

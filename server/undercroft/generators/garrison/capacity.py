@@ -27,7 +27,7 @@ Needs = Sequence[Sequence[Encounter]]
 class Garrison(NamedTuple):
     layouts: list[Layout]
     start: Point | None
-    """None where no requirement cares."""
+    """The level's start, or None if no required encounter has a `min_from_start`."""
 
 
 def allowance(encounter: Encounter) -> int:
@@ -36,7 +36,7 @@ def allowance(encounter: Encounter) -> int:
 
 
 def find_failing_garrison(quadrants: Sequence[Quadrant], needs: Needs) -> Garrison | None:
-    """Whatever is returned really fails: each suspect is put to the matcher that generation uses."""
+    """Find quadrants that cannot hold the needs, or None. The matcher that makes levels confirms each failure."""
     for garrison in _suspects(quadrants, needs):
         groups = {layout.quadrant.spec.group for layout in garrison.layouts} - {None}
         rooms = [room for layout in garrison.layouts for room in layout.rooms]
@@ -86,7 +86,7 @@ def _tight_garrisons(quadrants: Sequence[Quadrant], needs: Needs) -> Iterator[Ga
 
 
 class _RoomCounts:
-    """For one start, which rooms of each layout hold each requirement, as bits."""
+    """Counts the rooms of each layout that hold each requirement, for one start."""
 
     def __init__(self, quadrants: Sequence[Quadrant], needs: Needs, home: Layout | None, start: Point | None) -> None:
         self._quadrants, self._home, self._start = quadrants, home, start

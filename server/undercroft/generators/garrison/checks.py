@@ -27,7 +27,7 @@ def garrison_errors(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
 
 
 def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
-    """Each kind of trouble once, at the first depth and with the fewest flags that show it."""
+    """Warn of each kind of trouble once, at the first depth and with the fewest flags that show it."""
     seen: set[object] = set()
     for flags in _flag_sets(plan):
         for depth in depths_in_use(plan):
@@ -105,7 +105,7 @@ def _at_depth(plan: Plan[GarrisonParams], depth: int, flags: frozenset[str], see
 
 
 def _fewest_walls(quadrants: Sequence[Quadrant]) -> int:
-    """A lower bound for a whole map: each room may turn its widest link's worth of wall into an entrance."""
+    """The fewest corridor walls that a map may have, if each room turns its widest link into an entrance."""
     spare = sorted(
         max(len(q.corridor_walls) - sum(max((k.width for k in r.links), default=0) for r in q.spec.rooms), 0)
         for q in quadrants

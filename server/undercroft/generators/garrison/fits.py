@@ -16,7 +16,7 @@ GarrisonPlan = Plan[GarrisonParams]
 
 
 def rooms_for(plan: GarrisonPlan, encounter: Prefab) -> Iterator[list[Placeholder]]:
-    """Each quadrant's rooms, as drawn and mirrored; none of one that shares no depth with the encounter."""
+    """The rooms of each quadrant, as drawn and mirrored. One that shares no depth with the encounter has none."""
     for quadrant in _quadrants_of(plan) if isinstance(encounter, Encounter) else ():
         layouts = either_way(quadrant) if _share_a_depth(encounter, quadrant, plan.params.depths) else []
         yield [room for layout in layouts for room in layout.rooms]

@@ -8,7 +8,7 @@ from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.library.kinds.quadrants import Quadrant
 
 CORNERS = ("sw", "nw", "ne", "se")
-"""Clockwise, so a corner's place here is its number of turns."""
+"""The corners in clockwise order, so that a corner's index is its number of turns."""
 
 
 class Layout(NamedTuple):
@@ -32,6 +32,6 @@ def lay_out(quadrant: Quadrant, corner: str, mirrored: bool) -> Layout:
 
 
 def either_way(quadrant: Quadrant, corner: str = "sw") -> list[Layout]:
-    """As drawn, and mirrored if it may be. An encounter that is never mirrored can fit just one of them."""
+    """A quadrant's layouts as drawn and, if it may be, mirrored. Some encounters fit only one of the two."""
     ways = (False, True) if quadrant.spec.mirror else (False,)
     return [lay_out(quadrant, corner, mirrored) for mirrored in ways]

@@ -26,7 +26,7 @@ class PlacedQuadrant(NamedTuple):
 def lay_quadrants(
     build: Build[GarrisonParams], needs: Sequence[Need], laid: list[PlacedQuadrant]
 ) -> Iterator[LazyStep]:
-    """Appends each corner to `laid`."""
+    """Choose and stamp a quadrant for each corner, and append each to `laid`."""
     pool = build.plan.quadrants(build.difficulty, build.flags)
     size = build.params.size
     runners = build.chance.about("quadrant").race(e for e in pool.entrants if e[2].size == size)
@@ -61,7 +61,7 @@ def lay_quadrants(
         excluded = []
         label = f"{quadrant.name} is laid in the {corner.upper()} corner{', mirrored' if mirrored else ''}"
         yield partial(Step, "quadrant", label, decisions + rolls, [Overlay("box", [layout.pose.target])], corner)
-    build.canvas.sections["quadrants"] = [quarter.layout for quarter in laid]
+    build.canvas.sections["quadrants"] = [each.layout for each in laid]
 
 
 def _in_line(
@@ -70,7 +70,7 @@ def _in_line(
     reserved: dict[str | None, str],
     rejected: list[Rejection],
 ) -> Iterator[Quadrant]:
-    """Fresh quadrants in race order, and only then those that the map already has."""
+    """The quadrants to try for a corner: unused ones in race order, and then those that the map already has."""
     caps = build.caps
     for quadrant in runners:
         group = quadrant.spec.group

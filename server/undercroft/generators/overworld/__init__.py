@@ -36,7 +36,7 @@ from undercroft.library.kinds.encounters import Encounter, mixed_categories
 
 @kept()
 def _reach_of_start(plan: Plan[OverworldParams]) -> int:
-    """The farthest that the start bears on where a site may lie."""
+    """The greatest distance from the start at which the start still limits where a site may lie."""
     sites = plan.usable("encounters", Encounter, any_tags=True)
     return max([plan.params.safe_distance, *(site.spec.min_from_start for site in sites)])
 
@@ -140,7 +140,7 @@ def _warnings(plan: Plan[OverworldParams]) -> Iterator[Problem]:
 
 
 def _misfit(plan: Plan[OverworldParams], site: Prefab) -> str | None:
-    """`_warnings` tells of a required one."""
+    """Why no chunk has room for a site, or None. A required site is left to `_warnings`."""
     most = CHUNK - 2 * MARGIN
     if max(site.box[2:]) <= most or is_named_by_a_requirement(plan.params, site):
         return None

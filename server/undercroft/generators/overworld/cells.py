@@ -12,18 +12,18 @@ WHOLE = Rect(0, 0, CHUNK, CHUNK)
 YS, XS = np.indices((CHUNK, CHUNK), dtype=np.int64)
 FROM_EDGE: Field = np.minimum(np.minimum(XS, YS), CHUNK - 1 - np.maximum(XS, YS))
 INSIDE = [BITS.rect(WHOLE.grown(-margin)) for margin in range(CHUNK // 2)]
-"""The cells that are at least so many from every edge."""
+"""`INSIDE[n]` has the cells that are at least n cells from every edge."""
 
 
 def spread(cells: CellSet, steps: int) -> CellSet:
-    """Four ways and eight by turns, which comes close to a circle."""
+    """Grow a set by that many steps, four ways and eight by turns, which comes close to a circle."""
     for step in range(steps):
         cells = BITS.around(cells) if step % 2 else BITS.beside(cells)
     return cells
 
 
 def distances(cells: CellSet, most: int) -> Field:
-    """From each cell to the nearest of these, up to `most`."""
+    """The distance from each cell to the nearest of `cells`, up to `most`."""
     within = []
     for step in range(most):
         within.append(cells)
@@ -39,4 +39,4 @@ def squared_distances(at: Point) -> Field:
 def blot(at: Point, radius: int, roughness: Field) -> CellSet:
     """A disc whose rim strays by up to a third of its radius. `roughness` is an octave of noise."""
     reach = radius * (1024 + roughness.clip(-512, 512) * 2 // 3)
-    return BITS.flood(BITS.bit(*at), BITS.pack(squared_distances(at) << 20 <= reach * reach))
+    return BITS.flood(BITS.bit(*at), BITS.pack(squared_distances(at) * 1024**2 <= reach * reach))

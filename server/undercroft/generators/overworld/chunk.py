@@ -23,7 +23,7 @@ class Node:
     id: str
     kind: NodeKind
     at: Point
-    """Where a road would end."""
+    """The cell at which a road to the node would end."""
     shuns_roads: bool = False
     size: int = 0
     is_hill: bool = False
@@ -34,29 +34,29 @@ class Node:
 class Way:
     ends: tuple[str, str]
     is_road: bool
-    """If not, it is a trail: kept open, and not paved."""
+    """Whether it is a paved road. If not, it is a trail, which is only kept open."""
     path: list[Point]
 
 
 class Chunk:
     def __init__(self, build: Build[OverworldParams], at: Point, land: Land, start: Point | None) -> None:
-        """`start` is the world's, if it is near enough to matter."""
+        """Begin a chunk. `start` is the world's start in this chunk's cells, if it is near enough to matter."""
         self.build, self.canvas, self.at, self.land, self.start = build, build.canvas, at, land, start
         self.name = f"{at[0]},{at[1]}"
         self.nodes: list[Node] = []
         self.ways: list[Way] = []
         self.chokepoints: list[tuple[str, Point]] = []
         self.labels = np.zeros((WHOLE.height, WHOLE.width), dtype=np.int64)
-        """Each cell's place in `nodes`."""
+        """For each cell, the index in `nodes` of the region that it belongs to."""
         self.mountains = land.mountains
         self.built = 0
-        """Sites and enclosures. Nothing later changes or crosses them."""
+        """The cells of sites and enclosures. Nothing later changes or crosses them."""
         self.trodden = self.paved = 0
         self.pockets: list[CellSet] = []
         """Open cells at its edge that only a neighbour can reach."""
 
     def tile(self, role: str) -> Tile:
-        """Without a tile for the role, its plainest stand-in."""
+        """The tile for a role. Without one, wall stands in for a solid role, and grass or floor for an open one."""
         plan, roles = self.build.plan, self.build.palette.roles
         stand_in = plan.tile_for("grass") if role not in SOLID_ROLES else None
         return plan.tile_for(role) or stand_in or plan.palette.tiles[roles.wall if role in SOLID_ROLES else roles.floor]
@@ -67,9 +67,9 @@ class Chunk:
             self.canvas.paint_where(WHOLE, BITS.unpack(cells), ord(tile.glyph))
 
     def level_ground(self, rect: Rect) -> None:
-        """Makes room for something, and a way round it."""
+        """Turn the mountains on and round a rectangle into hills, to make room for something."""
         area = BITS.rect(rect.grown(1))
-        area = BITS.beside(area) | spread(area, 3) & BITS.pack(self.land.fine > 0) & INSIDE[1]
+        area = BITS.beside(area) | (spread(area, 3) & BITS.pack(self.land.fine > 0) & INSIDE[1])
         self.lay(self.mountains & area, "hills")
         self.mountains &= ~area
 
@@ -78,7 +78,7 @@ class Chunk:
         if self.at == (0, 0) and self.start:
             return self.start
         road = self.paved & ~self.land.water
-        return BITS.point(road & INSIDE[CHUNK // 4] or road)
+        return BITS.point((road & INSIDE[CHUNK // 4]) or road)
 
     def open_cells(self) -> CellSet:
         return BITS.pack(self.canvas.passable())

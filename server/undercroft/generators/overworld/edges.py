@@ -22,7 +22,7 @@ class Edge(NamedTuple):
     id: str
     side: Side
     river: int | None
-    """How far along the edge."""
+    """How far along the edge a river crosses it, or None."""
     way: int
     is_road: bool
 
@@ -40,7 +40,7 @@ def _name(chunk: Point, side: Side) -> str:
 
 
 def edges_of(world: Chance, chunk: Point, elevation: Field, params: OverworldParams) -> list[Edge]:
-    """`elevation` has a row and a column more than the chunk: its neighbours' first."""
+    """The chunk's four edges. `elevation` has an extra row and column, which are its neighbours' first."""
     lines = elevation[0], elevation[:, CHUNK], elevation[CHUNK], elevation[:, 0]
     # The world starts by a river, so one always runs through the first chunk.
     first = world.below(4, "first river")

@@ -16,7 +16,7 @@ _HUB_MARGIN = 20
 _BEND_EVERY = 11
 _ISLAND_LAKE = 8
 FAR = 18
-"""Distances are told apart up to this."""
+"""The greatest distance that is measured. Anything farther counts as this far."""
 _Spot = tuple[float, float]
 
 
@@ -40,10 +40,9 @@ class Land:
         self.lake = self.island = 0
         self.water = self._waters()
         self.to_water = distances(self.water, FAR)
-        self.shore = (
-            spread(self.water, 2) & BITS.pack(self.rough < -150) & ~self.water
-            | BITS.around(self.lake) & ~self.lake & ~self.water
-        )
+        beaches = spread(self.water, 2) & BITS.pack(self.rough < -150)
+        lakeside = BITS.around(self.lake) & ~self.lake
+        self.shore = (beaches | lakeside) & ~self.water
         # High ground breaks into ranges along the lines where the rolling noise is 0.
         height = np.minimum(self.elevation, 620) - abs(rolling + rough // 3)[:CHUNK, :CHUNK] + self.fine // 7
         timberline = 660 - int(params.terrain.mountains * 5)
@@ -51,9 +50,9 @@ class Land:
         self.highland = BITS.pack(height > timberline - 170)
 
     def best_start(self) -> Point:
-        """On the bank of the river, well inside the chunk."""
+        """The best cell for the start: on the bank of the river, well inside the chunk."""
         score = np.minimum(FROM_EDGE, 24) * 4 - abs(self.to_water - 4) * 20 + self.rough // 128
-        score[BITS.unpack(spread(self.water, 2) | self.island | BITS.everything & ~INSIDE[7])] = -(10**6)
+        score[BITS.unpack(spread(self.water, 2) | self.island | (BITS.everything & ~INSIDE[7]))] = -(10**6)
         y, x = divmod(int(score.argmax()), CHUNK)
         return x, y
 
@@ -70,7 +69,7 @@ class Land:
             course |= _spline(points)
         course &= INSIDE[STUB]
         stubs = union(edge.stub(edge.river or 0) for edge in mouths)
-        river = BITS.around(course | stubs) & ~BITS.pack(FROM_EDGE > 2) | BITS.beside(course | stubs)
+        river = (BITS.around(course | stubs) & ~BITS.pack(FROM_EDGE > 2)) | BITS.beside(course | stubs)
         river |= BITS.beside(river) & BITS.pack(self.rough > 0) & INSIDE[STUB + 1]
         if len(mouths) == 1 or self._chance.comes_up(self._terrain.lakes / (1 if len(mouths) > 2 else 5), "lake"):
             radius = self._chance.between((5, 11), "radius")
@@ -80,7 +79,7 @@ class Land:
         return (river | self.lake) & ~self.island
 
     def _bends(self, edge: Edge, hub: Point) -> list[_Spot]:
-        """From outside the edge to the hub. Each bend slides to the lowest ground beside the straight way."""
+        """The points of a river from outside the edge to the hub. Each bend moves to the lowest ground nearby."""
         mouth, inner = (edge.cell(edge.river or 0, inwards) for inwards in (STUB, STUB + 3))
         dx, dy = OUTWARD[edge.side]
         points: list[_Spot] = [(mouth[0] + 4 * dx, mouth[1] + 4 * dy), mouth, inner]

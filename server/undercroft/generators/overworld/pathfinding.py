@@ -11,7 +11,7 @@ Costs = Sequence[tuple[CellSet, int]]
 
 
 def cheapest_way(start: CellSet, goal: CellSet, costs: Costs, straight: CellSet = 0) -> list[Point]:
-    """From a cell of `goal` to one of `start`; empty if there is none.
+    """The cheapest path from a cell of `goal` to one of `start`, or an empty list if there is none.
 
     Over the cells of `straight`, it turns only if it must.
     """
@@ -27,8 +27,8 @@ def _spread(start: CellSet, goal: CellSet, costs: Costs) -> list[CellSet]:
     while not (front := arrivals[tick]) & goal:
         if front:
             last_front = tick
-            pair = front | front << stride - 1
-            if new := (pair << 1 | pair >> stride) & unseen:
+            pair = front | (front << (stride - 1))
+            if new := ((pair << 1) | (pair >> stride)) & unseen:
                 unseen ^= new
                 for cells, cost in costs:
                     if entered := new & cells:
@@ -52,11 +52,11 @@ def _way_back(arrivals: list[CellSet], start: CellSet, goal: CellSet, costs: Cos
                 tick -= cost
                 break
         y, x = divmod(place, stride)
-        # Along the longer leg first, which draws a slanting line and not a corner.
+        # Step along the longer leg first, which draws a slanting line and not a corner.
         steps = [1, -1, stride, -stride] if abs(target_x - x) > abs(target_y - y) else [stride, -stride, 1, -1]
         options = [last, *steps] if last and cell & straight else steps
         for last in options:
-            if place + last >= 0 and arrivals[tick] >> place + last & 1:
+            if place + last >= 0 and (arrivals[tick] >> (place + last)) & 1:
                 break
         place += last
         places.append(place)
@@ -64,7 +64,7 @@ def _way_back(arrivals: list[CellSet], start: CellSet, goal: CellSet, costs: Cos
 
 
 def partition(*layers: tuple[int, int], within: CellSet) -> list[tuple[int, int]]:
-    """Each cell takes the cost of the first layer that holds it."""
+    """Turn overlapping layers into `Costs`. Each cell takes the cost of the first layer that holds it."""
     costs = []
     for cells, cost in layers:
         if cells & within:

@@ -9,11 +9,11 @@ from undercroft.core.level import SMALL, Placement, numbered, size_of
 from undercroft.core.noise import Field
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import OUTWARD, SIDES, Point, Rect
-from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Overlay, Rejection, Step
+from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
 from undercroft.engine.placing.doors import add_lock
-from undercroft.generators.overworld.cells import BITS, WHOLE, blot
+from undercroft.generators.overworld.cells import BITS, blot
 from undercroft.generators.overworld.chunk import Chunk, Node
-from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
+from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, score_overlays
 from undercroft.library.kinds.quests import Figure, QuestFile
 from undercroft.library.models.fields import slide
 from undercroft.library.source import Source
@@ -28,14 +28,14 @@ class Quest(NamedTuple):
     rect: Rect
     inner: CellSet
     way: list[Point]
-    """Through the barrier, from the inside out, and then the cell before the gate."""
+    """The cells that lead through the barrier from the inside out, and then the cell before the gate."""
     giver: Point
     objective: Point
     scores: Field
 
     @property
     def enclosure(self) -> CellSet:
-        """Its first ring is whole, corners too, so that not even a diagonal move gets through."""
+        """The inside with its barrier. The first ring has its corners, so that no diagonal move gets through."""
         return BITS.beside(BITS.around(self.inner))
 
     def to_dict(self, dx: int, dy: int) -> dict[str, Any]:
@@ -50,7 +50,7 @@ class Quest(NamedTuple):
 
 
 class QuestPlacer:
-    """Its land is taken with the other nodes, so that roads lead to it. It is built once they are laid."""
+    """Places a chunk's quest. It takes land early, so that roads lead there, and builds once they are laid."""
 
     def __init__(self, chunk: Chunk, scorer: Scorer) -> None:
         self._chunk, self._build, self._scorer = chunk, chunk.build, scorer
@@ -67,10 +67,10 @@ class QuestPlacer:
             )
             return
         if (subject := inquiry.subject) and not forced:
-            inquiry.try_as_leader(partial(self._survey, subject, chance))
+            inquiry.try_as_leader(partial(self._find_land, subject, chance))
         rejected: list[Rejection] = []
         for source in [forced] if forced else chance.race(pool.entrants):
-            found = self._survey(source, chance)
+            found = self._find_land(source, chance)
             if isinstance(found, Quest):
                 why = "forced" if forced else "by weight"
                 inquiry.chosen(source, why)
@@ -87,7 +87,7 @@ class QuestPlacer:
         decisions = [Decision("quest", None, "", rejected), Decision("quest pool", None, "", pool.excluded)]
         yield partial(Step, "exhausted", "No quest fits this chunk", decisions)
 
-    def _survey(self, source: Source, race: Chance) -> Quest | Rejection:
+    def _find_land(self, source: Source, race: Chance) -> Quest | Rejection:
         chunk, build, spec = self._chunk, self._build, source.parsed.model
         assert isinstance(spec, QuestFile)
         chance = race.about(spec.key or source.id)
@@ -118,7 +118,7 @@ class QuestPlacer:
         )
 
     def _way_out(self, middle: Point, inner: CellSet, chance: Chance) -> list[Point]:
-        """From the inside's outermost cell on one side."""
+        """The cells from the inside's outermost cell on a random side, straight out through the barrier."""
         dx, dy = OUTWARD[SIDES[chance.below(4, "side")]]
         x, y = max(
             BITS.cells(inner),
@@ -138,12 +138,7 @@ class QuestPlacer:
             Node(f"{quest.name}/giver", "giver", quest.giver),
         ]
         label = f"Land is taken for the quest {quest.spec.name or quest.source.id}"
-        return lambda: Step(
-            "quest-site",
-            label,
-            decisions,
-            [FieldOverlay("score", WHOLE, shades(quest.scores)), Overlay("box", [quest.rect])],
-        )
+        return lambda: Step("quest-site", label, decisions, score_overlays(quest.scores, quest.rect))
 
     def build(self) -> Iterator[LazyStep]:
         if (quest := self.quest) is None:

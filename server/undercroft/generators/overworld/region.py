@@ -105,7 +105,7 @@ class Region:
         canvas.overlays.append(FieldOverlay("regions", canvas.bounds, self._labels))
 
     def _open_pockets(self) -> None:
-        """A pocket that a neighbour in the region reaches is not sealed, and may lead on to another."""
+        """Unseal each pocket that a neighbouring chunk reaches. Such a pocket may lead on to another."""
         waiting = list(self._shores)
         while waiting:
             x, y = at = waiting.pop()
@@ -123,6 +123,6 @@ _WEST, _NORTH = BITS.rect(Rect(0, 0, 1, CHUNK)), BITS.rect(Rect(0, 0, CHUNK, 1))
 
 
 def _across(cells: CellSet, dx: int, dy: int) -> CellSet:
-    """The cells of a chunk that touch these, which are those of its neighbour in that direction."""
+    """The cells of a chunk that touch `cells`, which are in its neighbour in the direction (dx, dy)."""
     line, shift = (_WEST, CHUNK - 1) if dx else (_NORTH, (CHUNK - 1) * BITS.stride)
-    return (cells & line) << shift if dx + dy > 0 else cells >> shift & line
+    return (cells & line) << shift if dx + dy > 0 else (cells >> shift) & line

@@ -16,7 +16,7 @@ Pair = tuple[int, int]
 
 
 def add_wilds(chunk: Chunk, scorer: Scorer) -> None:
-    """Nodes with nothing on them, so that an empty chunk still has regions and crossroads."""
+    """Add nodes with nothing on them, so that an empty chunk still has regions and crossroads."""
     while len(chunk.nodes) < _LEAST_NODES and (rect := scorer.best((1, 1))):
         scorer.take(rect)
         chunk.level_ground(rect)
@@ -24,7 +24,7 @@ def add_wilds(chunk: Chunk, scorer: Scorer) -> None:
 
 
 def grow_regions(chunk: Chunk) -> tuple[list[Pair], LazyStep]:
-    """Also gives the pairs of nodes to join."""
+    """Give each node its region, and raise hills and ridges. Return the pairs of nodes to join, and the step."""
     land, nodes = chunk.land, chunk.nodes
     # Each cell looks for its nearest node from a little aside, or every border would be straight.
     xs, ys = XS + land.rough // 150, YS + land.fine // 250 - land.rough // 300
@@ -43,13 +43,10 @@ def grow_regions(chunk: Chunk) -> tuple[list[Pair], LazyStep]:
 
     def tell() -> Step:
         hills = ", ".join(node.id for node in nodes if node.is_hill)
+        percent = chunk.build.params.roads.loops
         decisions = [
             Decision("spanning tree", counted(len(tree), "way"), "the shortest that join every region"),
-            Decision(
-                "loops",
-                counted(len(loops), "way"),
-                f"each other pair of neighbours had {chunk.build.params.roads.loops:g}%",
-            ),
+            Decision("loops", counted(len(loops), "way"), f"each other pair of neighbours had {percent:g}%"),
             Decision("hills", hills or None),
             Decision("ridges", counted(ridges, "border"), "only where no way is to cross"),
         ]
@@ -65,7 +62,7 @@ def grow_regions(chunk: Chunk) -> tuple[list[Pair], LazyStep]:
 
 
 def _joined(chunk: Chunk, borders: dict[Pair, int]) -> tuple[list[Pair], list[Pair]]:
-    """Kruskal's tree. Those that shun roads come last, so that they are its leaves."""
+    """The pairs of a minimum spanning tree, and some more for loops. Nodes that shun roads become its leaves."""
     nodes, chance = chunk.nodes, chunk.build.chance.about("loops")
 
     def cost(pair: Pair) -> tuple[int, bool, int]:
@@ -82,8 +79,8 @@ def _joined(chunk: Chunk, borders: dict[Pair, int]) -> tuple[list[Pair], list[Pa
     return tree, loops
 
 
-def _raise(chunk: Chunk, regions: list[CellSet], borders: dict[Pair, int]) -> CellSet:
-    """Both die away towards the chunk's edge along a wavy line, since the neighbour knows nothing of them."""
+def _raise(chunk: Chunk, regions: list[CellSet], borders: dict[Pair, CellSet]) -> int:
+    """Raise hills and ridges, and count the ridges. Both fade out before the edge, as neighbours do not see them."""
     land, terrain, chance = chunk.land, chunk.build.params.terrain, chunk.build.chance.about("rise")
     inland = BITS.pack(FROM_EDGE * 100 + land.rough + land.fine // 2 > 750) & BITS.pack(FROM_EDGE > 1)
     free = inland & ~chunk.built & ~spread(land.water, 2) & ~chunk.mountains

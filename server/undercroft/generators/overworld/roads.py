@@ -26,7 +26,7 @@ def lay_roads(chunk: Chunk, pairs: Sequence[Pair]) -> LazyStep:
         )
         stub = [edge.cell(edge.way, inwards) for inwards in range(STUB)]
         wanted.append(((edge.id, nearest.id), inner, nearest.at, edge.is_road, stub))
-        crossings += [nodes.index(nearest)] * edge.is_road
+        crossings += [nodes.index(nearest)] if edge.is_road else []
     paved = _worth_paving(nodes, pairs, crossings)
     wanted += [((nodes[a].id, nodes[b].id), nodes[a].at, nodes[b].at, (a, b) in paved, []) for a, b in pairs]
 
@@ -35,12 +35,12 @@ def lay_roads(chunk: Chunk, pairs: Sequence[Pair]) -> LazyStep:
     toil = land.fine + land.speckle // 6 + (7 - FROM_EDGE).clip(0) * 70
     ground = [(land.water, 20), (chunk.mountains, 22), (BITS.pack(toil > 230), 9), (BITS.pack(toil > 60), 5), (-1, 3)]
     for ends, first, last, is_road, stub in sorted(wanted, key=lambda each: not each[3]):
-        layers = [(chunk.paved if is_road else chunk.trodden, 2), (shunned * is_road, 18), *ground]
+        layers = [(chunk.paved if is_road else chunk.trodden, 2), (shunned if is_road else 0, 18), *ground]
         costs = partition(*layers, within=INSIDE[STUB] & ~chunk.built)
         path = stub + cheapest_way(BITS.bit(*last), BITS.bit(*first), costs, land.water)
         chunk.ways.append(Way(ends, is_road, path))
         chunk.trodden |= (cells := BITS.of(path))
-        chunk.paved |= cells * is_road
+        chunk.paved |= cells if is_road else 0
 
     for kind, crossed in (("bridge", land.water), ("pass", chunk.mountains)):
         for stretch in BITS.regions(chunk.trodden & crossed):
@@ -66,7 +66,7 @@ def lay_roads(chunk: Chunk, pairs: Sequence[Pair]) -> LazyStep:
 
 
 def _worth_paving(nodes: Sequence[Node], pairs: Sequence[Pair], crossings: Sequence[int]) -> list[Pair]:
-    """Not those to a site that shuns roads, nor dead ends in the wilds. But every chunk has some road."""
+    """The pairs to pave: all but those to a site that shuns roads, and dead ends in the wilds. Some road is kept."""
     paved = [(a, b) for a, b in pairs if not (nodes[a].shuns_roads or nodes[b].shuns_roads)]
     while True:
         ways = Counter([*crossings, *(end for pair in paved for end in pair)])

@@ -6,16 +6,17 @@ import numpy as np
 
 from undercroft.core.noise import Field
 from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.trace import FieldOverlay, Overlay
 from undercroft.engine.build.loot import may_give
 from undercroft.engine.recipe.plan import Plan
-from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, distances, spread, squared_distances
+from undercroft.generators.overworld.cells import BITS, FROM_EDGE, INSIDE, WHOLE, distances, spread, squared_distances
 from undercroft.generators.overworld.chunk import Chunk
 from undercroft.generators.overworld.land import FAR
 from undercroft.generators.overworld.params import CHUNK, OverworldParams
 from undercroft.library.models.schema import Contents
 
 MARGIN = 5
-"""From the edge, so that the clearing round a site ends inside the chunk."""
+"""The least distance from a site to the edge, so that the clearing round it ends inside the chunk."""
 _GAP = 3
 _APART = 22
 _WISH = 14
@@ -56,7 +57,7 @@ class Scorer:
         (width, height), left, up = size, size[0] // 2, size[1] // 2
         if not corners:
             return None
-        allowed = BITS.unpack(corners << up * BITS.stride + left)
+        allowed = BITS.unpack(corners << (up * BITS.stride + left))
         for (x, y), distance in shunned:
             columns, rows = np.arange(CHUNK) - left, np.arange(CHUNK) - up
             across = np.maximum(np.maximum(columns - x, x - columns - width + 1), 0)
@@ -77,7 +78,7 @@ class Scorer:
         return scores + self._likely_roads() * pull("road", 0) if pull("road", 0) else scores
 
     def _likely_roads(self) -> Field:
-        """No road is laid yet, so this is the distance to straight lines from where they will cross the edges."""
+        """Each cell's distance to where roads will probably run: straight in from where they cross the edges."""
         if self._to_roads is None:
             ends = [edge.cell(edge.way, 0) for edge in self._chunk.land.edges if edge.is_road]
             hub = [sum(end[axis] for end in [*ends, (CHUNK // 2, CHUNK // 2)]) // (len(ends) + 1) for axis in (0, 1)]
@@ -86,9 +87,9 @@ class Scorer:
         return self._to_roads
 
 
-def shades(scores: Field) -> Field:
-    """From 0 to 9 for an overlay, with 0 where nothing can go."""
+def score_overlays(scores: Field, chosen: Rect) -> list[FieldOverlay | Overlay]:
+    """Overlays of the chosen rectangle and of the scores, shaded from 1 to 9, with 0 where nothing can go."""
     allowed = scores > _NOWHERE
     low, high = int(scores[allowed].min()), int(scores.max())
-    shaded: Field = np.where(allowed, 1 + (scores - low) * 8 // max(high - low, 1), 0)
-    return shaded
+    shaded = np.where(allowed, 1 + (scores - low) * 8 // max(high - low, 1), 0)
+    return [FieldOverlay("score", WHOLE, shaded), Overlay("box", [chosen])]

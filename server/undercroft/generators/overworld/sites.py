@@ -9,14 +9,14 @@ from undercroft.core.chance import Chance, key_of
 from undercroft.core.noise import Field
 from undercroft.core.space.bitgrid import union
 from undercroft.core.space.geometry import Point, Pose, Rect
-from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Overlay, Rejection, Step
+from undercroft.core.trace import Decision, LazyStep, Rejection, Step
 from undercroft.engine.placing.encounters.occupancy import Booking, PlacedEncounter, RoomRecord
 from undercroft.engine.placing.encounters.to_measure import MadeToMeasure
 from undercroft.engine.placing.stamping import stamp
 from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.generators.overworld.cells import BITS, WHOLE
 from undercroft.generators.overworld.chunk import Chunk, Node
-from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, shades
+from undercroft.generators.overworld.scoring import Scorer, may_be_hostile, score_overlays
 from undercroft.library.drawings.prefab import redraw_decisions
 from undercroft.library.drawings.rooms import Link, Room
 from undercroft.library.kinds.encounters import Encounter
@@ -31,7 +31,7 @@ class Settled(NamedTuple):
     entrance: str
 
     def record(self, dx: int, dy: int) -> RoomRecord:
-        """As the level lists it."""
+        """The site as the level lists it, with its chunk's corner at (dx, dy)."""
         doorstep = self.link.tunnel.moved(dx, dy)
         link = self.link._replace(tunnel=doorstep, entrance=doorstep)
         site = Placeholder(self.name, Room(self.name, self.rect.moved(dx, dy), (), (link,)))
@@ -46,7 +46,7 @@ class SitePlacer(MadeToMeasure):
         self._chunk, self._scorer = chunk, scorer
         self._offers: dict[Placeholder, tuple[Pose, Field]] = {}
         self._last_sizes: dict[Encounter, Point] = {}
-        """As each encounter was turned when it last asked for land."""
+        """The size of each encounter as it was turned when it last asked for land."""
         self.settled: list[Settled] = []
 
     def holding(self, encounter: Encounter, chance: Chance) -> list[Placeholder]:
@@ -82,13 +82,13 @@ class SitePlacer(MadeToMeasure):
         if start is None:
             return []
         entries = (meaning.entry for meaning in encounter.drawing.meanings.values())
-        # Whatever its pieces are, so that no piece moves its parent.
+        # Any slot counts as hostile, so that no piece moves its parent.
         is_risky = encounter.drawing.slot_cells or may_be_hostile(build.plan, entries, build.difficulty)
         safe = build.params.safe_distance if is_risky else 0
         return [(start, distance)] if (distance := max(safe, encounter.spec.min_from_start)) else []
 
     def _settle(self, booking: Booking) -> LazyStep:
-        """What is not drawn stays open country. Only the parts behind a lock or a secret get walls."""
+        """Stamp a booked site. What it does not draw stays open country, and only locked or secret parts get walls."""
         chunk, build, (encounter, site, roll, required, decisions, _) = self._chunk, self._build, booking
         (pose, scores), box, palette = self._offers[site], encounter.box, self._build.palette
         chunk.level_ground(site.rect)
@@ -115,10 +115,5 @@ class SitePlacer(MadeToMeasure):
         self.settled.append(
             Settled(site.id, encounter, required, site.rect, link, chunk.tile("grass" if shuns_roads else "road").id)
         )
-        return lambda: Step(
-            "place",
-            f"{encounter.name} takes the best cell of chunk {chunk.name}",
-            [*decisions, *rolls],
-            [FieldOverlay("score", WHOLE, shades(scores)), Overlay("box", [site.rect])],
-            site.id,
-        )
+        label = f"{encounter.name} takes the best cell of chunk {chunk.name}"
+        return lambda: Step("place", label, [*decisions, *rolls], score_overlays(scores, site.rect), site.id)

@@ -40,16 +40,16 @@ def grow(chunk: Chunk) -> LazyStep:
 
 
 def _join_up(chunk: Chunk) -> tuple[int, int]:
-    """Leaves one open region, the sites' sealed pockets, and small pockets at the edge."""
+    """Join cut-off glades to the roads or grow them over. Return the glades joined and the cells overgrown."""
     land, opened = chunk.land, chunk.open_cells()
     main = BITS.flood(chunk.trodden, opened)
     chunk.canvas.sealed = [cell for cell in chunk.canvas.sealed if not BITS.bit(*cell) & main]
     walking = chunk.canvas.bits
     # A site may be drawn with diagonal joins, and a pocket could be entered by one.
-    main_with_sites = walking.flood(main, main | opened & chunk.built)
+    main_with_sites = walking.flood(main, main | (opened & chunk.built))
     apart = opened & ~main_with_sites & ~BITS.of(chunk.canvas.sealed)
     most_sealed = _MOST_SEALED_PERCENT if walking.MOVES == 4 else 0
-    # Not the outermost cells, nor water near them, which must stay as the neighbour expects.
+    # The outermost cells, and water near them, must stay as the neighbour expects.
     diggable = INSIDE[1] & ~chunk.built & ~(land.water & ~INSIDE[3])
     spare, joined, overgrown = int(main.bit_count() * most_sealed / 100), 0, 0
     for glade in sorted(BITS.regions(apart), key=int.bit_count):

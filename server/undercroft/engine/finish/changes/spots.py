@@ -124,7 +124,7 @@ def _of_places(build: Build[Params], reached: Mask, places: Sequence[Spot]) -> M
     canvas = build.canvas
     bits = canvas.bits
     opened, start, tiles = bits.pack(reached), bits.bit(*canvas.start), build.palette.tiles.values()
-    rooms = bits.around(opened & ~bits.around(bits.everything & ~opened))
+    rooms = bits.around(bits.interior(opened))
     cells = 0 if {"room", "corridor", "dead-end"} & {*places} else bits.everything
     if "room" in places:
         cells |= rooms

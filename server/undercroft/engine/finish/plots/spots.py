@@ -23,7 +23,7 @@ class Spots:
         self._taken = self._bits.of([canvas.start, *canvas.exits, *canvas.covered(), *canvas.sealed, *locked])
         self._plain = canvas.plain_cells()
         self._unsafe = unsafe_around(build, [canvas.start])
-        self._roomy = self._bits.around(self._plain & ~self._bits.around(self._bits.everything & ~self._plain))
+        self._roomy = self._bits.around(self._bits.interior(self._plain))
 
     def in_seat(self, rect: Rect, chance: Chance, *, is_dangerous: bool) -> Point | None:
         cells = self._bits.rect(rect) & self._plain & ~self._taken

@@ -125,7 +125,7 @@ class ClueLayer:
             yield denial._replace(contradicts=lie_id)
 
     def _informant(self, deepest: Agent) -> Clue:
-        """The informant's clue, for a player who has lost the thread. It lies just above the deepest agent it names."""
+        """The clue for a player who has lost the thread. It names `deepest`, and lies one depth above it."""
         depths = self._fit.depths
         depth = depths[max(depths.index(deepest.depth) - 1, 0)]
         return self._clue(f"{self._grown.key}.informant", "informant", None, deepest, depth, self._texts.informants, 0)

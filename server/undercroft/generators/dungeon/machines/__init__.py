@@ -22,7 +22,7 @@ from undercroft.library.models.fields import slide
 from undercroft.library.source import Source
 
 _LONGEST_CHAIN = 3
-"""Of machines that each hold the key to the one before."""
+"""The most machines in a chain in which each holds the key to the one before."""
 _Trial = tuple[Design, Ground]
 
 
@@ -68,7 +68,7 @@ class MachineBuilder:
                     yield from self._commit(trial, [Decision("machine", source.id, detail, rejected)])
                     rejected = []
                     break
-                # Free ground only ever runs out, so it need not be tried again.
+                # Free ground only ever runs out, so a machine that failed need not be tried again.
                 failed.add(source)
                 rejected.append(trial)
                 inquiry.turned_down(source, trial)
@@ -93,7 +93,7 @@ class MachineBuilder:
         return 0 < _spec(source).max_per_map <= self._counts[source] + chain.count(source)
 
     def _design(self, source: Source, ground: Ground, chance: Chance, chain: Sequence[Source]) -> _Trial | Rejection:
-        """`chain` are the machines that wait for this one to hold a key."""
+        """Try a machine on a few sites, on copies of the ground. `chain` has the machines whose keys depend on it."""
         spec = _spec(source)
         chance = chance.about(spec.key or source.id)
         rolled_back: list[Rejection] = []
@@ -164,7 +164,7 @@ class MachineBuilder:
         return design.spec.can_hand_to(spec) and not self._is_at_cap(source, chain) and not is_too_long
 
     def _commit(self, trial: _Trial, decisions: list[Decision]) -> Iterator[LazyStep]:
-        """A machine and those that hold its keys are one step, since they stand or fall together."""
+        """Build a tried machine and those that hold its keys, as one step, since they stand or fall together."""
         design: Design | None
         design, self.ground = trial
         self.ground.paint(self._build.canvas)
@@ -188,9 +188,8 @@ class MachineBuilder:
             detail = f"the {spec.site} for {source.id}, of {site.cells.bit_count()} cells"
             decisions.append(Decision("site", f"{at[0]},{at[1]}", detail, rolled_back, at))
             for feature, cells in features:
-                detail = (
-                    f"{counted(len(cells), 'cell')}, {', '.join(feature.place) or 'anywhere'}; at least {feature.least}"
-                )
+                where = ", ".join(feature.place) or "anywhere"
+                detail = f"{counted(len(cells), 'cell')}, {where}; at least {feature.least}"
                 decisions.append(Decision("feature", feature.label, detail))
             overlays += [Overlay("machine", bits.cells(site.cells)), Overlay("spot", [at])]
         first, *holders = (built.design.spec.name or built.design.source.id for built in chain)

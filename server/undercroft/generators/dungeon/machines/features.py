@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from undercroft.core.chance import Chance, key_of
 from undercroft.core.level import SMALL, Tile
-from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, union
+from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, preferring, union
 from undercroft.core.space.geometry import Point
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.sites import MachineSite
@@ -15,7 +15,7 @@ from undercroft.library.kinds.machines.schema import Feature
 class Placed(NamedTuple):
     feature: Feature
     cells: list[OneCell]
-    """In the order in which they were chosen."""
+    """The feature's cells, in the order in which they were chosen."""
 
 
 class FeaturePlacer:
@@ -27,7 +27,7 @@ class FeaturePlacer:
             ground.kept |= self._bits.beside(site.entrance) & ground.open
 
     def place(self, feature: Feature, tile: Tile | None, size: Point, chance: Chance) -> Placed:
-        """`size` is that of its `thing`."""
+        """Choose a feature's cells and lay its tile on them. `size` is that of its `thing`."""
         ground = self._ground
         zone = self._zone(feature)
         suiting = self._bits.corners_within(self._suiting(feature, zone), size)
@@ -45,9 +45,7 @@ class FeaturePlacer:
             ground.carved |= chosen
             for cell in cells if not feature.wander else ():
                 if not cell & ground.open:
-                    approach = self._bits.beside(cell) & ground.plain
-                    preferred = (approach & zone) or approach
-                    ground.kept |= lowest(preferred)
+                    ground.kept |= lowest(preferring(self._bits.beside(cell) & ground.plain, zone))
         self.used |= chosen
         return Placed(feature, cells)
 
@@ -61,12 +59,12 @@ class FeaturePlacer:
         if "doorway" in place:
             cells = self._site.entrance & ~self._occupied
         elif "wall" in place:
-            # Not one between two rooms, or a key could be taken from the wrong side.
+            # Leave out walls between two rooms, or a key could be taken from the wrong side.
             cells = bits.beside(cells) & ~ground.carved & ~ground.walking.near(ground.carved & ~zone)
         elif "hallway" in place:
             cells = ground.between_walls(cells)
         elif "open" in place:
-            cells &= ~bits.around(bits.everything & ~ground.plain)
+            cells &= bits.interior(ground.plain)
         if feature.on:
             walls = bits.everything & ~ground.carved if ground.wall_tile.id in feature.on else 0
             cells &= walls | union(ground.tiles.get(name, 0) for name in set(feature.on))
@@ -123,7 +121,7 @@ class FeaturePlacer:
         return bool(bits.of(line) & ~self._ground.clear) == ("out-of-sight" in feature.place)
 
     def _can_block(self, cell: OneCell) -> bool:
-        """Whether its open neighbours stay joined right round it."""
+        """Whether a cell can be made solid, because its open neighbours would stay joined right round it."""
         ground, bits = self._ground, self._bits
         ring = bits.around(cell) & ~cell & ground.plain & ~ground.doorways
         beside = bits.beside(cell) & ~cell & ground.open
@@ -134,7 +132,7 @@ class FeaturePlacer:
     def _wander(
         self, feature: Feature, zone: CellSet, suiting: CellSet, chance: Chance, *, fills: bool
     ) -> list[OneCell]:
-        """With `fills`, floor that is cut off goes too."""
+        """Take random floor wherever that cuts off nothing needed. With `fills`, floor that is cut off goes too."""
         ground, bits = self._ground, self._bits
         left = zone & ground.plain & ~ground.doorways
         needed = left & (ground.kept | self._occupied | bits.beside(ground.open & ~left))

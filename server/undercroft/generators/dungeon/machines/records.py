@@ -25,7 +25,7 @@ class Design(NamedTuple):
     features: list[Placed]
     chance: Chance
     holder: "Design | None"
-    """The machine that has its key."""
+    """The machine that holds this one's key."""
     rolled_back: list[Rejection]
     """Sites and holders that were tried before."""
 
@@ -75,7 +75,7 @@ class Built:
     def _draw(
         self, build: Build[DungeonParams], feature: Feature, at: Point, room: CellSet, chance: Chance
     ) -> tuple[Species, ...]:
-        """A feature's `thing` was given its room. What a table gives must find it among the machine's spare cells."""
+        """Draw what a feature puts on one cell. A big thing from a table must fit the spare cells in `room`."""
         if not feature.table:
             return build.loot.draw(feature, chance)[0]
         radius = safe_radius(build) if may_be_dangerous(build, feature) else 0
@@ -115,7 +115,7 @@ class Built:
         }
 
     def triggers(self) -> list["TriggerRecord"]:
-        """One whose source or target got no cell is left out."""
+        """The machine's triggers, except those whose source or target got no cell."""
         numbers = {each.feature.id: number for number, each in enumerate(self.design.features) if each.cells}
         return [
             TriggerRecord(self, index, numbers[each.source], numbers[each.target])

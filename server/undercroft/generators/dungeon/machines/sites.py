@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from undercroft.core.chance import Chance, key_of
-from undercroft.core.space.bitgrid import CellSet, OneCell, union
+from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, union
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.library.kinds.machines.schema import MachineFile
 from undercroft.library.models.fields import span_text
@@ -29,13 +29,13 @@ def site_text(spec: MachineFile) -> str:
 
 class SiteFinder:
     def __init__(self, ground: Ground, sizes: dict[int, int], start: CellSet) -> None:
-        """Of a hallway's chokepoints, only its two ends count as doorways."""
+        """Find the doorways among the chokepoints in `sizes`. In a hallway, only the two ends count."""
         bits = ground.bits
         narrow = ground.between_walls(union(1 << place for place in sizes))
         ends = narrow & (ground.doorways | bits.beside(ground.open & ~narrow))
         self._bits, self._start, self._open = bits, start, ground.open
         self._walking = ground.walking
-        self._doorways = [(place, size) for place, size in sizes.items() if ends >> place & 1]
+        self._doorways = [(place, size) for place, size in sizes.items() if (ends >> place) & 1]
         self._behind: dict[int, int] = {}
 
     def sites(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:
@@ -62,7 +62,7 @@ class SiteFinder:
     def _areas(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:
         bits = self._bits
         free = ground.plain & ~ground.claimed & ~ground.doorways
-        middles = free & ~bits.around(bits.everything & ~free)
+        middles = bits.interior(free)
         for attempt in range(3 * SITES_TRIED):
             if not middles:
                 return
@@ -73,12 +73,12 @@ class SiteFinder:
                 yield MachineSite(middle, cells)
 
     def _spread(self, origin: OneCell, free: CellSet, wanted: int) -> CellSet:
-        """That many of the cells nearest to `origin`, if there are so many."""
+        """The `wanted` free cells nearest to `origin` on foot, or all that there are."""
         cells = 0
         for ring in self._bits.rings(origin, free | origin):
             ring &= ~origin
             for _ in range(max(cells.bit_count() + ring.bit_count() - wanted, 0)):
-                ring &= ring - 1
+                ring ^= lowest(ring)
             cells |= ring
             if cells.bit_count() >= wanted:
                 break
