@@ -19,7 +19,7 @@ class Canvas:
     def __init__(
         self, width: int, height: int, earth: int, wall: int, passable: Mask, plain: Mask, moves: Moves
     ) -> None:
-        """`earth` and `wall` are tile codes. The masks say, by code, if a tile is passable, and if also not hidden."""
+        """Start from solid `earth`. Tiles are given by code, and `plain` marks the passable codes not hidden."""
         self._grid: Grid = np.full((height, width), earth, dtype=np.uint16)
         self.bounds = Rect(0, 0, width, height)
         self.bits = grid_for(width, height, moves)

@@ -1,4 +1,4 @@
-"""From a recipe's id and options to a plan, and the errors of recipes."""
+"""Turns a recipe's id and options into a plan, and finds the errors of recipes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any

@@ -43,12 +43,12 @@ export function categoryColor(category) {
 export function drawRooms(painter, level, placed) {
   const labels = [];
   for (const room of level.rooms) {
-    const tenant = !placed || placed.has(room.id) ? room.encounter : null;
-    const color = tenant ? categoryColor(tenant.category) : UNUSED;
-    painter.fill(room.rect, color, tenant ? 0.2 : 0.14);
-    painter.outline(room.rect, color, { dashed: !tenant });
-    for (const link of room.links) painter.fill(link.rect, color, link.id === tenant?.link.id ? 0.8 : 0.3);
-    if (tenant) labels.push(() => painter.label(room.rect, tenant.id, color));
+    const encounter = !placed || placed.has(room.id) ? room.encounter : null;
+    const color = encounter ? categoryColor(encounter.category) : UNUSED;
+    painter.fill(room.rect, color, encounter ? 0.2 : 0.14);
+    painter.outline(room.rect, color, { dashed: !encounter });
+    for (const link of room.links) painter.fill(link.rect, color, link.id === encounter?.link.id ? 0.8 : 0.3);
+    if (encounter) labels.push(() => painter.label(room.rect, encounter.id, color));
   }
   // Over all the rooms, since one may overhang its neighbour.
   for (const label of labels) label();

@@ -45,7 +45,7 @@ class SharedKey(KeyTraits, Generic[Value]):
     """Gives the problems of a well-formed value, such as a name that the library lacks."""
     sliders: Callable[[Value], Iterable[Slider]] = lambda value: ()
     when_alone: object = None
-    """Its value while a forced file is previewed alone, if it could crowd that file out or be mistaken for it."""
+    """The value to use while a forced file is previewed alone, so that the key does not crowd that file out."""
     dealers: Mapping[Turn, Dealer] = field(default_factory=dict)
     steps: Mapping[Stage, LevelStep] = field(default_factory=dict)
 

@@ -41,7 +41,7 @@ class RunLevel(NamedTuple):
     recipe: str
     """The id of the recipe that makes it."""
     plan: Plan[Params] | None
-    """That recipe's plan, or None if the recipe has errors."""
+    """The plan of that recipe, or None if the recipe has errors."""
     events: Sequence[Event] = ()
     agents: Sequence[Agent] = ()
     drawings: Sequence[Prefab] = ()

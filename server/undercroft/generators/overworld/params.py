@@ -92,7 +92,7 @@ class OverworldParams(EncounterParams):
         return f"{tiers}, in a strip of chunks", {"origin": [0, 0], "span": [across, 1]}
 
     def first_useful_stage(self) -> int:
-        """Not the tier with the start, from which hostile sites are kept away."""
+        """Preview on tier 2 if there is one, since hostile sites are kept away from the start on tier 1."""
         return min(2, self.tiers)
 
     def alone(self) -> dict[str, Any]:
