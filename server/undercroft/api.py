@@ -19,12 +19,12 @@ class Library:
     """A library as it was when loaded. It is immutable, picklable, and safe to share between threads."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        """Use `undercroft.load`."""
+        """Wraps a snapshot. Call `undercroft.load` to get a library."""
         self._snapshot = snapshot
 
     @property
     def hash(self) -> str:
-        """Of the parsed data: comments, layout and line ends do not count."""
+        """The hash of the library's parsed data. Comments, layout and line ends do not affect it."""
         return self._snapshot.hash
 
     @property
@@ -42,7 +42,7 @@ class Library:
         strict: bool = False,
         force: Mapping[str, Any] | None = None,
     ) -> Level:
-        """One level; from a random seed if none is given.
+        """Generates one level, from a random seed if none is given.
 
         `options` override recipe keys by dotted path, and may hold `flags` and `visit`.
         With `strict`, a file with errors raises instead of being skipped.
@@ -62,17 +62,17 @@ class Library:
         strict: bool = False,
         force: Mapping[str, Any] | None = None,
     ) -> Run:
-        """Every depth of a seed. Each level is exactly what `generate` gives for its depth."""
+        """Generates every depth of a seed. Each level is exactly what `generate` gives for its depth."""
         return runner.run(self._snapshot, recipe, seed, options, trace=trace, strict=strict, force=force)
 
     def check(self, *, sample: bool = True) -> list[Problem]:
-        """Every error and warning, by file and line. With `sample` it also tries a fixed set of seeds."""
+        """Lists every error and warning, by file and line. With `sample` it also tries a fixed set of seeds."""
         from undercroft.analysis.checks.check import check_library, check_thoroughly
 
         return check_thoroughly(self._snapshot) if sample else check_library(self._snapshot)
 
     def with_drafts(self, drafts: Mapping[str, Mapping[str, Any] | str | None]) -> "Library":
-        """This library with some files replaced, as in `{"encounters/armory": data, TOML text or None}`."""
+        """Returns this library with some files replaced, as in `{"encounters/armory": data, TOML text or None}`."""
         return Library(self._snapshot.with_drafts(drafts))
 
     def __repr__(self) -> str:

@@ -30,7 +30,7 @@ def require_soundness(library: Library) -> None:
 
 
 def plugins_of(library: Library) -> list[NeededPlugin]:
-    """Those that a recipe names, or that read some of its files."""
+    """The plug-ins that a library needs: those that a recipe names, or that read some of its files."""
     snapshot = library._snapshot
     names = {name for plan in sound_plans(snapshot) for name in plan.plugins}
     names |= {each.plugin.name for each in folders().values() if each.plugin and snapshot.folder(each.name)}
@@ -38,7 +38,7 @@ def plugins_of(library: Library) -> list[NeededPlugin]:
 
 
 def copy_engine(site: Path) -> list[str]:
-    """Gives the names of its modules."""
+    """Copies the engine's source into `site`, and returns the names of its modules."""
     package = Path(undercroft.__file__).parent
     paths = sorted(path.relative_to(package.parent) for pattern in _ENGINE for path in package.glob(pattern))
     for path in paths:
@@ -47,6 +47,6 @@ def copy_engine(site: Path) -> list[str]:
 
 
 def copy_library(library: Library, folder: Path) -> None:
-    """The bytes that were checked, whatever is on the disk by now."""
+    """Writes the library's files from memory, so that the bundle has the bytes that were checked."""
     for source in library._snapshot.sources.values():
         put(folder / source.path, source.raw)

@@ -33,7 +33,7 @@ _UNUSED = (
     "pydantic.v1",
     "numpy.f2py",
 )
-"""Most of these need a library of the system that a player's machine may lack."""
+"""The modules to leave out. Most of them need a system library that a player's machine may lack."""
 _SCRIPT = """import sys
 from pathlib import Path
 
@@ -57,7 +57,7 @@ COLLECT(program, found.binaries, found.datas, name={name!r})
 
 
 def bundle_desktop(library: Library, destination: Path, tell: Tell) -> int:
-    """Gives its size."""
+    """Builds a desktop bundle in `destination`, and returns its size in bytes."""
     require_soundness(library)
     if find_spec("PyInstaller") is None:
         message = "A desktop bundle needs PyInstaller. In Undercroft's folder, run: python -m pip install '.[desktop]'"
@@ -80,7 +80,7 @@ def bundle_desktop(library: Library, destination: Path, tell: Tell) -> int:
 
 
 def _freeze(workshop: Path, plugins: Sequence[NeededPlugin], packages: Sequence[Distribution]) -> Path:
-    """Every other installed package is shut out, so that the notices are of all that it holds."""
+    """Runs PyInstaller. All other installed packages are excluded, so that the notices cover the whole bundle."""
     engine, added = copy_engine(workshop / "site"), [name for plugin in plugins for name in plugin.modules()]
     held = {"undercroft", *added, *(name for package in packages for name in top_modules(package))}
     others = {name for name in packages_distributions() if name.isidentifier()} - held - sys.stdlib_module_names
@@ -96,7 +96,7 @@ def _freeze(workshop: Path, plugins: Sequence[NeededPlugin], packages: Sequence[
 
 
 def _strip_python(built: Path) -> None:
-    """A Python that was built from source has 20 MB of debugging symbols. Stripping NumPy's libraries breaks them."""
+    """Strips the 20 MB of debugging symbols of a Python built from source. NumPy's libraries would break."""
     files = [*built.glob("_internal/libpython*"), *built.glob("_internal/**/lib-dynload/*.so")]
     if sys.platform == "linux" and files and (strip := shutil.which("strip")):
         for path in files:

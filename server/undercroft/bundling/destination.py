@@ -17,7 +17,7 @@ LISTING = "undercroft-bundle.json"
 
 @contextmanager
 def workshop_for(destination: Path) -> Iterator[Path]:
-    """A scratch folder beside it, since a move cannot cross devices."""
+    """Yields a scratch folder beside `destination`, so that moving the files never crosses devices."""
     try:
         _earlier_files(destination)
         parent = destination.resolve().parent
@@ -35,7 +35,7 @@ def files_in(folder: Path) -> list[str]:
 
 
 def deliver(built: Path, destination: Path, kind: str, library: Library) -> int:
-    """Moves the files there, and gives their size. If one cannot be moved, the earlier bundle is put back."""
+    """Moves a bundle into place and returns its size. If a move fails, the earlier bundle is put back."""
     old, new = _earlier_files(destination), files_in(built)
     for name in new:
         if name not in old and os.path.lexists(destination / name):
@@ -66,7 +66,7 @@ def deliver(built: Path, destination: Path, kind: str, library: Library) -> int:
 
 
 def _move(source: Path, target: Path, destination: Path) -> None:
-    """Also removes the folders within `destination` that the move leaves empty."""
+    """Moves a file, and removes the folders within `destination` that this leaves empty."""
     target.parent.mkdir(parents=True, exist_ok=True)
     source.replace(target)
     with suppress(OSError, ValueError):
@@ -88,6 +88,6 @@ def _earlier_files(destination: Path) -> set[str]:
 
 
 def _is_inside(destination: Path, name: str) -> bool:
-    """The file itself may be a link, which is removed and not followed."""
+    """Whether a listed name lies inside `destination`. It may itself be a link, which is removed, not followed."""
     path = Path(name)
     return bool(path.parts) and ".." not in path.parts and is_inside(destination, str(path.parent))

@@ -26,7 +26,7 @@ def package_notice(package: Distribution) -> str:
 
 
 def python_notice() -> str:
-    """From the Python that is running. Its licence is the same for every version of Python 3."""
+    """The licence of the running Python, which is the same for every version of Python 3."""
     for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
         if (path := Path(folder, "LICENSE.txt")).is_file():
             return notice("Python", path.read_text(encoding="utf-8", errors="replace"))

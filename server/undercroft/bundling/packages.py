@@ -18,7 +18,7 @@ _COMPILED = (".so", ".pyd", ".dylib", ".dll")
 class NeededPlugin(NamedTuple):
     entry: EntryPoint
     packages: list[Distribution]
-    """Its own first, and then those that it requires beyond the engine's."""
+    """The plug-in's own package, followed by those that it requires and the engine does not."""
 
     @property
     def name(self) -> str:
@@ -30,7 +30,7 @@ class NeededPlugin(NamedTuple):
         return {self.entry.module.partition(".")[0]: self.packages[0]} | listed
 
     def compiled_package(self) -> str | None:
-        """The first that holds machine code."""
+        """The name of its first package that holds machine code, if any."""
         for name, package in self.modules().items():
             if any(path.suffix in _COMPILED for place in _places_of(name) for path in (place, *place.rglob("*"))):
                 return package.name
@@ -41,7 +41,7 @@ class NeededPlugin(NamedTuple):
             copy(place, site / place.name)
 
     def write_metadata(self, site: Path) -> None:
-        """Just enough for its entry point to be found, and for each package to read its own version."""
+        """Writes just enough metadata for the entry point to be found, and for each package to read its version."""
         for package in self.packages:
             folder = site / f"{normal_name(package.name)}-{package.version}.dist-info"
             text = f"Metadata-Version: 2.1\nName: {package.name}\nVersion: {package.version}\n"
@@ -60,7 +60,7 @@ def needed_plugin(name: str) -> NeededPlugin:
 
 
 def with_requirements(names: Iterable[str], left_out: Iterable[str] = ()) -> list[Distribution]:
-    """One that is not installed is taken to be for another system."""
+    """The named packages and all that they require. One that is not installed is taken to be for another system."""
     wanted, seen, found = list(names), set(left_out), []
     for name in map(normal_name, wanted):
         if name not in seen:
@@ -86,7 +86,7 @@ def _required_by(package: Distribution) -> list[str]:
 
 
 def _places_of(module: str) -> list[Path]:
-    """Its file, or its folders."""
+    """The folders of a package, or the file of a single module."""
     spec = find_spec(module)
     if spec and spec.submodule_search_locations:
         return [Path(folder) for folder in spec.submodule_search_locations]

@@ -8,7 +8,7 @@ from pathlib import Path
 from undercroft.core.problems import UndercroftError
 
 Tell = Callable[[str], None]
-"""Says what is being done."""
+"""Shows the user a line about the bundling's progress."""
 _LINES_SHOWN = 4
 
 
@@ -21,7 +21,7 @@ def program(name: str, advice: str) -> str:
 def output_of(
     command: Sequence[str | Path], folder: Path, failure: str, given: bytes = b"", env: Mapping[str, str] | None = None
 ) -> bytes:
-    """If it fails, the error is `failure` with the end of what it said."""
+    """Runs a command and returns its stdout. If it fails, raises `failure` with the end of its stderr."""
     try:
         done = subprocess.run(command, cwd=folder, input=given, capture_output=True, env=env, check=False)
     except OSError as error:

@@ -16,13 +16,13 @@ _COMPILED = {
     **dict.fromkeys(("undercroft", "annotated_types", "typing_inspection", "typing_extensions"), _WHOLE),
     **dict.fromkeys(("numpy", "pydantic", "pydantic_core"), _WITHOUT_DOCSTRINGS),
 }
-"""A plug-in stays source, since it may read that."""
+"""The optimisation level of each package that is compiled. Plug-ins stay source, since they may read it."""
 
 
 def rehearse() -> None:
     sys.dont_write_bytecode = True
     sys.path.append(str(_GAME / "site"))
-    # The worker unpacks its archive with the first two.
+    # The worker needs these two modules to unpack its archive.
     import encodings.cp437  # noqa: F401
     import zipfile  # noqa: F401
 

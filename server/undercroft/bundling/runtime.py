@@ -47,7 +47,7 @@ def usual_folder() -> Path:
 
 
 def fetch_into(folder: Path, tell: Tell) -> None:
-    """Whatever it lacks, or holds with another hash."""
+    """Downloads each pinned file that the folder lacks, or holds with another hash."""
     missing = [pin for pin in (PYODIDE, *WHEELS) if not pin.is_in(folder)]
     if not missing:
         return

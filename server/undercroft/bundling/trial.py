@@ -1,4 +1,4 @@
-"""Holds a new bundle to the levels that this process makes, before it is delivered."""
+"""Checks, before delivery, that a new bundle makes the same levels as this process."""
 
 import json
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _SEEDS_WITH_PLUGINS = 4
 
 class Trial:
     def __init__(self, library: Library, plugins: Sequence[NeededPlugin], where: str) -> None:
-        """`where` completes "cannot run"."""
+        """Chooses the requests to try. `where` is a phrase for messages, such as "in a browser"."""
         self._library, self._where = library, where
         self._names = [plugin.name for plugin in plugins]
         self._cases = [
@@ -26,11 +26,11 @@ class Trial:
 
     @property
     def requests(self) -> bytes:
-        """One a line."""
+        """The requests to send to the bundle, one on each line."""
         return "".join(f"{request}\n" for _, request in self._cases).encode()
 
     def judge(self, lines: bytes, tell: Tell) -> None:
-        """The recipes with plug-ins come first, since one that is broken may be another's handoff."""
+        """Checks the bundle's answers. Recipes with plug-ins go first, since another recipe may hand off to one."""
         found = zip(self._cases, map(json.loads, lines.splitlines()), strict=True)
         for (plan, request), got in sorted(found, key=lambda each: not each[0][0].plugins):
             if _essence(got) == _essence(answer(self._library, request)):

@@ -31,7 +31,7 @@ use, such as zlib and bzip2. Their notices are with their sources."""
 
 
 def unpack_pyodide(downloads: Path, folder: Path) -> str:
-    """Gives its notice."""
+    """Unpacks Pyodide into `folder`, and returns its licence notice."""
     wanted = {f"package/{name}" for name in (*_OF_PYODIDE, "package.json", "pyodide-lock.json")}
     with tarfile.open(downloads / runtime.PYODIDE.file) as archive:
         members = ((each.name, archive.extractfile(each)) for each in archive if each.name in wanted)
@@ -45,7 +45,7 @@ def unpack_pyodide(downloads: Path, folder: Path) -> str:
 
 
 def unpack_wheels(downloads: Path, site: Path, plugin_code: bytes) -> list[str]:
-    """Gives their notices. The parts of NumPy that the engine does without stay only if a plug-in mentions them."""
+    """Unpacks the wheels and returns their notices. NumPy's optional parts stay only if a plug-in mentions them."""
     unused = [*_UNUSED, *(f"numpy/{part}/*" for part in _OPTIONAL_IN_NUMPY if part.encode() not in plugin_code)]
     notices = []
     for pin in runtime.WHEELS:

@@ -23,7 +23,7 @@ _WHERE = "in a browser"
 
 
 def bundle_web(library: Library, destination: Path, downloads: Path | None, tell: Tell) -> int:
-    """Gives its size."""
+    """Builds a web bundle in `destination`, and returns its size in bytes."""
     require_soundness(library)
     plugins = plugins_of(library)
     for plugin in plugins:
@@ -54,7 +54,7 @@ def bundle_web(library: Library, destination: Path, downloads: Path | None, tell
 
 
 def _lay_out_game(library: Library, plugins: Sequence[NeededPlugin], downloads: Path, game: Path) -> list[str]:
-    """The files that the worker's Python sees. It gives their notices."""
+    """Lays out the files that the worker's Python sees, and returns their licence notices."""
     site = game / "site"
     site.mkdir(parents=True)
     for plugin in plugins:
@@ -72,7 +72,7 @@ def _run_script(node: str, name: str, workshop: Path) -> bytes:
 
 
 def _write_archives(workshop: Path) -> None:
-    """A module that was compiled goes in as bytecode, and any other as source, which is smaller."""
+    """Zips the standard library and the game. Compiled modules go in as bytecode, and others as smaller source."""
     engine, game = workshop / "built/engine", workshop / "game"
     with ZipFile(engine / STANDARD_LIBRARY) as archive:
         standard = {name: archive.read(name) for name in archive.namelist()}

@@ -86,7 +86,7 @@ def _undercroft(
 
 def main() -> None:
     use_utf8()
-    # Loading a library makes many objects and little garbage. Sweeping less, and not on the way out, saves a tenth.
+    # Loading a library makes many objects and little garbage. Collecting less, and not at exit, saves a tenth.
     gc.set_threshold(20_000)
     status = execute(sys.argv[1:])
     gc.freeze()
@@ -94,7 +94,7 @@ def main() -> None:
 
 
 def _abandon_stdout() -> None:
-    """Python would otherwise try what is left again as it exits, and complain."""
+    """Points stdout at the null device, or Python would retry the unwritten output at exit and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

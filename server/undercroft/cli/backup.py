@@ -1,23 +1,20 @@
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from undercroft.cli.console import emit, note
-from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
+from undercroft.cli.console import emit_json, note
+from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, TextOrJson, database_url
 from undercroft.core.problems import counted
-from undercroft.formats.format import json_bytes
 from undercroft.store.disk.folder import is_library
 from undercroft.store.disk.journal import PRIVATE_FOLDER
-
-Form = Annotated[Literal["txt", "json"], typer.Option("--format")]
 
 
 def backup(
     folder: ServedFolder = LOCAL_LIBRARY,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A new file; by default a dated one.")] = None,
-    form: Form = "txt",
+    form: TextOrJson = "txt",
 ) -> None:
     """Pack a library with its history and shares into one file. The server may keep running."""
     from undercroft.store.backup import back_up
@@ -25,9 +22,7 @@ def backup(
     target = output or Path(f"undercroft-{datetime.now():%Y%m%d-%H%M%S}.zip")
     counts, left_out = back_up(folder, database_url(), target)
     if form == "json":
-        emit(
-            json_bytes({"path": str(target), "library": str(folder.resolve()), **counts, "left_out": left_out}) + b"\n"
-        )
+        emit_json({"path": str(target), "library": str(folder.resolve()), **counts, "left_out": left_out})
     else:
         print(f"Saved {_listed(counts)} of the library {folder.resolve()} in {target}.")
         if left_out:
@@ -40,14 +35,14 @@ def backup(
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="What `undercroft backup` made.")],
     folder: ServedFolder = LOCAL_LIBRARY,
-    form: Form = "txt",
+    form: TextOrJson = "txt",
 ) -> None:
     """Unpack a backup into a folder and an empty database. It overwrites nothing."""
     from undercroft.store.backup import restore as restore_backup
 
     counts = restore_backup(file, folder, database_url())
     if form == "json":
-        emit(json_bytes({"path": str(folder), **counts}) + b"\n")
+        emit_json({"path": str(folder), **counts})
     else:
         print(f"Restored {_listed(counts)} in {folder}.")
 

@@ -11,7 +11,7 @@ from undercroft.formats.format import Exported, json_bytes
 
 _SAME_FOR_EVERY_SEED = ("broken-library", "broken-recipe", "skipped-files")
 Make = Callable[[str | None], tuple[list[dict[str, Any]], Sequence[str]]]
-"""From a seed to what is written for it, as data: a level, a run or a run's levels. Also the skipped files."""
+"""Makes one seed's results (a level, a run, or a run's levels) as data, and lists the files that were skipped."""
 Render = Callable[[dict[str, Any]], Exported]
 
 
@@ -32,7 +32,7 @@ def write_one(make: Make, seed: str | None, form: str, render: Render, out: Outp
 
 
 def write_many(make: Make, numbers: range, form: str, render: Render, out: Output, depth: int | None) -> int:
-    """`depth` is where the failure of a seed is written."""
+    """Writes each seed's results, and returns the exit status. A failed seed's JSON is written as that of `depth`."""
     failures, mentioned = 0, False
     for seed in map(str, numbers if out.on_terminal else with_progress(numbers, len(numbers), "Generating")):
         try:

@@ -1,14 +1,13 @@
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from undercroft.api import Library
-from undercroft.cli.console import emit, wants_color
-from undercroft.cli.options import open_library
+from undercroft.cli.console import emit_json, wants_color
+from undercroft.cli.options import TextOrJson, open_library
 from undercroft.core.problems import Problem, counted, errors_in
-from undercroft.formats.format import json_bytes
 
 _CONTEXT_ROWS = 2
 _MOST_ROWS = 12
@@ -17,7 +16,7 @@ _COLORS = {"error": "red", "warning": "yellow"}
 
 def check(
     folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="The library.")] = None,
-    form: Annotated[Literal["txt", "json"], typer.Option("--format")] = "txt",
+    form: TextOrJson = "txt",
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
 ) -> int:
     """Find what is wrong in a library. Errors leave a file out; warnings do not."""
@@ -27,7 +26,7 @@ def check(
     warnings = len(problems) - errors
     if form == "json":
         report = {"errors": errors, "warnings": warnings, "problems": [each.to_dict() for each in problems]}
-        emit(json_bytes(report) + b"\n")
+        emit_json(report)
     else:
         lines = [line for problem in problems for line in _described(library, problem)]
         summary = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}." if problems else "No problems."
@@ -54,7 +53,7 @@ def _drawn_rows(library: Library, problem: Problem) -> tuple[str, ...]:
 
 
 def _excerpt(problem: Problem, rows: tuple[str, ...]) -> Iterator[str]:
-    """The rows around the cells at fault, which are underlined with carets where there is no colour."""
+    """Yields the rows around the faulty cells, which are marked in colour or else with carets."""
     faulty = set(problem.cells)
     first = max(min(y for _, y in faulty) - _CONTEXT_ROWS, 0)
     last = min(max(y for _, y in faulty) + _CONTEXT_ROWS, first + _MOST_ROWS - 1, len(rows) - 1)

@@ -8,13 +8,15 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
+from undercroft.formats.format import json_bytes
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 T = TypeVar("T")
 _LOG_SECONDS = 15
 _bar: "list[Progress]" = []
-"""The one on screen, if any."""
+"""The progress bar that is on screen, if any."""
 
 
 def use_utf8() -> None:
@@ -47,6 +49,14 @@ def mention_skipped(skipped: Sequence[str]) -> None:
         note(f"warning: left out for errors (see `undercroft check`): {', '.join(skipped)}")
 
 
+def emit_json(document: object) -> None:
+    emit(json_bytes(document) + b"\n")
+
+
+def emit_lines(lines: Iterable[str]) -> None:
+    emit("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+
+
 def emit(data: bytes) -> None:
     if _bar and data and sys.stdout.isatty():
         # Rich takes its bar away while it prints, so the two do not garble each other.
@@ -62,7 +72,7 @@ def emit(data: bytes) -> None:
 
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives what to call with the number done. Where stderr is a log and no terminal, it gets a line now and then."""
+    """Yields a function to call with the number done. If stderr is not a terminal, it logs a line now and then."""
     if not sys.stderr.isatty():
         noted = monotonic()
 
@@ -88,7 +98,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """The items, with a progress bar on stderr if that is a terminal."""
+    """Yields the items, showing a progress bar on stderr if that is a terminal."""
     if not sys.stderr.isatty():
         yield from items
         return

@@ -45,12 +45,10 @@ def find(
             matches = search.take()
             if chosen == "json":
                 lines = b"".join(json_bytes(match) + b"\n" for match in matches)
+            elif chosen == "csv":
+                lines = csv_lines(map(match_row, matches))
             else:
-                lines = (
-                    csv_lines(map(match_row, matches))
-                    if chosen == "csv"
-                    else "".join(map(match_line, matches)).encode()
-                )
+                lines = "".join(map(match_line, matches)).encode()
             out.write("", header + lines)
             header = b""
     failed = f" {counted(search.failed, 'level')} failed; `--where failed` lists them." if search.failed else ""

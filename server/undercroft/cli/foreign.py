@@ -15,7 +15,7 @@ _NEIGHBOUR_SUFFIXES = (".tsx", ".tsj", ".json", ".xml", ".tx", ".tj", ".ldtkl")
 
 
 def read_path(path: Path, lines: str | None, used: set[Path]) -> "ForeignFile":
-    """The tilesets and levels that it refers to are added to `used`."""
+    """Reads another tool's file, and collects the tilesets and level files it refers to into `used`."""
     from undercroft.formats.readers import line_range, read_foreign
     from undercroft.formats.readers.limits import MAX_FILE_BYTES
 

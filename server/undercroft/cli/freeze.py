@@ -14,7 +14,7 @@ from undercroft.store.disk.folder import read_library
 
 def freeze(
     recipe: opt.Recipe,
-    file_id: Annotated[str, typer.Option("--id", help="That of the new floor.")],
+    file_id: Annotated[str, typer.Option("--id", help="The id of the new floor.")],
     library: Annotated[Path, typer.Option(metavar="DIR", help="The library to add to.")] = LOCAL_LIBRARY,
     seed: opt.Seed = None,
     depth: int = 1,

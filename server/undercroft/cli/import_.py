@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from undercroft.cli.console import complain, emit, note
+from undercroft.cli.console import complain, emit, emit_json, emit_lines, note
 from undercroft.cli.foreign import Lines, read_path
-from undercroft.cli.options import LOCAL_LIBRARY, database_url
+from undercroft.cli.options import LOCAL_LIBRARY, TextOrJson, database_url
 from undercroft.cli.output import Output, read_input
 from undercroft.core.problems import ContentError, RequestError, counted
 from undercroft.formats.format import json_bytes
@@ -41,7 +41,7 @@ def import_(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace files of the same id.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and save no prefab.")] = False,
     undo: Annotated[str | None, typer.Option(metavar="ID", help="Take back the import that gave this id.")] = None,
-    form: Annotated[Literal["txt", "json"], typer.Option("--format")] = "txt",
+    form: TextOrJson = "txt",
 ) -> int:
     """Turn other tools' drawings into encounters, quadrants, floors and pieces."""
     from undercroft.formats.importing.mapping import read_map, write_map
@@ -71,8 +71,10 @@ def import_(
     import_id = None if dry_run else carry_out(Workspace(library, database_url()), plan)
     report = plan.report({path.name: error for path, error in errors.items() if path.resolve() not in used})
     report["import"] = import_id
-    text = "".join(f"{line}\n" for line in _described(report, dry_run)).encode(errors="replace")
-    emit(json_bytes(report) + b"\n" if form == "json" else text)
+    if form == "json":
+        emit_json(report)
+    else:
+        emit_lines(_described(report, dry_run))
     if import_id and form == "txt" and [each["status"] for each in report["drawings"]] != ["new"]:
         note(f"To take all of this back: undercroft import --library {library} --undo {import_id}")
     complaints = [each["detail"] for each in report["errors"]]

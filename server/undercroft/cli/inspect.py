@@ -1,28 +1,26 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
-from undercroft.cli.console import emit
+from undercroft.cli.console import emit_json, emit_lines
 from undercroft.cli.foreign import Lines, read_path
-from undercroft.formats.format import json_bytes
+from undercroft.cli.options import TextOnTerminal
 
 
 def inspect(
     file: Annotated[Path, typer.Argument(help="From REXPaint, Crawl, Tiled or LDtk, or text.")],
     lines: Lines = None,
-    form: Annotated[
-        Literal["txt", "json"] | None, typer.Option("--format", help="By default txt on a terminal, else json.")
-    ] = None,
+    form: TextOnTerminal = None,
 ) -> None:
     """Show another tool's file as it is read, before any mapping."""
     found = read_path(file, lines, set()).to_dict()
     if form == "json" or (form is None and not sys.stdout.isatty()):
-        emit(json_bytes(found) + b"\n")
+        emit_json(found)
     else:
-        emit("".join(f"{line}\n" for line in _described(found)).encode(errors="replace"))
+        emit_lines(_described(found))
 
 
 def _described(found: dict[str, Any]) -> Iterator[str]:

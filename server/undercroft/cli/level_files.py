@@ -19,7 +19,7 @@ def filled_in(pattern: Path, seed: str, depth: int | None) -> Path:
 
 
 def name_in_folder(seed: str, depth: int | None, form: str) -> str:
-    """A level is `SEED-DEPTH.ext`, and a whole run, whose `depth` is None, is `SEED.ext`.
+    """Names a level's file `SEED-DEPTH.ext`, and that of a whole run, whose `depth` is None, `SEED.ext`.
 
     The run of the seed `1-2` gets a mark, since `1-2.json` is depth 2 of the seed `1`.
     """

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -27,6 +27,10 @@ Settings = Annotated[
 Trace = Annotated[bool, typer.Option("--trace", help="Add every step and decision to the JSON.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail instead of skipping broken files.")]
 Glyphs = Annotated[bool, typer.Option("--glyphs", help="Draw glyphs, though the library has a tileset.")]
+TextOrJson = Annotated[Literal["txt", "json"], typer.Option("--format")]
+TextOnTerminal = Annotated[
+    Literal["txt", "json"] | None, typer.Option("--format", help="By default txt on a terminal, else json.")
+]
 _FORMATS = f"{', '.join(each.name for each in BUILT_IN)} or a plug-in's"
 LevelFormat = Annotated[
     str | None,
@@ -35,7 +39,7 @@ LevelFormat = Annotated[
     ),
 ]
 OutputPath = Annotated[
-    # As text, since a Path forgets the slash that makes it a folder.
+    # This is text and not a Path, which would drop the trailing slash that marks a folder.
     str | None,
     typer.Option("--output", "-o", metavar="PATH", help="A file, a folder, or a name with {seed} or {depth}."),
 ]
@@ -46,7 +50,7 @@ Forced = Annotated[
 
 
 def database_url() -> str | None:
-    """Secrets have no flags, since other users of a machine can read a command line."""
+    """Reads the database URL from the environment. It has no flag, since other users can read a command line."""
     return os.environ.get("UNDERCROFT_DATABASE_URL") or None
 
 
@@ -55,6 +59,6 @@ def open_library(folder: Path | None) -> Library:
 
 
 def reads_starter(arguments: list[str]) -> bool:
-    """Whether `open_library` fell back on it. `impact` names its libraries without a flag."""
+    """Whether `open_library` would fall back on the starter. `impact` names its libraries without a flag."""
     is_named = arguments[0] == "impact" or any(each.startswith("--library") for each in arguments)
     return not is_named and not is_library(LOCAL_LIBRARY)

@@ -15,7 +15,7 @@ from undercroft.store.disk.atomic import is_stream, output_file
 
 
 def chosen_format(asked: str | None, path: Path | str | None, *, traced: bool) -> str:
-    """The one asked for, or that of the file's suffix; else text for a terminal and JSON for a program."""
+    """The format asked for, or that of the file's suffix, or else text for a terminal and JSON for a program."""
     suffix = Path(path).suffix.lower().removeprefix(".") if path else ""
     if asked:
         return format_named(asked).name
@@ -24,7 +24,7 @@ def chosen_format(asked: str | None, path: Path | str | None, *, traced: bool) -
 
 
 def read_input(path: Path, most_bytes: int, *, cut: bool = False) -> bytes:
-    """With `cut`, a file that is too large comes a byte too long, for its reader to refuse."""
+    """Reads a file of at most `most_bytes`. With `cut`, a larger one is returned one byte too long, not refused."""
     try:
         with path.open("rb") as file:
             raw = file.read(most_bytes + 1)
@@ -37,12 +37,12 @@ def read_input(path: Path, most_bytes: int, *, cut: bool = False) -> bytes:
 
 
 class Output:
-    """A file takes the place of the one before only when it is whole, so a failed call leaves that one alone."""
+    """Where a command's results go. A file is replaced only once the new one is whole, so a failure loses nothing."""
 
     def __init__(
         self, output: Path | str | None, form: str | None = None, *, many: bool = False, by_depth: bool = False
     ) -> None:
-        """With a `form`, `output` may be a folder.
+        """Opens `output`, or stdout if it is None or `-`. With a `form`, it may be a folder.
 
         `many` says that it gets several seeds, and `by_depth` that it gets each one's depths one by one.
         """
@@ -63,7 +63,7 @@ class Output:
             raise RequestError("bad-output", f"{str(form).upper()} needs -o with {wanted}.")
 
     def write(self, seed: str, data: bytes, beside: Mapping[str, bytes] = {}, depth: int | None = None) -> None:
-        """`beside` are files that it refers to, by name."""
+        """Writes one result, and next to it the files in `beside`, which it refers to by name."""
         if self._path is None:
             emit(data)
             for name in beside:

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -24,9 +24,7 @@ def play(
     watch: Annotated[bool, typer.Option("--watch", help="Add the level and every agent's thoughts.")] = False,
     strict: opt.Strict = False,
     force: opt.Forced = None,
-    form: Annotated[
-        Literal["txt", "json"] | None, typer.Option("--format", help="By default txt on a terminal, else json.")
-    ] = None,
+    form: opt.TextOnTerminal = None,
     output: studies.OutputFile = None,
 ) -> None:
     """Let an agent play a level or a run."""

@@ -1,26 +1,19 @@
 import sys
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Any
 
-import typer
-
-from undercroft.cli.console import emit
+from undercroft.cli.console import emit_json, emit_lines
+from undercroft.cli.options import TextOnTerminal
 from undercroft.core.extensions.plugin_report import plugin_summaries
-from undercroft.formats.format import json_bytes
 
 
-def plugins(
-    form: Annotated[
-        Literal["txt", "json"] | None, typer.Option("--format", help="By default txt on a terminal, else json.")
-    ] = None,
-) -> int:
+def plugins(form: TextOnTerminal = None) -> int:
     """List the installed plug-ins and what they add. It fails if one has a fault."""
     found = plugin_summaries()
     if form == "json" or (form is None and not sys.stdout.isatty()):
-        emit(json_bytes(found) + b"\n")
+        emit_json(found)
     else:
-        lines = [line for each in found for line in _described(each)] or ["No plug-ins are installed."]
-        emit("".join(f"{line}\n" for line in lines).encode(errors="replace"))
+        emit_lines([line for each in found for line in _described(each)] or ["No plug-ins are installed."])
     return 1 if any(each["faults"] for each in found) else 0
 
 

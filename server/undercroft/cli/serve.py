@@ -75,12 +75,12 @@ def serve(
 
 
 def _is_vacant(folder: Path) -> bool:
-    """A fresh volume holds `lost+found`."""
+    """Whether a folder is missing or empty. The `lost+found` of a fresh volume does not count."""
     return not folder.exists() or (folder.is_dir() and all(each.name == "lost+found" for each in folder.iterdir()))
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Bound here, so that a taken port is a one-line error and the printed address is the real one."""
+    """Binds the port before uvicorn starts, so that a taken one is a short error and port 0 can be reported."""
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, UnicodeError, TypeError) as error:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 ReportFormat = Literal["txt", "table", "json", "csv"]
 _WORTH_A_POOL = 200
-"""Fewer levels are done here before other processes would have started."""
+"""Fewer levels than this are made in this process, which is done before a pool would have started."""
 
 Seeds = Annotated[str, typer.Option(metavar="A..B", help="The seeds.")]
 Depths = Annotated[str | None, typer.Option(metavar="D", help="One depth, or a range such as 2..5; all if left out.")]
@@ -33,7 +33,7 @@ OutputFile = Annotated[Path | None, typer.Option("--output", "-o", help="A file.
 
 
 def report_format(asked: ReportFormat | None, path: Path | None) -> str:
-    """Also refuses an output that cannot be written, before the work and not after."""
+    """Chooses a report's format. It also refuses a folder as the output now, and not after all the work."""
     if path and path.is_dir():
         raise RequestError("bad-output", f"{path} is a folder. Give -o a file.")
     suffix = path.suffix.lower().removeprefix(".") if path else ""
@@ -57,7 +57,7 @@ def workers_for(jobs: int | None, scheduler: str | None, *, in_background: bool 
 
 
 def work_through(study: "Study[Any]", label: str, jobs: int | None, scheduler: str | None) -> Iterator[None]:
-    """Yields after each part."""
+    """Runs a study with a progress bar, yielding after each part."""
     if len(study.scope.seeds) == 1 and (seed := study.scope.seeds[0]) > 1:
         note(f"warning: this is the one seed {seed}. For that many seeds, give --seeds 1..{seed}.")
     if not jobs and scheduler is None and study.scope.levels < _WORTH_A_POOL:

@@ -14,7 +14,7 @@ _LARGEST_EXACT_FLOAT = 2**53
 
 
 def answer(library: Library, text: str | bytes) -> Json:
-    """It raises nothing, since one request must not end a game."""
+    """Answers one request. Every error becomes an answer too, since one request must not end a game."""
     try:
         return made(library, _read(text))
     except UndercroftError as error:
@@ -29,7 +29,7 @@ def refusal(error: UndercroftError) -> Json:
 
 
 def made(library: Library, request: Json) -> Json:
-    """A key that is null counts as left out."""
+    """Makes the level or run that a request asks for. A key that is null counts as left out."""
     recipe, seed, depth, options, is_run, trace = map(request.get, _KEYS)
     if recipe is None:
         raise RequestError("bad-request", f"A request needs a `recipe`. There are: {', '.join(library.recipes)}.")
@@ -58,6 +58,6 @@ def _read(text: str | bytes) -> Json:
 
 
 def _number(text: str) -> int | float:
-    """Godot writes a whole number that it has read from JSON as 2.0."""
+    """Parses 2.0 as the integer 2, since Godot writes whole numbers that it has read from JSON that way."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) <= _LARGEST_EXACT_FLOAT else number

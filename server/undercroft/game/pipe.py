@@ -16,7 +16,7 @@ MAX_LINE_BYTES = 1 << 20
 
 
 def serve_pipe(library: Library, requests: BinaryIO, answers: BinaryIO) -> None:
-    """Until the requests end."""
+    """Answers each line of `requests`, until they end."""
     while line := requests.readline(MAX_LINE_BYTES + 1):
         if len(line) > MAX_LINE_BYTES:
             while line and not line.endswith(b"\n"):
@@ -27,7 +27,7 @@ def serve_pipe(library: Library, requests: BinaryIO, answers: BinaryIO) -> None:
 
 
 def write_line(stream: BinaryIO, document: Json) -> None:
-    """In ASCII, which no engine's text reader can take for another encoding."""
+    """Writes one line of JSON in ASCII, which no game engine's text reader can mistake for another encoding."""
     stream.write(json.dumps(document, separators=(",", ":")).encode() + b"\n")
     stream.flush()
 
@@ -44,7 +44,7 @@ def requests_from(path: Path | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def private_stdout() -> Iterator[BinaryIO]:
-    """Meanwhile, whatever a plug-in prints goes to stderr, and not among the answers."""
+    """Yields the real stdout, and sends all other output to stderr, so that a plug-in cannot garble the answers."""
     sys.stdout.flush()
     descriptor = sys.stdout.fileno()
     with os.fdopen(os.dup(descriptor), "wb") as answers:

@@ -31,7 +31,7 @@ def _same(given: str, wanted: str | None) -> bool:
 
 
 class Access:
-    """A session is its expiry signed with the editor token, so workers share no state and a new token ends them all."""
+    """Decides a request's role. A session is a signed expiry time, so workers share no state about it."""
 
     def __init__(self, settings: Settings, library_identity: str) -> None:
         self._settings = settings

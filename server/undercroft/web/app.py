@@ -46,7 +46,7 @@ _PROBLEM: dict[int | str, dict[str, Any]] = {
 
 class _App(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """With the token, which the guards ask for before any route is chosen."""
+        """The OpenAPI document, plus the token, which the guards check before any route is chosen."""
         spec = super().openapi()
         spec["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
         spec["security"] = [{"token": []}, {}]

@@ -27,7 +27,7 @@ TheCheck = Annotated[BackgroundCheck, Depends(_background_check)]
 
 
 def json_response(document: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    """Past FastAPI's own encoder, which takes longer over a level than making it does."""
+    """A JSON response that skips FastAPI's encoder, which takes longer to encode a level than making it does."""
     return Response(json_bytes(document), status, headers, "application/json")
 
 

@@ -15,7 +15,7 @@ from undercroft.web.settings import Settings, is_loopback
 
 MAX_BODY_BYTES = 8 << 20
 MAX_IMPORT_BYTES = 24 << 20
-"""Room for the largest foreign file in base64."""
+"""This leaves room for the largest foreign file in base64."""
 MAX_SIGN_IN_BYTES = 16 << 10
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'self'",
@@ -78,7 +78,7 @@ class Guards:
         await (refusal or self._app)(scope, bounded_receive, send_with_headers)
 
     def _route(self, scope: Scope) -> str:
-        """The path below the sub-path. The scope gets the sub-path back if a proxy took it off."""
+        """Returns the path below the server's sub-path, and restores that sub-path if a proxy removed it."""
         root = scope["root_path"] = self._settings.root_path or scope.get("root_path", "")
         if not _is_below(scope["path"], root):
             scope["path"] = root + scope["path"]
@@ -86,13 +86,13 @@ class Guards:
         return route
 
     def _take_public_address(self, scope: Scope) -> None:
-        """So that every link and redirect is built from it, whatever headers a proxy sends."""
+        """Puts the public URL's scheme and host into the request, so that links never depend on a proxy's headers."""
         if self._settings.origin:
             scope["scheme"], _, host = self._settings.origin.partition("://")
             MutableHeaders(scope=scope)["host"] = host
 
     def _foreign(self, scope: Scope, headers: Headers) -> Response | None:
-        """Another site must not be able to use a designer's browser as a way in."""
+        """Refuses requests from other hosts and origins, so that no site can get in through a designer's browser."""
         host = headers.get("host", "")
         if not self._access.needs_token:
             if not is_loopback(_hostname(host)):

@@ -52,7 +52,7 @@ def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Worker
 
 
 def _stop_with_parent() -> None:
-    """Else a supervisor that was killed would leave its workers holding the port."""
+    """Stops this worker when its supervisor dies, so that no orphan keeps holding the port."""
     if parent := parent_process():
         parent.join()
         raise_signal(SIGTERM)

@@ -25,7 +25,7 @@ def is_loopback(host: str) -> bool:
 @dataclass(frozen=True)
 class Settings:
     token: str | None = field(default=None, repr=False)
-    """An editor's. Without one, whoever reaches the server is an editor."""
+    """The editor token. Without one, whoever reaches the server is an editor."""
     generate_token: str | None = field(default=None, repr=False)
     database_url: str | None = field(default=None, repr=False)
     public_url: str | None = None
@@ -46,7 +46,7 @@ class Settings:
 
     @cached_property
     def origin(self) -> str:
-        """That of the public URL, as a browser writes it. Empty without one."""
+        """The public URL's origin as a browser writes it, or an empty string if there is no public URL."""
         match = _PUBLIC_URL.fullmatch(self.public_url or "")
         origin = match[1].lower() if match else ""
         return origin.removesuffix(":443" if origin.startswith("https:") else ":80")

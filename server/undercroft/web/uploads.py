@@ -1,6 +1,8 @@
 """Files that come in a request's body."""
 
 from base64 import b64decode
+from itertools import takewhile
+from operator import eq
 
 from pydantic import Field
 
@@ -14,8 +16,8 @@ MAX_FILES = 500
 
 class Upload(Body):
     name: str = Field(max_length=255)
-    base64: str | None = Field(default=None, description="Its bytes.")
-    text: str | None = Field(default=None, description="Instead of `base64`.")
+    base64: str | None = Field(default=None, description="The file's bytes, in base64.")
+    text: str | None = Field(default=None, description="The file's text, instead of `base64`.")
 
     @property
     def key(self) -> str:
@@ -25,11 +27,9 @@ class Upload(Body):
         if (self.base64 is None) == (self.text is None):
             raise RequestError("bad-request", f"Give {quoted(self.name)} either `base64` or `text`.")
         try:
-            return (
-                self.text.encode()
-                if self.text is not None
-                else b64decode("".join(str(self.base64).split()), validate=True)
-            )
+            if self.text is not None:
+                return self.text.encode()
+            return b64decode("".join(str(self.base64).split()), validate=True)
         except ValueError:
             raise RequestError("bad-request", f"The content of {quoted(self.name)} is not base64 or text.") from None
 
@@ -43,19 +43,19 @@ class Uploads(Body):
     lines: str | None = Field(default=None, description="The lines of a text file that are the map, as in `4..30`.")
 
     def read(self) -> tuple[list[ForeignFile], dict[str, ContentError]]:
-        """A reference is looked up among the uploads, and never on the server's disk."""
+        """Reads the uploads, and returns them with the errors. References resolve among them, never on the disk."""
         uploads = [(upload, upload.raw()) for upload in self.files]
         used = set()
 
         def neighbour(path: str) -> bytes | None:
-            """Of several of its name, the one whose folders are most like its own, if there is just one."""
+            """The upload that `path` refers to. Of several with its name, the closest path wins, and a tie is None."""
             used.add(_last_part(path))
             named = [(_likeness(upload.name, path), raw) for upload, raw in uploads if upload.key == _last_part(path)]
             best = {raw for likeness, raw in named if likeness == max(each[0] for each in named)}
             return best.pop() if len(best) == 1 else None
 
         read, errors = [], {}
-        # Level files last, since their project may have read them by then.
+        # Level files come last, since their project may have used them by then.
         for upload, raw in sorted(uploads, key=lambda pair: pair[0].key.endswith(".ldtkl")):
             try:
                 if upload.key not in used:
@@ -69,9 +69,6 @@ class Uploads(Body):
 
 
 def _likeness(name: str, path: str) -> int:
-    """How many of their last parts are the same."""
+    """Counts the trailing parts that two paths share: 2 for `a/kit/x.tsx` and `b/kit/x.tsx`."""
     ours, theirs = (each.replace("\\", "/").lower().split("/")[::-1] for each in (name, path))
-    return next(
-        (place for place, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]),
-        min(len(ours), len(theirs)),
-    )
+    return sum(takewhile(bool, map(eq, ours, theirs)))

@@ -18,7 +18,7 @@ from undercroft.survey.tally import Survey
 from undercroft.web.bodies.level_request import Body, RecipeRequest
 
 MAX_LEVELS = {"survey": 10**7, "find": 10**7, "impact": 10**5}
-"""An impact report lists every level that changed, so it may cover fewer."""
+"""The most levels in one job. An impact report lists every level that changed, so its limit is lower."""
 MAX_MATCHES = 10_000
 _KIND_OF_KEY = {"extras": "survey", "heat": "survey", "expect": "survey", "where": "find", "limit": "find"}
 _KIND_OF_KEY |= {"old": "impact"}
@@ -31,7 +31,7 @@ class OldLibrary(Body):
     def snapshot(self, workspace: Workspace) -> Snapshot:
         if self.revision is None:
             return workspace.pinned(self.library)
-        # With a path after it, a revision could name any folder of the repository.
+        # A revision followed by `:path` could read any folder of the repository.
         if self.library or ":" in self.revision:
             raise RequestError("bad-revision", "Give either `library`, or a `revision` with no path.")
         return read_revision(workspace.root, self.revision)
@@ -39,8 +39,8 @@ class OldLibrary(Body):
 
 class JobRequest(RecipeRequest):
     kind: Literal["survey", "find", "impact"] = "survey"
-    seeds: StrictStr = Field(default="1..100", description="A range.")
-    depth: StrictInt | StrictStr | None = Field(default=None, description="One, or a range; all if left out.")
+    seeds: StrictStr = Field(default="1..100", description="A range of seeds.")
+    depth: StrictInt | StrictStr | None = Field(default=None, description="A depth or a range; all if left out.")
     extras: list[Extra] = Field(default=[], description="Survey: what else to work out.")
     heat: list[str] = Field(default=[], description="Survey: names to make heat maps of, such as `kind.trap`.")
     expect: list[str] = Field(default=[], description="Survey: queries that should be true of every level.")

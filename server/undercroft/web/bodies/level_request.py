@@ -42,7 +42,7 @@ class RunRequest(RecipeRequest):
     force: dict[str, Any] | None = Field(default=None, description="`prefab`, and perhaps `room`, `link`, `quadrant`.")
 
     def require_few_cells(self, level: Level, count: int) -> None:
-        """Called with each of `count` levels as it is made, so that a request for too much ends at its first."""
+        """Refuses a request whose `count` levels of this size would be too much. It is called as each is made."""
         most, how = (MAX_TRACED_CELLS, " with a trace") if self.trace else (MAX_CELLS, "")
         if level.width * level.height * count > most:
             asked = f"That is {count} levels of {level.width}×{level.height}, and a request{how} makes at most"
@@ -66,7 +66,7 @@ class LevelRequest(RunRequest):
     depth: StrictInt = 1
 
     def generate(self, library: Snapshot, **changes: Any) -> Level:
-        """`changes` replace arguments of the runner."""
+        """Generates the requested level. Keywords in `changes` override the request's own arguments."""
         arguments = {
             "seed": self.seed,
             "depth": self.depth,

@@ -20,7 +20,7 @@ class NewTileset(Upload):
 
 @router.get("/tileset")
 def get_tileset(workspace: TheWorkspace) -> Response:
-    """The `size` of the library's sprites, and where each tile's and thing's lies in its picture; null without one."""
+    """Describes the library's tileset: its sprites' `size`, and where each tile's and thing's lies. Null if none."""
     library = workspace.snapshot()
     art = Art.of(library)
     return json_response(art and library.picture and art.to_dict() | {"revision": library.picture.revision})
@@ -28,7 +28,7 @@ def get_tileset(workspace: TheWorkspace) -> Response:
 
 @router.get("/tileset/picture", responses={200: {"content": {"image/png": {}}}}, response_class=Response)
 def get_tileset_picture(workspace: TheWorkspace) -> Response:
-    """The library's tileset."""
+    """Returns the library's tileset as a PNG."""
     art = Art.of(workspace.snapshot())
     if art is None:
         raise RequestError("unknown-file", "The library has no tileset that can be used.")

@@ -57,7 +57,7 @@ class Comparison(Body):
 
 @router.post("/inspect")
 def inspect_draft(workspace: TheWorkspace, check: TheCheck, body: Draft) -> Response:
-    """A draft's problems; for a drawing also its walls and tunnels, and what fits the given room or link."""
+    """Lists a draft's problems. For a drawing, it adds the walls and tunnels, and what fits the given room or link."""
     saved = workspace.snapshot()
     library = workspace.drafted(saved, {body.ref: body.draft})
     return json_response(inspect_file(library, saved, body.ref, body.room, body.link, check.problems(saved)))
@@ -65,28 +65,28 @@ def inspect_draft(workspace: TheWorkspace, check: TheCheck, body: Draft) -> Resp
 
 @router.post("/links")
 def list_valid_links(workspace: TheWorkspace, body: Draft) -> Response:
-    """The valid links that a quadrant's `room` could have and has not."""
+    """Lists the valid links that could be added to a quadrant's `room`."""
     library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
     return listing(suggest_links(library, library.source(body.ref), body.room))
 
 
 @router.post("/rooms")
 def list_possible_rooms(workspace: TheWorkspace, body: Draft) -> Response:
-    """The placeholder rooms, with links, for which a quadrant has earth to spare."""
+    """Lists the placeholder rooms, with links, that would fit into a quadrant's spare earth."""
     library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
     return listing(suggest_rooms(library, library.source(body.ref)))
 
 
 @router.post("/trial")
 def try_draft(workspace: TheWorkspace, body: Trial) -> Response:
-    """In how many levels a machine can be `built`, and its `failures`, the commonest first."""
+    """Counts the levels in which a machine or quest can be `built`, and lists its `failures`, commonest first."""
     library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
     return json_response(trial(library, body.recipe, body.ref, body.depth, range(1, body.levels + 1)))
 
 
 @router.post("/convert")
 def convert_draft(body: Conversion) -> Response:
-    """A file as both `text` and `data`. `data` is null if the text is not TOML."""
+    """Returns a file as both `text` and `data`. `data` is null if the text is not TOML."""
     source = draft_source(body.ref, body.text)
     if body.data is not None:
         source = draft_source(body.ref, merged_text(source, with_exact_integers(source.parsed.data, body.data)))
@@ -95,7 +95,7 @@ def convert_draft(body: Conversion) -> Response:
 
 @router.post("/follow")
 def follow_renames(workspace: TheWorkspace, body: Following) -> Response:
-    """The `texts` with the names that have changed `since`, the number of those `renames`, and the next `since`."""
+    """Applies the renames made after `since` to `texts`. Also returns the count of `renames`, and the next `since`."""
     workspace.snapshot()
     with workspace.lock():
         later, newest = workspace.history.renames_since(body.since), workspace.history.newest_id()
@@ -106,7 +106,7 @@ def follow_renames(workspace: TheWorkspace, body: Following) -> Response:
 
 @router.post("/compare")
 def compare_versions(workspace: TheWorkspace, body: Comparison) -> Response:
-    """Two texts of a file as a unified `diff`, and for drawings a `picture` of both with the changes marked."""
+    """Compares two texts of a file as a unified `diff`, and for drawings as a `picture` with the changes marked."""
     library = workspace.snapshot()
     sources = [draft_source(body.ref, text or "") for text in (body.before, body.after)]
     old_lines, new_lines = (source.text.splitlines() for source in sources)

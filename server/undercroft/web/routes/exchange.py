@@ -67,7 +67,7 @@ class SavingRequest(ImportRequest):
 
 class Forgetting(Body):
     format: str
-    id: str = Field(description="As a row of `symbols` has them.")
+    id: str = Field(description="The symbol's `id`, as in a row of an import's `symbols`.")
 
 
 class FreezeRequest(LevelRequest):
@@ -82,7 +82,7 @@ class DraftExport(Download):
 
 @router.post("/import/inspect")
 def inspect_files(body: Uploads) -> Response:
-    """Each file as it is read, before any mapping."""
+    """Shows each file as it is read, before any mapping."""
     read, errors = body.read()
     failed = [{"file": name, "code": error.code, "error": str(error)} for name, error in errors.items()]
     return listing([*(file.to_dict() for file in read), *failed])
@@ -90,7 +90,7 @@ def inspect_files(body: Uploads) -> Response:
 
 @router.post("/import/preview")
 def preview_import(workspace: TheWorkspace, body: PreviewRequest) -> Response:
-    """What an import would do, with the mapping as a file for `--map`. Nothing is saved."""
+    """Shows what an import would do, with the mapping as a file for `--map`. Nothing is saved."""
     plan, errors = _finished_plan(workspace.snapshot(), workspace, body)
     report, mapping = plan.report(errors), plan.symbols.as_mapping()
     report["map_file"] = write_map({key.encode(errors="replace").decode(): each for key, each in mapping.items()})
@@ -107,7 +107,7 @@ def _all_but_show(workspace: TheWorkspace, body: PreviewRequest) -> bytes:
 
 @kept(key=_all_but_show)
 def _finished_plan(_: Snapshot, workspace: TheWorkspace, body: PreviewRequest) -> tuple[ImportPlan, dict[str, Any]]:
-    """The last one is kept, so that looking through its drawings converts none again."""
+    """Plans an import. The last plan is cached, so that paging through its drawings converts none again."""
     plan, errors = body.plan(workspace)
     return plan.finished(), errors
 
@@ -160,7 +160,7 @@ def freeze_level(workspace: TheWorkspace, body: FreezeRequest) -> Response:
 
 @router.get("/imports")
 def list_imports(workspace: TheWorkspace) -> Response:
-    """Every import, newest first, with the `refs` that it wrote and those that are still `standing` as it left them."""
+    """Lists imports, newest first, with the `refs` that each wrote and those still `standing` unchanged."""
     workspace.snapshot()
     return listing(importing.list_imports(workspace))
 
@@ -173,13 +173,13 @@ def undo_import(workspace: TheWorkspace, id: str) -> Response:
 
 @router.get(f"{FILE}/export", response_class=Response)
 def export_file(workspace: TheWorkspace, ref: Ref, download: Annotated[Download, Depends(asked_download)]) -> Response:
-    """A prefab as another tool's file."""
+    """Exports a prefab as another tool's file."""
     exported = export_prefab(workspace.snapshot(), ref, download.format, glyphs=download.glyphs)
     return download.response(exported, ref.partition("/")[2])
 
 
 @router.post("/drafts/export", response_class=Response)
 def export_draft(workspace: TheWorkspace, body: DraftExport) -> Response:
-    """The same for unsaved work."""
+    """Exports an unsaved draft of a prefab as another tool's file."""
     library = workspace.drafted(workspace.snapshot(), {checked_ref(body.ref): body.draft})
     return body.response(export_prefab(library, body.ref, body.format, glyphs=body.glyphs), body.ref.partition("/")[2])

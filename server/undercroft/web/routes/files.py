@@ -103,7 +103,7 @@ def list_files(
     after: Annotated[str, Query(description="The `next` of the page before.")] = "",
     limit: Annotated[int, Query(ge=1, le=5000)] = 1000,
 ) -> Response:
-    """Every file in the library's folders, with its count of problems. `manifest` is the same for `library.toml`."""
+    """Lists the files in the library's folders with their counts of problems, and `library.toml` as `manifest`."""
     library = workspace.snapshot()
     summaries = {each["ref"]: each for each in file_summaries(library, check.problems(library))}
     manifest = summaries.pop(MANIFEST, None)
@@ -114,7 +114,7 @@ def list_files(
 
 @router.get("/library")
 def get_manifest(workspace: TheWorkspace, as_text: WantsText) -> Response:
-    """`library.toml`, as data or as text."""
+    """Returns `library.toml`, as data or as text."""
     return file_response(workspace.snapshot().source(MANIFEST), as_text=as_text)
 
 
@@ -133,7 +133,7 @@ def rename_entry(workspace: TheWorkspace, body: NewName, version: Version) -> Re
 
 @router.get(FILE)
 def get_file(workspace: TheWorkspace, ref: Ref, as_text: WantsText) -> Response:
-    """A file's data, or with `Accept: application/toml` its text, which a broken file has too."""
+    """Returns a file's data, or with `Accept: application/toml` its text, which works for a broken file too."""
     return file_response(workspace.snapshot().source(ref), as_text=as_text)
 
 
@@ -167,7 +167,7 @@ def duplicate_file(workspace: TheWorkspace, ref: Ref, body: NewId) -> Response:
 
 @router.get(f"{FILE}/references")
 def list_references(workspace: TheWorkspace, ref: Ref) -> Response:
-    """The places in other files that name this one."""
+    """Lists the places in other files that name this one."""
     found = referrers(workspace.snapshot(), ref)
     return listing([{"ref": source.ref, "key": list(key)} for source, key in found])
 
@@ -176,7 +176,7 @@ def list_references(workspace: TheWorkspace, ref: Ref) -> Response:
 def get_picture(
     workspace: TheWorkspace, ref: Ref, cell: Annotated[int, Query(ge=1, le=32)] = 12, glyphs: bool = False
 ) -> Response:
-    """A prefab as a PNG, in the library's art unless `glyphs`."""
+    """Draws a prefab as a PNG, in the library's art unless `glyphs` is set."""
     library = workspace.snapshot()
     prefab = library.readable_prefab(library.source(ref))
     if prefab is None:

@@ -29,9 +29,9 @@ class Restoration(Body):
 
 @router.get(f"{FILE}/history")
 def list_revisions(workspace: TheWorkspace, ref: Ref, after: After = None, limit: Limit = 100) -> Response:
-    """A file's revisions, newest first, back through its renames. `parent` is the one before each.
+    """Lists a file's revisions, newest first, back through its renames. `parent` is the one before each.
 
-    Those of a file that was deleted under the same id are among them, with another `file`.
+    The list includes the revisions of any deleted file that had the same id. Those have another `file`.
     """
     workspace.snapshot()
     revisions = workspace.history.of(ref, after, limit + 1)
@@ -42,7 +42,7 @@ def list_revisions(workspace: TheWorkspace, ref: Ref, after: After = None, limit
 
 @router.get("/library/history")
 def list_manifest_revisions(workspace: TheWorkspace, after: After = None, limit: Limit = 100) -> Response:
-    """The revisions of `library.toml`."""
+    """Lists the revisions of `library.toml`, newest first."""
     return list_revisions(workspace, MANIFEST, after, limit)
 
 
@@ -64,21 +64,21 @@ def restore_manifest(workspace: TheWorkspace, body: Restoration, version: Versio
 
 @router.get("/revisions/{id}")
 def get_revision(workspace: TheWorkspace, id: int) -> Response:
-    """One revision, with its `text`; null for a deletion."""
+    """Returns one revision with its `text`, which is null for a deletion."""
     revision, source = workspace.history.revision(min(max(id, 0), _LARGEST_ID))
     return json_response({**revision.to_dict(), "text": source.text if source else None})
 
 
 @router.get("/deleted")
 def list_deleted(workspace: TheWorkspace) -> Response:
-    """Files that are gone, each with the `revision` that would restore it."""
+    """Lists the deleted files, each with the `revision` that would restore it."""
     workspace.snapshot()
     return listing([{**gone.to_dict(), "revision": last} for gone, last in workspace.history.deleted()])
 
 
 @router.get("/files/{file}")
 def find_file(workspace: TheWorkspace, file: str) -> Response:
-    """The newest revision of the file with this identity: its `ref` now, and no `etag` if it is deleted."""
+    """Returns the newest revision of the file with this identity: its current `ref`, and no `etag` if deleted."""
     workspace.snapshot()
     latest = workspace.history.latest().get(file)
     if latest is None:
@@ -88,7 +88,7 @@ def find_file(workspace: TheWorkspace, file: str) -> Response:
 
 @router.get("/snapshots")
 def list_snapshots(workspace: TheWorkspace, after: After = None, limit: Limit = 30) -> Response:
-    """The stored states of the library, newest first. `in_git` says whether git revisions can be compared too."""
+    """Lists the library's stored snapshots, newest first. `in_git` says whether git revisions can be compared too."""
     skip = after or 0
     items = workspace.snapshots.newest_first(workspace.snapshot(), skip, limit + 1)
     following = str(skip + limit) if len(items) > limit else None

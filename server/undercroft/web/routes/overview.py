@@ -20,7 +20,7 @@ Pinned = Annotated[str | None, Query(description="The hash of a stored snapshot;
 
 @router.get("/state")
 def get_state(workspace: TheWorkspace, check: TheCheck) -> Response:
-    """`version` changes with any byte of any file; `library` is the hash that pins today's snapshot.
+    """Returns `version`, which changes with any byte of any file, and `library`, the current snapshot's hash.
 
     `checked` changes when the background check finds something, and `away` is true while the folder is missing.
     """
@@ -32,35 +32,35 @@ def get_state(workspace: TheWorkspace, check: TheCheck) -> Response:
 
 @router.get("/problems")
 def list_problems(workspace: TheWorkspace) -> Response:
-    """What `undercroft check` finds."""
+    """Lists the problems that `undercroft check` finds."""
     return listing([problem.to_dict() for problem in check_thoroughly(workspace.snapshot())])
 
 
 @router.get("/recipes")
 def list_recipes(workspace: TheWorkspace, library: Pinned = None) -> Response:
-    """The recipes, each with its depths and the parameters that can be sliders."""
+    """Lists the recipes, each with its depths and the parameters that can be sliders."""
     return listing(recipe_summaries(workspace.pinned(library)))
 
 
 @router.get("/vocabulary")
 def get_vocabulary(workspace: TheWorkspace, library: Pinned = None) -> Response:
-    """The names that files can refer to, and the glyphs that every drawing can use."""
+    """Lists the names that files can refer to, and the glyphs that every drawing can use."""
     return json_response(vocabulary(workspace.pinned(library)))
 
 
 @router.get("/schemas/{kind}")
 def get_schema(kind: str, generator: OfRecipe = None) -> Response:
-    """The JSON Schema of a kind of file, such as `encounter`, or of the `level`."""
+    """Returns the JSON Schema of a kind of file, such as `encounter`, or of the `level`."""
     return json_response(json_schema(kind, generator))
 
 
 @router.get("/templates/{kind}")
 def get_template(workspace: TheWorkspace, kind: str, generator: OfRecipe = None) -> Response:
-    """The data that a new file starts as, such as an `encounter`."""
+    """Returns the data that a new file of a kind, such as `encounter`, starts with."""
     return json_response(new_file(workspace.snapshot(), kind, generator))
 
 
 @router.get("/installed")
 def get_installed() -> Response:
-    """The generators, kinds of file, formats and metrics that there are, and the `plugins` that add to them."""
+    """Lists the installed generators, kinds of file, formats and metrics, and the `plugins` that add to them."""
     return json_response(what_is_installed())

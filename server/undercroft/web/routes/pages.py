@@ -95,7 +95,7 @@ def share_picture(request: Request, workspace: TheWorkspace, id: str) -> Respons
 
 @router.get("/docs")
 def api_page(request: Request, workspace: TheWorkspace) -> Response:
-    """Rendered here from the OpenAPI document: Swagger UI would need a CDN."""
+    """Renders the API's documentation from the OpenAPI document, since Swagger UI would need a CDN."""
     return page(request, "docs", spec=request.app.openapi(), recipe=first_recipe(workspace.snapshot()) or "")
 
 

@@ -10,6 +10,6 @@ router = APIRouter(tags=["Playtests"])
 
 @router.post("/play")
 def post_play(workspace: TheWorkspace, request: PlayRequest) -> Response:
-    """A level or a run as a `persona` plays it: the `outcome`, and a `log` of what everyone did."""
+    """Has a `persona` play a level or a run, and returns the `outcome` and a `log` of what everyone did."""
     library = request.snapshot(workspace)
     return json_response(request.report(library, request, run=request.whole_run, is_watched=request.watch))

@@ -1,4 +1,4 @@
-"""What an act would do, asked before it is done. Nothing here writes, and each answer lists what it `breaks`."""
+"""Previews of changes to a library. Nothing here writes, and each answer lists what the change `breaks`."""
 
 from collections.abc import Iterable
 from itertools import count
@@ -59,14 +59,14 @@ def _rename_answer(batch: Batch, reason: str | None, breaks: Iterable[Problem]) 
 
 @router.post(f"{FILE}/delete/preview")
 def preview_delete(workspace: TheWorkspace, ref: Ref) -> Response:
-    """What deleting the file would break."""
+    """Lists what deleting the file would break."""
     library = workspace.snapshot()
     return _answer(breakage(library, library.with_drafts({library.source(ref).ref: None})))
 
 
 @router.post(f"{FILE}/rename/preview")
 def preview_rename(workspace: TheWorkspace, ref: Ref, body: PossibleId) -> Response:
-    """The files that would be `updated`, and whether it `changes_levels`, which `levels` puts into words."""
+    """Lists the files that a rename would have `updated`, and whether it `changes_levels`, as `levels` explains."""
     library = workspace.snapshot()
     batch = editing.planned_rename(library, ref, f"new-{library.hash}" if body.id is None else body.id)
     after, new_ref = editing.as_if_made(library, batch.changes), batch.changes[0].ref
@@ -78,7 +78,7 @@ def preview_rename(workspace: TheWorkspace, ref: Ref, body: PossibleId) -> Respo
 
 @router.post("/library/rename/preview")
 def preview_entry_rename(workspace: TheWorkspace, body: PossibleName) -> Response:
-    """The same for a tile, a thing or a glyph."""
+    """Previews renaming a tile, a thing or a glyph: the files `updated`, and whether it `changes_levels`."""
     library = workspace.snapshot()
     batch = editing.planned_entry_rename(library, body.sort, body.name, body.to or _free_name(library, body.sort))
     after = editing.as_if_made(library, batch.changes)
@@ -97,7 +97,7 @@ def _free_name(library: Snapshot, sort: EntrySort) -> str:
 
 @router.post(f"{FILE}/restore/preview")
 def preview_restore(workspace: TheWorkspace, ref: Ref, body: Restoration) -> Response:
-    """The `text` that a restore would write, and the `key` that its draws would go by."""
+    """Returns the `text` that a restore would write, and the `key` that the file's draws would then use."""
     library = workspace.snapshot()
     source = editing.restored(workspace.history, library, ref, body.revision, follow_renames=body.follow_renames)
     after = editing.as_if_made(library, [Change(ref, source, "restored")])
@@ -106,13 +106,13 @@ def preview_restore(workspace: TheWorkspace, ref: Ref, body: Restoration) -> Res
 
 @router.post("/library/restore/preview")
 def preview_manifest_restore(workspace: TheWorkspace, body: Restoration) -> Response:
-    """The same for `library.toml`."""
+    """Returns the `text` that restoring `library.toml` would write, and what that would break."""
     return preview_restore(workspace, MANIFEST, body)
 
 
 @router.post("/imports/{id}/undo/preview")
 def preview_undo(workspace: TheWorkspace, id: str) -> Response:
-    """The files that undoing an import would have `deleted`, `restored` and `kept`."""
+    """Lists the files that undoing an import would have `deleted`, `restored` and `kept`."""
     library = workspace.snapshot()
     undoing = importing.planned_undo(workspace.history, id)
     return _answer(breakage(library, editing.as_if_made(library, undoing.changes)), **undoing.to_dict())
@@ -120,14 +120,14 @@ def preview_undo(workspace: TheWorkspace, id: str) -> Response:
 
 @router.post("/drafts/save/preview")
 def preview_save(workspace: TheWorkspace, body: PossibleSave) -> Response:
-    """What saving the draft would break."""
+    """Lists what saving the draft would break."""
     library = workspace.snapshot()
     return _answer(breakage(library, workspace.drafted(library, {body.ref: body.draft})))
 
 
 @router.post("/drafts/resize/preview")
 def preview_resize(workspace: TheWorkspace, body: PossibleResize) -> Response:
-    """The cells, things, rooms and links that a resize `cuts`, as well as what it breaks."""
+    """Lists the cells, things, rooms and links that a resize `cuts`, as well as what it breaks."""
     library = workspace.snapshot()
     before, after = (workspace.drafted(library, {body.ref: draft}) for draft in (body.draft, body.resized))
     return _answer(breakage(before, after), cuts=cuts(before, after, body.ref, (body.shift[0], body.shift[1])))

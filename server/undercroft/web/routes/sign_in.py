@@ -13,7 +13,7 @@ router = APIRouter(include_in_schema=False)
 
 
 def _onward(request: Request, wanted: str) -> Response:
-    """Always to a page of this workbench: a browser would take a second slash or a backslash for another host."""
+    """Redirects to a page of this workbench. Leading slashes and backslashes go, since they would name a host."""
     return RedirectResponse(base_of(request) + wanted.lstrip("/\\"), 303)
 
 
@@ -41,7 +41,7 @@ async def sign_in(request: Request) -> Response:
 
 @router.post("/sign-out")
 def sign_out(request: Request) -> Response:
-    """It also ends a sign-in from when the workbench was served higher up, which would still count here."""
+    """Deletes the session cookie here and at every parent path, since a cookie set there would still count."""
     response = _onward(request, "sign-in")
     base = base_of(request)
     for path in (base[: end + 1] for end, letter in enumerate(base) if letter == "/"):
