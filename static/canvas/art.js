@@ -32,7 +32,7 @@ try {
 
 export const currentTileset = () => tileset;
 export const showsGlyphs = () => glyphs || !tileset;
-/** Changes whenever a picture from the server would. */
+/** A key for cached pictures from the server. It changes when the tileset or the Art switch does. */
 export const artVersion = () => (showsGlyphs() ? "" : (tileset?.revision ?? ""));
 
 /**
@@ -56,7 +56,7 @@ export function spriteNumbered({ image, size, margin, spacing, columns }, number
 }
 
 /**
- * Not a canvas: the browser makes a layer of each, and a palette of them slows every frame.
+ * Shows a sprite as a CSS background. A canvas for each would add layers that slow every frame.
  * @param {Sprite} sprite
  */
 export function thumbnailOf({ image, corner, size }) {
@@ -71,7 +71,7 @@ export function thumbnailOf({ image, corner, size }) {
 }
 
 /**
- * The sprite of each cell of one map, with variants and autotiles resolved.
+ * Makes a function that gives the sprite of each cell of one map, with variants and autotiles resolved.
  * @param {import("./tiling.js").TileAt} tileAt
  * @param {string} seed
  * @returns {(x: number, y: number) => Sprite | null}
@@ -97,11 +97,11 @@ function switchArt(on) {
   try {
     localStorage.setItem(KEY, String(glyphs));
   } catch {
-    // As above.
+    // Storage can be turned off.
   }
 }
 
-/** For when the library has changed. */
+/** Fetches the tileset again after the library has changed. */
 export async function reloadArt() {
   /** @type {Tileset | null} */
   const found = isPinned ? null : await get("tileset").catch(() => null);
@@ -109,7 +109,7 @@ export async function reloadArt() {
 }
 
 /**
- * A share keeps the art that it was made with, or its glyphs.
+ * Fixes the page's art to that of a share, or to glyphs if the share has none.
  * @param {(Tileset & {picture: string}) | undefined} art
  */
 export function pinArt(art) {

@@ -3,9 +3,9 @@
 /** @typedef {import("../lib/types.js").Rect} Rect */
 /**
  * @typedef {object} Sketch All that a picture shows.
- * @property {string} setting whatever is not below; if that differs, everything is painted
+ * @property {string} setting everything but the rows and marks; if it differs, the whole canvas is painted
  * @property {ArrayLike<string>[]} rows
- * @property {Map<string, Rect>} marks each by a key that says all about it
+ * @property {Map<string, Rect>} marks the area of each mark, under a key that describes it completely
  */
 
 /**

@@ -7,13 +7,13 @@ import { isTyping } from "../lib/ui/dom.js";
 const CLICK_SLOP = 4;
 
 /**
- * The wheel and a pinch zoom at the cursor. The middle button and Space pan, and so does any drag that `press` leaves.
+ * The wheel and a pinch zoom at the cursor. The middle button and Space pan, as does any drag that `press` declines.
  * @param {Viewport} viewport
  * @param {object} handlers
  * @param {(event: PointerEvent) => Drag | undefined} [handlers.press]
- * @param {(event: PointerEvent) => void} [handlers.click] a press that was left, and did not move
+ * @param {(event: PointerEvent) => void} [handlers.click] called for a declined press that did not move
  * @param {(event: PointerEvent | null) => void} [handlers.hover]
- * @param {() => void} [handlers.moved] the camera
+ * @param {() => void} [handlers.moved] called when the camera has moved
  */
 export function addGestures(viewport, { press, click, hover, moved }) {
   const { canvas } = viewport;

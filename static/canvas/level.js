@@ -41,7 +41,7 @@ export function drawLevel(painter, level, { rows, things } = level) {
 }
 
 /**
- * All that `drawLevel` and `drawStart` show of a level.
+ * Describes all that `drawLevel` and `drawStart` show of a level, so that two pictures can be compared.
  * @param {Level} level
  * @param {unknown} more whatever else is drawn over it
  * @returns {import("./changes.js").Sketch}
@@ -60,7 +60,7 @@ export function sketchOf({ rows, things, tiles, roles, seed, start }, more) {
 }
 
 /**
- * A thing's sprite; else a glyph on a dark badge, or a dot where cells are too small for letters.
+ * Draws a thing as its sprite, or else as a glyph on a dark badge, or as a dot where cells are too small for letters.
  * @param {Painter} painter
  * @param {Point} at
  * @param {string} glyph
@@ -81,7 +81,7 @@ export function drawMark(painter, [x, y], glyph, color, thingId, [width, height]
 }
 
 /**
- * The player. Over art it has no badge, so that what is underfoot shows.
+ * Draws the player. Over art it gets no badge, so that what is underfoot shows.
  * @param {Painter} painter
  * @param {Point} at
  */

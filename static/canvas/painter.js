@@ -2,7 +2,7 @@
 /** @typedef {import("../lib/types.js").Rect} Rect */
 
 export const BACKDROP = "#0b0e14";
-/** CSS pixels along the longer side of an area. */
+/** An area gets a label only if its longer side has at least this many CSS pixels. */
 const LEAST_LABELLED = 24;
 const SCRATCH = new OffscreenCanvas(1, 1);
 const MONOSPACE = 'ui-monospace, "Cascadia Mono", "DejaVu Sans Mono", Menlo, Consolas, monospace';
@@ -61,7 +61,7 @@ export class Painter {
   }
 
   /**
-   * Leaves the rest of the canvas as it is.
+   * Clips all further drawing to an area.
    * @param {Rect} area
    */
   keepWithin(area) {
@@ -73,7 +73,7 @@ export class Painter {
   }
 
   /**
-   * Of the `visible` cells, those that can show in what is being painted.
+   * The bounds of the cells to paint: those that are `visible`, and in or beside the clipped area.
    * @param {number} width
    * @param {number} height
    */
@@ -96,7 +96,7 @@ export class Painter {
   }
 
   /**
-   * A grid of glyphs as colours. It is drawn at a pixel a cell and scaled, which is many times faster than cell by cell.
+   * Fills each cell with its glyph's colour. Scaling up a pixel for each cell is far faster than filling one by one.
    * @param {ArrayLike<string>[]} rows
    * @param {(glyph: string) => string} colorOf as #rrggbb
    */
@@ -130,7 +130,7 @@ export class Painter {
   }
 
   /**
-   * Just inside the area's edge.
+   * Draws a line just inside an area's edge.
    * @param {Point | Rect} area
    * @param {string} color
    */
@@ -146,7 +146,7 @@ export class Painter {
   }
 
   /**
-   * Through the middles of cells.
+   * Draws a line through the middles of cells.
    * @param {Point[]} cells
    * @param {string} color
    */
@@ -186,8 +186,8 @@ export class Painter {
   }
 
   /**
-   * Small text in an area's top left corner. It wraps between words and may overhang, but it is never cut.
-   * One that would cover an earlier label is left out.
+   * Writes small text in an area's top left corner. It wraps between words and may overhang, but it is never cut.
+   * A label that would cover an earlier one is left out.
    * @param {Rect} area
    * @param {string} text
    * @param {string} color

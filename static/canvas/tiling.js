@@ -1,11 +1,11 @@
-// Which of its sprites a cell shows. A test holds `formats/tiling.py` to the same choices.
+// Chooses which of its tile's sprites a cell shows. A test checks that `formats/tiling.py` agrees.
 
 /** @typedef {{by: "variants" | "edges" | "blob", numbers: number[], joins: string[]}} SpriteSet */
 /** @typedef {(x: number, y: number) => string | undefined} TileAt The id of a cell's tile, also beyond the edge. */
 
 const PERIOD = 32;
 const SIDES = 0b01010101;
-/** Clockwise from north. A mask has a bit for each, lowest first. */
+/** A cell's neighbours, clockwise from north. A mask has one bit for each, lowest first. */
 export const NEIGHBOURS = [
   [0, -1],
   [1, -1],
@@ -18,7 +18,7 @@ export const NEIGHBOURS = [
 ];
 
 /**
- * A corner shows only between two sides that are joined.
+ * Clears each corner of a mask unless both sides next to it are joined, since only then does it show.
  * @param {number} mask
  */
 function withoutLooseCorners(mask) {

@@ -7,13 +7,13 @@ import { Painter } from "./painter.js";
 
 const LEAST_ZOOM = 0.5;
 const LEAST_ENDLESS_ZOOM = 1.5;
-/** Of an endless world, each of which has to be made and sent. */
+/** The most cells of an endless world that may be in view, since each has to be made and sent. */
 const MOST_CELLS_IN_VIEW = 600_000;
 const MOST_ZOOM = 96;
 
 /** A canvas that looks at part of a grid. Until it is moved, it keeps its subject fitted. */
 export class Viewport {
-  /** CSS pixels a cell. */
+  /** The size of a cell in CSS pixels. */
   zoom = 8;
   /** @type {Point} The position on the grid that is in the middle. */
   centre = [0, 0];
@@ -160,7 +160,7 @@ export class Viewport {
     } finally {
       context.restore();
     }
-    // So that a script or a test can find a cell on screen.
+    // The camera is published so that a script or a test can find a cell on screen.
     if (!changed) canvas.dataset.camera = `${this.centre},${this.zoom}`;
   }
 }

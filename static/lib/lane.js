@@ -1,7 +1,7 @@
 const STALE_MS = 80;
 
 /**
- * One request in flight; those asked for meanwhile collapse into one more, made when it is done.
+ * Keeps one request in flight at a time. Any that are asked for meanwhile collapse into one more after it.
  * Answers therefore arrive in order, and the last one is always for the newest state.
  *
  * @template T
@@ -23,7 +23,7 @@ export function lane(ask, show, fail, subject) {
       await Promise.resolve()
         .then(ask)
         .then((answer) => {
-          // An answer that is already out of date is shown only so that a long drag is seen to be followed.
+          // An outdated answer is shown now and then, so that the picture keeps up during a long drag.
           if (wanted && performance.now() - shownAt < STALE_MS) return;
           shownAt = performance.now();
           show(answer);

@@ -4,7 +4,7 @@
 /** @typedef {{at: Point, size?: Point}} Sized */
 
 /**
- * The moves between two cells, with nothing in the way.
+ * Counts the moves between two cells, with nothing in the way.
  * @param {Point} a
  * @param {Point} b
  * @param {number} [moves] 4 or 8
@@ -17,7 +17,7 @@ export function stepsBetween(a, b, moves = 4) {
 /** @type {(a: Point, b: Point) => boolean} */
 export const isSame = (a, b) => a[0] === b[0] && a[1] === b[1];
 
-/** @type {Point[]} Four-way moves are the first four. */
+/** @type {Point[]} The eight moves, with the four straight ones first. */
 const STEPS = [
   [0, -1],
   [1, 0],

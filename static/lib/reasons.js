@@ -48,7 +48,7 @@ const REASONS = {
 };
 
 /**
- * A plug-in's code, or that of a prefab's fault, is shown as its own words.
+ * Words a rejection's code. An unknown one, such as a plug-in's, is shown with spaces for its hyphens.
  * @param {string} code
  */
 export const reasonText = (code) => (Object.hasOwn(REASONS, code) ? REASONS[code] : code.replaceAll("-", " "));

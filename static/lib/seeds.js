@@ -3,7 +3,7 @@ export function randomSeed() {
 }
 
 /**
- * A seed some places on from another. Seeds are text: as numbers, long ones would lose digits.
+ * Steps a seed: "7" plus 2 is "9", and "elf" plus 2 is "elf-2". It uses BigInt, so long seeds keep their digits.
  * @param {string} seed
  * @param {number} places
  */

@@ -1,5 +1,5 @@
 /**
- * Round figures from 0 to at least `most`.
+ * Chooses round numbers for a chart's axis, from 0 to at least `most`.
  * @param {number} most
  */
 export function ticks(most) {

@@ -5,7 +5,7 @@ import { counted, h, prose } from "../lib/ui/dom.js";
 /** @typedef {import("../lib/types.js").Problem} Problem */
 
 /**
- * Each file that would have a new problem, with those problems.
+ * Lists each file that would have new problems, with their messages.
  * @param {Problem[]} breaks
  * @param {{otherwise?: string, lead?: string}} [words] what to say if there are none, and before the list
  */

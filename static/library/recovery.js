@@ -1,4 +1,4 @@
-// The lists from which work is had back: deleted files, unsaved drafts and imports.
+// The lists from which work can be recovered: deleted files, unsaved drafts and imports.
 import { draftOrigin } from "../editor/saving/kept-drafts.js";
 import { forgetDraft } from "../editor/saving/stash.js";
 import { undoImport } from "../import/undo.js";

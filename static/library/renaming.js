@@ -35,7 +35,7 @@ export function renameEntry(sort, name, renamed) {
 }
 
 /**
- * It opens with what any free name would do. A change to levels, or a break, is always shown before it is done.
+ * Asks for a new name, and shows what the rename would do. Changed levels and breakage are always shown first.
  * @param {string} title
  * @param {string} label
  * @param {string} old

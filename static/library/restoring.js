@@ -8,7 +8,7 @@ import { breakage } from "./breakage.js";
 /** @typedef {{text: string, key: string, breaks: import("../lib/types.js").Problem[]}} Preview */
 
 /**
- * It asks first if the version would break something, or if names have changed since it was saved.
+ * Restores a revision. It asks first if that would break something, or if names have changed since.
  * @param {string} ref
  * @param {number} revision
  * @param {string | null} etag that of the file that it replaces

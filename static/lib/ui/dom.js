@@ -29,7 +29,7 @@ export function h(tag, props = {}, ...children) {
  */
 export function fill(element, ...children) {
   const present = children.flat().filter((child) => child !== false && child !== null && child !== undefined);
-  // The same words again would have the browser lay out and paint them again.
+  // Unchanged text is left alone, which spares the browser a layout and a paint.
   const isPlain = element.childNodes.length === present.length && present.length < 2 && !element.firstElementChild;
   if (isPlain && (present.length === 0 || present[0] === element.textContent)) return;
   const refocus = element.isConnected && focusWithin(element);
@@ -38,7 +38,7 @@ export function fill(element, ...children) {
 }
 
 /**
- * What puts the focus back on the control that has it now, or on one of its sort and name. Text fields see to that
+ * Makes a function that refocuses the focused control, or its replacement of the same tag and name. Text fields do that
  * themselves, as they have a caret too.
  * @param {Element} element
  */
@@ -63,7 +63,7 @@ export function byId(id) {
 }
 
 /**
- * A message whose `backticked` parts are code.
+ * Splits a message into text and `<code>` elements at its backticks.
  * @param {string} text
  */
 export function prose(text) {
@@ -71,7 +71,7 @@ export function prose(text) {
 }
 
 /**
- * Work that gives a promise is done once for a double click, and not begun again until it has ended.
+ * Makes a button. If `work` returns a promise, double clicks and clicks before it settles are ignored.
  * @param {string} label
  * @param {(event: MouseEvent) => unknown} work
  * @param {Record<string, any>} [props]

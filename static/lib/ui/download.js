@@ -14,7 +14,7 @@ export function saveBlob(blob, name) {
 }
 
 /**
- * A menu's entries, one for each format.
+ * Makes a download menu's entries, one for each format that can hold the subject.
  * @param {string} path below /api/v1/
  * @param {object} body
  * @param {{isPrefab?: boolean, isRun?: boolean}} [subject]

@@ -55,7 +55,7 @@ def run_warnings(plan: Plan[Params]) -> Iterator[Problem]:
 
 
 def shaping_warnings(plan: Plan[Params]) -> Iterator[Problem]:
-    """For a recipe's stairs, changes, budgets and `once` requirements."""
+    """Warns of poor fits in a recipe's stairs, changes, budgets and `once` requirements."""
     source, library = plan.source, plan.library
     outline = outline_of(plan)
     yield from change_warnings(source, CHANGES.of(plan), library)

@@ -12,7 +12,7 @@ Whole = Annotated[int, Field(ge=-(2**31), le=2**32)]
 
 
 def _value_of(typed: dict[str, Any], nesting: int) -> object:
-    """Each item of a list has a type and a value of its own."""
+    """Unwraps a typed property. The items of a list are typed properties themselves."""
     value = typed.get("value")
     if typed.get("type") != "list" or not isinstance(value, list) or nesting > MAX_NESTING:
         return value
