@@ -3,11 +3,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from undercroft.cli.backup import Form
-from undercroft.cli.console import emit
-from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, database_url
+from undercroft.cli.console import emit_json
+from undercroft.cli.options import LOCAL_LIBRARY, ServedFolder, TextOrJson, database_url
 from undercroft.core.problems import counted
-from undercroft.formats.format import json_bytes
 from undercroft.store.disk.folder import require_library
 
 _MOST_DAYS = 36_500
@@ -22,7 +20,7 @@ def prune(
     ] = None,
     undated: Annotated[bool, typer.Option("--undated", help="Also snapshots of unknown age, such as drafts.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would go, and delete nothing.")] = False,
-    form: Form = "txt",
+    form: TextOrJson = "txt",
 ) -> None:
     """Delete old snapshots, and stored surveys and other jobs. History stays, and so does all that a share needs."""
     from undercroft.store import pruning
@@ -34,7 +32,7 @@ def prune(
     pruned = pruning.prune(Workspace(folder, database_url()), wish, is_trial=dry_run)
     if form == "json":
         listed = {"snapshots": sorted(pruned.snapshots), "jobs": sorted(pruned.jobs)}
-        emit(json_bytes({"library": str(folder.resolve()), "dry_run": dry_run, **listed}) + b"\n")
+        emit_json({"library": str(folder.resolve()), "dry_run": dry_run, **listed})
         return
     for noun, names in (("snapshot", pruned.snapshots), ("job", pruned.jobs)) if dry_run else ():
         for name, words in names.items():
