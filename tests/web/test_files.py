@@ -52,15 +52,20 @@ def test_create_change_and_delete_need_the_right_version(client):
     assert client.put(path, json=document, headers=first).status_code == 412
 
 
+def with_mark_and_crlf(text):
+    return codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode()
+
+
 @pytest.mark.parametrize(
-    "encode",
+    ("encode", "saved_as"),
     [
-        str.encode,
-        lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
-        lambda text: text.encode("utf-16"),
+        (str.encode, str.encode),
+        (with_mark_and_crlf, with_mark_and_crlf),
+        (lambda text: text.replace("\n", "\r\n").encode("utf-16"), with_mark_and_crlf),
+        (lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"), lambda text: text.encode("utf-8-sig")),
     ],
 )
-def test_a_save_keeps_comments_order_and_encoding(client, folder, encode):
+def test_a_save_keeps_comments_order_mark_and_line_ends_and_an_edit_is_utf8(client, folder, encode, saved_as):
     path = folder / "encounters/nook.toml"
     path.write_bytes(encode(COMMENTED))
     stamp = path.stat().st_mtime_ns
@@ -68,7 +73,7 @@ def test_a_save_keeps_comments_order_and_encoding(client, folder, encode):
     client.put(NOOK, content=COMMENTED, headers=TOML | version(client))
     assert (path.read_bytes(), path.stat().st_mtime_ns, len(history(client))) == (encode(COMMENTED), stamp, 2)
     change(client, weight=9, grid="g.\n..")
-    assert path.read_bytes() == encode(COMMENTED.replace("= 4", "= 9").replace("*..", "g.\n.."))
+    assert path.read_bytes() == saved_as(COMMENTED.replace("= 4", "= 9").replace("*..", "g.\n.."))
 
 
 def test_unfinished_work_is_saved_and_only_a_malformed_document_is_refused(client, folder):

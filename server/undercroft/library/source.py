@@ -40,9 +40,11 @@ class Parsed(NamedTuple):
 
 
 def encoding_of(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-8-sig" if raw.startswith(codecs.BOM_UTF8) else "utf-8"
+    """Names a file's Unicode encoding, from its byte order mark or else from the zero bytes of its first line end."""
+    has_mark = raw.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
+    line_end = re.search(b"[\r\n]", raw)
+    start = line_end.start() // 2 * 2 if line_end and not has_mark else 0
+    return json.detect_encoding(raw[start : start + 4])
 
 
 class Source(Keeper):
@@ -76,7 +78,7 @@ class Source(Keeper):
     @property
     def utf8(self) -> bytes:
         """The bytes themselves, if they are that."""
-        is_utf8 = encoding_of(self.raw) != "utf-16" and self.undecodable_at is None
+        is_utf8 = encoding_of(self.raw).startswith("utf-8") and self.undecodable_at is None
         return self.raw if is_utf8 else self.text.encode("utf-8")
 
     @cached_property

@@ -1,6 +1,5 @@
 """From a foreign file's bytes to text, JSON and checked models."""
 
-import codecs
 import json
 import re
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from undercroft.formats.cp437 import CP437
 from undercroft.formats.readers.limits import MAX_NODES, FileFault, require_at_most, too_large
+from undercroft.library.source import encoding_of
 
 _UNPRINTED = bytes(code for code in range(32) if code not in b"\t\n\r")
 _PICTURED = {code: CP437[code] for code in (*_UNPRINTED, 127)}
@@ -36,39 +36,21 @@ def checked(model: type[Record], data: object, what: str) -> Record:
 
 def decoded(raw: bytes) -> tuple[str, str]:
     """The text with `\\n` line ends, and the name of its encoding."""
-    encoding = _encoding(raw)
+    encoding = encoding_of(raw)
     try:
         text = raw.decode(encoding)
-    except UnicodeDecodeError:
-        raise FileFault(f"its {encoding.upper().removesuffix('-SIG')} text is cut short or damaged") from None
+    except UnicodeDecodeError as error:
+        is_cut_utf8 = error.reason == "unexpected end of data" and not raw[: error.start].isascii()
+        if encoding in ("utf-8-sig", "utf-16", "utf-32") or is_cut_utf8:
+            raise FileFault(f"its {encoding.upper().removesuffix('-SIG')} text is cut short or damaged") from None
+        # Hard spaces from a Windows program would be accented letters in CP437.
+        encoding = "cp1252" if raw.replace(b"\xa0", b"").isascii() else "cp437"
+        text = raw.decode(encoding)
     if "\0" in text:
         raise FileFault("it is binary data of no known format")
     # DOS ends a file with Ctrl+Z, and draws the other control codes.
     text = re.sub("\r+\n|\r", "\n", text.rstrip("\x1a")).translate(_PICTURED).replace("\ufeff", "")
     return text, encoding.removesuffix("-sig")
-
-
-def _encoding(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if raw.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    if b"\0" in raw:
-        even, odd = raw[0::2], raw[1::2]
-        for name, low, high in (("utf-16-le", even, odd), ("utf-16-be", odd, even)):
-            # The high bytes of Latin letters, punctuation and box characters.
-            if 0 in high and len(high.translate(None, b"\x00\x20\x21\x22\x25\x26")) * 10 < len(low):
-                return name
-    try:
-        raw.decode("utf-8")
-    except UnicodeDecodeError as error:
-        if error.reason == "unexpected end of data" and not raw[: error.start].isascii():
-            return "utf-8"
-        # Hard spaces from a Windows program would be accented letters in CP437.
-        return "cp1252" if raw.replace(b"\xa0", b"").isascii() else "cp437"
-    return "utf-8"
 
 
 def parsed_json(text: str) -> dict[str, Any]:

@@ -1,6 +1,5 @@
-"""A file with other data, in the style that it has: its comments, encoding and line ends."""
+"""Gives a file other data, and keeps its comments, its byte order mark and its line ends."""
 
-import codecs
 from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
@@ -18,15 +17,13 @@ def with_data(source: Source, data: Mapping[str, Any]) -> Source:
 
 
 def in_style_of(like: Source, text: str) -> Source:
-    """With that file's encoding and line ends, so that a diff shows only the edit."""
+    """Gives the text as a UTF-8 file with the line ends of `like`, and with a byte order mark if that has one."""
     if text == like.text and like.undecodable_at is None:
         return like
     encoding = encoding_of(like.raw)
     if "\r\n" in like.raw.decode(encoding, errors="replace"):
         text = text.replace("\n", "\r\n")
-    if like.raw.startswith(codecs.BOM_UTF16_BE):
-        return Source(like.path, codecs.BOM_UTF16_BE + text.encode("utf-16-be"))
-    return Source(like.path, text.encode(encoding))
+    return Source(like.path, text.encode("utf-8" if encoding == "utf-8" else "utf-8-sig"))
 
 
 def key_of(source: Source) -> str:
