@@ -1,4 +1,4 @@
-"""The TypeScript declarations of `undercroft.mjs`. A level's come from its JSON Schema."""
+"""Writes the TypeScript declarations of `undercroft.mjs`. Those of a level come from its JSON Schema."""
 
 import json
 from collections.abc import Mapping

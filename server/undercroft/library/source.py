@@ -33,9 +33,9 @@ _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) \S", re.MULTILINE)
 
 class Parsed(NamedTuple):
     data: dict[str, Any] | None
-    """None if the file is not TOML."""
+    """This is None if the file is not TOML."""
     model: File | None
-    """None if it has problems."""
+    """This is None if the file has problems."""
     problems: tuple[Problem, ...]
 
 
@@ -63,7 +63,7 @@ class Source(Keeper):
 
     @cached_property
     def text(self) -> str:
-        """As an editor would show it, with `\\n` line ends. What is not Unicode is shown as Windows' ANSI."""
+        """The file's text has `\\n` line ends. A file that is not Unicode is read as Windows-1252, to be shown."""
         encoding = encoding_of(self.raw) if self.undecodable_at is None else "cp1252"
         return re.sub("\r\n?", "\n", self.raw.decode(encoding, errors="replace"))
 
@@ -77,13 +77,13 @@ class Source(Keeper):
 
     @property
     def utf8(self) -> bytes:
-        """The bytes themselves, if they are that."""
+        """Gives the file in UTF-8: its own bytes if they are UTF-8 already, and else its text encoded anew."""
         is_utf8 = encoding_of(self.raw).startswith("utf-8") and self.undecodable_at is None
         return self.raw if is_utf8 else self.text.encode("utf-8")
 
     @cached_property
     def json_data(self) -> dict[str, Any] | None:
-        """The parsed data, if there is some and JSON can carry it: TOML also has dates and `nan`."""
+        """Gives the parsed data, if there is some and JSON can carry it: TOML also has dates and `nan`."""
         try:
             json.dumps(self.parsed.data, allow_nan=False)
         except (TypeError, ValueError, RecursionError):
@@ -92,12 +92,12 @@ class Source(Keeper):
 
     @cached_property
     def revision(self) -> str:
-        """The hash of the bytes."""
+        """A file's revision is the hash of its bytes."""
         return sha256(self.raw).hexdigest()[:32]
 
     @cached_property
     def meaning(self) -> str:
-        """The hash of the parsed data: comments, layout and line ends do not count."""
+        """A file's meaning is the hash of its parsed data: comments, layout and line ends do not count."""
         model = self.parsed.model
         data = self._trimmed if model is None else _ordered(model.model_dump(exclude_defaults=True))
         return sha256(json.dumps(data, sort_keys=True, default=str).encode()).hexdigest()
@@ -126,7 +126,7 @@ class Source(Keeper):
     def validated(
         self, model: type[Shaped], data: dict[str, Any], owner: Extension | None, within: KeyPath = ()
     ) -> Shaped | list[Problem]:
-        """`data` is the file's, or its table at `within`. `owner` is to blame if a validator of the model raises."""
+        """Checks the file's data, or its table at `within`, by the model. If a validator raises, `owner` is blamed."""
         try:
             with blaming(owner):
                 try:
@@ -148,7 +148,7 @@ class Source(Keeper):
         roll: Iterable[str] = (),
         severity: Severity = "error",
     ) -> Problem:
-        """A problem at the line of `key`, or else at the grid row of the first cell."""
+        """Makes a problem at the line of `key`, or else at the grid row of the first cell."""
         listed = tuple(cells)[:_MAX_CELLS_LISTED]
         try:
             if listed and not key:
@@ -209,7 +209,7 @@ class Source(Keeper):
 
 
 def _ordered(data: Any) -> Any:
-    """`into` as pairs: its order matters to a shared roll, so sorting keys must not lose it."""
+    """Turns each `into` table into a list of pairs. Its order matters to a shared roll, and sorting would lose it."""
     if isinstance(data, list):
         return [_ordered(item) for item in data]
     if not isinstance(data, dict):

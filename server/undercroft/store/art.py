@@ -15,7 +15,7 @@ from undercroft.store.workspace import Workspace
 
 
 def adopt_tileset(workspace: Workspace, name: str, raw: bytes, layout: dict[str, int]) -> str:
-    """Gives its path. No picture is overwritten, since history keeps none.
+    """Stores the picture as the tileset, and gives its path. No picture is overwritten, since history keeps none.
 
     `layout` is its size and gaps. Whichever of those it leaves out stays as the present tileset has it.
     """

@@ -11,7 +11,7 @@ from undercroft.store.workspace import Workspace
 
 _QUIET_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 2
-"""So that a server that is never quiet still gets there."""
+"""The check waits at most this long for a quiet moment, so that it also ends on a server that is always busy."""
 _STOP_SECONDS = 5
 
 
@@ -28,7 +28,7 @@ class BackgroundCheck:
         self._thread: Thread | None = None
 
     def problems(self, library: Snapshot) -> list[Problem]:
-        """None until they are known. Asking sets the work going."""
+        """Gives the library's problems, or an empty list while they are being sought. The first call starts that."""
         with self._lock:
             if library is not self._wanted and not self._closed.is_set():
                 self._wanted = library
@@ -38,7 +38,7 @@ class BackgroundCheck:
         return found if checked is library else []
 
     def mark(self, library: Snapshot) -> str:
-        """It changes when `problems` does, and is the same in every process."""
+        """Gives a short hash of the problems, which is the same in every process."""
         found = self.problems(library)
         return sha256(repr(found).encode(errors="replace")).hexdigest()[:8] if found else ""
 

@@ -36,9 +36,9 @@ _UNDER_WAY = f"{PRIVATE_FOLDER}/restoring.zip"
 
 
 def back_up(root: Path, database_url: str | None, target: Path) -> tuple[dict[str, int], list[str]]:
-    """How many files, revisions, snapshots and shares it holds, and the folder's files that it leaves out.
+    """Writes a backup. Returns its counts of files, revisions, snapshots and shares, and the files that it left out.
 
-    Saves wait meanwhile, so they agree.
+    Saves wait meanwhile, so that the files and the tables agree.
     """
     require_library(root)
     if os.path.lexists(target):
@@ -63,7 +63,7 @@ def back_up(root: Path, database_url: str | None, target: Path) -> tuple[dict[st
 
 
 def restore(backup: Path, root: Path, database_url: str | None) -> dict[str, int]:
-    """Into an empty database. It overwrites nothing, and a file that is there already with the same bytes is fine."""
+    """Restores into an empty database. No file is overwritten, but one may be there already with the same bytes."""
     with _disk_errors("The backup could not be restored"), TemporaryDirectory() as scratch:
         tables, kept = Path(scratch, _TABLES), root / _UNDER_WAY
         files = _unpack(backup, tables)
@@ -95,7 +95,7 @@ def restore(backup: Path, root: Path, database_url: str | None) -> dict[str, int
 
 
 def finish_restore(root: Path, database_url: str | None) -> bool:
-    """Says whether a restore into this folder had been cut short."""
+    """Finishes a restore into this folder that was cut short, and says whether there was one."""
     if not os.path.isfile(root / _UNDER_WAY):  # noqa: PTH113 (Path.is_file raises on some bad names)
         return False
     restore(root / _UNDER_WAY, root, database_url)
@@ -103,14 +103,14 @@ def finish_restore(root: Path, database_url: str | None) -> bool:
 
 
 def _visible_files(root: Path) -> Iterator[str]:
-    """Hidden files and folders, such as git's, are not among them."""
+    """Yields the path of each file under the root, leaving out hidden files and folders such as git's."""
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         yield from (Path(folder, name).relative_to(root).as_posix() for name in names if not name.startswith("."))
 
 
 def _is_library_picture(manifest: Source, path: str) -> bool:
-    """Whether `library.toml` names it, or it is in `art/`, where the tilesets that its history names are kept.
+    """Whether the path is a picture that `library.toml` names, or one in `art/`, where earlier tilesets are kept.
 
     It goes by the text, so that a typo elsewhere in `library.toml` does not cost the backup its tileset.
     """
@@ -119,7 +119,7 @@ def _is_library_picture(manifest: Source, path: str) -> bool:
 
 
 def _unpack(backup: Path, tables: Path) -> dict[str, bytes]:
-    """The library's files by their paths. The database is written to `tables`."""
+    """Returns a backup's library files by their paths, and writes its database to `tables`."""
     name = quoted(str(backup))
     try:
         with ZipFile(backup) as archive:

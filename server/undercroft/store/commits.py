@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 
 def commit(root: Path, history: History, library: Snapshot, batch: Batch) -> None:
-    """`library` is the folder as the caller has just seen it. A file that differs by now stops the whole batch."""
+    """Writes a batch and records it. If one of its files no longer is as in `library`, nothing is changed."""
     writes = []
     for change in batch.changes:
         folder = change.ref.rpartition("/")[0]
@@ -104,7 +104,7 @@ def _write_all(root: Path, history: History, batch: Batch, writes: Sequence[Writ
 
 
 def _undo(root: Path, journal: Journal, writes: Sequence[Write], history: History, batch: Batch) -> None:
-    """The journal is closed last, so that a crash in here is recovered from in turn."""
+    """Takes a change back. The journal is closed last, so that a crash in here can be recovered from too."""
     try:
         for write in writes:
             write.make(root)

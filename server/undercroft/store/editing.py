@@ -20,7 +20,7 @@ from undercroft.store.workspace import Workspace
 def save(
     workspace: Workspace, ref: str, content: Mapping[str, Any] | bytes, version: str | None
 ) -> tuple[Source, bool]:
-    """The file as saved, and whether it is new. `content` is its data or its text. No other file changes."""
+    """Saves a file from its data or its text, and changes no other. Returns it as saved, and whether it is new."""
     with workspace.editing() as library:
         current = changeable(library, checked_ref(ref), version)
         if isinstance(content, bytes):
@@ -41,7 +41,7 @@ def save(
 
 
 def create(workspace: Workspace, ref: str, document: Mapping[str, Any]) -> Source:
-    """`save`, for a file that must be new."""
+    """Saves a new file, and refuses if the ref is taken."""
     with workspace.editing() as library:
         if checked_ref(ref) in library.sources:
             raise RequestError("exists", f"{ref} exists already. Give another id.")
@@ -65,7 +65,7 @@ def duplicate(workspace: Workspace, ref: str, new_id: str) -> Source:
 
 
 def rename(workspace: Workspace, ref: str, new_id: str, version: str | None) -> tuple[Source, list[str]]:
-    """The file under its new id, and the refs of the files that named it. `version` is optional here."""
+    """Renames a file. Returns it under its new id, and the refs of the files that named it. `version` is optional."""
     with workspace.editing() as library:
         changeable(library, ref, version or library.source(ref).revision)
         workspace.commit(library, batch := planned_rename(library, ref, new_id))
@@ -87,7 +87,7 @@ def planned_rename(library: Snapshot, ref: str, new_id: str) -> Batch:
 def rename_entry(
     workspace: Workspace, sort: EntrySort, old: str, new: str, version: str | None
 ) -> tuple[Source, list[str]]:
-    """`library.toml` with the new name, and the refs of the files that had the old one. `version` is optional here."""
+    """Renames a tile, thing or glyph. Returns `library.toml`, and the refs of the other files that were rewritten."""
     with workspace.editing() as library:
         changeable(library, MANIFEST, version or library.source(MANIFEST).revision)
         workspace.commit(library, batch := planned_entry_rename(library, sort, old, new))
@@ -103,7 +103,7 @@ def planned_entry_rename(library: Snapshot, sort: EntrySort, old: str, new: str)
 
 
 def followed_in(rename: Batch) -> list[str]:
-    """The refs of the other files that a rename rewrites."""
+    """Lists the refs of the other files that a rename rewrites."""
     return [change.ref for change in rename.changes[1:] if change.source]
 
 
@@ -116,7 +116,7 @@ def _first_written(batch: Batch) -> Source:
 def restore(
     workspace: Workspace, ref: str, revision_id: int, version: str | None, *, follow_renames: bool = False
 ) -> Source:
-    """Under a free id, a deleted file comes back with its history. Restoring what is there already does nothing."""
+    """Writes a revision back, unless it is there already. Under a free id, a deleted file returns with its history."""
     with workspace.editing() as library:
         source = restored(workspace.history, library, ref, revision_id, follow_renames=follow_renames)
         identity = workspace.history.revision(revision_id)[0].file
@@ -132,7 +132,7 @@ def restore(
 
 
 def restored(history: History, library: Snapshot, ref: str, revision_id: int, *, follow_renames: bool) -> Source:
-    """What a restore writes: the revision's bytes, or with `follow_renames` today's names and a `key` for its draws."""
+    """Gives the file that a restore writes. With `follow_renames` it has today's names, and a `key` for its draws."""
     stored = history.revision(revision_id)[1]
     if stored is None or stored.folder != checked_ref(ref).partition("/")[0]:
         raise RequestError("unknown-revision", f"Revision {revision_id} holds no version of {ref}.")
@@ -142,13 +142,13 @@ def restored(history: History, library: Snapshot, ref: str, revision_id: int, *,
 
 
 def as_if_made(library: Snapshot, changes: Iterable[Change]) -> Snapshot:
-    """The library as it would be after those changes."""
+    """Gives the library as it would be after those changes."""
     sources = {**library.sources, **{change.ref: change.source for change in changes}}
     return Snapshot(filter(None, sources.values()), library.picture)
 
 
 def changeable(library: Snapshot, ref: str, version: str | None) -> Source | None:
-    """The file, if the caller has seen it as it is now."""
+    """Gives the file, or None if there is none. It raises if `version` is out of date or the file must not change."""
     current = library.sources.get(ref)
     if current and version is None:
         raise RequestError("version-required", f"{ref} exists. Changing it needs its ETag in If-Match.")

@@ -14,7 +14,7 @@ from undercroft.store.workspace import IMPORT_MAP, Workspace
 
 
 def remembered(workspace: Workspace) -> dict[str, Any]:
-    """Nothing if the file is damaged: it holds only a convenience."""
+    """Gives the mapping that earlier imports chose. If its file is damaged it is empty, since it is a convenience."""
     try:
         return read_map((workspace.root / IMPORT_MAP).read_bytes(), IMPORT_MAP)
     except (OSError, RequestError):
@@ -22,7 +22,7 @@ def remembered(workspace: Workspace) -> dict[str, Any]:
 
 
 def remember(workspace: Workspace, choices: dict[str, Any]) -> None:
-    """A choice of None is forgotten."""
+    """Adds choices to the remembered mapping. A choice of None removes its entry."""
     with workspace.lock():
         kept = {name: entry for name, entry in (remembered(workspace) | choices).items() if entry is not None}
         try:
@@ -32,7 +32,7 @@ def remember(workspace: Workspace, choices: dict[str, Any]) -> None:
 
 
 def carry_out(workspace: Workspace, plan: ImportPlan) -> str | None:
-    """Gives the id to undo it by, if it saved anything.
+    """Saves the plan's files. Returns the id by which to undo the import, or None if nothing was saved.
 
     A file that has appeared or changed since the plan was made is left alone, and marked `exists`.
     """
@@ -61,7 +61,7 @@ def carry_out(workspace: Workspace, plan: ImportPlan) -> str | None:
 
 
 def list_imports(workspace: Workspace) -> list[dict[str, Any]]:
-    """Newest first. `standing` are the files that are still as the import left them."""
+    """Lists the imports, newest first. `standing` are the files that are still as the import left them."""
     latest = workspace.history.latest()
     return [
         {
@@ -75,7 +75,7 @@ def list_imports(workspace: Workspace) -> list[dict[str, Any]]:
 
 
 def undo_import(workspace: Workspace, import_id: str) -> dict[str, list[str]]:
-    """Deletes what it added, and puts back what it replaced. A file that was changed or renamed since is `kept`."""
+    """Deletes what an import added, and puts back what it replaced. A file changed or renamed since is `kept`."""
     with workspace.editing() as library:
         undoing = planned_undo(workspace.history, import_id)
         if undoing.changes:

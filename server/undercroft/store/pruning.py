@@ -19,20 +19,20 @@ class Wish(NamedTuple):
     snapshots: bool = True
     jobs: bool = True
     undated: bool = False
-    """Also the snapshots that the folder is not known ever to have been, such as the drafts of a revoked share."""
+    """Whether snapshots without a date go too, such as the drafts of a revoked share."""
     keep: Collection[str] = ()
-    """Hashes of snapshots, or their starts."""
+    """The snapshots whose hashes start so must stay."""
 
 
 class Pruned(NamedTuple):
-    """By hash and by id, each with a few words to know it by."""
+    """Lists the snapshots that went by hash, and the jobs by id, each with a few words that describe it."""
 
     snapshots: dict[str, str]
     jobs: dict[str, str]
 
 
 def prune(workspace: Workspace, wish: Wish, *, is_trial: bool = False) -> Pruned:
-    """All or nothing, and saves wait meanwhile."""
+    """Deletes in one transaction, while saves wait. A trial only says what would go."""
     with workspace.editing() as today:
         pinned = {today.hash, *(workspace.pinned(start).hash for start in wish.keep)}
         with workspace.database.writing() as connection:
@@ -55,7 +55,7 @@ def _libraries_of(statuses: Iterable[Mapping[str, Any]]) -> set[str]:
 
 
 def _shared(connection: sa.Connection) -> set[str]:
-    """The library that each share was made from, with which its levels can be explained and made again."""
+    """Gives the hash of each library that a share was made from, which is needed to explain or remake its levels."""
     hashes = set()
     for share_id in connection.scalars(sa.select(shares.c.id)).all():
         packed = connection.execute(sa.select(shares.c.level).where(shares.c.id == share_id)).scalar_one()
@@ -65,7 +65,7 @@ def _shared(connection: sa.Connection) -> set[str]:
 
 
 def _stale(connection: sa.Connection, wish: Wish, of_old_jobs: set[str]) -> Iterator[tuple[str, str]]:
-    """A snapshot is as old as the edit that ended it, however long it had stood by then."""
+    """Yields the snapshots that are old enough to go. Their age counts from the edit that replaced them."""
     rows = connection.execute(sa.select(snapshots.c.hash, snapshots.c.at).order_by(snapshots.c.at)).all()
     for row, successor in pairwise(row for row in rows if row.at):
         if datetime.fromisoformat(successor.at) < wish.before:

@@ -55,15 +55,15 @@ class Workspace:
         self._watched = False
         self._drafted: Memo[Snapshot] = Memo(8, on_forget=Snapshot.forget)
         self.last_asked = 0.0
-        """When someone last asked for a level or about a draft, by the monotonic clock."""
+        """This is when someone last asked for a level or about a draft, by the monotonic clock."""
 
     @property
     def is_away(self) -> bool:
-        """Meanwhile the library is served as it was last seen, and nothing is written."""
+        """Whether the folder is gone. Meanwhile the library is served as it was last seen, and nothing is written."""
         return self._reader.is_away
 
     def snapshot(self, *, thorough: bool = False) -> Snapshot:
-        """The folder as it is now. While the store is down, nobody but the watcher waits for it."""
+        """Gives the folder as it is now. While the store is down, nobody but the watcher waits for it."""
         mark = self._read_mark()
         library = self._reader.read(trusting=not thorough and mark == self._seen[1])
         if library is not self._seen[0] and not (self._store_is_down and self._watched):
@@ -72,7 +72,7 @@ class Workspace:
         return library
 
     def recent(self) -> Snapshot:
-        """With every save, but an outside change only once the watcher has seen it. It spares a look at each file."""
+        """Gives the folder without a look at each file: it has every save, but outside edits only once watched."""
         library, mark = self._seen
         return library if library and self._watched and mark == self._read_mark() else self.snapshot()
 
@@ -87,14 +87,14 @@ class Workspace:
             return None
 
     def pinned(self, library_hash: str | None) -> Snapshot:
-        """The stored snapshot whose hash starts so; without one, the folder."""
+        """Gives the stored snapshot whose hash starts so, or the folder if there is no hash."""
         library = self.snapshot()
         if library_hash is None or (len(library_hash) >= SHORTEST_HASH and library.hash.startswith(library_hash)):
             return library
         return self.snapshots.get(library_hash, library.picture)
 
     def drafted(self, library: Snapshot, drafts: Mapping[str, Draft]) -> Snapshot:
-        """As if the drafts were saved. An editor asks several things of one draft, so the last few are kept."""
+        """Gives the library as if the drafts were saved. The last few are cached, since an editor asks repeatedly."""
         self.last_asked = monotonic()
         if not drafts:
             return library
@@ -134,7 +134,7 @@ class Workspace:
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """Across threads and processes. One thread may take it again."""
+        """Locks the folder against other threads and processes. The thread that holds the lock may take it again."""
         with self._thread_lock:
             # Before the lock's file is made, which would put a new folder in the missing one's way.
             if self._reader.has_vanished():

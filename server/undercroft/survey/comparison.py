@@ -114,7 +114,7 @@ def compare(before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
 
 
 def _verdict(moved: list[dict[str, Any]], unchanged: int, *, same_seeds: bool) -> str:
-    """With the same seeds luck has no part, and the question is only whether a change has a direction."""
+    """Sums the comparison up. With the same seeds luck has no part, so it only tells which changes show a trend."""
     notable = sum(change["notable"] for change in moved)
     figures, rest = counted(notable, "figure"), len(moved) - notable
     if not same_seeds:
@@ -154,5 +154,5 @@ def _change(name: str, before: SavedSurvey, after: SavedSurvey, paired: bool) ->
 
 
 def _surprise(change: Mapping[str, Any]) -> float:
-    """A change that is the same for every seed is certain."""
+    """Gives how unlikely a change is to be luck, in sigmas. One that is the same for every seed is certain."""
     return inf if change["sigmas"] is None else abs(float(change["sigmas"]))

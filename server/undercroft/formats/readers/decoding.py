@@ -1,4 +1,4 @@
-"""From a foreign file's bytes to text, JSON and checked models."""
+"""Turns a foreign file's bytes into text, JSON and checked models."""
 
 import json
 import re
@@ -35,7 +35,7 @@ def checked(model: type[Record], data: object, what: str) -> Record:
 
 
 def decoded(raw: bytes) -> tuple[str, str]:
-    """The text with `\\n` line ends, and the name of its encoding."""
+    """Gives the text with `\\n` line ends, and the name of its encoding."""
     encoding = encoding_of(raw)
     try:
         text = raw.decode(encoding)

@@ -13,7 +13,7 @@ _GAP = re.compile(r"(?:[\s,]|#[^\n]*)*")
 
 
 class LineIndex:
-    """The lines of a document that `tomllib` has accepted.
+    """Knows the line of each value in a document that `tomllib` has accepted.
 
     >>> index = LineIndex('a = 1\\n[[rooms]]\\nlinks = [\\n  { at = 1 },\\n  { at = 2 },\\n]\\n')
     >>> index.line(("rooms", 0, "links", 1, "at")), index.line(("rooms", 0, "missing"))
@@ -35,13 +35,13 @@ class LineIndex:
                 self._pair(table)
 
     def line(self, path: KeyPath) -> int:
-        """The line of the value, or of the nearest one around it."""
+        """Gives the line of the value, or of the nearest one around it."""
         while path and path not in self._starts:
             path = path[:-1]
         return bisect_left(self._newlines, self._starts.get(path, 0)) + 1
 
     def row_line(self, path: KeyPath, row: int) -> int:
-        """The line of one row of a string."""
+        """Gives the line of one row of a string."""
         opening = self._text[self._starts.get(path, 0) :][:4]
         if opening[:3] not in ("'''", '"""'):
             return self.line(path)

@@ -1,4 +1,4 @@
-"""The cause of a fault in a TOML file, where it is one of the slips that copying and typing bring."""
+"""Names the cause of a fault in a TOML file, where it is one of the slips that copying and typing bring."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ _PLACE = re.compile(r" \(at line (\d+), column (\d+)\)")
 
 
 def syntax_fault(text: str, error: Exception) -> tuple[int, str, str]:
-    """The line, the cause and the fix."""
+    """Gives the line, the cause and the fix of a TOML syntax error."""
     reason = "It nests too deeply" if isinstance(error, RecursionError) else str(error)
     if not (place := _PLACE.search(reason)):
         last = text.rstrip("\n").count("\n") + 1
@@ -32,7 +32,7 @@ def syntax_fault(text: str, error: Exception) -> tuple[int, str, str]:
 
 
 def format_fault(found: object) -> tuple[str, str]:
-    """What a file does wrong whose `format` is that, and the fix."""
+    """Says what is wrong with this value of a file's `format`, and how to fix it."""
     if found is None:
         return f"needs `format = {FORMAT}`", "Start it with that line."
     if isinstance(found, str):

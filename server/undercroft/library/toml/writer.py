@@ -1,4 +1,4 @@
-"""Data as TOML in the layout that people write these files in: a grid as a picture, an entry a line."""
+"""Writes data as TOML in the layout that people write these files in: a grid as a picture, an entry a line."""
 
 import json
 import re
@@ -51,7 +51,7 @@ def is_section(key: str, value: Any) -> bool:
 
 
 def write_value(key: str, value: Any) -> str:
-    """The text after `key =`, on several lines where that reads better."""
+    """Gives the text after `key =`, on several lines where that reads better."""
     if isinstance(value, str) and (key == "grid" or "\n" in value):
         if key == "grid":
             value = "".join(row.rstrip(" \t\r") + "\n" for row in value.rstrip().split("\n"))

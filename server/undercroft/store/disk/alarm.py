@@ -1,4 +1,4 @@
-"""Linux's word that nothing in some folders has changed, which costs one call however many files they hold."""
+"""Asks inotify whether some folders have changed, which costs one call however many files they hold."""
 
 import sys
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import Any
 
 
 class Alarm:
-    """An event is queued before the write that causes it returns, so a quiet alarm is never merely late."""
+    """Watches folders. Linux queues an event before the write that causes it returns, so no change is reported late."""
 
     def __init__(self) -> None:
         self._events: Any = None
@@ -31,7 +31,7 @@ class Alarm:
                 self._is_set = True
 
     def is_quiet(self) -> bool:
-        """Since it was last asked. Where it cannot be set, it never is."""
+        """Whether the folders are unchanged since the last call. It is always false without inotify."""
         return self._is_set and not self._events.read(timeout=0)
 
     def close(self) -> None:

@@ -60,7 +60,7 @@ def is_stream(path: Path) -> bool:
 
 
 def output_file(path: Path) -> AbstractContextManager[BinaryIO]:
-    """`whole_file` for a path that a user named. A link is followed, and a pipe or a device is written as it is."""
+    """Opens a user's path as `whole_file` does, but follows a link, and writes straight to a pipe or a device."""
     if is_stream(path):
         # Appending keeps what a shell's `>>` has put there.
         return path.open("ab")
@@ -98,7 +98,7 @@ def _replace(draft: Path, path: Path) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """So that the rename outlives a power cut. Windows cannot open a folder, and does not need to."""
+    """Flushes a folder, so that a rename outlives a power cut. Windows cannot, and does not need to."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -27,14 +27,14 @@ exit = { glyph = "0", color = "#f85149", passable = true, transparent = true }
 
 
 def _empty_files() -> dict[str, bytes]:
-    """A few tiles, and a recipe of the first generator."""
+    """Gives the files of an empty library: a few tiles, and a recipe of the first generator."""
     name = next(iter(generators()))
     recipe = new_file(Snapshot([Source("library.toml", _FEW_TILES)]), "recipe", name)
     return {"library.toml": _FEW_TILES, f"recipes/{name}.toml": write_toml(recipe).encode()}
 
 
 def create_library(root: Path, *, empty: bool = False) -> None:
-    """The starter library, or with `empty` just a few tiles and a recipe. It overwrites nothing."""
+    """Writes the starter library, or with `empty` just a few tiles and a recipe. It overwrites nothing."""
     if empty:
         files = _empty_files()
     else:

@@ -37,12 +37,12 @@ def require_library(root: Path) -> None:
 
 
 def is_library_file(name: str) -> bool:
-    """Editors' hidden and lock files are not."""
+    """Whether a file of this name belongs to the library. The hidden and lock files of text editors do not."""
     return name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~", "#"))
 
 
 def library_paths(root: Path, last_seen: Collection[str] = ()) -> Iterator[str]:
-    """The files that make up the library, relative to it. A folder that cannot be listed keeps those `last_seen`."""
+    """Yields the relative path of each library file. A folder that cannot be listed keeps those `last_seen`."""
     if is_library(root):
         yield f"{MANIFEST}.toml"
     for folder in folders():
@@ -70,7 +70,7 @@ def read_source(root: Path, path: str, most_bytes: int = MAX_FILE_BYTES) -> Sour
 
 
 def is_inside(root: Path, path: str) -> bool:
-    """Once every link is followed."""
+    """Whether the path stays under the root once every symbolic link is followed."""
     return Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root))
 
 
@@ -109,7 +109,7 @@ class FolderReader:
         """Whether every file was gone at the last look, as when the folder is moved or its volume unmounted."""
 
     def read(self, *, trusting: bool = False) -> Snapshot:
-        """The same object as last time, if no byte has changed or the folder is away.
+        """Gives the folder's snapshot, which is the same object as last time if no byte has changed or it is away.
 
         `trusting` believes the alarm, which misses a write from another machine or to the target of a link.
         """
@@ -120,14 +120,14 @@ class FolderReader:
             return self._snapshot
 
     def read_afresh(self) -> Snapshot:
-        """Every byte, believing no stamp."""
+        """Reads every file again, whatever its time and size say."""
         with self._lock:
             self._known = {path: (None, source) for path, (_, source) in self._known.items()}
             self._look_through()
             return self._snapshot
 
     def has_vanished(self) -> bool:
-        """As `is_away`, but looked up now."""
+        """Whether every file is gone at this moment. `is_away` tells that of the last look."""
         return bool(self._known) and next(library_paths(self._root), None) is None
 
     @contextmanager
@@ -143,7 +143,7 @@ class FolderReader:
                     self._alarm = None
 
     def _is_untouched(self) -> bool:
-        """A file that comes or goes changes its folder's stamp, so none is listed."""
+        """Whether every stamp is as it was. No folder is listed, since a new or deleted file changes its stamp."""
         # FAT and exFAT leave a folder's stamp alone, and they are common only where Windows is.
         if os.name == "nt" or None in self._stamps:
             return False
@@ -173,7 +173,7 @@ class FolderReader:
         self._stamps = list(stamps.values()) or [None]
 
     def _steady_files(self) -> _Known:
-        """A folder that is moved during a look would seem to have lost some of its files, so it gets another."""
+        """Reads the files, and again if the folder was moved meanwhile, since it would seem to have lost some."""
         for _ in range(_LOOKS):
             before = self._raw_stamp(".")
             known = self._files()
@@ -182,7 +182,7 @@ class FolderReader:
         return known
 
     def _files(self) -> _Known:
-        """A change to several files that is under way, or was cut short, is read as recovery would leave it."""
+        """Reads the files. A change that is under way or was cut short is read as recovery would leave it."""
         journal = Journal.read(self._root)
         known = {path: self._current(path, read_source) for path in library_paths(self._root, self._known)}
         journal = journal or Journal.read(self._root)
@@ -201,7 +201,7 @@ class FolderReader:
         return stamp
 
     def _stamp(self, path: str) -> object:
-        """None if it cannot be relied on."""
+        """Gives a file's times, size and inode, or None if they might not show its next change."""
         stamp = self._raw_stamp(path)
         # A file's clock is coarse, so one that is this fresh could change again under the same stamp.
         return stamp if stamp and abs(time.time() - stamp[0] / 1e9) > _CLOCK_GRAIN_SECONDS else None
@@ -214,6 +214,6 @@ class FolderReader:
         return stamp, self._reused(path, read(self._root, path))
 
     def _reused(self, path: str, new: Source) -> Source:
-        """The object that is known already, with all that is cached on it, if it is the same."""
+        """Gives the known `Source`, with all that is cached on it, if its bytes are those of `new`, and else `new`."""
         _, old = self._known.get(path, (None, None))
         return old if old and (old.raw, old.unreadable) == (new.raw, new.unreadable) else new

@@ -15,7 +15,7 @@ _SECONDS = 60
 
 
 def read_revision(folder: Path, revision: str) -> Snapshot:
-    """`folder` as it was then. As in git, `REVISION:PATH` names another folder, from the top of the repository."""
+    """Reads `folder` as the revision has it. `REVISION:PATH` names another folder, from the top of the repository."""
     if not revision or revision.startswith("-") or not revision.isprintable():
         raise RequestError("bad-revision", f"{quoted(revision)} is not a git revision.")
     named = revision if ":" in revision else f"{revision}:./"
@@ -45,7 +45,7 @@ def read_revision(folder: Path, revision: str) -> Snapshot:
 
 
 def is_committed(folder: Path) -> bool:
-    """Whether git's HEAD holds a library there."""
+    """Whether git's HEAD holds a library in this folder."""
     try:
         return bool(_git(folder, "HEAD", "rev-parse", "--verify", f"HEAD:./{MANIFEST}.toml"))
     except RequestError:

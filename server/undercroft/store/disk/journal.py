@@ -17,7 +17,7 @@ _DRAFT = ".undercroft-saving"
 
 
 class Write(NamedTuple):
-    """One file's bytes before and after. None is no file."""
+    """Holds one file's bytes before and after a change. None means that the file does not exist."""
 
     ref: str
     before: bytes | None
@@ -31,7 +31,7 @@ class Write(NamedTuple):
         return Write(self.ref, self.after, self.before)
 
     def make(self, root: Path) -> bool:
-        """Says whether the file is now as `after`. One that someone else has changed is left alone."""
+        """Writes the file, unless someone else has changed it, and says whether it now holds `after`."""
         path = root / self.path
         present = _bytes_of(path)
         if present != self.before:
@@ -46,11 +46,11 @@ class Write(NamedTuple):
 class Journal(NamedTuple):
     writes: Sequence[Write]
     entry: dict[str, Any]
-    """What the history is to say of it."""
+    """This is what the history will record of the change."""
 
     @classmethod
     def read(cls, root: Path) -> "Journal | None":
-        """The change that is under way or was cut short. A journal is written whole, so a damaged one is not ours."""
+        """Reads the change that is under way or was cut short. A damaged journal cannot be ours, and is ignored."""
         try:
             data = json.loads((root / JOURNAL).read_bytes())
             writes = [Write(checked_ref(ref), _decoded(old), _decoded(new)) for ref, old, new in data["writes"]]

@@ -12,7 +12,7 @@ from undercroft.store.disk.journal import JOURNAL, Journal, Write
 class Recovery(NamedTuple):
     finishes: bool
     writes: Sequence[Write]
-    """What is left to write. A file that someone has edited since is not among them."""
+    """These writes are left to do. A file that someone has edited since is not among them."""
     edited: Sequence[str]
     """The refs of the change's files that someone has edited since."""
 
@@ -27,7 +27,7 @@ class Recovery(NamedTuple):
 
 
 def recovery_of(root: Path, journal: Journal, present: Mapping[str, Source]) -> Recovery:
-    """`present` has the library's files as they are on disk, by path.
+    """Decides whether to finish or undo the journal's change. `present` has the files as they are on disk, by path.
 
     A change that has begun is finished, if the folder is as the crash left it. If someone has worked in the folder
     since, the change is undone, since it was never acknowledged, unless their work needs it.
@@ -55,7 +55,7 @@ def recovery_of(root: Path, journal: Journal, present: Mapping[str, Source]) -> 
 
 
 def _has_newer_than_journal(root: Path, paths: Iterable[str]) -> bool:
-    """This also notices a file that was put back as it was, which its bytes would not show."""
+    """Whether one of the files was written after the journal, even if it was only put back as it was."""
     try:
         begun = (root / JOURNAL).stat().st_mtime_ns
         return any((root / path).stat().st_mtime_ns > begun for path in paths)

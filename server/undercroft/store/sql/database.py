@@ -79,7 +79,7 @@ def unavailable(reason: object) -> UndercroftError:
 
 
 def database_address(url: str) -> sa.URL:
-    """It never repeats the URL, which may hold a password."""
+    """Checks a database URL. An error never repeats the URL, which may hold a password."""
     usage = "UNDERCROFT_DATABASE_URL should look like postgresql://user:password@host/name or sqlite:///path."
     try:
         address = sa.make_url(url)
@@ -97,7 +97,7 @@ def database_address(url: str) -> sa.URL:
 
 
 class Database:
-    """Opened on first use, so that generation never depends on it."""
+    """The database is opened on first use, so that making levels never depends on it."""
 
     def __init__(self, place: Path | str, lock: Callable[[], AbstractContextManager[object]]) -> None:
         """`place` is an SQLite file or a URL. `lock` holds across processes; with it, look-then-insert is safe."""
@@ -151,7 +151,7 @@ class Database:
         self._migrated = True
 
     def _is_behind(self, config: Config) -> bool:
-        """It only reads, so a store on a read-only volume opens, and a newer one is left untouched."""
+        """Whether migrations are due. It only reads, so a read-only store opens and a newer one is left untouched."""
         if self._file and not self._file.exists():
             return True
         with _MIGRATING:
@@ -182,5 +182,5 @@ def _with_hashes(connection: sa.Connection, query: "sa.Select[*tuple[Any, ...]]"
 
 
 def in_batches(values: list[str]) -> Iterator[list[str]]:
-    """Few enough for one statement each."""
+    """Cuts the values into batches that each fit into one SQL statement."""
     return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))

@@ -20,16 +20,16 @@ from undercroft.store.sql.database import Database, keep_contents, now, read_con
 Origin = Literal["found", "outside", "saved", "renamed", "restored", "deleted"]
 """`found` is a file as it was when the library was first served."""
 IMPORT = "import-"
-"""What the id of an import's batch starts with."""
+"""The id of an import's batch starts with this."""
 
 
 class Change(NamedTuple):
     ref: str
     source: Source | None
-    """None takes the file away."""
+    """This is the file's new content, or None to delete it."""
     origin: Origin
     other_ref: str | None = None
-    """For a rename, where the file came from or went."""
+    """For a rename, this is the ref that the file came from or went to."""
     file: str | None = None
     """The identity of the deleted file that this brings back."""
 
@@ -52,7 +52,7 @@ class Batch(NamedTuple):
         return cls(entry["id"], changes, entry["renames"])
 
     def to_entry(self) -> dict[str, Any]:
-        """The batch as the journal lists it: without contents, which the journal holds itself."""
+        """Gives the batch as the journal lists it: without contents, which the journal holds itself."""
         changes = [[change.ref, change.origin, change.other_ref, change.file] for change in self.changes]
         return {"id": self.id, "changes": changes, "renames": self.renames}
 
@@ -90,7 +90,7 @@ _NEWEST_FIRST = revisions.c.id.desc()
 
 
 def is_keepable(source: Source) -> bool:
-    """Whether its bytes are the whole file."""
+    """Whether the history can keep the file, which it cannot if that is unreadable or too large."""
     return not source.unreadable and len(source.raw) <= MAX_FILE_BYTES
 
 
@@ -126,7 +126,7 @@ class History:
             _insert(connection, Batch.of(changes), latest)
 
     def record(self, batch: Batch) -> None:
-        """Before its files are written. Recording a batch a second time does nothing."""
+        """Records a batch, which is done before its files are written. Recording it a second time does nothing."""
         with self._database.writing() as connection:
             if not connection.execute(sa.select(revisions.c.id).where(revisions.c.batch == batch.id)).first():
                 _insert(connection, batch, _rows(connection, _LATEST))
@@ -136,7 +136,7 @@ class History:
             connection.execute(revisions.delete().where(revisions.c.batch == batch.id))
 
     def of(self, ref: str, after: int | None, limit: int) -> list[Revision]:
-        """Newest first: the file with that ref, under its earlier ids too, and any that was deleted under it."""
+        """Lists, newest first, the revisions of this file under all its ids, and of any file deleted under this ref."""
         with self._database.transaction() as connection:
             here = sa.select(revisions).where(revisions.c.ref == ref).order_by(_NEWEST_FIRST).limit(1)
             if not (found := _rows(connection, here)):
@@ -151,7 +151,7 @@ class History:
             return _rows(connection, query.order_by(_NEWEST_FIRST).limit(limit))
 
     def parents(self, listed: Sequence[Revision]) -> dict[int, int]:
-        """For each of these revisions that has one, the revision of the same file before it."""
+        """Maps each of these revisions to the same file's revision before it, if there is one."""
         query = sa.select(revisions.c.id, revisions.c.file).where(revisions.c.file.in_({e.file for e in listed}))
         parents: dict[int, int] = {}
         last: dict[str, int] = {}
@@ -173,12 +173,12 @@ class History:
         return revision, None if raw is None else Source(f"{revision.ref}.toml", raw)
 
     def latest(self) -> dict[str, Revision]:
-        """Each file's newest revision, by its identity. That of a deleted file has no content."""
+        """Gives each file's newest revision, by its identity. That of a deleted file has no content."""
         with self._database.transaction() as connection:
             return {each.file: each for each in _rows(connection, _LATEST)}
 
     def deleted(self) -> list[tuple[Revision, int]]:
-        """Each deletion that still stands, newest first, with the file's last revision that had content."""
+        """Lists each deletion that still stands, newest first, with the file's last revision that had content."""
         kept = sa.select(revisions.c.file, sa.func.max(revisions.c.id)).where(revisions.c.content.is_not(None))
         with self._database.transaction() as connection:
             last = {row[0]: row[1] for row in connection.execute(kept.group_by(revisions.c.file))}
@@ -186,7 +186,7 @@ class History:
         return [(each, last[each.file]) for each in gone if each.file in last]
 
     def renames_since(self, revision_id: int) -> list[Renames]:
-        """What was renamed in the workbench after that revision, oldest first."""
+        """Lists what was renamed in the workbench after that revision, oldest first."""
         query = sa.select(revisions.c.renames).where(revisions.c.id > revision_id, revisions.c.renames.is_not(None))
         with self._database.transaction() as connection:
             return list(connection.scalars(query.order_by(revisions.c.id)))
@@ -196,7 +196,7 @@ class History:
             return connection.scalar(sa.select(sa.func.max(revisions.c.id))) or 0
 
     def imports(self) -> dict[str, list[Revision]]:
-        """What each import wrote, by its id, newest first."""
+        """Gives what each import wrote, by its id, newest first."""
         query = sa.select(revisions).where(revisions.c.batch.startswith(IMPORT)).order_by(_NEWEST_FIRST)
         found: dict[str, list[Revision]] = {}
         with self._database.transaction() as connection:
@@ -210,7 +210,7 @@ def _rows(connection: sa.Connection, query: "sa.Select[*tuple[Any, ...]]") -> li
 
 
 def _is_same_file(vanished: Source, appeared: Source) -> bool:
-    """It was moved as it was, or renamed in another clone, which gave it the old file's key."""
+    """Whether a new file is a vanished one renamed: it has the same bytes, or that file's key."""
     key = (appeared.parsed.data or {}).get("key")
     same_key = key is not None and key == (vanished.parsed.data or {}).get("key", vanished.id)
     return vanished.folder == appeared.folder and (vanished.raw == appeared.raw or same_key)

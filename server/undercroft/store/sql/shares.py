@@ -89,7 +89,7 @@ class Shares:
         return _share_of(*row)
 
     def newest_first(self, after: str, limit: int) -> Iterator[Share]:
-        """`after` is a share's time and id, so a page can follow one that has been revoked since."""
+        """Lists a page of shares. `after` is a share's time and id, so it still works once that share is revoked."""
         query = _ROWS.order_by(shares.c.created.desc(), shares.c.id.desc()).limit(limit)
         if after:
             if not (cursor := _CURSOR.fullmatch(after)):

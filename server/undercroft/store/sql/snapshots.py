@@ -1,4 +1,4 @@
-"""Whole libraries by their hash, so that a game's build can pin one."""
+"""Stores whole libraries by their hash, so that a game's build can pin one."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Snapshots:
         self._opened: Memo[Snapshot] = Memo(8)
 
     def keep(self, library: Snapshot, *, is_folder: bool = False) -> None:
-        """`is_folder` says that the folder is like this now, as it is not with drafts or a git revision."""
+        """Stores a library. `is_folder` says that it is the folder as it is now, and not drafts or a git revision."""
         this = snapshots.c.hash == library.hash
         with self._database.writing() as connection:
             if not connection.scalar(sa.select(snapshots.c.hash).where(this)):
@@ -37,7 +37,7 @@ class Snapshots:
                 connection.execute(snapshots.update().where(this).values(at=at))
 
     def get(self, library_hash: str, picture: Source | None) -> Snapshot:
-        """By its hash or the start of it. No tileset is stored, so it is drawn with today's `picture`.
+        """Gives the library whose hash starts so. No tileset is stored, so it is drawn with today's `picture`.
 
         The database is asked every time whether it still has it, since another process may have pruned it.
         """
@@ -45,7 +45,7 @@ class Snapshots:
         return self._opened.get((whole_hash, picture), lambda: Snapshot(self._read(whole_hash), picture))
 
     def newest_first(self, today: Snapshot, skip: int, limit: int) -> list[dict[str, Any]]:
-        """Each with the files in which it `differs` from today's."""
+        """Lists a page of snapshots, each with the files in which it `differs` from today's."""
         present = {source.path: source.revision for source in today.sources.values()}
         with self._database.transaction() as connection:
             rows = connection.execute(sa.select(snapshots).order_by(*_NEWEST_FIRST).offset(skip).limit(limit)).all()
@@ -80,5 +80,5 @@ def _unknown(start: str, *, is_ambiguous: bool = False) -> RequestError:
 
 
 def _refs(files: dict[str, str], others: dict[str, str]) -> list[str]:
-    """The refs of the files that differ between two listings."""
+    """Lists the refs of the files that differ between two listings."""
     return sorted(path.removesuffix(".toml") for path in files.keys() | others if files.get(path) != others.get(path))

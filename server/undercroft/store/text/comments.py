@@ -1,4 +1,4 @@
-"""Which item of a TOML file each comment is about, and what becomes of that item in an edit.
+"""Works out which item of a TOML file each comment is about, and what becomes of that item in an edit.
 
 A comment is about the item on its line, or else about the next one.
 """
@@ -52,7 +52,7 @@ def renamed_keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, st
 
 
 def _likeness(old: Mapping[str, Any], new: Mapping[str, Any]) -> float:
-    """The share of the old entry's values that the new one has too, or 2 if the entries are equal."""
+    """Gives the share of the old entry's values that the new one has too, or 2 if the entries are equal."""
     return 2 if old == new else sum(new.get(key) == value for key, value in old.items()) / max(len(old), 1)
 
 

@@ -1,4 +1,4 @@
-"""Which item of a list is a version of which earlier one, after items were added, removed, edited and moved."""
+"""Works out which item of a list is a version of which earlier one, after items were added, edited or moved."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable
@@ -8,7 +8,7 @@ _MOST_COMPARISONS = 250_000
 
 
 def pairing(old: list[Any], new: list[Any]) -> list[int | None]:
-    """For each new item, the place of the old one that it is a version of, if any.
+    """Gives, for each new item, the place of the old one that it is a version of, if any.
 
     >>> pairing([{"op": "a", "n": 1}, {"op": "b", "n": 2}], [{"op": "b", "n": 2}, {"op": "a", "n": 5}, {"op": "c"}])
     [1, 0, None]
@@ -66,7 +66,7 @@ def _pair_by_place(old: list[Any], paired: list[int | None]) -> None:
 
 
 def _parts(value: Any, path: str = "") -> set[str]:
-    """Each plain value within it, with its path. A nested table's keys count by themselves too."""
+    """Gives each plain value within this one, with its path. A nested table's keys count by themselves too."""
     if isinstance(value, dict):
         keys = {f"{path}.{key}" for key in value} if path else set()
         return keys.union(*(_parts(item, f"{path}.{key}") for key, item in value.items()))

@@ -39,7 +39,7 @@ def with_key(source: Source, key: str | None) -> Source:
 
 
 def with_free_key(library: Snapshot, source: Source) -> Source:
-    """A file that takes the id of a renamed one must not take its draws too."""
+    """Gives the file a key that no other has, so that taking a renamed file's id does not take its draws too."""
     taken = {key_of(other) for other in library.folder(source.folder).values() if other.ref != source.ref}
     if key_of(source) not in taken:
         return source
@@ -48,7 +48,7 @@ def with_free_key(library: Snapshot, source: Source) -> Source:
 
 
 def brought_up_to_date(source: Source, ref: str, later: Iterable[Renames]) -> Source:
-    """An old version or a draft, as the file `ref` and with the names that have changed since."""
+    """Gives an old version or a draft as the file `ref`, and with the names that have changed since."""
     for renames in later:
         if (data := following(source, renames)) is not None:
             source = with_data(source, data)

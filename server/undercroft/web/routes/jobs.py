@@ -66,7 +66,7 @@ def list_jobs(
     after: Annotated[str, Query(description="The `next` of the page before.")] = "",
     limit: Annotated[int, Query(ge=1, le=500)] = 100,
 ) -> Response:
-    """The jobs that are running, and then those that have ended, newest first and without their results."""
+    """List the jobs that are running, and then those that have ended, newest first and without their results."""
     if after and not JOB_ID.fullmatch(after):
         raise RequestError("bad-request", "`after` should be the `next` of the page before.")
     statuses = workspace.jobs.newest_first(after, limit + 1)
@@ -77,7 +77,7 @@ def list_jobs(
 
 @router.get("/jobs/{id}")
 def get_job(workspace: TheWorkspace, id: str) -> Response:
-    """A job's `state` and `progress`; what it has found `so_far`; and its `result` once it has ended.
+    """Get a job's `state` and `progress`; what it has found `so_far`; and its `result` once it has ended.
 
     It is `outdated` if an upgrade may have changed its levels since.
     """
@@ -103,7 +103,7 @@ def cancel_job(board: TheBoard, id: str) -> None:
 def get_result(
     workspace: TheWorkspace, id: str, form: Annotated[Literal["json", "csv", "txt"], Query(alias="format")] = "json"
 ) -> Response:
-    """The result alone, as the command line would print it."""
+    """Get the result alone, as the command line would print it."""
     job = _described(workspace, id)
     if job["result"] is None:
         raise RequestError("no-result", job["error"]["detail"] if job["error"] else "The job is still running.")
@@ -114,7 +114,7 @@ def get_result(
 
 @router.get("/jobs/{id}/picture", responses={200: {"content": {"image/png": {}}}}, response_class=Response)
 def get_change_picture(workspace: TheWorkspace, board: TheBoard, id: str, seed: int, depth: int = 1) -> Response:
-    """One level of an impact report before and after, with the cells that differ marked."""
+    """Draw one level of an impact report before and after, with the cells that differ marked."""
     sides, job = board.impact(id).sides(seed, depth), _described(workspace, id)
     if job["outdated"]:
         digests = [side["digest"] if isinstance(side, dict) else None for side in sides]
@@ -130,20 +130,20 @@ def get_change_picture(workspace: TheWorkspace, board: TheBoard, id: str, seed: 
 
 @router.get("/figures")
 def list_figures(workspace: TheWorkspace) -> Response:
-    """The names that a query can use."""
+    """List the names that a query can use."""
     return listing([written(name) for name in query_names(workspace.snapshot())])
 
 
 @router.post("/surveys/compare")
 def compare_surveys(body: SurveyPair) -> Response:
-    """The figures that moved between two surveys' results."""
+    """List the figures that moved between two surveys' results."""
     before, after = SavedSurvey.of(body.before, "The earlier file"), SavedSurvey.of(body.after, "The later file")
     return json_response(compare(before, after))
 
 
 @router.get("/surveys/compare")
 def compare_jobs(workspace: TheWorkspace, before: str, after: str) -> Response:
-    """The same for two jobs, the older first whichever way they are given. `files` differ between their libraries."""
+    """Compare the surveys of two jobs, taking the older as `before`. `files` are those that differ between them."""
     statuses = map(workspace.jobs.status, (before, after))
     older, newer = sorted(statuses, key=lambda job: (job["kind"] != _FROM_FILE, job["id"]))
     surveys = [SavedSurvey.of(workspace.jobs.result(job["id"]), f"The job {job['id']}") for job in (older, newer)]
@@ -163,7 +163,7 @@ def keep_survey(workspace: TheWorkspace, body: SurveyFile) -> Response:
 
 
 def _edited_files(workspace: Workspace, *hashes: str) -> list[str] | None:
-    """None if a library is not stored here."""
+    """Lists the files that differ between two libraries, or gives None if one of those is not stored here."""
     try:
         old, new = (workspace.pinned(each).sources for each in hashes)
     except UndercroftError:

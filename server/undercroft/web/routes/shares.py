@@ -38,7 +38,7 @@ class ShareRequest(LevelRequest):
 
 
 def shown_share(request: Request, workspace: Workspace, share_id: str) -> Share:
-    """Whole for an editor. Anyone else learns nothing of the library or the server from it."""
+    """Gives an editor the whole share, and anyone else one that tells nothing of the library or the server."""
     if request.scope["role"] == "editor":
         return workspace.shares.get(share_id)
     try:
@@ -90,7 +90,7 @@ def _play_to_share(body: ShareRequest, library: Snapshot, shown: dict[str, Any])
 
 
 def _art_for(levels: list[dict[str, Any]], library: Snapshot) -> dict[str, Any] | None:
-    """Only what a stranger would see, so that a link gives away no other sprite."""
+    """Packs only the sprites that a stranger would see in these levels, so that a link gives away no other."""
     if (art := Art.of(library)) is None:
         return None
     tiles = {tile["id"] for level in levels for tile in redacted(level)["tiles"].values()}
@@ -120,7 +120,7 @@ def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) 
 def list_shares(
     request: Request, workspace: TheWorkspace, after: str = "", limit: Annotated[int, Query(ge=1, le=100)] = 25
 ) -> Response:
-    """Every link that is out, newest first and without its level."""
+    """List every link that is out, newest first and without its level."""
     items: list[dict[str, Any]] = []
     for share in workspace.shares.newest_first(after, limit + 1):
         item = _described(request, share)
@@ -133,7 +133,7 @@ def list_shares(
 
 @router.get("/{id}")
 def get_share(request: Request, workspace: TheWorkspace, id: str) -> Response:
-    """The `level` as it was shared, and a run's `levels`. It needs no token, but then traces are cut down."""
+    """Get the `level` as it was shared, and a run's `levels`. It needs no token, but then traces are cut down."""
     return json_response(_described(request, shown_share(request, workspace, id)))
 
 
@@ -145,13 +145,13 @@ def delete_share(workspace: TheWorkspace, id: str) -> None:
 
 @router.get("/{id}/routes")
 def get_share_routes(request: Request, workspace: TheWorkspace, id: str, depth: OfRun = None) -> Response:
-    """The shared level's alert curve, routes and patrols."""
+    """Get the shared level's alert curve, routes and patrols."""
     return json_response(route_figures(shown_share(request, workspace, id).at_depth(depth)))
 
 
 @router.get("/{id}/today")
 def compare_share(workspace: TheWorkspace, id: str, difference: bool = False, depth: OfRun = None) -> Response:
-    """Whether today gives the `same` level, and `why` not; with `difference`, also that level and how it differs."""
+    """Say whether today gives the `same` level, and `why` not. `difference` adds that level and how it differs."""
     old = workspace.shares.get(id).at_depth(depth)
     try:
         level = runner.generate(
