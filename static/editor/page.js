@@ -1,7 +1,6 @@
 // The editor for any one file of the library.
 
 import { acceptDrops } from "../import/drop.js";
-import { Address } from "../lib/address.js";
 import { ApiError, editorUrl, get, messageOf, post } from "../lib/api.js";
 import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
@@ -14,6 +13,7 @@ import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { deleteFile, duplicateFile, restoreFile } from "../library/actions.js";
 import { renameFile } from "../library/renaming.js";
+import { EditorAddress } from "./address.js";
 import { isInUse } from "./conditions.js";
 import { CANVAS_SHORTCUTS } from "./drawing/tools/commands.js";
 import { renamersOf } from "./form/saved-names.js";
@@ -30,6 +30,7 @@ import { Draft } from "./saving/draft.js";
 import { HistoryView } from "./saving/history-view.js";
 import { KeptDrafts } from "./saving/kept-drafts.js";
 import { draftToResume, forgetDraft, refileDrafts, Stash } from "./saving/stash.js";
+import { viewChosen } from "./state.js";
 import { TextView } from "./text-view.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
@@ -49,17 +50,21 @@ const kind = installed.kinds[ref.split("/")[0]];
 
 /**
  * @param {Draft} draft
+ * @param {EditorAddress} address
  * @param {import("../lib/types.js").Vocabulary} vocabulary
  */
-function previewFor(draft, vocabulary) {
-  if (kind?.noun === "persona") return new LivePlay(draft, vocabulary);
-  return kind?.noun === "plot" ? new LivePlot(draft) : new LivePreview(draft);
+function previewFor(draft, address, vocabulary) {
+  if (kind?.noun === "persona") return new LivePlay(draft, address, vocabulary);
+  return kind?.noun === "plot" ? new LivePlot(draft, address) : new LivePreview(draft, address);
 }
 
 class EditorPage {
   #banner = h("div", { class: "banner", role: "status" });
   /** @type {number | null} When the oldest edit that has not been inspected was made. */
   #waitingSince = null;
+  address = new EditorAddress();
+  /** @type {import("../lib/types.js").Recipe[]} */
+  #recipes = [];
   #state = h("small", { class: "state", role: "status" });
 
   /**
@@ -72,17 +77,9 @@ class EditorPage {
     this.disk = new Disk(draft, () => this.#showState());
     if (!kind) context.renamerAt = renamersOf(this.disk);
     this.kept = new KeptDrafts(this.disk);
-    this.address = new Address(() => {
-      const view = this.address.query.get("view") ?? "main";
-      if (view !== this.views.current) this.#showView(view);
-    });
-    this.preview = previewFor(draft, context.vocabulary);
-    const { preview } = this;
+    this.preview = previewFor(draft, this.address, context.vocabulary);
     const mayBeDrawn = kind?.is_drawn || Object.keys(kind?.inks ?? {}).length > 0;
-    this.canvasEditor =
-      mayBeDrawn && preview instanceof LivePreview
-        ? new PrefabEditor(draft, context, preview, () => this.inspect(), this.address)
-        : null;
+    this.canvasEditor = mayBeDrawn ? new PrefabEditor(draft, context, this.address) : null;
     this.formEditor = this.canvasEditor && kind.is_drawn ? null : new FormEditor(draft, context);
     this.editors = [this.formEditor, this.canvasEditor].filter((each) => each !== null);
     this.editor = this.editors[0];
@@ -126,14 +123,15 @@ class EditorPage {
     );
     this.undoButton = iconButton("undo", "Undo", () => draft.undo(), "Ctrl Z");
     this.redoButton = iconButton("redo", "Redo", () => draft.redo(), "Ctrl Y");
-    this.impactButton = button("Impact", () => showImpact(draft, this.preview.recipes, this.preview.recipe), {
+    this.impactButton = button("Impact", () => this.#showImpact(), {
       title: "Which seeds the unsaved changes would change",
     });
     this.#layOut();
     this.#listen();
     this.#chooseEditor();
     this.editor.refresh();
-    this.#showView(this.address.query.get("view") ?? (this.editor.isUsable ? "main" : "text"));
+    if (!this.address.state.view && !this.editor.isUsable) this.#goTo("text");
+    else this.#showView();
   }
 
   #layOut() {
@@ -169,6 +167,8 @@ class EditorPage {
 
   #listen() {
     const { draft } = this;
+    this.address.watch(["view"], () => this.#showView());
+    this.address.watch(["room", "link"], () => this.inspect());
     draft.onChange((by) => {
       this.#chooseEditor();
       this.#showState();
@@ -195,7 +195,9 @@ class EditorPage {
           Object.assign(this.context.vocabulary, vocabulary);
           if (changed) this.editor.refresh();
           this.kept.forgetSaved();
-          this.preview.setRecipes(recipes.items);
+          this.#recipes = recipes.items;
+          if ("recipes" in this.preview) this.preview.recipes = recipes.items;
+          this.preview.refresh();
           draft.parse();
           this.text.refresh();
           this.inspect();
@@ -281,17 +283,23 @@ class EditorPage {
 
   /** @param {string} view */
   #goTo(view) {
-    this.address.set({ view: view === "main" ? null : view }, "replace");
-    return this.#showView(view);
+    this.address.replace((state) => viewChosen(state, view));
   }
 
-  /** @param {string | null} view */
-  async #showView(view) {
+  #showView() {
+    const { view } = this.address.state;
     this.views.show(view);
     this.#showState();
     this.inspect();
     if (view === "history") this.history.refresh();
-    if (view === "text") await this.text.refresh();
+    if (view === "text") this.text.refresh();
+  }
+
+  #showImpact() {
+    const { recipes, recipe } = this.preview.controls.choices;
+    const users = this.#recipes.filter(({ id }) => recipes.includes(id));
+    if (recipe && users.length) showImpact(this.draft, users, recipe);
+    else toast("No recipe uses this file yet, so it changes no level.");
   }
 
   #showState() {
@@ -325,7 +333,8 @@ class EditorPage {
   /** @param {Problem} problem */
   async #reveal(problem) {
     if (this.views.current === "main" && this.editor.isUsable && this.editor.reveal(problem)) return;
-    await this.#goTo("text");
+    this.#goTo("text");
+    await this.text.refresh();
     this.text.goTo(problem.line);
   }
 }

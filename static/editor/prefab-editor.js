@@ -7,6 +7,7 @@ import { DrawingView } from "./drawing/drawing-view.js";
 import { PiecesPanel } from "./drawing/panels/pieces-panel.js";
 import { RoomsPanel } from "./drawing/panels/rooms-panel.js";
 import { Form } from "./form/form.js";
+import { roomChosen, sideChosen } from "./state.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
 
@@ -21,11 +22,9 @@ export class PrefabEditor {
   /**
    * @param {import("./saving/draft.js").Draft} draft
    * @param {import("./form/form.js").Context} context
-   * @param {import("./live/live-preview.js").LivePreview} preview
-   * @param {() => void} chosen called when another room or link is chosen
-   * @param {import("../lib/address.js").Address} address
+   * @param {import("./address.js").EditorAddress} address
    */
-  constructor(draft, context, preview, chosen, address) {
+  constructor(draft, context, address) {
     this.address = address;
     const { schema } = context;
     const board = new Board(draft, context);
@@ -60,29 +59,33 @@ export class PrefabEditor {
       ...(this.forms.wiring && { wiring: ["Triggers", panel(this.forms.wiring)] }),
     };
     this.tabs = new Tabs(panels, (id) => this.#showSide(id));
-    this.tabs.show(address.query.get("side"));
+    this.tabs.show(address.state.side);
+    address.watch(["side"], () => this.tabs.show(address.state.side));
     stepWithArrows(this.tabs.bar, ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
     this.side = h("div", { class: "inspector" }, this.tabs.bar, this.tabs.elements);
 
-    let choice = String([board.room, board.link]);
-    board.onChange(() => {
-      const [room, link] = [board.chosenRoom, board.chosenLink];
-      if (!room) board.trial = null;
-      preview.setTrial(room && board.trial ? { encounter: board.trial, room: room.id, link: link?.id } : null);
-      this.rooms?.refresh();
-      if (choice === String([board.room, board.link])) return;
-      choice = String([board.room, board.link]);
-      if (room) this.#showSide("rooms");
-      chosen();
-    });
-    const cell = address.numbers("cell", 2);
+    const cell = address.cell;
     if (cell?.every(Number.isInteger)) board.set({ tool: "select", selection: [cell[0], cell[1], 1, 1] });
+    this.#showRoom();
+    address.watch(["room", "link", "encounter"], () => this.#showRoom());
+    board.onChange(() => {
+      address.replace((state) => roomChosen(state, board.room, board.link, board.trial));
+      this.rooms?.refresh();
+    });
+  }
+
+  /** Chooses on the board the placeholder room, link and encounter of the address, as far as the drawing has them. */
+  #showRoom() {
+    const { board } = this;
+    const { room, link, encounter } = this.address.state;
+    if (room === board.room && link === board.link && encounter === board.trial) return;
+    const found = board.sheet.rooms[room ?? -1];
+    board.set({ room: found ? room : null, link: found?.links?.[link ?? -1] ? link : null, trial: encounter });
   }
 
   /** @param {string} id */
   #showSide(id) {
-    this.tabs.show(id);
-    this.address.set({ side: id === Object.keys(this.tabs.panels)[0] ? null : id }, "replace");
+    this.address.replace((state) => sideChosen(state, id === Object.keys(this.tabs.panels)[0] ? null : id));
   }
 
   get isUsable() {

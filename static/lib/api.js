@@ -90,9 +90,10 @@ export async function get(path) {
  * @param {string} path
  * @param {unknown} json
  * @param {string | null} [etag]
+ * @param {AbortSignal} [signal]
  */
-export async function post(path, json, etag) {
-  return parseJson((await request("POST", path, { json, etag })).text);
+export async function post(path, json, etag, signal) {
+  return parseJson((await request("POST", path, { json, etag, signal })).text);
 }
 
 /** @param {string} ref */

@@ -9,7 +9,6 @@
  * @property {Record<string, {label: string, color: string}>} inks by glyph, if its `grid` is not of tiles and things
  * @property {boolean} is_candidate it can be disabled, and forced into a level
  * @property {boolean} has_rooms placeholder rooms can be marked on its drawing
- * @property {string | null} stand_in the generator that previews one which no recipe draws
  * @property {boolean} is_local it takes up one spot of a level
  * @property {boolean} is_built from constraints, so that it may be given up
  * @property {boolean} is_explained "Why not?" can ask about it
@@ -18,7 +17,6 @@
 /**
  * @typedef {object} Installed
  * @property {string[]} generators
- * @property {string[]} usual_use the `use` of an encounter that gives none
  * @property {Record<string, Kind>} kinds by folder
  * @property {Template[]} templates
  * @property {{name: string, label: string | null, takes_prefabs: boolean, takes_runs: boolean, has_tileset: boolean}[]} formats

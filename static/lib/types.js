@@ -181,18 +181,11 @@
  * @property {string[]} folders those whose files it places
  * @property {string[]} run_folders the same, with those of the recipes that it hands depths to
  * @property {number} depths
- * @property {number | null} size
  * @property {Slider[]} sliders
  * @property {string[]} categories those of its mix
  * @property {{label: string, depth: number, options: Data}[]} stages what to ask for to see each depth of contents
  * @property {{label: string, depth?: undefined, options: Data}} all_stages
- * @property {string[]} takes the names in an encounter's `use` that it takes
- * @property {number} first_stage at which to preview a file that may be at any
- * @property {Data} alone the options that leave a forced file by itself
- * @property {Record<string, string[]>} only the files that it names, where it takes no others of their folder
- * @property {number[]} handed the depths that other recipes make
  * @property {boolean} is_enclosed
- * @property {boolean} works it makes a first level
  * @property {boolean} is_first pages open on it
  * @property {boolean} broken
  */

@@ -196,7 +196,7 @@ def test_a_vary_rule_is_made_in_its_form_and_its_bad_roll_is_shown(bench):
 def test_painting_never_waits_and_a_late_answer_never_wins(bench):
     start_with(bench, "|...")
     held = []
-    bench.page.route("**/api/v1/levels", lambda route: held.append(route) if not held else route.continue_())
+    bench.page.route("**/drafts/preview", lambda route: held.append(route) if not held else route.continue_())
     bench.pick("moss")
     for x in range(3):
         bench.drag((x, 1))

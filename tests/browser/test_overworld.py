@@ -137,9 +137,9 @@ def test_a_new_site_starts_right_and_is_previewed_by_tier(bench):
     expect(bench.page.locator(".problems")).to_have_text("No problems.")
     bench.field("Preview depth").select_option(label="Tier 3")
     bench.settle()
-    with bench.page.expect_response("**/api/v1/levels") as answer:
+    with bench.page.expect_response("**/drafts/preview") as answer:
         bench.drag((2, 0))
-    level = answer.value.json()["items"][0]
+    level = answer.value.json()["level"]
     assert (level["recipe"], [chunk["tier"] for chunk in level["chunks"]]) == ("world", [3])
 
 

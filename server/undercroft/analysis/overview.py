@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from undercroft.analysis.checks.check import check_library
-from undercroft.analysis.checks.piece_samples import sound_pieces
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, UndercroftError
 from undercroft.engine.finish.steps import STEPS, known_steps
-from undercroft.engine.forcing import ways_to
 from undercroft.engine.generator import generators
 from undercroft.engine.handoff import HANDOFF
 from undercroft.engine.planning import all_errors, outline_of, plan_for, sound_plans
@@ -82,19 +80,13 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             "id": recipe_id,
             "name": recipe_id,
             "depths": 1,
-            "size": None,
             "generator": None,
             "folders": [],
             "run_folders": [],
-            "takes": [],
             "is_enclosed": False,
             "sliders": [],
             "categories": [],
             "stages": [],
-            "first_stage": 1,
-            "alone": {},
-            "only": {},
-            "handed": [],
             "all_stages": {"label": "every depth", "options": {}},
         }
         if library.manifest and source.ref not in errors:
@@ -107,24 +99,16 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             summary |= {
                 "name": params.name or recipe_id,
                 "depths": params.depths,
-                "size": getattr(params, "size", None),
                 "generator": params.generator,
                 "folders": list(plan.folders),
                 "run_folders": _folders_of_run(plan),
                 "is_enclosed": plan.generator.is_enclosed,
-                "takes": [plan.generator.name, *plan.generator.also_takes],
                 "sliders": sliders,
                 "categories": categories_of(params),
-                "stages": [_stage(params, number) for number in range(1, params.content_depths + 1)],
-                "first_stage": params.first_useful_stage(),
-                "alone": params.alone(),
-                "only": params.only()
-                | {"pieces": [each.id for each in sound_pieces(library) if any(ways_to(plan, each))]},
-                "handed": [each.depth for each in outline_of(plan).levels.values() if each.recipe != recipe_id],
+                "stages": stages_of_content(params),
                 "all_stages": dict(zip(("label", "options"), params.all_stages(), strict=True)),
             }
-        summary |= {"broken": source.ref in errors, "works": _makes_a_level(library, recipe_id)}
-        summaries.append(summary | {"is_first": recipe_id == first_recipe(library)})
+        summaries.append(summary | {"broken": source.ref in errors, "is_first": recipe_id == first_recipe(library)})
     return summaries
 
 
@@ -143,11 +127,11 @@ def first_recipe(library: Snapshot) -> str | None:
     names = sorted(
         dict.fromkeys([*(name for name in generators() if name in recipes), *recipes]), key=parts.__contains__
     )
-    return next((name for name in names if _makes_a_level(library, name)), next(iter(names), None))
+    return next((name for name in names if makes_a_level(library, name)), next(iter(names), None))
 
 
 @kept(256)
-def _makes_a_level(library: Snapshot, recipe: str) -> bool:
+def makes_a_level(library: Snapshot, recipe: str) -> bool:
     """Whether a recipe can make a level. This runs after every save, so it tries only recipes that have problems."""
     if not any(problem.file == f"recipes/{recipe}.toml" for problem in check_library(library)):
         return True
@@ -158,10 +142,11 @@ def _makes_a_level(library: Snapshot, recipe: str) -> bool:
     return True
 
 
-def _stage(params: Params, number: int) -> dict[str, Any]:
-    """The label, depth and options with which to request a level whose contents are drawn at depth `number`."""
-    depth, options = params.stage(number)
-    return {"label": f"{params.DEPTH_WORD.title()} {number}", "depth": depth, "options": options}
+def stages_of_content(params: Params) -> list[dict[str, Any]]:
+    """For each depth or tier of a recipe's contents, its label, and the depth and options to ask for to see it."""
+    stages = enumerate(map(params.stage, range(1, params.content_depths + 1)), 1)
+    word = params.DEPTH_WORD.title()
+    return [{"label": f"{word} {number}", "depth": depth, "options": options} for number, (depth, options) in stages]
 
 
 def vocabulary(library: Snapshot) -> dict[str, Any]:
@@ -181,6 +166,7 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
         "roles": list(dict.fromkeys([*Roles._fields, "start", *roles])),
         "moves": manifest.moves if manifest else 4,
         "first_recipe": first_recipe(library),
+        "depths": {recipe_id: recipe.depths for recipe_id, recipe in library.recipes.items()},
         "steps": list(known_steps()),
         "heroes": list(cast_of(library).heroes),
         "files": {folder: list(library.folder(folder)) for folder in kinds()},

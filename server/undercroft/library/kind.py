@@ -81,6 +81,11 @@ class Kind(Folder, Generic[Spec]):
         return issubclass(self.model, PrefabFile)
 
     @property
+    def has_rooms(self) -> bool:
+        """Whether placeholder rooms can be marked on its drawings."""
+        return self.is_drawn and "rooms" in self.model.model_fields
+
+    @property
     def is_candidate(self) -> bool:
         """Its files are drawn by weight, and can be disabled and forced."""
         return issubclass(self.model, CandidateFile)

@@ -8,14 +8,12 @@ from undercroft.core.extensions.plugin_report import plugin_summaries
 from undercroft.engine.generator import generators
 from undercroft.formats.format import formats
 from undercroft.library.kind import Kind, kinds
-from undercroft.library.kinds.encounters import usual_use
 from undercroft.survey.counting.figures import own_figures, sections
 
 
 def what_is_installed() -> dict[str, Any]:
     return {
         "generators": list(generators()),
-        "usual_use": usual_use(),
         "kinds": {folder: _kind(kind) for folder, kind in kinds().items()},
         "templates": [{"folder": each.folder, "noun": each.noun, "about": each.about} for each in templates()],
         "formats": [
@@ -45,10 +43,7 @@ def _kind(kind: Kind[Any]) -> dict[str, Any]:
         "is_drawn": kind.is_drawn,
         "inks": {glyph: ink._asdict() for glyph, ink in kind.inks.items()},
         "is_candidate": kind.is_candidate,
-        "has_rooms": "rooms" in kind.model.model_fields and kind.is_drawn,
-        "stand_in": next(
-            (name for name, each in generators().items() if kind.is_whole_level and kind.name in each.folders), None
-        ),
+        "has_rooms": kind.has_rooms,
         "is_local": kind.is_local,
         "is_built": kind.is_built,
         "is_explained": kind.is_explained,

@@ -1,14 +1,25 @@
-"""An answer that tells how far its work has got, and gives the work up if the caller goes away."""
+"""Long work that tells how far it has got, or is given up if the caller goes away."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
+from anyio import from_thread
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.concurrency import iterate_in_threadpool, run_in_threadpool
 
-from undercroft.core.problems import UndercroftError
+from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.format import json_bytes
+
+Item = TypeVar("Item")
+
+
+def until_abandoned(request: Request, items: Iterable[Item]) -> Iterator[Item]:
+    """Gives the items to a route's thread, and ends the route between two of them if the caller has gone away."""
+    for number, item in enumerate(items):
+        if number and from_thread.run(request.is_disconnected):
+            raise RequestError("cancelled", "The caller no longer waits for the answer.")
+        yield item
 
 
 def progress_response(

@@ -1,45 +1,42 @@
-import { ApiError, messageOf, post } from "../../lib/api.js";
+import { post } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
-import { seedAfter } from "../../lib/seeds.js";
-import { fill, h, prose, select } from "../../lib/ui/dom.js";
-import { iconButton } from "../../lib/ui/icons.js";
+import { fill, h, prose } from "../../lib/ui/dom.js";
 import { Replay } from "../../play/replay.js";
+import { lookedAt } from "../state.js";
+import { Controls, complaintOf } from "./controls.js";
 
 /** @typedef {import("../../lib/types.js").Recipe} Recipe */
 /** @typedef {import("../../play/types.js").Play} Play */
 
-/** A persona's live preview: a level as it plays it, or as it lives in it. */
+/** A run's first depth is often a peaceful one. */
+const USUAL_DEPTH = 2;
+
+/** The live preview of a persona is a play in which it is the hero or an inhabitant. */
 export class LivePlay {
-  recipe = "";
   /** @type {Recipe[]} */
   recipes = [];
-  #seed = "1";
-  #depth = 1;
-  /** @type {{turn?: number, agent?: string}} */
-  #look = {};
   /** @type {Play | null} */
   #play = null;
-  #controls = h("div", { class: "row" });
   #complaint = h("p", { class: "veil", role: "status" });
   #absence = h("p", { class: "hint" });
 
   /**
    * @param {import("../saving/draft.js").Draft} draft
+   * @param {import("../address.js").EditorAddress} address
    * @param {import("../../lib/types.js").Vocabulary} vocabulary
    */
-  constructor(draft, vocabulary) {
+  constructor(draft, address, vocabulary) {
+    this.address = address;
+    this.controls = new Controls("Live play", address);
     this.draft = draft;
     this.vocabulary = vocabulary;
     this.id = draft.ref.split("/")[1];
-    const replay = new Replay((changes) => {
-      this.#look = { ...this.#look, ...changes };
-      this.#show();
-    });
+    const replay = new Replay((changes) => address.replace((state) => lookedAt(state, changes)));
     this.replay = replay;
     this.element = h(
       "section",
       { class: "live live-play", "aria-label": "Live play" },
-      this.#controls,
+      this.controls.element,
       h("div", { class: "panes" }, h("figure", {}, replay.viewport.canvas), this.#complaint),
       replay.timeline.element,
       h("div", { class: "panel" }, replay.ending, this.#absence, replay.agent),
@@ -51,62 +48,31 @@ export class LivePlay {
         fill(this.#complaint);
         this.#show();
       },
-      (error) => {
-        const isOwn = error instanceof ApiError && error.code === "broken-persona";
-        const words = isOwn ? "The play goes on as soon as the errors below are mended." : prose(messageOf(error));
-        fill(this.#complaint, h("span", {}, words));
-      },
+      (error) => fill(this.#complaint, complaintOf(error, draft.ref)),
       this.element,
     );
+    address.watch(["recipe", "depth", "seed"], () => this.refresh());
+    address.watch(["turn", "agent"], () => this.#show());
   }
 
   get #isHero() {
     return this.draft.data?.role !== "inhabitant";
   }
 
-  /** @param {Recipe[]} recipes */
-  setRecipes(recipes) {
-    const recipe =
-      recipes.find(({ id }) => id === this.recipe) ?? recipes.find(({ is_first }) => is_first) ?? recipes[0];
-    const depths = recipe?.depths ?? 1;
-    // A run's first depth is often a peaceful one.
-    this.#depth = Math.min(this.recipe ? this.#depth : 2, depths);
-    this.recipe = recipe?.id ?? "";
-    this.recipes = recipes;
-    /** @param {() => void} change */
-    const changing = (change) => {
-      change();
-      this.#look = {};
-      this.setRecipes(recipes);
-    };
-    /** @type {[string, string][]} */
-    const choices = Array.from({ length: depths }, (_, index) => [`${index + 1}`, `Depth ${index + 1}`]);
-    const ids = recipes.map(({ id }) => id);
-    /** @param {string} depth */
-    const setDepth = (depth) => {
-      this.#depth = Number(depth);
-    };
-    const nextSeed = () => {
-      this.#seed = seedAfter(this.#seed, 1);
-    };
-    fill(
-      this.#controls,
-      h("h2", {}, "Live play"),
-      h("span", { class: "spacer" }),
-      select(ids, this.recipe, (id) => changing(() => Object.assign(this, { recipe: id })), { "aria-label": "Recipe" }),
-      select(choices, `${this.#depth}`, (depth) => changing(() => setDepth(depth)), { "aria-label": "Preview depth" }),
-      iconButton("dice", "Roll again", () => changing(nextSeed)),
-    );
-    this.refresh();
-  }
-
   /** @returns {Promise<Play>} */
   #ask() {
-    if (!this.recipe) throw new Error("There is no recipe to generate with. Add one in the library, under Recipes.");
+    const { recipes } = this;
+    const { state } = this.address;
+    const recipe =
+      recipes.find(({ id }) => id === state.recipe) ?? recipes.find(({ is_first }) => is_first) ?? recipes[0];
+    if (!recipe) throw new Error("There is no recipe to generate with. Add one in the library, under Recipes.");
+    const depth = Math.min(state.depth ?? USUAL_DEPTH, recipe.depths);
+    const depths = Array.from({ length: recipe.depths }, (_, index) => `Depth ${index + 1}`);
+    this.controls.show({ recipes: recipes.map(({ id }) => id), recipe: recipe.id, depths, depth });
     const others = this.vocabulary.heroes.filter((name) => name !== this.id);
     const persona = this.#isHero ? this.id : (others.find((name) => name === "explorer") ?? others[0] ?? "explorer");
     const drafts = { [this.draft.ref]: this.draft.content };
-    return post("play", { recipe: this.recipe, seed: this.#seed, depth: this.#depth, drafts, persona, watch: true });
+    return post("play", { recipe: recipe.id, seed: state.seed, depth, drafts, persona, watch: true });
   }
 
   #show() {
@@ -117,6 +83,7 @@ export class LivePlay {
       this.#absence,
       !own && prose(`Nobody on this level has this persona. Give a thing \`persona = "${this.id}"\`.`),
     );
-    this.replay.show(play, this.#look.turn, this.#look.agent ?? own ?? null);
+    const { turn, agent } = this.address.state;
+    this.replay.show(play, turn ?? undefined, agent ?? own ?? null);
   }
 }

@@ -1,80 +1,62 @@
-import { ApiError, messageOf, post } from "../../lib/api.js";
+import { post } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
-import { seedAfter } from "../../lib/seeds.js";
 import { toast } from "../../lib/ui/dialogs.js";
-import { fill, h, prose, select } from "../../lib/ui/dom.js";
-import { iconButton } from "../../lib/ui/icons.js";
+import { fill, h } from "../../lib/ui/dom.js";
 import { withFlags } from "../../preview/flags.js";
 import { cellOf, plotChart } from "../../preview/run/plot-chart.js";
+import { agentDefeated } from "../state.js";
+import { Controls, complaintOf } from "./controls.js";
 
 /** @typedef {import("../../lib/types.js").Recipe} Recipe */
 /** @typedef {{levels: import("../../lib/types.js").Level[], plots: import("../../lib/types.js").Plot[]}} Run */
+/** @typedef {{recipe: string, seed: string, options: {flags: string[]}}} Asked */
 
-/** A plot's live preview: the network that one run grows from the draft, and its clues in the order of the depths. */
+/** The live preview of a plot is the network that one run grows from the draft, with its clues by depth. */
 export class LivePlot {
-  recipe = "";
   /** @type {Recipe[]} */
   recipes = [];
-  #seed = "1";
-  /** @type {string[]} */
-  #flags = [];
-  #controls = h("div", { class: "row" });
   #chart = h("div");
   #complaint = h("p", { class: "veil", role: "status" });
 
-  /** @param {import("../saving/draft.js").Draft} draft */
-  constructor(draft) {
+  /**
+   * @param {import("../saving/draft.js").Draft} draft
+   * @param {import("../address.js").EditorAddress} address
+   */
+  constructor(draft, address) {
     this.draft = draft;
-    const panel = h("div", { class: "panel" }, this.#chart, this.#complaint);
-    this.element = h("section", { class: "live live-plot", "aria-label": "Live preview" }, this.#controls, panel);
+    this.address = address;
+    this.controls = new Controls("Live preview", address);
+    const parts = [this.controls.element, h("div", { class: "panel" }, this.#chart, this.#complaint)];
+    this.element = h("section", { class: "live live-plot", "aria-label": "Live preview" }, parts);
     this.refresh = lane(
-      () => {
-        if (!this.recipe) throw new Error("No recipe has underground depths for a plot. Add one, under Recipes.");
-        const { ref, content } = draft;
-        const asked = { recipe: this.recipe, seed: this.#seed, options: { flags: this.#flags } };
-        return post("run", { ...asked, drafts: { [ref]: content }, force: { prefab: ref } });
-      },
-      (run) => this.#show(run),
-      (error) => {
-        const isOwn = error instanceof ApiError && error.code === "broken-prefab";
-        const words = isOwn ? "The preview goes on as soon as the errors below are mended." : prose(messageOf(error));
-        fill(this.#complaint, h("span", {}, words));
-      },
+      () => this.#ask(),
+      ({ run, asked }) => this.#show(run, asked),
+      (error) => fill(this.#complaint, complaintOf(error, draft.ref)),
       this.element,
     );
+    address.watch(["recipe", "seed", "defeated"], () => this.refresh());
   }
 
-  /** @param {Recipe[]} all */
-  setRecipes(all) {
-    const able = all.filter(({ run_folders, depths }) => run_folders.includes("plots") && depths > 2);
-    const asking = able.find(({ sliders }) => sliders.some(({ path }) => path === "plots"));
-    this.recipes = able;
-    this.recipe = (able.find(({ id }) => id === this.recipe) ?? asking ?? able[0])?.id ?? "";
-    /** @type {(recipe: string, seed: string) => void} */
-    const show = (recipe, seed) => {
-      [this.recipe, this.#seed, this.#flags] = [recipe, seed, []];
-      this.refresh();
-    };
-    const ids = able.map(({ id }) => id);
-    fill(
-      this.#controls,
-      h("h2", {}, "Live preview"),
-      h("span", { class: "spacer" }),
-      select(ids, this.recipe, (id) => show(id, this.#seed), { "aria-label": "Recipe" }),
-      iconButton("dice", "Roll again", () => show(this.recipe, seedAfter(this.#seed, 1))),
-    );
-    this.refresh();
+  async #ask() {
+    const { recipe: wanted, seed, defeated } = this.address.state;
+    const able = this.recipes.filter(({ run_folders, depths }) => run_folders.includes("plots") && depths > 2);
+    const withPlots = able.find(({ sliders }) => sliders.some(({ path }) => path === "plots"));
+    const recipe = (able.find(({ id }) => id === wanted) ?? withPlots ?? able[0])?.id ?? null;
+    this.controls.show({ recipes: able.map(({ id }) => id), recipe, depths: [], depth: 1 });
+    if (!recipe) throw new Error("No recipe has underground depths for a plot. Add one, under Recipes.");
+    const { ref, content } = this.draft;
+    const asked = { recipe, seed, options: { flags: defeated.map((agent) => `defeated-${agent}`) } };
+    return { asked, run: await post("run", { ...asked, drafts: { [ref]: content }, force: { prefab: ref } }) };
   }
 
-  /** @param {Run} run */
-  #show({ levels, plots: [plot] }) {
+  /**
+   * @param {Run} run
+   * @param {Asked} asked
+   */
+  #show({ levels, plots: [plot] }, asked) {
     const chart = plotChart(plot, levels.length, {
-      open: (depth, uid) => this.#open(levels, depth, uid),
-      defeat: (agent, isDefeated) => {
-        const others = this.#flags.filter((flag) => flag !== `defeated-${agent}`);
-        this.#flags = isDefeated ? [...others, `defeated-${agent}`] : others;
-        this.refresh();
-      },
+      open: (depth, uid) => this.#open(asked, depth, cellOf(levels, depth, uid) ?? ""),
+      defeat: (agent, isDefeated) => this.address.step((state) => agentDefeated(state, agent, isDefeated)),
     });
     const lines = plot.clues.map(({ depth, text, truthful }) =>
       h("li", {}, h("b", {}, `${depth}${truthful ? "" : ", false"}: `), text),
@@ -85,23 +67,15 @@ export class LivePlot {
 
   /**
    * The preview shows saved files, so it opens the cell only while the draft is what is saved.
-   * @param {Run["levels"]} levels
+   * @param {Asked} asked
    * @param {number} depth
-   * @param {string} uid
+   * @param {string} cell
    */
-  #open(levels, depth, uid) {
+  #open({ recipe, seed, options }, depth, cell) {
     if (this.draft.dirty) return toast("Save the plot to open its levels.");
-    const cell = cellOf(levels, depth, uid) ?? "";
     const plot = this.draft.ref.split("/")[1];
-    const query = new URLSearchParams({
-      recipe: this.recipe,
-      seed: this.#seed,
-      depth: `${depth}`,
-      plot,
-      cell,
-      panel: "here",
-    });
-    for (const setting of withFlags([], this.#flags)) query.append("set", setting);
+    const query = new URLSearchParams({ recipe, seed, depth: `${depth}`, plot, cell, panel: "here" });
+    for (const setting of withFlags([], options.flags)) query.append("set", setting);
     open(new URL(`preview?${query}`, document.baseURI), "_blank");
   }
 }

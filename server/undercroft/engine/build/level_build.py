@@ -141,14 +141,18 @@ class Build(Generic[P_co]):
     ) -> ContentError:
         """The error for a level that cannot be made, laid at the door of its own recipe or that of `plan`."""
         problem = (plan or self.plan).source.error(code, message, fix, key=key)
-        where = f"Seed {quoted(self.run.seed)}, depth {self.level.depth}"
-        return ContentError(code, f"{where}: {message} {fix}", [problem])
+        return ContentError(code, f"{failure_prefix(self.run.seed, self.level.depth)}{message} {fix}", [problem])
 
     def given_up(self, rejection: Rejection, message: str, fix: str) -> GivenUpError:
         """The `failure` for a forced machine or quest, which keeps its cause for those who count causes."""
         error = GivenUpError(*self.failure("does-not-fit", message, fix).args)
         error.rejection = rejection
         return error
+
+
+def failure_prefix(seed: str, depth: int) -> str:
+    """The words with which an error says which level could not be made."""
+    return f"Seed {quoted(seed)}, depth {depth}: "
 
 
 def forced_source(plan: Plan[Params], ref: str) -> Source:

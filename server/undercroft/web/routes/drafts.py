@@ -4,21 +4,27 @@ from base64 import b64encode
 from difflib import unified_diff
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from undercroft.analysis.editing.inspection import inspect_file
+from undercroft.analysis.editing.live_preview import encounter_in_room, set_up
 from undercroft.analysis.editing.placeholders import suggest_links, suggest_rooms
 from undercroft.analysis.editing.trials import trial
+from undercroft.core.level import close_up
+from undercroft.core.problems import ContentError, RequestError, UndercroftError
+from undercroft.engine.build.level_build import failure_prefix
 from undercroft.formats.picture import difference_picture, png
 from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import draft_source
 from undercroft.store.text.merging import merged_text, with_exact_integers
 from undercroft.store.text.rewriting import brought_up_to_date
-from undercroft.web.bodies.level_request import Body
+from undercroft.web.bodies.level_request import Body, LevelRequest
 from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
+from undercroft.web.progress import until_abandoned
 
 router = APIRouter(prefix="/drafts", tags=["Drafts"])
+_CLOSE_UP_MARGIN = 12
 
 
 class Draft(Body):
@@ -26,6 +32,13 @@ class Draft(Body):
     draft: dict[str, Any] | str = Field(description="The file's data, or its TOML text.")
     room: int | None = Field(default=None, description="The index of one of a quadrant's rooms.")
     link: int | None = Field(default=None, description="The index of one of that room's links.")
+
+
+class Preview(Draft):
+    recipe: str | None = Field(default=None, description="If it is left out or does not suit, the server chooses.")
+    depth: int | None = Field(default=None, ge=1, description="A depth or a tier. The server chooses if left out.")
+    encounter: str | None = Field(default=None, description="The id of an encounter to try in the `room`.")
+    seeds: list[str] = Field(default=["1"], min_length=1, max_length=8, description="They are tried in turn.")
 
 
 class Trial(Body):
@@ -63,6 +76,37 @@ def inspect_draft(workspace: TheWorkspace, check: TheCheck, body: Draft) -> Resp
     return json_response(inspect_file(library, saved, body.ref, body.room, body.link, check.problems(saved)))
 
 
+@router.post("/preview")
+def preview_draft(workspace: TheWorkspace, connection: Request, body: Preview) -> Response:
+    """The `recipes` and `depths` that suit a draft, and the first `level` that a seed makes of it, or a `failure`.
+
+    `/levels` makes more such levels from the `request`, the `margin` and the draft.
+    """
+    saved, drafts = workspace.recent(), {body.ref: body.draft}
+    library = workspace.drafted(saved, drafts)
+    tried = encounter_in_room(library, body.ref, body.encounter, body.room, body.link)
+    setup = set_up(library, saved, body.ref, body.recipe, body.depth, tried)
+    margin = _CLOSE_UP_MARGIN if tried or body.ref.startswith("encounters/") else None
+    answer = {**setup._asdict(), "margin": margin}
+    if setup.request is None:
+        error = RequestError("no-recipe", "There is no recipe to generate with. Add one in the library, under Recipes.")
+        return json_response(answer | {"failure": _failure(error)})
+    request, failures = LevelRequest(**setup.request), []
+    library = workspace.drafted(saved, request.drafts | drafts)
+    for seed in until_abandoned(connection, body.seeds):
+        try:
+            level = request.generate(library, seed=seed)
+            return json_response(answer | {"level": (close_up(level, margin) if margin else level).to_dict()})
+        except (ContentError, RequestError) as error:
+            failures.append(_failure(error, failure_prefix(seed, request.depth)))
+    return json_response(answer | {"failure": failures[0]})
+
+
+def _failure(error: UndercroftError, needless_prefix: str = "") -> dict[str, Any]:
+    problems = [problem.to_dict() for problem in error.problems]
+    return {"code": error.code, "detail": error.message.removeprefix(needless_prefix), "problems": problems}
+
+
 @router.post("/links")
 def list_valid_links(workspace: TheWorkspace, body: Draft) -> Response:
     """Lists the valid links that could be added to a quadrant's `room`."""
@@ -78,10 +122,11 @@ def list_possible_rooms(workspace: TheWorkspace, body: Draft) -> Response:
 
 
 @router.post("/trial")
-def try_draft(workspace: TheWorkspace, body: Trial) -> Response:
+def try_draft(workspace: TheWorkspace, connection: Request, body: Trial) -> Response:
     """Counts the levels in which a machine or quest can be `built`, and lists its `failures`, commonest first."""
     library = workspace.drafted(workspace.snapshot(), {body.ref: body.draft})
-    return json_response(trial(library, body.recipe, body.ref, body.depth, range(1, body.levels + 1)))
+    seeds = until_abandoned(connection, range(1, body.levels + 1))
+    return json_response(trial(library, body.recipe, body.ref, body.depth, seeds))
 
 
 @router.post("/convert")

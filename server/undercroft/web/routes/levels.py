@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field, StrictInt, StrictStr
 
 from undercroft.analysis.explaining.absence import explain_absence
@@ -22,6 +22,7 @@ from undercroft.library.manifest import kind_of
 from undercroft.web.bodies.level_request import LevelRequest, RunRequest
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
 from undercroft.web.downloads import Download, asked_download
+from undercroft.web.progress import until_abandoned
 
 router = APIRouter(tags=["Levels"])
 MAX_BATCH = 64
@@ -130,12 +131,12 @@ def post_routes(workspace: TheWorkspace, request: LevelRequest) -> Response:
 
 
 @router.post("/levels")
-def post_levels(workspace: TheWorkspace, request: BatchRequest) -> Response:
+def post_levels(workspace: TheWorkspace, connection: Request, request: BatchRequest) -> Response:
     """A level for each of several seeds. One that fails is `{"seed", "error", "code"}`."""
     live = request.drafts and not request.library
     library = workspace.drafted(workspace.recent(), request.drafts) if live else request.snapshot(workspace)
     items, batch = [], Batch()
-    for seed in request.seeds:
+    for seed in until_abandoned(connection, request.seeds):
         try:
             level = request.generate(library, seed=seed, batch=batch)
             request.require_few_cells(level, len(request.seeds))

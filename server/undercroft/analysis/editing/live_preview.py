@@ -1,0 +1,116 @@
+"""Chooses the recipe, the depth and the options with which the editor's live preview shows a draft."""
+
+from typing import Any, NamedTuple
+
+from undercroft.analysis.checks.reach import open_stages
+from undercroft.analysis.overview import makes_a_level, stages_of_content
+from undercroft.engine.forcing import ways_to
+from undercroft.engine.generator import generators
+from undercroft.engine.handoff import HANDOFF, maker_of
+from undercroft.engine.planning import sound_plans
+from undercroft.engine.recipe.params import Params
+from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.request import Force
+from undercroft.library.drawings.host import Host
+from undercroft.library.kinds.pieces.piece import Piece
+from undercroft.library.manifest import kind_of
+from undercroft.library.models.fields import FORMAT
+from undercroft.library.models.schema import CandidateFile
+from undercroft.library.snapshot import Snapshot
+from undercroft.library.source import Source
+
+_BARE_RECIPE = "bare-preview"
+
+
+class Setup(NamedTuple):
+    recipes: list[str]
+    """The ids of the recipes that the draft can be previewed with."""
+    recipe: str | None
+    depths: list[str]
+    """The label of each depth or tier that can be chosen."""
+    depth: int
+    """The number of the chosen one, from 1."""
+    request: dict[str, Any] | None
+    """The body that `/generate` takes, without the seed and the draft. It is None if the library has no recipe."""
+
+
+def encounter_in_room(
+    library: Snapshot, ref: str, encounter: str | None, room: int | None, link: int | None
+) -> Force | None:
+    """Forces an encounter into one of a host's placeholder rooms, if the host has that room. Both go by index."""
+    host = library.readable_prefab(library.source(ref)) if encounter else None
+    if not isinstance(host, Host) or room is None or not 0 <= room < len(host.rooms):
+        return None
+    links = dict(enumerate(each.id for each in host.rooms[room].links))
+    return Force(f"encounters/{encounter}", host.rooms[room].id, None if link is None else links.get(link), ref)
+
+
+def set_up(
+    library: Snapshot, saved: Snapshot, ref: str, recipe: str | None, depth: int | None, tried: Force | None
+) -> Setup:
+    """`library` is `saved` with the draft in it. A `recipe` or a `depth` that does not suit the draft is replaced."""
+    draft = library.source(ref)
+    kind, is_recipe = kind_of(draft), draft.folder == "recipes"
+    # A draft is often malformed for a few keystrokes, and the choices should not jump about meanwhile.
+    file = draft if draft.parsed.model else saved.sources.get(ref, draft)
+    plans = {plan.source.id: plan for plan in (*sound_plans(saved), *(sound_plans(library) if is_recipe else ()))}
+    takers = [draft.id] if is_recipe else [name for name, plan in plans.items() if _takes(plan, library, file)]
+    force = tried or (Force(ref) if kind and kind.is_candidate else None)
+    request: dict[str, Any] = {"force": force and force.to_dict()}
+    if not takers and kind and kind.is_whole_level:
+        generator = next(name for name, each in generators().items() if kind.name in each.folders)
+        bare = {f"recipes/{_BARE_RECIPE}": {"format": FORMAT, "generator": generator}}
+        return Setup([], None, ["Depth 1"], 1, request | {"recipe": _BARE_RECIPE, "drafts": bare})
+
+    recipes = takers or list(saved.folder("recipes"))
+    if recipe not in recipes:
+        sound = [plans[name] for name in recipes if name in plans]
+        best = min(sound, key=lambda plan: _drawbacks(plan, library, file), default=None)
+        recipe = best.source.id if best else next(iter(recipes), None)
+    if recipe not in plans:
+        return Setup(recipes, recipe, ["Depth 1"], 1, request | {"recipe": recipe} if recipe else None)
+
+    params = plans[recipe].params
+    is_local = bool(kind and kind.is_local)
+    whole_levels = [{"label": f"Depth {each}", "depth": each, "options": {}} for each in range(1, params.depths + 1)]
+    stages = stages_of_content(params) if is_local else whole_levels
+    depth = min(depth or _first_depth(plans[recipe], file, is_local), len(stages))
+    request |= {"recipe": recipe, "depth": stages[depth - 1]["depth"]}
+    if is_local or tried:
+        request["options"] = params.alone() | stages[depth - 1]["options"]
+    return Setup(recipes, recipe, [stage["label"] for stage in stages], depth, request)
+
+
+def _takes(plan: Plan[Params], library: Snapshot, file: Source) -> bool:
+    spec = file.parsed.model
+    if not isinstance(spec, CandidateFile):
+        return file.folder in plan.folders
+    if not open_stages(file, spec, [plan]):
+        return False
+    piece = library.prefab(file, plan.palette) if file.folder == "pieces" else None
+    return not isinstance(piece, Piece) or any(ways_to(plan, piece))
+
+
+def _drawbacks(plan: Plan[Params], library: Snapshot, file: Source) -> tuple[bool, bool, int, bool]:
+    """Ranks a recipe as the first choice for a file. The worst drawback comes first."""
+    name, kind, names = plan.source.id, kind_of(file), list(generators())
+    # A recipe that makes no level yet may be waiting for this very quadrant or floor.
+    may_mend_it = bool(kind and kind.has_rooms)
+    return (
+        not (may_mend_it or makes_a_level(plan.library, name)),
+        bool(plan.params.overrides_for(Force(file.ref), library)),
+        names.index(name) if name in names else len(names),
+        bool(HANDOFF.of(plan)),
+    )
+
+
+def _first_depth(plan: Plan[Params], file: Source, is_local: bool) -> int:
+    """The first depth at which the file may appear and is worth seeing."""
+    if not isinstance(spec := file.parsed.model, CandidateFile):
+        return 1
+    first, last = spec.depth or (1, plan.params.content_depths)
+    depth = max(first, min(plan.params.first_useful_stage(), last) if is_local else 1)
+    # Another recipe makes a depth that is handed off, and may have no use for the file.
+    while depth < plan.params.depths and maker_of(plan, depth) != plan.source.id:
+        depth += 1
+    return depth

@@ -1,0 +1,98 @@
+"""The server chooses how the editor previews a draft."""
+
+import asyncio
+import json
+
+import pytest
+
+from tests.support.clients import client_of
+from tests.support.libraries import BASE, HOOK, encounter, write_library
+from undercroft.engine import runner
+
+NOOK = "encounters/nook"
+KEEP = BASE["recipes/keep"]
+FILES = {
+    "recipes/a-run": KEEP | {"handoff": [{"recipe": "cave", "depth": [1, 2]}]},
+    "recipes/a-wide": KEEP | {"size": 30},
+    "recipes/cave": {"generator": "dungeon", "depths": 3},
+}
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with client_of(write_library(tmp_path_factory.mktemp("library"), FILES)) as started:
+        yield started
+
+
+def preview(client, ref, draft, **wishes):
+    draft = draft if isinstance(draft, str) else {"format": 1, **draft}
+    reply = client.post("drafts/preview", json={"ref": ref, "draft": draft, **wishes})
+    assert reply.status_code == 200, reply.text
+    return reply.json()
+
+
+def test_the_recipes_are_those_that_take_the_draft_and_a_wish_holds_while_it_suits(client):
+    assert preview(client, NOOK, BASE[NOOK])["recipes"] == ["a-run", "a-wide", "cave", "keep"]
+    assert preview(client, NOOK, BASE[NOOK], recipe="keep")["level"]["recipe"] == "keep"
+    answer = preview(client, NOOK, BASE[NOOK] | {"use": ["dungeon"]}, recipe="keep", depth=5)
+    assert (answer["recipes"], answer["recipe"], answer["depth"], answer["level"]["depth"]) == (["cave"], "cave", 3, 3)
+
+
+def test_the_first_choice_is_a_recipe_of_the_drafts_size_that_hands_nothing_off(client):
+    assert preview(client, "quadrants/hook", HOOK)["recipe"] == "keep"
+    assert preview(client, "quadrants/hook", HOOK | {"size": 30})["recipe"] == "a-wide"
+
+
+def test_the_first_depth_is_the_files_own_and_is_not_handed_off(client):
+    assert preview(client, NOOK, BASE[NOOK] | {"depth": [4, 5]}, recipe="keep")["level"]["depth"] == 4
+    assert preview(client, NOOK, BASE[NOOK], recipe="a-run")["level"]["depth"] == 3
+
+
+def test_a_recipes_depths_are_those_of_its_draft(client):
+    assert preview(client, "recipes/keep", KEEP | {"depths": 8}, depth=8)["level"]["depth"] == 8
+    answer = preview(client, "recipes/keep", KEEP | {"depths": 2}, depth=5)
+    assert (answer["depths"], answer["level"]["depth"]) == (["Depth 1", "Depth 2"], 2)
+
+
+def test_the_request_makes_the_same_level_with_an_encounter_tried_in_a_room(client):
+    answer = preview(client, "quadrants/hook", HOOK, room=1, link=1, encounter="nook", seeds=["9"])
+    assert answer["request"]["force"] == {"prefab": NOOK, "room": "tall", "link": "north", "quadrant": "quadrants/hook"}
+    assert client.post("generate", json=answer["request"] | {"seed": 9}).json()["digest"] == answer["level"]["digest"]
+    gone = preview(client, "quadrants/hook", HOOK, room=3, encounter="nook")
+    assert gone["request"]["force"] == {"prefab": "quadrants/hook"}
+
+
+def test_a_floor_that_no_recipe_draws_is_shown_with_a_bare_one(client):
+    answer = preview(client, "floors/hall", client.get("templates/floor").json())
+    assert (answer["recipes"], answer["level"]["placements"][0]["prefab"]) == ([], "floors/hall")
+
+
+def test_a_failure_keeps_the_choices_and_names_no_seed(client):
+    answer = preview(client, NOOK, "not TOML", recipe="keep", depth=2)
+    assert (answer["recipe"], answer["depth"], answer["failure"]["problems"][0]["file"]) == ("keep", 2, f"{NOOK}.toml")
+    failure = preview(client, NOOK, encounter("|" + "." * 19), recipe="keep")["failure"]
+    assert (failure["code"], failure["detail"].startswith(failure["problems"][0]["message"])) == ("does-not-fit", True)
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("levels", {"recipe": "keep", "seeds": [1, 2, 3]}),
+        ("drafts/trial", {"recipe": "keep", "ref": NOOK, "draft": {"format": 1, **BASE[NOOK]}}),
+    ],
+)
+def test_no_more_levels_are_made_for_a_caller_who_has_gone(client, monkeypatch, path, body):
+    made, make = [], runner.make
+    monkeypatch.setattr(runner, "make", lambda *given, **named: made.append(given) or make(*given, **named))
+    messages = [{"type": "http.request", "body": json.dumps(body).encode()}]
+
+    async def receive():
+        return messages.pop() if messages else {"type": "http.disconnect"}
+
+    async def send(_):
+        pass
+
+    headers = [(b"host", b"localhost"), (b"content-type", b"application/json")]
+    scope = {"type": "http", "method": "POST", "path": f"/api/v1/{path}", "query_string": b"", "headers": headers}
+    asyncio.run(client.app(scope, receive, send))
+    assert len([each for each in made if each[1] == "keep"]) == 1
