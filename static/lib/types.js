@@ -153,6 +153,7 @@
  * @property {4 | 8} moves
  * @property {string[]} roles
  * @property {string[]} steps
+ * @property {Record<string, number>} depths how many each recipe has
  * @property {string[]} heroes the personas that can play a level
  * @property {string | null} first_recipe the one that pages open on
  * @property {Record<string, string[]>} files

@@ -178,7 +178,7 @@ def test_a_vary_rule_is_made_in_its_form_and_its_bad_roll_is_shown(bench):
     bench.click("Edit rules…")
     bench.click("Add subst")
     bench.page.keyboard.type("?")
-    for glyph in ".#0":
+    for glyph in "#0":
         bench.click("Add glyph")
         bench.page.keyboard.type(glyph)
     bench.type("Glyph value", "0")

@@ -171,6 +171,7 @@ def test_an_error_in_an_item_moves_none_of_its_fields(bench):
     bench.page.set_viewport_size({"width": 960, "height": 640})
     bench.open("edit/recipes/keep")
     bench.click("Add budget")
+    bench.keys("Delete")
     expect(bench.page.locator(".field-problem").first).to_be_visible()
     left = bench.field("Least").bounding_box()["x"], bench.field("Table").bounding_box()["x"]
     bench.type("Prop", "threat")

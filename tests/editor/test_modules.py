@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.parametrize("name", ["state"])
+@pytest.mark.parametrize("name", ["state", "words"])
 def test_a_pure_module_passes_its_tests_in_node(name):
     script = Path(__file__).with_name(f"{name}.test.mjs")
     done = subprocess.run(["node", script], capture_output=True, encoding="utf-8", timeout=200, check=False)

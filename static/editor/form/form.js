@@ -5,8 +5,9 @@ import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
 import { Folds } from "./folds.js";
 import { valueInput } from "./inputs.js";
+import { newEntry, newItem } from "./new-items.js";
 import { renamedOnly } from "./saved-names.js";
-import { blank, namesOf, resolve, suggestions } from "./schema.js";
+import { namesOf, resolve, suggestions } from "./schema.js";
 import { textInput } from "./text-input.js";
 import { inFormWords, itemName, labelOf } from "./words.js";
 
@@ -42,6 +43,7 @@ export class Form {
   constructor(draft, context, part) {
     this.context = context;
     this.part = part;
+    this.id = draft.ref.split("/")[1];
     /** @type {Binding} */
     this.root = {
       path: () => [],
@@ -222,12 +224,7 @@ export class Form {
       itemSchema.discriminator?.mapping ?? { [itemName(binding.path().at(-1))]: schema.items.$ref },
     );
     const adders = kinds.map(([name, $ref]) =>
-      this.#adder(
-        name,
-        binding,
-        () => [...items(), blank({ $ref }, root)],
-        () => items().length - 1,
-      ),
+      this.#adder(name, binding, (place) => [items().length, [...items(), newItem({ $ref }, place)]]),
     );
     return h("div", { class: "collection" }, rows, h("div", { class: "row" }, adders));
   }
@@ -289,17 +286,12 @@ export class Form {
         renamer && button("Rename…", renamer, { class: "renamer", "aria-label": `Rename ${unmarkGlyph(key)}` }),
       );
     });
-    const add = () => (Object.hasOwn(table(), "") ? table() : { ...table(), "": blank(valueSchema, root) });
-    return h(
-      "div",
-      { class: valueSchema.properties ? "collection" : "collection pairs" },
-      rows,
-      h(
-        "div",
-        { class: "row" },
-        this.#adder(name, binding, add, () => ""),
-      ),
-    );
+    const adder = this.#adder(name, binding, (place) => {
+      const [key, value] = newEntry(valueSchema, place, Object.keys(table()));
+      return [key, { ...table(), [key]: table()[key] ?? value }];
+    });
+    const className = valueSchema.properties ? "collection" : "collection pairs";
+    return h("div", { class: className }, rows, h("div", { class: "row" }, adder));
   }
 
   /**
@@ -339,16 +331,19 @@ export class Form {
   /**
    * @param {string} name
    * @param {Binding} binding
-   * @param {() => unknown} grown the collection with one more item
-   * @param {() => string | number} newKey
+   * @param {(place: import("./new-items.js").Place) => [string | number, unknown]} grow gives the new item's key,
+   *   and the collection with that item
    */
-  #adder(name, binding, grown, newKey) {
+  #adder(name, binding, grow) {
     const add = () => {
-      const path = binding.path();
-      binding.set(grown());
-      this.#fieldAt([...path, newKey()])
-        ?.querySelector("input")
-        ?.focus();
+      const { schema: root, vocabulary } = this.context;
+      const [path, others] = [binding.path(), Object.values(binding.get() ?? {})];
+      const [key, grown] = grow({ root, id: this.id, data: this.root.get(), vocabulary, path, others });
+      binding.set(grown);
+      // What is typed next replaces the value that the item starts with.
+      const input = this.#fieldAt([...path, unmarkGlyph(`${key}`)])?.querySelector("input");
+      input?.focus();
+      input?.select();
     };
     return button(ADDERS[name] ?? `Add ${name}`, add, { class: "adder" });
   }

@@ -14,26 +14,6 @@ export function resolve(schema, root) {
 }
 
 /**
- * The least value that a new item of this schema can start as.
- * @param {Schema} unresolved
- * @param {Schema} root
- * @returns {any}
- */
-export function blank(unresolved, root) {
-  const schema = resolve(unresolved, root);
-  if ("const" in schema) return schema.const;
-  if (schema.enum) return schema.enum[0];
-  if (schema.properties) {
-    return Object.fromEntries(
-      (schema.required ?? []).map((/** @type {string} */ key) => [key, blank(schema.properties[key], root)]),
-    );
-  }
-  if (schema.type === "array") return Array.from({ length: schema.minItems ?? 0 }, () => blank(schema.items, root));
-  if (schema.type === "object") return {};
-  return ["number", "integer"].includes(schema.type ?? schema.anyOf?.[0].type) ? 1 : "";
-}
-
-/**
  * The names that a value can be, if its schema says of what sort they are.
  * @param {Schema} schema
  * @param {import("../../lib/types.js").Vocabulary} vocabulary

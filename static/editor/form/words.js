@@ -3,35 +3,26 @@
 /** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
 /** @typedef {import("../../lib/types.js").Problem} Problem */
 
-/** @type {Record<string, string>} What one item of each collection is called. */
-const ITEMS = {
-  tiles: "tile",
-  things: "thing",
-  legend: "legend entry",
-  entries: "entry",
-  require: "requirement",
-  fixtures: "fixture",
-  parts: "part",
-  into: "glyph",
-  props: "prop",
-  mix: "category",
-  roles: "role",
-  entrance: "tile",
-  handoff: "handoff",
-  features: "feature",
-  triggers: "trigger",
-  inside: "company",
-  vary: "rule",
-  changes: "change",
-  rooms: "room",
-  links: "link",
-  budgets: "budget",
-  locks: "lock",
-  settings: "step",
-  goals: "goal",
-  schemes: "scheme",
-  motives: "motive",
-};
+/** @type {Map<unknown, string>} These collections are not called by the regular plural of their item. */
+const IRREGULAR = new Map([
+  ["legend", "legend entry"],
+  ["require", "requirement"],
+  ["into", "glyph"],
+  ["mix", "category"],
+  ["entrance", "tile"],
+  ["handoff", "handoff"],
+  ["inside", "company"],
+  ["vary", "rule"],
+  ["settings", "step"],
+]);
+/** @type {[RegExp, string][]} */
+const PLURALS = [
+  [/(?<=[^aeiou])ies$/, "y"],
+  [/(?<=ss|sh|tch|nch|x)es$/, ""],
+  [/(?<![su])s$/, ""],
+];
+/** The user names the entries of these tables. */
+const TABLES = ["tiles", "things", "legend", "into", "props", "mix", "roles", "entrance", "settings"];
 
 /** @type {[RegExp, string][]} What speaks of TOML's own notation. */
 const NOTATION = [
@@ -43,8 +34,21 @@ const NOTATION = [
   [/^Add `\w+ = \.\.\.`\.$/, "Fill it in."],
 ];
 
-/** @param {string | number | undefined} key of a collection */
-export const itemName = (key) => (Object.hasOwn(ITEMS, String(key)) ? ITEMS[String(key)] : "item");
+/**
+ * Gives the word for one item of a collection, such as "entry" for `entries`. Failing that, it is "item".
+ * @param {string | number | undefined} key
+ */
+export function itemName(key) {
+  const plural = PLURALS.find(([ending]) => ending.test(String(key)));
+  return (
+    IRREGULAR.get(key) ??
+    (plural
+      ? String(key)
+          .replace(...plural)
+          .replaceAll("_", " ")
+      : "item")
+  );
+}
 
 /** @param {string | number} key */
 export const labelOf = (key) =>
@@ -60,9 +64,9 @@ function placeOf(path) {
   const parts = [];
   for (let index = 0; index < path.length; index++) {
     const [key, item] = [path[index], path[index + 1]];
-    if (typeof item === "number" && !Object.hasOwn(ITEMS, key)) parts.push(`“${labelOf(key)}”`, `item ${item + 1}`);
+    if (typeof item === "number" && itemName(key) === "item") parts.push(`“${labelOf(key)}”`, `item ${item + 1}`);
     else if (typeof item === "number") parts.push(`${itemName(key)} ${item + 1}`);
-    else if (item !== undefined && Object.hasOwn(ITEMS, key)) parts.push(`the ${itemName(key)} '${item}'`);
+    else if (item !== undefined && TABLES.includes(`${key}`)) parts.push(`the ${itemName(key)} '${item}'`);
     else {
       parts.push(`“${labelOf(key)}”`);
       continue;

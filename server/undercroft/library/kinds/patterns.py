@@ -133,6 +133,6 @@ OFFER = Offer(
         errors=_errors,
         warnings=_warnings,
         details=lambda pattern: {"facts": [pattern.form]},
-        blank=lambda shelf: {"form": "strata", "ranks": [2, 1]},
+        blank=lambda shelf: {"form": "veins"},
     )
 )

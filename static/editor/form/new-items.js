@@ -1,0 +1,140 @@
+// A new item of a list or a table starts valid, as far as the library has something for it to name.
+
+import { markGlyph } from "../../lib/json.js";
+import { namesOf, resolve, suggestions } from "./schema.js";
+import { itemName } from "./words.js";
+
+/** @typedef {import("./schema.js").Schema} Schema */
+/** @typedef {import("../../lib/types.js").Data} Data */
+/**
+ * @typedef {object} Place Where an item is added.
+ * @property {Schema} root the schema of the file
+ * @property {string} id the id of the file
+ * @property {Data} data the whole file
+ * @property {import("../../lib/types.js").Vocabulary} vocabulary
+ * @property {import("../../lib/types.js").KeyPath} path the path of the list or table
+ * @property {any[]} others the items that it has
+ */
+
+const GLYPHS = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ!$%&*?@^~"];
+
+/** @type {(choices: string[], taken: unknown[]) => string | undefined} */
+const firstFree = (choices, taken) => choices.find((choice) => !taken.includes(choice));
+
+/** @type {(stem: string, taken: unknown[]) => string} Gives a name such as `goal-2`. */
+const freeName = (stem, taken) =>
+  firstFree(
+    [0, ...taken].map((_, index) => `${stem}-${index + 1}`),
+    taken,
+  ) ?? stem;
+
+/** @type {(items: any, key: string) => any[]} A malformed file may hold anything in place of the items. */
+const valuesOf = (items, key) => Object.values(items ?? {}).flatMap((item) => item?.[key] ?? []);
+
+/** @type {(place: Place) => string[]} */
+const openGlyphs = ({ vocabulary: { tiles } }) =>
+  [tiles.floor, ...Object.values(tiles)].flatMap((tile) => (tile?.passable ? [tile.glyph] : []));
+
+/** @type {(place: Place) => string | undefined} */
+function freeGlyph({ data, vocabulary: { tiles, legend } }) {
+  const meant = [...valuesOf(tiles, "glyph"), ...valuesOf(data.tiles, "glyph"), ...Object.keys(legend)];
+  const own = [...Object.keys(data.legend ?? {}), data.grid, ...valuesOf(data.vary, "glyphs")].join("");
+  return firstFree(GLYPHS, [...meant, ...own]);
+}
+
+/** @type {(place: Place) => string[]} Gives what a trigger can join: a floor's marks, or a machine's features. */
+const marks = ({ data }) => [...valuesOf(data.legend, "marks"), ...valuesOf(data.features, "id")];
+
+/** @type {(place: Place) => Data} Gives a thing of one cell, since a big one may have no room. */
+const someThing = ({ vocabulary: { things } }) => ({
+  thing: Object.keys(things).find((name) => String(things[name].size) === "1,1"),
+});
+
+/** @type {(place: Place) => Data} Gives weights that make a rule's glyph plain floor. */
+const intoFloor = (place) => ({ into: { [markGlyph(openGlyphs(place)[0] ?? ".")]: 1 } });
+
+/** @type {(place: Place) => Data} Gives the first depth that is free, and another recipe that is deep enough. */
+function handoff({ id, others, vocabulary }) {
+  const spans = others.map((other) => [other?.depth].flat());
+  let depth = 1;
+  while (spans.some((span) => span[0] <= depth && depth <= span.at(-1))) depth++;
+  return { depth, recipe: vocabulary.files.recipes.find((name) => name !== id && vocabulary.depths[name] >= depth) };
+}
+
+/** @type {Record<string, (place: Place) => Data>} What each sort of item needs beyond what its schema says, by title. */
+const STARTS = {
+  Add: (place) => ({ ...someThing(place), count: 1 }),
+  Budget: () => ({ most: 100 }),
+  Company: someThing,
+  Feature: someThing,
+  Fixture: someThing,
+  FloorLock: (place) => ({ cells: marks(place).at(-1), key: marks(place)[0] }),
+  Goal: ({ data }) => ({ schemes: valuesOf(data.schemes, "id").slice(0, 1) }),
+  Handoff: handoff,
+  LooseThing: (place) => ({ ...someThing(place), on: marks(place)[0] }),
+  Requirement: ({ vocabulary }) => ({ encounter: vocabulary.files.encounters[0] }),
+  Retile: ({ vocabulary: { tiles } }) => {
+    const open = Object.keys(tiles).filter((name) => tiles[name].passable);
+    return { tiles: open[0], into: open[1] ?? open[0] };
+  },
+  Role: (place) => ({ ...someThing(place), motives: valuesOf(place.data.motives, "id").slice(0, 1) }),
+  Scheme: ({ data }) => ({ roles: [firstFree(valuesOf(data.roles, "id"), [data.villain]) ?? ""] }),
+  Shuffle: (place) => {
+    const undrawn = openGlyphs(place).filter((glyph) => !String(place.data.grid).includes(glyph));
+    return { blocks: [...new Set([...undrawn, ...openGlyphs(place)])].slice(0, 2) };
+  },
+  Split: (place) => ({ glyphs: freeGlyph(place), parts: [intoFloor(place)] }),
+  SplitPart: (place) => ({ count: 1, ...intoFloor(place) }),
+  Subst: (place) => ({ glyphs: freeGlyph(place), ...intoFloor(place) }),
+  Swap: someThing,
+  TileSpec: (place) => ({ glyph: freeGlyph(place) }),
+  Trigger: (place) => ({ on: "reach", source: marks(place)[0], effect: "wake", target: marks(place).at(-1) }),
+};
+
+/**
+ * @param {Schema} unresolved the schema of the item, or of one of its keys
+ * @param {Place} place
+ * @param {string} [key] that key
+ * @returns {any}
+ */
+export function newItem(unresolved, place, key = "") {
+  const schema = resolve(unresolved, place.root);
+  if ("const" in schema) return schema.const;
+  if (schema.enum) return schema.enum[0];
+  if (schema.properties) {
+    /** @type {string[]} */
+    const required = schema.required ?? [];
+    const own = Object.entries(STARTS[schema.title]?.(place) ?? {});
+    return Object.fromEntries([
+      ...required.map((name) => [name, newItem(schema.properties[name], place, name)]),
+      ...own.filter(([name, value]) => value !== undefined && name in schema.properties),
+    ]);
+  }
+  if (schema.type === "array") return Array.from({ length: schema.minItems ?? 0 }, () => newItem(schema.items, place));
+  if (schema.type === "object") return {};
+  if (["number", "integer"].includes(schema.type ?? schema.anyOf?.[0].type)) return 1;
+  const { vocabulary, path, others } = place;
+  const [offers, taken] = [namesOf(schema, vocabulary) ?? suggestions([key], vocabulary, false), valuesOf(others, key)];
+  const isFreeText = ["id", "text", "title", "prop"].includes(key);
+  return firstFree(offers, taken) ?? (isFreeText ? freeName(itemName(path.at(-1)), taken) : (offers[0] ?? ""));
+}
+
+/**
+ * Gives the key and the value of a table's new entry.
+ * @param {Schema} valueSchema
+ * @param {Place} place
+ * @param {string[]} taken the keys that the table has
+ * @returns {[string, any]}
+ */
+export function newEntry(valueSchema, place, taken) {
+  const { vocabulary, path } = place;
+  const table = path.at(-1);
+  const offers = table === "settings" ? [place.data.steps ?? []].flat() : suggestions(path, vocabulary, true);
+  const value = newItem(valueSchema, place);
+  if (table === "legend") return [freeGlyph(place) ?? "", value];
+  if (table === "into") return [firstFree(openGlyphs(place).map(markGlyph), taken) ?? "", value];
+  // A role starts with the tile of its own name, and a prop with a name that means nothing yet.
+  const role = table === "roles" && offers.find((name) => !taken.includes(name) && name in vocabulary.tiles);
+  if (role) return [role, role];
+  return [(table !== "props" && firstFree(offers, taken)) || freeName(itemName(table), taken), value];
+}

@@ -1,0 +1,40 @@
+// Adds two items to each list and table of each file, as the forms' buttons do, and prints each file that results.
+import { readFileSync } from "node:fs";
+import { newEntry, newItem } from "../../static/editor/form/new-items.js";
+import { resolve } from "../../static/editor/form/schema.js";
+
+const { vocabulary, files } = JSON.parse(readFileSync(0, "utf8"));
+const valueAt = (data, path) => path.reduce((node, key) => node?.[key], data);
+const withValue = (node, [key, ...rest], value) =>
+  key === undefined ? value : Object.assign(structuredClone(node ?? {}), { [key]: withValue(node?.[key], rest, value) });
+
+function* grown(unresolved, place) {
+  const { root, path } = place;
+  const schema = resolve(unresolved, root);
+  for (const [key, property] of Object.entries(schema.properties ?? {})) {
+    // Placeholder rooms are drawn, and not added in a form.
+    if (key !== "rooms") yield* grown(property, { ...place, path: [...path, key] });
+  }
+  const isTable = schema.type === "object" && !schema.properties;
+  const item = isTable ? Object(schema.additionalProperties) : schema.items;
+  if (!isTable && !item?.$ref && !item?.oneOf) return;
+  for (const sort of item.oneOf ?? [item]) {
+    let { data } = place;
+    let key;
+    for (let times = 0; times < 2; times++) {
+      const old = valueAt(data, path) ?? (isTable ? {} : []);
+      const here = { ...place, data, others: Object.values(old) };
+      const entry = isTable ? newEntry(sort, here, Object.keys(old)) : [old.length, newItem(sort, here)];
+      key = entry[0];
+      data = withValue(data, path, withValue(old, [key], entry[1]));
+    }
+    yield { path: path.join("."), added: valueAt(data, [...path, key]), data };
+    if (sort.$ref) yield* grown(sort, { ...place, data, path: [...path, key] });
+  }
+}
+
+const results = files.flatMap(({ ref, schema, data }) => {
+  const place = { root: schema, id: ref.split("/")[1], data, vocabulary, path: [] };
+  return [...grown(schema, place)].map((result) => ({ ref, ...result }));
+});
+console.log(JSON.stringify(results).replaceAll("\u200b", ""));
