@@ -1,37 +1,47 @@
-"""Pages on which strokes are timed, from an input event to its cell and from the last cell to its level."""
+"""Pages on which strokes are timed, from the input event of the last cell to the frame that shows its level."""
 
 from time import sleep
 from typing import Any
 
-STROKES_PER_ROUND = 15
 WARM_UP = 4
-QUIET_SECONDS = 0.2
+QUIET_SECONDS = 0.1
 """The driver keeps still for this long after a stroke, so that it does not take a core from what it times."""
 Cell = tuple[int, int]
 
-# Watches from inside the page, so that no round trip of the driver is counted.
+# The probe watches from inside the page, so that no round trip of the driver is counted.
 _PROBE = """() => {
     const live = document.querySelector(".live");
-    window.timings = { paint: [] };
-    let editedAt = 0;
-    const setItem = Storage.prototype.setItem;
-    let pointerAt = 0;
+    let [pointerAt, editedAt] = [0, 0];
     const canvas = document.querySelector(".easel canvas");
     for (const type of ["pointerdown", "pointerrawupdate", "pointermove"]) {
         canvas.addEventListener(type, (event) => { pointerAt = event.timeStamp; }, true);
     }
     // Every edit stashes the draft, which tells an edit from a move within one cell.
+    const setItem = Storage.prototype.setItem;
     Storage.prototype.setItem = function (...pair) {
-        if (editedAt !== pointerAt) {
-            const at = (editedAt = pointerAt);
-            requestAnimationFrame(() => setTimeout(() => timings.paint.push(performance.now() - at)));
-        }
+        editedAt = pointerAt;
         return setItem.apply(this, pair);
     };
-    new MutationObserver(() => {
-        if (live.ariaBusy !== "false") return;
-        requestAnimationFrame(() => setTimeout(() => { window.latest = performance.now() - editedAt; }));
-    }).observe(live, { attributeFilter: ["aria-busy"] });
+    const afterFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const delays = [];
+    [live.querySelector("figure") ?? live, live].forEach((element, index) => {
+        new MutationObserver(() => {
+            if (element.ariaBusy === "false") delays[index] = afterFrame().then(() => performance.now() - editedAt);
+        }).observe(element, { attributeFilter: ["aria-busy"] });
+    });
+    window.settled = async () => {
+        while (document.querySelector('[aria-busy="true"]')) await new Promise((done) => setTimeout(done, 10));
+        return [...(await Promise.all(delays)), live.querySelector("canvas")?.dataset.digest];
+    };
+}"""
+
+# A name of its own makes each stroke's drafts new to the server, so that no cache answers for it.
+_PREPARE = """([tile, name]) => {
+    [...document.querySelectorAll(".swatch *")].find((label) => label.textContent === tile).closest(".swatch").click();
+    const input = document.querySelector('.inspector input[aria-label="Name"]');
+    input.value = name;
+    input.dispatchEvent(new Event("input"));
+    return settled();
 }"""
 
 _BARE_CANVAS = """async () => {
@@ -52,25 +62,22 @@ _BARE_CANVAS = """async () => {
 
 
 class TimedPage:
-    """Its times are in milliseconds."""
+    """The times are in milliseconds: to the first level of the preview, and to all that it shows."""
 
     def __init__(self, bench: Any, positions: list[tuple[float, float]]) -> None:
         self.bench, self._positions = bench, positions
+        self.to_first: list[float] = []
+        self.to_all: list[float] = []
+        self._digests: list[str | None] = []
         bench.page.evaluate(_PROBE)
-        for _ in range(WARM_UP):
+        self.paint(WARM_UP)
+        self.to_first, self.to_all = [], []
+
+    def paint(self, strokes: int) -> None:
+        for _ in range(strokes):
             self._stroke()
-        bench.page.evaluate("timings.paint = []")
-        self.to_preview: list[float] = []
 
-    def paint(self) -> None:
-        self.to_preview += [self._stroke() for _ in range(STROKES_PER_ROUND)]
-
-    @property
-    def to_cell(self) -> list[float]:
-        return list(self.bench.page.evaluate("timings.paint"))
-
-    def _stroke(self) -> float:
-        """Gives the time to the preview."""
+    def _stroke(self) -> None:
         mouse = self.bench.page.mouse
         mouse.move(*self._positions[0])
         mouse.down()
@@ -78,35 +85,26 @@ class TimedPage:
             mouse.move(*position)
         mouse.up()
         sleep(QUIET_SECONDS)
-        self.bench.settle()
-        return float(self.bench.page.evaluate("latest"))
+        to_first, to_all, digest = self.bench.page.evaluate("settled()")
+        self.to_first.append(to_first)
+        self.to_all.append(to_all)
+        self._digests.append(digest)
 
 
 class Editor(TimedPage):
-    """One version's editor, open on one drawing."""
+    """The editor, open on one drawing. Its strokes paint the same cells with two tiles in turn."""
 
     def __init__(self, bench: Any, ref: str, cells: list[Cell]) -> None:
-        self._strokes = 0
-        self._digests: set[str] = set()
         bench.open(f"edit/{ref}")
+        bench.tab("Properties")
         super().__init__(bench, [bench.position(cell) for cell in cells])
 
-    def paint(self) -> None:
-        super().paint()
-        if len(self._digests) != 2:
+    def _stroke(self) -> None:
+        number = len(self._digests)
+        self.bench.page.evaluate(_PREPARE, [("grating", "rubble")[number % 2], f"stroke {number}"])
+        super()._stroke()
+        if self._digests[-1] in self._digests[-2:-1] or len(set(self._digests)) > 2:
             raise SystemExit("the preview did not follow the strokes")
-
-    def _stroke(self) -> float:
-        bench = self.bench
-        self._strokes += 1
-        bench.pick(("grating", "rubble")[self._strokes % 2])
-        delay = super()._stroke()
-        self._digests.add(bench.digest())
-        # A name of its own makes the next drafts new to the server, so that no cache answers for it.
-        bench.tab("Properties")
-        bench.field("Name").fill(f"stroke {self._strokes}")
-        bench.settle()
-        return delay
 
 
 class BareCanvas(TimedPage):
