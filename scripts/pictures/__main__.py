@@ -26,6 +26,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "games": screens.game,
     "api": maps.rows_and_cells,
     "plugins": maps.plug_in,
+    "plugins-tombs": maps.tombs,
     "deployment": diagrams.deployment,
 }
 

@@ -10,7 +10,7 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont
 
 import undercroft
-from tests.support.plugins import BSP_RECIPE, EXAMPLE, plugins_from, write_plugin
+from tests.support.plugins import BSP_RECIPE, EXAMPLE, TOMBS_CODE, TOMBS_RECIPE, plugins_from, write_plugin
 from undercroft.core.space.geometry import Rect
 from undercroft.formats.export import export
 from undercroft.formats.lettering import letter
@@ -124,3 +124,9 @@ def plug_in() -> Image.Image:
         with plugins_from(write_plugin(Path(site), "bsp", code)):
             library = undercroft.load().with_drafts({"recipes/bsp": BSP_RECIPE})
             return drawn(library.generate("bsp", 1).to_dict(), 8, library=library)
+
+
+def tombs() -> Image.Image:
+    with TemporaryDirectory() as site, plugins_from(write_plugin(Path(site), "tombs", TOMBS_CODE)):
+        library = undercroft.load().with_drafts({"recipes/tombs": TOMBS_RECIPE})
+        return drawn(library.generate("tombs", 0).to_dict(), 8, library=library)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import undercroft.plugin
-from tests.support.plugins import EXAMPLE
+from tests.support.plugins import EXAMPLE, TOMBS
 from undercroft.engine.generator import generators
 from undercroft.library.kinds.encounters import usual_use
 
@@ -42,8 +42,9 @@ def test_each_public_name_is_typed_and_documented_with_its_parameters(name, valu
         assert any(all(re.search(rf"\b{each.name}\b", mention) for each in parameters) for mention in mentions)
 
 
-def test_the_example_is_short_and_imports_only_what_is_public():
-    text = (EXAMPLE / "undercroft_bsp.py").read_text(encoding="utf-8")
+@pytest.mark.parametrize("path", [EXAMPLE / "undercroft_bsp.py", TOMBS / "undercroft_tombs.py"], ids=["bsp", "tombs"])
+def test_an_example_is_short_and_imports_only_what_is_public(path):
+    text = path.read_text(encoding="utf-8")
     assert len(text.splitlines()) < 100
     imports = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Import | ast.ImportFrom)]
     ours = [node for node in imports if node.module.partition(".")[0] not in sys.stdlib_module_names]

@@ -14,6 +14,9 @@ from undercroft.core.extensions.registry import SETTING, forget
 EXAMPLE = Path(__file__).parents[2] / "docs/examples/plugin"
 SOURCES = Path(__file__).parents[1] / "fixtures/plugins"
 BSP_RECIPE = (EXAMPLE / "recipes/bsp.toml").read_text(encoding="utf-8")
+TOMBS = EXAMPLE.with_name("plugin-tombs")
+TOMBS_CODE = (TOMBS / "undercroft_tombs.py").read_text(encoding="utf-8")
+TOMBS_RECIPE = (TOMBS / "recipes/tombs.toml").read_text(encoding="utf-8")
 
 
 def pip_install_example(site):

@@ -1,4 +1,4 @@
-"""All that a plug-in needs. `docs/plugins.md` is its manual, and only the names in `__all__` are public.
+"""A plug-in imports only the names in `__all__`, which `docs/plugins.md` describes.
 
 A plug-in is an installed package whose entry point in the group `undercroft.plugins` is a `Plugin`.
 """
@@ -6,6 +6,7 @@ A plug-in is an installed package whose entry point in the group `undercroft.plu
 from undercroft.plugin.builder import Builder
 from undercroft.plugin.declaring import Plugin
 from undercroft.plugin.keys import Keys, key
+from undercroft.plugin.layout import PlacedRoom
 from undercroft.plugin.soundness import assert_sound
 
-__all__ = ["Builder", "Keys", "Plugin", "assert_sound", "key"]
+__all__ = ["Builder", "Keys", "PlacedRoom", "Plugin", "assert_sound", "key"]

@@ -1,4 +1,4 @@
-"""The level in the making, as a plug-in's generator or step sees it."""
+"""A `Builder` is the level in the making, as a plug-in's generator or step sees it."""
 
 import operator
 from collections import Counter
@@ -13,7 +13,7 @@ import numpy as np
 from undercroft.core.chance import Chance
 from undercroft.core.level import numbered
 from undercroft.core.problems import did_you_mean, quoted
-from undercroft.core.space.geometry import Point, Rect
+from undercroft.core.space.geometry import Point, Rect, Side
 from undercroft.core.space.grid import around
 from undercroft.core.trace import Decision, Overlay, Step
 from undercroft.engine.build.level_build import Build
@@ -21,6 +21,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.library.kind import kinds
 from undercroft.plugin.contents import checked_contents, draw_file
 from undercroft.plugin.keys import Keys
+from undercroft.plugin.layout import Layout, PlacedRoom, RoomRequest
 
 K_co = TypeVar("K_co", bound=Keys, covariant=True)
 File = TypeVar("File", bound=Keys)
@@ -30,13 +31,20 @@ _MOST_IN_LAYER = 10**9
 
 
 class Builder(Generic[K_co]):
-    """Every change goes through it, and so is traced. A cell is `(x, y)`, and a rectangle `(x, y, width, height)`.
+    """It reads and changes a level, and traces each change. An area is `(x, y)` or `(x, y, width, height)`.
 
     Chance is keyed: the same `topics` give the same answer within one level, whatever was asked before.
     """
 
-    def __init__(self, build: Build[Params], keys: K_co, name: str, folders: Mapping[type[Keys], str]) -> None:
-        """Undercroft makes it."""
+    def __init__(
+        self,
+        build: Build[Params],
+        keys: K_co,
+        name: str,
+        folders: Mapping[type[Keys], str],
+        layout: Layout | None = None,
+    ) -> None:
+        """Undercroft makes the builder, and hands it to the plug-in's function."""
         self._build, self._canvas, self._keys, self._name, self._folders = build, build.canvas, keys, name, folders
         self._files: dict[type[Keys], dict[str, Any]] = {}
         self._chance = build.chance.about("plug-in")
@@ -44,67 +52,68 @@ class Builder(Generic[K_co]):
         self._placed: Counter[Point] = Counter()
         self._decisions: list[Decision] = []
         self._highlights: list[Point | Rect] = []
-        self._is_generator = build.author == build.plan.generator.name
-        self._has_start, self._has_news = not self._is_generator, True
+        self._layout = layout
+        """Only a generator has one. A step begins with a level that has its start."""
+        self._has_start, self._has_news = layout is None, True
 
     @cached_property
     def keys(self) -> K_co:
-        """The generator's or the step's own keys of the recipe, with the caller's options."""
+        """These are the generator's or the step's own keys of the recipe, with the caller's options."""
         # A copy, so that changing one of its lists cannot reach the next level.
         return deepcopy(self._keys)
 
     @property
     def depth(self) -> int:
-        """From 1; in an endless world, the chunk's tier."""
+        """The depth counts from 1. In an endless world it is the chunk's tier."""
         return self._build.difficulty
 
     @property
     def flags(self) -> frozenset[str]:
-        """The flags that the game passed."""
+        """These are the flags that the game passed."""
         return self._build.flags
 
     @property
     def size(self) -> tuple[int, int]:
-        """The width and the height."""
+        """The size is the map's width and height, in cells."""
         return self._canvas.bounds.width, self._canvas.bounds.height
 
     @property
     def start(self) -> tuple[int, int]:
-        """Where the player arrives."""
+        """The start is the cell where the player arrives."""
         if not self._has_start:
             raise ValueError("there is no start until `set_start` is called")
         return self._canvas.start
 
     @property
     def exits(self) -> list[tuple[int, int]]:
-        """The ways out so far."""
+        """The exits are the ways out that have been laid so far."""
         return list(self._canvas.exits)
 
     def roll(self, least: int, most: int, *topics: Topic) -> int:
-        """A whole number from `least` to `most`, both included."""
+        """Return a whole number from `least` to `most`, both included."""
         least, most = operator.index(least), operator.index(most)
         if least > most:
             raise ValueError(f"there is no number from {least} to {most}")
         return least + int(self._about("roll", topics).unit() * (most - least + 1))
 
     def happens(self, percent: float, *topics: Topic) -> bool:
-        """True that often in a hundred."""
+        """Return true with that chance in a hundred."""
         return bool(self._about("happens", topics).unit() * 100 < percent)
 
     def pick(self, items: Sequence[Item], *topics: Topic) -> Item:
-        """One of the items, each as likely as the next."""
+        """Return one of the items, each as likely as the next."""
         if not len(items):
             raise ValueError("there is nothing to pick from")
         return items[int(self._about("pick", topics).unit() * len(items))]
 
     def draw(self, model: type[Keys], *topics: Topic, among: Collection[str] | None = None) -> str | None:
-        """The id of one of the files of a declared kind, by weight, depth, flags and tags. None if none may appear."""
+        """Draw one of the files of a declared kind by weight, and return its id, or None if none may appear here."""
         source, decision = draw_file(self._build, self._folder_of(model), self._about("draw", topics), among)
         self._decide(decision)
         return source.id if source else None
 
     def files(self, model: type[File]) -> dict[str, File]:
-        """The library's files of a declared kind that have no errors, by id."""
+        """Return the library's files of a declared kind that have no errors, by id."""
         if model not in self._files:
             library = self._build.plan.library
             sound = (each for each in library.folder(self._folder_of(model)).values() if each.ref not in library.errors)
@@ -112,24 +121,24 @@ class Builder(Generic[K_co]):
         return self._files[model]
 
     def tile_at(self, cell: tuple[int, int]) -> str:
-        """The id of a cell's tile."""
+        """Return the id of a cell's tile."""
         x, y = self._cell(cell)
         return self._tile_ids[int(self._canvas.tiles()[y, x])]
 
     def cells_of(self, tile: str) -> list[tuple[int, int]]:
-        """Each cell of a tile or a role, in reading order."""
+        """Return each cell of a tile or a role, in reading order."""
         return [(x, y) for y, x in np.argwhere(self._canvas.tiles() == self._code(tile)).tolist()]
 
     def is_open(self, cell: tuple[int, int]) -> bool:
-        """Whether it is on the map and passable."""
+        """Say whether the cell is on the map and passable."""
         return self._canvas.bounds.holds(cell) and self._canvas.is_passable(cell)
 
     def is_free(self, cell: tuple[int, int]) -> bool:
-        """Whether it is open, bare of things, and no start, exit, lock or part of an encounter or the like."""
+        """Say whether the cell is open, bare of things, and no start, exit, lock or part of a placed prefab."""
         return self.is_open(cell) and (cell[0], cell[1]) not in self._taken
 
     def reached(self) -> set[tuple[int, int]]:
-        """The cells that can be walked or dug to from the start, through hidden tiles and locks whose keys are met."""
+        """Return the cells that can be walked or dug to from the start, using secrets and the keys on the way."""
         canvas, bits = self._canvas, self._canvas.bits
         ways = bits.pack(canvas.passable()) | canvas.diggable_cells()
         return set(bits.cells(canvas.explore(bits.bit(*self.start), ways)))
@@ -145,7 +154,7 @@ class Builder(Generic[K_co]):
         self._canvas.layers[str(name)] = np.array(rows, dtype=np.int64)
 
     def things(self) -> list[dict[str, Any]]:
-        """The things so far, as a level's JSON lists them."""
+        """Return the things so far, as a level's JSON lists them."""
         return [thing.to_dict() for thing in self._canvas.things]
 
     def paint(self, area: tuple[int, int] | tuple[int, int, int, int], tile: str) -> None:
@@ -173,6 +182,47 @@ class Builder(Generic[K_co]):
         if self._build.part_name:
             raise ValueError("an endless world has no exits")
         self._canvas.exits.append(self._lay_stairs(cell))
+
+    def add_room(
+        self,
+        area: tuple[int, int, int, int],
+        facing: Side,
+        *,
+        among: Collection[str] | None = None,
+        tag: str | None = None,
+    ) -> PlacedRoom | None:
+        """Stamp one of the library's rooms in solid ground, with its way in at the side of `area` that it is `facing`.
+
+        The room is drawn by weight from those that fit. If none does, nothing changes and None is returned.
+        """
+        start, ids = self._canvas.start if self._has_start else None, [among] if isinstance(among, str) else among
+        room, decisions = self._own_layout().add_room(RoomRequest(self._rect(area), facing, ids, tag, start))
+        self._decide(*decisions)
+        vars(self).pop("_taken", None)
+        return room
+
+    def offer_room(self, area: tuple[int, int, int, int], facing: Side, *tags: str) -> None:
+        """Make solid ground a placeholder room. If it gets an encounter, a link is dug from the side it is `facing`."""
+        self._own_layout().offer_room(self._rect(area), facing, tags)
+        self.highlight(area)
+
+    def cut_doorway(self, cell: tuple[int, int], tile: str = "floor") -> None:
+        """Lay a passable tile in the wall between two open cells."""
+        self._own_layout().require_doorway(self._cell(cell))
+        if not self._build.palette.passable[self._code(tile)]:
+            raise ValueError(f"a doorway must be passable, and {quoted(tile)} is not")
+        self.paint(cell, tile)
+
+    def add_lock(
+        self, area: tuple[int, int] | tuple[int, int, int, int], key: tuple[int, int], thing: str | None = None
+    ) -> None:
+        """Shut open cells until the cell `key` is reached. A `thing` is put there, and nothing takes it away."""
+        cells, at = self._rect(area).cells(), self._cell(key)
+        lock = self._own_layout().add_lock(cells, at)
+        if thing is not None:
+            self.place(at, thing, props={"opens": lock.id})
+        self._taken.update([at, *cells])
+        self._decide(Decision("lock", lock.id, f"the generator locked it, with the key at {list(at)}", (), cells[0]))
 
     def place(
         self,
@@ -231,6 +281,11 @@ class Builder(Generic[K_co]):
         self._decisions, self._highlights, self._has_news = [], [], False
         return step
 
+    def _own_layout(self) -> Layout:
+        if self._layout is None:
+            raise ValueError("only a generator can add rooms, doorways and locks, and this is a step")
+        return self._layout
+
     def _folder_of(self, model: type[Keys]) -> str:
         if model not in self._folders:
             raise ValueError(f"{model.__name__} is not among the `files` that it declares")
@@ -273,7 +328,7 @@ class Builder(Generic[K_co]):
         self._has_news = True
 
     def _drop_idle_walls(self, filled: Rect) -> None:
-        """Round what has been filled in, those that no open cell touches any more."""
+        """Turn the walls round a filled area back into earth, where no open cell touches them any more."""
         canvas, palette, ring = self._canvas, self._build.palette, filled.grown(1).clipped(*self.size)
         is_idle = (canvas.tiles() == palette.wall) & ~around(canvas.passable())
         canvas.paint_where(ring, is_idle[ring.slices], palette.earth)
@@ -300,7 +355,7 @@ class Builder(Generic[K_co]):
         return rect
 
     def _about(self, question: str, topics: Sequence[Topic]) -> Chance:
-        """By their plain values, so that a NumPy integer or a named tuple asks what the plain one does."""
+        """Key a draw by the topics' plain values, so that a NumPy integer or a named tuple draws as a plain one."""
         chance = self._chance.about(question)
         for topic in topics:
             if isinstance(topic, str):

@@ -1,4 +1,4 @@
-"""What a plug-in asks of the library: something to place, or a file drawn by weight."""
+"""Gets what a plug-in asks of the library: something to place, or a file drawn by weight."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -34,7 +34,7 @@ def checked_contents(library: Snapshot, thing: str | None, table: str | None, pr
 
 
 def _as_json(value: Any) -> Any:
-    """A private copy, with cells as lists and NumPy's numbers as plain ones."""
+    """Returns a private copy, with cells as lists and NumPy's numbers as plain ones."""
     if isinstance(value, Mapping):
         return {key: _as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -45,7 +45,7 @@ def _as_json(value: Any) -> Any:
 def draw_file(
     build: Build[Params], folder: str, chance: Chance, among: Collection[str] | None
 ) -> tuple[Source | None, Decision]:
-    """The winner of a race, with all that the trace and "Why not?" need. A forced file wins the first that it is in."""
+    """Draws a file by weight, and tells the trace and "Why not?". A forced file wins the first race that it is in."""
     pool, inquiry = build.plan.candidates(folder, build.difficulty, build.flags), build.inquiry(folder)
     if among is not None:
         left_out = [

@@ -1,10 +1,10 @@
-"""How a plug-in says what it adds. Each declaration becomes the record that a built-in extension is too."""
+"""A plug-in says here what it adds. Each declaration becomes the record that a built-in extension is too."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from math import isfinite
 from numbers import Real
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from undercroft.analysis.measures.metrics import Metric
 from undercroft.analysis.measures.terrain import Terrain
@@ -20,6 +20,7 @@ from undercroft.library.traits import key_traits
 from undercroft.plugin import running
 from undercroft.plugin.builder import Builder
 from undercroft.plugin.keys import Keys
+from undercroft.plugin.layout import Placeholders
 from undercroft.plugin.own_keys import (
     OwnEncounterParams,
     OwnParams,
@@ -37,12 +38,12 @@ Measure = TypeVar("Measure", bound=Callable[[dict[str, Any]], float])
 Write = TypeVar("Write", bound=Callable[[dict[str, Any]], str | bytes])
 
 _TAKEN_NOUNS = ("library", "level", "kind", "thing", "category", "clock", "metric", "budget", "missed")
-"""They name a schema or a family of figures already."""
+"""No kind of file may take these names, since each is that of a schema or of a family of figures."""
 _LARGEST_METRIC = 10**9
 
 
 class Plugin(Offer):
-    """What one installed package adds. Its entry point's name is the plug-in's name."""
+    """It lists what one installed package adds. Its entry point's name is the plug-in's name."""
 
     def __init__(self, *, engine: int) -> None:
         """Raise `engine` whenever the same library and seed would give another level. Levels record it."""
@@ -58,6 +59,8 @@ class Plugin(Offer):
         *,
         size: Callable[[K], tuple[int, int]],
         encounters: Sequence[str] | None = None,
+        placeholders: Placeholders = "found",
+        rooms: bool = False,
         events: bool = False,
         enclosed: bool = True,
         dug: bool = False,
@@ -67,17 +70,21 @@ class Plugin(Offer):
         """Decorates a function of a `Builder` that makes a level out of earth, and yields a label after each step.
 
         With `encounters`, it takes those whose `use` names it or one of these generators.
-        With `dug`, a `diggable` tile is a way through.
+        Their `placeholders` are "found" in the earth that is left, "offered" by the function, or "both".
+        With `rooms`, it draws from the library's rooms/. With `dug`, a `diggable` tile is a way through.
         `tiles` are the roles that it lays beside the usual four, and `files` the kinds that it draws from.
         """
         if not callable(size):
             raise TypeError("`size` must be a function of the keys, such as `lambda keys: (80, 40)`")
-        if encounters is not None and not enclosed:
-            raise ValueError("encounters are dug into earth, so only an enclosed generator can have them")
+        if (encounters is not None or rooms) and not enclosed:
+            raise ValueError("encounters and rooms are dug into earth, so only an enclosed generator can have them")
+        if placeholders not in (("found",) if encounters is None else get_args(Placeholders)):
+            raise ValueError('`placeholders` is "found", or with `encounters` it may be "offered" or "both"')
         base = OwnParams if encounters is None else OwnEncounterParams
         params = model_with(keys, base, key_traits(), generator=(Literal[_checked_name(name)], ...))
         folders = self._folders_of(files)
-        shared = {"encounters": encounters is not None, "events": events}
+        misfit = partial(running.misfit, size, placeholders)
+        shared = {"rooms": rooms, "encounters": encounters is not None, "events": events}
 
         def add(work: Work[K]) -> Work[K]:
             generator = Generator(
@@ -92,12 +99,12 @@ class Plugin(Offer):
                 also_takes=_several(encounters or ()),
                 references=places_of_names(keys),
                 size=partial(running.checked_size, size),
-                steps=partial(running.generator_steps, work, folders),
+                steps=partial(running.generator_steps, work, folders, placeholders),
                 errors=partial(running.recipe_errors, size),
-                warnings=running.recipe_warnings,
-                misfit=running.misfit,
+                warnings=partial(running.recipe_warnings, size, placeholders),
+                misfit=misfit,
                 new_recipe=lambda shelf: blank_of(keys),
-                makes_room=lambda plan, encounter: running.misfit(plan, encounter) is None,
+                makes_room=lambda plan, encounter: misfit(plan, encounter) is None,
             )
             self._add(generator)
             return work

@@ -1,4 +1,4 @@
-"""How a plug-in declares the keys of its recipes and files."""
+"""A plug-in declares the keys of its recipes and files with `Keys` and `key`."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ NAMES, SLIDER = "x-names", "x-slider"
 
 
 class Keys(Model):
-    """The base of a class whose annotated attributes are the keys of a TOML table.
+    """The annotated attributes of a subclass are the keys of a TOML table.
 
     >>> class Cave(Keys):
     ...     width: int = key(60, least=20, most=200, slider="Width")
@@ -35,7 +35,7 @@ def key(
     slider: str | None = None,
     names: str | None = None,
 ) -> Value:
-    """The default of a key, with more about it. Without a default, the key is required.
+    """Give a key its default, and say more about it. Without a default, the key is required.
 
     `slider` is a label, for a switch or for a number that has `least` and `most`.
     `names` says that the text, or each of a list, is the id of one of the library's `tiles`, `things` or a folder's

@@ -1,4 +1,4 @@
-"""What the engine makes of a plug-in's `Keys`: models, sliders, references and errors."""
+"""Turns a plug-in's `Keys` into what the engine needs: models, sliders, references and errors."""
 
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin
@@ -24,7 +24,7 @@ _SLIDER_STEPS = 100
 
 
 def sliders_of(keys: object, within: KeyPath = ()) -> Iterator[Slider]:
-    """A key that is not set has none."""
+    """Yields a slider for each key that declares one and has a value."""
     for path, table in _tables_in(keys, within):
         for name, field in type(table).model_fields.items():
             if (slider := _note(field, SLIDER)) and (value := getattr(table, name)) is not None:
@@ -51,7 +51,7 @@ class OwnEncounterParams(OwnParams, EncounterParams):
 
 
 def model_with(keys: type[Keys], base: type[Base], reserved: Iterable[str], **fields: Any) -> type[Base]:
-    """The plug-in's keys beside those that every such file has. `reserved` are the keys that are added later."""
+    """Makes a model of the plug-in's keys and those of `base`. `reserved` are keys that are added to it later."""
     require_toml_types(keys)
     if taken := sorted(keys.model_fields.keys() & {*base.model_fields, *dir(base), *reserved, "flags", "visit"}):
         raise ValueError(f"{keys.__name__} cannot have the key `{taken[0]}`, which is Undercroft's own")
@@ -72,7 +72,7 @@ def places_of_names(keys: type[BaseModel], within: Place = (), seen: tuple[type,
 
 
 def key_errors(source: Source, model: BaseModel, shelf: Shelf, owner: Extension, within: KeyPath = ()) -> list[Problem]:
-    """The names that the library lacks, and what the plug-in's own `faults` find."""
+    """Lists the names that the library lacks, and what the plug-in's own `faults` find."""
     manifest, problems = shelf.require_manifest(), []
     declared: dict[str, Collection[str]] = {"tiles": manifest.tiles, "things": manifest.things}
     for sort, places in places_of_names(type(model)).items():
@@ -98,7 +98,7 @@ def key_errors(source: Source, model: BaseModel, shelf: Shelf, owner: Extension,
 
 
 def blank_of(annotation: Any, least: float = 0) -> Any:
-    """The least that a new file can say for a required key, or for a table of `Keys`."""
+    """Returns the least that a new file can say for a required key, or for a table of `Keys`."""
     origin = get_origin(annotation)
     if origin is None and isinstance(annotation, type) and issubclass(annotation, Keys):
         required = {name: field for name, field in annotation.model_fields.items() if field.is_required()}
@@ -143,7 +143,7 @@ def _note(field: FieldInfo, name: str) -> Any:
 
 
 def _tables_in(value: object, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Keys]]:
-    """Each instance of `Keys` in a file's model, with its key."""
+    """Yields each instance of `Keys` in a file's model, with its key."""
     entries: Iterable[tuple[Any, object]] = ()
     if isinstance(value, Keys):
         yield path, value

@@ -13,7 +13,9 @@ from undercroft.engine.finish.events import asks_for_events
 from undercroft.engine.finish.rules import require_rules, rule_failure
 from undercroft.engine.finish.steps import SETTINGS, STEPS, known_steps
 from undercroft.engine.generator import Generator, generators
-from undercroft.engine.placing.encounters.earth_rooms import LARGEST_SIDE, earth_misfit, find_rooms
+from undercroft.engine.placing.doors import lock_fault
+from undercroft.engine.placing.drawn_rooms import map_misfit
+from undercroft.engine.placing.encounters.earth_rooms import LARGEST_SIDE, earth_misfit
 from undercroft.engine.placing.encounters.placing import place_encounters
 from undercroft.engine.placing.encounters.required import needs_of
 from undercroft.engine.recipe.encounter_params import EncounterParams, has_encounters
@@ -25,6 +27,7 @@ from undercroft.library.models.places import KeyPath
 from undercroft.library.traits import Maker
 from undercroft.plugin.builder import Builder
 from undercroft.plugin.keys import Keys
+from undercroft.plugin.layout import Layout, Placeholders
 from undercroft.plugin.own_keys import key_errors, sliders_of
 
 Work = Callable[[Builder[Any]], Iterable[str] | None]
@@ -32,21 +35,24 @@ Size = Callable[[Any], tuple[int, int]]
 LEAST_SIDE, MOST_SIDE = 3, 1024
 
 
-def generator_steps(work: Work, folders: Mapping[type[Keys], str], build: Build[Params]) -> Iterator[LazyStep]:
-    generator, key = build.plan.generator, ("generator",)
-    builder = Builder(build, cast("Keys", build.params), generator.name, folders)
+def generator_steps(
+    work: Work, folders: Mapping[type[Keys], str], placeholders: Placeholders, build: Build[Params]
+) -> Iterator[LazyStep]:
+    generator, key, layout = build.plan.generator, ("generator",), Layout(build, placeholders)
+    builder = Builder(build, cast("Keys", build.params), generator.name, folders, layout)
     yield from _lazy_steps(work, builder, generator, key)
-    if not builder._has_start:
-        raise rule_failure(build, [generator], key, 1, "it set no start")
+    if fault := lock_fault(build.canvas) if builder._has_start else "it set no start":
+        raise rule_failure(build, [generator], key, 1, fault)
+    layout.finish()
     if has_encounters(build.plan):
-        # Before rooms are looked for, so that a broken level is not taken for a crowded one.
+        # The rules are checked first, so that a broken level is not taken for a crowded one.
         require_rules(build, [generator], key)
         hosting = cast("Build[EncounterParams]", build)
-        yield from place_encounters(hosting, find_rooms(build), *needs_of(hosting))
+        yield from place_encounters(hosting, layout.placeholders(), *needs_of(hosting))
 
 
 class StepWork(NamedTuple):
-    """A plug-in's step, with what it declares."""
+    """This holds a plug-in's step together with what it declares."""
 
     name: str
     work: Work
@@ -74,7 +80,7 @@ class StepWork(NamedTuple):
 
 
 def _lazy_steps(work: Work, builder: Builder[Keys], maker: Maker, key: KeyPath) -> Iterator[LazyStep]:
-    """One for each label that it yields, and a last one for whatever it does after that."""
+    """Runs the plug-in's function. Each label that it yields ends a step, and any later work is one more step."""
     build = builder._build
     try:
         with blaming(maker):
@@ -116,14 +122,18 @@ def recipe_errors(size: Size, plan: Plan[Params]) -> list[Problem]:
     return []
 
 
-def recipe_warnings(plan: Plan[Params]) -> Iterator[Problem]:
+def recipe_warnings(size: Size, placeholders: Placeholders, plan: Plan[Params]) -> Iterator[Problem]:
     if has_encounters(plan):
-        yield from requirement_warnings(plan, (LARGEST_SIDE, LARGEST_SIDE))
+        space = (LARGEST_SIDE, LARGEST_SIDE) if placeholders == "found" else checked_size(size, plan)
+        yield from requirement_warnings(plan, space)
         yield from mix_warnings(plan)
     if "events" not in plan.folders and asks_for_events(plan):
         message = f"The generator '{plan.generator.name}' has no events."
         yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
 
 
-def misfit(plan: Plan[Params], prefab: Prefab) -> str | None:
-    return earth_misfit(prefab, plan.generator.name) if isinstance(prefab, Encounter) else None
+def misfit(size: Size, placeholders: Placeholders, plan: Plan[Params], prefab: Prefab) -> str | None:
+    """Says why no level could hold a prefab. An offered room may have any size and tags, but its link is 1 wide."""
+    if isinstance(prefab, Encounter) and (placeholders == "found" or 1 not in prefab.link_columns):
+        return earth_misfit(prefab, plan.generator.name)
+    return map_misfit(prefab, plan.source.id, checked_size(size, plan))

@@ -1,4 +1,4 @@
-"""The check that a plug-in's own tests can call."""
+"""A plug-in's own tests can call this check of its levels."""
 
 import os
 import pickle
@@ -20,7 +20,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.store.disk.atomic import write_scratch
 
 _Case = tuple[str, int]
-"""A seed and a depth."""
+"""A case is a seed and a depth."""
 _Made = dict[str, Any]
 _ELSEWHERE = f"import sys; from {__name__} import _make_elsewhere; _make_elsewhere(sys.argv[1])"
 _ADVICE = "Use only the Builder's chance, keep nothing between levels, and never loop over a set of text."
@@ -64,7 +64,7 @@ def _require_same(case: _Case, first: _Made, second: _Made, when: str) -> None:
 
 
 def _made_elsewhere(library: Snapshot, recipe: str, cases: list[_Case]) -> list[_Made]:
-    """With another seed for `hash`, which shows a dependence on the order of a set."""
+    """Makes the levels in a process with another seed for `hash`, to show any dependence on the order of a set."""
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     environment = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with TemporaryDirectory() as folder:

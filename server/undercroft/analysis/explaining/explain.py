@@ -52,6 +52,7 @@ def _as_after(generator: Generator[Params], level: Json, steps: int) -> Json:
     trace = level["trace"][:steps]
     done = {(step["step"], step["placement"]) for step in trace}
     placed = {placement for name, placement in done if name not in _BEFORE_PLACING}
+    placed |= _named_in(trace)
     placed |= generator.placed_along(level, placed)
     for each in level["placements"]:
         if "parent" in each and each["parent"] in placed:
@@ -78,8 +79,16 @@ def _as_after(generator: Generator[Params], level: Json, steps: int) -> Json:
     }
 
 
+def _named_in(steps: list[Json]) -> set[str]:
+    """Returns the ids of the placements and locks that a plug-in made in those steps. One step may make several."""
+    decisions = (each for step in steps for each in step["decisions"])
+    return {each["chosen"] for each in decisions if each["question"] in ("placement", "lock")}
+
+
 def _is_set(level: Json, lock: Json, placed: set[str]) -> bool:
     """Whether a lock exists yet. It comes with the placement in its id, or else the first. The stairs' is last."""
+    if lock["id"] in _named_in(level["trace"]):
+        return lock["id"] in placed
     placements = [each["id"] for each in level["placements"]]
     owner = lock["id"].rpartition("/")[0]
     if owner in placements:
@@ -115,7 +124,7 @@ def _origin(plan: Plan[Params], level: Json, cell: Point) -> Iterator[Reason]:
         corner = holder.pose(outermost["turns"], outermost["mirrored"], outermost["rect"][:2]).source(cell)
         text = f"{plan.compiled(library.source(inner['prefab'])).name} is a piece of {holder.name}."
         yield {"text": text, "ref": holder.ref, "cell": list(corner)}
-    for step in (step for step in level["trace"] if step["placement"] == outermost["id"]):
+    for step in (step for step in level["trace"] if outermost["id"] in {step["placement"], *_named_in([step])}):
         for decision in step["decisions"]:
             if decision["question"] == "vary" and decision["at"] == list(cell):
                 glyph = decision["chosen"]

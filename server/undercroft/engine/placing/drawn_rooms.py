@@ -51,7 +51,8 @@ def room_cells(room: DrawnRoom, bits: BitGrid, pose: Pose) -> RoomCells:
 
     drawn = drawing.maybe(lambda meaning: not meaning.blank)
     # A room whose every way in is hidden has no public cell, and is a secret as a whole.
-    return RoomCells(*(bits.of(turned(each)) for each in (drawn, public, bare)), turned(ways_in & public or ways_in))
+    entered_by = turned(ways_in & public or ways_in)
+    return RoomCells(bits.of(turned(drawn)), bits.of(turned(public)), bits.of(turned(bare)), entered_by)
 
 
 def poses_within(room: DrawnRoom, size: Point, chance: Chance) -> Iterator[Pose]:

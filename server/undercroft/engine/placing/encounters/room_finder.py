@@ -18,12 +18,12 @@ class RoomFinder:
         self._taken = 0
 
     def reserve(self, rect: Rect, links: list[Link]) -> None:
-        """Later rooms and links keep clear of these."""
+        """Keeps later rooms and links clear of this room and its links."""
         for each in (rect, *(link.tunnel for link in links)):
             self._taken |= self._bits.rect(each)
 
     def in_place_of(self, room: CellSet, anchor: OneCell, towards_link: Side, most: int) -> Rect | None:
-        """The largest rect from `anchor` inwards, if the open cells of `room` were earth."""
+        """Returns the largest rectangle from `anchor` inwards, if the open cells of `room` were earth."""
         bits = self._bits
         free = self._inner & (self._earth | bits.around(room)) & ~bits.around(self._opened & ~room | self._taken)
         return (
@@ -31,7 +31,7 @@ class RoomFinder:
         )
 
     def rooms(self, least: int, most: int, longest_link: int) -> Iterator[tuple[Rect, list[Link]]]:
-        """Rooms with their links: the largest first, and those right behind a wall before those farther in."""
+        """Yields rooms with their links: the largest first, and those right behind a wall before those farther in."""
         bits, barren = self._bits, 0
         near = [self._landings]
         for _ in range(longest_link + 1):
@@ -44,14 +44,14 @@ class RoomFinder:
             if not square:
                 return
             rect = self._grown(square, free, most, list(SIDES))
-            if links := [link for side in SIDES if (link := self._link(rect, side, longest_link))]:
+            if links := [link for side in SIDES if (link := self.link(rect, side, longest_link))]:
                 self.reserve(rect, links)
                 yield rect, links
             else:
                 barren |= square
 
     def _square(self, free: CellSet, near: CellSet, least: int, most: int) -> CellSet:
-        """The largest free square that reaches into `near`."""
+        """Returns the largest free square that reaches into `near`."""
         bits, stride = self._bits, self._bits.stride
         corners, touching, best = free, near, (0, 0)
         for side in range(1, most + 1):
@@ -79,12 +79,12 @@ class RoomFinder:
                     ways.remove(way)
         return bits.box(cells)
 
-    def _link(self, rect: Rect, side: Side, longest: int) -> Link | None:
-        """The shortest link from that side of a room, and of those the middle one."""
+    def link(self, rect: Rect, side: Side, longest: int) -> Link | None:
+        """Returns the shortest link from that side of a room. Of several as short, it is the middle one."""
         bits, area = self._bits, self._bits.rect(rect)
         step, across = bits.step(side), bits.step(_ACROSS[side])
         grazing = self._opened << across | self._opened >> across
-        through = self._diggable & self._inner & ~grazing & ~bits.beside(self._taken)
+        through = self._diggable & self._inner & ~grazing & ~bits.beside(self._taken & ~area)
         front = shifted(area, step) & ~area
         for length in range(longest):
             front &= through
