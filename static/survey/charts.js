@@ -1,4 +1,4 @@
-// Charts in which every bar and cell is a button.
+// In these charts, every bar and cell is a button.
 
 import { ticks } from "../lib/ticks.js";
 import { pressable, svg } from "../lib/ui/icons.js";
@@ -20,12 +20,7 @@ const RAMP = [
  */
 function pickable({ label, count, pick }, ...shapes) {
   const element = svg("g", {}, ...shapes);
-  const choose = () => {
-    document.querySelector(".chart .picked")?.classList.remove("picked");
-    element.classList.add("picked");
-    pick();
-  };
-  if (count) return pressable(element, label, choose);
+  if (count) return pressable(element, label, pick);
   element.prepend(svg("title", {}, label));
   return element;
 }

@@ -1,30 +1,15 @@
 import { stillOf } from "../canvas/level.js";
 import { messageOf, post } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
-import { fill, h, prose } from "../lib/ui/dom.js";
+import { button, fill, h, prose } from "../lib/ui/dom.js";
+import { asSettings } from "./state.js";
+import { MOST_MATCHES, number } from "./words.js";
 
 /** @typedef {import("./types.js").Example} Example */
 /** @typedef {import("./types.js").Origin} Origin */
 
 /**
- * @param {unknown} value
- * @returns {string}
- */
-function asToml(value) {
-  if (Array.isArray(value)) return `[${value.map(asToml)}]`;
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  const pairs = Object.entries(value).map(([key, each]) => `${JSON.stringify(key)}=${asToml(each)}`);
-  return `{${pairs}}`;
-}
-
-/**
- * Options as the lines that an address holds.
- * @param {Record<string, unknown>} options
- */
-export const asSettings = (options) => Object.entries(options).map(([key, value]) => `${key}=${asToml(value)}`);
-
-/**
- * It is pinned to the job's library, so that it opens the level that was counted, whatever is edited.
+ * Returns a link that is pinned to the job's library, so it opens the level that was counted, whatever is edited.
  * @param {Origin} origin
  * @param {Example} example
  */
@@ -41,19 +26,23 @@ export function previewUrl({ recipe, options, library, persona, fromTop }, { see
   return `preview?${query}`;
 }
 
-/** The levels behind a bar or a cell, as pictures that open in the preview. */
+const listingLabel = (/** @type {number} */ levels) =>
+  levels > MOST_MATCHES ? `List the first ${number(MOST_MATCHES)}` : `List all ${number(levels)}`;
+
+/** Shows the levels behind a bar or a cell, as pictures that open in the preview. */
 export class Examples {
   element = h("section", { class: "examples", "aria-label": "Example seeds" });
-  /** @type {{caption: string, examples: Example[], origin: Origin, mark?: import("../lib/types.js").Rect, more?: HTMLElement} | null} */
-  #wanted = null;
+  /** @type {{sample?: import("./types.js").Sample, origin?: Origin | null}} */
+  #wanted = {};
 
-  constructor() {
+  /** @param {(all: import("./types.js").Selection) => void} listAll */
+  constructor(listAll) {
     this.refresh = lane(
       async () => {
-        const wanted = this.#wanted;
-        if (!wanted) return [];
-        const { recipe, options, library } = wanted.origin;
-        const cards = wanted.examples.map(async ({ seed, depth }) => {
+        const { sample, origin } = this.#wanted;
+        if (!sample || !origin) return [];
+        const { recipe, options, library } = origin;
+        const cards = sample.examples.map(async ({ seed, depth }) => {
           const [level] = (await post("levels", { recipe, options, library, depth, seeds: [seed] })).items;
           const picture =
             "error" in level
@@ -61,12 +50,14 @@ export class Examples {
               : stillOf(
                   level,
                   undefined,
-                  (painter) => wanted.mark && painter.outline(wanted.mark, "#ffd33d", { weight: 2 }),
+                  (painter) => sample.mark && painter.outline(sample.mark, "#ffd33d", { weight: 2 }),
                 );
-          const href = previewUrl(wanted.origin, { seed, depth });
+          const href = previewUrl(origin, { seed, depth });
           return h("a", { class: "level-card button", href }, picture, h("span", {}, `Seed ${seed}, depth ${depth}`));
         });
-        return [h("h3", {}, wanted.caption), h("div", { class: "level-cards" }, await Promise.all(cards)), wanted.more];
+        const { all } = sample;
+        const more = all && all.levels > cards.length && button(listingLabel(all.levels), () => listAll(all));
+        return [h("h3", {}, sample.caption), h("div", { class: "level-cards" }, await Promise.all(cards)), more];
       },
       (content) => {
         fill(
@@ -78,24 +69,16 @@ export class Examples {
       (error) => fill(this.element, h("p", { class: "complaint" }, prose(messageOf(error)))),
       this.element,
     );
-    this.clear();
-  }
-
-  /**
-   * @param {string} caption
-   * @param {Example[]} examples
-   * @param {Origin} origin
-   * @param {import("../lib/types.js").Rect} [mark] an area to point out on each
-   * @param {HTMLElement} [more] the way to the levels that are not shown
-   */
-  show(caption, examples, origin, mark, more) {
-    this.#wanted = { caption, examples, origin, mark, more };
     this.refresh();
   }
 
-  clear() {
-    document.querySelector(".chart .picked")?.classList.remove("picked");
-    this.#wanted = null;
+  /**
+   * @param {import("./types.js").Sample | undefined} sample
+   * @param {Origin | null} origin
+   */
+  show(sample, origin) {
+    if (sample === this.#wanted.sample) return;
+    this.#wanted = { sample, origin };
     this.refresh();
   }
 }

@@ -14,7 +14,7 @@ function labelOf({ hash, at, differs }) {
   return [hash.slice(0, 8), at ? timeText(at) : "a draft, or undated", how].join(" · ");
 }
 
-/** What to compare today's library with: a stored snapshot, or a git revision. */
+/** This form chooses what to compare today's library with: a stored snapshot, or a git revision. */
 export class ImpactForm {
   #input = h("input", { required: true, spellcheck: "false", "aria-label": "Library hash or git revision" });
   #choices = h("span");
@@ -29,7 +29,7 @@ export class ImpactForm {
     const onsubmit = async (event) => {
       event.preventDefault();
       const against = this.#input.value.trim();
-      // Eight digits may be either, and the library's own come first.
+      // Hex digits may name a snapshot or a commit. A stored snapshot wins.
       const isStored = /^[0-9a-f]{6,32}$/.test(against) && (await get(`recipes?library=${against}`).catch(() => null));
       compare(against, isStored || /^[0-9a-f]{32}$/.test(against) ? { library: against } : { revision: against });
     };

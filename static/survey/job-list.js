@@ -16,12 +16,7 @@ const KINDS = { survey: "Survey", find: "Search", impact: "Impact", "saved-surve
 export const titleOf = ({ kind, heat, name }) =>
   name ?? (heat?.length ? `Heat map of ${heat.join(", ")}` : KINDS[kind]);
 
-/** @param {Job} job */
-export const isComparable = ({ kind, state, progress, heat }) =>
-  kind === "saved-survey" ||
-  (kind === "survey" && !heat?.length && !["running", "failed"].includes(state) && progress.done > 0);
-
-/** Everyone's jobs: those that run, with a way to stop them, and those that are kept. */
+/** Lists everyone's jobs: those that run, with a way to stop them, and those that are kept. */
 export class JobList {
   /** @type {Job[]} */
   jobs = [];
@@ -66,7 +61,7 @@ export class JobList {
   }
 
   /**
-   * Says whether the list is another. Progress alone rebuilds nothing, or a button would vanish under its click.
+   * Shows the jobs, and returns whether the list has changed. Progress alone rebuilds nothing, or a button would vanish under its click.
    * @param {boolean} hasMore
    */
   #show(hasMore) {

@@ -10,7 +10,7 @@ const POLL_MS = 250;
 export class JobWatcher {
   /** @type {Job | null} */
   job = null;
-  /** @type {string | null} The job that is followed. */
+  /** @type {string | null} This is the id of the job that is followed. */
   id = null;
   /** @type {Promise<string | null>} */
   #starting = Promise.resolve(null);
@@ -24,7 +24,7 @@ export class JobWatcher {
     "Another version of Undercroft made these levels. The figures stand, but a seed may now open a different level.",
   );
   #complaint = h("p", { class: "complaint", role: "alert" });
-  /** Why the last request was refused. It stays while an earlier job goes on. */
+  /** This says why the last request was refused. It stays while an earlier job goes on. */
   #refusal = h("p", { class: "complaint", role: "alert" });
   element = h(
     "div",
@@ -44,7 +44,7 @@ export class JobWatcher {
    * Starts a job in the place of the one that is followed. One that is refused changes nothing, unless it `clears`.
    * @param {object} body
    * @param {{refused?: (error: ApiError) => void, clears?: boolean}} [options]
-   * @returns {Promise<string | null>} its id; null too if another was asked for meanwhile
+   * @returns {Promise<string | null>} its id, or null if it was refused or another was asked for before it was sent
    */
   start(body, { refused = () => {}, clears = false } = {}) {
     const turn = ++this.#asked;
@@ -53,7 +53,7 @@ export class JobWatcher {
       try {
         const { id } = await post("jobs", { ...body, replaces: this.#isRunning ? this.id : null });
         this.follow(id);
-        return turn === this.#asked ? id : null;
+        return id;
       } catch (error) {
         if (clears) await this.cancel().then(() => this.follow(null));
         fill(this.#refusal, prose(messageOf(error)));

@@ -1,4 +1,4 @@
-// The survey page. Its address holds the settings and the ids of its jobs, so a reload finds them again.
+// The survey page is drawn from its state, which the address holds, and from the server's answers.
 import { Address } from "../lib/address.js";
 import { get, messageOf } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
@@ -7,296 +7,245 @@ import { toast } from "../lib/ui/dialogs.js";
 import { button, byId, fill, h } from "../lib/ui/dom.js";
 import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
-import { asSettings, Examples } from "./examples.js";
+import { asksForOtherLevels, baselineOf, levelsAskedFor, levelsCounted } from "./derived.js";
+import { Examples } from "./examples.js";
 import { ImpactForm } from "./impact-form.js";
 import { downloadLinks, JobWatcher } from "./job.js";
 import { JobList } from "./job-list.js";
+import { Part } from "./part.js";
 import { Settings } from "./settings.js";
+import * as transitions from "./state.js";
 import { CompareView } from "./views/compare-view.js";
 import { familiarityView } from "./views/familiarity-view.js";
 import { ImpactReport } from "./views/impact-report.js";
 import { intentView } from "./views/intent-view.js";
-import { PicturesView } from "./views/pictures-view.js";
+import { densityView, heatView } from "./views/pictures-view.js";
 import { playtestView } from "./views/playtest-view.js";
-import { MOST_MATCHES, SearchView } from "./views/search-view.js";
+import { SearchView } from "./views/search-view.js";
 import { figureDetail, tallyView } from "./views/tally-view.js";
-import { figureOf, levelsText, many, number } from "./words.js";
+import { figureOf, levelsText, MOST_MATCHES, many } from "./words.js";
 
+/** @typedef {import("./state.js").State} State */
 /** @typedef {import("./types.js").Survey} Survey */
 
-/** @type {import("../lib/types.js").Recipe[] | null} */
-let recipes = null;
-/** @type {string[]} */
-let heroes = [];
-let today = "";
-/** @type {Survey | null} */
-let survey = null;
-/** @type {string | null} */
-let detailed = null;
-let shownView = "";
-
-/** @type {Examples["show"]} */
-const showPicked = (caption, ...rest) => {
-  examples.show(caption, ...rest);
-  address.set({ picked: caption }, "replace");
-};
-
-/** @type {import("./types.js").Pick} */
-const pick = (caption, chosen, mark, all) =>
-  survey &&
-  showPicked(caption, chosen, survey, mark, all && all.levels > chosen.length ? lister(survey, all) : undefined);
-
-/** @type {import("./views/playtest-view.js").PickFor} */
-const pickFor = (persona, fromTop) => (caption, chosen, mark) =>
-  survey && showPicked(caption, chosen, { ...survey, persona, fromTop }, mark);
+/** @type {import("./types.js").Library | null} This is null until the server has answered. */
+let library = null;
 
 const address = new Address(render);
-const settings = new Settings(address);
-const examples = new Examples();
-const watcher = new JobWatcher(showSurvey);
-const pictures = new PicturesView(address, pick, () => {
-  address.set({ extra: [...new Set([...settings.extras, "metrics"])] }, "glide");
-  run();
+const currentState = () => transitions.stateOf(address.query);
+/** @type {import("./types.js").Action} */
+function action(transition, how) {
+  return (...details) => address.set(transition(currentState(), ...details), how);
+}
+const pick = action(transitions.pick, "replace");
+/** @type {() => Survey | null} */
+const currentSurvey = () => (surveyJob.job?.result?.seeds_done ? surveyJob.job.result : null);
+const depthCountOf = (/** @type {string | null} */ recipe) => library?.recipes.find(({ id }) => id === recipe)?.depths;
+
+const [surveyJob, heatJob, searchJob] = [new JobWatcher(draw), new JobWatcher(draw), new JobWatcher(draw)];
+const pickable = Array.from({ length: 8 }, () => new Part({ class: "sections" }, pick));
+const [tally, intent, familiarity, playtest, heat, density, matches, detail] = pickable;
+const summary = new Part({ class: "sections" });
+const invitation = new Part();
+const banner = new Part({ class: "banner", role: "status" });
+const settings = new Settings(action);
+const examples = new Examples(listLevels);
+const comparison = new CompareView(action(transitions.compareWith, "step"), chooseFigure);
+const search = new SearchView(searchJob, matches, (question, refused) => {
+  const state = currentState();
+  startSearch({ ...levelsAskedFor(state), personas: state.persona }, question, refused);
 });
-const comparison = new CompareView(address, select);
-const search = new SearchView(
-  () => ({ ...settings.request, personas: settings.personas }),
-  (find, question) => remember({ find, ...question }),
-  (caption, match, origin) => examples.show(caption, [match], origin),
-);
 const impact = new ImpactReport();
 const impactForm = new ImpactForm(async (against, old) => {
-  const id = await impact.watcher.start({ kind: "impact", ...settings.request, old });
-  if (id) remember({ impact: id, against });
+  const id = await impact.watcher.start({ kind: "impact", ...levelsAskedFor(currentState()), old });
+  if (id) showStarted((state) => transitions.showImpact(state, id, against));
 });
-const jobs = new JobList(openJob, () => {
-  for (const each of [watcher, pictures.watcher, search.watcher, impact.watcher]) {
-    if (each.job && !jobs.jobs.some(({ id }) => id === each.id)) each.verify();
-  }
-  lay();
-});
-const [tally, intent, familiarity, playtest] = [h("div"), h("div"), h("div"), h("div")];
+const jobs = new JobList(
+  (job) => action(transitions.openJob, "step")(job, depthCountOf(job.recipe)),
+  () => {
+    for (const each of [surveyJob, heatJob, searchJob, impact.watcher]) {
+      if (each.job && !jobs.jobs.some(({ id }) => id === each.id)) each.verify();
+    }
+    draw();
+  },
+);
+const openView = action(transitions.openView, "step");
 const views = new Tabs(
   {
-    tally: ["Tally", tally],
-    intent: ["Encounters", intent],
-    familiarity: ["Familiarity", familiarity],
-    playtest: ["Playtest", playtest],
-    pictures: ["Pictures", pictures.element],
+    tally: ["Tally", tally.element],
+    intent: ["Encounters", intent.element],
+    familiarity: ["Familiarity", familiarity.element],
+    playtest: ["Playtest", playtest.element],
+    pictures: ["Pictures", h("div", { class: "pictures" }, heat.element, density.element)],
     compare: ["Compare", comparison.element],
     search: ["Search", search.element],
     impact: ["Impact", h("div", { class: "sections" }, impactForm.element, impact.element)],
     jobs: ["Jobs", jobs.element],
   },
-  (view) => address.set({ view: view === "tally" ? null : view, picked: null }),
+  openView,
 );
-const summary = h("div", { class: "sections" });
-const stale = h("div", { class: "banner", role: "status" });
-const detail = h("section", { class: "sections detail" });
 const results = h("div", { class: "results" }, views.elements);
-const side = h("aside", { class: "side" }, h("div", { class: "panel sections" }, detail, examples.element));
+const side = h("aside", { class: "side" }, h("div", { class: "panel sections" }, detail.element, examples.element));
 const runButton = h("button", { class: "primary", disabled: true }, "Run survey");
-const invitation = h("div");
-const jobsLink = button("", () => address.set({ view: "jobs" }));
-const nothingYet = h("div", { class: "results" }, h("div", { class: "empty" }, invitation, jobsLink));
-
-/**
- * Searches the survey's own levels, whatever the settings and the library have become.
- * @param {Survey} of
- * @param {import("./types.js").Selection} all
- */
-function lister({ recipe, seeds, depths, options, library, personas = [] }, { where, levels }) {
-  const limit = Math.min(levels, MOST_MATCHES);
-  const list = async () => {
-    const depth = `${depths[0]}..${depths.at(-1)}`;
-    const body = { kind: "find", recipe, seeds, depth, options, library, personas, where, limit };
-    address.set({ view: "search" }, "glide");
-    const find = await search.watcher.start(body);
-    if (find) remember({ find, where, limit });
-  };
-  return button(limit < levels ? `List the first ${number(limit)}` : `List all ${number(levels)}`, list);
-}
-
-async function run() {
-  const job = await watcher.start({ ...settings.request, extras: settings.extras, personas: settings.personas });
-  if (!job) return;
-  pictures.watcher.cancel();
-  remember({ job, with: null, heat: null, heatmap: null, picked: null, ...(needsSurvey() ? {} : { view: null }) });
-}
+const jobsLink = button("", () => openView("jobs"));
+const nothingYet = h("div", { class: "results" }, h("div", { class: "empty" }, invitation.element, jobsLink));
 
 /**
  * A job that has started is one step for Back, together with the edits of the settings that led to it.
- * @param {Record<string, string | number | null>} changes
+ * @param {(state: State) => State} transition
  */
-function remember(changes) {
-  address.set({ ...changes, seeds: settings.request.seeds ?? null }, "glide");
+function showStarted(transition) {
+  action(transition, "glide")();
   address.settle();
   jobs.refresh();
 }
 
-/**
- * Shows a job beside the settings that it had.
- * @param {import("./types.js").Job} job
- */
-function openJob(job) {
-  const { id, kind, recipe, seeds, depths } = job;
-  if (kind === "saved-survey") return address.set({ with: id, view: "compare" });
-  const isEvery = depths.length === recipes?.find((each) => each.id === recipe)?.depths;
-  const depth = isEvery ? null : [...new Set([depths[0], depths.at(-1)])].join("..");
-  const levels = {
-    recipe,
-    seeds: seeds.includes("..") ? seeds : `${seeds}..${seeds}`,
-    depth,
-    set: asSettings(job.options),
-    persona: job.personas ?? [],
-  };
-  const [heat = null] = job.heat ?? [];
-  if (kind === "find")
-    address.set({ ...levels, view: "search", find: id, where: job.where ?? "", limit: job.limit ?? null });
-  else if (kind === "impact")
-    address.set({ ...levels, view: "impact", impact: id, against: job.old?.slice(0, 8) ?? null });
-  else
-    address.set({
-      ...levels,
-      view: heat && "pictures",
-      job: id,
-      extra: job.extras ?? [],
-      with: null,
-      heat,
-      heatmap: heat && id,
-    });
-}
-
-function needsSurvey() {
-  return !["search", "impact", "jobs"].includes(views.current);
+async function startSurvey() {
+  const asked = currentState();
+  const id = await surveyJob.start({ ...levelsAskedFor(asked), extras: asked.extra, personas: asked.persona });
+  if (!id) return;
+  heatJob.cancel();
+  showStarted((state) => transitions.showSurvey(state, id));
 }
 
 /**
- * Whether the settings on the left ask for other levels than a job's.
- * @param {import("./types.js").Heading} job
+ * @param {object} levels
+ * @param {import("./types.js").Question} question
+ * @param {(error: import("../lib/api.js").ApiError) => void} [refused]
  */
-function isForOtherLevels(job) {
-  const { recipe, seeds, depth, set } = settings.request;
-  const last = recipes?.find(({ id }) => id === recipe)?.depths;
-  /** @param {string} range */
-  const ends = (range) => String([...new Set(range.split(/(?<=\d) *(?:\.\.|-|–) */).map((end) => end.trim()))]);
-  const keys = set.map((each) => each.split("=")[0].trim());
-  const isSameOption = (/** @type {string} */ each) =>
-    asSettings(job.options).some((line) => bare(line) === bare(each));
-  const bare = (/** @type {string} */ line) => line.replace(/[\s"']/g, "");
-  return (
-    recipe !== job.recipe ||
-    String(settings.personas) !== String(job.personas ?? []) ||
-    ends(seeds ?? "") !== ends(job.seeds) ||
-    ends(depth ?? `1..${last}`) !== ends(`${job.depths[0]}..${job.depths.at(-1)}`) ||
-    new Set(keys).size !== Object.keys(job.options).length ||
-    !set.every(isSameOption)
+async function startSearch(levels, question, refused) {
+  const id = await searchJob.start({ kind: "find", ...levels, ...question }, { refused });
+  if (id) showStarted((state) => transitions.showSearch(state, id, question));
+}
+
+/**
+ * Searches the survey's own levels, whatever the settings and the library have become.
+ * @param {import("./types.js").Selection} all
+ */
+function listLevels({ where, levels }) {
+  const survey = currentSurvey();
+  if (!survey) return;
+  action(transitions.openView, "glide")("search");
+  // A search that reaches its limit says that there may be more, so the limit leaves room for one.
+  const limit = Math.min(levels + 1, MOST_MATCHES);
+  startSearch({ ...levelsCounted(survey), personas: survey.personas ?? [] }, { where, limit });
+}
+
+/** Each heat map is a job of its own, over the survey's levels. An empty name clears it. */
+async function startHeatMap(/** @type {string} */ name) {
+  const survey = currentSurvey();
+  if (!name) await heatJob.cancel();
+  const id = name && survey ? await heatJob.start({ ...levelsCounted(survey), heat: [name] }) : null;
+  if (id || !name) action(transitions.showHeatMap, "replace")(name, id);
+}
+
+function surveyWithMetrics() {
+  action(transitions.tick, "glide")("extra", "metrics", true);
+  startSurvey();
+}
+
+/** @type {import("./types.js").ChooseFigure} */
+function chooseFigure(name, picked) {
+  action(transitions.chooseFigure, "replace")(name, picked);
+  // On a phone, the figure's chart lies below all the tables.
+  detail.element.scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(state: State, survey: Survey) => void} */
+function drawSurvey(state, survey) {
+  tally.show([survey], (offer) => tallyView(survey, chooseFigure, offer));
+  intent.show([survey], () => intentView(survey, chooseFigure));
+  familiarity.show([survey], (offer) => familiarityView(survey, offer));
+  playtest.show([survey, state.played], (offer) =>
+    playtestView(survey, state.played, action(transitions.choosePersona, "replace"), offer),
   );
-}
-
-/**
- * @param {string} name
- * @param {number} [bar] whose examples to show; -1 is the last
- */
-function select(name, bar) {
-  address.set({ figure: name, picked: null }, "replace");
-  examples.clear();
-  // On a phone it lies below all the tables.
-  detail.scrollIntoView({ block: "nearest" });
-  const bars = [...detail.querySelectorAll(".bars [role=button]")];
-  if (bar !== undefined) bars.at(bar)?.dispatchEvent(new Event("click"));
-}
-
-/** @param {import("./types.js").Job | null} job */
-function showSurvey(job) {
-  /** @type {Survey | null} */
-  const result = job?.result?.seeds_done ? job.result : null;
-  if (job && result) {
-    fill(tally, tallyView(result, select, pick));
-    fill(intent, intentView(result, select));
-    fill(familiarity, familiarityView(result, pick));
-    fill(playtest, playtestView(result, pickFor, address));
-    pictures.show(result);
-  }
-  if (result !== survey) examples.clear();
-  [survey, detailed] = [result, null];
-  const links = job && result && h("div", { class: "row" }, downloadLinks(job, ["json", "csv"]));
-  fill(
-    summary,
-    result &&
-      h("small", {}, `${many(result.levels, "level")} of library ${result.library.slice(0, 8)}: ${levelsText(result)}`),
-    links,
+  heat.show([survey, state.heat, heatJob.job?.result], (offer) =>
+    heatView(survey, state.heat, heatJob, startHeatMap, offer),
   );
-  lay();
+  density.show([survey, state.x, state.y], (offer) =>
+    densityView(survey, state, action(transitions.chooseAxis, "replace"), surveyWithMetrics, offer),
+  );
+  const figure = state.figure && figureOf(survey, state.figure) ? state.figure : `kind.${Object.keys(survey.kinds)[0]}`;
+  detail.show([survey, figure], (offer) => figureDetail(survey, figure, offer));
+  const { job } = surveyJob;
+  if (job && views.current === "compare") comparison.show(job, jobs.jobs, baselineOf(state, job, jobs.jobs));
 }
 
-function lay() {
-  const waiting = !survey && needsSurvey();
-  results.hidden = waiting;
-  nothingYet.hidden = !waiting;
-  side.hidden = waiting || ["impact", "jobs"].includes(views.current);
-  detail.hidden = !["tally", "intent", "compare"].includes(views.current);
-  const [title, words] = !recipes?.length
+/** @type {(state: State, survey: Survey) => string | undefined} */
+function reasonToRunAgain(state, survey) {
+  if (surveyJob.job?.outdated)
+    return "Another version of Undercroft made this survey, so its seeds may open other levels.";
+  if (library && asksForOtherLevels(state, survey, depthCountOf(state.recipe)))
+    return `This survey is of ${levelsText(survey)}, not of the settings as they are now.`;
+  if (library?.hash && survey.library !== library.hash) return "The library has changed since this survey.";
+}
+
+function drawInvitation() {
+  const [title, words] = !library?.recipes.length
     ? ["There is no recipe to survey", "Add one in the library, under Recipes."]
-    : watcher.job?.state === "running"
+    : surveyJob.job?.state === "running"
       ? ["Surveying…", "You can go on painting in another tab."]
       : ["What do many seeds contain?", "Choose the levels and run a survey."];
-  fill(invitation, recipes && [h("h2", {}, title), h("p", {}, words)]);
+  invitation.show([library, title], () => library && [h("h2", {}, title), h("p", {}, words)]);
   jobsLink.hidden = !jobs.jobs.length;
   jobsLink.textContent = `Earlier and running jobs (${jobs.jobs.length})`;
-  const shown = needsSurvey() ? survey : null;
-  const note =
-    shown &&
-    [
-      watcher.job?.outdated && "Another version of Undercroft made this survey, so its seeds may open other levels.",
-      isForOtherLevels(shown) && `This survey is of ${levelsText(shown)}, not of the settings as they are now.`,
-      today && shown.library !== today && "The library has changed since this survey.",
-    ].find(Boolean);
-  if (stale.firstChild?.textContent !== (note || undefined))
-    fill(stale, note && [h("span", {}, note), button("Run it again", run)]);
-  if (survey && watcher.job && views.current === "compare") comparison.show(watcher.job, jobs.jobs);
-  const asked = address.query.get("figure") ?? "";
-  const name = survey && figureOf(survey, asked) ? asked : `kind.${Object.keys(survey?.kinds ?? {})[0]}`;
-  if (survey && name !== detailed) fill(detail, figureDetail(survey, name, pick));
-  detailed = survey && name;
-  pickAsAddressed();
 }
 
-/** A bar or a cell goes by its label, which is also the caption of its examples. */
-function pickAsAddressed() {
-  const label = address.query.get("picked");
-  if (!label) return;
-  const marks = document.querySelectorAll(`.chart [role=button][aria-label="${CSS.escape(label)}"]`);
-  const shown = [...marks].filter((each) => !each.closest("[hidden]"));
-  if (!shown.some((each) => each.classList.contains("picked"))) shown[0]?.dispatchEvent(new Event("click"));
+/** Shows the sample that the state names, if a visible part offers it, and marks its bar or cell. */
+function drawPicked(/** @type {string} */ caption) {
+  const part = pickable.find(({ element, samples }) => samples.has(caption) && !element.closest("[hidden]"));
+  const sample = part?.samples.get(caption);
+  examples.show(sample, sample?.origin ?? currentSurvey());
+  document.querySelector(".chart .picked")?.classList.remove("picked");
+  part?.element.querySelector(`.chart [aria-label="${CSS.escape(caption)}"]`)?.classList.add("picked");
 }
 
+/** Draws the page, whenever the state changes or the server says something new. */
+function draw() {
+  const [state, survey, { job }] = [currentState(), currentSurvey(), surveyJob];
+  views.show(state.view);
+  if (library) settings.show(state, library);
+  runButton.disabled = !library?.recipes.length;
+  const isWaiting = !survey && transitions.showsSurvey(state);
+  results.hidden = isWaiting;
+  nothingYet.hidden = !isWaiting;
+  side.hidden = isWaiting || ["impact", "jobs"].includes(views.current);
+  detail.element.hidden = !["tally", "intent", "compare"].includes(views.current);
+  drawInvitation();
+  if (survey) drawSurvey(state, survey);
+  summary.show([survey], () => {
+    if (!job || !survey) return null;
+    const about = `${many(survey.levels, "level")} of library ${survey.library.slice(0, 8)}: ${levelsText(survey)}`;
+    return [h("small", {}, about), h("div", { class: "row" }, downloadLinks(job, ["json", "csv"]))];
+  });
+  const reason = survey && transitions.showsSurvey(state) && reasonToRunAgain(state, survey);
+  banner.show([reason], () => reason && [h("span", {}, reason), button("Run it again", startSurvey)]);
+  search.show(state, library?.figures ?? []);
+  impactForm.show(state.against);
+  drawPicked(state.picked ?? "");
+}
+
+/** Follows the jobs that the state names, and draws the page. */
 function render() {
-  const { query } = address;
-  if (recipes) settings.show(recipes, heroes);
-  runButton.disabled = !recipes?.length;
-  carryRecipe(query.get("recipe"));
-  views.show(query.get("view"));
-  if (views.current !== shownView) examples.clear();
-  shownView = views.current;
-  watcher.follow(query.get("job"));
-  pictures.watcher.follow(query.get("heatmap"));
-  search.follow(query);
-  impactForm.show(query.get("against"));
-  impact.watcher.follow(query.get("impact"));
-  lay();
+  const state = currentState();
+  carryRecipe(state.recipe);
+  surveyJob.follow(state.job);
+  heatJob.follow(state.heatmap);
+  searchJob.follow(state.find);
+  impact.watcher.follow(state.impact);
+  draw();
 }
 
-const reload = lane(
-  () => Promise.all([get("recipes"), get("figures").catch(() => ({ items: [] })), get("vocabulary")]),
-  ([listed, figures, vocabulary]) => {
-    heroes = vocabulary.heroes;
-    const all = /** @type {import("../lib/types.js").Recipe[]} */ (listed.items);
-    recipes = all;
-    search.names = figures.items;
-    const { query } = address;
-    const first = all.find(({ is_first }) => is_first);
-    address.set({ recipe: query.get("recipe") ?? first?.id ?? null, seeds: query.get("seeds") ?? "1..200" }, "replace");
+const loadLibrary = lane(
+  () => Promise.all([get("state"), get("recipes"), get("figures").catch(() => ({ items: [] })), get("vocabulary")]),
+  ([served, recipes, figures, vocabulary]) => {
+    library = {
+      hash: served.library,
+      recipes: recipes.items,
+      figures: figures.items,
+      heroes: Object.fromEntries(vocabulary.heroes.map((/** @type {string} */ id) => [id, id])),
+    };
+    action(transitions.withDefaults, "replace")(library.recipes.find(({ is_first }) => is_first)?.id ?? null);
     render();
   },
   (error) => toast(messageOf(error), { failed: true }),
@@ -305,20 +254,18 @@ const reload = lane(
 /** @param {SubmitEvent} event */
 function onsubmit(event) {
   event.preventDefault();
-  run();
+  startSurvey();
 }
 
+detail.element.classList.add("detail");
 fill(byId("page-bar"), views.bar);
 fill(
   byId("app"),
-  h("form", { class: "settings sections", onsubmit }, settings.element, runButton, watcher.element, summary),
-  h("div", { class: "stage" }, stale, nothingYet, results),
+  h("form", { class: "settings sections", onsubmit }, settings.element, runButton, surveyJob.element, summary.element),
+  h("div", { class: "stage" }, banner.element, nothingYet, results),
   side,
 );
-// Some charts come later, from jobs of their own.
-new MutationObserver(pickAsAddressed).observe(results, { childList: true, subtree: true });
-watchLibrary((library) => {
-  today = library;
-  reload();
+watchLibrary(() => {
+  loadLibrary();
   impactForm.refresh();
 });

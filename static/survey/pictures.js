@@ -1,19 +1,20 @@
-// The heat map and the density plot.
+// These functions turn a survey's counts into a heat map and a density plot.
 import { h } from "../lib/ui/dom.js";
 import { gridChart } from "./charts.js";
+import { binQuery } from "./derived.js";
 import { binText, isCount, many, number } from "./words.js";
 
 /** @typedef {import("./types.js").Example} Example */
-/** @typedef {import("./types.js").Pick} Pick */
+/** @typedef {import("./types.js").Offer} Offer */
 
 const MOST_BLOCKS = 50;
 
 /**
  * @param {string} name
  * @param {import("./types.js").Heat} heat
- * @param {Pick} pick
+ * @param {Offer} offer
  */
-export function heatMap(name, { width, height, cells }, pick) {
+export function heatMap(name, { width, height, cells }, offer) {
   if (!cells.length) return h("p", { class: "hint" }, `No level has ${name}.`);
   const side = Math.ceil(Math.max(width, height) / MOST_BLOCKS);
   /** @type {Map<string, {at: [number, number], count: number, examples: Example[]}>} */
@@ -31,19 +32,19 @@ export function heatMap(name, { width, height, cells }, pick) {
   const marks = [...blocks.values()].map(({ at, count, examples }) => {
     const [x, y] = at.map((each) => each * side);
     const label = `${name} at ${binText(x, side, true)} across, ${binText(y, side, true)} down: ${many(count, "time")}`;
-    return { at, count, label, pick: () => pick(label, examples, [x - 2, y - 2, side + 4, side + 4]) };
+    return { at, count, label, pick: offer(label, examples, { mark: [x - 2, y - 2, side + 4, side + 4] }) };
   });
   const tick = (/** @type {number} */ bin) => String(bin * side);
   const [across, down] = [width, height].map((cellCount) => Math.ceil(cellCount / side));
-  return gridChart(`Where ${name} lands`, marks, { title: "x", bins: across, tick }, { title: "y", bins: down, tick });
+  return gridChart(`Heat map of ${name}`, marks, { title: "x", bins: across, tick }, { title: "y", bins: down, tick });
 }
 
 /**
  * @param {import("./types.js").Density[]} densities
  * @param {string[]} names across and up
- * @param {Pick} pick
+ * @param {Offer} offer
  */
-export function densityPlot(densities, names, pick) {
+export function densityPlot(densities, names, offer) {
   const density = densities.find(({ x, y }) => names.includes(x) && names.includes(y));
   if (!density?.cells.length) return h("p", { class: "hint" }, "Pick two different metrics.");
   const axes = names.map((title) => {
@@ -58,10 +59,8 @@ export function densityPlot(densities, names, pick) {
     const [x, y] = axes.map(({ index, least, width }) => (from[index] - least) / width);
     const where = axes.map(({ title, index, width }) => `${title} ${binText(from[index], width, isCount(title))}`);
     const label = `${where.join(", ")}: ${many(levels, "level")}`;
-    const bounds = axes.map(
-      ({ title, index, width }) => `${title} >= ${from[index]} and ${title} < ${from[index] + width}`,
-    );
-    const show = () => pick(label, examples, undefined, { where: bounds.join(" and "), levels });
+    const bounds = axes.map(({ title, index, width }) => binQuery(title, from[index], from[index] + width));
+    const show = offer(label, examples, { all: { where: bounds.join(" and "), levels } });
     return { at: /** @type {[number, number]} */ ([x, y]), count: levels, label, pick: show };
   });
   return gridChart(`Levels by ${names.join(" and ")}`, marks, axes[0], { ...axes[1], rising: true });

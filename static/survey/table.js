@@ -13,11 +13,11 @@ import { refOf } from "./words.js";
  * @property {boolean} [words] whether it holds text, which is set to the left
  */
 
-/** A table with more becomes a list of cards where there is little room. */
+/** A table with more columns than this becomes a list of cards where there is little room. */
 const MOST_NARROW_COLUMNS = 5;
 
 /**
- * A table that a click on a heading sorts.
+ * Makes a table that a click on a heading sorts.
  * @template Row
  * @param {Column<Row>[]} columns
  * @param {Row[]} rows
@@ -57,7 +57,7 @@ export function table(columns, rows) {
 }
 
 /**
- * The rows that matter, and the others folded below them.
+ * Makes a table of the rows that matter, and folds the others away below it.
  * @template Row
  * @param {Column<Row>[]} columns
  * @param {Row[]} rows
@@ -81,7 +81,7 @@ export function tableWithRest(columns, rows, matters, why) {
 }
 
 /**
- * A bar as long as its share of the box.
+ * Makes a bar as long as its share of the box.
  * @param {number} share
  * @param {string} [kind]
  */
@@ -90,7 +90,7 @@ export function meter(share, kind = "") {
 }
 
 /**
- * A link from a figure to its file, if it has one.
+ * Makes a link from a figure to its file, if it has one.
  * @param {string} name
  * @param {string} [label]
  */

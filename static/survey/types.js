@@ -1,4 +1,4 @@
-// The shapes of a job's results. docs/surveys.md describes them.
+// These types describe a job's results, as docs/surveys.md does, and what the page's parts pass to each other.
 
 /** @typedef {{seed: string, depth: number}} Example */
 /** @typedef {{total: number, mean: number, sd: number, min: number, max: number, none: number}} Spread */
@@ -37,7 +37,7 @@
  */
 /** @typedef {"kinds" | "things" | "categories" | "encounters" | "quadrants" | "drawn_rooms" | "pieces" | "machines" | "quests" | "events" | "rooms" | "clock" | "metrics" | "budgets" | "missed_budgets" | "play" | "plots"} Section */
 /**
- * @typedef {object} Played By one persona.
+ * @typedef {object} Played It says how one persona fared.
  * @property {Record<string, Record<string, {levels: number, examples: Example[]}>>} outcomes by depth
  * @property {Record<string, {placed: number, seen: number, entered: number, fatal: number, examples: Example[]}>} encounters
  * @property {Record<string, Traced>} [plots]
@@ -85,8 +85,18 @@
  * @property {any} result
  */
 /** @typedef {JobParts & Heading} Job */
-/** @typedef {{recipe: string, options: Record<string, unknown>, library?: string, persona?: string, fromTop?: boolean}} Origin What examples were made with, and who played them. */
-/** @typedef {(caption: string, examples: Example[], mark?: import("../lib/types.js").Rect, all?: Selection) => void} Pick Shows examples. */
-/** @typedef {{where: string, levels: number}} Selection The query for all the levels that some examples stand for. */
+/** @typedef {{recipe: string, options: Record<string, unknown>, library?: string, persona?: string, fromTop?: boolean}} Origin It says what examples were made with, and who played them. */
+/** @typedef {{where: string, levels: number}} Selection It has the query for all the levels that some examples stand for. */
+/** @typedef {{mark?: import("../lib/types.js").Rect, all?: Selection, origin?: Origin}} SampleDetails The `mark` is outlined on each picture. The `origin` is the survey unless it is given. */
+/** @typedef {{caption: string, examples: Example[]} & SampleDetails} Sample */
+/** @typedef {(caption: string, examples: Example[], details?: SampleDetails) => () => void} Offer It records a sample, and returns the handler that picks it. */
+/** @typedef {(name: string, picked?: string) => void} ChooseFigure It shows a figure's chart, and picks the bar with that caption. */
+/** @typedef {{where: string, limit: number}} Question */
+/** @typedef {{hash: string, recipes: import("../lib/types.js").Recipe[], heroes: Record<string, string>, figures: string[]}} Library */
+/** @typedef {import("./state.js").State} State */
+/**
+ * An action makes a handler that applies a transition to the page's state. `how` says whether it is a step for Back.
+ * @typedef {<Details extends unknown[]>(transition: (state: State, ...details: Details) => State, how: "step" | "glide" | "replace") => (...details: Details) => void} Action
+ */
 
 export {};

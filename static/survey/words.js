@@ -1,5 +1,7 @@
 import { installed } from "../lib/installed.js";
 
+export const MOST_MATCHES = 10_000;
+
 /** @type {Record<string, string>} */
 export const MEANINGS = {
   "rooms.total": "Placeholder rooms.",
@@ -24,7 +26,7 @@ export const MEANINGS = {
 };
 
 /**
- * The figures of one family, such as `kind`. A survey has none of a kind of file that was installed after it.
+ * Returns the figures of one family, such as `kind`. A survey has none for a plug-in that was installed after it ran.
  * @param {import("./types.js").Survey} survey
  * @param {string} family
  * @returns {Record<string, import("./types.js").Figure>}
@@ -54,7 +56,7 @@ export function number(value, digits) {
 }
 
 /**
- * Never rounded to 0 or 100, which would hide the one level that matters.
+ * Writes a share as a percentage. It is never rounded to 0 or 100, which would hide the one level that matters.
  * @param {number} share
  */
 export function percent(share, digits = 1) {
@@ -73,7 +75,7 @@ export function many(count, noun) {
 }
 
 /**
- * A bin, which holds its lower edge and not its upper one.
+ * Describes a bin of a histogram, which holds its lower edge and not its upper one.
  * @param {number} from
  * @param {number} width
  * @param {boolean} whole whether the figure is a count
@@ -94,7 +96,7 @@ export function isCount(name) {
 export const timeText = (at) => new Date(at).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" });
 
 /**
- * Which levels a job covers.
+ * Says which levels a job covers.
  * @param {import("./types.js").Heading} job
  */
 export function levelsText({ recipe, seeds, depths, options, personas }) {
@@ -110,7 +112,7 @@ export function levelsText({ recipe, seeds, depths, options, personas }) {
 }
 
 /**
- * The file that a figure counts, or in which its subject is declared.
+ * Returns the ref of the file that a figure counts, or in which its subject is declared.
  * @param {string} name
  */
 export function refOf(name) {

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import undercroft
 from tests.support.bench import LEVEL, PATIENCE
 from tests.support.libraries import encounter, write_library
+from tests.support.server import eventually
 
 NOOK = "encounters/nook"
 GUARDED = {NOOK: encounter("|g..\n|...", max_per_map=0)}
@@ -21,6 +22,9 @@ def test_surveys_from_before_and_after_an_edit_are_compared_older_first(bench):
     page = bench.page
     bench.open("survey?seeds=12&depth=1")
     older = bench.survey()
+    stopped = bench.api("POST", "jobs", **ENDLESS, depth=1)["id"]
+    eventually(lambda: bench.api("GET", f"jobs/{stopped}")["progress"]["done"])
+    bench.api("POST", f"jobs/{stopped}/cancel")
     write_library(bench.folder, GUARDED)
     bench.open(f"edit/{NOOK}")
     page.get_by_role("link", name="Survey", exact=True).click()
@@ -30,6 +34,8 @@ def test_surveys_from_before_and_after_an_edit_are_compared_older_first(bench):
     bench.tab("Compare")
     guards = page.locator("tr:visible", has_text="thing.guard")
     expect(guards).to_contain_text(re.compile(r"moved0(\.00)?[\d.]+\+"))
+    expect(bench.field("Compare with")).to_have_value(older)
+    expect(page.locator(f'option[value="{stopped}"]')).to_contain_text("cancelled after")
     row = guards.text_content()
     page.reload()
     expect(guards).to_have_text(row)

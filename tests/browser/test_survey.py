@@ -30,6 +30,13 @@ def test_bars_cells_and_matches_lead_to_their_seeds(bench):
     bench.type("Query", "depth == 2")
     bench.keys("Enter")
     expect(page.get_by_text("12 levels found.")).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_text("stopped at its limit")).to_have_count(0)
+    bench.type("First", "2\n")
+    expect(page.get_by_text("2 levels found. The search stopped at its limit")).to_be_visible(timeout=PATIENCE)
+    bench.click("Show")
+    expect(page).to_have_url(re.compile("picked="))
+    page.reload()
+    expect(examples).to_have_text(["Seed 2, depth 2"])
 
     bench.type("Options, one a line", "usage=100")
     bench.survey()

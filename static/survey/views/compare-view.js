@@ -1,7 +1,9 @@
 import { editorUrl, get, messageOf, post } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { button, fill, h, prose, select } from "../../lib/ui/dom.js";
-import { isComparable, titleOf } from "../job-list.js";
+import { isComparable } from "../derived.js";
+import { titleOf } from "../job-list.js";
+import { Part } from "../part.js";
 import { fileLink, table } from "../table.js";
 import { levelsText, many, number, percent, timeText } from "../words.js";
 
@@ -23,7 +25,7 @@ const BULK = ["histogram", "by_depth", "cells", "unused"];
 const MOST_FILES = 12;
 
 /**
- * Without the parts that a comparison does not read, which are most of its size.
+ * Parses a saved survey, and drops the parts that a comparison does not read, which are most of its size.
  * @param {string} text
  */
 const slimmed = (text) =>
@@ -31,27 +33,31 @@ const slimmed = (text) =>
 
 /** @param {Job} job */
 const described = (job) =>
-  `${job.name ? titleOf(job) : timeText(job.at)} · ${levelsText(job)} · library ${job.library.slice(0, 8)}`;
+  [
+    job.name ? titleOf(job) : timeText(job.at),
+    ...(job.state === "cancelled" ? [`cancelled after ${many(job.progress.done, "seed")}`] : []),
+    levelsText(job),
+    `library ${job.library.slice(0, 8)}`,
+  ].join(" · ");
 
-/** The survey on screen, `job` in the address, beside the one that is `with` there. */
+/** Sets the survey on screen beside another one, its baseline. */
 export class CompareView {
-  #picker = h("span", { class: "spacer" });
+  #picker = new Part({ class: "spacer" });
   #complaint = h("p", { class: "complaint", role: "alert" });
   #results = h("div", { class: "sections" });
-  #offered = "";
   #compared = "";
 
   /**
-   * @param {import("../../lib/address.js").Address} address
+   * @param {(id: string) => void} choose is given the id of another baseline
    * @param {(name: string) => void} selectFigure
    */
-  constructor(address, selectFigure) {
-    this.address = address;
+  constructor(choose, selectFigure) {
+    this.choose = choose;
     this.select = selectFigure;
     const onchange = () => this.#open(input);
     const input = h("input", { type: "file", accept: ".json,application/json", hidden: true, onchange });
     const opener = button("Open a saved survey…", () => input.click());
-    const row = h("div", { class: "row compare-with" }, "Compare with", this.#picker, opener, input);
+    const row = h("div", { class: "row compare-with" }, "Compare with", this.#picker.element, opener, input);
     this.element = h("div", { class: "sections" }, row, this.#complaint, this.#results);
     this.refresh = lane(
       async () => (this.#compared ? get(`surveys/compare?${this.#compared}`) : null),
@@ -63,24 +69,20 @@ export class CompareView {
   }
 
   /**
-   * Without a choice, it takes the newest earlier survey of the same recipe.
    * @param {Job} job one that has a result
    * @param {Job[]} jobs the newest first
+   * @param {string | null} other the id of the baseline
    */
-  show(job, jobs) {
-    const others = jobs.filter((each) => isComparable(each) && each.id !== job.id);
-    const other = this.address.query.get("with");
-    const previous = others.find(({ id, recipe }) => id < job.id && recipe === job.recipe);
-    if (!other && previous) return this.address.set({ with: previous.id }, "replace");
+  show(job, jobs, other) {
     /** @type {[string, string][]} */
-    const choices = others.map((each) => [each.id, described(each)]);
+    const choices = jobs
+      .filter((each) => isComparable(each) && each.id !== job.id)
+      .map((each) => [each.id, described(each)]);
     if (!choices.some(([id]) => id === other))
       choices.unshift([other ?? "", other ? "An earlier survey" : "Pick a survey…"]);
-    const offering = JSON.stringify([choices, other]);
-    const choose = (/** @type {string} */ id) => this.address.set({ with: id || null });
-    if (offering !== this.#offered)
-      fill(this.#picker, select(choices, other ?? "", choose, { "aria-label": "Compare with" }));
-    this.#offered = offering;
+    this.#picker.show([JSON.stringify(choices), other], () =>
+      select(choices, other ?? "", this.choose, { "aria-label": "Compare with" }),
+    );
     const pair = other ? String(new URLSearchParams({ before: other, after: job.id })) : "";
     if (pair === this.#compared) return;
     this.#compared = pair;
@@ -101,7 +103,7 @@ export class CompareView {
     try {
       // PowerShell saves what a command prints as UTF-16.
       const text = new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
-      this.address.set({ with: (await post("surveys", { name: file.name, survey: slimmed(text) })).id });
+      this.choose((await post("surveys", { name: file.name, survey: slimmed(text) })).id);
     } catch (error) {
       const message = error instanceof SyntaxError ? `${file.name} is not JSON, or is cut short.` : messageOf(error);
       fill(this.#complaint, prose(message));

@@ -19,13 +19,13 @@ const MEASURES = [
 
 /**
  * @param {import("../types.js").Survey} survey
- * @param {import("../types.js").Pick} pick
+ * @param {import("../types.js").Offer} offer
  */
-export function familiarityView({ familiarity }, pick) {
+export function familiarityView({ familiarity }, offer) {
   if (!familiarity) return emptyState("Familiarity grows over a run", h("p", {}, "Survey more than one depth."));
   const bars = familiarity.first_repeat.map(({ depth, runs, examples }) => {
     const label = `${depth ? `First repeat at depth ${depth}` : "No repeat"}: ${many(runs, "run")}`;
-    return { label, count: runs, tick: String(depth ?? "never"), pick: () => pick(label, examples) };
+    return { label, count: runs, tick: String(depth ?? "never"), pick: offer(label, examples) };
   });
   const mean = familiarity.mean_first_repeat;
   const depths = Object.entries(familiarity.seen).map(([depth, shares]) => ({ depth, shares }));

@@ -8,7 +8,7 @@ import { levelsText, many, number } from "../words.js";
 
 const MOST_LISTED = 200;
 
-/** What an edit changes, with pictures. The survey page and the editor both show this. */
+/** Shows what an edit changes, with pictures. The survey page and the editor both show this. */
 export class ImpactReport {
   #headline = h("h2", { class: "headline", role: "status" });
   #details = h("div", { class: "changes" });

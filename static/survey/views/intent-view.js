@@ -1,4 +1,4 @@
-// Intended against actual, and what was never used.
+// The Encounters tab sets intended shares against actual ones, and lists the rooms and links that were never used.
 import { editorUrl } from "../../lib/api.js";
 import { reasonText } from "../../lib/reasons.js";
 import { button, h } from "../../lib/ui/dom.js";

@@ -1,19 +1,19 @@
-// How personas fared: survival by depth, where they walked and died, and what they met.
+// The Playtest tab shows how personas fared: survival by depth, where they walked and died, and what they met.
 import { editorUrl } from "../../lib/api.js";
-import { button, fill, h, select } from "../../lib/ui/dom.js";
+import { button, h, select } from "../../lib/ui/dom.js";
 import { heatMap } from "../pictures.js";
 import { table } from "../table.js";
 import { many, number, percent } from "../words.js";
 
 /** @typedef {import("../types.js").Survey} Survey */
 /** @typedef {import("../types.js").Played} Played */
-/** @typedef {(persona: string, fromTop?: boolean) => import("../types.js").Pick} PickFor */
+/** @typedef {import("../types.js").Offer} Offer */
 
 /**
  * @param {Survey} survey
- * @param {PickFor} pickFor
+ * @param {(persona: string) => Offer} offerFor
  */
-function survival({ depths, playtests = {} }, pickFor) {
+function survival({ depths, playtests = {} }, offerFor) {
   /** @type {import("../table.js").Column<number>[]} */
   const columns = Object.entries(playtests).map(([persona, { outcomes }]) => ({
     title: persona,
@@ -24,7 +24,7 @@ function survival({ depths, playtests = {} }, pickFor) {
       const link = (outcome, label) => {
         const { levels, examples } = ended[outcome];
         const caption = `${persona} on depth ${depth}: ${outcome} on ${many(levels, "level")}`;
-        return button(label, () => pickFor(persona)(caption, examples), { class: "link" });
+        return button(label, offerFor(persona)(caption, examples), { class: "link" });
       };
       const odd = ["stuck", "timeout"].filter((outcome) => outcome in ended);
       return [
@@ -38,9 +38,9 @@ function survival({ depths, playtests = {} }, pickFor) {
 
 /**
  * @param {Played} played
- * @param {import("../types.js").Pick} pick
+ * @param {Offer} offer
  */
-function meetings({ encounters }, pick) {
+function meetings({ encounters }, offer) {
   const rows = Object.entries(encounters).map(([ref, met]) => ({ ref, ...met }));
   /** @type {import("../table.js").Column<typeof rows[0]>[]} */
   const shares = /** @type {const} */ (["seen", "entered", "fatal"]).map((how) => ({
@@ -48,7 +48,7 @@ function meetings({ encounters }, pick) {
     order: (row) => row[how] / row.placed,
     show: (row) => {
       const share = percent(row[how] / row.placed, 0);
-      const show = () => pick(`Killed by ${row.ref}`, row.examples);
+      const show = offer(`Killed by ${row.ref}`, row.examples);
       return how === "fatal" && row.fatal ? button(share, show, { class: "link" }) : share;
     },
   }));
@@ -67,9 +67,9 @@ function meetings({ encounters }, pick) {
 
 /**
  * @param {Played} played
- * @param {import("../types.js").Pick} pick
+ * @param {Offer} offer
  */
-function tracing({ plots = {} }, pick) {
+function tracing({ plots = {} }, offer) {
   return Object.entries(plots).map(([id, { runs, traced, stopped, breaks }]) => {
     const items = breaks
       .toSorted((a, b) => b.runs - a.runs)
@@ -78,7 +78,7 @@ function tracing({ plots = {} }, pick) {
           "li",
           {},
           h("span", {}, `In ${many(count, "run")} ${text}.`),
-          button("Show", () => pick(text, examples), { class: "link" }),
+          button("Show", offer(`${id}: ${text}`, examples), { class: "link" }),
         ),
       );
     const shares = `traced in ${percent(traced / runs, 0)} of ${many(runs, "run")}, and stopped in ${percent(stopped / runs, 0)}`;
@@ -89,37 +89,30 @@ function tracing({ plots = {} }, pick) {
 
 /**
  * @param {Survey} survey
- * @param {PickFor} pickFor
- * @param {import("../../lib/address.js").Address} address
+ * @param {string | null} chosen the persona whose details are shown
+ * @param {(persona: string) => void} choose
+ * @param {Offer} offer
  */
-export function playtestView(survey, pickFor, address) {
+export function playtestView(survey, chosen, choose, offer) {
   const playtests = survey.playtests ?? {};
   const personas = Object.keys(playtests);
   if (!personas.length)
     return h("p", { class: "hint" }, "Nobody played. Tick a persona on the left, and run it again.");
-  const own = h("div", { class: "sections" });
-  /** @param {string} persona */
-  const show = (persona) => {
-    const [played, pick] = [playtests[persona], pickFor(persona)];
-    const maps = /** @type {const} */ (["deaths", "footsteps"]).map((name) =>
-      h("div", { class: "sections" }, h("h3", {}, `Its ${name}`), heatMap(name, played[name], pick)),
-    );
-    fill(own, tracing(played, pickFor(persona, true)), h("div", { class: "pictures" }, maps), meetings(played, pick));
-  };
-  const first = personas.find((each) => each === address.query.get("played")) ?? personas[0];
-  /** @param {string} persona */
-  const choose = (persona) => {
-    address.set({ played: persona }, "replace");
-    show(persona);
-  };
-  show(first);
-  const picker = select(personas, first, choose, { "aria-label": "Played by" });
-  return h(
-    "div",
-    { class: "sections" },
-    h("h2", {}, "Survival by depth"),
-    survival(survey, pickFor),
-    h("div", { class: "row" }, h("h2", {}, "One persona"), picker),
-    own,
+  /** @type {(persona: string, fromTop?: boolean) => Offer} */
+  const offerFor = (persona, fromTop) => (caption, examples, details) =>
+    offer(caption, examples, { ...details, origin: { ...survey, persona, fromTop } });
+  const persona = personas.find((each) => each === chosen) ?? personas[0];
+  const played = playtests[persona];
+  const maps = /** @type {const} */ (["deaths", "footsteps"]).map((name) =>
+    h("div", { class: "sections" }, h("h3", {}, `Its ${name}`), heatMap(name, played[name], offerFor(persona))),
   );
+  const picker = select(personas, persona, choose, { "aria-label": "Played by" });
+  return [
+    h("h2", {}, "Survival by depth"),
+    survival(survey, offerFor),
+    h("div", { class: "row" }, h("h2", {}, "One persona"), picker),
+    ...tracing(played, offerFor(persona, true)),
+    h("div", { class: "pictures" }, maps),
+    meetings(played, offerFor(persona)),
+  ];
 }

@@ -1,21 +1,19 @@
 import { button, fill, h, prose } from "../../lib/ui/dom.js";
 import { previewUrl } from "../examples.js";
-import { downloadLinks, JobWatcher } from "../job.js";
+import { downloadLinks } from "../job.js";
 import { table } from "../table.js";
-import { levelsText, many, number } from "../words.js";
+import { levelsText, MOST_MATCHES, many, number } from "../words.js";
 
 /** @typedef {import("../types.js").Match} Match */
-/** @typedef {import("../types.js").Origin} Origin */
 
-export const MOST_MATCHES = 10_000;
 const MOST_HINTS = 12;
 const HELP =
   "Compare figures with `<` `<=` `==` `!=` `>=` `>`, reckon with `+ - * /`, and join with `and`, `or` and `not`. Type a few letters to see the names.";
 
-/** Seed search. */
+/** The Search tab has the form for a query, and lists the levels that match. */
 export class SearchView {
-  /** @type {string[]} What a query can name. */
-  names = [];
+  /** @type {string[]} These are the figures that a query can name. */
+  #names = [];
   input = h("input", {
     class: "query",
     "aria-label": "Query",
@@ -27,27 +25,22 @@ export class SearchView {
   #limit = h("input", { type: "number", class: "number", min: 1, max: MOST_MATCHES, required: true });
   #pointer = h("pre", { class: "pointer" });
   #hints = h("div", { class: "hints" });
-  #results = h("div", { class: "sections" });
-  #listed = "";
   /** @type {string | undefined} */
   #asked;
 
   /**
-   * @param {() => object} levels gives which levels to search
-   * @param {(id: string, question: {where: string, limit: number}) => void} started
-   * @param {(caption: string, match: Match, origin: Origin) => void} show
+   * @param {import("../job.js").JobWatcher} watcher
+   * @param {import("../part.js").Part} matches the part in which they are listed
+   * @param {(question: import("../types.js").Question, refused: (error: import("../../lib/api.js").ApiError) => void) => void} start
    */
-  constructor(levels, started, show) {
-    this.show = show;
-    this.watcher = new JobWatcher((job) => this.#list(job));
+  constructor(watcher, matches, start) {
+    this.watcher = watcher;
+    this.matches = matches;
     /** @param {SubmitEvent} event */
-    const onsubmit = async (event) => {
+    const onsubmit = (event) => {
       event.preventDefault();
       fill(this.#pointer);
-      const question = { where: this.input.value, limit: this.#limit.valueAsNumber };
-      const body = { ...levels(), kind: "find", ...question };
-      const id = await this.watcher.start(body, { refused: ({ span }) => span && this.#point(span) });
-      if (id) started(id, question);
+      start({ where: this.input.value, limit: this.#limit.valueAsNumber }, ({ span }) => span && this.#point(span));
     };
     const limit = h("label", { class: "check" }, "First", this.#limit);
     const form = h("form", { class: "row", onsubmit }, this.input, limit, h("button", { class: "primary" }, "Search"));
@@ -58,22 +51,29 @@ export class SearchView {
       this.#hints,
       this.#pointer,
       this.watcher.element,
-      this.#results,
+      matches.element,
     );
     this.#hint();
   }
 
   /**
-   * Shows the question and the answer that the address holds.
-   * @param {URLSearchParams} query
+   * Shows the matches, and puts the state's question into the form if it is another than before.
+   * @param {import("../state.js").State} state
+   * @param {string[]} names
    */
-  follow(query) {
-    this.watcher.follow(query.get("find"));
-    const asked = JSON.stringify(["find", "where", "limit"].map((key) => query.get(key)));
+  show({ find, where, limit }, names) {
+    const { job } = this.watcher;
+    const found = job?.result ?? job?.so_far;
+    this.matches.show(
+      [job?.id, job?.state, found?.matches.length],
+      (offer) => job && found && matchList(job, found, offer),
+    );
+    this.#names = names;
+    const asked = JSON.stringify([find, where, limit]);
     if (asked === this.#asked) return;
     this.#asked = asked;
-    this.input.value = query.get("where") ?? "";
-    this.#limit.value = query.get("limit") ?? "50";
+    this.input.value = where ?? "";
+    this.#limit.value = limit ?? "50";
     fill(this.#pointer);
   }
 
@@ -92,7 +92,7 @@ export class SearchView {
     const word = /[A-Za-z][\w.-]*$/.exec(input.value.slice(0, caret))?.[0] ?? "";
     const fitting = ["", "and", "or", "not"].includes(word)
       ? []
-      : this.names.filter((name) => name.includes(word) && name !== word);
+      : this.#names.filter((name) => name.includes(word) && name !== word);
     /** @param {string} name */
     const complete = (name) => {
       input.setRangeText(`${name} `, caret - word.length, caret, "end");
@@ -102,46 +102,50 @@ export class SearchView {
     const offers = fitting.slice(0, MOST_HINTS).map((name) => button(name, () => complete(name), { class: "adder" }));
     fill(this.#hints, offers.length ? offers : h("small", {}, prose(HELP)));
   }
+}
 
-  /** @param {import("../types.js").Job | null} job */
-  #list(job) {
-    /** @type {{matches: Match[], library: string, failed?: number} | undefined} */
-    const found = job?.result ?? job?.so_far;
-    const state = `${job?.id} ${job?.state} ${found?.matches.length}`;
-    if (state === this.#listed) return;
-    this.#listed = state;
-    if (!job || !found) return fill(this.#results);
-    const persona = new URLSearchParams(found.matches.find(({ replay }) => replay)?.replay).get("persona") ?? undefined;
-    const origin = { recipe: job.recipe, options: job.options, library: found.library, persona };
-    const names = Object.keys(found.matches[0]?.figures ?? {}).filter((name) => name !== "depth");
-    /** @type {import("../table.js").Column<Match>[]} */
-    const columns = [
-      { title: "Seed", show: (match) => h("a", { href: previewUrl(origin, match) }, match.seed) },
-      { title: "Depth", show: ({ depth }) => depth },
-      ...names.map((name) => ({
-        title: name,
-        show: (/** @type {Match} */ { figures }) => number(figures[name]),
-        order: (/** @type {Match} */ { figures }) => figures[name],
-      })),
-      { title: "", show: (match) => button("Show", () => this.show("A match", match, origin), { class: "link" }) },
-    ];
-    const failed = found.failed ? ` ${many(found.failed, "level")} failed; the query \`failed\` lists them.` : "";
-    const words = h(
-      "p",
-      { class: "spacer", role: "status" },
-      prose(`${many(found.matches.length, "level")} found.${failed}`),
-    );
-    fill(
-      this.#results,
-      h(
-        "h2",
-        { class: "asked" },
-        "Where ",
-        h("code", {}, job.where),
-        h("small", {}, `${levelsText(job)}, library ${found.library.slice(0, 8)}`),
-      ),
-      h("div", { class: "row" }, words, job.result && downloadLinks(job, ["csv"])),
-      found.matches.length > 0 && table(columns, found.matches),
-    );
-  }
+/**
+ * @param {import("../types.js").Job} job
+ * @param {{matches: Match[], library: string, failed?: number}} found
+ * @param {import("../types.js").Offer} offer
+ */
+function matchList(job, found, offer) {
+  const persona = new URLSearchParams(found.matches.find(({ replay }) => replay)?.replay).get("persona") ?? undefined;
+  const origin = { recipe: job.recipe, options: job.options, library: found.library, persona };
+  const names = Object.keys(found.matches[0]?.figures ?? {}).filter((name) => name !== "depth");
+  /** @type {import("../table.js").Column<Match>[]} */
+  const columns = [
+    { title: "Seed", show: (match) => h("a", { href: previewUrl(origin, match) }, match.seed) },
+    { title: "Depth", show: ({ depth }) => depth },
+    ...names.map((name) => ({
+      title: name,
+      show: (/** @type {Match} */ { figures }) => number(figures[name]),
+      order: (/** @type {Match} */ { figures }) => figures[name],
+    })),
+    {
+      title: "",
+      show: (match) =>
+        button("Show", offer(`Seed ${match.seed}, depth ${match.depth} matches`, [match], { origin }), {
+          class: "link",
+        }),
+    },
+  ];
+  const failed = found.failed ? ` ${many(found.failed, "level")} failed; the query \`failed\` lists them.` : "";
+  const stopped = found.matches.length === job.limit ? " The search stopped at its limit, so there may be more." : "";
+  const words = h(
+    "p",
+    { class: "spacer", role: "status" },
+    prose(`${many(found.matches.length, "level")} found.${stopped}${failed}`),
+  );
+  return [
+    h(
+      "h2",
+      { class: "asked" },
+      "Where ",
+      h("code", {}, job.where),
+      h("small", {}, `${levelsText(job)}, library ${found.library.slice(0, 8)}`),
+    ),
+    h("div", { class: "row" }, words, job.result && downloadLinks(job, ["csv"])),
+    found.matches.length > 0 && table(columns, found.matches),
+  ];
 }

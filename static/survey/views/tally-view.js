@@ -1,15 +1,17 @@
-// Every figure of a survey, and one of them in detail.
+// The Tally tab lists every figure of a survey, and the side panel shows one of them in detail.
 import { editorUrl } from "../../lib/api.js";
 import { installed } from "../../lib/installed.js";
 import { button, h, prose } from "../../lib/ui/dom.js";
 import { barChart } from "../charts.js";
+import { binQuery } from "../derived.js";
 import { fileLink, table, tableWithRest } from "../table.js";
 import { binText, familyOf, figureOf, isCount, MEANINGS, many, number, percent } from "../words.js";
 
 /** @typedef {import("../types.js").Survey} Survey */
 /** @typedef {import("../types.js").Spread} Spread */
 /** @typedef {import("../types.js").Figure} Figure */
-/** @typedef {import("../types.js").Pick} Pick */
+/** @typedef {import("../types.js").Offer} Offer */
+/** @typedef {import("../types.js").ChooseFigure} ChooseFigure */
 
 const RARE = 0.1;
 const COUNTS_OF_THINGS = ["kind", "thing", "category"];
@@ -39,6 +41,10 @@ function spreadColumns() {
   ];
 }
 
+/** @type {(name: string, bar: import("../types.js").Bar) => string} */
+const captionOf = (name, { from, to, levels }) =>
+  `${name} ${binText(from, to - from, isCount(name))}: ${many(levels, "level")}`;
+
 /** @param {Figure} figure */
 function trend({ by_depth }) {
   const depths = Object.entries(by_depth);
@@ -51,12 +57,17 @@ function trend({ by_depth }) {
 
 /**
  * @param {Survey} survey
- * @param {(name: string, bar?: number) => void} select
- * @param {Pick} pick
+ * @param {ChooseFigure} select
+ * @param {Offer} offer
  */
-function findings(survey, select, pick) {
+function findings(survey, select, offer) {
   /** @type {(text: string, open: () => void) => HTMLElement} */
   const finding = (text, open) => h("li", {}, h("span", {}, prose(text)), button("Show", open, { class: "link" }));
+  /** @type {(name: string, place: number) => () => void} */
+  const showBar = (name, place) => () => {
+    const bar = figureOf(survey, name)?.histogram.at(place);
+    select(name, bar && captionOf(name, bar));
+  };
   const short = 1 - survey.rooms.short.none;
   const items = [
     ...survey.skipped.map((file) =>
@@ -68,21 +79,19 @@ function findings(survey, select, pick) {
       ),
     ),
     ...survey.failures.map(({ code, first, levels, examples }) =>
-      finding(`${many(levels, "level")} failed. ${first}`, () => pick(`Failed with ${code}`, examples)),
+      finding(`${many(levels, "level")} failed. ${first}`, offer(`Failed with ${code}`, examples)),
     ),
     ...Object.entries(survey.kinds)
       .filter(([kind, spread]) => hasGaps(`kind.${kind}`, spread))
-      .map(([kind, { none }]) =>
-        finding(`${percent(none)} of levels have no ${kind}.`, () => select(`kind.${kind}`, 0)),
-      ),
+      .map(([kind, { none }]) => finding(`${percent(none)} of levels have no ${kind}.`, showBar(`kind.${kind}`, 0))),
     ...Object.entries(familyOf(survey, "missed"))
       .filter(([, { total }]) => total > 0)
       .map(([prop, { total }]) =>
-        finding(`${many(total, "level")} could not meet the budget for ${prop}.`, () => select(`missed.${prop}`, -1)),
+        finding(`${many(total, "level")} could not meet the budget for ${prop}.`, showBar(`missed.${prop}`, -1)),
       ),
     short > 0 &&
       survey.levels > 0 &&
-      finding(`${percent(short)} of levels fill fewer rooms than the usage asks.`, () => select("rooms.short", -1)),
+      finding(`${percent(short)} of levels fill fewer rooms than the usage asks.`, showBar("rooms.short", -1)),
     ...Object.entries(survey.encounters)
       .filter(([, { starved }]) => starved)
       .map(([id, each]) =>
@@ -97,10 +106,10 @@ function findings(survey, select, pick) {
 
 /**
  * @param {Survey} survey
- * @param {(name: string, bar?: number) => void} select
- * @param {Pick} pick
+ * @param {ChooseFigure} select
+ * @param {Offer} offer
  */
-export function tallyView(survey, select, pick) {
+export function tallyView(survey, select, offer) {
   const sections = Object.entries(installed.sections).map(([family, section]) => {
     const rows = Object.entries(familyOf(survey, family)).map(([id, spread]) => ({
       id,
@@ -138,22 +147,21 @@ export function tallyView(survey, select, pick) {
     }
   };
   const filter = h("input", { type: "search", placeholder: "Filter the figures", "aria-label": "Filter", oninput });
-  const view = h("div", { class: "sections tally" }, findings(survey, select, pick), filter, sections);
+  const view = h("div", { class: "sections tally" }, findings(survey, select, offer), filter, sections);
   return view;
 }
 
 /**
  * @param {Survey} survey
  * @param {string} name
- * @param {Pick} pick
+ * @param {Offer} offer
  */
-export function figureDetail(survey, name, pick) {
+export function figureDetail(survey, name, offer) {
   const figure = figureOf(survey, name);
   if (!figure) return [];
-  const bars = figure.histogram.map(({ from, to, levels, examples }) => {
-    const label = `${name} ${binText(from, to - from, isCount(name))}: ${many(levels, "level")}`;
-    const all = { where: `${name} >= ${from} and ${name} < ${to}`, levels };
-    return { label, count: levels, tick: number(from), pick: () => pick(label, examples, undefined, all) };
+  const bars = figure.histogram.map((bar) => {
+    const [label, all] = [captionOf(name, bar), { where: binQuery(name, bar.from, bar.to), levels: bar.levels }];
+    return { label, count: bar.levels, tick: number(bar.from), pick: offer(label, bar.examples, { all }) };
   });
   const depths = Object.entries(figure.by_depth).map(([depth, spread]) => ({ depth, name, spread }));
   /** @type {import("../table.js").Column<typeof depths[0]>[]} */
