@@ -4,7 +4,7 @@ import random
 import pytest
 
 from tests.support.libraries import codes, encounter, make_library, placed, write_library
-from tests.support.plays import played
+from tests.support.plays import events, played
 from tests.support.plots import COUP, broken_plot_promises, misplaced, plot_files, traces_villain
 from tests.support.referee import assert_legal
 from tests.support.rules import broken_rules
@@ -12,6 +12,7 @@ from tests.support.runs import THRONE, things_of
 from undercroft import ContentError
 from undercroft.analysis.explaining.explain import explain_cell
 from undercroft.engine.planning import plan_for, run_map
+from undercroft.play.narration import narrated
 
 
 def plot_library(files=None, **crypt):
@@ -216,14 +217,42 @@ def test_why_here_explains_a_false_rumour():
     assert any("It is false" in reason["text"] for reason in reasons)
 
 
+def test_a_clue_keeps_the_letters_that_were_written():
+    texts = {"rumours": "Ask. {role} knows {name}, i.e. {role}. or so they say."}
+    library = plot_library({"plots/coup": COUP | {"names": ["Dr. von Salz", "St. john", "e. e. c."], "texts": texts}})
+    (plot,) = dealt(library, "crypt", 1)
+    rumours = [clue for clue in plot["clues"] if clue["kind"] == "rumour" and clue["truthful"]]
+    assert rumours
+    for clue in rumours:
+        name, role = clue["lead"]["name"], clue["lead"]["title"]
+        assert clue["text"] == f"Ask. {role.capitalize()} knows {name}, i.e. {role}. or so they say."
+
+
+@pytest.mark.parametrize(("text", "stray"), [("{name} is on {depth now.", "{depth"), ("{name} on depth}", "depth}")])
+def test_a_brace_without_its_partner_is_an_error(text, stray):
+    library = plot_library({"plots/coup": COUP | {"texts": {"rumours": text}}})
+    (problem,) = library._snapshot.errors["plots/coup"]
+    assert f"a brace without its partner, in '{stray}'" in problem.message
+
+
 def test_heroes_follow_clues_carry_defeats_down_and_a_survey_counts_it(cli, tmp_path):
-    sleuth = {"health": 500, "damage": 20, "desires": {"intrigue": 3, "chaos": 0}}
+    sleuth = {"name": "The Sleuth", "health": 500, "damage": 20, "desires": {"intrigue": 3, "chaos": 0}}
     personas = {"personas/sleuth": sleuth, "personas/deaf": sleuth | {"desires": {"intrigue": 0, "haste": 9}}}
     files = plot_files(personas, depths=6)
     library = make_library(files)
     run = played(library, "sleuth", recipe="crypt", extent="run", is_watched=False)
     assert run["plots"][0]["traced"] and run["plots"][0]["stopped"]
     assert any(name.endswith("-hunter") for name in run["defeated"])
+    villain = next(agent for agent in run_of(library, 1)["plots"][0]["agents"] if not agent["boss"])
+    assert [event["name"] for event in events(run, "confront") if event["villain"]] == [villain["name"]]
+    assert (run["villains_stopped"], [level["won"] for level in run["levels"]]) == (
+        [villain["name"]],
+        [False] * 5 + [True],
+    )
+    assert [event["turn"] for event in events(run, "win")] == [run["turns"]]
+    assert villain["name"] in [actor["name"] for level in run["levels"] for actor in level["actors"]]
+    for words in (f"stops {villain['name']}, the villain", "wins the run", "The run is won.", "The Sleuth in crypt"):
+        assert words in narrated(run)
     last = played(library, "sleuth", recipe="crypt", depth=4, extent="from-top")
     assert last["level"]["options"]["flags"]
     assert_legal(last["level"], last)
