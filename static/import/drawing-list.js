@@ -1,7 +1,7 @@
 import { fill, h } from "../lib/ui/dom.js";
 import { stateOf } from "./outcomes.js";
 
-/** The drawings of an import, each with a tick box and an id of its own. */
+/** Lists the drawings of an import, each with a tick box and an id of its own. */
 export class DrawingList {
   element = h("div", { class: "drawing-list" });
   /** @type {Set<number>} */

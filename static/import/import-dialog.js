@@ -58,7 +58,12 @@ export async function showImport(files, changeArt) {
     (key, target) => change({ map: { ...asked.map, [key]: target } }),
     ({ format, id }) => attempt(() => request("POST", "import/forget", { json: { format, id } }).then(refresh)),
   );
-  const [picker, before, after, notes] = [h("div", { class: "row" }), h("div"), h("div"), h("ul", { class: "notes" })];
+  const [picker, before, after, notes] = [
+    h("div", { class: "row" }),
+    h("div"),
+    h("div"),
+    h("ul", { class: "notes", tabindex: "0", "aria-label": "Notes" }),
+  ];
   /** @type {(label: string, key: string) => [HTMLLabelElement, HTMLInputElement]} */
   const field = (label, key) => {
     const input = h("input", { spellcheck: "false", oninput: () => change({ [key]: input.value.trim() || null }) });
@@ -166,7 +171,9 @@ export async function showImport(files, changeArt) {
     }
   };
   const title = `Import ${files.length === 1 ? files[0].name : counted(files.length, "file")}`;
-  const element = dialog(title, [settings, picker, list.element, panes, notes, progress], [{ label: "Import", run }]);
+  const element = dialog(title, [settings, picker, list.element, panes], [{ label: "Import", run }], {
+    status: [notes, progress],
+  });
   element.classList.add("import");
   element.addEventListener("close", () => cancelling.abort());
   function nameTheButton() {

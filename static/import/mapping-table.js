@@ -26,10 +26,10 @@ function describe({ tile, thing, table, way_in, piece }) {
   return parts.length ? `${parts.join(", ")}${tile ? ` on ${tile}` : ""}` : (tile ?? "leave out");
 }
 
-/** What each glyph or tile id becomes. */
+/** This table chooses what each glyph or tile id becomes. */
 export class MappingTable {
   element = h("div", { class: "mapping" });
-  /** @type {Map<string, Data>} So that a choice can be taken back. */
+  /** @type {Map<string, Data>} Each symbol's first meaning is kept, so that a choice can be taken back. */
   #guesses = new Map();
 
   /**

@@ -1,4 +1,4 @@
-// What an import makes of each drawing, in words.
+// These functions say in words what an import makes of each drawing.
 import { editorUrl } from "../lib/api.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
 import { button, counted, h, prose } from "../lib/ui/dom.js";

@@ -8,7 +8,7 @@ const leftAlone = ({ kept }) =>
   kept.length ? ` Left as they are, since they were changed afterwards: ${kept.join(", ")}.` : "";
 
 /**
- * It asks first if that would break something.
+ * Undoes an import, and asks first if that would break something.
  * @param {string} id
  * @param {() => void} [undone]
  */

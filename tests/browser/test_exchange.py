@@ -49,6 +49,31 @@ def test_each_drawing_has_its_own_id_and_tick_box(bench):
     assert (bench.file("encounters/second")["grid"], len(bench.api("GET", "imports")["items"])) == ("g.\n..\n", 1)
 
 
+def test_a_long_list_hides_neither_the_progress_nor_an_error(bench):
+    def is_uncovered(element):
+        return element.evaluate("""(element) => {
+            const { left, top, width, height } = element.getBoundingClientRect();
+            return element.contains(document.elementFromPoint(left + width / 2, top + height / 2));
+        }""")
+
+    page, held = bench.page, []
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.route("**/api/v1/import", lambda route: held.append(route))
+    bench.open("")
+    bench.drop(*((f"room-{number}.txt", "Q.\n..") for number in range(144)))
+    expect(page.locator(".drawing-list > div")).to_have_count(144, timeout=PATIENCE)
+    bench.settle()
+    assert is_uncovered(page.locator(".import .notes li").first)
+    button = page.locator("dialog footer .primary")
+    with page.expect_request("**/api/v1/import"):
+        button.click()
+    expect(button).to_be_disabled()
+    assert is_uncovered(bench.field("Progress"))
+    held[0].fulfill(status=507, content_type="application/problem+json", body='{"detail": "The disk is full."}')
+    expect(button).to_be_enabled()
+    assert is_uncovered(page.get_by_text("The disk is full."))
+
+
 def test_a_tiled_row_shows_its_picture(bench, tmp_path):
     tileset = {"firstgid": 1, "name": "set", "image": "art/tiles.png", "tilewidth": 4, "tileheight": 4, "columns": 8}
     document = tiled_map(tile_layer([11] * 6), tilesets=[tileset])

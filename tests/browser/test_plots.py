@@ -5,13 +5,20 @@ from playwright.sync_api import expect
 
 import undercroft
 from tests.support.bench import KEYS
+from tests.support.layout import assert_readable
 from tests.support.libraries import write_library
-from tests.support.plots import plot_files
+from tests.support.plots import COUP, plot_files
 from tests.support.walker import Walker
+
+LETTER = (
+    "A pay slip, much folded, is in the boot of {holder}. It is made out for a year's work by {name}, {role}, "
+    "on depth {depth}."
+)
 
 
 def first_run(bench):
-    library = undercroft.load(write_library(bench.folder, plot_files()))
+    coup = COUP | {"motives": [COUP["motives"][0] | {"letters": LETTER}]}
+    library = undercroft.load(write_library(bench.folder, plot_files({"plots/coup": coup})))
     return library, library.run("crypt", 1).to_dict()
 
 
@@ -61,6 +68,11 @@ def test_walk_mode_keeps_a_journal_and_carries_a_defeat_down(bench):
     bench.open(f"preview?recipe=crypt&seed=1&view=walk&depth={level['depth']}")
     go(walker.reach(thing["at"]))
     bench.button(f"confront {thing['id']}").dblclick()
+    expect(page.locator(".walk-log")).to_contain_text(letter["text"])
+    assert_readable(bench, ".journal, .walk-log", 390)
+    page.get_by_text("Journal (").click()
+    assert_readable(bench, ".journal, .walk-log", 960, 1280)
+    page.get_by_text("Journal (").click()
     go({walker.index(level["exits"][0])})
     bench.click(f"Go on to depth {level['depth'] + 1}")
     bench.settle()

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.bench import Bench
-from tests.support.layout import faults_of_tabs, faults_on_screen
+from tests.support.layout import assert_readable, faults_of_tabs, faults_on_screen
 from tests.support.server import TOKEN, eventually, serving
 from undercroft.library.kind import kinds
 
@@ -99,6 +99,20 @@ def test_the_survey(bench):
     bench.open(f"survey?recipe=garrison&job={jobs[1]}&with={jobs[0]}")
     bench.page.locator(".tally").wait_for()
     assert_sound(bench, "Tally", "Encounters", "Familiarity", "Playtest", "Pictures", "Compare", "Search", "Jobs")
+
+
+def test_the_ranges_of_a_survey_of_one_depth_can_be_read(bench):
+    bench.open("survey?recipe=dig&seeds=1..2&depth=3")
+    bench.survey()
+    assert_readable(bench, ".tally td", 390, 1280)
+
+
+def test_shared_links_can_be_read(bench):
+    bench.api("POST", "shares", recipe="garrison", seed="the long night", options={"usage": 75})
+    bench.open("")
+    bench.click("Shared links…")
+    bench.page.locator(".shares li").first.wait_for()
+    assert_readable(bench, ".shares li:first-child > *", 390, 1280)
 
 
 def test_dialogs(bench):

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from tests.support.bench import KEYS, LEVEL, PATIENCE, Bench
 from tests.support.bundles import EXAMPLES, in_node, static_host, steps_down
+from tests.support.layout import assert_readable
 
 pytestmark = pytest.mark.slow
 CALLS = """
@@ -114,5 +115,6 @@ def test_the_page_shows_any_seed_of_its_address_and_fetches_only_from_its_folder
         bench.page.reload()
         shows("campaign", 7, 2)
         expect(bench.field("Depth")).to_have_value("2")
+        assert_readable(bench, "#request select", 390, 1280)
     assert [each for each in fetched if not each.startswith(url + home)] == []
     assert any(each.endswith("game.zip") for each in fetched)

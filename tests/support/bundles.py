@@ -29,7 +29,9 @@ def write_game_library(folder):
     """The catalogue's starter with its overlays, the example plug-in's recipe, and the examples' own."""
     copy_with_every_generator(folder)
     (folder / "recipes/bsp.toml").write_text(BSP_RECIPE, encoding="utf-8")
-    (folder / "recipes/campaign.toml").write_text(write_toml({"format": 1, **CAMPAIGN}), encoding="utf-8")
+    (folder / "recipes/campaign.toml").write_text(
+        write_toml({"format": 1, **CAMPAIGN, "name": "The long way down to the overseer"}), encoding="utf-8"
+    )
     return folder
 
 

@@ -11,6 +11,22 @@ _RUN_AXE = """async () => {
     const { violations } = await axe.run(document.querySelector("dialog[open]") ?? document, options);
     return violations.map(({ id, nodes }) => `${id}: ${nodes.length} such as ${nodes[0].html.slice(0, 120)}`);
 }"""
+_UNREADABLE = """(elements) => elements.flatMap((element) => {
+    const box = element.getBoundingClientRect();
+    const pen = Object.assign(new OffscreenCanvas(1, 1).getContext("2d"), { font: getComputedStyle(element).font });
+    const chosen = element.selectedOptions?.[0].text;
+    const text = chosen ?? element.innerText;
+    const arrowAndPadding = 30;
+    const needed = chosen ? pen.measureText(chosen).width + arrowAndPadding : element.scrollWidth - 1;
+    const overlaps = (other) => Math.min(box.right, other.right) - Math.max(box.left, other.left) > 1
+        && Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top) > 1;
+    const faults = {
+        "is cut off": needed > element.clientWidth || box.right > innerWidth,
+        "is squeezed": text.length > 40 && box.width < 160,
+        "overlaps another": elements.some((other) => other !== element && overlaps(other.getBoundingClientRect())),
+    };
+    return Object.keys(faults).filter((fault) => faults[fault]).map((fault) => `${text.slice(0, 40)} ${fault}`);
+})"""
 
 
 def faults_on_screen(bench):
@@ -39,3 +55,14 @@ def faults_of_tabs(bench, look=faults_on_screen):
         if not waiting:
             return faults
         tabs.nth(waiting[-1]).click()
+
+
+def assert_readable(bench, selector, *widths):
+    """At each width, no element that matches is cut off, squeezed into a thin column or covered by another."""
+    for width in widths:
+        bench.page.set_viewport_size({"width": width, "height": 800})
+        bench.settle()
+        elements = bench.page.locator(selector).locator("visible=true")
+        assert elements.count()
+        faults = elements.evaluate_all(_UNREADABLE)
+        assert not faults, f"at {width} px: {faults}"

@@ -17,22 +17,30 @@ export const isMenuOpen = () => document.querySelector(".menu:popover-open") !==
  * @param {string} title
  * @param {Child | Child[]} content
  * @param {Action[]} actions
- * @param {{wide?: boolean, dismiss?: string}} [options]
+ * @param {{wide?: boolean, dismiss?: string, status?: Child[]}} [options] `status` stays in view, above the buttons
  */
-export function dialog(title, content, actions, { wide = false, dismiss = actions.length ? "Cancel" : "Close" } = {}) {
+export function dialog(title, content, actions, options = {}) {
+  const { wide = false, dismiss = actions.length ? "Cancel" : "Close", status = [] } = options;
   const complaint = h("p", { class: "complaint", role: "alert" });
   let busy = false;
+  /** @param {boolean} isBusy */
+  const setBusy = (isBusy) => {
+    busy = isBusy;
+    // A button that is `disabled` would lose the focus.
+    for (const each of buttons) each.ariaDisabled = String(isBusy);
+  };
   /** @param {Action | undefined} action */
   const run = async (action) => {
     if (busy) return;
-    busy = true;
+    setBusy(true);
+    fill(complaint);
     try {
       await action?.run();
       element.close();
     } catch (error) {
       fill(complaint, prose(messageOf(error)));
     }
-    busy = false;
+    setBusy(false);
   };
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
@@ -48,7 +56,7 @@ export function dialog(title, content, actions, { wide = false, dismiss = action
   const element = h(
     "dialog",
     { class: wide && "wide", "aria-label": title, onclose: () => element.remove() },
-    h("form", { onsubmit }, h("h2", {}, title), content, complaint, h("footer", {}, cancel, buttons)),
+    h("form", { onsubmit }, h("h2", {}, title), content, h("footer", {}, status, complaint, cancel, buttons)),
   );
   document.body.append(element);
   element.showModal();
