@@ -46,35 +46,35 @@ class Ink(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Kind(Folder, Generic[Spec]):
-    """Its `name` is that of its folder."""
+    """One kind of file. Its `name` is the name of its folder."""
 
     model: type[Spec]
     noun: str
-    """One such file. It also names its schema, and its figures in a survey."""
+    """The word for one such file. It also names the kind's schema, and its figures in a survey."""
     about: str
     section: str | None = None
-    """Its key in a survey; None if a level does not record which of them it used."""
+    """The kind's key in a survey, or None if a level does not record which such files it used."""
     is_local: bool = False
-    """It takes up one spot of a level, where a preview can look at it closely."""
+    """Whether such a file takes up one spot of a level, at which a preview can look closely."""
     is_whole_level: bool = False
-    """One such file makes a level, so it can be previewed before any recipe draws it."""
+    """Whether one such file makes a whole level, so that it can be previewed before any recipe draws it."""
     is_explained: bool = False
-    """Whatever draws it keeps a dossier, so "Why not?" can ask about it."""
+    """Whether the code that draws such files writes a why-not log, so that "Why not?" can ask about them."""
     inks: Mapping[str, Ink] = field(default_factory=dict)
-    """For a kind whose `grid` is not of tiles and things, what each of its glyphs stands for."""
+    """The meaning of each glyph, for a kind whose `grid` is not of tiles and things."""
     compile: Callable[[Source, Spec, Palette], Prefab] | None = None
-    """Reads a file's drawing; None for a kind that has none."""
+    """The function that compiles a file's drawing, or None for a kind that has no drawings."""
     errors: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()
     joint_errors: Callable[[Mapping[str, Source], Shelf], Iterable[Problem]] = lambda sources, shelf: ()
-    """Those that show only with the whole folder in view."""
+    """Finds the errors that show only with the whole folder in view, such as a cycle."""
     warnings: Callable[[Source, Spec, Shelf], Iterable[Problem]] = lambda source, spec, shelf: ()
     contents: Callable[[Spec], Mapping[KeyPath, Contents]] = lambda spec: {}
-    """Whatever it places beside a legend's entries, by key."""
+    """Lists what a file places, apart from its legend's entries, by key."""
     references: Places = field(default_factory=dict)
     details: Callable[[Spec], Data] = lambda spec: {}
-    """For a listing of the library. `facts` are the words on the file's card."""
+    """Gives a file's entry in a listing of the library. Its `facts` are the words on the file's card."""
     blank: Callable[[Shelf], Data] = lambda shelf: {}
-    """The data of a new file."""
+    """Gives the data of a new file."""
 
     @property
     def is_drawn(self) -> bool:
@@ -87,12 +87,12 @@ class Kind(Folder, Generic[Spec]):
 
     @property
     def is_candidate(self) -> bool:
-        """Its files are drawn by weight, and can be disabled and forced."""
+        """Whether its files are drawn by weight, and so can be disabled and forced."""
         return issubclass(self.model, CandidateFile)
 
     @property
     def is_built(self) -> bool:
-        """It is built from constraints, and so may be given up after it was drawn."""
+        """Whether its files are built from constraints, and so may be given up after they were drawn."""
         return self.is_local and not self.is_drawn
 
     def claims(self) -> tuple[str, ...]:
@@ -100,5 +100,5 @@ class Kind(Folder, Generic[Spec]):
 
 
 def kinds() -> Mapping[str, Kind[Any]]:
-    """By folder."""
+    """Every kind of file, by the name of its folder."""
     return installed(Kind)

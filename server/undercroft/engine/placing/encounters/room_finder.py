@@ -12,7 +12,7 @@ _ACROSS: dict[Side, Side] = {"north": "east", "south": "east", "east": "south", 
 
 class RoomFinder:
     def __init__(self, bits: BitGrid, earth: CellSet, diggable: CellSet, opened: CellSet, landings: CellSet) -> None:
-        """Rooms go in `earth` and links through `diggable`, both clear of `opened`. A link ends at `landings`."""
+        """Look for rooms in `earth`, with links through `diggable` to `landings`. Both keep clear of `opened`."""
         self._bits, self._earth, self._diggable, self._opened, self._landings = bits, earth, diggable, opened, landings
         self._inner = bits.rect(Rect(1, 1, bits.width - 2, bits.height - 2))
         self._taken = 0
@@ -25,7 +25,7 @@ class RoomFinder:
     def in_place_of(self, room: CellSet, anchor: OneCell, towards_link: Side, most: int) -> Rect | None:
         """Returns the largest rectangle from `anchor` inwards, if the open cells of `room` were earth."""
         bits = self._bits
-        free = self._inner & (self._earth | bits.around(room)) & ~bits.around(self._opened & ~room | self._taken)
+        free = self._inner & (self._earth | bits.around(room)) & ~bits.around((self._opened & ~room) | self._taken)
         return (
             self._grown(anchor, free, most, [side for side in SIDES if side != towards_link]) if anchor & free else None
         )
@@ -38,9 +38,8 @@ class RoomFinder:
             near.append(bits.beside(near[-1]))
         for _ in range(_TRIES):
             free = self._inner & self._earth & ~bits.around(self._opened | self._taken)
-            square = self._square(free & ~barren, near[2], least, most) or self._square(
-                free & ~barren, near[-1], least, most
-            )
+            untried = free & ~barren
+            square = self._square(untried, near[2], least, most) or self._square(untried, near[-1], least, most)
             if not square:
                 return
             rect = self._grown(square, free, most, list(SIDES))
@@ -59,6 +58,7 @@ class RoomFinder:
                 break
             if side >= least and (found := corners & touching):
                 best = lowest(found), side
+            # Both sets hold top left corners of squares. These shifts make the squares one cell larger.
             corners &= corners >> 1
             corners &= corners >> stride
             touching |= touching >> 1
@@ -83,7 +83,7 @@ class RoomFinder:
         """Returns the shortest link from that side of a room. Of several as short, it is the middle one."""
         bits, area = self._bits, self._bits.rect(rect)
         step, across = bits.step(side), bits.step(_ACROSS[side])
-        grazing = self._opened << across | self._opened >> across
+        grazing = (self._opened << across) | (self._opened >> across)
         through = self._diggable & self._inner & ~grazing & ~bits.beside(self._taken & ~area)
         front = shifted(area, step) & ~area
         for length in range(longest):
