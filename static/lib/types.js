@@ -47,7 +47,7 @@
  * @property {string} digest
  * @property {string} fingerprint
  * @property {string[]} skipped
- * @property {4 | 8} [moves] not in an old share
+ * @property {4 | 8} [moves]
  * @property {number} width
  * @property {number} height
  * @property {Record<string, Tile>} tiles
@@ -62,7 +62,7 @@
  * @property {{id: string, prefab: string, rect: Rect, turns: number, mirrored: boolean}[]} placements
  * @property {Lock[]} locks
  * @property {Overlay[]} overlays
- * @property {{at: Point, direction: "up" | "down", to: number | null}[]} [stairs] not in an old share
+ * @property {{at: Point, direction: "up" | "down", to: number | null}[]} [stairs]
  * @property {Budget[]} [budgets]
  * @property {{id: string, shape: string, rect: Rect, cells: Point[], doors: Point[]}[]} [areas]
  * @property {{id: string, corner: string}[]} [quadrants]

@@ -12,7 +12,7 @@ import pytest
 import undercroft.plugin
 from tests.support.plugins import EXAMPLE, TOMBS
 from undercroft.engine.generator import generators
-from undercroft.library.kinds.encounters import usual_use
+from undercroft.library.kinds.encounters import EncounterFile
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
@@ -60,15 +60,14 @@ def test_no_generic_module_names_a_generator():
     files = [path for pattern in patterns for path in ROOT.glob(pattern)]
     generic = [path for path in files if "generators" not in path.relative_to(ROOT).parts]
     assert len(generic) > 300
-    # The game whose vaults can be imported has the word in its name.
-    naming = [
-        path.name for path in generic if names.search(path.read_text(encoding="utf-8").replace("Dungeon Crawl", ""))
-    ]
+    # The game whose vaults can be imported has the word in its name, and the file format fixes an encounter's `use`.
+    allowed = re.compile(r'Dungeon Crawl|Field\(default=\["garrison", "dungeon"]\)')
+    naming = [path.name for path in generic if names.search(allowed.sub("", path.read_text(encoding="utf-8")))]
     assert naming == []
 
 
 def test_the_usual_use_of_an_encounter_never_changes_since_hashes_leave_it_out():
-    assert usual_use() == ["garrison", "dungeon"]
+    assert EncounterFile(format=1, category="a", grid=".").use == ["garrison", "dungeon"]
 
 
 @pytest.mark.slow

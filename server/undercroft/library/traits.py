@@ -37,8 +37,6 @@ class Traits(Maker):
     """Whether its levels are carved out of earth, so that open cells and encounters get walls round them."""
     is_dug: bool = False
     """Whether a player digs through its levels, so that a `diggable` tile is a way through."""
-    is_usual: bool = False
-    """Whether it is in the default `use` of an encounter. Libraries' hashes depend on this, so it never changes."""
     works_in_parts: bool = False
     """Whether it makes independent chunks. If so, it runs a recipe's `named_steps` itself, on each chunk."""
     digs_exits: bool = False

@@ -70,7 +70,6 @@ OFFER = Offer(
         engine=3,
         params=DungeonParams,
         folders=("rooms", "machines", "encounters", "events"),
-        is_usual=True,
         size=lambda plan: (plan.params.width, plan.params.height),
         steps=_steps,
         digs_exits=True,

@@ -69,7 +69,6 @@ OFFER = Offer(
         engine=2,
         params=GarrisonParams,
         folders=("quadrants", "encounters", "events"),
-        is_usual=True,
         size=lambda plan: (2 * plan.params.size, 2 * plan.params.size),
         steps=_steps,
         sections=SECTIONS,

@@ -33,17 +33,12 @@ Landmarks = Annotated[list[Landmark], ONE_WILL_DO, ONE_OR_SEVERAL]
 Use = Annotated[str, OneOf(generator_traits, lambda name: why_missing(Traits, name))]
 
 
-def usual_use() -> list[str]:
-    return [name for name, traits in generator_traits().items() if traits.is_usual]
-
-
 class EncounterFile(PrefabFile):
     """A small scene for a placeholder room, drawn with its way in at the bottom."""
 
     category: Name = Field(description="Its share of the recipe's `mix`.")
-    use: Annotated[list[Use], ONE_WILL_DO, ONE_OR_SEVERAL] = Field(
-        default_factory=usual_use, json_schema_extra=lambda schema: schema.update(default=[*usual_use()])
-    )
+    # A library's hash leaves defaults out, so this one must never change.
+    use: Annotated[list[Use], ONE_WILL_DO, ONE_OR_SEVERAL] = Field(default=["garrison", "dungeon"])
     link_width: OpenSpan | None = Field(default=None, description="The widths of link it takes; any if left out.")
     entrance: Annotated[dict[Name, Weight], AfterValidator(some_weight)] | None = Field(
         default=None, description="Passable tiles for the link's far end, by weight; floor if left out."

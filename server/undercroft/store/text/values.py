@@ -42,8 +42,9 @@ def merged_value(item: Item, key: str, old: Any, new: Any) -> str:
     if isinstance(item, Array) and isinstance(new, list) and new and "\n" in text:
         return _merged_array(item, old, new)
     if isinstance(item, InlineTable) and isinstance(new, dict) and new and comments_in(text):
+        items = {name: tomlkit.item(item[name]) for name in old}
         values = {
-            name: merged_value(item.item(name), name, old[name], value) if name in old else write_value(name, value)
+            name: merged_value(items[name], name, old[name], value) if name in old else write_value(name, value)
             for name, value in new.items()
         }
         return f"{{ {', '.join(f'{write_key(name)} = {value}' for name, value in values.items())} }}"
