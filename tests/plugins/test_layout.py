@@ -1,5 +1,6 @@
 """A plug-in's generator lays drawn rooms, offers placeholder rooms, cuts doorways and adds locks."""
 
+import re
 import runpy
 from collections import Counter
 from math import dist
@@ -256,3 +257,11 @@ def test_what_is_not_declared_or_not_tight_is_refused(hall, body, keys, words):
     with pytest.raises(undercroft.ContentError, match="of the plug-in 'hall'") as caught:
         hall(body, **keys)
     assert words in str(caught.value)
+
+
+def test_the_manuals_vault_is_locked(tmp_path):
+    manual = (TOMBS.parents[1] / "plugins.md").read_text(encoding="utf-8")
+    code = "\n\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    with plugins_from(write_plugin(tmp_path, "pits", code)):
+        level = make_library(FILES | {"recipes/keep": {"generator": "vault"}}).generate("keep", 1).to_dict()
+    assert (keys_in(level), rooms_in(level).total(), broken_rules(level)) == ({"vault/lock": [36, 18]}, 1, [])
