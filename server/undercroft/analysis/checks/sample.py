@@ -26,7 +26,7 @@ LEVELS_PER_RECIPE = 40
 LEVELS_PER_REQUIREMENT = 20
 """The number of extra levels made for each requirement that has depths or flags of its own."""
 WHOLE_MAPS = 3
-"""The number of whole maps made for a recipe that is otherwise sampled in parts, as an overworld is by chunk."""
+"""The number of whole maps made for a recipe that is otherwise sampled one chunk at a time."""
 FORCED_TRIES = 24
 
 
@@ -155,7 +155,7 @@ def _cases(plan: Plan[Params]) -> Iterator[_Case]:
 
 
 def _is_sampled_as_handed(plan: Plan[Params]) -> bool:
-    """Whether a recipe is sampled through those that hand it depths. An overworld is not: chunks need options."""
+    """Whether a recipe is sampled through those that hand it depths. An endless one is not: chunks need options."""
     return is_only_handed_depths(plan) and not plan.params.HAS_OWN_STAGES
 
 

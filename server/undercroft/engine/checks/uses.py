@@ -46,6 +46,6 @@ def depths_in_use(plan: Plan[Params]) -> list[int]:
 
 
 def content_depths_in_use(plan: Plan[Params]) -> list[int]:
-    """The depths at which the recipe draws files. An overworld's one level holds all its tiers, so it uses all."""
+    """The depths at which the recipe draws files. One level of an endless world holds every tier, so it uses all."""
     depths = depths_in_use(plan)
     return list(range(1, plan.params.content_depths + 1)) if depths and plan.params.HAS_OWN_STAGES else depths

@@ -33,7 +33,7 @@ def safe_radius(build: Build[Params]) -> float:
     """The least distance from the start at which a danger may be put.
 
     On a depth that is handed off, each of the two recipes that sets `safe_distance` has a say, and the larger wins.
-    An overworld's distance is on another scale, so it always holds on its own depths and never on others.
+    In open country the distance is on another scale, so such a recipe's holds on its own depths and on no others.
     """
     own, lead = build.plan, build.run.lead
     if not (lead.generator.is_enclosed and SAFE_DISTANCE.name in lead.params.model_fields_set):

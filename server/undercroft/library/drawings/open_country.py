@@ -1,4 +1,4 @@
-"""The undrawn ground within an overworld site, which stays open country and so can be walked over."""
+"""The undrawn ground within an encounter that stands in open country, which can be walked over."""
 
 from undercroft.core.space.bitgrid import BitGrid, CellSet, union
 from undercroft.library.drawings.drawing import Layers

@@ -8,7 +8,7 @@ from undercroft.library.models.fields import MAX_SIDE, Model, Name, Names
 from undercroft.library.models.schema import Contents, PrefabFile, RoomSpec, Trigger, Turned
 
 MAX_FLOOR_SIDE = 2 * MAX_SIDE
-"""The longest side of a floor. It lets the largest garrison be frozen as one."""
+"""The longest side of a floor. It lets the largest level of four quadrants be frozen as one."""
 Extent = Annotated[int, Field(ge=0, le=MAX_FLOOR_SIDE)]
 
 
