@@ -80,3 +80,9 @@ def test_an_old_impact_report_is_pictured_only_with_the_levels_that_it_compared(
     is_same = today == [change["old"], change["new"]]
     assert client.get(f"{path}/picture?seed=2&depth=2").status_code == (200 if is_same else 409)
     assert client.get(f"{path}/picture?seed=1&depth=2").status_code == 409
+
+
+def test_the_levels_of_an_old_shared_run_say_where_they_lead(client):
+    levels = client.get(f"shares/{NAMES['shares']['run']}").json()["levels"]
+    depths = [None, *(level["depth"] for level in levels), None]
+    assert [(level["above"], level["below"]) for level in levels] == list(zip(depths[:-2], depths[2:], strict=True))

@@ -87,6 +87,7 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
             "sliders": [],
             "categories": [],
             "stages": [],
+            "makers": {},
             "all_stages": {"label": "every depth", "options": {}},
         }
         if library.manifest and source.ref not in errors:
@@ -106,6 +107,11 @@ def recipe_summaries(library: Snapshot) -> list[dict[str, Any]]:
                 "sliders": sliders,
                 "categories": categories_of(params),
                 "stages": stages_of_content(params),
+                "makers": {
+                    str(each.depth): each.recipe
+                    for each in outline_of(plan).levels.values()
+                    if each.recipe != recipe_id
+                },
                 "all_stages": dict(zip(("label", "options"), params.all_stages(), strict=True)),
             }
         summaries.append(summary | {"broken": source.ref in errors, "is_first": recipe_id == first_recipe(library)})

@@ -319,6 +319,8 @@ class Level:
             "start": list(self.start),
             "exits": [list(cell) for cell in self.exits],
             "stairs": self._stairs(),
+            "above": contents.above,
+            "below": contents.below,
             "placements": [placement.to_dict() for placement in contents.placements],
             "things": [thing.to_dict() for thing in contents.things],
             "sealed": [list(cell) for cell in contents.sealed],

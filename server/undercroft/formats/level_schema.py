@@ -178,6 +178,8 @@ class _CommonKeys(BaseModel):
     start: Position
     exits: list[Position]
     stairs: list[Stair] = Field(description="The start, and then each exit.")
+    above: int | None = Field(description="The depth that the start leads to; null for out of the run.")
+    below: int | None = Field(description="The depth that a thing with `leads` leads to; null for out of the run.")
     budgets: list[Budget]
     files: list[str] = Field(
         default=[], description="The ref of each file that a plug-in drew, and of each plot in it."

@@ -70,9 +70,9 @@ def _errors(source: Source, budgets: Sequence[Budget], _: Params, shelf: Shelf) 
 def _sliders(budgets: Sequence[Budget]) -> Iterator[Slider]:
     for index, budget in enumerate(budgets):
         reach = 2 * max(*budget.least, *(budget.most or ()))
-        yield Slider(f"budgets.{index}.least", f"Least {budget.prop}", budget.least, reach)
+        yield Slider(f"budgets.{index}.least", f"Least {budget.prop}", budget.least, reach, scope="run")
         if budget.most:
-            yield Slider(f"budgets.{index}.most", f"Most {budget.prop}", budget.most, reach)
+            yield Slider(f"budgets.{index}.most", f"Most {budget.prop}", budget.most, reach, scope="run")
 
 
 def keep_budgets(build: Build[Params]) -> Iterator[LazyStep]:

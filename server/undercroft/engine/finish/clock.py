@@ -25,11 +25,13 @@ class ClockParams(Model):
 
 def _sliders(clock: ClockParams | None) -> Iterator[Slider]:
     if clock:
-        yield Slider("clock.carried", "Alert carried in", clock.carried, max(200, clock.carried))
-        yield Slider("clock.grace", "Clock: grace (turns)", clock.grace, max(2000, clock.grace), 10)
-        yield Slider("clock.ramp", "Clock: ramp (turns)", clock.ramp, max(2000, clock.ramp), 10)
-        yield Slider("clock.gentle", "Clock: gentle rate", clock.gentle, max(0.2, clock.gentle), 0.005)
-        yield Slider("clock.steady", "Clock: steady rate", clock.steady, max(1, clock.steady), 0.01)
+        yield Slider("clock.carried", "Alert carried in", clock.carried, max(200, clock.carried), scope="run")
+        yield Slider("clock.grace", "Clock: grace (turns)", clock.grace, max(2000, clock.grace), 10, scope="fallback")
+        yield Slider("clock.ramp", "Clock: ramp (turns)", clock.ramp, max(2000, clock.ramp), 10, scope="fallback")
+        yield Slider(
+            "clock.gentle", "Clock: gentle rate", clock.gentle, max(0.2, clock.gentle), 0.005, scope="fallback"
+        )
+        yield Slider("clock.steady", "Clock: steady rate", clock.steady, max(1, clock.steady), 0.01, scope="fallback")
 
 
 def _set_clock(build: Build[Params]) -> tuple[LazyStep, ...]:

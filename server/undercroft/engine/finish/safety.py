@@ -24,7 +24,7 @@ SAFE_DISTANCE: SharedKey[int] = SharedKey(
     name="safe_distance",
     rank=60,
     model=(int, Field(default=5, ge=0, le=1000, description=_ABOUT)),
-    sliders=lambda distance: [Slider("safe_distance", "Safe distance", distance, max(20, 3 * distance))],
+    sliders=lambda distance: [Slider("safe_distance", "Safe distance", distance, max(20, 3 * distance), scope="run")],
 )
 OFFER = Offer(SAFE_DISTANCE)
 

@@ -83,7 +83,8 @@ class EncounterParams(Params):
         for category, weight in (self.mix or {}).items():
             yield Slider(f"mix.{category}", f"Mix: {category}", weight, max(100, heaviest))
         for index, each in enumerate(self.require):
-            yield Slider(f"require.{index}.chance", f"Require {each.encounter or each.tag} (%)", each.chance, 100)
+            label = f"Require {each.encounter or each.tag} (%)"
+            yield Slider(f"require.{index}.chance", label, each.chance, 100, scope="run" if each.once else "level")
         yield from super().sliders()
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:

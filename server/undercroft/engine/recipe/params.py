@@ -1,7 +1,7 @@
 """What a generator's own keys of a recipe tell the engine. `finish/keys.py` adds the keys that every recipe has."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from pydantic import ConfigDict
 
@@ -26,6 +26,8 @@ class Slider(NamedTuple):
     ends: tuple[str, str] = ("first depth", "last depth")
     is_pair: bool = False
     """Its two numbers are different things, even while they are equal."""
+    scope: Literal["level", "fallback", "run"] = "level"
+    """A key applies on the recipe's own depths, also on those whose maker lacks the key, or on every depth."""
 
 
 class Params(RecipeFile):

@@ -33,7 +33,7 @@ class ShareRequest(LevelRequest):
         default=False, alias="run", description="Share every depth of the seed. It takes no `step`."
     )
     fingerprints: list[str] | None = Field(default=None, description="For a run, those of the levels on screen.")
-    play: Player | None = Field(default=None, description="Also store how this persona plays the level.")
+    play: Player | None = Field(default=None, description="Also store this play, with the level that it ends on.")
     reuse: bool = Field(default=True, description="If false, make a new link even if one shows just this already.")
 
 
@@ -78,15 +78,17 @@ def _run_to_share(body: ShareRequest, library: Snapshot) -> dict[str, Any]:
     return run.to_dict()
 
 
-def _play_to_share(body: ShareRequest, library: Snapshot, shown: dict[str, Any]) -> dict[str, Any] | None:
-    if body.play is None:
-        return None
+def _played(body: ShareRequest, player: Player, library: Snapshot) -> tuple[ShareRequest, dict[str, Any]]:
+    """The request for the level on which the play ends, and the play.
+
+    A hero who starts from the top may end above the depth asked for, and brings the flags of its defeats down.
+    """
     if body.whole_run:
         raise RequestError("bad-request", "A play is shared with one level, not with a run.")
-    play = body.play.report(library, body.model_copy(update={"seed": shown["seed"]}), run=False, is_watched=True)
-    if play["depth"] != shown["depth"]:
-        raise RequestError("bad-depth", f"The hero gets no deeper than {play['depth']}. Share that depth instead.")
-    return {key: value for key, value in play.items() if key not in ("level", "skipped")}
+    play = player.report(library, body, run=False, is_watched=True)
+    reached = {key: play["level"][key] for key in ("seed", "depth", "options", "force")}
+    stored = {key: value for key, value in play.items() if key not in ("level", "skipped")}
+    return body.model_copy(update=reached | {"set": []}), stored
 
 
 def _art_for(levels: list[dict[str, Any]], library: Snapshot) -> dict[str, Any] | None:
@@ -104,8 +106,8 @@ def create_share(request: Request, workspace: TheWorkspace, body: ShareRequest) 
     If a link shows just this already, that one is given, with `reused`.
     """
     library = body.snapshot(workspace)
+    body, play = _played(body, body.play, library) if body.play else (body, None)
     shown = _run_to_share(body, library) if body.whole_run else _level_to_share(body, library)
-    play = _play_to_share(body, library, shown)
     workspace.snapshots.keep(library)
     art = _art_for(shown.get("levels", [shown]), library)
     extras = {key: value for key, value in (("art", art), ("play", play)) if value}

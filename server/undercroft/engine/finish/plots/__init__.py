@@ -13,7 +13,7 @@ PLOTS: SharedKey[int] = SharedKey(
     name="plots",
     rank=20,
     model=(int, Field(default=0, ge=0, le=8, description="How many plots a run has.")),
-    sliders=lambda count: [Slider("plots", "Plots", count, max(3, count))] if count else [],
+    sliders=lambda count: [Slider("plots", "Plots", count, max(3, count), scope="run")] if count else [],
     when_alone=0,
     dealers={Turn.PLOTS: lambda run: deal_plots(run, PLOTS.of(run.lead))},
     steps={Stage.PLOTS: stage_plots},

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -24,6 +25,7 @@ def upgrade() -> None:
     op.execute("INSERT INTO jobs SELECT id, status, result, 0, FALSE FROM results")
     op.drop_table("results")
     _complete_shared_levels()
+    _link_shared_levels()
 
 
 def _complete_shared_levels() -> None:
@@ -37,3 +39,19 @@ def _complete_shared_levels() -> None:
         connection.execute(shares.update().where(shares.c.id == row.id).values(level=packed))
     with op.batch_alter_table("shares") as table:
         table.drop_column("force")
+
+
+def _link_shared_levels() -> None:
+    """Gives each shared level its `above` and `below`. Until now, the levels of every run lay in one line."""
+    shares, connection = sa.table("shares", sa.column("id"), sa.column("level")), op.get_bind()
+    for share_id in connection.scalars(sa.select(shares.c.id)).all():
+        is_this = shares.c.id == share_id
+        shown = json.loads(zlib.decompress(connection.execute(sa.select(shares.c.level).where(is_this)).scalar_one()))
+        for level in shown.get("levels", [shown]):
+            is_last = level is shown["levels"][-1] if "levels" in shown else _leads_out(level)
+            level |= {"above": level["depth"] - 1 or None, "below": None if is_last else level["depth"] + 1}
+        connection.execute(shares.update().where(is_this).values(level=zlib.compress(json.dumps(shown).encode())))
+
+
+def _leads_out(level: dict[str, Any]) -> bool:
+    return any(stair["direction"] == "down" and stair["to"] is None for stair in level["stairs"])
