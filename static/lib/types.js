@@ -63,6 +63,8 @@
  * @property {Lock[]} locks
  * @property {Overlay[]} overlays
  * @property {{at: Point, direction: "up" | "down", to: number | null}[]} [stairs]
+ * @property {number | null} above the depth that the start leads to
+ * @property {number | null} below the depth that a thing with `leads` leads to
  * @property {Budget[]} [budgets]
  * @property {{id: string, shape: string, rect: Rect, cells: Point[], doors: Point[]}[]} [areas]
  * @property {{id: string, corner: string}[]} [quadrants]
@@ -173,6 +175,7 @@
  * @property {number} step
  * @property {string[]} ends
  * @property {boolean} is_pair
+ * @property {"level" | "fallback" | "run"} scope whether it applies on depths that another recipe makes
  */
 /**
  * @typedef {object} Recipe
@@ -183,6 +186,7 @@
  * @property {string[]} run_folders the same, with those of the recipes that it hands depths to
  * @property {number} depths
  * @property {Slider[]} sliders
+ * @property {Record<string, string>} makers the recipes that it hands depths to, by depth
  * @property {string[]} categories those of its mix
  * @property {{label: string, depth: number, options: Data}[]} stages what to ask for to see each depth of contents
  * @property {{label: string, depth?: undefined, options: Data}} all_stages

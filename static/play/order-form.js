@@ -1,10 +1,11 @@
+import { isDialogOpen } from "../lib/ui/dialogs.js";
 import { button, checkbox, fill, h, select } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("./types.js").Order} Order */
 /** @typedef {"cell" | "agent" | "stops" | null} Subject */
 
-/** @type {Record<string, [string, Subject]>} What an order can say, and what is clicked for it. */
+/** @type {Record<string, [string, Subject]>} Each action has a label, and the kind of subject that is clicked for it. */
 const ACTIONS = {
   "go-to": ["Go to", "cell"],
   attack: ["Attack", "agent"],
@@ -34,7 +35,7 @@ const numberInput = (value, min) => h("input", { type: "number", min, max: 1000,
 export class OrderForm {
   /** @type {Point[]} The stops that have been clicked so far. */
   stops = [];
-  /** @type {Subject} What the next click on the map gives. */
+  /** @type {Subject} The kind of subject that the next click on the map gives. */
   awaited = null;
   #power = numberInput(60, 0);
   #budget = numberInput(200, 0);
@@ -66,6 +67,7 @@ export class OrderForm {
     const row = h("div", { class: "row" }, this.choice, h("button", { class: "primary" }, "Give"));
     this.element = h("form", { class: "order-form", onsubmit }, row, this.#fields, this.#prompt);
     this.#lay();
+    addEventListener("keydown", (event) => event.key === "Escape" && this.awaited && !isDialogOpen() && this.cancel());
   }
 
   /**

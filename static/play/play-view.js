@@ -2,7 +2,7 @@ import { fill, h } from "../lib/ui/dom.js";
 import { orderList } from "./order-list.js";
 import { Replay } from "./replay.js";
 
-/** A whole tab for a play, which shows the turn and the agent that the address names. */
+/** A whole tab for a play, which shows the turn and the agent that the state names. */
 export class PlayView {
   controls = h("span", { class: "row" });
   notice = h("div", { class: "notice" });
@@ -11,15 +11,15 @@ export class PlayView {
   #listed = null;
 
   /**
-   * @param {import("../lib/address.js").Address} address
-   * @param {(index: number) => void} [removeOrder]
+   * @param {import("../preview/state/store.js").Store} store
+   * @param {(index: number) => void} [removeOrder] is given the place of an order among those of the level on screen
    */
-  constructor(address, removeOrder) {
-    this.address = address;
+  constructor(store, removeOrder) {
+    this.store = store;
     this.removeOrder = removeOrder;
     const replay = new Replay(({ turn, agent }, gliding) => {
-      if (turn !== undefined) address.set({ turn }, gliding ? "glide" : "step");
-      if (agent !== undefined) address.set({ agent: agent === "hero" ? null : agent });
+      if (turn !== undefined) store.look({ turn }, gliding ? "glide" : "step");
+      if (agent !== undefined) store.look({ agent: agent === "hero" ? null : agent });
     });
     this.replay = replay;
     this.panel = h("div", { class: "panel" }, replay.ending, replay.agent, this.orders);
@@ -39,8 +39,8 @@ export class PlayView {
 
   /** @param {import("./types.js").Play} play */
   show(play) {
-    const { address, replay } = this;
-    replay.show(play, address.numbers("turn", 1)?.[0], address.query.get("agent"));
+    const [{ replay }, { turn, agent }] = [this, this.store.state];
+    replay.show(play, turn ?? undefined, agent);
     if (play !== this.#listed) {
       fill(
         this.orders,

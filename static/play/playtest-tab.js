@@ -1,29 +1,51 @@
 import { ApiError, editorUrl, messageOf, post } from "../lib/api.js";
-import { lane } from "../lib/lane.js";
+import { Question, whenChanged } from "../lib/question.js";
 import { button, checkbox, emptyState, fill, h, prose, select } from "../lib/ui/dom.js";
 import { saveBlob } from "../lib/ui/download.js";
 import { failure } from "../preview/failure.js";
+import { playRequest } from "../preview/state/requests.js";
+import {
+  anotherPersona,
+  dropOrders,
+  giveOrder,
+  ordersOf,
+  playFromTop,
+  removeOrder,
+} from "../preview/state/transitions.js";
 import { OrderForm } from "./order-form.js";
 import { PlayView } from "./play-view.js";
 
 /** @typedef {import("./types.js").Order} Order */
-/** @typedef {{persona: string, from_top: boolean, orders: unknown}} Player */
+/** @typedef {import("./types.js").Play} Play */
+/** @typedef {import("../preview/state/state.js").State} State */
+/** @typedef {ReturnType<typeof playRequest>} PlayRequest */
+
+/** @type {(request: PlayRequest) => Promise<Play>} */
+const fetchPlay = ({ level, player }) => post("play", { ...level, ...player, watch: true });
+
+/** @type {(state: State, play: Play) => (order: Order) => boolean} Whether an order is for the level on screen. */
+const isOnScreen = (state, play) => (order) => (order.depth ?? state.depth) === play.level.depth;
 
 /** The preview's Playtest tab. The persona and the orders are in the address, so a link repeats the play. */
 export class PlaytestTab {
-  /** @type {{request: object, player: Player} | null} */
-  #wanted = null;
-  /** @type {{request: object, player: Player, play: import("./types.js").Play} | null} */
-  #answer = null;
-  #controlsFor = "";
+  #store;
+  /** @type {Question<PlayRequest, Play>} */
+  #play;
+  #edition = 0;
+  #refusal = h("p", { class: "complaint refusal", role: "alert" });
+  #elsewhere = h("ol", { class: "orders", "aria-label": "Orders on other depths" });
 
   /**
-   * @param {import("../lib/address.js").Address} address
+   * @param {import("../preview/state/store.js").Store} store
    * @param {() => void} answered
    */
-  constructor(address, answered) {
-    this.address = address;
-    this.view = new PlayView(address, (index) => this.#setOrders(this.#orders.toSpliced(index, 1)));
+  constructor(store, answered) {
+    this.#store = store;
+    this.view = new PlayView(store, (place) => {
+      const [{ state }, { shown }] = [store, this];
+      const orders = ordersOf(state);
+      if (shown) store.apply(removeOrder, orders.indexOf(orders.filter(isOnScreen(state, shown.play))[place]));
+    });
     this.element = this.view.element;
     const { replay, notice, panel, orders } = this.view;
     const form = new OrderForm(
@@ -31,116 +53,105 @@ export class PlaytestTab {
       () => replay.viewport.redraw(),
     );
     replay.form = this.form = form;
-    const save = () => saveBlob(new Blob([JSON.stringify(this.#orders, null, 1)]), "orders.json");
-    orders.before(h("h2", {}, "Orders for this agent, from the next turn"), form.element);
-    panel.append(button("Download the orders", save, { class: "link" }));
-    this.refresh = lane(
-      async () => {
-        const wanted = this.#wanted;
-        return wanted && { ...wanted, play: await post("play", { ...wanted.request, ...wanted.player, watch: true }) };
-      },
-      (answer) => {
-        this.#answer = answer;
-        fill(notice);
-        panel.hidden = false;
+    const save = () => saveBlob(new Blob([JSON.stringify(ordersOf(store.state), null, 1)]), "orders.json");
+    orders.before(h("h2", {}, "Orders for this agent, from the next turn"), form.element, this.#refusal);
+    panel.append(this.#elsewhere, button("Download the orders", save, { class: "link" }));
+    this.#play = new Question(
+      fetchPlay,
+      ({ value, error }) => {
+        panel.hidden = !value;
+        fill(notice, !value && this.#failure(error));
         answered();
-      },
-      (error) => {
-        this.#answer = null;
-        panel.hidden = true;
-        replay.timeline.pause();
-        fill(notice, this.#failure(error));
       },
       this.element,
     );
   }
 
-  /** The play on screen, unless another is on its way. */
+  /** The play on screen with its request, unless another is on its way. */
   get shown() {
-    return this.#answer && this.#answer.player === this.#wanted?.player ? this.#answer : null;
+    const { request, value } = this.#play.current ?? {};
+    return request && value && { request, play: value };
   }
 
-  /** For when the library has changed. */
-  forget() {
-    this.#wanted = null;
-  }
-
+  /** Stops the replay, and drops an order that is half given or was refused. */
   hide() {
     this.view.replay.timeline.pause();
     if (this.form.awaited) this.form.cancel();
+    fill(this.#refusal);
   }
 
   /**
-   * @param {object} request for the level
+   * @param {State} state
+   * @param {number} edition
    * @param {import("../lib/types.js").Vocabulary} vocabulary
    */
-  show(request, { heroes, files }) {
-    const { query } = this.address;
-    const persona = query.get("persona") ?? (heroes.includes("explorer") ? "explorer" : heroes[0]);
-    const wanted = { request, player: { persona, from_top: query.has("carry"), orders: this.#askedOrders } };
-    this.#showControls(heroes, wanted.player, files.personas.includes(persona));
-    if (JSON.stringify(wanted) !== JSON.stringify(this.#wanted)) {
-      this.#wanted = wanted;
-      this.hide();
-      this.refresh();
-    }
-    if (this.shown) this.view.show(this.shown.play);
-  }
-
-  /** What cannot be read is passed on as it is, for the server to refuse. */
-  get #askedOrders() {
-    const text = this.address.query.get("orders") ?? "[]";
-    try {
-      return JSON.parse(text);
-    } catch {
-      return text;
-    }
-  }
-
-  /** @returns {Order[]} */
-  get #orders() {
-    return Array.isArray(this.#askedOrders) ? this.#askedOrders : [];
-  }
-
-  /** @param {Omit<Order, "turn" | "actor">} order */
-  #give(order) {
-    const { moment, chosen } = this.view.replay;
-    if (!moment) return;
-    // At the end of a play there is no next turn, so the order is for the whole of it.
-    const turn = moment.turn < moment.play.turns ? moment.turn + 1 : 1;
-    this.#setOrders([...this.#orders, { turn, actor: chosen, ...order }]);
-  }
-
-  /** @param {Order[]} orders */
-  #setOrders(orders) {
-    this.address.set({ orders: orders.length ? JSON.stringify(orders) : null });
+  show(state, edition, { heroes, files }) {
+    const request = playRequest(state, heroes);
+    const { persona } = request.player;
+    this.#edition = edition;
+    this.#showControls(heroes, persona, state.carry, files.personas.includes(persona));
+    this.#play.ask(request, edition);
+    if (!this.shown) return this.hide();
+    this.view.show(this.shown.play);
+    const isHere = isOnScreen(state, this.shown.play);
+    this.#showElsewhere(
+      ordersOf(state).map((order) => (isHere(order) ? "" : `On depth ${order.depth ?? state.depth}: ${order.action}`)),
+    );
   }
 
   /**
-   * @param {string[]} heroes
-   * @param {Player} player
-   * @param {boolean} isOwn whether the persona is a file of this library
+   * Tries the order first. One that the server refuses changes nothing, and its reason is shown.
+   * @param {Omit<Order, "turn" | "actor">} fields
    */
-  #showControls(heroes, { persona, from_top }, isOwn) {
-    const state = JSON.stringify([heroes, persona, from_top, isOwn]);
-    if (state === this.#controlsFor) return;
-    this.#controlsFor = state;
-    const { address } = this;
-    const carry = checkbox("From the top", from_top, (isOn) => address.set({ carry: isOn ? 1 : null, turn: null }));
+  async #give(fields) {
+    const [{ moment, chosen }, { shown }, before] = [this.view.replay, this, this.#play.current];
+    if (!moment || !shown || this.form.element.ariaBusy === "true") return;
+    // At the end of a play there is no next turn, so the order is for the whole of it.
+    const turn = moment.turn < moment.play.turns ? moment.turn + 1 : 1;
+    const given = { order: { turn, actor: chosen, ...fields }, depth: shown.play.level.depth };
+    const request = playRequest(giveOrder(this.#store.state, given), [shown.request.player.persona]);
+    this.hide();
+    this.form.element.ariaBusy = "true";
+    const outcome = await fetchPlay(request).catch(messageOf);
+    this.form.element.ariaBusy = "false";
+    if (this.#play.current !== before || this.element.hidden) return;
+    const refuse = (/** @type {unknown} */ why) => fill(this.#refusal, prose(`The order was refused. ${why}`));
+    if (typeof outcome === "string") return refuse(outcome);
+    const standing = outcome.level.depth === given.depth ? outcome.orders.at(-1) : null;
+    if (standing?.status === "refused") return refuse(standing.why);
+    this.#play.settle(request, this.#edition, outcome);
+    this.#store.apply(giveOrder, given);
+  }
+
+  /** @type {(lines: string[]) => void} There is a line for each order, which is empty for those of the level on screen. */
+  #showElsewhere = whenChanged((lines) => {
+    /** @type {(line: string, index: number) => HTMLElement | null} */
+    const item = (line, index) => {
+      const remove = (/** @type {MouseEvent} */ event) =>
+        event.detail < 2 && this.shown && this.#store.apply(removeOrder, index);
+      return line ? h("li", {}, h("span"), h("span", {}, line), button("Remove", remove, { class: "link" })) : null;
+    };
+    fill(this.#elsewhere, lines.map(item));
+  });
+
+  /** @type {(heroes: string[], persona: string, isFromTop: boolean, isInLibrary: boolean) => void} */
+  #showControls = whenChanged((heroes, persona, isFromTop, isInLibrary) => {
+    const store = this.#store;
+    const carry = checkbox("From the top", isFromTop, (isOn) => store.apply(playFromTop, isOn));
     carry.title = "Play the depths above first, and bring health, belongings and alert down";
     fill(
       this.view.controls,
-      select(heroes, persona, (chosen) => address.set({ persona: chosen, turn: null }), { "aria-label": "Persona" }),
-      isOwn && h("a", { href: editorUrl(`personas/${persona}`) }, "Edit"),
+      select(heroes, persona, (chosen) => store.apply(anotherPersona, chosen), { "aria-label": "Persona" }),
+      isInLibrary && h("a", { href: editorUrl(`personas/${persona}`) }, "Edit"),
       carry,
     );
-  }
+  });
 
   /** @param {unknown} error */
   #failure(error) {
     const isOfOrders = error instanceof ApiError && (error.code === "bad-order" || /\borders\b/.test(error.message));
     if (!isOfOrders) return failure(error);
-    const drop = button("Drop the orders", () => this.#setOrders([]));
+    const drop = button("Drop the orders", () => this.#store.apply(dropOrders));
     return emptyState("No play", h("p", { role: "alert" }, prose(messageOf(error))), drop);
   }
 }

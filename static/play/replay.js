@@ -17,7 +17,7 @@ export class Replay {
   /** @type {Moment | null} */
   moment = null;
   chosen = "hero";
-  /** @type {{awaited: unknown, stops: Point[], click: (cell: Point, agent?: string) => void} | null} It takes clicks while it awaits one. */
+  /** @type {{awaited: unknown, stops: Point[], click: (cell: Point, agent?: string) => void} | null} The form takes the map's clicks while it awaits one. */
   form = null;
   ending = h("p", { class: "ending", role: "status" });
   figures = h("output", { class: "play-figures" });
@@ -47,7 +47,7 @@ export class Replay {
 
   /**
    * @param {Play} play
-   * @param {number | undefined} asked the last turn if left out
+   * @param {number | undefined} asked the turn to show, or undefined for the last
    * @param {string | null} agent
    */
   show(play, asked, agent) {

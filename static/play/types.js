@@ -33,6 +33,7 @@
  * @property {number} turn
  * @property {string} actor
  * @property {string} action
+ * @property {number} [depth]
  * @property {number} [power]
  * @property {Point} [at]
  * @property {Point[]} [stops]

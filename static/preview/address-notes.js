@@ -1,44 +1,43 @@
-import { button, h } from "../lib/ui/dom.js";
-import { OF_THE_LEVEL } from "./level-keys.js";
-
-const KNOWN_KEYS = [
-  ..."recipe seed depth set library event plot step view panel overlays cell encounter camera".split(" "),
-  ..."persona carry orders turn agent".split(" "),
-];
+import { button, counted, h } from "../lib/ui/dom.js";
+import { defeatsIn } from "./state/journey.js";
+import { dropIgnoredKeys, endWalk, unforcePlot, unpinLibrary } from "./state/transitions.js";
 
 /**
- * What the address holds and no control shows: a pinned library, and keys that mean nothing.
- * @param {import("../lib/address.js").Address} address
- * @param {string} today the hash of the folder
+ * Banners for what the address holds and no control shows.
+ * @param {import("./state/store.js").Store} store
+ * @param {Pick<import("./state/state.js").State, "library" | "plot" | "walk" | "ignored">} state
+ * @param {string} today the hash of the library's folder
  */
-export function addressNotes(address, today) {
-  const pinned = address.query.get("library");
-  const unknown = [...new Set(address.query.keys())].filter((key) => !KNOWN_KEYS.includes(key));
-  const age =
-    pinned && today.startsWith(pinned) ? "That is today's, but edits will not show." : "Later edits do not show.";
-  const unpin = () => address.set({ library: null, step: null, cell: null });
-  const drop = () => address.set(Object.fromEntries(unknown.map((key) => [key, null])), "replace");
+export function addressNotes(store, { library, plot, walk, ignored }, today) {
+  /** @type {(words: (string | Node)[], action: HTMLElement, kind?: string) => HTMLElement} */
+  const note = (words, action, kind = "") =>
+    h("div", { class: `banner ${kind}`, role: "status" }, h("span", {}, words), action);
+  const age = today.startsWith(String(library))
+    ? "That is today's, but edits will not show."
+    : "Later edits do not show.";
+  const keys = [...new Set(ignored.map(([key]) => `“${key}”`))].join(", ");
+  const walked = `${counted(walk.levels.length, "level")} and ${counted(defeatsIn(walk.levels).length, "defeat")}`;
   return [
-    Boolean(pinned) &&
-      h(
-        "div",
-        { class: "banner pinned", role: "status" },
-        h("span", {}, "Pinned to library ", h("code", {}, pinned?.slice(0, 8)), `. ${age}`),
-        button("Use today's library", unpin),
+    library &&
+      note(
+        ["Pinned to library ", h("code", {}, library.slice(0, 8)), `. ${age}`],
+        button("Use today's library", () => store.apply(unpinLibrary)),
+        "pinned",
       ),
-    address.query.has("plot") &&
-      h(
-        "div",
-        { class: "banner", role: "status" },
-        h("span", {}, `The plot ${address.query.get("plot")} is forced into this run.`),
-        button("Let the run draw one", () => address.set({ plot: null, ...OF_THE_LEVEL })),
+    plot &&
+      note(
+        [`The plot ${plot} is forced into this run.`],
+        button("Let the run draw one", () => store.apply(unforcePlot)),
       ),
-    unknown.length > 0 &&
-      h(
-        "div",
-        { class: "banner", role: "status" },
-        h("span", {}, `The preview ignores ${unknown.map((key) => `“${key}”`).join(", ")} in its address.`),
-        button("Take it out", drop),
+    walk.levels.length > 0 &&
+      note(
+        [`Levels follow your walk, of ${walked}.`],
+        button("End the walk", () => store.apply(endWalk)),
+      ),
+    ignored.length > 0 &&
+      note(
+        [`The preview ignores ${keys} in its address.`],
+        button("Take it out", () => store.apply(dropIgnoredKeys, undefined, "replace")),
       ),
   ];
 }

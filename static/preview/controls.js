@@ -1,139 +1,177 @@
 import { editorUrl } from "../lib/api.js";
+import { whenChanged } from "../lib/question.js";
 import { randomSeed, seedAfter } from "../lib/seeds.js";
 import { button, checkbox, fill, h, select } from "../lib/ui/dom.js";
 import { iconButton } from "../lib/ui/icons.js";
-import { OF_THE_LEVEL } from "./level-keys.js";
+import { flagsIn, optionIn, pathOf } from "./flags.js";
+import { seedBox } from "./seed-box.js";
+import { levelRequest } from "./state/requests.js";
+import * as transitions from "./state/transitions.js";
 
 /** @typedef {import("../lib/types.js").Recipe} Recipe */
 /** @typedef {import("../lib/types.js").Slider} Slider */
+/** @typedef {import("./state/state.js").State} State */
+/** @typedef {(state: State) => void} Update brings one control up to date without rebuilding it, so that a drag goes on */
 
-/** What to generate: recipe, seed, depth and options. It reads and writes nothing but the address. */
+const { endsOf, hasTwoEnds } = transitions;
+/** @type {Slider} */
+const VISIT = {
+  path: "visit",
+  label: "Visit",
+  value: 0,
+  least: 0,
+  most: 9,
+  step: 1,
+  ends: [],
+  is_pair: false,
+  scope: "run",
+};
+
+/** The controls that say what to generate: recipe, seed, depth and options. */
 export class Controls {
-  element = h("div", { class: "controls" });
-  /** @type {(() => void)[]} Each brings one control up to date without rebuilding it, so that a drag goes on. */
-  #updates = [];
+  #head = h("div", { class: "controls" });
+  #parameters = h("div", { class: "controls" });
+  element = h("div", { class: "controls" }, this.#head, this.#parameters);
+  /** @type {WeakMap<Element, Update>} */
+  #updates = new WeakMap();
+  #store;
+  #seed;
 
-  /** @param {import("../lib/address.js").Address} address */
-  constructor(address) {
-    this.address = address;
+  /** @param {import("./state/store.js").Store} store */
+  constructor(store) {
+    this.#store = store;
+    this.#seed = seedBox(store, { id: "seed" });
   }
 
   /**
+   * @param {State} state
    * @param {Recipe[]} recipes
    * @param {import("../lib/types.js").Vocabulary} vocabulary
    */
-  build(recipes, { flags, files }) {
-    const { address } = this;
-    const id = address.query.get("recipe") ?? "";
-    const recipe = recipes.find((each) => each.id === id);
-    this.#updates = [];
-    const choose = (/** @type {string} */ other) =>
-      this.#go({ recipe: other, depth: 1, set: null, event: null, plot: null, camera: null });
+  show(state, recipes, { flags, files }) {
+    const withId = (/** @type {unknown} */ id) => recipes.find((each) => each.id === id);
+    const recipe = withId(state.recipe);
+    const events = recipe?.run_folders.includes("events") ? files.events : [];
+    /** @type {[string, string][]} */
+    const names = recipes.map(({ id, name }) => [id, name]);
+    this.#buildHead(names, state.recipe ?? "", recipe?.depths ?? 1, events);
+    this.#buildParameters(
+      recipe,
+      state.view === "run" ? undefined : withId(recipe?.makers[String(state.depth)]),
+      flags,
+    );
+    this.#seed.show(state.seed);
+    for (const element of this.element.querySelectorAll("*")) this.#updates.get(element)?.(state);
+  }
+
+  /** @type {(names: [string, string][], id: string, depths: number, events: string[]) => void} */
+  #buildHead = whenChanged((names, id, depths, events) => {
+    const store = this.#store;
+    const turn = (/** @type {number} */ places) => () =>
+      store.apply(transitions.anotherSeed, seedAfter(store.state.seed ?? "", places));
+    const seedRow = h(
+      "div",
+      { class: "row" },
+      this.#seed.input,
+      iconButton("previous", "Previous seed", turn(-1)),
+      iconButton("next", "Next seed", turn(1)),
+      iconButton("dice", "Random seed", () => store.apply(transitions.anotherSeed, randomSeed()), "R"),
+    );
+    const recipe = select(names, id, (other) => store.apply(transitions.anotherRecipe, other));
+    fill(
+      this.#head,
+      h("label", {}, "Recipe", recipe),
+      h("div", {}, h("label", { for: "seed" }, "Seed"), seedRow),
+      depths !== 1 &&
+        this.#range(
+          { label: "Depth", least: 1, most: depths, step: 1 },
+          ({ depth }) => Number(depth),
+          (depth) => store.apply(transitions.anotherDepth, depth, "glide"),
+        ),
+      events.length > 0 && this.#event(events),
+    );
+  });
+
+  /** @type {(recipe: Recipe | undefined, maker: Recipe | undefined, flags: string[]) => void} */
+  #buildParameters = whenChanged((recipe, maker, flags) => {
+    const store = this.#store;
+    /** @param {Slider} slider */
+    const applies = ({ scope, path }) =>
+      !maker || scope === "run" || (scope === "fallback" && !maker.sliders.some((own) => own.path === path));
+    const sliders = recipe?.sliders.filter(applies) ?? [];
+    const reset = button("Reset", () => store.apply(transitions.resetOptions), { class: "link" });
     const survey = h("a", {}, "Survey with these settings");
     const leftOut = h("small", {}, "A survey takes today's library, and forces nothing.");
-    const reset = button("Reset", () => this.#go({ set: null }), { class: "link" });
-    this.#updates.push(() => {
-      reset.hidden = !address.query.has("set");
-      const settings = address.query.getAll("set").map((each) => ["set", each]);
-      leftOut.hidden = !["library", "event", "plot"].some((key) => address.query.get(key));
-      survey.href = `survey?${new URLSearchParams([["recipe", id], ...settings])}`;
+    this.#updates.set(survey, ({ recipe: id, set, library, event, plot }) => {
+      reset.hidden = !set.length;
+      leftOut.hidden = !(library || event || plot);
+      survey.href = `survey?${new URLSearchParams([["recipe", id ?? ""], ...set.map((each) => ["set", each])])}`;
     });
     fill(
-      this.element,
-      h(
-        "label",
-        {},
-        "Recipe",
-        select(
-          recipes.map((each) => [each.id, each.name]),
-          id,
-          choose,
-        ),
-      ),
-      this.#seed(),
-      recipe?.depths !== 1 &&
-        this.#range(
-          "Depth",
-          1,
-          recipe?.depths ?? 1,
-          1,
-          () => Number(address.query.get("depth") ?? 1),
-          (value) => this.#go({ depth: value }, "glide"),
-        ),
-      files.events.length > 0 && Boolean(recipe?.folders.includes("events")) && this.#event(files.events),
+      this.#parameters,
       h("h2", {}, "Parameters", reset),
-      (recipe?.sliders ?? []).map((slider) => this.#slider(slider)),
-      this.#range(
-        "Visit",
-        0,
-        9,
-        1,
-        () => Number(this.#option("visit") ?? 0),
-        (value) => this.#setOption("visit", value, 0),
+      recipe && maker && this.#handoff(recipe, maker, sliders),
+      sliders.map((slider) => this.#slider(slider, sliders)),
+      this.#slider(VISIT, []),
+      flags.map((flag) =>
+        this.#switch(
+          `Flag: ${flag}`,
+          ({ set }) => flagsIn(set).includes(flag),
+          (isOn) => store.apply(transitions.setFlag, { flag, isOn }),
+        ),
       ),
-      flags.map((flag) => this.#flag(flag)),
-      this.#otherSettings(recipe?.sliders ?? [], flags),
-      recipe && h("a", { href: editorUrl(`recipes/${id}`) }, "Edit this recipe"),
+      this.#otherSettings(sliders, flags),
+      recipe && h("a", { href: editorUrl(`recipes/${recipe.id}`) }, "Edit this recipe"),
       survey,
       leftOut,
     );
-    this.update();
-  }
-
-  update() {
-    for (const update of this.#updates) update();
-  }
+  });
 
   /**
-   * Another level has another trace and other agents, so what was asked about this one goes.
-   * @param {Record<string, string | number | string[] | null>} changes
-   * @param {"step" | "glide"} [how]
+   * Says which recipe makes this depth, and lists its keys. Options cannot change those, so they have no sliders.
+   * @param {Recipe} recipe
+   * @param {Recipe} maker
+   * @param {Slider[]} shown the sliders of `recipe` that still apply
    */
-  #go(changes, how) {
-    this.address.set({ ...changes, ...OF_THE_LEVEL }, how);
-  }
-
-  #seed() {
-    const current = () => this.address.query.get("seed") ?? "";
-    const onchange = () => this.#go({ seed: input.value || randomSeed() });
-    const input = h("input", { id: "seed", spellcheck: "false", autocomplete: "off", onchange });
-    let shown = "";
-    this.#updates.push(() => {
-      if (shown !== current()) input.value = shown = current();
+  #handoff(recipe, maker, shown) {
+    const own = maker.sliders.filter(
+      ({ path }) => path.startsWith("budgets.") || !shown.some((each) => each.path === path),
+    );
+    const figures = (/** @type {Slider} */ { value, is_pair }) =>
+      is_pair ? String(value) : [...new Set([value].flat())].join(" → ");
+    const preview = h("a", {}, `Try them in ${maker.id}`);
+    this.#updates.set(preview, ({ seed, depth, library }) => {
+      const query = { recipe: maker.id, seed: String(seed), depth: String(depth), ...(library && { library }) };
+      preview.href = `preview?${new URLSearchParams(query)}`;
     });
+    const keys = own.map((slider) =>
+      h("div", { class: "slider" }, h("span", {}, slider.label), h("output", {}, figures(slider))),
+    );
     return h(
       "div",
-      {},
-      h("label", { for: "seed" }, "Seed"),
-      h(
-        "div",
-        { class: "row" },
-        input,
-        iconButton("previous", "Previous seed", () => this.#go({ seed: seedAfter(current(), -1) })),
-        iconButton("next", "Next seed", () => this.#go({ seed: seedAfter(current(), 1) })),
-        iconButton("dice", "Random seed", () => this.#go({ seed: randomSeed() }), "R"),
-      ),
+      { class: "controls handoff" },
+      h("p", {}, "This depth is made by ", h("a", { href: editorUrl(`recipes/${maker.id}`) }, maker.id), "."),
+      h("details", {}, h("summary", {}, `The keys of ${maker.id}`), keys, preview),
+      h("p", { class: "hint" }, `Of the keys of ${recipe.id}, only these apply here:`),
     );
   }
 
   /**
-   * The options in the address that no control can show as they are.
+   * Lists the options in the address that no control can show as they are.
    * @param {Slider[]} sliders
    * @param {string[]} flags
    */
   #otherSettings(sliders, flags) {
     const element = h("p", { class: "hint other-settings" });
-    /** @param {string} setting */
-    const isShown = (setting) => {
-      const path = setting.split("=")[0];
-      const [value, slider] = [this.#option(path), sliders.find((each) => each.path === path)];
+    /** @type {(settings: string[], path: string) => boolean} */
+    const isShown = (settings, path) => {
+      const [value, slider] = [optionIn(settings, path), sliders.find((each) => each.path === path)];
       if (value === undefined) return false;
-      if (path === "flags") return [value].flat().every((flag) => flags.includes(flag));
-      const hasTwoEnds = slider && (slider.is_pair || new Set([slider.value].flat()).size > 1);
-      return Boolean(path === "visit" || (slider && (hasTwoEnds || !Array.isArray(value))));
+      if (path === "flags") return flagsIn(settings).every((flag) => flags.includes(flag));
+      return Boolean(path === "visit" || (slider && (hasTwoEnds(slider) || !Array.isArray(value))));
     };
-    this.#updates.push(() => {
-      const others = this.address.query.getAll("set").filter((each) => !isShown(each));
+    this.#updates.set(element, ({ set }) => {
+      const others = set.filter((each) => !isShown(set, pathOf(each)));
       fill(element, others.length > 0 && ["Also set:", ...others.map((each) => h("code", {}, each))]);
     });
     return element;
@@ -143,119 +181,58 @@ export class Controls {
   #event(events) {
     /** @type {[string, string][]} */
     const choices = events.map((id) => [id, `Force ${id}`]);
-    const element = select(
-      [["", "As the run deals them"], ...choices],
-      "",
-      (event) => this.#go({ event: event || null }),
-      { "aria-label": "Event" },
-    );
-    this.#updates.push(() => Object.assign(element, { value: this.address.query.get("event") ?? "" }));
+    const force = (/** @type {string} */ event) => this.#store.apply(transitions.forceEvent, event || null);
+    const element = select([["", "As the run deals them"], ...choices], "", force, { "aria-label": "Event" });
+    this.#updates.set(element, ({ event }) => Object.assign(element, { value: event ?? "" }));
     return h("label", {}, "Event", element);
   }
 
-  /** @param {Slider} slider */
-  #slider({ path, label, value, least, most, step, ends: endNames, is_pair }) {
-    if (typeof value === "boolean") {
-      return this.#switch(
-        label,
-        () => this.#option(path) ?? value,
-        (on) => this.#setOption(path, on, value, "step"),
-      );
-    }
-    /** @param {unknown} figure */
-    const ends = (figure) => (Array.isArray(figure) ? figure : [figure, figure]).map(Number);
-    const current = () => ends(this.#option(path) ?? value);
-    const [first, last] = ends(value);
-    if (first === last && !is_pair) {
-      return this.#range(
-        label,
-        least,
-        most,
-        step,
-        () => current()[0],
-        (next) => this.#setOption(path, next, first),
-      );
-    }
-    const ranges = endNames.map((end, index) =>
+  /**
+   * @param {Slider} slider
+   * @param {Slider[]} sliders all of them, since one may push another along
+   */
+  #slider(slider, sliders) {
+    const [store, { path, label, value: usual }] = [this.#store, slider];
+    const read = (/** @type {State} */ state) => optionIn(levelRequest(state).set, path) ?? usual;
+    if (typeof usual === "boolean")
+      return this.#switch(label, read, (value) => store.apply(transitions.setOption, { path, value, usual }));
+    const move = (/** @type {number[]} */ ends) =>
+      store.apply(transitions.moveSlider, { slider, ends, sliders }, "glide");
+    /** @type {(name: string, end: number) => HTMLElement} */
+    const range = (name, end) =>
       this.#range(
-        `${label}, ${end}`,
-        least,
-        most,
-        step,
-        () => current()[index],
-        (next) => this.#setOption(path, current().with(index, next), value),
-      ),
-    );
-    return h("div", {}, ranges);
+        { ...slider, label: name },
+        (state) => endsOf(read(state))[end],
+        (next) => move(hasTwoEnds(slider) ? endsOf(read(store.state)).with(end, next) : [next, next]),
+      );
+    if (!hasTwoEnds(slider)) return range(label, 0);
+    return h("div", {}, range(`${label}, ${slider.ends[0]}`, 0), range(`${label}, ${slider.ends[1]}`, 1));
   }
 
   /**
-   * @param {string} label
-   * @param {number} min
-   * @param {number} max
-   * @param {number} step
-   * @param {() => number} read
+   * @param {Pick<Slider, "label" | "least" | "most" | "step">} scale
+   * @param {(state: State) => number} read
    * @param {(value: number) => void} write
    */
-  #range(label, min, max, step, read, write) {
-    const oninput = () => write(input.valueAsNumber);
-    const input = h("input", {
-      type: "range",
-      min,
-      max,
-      step,
-      "aria-label": label,
-      oninput,
-      onchange: () => this.address.settle(),
-    });
+  #range({ label, least: min, most: max, step }, read, write) {
+    const [oninput, onchange] = [() => write(input.valueAsNumber), () => this.#store.settle()];
+    /** @type {HTMLInputElement} */
+    const input = h("input", { type: "range", min, max, step, "aria-label": label, oninput, onchange });
     const output = h("output");
-    this.#updates.push(() => {
-      input.value = output.textContent = String(read());
+    this.#updates.set(input, (state) => {
+      input.value = output.textContent = String(read(state));
     });
     return h("div", { class: "slider" }, h("span", {}, label), output, input);
   }
 
-  /** @param {string} flag */
-  #flag(flag) {
-    const flags = () => [this.#option("flags") ?? []].flat();
-    const others = () => flags().filter((each) => each !== flag);
-    return this.#switch(
-      `Flag: ${flag}`,
-      () => flags().includes(flag),
-      (on) => this.#setOption("flags", on ? [...others(), flag] : others(), [], "step"),
-    );
-  }
-
   /**
    * @param {string} label
-   * @param {() => boolean} read
-   * @param {(on: boolean) => void} write
+   * @param {(state: State) => boolean} read
+   * @param {(isOn: boolean) => void} write
    */
   #switch(label, read, write) {
     const element = checkbox(label, false, write);
-    this.#updates.push(() => Object.assign(element.control ?? {}, { checked: read() }));
+    this.#updates.set(element, (state) => Object.assign(element.control ?? {}, { checked: read(state) }));
     return element;
-  }
-
-  /** @param {string} path */
-  #option(path) {
-    const setting = this.address.query.getAll("set").findLast((each) => each.startsWith(`${path}=`));
-    try {
-      return setting && JSON.parse(setting.slice(path.length + 1));
-    } catch {
-      return undefined; // TOML that is not JSON too. The server reads it; the control shows the recipe's value.
-    }
-  }
-
-  /**
-   * @param {string} path
-   * @param {unknown} value
-   * @param {unknown} usual
-   * @param {"step" | "glide"} how
-   */
-  #setOption(path, value, usual, how = "glide") {
-    const others = this.address.query.getAll("set").filter((each) => !each.startsWith(`${path}=`));
-    const text = JSON.stringify(value);
-    this.#go({ set: text === JSON.stringify(usual) ? others : [...others, `${path}=${text}`] }, how);
   }
 }

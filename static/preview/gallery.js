@@ -1,10 +1,12 @@
 import { stillOf } from "../canvas/level.js";
 import { messageOf, post } from "../lib/api.js";
-import { lane } from "../lib/lane.js";
+import { Question } from "../lib/question.js";
 import { seedAfter } from "../lib/seeds.js";
 import { button, fill, h, prose } from "../lib/ui/dom.js";
 import { drawRooms } from "./map/overlays.js";
 import { planetDisc } from "./map/planet.js";
+import { levelRequest } from "./state/requests.js";
+import { anotherSeed, openSeed } from "./state/transitions.js";
 
 /** @typedef {import("../lib/types.js").Outcome} Outcome */
 
@@ -30,48 +32,39 @@ export function levelCard(outcome, caption, open, withRooms, withPlanet = false)
   return h("button", { type: "button", class: "level-card", onclick: open }, shown, h("span", {}, caption));
 }
 
-/** Many seeds at once. */
+/** The preview's Gallery tab, which shows many seeds at once. */
 export class Gallery {
   #cards = h("div", { class: "level-cards" });
-  /** @type {{request: {seed: string}, withRooms: boolean} | null} */
-  #wanted = null;
+  /** @type {Question<{request: {seed: string}, withRooms: boolean}, {items: Outcome[]}>} */
+  #levels;
 
-  /** @param {(seed: string, stay: boolean) => void} go to a seed; `stay` in the gallery */
-  constructor(go) {
+  /** @param {import("./state/store.js").Store} store */
+  constructor(store) {
     /** @param {number} pages */
-    const turn = (pages) => () => go(seedAfter(this.#wanted?.request.seed ?? "1", pages * SEEDS_SHOWN), true);
+    const turn = (pages) => () => store.apply(anotherSeed, seedAfter(store.state.seed ?? "1", pages * SEEDS_SHOWN));
     const pager = h("div", { class: "pager" }, button("Earlier seeds", turn(-1)), button("Later seeds", turn(1)));
     this.element = h("section", { class: "gallery" }, this.#cards, pager);
-    this.refresh = lane(
-      async () => {
-        const request = this.#wanted?.request ?? { seed: "1" };
+    this.#levels = new Question(
+      ({ request }) => {
         const seeds = Array.from({ length: SEEDS_SHOWN }, (_, index) => seedAfter(request.seed, index));
-        return /** @type {Outcome[]} */ ((await post("levels", { ...request, seeds })).items);
+        return post("levels", { ...request, seeds });
       },
-      (outcomes) => {
-        const withRooms = Boolean(this.#wanted?.withRooms);
-        fill(
-          this.#cards,
-          outcomes.map((each) => levelCard(each, `Seed ${each.seed}`, () => go(each.seed, false), withRooms, true)),
-        );
+      ({ request: { withRooms }, value, error }) => {
+        /** @param {Outcome} each */
+        const card = (each) =>
+          levelCard(each, `Seed ${each.seed}`, () => store.apply(openSeed, each.seed), withRooms, true);
+        fill(this.#cards, value?.items.map(card) ?? h("p", { class: "complaint" }, prose(messageOf(error))));
       },
-      (error) => fill(this.#cards, h("p", { class: "complaint" }, prose(messageOf(error)))),
       this.element,
     );
   }
 
-  /** For when the library has changed. */
-  forget() {
-    this.#wanted = null;
-  }
-
   /**
-   * @param {{seed: string}} request
-   * @param {boolean} withRooms
+   * @param {import("./state/state.js").State} state
+   * @param {number} edition
    */
-  show(request, withRooms) {
-    if (JSON.stringify({ request, withRooms }) === JSON.stringify(this.#wanted)) return;
-    this.#wanted = { request, withRooms };
-    this.refresh();
+  show(state, edition) {
+    const request = levelRequest(anotherSeed(state, state.seed ?? ""));
+    this.#levels.ask({ request, withRooms: state.overlays.includes("rooms") }, edition);
   }
 }

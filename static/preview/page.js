@@ -1,10 +1,9 @@
-// The preview page. Everything that it shows follows from its address.
+// The preview page. Everything that it shows follows from one state, which its address holds.
 
 import { acceptDrops } from "../import/drop.js";
-import { Address } from "../lib/address.js";
 import { editorUrl, get, post } from "../lib/api.js";
-import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
+import { Question, whenChanged } from "../lib/question.js";
 import { randomSeed } from "../lib/seeds.js";
 import { attempt, menu, shortcutSheet } from "../lib/ui/dialogs.js";
 import { button, byId, fill, h, isTyping } from "../lib/ui/dom.js";
@@ -13,15 +12,12 @@ import { iconButton } from "../lib/ui/icons.js";
 import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import { PlaytestTab } from "../play/playtest-tab.js";
-import { destinationOf, stairsLabel } from "../walk/stairs.js";
 import { WalkView } from "../walk/walk-view.js";
 import { addressNotes } from "./address-notes.js";
 import { Controls } from "./controls.js";
 import { failure } from "./failure.js";
-import { flagsIn, withFlags } from "./flags.js";
 import { editAsFloor } from "./freezing.js";
 import { Gallery } from "./gallery.js";
-import { OF_THE_LEVEL } from "./level-keys.js";
 import { originOf, shiftTo } from "./map/region.js";
 import { Roaming } from "./map/roaming.js";
 import { Stage } from "./map/stage.js";
@@ -30,9 +26,12 @@ import { SubjectPicker } from "./panels/subject-picker.js";
 import { WhyPanel } from "./panels/why-panel.js";
 import { RunView } from "./run/run-view.js";
 import { share, sharePlay, shareRun } from "./share/sharing.js";
+import { levelRequest } from "./state/requests.js";
+import { Store } from "./state/store.js";
+import { anotherRegion, anotherSeed, look, withDefaults } from "./state/transitions.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
-/** @typedef {import("../lib/types.js").Point} Point */
+/** @typedef {import("./state/state.js").State} State */
 
 /** @type {[string, string][]} */
 const SHORTCUTS = [
@@ -49,42 +48,35 @@ const SHORTCUTS = [
   [". E", "Search and use, in walk mode"],
 ];
 
-const address = new Address(render);
-const controls = new Controls(address);
+/** The library's folder as it is now. Its edition rises whenever the server's answers may have changed. */
+let folder = { hash: "", edition: 0 };
+const store = new Store(render);
+const controls = new Controls(store);
 const stage = new Stage(
-  ({ step, overlays, cell }, gliding) => {
-    if (step !== undefined) address.set({ step, ...(gliding ? {} : { panel: null }) }, gliding ? "glide" : "step");
-    if (overlays) address.set({ overlays: overlays.join(",") || null });
-    if (cell !== undefined) address.set({ cell: cell?.join(",") ?? null, panel: cell && "here" });
+  (change, how) => {
+    if ("cell" in change) store.look({ ...change, panel: change.cell ? "here" : null });
+    else store.look({ ...change, ...("step" in change && how === "step" && { panel: null }) }, how);
   },
-  async (level) => shown && post("routes", { ...shown.request, library: level.library }),
-  rememberCamera,
+  async ({ library }) => post("routes", { ...level.last?.request, library }),
 );
 const surroundings = new Surroundings(() => stage.viewport.redraw());
 const roaming = new Roaming({
-  shown: () => (JSON.stringify(shown?.request) === asked ? shown : null),
-  isBeingWalked: (level) => walk.walk?.level.fingerprint === level.fingerprint && walk.walk.turn > 0,
+  store,
+  level: () => level.current?.value,
+  isBeingWalked: ({ fingerprint }) => walk.walk?.level.fingerprint === fingerprint && walk.walk.turn > 0,
   arrive,
+  render,
 });
 stage.beyond = { surroundings, ask: (cell) => roaming.moveTo(cell, "click") };
-const run = new RunView(
-  {
-    open: (depth, cell) => address.set({ depth, ...OF_THE_LEVEL, view: null, ...(cell && { cell, panel: "here" }) }),
-    defeat: (agent, isDefeated) => {
-      const [settings, flag] = [address.query.getAll("set"), `defeated-${agent}`];
-      const others = flagsIn(settings).filter((each) => each !== flag);
-      address.set({ set: withFlags(settings, isDefeated ? [...others, flag] : others), ...OF_THE_LEVEL });
-    },
-  },
-  render,
-);
-/** @type {Map<string, string[]>} The options that each depth was walked with, so that it is the same level on return. */
-const walkedWith = new Map();
-const walk = new WalkView(onward, (at) => roaming.moveTo(at, "walk"));
-const playtest = new PlaytestTab(address, render);
-const gallery = new Gallery((seed, stay) => address.set({ seed, ...OF_THE_LEVEL, view: stay ? "gallery" : null }));
-const showStep = (/** @type {number} */ step) => address.set({ step });
-const picker = new SubjectPicker((encounter) => address.set({ encounter }));
+const run = new RunView(store, render);
+const walk = new WalkView(store, {
+  fetchLevel: (request) => post("generate", request),
+  nearEdge: (at) => roaming.moveTo(at, "walk"),
+});
+const playtest = new PlaytestTab(store, render);
+const gallery = new Gallery(store);
+const showStep = (/** @type {number} */ step) => store.look({ step });
+const picker = new SubjectPicker((encounter) => store.look({ encounter }));
 const whyHere = new WhyPanel("Click a cell of the map to see why it is as it is.", showStep);
 const whyNot = new WhyPanel("Pick a file to see why this level has it, or has not.", showStep, picker.element);
 const panels = new Tabs(
@@ -94,8 +86,7 @@ const panels = new Tabs(
     absent: ["Why not?", whyNot.element],
     clock: ["Clock", stage.clock.element],
   },
-  (panel) =>
-    address.set({ panel, ...(panel === "clock" && { overlays: stage.overlaysForClock.join(","), step: null }) }),
+  (panel) => store.look({ panel, ...(panel === "clock" && { overlays: stage.overlaysForClock, step: null }) }),
 );
 const views = new Tabs(
   {
@@ -105,247 +96,142 @@ const views = new Tabs(
     gallery: ["Gallery", gallery.element],
     run: ["Run", run.element],
   },
-  (view) => {
-    const set = view === "walk" && roaming.wayBack(levelRequest());
-    address.set({ view: view === "map" ? null : view, ...(set && { set, camera: null, cell: null }) });
-  },
+  (view) =>
+    store.apply((state) => {
+      const set = view === "walk" && roaming.wayBack(state);
+      const back = set ? anotherRegion(state, { set, camera: null, cell: null, panel: state.panel }) : state;
+      return look(back, { view: view === "map" ? null : view });
+    }),
 );
 const notice = h("div", { class: "notice" });
 const skipped = h("div", { class: "skipped" });
 const side = h("aside", { class: "side" }, panels.bar, panels.elements);
 const downloadButton = button("Download", downloads);
-const freezeButton = button("Edit as a floor", () => shown && editAsFloor(shown.request, shown.level));
+const freezeButton = button("Edit as a floor", () => {
+  if (level.current?.value) editAsFloor(level.current.request, level.current.value);
+});
 const shareButton = button("Share", () => attempt(shareShown), { class: "primary" });
 const notes = h("div", { class: "address-notes" });
 
-/** @type {{recipes: import("../lib/types.js").Recipe[], vocabulary: import("../lib/types.js").Vocabulary} | null} */
-let library = null;
-/** @type {{request: ReturnType<typeof levelRequest>, level: Level} | null} */
-let shown = null;
-let asked = "";
-/** @type {string | null | undefined} */
-let builtFor;
-let camera = "";
-let today = "";
-let notesFor = "";
-/** @type {string | null} */
-let pinnedTo = address.query.get("library") || null;
-
-function levelRequest() {
-  const { query } = address;
-  const depth = query.get("depth") ?? "1";
-  const forced = ["event", "plot"].find((key) => query.get(key));
-  return {
-    recipe: query.get("recipe") ?? "",
-    seed: query.get("seed") ?? "",
-    depth: /^\d+$/.test(depth) ? Number(depth) : depth,
-    set: query.getAll("set"),
-    library: query.get("library") || null,
-    force: forced ? { prefab: `${forced}s/${query.get(forced)}` } : null,
-  };
-}
-
-const generate = lane(
-  async () => {
-    const request = levelRequest();
-    return { request, level: /** @type {Level} */ (await post("generate", { ...request, trace: true })) };
-  },
-  (answer) => {
-    shown = answer;
-    surroundings.follow(answer.request, answer.level);
-    fill(notice);
-    render();
-  },
-  (error) => {
-    shown = null;
-    fill(notice, failure(error));
+/** @type {Question<import("./state/requests.js").LevelRequest, Level>} */
+const level = new Question(
+  (request) => post("generate", { ...request, trace: true }),
+  ({ request, value, error }) => {
+    if (value) surroundings.follow(request, value);
+    fill(notice, !value && failure(error));
     render();
   },
   stage.element,
 );
 
-const reload = lane(
-  () => {
+/** @type {Question<string | null, [{items: import("../lib/types.js").Recipe[]}, import("../lib/types.js").Vocabulary]>} */
+const contents = new Question(
+  (pinned) => {
     // The controls are those of the library that makes the level. If that one is not stored, the map says so.
     const listed = (/** @type {string} */ query) => Promise.all([get(`recipes${query}`), get(`vocabulary${query}`)]);
-    return pinnedTo ? listed(`?library=${encodeURIComponent(pinnedTo)}`).catch(() => listed("")) : listed("");
+    return pinned ? listed(`?library=${encodeURIComponent(pinned)}`).catch(() => listed("")) : listed("");
   },
-  ([recipes, vocabulary]) => {
-    library = { recipes: recipes.items, vocabulary };
-    const { query } = address;
-    builtFor = undefined;
-    asked = "";
-    address.set(
-      {
-        recipe: query.get("recipe") ?? vocabulary.first_recipe ?? "",
-        seed: query.get("seed") ?? randomSeed(),
-        depth: query.get("depth") ?? 1,
-      },
-      "replace",
-    );
-    gallery.forget();
-    run.forget();
-    playtest.forget();
-    render();
-  },
-  (error) => fill(notice, failure(error)),
+  ({ error }) => (error ? fill(notice, failure(error)) : render()),
+  controls.element,
 );
 
 /**
- * Stairs lead to the depth that they name, and a loop to the next visit. Either way the alert and any defeats come along.
- * @param {import("../walk/walk.js").Walk} left
- */
-function onward(left) {
-  const { level, wayOut, alert } = left;
-  const loops = wayOut === "loop";
-  const depths = Number(level.options.depths ?? library?.recipes.find(({ id }) => id === level.recipe)?.depths ?? 0);
-  const depth = loops ? level.depth : destinationOf(left, depths);
-  if (!depth) return undefined;
-  const now = address.query.getAll("set");
-  const set = now.filter((each) => !/^(visit|clock\.carried)=/.test(each));
-  const lasting = withFlags(
-    set,
-    flagsIn(set).filter((flag) => !flag.startsWith("defeated-")),
-  );
-  const keyOf = (/** @type {number} */ at) => JSON.stringify([level.library, level.recipe, level.seed, lasting, at]);
-  const fresh = [
-    ...withFlags(set, [...flagsIn(set), ...walk.journal.flagsFor(left)]),
-    ...(loops ? [`visit=${(level.options.visit ?? 0) + 1}`] : []),
-    ...(level.clock ? [`clock.carried=${alert.toFixed(1)}`] : []),
-  ];
-  const go = () => {
-    walkedWith.set(keyOf(level.depth), now);
-    if (!loops) walk.expectArrival(left, depth);
-    address.set({ depth, set: (!loops && walkedWith.get(keyOf(depth))) || fresh, ...OF_THE_LEVEL, event: null });
-  };
-  return { label: loops ? "Loop back to this depth" : stairsLabel(left, depth), run: go };
-}
-
-/**
- * @param {NonNullable<typeof shown>} next
+ * Shows another region of an endless world, with the land on screen staying where it is.
+ * @param {string[]} set
+ * @param {Level} next
  * @param {Level} left
  * @param {import("./map/roaming.js").Destination} destination
  */
-function arrive(next, left, { cell, why }) {
-  const [dx, dy] = shiftTo(left, originOf(next.level));
-  const { viewport } = stage;
-  [shown, asked] = [next, JSON.stringify(next.request)];
-  if (why === "walk") walk.carryOn(next.level);
+function arrive(set, next, left, { cell, why }) {
+  const [dx, dy] = shiftTo(left, originOf(next));
+  const [{ viewport }, { state }] = [stage, store];
+  level.settle(levelRequest({ ...state, set }), folder.edition, next);
+  if (why === "walk") walk.carryOn(next);
   if (why === "walk") viewport.fit();
   else viewport.lookAt([viewport.centre[0] - dx, viewport.centre[1] - dy]);
-  camera = cameraText();
-  const moved = { set: next.request.set, ...OF_THE_LEVEL, camera: camera || null };
-  if (why === "click") address.set({ ...moved, cell: `${cell[0] - dx},${cell[1] - dy}`, panel: "here" });
-  else address.set({ ...moved, cell: null }, "replace");
-}
-
-function cameraText() {
-  const { fitted, centre, zoom } = stage.viewport;
-  return fitted ? "" : [...centre, zoom].map((figure) => figure.toFixed(2)).join(",");
-}
-
-function rememberCamera() {
-  camera = cameraText();
-  address.set({ camera: camera || null }, "replace");
+  const region = { set, camera: stage.noteCamera() };
+  if (why === "click") store.apply(anotherRegion, { ...region, cell: [cell[0] - dx, cell[1] - dy], panel: "here" });
+  else store.apply(anotherRegion, { ...region, cell: null, panel: state.panel }, "replace");
 }
 
 function shareShown() {
-  if (views.current === "playtest") return playtest.shown && sharePlay(playtest.shown, address.query);
-  if (views.current === "run")
-    return run.shown && shareRun(run.shown.request, run.shown.levels, address.query.get("overlays")?.split(",") ?? []);
-  if (!shown) return;
-  const { request, level } = shown;
+  const [{ state }, play, { request, value }] = [store, playtest.shown, level.current ?? {}];
+  if (views.current === "playtest") return play && sharePlay(play.request, play.play, state);
+  if (views.current === "run") return run.shown && shareRun(run.shown.request, run.shown.levels, state.overlays);
   const step = stage.look.step === null || views.current === "walk" ? null : stage.timeline.step;
-  return share({ ...request, library: level.library }, level, step, stage.look.overlays);
-}
-
-function render() {
-  if (!library) return;
-  const { query } = address;
-  if (pinnedTo !== levelRequest().library) {
-    pinnedTo = levelRequest().library;
-    reload();
-  }
-  const keys = JSON.stringify([
-    pinnedTo,
-    today,
-    [...query.keys()].filter((key) => !["camera", "step", "turn"].includes(key)),
-  ]);
-  if (keys !== notesFor) fill(notes, addressNotes(address, today));
-  notesFor = keys;
-  if (builtFor !== query.get("recipe")) {
-    builtFor = query.get("recipe");
-    controls.build(library.recipes, library.vocabulary);
-    picker.offer(library.vocabulary.files, library.recipes.find(({ id }) => id === builtFor)?.run_folders ?? []);
-  }
-  controls.update();
-  carryRecipe(query.get("recipe"));
-  views.show(query.get("view"));
-  panels.show(query.get("panel"));
-  side.hidden = views.current !== "map";
-  shareButton.disabled = downloadButton.disabled = true;
-  freezeButton.hidden = true;
-  if (views.current !== "map") stage.timeline.pause();
-  const overlays = query.get("overlays")?.split(",") ?? [];
-  if (views.current === "playtest") {
-    playtest.show(levelRequest(), library.vocabulary);
-    shareButton.disabled = !playtest.shown;
-    return;
-  }
-  playtest.hide();
-  if (views.current === "gallery") return gallery.show(levelRequest(), overlays.includes("rooms"));
-  if (views.current === "run") {
-    const { depth: _depth, ...request } = levelRequest();
-    run.show(request, overlays.includes("rooms"));
-    shareButton.disabled = downloadButton.disabled = !run.shown;
-    return;
-  }
-
-  if (asked !== JSON.stringify(levelRequest())) {
-    asked = JSON.stringify(levelRequest());
-    generate();
-  }
-  if (views.current === "walk") walk.show(shown?.level ?? null);
-  const cell = /** @type {Point | null} */ (address.numbers("cell", 2));
-  const step = address.numbers("step", 1);
-  stage.show(shown?.level ?? null, { step: step && Math.max(0, Math.floor(step[0])), overlays, cell });
-  if (camera !== (query.get("camera") ?? "") && shown) {
-    camera = query.get("camera") ?? "";
-    const view = address.numbers("camera", 3);
-    if (view) stage.viewport.lookAt([view[0], view[1]], view[2]);
-    else stage.viewport.fit();
-  }
-  // Share and Download give the region, so in an endless world that follows the view.
-  const isAstray = views.current === "map" && stage.isAstray;
-  shareButton.disabled = downloadButton.disabled = isAstray || JSON.stringify(shown?.request) !== asked;
-  freezeButton.hidden = !library.recipes.find(({ id }) => id === shown?.level.made_by)?.is_enclosed;
-  freezeButton.disabled = shareButton.disabled;
-  roaming.followCamera(isAstray ? stage.viewport.centre : null);
-
-  const encounter = query.get("encounter");
-  picker.show(encounter);
-  const about = shown && { ...shown.request, library: shown.level.library };
-  whyHere.ask(about && cell && { ...about, cell, step: stage.look.step });
-  const file = encounter?.includes("/") ? encounter : `encounters/${encounter}`;
-  whyNot.ask(about && encounter ? { ...about, file } : null);
-  const left = (shown?.level.skipped ?? []).map((file) =>
-    h("a", { href: editorUrl(file.replace(/\.toml$/, "")) }, file),
-  );
-  fill(skipped, left.length > 0 && ["Left out for errors:", ...left]);
+  return value && share({ ...request, library: value.library }, value, step, state.overlays);
 }
 
 /** @param {Event} event */
 function downloads(event) {
-  const whole = views.current === "run" && run.shown;
+  const [whole, { request, value }] = [views.current === "run" && run.shown, level.current ?? {}];
   if (whole)
     menu(event, downloadActions("run", { ...whole.request, library: whole.levels[0].library }, { isRun: true }));
-  else if (shown) menu(event, downloadActions("generate", { ...shown.request, library: shown.level.library }));
+  else if (value) menu(event, downloadActions("generate", { ...request, library: value.library }));
+}
+
+/** @type {(parts: Parameters<typeof addressNotes>[1], today: string) => void} */
+const showNotes = whenChanged((parts, today) => fill(notes, addressNotes(store, parts, today)));
+
+const showSkipped = whenChanged((/** @type {string[]} */ files) => {
+  const links = files.map((file) => h("a", { href: editorUrl(file.replace(/\.toml$/, "")) }, file));
+  fill(skipped, links.length > 0 && ["Left out for errors:", ...links]);
+});
+
+function render() {
+  const [{ state }, { hash, edition }] = [store, folder];
+  if (!edition) return;
+  contents.ask(state.library, edition);
+  if (!contents.last?.value) return;
+  const [{ items: recipes }, vocabulary] = contents.last.value;
+  if ([state.recipe, state.seed, state.depth].includes(null))
+    return store.apply(withDefaults, { recipe: vocabulary.first_recipe ?? "", seed: randomSeed() }, "replace");
+
+  const recipeOf = (/** @type {unknown} */ id) => recipes.find((each) => each.id === id);
+  showNotes({ library: state.library, plot: state.plot, walk: state.walk, ignored: state.ignored }, hash);
+  controls.show(state, recipes, vocabulary);
+  picker.show(vocabulary.files, recipeOf(state.recipe)?.run_folders ?? [], state.encounter);
+  carryRecipe(state.recipe);
+  views.show(state.view);
+  panels.show(state.panel);
+  const view = views.current;
+  const isOfOneLevel = view === "map" || view === "walk";
+  side.hidden = view !== "map";
+  if (view !== "map") stage.timeline.pause();
+  if (view === "playtest") playtest.show(state, edition, vocabulary);
+  else playtest.hide();
+  if (view === "gallery") gallery.show(state, edition);
+  if (view === "run") run.show(state, edition);
+  if (isOfOneLevel) showLevel(state);
+
+  // Share and Download give the region, so in an endless world that follows the view.
+  const isAstray = view === "map" && stage.isAstray;
+  roaming.followCamera(isAstray ? stage.viewport.centre : null);
+  const isReady = isOfOneLevel ? level.current?.value && !isAstray : view === "run" && run.shown;
+  downloadButton.disabled = freezeButton.disabled = !isReady;
+  shareButton.disabled = view === "playtest" ? !playtest.shown : !isReady;
+  freezeButton.hidden = !isOfOneLevel || !recipeOf(level.last?.value?.made_by)?.is_enclosed;
+  showSkipped((isOfOneLevel && level.last?.value?.skipped) || []);
+}
+
+/** @param {State} state */
+function showLevel(state) {
+  const { cell, encounter } = state;
+  level.ask(levelRequest(state), folder.edition);
+  const { request, value: shown = null } = level.last ?? {};
+  // A walk goes on while the same request is made again after an edit.
+  if (views.current === "walk") walk.show(shown, JSON.stringify(request) !== JSON.stringify(levelRequest(state)));
+  stage.show(shown, state);
+  const about = shown && { ...request, library: shown.library };
+  whyHere.question.ask(about && cell && { ...about, cell, step: stage.look.step });
+  const file = encounter?.includes("/") ? encounter : `encounters/${encounter}`;
+  whyNot.question.ask(about && encounter ? { ...about, file } : null);
 }
 
 addEventListener("keydown", (event) => {
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
   // R lies beside the keys that walk.
-  if (event.key === "r" && views.current !== "walk") address.set({ seed: randomSeed(), ...OF_THE_LEVEL });
+  if (event.key === "r" && views.current !== "walk") store.apply(anotherSeed, randomSeed());
   if (event.key === "?") shortcutSheet(SHORTCUTS);
 });
 
@@ -362,6 +248,6 @@ fill(
 fill(byId("app"), h("aside", { class: "settings" }, notes, controls.element, skipped), views.elements, side);
 acceptDrops();
 watchLibrary((hash) => {
-  today = hash;
-  reload();
+  folder = { hash, edition: folder.edition + 1 };
+  render();
 });

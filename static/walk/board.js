@@ -3,22 +3,22 @@ import { isSame } from "../lib/moves.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */
 
-/** Cells go by their index in reading order. */
+/** A cell is known by its index in reading order. */
 export class Board {
-  /** @type {Set<number>} Hidden tiles that are known for what they are. */
+  /** @type {Set<number>} The hidden tiles that the walker has found. */
   found = new Set();
 
   /** @param {import("../lib/types.js").Level} level */
   constructor(level) {
     this.level = level;
     this.cells = level.rows.flatMap((row) => row.split(""));
-    /** Those that are closed. */
+    /** The locks that are still closed. */
     this.locks = [...level.locks];
     this.isDug = Object.values(level.tiles).some((tile) => "diggable" in tile);
   }
 
   /**
-   * -1 outside the level.
+   * The index of a cell, or -1 outside the level.
    * @param {Point} cell
    */
   index([x, y]) {
@@ -47,7 +47,7 @@ export class Board {
   }
 
   /**
-   * The turns that it takes to dig into it.
+   * The turns that it takes to dig into a cell.
    * @param {Point} cell
    */
   hardness([x, y]) {

@@ -1,67 +1,92 @@
+import { messageOf } from "../lib/api.js";
+import { Question, whenChanged } from "../lib/question.js";
 import { fill, h } from "../lib/ui/dom.js";
+import { journalRequest } from "../preview/state/requests.js";
 
 /** @typedef {import("../lib/types.js").Clue} Clue */
-/** @typedef {import("./walk.js").Walk} Walk */
+/** @typedef {import("../lib/types.js").Level} Level */
+/** @typedef {import("../lib/types.js").PlotAgent} PlotAgent */
+/** @typedef {import("../preview/state/requests.js").LevelRequest} LevelRequest */
 
-/** @param {import("../lib/types.js").Level} level */
-const runOf = ({ recipe, seed }) => JSON.stringify([recipe, seed]);
-
-/** What the walks of one run have learnt of its plots, and whom they have stopped. */
+/** What a walk has learnt of its run's plots. The state has the ids of clues and agents, and their levels have the words. */
 export class Journal {
   #summary = h("summary");
   #entries = h("div");
   element = h("details", { class: "journal", hidden: true }, this.#summary, this.#entries);
-  /** @type {Map<string, Map<number, Pick<Walk, "learnt" | "defeated">>>} By run, and then by depth. */
-  #pages = new Map();
-  #shown = "";
+  /** @type {PlotAgent[]} The agents whom the walker has stopped. */
+  stopped = [];
+  /** @type {Question<LevelRequest[], Level[]>} */
+  #levels;
 
   /**
-   * The flags of the agents who have been stopped in a walk's run.
-   * @param {Walk} walk
+   * @param {(request: LevelRequest) => Promise<Level>} fetchLevel
+   * @param {() => void} answered
    */
-  flagsFor({ level }) {
-    return this.#pagesOf(level).flatMap(({ defeated }) => defeated.map((id) => `defeated-${id}`));
+  constructor(fetchLevel, answered) {
+    /** @type {Map<string, Level>} The levels of the last answer, most of which the next one needs too. */
+    let known = new Map();
+    /** @type {(request: LevelRequest) => Promise<[string, Level]>} */
+    const entry = async (request) => {
+      const key = JSON.stringify(request);
+      return [key, known.get(key) ?? (await fetchLevel(request))];
+    };
+    const fetchAll = async (/** @type {LevelRequest[]} */ requests) => {
+      known = new Map(await Promise.all(requests.map(entry)));
+      return [...known.values()];
+    };
+    this.#levels = new Question(fetchAll, answered, this.element);
   }
 
-  /** @param {Walk} walk */
-  show({ level, learnt, defeated }) {
-    // Another visit to a depth has no plot, and must not wipe the page of the first.
-    if (level.clues && !level.options.visit) {
-      const pages = this.#pages.get(runOf(level)) ?? new Map();
-      this.#pages.set(runOf(level), pages.set(level.depth, { learnt, defeated }));
-    }
-    const pages = this.#pagesOf(level);
-    const [clues, stopped] = [pages.flatMap((page) => page.learnt), pages.flatMap((page) => page.defeated)];
-    this.element.hidden = !level.clues;
-    const state = JSON.stringify([clues, stopped]);
-    if (state === this.#shown) return;
-    this.#shown = state;
-    fill(this.#summary, `Journal (${clues.length})`);
-    const suspects = [...new Set(clues.map(({ reveals }) => reveals))].map((id) => suspect(id, stopped, clues));
-    fill(
-      this.#entries,
-      suspects.length ? suspects : h("p", { class: "hint" }, "Nothing yet. Ask round near the start."),
-    );
+  /**
+   * @param {import("../preview/state/state.js").State} state
+   * @param {Level} level the one on screen
+   */
+  show(state, level) {
+    const stays = state.walk.levels.filter(({ learnt, defeated }) => learnt?.length || defeated?.length);
+    const elsewhere = stays.filter(({ depth }) => depth !== level.depth || level.options.visit);
+    this.#levels.ask(elsewhere.map(({ depth }) => ({ ...journalRequest(state, depth), library: level.library })));
+    this.element.hidden = !level.clues && !stays.length;
+    if (!this.#levels.current) return;
+    const { value: others = [], error } = this.#levels.current;
+    const levelAt = (/** @type {number} */ depth) => [...others, level].find((each) => each.depth === depth);
+    const clues = stays.flatMap(({ depth, learnt }) => withIds(levelAt(depth)?.clues, learnt));
+    this.stopped = stays.flatMap(({ depth, defeated }) => withIds(levelAt(depth)?.agents, defeated));
+    this.#write(clues, this.stopped, error ? `Some levels' clues are missing. ${messageOf(error)}` : "");
   }
 
-  /** @param {import("../lib/types.js").Level} level */
-  #pagesOf(level) {
-    return [...(this.#pages.get(runOf(level)) ?? [])].sort(([a], [b]) => a - b).map(([, page]) => page);
-  }
+  #write = whenChanged(
+    (/** @type {Clue[]} */ clues, /** @type {PlotAgent[]} */ stopped, /** @type {string} */ complaint) => {
+      fill(this.#summary, `Journal (${clues.length})`);
+      const people = new Map([
+        ...clues.map(({ reveals, lead }) => /** @type {const} */ ([reveals, `${lead.name}, ${lead.title}`])),
+        ...stopped.map(({ id, name, title }) => /** @type {const} */ ([id, `${name}, ${title}`])),
+      ]);
+      const isStopped = (/** @type {string} */ agent) => stopped.some(({ id }) => id === agent);
+      fill(
+        this.#entries,
+        [...people].map(([agent, name]) => suspect(agent, name, isStopped(agent), clues)),
+        !people.size && h("p", { class: "hint" }, "Nothing yet. Ask round near the start."),
+        Boolean(complaint) && h("p", { class: "complaint" }, complaint),
+      );
+    },
+  );
 }
+
+/** @type {<Part extends {id: string}>(parts: Part[] | undefined, ids: string[] | undefined) => Part[]} */
+const withIds = (parts = [], ids = []) => ids.flatMap((id) => parts.filter((part) => part.id === id));
 
 /**
  * A false rumour stands until the clue that contradicts it has been found.
  * @param {string} agent
- * @param {string[]} stopped
+ * @param {string} name
+ * @param {boolean} isStopped
  * @param {Clue[]} all
  */
-function suspect(agent, stopped, all) {
+function suspect(agent, name, isStopped, all) {
   const own = all.filter(({ reveals }) => reveals === agent);
   const isRefuted = (/** @type {Clue} */ { id }) => all.some(({ contradicts }) => contradicts === id);
   const depths = new Set(own.filter((clue) => !isRefuted(clue)).map(({ lead }) => lead.depth));
-  const { name, title } = own[0].lead;
   const lines = own.map((clue) => h("li", {}, isRefuted(clue) ? h("s", {}, clue.text) : clue.text));
-  const where = stopped.includes(agent) ? "stopped" : `depth ${[...depths].join(" or ")}`;
-  return h("section", {}, h("h3", {}, `${name}, ${title}: ${where}`), h("ul", {}, lines));
+  const where = isStopped ? "stopped" : `depth ${[...depths].join(" or ")}`;
+  return h("section", {}, h("h3", {}, `${name}: ${where}`), h("ul", {}, lines));
 }

@@ -36,7 +36,7 @@ export function leads({ props }) {
 }
 
 /**
- * Such a clue comes only with its agent's defeat.
+ * Whether a clue is carried by an agent, and so comes only with that agent's defeat.
  * @param {import("../lib/types.js").Clue} clue
  */
 export const isCarried = ({ kind }) => kind === "letter" || kind === "warrant";

@@ -1,5 +1,6 @@
-import { isSame } from "../lib/moves.js";
+import { stayAt } from "../preview/state/journey.js";
 import { Memory } from "./memory.js";
+import { landingOn } from "./stairs.js";
 import { Walk } from "./walk.js";
 import { sentenceFor } from "./words.js";
 
@@ -9,6 +10,8 @@ import { sentenceFor } from "./words.js";
 export class Visit {
   /** @type {string[]} */
   log = [];
+  /** How the walker last came in, as JSON. When the journey says otherwise, the walker comes in again. */
+  arrival = "null";
   #memory = new Memory();
 
   /** @param {Level} level */
@@ -29,15 +32,18 @@ export class Visit {
   }
 
   /**
-   * From below, that is by the way down that was last taken, or else by the first exit.
-   * @param {boolean} fromBelow
-   * @param {number} alert
+   * Brings the walk into line with the journey, which Back or the stairs may have changed.
+   * @param {import("../preview/state/journey.js").Journey} journey
    */
-  comeInByStairs(fromBelow, alert) {
+  follow(journey) {
     const { walk } = this;
-    const { start, exits } = walk.level;
-    const wayDown = walk.wayOut === "exit" && !isSame(walk.at, start) ? walk.at : (exits[0] ?? start);
-    walk.comeIn(fromBelow ? wayDown : start, alert);
+    const [{ level }, { arrival = null }] = [walk, journey];
+    const stay = stayAt(journey, level.depth);
+    walk.recall(stay ?? {});
+    if (JSON.stringify(arrival) === this.arrival) return;
+    this.arrival = JSON.stringify(arrival);
+    const at = arrival?.fromBelow ? landingOn(level, stay?.exit) : level.start;
+    walk.comeIn(at, arrival?.alert ?? level.clock?.carried ?? 0);
   }
 
   /** @param {Level} level another region of the same world */
@@ -45,7 +51,7 @@ export class Visit {
     this.walk = this.#memory.carry(this.walk, level);
   }
 
-  /** Words what has happened since it was last called. */
+  /** Adds a sentence to the log for each event since the last call. */
   catchUp() {
     for (const event of this.walk.events.splice(0)) this.say(sentenceFor(event, this.walk) ?? event.what);
   }

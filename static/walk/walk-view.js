@@ -5,13 +5,22 @@ import { Viewport } from "../canvas/viewport.js";
 import { cellsOf } from "../lib/moves.js";
 import { button, emptyState, fill, h, isTyping } from "../lib/ui/dom.js";
 import { isWithin } from "../preview/map/region.js";
+import { stayAt } from "../preview/state/journey.js";
+import { loopBack, noteFindings, restartLevel, takeStairs } from "../preview/state/transitions.js";
 import { Journal } from "./journal.js";
 import { SIGHT } from "./sight.js";
+import { destinationOf, endOfRun } from "./stairs.js";
 import { Visit } from "./visit.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("./walk.js").Walk} Walk */
+/**
+ * @typedef {object} Source Where the levels of a walk come from.
+ * @property {(request: import("../preview/state/requests.js").LevelRequest) => Promise<Level>} fetchLevel
+ * @property {number[]} [storedDepths] the only levels that there are, if no others can be made
+ * @property {(at: Point) => void} [nearEdge] is called in an endless world while the region's edge is in sight
+ */
 
 const ZOOM = 20;
 const PULSE_MS = 1400;
@@ -31,7 +40,8 @@ const MOVES = [
 ];
 
 /** @param {Level} level */
-const identityOf = ({ fingerprint, recipe, depth, options }) => [fingerprint, recipe, depth, options.visit].join();
+const identityOf = ({ fingerprint, recipe, seed, depth, options }) =>
+  [fingerprint, recipe, seed, depth, options.visit].join();
 
 /**
  * @param {string} label
@@ -47,27 +57,30 @@ function haulFigure(label, counts) {
 export class WalkView {
   /** @type {Visit | null} */
   #visit = null;
-  journal = new Journal();
+  /** Whether another level is on its way. The one on screen is then not walked. */
+  #isAwaited = false;
   #figures = h("output", { class: "walk-figures" });
   #log = h("ol", { class: "walk-log", "aria-live": "polite" });
   #notice = h("div", { class: "notice" });
   #keys = h("small");
-  #wayOut = h("span", { class: "row" });
+  #wayOut = h("span", { class: "row way-out" });
   #inReach = h("span", { class: "row in-reach" });
-  /** @type {Map<string, number>} When each thing was first sensed, by uid. */
+  /** @type {Map<string, number>} The time at which each thing was first sensed, by uid. */
   #pulses = new Map();
   /** @type {Map<string, Visit>} */
   #visits = new Map();
-  /** @type {{depth: number, seed: string, fromBelow: boolean, alert: number} | null} */
-  #arrival = null;
+  #store;
+  #source;
+  #journal;
 
   /**
-   * @param {(walk: Walk) => import("../lib/ui/dialogs.js").Action | undefined} [onward] where a way out leads
-   * @param {(at: Point) => void} [nearEdge] called in an endless world while the region's edge is in sight
+   * @param {import("../preview/state/store.js").Store} store
+   * @param {Source} source
    */
-  constructor(onward = () => undefined, nearEdge = () => {}) {
-    this.nearEdge = nearEdge;
-    this.onward = onward;
+  constructor(store, source) {
+    this.#store = store;
+    this.#source = source;
+    this.#journal = new Journal(source.fetchLevel, () => this.#draw());
     this.viewport = new Viewport("The walk", (painter) => this.#paint(painter));
     addGestures(this.viewport, {});
     this.pad = h(
@@ -87,13 +100,13 @@ export class WalkView {
       this.#inReach,
       h("span", { class: "spacer" }),
       this.#keys,
-      button("Restart", () => this.#take(this.walk && new Visit(this.walk.level))),
+      button("Restart", () => this.#restart()),
     );
     this.element = h(
       "section",
       { class: "stage walk" },
       bar,
-      h("div", { class: "map" }, this.viewport.canvas, this.#log, this.journal.element, this.pad, this.#notice),
+      h("div", { class: "map" }, this.viewport.canvas, this.#log, this.#journal.element, this.pad, this.#notice),
     );
     addEventListener("keydown", (event) => this.#press(event));
   }
@@ -105,27 +118,32 @@ export class WalkView {
   /**
    * Each level keeps its walk, so another seed and then Back loses nothing.
    * @param {Level | null} level
+   * @param {boolean} isAwaited whether the state asks for another level, which is on its way
    */
-  show(level) {
-    const earlier = level && this.#visits.get(identityOf(level));
-    // Its colours may have changed.
-    if (earlier) earlier.walk.board.level = level;
-    if (earlier && earlier === this.#visit) this.viewport.redraw();
-    else this.#take(earlier ?? (level && new Visit(level)));
-    const arrival = this.#arrival;
-    if (arrival && level?.depth === arrival.depth && level.seed === arrival.seed) {
-      this.#arrival = null;
-      this.#act((visit) => visit.comeInByStairs(arrival.fromBelow, arrival.alert));
+  show(level, isAwaited) {
+    this.#isAwaited = isAwaited;
+    if (!isAwaited) {
+      const earlier = level && this.#visits.get(identityOf(level));
+      // An edit may have changed the level's colours and texts.
+      if (earlier) earlier.walk.board.level = level;
+      if (!earlier || earlier !== this.#visit) this.#take(earlier ?? (level && new Visit(level)));
+      this.#visit?.follow(this.#store.state.walk);
     }
+    this.#draw();
   }
 
-  /**
-   * When that depth is next shown, the walker has come there by the stairs.
-   * @param {Walk} left
-   * @param {number} depth
-   */
-  expectArrival({ level, alert }, depth) {
-    this.#arrival = { depth, seed: level.seed, fromBelow: depth < level.depth, alert };
+  #restart() {
+    if (!this.walk || this.#isAwaited) return;
+    const { level } = this.walk;
+    this.#take(new Visit(level));
+    this.#store.apply(restartLevel, level.depth);
+    // The levels that the journey has forgotten are walked afresh too.
+    for (const [identity, visit] of this.#visits) {
+      const { seed, depth } = visit.walk.level;
+      const isForgotten = seed === level.seed && !stayAt(this.#store.state.walk, depth);
+      if (isForgotten && visit !== this.#visit) this.#visits.delete(identity);
+    }
+    this.show(this.walk.level, this.#isAwaited);
   }
 
   /**
@@ -156,8 +174,8 @@ export class WalkView {
     fill(this.#notice, !level && emptyState("No level to walk", h("p", {}, "The Map tab says why.")));
     if (level) this.viewport.setSubject([0, 0, level.width, level.height]);
     this.viewport.zoom = zoom;
+    this.viewport.canvas.dataset.digest = level?.digest ?? "";
     for (const uid of walk?.turn ? walk.past.sensed : []) this.#pulses.set(uid, -Infinity);
-    this.#act(() => {});
   }
 
   /** @param {KeyboardEvent} event */
@@ -177,12 +195,54 @@ export class WalkView {
   /** @param {(visit: Visit) => void} action */
   #act(action) {
     const visit = this.#visit;
-    if (!visit) return;
+    if (!visit || this.#isAwaited) return;
     action(visit);
+    const { level, defeated, learnt } = visit.walk;
+    this.#store.apply(noteFindings, { depth: level.depth, defeated, learnt }, "replace");
+    this.#draw();
+  }
+
+  /**
+   * The button that takes the way out underfoot, if that leads to a level.
+   * @param {Walk} walk
+   */
+  #onward(walk) {
+    const [{ level, at, wayOut }, { storedDepths }] = [walk, this.#source];
+    const leaving = { depth: level.depth, at, alert: Number(walk.alert.toFixed(1)), hasClock: Boolean(level.clock) };
+    const [to, isUp] = [destinationOf(walk), wayOut === "up"];
+    /** @type {(label: string, leave: () => void) => HTMLElement} */
+    const offer = (label, leave) => {
+      const go = (/** @type {MouseEvent} */ event) => {
+        // The way back appears under the pointer, so a double click would take that too.
+        if (event.detail > 1) return;
+        for (const visit of this.#visits.values()) if (visit !== this.#visit) visit.arrival = "";
+        leave();
+      };
+      return button(label, go, { class: !isUp && "primary" });
+    };
+    if (wayOut === "loop") {
+      const visit = (level.options.visit ?? 0) + 1;
+      return (
+        !storedDepths && offer("Loop back to this depth", () => this.#store.apply(loopBack, { ...leaving, visit }))
+      );
+    }
+    if (!wayOut || !to || storedDepths?.includes(to) === false) return null;
+    const label = `${isUp ? "Go back up" : "Go on"} to depth ${to}`;
+    return offer(label, () => this.#store.apply(takeStairs, { ...leaving, to, isUp }));
+  }
+
+  #draw() {
+    const visit = this.#visit;
+    if (!visit || this.#isAwaited) {
+      for (const part of [this.#wayOut, this.#inReach, ...(visit ? [] : [this.#figures, this.#log])]) fill(part);
+      this.#journal.element.hidden ||= !visit;
+      return;
+    }
     visit.catchUp();
     const { walk } = visit;
-    this.journal.show(walk);
-    if (walk.level.chunks && !isWithin(walk.level, walk.at, SIGHT + 2) && walk.turn) this.nearEdge(walk.at);
+    this.#journal.show(this.#store.state, walk.level);
+    const isNearEdge = walk.level.chunks && walk.turn && !isWithin(walk.level, walk.at, SIGHT + 2);
+    if (isNearEdge && !this.element.hidden) this.#source.nearEdge?.(walk.at);
     for (const uid of walk.past.sensed) if (!this.#pulses.has(uid)) this.#pulses.set(uid, performance.now());
     fill(
       this.#figures,
@@ -195,11 +255,13 @@ export class WalkView {
       this.#log,
       visit.log.slice(-LINES_SHOWN).map((line) => h("li", {}, line)),
     );
-    const onward = walk.wayOut && this.onward(walk);
+    const villains = this.#journal.stopped.filter(({ boss }) => !boss);
+    const end = endOfRun(walk, villains.length > 0);
     fill(
       this.#wayOut,
-      walk.wayOut && walk.wayOut !== "up" && "You are at a way out.",
-      onward && button(onward.label, onward.run, { class: walk.wayOut !== "up" && "primary" }),
+      villains.map(({ name }) => h("span", { class: "tag" }, `The villain, ${name}, is stopped.`)),
+      end ? h("b", {}, end) : walk.wayOut && walk.wayOut !== "up" && "You are at a way out.",
+      this.#onward(walk),
     );
     // The next offer moves under the pointer, so a double click would take that too.
     /** @param {import("../lib/types.js").Thing} thing */

@@ -14,7 +14,7 @@ import { isCarried, isMark, leads, numberIn, verbFor } from "./things.js";
 const isOf = (thing) => (part) => part.uid === thing.uid;
 
 /**
- * From time alone, as in `core/clock.py`.
+ * The alert on a turn from time alone, as in `core/clock.py`.
  * @param {import("../lib/types.js").Clock} clock
  * @param {number} turn
  */
@@ -34,7 +34,7 @@ export class Walk {
   visible = new Set();
   /** @type {Set<number>} */
   remembered = new Set();
-  /** @type {import("../lib/types.js").Clue[]} */
+  /** @type {string[]} The ids of the clues that have been read. */
   learnt = [];
   /** @type {string[]} The ids of the agents who have been stopped. */
   defeated = [];
@@ -64,17 +64,35 @@ export class Walk {
     return this.board.level;
   }
 
-  /** Those that are still there. */
+  /** The things that are still on the level. */
   get things() {
     return this.level.things.filter((thing) => !isMark(thing) && !this.past.gone.has(thing.uid));
   }
 
-  /** @returns {"exit" | "loop" | "up" | null} the one that is underfoot */
+  /** @returns {"exit" | "loop" | "up" | null} the kind of way out that is underfoot */
   get wayOut() {
     const { level, at } = this;
     const led = this.#thingsAt(at).map(leads).find(Boolean);
     if (led || level.exits.some((exit) => isSame(exit, at))) return led ?? "exit";
-    return level.depth > 1 && !level.chunks && isSame(level.start, at) ? "up" : null;
+    return level.above && !level.chunks && isSame(level.start, at) ? "up" : null;
+  }
+
+  /**
+   * Makes just these agents stopped and these clues read, whatever was done here before.
+   * @param {{defeated?: string[], learnt?: string[]}} findings
+   */
+  recall({ defeated = [], learnt = [] }) {
+    [this.defeated, this.learnt] = [[...defeated], [...learnt]];
+    const { level, past } = this;
+    for (const { uid } of [...(level.agents ?? []), ...(level.clues ?? [])]) {
+      past.spent.delete(uid);
+      past.gone.delete(uid);
+    }
+    for (const { id, uid } of level.agents ?? []) if (defeated.includes(id)) past.gone.add(uid);
+    for (const { uid, from } of level.clues?.filter(({ id }) => learnt.includes(id)) ?? []) {
+      past.spent.add(uid);
+      if (from) past.gone.add(uid);
+    }
   }
 
   /** Begins the walk, or takes it up again. */
@@ -233,7 +251,7 @@ export class Walk {
     const { id, uid, text } = clue;
     this.past.spent.add(uid);
     if (clue.from) this.past.gone.add(uid);
-    this.learnt.push(clue);
+    this.learnt.push(id);
     this.events.push({ what: "read", id, uid, text });
   }
 
@@ -293,7 +311,7 @@ export class Walk {
 
   #wait() {
     const { grace = 0, ramp = 0, gentle = 0, steady = 0 } = this.level.clock ?? {};
-    // The rate in the middle of the turn, which sums to the clock's curve.
+    // This takes the rate in the middle of the turn, which sums to the clock's curve.
     const late = this.turn + 0.5 - grace;
     const share = late <= 0 ? 0 : Math.min(late / ramp, 1);
     this.alert += gentle + (steady - gentle) * share;

@@ -47,7 +47,10 @@ const SENTENCES = {
   trap: (event) => `You set off the ${event.id}${effectsOf(event)}.`,
   unlock: unlocking,
   trigger: ({ on, id, target, effect }) => `You ${on} the ${id}, which sets off the ${target}: ${effect}.`,
-  confront: ({ name }) => `You confront ${name}, who will trouble nobody again.`,
+  confront: ({ id, name }, { level }) => {
+    const isVillain = level.agents?.some((agent) => agent.id === id && !agent.boss);
+    return `You confront ${name}, ${isVillain ? "the villain. The plot is at an end" : "who will trouble nobody again"}.`;
+  },
   read: ({ text }) => text,
   giver: ({ id }) => `You meet the giver of ${id}.`,
   objective: ({ id }) => `You reach the objective of ${id}.`,

@@ -162,3 +162,16 @@ def test_a_shared_overworld_can_be_walked(warm_pages, tmp_path):
         bench.tab("Walk")
         bench.keys("ArrowUp", "ArrowDown")
         expect(bench.page.locator(".walk")).to_contain_text("Turn 2")
+
+
+def test_the_region_follows_the_view_once_the_server_is_back(bench):
+    write_library(bench.folder, WORLD)
+    bench.open("preview?recipe=world&seed=1&camera=10,32,8")
+    region_on_screen(bench)
+    bench.page.route("**/api/v1/generate", lambda route: route.abort())
+    pan(bench, 1)
+    expect(bench.page.locator(".toast")).to_contain_text("The region cannot move here")
+    expect(bench.button("Share")).to_be_disabled()
+    bench.page.unroute("**/api/v1/generate")
+    expect(bench.button("Share")).to_be_enabled()
+    assert region_on_screen(bench)["options"]["origin"] != [0, 0]

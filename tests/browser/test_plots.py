@@ -77,7 +77,7 @@ def test_walk_mode_keeps_a_journal_and_carries_a_defeat_down(bench):
     bench.click(f"Go on to depth {level['depth'] + 1}")
     bench.settle()
     flags = [f"defeated-{agent['id']}"]
-    assert bench.query("set") == [f"flags={json.dumps(flags)}"]
+    assert [each.get("defeated") for each in json.loads(bench.query("walk")[0])["levels"]] == [[agent["id"]], None]
     page.get_by_text("Journal (").click()
     expect(page.locator(".journal")).to_contain_text(letter["text"])
     bench.tab("Map")

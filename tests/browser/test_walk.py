@@ -102,7 +102,8 @@ def test_a_lock_holds_until_its_key_and_a_loop_leads_to_the_next_visit(bench):
     turn, alert = player.figures()
     assert turn == player.walker.turns
     bench.click("Loop back to this depth")
-    expect(bench.page).to_have_url(re.compile("depth=1.*visit%3D1"))
+    expect(bench.field("Visit")).to_have_value("1")
+    expect(bench.field("Depth")).to_have_value("1")
     bench.settle()
     assert player.figures() == (0, alert)
 

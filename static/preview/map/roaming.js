@@ -1,36 +1,37 @@
 import { messageOf, post } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { toast } from "../../lib/ui/dialogs.js";
+import { levelRequest } from "../state/requests.js";
 import { settingsAround } from "./region.js";
+import { isPassing, RETRY_MS } from "./surroundings.js";
 
 /** @typedef {import("../../lib/types.js").Level} Level */
 /** @typedef {import("../../lib/types.js").Point} Point */
 /** @typedef {{cell: Point, why: "camera" | "click" | "walk"}} Destination */
-/**
- * @template {{set: string[]}} Request
- * @typedef {{request: Request, level: Level}} Shown
- */
+/** @typedef {import("../state/state.js").State} State */
 
 const FOLLOW_MS = 250;
 
 /**
  * Moves the region of an endless world to where the camera, a click or a walk has gone.
  * The new region is made first, so that the land on screen stays where it is while the frame under it changes.
- * @template {{set: string[]}} Request
  */
 export class Roaming {
   /** @type {Destination | null} */
   #destination = null;
   #timer = 0;
-  #unreachable = "";
+  /** @type {{attempt: string, isPassing: boolean} | null} */
+  #failure = null;
   /** @type {{left: string[], now: string} | null} The settings of a walk's region, and the request that replaced it. */
   #detour = null;
 
   /**
    * @param {object} page
-   * @param {() => Shown<Request> | null} page.shown null while another level is on its way
+   * @param {import("../state/store.js").Store} page.store
+   * @param {() => Level | undefined} page.level gives nothing while another level is on its way
    * @param {(level: Level) => boolean} page.isBeingWalked
-   * @param {(next: Shown<Request>, left: Level, destination: Destination) => void} page.arrive
+   * @param {(set: string[], next: Level, left: Level, destination: Destination) => void} page.arrive
+   * @param {() => void} page.render
    */
   constructor(page) {
     this.page = page;
@@ -54,32 +55,37 @@ export class Roaming {
   }
 
   /**
-   * The settings of a walk that only a look round the map has led away from.
-   * @param {Request} request
+   * The settings of the walk's region, if only a look round the map has led away from it.
+   * @param {State} state
    */
-  wayBack(request) {
-    return this.#detour?.now === JSON.stringify(request) ? this.#detour.left : null;
+  wayBack(state) {
+    return this.#detour?.now === JSON.stringify(levelRequest(state)) ? this.#detour.left : null;
   }
 
   async #shift() {
-    const [from, wanted] = [this.page.shown(), this.#destination];
+    const [from, { state }, wanted] = [this.page.level(), this.page.store, this.#destination];
     this.#destination = null;
     if (!from || !wanted) return;
-    const set = settingsAround(from.request.set, from.level, wanted.cell, wanted.why === "walk" ? 3 : 1);
-    const request = { ...from.request, set };
-    const attempted = JSON.stringify([request, from.level.library]);
-    if (attempted === this.#unreachable && wanted.why !== "click") return;
+    const set = settingsAround(state.set, from, wanted.cell, wanted.why === "walk" ? 3 : 1);
+    const request = levelRequest({ ...state, set });
+    const attempt = JSON.stringify([request, from.library]);
+    const earlier = this.#failure?.attempt === attempt && wanted.why !== "click" ? this.#failure : null;
+    if (earlier && !earlier.isPassing) return;
     try {
       const level = await post("generate", { ...request, trace: true });
-      if (this.page.shown() !== from) return;
-      const left = this.page.isBeingWalked(from.level) ? from.request.set : this.wayBack(from.request);
+      this.#failure = null;
+      if (this.page.level() !== from) return;
+      const left = this.page.isBeingWalked(from) ? state.set : this.wayBack(state);
       this.#detour = left && wanted.why !== "walk" ? { left, now: JSON.stringify(request) } : null;
       // Whatever was asked for meanwhile is in the old frame.
       this.#destination = null;
-      this.page.arrive({ request, level }, from.level, wanted);
+      this.page.arrive(set, level, from, wanted);
     } catch (error) {
-      this.#unreachable = attempted;
-      toast(`The region cannot move here. ${messageOf(error)}`, { failed: true });
+      this.#failure = { attempt, isPassing: isPassing(error) };
+      if (!earlier) toast(`The region cannot move here. ${messageOf(error)}`, { failed: true });
+      // Drawing the page asks again, if the camera or the walker is still out there.
+      clearTimeout(this.#timer);
+      if (isPassing(error)) this.#timer = setTimeout(this.page.render, RETRY_MS);
     }
   }
 }

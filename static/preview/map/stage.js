@@ -29,12 +29,7 @@ import { drawHardness, drawQuests, drawRegions } from "./world-overlays.js";
 /** @typedef {import("../../lib/types.js").Level} Level */
 /** @typedef {import("../../lib/types.js").Figures} Figures */
 /** @typedef {import("../../lib/types.js").Point} Point */
-/**
- * @typedef {object} Look How a level is being looked at.
- * @property {number | null} step null for the finished level, with nothing highlighted
- * @property {string[]} overlays
- * @property {Point | null} cell
- */
+/** @typedef {Pick<import("../state/state.js").Look, "step" | "overlays" | "cell" | "camera">} Look */
 
 const OVERLAYS = {
   rooms: "Rooms",
@@ -51,7 +46,7 @@ const OVERLAYS = {
   clear: "Full clear",
 };
 
-/** @type {Record<string, (level: Level) => unknown>} Overlays that only some levels have. */
+/** @type {Record<string, (level: Level) => unknown>} Only some levels have these overlays. */
 const OFFERED = {
   areas: (level) => level.areas,
   regions: (level) => level.regions,
@@ -66,13 +61,13 @@ const OFFERED = {
 export class Stage {
   /** @type {Level | null} */
   level = null;
-  /** @type {Look} */
-  look = { step: null, overlays: [], cell: null };
-  /** @type {Point[]} Cells to mark as different. */
+  /** @type {Omit<Look, "step"> & {step: number | null}} A null step is the finished level, with nothing highlighted. */
+  look = { step: null, overlays: [], cell: null, camera: null };
+  /** @type {Point[]} These cells are marked as different. */
   marked = [];
   /** @type {import("./replay.js").Moment | null} */
   #moment = null;
-  /** @type {{surroundings: import("./surroundings.js").Surroundings, ask: (cell: Point) => void} | null} For an endless world. */
+  /** @type {{surroundings: import("./surroundings.js").Surroundings, ask: (cell: Point) => void} | null} Only the preview has the world round a region. */
   beyond = null;
   clock = new ClockPanel();
   /** @type {{level: Level | null, figures: Figures | null} | null} */
@@ -85,11 +80,11 @@ export class Stage {
   #switches = h("div", { class: "switches" });
 
   /**
-   * @param {(change: Partial<Look>, gliding: boolean) => void} changed asked to show another look
+   * @param {(change: Partial<Look>, how?: import("../../lib/address.js").How) => void} changed asks for another look
    * @param {(level: Level) => Promise<Figures | null>} measure gets a level's routes and patrols
-   * @param {() => void} [cameraMoved]
    */
-  constructor(changed, measure, cameraMoved = () => {}) {
+  constructor(changed, measure) {
+    const cameraMoved = () => changed({ camera: this.noteCamera() }, "replace");
     this.measure = lane(
       async () => {
         const { level } = this;
@@ -105,7 +100,7 @@ export class Stage {
     );
     this.changed = changed;
     this.viewport = new Viewport("The level", (painter) => this.#paint(painter));
-    this.timeline = new Timeline((step, gliding) => changed({ step }, gliding));
+    this.timeline = new Timeline((step, gliding) => changed({ step }, gliding ? "glide" : "step"));
     this.steps = new StepsPanel((step) => this.timeline.go(step));
     const fit = () => {
       this.viewport.fit();
@@ -125,7 +120,7 @@ export class Stage {
       click: (event) => {
         const cell = this.#cellOf(event);
         const outside = this.viewport.cellOf(event);
-        if (cell || !this.#isRoaming || !this.level) changed({ cell }, false);
+        if (cell || !this.#isRoaming || !this.level) changed({ cell });
         else if (!this.beyond?.surroundings.retry(this.level, outside)) this.beyond?.ask(outside);
       },
       hover: (event) => this.readOut(event ? this.viewport.cellOf(event) : this.look.cell),
@@ -142,9 +137,12 @@ export class Stage {
 
   /**
    * @param {Level | null} level
-   * @param {Look} look
+   * @param {Look} asked
    */
-  show(level, look) {
+  show(level, { overlays, cell, ...asked }) {
+    const camera = level ? asked.camera : this.look.camera;
+    const look = { overlays, cell, camera, step: asked.step === "all" ? null : asked.step };
+    const isCameraMoved = String(camera) !== String(this.look.camera);
     const trace = level?.trace ?? [];
     const step = Math.min(look.step ?? trace.length, trace.length);
     const moved = level !== this.level || look.step !== this.look.step;
@@ -179,6 +177,15 @@ export class Stage {
     this.viewport.endless = Boolean(this.beyond && level?.chunks);
     this.viewport.canvas.dataset.digest = level?.digest ?? "";
     this.viewport.setSubject([0, 0, level?.width ?? 1, level?.height ?? 1]);
+    if (isCameraMoved && camera) this.viewport.lookAt([camera[0], camera[1]], camera[2]);
+    else if (isCameraMoved) this.viewport.fit();
+  }
+
+  /** Gives the camera as an address holds it, and notes that it is there already, so that `show` leaves it alone. */
+  noteCamera() {
+    const { fitted, centre, zoom } = this.viewport;
+    this.look = { ...this.look, camera: fitted ? null : [...centre, zoom].map((figure) => Number(figure.toFixed(2))) };
+    return this.look.camera;
   }
 
   /** The overlays to have on when the clock is opened: its routes, unless some are on already. */
@@ -219,7 +226,7 @@ export class Stage {
 
   /** @param {string[]} shown */
   #showSwitches(shown) {
-    const toggle = () => this.changed({ overlays: this.#ticked }, false);
+    const toggle = () => this.changed({ overlays: this.#ticked });
     fill(
       this.#switches,
       Object.entries(OVERLAYS).map(([id, label]) => checkbox(label, shown.includes(id), toggle)),

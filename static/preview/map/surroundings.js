@@ -9,12 +9,18 @@ import { CHUNK, chunkAt, shiftTo } from "./region.js";
 
 const MOST_KEPT = 600;
 const AT_ONCE = 2;
-const RETRY_MS = 3000;
+export const RETRY_MS = 3000;
 const FAILED = "#ff5c57";
+
+/**
+ * Whether a failed request is worth repeating. A fault in the library would only come again, but a server may be back.
+ * @param {unknown} error
+ */
+export const isPassing = (error) => !(error instanceof ApiError) || !error.status || error.status >= 500;
 
 /** The endless world round a region. Each chunk is fetched as it comes into view, the nearest first. */
 export class Surroundings {
-  /** @type {Map<string, Level | Failure | null>} Null is on its way. Those that were in view last come last. */
+  /** @type {Map<string, Level | Failure | null>} A chunk is null while it is on its way. The most recently seen come last. */
   #chunks = new Map();
   /** @type {Point[]} */
   #wanted = [];
@@ -117,9 +123,7 @@ export class Surroundings {
       chunks.set(key, await post("generate", { ...world, options: { origin, span: [1, 1] } }));
     } catch (error) {
       chunks.set(key, { error: messageOf(error).replace(/^Seed .*?, depth \d+: /, "") });
-      // A fault in the library would only come again, but a server may be back.
-      const isPassing = !(error instanceof ApiError) || !error.status || error.status >= 500;
-      if (isPassing) setTimeout(() => chunks.delete(key) && this.arrived(), RETRY_MS);
+      if (isPassing(error)) setTimeout(() => chunks.delete(key) && this.arrived(), RETRY_MS);
     }
     this.#loading--;
     for (const old of [...chunks.keys()].slice(0, -Math.max(MOST_KEPT, 2 * this.#inView))) chunks.delete(old);

@@ -1,13 +1,10 @@
 import { installed } from "../../lib/installed.js";
+import { whenChanged } from "../../lib/question.js";
 import { fill, h, select } from "../../lib/ui/dom.js";
 
-/** Which file "Why not?" asks about: an encounter by its id, or another file by its ref. */
+/** Picks the file that "Why not?" asks about: an encounter by its id, or another file by its ref. */
 export class SubjectPicker {
   element = h("label", { class: "picker" });
-  /** @type {string[]} */
-  #choices = [];
-  #nouns = "";
-  #shown = "";
 
   /** @param {(subject: string | null) => void} chosen */
   constructor(chosen) {
@@ -16,24 +13,21 @@ export class SubjectPicker {
 
   /**
    * @param {Record<string, string[]>} files the library's ids, by folder
-   * @param {string[]} folders those that the recipe places
+   * @param {string[]} folders the folders whose files the recipe places
+   * @param {string | null} subject is listed even if this recipe could never place it
    */
-  offer(files, folders) {
+  show(files, folders, subject) {
     const built = Object.keys(installed.kinds).filter(
       (folder) => folder !== "encounters" && installed.kinds[folder].is_explained && folders.includes(folder),
     );
-    this.#choices = [...files.encounters, ...built.flatMap((folder) => files[folder].map((id) => `${folder}/${id}`))];
+    const choices = [...files.encounters, ...built.flatMap((folder) => files[folder].map((id) => `${folder}/${id}`))];
     const nouns = ["Encounter", ...built.map((folder) => installed.kinds[folder].noun)];
-    this.#nouns = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(nouns);
-  }
-
-  /** @param {string | null} subject It is listed even if this recipe could never place it. */
-  show(subject) {
-    const choices = subject && !this.#choices.includes(subject) ? [subject, ...this.#choices] : this.#choices;
-    const showing = JSON.stringify([this.#nouns, choices]);
-    const choose = (/** @type {string} */ value) => this.chosen(value || null);
-    if (showing !== this.#shown) fill(this.element, this.#nouns, select([["", "Pick one…"], ...choices], "", choose));
-    this.#shown = showing;
+    this.#offer(nouns, subject && !choices.includes(subject) ? [subject, ...choices] : choices);
     Object.assign(this.element.control ?? {}, { value: subject ?? "" });
   }
+
+  #offer = whenChanged((/** @type {string[]} */ nouns, /** @type {string[]} */ choices) => {
+    const list = select([["", "Pick one…"], ...choices], "", (value) => this.chosen(value || null));
+    fill(this.element, new Intl.ListFormat("en-GB", { type: "disjunction" }).format(nouns), list);
+  });
 }

@@ -1,5 +1,5 @@
 import { editorUrl, messageOf, post } from "../../lib/api.js";
-import { lane } from "../../lib/lane.js";
+import { Question } from "../../lib/question.js";
 import { button, fill, h, prose } from "../../lib/ui/dom.js";
 
 /** @typedef {{text: string, step?: number, ref?: string, cell?: number[]}} Reason */
@@ -7,9 +7,6 @@ import { button, fill, h, prose } from "../../lib/ui/dom.js";
 /** Asks the server one kind of question about the level, and shows its reasons. */
 export class WhyPanel {
   #answer = h("div", { class: "answer" });
-  #asked = "";
-  /** @type {object | null} */
-  #question = null;
 
   /**
    * @param {string} hint what to do to get an answer
@@ -32,23 +29,14 @@ export class WhyPanel {
             `Open ${ref}${cell ? " at this cell" : ""}`,
           ),
       );
-    this.refresh = lane(
-      async () => this.#question && post("explain", this.#question),
-      (answer) =>
-        fill(
-          this.#answer,
-          answer ? [h("h2", {}, answer.title), h("ul", {}, answer.reasons.map(item))] : h("p", { class: "hint" }, hint),
-        ),
-      (error) => fill(this.#answer, h("p", { class: "complaint" }, messageOf(error))),
+    /** @type {Question<object | null, {title: string, reasons: Reason[]} | null>} The request is null for no question. */
+    this.question = new Question(
+      async (request) => request && post("explain", request),
+      ({ value, error }) => {
+        if (value) fill(this.#answer, h("h2", {}, value.title), h("ul", {}, value.reasons.map(item)));
+        else fill(this.#answer, h("p", { class: error ? "complaint" : "hint" }, error ? messageOf(error) : hint));
+      },
       this.element,
     );
-  }
-
-  /** @param {object | null} question the body of the request */
-  ask(question) {
-    if (JSON.stringify(question) === this.#asked) return;
-    this.#asked = JSON.stringify(question);
-    this.#question = question;
-    this.refresh();
   }
 }

@@ -1,16 +1,19 @@
 import { post } from "../../lib/api.js";
-import { lane } from "../../lib/lane.js";
+import { Question } from "../../lib/question.js";
 import { fill, h } from "../../lib/ui/dom.js";
 import { failure } from "../failure.js";
+import { DEFEATED } from "../flags.js";
 import { levelCard } from "../gallery.js";
+import { runRequest } from "../state/requests.js";
+import { openDepth, setFlag } from "../state/transitions.js";
 import { budgetCharts, isMet } from "./budget-charts.js";
-import { cellOf, plotChart } from "./plot-chart.js";
+import { plotChart } from "./plot-chart.js";
 
 /** @typedef {import("../../lib/types.js").Level} Level */
 /** @typedef {{levels: Level[], plots?: import("../../lib/types.js").Plot[]}} Run */
 /**
  * @typedef {object} RunActions
- * @property {(depth: number, cell?: string | null) => void} open
+ * @property {(depth: number, cell?: import("../../lib/types.js").Point) => void} open
  * @property {(agent: string, isDefeated: boolean) => void} [defeat]
  */
 
@@ -22,7 +25,8 @@ import { cellOf, plotChart } from "./plot-chart.js";
  */
 export function runSheet({ levels, plots = [] }, { open, defeat }, withRooms) {
   /** @type {(depth: number, uid: string) => void} */
-  const openThing = (depth, uid) => open(depth, cellOf(levels, depth, uid));
+  const openThing = (depth, uid) =>
+    open(depth, levels.find((level) => level.depth === depth)?.things.find((thing) => thing.uid === uid)?.at);
   /** @param {Level} level */
   const card = (level) => {
     const element = levelCard(level, `Depth ${level.depth}`, () => open(level.depth), withRooms);
@@ -49,47 +53,39 @@ export function runSheet({ levels, plots = [] }, { open, defeat }, withRooms) {
 /** The preview's Run tab. */
 export class RunView {
   element = h("section", { class: "gallery run" });
-  #wanted = { request: {}, withRooms: false };
-  /** @type {({request: object} & Run) | null} */
-  #answer = null;
 
   /**
-   * @param {RunActions} actions
+   * @param {import("../state/store.js").Store} store
    * @param {() => void} answered
    */
-  constructor(actions, answered) {
-    this.refresh = lane(
-      async () => {
-        const { request } = this.#wanted;
-        return { request, .../** @type {Run} */ (await post("run", request)) };
-      },
-      (answer) => {
-        this.#answer = answer;
-        fill(this.element, runSheet(answer, actions, this.#wanted.withRooms));
+  constructor(store, answered) {
+    /** @type {RunActions} */
+    const actions = {
+      open: (depth, cell) => store.apply(openDepth, { depth, cell: cell ?? null, view: null }),
+      defeat: (agent, isOn) => store.apply(setFlag, { flag: DEFEATED + agent, isOn }),
+    };
+    /** @type {Question<{run: object, withRooms: boolean}, Run>} */
+    this.question = new Question(
+      ({ run }) => post("run", run),
+      ({ request, value, error }) => {
+        fill(this.element, value ? runSheet(value, actions, request.withRooms) : failure(error));
         answered();
       },
-      (error) => fill(this.element, failure(error)),
       this.element,
     );
   }
 
-  /** The run on screen, unless another is on its way. */
+  /** The run on screen with its request, unless another is on its way. */
   get shown() {
-    return this.#answer?.request === this.#wanted.request ? this.#answer : null;
-  }
-
-  /** For when the library has changed. */
-  forget() {
-    this.#wanted = { request: {}, withRooms: false };
+    const { request, value } = this.question.current ?? {};
+    return request && value && { request: request.run, levels: value.levels };
   }
 
   /**
-   * @param {object} request
-   * @param {boolean} withRooms
+   * @param {import("../state/state.js").State} state
+   * @param {number} edition
    */
-  show(request, withRooms) {
-    if (JSON.stringify({ request, withRooms }) === JSON.stringify(this.#wanted)) return;
-    this.#wanted = { request, withRooms };
-    this.refresh();
+  show(state, edition) {
+    this.question.ask({ run: runRequest(state), withRooms: state.overlays.includes("rooms") }, edition);
   }
 }

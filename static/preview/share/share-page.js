@@ -1,95 +1,45 @@
 // A shared level, read-only. It needs nothing but the share itself, and what it shows follows from its address.
 import { pinArt } from "../../canvas/art.js";
-import { Address } from "../../lib/address.js";
 import { get, messageOf } from "../../lib/api.js";
-import { lane } from "../../lib/lane.js";
+import { Question, whenChanged } from "../../lib/question.js";
 import { attempt } from "../../lib/ui/dialogs.js";
 import { button, byId, counted, fill, h, prose, select } from "../../lib/ui/dom.js";
 import { Tabs } from "../../lib/ui/tabs.js";
 import { watchLibrary } from "../../lib/watch.js";
 import { offerToRevoke } from "../../library/shares.js";
 import { PlayView } from "../../play/play-view.js";
-import { OF_THE_LEVEL } from "../level-keys.js";
 import { DifferenceList } from "../panels/difference-list.js";
 import { runSheet } from "../run/run-view.js";
+import { Store } from "../state/store.js";
+import { anotherDepth, openDepth } from "../state/transitions.js";
 import { Viewer } from "../viewer.js";
 
 /** @typedef {import("../../lib/types.js").Level} Level */
 /** @typedef {import("../../lib/types.js").Point} Point */
+/**
+ * @typedef {object} Today How a shared level compares with the one that today's library makes.
+ * @property {boolean} same
+ * @property {string} [error]
+ * @property {string[]} [why]
+ * @property {Level} [level]
+ * @property {Point[]} [cells]
+ * @property {import("../panels/difference-list.js").Difference[]} [differences]
+ */
 
 /** @type {Record<string, string>} */
 const CAUSES = { library: "the library", engine: "Undercroft's generator", plugins: "a plug-in" };
 
 const app = byId("app");
-const banner = h("div", { class: "banner", role: "status" });
 const id = app.dataset.share ?? "";
 const path = `shares/${id}`;
 const isEditor = "editor" in app.dataset;
-/** @type {{levels: Level[], step: number | null, play?: import("../../play/types.js").Play} | null} */
-let shared = null;
-/** The one of its levels that `today` is about. */
-let comparedDepth = 0;
-/** @type {{same: boolean, error?: string, why?: string[], level?: Level, cells?: Point[], differences?: import("../panels/difference-list.js").Difference[]} | null} */
-let today = null;
-let bannerShows = "";
 
-const address = new Address(render);
-const isRun = "run" in app.dataset;
-const sheet = h("section", { class: "gallery run" });
-const depthPicker = h("span");
-const playView = "play" in app.dataset ? new PlayView(address) : null;
-const viewer = new Viewer(address, {
-  measure: async (level) => (level.trace ? get(`${path}/routes?depth=${level.depth}`) : null),
-  depths: () => (isRun && shared?.levels.length) || 0,
-  usualStep: () => shared?.step ?? null,
-  firstViews: {
-    ...(isRun && { run: ["Run", sheet] }),
-    ...(playView && { playtest: ["Playtest", playView.element] }),
-  },
-});
-const differences = new DifferenceList(viewer.stage.viewport);
-const versions = new Tabs({ shared: ["As shared", h("i")], today: ["Today", h("i")] }, (version) =>
-  address.set({ version, step: viewer.wholeStep }),
-);
-
-const compare = lane(
-  async () => {
-    const depth = chosenLevel()?.depth ?? 0;
-    const failed = (/** @type {unknown} */ error) => ({ same: false, error: messageOf(error) });
-    return { depth, answer: await get(`${path}/today?difference=true&depth=${depth}`).catch(failed) };
-  },
-  ({ depth, answer }) => {
-    today = depth === comparedDepth ? answer : null;
-    app.dataset.compared = "true";
-    render();
-  },
-  () => {},
-);
-
-function chosenLevel() {
-  return shared?.levels.find(({ depth }) => depth === Number(address.query.get("depth"))) ?? shared?.levels[0];
-}
-
-function render() {
-  const chosen = chosenLevel();
-  if (!shared || !chosen) return;
-  const { query } = address;
-  if (comparedDepth !== chosen.depth) {
-    if (comparedDepth && isEditor) queueMicrotask(compare);
-    [comparedDepth, today] = [chosen.depth, null];
-  }
-  depthPicker.hidden = !query.get("view");
-  Object.assign(depthPicker.firstElementChild ?? {}, { value: String(chosen.depth) });
-  const isComparing = Boolean(query.get("version") && today?.level && !today.same);
-  versions.show(query.get("version"));
-  viewer.ownPanels.hidden = isComparing;
-  differences.show((isComparing && today?.differences) || []);
-  viewer.stage.marked = (isComparing && today?.cells) || [];
-  viewer.show((isComparing && versions.current === "today" && today?.level) || chosen);
-  showBanner(isComparing);
-  if (shared.play && viewer.views.current === "playtest") playView?.show(shared.play);
-  else playView?.replay.timeline.pause();
-}
+/** @type {(depth: number, difference: boolean) => Promise<Today>} */
+const compare = (depth, difference) =>
+  get(`${path}/today?difference=${difference}&depth=${depth}`).catch((error) => ({
+    same: false,
+    error: messageOf(error),
+  }));
 
 /** @param {string[]} why the keys of the level that differ today */
 function whyItDiffers(why) {
@@ -100,55 +50,115 @@ function whyItDiffers(why) {
   return `Today it would be made differently${since}.`;
 }
 
-/** @param {boolean} isComparing */
-function showBanner(isComparing) {
-  const showing = JSON.stringify([isComparing, today?.same, today?.error, today?.why, today?.level?.fingerprint]);
-  if (showing === bannerShows) return;
-  bannerShows = showing;
-  const lead = "This is the map as it was shared.";
-  if (!today || today.same) fill(banner);
-  else if (today.error) fill(banner, h("span", {}, prose(`${lead} It can no longer be made. ${today.error}`)));
-  else if (isComparing)
-    fill(
-      banner,
-      h("span", {}, `Differences are marked: ${counted(today.cells?.length ?? 0, "cell")}.`),
-      versions.bar,
-      button("Hide", () => address.set({ version: null })),
-    );
-  else
-    fill(
-      banner,
-      h("span", {}, `${lead} ${whyItDiffers(today.why ?? [])}`),
-      button("Show the difference", () => address.set({ version: "shared", step: viewer.wholeStep })),
-    );
-}
+/** @param {{level: Level, levels?: Level[], step: number | null, created: string, play?: any, plots?: any}} shared */
+function open({ level, levels: ofRun, step, created, play: report, plots }) {
+  const levels = ofRun ?? [level];
+  const play = report && { ...report, level };
+  const levelAt = (/** @type {unknown} */ depth) => levels.find((each) => each.depth === depth) ?? levels[0];
+  /** The edition rises whenever the library changes. It stays 0 for a visitor, who is told nothing of the library. */
+  let edition = 0;
+  const store = new Store(render);
+  const banner = h("div", { class: "banner", role: "status" });
+  const sheet = h("section", { class: "gallery run" });
+  const playView = play && new PlayView(store);
+  const viewer = new Viewer(store, {
+    measure: async ({ trace, depth }) => (trace ? get(`${path}/routes?depth=${depth}`) : null),
+    source: { fetchLevel: async ({ depth }) => levelAt(depth), storedDepths: levels.map(({ depth }) => depth) },
+    usualStep: step,
+    firstViews: {
+      ...(ofRun && { run: ["Run", sheet] }),
+      ...(playView && { playtest: ["Playtest", playView.element] }),
+    },
+  });
+  const differences = new DifferenceList(viewer.stage.viewport);
+  const versions = new Tabs({ shared: ["As shared", h("i")], today: ["Today", h("i")] }, (version) =>
+    store.look({ version, step: viewer.wholeStep }),
+  );
+  const depthPicker = select(
+    levels.map(({ depth }) => [`${depth}`, `Depth ${depth}`]),
+    "",
+    (depth) => store.apply(anotherDepth, Number(depth)),
+    { "aria-label": "Depth" },
+  );
+  /** @type {Question<number, Today>} */
+  const today = new Question((depth) => compare(depth, true), render);
+  /** @type {Question<null, number[]>} The answer is the depths of a run that today's library would not make the same. */
+  const changed = new Question(async () => {
+    const depths = [];
+    for (const { depth } of ofRun ?? []) if (!(await compare(depth, false)).same) depths.push(depth);
+    return depths;
+  }, render);
 
-attempt(async () => {
-  const { level, levels, step, created, art, play, plots } = await get(path);
-  await pinArt(art);
-  shared = { levels: levels ?? [level], step, play: play && { ...play, level } };
-  if (isRun) {
-    /** @type {import("../run/run-view.js").RunActions["open"]} */
-    const open = (depth, cell = null) => address.set({ depth, view: "map", ...OF_THE_LEVEL, cell });
-    const depths = shared.levels.map(({ depth }) => /** @type {[string, string]} */ ([`${depth}`, `Depth ${depth}`]));
-    const choose = (/** @type {string} */ depth) => address.set({ depth, ...OF_THE_LEVEL });
+  /** @type {(depth: number) => void} */
+  const showDifference = (depth) =>
+    store.apply((state) => ({ ...anotherDepth(state, depth), view: "map", version: "shared", step: viewer.wholeStep }));
+
+  /** @type {(depths: number[], depth: number, own: Today | null, isComparing: boolean) => void} */
+  const showBanner = whenChanged((depths, depth, own, isComparing) => {
+    const verdict = own?.error ? `It can no longer be made. ${own.error}` : whyItDiffers(own?.why ?? []);
+    const ofLevel = isComparing
+      ? [
+          h("span", {}, `Differences are marked: ${counted(own?.cells?.length ?? 0, "cell")}.`),
+          versions.bar,
+          button("Hide", () => store.look({ version: null })),
+        ]
+      : [
+          h("span", {}, prose(`This is the map as it was shared. ${verdict}`)),
+          !own?.error && button("Show the difference", () => showDifference(depth)),
+        ];
+    const links = depths.map((each) => button(`Depth ${each}`, () => showDifference(each), { class: "link" }));
     fill(
-      sheet,
-      runSheet({ levels: shared.levels, plots }, { open }, Boolean(address.query.get("overlays")?.includes("rooms"))),
+      banner,
+      links.length > 0 && h("span", { class: "row changed-depths" }, "Changed since this run was shared:", links),
+      own && !own.same && ofLevel,
     );
-    fill(depthPicker, select(depths, "1", choose, { "aria-label": "Depth" }));
+  });
+
+  function render() {
+    const { state } = store;
+    const chosen = levelAt(state.depth);
+    if (edition) today.ask(chosen.depth, edition);
+    if (edition) changed.ask(null, edition);
+    if (today.current && changed.current) app.dataset.compared = "true";
+    viewer.views.show(state.view);
+    const view = viewer.views.current;
+    const own = (today.last?.request === chosen.depth && view !== "run" && today.last.value) || null;
+    const compared = state.version && view !== "playtest" && own?.level && !own.same ? own : null;
+    Object.assign(depthPicker, { hidden: view === "run", value: String(chosen.depth) });
+    versions.show(state.version);
+    viewer.ownPanels.hidden = Boolean(compared);
+    viewer.stage.marked = compared?.cells ?? [];
+    viewer.show((versions.current === "today" && compared?.level) || chosen);
+    differences.show(compared?.differences ?? []);
+    showBanner(changed.last?.value ?? [], chosen.depth, own && { ...own, level: undefined }, Boolean(compared));
+    if (view === "playtest") playView.show(play);
+    else playView?.replay.timeline.pause();
   }
-  viewer.stage.element.prepend(banner);
+
+  /** @type {import("../run/run-view.js").RunActions} */
+  const actions = { open: (depth, cell) => store.apply(openDepth, { depth, cell: cell ?? null, view: "map" }) };
+  if (ofRun) fill(sheet, runSheet({ levels, plots }, actions, store.state.overlays.includes("rooms")));
+  app.before(banner);
   viewer.side.append(differences.element);
   fill(app, viewer.views.elements, viewer.side);
   fill(
     byId("page-bar"),
     viewer.views.bar,
-    depthPicker,
+    ofRun && depthPicker,
     h("span", { class: "spacer" }),
     h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),
     isEditor && button("Revoke…", () => offerToRevoke(id, () => location.reload()), { class: "revoke" }),
   );
   render();
-  if (isEditor) watchLibrary(compare);
+  if (!isEditor) return;
+  watchLibrary(() => {
+    edition++;
+    render();
+  });
+}
+
+attempt(async () => {
+  const shared = await get(path);
+  await pinArt(shared.art);
+  open(shared);
 });

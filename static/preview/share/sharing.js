@@ -15,7 +15,7 @@ export function share(asked, { fingerprint }, step, overlays = []) {
 }
 
 /**
- * The same for every depth of a seed.
+ * Shares every level of a run.
  * @param {object} asked
  * @param {import("../../lib/types.js").Level[]} levels
  * @param {string[]} overlays
@@ -30,14 +30,14 @@ export function shareRun(asked, levels, overlays) {
 }
 
 /**
- * The same for a play, which opens on the turn and the agent that are on screen.
- * @param {{request: object, player: object, play: import("../../play/types.js").Play}} shown
- * @param {URLSearchParams} query
+ * Shares a play, which opens on the turn and the agent that are on screen.
+ * @param {{level: object, player: object}} asked the request that made the play
+ * @param {import("../../play/types.js").Play} play
+ * @param {import("../state/state.js").State} state
  */
-export function sharePlay({ request, player, play: { level } }, query) {
-  const look = new URLSearchParams([...query].filter(([key]) => key === "turn" || key === "agent"));
-  const { library, depth, fingerprint } = level;
-  return offerLink({ ...request, library, depth, fingerprint, play: player }, `${look}`, "this play");
+export function sharePlay({ level, player }, { level: { library, fingerprint } }, { turn, agent }) {
+  const look = new URLSearchParams({ ...(turn !== null && { turn: `${turn}` }), ...(agent && { agent }) });
+  return offerLink({ ...level, library, fingerprint, play: player }, `${look}`, "this play");
 }
 
 /** @param {string[]} overlays */

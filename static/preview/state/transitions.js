@@ -1,0 +1,191 @@
+// Every way in which the state can change. Each is a pure function, and says what it carries along.
+import { DEFEATED, optionIn, withMoreFlags, withOption, withoutFlags } from "../flags.js";
+import { NO_JOURNEY, stayAt, withStay } from "./journey.js";
+
+/** @typedef {import("./state.js").State} State */
+/** @typedef {import("../../lib/types.js").Point} Point */
+/** @typedef {import("../../lib/types.js").Slider} Slider */
+/** @typedef {import("../../play/types.js").Order} Order */
+/**
+ * @template [Given=void]
+ * @typedef {(state: State, given: Given) => State} Transition
+ */
+
+/** @type {Transition<Partial<import("./state.js").Look>>} Looks at the same level and play in another way. */
+export const look = (state, changes) => ({ ...state, ...changes });
+
+/** @type {Transition<Partial<State>>} Another level has other steps, cells and agents, so whatever names those goes. */
+const anotherLevel = (state, changes) => ({
+  ...state,
+  ...{ step: null, cell: null, version: null, turn: null, agent: null, orders: [] },
+  ...changes,
+});
+
+/** @type {Transition<Partial<State>>} Another run has other agents too, so the walk and all defeats end. */
+const anotherRun = (state, changes) =>
+  anotherLevel(state, {
+    walk: NO_JOURNEY,
+    set: withoutFlags(state.set, (flag) => flag.startsWith(DEFEATED)),
+    ...changes,
+  });
+
+/** @type {Transition<{recipe: string, seed: string}>} Fills in what the address left out. */
+export const withDefaults = (state, { recipe, seed }) => ({
+  ...state,
+  recipe: state.recipe ?? recipe,
+  seed: state.seed ?? seed,
+  depth: state.depth ?? 1,
+});
+
+/** @type {Transition<string>} Keeps the depth, the options and what is forced. */
+export const anotherSeed = (state, seed) => anotherRun(state, { seed });
+
+/** @type {Transition<string>} Keeps only the seed, the pinned library, the player and the tabs. */
+export const anotherRecipe = (state, recipe) =>
+  anotherRun(state, { recipe, depth: 1, set: [], event: null, plot: null, camera: null });
+
+/** @type {Transition<number>} Keeps the walk. During one, a forced event stays with its level; otherwise it comes along. */
+export function anotherDepth(state, depth) {
+  if (depth === state.depth) return state;
+  if (!state.walk.levels.length) return anotherLevel(state, { depth });
+  const isNoted = state.event || stayAt(state.walk, state.depth);
+  const { levels } = isNoted
+    ? withStay(state.walk, Number(state.depth), { event: state.event ?? undefined })
+    : state.walk;
+  return anotherLevel(state, { depth, walk: { levels }, event: stayAt({ levels }, depth)?.event ?? null });
+}
+
+/** @type {Transition<string>} Opens a card of the gallery on the map. */
+export const openSeed = (state, seed) => look(anotherSeed(state, seed), { view: null });
+
+/** @type {Transition<{depth: number, cell: Point | null, view: string | null}>} Opens a card or a clue of the run. */
+export const openDepth = (state, { depth, cell, view }) =>
+  look(anotherDepth(state, depth), { view, step: null, cell, ...(cell && { panel: "here" }) });
+
+/** @type {Transition<{path: string, value: unknown, usual: unknown}>} Keeps the walk. The clock moves nothing, so it keeps the orders too. */
+export function setOption(state, { path, value, usual }) {
+  const set = withOption(state.set, path, value, usual);
+  // A figure that the user sets replaces the one that the walk brought.
+  const brought = { "clock.carried": "carried", visit: "visit" }[path];
+  const isReplaced = brought && stayAt(state.walk, state.depth);
+  const walk = isReplaced
+    ? withStay({ levels: state.walk.levels }, isReplaced.depth, { [brought]: undefined })
+    : state.walk;
+  return path.startsWith("clock.") ? { ...state, set, walk } : anotherLevel(state, { set, walk });
+}
+
+/** @type {(value: unknown) => number[]} A slider's figures for the first and the last depth. */
+export const endsOf = (value) => (Array.isArray(value) ? value : [value, value]).map(Number);
+
+/** @type {(slider: Slider) => boolean} */
+export const hasTwoEnds = ({ value, is_pair }) => is_pair || new Set(endsOf(value)).size > 1;
+
+/** @type {Transition<{slider: Slider, ends: number[], sliders: Slider[]}>} A `least` pushes its `most` along, and the reverse. */
+export function moveSlider(state, { slider, ends, sliders }) {
+  /** @type {(state: State, slider: Slider, ends: number[], pick: typeof Math.max) => State} */
+  const put = (before, each, figures, pick) => {
+    const [value, usual] = [figures, endsOf(each.value)].map((pair) => (hasTwoEnds(each) ? pair : pick(...pair)));
+    return setOption(before, { path: each.path, value, usual });
+  };
+  const [otherEnd, pick] = slider.path.endsWith(".least") ? [".most", Math.max] : [".least", Math.min];
+  const otherPath = slider.path.replace(/\.(least|most)$/, otherEnd);
+  const [moved, other] = [
+    put(state, slider, ends, pick),
+    sliders.find((each) => each !== slider && each.path === otherPath),
+  ];
+  if (!other) return moved;
+  const before = endsOf(optionIn(state.set, other.path) ?? other.value);
+  const after = before.map((figure, end) => pick(figure, ends[end]));
+  return String(after) === String(before) ? moved : put(moved, other, after, pick);
+}
+
+/** @type {Transition<{flag: string, isOn: boolean}>} Keeps the walk, but a defeat that is switched off leaves that too. */
+export function setFlag(state, { flag, isOn }) {
+  if (isOn) return anotherLevel(state, { set: withMoreFlags(state.set, [flag]) });
+  const levels = state.walk.levels.map((stay) => ({
+    ...stay,
+    defeated: stay.defeated?.filter((agent) => DEFEATED + agent !== flag),
+  }));
+  return anotherLevel(state, {
+    set: withoutFlags(state.set, (each) => each === flag),
+    walk: { ...state.walk, levels },
+  });
+}
+
+/** @type {Transition} Ends the walk too, since that sets options of its own. */
+export const resetOptions = (state) => anotherRun(state, { set: [] });
+
+/** @type {Transition} Lets the run draw its own plot, which ends the walk. */
+export const unforcePlot = (state) => anotherRun(state, { plot: null });
+
+/** @type {Transition<string | null>} Keeps the walk, unless the event takes the place of a forced plot. */
+export const forceEvent = (state, event) => anotherLevel(state.plot ? unforcePlot(state) : state, { event });
+
+/** @type {Transition} Keeps the walk and the orders, as an edit of the library does. */
+export const unpinLibrary = (state) => ({ ...state, library: null, step: null, cell: null });
+
+/** @type {Transition} */
+export const dropIgnoredKeys = (state) => ({ ...state, ignored: [] });
+
+/** @type {Transition<Pick<State, "set" | "camera" | "cell" | "panel">>} Shows another region of an endless world, and keeps the walk. */
+export const anotherRegion = (state, changes) => anotherLevel(state, changes);
+
+/** @typedef {{depth: number, at: Point, alert: number, hasClock: boolean}} Leaving where the walker stands, and how */
+
+/** @type {Transition<Leaving & {to: number, isUp: boolean}>} Carries the alert and the defeats. A level that was walked before is made as it was then. */
+export function takeStairs(state, { depth, at, alert, hasClock, to, isUp }) {
+  const next = anotherDepth({ ...state, depth, walk: withStay(state.walk, depth, isUp ? {} : { exit: at }) }, to);
+  const firstTime = stayAt(next.walk, to) ? {} : { visit: 0, ...(hasClock && { carried: alert }) };
+  return {
+    ...next,
+    walk: { ...withStay(next.walk, to, firstTime), arrival: { alert, ...(isUp && { fromBelow: true }) } },
+  };
+}
+
+/** @type {Transition<Leaving & {visit: number}>} Leads to another visit of the same level, with the alert. */
+export function loopBack(state, { depth, alert, hasClock, visit }) {
+  const walk = withStay(state.walk, depth, { visit, ...(hasClock && { carried: alert }) });
+  return anotherLevel(state, { walk: { ...walk, arrival: { alert } } });
+}
+
+/** @type {Transition<{depth: number, defeated: string[], learnt: string[]}>} Records what the walker has done on a level. */
+export function noteFindings(state, { depth, defeated, learnt }) {
+  if (!defeated.length && !learnt.length) return state;
+  return { ...state, walk: withStay(state.walk, depth, { defeated, learnt }) };
+}
+
+/** @type {Transition<number>} Forgets what was done on this level, and every level that the walker first came to after it. */
+export function restartLevel(state, depth) {
+  const { levels, arrival } = state.walk;
+  const place = levels.findIndex((stay) => stay.depth === depth);
+  if (place < 0) return state;
+  const earlier = { levels: levels.slice(0, place + 1), arrival: arrival?.fromBelow ? undefined : arrival };
+  return { ...state, walk: withStay(earlier, depth, { defeated: undefined, learnt: undefined, exit: undefined }) };
+}
+
+/** @type {Transition} Keeps the depth and the user's own options. */
+export const endWalk = (state) => anotherLevel(state, { walk: NO_JOURNEY });
+
+/** @type {(state: State) => Order[]} */
+export const ordersOf = ({ orders }) => (typeof orders === "string" ? [] : orders);
+
+/** @type {Transition<string>} Keeps the orders. */
+export const anotherPersona = (state, persona) => ({ ...state, persona, turn: null });
+
+/** @type {Transition<boolean>} Keeps the orders for this level, and drops those for the levels above it. */
+export function playFromTop(state, carry) {
+  const orders = ordersOf(state).filter(({ depth }) => !depth || depth === state.depth);
+  return { ...state, carry, orders, turn: null };
+}
+
+/** @type {Transition<{order: Order, depth: number}>} A play from the top may end above the depth asked for. The order then names its level. */
+export const giveOrder = (state, { order, depth }) => ({
+  ...state,
+  orders: [...ordersOf(state), depth === state.depth ? order : { ...order, depth }],
+});
+
+/** @type {Transition<number>} */
+export const removeOrder = (state, index) => ({ ...state, orders: ordersOf(state).toSpliced(index, 1) });
+
+/** @type {Transition} */
+export const dropOrders = (state) => ({ ...state, orders: [] });
