@@ -23,7 +23,7 @@ _CONTAINERS = (list, dict)
 
 
 def copy_props(props: Props) -> dict[str, Any]:
-    """Props belong to the library's cache, so whatever leaves the engine gets its own."""
+    """A copy of props that shares nothing with the library's cache, for handing out of the engine."""
     for value in props.values():
         if type(value) in _CONTAINERS:
             return deepcopy(dict(props))
@@ -64,7 +64,7 @@ class Tile(NamedTuple):
 
 
 class Species:
-    """A thing apart from where it is. Shared between levels, with what can be worked out once."""
+    """A sort of thing, without a position. Levels share it, so what follows from its props is worked out once."""
 
     __slots__ = ("_copy", "_facings", "canonical", "color", "glyph", "id", "kind", "props", "size")
 
@@ -81,7 +81,7 @@ class Species:
         return Species(self.id, self.kind, self.glyph, self.color, {**self.props, **props}, self.size)
 
     def turned(self) -> "Species":
-        """With its width and height traded."""
+        """The same species with its width and height swapped."""
         width, height = self.size
         if width == height:
             return self
@@ -95,10 +95,10 @@ class Thing(NamedTuple):
     uid: str
     species: Species
     at: Point
-    """Its top left cell."""
+    """The thing's top left cell."""
     placement: str
     cell: Point
-    """Where it is in its prefab's `grid`."""
+    """The thing's position in its prefab's `grid`."""
 
     @property
     def cells(self) -> list[Point]:
@@ -122,7 +122,7 @@ class Thing(NamedTuple):
 
 
 def size_of(things: Iterable[Species]) -> Point:
-    """What holds all of several things that share a top left cell."""
+    """The smallest size that covers all of several things with the same top left cell."""
     sizes = [SMALL, *(each.size for each in things)]
     return max(width for width, _ in sizes), max(height for _, height in sizes)
 
@@ -136,7 +136,7 @@ class Placement(NamedTuple):
     origin: Point
     """The top left cell of the part of the prefab's `grid` that was placed."""
     parent: str | None = None
-    """For a piece, the placement that holds it."""
+    """The id of the placement that holds this one, if this is a piece."""
 
     def to_dict(self) -> dict[str, Any]:
         placement = {
@@ -155,7 +155,7 @@ class Lock(NamedTuple):
     cells: Sequence[Point]
     key: Point
     uid: str | None = None
-    """The thing that holds the key, if it is one that a game may move."""
+    """The uid of the thing that is the key, if a game may move it."""
 
     def to_dict(self) -> dict[str, Any]:
         lock = {"id": self.id, "cells": [list(cell) for cell in self.cells], "key": list(self.key)}
@@ -163,7 +163,7 @@ class Lock(NamedTuple):
 
 
 class Reckoning(NamedTuple):
-    """One budget as it stands on one level."""
+    """One budget's bounds on one level, and the total that the level came to."""
 
     prop: str
     least: float
@@ -231,12 +231,11 @@ class LevelContents(NamedTuple):
     sealed: Sequence[Point]
     locks: Sequence[Lock]
     events: Sequence[str]
-    """The id of each."""
     clock: Clock | None
     sections: Mapping[str, Iterable[Record]]
-    """The generator's own keys in the level."""
+    """The lists that the generator adds to the level's JSON, by key."""
     records: Mapping[str, Record]
-    """Those of its keys that hold one record, and no list."""
+    """The single records that the generator adds to the level's JSON, by key."""
     layers: Mapping[str, Layer]
     is_dug: bool
     overlays: Sequence[Record]
@@ -275,7 +274,7 @@ class Level:
 
     @cached_property
     def digest(self) -> str:
-        """Equal for levels with the same tiles and things. Colours and origins do not count."""
+        """A hash of the level's tiles and things. Colours, and the files that things came from, do not count."""
         cells = "\n".join(self.rows)
         tiles = sorted((tile.glyph, tile.id) for tile in self._contents.tiles if tile.glyph in cells)
         things = sorted([f"{x},{y}{species.canonical}" for _, species, (x, y), _, _ in self._contents.things])
@@ -283,13 +282,13 @@ class Level:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for levels that play the same: also in start, exits, locks, triggers, quests and the clock."""
+        """A hash of all that affects play: the digest, start, exits, locks, triggers, quests and clock."""
         return fingerprint_of(self._data())
 
     def to_dict(self) -> dict[str, Any]:
         """A fresh copy of the level as plain JSON data."""
         level = self._data()
-        # From the data at hand, unless it is known already.
+        # Hash the data at hand, unless the fingerprint is cached already.
         level["fingerprint"] = vars(self).get("fingerprint") or fingerprint_of(level)
         if self._trace is not None:
             level["trace"] = [step.to_dict() for step in self._trace]
@@ -350,12 +349,12 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Every depth of one seed, from the first."""
+    """All the levels of one seed, in order of depth."""
 
     seed: str
     levels: tuple[Level, ...]
     _plots: Sequence[Record] | None = field(default=None, repr=False)
-    """None if the recipe asks for none."""
+    """The run's plots, or None if the recipe asks for none."""
 
     def to_dict(self) -> dict[str, Any]:
         run = {"seed": self.seed, "levels": [level.to_dict() for level in self.levels]}
@@ -363,7 +362,7 @@ class Run:
 
 
 def contents_of(level: Level) -> LevelContents:
-    """A function, so that `Level` gains no public name."""
+    """The level's contents as the engine's types. This is no method, so that `Level` gains no public name."""
     return level._contents
 
 
@@ -384,5 +383,5 @@ def close_up(level: Level, margin: int) -> Level:
 
 
 def cells_of(thing: Mapping[str, Any]) -> list[Point]:
-    """Those that a thing of a level's JSON covers."""
+    """The cells that a thing covers, given the thing as a level's JSON has it."""
     return Rect(*thing["at"], *thing.get("size", SMALL)).cells()

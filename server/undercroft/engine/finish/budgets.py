@@ -33,7 +33,7 @@ from undercroft.library.source import Source
 
 SHORTFALL_REMEDY = "Lower its `at_least` or the `safe_distance`, or give it things that fit and suit that depth."
 _DRAWS_IN_VAIN = 60
-"""In a row, before a table is taken to have nothing that fits the band."""
+"""How many draws in a row may fail before a table is taken to have nothing that fits the band."""
 
 
 class Budget(Whereabouts):
@@ -76,7 +76,7 @@ def _sliders(budgets: Sequence[Budget]) -> Iterator[Slider]:
 
 
 def keep_budgets(build: Build[Params]) -> Iterator[LazyStep]:
-    """Those of the recipe that makes this depth, and then those of the one that was asked for."""
+    """Apply the budgets of the recipe that makes this level, and then those of the recipe that was asked for."""
     for rank, (plan, progress) in enumerate(build.own_and_leads()):
         for budget in BUDGETS.of(plan):
             protect_keyholder(build)
@@ -104,7 +104,7 @@ def remedy_for(missed: Reckoning) -> str:
 
 
 class _Balancer:
-    """One budget on one level. It never upsets an earlier budget for another prop."""
+    """Brings one level within one budget, without upsetting an earlier budget for another prop."""
 
     def __init__(self, build: Build[Params], budget: Budget, band: Reckoning, chance: Chance, tag: str) -> None:
         self._build, self._budget, self._band, self._chance, self._tag = build, budget, band, chance, tag
@@ -129,14 +129,11 @@ class _Balancer:
         is_needed = build.protection.is_needed(build.canvas)
         groups = [group for group in roll_groups(build) if total_worth(group, prop) > 0]
         kept = [group for group in groups if any(map(is_needed, group))]
-        keyed = (
-            (key_of(f"{group[0].at} {group[0].species.id}"), group)
-            for group in groups
-            if not any(map(is_needed, group))
-        )
+        spare = [group for group in groups if not any(map(is_needed, group))]
+        keyed = ((key_of(f"{group[0].at} {group[0].species.id}"), group) for group in spare)
         waiting = sorted(self._chance.about("thin").shuffled(keyed), key=self._turn_to_go)
         struck: list[list[Thing]] = []
-        # First only what leaves enough; then anything, if a table can make up for it.
+        # First remove only what leaves the total at `least` or more. Then remove anything, if a table can top it up.
         for least in (self._band.least, -inf) if self._budget.table else (self._band.least,):
             spared: list[list[Thing]] = []
             for group in waiting:
@@ -146,20 +143,17 @@ class _Balancer:
             waiting = spared
         build.canvas.remove_things([thing for group in struck for thing in group])
         refusals = [Rejection(group[0].uid, "protected", NEEDED) for group in kept]
-        decisions = [
-            Decision("thin", str(sum(map(len, struck))), f"of {len(groups) - len(kept)} that may go", refusals)
-        ]
+        decisions = [Decision("thin", str(sum(map(len, struck))), f"of {len(spare)} that may go", refusals)]
         for group in struck:
-            why = f"to keep {prop} within {self._band.band}" + (
-                ", with the rest of its shared roll" if group[1:] else ""
-            )
+            why = f"to keep {prop} within {self._band.band}"
+            why += ", with the rest of its shared roll" if len(group) > 1 else ""
             decisions += [
                 Decision("thing", None, f"the {each.species.id} was taken away {why}", (), each.at) for each in group
             ]
         return self._tell(before, f"is thinned to {self._total:g}", decisions)
 
     def _turn_to_go(self, group: list[Thing]) -> int:
-        """What was added goes first, then what was rolled, and last what an encounter or a room draws outright."""
+        """A group's rank in thinning: 0 if a change added it, 1 if it was rolled, and 2 if it is always drawn."""
         uid = group[0].uid
         return 0 if uid in self._build.added else 2 if uid in self._build.outright else 1
 

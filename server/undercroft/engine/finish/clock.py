@@ -35,7 +35,7 @@ def _sliders(clock: ClockParams | None) -> Iterator[Slider]:
 
 
 def _set_clock(build: Build[Params]) -> tuple[LazyStep, ...]:
-    """Alert that a player carries in is theirs, whichever recipe makes this depth. The trace has no step for it."""
+    """Give the level its clock, with no step in the trace. `carried` holds across handoffs to other recipes."""
     leads = CLOCK.of(build.run.lead)
     if clock := CLOCK.of(build.plan) or leads:
         carried = (leads.carried if leads else 0) or clock.carried

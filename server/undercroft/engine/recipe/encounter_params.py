@@ -39,13 +39,13 @@ class EncounterParams(Params):
     require: list[Requirement] = Field(default=[], max_length=MAX_REQUIREMENTS)
 
     def rooms_to_fill(self, rooms: int, depth: int) -> int:
-        """Rounded half up, in exact arithmetic so that a half is a half."""
+        """How many of the rooms `usage` asks to fill at that depth, rounded half up in exact arithmetic."""
         first, last = (Fraction(repr(end)) for end in self.usage)
         usage = first + (last - first) * Fraction(depth - 1, max(self.depths - 1, 1))
         return int(rooms * usage / 100 + Fraction(1, 2))
 
     def rolled_requirements(self, library: Snapshot, level: Chance, depth: int) -> Iterator[Rolled]:
-        """Each requirement for this depth, whatever the flags, but for those that are `once`."""
+        """Roll the chance of each requirement for this depth that is not `once`. Flags are not considered."""
         seen: Counter[str] = Counter()
         for position, each in enumerate(self.require):
             if each.once:
@@ -60,7 +60,7 @@ class EncounterParams(Params):
         return {"usage": 0, "require": []} | super().alone()
 
     def full_room_id(self, given: str) -> str:
-        """The id of the room that a caller means by a name that is no room's."""
+        """The full id of the room that a caller means by a short name."""
         return given
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
@@ -71,11 +71,8 @@ class EncounterParams(Params):
 
     def required_count(self, library: Snapshot, ref: str, level: Callable[[], Chance], depth: int) -> int:
         named = [each for each in self.require if each.encounter and f"encounters/{each.encounter}" == ref]
-        return (
-            sum(r.holds and r.requirement in named for r in self.rolled_requirements(library, level(), depth))
-            if named
-            else 0
-        )
+        rolled = self.rolled_requirements(library, level(), depth) if named else ()
+        return sum(each.holds and each.requirement in named for each in rolled)
 
     def sliders(self) -> Iterator[Slider]:
         yield Slider("usage", "Rooms filled (%)", self.usage, 100)

@@ -14,18 +14,18 @@ from undercroft.library.source import Source
 
 
 class Slider(NamedTuple):
-    """A figure of a recipe that is worth trying other values of."""
+    """A number in a recipe that the preview offers a slider for."""
 
     path: str
     label: str
     value: bool | float | tuple[float, float]
-    """A pair for one that may slide from the first depth to the last; true or false for a switch."""
+    """The value: a number, a pair that slides from the first depth to the last, or true or false for a switch."""
     most: float
     step: float = 1
     least: float = 0
     ends: tuple[str, str] = ("first depth", "last depth")
     is_pair: bool = False
-    """Its two numbers are different things, even while they are equal."""
+    """Whether its two numbers mean different things, and so stay apart even while they are equal."""
     scope: Literal["level", "fallback", "run"] = "level"
     """A key applies on the recipe's own depths, also on those whose maker lacks the key, or on every depth."""
 
@@ -35,25 +35,25 @@ class Params(RecipeFile):
 
     model_config = ConfigDict(extra="forbid")
     ROLES: ClassVar[Mapping[str, bool | None]] = {}
-    """The roles that it can do without, and whether each one's tile must be passable."""
+    """The generator's optional tile roles, and whether each one's tile must be passable. None allows either."""
     DEPTH_WORD: ClassVar[str] = "depth"
-    """What it calls the number that a file's `depth` is held against."""
+    """The generator's word for the number that a file's `depth` is compared with, such as "tier"."""
     HAS_OWN_STAGES: ClassVar[bool] = False
-    """Each depth of a run holds every one of the `content_depths`, in different parts of its map."""
+    """Whether each level holds every one of the `content_depths`, in different parts of its map."""
     SAFE_DISTANCE_IS_INCLUSIVE: ClassVar[bool] = False
-    """A cell at exactly the recipe's `safe_distance` is too near to the start as well."""
+    """Whether a cell at exactly the recipe's `safe_distance` is too near to the start as well."""
 
     @property
     def content_depths(self) -> int:
-        """The depths that prefabs and tables are drawn at, and that figures slide over."""
+        """The number of depths that prefabs and tables are drawn at, and that figures slide over."""
         return self.depths
 
     def stage(self, content_depth: int) -> tuple[int, dict[str, Any]]:
-        """The depth and the options of the least map whose contents are of that depth."""
+        """The depth and the options that give the smallest map whose contents are drawn at `content_depth`."""
         return content_depth, {}
 
     def all_stages(self) -> tuple[str, dict[str, Any]]:
-        """The options with which a run covers the most of the `content_depths`, and what it then covers."""
+        """Words for how many of the `content_depths` one run can cover, and the options with which it does."""
         return "every depth", {}
 
     def first_useful_stage(self) -> int:
@@ -65,7 +65,7 @@ class Params(RecipeFile):
         return {}
 
     def only(self) -> dict[str, list[str]]:
-        """The files that it names, for each folder of which it takes no others. They are drawn even at weight 0."""
+        """The ids that the recipe names, for each folder from which it takes no others. Weight 0 does not bar them."""
         return {}
 
     def zero_quota(self, folder: str, progress: float) -> str | None:
@@ -73,7 +73,7 @@ class Params(RecipeFile):
         return None
 
     def reference_errors(self, source: Source, library: Snapshot) -> Iterator[Problem]:
-        """What its keys name and the library lacks."""
+        """The errors for names in the recipe's keys that the library lacks."""
         yield from ()
 
     def takes(self, source: Source) -> bool:

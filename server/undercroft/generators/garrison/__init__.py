@@ -24,11 +24,11 @@ from undercroft.library.models.places import ANY, contents_at
 
 def _steps(build: Build[GarrisonParams]) -> Iterator[LazyStep]:
     needs, need_rolls = needs_of(build)
-    quarters: list[PlacedQuadrant] = []
-    yield from lay_quadrants(build, needs, quarters)
+    laid: list[PlacedQuadrant] = []
+    yield from lay_quadrants(build, needs, laid)
     yield _raise_walls(build)
-    yield _choose_start(build, quarters)
-    layouts = [quarter.layout for quarter in quarters]
+    yield _choose_start(build, laid)
+    layouts = [each.layout for each in laid]
     yield from place_encounters(build, [room for layout in layouts for room in layout.rooms], needs, need_rolls)
     yield from set_fixtures(build, layouts)
 
@@ -44,22 +44,16 @@ def _raise_walls(build: Build[GarrisonParams]) -> LazyStep:
     return partial(Step, "walls", "Earth that touches an open cell becomes wall")
 
 
-def _choose_start(build: Build[GarrisonParams], quarters: Sequence[PlacedQuadrant]) -> LazyStep:
+def _choose_start(build: Build[GarrisonParams], laid: Sequence[PlacedQuadrant]) -> LazyStep:
     exits = [
-        layout.pose.point(*layout.quadrant.drawing.bits.cells(roll.verdict.layers.exits)[0])
-        for layout, roll in quarters
+        layout.pose.point(*layout.quadrant.drawing.bits.cells(roll.verdict.layers.exits)[0]) for layout, roll in laid
     ]
     index = build.chance.below(len(exits), "start")
     build.canvas.start = start = exits.pop(index)
     build.canvas.exits = exits
     decision = Decision("start", CORNERS[index], "one of the four exits", (), start)
-    return partial(
-        Step,
-        "start",
-        f"The level starts at the {CORNERS[index].upper()} exit",
-        [decision],
-        [Overlay("spot", [start])],
-    )
+    label = f"The level starts at the {CORNERS[index].upper()} exit"
+    return partial(Step, "start", label, [decision], [Overlay("spot", [start])])
 
 
 OFFER = Offer(
