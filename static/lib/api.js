@@ -2,7 +2,7 @@ import { parseJson, writeJson } from "./json.js";
 
 export const TOML = "application/toml";
 
-/** @type {Record<string, string>} The server words these for programs. */
+/** @type {Record<string, string>} Plainer texts for the errors that the server words for programs. */
 const PLAINER = { "version-required": "A file of that id is there already, so nothing was changed." };
 
 /** A problem document, or a server that did not answer (status 0). */
@@ -16,7 +16,7 @@ export class ApiError extends Error {
     this.status = status;
     this.code = code;
     this.problems = problems;
-    /** For a query, the characters at fault. */
+    /** The range of characters at fault, if the error is in a query. */
     this.span = span;
   }
 }
@@ -73,7 +73,7 @@ async function lastLine(response, onLine) {
 
 let leaving = false;
 
-/** The session has ended. Drafts are in the browser's storage, so they are there again afterwards. */
+/** Goes to the sign-in page once the session has ended. Drafts survive that in the browser's storage. */
 function signInAgain() {
   if (leaving) return;
   leaving = true;

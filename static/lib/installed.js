@@ -25,5 +25,5 @@
  * @property {Record<string, string>} sections the key in a survey of each family of figures
  */
 
-/** @type {Installed} Only an editor's pages carry it. */
+/** @type {Installed} The server puts this only into the pages of someone who may edit. */
 export const installed = JSON.parse(document.querySelector('meta[name="installed"]')?.getAttribute("content") ?? "{}");

@@ -18,7 +18,7 @@ import { button, h } from "../lib/ui/dom.js";
  */
 
 /**
- * Asks first, since a link that is revoked cannot be brought back.
+ * Revokes a shared link after asking, since that cannot be undone.
  * @param {string} id
  * @param {() => void} revoked
  * @param {string} [about] a sentence about the link, to say first
@@ -32,7 +32,7 @@ export function offerToRevoke(id, revoked, about = "") {
   dialog("Revoke this link?", warning, [{ label: "Revoke the link", run, kind: "danger" }]);
 }
 
-/** Every link that is out, newest first. */
+/** Opens a dialog of all shared links, newest first. */
 export async function showShares() {
   const list = h("ul", { class: "deleted shares" });
   /** @param {string} after */

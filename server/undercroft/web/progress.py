@@ -1,4 +1,4 @@
-"""Long work that tells how far it has got, or is given up if the caller goes away."""
+"""Long work that reports its progress, or that is given up if the caller disconnects."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -25,7 +25,7 @@ def until_abandoned(request: Request, items: Iterable[Item]) -> Iterator[Item]:
 def progress_response(
     request: Request, steps: Iterator[None], total: int, finish: Callable[[], dict[str, Any]]
 ) -> Response:
-    """Lines of JSON. `finish` is called only if the caller is still there after the last step."""
+    """Streams a line of JSON for each step, and then the result of `finish`, unless the caller has left."""
 
     async def lines() -> AsyncIterator[bytes]:
         done = 0

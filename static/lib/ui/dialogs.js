@@ -7,7 +7,7 @@ import { button, fill, h, prose } from "./dom.js";
 
 const TOAST_MS = 6000;
 
-/** A dialog that has closed stays in the page until the next frame, and must not hold up a key meanwhile. */
+/** Whether a dialog is open. A closed one stays in the page until the next frame, and does not count. */
 export const isDialogOpen = () => document.querySelector("dialog[open]") !== null;
 
 export const isMenuOpen = () => document.querySelector(".menu:popover-open") !== null;
@@ -96,7 +96,7 @@ export async function attempt(work) {
 }
 
 /**
- * A menu under the button that was pressed.
+ * Opens a menu under the button that was pressed.
  * @param {Event} event
  * @param {Action[]} actions
  */

@@ -53,11 +53,11 @@ class ExplainRequest(LevelRequest):
     seed: StrictStr | StrictInt
     cell: tuple[StrictInt, StrictInt] | None = Field(default=None, description="Why is this here?")
     step: StrictInt | None = Field(default=None, ge=0, description="For a cell: as it is after this many steps.")
-    encounter: str | None = Field(default=None, description="Why is it not here?")
-    room: str | None = Field(default=None, description="The same for a drawn room.")
-    machine: str | None = Field(default=None, description="The same for a machine.")
-    quest: str | None = Field(default=None, description="The same for a quest.")
-    file: str | None = Field(default=None, description="The same for any of those, or a plug-in's file, by its ref.")
+    encounter: str | None = Field(default=None, description="Why is this encounter not in the level?")
+    room: str | None = Field(default=None, description="Why is this drawn room not in the level?")
+    machine: str | None = Field(default=None, description="Why is this machine not in the level?")
+    quest: str | None = Field(default=None, description="Why is this quest not in the level?")
+    file: str | None = Field(default=None, description="The ref of any such file, or of a plug-in's, to ask about.")
 
 
 async def _query(
@@ -89,13 +89,13 @@ Form = Annotated[Download, Depends(asked_download)]
 
 @router.get("/generate", responses=_A_LEVEL)
 def get_level(workspace: TheWorkspace, asked: Asked, form: Form, depth: int = 1, trace: Traced = False) -> Response:
-    """A level."""
+    """Generates a level."""
     return post_level(workspace, GenerateRequest.model_construct(**asked, **vars(form), depth=depth, trace=trace))
 
 
 @router.post("/generate", responses=_A_LEVEL)
 def post_level(workspace: TheWorkspace, request: GenerateRequest) -> Response:
-    """A level, perhaps from unsaved drafts or with a prefab forced in."""
+    """Generates a level, optionally from unsaved drafts or with a prefab forced in."""
     library = request.snapshot(workspace)
     level = request.generate(library, trace=request.trace or format_named(request.format).needs_trace)
     exported = export(level.to_dict(), request.format, library, glyphs=request.glyphs)
@@ -104,13 +104,13 @@ def post_level(workspace: TheWorkspace, request: GenerateRequest) -> Response:
 
 @router.get("/run", responses=_A_RUN)
 def get_run(workspace: TheWorkspace, asked: Asked, form: Form, trace: Traced = False) -> Response:
-    """Every depth of a seed."""
+    """Generates every depth of a seed."""
     return post_run(workspace, ExportRunRequest.model_construct(**asked, **vars(form), trace=trace))
 
 
 @router.post("/run", responses=_A_RUN)
 def post_run(workspace: TheWorkspace, request: ExportRunRequest) -> Response:
-    """Every depth of a seed, perhaps from unsaved drafts."""
+    """Generates every depth of a seed, optionally from unsaved drafts."""
     require_run_format(request.format)
     library = request.snapshot(workspace)
     run = request.run(library)
@@ -120,19 +120,19 @@ def post_run(workspace: TheWorkspace, request: ExportRunRequest) -> Response:
 
 @router.get("/routes")
 def get_routes(workspace: TheWorkspace, asked: Asked, depth: int = 1) -> Response:
-    """A level's alert `curve`, the turns and alert of three `routes` through it, and its `patrols`."""
+    """Returns a level's alert `curve`, the turns and alert of three `routes` through it, and its `patrols`."""
     return post_routes(workspace, LevelRequest.model_construct(**asked, depth=depth))
 
 
 @router.post("/routes")
 def post_routes(workspace: TheWorkspace, request: LevelRequest) -> Response:
-    """The same, perhaps from unsaved drafts or with something forced in."""
+    """Returns a level's `curve`, `routes` and `patrols`, optionally from unsaved drafts or with a file forced in."""
     return json_response(route_figures(request.generate(request.snapshot(workspace), trace=False).to_dict()))
 
 
 @router.post("/levels")
 def post_levels(workspace: TheWorkspace, connection: Request, request: BatchRequest) -> Response:
-    """A level for each of several seeds. One that fails is `{"seed", "error", "code"}`."""
+    """Generates a level for each of several seeds. One that fails is `{"seed", "error", "code"}`."""
     live = request.drafts and not request.library
     library = workspace.drafted(workspace.recent(), request.drafts) if live else request.snapshot(workspace)
     items, batch = [], Batch()
@@ -148,7 +148,7 @@ def post_levels(workspace: TheWorkspace, connection: Request, request: BatchRequ
 
 @router.post("/explain")
 def post_explanation(workspace: TheWorkspace, request: ExplainRequest) -> Response:
-    """Why a `cell` of a level is as it is, or why an `encounter` or another `file` is not in it."""
+    """Explains why a `cell` of a level is as it is, or why an `encounter` or another `file` is not in it."""
     subjects = {noun: getattr(request, noun) for noun in ("encounter", "room", "machine", "quest")}
     refs = [f"{noun}s/{name}" for noun, name in subjects.items() if name is not None]
     refs += [] if request.file is None else [request.file]
