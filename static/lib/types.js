@@ -157,6 +157,7 @@
  * @property {string[]} steps
  * @property {Record<string, number>} depths how many each recipe has
  * @property {string[]} heroes the personas that can play a level
+ * @property {Record<string, string>} hero_names by id
  * @property {string | null} first_recipe the one that pages open on
  * @property {Record<string, string[]>} files
  * @property {string[]} categories

@@ -85,11 +85,16 @@ export class PlaytestTab {
    * @param {number} edition
    * @param {import("../lib/types.js").Vocabulary} vocabulary
    */
-  show(state, edition, { heroes, files }) {
+  show(state, edition, { heroes, hero_names, files }) {
     const request = playRequest(state, heroes);
     const { persona } = request.player;
     this.#edition = edition;
-    this.#showControls(heroes, persona, state.carry, files.personas.includes(persona));
+    this.#showControls(
+      heroes.map((id) => [id, hero_names[id]]),
+      persona,
+      state.carry,
+      files.personas.includes(persona),
+    );
     this.#play.ask(request, edition);
     if (!this.shown) return this.hide();
     this.view.show(this.shown.play);
@@ -134,7 +139,7 @@ export class PlaytestTab {
     fill(this.#elsewhere, lines.map(item));
   });
 
-  /** @type {(heroes: string[], persona: string, isFromTop: boolean, isInLibrary: boolean) => void} */
+  /** @type {(heroes: [string, string][], persona: string, isFromTop: boolean, isInLibrary: boolean) => void} */
   #showControls = whenChanged((heroes, persona, isFromTop, isInLibrary) => {
     const store = this.#store;
     const carry = checkbox("From the top", isFromTop, (isOn) => store.apply(playFromTop, isOn));

@@ -243,7 +243,7 @@ const loadLibrary = lane(
       hash: served.library,
       recipes: recipes.items,
       figures: figures.items,
-      heroes: Object.fromEntries(vocabulary.heroes.map((/** @type {string} */ id) => [id, id])),
+      heroes: vocabulary.hero_names,
     };
     action(transitions.withDefaults, "replace")(library.recipes.find(({ is_first }) => is_first)?.id ?? null);
     render();

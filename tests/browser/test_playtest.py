@@ -107,7 +107,7 @@ def test_a_survey_shows_survival_and_a_death_opens_its_replay(bench):
     den = encounter("|O..", legend={"O": {"thing": "ogre", "props": {"health": 90, "damage": 20}}})
     write_library(bench.folder, manifest(THINGS) | {"encounters/den": den} | recipe(depths=2))
     bench.open("survey?seeds=1..4&view=playtest")
-    bench.field("brawler").check()
+    bench.field("Brawler").check()
     bench.survey()
     expect(bench.page.get_by_role("row", name="encounters/den")).to_be_visible()
     for heat_map in ("deaths", "footsteps"):

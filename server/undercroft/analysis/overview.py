@@ -175,6 +175,7 @@ def vocabulary(library: Snapshot) -> dict[str, Any]:
         "depths": {recipe_id: recipe.depths for recipe_id, recipe in library.recipes.items()},
         "steps": list(known_steps()),
         "heroes": list(cast_of(library).heroes),
+        "hero_names": {hero: persona.name or hero for hero, persona in cast_of(library).heroes.items()},
         "files": {folder: list(library.folder(folder)) for folder in kinds()},
         "categories": sorted(mixed | {spec.category for spec in prefabs if isinstance(spec, EncounterFile)}),
         "sets": sorted({spec.set for spec in prefabs if isinstance(spec, QuadrantFile)} - {""}),
