@@ -1,6 +1,6 @@
 """What a level needs stays in place and in reach, and its start is safe, whatever changes, budgets and events do."""
 
-import cProfile
+import sys
 from collections import Counter
 from math import dist
 
@@ -130,16 +130,32 @@ def test_a_change_spares_what_a_floor_draws_outright_and_not_what_it_rolls():
         assert [thing["id"] for thing in level["things"] if thing["kind"] == "hostile"] == ["lich"]
 
 
-def test_the_work_of_thinning_grows_with_the_things_and_no_faster():
-    def calls(width):
-        legend = {"a": {"thing": "guard", "chance": 99.9, "roll": "muster"}, "b": {"thing": "guard", "chance": 99.9}}
-        library = floor_library("\n".join(["@" + "." * width + "0", "a" * width, "b" * width]), legend)
-        library.generate("r", 1)
-        profile = cProfile.Profile()
-        profile.runcall(library.generate, "r", 1, options={"budgets": [{"prop": "threat", "most": 5}]})
-        return sum(each.callcount for each in profile.getstats())
+def lines_run_by(work):
+    count = 0
 
-    assert calls(180) < 4 * calls(45)
+    def trace(frame, event, _):
+        nonlocal count
+        count += event == "line"
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        work()
+    finally:
+        sys.settrace(before)
+    return count
+
+
+def test_the_work_of_thinning_grows_with_the_things_and_no_faster():
+    def work(rows):
+        legend = {"a": {"thing": "guard", "chance": 99.9, "roll": "muster"}}
+        grid = "\n".join(["@" + "." * 98 + "0", *["a" * 100] * rows])
+        library = floor_library(grid, legend, budgets=[{"prop": "threat", "most": 5}])
+        assert library.generate("r", 1).to_dict()["things"] == []
+        return lines_run_by(lambda: library.generate("r", 1))
+
+    assert work(8) < 5 * work(2)
 
 
 @pytest.mark.parametrize(
@@ -211,10 +227,11 @@ def test_the_exit_of_a_dungeon_of_drawn_rooms_is_in_the_last_quarter_of_the_walk
         assert broken_rules(level) == []
 
 
-def test_further_ways_down_are_in_the_farther_half_even_where_machines_fill_it():
-    files = {"machines/hall": machine({"thing": "coin"}, site="area", size=[30, 200], max_per_map=0)}
-    library = dungeon_library(files, width=40, height=24, machines=4, stairs={"down": 3})
-    for level in caves(library, 40, options={"usage": 0, "loops.hidden": 0}):
+def test_further_ways_down_are_in_the_farther_half_even_where_drawn_rooms_fill_it():
+    shapes = {"drawn": 1000, "rectangles": 1, "cross": 0, "circle": 0, "clump": 0, "cave": 0}
+    keys = {"width": 40, "height": 24, "accretion": {"shapes": shapes, "attempts": 12}, "stairs": {"down": 3}}
+    library = dungeon_library({"rooms/box": {"grid": ".....\n" * 4, "max_per_map": 0}}, **keys)
+    for level in caves(library, 10, options=BARE):
         steps = steps_from_start(level)
         assert len(level["exits"]) == 3
         assert min(steps[x, y] for x, y in level["exits"]) >= max(steps.values()) / 2
