@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
 
 from undercroft.core.level import Lock, Thing, numbered
 from undercroft.core.space.bitgrid import CellSet
@@ -12,43 +11,9 @@ from undercroft.core.trace import LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.placing.floor_space import FloorSpace
 from undercroft.engine.placing.stamping import posed, stamp
+from undercroft.engine.placing.triggers import Part, TriggerRecord
 from undercroft.generators.drawn.choice import Chosen
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
-from undercroft.library.models.schema import Trigger
-
-
-class _End(NamedTuple):
-    """A mark as it lies in the level."""
-
-    id: str
-    cells: list[Point]
-    uids: list[str]
-
-
-class _TriggerRecord(NamedTuple):
-    number: int
-    spec: Trigger
-    source: _End
-    target: _End
-    taken_away: set[str]
-
-    def to_dict(self) -> dict[str, Any]:
-        source, target = (
-            {
-                "id": end.id,
-                "cells": [list(cell) for cell in end.cells],
-                "things": [uid for uid in end.uids if uid not in self.taken_away],
-            }
-            for end in (self.source, self.target)
-        )
-        names = {"id": f"{PLACEMENT}/trigger-{self.number}", "machine": PLACEMENT}
-        return names | {
-            "on": self.spec.on,
-            "source": source,
-            "effect": self.spec.effect,
-            "target": target,
-            "into": self.spec.into,
-        }
 
 
 class Laying:
@@ -118,14 +83,15 @@ class Laying:
                 holders = self._uids[spec.key] if spec.held else []
                 locks[index] = Lock(spec.id, lock.cells, lock.key, holders[0] if holders else None)
 
-    def _triggers(self) -> Iterator[_TriggerRecord]:
+    def _triggers(self) -> Iterator[TriggerRecord]:
         """The floor's triggers, except those whose source or target has no cell in this roll."""
-        marks, protection = self._layers.marks, self._build.protection
+        marks, protection, taken_away = self._layers.marks, self._build.protection, self._build.canvas.taken_away
         for number, trigger in enumerate(self._floor.spec.triggers, 1):
             if trigger.source in marks and trigger.target in marks:
-                ends = [
-                    _End(mark, self._cells(marks[mark]), self._uids[mark]) for mark in (trigger.source, trigger.target)
-                ]
-                protection.things.update(uid for end in ends for uid in end.uids)
-                protection.cells.update(cell for end in ends for cell in end.cells)
-                yield _TriggerRecord(number, trigger, ends[0], ends[1], self._build.canvas.taken_away)
+                source, target = (
+                    Part(mark, self._cells(marks[mark]), self._uids[mark], taken_away)
+                    for mark in (trigger.source, trigger.target)
+                )
+                protection.things.update(source.uids, target.uids)
+                protection.cells.update(source.cells, target.cells)
+                yield TriggerRecord(PLACEMENT, number, trigger, source, target)

@@ -10,6 +10,7 @@ from undercroft.core.trace import Rejection
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.safety import is_near_start, may_be_dangerous, safe_radius
 from undercroft.engine.placing.doors import add_lock
+from undercroft.engine.placing.triggers import Part, TriggerRecord
 from undercroft.generators.dungeon.ground import Ground
 from undercroft.generators.dungeon.machines.features import Placed
 from undercroft.generators.dungeon.machines.sites import MachineSite
@@ -43,15 +44,14 @@ class Built:
         site, bits, canvas = design.site, ground.bits, build.canvas
         furnished = union(cell for feature in design.features for cell in feature.cells)
         self.rect = bits.box(site.entrance | site.cells | furnished)
-        self._taken_away = canvas.taken_away
-        self.uids: list[list[str]] = []
+        self._features: list[Part] = []
         canvas.placements.append(Placement(name, design.source.ref, self.rect, 0, False, (0, 0)))
         build.protection.machines.add(name)
         spare = (site.cells | site.inside) & ground.claimed & ~ground.doorways & ~furnished
         for feature, cells in design.features:
             spare &= ~bits.footprint(union(cells), size_of(map(build.palette.species, feature.thing)))
         for number, (feature, cells) in enumerate(design.features):
-            self.uids.append([])
+            self._features.append(Part(feature.label, [*map(bits.point, cells)], [], canvas.taken_away))
             for cell in cells if feature.thing or feature.table or feature.holds_key else ():
                 at = bits.point(cell)
                 species = self._draw(build, feature, at, spare | cell, design.chance.about("thing", number, at))
@@ -59,7 +59,7 @@ class Built:
                     species = (*key_for.key_species(build), *species)
                 self._add(build, species, at)
         for trigger in self.triggers():
-            build.protection.things.update(self.uids[trigger.source], self.uids[trigger.target])
+            build.protection.things.update(trigger.source.uids, trigger.target.uids)
         if design.spec.lock:
             key = design.holder.key_cell("holds_key") if design.holder else design.key_cell("opens")
             add_lock(canvas, self.lock_id, [bits.point(site.entrance)], bits.point(key))
@@ -91,7 +91,7 @@ class Built:
         for number, each in enumerate(species, 1):
             uid = numbered(f"{self.name}/{x},{y}", number)
             build.canvas.place(uid, each, at, self.name, (x, y))
-            self.uids[-1].append(uid)
+            self._features[-1].uids.append(uid)
 
     def to_dict(self) -> dict[str, Any]:
         design, point = self.design, self._bits.point
@@ -101,44 +101,17 @@ class Built:
             "site": design.spec.site,
             "rect": [*self.rect],
             "entrance": [*point(design.site.entrance)],
-            "features": [self.feature_dict(number) for number in range(len(design.features))],
+            "features": [feature.to_dict() for feature in self._features],
             "lock": self.lock_id if design.spec.lock else None,
             "holds_key_to": self._key_for and self._key_for.lock_id,
         }
 
-    def feature_dict(self, number: int) -> dict[str, Any]:
-        feature, cells = self.design.features[number]
-        return {
-            "id": feature.label,
-            "cells": [[*self._bits.point(cell)] for cell in cells],
-            "things": [uid for uid in self.uids[number] if uid not in self._taken_away],
-        }
-
-    def triggers(self) -> list["TriggerRecord"]:
+    def triggers(self) -> list[TriggerRecord]:
         """The machine's triggers, except those whose source or target got no cell."""
-        numbers = {each.feature.id: number for number, each in enumerate(self.design.features) if each.cells}
+        features = zip(self.design.features, self._features, strict=True)
+        parts = {each.feature.id: part for each, part in features if each.cells}
         return [
-            TriggerRecord(self, index, numbers[each.source], numbers[each.target])
-            for index, each in enumerate(self.design.spec.triggers)
-            if each.source in numbers and each.target in numbers
+            TriggerRecord(self.name, number, each, parts[each.source], parts[each.target])
+            for number, each in enumerate(self.design.spec.triggers, 1)
+            if each.source in parts and each.target in parts
         ]
-
-
-class TriggerRecord(NamedTuple):
-    machine: Built
-    number: int
-    source: int
-    target: int
-
-    def to_dict(self) -> dict[str, Any]:
-        machine = self.machine
-        trigger = machine.design.spec.triggers[self.number]
-        return {
-            "id": f"{machine.name}/trigger-{self.number + 1}",
-            "machine": machine.name,
-            "on": trigger.on,
-            "source": machine.feature_dict(self.source),
-            "effect": trigger.effect,
-            "target": machine.feature_dict(self.target),
-            "into": trigger.into,
-        }
