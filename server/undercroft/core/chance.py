@@ -5,12 +5,13 @@ multiplication mixes them well enough, and a level takes some 1,500 draws.
 Every constant here is part of every level: changing one changes all seeds.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b, shake_128
 from math import inf, log
 from operator import itemgetter
 from typing import TypeVar
 
+from undercroft.core.arithmetic import add_up
 from undercroft.core.space.bitgrid import CellSet, OneCell, nth_bit
 
 T = TypeVar("T")
@@ -129,3 +130,9 @@ class Chance:
         timed = [((state * key) & _MASK, item) for key, item in keyed]
         timed.sort(key=_first)
         return [item for _, item in timed]
+
+
+def odds_text(entrants: Sequence[Entrant[T]], chosen: T) -> str:
+    """Words for the trace on the weight that one entrant had in a race."""
+    weight = next(weight for _, weight, item in entrants if item == chosen)
+    return f"weight {weight:.4g} of {add_up(entrant[1] for entrant in entrants):.4g}"

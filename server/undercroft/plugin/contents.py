@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from undercroft.core.arithmetic import add_up
-from undercroft.core.chance import Chance
+from undercroft.core.chance import Chance, odds_text
 from undercroft.core.problems import did_you_mean, quoted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build.level_build import Build
@@ -62,8 +61,7 @@ def draw_file(
         winner = None
     if winner is None and runners:
         winner = runners[0]
-        weight = next(weight for _, weight, source in pool.entrants if source is winner)
-        detail = f"weight {weight:.4g} of {add_up(weight for _, weight, _ in pool.entrants):.4g}"
+        detail = odds_text(pool.entrants, winner)
     noun = kinds()[folder].noun
     if winner is None:
         return None, Decision(noun, None, "none may appear here", pool.excluded)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from undercroft.core.arithmetic import add_up
-from undercroft.core.chance import Entrant
+from undercroft.core.chance import Entrant, odds_text
 from undercroft.core.space.geometry import Pose
 from undercroft.core.trace import Decision, LazyStep, Rejection
 from undercroft.engine.build.level_build import Build
@@ -46,8 +45,7 @@ def _fill(build: Build[Params], assembly: Assembly, slot: Slot, pose: Pose) -> D
     if winner.piece in forced:
         build.forced_pieces.pop(0)
         return Decision("piece", winner.piece.id, f"the piece {winner.piece.id} was forced", rejected, at)
-    weight, total = next(each[1] for each in entrants if each[2] is winner.piece), add_up(each[1] for each in entrants)
-    detail = f"the piece {winner.piece.id} was drawn for {wanted}, with weight {weight:.4g} of {total:.4g}"
+    detail = f"the piece {winner.piece.id} was drawn for {wanted}, with {odds_text(entrants, winner.piece)}"
     return Decision("piece", winner.piece.id, detail, rejected, at)
 
 

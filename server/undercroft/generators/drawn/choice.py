@@ -3,8 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from undercroft.core.arithmetic import add_up
-from undercroft.core.chance import Chance
+from undercroft.core.chance import Chance, odds_text
 from undercroft.core.memo import kept
 from undercroft.core.space.geometry import Point
 from undercroft.core.trace import Decision, Rejection
@@ -59,9 +58,8 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
             rejected.append(outcome)
             inquiry.turned_down(floor.source, outcome)
             continue
-        weight = next((weight for _, weight, each in pool.entrants if each is floor), 0)
-        why = "forced" if forced else f"weight {weight:.4g} of {add_up(each[1] for each in pool.entrants):.4g}"
-        why = "the seat of a plot's agent" if floor in seats and not forced else why
+        why = "forced" if forced else "the seat of a plot's agent" if floor in seats else ""
+        why = why or odds_text(pool.entrants, floor)
         inquiry.chosen(floor.source, why)
         inquiry.conclude([floor.id], lambda: ("outrun", "Another was drawn."))
         mirrored = not forced and _is_mirrored(floor, build.chance)

@@ -2,10 +2,8 @@
 
 from functools import partial
 from heapq import heapify, heappop, heappush
-from typing import Any
 
-from undercroft.core.arithmetic import add_up
-from undercroft.core.chance import Chance, Entrant
+from undercroft.core.chance import Chance, odds_text
 from undercroft.core.problems import counted
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build.attempts import Miss
@@ -51,9 +49,10 @@ class Filler:
                     again = self._race.about(build.caps.placed[encounter]).wait(encounter.race_key, weight)
                     heappush(line, (time + again, encounter.id, weight, encounter))
                     if build.tracing:
+                        odds = odds_text(self._menu[category], encounter)
                         booking.decisions.extend([
-                            Decision("category", category, _odds(self._categories, category), exhausted),
-                            Decision("encounter", encounter.id, _odds(self._menu[category], encounter), passed_over),
+                            Decision("category", category, odds_text(self._categories, category), exhausted),
+                            Decision("encounter", encounter.id, odds, passed_over),
                             *self._occupancy.room_decisions(encounter, booking.room),
                         ])  # fmt: skip
                     self.drawn.append(encounter)
@@ -97,8 +96,3 @@ class Filler:
         if self._build.caps.left(encounter) <= 0:
             return self._build.caps.refusal(encounter)
         return self._occupancy.rejection(encounter)
-
-
-def _odds(entrants: list[Entrant[Any]], chosen: object) -> str:
-    weight = next(weight for _, weight, item in entrants if item == chosen)
-    return f"weight {weight:.4g} of {add_up(entrant[1] for entrant in entrants):.4g}"

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from undercroft.core.arithmetic import add_up
-from undercroft.core.chance import Chance
+from undercroft.core.chance import Chance, odds_text
 from undercroft.core.level import numbered, size_of
 from undercroft.core.problems import counted
 from undercroft.core.space.geometry import Point
@@ -63,8 +62,7 @@ class MachineBuilder:
                     continue
                 trial = self._design(source, self.ground, chance, ())
                 if not isinstance(trial, Rejection):
-                    weight = slide(_spec(source).weight, build.progress)
-                    detail = f"weight {weight:.4g} of {add_up(each[1] for each in entrants):.4g}"
+                    detail = odds_text(entrants, source)
                     yield from self._commit(trial, [Decision("machine", source.id, detail, rejected)])
                     rejected = []
                     break
