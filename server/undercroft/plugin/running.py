@@ -8,7 +8,7 @@ from undercroft.core.extensions.blame import MEND_THE_PLUGIN, PLUGIN_FAILED, bla
 from undercroft.core.problems import ContentError, Problem, quoted
 from undercroft.core.trace import LazyStep, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.checks.encounters import requirement_warnings
 from undercroft.engine.finish.events import asks_for_events
 from undercroft.engine.finish.rules import require_rules, rule_failure
 from undercroft.engine.finish.steps import SETTINGS, STEPS, known_steps
@@ -126,7 +126,6 @@ def recipe_warnings(size: Size, placeholders: Placeholders, plan: Plan[Params]) 
     if has_encounters(plan):
         space = (LARGEST_SIDE, LARGEST_SIDE) if placeholders == "found" else checked_size(size, plan)
         yield from requirement_warnings(plan, space)
-        yield from mix_warnings(plan)
     if "events" not in plan.folders and asks_for_events(plan):
         message = f"The generator '{plan.generator.name}' has no events."
         yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))

@@ -13,10 +13,12 @@ from undercroft.analysis.checks.sample import sample_warnings
 from undercroft.core.memo import kept
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.build.loot import deeper, offers_any
+from undercroft.engine.checks.encounters import mix_warnings, run_cap_warnings
 from undercroft.engine.checks.uses import content_depths_in_use
 from undercroft.engine.finish.changes import CHANGES
 from undercroft.engine.generator import generator_of
 from undercroft.engine.planning import all_errors, sound_plans
+from undercroft.engine.recipe.encounter_params import has_encounters
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.library.art.tileset import tileset_warnings
@@ -117,6 +119,9 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     for plan in plans:
         if plan.source is source:
             yield from generator_of(plan).warnings(plan)
+            if has_encounters(plan):
+                yield from run_cap_warnings(plan)
+                yield from mix_warnings(plan)
             yield from run_warnings(plan)
             yield from plot_count_warnings(plan)
             yield from shaping_warnings(plan)

@@ -52,7 +52,6 @@ def requirement_warnings(plan: Plan[EncounterParams], space: tuple[int, int]) ->
                 message = f"The required encounter, {requirement.label}, is larger than {space[0]}×{space[1]}."
                 yield plan.source.warning("unmet-requirement", message, "Shrink it.", key=("require", index))
                 break
-    yield from run_cap_warnings(plan)
 
 
 def run_cap_warnings(plan: Plan[EncounterParams]) -> Iterator[Problem]:

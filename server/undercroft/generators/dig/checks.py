@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.build.loot import ids_given
-from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.checks.encounters import requirement_warnings
 from undercroft.engine.finish.events import asks_for_events
 from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement
 from undercroft.engine.recipe.plan import Plan
@@ -46,7 +46,6 @@ def dig_warnings(plan: Plan[DigParams]) -> Iterator[Problem]:
             message = f"The required encounter, {requirement.label}, is larger than {_space_text(plan)}."
             yield warning("unmet-requirement", message, "Shrink it, or widen the site.", key=("require", index))
     yield from requirement_warnings(plan, (MAX_SIDE, MAX_SIDE))
-    yield from mix_warnings(plan)
 
 
 def has_room(plan: Plan[DigParams], find: Prefab) -> bool:

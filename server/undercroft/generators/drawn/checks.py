@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from undercroft.core.problems import Problem
-from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings
+from undercroft.engine.checks.encounters import requirement_warnings
 from undercroft.engine.checks.uses import depths_in_use, uses_of
 from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
 from undercroft.engine.recipe.placeholders import Placeholder, rooms_holding
@@ -31,7 +31,6 @@ def drawn_warnings(plan: Plan[DrawnParams]) -> Iterator[Problem]:
             yield warning("no-way-down", message, "Give it an exit, or a `depth`.", key=("floors",))
             break
     yield from requirement_warnings(plan, (MAX_FLOOR_SIDE, MAX_FLOOR_SIDE))
-    yield from mix_warnings(plan)
 
 
 def rooms_for(plan: Plan[DrawnParams], prefab: Prefab) -> list[list[Placeholder]] | None:

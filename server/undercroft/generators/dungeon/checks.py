@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from undercroft.core.problems import Problem
-from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.checks.encounters import requirement_warnings, role_warnings
 from undercroft.engine.checks.uses import depths_in_use
 from undercroft.engine.placing.drawn_rooms import map_misfit
 from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
@@ -20,7 +20,6 @@ def dungeon_warnings(plan: Plan[DungeonParams]) -> Iterator[Problem]:
     params = plan.params
     yield from role_warnings(plan, _roles_in_use(plan))
     yield from requirement_warnings(plan, (params.width - 6, params.height - 6))
-    yield from mix_warnings(plan)
     yield from _shape_warnings(plan)
 
 

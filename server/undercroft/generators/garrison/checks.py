@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from undercroft.core.problems import Problem
-from undercroft.engine.checks.encounters import absence_warning, mix_warnings, run_cap_warnings
+from undercroft.engine.checks.encounters import absence_warning
 from undercroft.engine.checks.uses import depths_in_use
 from undercroft.engine.recipe.candidates import candidates_for
 from undercroft.engine.recipe.matching import cap_slots, crowded
@@ -35,8 +35,6 @@ def garrison_warnings(plan: Plan[GarrisonParams]) -> Iterator[Problem]:
                 if (problem.code, problem.key) not in seen:
                     seen.add((problem.code, problem.key))
                     yield problem
-    yield from run_cap_warnings(plan)
-    yield from mix_warnings(plan)
     for index, fixture in enumerate(plan.params.fixtures):
         yield from undeclared_thing(plan.source, plan.palette.manifest, fixture.thing, ("fixtures", index, "thing"))
 

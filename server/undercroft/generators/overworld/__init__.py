@@ -10,7 +10,7 @@ from undercroft.core.problems import Problem, counted
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, FieldOverlay, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.checks.encounters import mix_warnings, requirement_warnings, role_warnings
+from undercroft.engine.checks.encounters import requirement_warnings, role_warnings
 from undercroft.engine.finish.events import asks_for_events
 from undercroft.engine.finish.steps import named_steps
 from undercroft.engine.generator import Generator
@@ -133,7 +133,6 @@ def _run_rivers(chunk: Chunk) -> LazyStep:
 def _warnings(plan: Plan[OverworldParams]) -> Iterator[Problem]:
     yield from role_warnings(plan, plan.params.ROLES)
     yield from requirement_warnings(plan, (CHUNK - 2 * MARGIN, CHUNK - 2 * MARGIN))
-    yield from mix_warnings(plan)
     if asks_for_events(plan):
         message = "An overworld has no events, since one would make a chunk depend on the region that was asked for."
         yield plan.source.warning("never-drawn", message, "Drop `events_per_run`.", key=("events_per_run",))
