@@ -24,8 +24,8 @@ def _json(document: Any) -> Exported:
     return Exported(json_bytes(document) + b"\n")
 
 
-def _run_text(levels: Sequence[Json], style: Style) -> Exported:
-    parts = (f"{caption(level)}\n{level_text(level, colored=style.colored)}" for level in levels)
+def _run_text(run: Json, style: Style) -> Exported:
+    parts = (f"{caption(level)}\n{level_text(level, colored=style.colored)}" for level in run["levels"])
     return Exported("".join(parts).encode())
 
 
@@ -43,11 +43,11 @@ def _level_png(level: Json, style: Style) -> Exported:
     return Exported(png(level_picture(level, art.size if art else 12, art).image, provenance(level)))
 
 
-def _run_png(levels: Sequence[Json], style: Style) -> Exported:
+def _run_png(run: Json, style: Style) -> Exported:
     from undercroft.formats.picture import png, run_picture
     from undercroft.formats.scene import provenance
 
-    return Exported(png(run_picture(levels, _art(style)), provenance(levels[0], whole_run=True)))
+    return Exported(png(run_picture(run["levels"], _art(style)), provenance(run["levels"][0], whole_run=True)))
 
 
 def _prefab_png(prefab: Prefab, style: Style) -> Exported:
@@ -126,7 +126,7 @@ def _of_scenes(
         label=label,
         media_type=media_type,
         level=lambda level, style: levels([level], style),
-        run=levels if takes_runs else None,
+        run=(lambda run, style: levels(run["levels"], style)) if takes_runs else None,
         prefab=prefab,
         **{"suffix": name, **facts},
     )
@@ -139,8 +139,7 @@ BUILT_IN = (
         media_type="application/json",
         suffix="json",
         level=lambda level, style: _json(level),
-        run=lambda levels, style: _json({"seed": levels[0]["seed"], "levels": levels}),
-        whole_run=_json,
+        run=lambda run, style: _json(run),
         prefab=lambda prefab, style: _json(prefab.source.json_data),
     ),
     Format(

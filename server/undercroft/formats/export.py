@@ -56,10 +56,8 @@ def export(result: Json, form: str, library: Snapshot, *, colored: bool = False,
     writer, style = format_named(form), Style(library, colored, glyphs)
     if "levels" in result:
         require_run_format(form)
-        if writer.whole_run:
-            return writer.whole_run(result)
     with blaming(writer):
-        return writer.run(result["levels"], style) if "levels" in result and writer.run else writer.level(result, style)
+        return writer.run(result, style) if "levels" in result and writer.run else writer.level(result, style)
 
 
 def export_prefab(library: Snapshot, ref: str, form: str, *, glyphs: bool = False) -> Exported:

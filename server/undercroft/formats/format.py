@@ -1,7 +1,7 @@
 """What an export format offers, and the finished export."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -49,10 +49,8 @@ class Format(Extension):
     media_type: str
     suffix: str
     level: Callable[[Json, Style], Exported]
-    run: Callable[[Sequence[Json], Style], Exported] | None = None
-    """Writes a run's levels into one file; None if the format holds just one."""
-    whole_run: Callable[[Json], Exported] | None = None
-    """Replaces `run` for a format that also holds what spans the levels, such as their plots."""
+    run: Callable[[Json, Style], Exported] | None = None
+    """Writes a run into one file; None if the format holds just one level."""
     prefab: Callable[[Prefab, Style], Exported] | None = None
     is_binary: bool = False
     needs_trace: bool = False
