@@ -53,23 +53,13 @@ def problem_response(
     detail: str,
     problems: Sequence[Problem] = (),
     headers: Mapping[str, str] | None = None,
+    **more: object,
 ) -> Response:
-    return Response(json_bytes(problem_document(status, code, detail, problems)), status, headers, MEDIA_TYPE)
-
-
-def problem_document(status: int, code: str, detail: str, problems: Sequence[Problem]) -> dict[str, Any]:
     listed = [problem.to_dict() for problem in problems]
     first = {key: listed[0][key] for key in ("file", "line", "cells")} if listed else {}
-    title = HTTPStatus(status).phrase
-    return {
-        "type": "about:blank",
-        "title": title,
-        "status": status,
-        "code": code,
-        "detail": detail,
-        **first,
-        "problems": listed,
-    }
+    document = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "code": code}
+    document |= {"detail": detail, **first, "problems": listed, **more}
+    return Response(json_bytes(document), status, headers, MEDIA_TYPE)
 
 
 def status_of(error: UndercroftError) -> int:
@@ -83,9 +73,7 @@ def answer_errors_as_problems(app: FastAPI) -> None:
 
     @app.exception_handler(QueryError)
     def _in_query(_request: Request, error: QueryError) -> Response:
-        document = problem_document(400, error.code, str(error), ())
-        pointer = {"query": error.query, "span": [error.start, error.end]}
-        return Response(json_bytes(document | pointer), 400, media_type=MEDIA_TYPE)
+        return problem_response(400, error.code, str(error), query=error.query, span=[error.start, error.end])
 
     @app.exception_handler(HTTPException)
     def _http(_request: Request, error: HTTPException) -> Response:
