@@ -7,23 +7,20 @@ from fastapi import Depends, Request, Response
 
 from undercroft.formats.format import json_bytes
 from undercroft.store.background_check import BackgroundCheck
+from undercroft.store.job_board import JobBoard
 from undercroft.store.workspace import Workspace
 
 
-async def _workspace(request: Request) -> Workspace:
-    workspace: Workspace = request.app.state.workspace
-    return workspace
+def _from_app_state(name: str) -> Any:
+    async def read(request: Request) -> Any:
+        return getattr(request.app.state, name)
+
+    return Depends(read)
 
 
-TheWorkspace = Annotated[Workspace, Depends(_workspace)]
-
-
-async def _background_check(request: Request) -> BackgroundCheck:
-    check: BackgroundCheck = request.app.state.check
-    return check
-
-
-TheCheck = Annotated[BackgroundCheck, Depends(_background_check)]
+TheWorkspace = Annotated[Workspace, _from_app_state("workspace")]
+TheCheck = Annotated[BackgroundCheck, _from_app_state("check")]
+TheBoard = Annotated[JobBoard, _from_app_state("job_board")]
 
 
 def json_response(document: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

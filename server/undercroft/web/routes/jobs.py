@@ -3,12 +3,11 @@
 from contextlib import suppress
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.formats.picture import change_picture, png
-from undercroft.store.job_board import JobBoard
 from undercroft.store.sql.database import now
 from undercroft.store.sql.jobs import JOB_ID, new_job_id
 from undercroft.store.workspace import Workspace
@@ -19,18 +18,10 @@ from undercroft.survey.search import query_names
 from undercroft.survey.study import is_outdated
 from undercroft.web.bodies.job_request import JobRequest
 from undercroft.web.bodies.level_request import Body
-from undercroft.web.dependencies import TheWorkspace, json_response, listing
+from undercroft.web.dependencies import TheBoard, TheWorkspace, json_response, listing
 
 router = APIRouter(tags=["Surveys"])
 _FROM_FILE = "saved-survey"
-
-
-async def _board(request: Request) -> JobBoard:
-    board: JobBoard = request.app.state.job_board
-    return board
-
-
-TheBoard = Annotated[JobBoard, Depends(_board)]
 
 
 class SurveyPair(Body):
