@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from undercroft.core.canvas import Canvas
-from undercroft.core.space.bitgrid import BitGrid, CellSet, places_in, shifted
+from undercroft.core.space.bitgrid import BitGrid, CellSet, places_in
 from undercroft.core.space.moves import STEPS
 from undercroft.core.trace import Overlay
 
@@ -41,9 +41,7 @@ def chokepoints(bits: BitGrid, opened: CellSet, start: CellSet) -> dict[int, int
 
 def _parting(bits: BitGrid, cells: CellSet) -> CellSet:
     """The cells whose open neighbours form two or more separate arcs round them."""
-    stride = bits.stride
-    offsets = (-stride, 1 - stride, 1, stride + 1, stride, stride - 1, -1, -stride - 1)
-    near = [shifted(cells, -offset) for offset in offsets]
+    near = bits.neighbours(cells)
     # Going clockwise from north, each of a, b, c and d marks where an arc ends (four moves) or begins (eight).
     if bits.MOVES == 4:
         a, b, c, d = (near[k] & ~(near[k + 1] & near[(k + 2) % 8]) for k in (0, 2, 4, 6))

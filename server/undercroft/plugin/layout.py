@@ -172,7 +172,7 @@ class Layout:
     def _require_free(self, area: Rect, facing: Side) -> None:
         if facing not in SIDES:
             raise ValueError(f"a room faces north, east, south or west, not {quoted(facing)}")
-        if other := next((each for each in self._taken if _overlap(area, each)), None):
+        if other := next(filter(area.overlaps, self._taken), None):
             raise ValueError(f"{list(area)} overlaps the room that takes up {list(other)}")
         if area.grown(1).clipped(*self._canvas.bounds[2:]) != area.grown(1):
             raise ValueError(f"{list(area)} reaches the map's border, where a room's wall must go")
@@ -186,7 +186,3 @@ class Layout:
             and not palette.passable.take(tiles[area.grown(1).slices]).any()
             and not any(map(area.holds, self._canvas.covered()))
         )
-
-
-def _overlap(one: Rect, other: Rect) -> bool:
-    return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom

@@ -71,15 +71,11 @@ def clusters(cells: Iterable[Point]) -> list[Rect]:
     boxes: list[Rect] = []
     for x, y in cells:
         box = Rect(x, y, 1, 1).grown(2)
-        while touching := [other for other in boxes if _overlap(other, box)]:
+        while touching := [other for other in boxes if other.overlaps(box)]:
             boxes = [other for other in boxes if other not in touching]
             box = reduce(Rect.union, touching, box)
         boxes.append(box)
     return boxes
-
-
-def _overlap(one: Rect, other: Rect) -> bool:
-    return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
 
 
 def _points(value: Any) -> Iterator[Point]:

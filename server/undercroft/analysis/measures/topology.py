@@ -53,20 +53,13 @@ def dead_ends(bits: BitGrid, region: CellSet, ways_out: CellSet) -> int:
     return (_ends(bits, skeleton) & ~ways_out).bit_count()
 
 
-def _neighbours(bits: BitGrid, cells: CellSet) -> list[CellSet]:
-    """Returns eight sets, clockwise from north: each has the cells whose neighbour on that side is in `cells`."""
-    row = bits.stride
-    offsets = (-row, 1 - row, 1, row + 1, row, row - 1, -1, -row - 1)
-    return [cells >> offset if offset > 0 else cells << -offset for offset in offsets]
-
-
 def _exactly_one(a: CellSet, b: CellSet, c: CellSet, d: CellSet) -> CellSet:
     """The cells that are in exactly one of the sets: in an odd number of them, and not in three."""
     return (a ^ b ^ c ^ d) & ~((a & b) | (c & d))
 
 
 def _ends(bits: BitGrid, cells: CellSet) -> CellSet:
-    return cells & _exactly_one(*_neighbours(bits, cells)[::2])
+    return cells & _exactly_one(*bits.neighbours(cells)[::2])
 
 
 def _thinned(bits: BitGrid, cells: CellSet, kept: CellSet) -> CellSet:
@@ -75,7 +68,7 @@ def _thinned(bits: BitGrid, cells: CellSet, kept: CellSet) -> CellSet:
     while cells != before:
         before = cells
         for side in (0, 4, 2, 6):
-            near = _neighbours(bits, cells)
+            near = bits.neighbours(cells)
             # A cell can go without cutting the region or opening a hole if its Yokoi connectivity number is 1.
             simple = _exactly_one(*(near[k] & ~(near[k + 1] & near[(k + 2) % 8]) for k in (0, 2, 4, 6)))
             ends = _exactly_one(*near[::2])

@@ -204,6 +204,11 @@ class BitGrid:
         row = (bits | (bits << 1) | (bits >> 1)) & self.everything
         return (row | (row << self.stride) | (row >> self.stride)) & self.everything
 
+    def neighbours(self, bits: CellSet) -> list[CellSet]:
+        """Eight sets, clockwise from north: each has the cells whose neighbour on that side is in `bits`."""
+        row = self.stride
+        return [shifted(bits, -offset) for offset in (-row, 1 - row, 1, row + 1, row, row - 1, -1, -row - 1)]
+
     def interior(self, bits: CellSet) -> CellSet:
         """The cells of a set whose neighbours on the grid, all eight, are in it too."""
         return bits & ~self.around(self.everything & ~bits)

@@ -55,6 +55,9 @@ class Rect(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.x <= point[0] < self.right and self.y <= point[1] < self.bottom
 
+    def overlaps(self, other: "Rect") -> bool:
+        return self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+
     def cells(self) -> list[Point]:
         return [(x, y) for y in range(self.y, self.bottom) for x in range(self.x, self.right)]
 
