@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from undercroft.core.problems import Problem, did_you_mean
+from undercroft.core.problems import Problem
 from undercroft.engine.build.loot import ids_given
 from undercroft.engine.checks.encounters import requirement_warnings
 from undercroft.engine.finish.events import asks_for_events
@@ -15,6 +15,7 @@ from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.models.fields import MAX_SIDE
 from undercroft.library.models.schema import Contents
+from undercroft.library.names import undeclared_thing
 
 
 def dig_errors(plan: Plan[DigParams]) -> Iterator[Problem]:
@@ -30,10 +31,8 @@ def dig_errors(plan: Plan[DigParams]) -> Iterator[Problem]:
 
 
 def dig_warnings(plan: Plan[DigParams]) -> Iterator[Problem]:
-    params, warning, things = plan.params, plan.source.warning, plan.library.require_manifest().things
-    if (special := params.pips.special) and special not in things:
-        message = f"The thing '{special}' is not declared."
-        yield warning("undeclared-thing", message, did_you_mean(special, things), key=("pips", "special"))
+    params, warning = plan.params, plan.source.warning
+    yield from undeclared_thing(plan.source, plan.palette.manifest, params.pips.special, ("pips", "special"))
     if (table := params.pips.metals) and not ids_given(plan.library, Contents(table=table)):
         message = f"The table '{table}' is empty or has errors, so there are no metal pips."
         yield warning("broken-table", message, f"Correct tables/{table}.toml.", key=("pips", "metals"))

@@ -10,6 +10,7 @@ from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.params import Slider
 from undercroft.library.kinds.tables import Shape
 from undercroft.library.models.fields import Model, Name, Names, Percent, SlidingPercent
+from undercroft.library.names import unknown_table
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -100,5 +101,4 @@ class DigParams(EncounterParams):
                 fix = "Give it `diggable = true` in library.toml."
                 yield source.error("bad-element", f"The element '{name}' cannot be dug.", fix, key=key)
         if (table := self.pips.metals) and table not in tables:
-            message = f"There is no table '{table}'."
-            yield source.error("unknown-table", message, did_you_mean(table, tables), key=("pips", "metals"))
+            yield unknown_table(source, table, tables, ("pips", "metals"))
