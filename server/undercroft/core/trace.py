@@ -18,9 +18,6 @@ class Rejection(NamedTuple):
     reason: str
     detail: str
 
-    def to_dict(self) -> dict[str, str]:
-        return {"id": self.id, "reason": self.reason, "detail": self.detail}
-
 
 class Decision(NamedTuple):
     question: str
@@ -36,7 +33,7 @@ class Decision(NamedTuple):
             "question": question,
             "chosen": chosen,
             "detail": detail,
-            "rejected": [rejection.to_dict() for rejection in rejected] if rejected else [],
+            "rejected": [rejection._asdict() for rejection in rejected] if rejected else [],
         }
         if at is not None:
             decision["at"] = list(at)

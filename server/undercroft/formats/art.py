@@ -30,8 +30,23 @@ class Art:
             raise ContentError("bad-tileset", message) from None
 
     @staticmethod
+    @kept()
     def of(library: Snapshot) -> "Art | None":
-        return _art_of(library)
+        sheet = sheet_of(library)
+        if not isinstance(sheet, Sheet):
+            return None
+        manifest = library.require_manifest()
+        tiles = {
+            name: TileArt(tile.sprite, tuple(tile.joins))
+            for name, tile in manifest.tiles.items()
+            if tile.sprite and max(tile.sprite.numbers) < sheet.sprites
+        }
+        things = {
+            name: thing.sprite
+            for name, thing in manifest.things.items()
+            if thing.sprite is not None and thing.sprite < sheet.sprites
+        }
+        return Art(sheet, tiles, things)
 
     def sprite(self, index: int, size: tuple[int, int] | None = None) -> Image.Image:
         x, y = self.sheet.corner(index)
@@ -92,22 +107,3 @@ class Art:
 
 def _packed_sheet(size: int, raw: bytes, count: int) -> Sheet:
     return Sheet(TilesetSpec(image="shared.png", size=size), raw, _PACKED_COLUMNS, count)
-
-
-@kept()
-def _art_of(library: Snapshot) -> Art | None:
-    sheet = sheet_of(library)
-    if not isinstance(sheet, Sheet):
-        return None
-    manifest = library.require_manifest()
-    tiles = {
-        name: TileArt(tile.sprite, tuple(tile.joins))
-        for name, tile in manifest.tiles.items()
-        if tile.sprite and max(tile.sprite.numbers) < sheet.sprites
-    }
-    things = {
-        name: thing.sprite
-        for name, thing in manifest.things.items()
-        if thing.sprite is not None and thing.sprite < sheet.sprites
-    }
-    return Art(sheet, tiles, things)

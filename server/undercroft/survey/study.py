@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from threading import Event
+from typing import Any, ClassVar, Generic, TypeVar
 
 from undercroft.engine.generator import generators
 from undercroft.engine.planning import outline_of, plan_for
@@ -18,10 +19,6 @@ _PART_SECONDS = 0.4
 _FIRST_PART_LEVELS = 8
 _GROWTH = 4
 _PATIENCE_SECONDS = 0.1
-
-
-class Flag(Protocol):
-    def is_set(self) -> bool: ...
 
 
 def is_outdated(result: Mapping[str, Any]) -> bool:
@@ -70,7 +67,7 @@ class Study(ABC, Generic[Part]):
             used |= {plan.generator.name for level, plan in makeable if level.depth in self.scope.depths}
         return {name: generators()[name].engine for name in sorted(used)}
 
-    def run(self, workers: Workers, cancelled: Flag | None = None) -> Iterator[None]:
+    def run(self, workers: Workers, cancelled: Event | None = None) -> Iterator[None]:
         """Runs the study, yielding after each part. Parts are sized by the clock, which never affects the result."""
         parcel = Parcel.of(self._task, self.libraries)
         left, size = self.scope.seeds, max(_FIRST_PART_LEVELS // len(self.scope.depths), 1)

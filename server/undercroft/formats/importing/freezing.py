@@ -23,6 +23,7 @@ from undercroft.library.kinds.floors.schema import MAX_FLOOR_SIDE
 from undercroft.library.models.fields import FORMAT
 from undercroft.library.palette import Palette
 from undercroft.library.snapshot import Snapshot
+from undercroft.play.rules.board import point
 
 
 def frozen(library: Snapshot, level: Level) -> Data:
@@ -47,7 +48,7 @@ class Freezer:
         self._palette, self._tiles, self._level = palette, tiles, level
         self._things: dict[Point, list[Json]] = defaultdict(list)
         for thing in level["things"]:
-            self._things[_cell(thing["at"])].append(thing)
+            self._things[point(thing["at"])].append(thing)
         self._entries: dict[Point, Entry] = defaultdict(dict)
         """The keys of each cell's legend entry, other than its tile."""
         self._members: dict[str, set[str] | None] = {}
@@ -57,7 +58,7 @@ class Freezer:
     def document(self) -> Data:
         level = self._level
         self._mark_ways()
-        exits = [_cell(each) for each in level["exits"]]
+        exits = [point(each) for each in level["exits"]]
         is_by_rows = exits == sorted(exits, key=lambda cell: cell[::-1])
         lists = {
             "exit_order": [] if is_by_rows else [self._mark("exit", [cell]) for cell in exits],
@@ -74,7 +75,7 @@ class Freezer:
     def _mark_ways(self) -> None:
         level = self._level
         if level["start"]:
-            self._entries[_cell(level["start"])]["start"] = True
+            self._entries[point(level["start"])]["start"] = True
         for x, y in level["exits"]:
             if self._tiles[y][x] != self._palette.roles.exit:
                 self._entries[x, y]["exit"] = True
@@ -86,7 +87,7 @@ class Freezer:
         stem = nearest_id(stem)[:56]
         name = next(each for n in count(1) if (each := stem if n == 1 else f"{stem}-{n}") not in self._members)
         self._members[name] = None if members is None else set(members)
-        for cell in dict.fromkeys(map(_cell, cells)):
+        for cell in dict.fromkeys(map(point, cells)):
             self._entries[cell].setdefault("marks", []).append(name)
         return name
 
@@ -167,7 +168,3 @@ class Freezer:
             "".join(glyph_at(x, y, tile) for x, tile in enumerate(row)).rstrip() for y, row in enumerate(self._tiles)
         ]
         return "\n".join(rows), legend.entries
-
-
-def _cell(position: Sequence[int]) -> Point:
-    return position[0], position[1]

@@ -1,7 +1,7 @@
 """The shapes of rooms and lakes, as sets of cells in the top left corner of the map."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import isqrt
 from typing import NamedTuple
 
@@ -58,7 +58,7 @@ class Shaper:
         self._bits, self._params = bits, params
         self._makers: dict[str, Callable[[Chance, int, int], int]] = {
             "rectangles": self._rectangles,
-            "cross": self._cross,
+            "cross": partial(self._bars, centred=True),
             "circle": self._circle,
             "clump": self._clump,
             "cave": lambda chance, width, height: blob(bits, chance, width, height, params),
@@ -87,9 +87,6 @@ class Shaper:
         if chance.comes_up(35, "single"):
             return self._bits.rect(Rect(0, 0, max(2, width * 2 // 3), max(2, height * 3 // 4)))
         return self._bars(chance, width, height, centred=False)
-
-    def _cross(self, chance: Chance, width: int, height: int) -> CellSet:
-        return self._bars(chance, width, height, centred=True)
 
     def _circle(self, chance: Chance, width: int, height: int) -> CellSet:
         bits = self._bits

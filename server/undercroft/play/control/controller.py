@@ -117,11 +117,8 @@ class Controller:
             return "Its agent had been defeated."
         if order.action == "release":
             return None
-        return (
-            self._lack_of_power(order)
-            if order.action == "link"
-            else self._obstacle(order) or self._lack_of_power(order)
-        )
+        obstacle = None if order.action == "link" else self._obstacle(order)
+        return obstacle or self._lack_of_power(order)
 
     def _obstacle(self, order: Order) -> str | None:
         self._world.work.glance_at(len(self.standings))

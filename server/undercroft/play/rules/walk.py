@@ -74,9 +74,8 @@ class Walk:
         if number_in(thing["props"], "radius", -1) >= 0:
             self._beacons.append(thing)
 
-    def come_in(self, at: Point | None = None, alert: float | None = None) -> "Walk":
-        """Begins or resumes the walk, on `at` or else on the level's start."""
-        self.at = at or point(self.level["start"])
+    def come_in(self, alert: float | None = None) -> "Walk":
+        """Begins the walk on the level's start. `alert` replaces the alert that the level's clock begins with."""
         self.alert = self.alert if alert is None else alert
         # A lock on the stairs opens for a walker who arrives on them.
         for lock in [lock for lock in self.board.locks if list(self.at) in lock["cells"]]:

@@ -1,12 +1,11 @@
 """Results as CSV."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from undercroft.formats.csv_text import csv_lines
+from undercroft.formats.format import Json
 from undercroft.survey.counting.figures import sections
 
-Json = Mapping[str, Any]
 _SPREAD = ("total", "mean", "sd", "min", "max", "none")
 _INTENT = ("eligible", "drawn", "placed", "required", "intended_share", "actual_share", "commonest_rejection")
 _SURVEY_COLUMNS = ("section", "name", "depth", "levels", *_SPREAD, *_INTENT, "note", "mean_before", "sigmas")

@@ -1,13 +1,12 @@
 """Results as text for a terminal."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
+from undercroft.formats.format import Json
 from undercroft.library.kind import kinds
 from undercroft.survey.counting.familiarity import MEASURES
 from undercroft.survey.counting.figures import sections
 
-Json = Mapping[str, Any]
 _LISTED = 20
 _DEPTH_COLUMNS = 10
 
