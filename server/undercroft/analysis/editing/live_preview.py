@@ -72,7 +72,9 @@ def set_up(
 
     params = plans[recipe].params
     is_local = bool(kind and kind.is_local)
-    whole_levels = [{"label": f"Depth {each}", "depth": each, "options": {}} for each in range(1, params.depths + 1)]
+    whole_levels: list[dict[str, Any]] = [
+        {"label": f"Depth {each}", "depth": each, "options": {}} for each in range(1, params.depths + 1)
+    ]
     stages = stages_of_content(params) if is_local else whole_levels
     depth = min(depth or _first_depth(plans[recipe], file, is_local), len(stages))
     request |= {"recipe": recipe, "depth": stages[depth - 1]["depth"]}
