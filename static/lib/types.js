@@ -35,8 +35,8 @@
  */
 /** @typedef {{id: string, cells: Point[], key: Point, uid?: string}} Lock */
 /** @typedef {{id: string, rect: Rect}} LevelLink */
-/** @typedef {{id: string, category: string, required: boolean, rect: Rect, entrance: string, link: LevelLink}} Tenant */
-/** @typedef {{id: string, rect: Rect, links: LevelLink[], encounter: Tenant | null}} LevelRoom */
+/** @typedef {{id: string, category: string, required: boolean, rect: Rect, entrance: string, link: LevelLink}} PlacedEncounter */
+/** @typedef {{id: string, rect: Rect, links: LevelLink[], encounter: PlacedEncounter | null}} LevelRoom */
 /**
  * @typedef {object} Level
  * @property {string} recipe
