@@ -154,7 +154,10 @@ class BitGrid:
         return shifted(bits, self.step(side)) & self.everything
 
     def is_within(self, steps: int, start: CellSet, goal: CellSet, passable: CellSet) -> bool:
-        """Whether at most that many straight steps over `passable` lead from `start` to `goal`."""
+        """Whether at most that many four-way steps over `passable` lead from `start` to `goal`.
+
+        Unless `steps` is 0, only a cell of `goal` that is passable and is not in `start` counts.
+        """
         stride, edge, left = self.stride, start, passable & ~start
         for _ in range(steps):
             pair = edge | (edge << (stride - 1))

@@ -89,6 +89,7 @@ def keep_budgets(build: Build[Params]) -> Iterator[LazyStep]:
 
 
 def require_budgets(build: Build[Params]) -> None:
+    """Raise an error if the level missed a budget, or has less than a change's `at_least`. Strict builds call it."""
     for missed in (each for each in build.budgets if not each.is_met):
         message = f"Its {missed.prop} is {missed.total:g}, and the budget is {missed.band}."
         raise build.failure("missed-budget", message, remedy_for(missed), ("budgets",))
@@ -116,6 +117,7 @@ class _Balancer:
         return round(self._totals[self._band.prop], 2)
 
     def steps(self) -> Iterator[LazyStep]:
+        """Remove or add things if the total is outside the band, and yield the trace steps that say what was done."""
         band = self._band
         if band.allows(self._total):
             yield self._tell(self._total, "is left as it is", [])
@@ -181,6 +183,7 @@ class _Balancer:
         return self._tell(before, f"is topped up to {self._total:g}", build.loot.shape_decisions() + decisions)
 
     def _fits(self, species: Sequence[Species]) -> bool:
+        """Whether adding these things would raise the total without passing `most` or upsetting an earlier budget."""
         gain, most = add_up(worth(each, self._band.prop) for each in species), self._band.most
         return (
             gain > 0 and (most is None or round(self._total + gain, 2) <= most) and self._after(species, 1) is not None
@@ -197,11 +200,13 @@ class _Balancer:
         return None if upsets else totals
 
     def _shift(self, species: Sequence[Species], sign: int) -> bool:
+        """Add these things to the totals (`sign` 1) or subtract them (-1). Return False if `_after` refuses that."""
         totals = self._after(species, sign)
         self._totals = totals or self._totals
         return totals is not None
 
     def _tell(self, before: float, outcome: str, decisions: list[Decision]) -> LazyStep:
+        """Make the trace step that gives the total before, what was done, and whether it is now within the band."""
         band = self._band
         verdict = "within" if band.allows(self._total) else "outside"
         return partial(Step, "budget", f"A {band.prop} of {before:g} {outcome}, {verdict} {band.band}", decisions)

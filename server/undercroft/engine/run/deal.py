@@ -31,7 +31,11 @@ def deal(
     visit: int = 0,
     forced_plot: Source | None = None,
 ) -> RunMap:
-    """Deal one seed's run, by the shared keys' `dealers`, the lead's generator and the `once` requirements."""
+    """Make one seed's run map, by calling each dealer in the order of `Turn`.
+
+    `dealers` come from the recipe keys that generators share. Two more are added here: that of the generator of the
+    recipe that was asked for (the lead), and that of the `once` requirements.
+    """
 
     def once(run: RunMap) -> RunMap:
         """Deal the `once` requirements. Flags and visits never move one, so they are dealt to a run with neither."""

@@ -48,6 +48,7 @@ class _Dealer:
         return [self._deal(index) for index in self._once]
 
     def _deal(self, index: int) -> DealtOnce:
+        """Deal one requirement, having first dealt the one that it is `after`. A second call gives the same result."""
         if index not in self._dealt:
             before = self._earlier[index]
             earlier = None if before is None else self._deal(before)
@@ -62,10 +63,12 @@ class _Dealer:
         return self._dealt[index]
 
     def _chance(self, index: int) -> Chance:
+        """The source of a requirement's draws. Its topic is what is required, so adding others does not change it."""
         subjects = [self._requirements[each].subject(self._run.lead.library) for each in self._once if each <= index]
         return self._run.chance.about("once", subjects[-1], subjects.count(subjects[-1]))
 
     def _holds(self, index: int) -> bool:
+        """Whether this run has the requirement: its `chance` came up, and so did that of each one that it is after."""
         before = self._earlier[index]
         comes_up = self._chance(index).about("chance").unit() * 100 < self._requirements[index].chance
         return comes_up and (before is None or self._holds(before))
@@ -97,6 +100,7 @@ class _Dealer:
 
 
 def _rooms_for(need: Sequence[Encounter], rooms: list[Placeholder], start: Point) -> list[Placeholder]:
+    """The rooms that fit one of the encounters in `need`, and are far enough from the start for that encounter."""
     return [
         room
         for each in need

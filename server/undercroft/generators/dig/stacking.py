@@ -22,7 +22,7 @@ from undercroft.library.source import Source
 
 GROUND = -1
 _SLACK = 0.02
-"""The share of a course's cells by which patterns may take its elements past their shares, all together."""
+"""How many cells patterns may lay beyond the elements' quotas, in total, as a fraction of the course's cells."""
 _WIDEST_GAP = 20
 _LEAST_ROWS = 4
 """No pattern is tried in fewer rows than this."""
@@ -41,6 +41,7 @@ class Laid(NamedTuple):
 
 class Stack:
     def __init__(self, build: Build[DigParams], column: Column, course: Course) -> None:
+        """Choose all the patterns of a course, which is a band of the column's rows, and list them in `laid`."""
         self._build, self._column, self._course = build, column, course
         self._inquiry, self._forced = build.inquiry("patterns"), build.forced("patterns")
         cells, weights = int(course.cells.sum()), column.planet.weights
@@ -51,6 +52,7 @@ class Stack:
         self.laid = list(self._fill())
 
     def _fill(self) -> Iterator[Laid]:
+        """Yield patterns from the top of the course down, with wider gaps when the recipe's `cover` is lower."""
         cover, rows = 100 if self._forced else self._build.params.cover, self._course.whole_rows
         row, slot = rows.start, 0
         while cover:
@@ -83,6 +85,7 @@ class Stack:
         return None
 
     def _entrants(self, depth: int) -> list[Entrant[Source]]:
+        """The patterns that may race at a depth, weighted by the planet's favour. A forced pattern races alone."""
         build, favour = self._build, self._column.planet.favour
         if self._forced:
             return [(1, 1, self._forced)]
@@ -90,6 +93,7 @@ class Stack:
         return [(key, weight * favour(key), source) for key, weight, source in pool.entrants]
 
     def _attempt(self, source: Source, chance: Chance, name: str, rows: range) -> Rejection | tuple[Laid, list[float]]:
+        """Try a pattern at the top of `rows`, changing nothing. Return it with the new `owed`, or why it fails."""
         pattern, width = cast("PatternFile", source.parsed.model), self._column.width
         needs_width, needs_rows = least_size(pattern)
         if needs_width > width:
@@ -135,6 +139,7 @@ class Stack:
 
 
 def least_size(pattern: PatternFile) -> tuple[int, int]:
+    """The least width and the fewest rows in which a pattern can be laid."""
     if pattern.form != "drawing":
         return 1, pattern.rows[0]
     rows = pattern.drawn_rows

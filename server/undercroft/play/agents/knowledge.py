@@ -76,7 +76,7 @@ class Knowledge:
         return self._ways_out & self.open
 
     def look(self) -> bool:
-        """Takes in what is visible now. Returns whether a new thing, actor or hunch calls for a new thought."""
+        """Takes in what is visible now. Returns whether a new thing, actor or hunch calls for a new plan."""
         walk = self._world.walk
         self.seen |= walk.visible
         self._refresh(walk.visible | (walk.remembered & ~self.cells))
@@ -96,11 +96,13 @@ class Knowledge:
                 self._refresh(union(bits.of(lock["cells"]) for lock in locks) & self.cells)
 
     def _refresh(self, cells: CellSet) -> None:
+        """Copies from the real level whether each of these cells is open, and whether it is diggable."""
         self.open = (self.open & ~cells) | (self._world.board.open & cells)
         if self.solid:
             self.solid = (self.solid & ~cells) | (self._world.board.diggable & cells)
 
     def _note_things(self) -> bool:
+        """Records the things on newly known cells. Returns whether any can be acted on, leads somewhere or is a pip."""
         bits, found = self._world.bits, self._unseen_cells & self.cells
         if not found:
             return False
@@ -113,6 +115,7 @@ class Knowledge:
         return any(self._world.walk.verb_for(thing) or leads(thing) or thing["kind"] == "pip" for thing in new)
 
     def _note_actors(self) -> bool:
+        """Updates `in_sight` and `sightings`. Returns whether an actor that is not neutral has just come into sight."""
         world, before = self._world, set(self.in_sight)
         self.in_sight = [
             each

@@ -14,6 +14,7 @@ _HISTOGRAM_BINS = 32
 
 
 def tidy(number: float) -> float:
+    """Rounds to six decimal places, and gives a whole number as an `int`."""
     rounded = round(number, 6)
     return int(rounded) if rounded == int(rounded) else rounded
 
@@ -34,6 +35,7 @@ def spread_of(counts: Mapping[float, int]) -> dict[str, Any]:
 
 class Distributions:
     def __init__(self, levels: Sequence[tuple[Example, Figures]] = ()) -> None:
+        """Counts the values of each figure by depth, and keeps the first few levels with each value as examples."""
         self.levels = Counter(depth for (_, depth), _ in levels)
         self._first = [example for example, _ in levels[:EXAMPLES_KEPT]]
         # Most figures of a level are 0, so those are counted by subtraction.
@@ -70,6 +72,7 @@ class Distributions:
         return {name: self._summary(name, by_depth) for name, by_depth in found.items()}
 
     def _without(self, name: str) -> list[Example]:
+        """The first few levels in which the figure is 0 or absent."""
         return self._zeros.get(name, self._first)
 
     def _summary(self, name: str, by_depth: dict[int, Counter[float]]) -> dict[str, Any]:

@@ -67,7 +67,7 @@ class Spots:
         return [(x, y), *self._nearest((x, y), most - 1)]
 
     def take(self, cells: Sequence[Point]) -> None:
-        """Uses up the cells of an offer, and those that are not `apart` from them."""
+        """Mark an offer's cells as used. No cell nearer to them than the distance `where.apart` is offered later."""
         for x, y in cells:
             self._free[y, x] = False
         if self._apart or len(cells) > 1:
@@ -96,6 +96,7 @@ class Spots:
         return at
 
     def _keep_clear_of(self, cells: Sequence[Point], distance: float) -> None:
+        """Mark these cells as used, and stop offering any cell that is less than `distance` from one of them."""
         left = self._left
         for index in np.flatnonzero(marked(self._free, cells, max(distance - 1e-6, 0))).tolist():
             if (place := bisect_left(left, index)) < len(left) and left[place] == index:
@@ -121,6 +122,7 @@ class Spots:
 
 
 def _of_places(build: Build[Params], reached: Mask, places: Sequence[Spot]) -> Mask:
+    """The cells in any named shape (room, corridor, dead-end) that also are secret or out-of-sight, if so named."""
     canvas = build.canvas
     bits = canvas.bits
     opened, start, tiles = bits.pack(reached), bits.bit(*canvas.start), build.palette.tiles.values()

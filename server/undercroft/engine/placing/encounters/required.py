@@ -70,7 +70,10 @@ def needs_of(build: Build[EncounterParams]) -> tuple[list[Need], list[Decision]]
 
 
 def _needs_once(build: Build[EncounterParams], decisions: list[Decision]) -> list[Need]:
-    """The needs that `once` requirements give this level. It also caps the encounters that such requirements name."""
+    """The needs that `once` requirements give this level. It raises an error for one that no level can hold.
+
+    It also keeps the encounters that they name from being placed for any other reason, and adds to `decisions`.
+    """
     needs: list[Need] = []
     plan = build.plan
     for dealt in build.run.once:
@@ -102,10 +105,12 @@ def _needs_once(build: Build[EncounterParams], decisions: list[Decision]) -> lis
 
 @kept()
 def _usable(plan: Plan[EncounterParams]) -> list[Encounter]:
+    """The encounters that the recipe could use, whatever their tags."""
     return plan.usable("encounters", Encounter, any_tags=True)
 
 
 def _dealt_text(dealt: DealtOnce, visit: int) -> str:
+    """The end of a sentence that says which depth got a `once` requirement, or that this run does not have it."""
     if dealt.level is None:
         return "comes once in some runs, and not in this one"
     return f"comes once a run, and is dealt to {'the first visit of ' if visit else ''}depth {dealt.level.depth}"
@@ -155,6 +160,10 @@ def by_weight(build: Build[EncounterParams], candidates: list[Encounter], chance
 def _forced_rooms(
     build: Build[EncounterParams], occupancy: Occupancy, encounter: Encounter, holding: list[Placeholder]
 ) -> list[Placeholder]:
+    """The rooms for a forced encounter: the one that the caller named, or those of `holding` that suit a forced link.
+
+    With neither a room nor a link named, any of `holding` will do. A named room that is missing or unfit is an error.
+    """
     assert build.force is not None
     room_id, link = build.force.room, build.force.link
     if room_id:
@@ -182,6 +191,7 @@ def _explained(
     choices: dict[Encounter, list[Placeholder]],
     matched: Sequence[tuple[Encounter, Placeholder]],
 ) -> list[Decision]:
+    """Tell the trace why a need got its encounter and room. `matched` has its pair, then later needs' pairs."""
     encounter, room = matched[0]
     rejected = list(need.excluded)
     for other in need.candidates[: need.candidates.index(encounter)]:
@@ -208,6 +218,8 @@ def _unmatched(
     choices: Sequence[dict[Encounter, list[Placeholder]]],
     allowed: dict[Encounter, int],
 ) -> ContentError:
+    """The error to raise when the needs cannot all be given rooms. It names the needs at fault, and a remedy."""
+
     def failure(culprits: Sequence[int], message: str, fix: str) -> ContentError:
         index, is_once = needs[culprits[-1]].position, needs[culprits[-1]].is_once
         code, key = ("does-not-fit", ()) if index is None else ("unmet-requirement", ("require", index))

@@ -20,6 +20,7 @@ class Placed(NamedTuple):
 
 class FeaturePlacer:
     def __init__(self, ground: Ground, site: MachineSite) -> None:
+        """Start on a site. If it has an `inside`, mark the open cells at its entrance in `ground` to stay open."""
         self._ground, self._site, self._bits = ground, site, ground.bits
         self._occupied = 0
         self.used = 0
@@ -50,10 +51,12 @@ class FeaturePlacer:
         return Placed(feature, cells)
 
     def _zone(self, feature: Feature) -> CellSet:
+        """The part of the site that a feature's `place` names: its `inside`, its `outside`, or else its own `cells`."""
         site = self._site
         return site.inside if "inside" in feature.place else site.outside if "outside" in feature.place else site.cells
 
     def _suiting(self, feature: Feature, zone: CellSet) -> CellSet:
+        """The free cells that meet a feature's `place` and `on`: floor of the zone, its walls, or the entrance."""
         ground, bits, place = self._ground, self._bits, feature.place
         cells = zone & ground.plain & ~ground.doorways & ~self._occupied
         if "doorway" in place:
@@ -72,12 +75,14 @@ class FeaturePlacer:
 
     @cached_property
     def _rings(self) -> list[CellSet]:
+        """The site's cells, grouped by their walking distance from its entrance, nearest first."""
         site = self._site
         return list(self._bits.rings(site.entrance, site.entrance | site.cells | site.inside | site.outside))
 
     def _choose(
         self, feature: Feature, suiting: CellSet, blocking: Tile | None, size: Point, chance: Chance
     ) -> list[OneCell]:
+        """Pick a feature's cells at random from `suiting`. A `blocking` tile is laid on each as it is picked."""
         ground, bits = self._ground, self._bits
         wanted = chance.between(feature.count, "count")
         if feature.share is not None:
@@ -109,6 +114,7 @@ class FeaturePlacer:
         return cells
 
     def _sight_suits(self, feature: Feature, cell: OneCell) -> bool:
+        """Whether a cell meets the feature's `in-sight` or `out-of-sight`, if any, as seen from the site's entrance."""
         if "in-sight" not in feature.place and "out-of-sight" not in feature.place:
             return True
         bits = self._bits
@@ -132,7 +138,10 @@ class FeaturePlacer:
     def _wander(
         self, feature: Feature, zone: CellSet, suiting: CellSet, chance: Chance, *, fills: bool
     ) -> list[OneCell]:
-        """Take random floor wherever that cuts off nothing needed. With `fills`, floor that is cut off goes too."""
+        """Choose cells at random for a feature, so that the floor left over still joins every cell that is needed.
+
+        That floor is marked to stay open. With `fills`, the floor that the chosen cells cut off is returned with them.
+        """
         ground, bits = self._ground, self._bits
         left = zone & ground.plain & ~ground.doorways
         needed = left & (ground.kept | self._occupied | bits.beside(ground.open & ~left))
