@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from undercroft.core.problems import quoted
 from undercroft.library.changes import Changes
 from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
@@ -22,7 +21,7 @@ from undercroft.library.models.fields import (
 from undercroft.library.models.schema import CandidateFile
 
 FIELD = re.compile(r"\{([^{}]*)\}")
-_STRAY_BRACE = re.compile(r"\w*[{}]\w*")
+_FIELD_OR_HALF = re.compile(r"\{[^{}]*\}|\{(\w+)|(\w+)\}")
 OF_THE_REVEALED = ("name", "role", "depth", "place", "motive", "scheme", "goal")
 """The fields that every clue's text may use. They are about the agent whom it reveals."""
 
@@ -30,10 +29,14 @@ OF_THE_REVEALED = ("name", "role", "depth", "place", "motive", "scheme", "goal")
 def _with_fields(*more: str) -> AfterValidator:
     known = (*OF_THE_REVEALED, *more)
 
-    def checked(lines: list[str]) -> list[str]:
+    def with_both_braces(found: re.Match[str]) -> str:
+        """Turn `{depth` or `depth}` into `{depth}`. A lone brace beside any other word is just text."""
+        word = found[1] or found[2]
+        return f"{{{word}}}" if word in known else found[0]
+
+    def checked(typed: list[str]) -> list[str]:
+        lines = [_FIELD_OR_HALF.sub(with_both_braces, line) for line in typed]
         for line in lines:
-            if stray := _STRAY_BRACE.search(FIELD.sub(" ", line)):
-                raise ValueError(f"has a brace without its partner, in {quoted(stray[0])}")
             fields = FIELD.findall(line)
             if unknown := [field for field in fields if field not in known]:
                 raise ValueError(f"has the field {{{unknown[0]}}}, which is none of {', '.join(known)}")
