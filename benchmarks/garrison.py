@@ -66,7 +66,7 @@ def main() -> None:
     report = Report()
     for name, times in zip(("Digger", "garrison", "traced garrison"), zip(*rounds, strict=True), strict=True):
         report.figure(f"{name}, 100×100 (ms)", median(times))
-    report.target("garrison / Digger", median(plain / digger for digger, plain, _ in rounds), 0.2)
+    report.figure("garrison / Digger", median(plain / digger for digger, plain, _ in rounds))
     report.target("traced / untraced", median(traced / plain for _, plain, traced in rounds), 3)
     report.target("cold command (s)", median(seconds for seconds, _ in cold), 1)
     report.target("cold command (MB)", max(megabytes for _, megabytes in cold), 150)

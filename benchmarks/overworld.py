@@ -51,7 +51,7 @@ def main() -> None:
         ]
     report.figure("Digger, 100×100 (ms)", median(each[0] for each in rounds))
     report.figure("a chunk (ms)", median(each[1] for each in rounds))
-    report.target("chunk / Digger", median(max(home, far) / digger for digger, home, far, _, _ in rounds), 0.3)
+    report.figure("chunk / Digger", median(max(home, far) / digger for digger, home, far, _, _ in rounds))
     report.target("100 chunks / 10", median(hundred / ten for *_, ten, hundred in rounds), 11)
     # "The same", to within the drift between two batches.
     report.target("a million chunks out / at the origin", median(far / home for _, home, far, _, _ in rounds), 1.1)

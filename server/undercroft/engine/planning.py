@@ -59,6 +59,7 @@ def plan_for(library: Snapshot, recipe_id: str, overrides: Mapping[str, Any]) ->
     source = recipes[recipe_id]
     if problems := all_errors(library).get(source.ref):
         raise ContentError("broken-recipe", f"{problems[0]} {problems[0].fix}", problems)
+    _refuse_odd_overrides(library, source, overrides)
     plan = _plan(library, source, overrides)
     if isinstance(plan, list):
         raise _bad_option(plan[0], source, overrides)
@@ -107,8 +108,6 @@ def _params_of(source: Source, overrides: Mapping[str, Any]) -> Params | list[Pr
 
 @kept(256, key=lambda source, overrides: (source.ref, repr(sorted(overrides.items()))))
 def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Plan[Params] | list[Problem]:
-    assert source.parsed.data is not None
-    _refuse_odd_overrides(library, source.parsed.data, overrides)
     params = _params_of(source, overrides)
     if isinstance(params, list):
         return params
@@ -121,7 +120,8 @@ def _plan(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> Pl
     palette = library.palette(Roles.of(params.roles))
     if problems or palette is None:
         return problems
-    plan = Plan(library, source, generator, steps, params, palette)
+    original = _plan(library.original, source, overrides) if library.original else None
+    plan = Plan(library, source, generator, steps, params, palette, original if isinstance(original, Plan) else None)
     return [
         *generator.errors(plan),
         *(problem for step in dict.fromkeys(steps) for problem in step.errors(plan)),
@@ -148,14 +148,16 @@ def _role_errors(library: Snapshot, source: Source, params: Params, makers: Sequ
             yield source.error("missing-role", message, fix, key=("steps" if maker.SORT == "step" else "generator",))
 
 
-def _refuse_odd_overrides(library: Snapshot, recipe: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
+@kept(256, key=lambda source, overrides: (source.ref, *overrides))
+def _refuse_odd_overrides(library: Snapshot, source: Source, overrides: Mapping[str, Any]) -> None:
     """Refuse overrides that the schema would allow, but that no caller can have meant."""
+    recipe = source.parsed.data or {}
     for path in overrides:
         head, _, rest = path.partition(".")
         if head in ("generator", "format"):
             raise RequestError("bad-option", f"The option '{head}' cannot be overridden. Use another recipe.")
         if head == "mix" and rest:
-            models = (source.parsed.model for source in library.folder("encounters").values())
+            models = (each.parsed.model for each in library.folder("encounters").values())
             known = {*recipe.get("mix", ()), *(m.category for m in models if isinstance(m, EncounterFile))}
             if (category := rest.partition(".")[0]) not in known:
                 message = f"The option {quoted(path)} names no category. {did_you_mean(category, known)}"

@@ -65,6 +65,8 @@ class Snapshot(Keeper):
         self.sources: Mapping[str, Source] = {s.ref: s for s in sorted(sources, key=lambda s: s.ref)}
         self.picture = picture
         self._drafts: list[Source] = []
+        self.original: Snapshot | None = None
+        """The snapshot that this one was drafted from, if the drafts only replace prefabs. Its work is reused."""
 
     def __reduce__(self) -> tuple[type["Snapshot"], tuple[list[Source], Source | None]]:
         return Snapshot, (list(self.sources.values()), self.picture)
@@ -81,6 +83,9 @@ class Snapshot(Keeper):
                 sources[ref] = draft_source(ref, draft)
         drafted = Snapshot(sources.values(), self.picture)
         drafted._drafts = [sources[ref] for ref in drafts if ref in sources]
+        replaced = [self.sources.get(ref) if ref in sources else None for ref in drafts]
+        if not self.original and all(each and isinstance(each.parsed.model, PrefabFile) for each in replaced):
+            drafted.original = self
         return drafted
 
     def forget(self) -> None:
@@ -192,9 +197,12 @@ class Snapshot(Keeper):
         A disabled prefab is unfinished work, so only a malformed one counts.
         """
         found = [] if MANIFEST in self.sources else [_NO_MANIFEST]
+        refs = sorted({*self.original._doubtful, *(each.ref for each in self._drafts)}) if self.original else None
+        suspects = [self.sources[ref] for ref in refs or self.sources]
         for folder, kind in kinds().items():
-            found += kind.joint_errors(self.folder(folder), self)
-        for source in self.sources.values():
+            if any(source.folder == folder for source in suspects):
+                found += kind.joint_errors(self.folder(folder), self)
+        for source in suspects:
             found += source.parsed.problems
             spec = source.parsed.model
             if spec and (not isinstance(spec, CandidateFile) or spec.enabled):
@@ -203,6 +211,15 @@ class Snapshot(Keeper):
         for problem in found:
             by_ref.setdefault(problem.file.removesuffix(".toml"), []).append(problem)
         return by_ref
+
+    @cached_property
+    def _doubtful(self) -> list[str]:
+        """The refs of the files that have errors or a `key`.
+
+        What one prefab holds gives no other file an error, except by a shared key or its folder's `joint_errors`.
+        """
+        sources = self.sources.items()
+        return [ref for ref, source in sources if ref in self.errors or getattr(source.parsed.model, "key", None)]
 
     def own_errors(self, source: Source, spec: File) -> list[Problem]:
         """The errors of a well-formed file, enabled or not, apart from its folder's `joint_errors`."""

@@ -47,10 +47,15 @@ class BackgroundCheck:
         if self._thread:
             self._thread.join(_STOP_SECONDS)
 
+    def _resumes_at(self, deadline: float) -> float:
+        """The deadline does not hold while someone draws, since one level of the check would hold up a stroke."""
+        workspace = self._workspace
+        return max(min(workspace.last_asked + _QUIET_SECONDS, deadline), workspace.last_drafted + _QUIET_SECONDS)
+
     def _work(self, library: Snapshot) -> None:
         def pause() -> None:
             deadline = monotonic() + _LONGEST_PAUSE_SECONDS
-            while monotonic() < min(self._workspace.last_asked + _QUIET_SECONDS, deadline):
+            while monotonic() < self._resumes_at(deadline):
                 if library is not self._wanted or self._closed.wait(0.05):
                     break
             if library is not self._wanted or self._closed.is_set():

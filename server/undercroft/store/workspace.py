@@ -54,8 +54,8 @@ class Workspace:
         self._store_is_down = False
         self._watched = False
         self._drafted: Memo[Snapshot] = Memo(8, on_forget=Snapshot.forget)
-        self.last_asked = 0.0
-        """This is when someone last asked for a level or about a draft, by the monotonic clock."""
+        self.last_asked = self.last_drafted = 0.0
+        """When someone last asked for a level or about a draft, and about a draft alone, by the monotonic clock."""
 
     @property
     def is_away(self) -> bool:
@@ -98,6 +98,7 @@ class Workspace:
         self.last_asked = monotonic()
         if not drafts:
             return library
+        self.last_drafted = self.last_asked
         key = library, json.dumps(drafts)
         return self._drafted.get(key, lambda: library.with_drafts(drafts))
 

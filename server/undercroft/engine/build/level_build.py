@@ -158,8 +158,7 @@ def failure_prefix(seed: str, depth: int) -> str:
 def forced_source(plan: Plan[Params], ref: str) -> Source:
     """The file to force into a level. It may be disabled, but not broken."""
     library = plan.library
-    known = [ref for ref, source in library.sources.items() if source.folder in plan.folders]
-    if ref not in known:
+    if ref not in library.sources or library.sources[ref].folder not in plan.folders:
         if ref in library.sources:
             message = (
                 f"This {plan.generator.name} recipe uses no {library.sources[ref].folder}, so it cannot show {ref}."
@@ -171,6 +170,7 @@ def forced_source(plan: Plan[Params], ref: str) -> Source:
                 f"Add the step '{step}' to its `steps`." if step else "Choose or add a recipe of a generator that does."
             )
             raise RequestError("bad-force", f"{message} {fix}")
+        known = [name for name, source in library.sources.items() if source.folder in plan.folders]
         raise RequestError("bad-force", f"There is no {quoted(ref)} to force. {did_you_mean(ref, known)}")
     source = library.sources[ref]
     if isinstance(spec := source.parsed.model, CandidateFile) and not isinstance(spec, PrefabFile):

@@ -44,10 +44,13 @@ class Plan(Keeper, Generic[P_co]):
         steps: Sequence[Maker],
         params: P_co,
         palette: Palette,
+        original: "Plan[P_co] | None" = None,
     ) -> None:
         super().__init__()
         self.library, self.source, self.generator = library, source, generator
         self.params, self.palette = params, palette
+        self._original = original
+        """The same plan in the library's `original`, if it has one."""
         makers = [generator, *steps]
         self.folders = with_pieces(folder for maker in makers for folder in maker.folders)
         self.folders += ("plots",) if generator.is_enclosed else ()
@@ -104,6 +107,8 @@ class Plan(Keeper, Generic[P_co]):
         return [prefab for prefab in prefabs if isinstance(prefab, kind)]
 
     def compiled(self, source: Source) -> Prefab:
+        if self._original and self._original.library.sources.get(source.ref) is source:
+            return self._original.compiled(source)
         prefab = self._compiled.get(source) or self.library.prefab(source, self.palette)
         assert prefab is not None
         return self._compiled.setdefault(source, prefab)
@@ -149,14 +154,28 @@ class Plan(Keeper, Generic[P_co]):
     @kept(4096)
     def _pool(self, folder: str, depth: int, flags: frozenset[str]) -> Pool[Any]:
         pool: Pool[Any] = Pool([], [])
-        progress = self.progress(depth)
-        for source in self.library.folder(folder).values():
-            if rejection := self.exclusion(source, depth, flags):
-                pool.excluded.append(rejection)
-            elif isinstance(spec := source.parsed.model, CandidateFile):
-                candidate = self.compiled(source) if isinstance(spec, PrefabFile) else source
-                pool.entrants.append((key_of(spec.key or source.id), slide(spec.weight, progress), candidate))
+        for entry in self._entries(folder, depth, flags).values():
+            if isinstance(entry, Rejection):
+                pool.excluded.append(entry)
+            else:
+                pool.entrants.append(entry)
         return pool
+
+    @kept(64)
+    def _entries(self, folder: str, depth: int, flags: frozenset[str]) -> dict[Source, Entrant[Any] | Rejection]:
+        """Each stroke in the editor makes a new plan, which works out only the draft's entry again."""
+        original = self._original
+        known = original._entries(folder, depth, flags) if original and original.errors == self.errors else {}
+        sources = self.library.folder(folder).values()
+        return {source: known.get(source) or self._entry(source, depth, flags) for source in sources}
+
+    def _entry(self, source: Source, depth: int, flags: frozenset[str]) -> Entrant[Any] | Rejection:
+        if rejection := self.exclusion(source, depth, flags):
+            return rejection
+        spec = source.parsed.model
+        assert isinstance(spec, CandidateFile)
+        candidate = self.compiled(source) if isinstance(spec, PrefabFile) else source
+        return key_of(spec.key or source.id), slide(spec.weight, self.progress(depth)), candidate
 
 
 def with_pieces(folders: Iterable[str]) -> tuple[str, ...]:
