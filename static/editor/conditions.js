@@ -1,4 +1,4 @@
-// Keys that count only while another key has certain values. A schema states that in a key's `x-when`.
+// Some keys count only while another key has certain values. A schema states that in the key's `x-when`.
 
 /** @typedef {import("../lib/types.js").Data} Data */
 /** @typedef {import("./form/schema.js").Schema} Schema */
@@ -14,7 +14,7 @@ export function isInUse(schema, key, data) {
 }
 
 /**
- * The keys that a form leaves out. One that has a value stays, so that it can be cleared.
+ * Gives the keys that a form leaves out. One that has a value stays, so that it can be cleared.
  * @param {Schema} schema
  * @param {Data | null} data
  */

@@ -2,7 +2,7 @@ import { h } from "../lib/ui/dom.js";
 import { idleKeys } from "./conditions.js";
 import { Form } from "./form/form.js";
 
-/** A file that is all form: a table, a recipe, or the library's tiles and things. */
+/** Edits a file that is all form, such as a table, a recipe, or the library's tiles and things. */
 export class FormEditor {
   label = "Form";
   side = null;

@@ -5,7 +5,7 @@ import { ImpactReport } from "../survey/views/impact-report.js";
 /** @typedef {import("../lib/types.js").Recipe} Recipe */
 
 /**
- * The draft against the saved library, at every depth unless told otherwise. Closing the dialog stops the work.
+ * Compares the levels of the draft with those of the saved library. Closing the dialog stops the work.
  * @param {import("./saving/draft.js").Draft} draft
  * @param {Recipe[]} recipes those that may use the file
  * @param {string} first the id of the one to start with

@@ -1,4 +1,4 @@
-// The editor for any one file of the library.
+// This page edits any one file of the library.
 
 import { acceptDrops } from "../import/drop.js";
 import { ApiError, editorUrl, get, messageOf, post } from "../lib/api.js";
@@ -60,7 +60,7 @@ function previewFor(draft, address, vocabulary) {
 
 class EditorPage {
   #banner = h("div", { class: "banner", role: "status" });
-  /** @type {number | null} When the oldest edit that has not been inspected was made. */
+  /** @type {number | null} This is when the oldest edit that awaits inspection was made. */
   #waitingSince = null;
   address = new EditorAddress();
   /** @type {import("../lib/types.js").Recipe[]} */

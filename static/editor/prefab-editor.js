@@ -15,7 +15,7 @@ const LEADING = ["name", "form", "category", "set", "weight", "depth", "tags", "
 const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size", "things", "locks", "triggers", "exit_order"];
 const WIRING = ["triggers", "locks", "things", "exit_order"];
 
-/** A file with a drawing: the canvas, and the forms beside it. */
+/** Edits a file that has a drawing, with the canvas and the forms beside it. */
 export class PrefabEditor {
   label = "Draw";
 
@@ -97,12 +97,12 @@ export class PrefabEditor {
     return this.board.link !== null || this.board.tool === "room";
   }
 
-  /** The room and link to ask the server about. */
+  /** Gives the room and link to ask the server about. */
   get focus() {
     return { room: this.board.room, link: this.board.link };
   }
 
-  /** For when the library around the draft has changed. */
+  /** Shows everything anew, after the library around the draft has changed. */
   refresh() {
     this.board.set({});
     for (const form of Object.values(this.forms)) form.refresh(true);
@@ -116,7 +116,7 @@ export class PrefabEditor {
   }
 
   /**
-   * Says whether it could point at it.
+   * Points at a problem, and says whether it could.
    * @param {Problem} problem
    */
   reveal(problem) {

@@ -2,7 +2,7 @@ import { fill, h, prose } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Problem} Problem */
 
-/** What `check` says of the draft. */
+/** Lists what `check` says of the draft. */
 export class ProblemsPanel {
   element = h("ul", { class: "problems", "aria-label": "Problems" });
   #shown = "";

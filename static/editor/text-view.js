@@ -3,7 +3,7 @@ import { fill, h } from "../lib/ui/dom.js";
 
 const PAUSE_MS = 800;
 
-/** The file as TOML, with the lines that have problems marked. */
+/** Shows the file as TOML, with the lines that have problems marked. */
 export class TextView {
   #gutter = h("div", { class: "gutter", "aria-hidden": "true" });
   /** @type {import("../lib/types.js").Problem[]} */
@@ -56,7 +56,7 @@ export class TextView {
   }
 
   /**
-   * With the caret where the change is, as after an undo.
+   * Replaces the text, and puts the caret where the change is, as after an undo.
    * @param {string} text
    */
   #setText(text) {

@@ -203,3 +203,11 @@ def test_undoing_any_actions_gives_the_first_bytes_and_redoing_them_the_last(ben
     steps, undone = repeat("Undo", "Control+z")
     assert (steps > 10, undone, last != first) == (True, first, True)
     assert repeat("Redo", "Control+y") == (steps, last)
+
+
+def test_a_floor_can_be_resized_further_than_an_encounter(bench):
+    write_library(bench.folder, {"floors/hall": {"grid": "@..", "legend": {"@": {"start": True}}}})
+    for ref, most in (("floors/hall", "512"), ("encounters/nook", "256")):
+        bench.open(f"edit/{ref}")
+        bench.click("Resize")
+        expect(bench.page.locator("dialog").get_by_label("Width")).to_have_attribute("max", most)

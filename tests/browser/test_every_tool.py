@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from tests.support.libraries import MANIFEST, link, manifest, room, write_library
 from undercroft.library.kind import kinds
+from undercroft.library.source import Source
+from undercroft.store.text.rewriting import with_data
 
 CELLS = {(1, 1): ".", (2, 1): ".", (3, 1): ".", (1, 2): ".", (2, 2): ",", (3, 2): "#"}
 ROOMS = [room("den", (5, 1, 3, 2), link("west", 0)), room("far", (2, 7, 2, 2), link("east", 1))]
@@ -21,6 +23,7 @@ BENCH_LENGTH = 2
 STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 OUTCOME_OF_SAVE = """() => document.querySelector(".toast.failed, .state:not(.dirty)")?.textContent"""
 CAN_UNDO = """document.querySelector("[aria-label=Undo]:enabled") !== null"""
+STASHED = """ref => Object.values(localStorage).map(JSON.parse).find(each => each.ref === ref)?.now.data"""
 TOOLBAR = """[...document.querySelectorAll(".easel .toolbar button")].map(button => {
     const {x, y, width, height} = button.getBoundingClientRect();
     return [button.ariaLabel, [x + width / 2, y + height / 2]];
@@ -80,6 +83,11 @@ def carried_thing(before, to):
     return after if facing == "south" else after | {"props": {"facing": facing}}
 
 
+def with_cells(data):
+    rows = enumerate(data["grid"].split("\n"))
+    return data | {"grid": {(x, y): glyph for y, row in rows for x, glyph in enumerate(row) if glyph != " "}}
+
+
 class Trial:
     """One file in the editor. A check does something in the page, and changes `expected` to match."""
 
@@ -119,9 +127,15 @@ class Trial:
     def saved(self):
         self.bench.keys("Control+s")
         assert self.bench.page.wait_for_function(OUTCOME_OF_SAVE).json_value() == "Saved", self.ref
-        data = self.bench.file(self.ref)
-        rows = enumerate(data["grid"].split("\n"))
-        return data | {"grid": {(x, y): glyph for y, row in rows for x, glyph in enumerate(row) if glyph != " "}}
+        return with_cells(self.bench.file(self.ref))
+
+    def as_it_would_be_saved(self):
+        """Merges the draft into the file as a save does. A real save costs the page and the server far more."""
+        path = f"{self.ref}.toml"
+        current = Source(path, (self.bench.folder / path).read_bytes())
+        parsed = with_data(current, self.bench.page.evaluate(STASHED, self.ref)).parsed
+        assert parsed.problems == (), self.ref
+        return with_cells(parsed.data)
 
     def select(self):
         self.bench.keys("m")
@@ -359,7 +373,7 @@ def test_every_tool_works_on_every_kind_of_drawing(bench):
     # A pattern's rank 1 must not be taken for this shared glyph, which faces one way.
     library = manifest({"bench": {"size": [BENCH_LENGTH, 1]}}, legend=MANIFEST["legend"] | {"1": {"thing": "sign"}})
     write_library(bench.folder, library | {trial.ref: trial.document() for trial in trials})
-    # Without a recipe, no time goes into the live preview.
+    # Without a recipe, little time goes into the live preview.
     (bench.folder / "recipes" / "keep.toml").unlink()
     for trial in trials:
         toolbar = trial.open()
@@ -373,7 +387,8 @@ def test_every_tool_works_on_every_kind_of_drawing(bench):
             bench.keys("Escape", *["Control+z"] * edits)
             assert not bench.page.evaluate(CAN_UNDO), f"{trial.ref}: {run.__name__}"
             bench.keys(*["Control+y"] * edits)
-            assert trial.saved() == trial.expected, f"{trial.ref}: {run.__name__}"
+            result = trial.saved() if run is checks[-1][0] else trial.as_it_would_be_saved()
+            assert result == trial.expected, f"{trial.ref}: {run.__name__}"
             # The next check starts from what these leave, so it also fails if they leave anything else.
             bench.keys(*["Control+z"] * edits)
         assert trial.saved() == trial.start, trial.ref

@@ -10,7 +10,7 @@ import { drawnBox, EARTH, grown, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf 
 /** @typedef {{side: import("./sheet.js").Side, at: number, width: number, tunnel: Rect}} Suggestion */
 /** @typedef {{rect: Rect, links: (Omit<Suggestion, "tunnel"> & {id: string})[], tunnels: Rect[]}} SuggestedRoom */
 /**
- * @typedef {object} Slot A rectangle that takes a piece.
+ * @typedef {object} Slot It is a rectangle that takes a piece.
  * @property {string} name
  * @property {Rect} rect
  * @property {string[]} pieces
@@ -19,7 +19,7 @@ import { drawnBox, EARTH, grown, isDrawable, MOST_CELLS_A_SIDE, sheetOf, textOf 
  * @property {{id: string | null, glyph: string, color: string | null, at: Point, size: Point}[]} things
  */
 /**
- * @typedef {object} Inspection What the server says of the draft. It may be one edit behind.
+ * @typedef {object} Inspection It is what the server says of the draft, and may be one edit behind.
  * @property {import("../../lib/types.js").Problem[]} problems
  * @property {Point[]} [walls]
  * @property {{fault: string | null, links: {tunnel: Rect, fault: string | null}[]}[]} [rooms]
@@ -36,7 +36,7 @@ const SPARE_CELLS = 3;
 const LEAST_CANVAS = [14, 11];
 const LEAST_FLOOR_CANVAS = [36, 24];
 
-/** What the canvas, the tools and the panels share: the sheet, and what is chosen on it. */
+/** The board holds what the canvas, the tools and the panels share: the sheet, and what is chosen on it. */
 export class Board {
   sheet = sheetOf("");
   tool = "brush";
@@ -44,13 +44,13 @@ export class Board {
   filled = true;
   /** @type {Rect | null} */
   selection = null;
-  /** @type {{under: Sheet, block: Sheet} | null} The selection once it has been moved, with what it covers. */
+  /** @type {{under: Sheet, block: Sheet} | null} A selection that has been moved floats over what it covers. */
   floating = null;
   /** @type {number | null} */
   room = null;
   /** @type {number | null} */
   link = null;
-  /** @type {string | null} The encounter being tried in the chosen room. */
+  /** @type {string | null} This encounter is being tried in the chosen room. */
   trial = null;
   /** @type {Point | null} */
   hover = null;
@@ -62,7 +62,7 @@ export class Board {
   possibleRooms = null;
   /** @type {Suggestion | null} */
   suggested = null;
-  /** @type {import("../../lib/types.js").Problem | null} The problem being pointed at. */
+  /** @type {import("../../lib/types.js").Problem | null} This problem is being pointed at. */
   problem = null;
   /** @type {(() => void)[]} */
   #listeners = [];
@@ -77,12 +77,12 @@ export class Board {
     this.isPiece = draft.ref.startsWith("pieces/");
     this.hasRooms = Boolean(installed.kinds[draft.ref.split("/")[0]]?.has_rooms);
     const inks = installed.kinds[draft.ref.split("/")[0]]?.inks ?? {};
-    /** If there are any, they are all that it is painted with. */
+    /** A drawing that has inks is painted with nothing else. */
     this.inks = Object.keys(inks).length ? inks : null;
     /** @type {import("../../lib/types.js").Vocabulary} An ink means nothing else, whatever the library makes of its glyph. */
     this.vocabulary = this.inks ? { ...vocabulary, tiles: {}, things: {}, legend: {}, moves: 4 } : vocabulary;
     this.hasThings = "things" in schema.properties;
-    /** @type {number} The most cells that a side of this kind of drawing may have. */
+    /** @type {number} No side of this kind of drawing may have more cells. */
     this.mostSide = schema.properties.width?.maximum ?? MOST_CELLS_A_SIDE;
     this.#read();
     draft.onChange((by) => {
@@ -107,18 +107,18 @@ export class Board {
     return this.link === null ? undefined : this.chosenRoom?.links?.[this.link];
   }
 
-  /** The side of a quadrant, which its cells may overrun. */
+  /** Gives the side of a quadrant, which its cells may overrun. */
   get size() {
     const size = this.draft.data?.size;
     return Number.isInteger(size) ? Math.max(1, Math.min(MOST_CELLS_A_SIDE, size)) : 1;
   }
 
-  /** @returns {Point} The width and height of what can be drawn on. */
+  /** @returns {Point} Gives the width and height of what can be drawn on. */
   get extent() {
     return this.isQuadrant ? [this.size, this.size] : [this.sheet.width, this.sheet.height];
   }
 
-  /** Whether the draft has the shape that a canvas needs. A drawing in inks has no `grid` until its first stroke. */
+  /** Says whether the draft can be shown on a canvas. A drawing in inks has no `grid` until its first stroke. */
   get isDrawable() {
     const { data } = this.draft;
     return isDrawable(data && this.inks ? { grid: "", ...data } : data);
@@ -162,7 +162,7 @@ export class Board {
   }
 
   /**
-   * The draft's data as it would be with that sheet.
+   * Gives the draft's data as it would be with that sheet.
    * @param {Sheet} sheet
    * @param {import("../../lib/types.js").Data} more other keys to change with it
    * @returns {import("../../lib/types.js").Data}
@@ -190,7 +190,7 @@ export class Board {
     return this.sheet.cells[y]?.[x] ?? EARTH;
   }
 
-  /** Those that the server knows of, and that have not been painted over since. */
+  /** Gives the slots that the server knows of, and that have not been painted over since. */
   get slots() {
     const { legend } = this.vocabulary;
     const pieceAt = (/** @type {Point} */ cell) =>

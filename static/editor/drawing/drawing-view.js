@@ -25,7 +25,7 @@ const GUIDES = {
   inked: "What is not painted stays ground.",
 };
 
-/** The canvas with its tools and palette. Painting changes only the draft, and never waits for the server. */
+/** Shows the canvas with its tools and palette. Painting changes only the draft, and never waits for the server. */
 export class DrawingView {
   #status = h("output", { class: "status" });
   #guide = h("span", { class: "hint" });

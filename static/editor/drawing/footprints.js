@@ -1,4 +1,4 @@
-// The cells that things cover, and how they keep those when the drawing is moved or turned.
+// These functions find the cells that things cover, and keep those right when the drawing is moved or turned.
 import { isTable } from "../../lib/json.js";
 import { holds } from "./sheet.js";
 
@@ -37,7 +37,7 @@ export function pinnedIn(floor, vocabulary) {
 }
 
 /**
- * A floor's `things` after an edit of its sheet. Those that stay keep their order, and copies come last.
+ * Gives a floor's `things` after an edit of its sheet. Those that stay keep their order, and copies come last.
  * @param {Data[]} things
  * @param {Pinned[]} before
  * @param {Pinned[]} after
@@ -55,7 +55,7 @@ export function withPinned(things, before, after) {
 }
 
 /**
- * The changed block, with the glyph of each big thing at what has become its top left cell.
+ * Gives the changed block, with the glyph of each big thing at what has become its top left cell.
  * @param {Sheet} block
  * @param {(sheet: Sheet) => Sheet} change
  * @param {(glyph: string) => Point} sizeOfGlyph

@@ -4,7 +4,7 @@ import { EARTH } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Data} Data */
 /**
- * @typedef {object} Look How one glyph is shown in the editor.
+ * @typedef {object} Look It says how one glyph is shown in the editor.
  * @property {string} ground the colour of its tile
  * @property {string | null} ink the colour of its glyph, if it is more than a tile
  * @property {string} label
@@ -51,7 +51,7 @@ function labelOf({
 }
 
 /**
- * Every glyph that the drawing can use. As in the format, later ones hide earlier ones.
+ * Gives the look of every glyph that the drawing can use. As in the format, later ones hide earlier ones.
  * @param {import("../../lib/types.js").Vocabulary} vocabulary
  * @param {Data | null} data
  */

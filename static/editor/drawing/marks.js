@@ -1,11 +1,11 @@
-// A floor's marks: names for cells, on which its `things` may stand.
+// A floor's marks are names for cells, on which its `things` may stand.
 import { thingsOf } from "./footprints.js";
 import { freeId } from "./sheet.js";
 
 /** @typedef {import("../../lib/types.js").Data} Data */
 
 /**
- * The marks that a legend's entries give.
+ * Lists the marks that a legend's entries give.
  * @param {{legend?: Record<string, Data>}} holder
  * @returns {string[]}
  */

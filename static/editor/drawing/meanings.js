@@ -1,4 +1,4 @@
-// What glyphs stand for, and how cells keep that when they go to another prefab or are turned.
+// These functions keep the meaning of cells when they go to another prefab or are turned.
 import { isTable } from "../../lib/json.js";
 import { sizeOf, thingsOf, withFootprintsKept } from "./footprints.js";
 import { marksOf, withOwnMarks } from "./marks.js";
@@ -9,7 +9,7 @@ import { EARTH, sheetOf, textOf } from "./sheet.js";
 /** @typedef {import("../../lib/types.js").Vocabulary} Vocabulary */
 /** @typedef {import("./sheet.js").Sheet} Sheet */
 /**
- * @typedef {object} Meanings All that some cells may turn into.
+ * @typedef {object} Meanings It holds all that some cells may turn into.
  * @property {string[]} glyphs
  * @property {Record<string, Data>} legend wherever the entry comes from
  * @property {Data[]} vary
@@ -32,7 +32,7 @@ export function spareGlyph(isFree) {
 const ownLegend = (data) => (isTable(data.legend) ? data.legend : {});
 
 /**
- * Every glyph that has an entry in this prefab: its own, then the shared ones, then the tiles.
+ * Gives every glyph that has an entry in this prefab: its own, then the shared ones, then the tiles.
  * @param {Data} data
  * @param {Vocabulary} vocabulary
  * @returns {Record<string, Data>}
@@ -52,7 +52,7 @@ function facingOf(entry, { things }) {
 }
 
 /**
- * The same for entries that mean the same, however they are written.
+ * Gives a text that is equal for entries that mean the same, however they are written.
  * @param {Data | undefined} entry
  * @param {Vocabulary} vocabulary
  */
@@ -125,7 +125,7 @@ export function adopted(brought, data, vocabulary) {
 }
 
 /**
- * The keys to change in a prefab for it to have this legend and these rules.
+ * Gives the keys to change in a prefab for it to have this legend and these rules.
  * @param {Data} data
  * @param {{legend: Data, vary: Data[]}} wanted
  */
@@ -198,7 +198,7 @@ export function turned(block, change, { rest, data, vocabulary }) {
 }
 
 /**
- * The entry itself, if nothing in it turns.
+ * Gives a legend entry after a turn or a flip. That is the entry itself, if nothing in it turns.
  * @param {Data} entry
  * @param {Map<string, string>} sides
  * @param {Vocabulary} vocabulary
@@ -213,7 +213,7 @@ function turnedEntry(entry, sides, vocabulary) {
 }
 
 /**
- * Where each side is afterwards, as a compass that undergoes the change shows.
+ * Finds where each side is after a change, by applying the change to a compass.
  * @param {(sheet: Sheet) => Sheet} change
  */
 function sidesAfter(change) {

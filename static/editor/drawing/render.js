@@ -15,7 +15,7 @@ const GOOD = "#56d364";
 const SEVERITY = { error: "#ff5c57", warning: "#f0a040" };
 
 /**
- * The cells as they are to be shown, and a sketch of all that `render` reads.
+ * Gives the cells as they are to be shown, and a sketch of all that `render` reads.
  * @param {Board} board
  * @param {Looks} looks
  */
@@ -77,7 +77,7 @@ export function render(painter, board, { width, height, slots, cells }, wallColo
 }
 
 /**
- * What each cell looks like, with a piece in each of the slots, and which earth will become wall.
+ * Works out what each cell looks like, with a piece in each of the slots, and which earth will become wall.
  * @param {Board} board
  * @param {import("./sheet.js").Sheet} sheet
  * @param {import("./board.js").Slot[]} slots
@@ -124,7 +124,7 @@ function drawCells(painter, { rows, walls, marked, lookOf }, wallColor) {
   }, "");
   // A wall may lie just past the sheet's edge.
   for (const [x, y] of walls.filter(([x, y]) => isDue([x - 1, y - 1], [3, 3]))) {
-    // Faint or inset, so that they read as neither drawn wall nor floor.
+    // These walls are faint or inset, so that they look like neither drawn wall nor floor.
     const sprite = spriteAt(x, y);
     if (sprite) {
       painter.sprite([x, y], sprite);
@@ -140,7 +140,7 @@ function drawCells(painter, { rows, walls, marked, lookOf }, wallColor) {
       else if (!ink && painter.zoom >= TEXTURED_ZOOM) painter.glyph([x, y], glyph[0], inkOn(ground));
     }
   }
-  // After all the ground, which would cover a big thing.
+  // Things are drawn after all the ground, which would otherwise cover a big one.
   for (const { at, glyph, look } of marked) {
     // It may lie past the sheet's edge too, so its own cell is not enough to go by.
     if (look.size?.some((side) => side > 1) || isDue(at))
@@ -158,7 +158,7 @@ function drawSlot(painter, { rect, things }) {
 }
 
 /**
- * A quadrant's border and centre.
+ * Draws a quadrant's border and centre.
  * @param {Painter} painter
  * @param {number} size
  */
@@ -208,7 +208,7 @@ function drawRooms(painter, board) {
 }
 
 /**
- * The box that a room must hold, and an arrow under each cell where a link may arrive.
+ * Draws the box that a room must hold, and an arrow under each cell where a link may arrive.
  * @param {Painter} painter
  * @param {Board} board
  */

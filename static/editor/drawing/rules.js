@@ -1,4 +1,4 @@
-// The glyphs that `vary` rules name. A draft's rules may be half written.
+// These functions find and change the glyphs that `vary` rules name. A draft's rules may be half written.
 import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
 
 /** @typedef {import("../../lib/types.js").Data} Data */
@@ -17,7 +17,7 @@ export const glyphsWritten = (rule) =>
     .concat(rule.blocks ? glyphsRead(rule) : []);
 
 /**
- * A rule, or a part of one, with some glyphs changed for others.
+ * Gives a rule, or a part of one, with some glyphs changed for others.
  * @param {Data} rule
  * @param {Map<string, string>} changed
  * @returns {Data}
@@ -35,7 +35,7 @@ export function withGlyphs(rule, changed) {
 }
 
 /**
- * Whether a prefab draws the glyph, or its rules name it.
+ * Says whether a prefab draws the glyph, or its rules name it.
  * @param {Data} data
  * @param {string} glyph
  */
@@ -46,7 +46,7 @@ export function usesGlyph(data, glyph) {
 }
 
 /**
- * A prefab with one glyph changed for another, in its grid and its rules.
+ * Gives a prefab with one glyph changed for another, in its grid and its rules.
  * @param {Data} data
  * @param {string} from
  * @param {string} to

@@ -1,4 +1,4 @@
-// A drawing as cells and rooms. Every function here returns a new one.
+// A sheet is a drawing as cells and placeholder rooms. No function here changes one in place.
 import { isTable } from "../../lib/json.js";
 
 /** @typedef {import("../../lib/types.js").Data} Data */
@@ -8,7 +8,7 @@ import { isTable } from "../../lib/json.js";
 /** @typedef {{id: string, side: Side, at: number, width?: number}} Link */
 /** @typedef {{id: string, rect: Rect, links?: Link[]}} Room */
 /**
- * @typedef {object} Pinned One of a floor's `things` that stands `at` a cell.
+ * @typedef {object} Pinned It is one of a floor's `things` that stands `at` a cell.
  * @property {number | null} index its place in `things`, or null for a copy that is not in the file yet
  * @property {Rect} rect the cells that it covers
  * @property {Data} data
@@ -21,7 +21,7 @@ export const MOST_CELLS_A_SIDE = 256;
 const SIDES = ["north", "east", "south", "west"];
 
 /**
- * Whether the data has enough of a prefab's shape to be shown on a canvas.
+ * Says whether the data has enough of a prefab's shape to be shown on a canvas.
  * @param {Data | null} data
  */
 export function isDrawable(data) {
@@ -115,7 +115,7 @@ export const moved = (room, dx, dy) => ({
 });
 
 /**
- * A part of the sheet, and the sheet without it. A room goes with the part if it lies wholly in it, and a pinned thing
+ * Splits a part off the sheet, and gives both. A room goes with the part if it lies wholly in it, and a pinned thing
  * if its top left cell does, as the glyph of a big thing would.
  * @param {Sheet} sheet
  * @param {Rect} rect
@@ -159,7 +159,7 @@ export function pasted(sheet, block, [left, top]) {
 }
 
 /**
- * The sheet with earth added on the right and below, until it has at least this size.
+ * Gives the sheet with earth added on the right and below, until it has at least this size.
  * @param {Sheet} sheet
  * @param {Point} least
  */
@@ -190,7 +190,7 @@ export function resized(sheet, [width, height], [dx, dy]) {
 }
 
 /**
- * The box around all that is drawn or pinned, and around each room with its ring.
+ * Gives the box around all that is drawn or pinned, and around each room with its ring.
  * @param {Sheet} sheet
  * @returns {Rect | null}
  */
@@ -210,7 +210,7 @@ export function drawnBox({ cells, rooms, pinned }) {
 export const runsAcross = (side) => side === "north" || side === "south";
 
 /**
- * The room with another rect. Its links stay where they are on the sheet, as far as they still fit.
+ * Gives the room with another rect. Its links stay where they are on the sheet, as far as they still fit.
  * @param {Room} room
  * @param {Rect} rect
  * @returns {Room}
@@ -227,7 +227,7 @@ export function reshaped(room, rect) {
 }
 
 /**
- * A quarter turn clockwise.
+ * Turns the sheet a quarter turn clockwise.
  * @param {Sheet} sheet
  */
 export function rotated({ width, height, cells, rooms, pinned }) {
@@ -244,7 +244,7 @@ export function rotated({ width, height, cells, rooms, pinned }) {
 }
 
 /**
- * From left to right.
+ * Mirrors the sheet from left to right.
  * @param {Sheet} sheet
  */
 export function flipped({ width, height, cells, rooms, pinned }) {

@@ -4,7 +4,7 @@ import { child } from "./binding.js";
 import { pairInput } from "./pair-input.js";
 
 /**
- * A range, or one range for the first depth and another for the last.
+ * Edits a range, or one range for the first depth and another for the last.
  * @param {import("./schema.js").Schema} schema
  * @param {import("./binding.js").Binding} binding
  * @param {string} label

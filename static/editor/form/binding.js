@@ -2,7 +2,7 @@ import { isTable } from "../../lib/json.js";
 
 /** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
 /**
- * @typedef {object} Binding One value of a document. Its path is asked for each time, since a key can be retyped.
+ * @typedef {object} Binding It reads and writes one value. Its path is a function, since a key can be retyped.
  * @property {() => KeyPath} path
  * @property {() => any} get
  * @property {(value: any, group?: unknown) => void} set undefined removes it; without a `group` the form is rebuilt

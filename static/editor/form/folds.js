@@ -5,7 +5,7 @@ import { button, counted } from "../../lib/ui/dom.js";
 const FEWEST_FOLDED = 2;
 const MOST_NAMED = 13;
 
-/** The rare keys of a form's objects, which are hidden until they are asked for. It outlives the form's rebuilds. */
+/** Hides the rare keys of a form's objects until they are asked for. It outlives the form's rebuilds. */
 export class Folds {
   /** @type {Set<string>} */
   #opened = new Set();
@@ -53,7 +53,7 @@ export class Folds {
   }
 
   /**
-   * For when the items of a list change places.
+   * Closes the folds inside a list, whose items are about to change places.
    * @param {KeyPath} path
    */
   closeWithin(path) {

@@ -20,12 +20,12 @@ import { inFormWords, itemName, labelOf } from "./words.js";
  * @property {import("../../lib/types.js").Vocabulary} vocabulary
  * @property {import("./saved-names.js").RenamerAt} [renamerAt]
  */
-/** @typedef {{path: KeyPath, schema: Schema, only?: string[], order?: string[], except?: string[]}} Part Which part of the file to show. */
+/** @typedef {{path: KeyPath, schema: Schema, only?: string[], order?: string[], except?: string[]}} Part It says which part of the file to show. */
 
 /** @type {Record<string, string>} */
 const ADDERS = { add: "Add things", remove: "Remove things", swap: "Swap things", retile: "Change tiles" };
 
-/** A form for part of a draft, built from the file's JSON Schema. */
+/** A form edits part of a draft, and is built from the file's JSON Schema. */
 export class Form {
   element = h("div", { class: "form" });
   /** @type {{element: HTMLElement, binding: Binding}[]} */
@@ -113,7 +113,7 @@ export class Form {
   }
 
   /**
-   * The innermost field around a path.
+   * Finds the innermost field around a path.
    * @param {KeyPath} path
    */
   #fieldAt(path) {
@@ -143,7 +143,7 @@ export class Form {
    */
   #object(schema, binding, part, keepsEmpty = true) {
     const keys = this.#keys(schema, part ?? {});
-    // In an item of a list they would be repeated for each, so there they are tips.
+    // Descriptions would be repeated for each item of a list, so there they are tooltips.
     const isDescribed = Boolean(part) || binding.path().length === 1;
     const known = keys.map((key) => {
       const property = resolve(schema.properties[key], this.context.schema);
@@ -244,7 +244,7 @@ export class Form {
     const isGlyph = ordered || binding.path().at(-1) === "legend";
     const rows = Object.keys(table()).map((first) => {
       let key = first;
-      /** The glyph of the cells and rules that go with this entry, as its own is retyped. */
+      /** The cells and rules of this entry have this glyph, while the entry's own is being retyped. */
       let drawn = String(binding.path()) === "legend" && usesGlyph(this.root.get(), first) ? first : null;
       const item = child(binding, () => key, required);
       /** @type {(text: string, group: unknown) => void} */

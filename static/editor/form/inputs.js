@@ -1,4 +1,4 @@
-// Inputs for single values. Each writes on every keystroke, so clicking elsewhere never loses one.
+// These inputs edit single values. Each writes on every keystroke, so clicking elsewhere never loses one.
 // What cannot be read as a number is kept as text, for the server to point at.
 import { checkbox, fill, h, select } from "../../lib/ui/dom.js";
 import { amountInput } from "./amount-input.js";
@@ -83,7 +83,7 @@ export function valueInput(schema, binding, { label, required, offers }) {
 }
 
 /**
- * A list of sentences, one a line.
+ * Edits a list of sentences, one a line.
  * @param {Schema} schema
  * @param {Binding} binding
  * @param {string} label
@@ -105,7 +105,7 @@ function linesInput(schema, binding, label) {
 }
 
 /**
- * Check boxes. A long row of them is folded under those that are ticked.
+ * Makes a check box for each choice. A long row of them is folded under those that are ticked.
  * @param {string[]} choices
  * @param {() => string[]} ticked
  * @param {Binding} binding
@@ -138,7 +138,7 @@ function anyValue(text) {
 }
 
 /**
- * A list of choices, of a fixed count of numbers, or of words.
+ * Edits a list of choices, of a fixed count of numbers, or of words.
  * @param {Schema} schema
  * @param {Binding} binding
  * @param {string} label

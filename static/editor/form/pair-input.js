@@ -2,7 +2,7 @@ import { h } from "../../lib/ui/dom.js";
 import { textInput, toNumber } from "./text-input.js";
 
 /**
- * A figure that may slide with depth, or a range. An empty box stands for what its placeholder says.
+ * Edits a figure that may slide with depth, or a range. An empty box stands for what its placeholder says.
  * @param {import("./schema.js").Schema} schema
  * @param {import("./binding.js").Binding} binding
  * @param {string} label

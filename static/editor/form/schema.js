@@ -1,7 +1,7 @@
 /** @typedef {Record<string, any>} Schema */
 
 /**
- * A schema without its `$ref`, and without the `null` that only means "may be left out".
+ * Gives a schema without its `$ref`, and without the `null` that only means "may be left out".
  * @param {Schema} schema
  * @param {Schema} root
  * @returns {Schema}
@@ -14,7 +14,7 @@ export function resolve(schema, root) {
 }
 
 /**
- * The names that a value can be, if its schema says of what sort they are.
+ * Gives the names that a value can be, if its schema says of what sort they are.
  * @param {Schema} schema
  * @param {import("../../lib/types.js").Vocabulary} vocabulary
  * @returns {string[] | undefined}
@@ -25,7 +25,7 @@ export function namesOf(schema, { tiles, things, files }) {
 }
 
 /**
- * The names worth offering for the value at a path, or for a new key of it.
+ * Gives the names worth offering for the value at a path, or for a new key of it.
  * @param {import("../../lib/types.js").KeyPath} path
  * @param {import("../../lib/types.js").Vocabulary} vocabulary
  * @param {boolean} forKey

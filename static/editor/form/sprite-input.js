@@ -5,7 +5,7 @@ import { pickSprites, setOf } from "./sprite-picker.js";
 import { textInput } from "./text-input.js";
 
 /**
- * A sprite's number as text, and a button that picks it from the tileset.
+ * Edits a sprite's number as text, with a button that picks it from the tileset.
  * @param {import("./binding.js").Binding} binding
  * @param {string} label
  * @param {boolean} takesSets whether it may be variants or an autotile

@@ -1,4 +1,4 @@
-// The dialog in which sprites are assigned by clicking on the tileset.
+// In this dialog, sprites are assigned by clicking on the tileset.
 import { spriteNumbered, thumbnailOf } from "../../canvas/art.js";
 import { MASKS, NEIGHBOURS } from "../../canvas/tiling.js";
 import { isTable } from "../../lib/json.js";
@@ -113,7 +113,7 @@ export function pickSprites(tileset, owner, value, takesSets, assign) {
 }
 
 /**
- * The whole tileset, enlarged, and a way to pick from it with the keyboard.
+ * Shows the whole tileset enlarged, and lets the keyboard pick from it.
  * @param {Tileset} tileset
  * @param {(number: number, withRest: boolean) => void} take
  */

@@ -7,7 +7,7 @@ export const toNumber = (text) =>
   text.trim() === "" ? undefined : Number.isFinite(Number(text)) ? Number(text) : text;
 
 /**
- * One stay in the input is one undo.
+ * Makes a text box. All that is typed before the focus leaves it is one undo.
  * @param {unknown} value
  * @param {(text: string, group: unknown) => void} write
  * @param {Record<string, any>} [props]

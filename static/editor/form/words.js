@@ -1,4 +1,4 @@
-// What a form calls the parts of a file, and the server's problems in those words.
+// This module names the parts of a file as a form does, and puts the server's problems into those words.
 
 /** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
 /** @typedef {import("../../lib/types.js").Problem} Problem */
@@ -24,7 +24,7 @@ const PLURALS = [
 /** The user names the entries of these tables. */
 const TABLES = ["tiles", "things", "legend", "into", "props", "mix", "roles", "entrance", "settings"];
 
-/** @type {[RegExp, string][]} What speaks of TOML's own notation. */
+/** @type {[RegExp, string][]} These replace the phrases about TOML's own notation. */
 const NOTATION = [
   [/must (have at least 1 character|be a name of .*)\. It is ''\./, "is empty."],
   [/ in quotes| in \[ \]|, or two of them as \[first, last\]/, ""],
@@ -57,7 +57,7 @@ export const labelOf = (key) =>
     .replace(/^./, (letter) => letter.toUpperCase());
 
 /**
- * Such as `“Glyphs” of rule 2`.
+ * Names a place in a file, such as `“Glyphs” of rule 2`.
  * @param {KeyPath} path
  */
 function placeOf(path) {

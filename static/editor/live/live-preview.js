@@ -15,7 +15,7 @@ import { TrialReadout } from "./trial-readout.js";
 
 /** @typedef {import("../../lib/types.js").Level} Level */
 /**
- * @typedef {object} Answer What the server made of the draft.
+ * @typedef {object} Answer It is what the server made of the draft.
  * @property {import("./controls.js").Choices} choices
  * @property {Record<string, any>} asked the request that makes the level, without its seed
  * @property {number | null} margin
@@ -31,7 +31,7 @@ const PAUSE_MS = 30;
 class Pane {
   /** @type {Level | null} */
   level = null;
-  /** @type {import("../../lib/types.js").Rect | undefined} The rectangle that is looked at closely. */
+  /** @type {import("../../lib/types.js").Rect | undefined} This rectangle is looked at closely. */
   focus;
   outlined = false;
   withRooms = false;
@@ -88,7 +88,7 @@ class Pane {
 
 /** Shows what the generator makes of the draft. The first pane follows every edit, and the others follow at a pause. */
 export class LivePreview {
-  /** @type {Answer | null} The answer that is on screen. */
+  /** @type {Answer | null} This answer is on screen. */
   #shown = null;
   /** It stops the work on the other panes, which each edit makes out of date. */
   #laterWork = new AbortController();

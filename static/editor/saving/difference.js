@@ -5,7 +5,7 @@ import { h } from "../../lib/ui/dom.js";
 const LINE_KINDS = { "+": "added", "-": "removed", "@": "gap" };
 
 /**
- * Two texts of a file side by side as pictures, if it is a drawing, and as lines.
+ * Shows how two texts of a file differ: as lines, and for a drawing also as pictures.
  * @param {string} ref
  * @param {string | null} before
  * @param {string | null} after

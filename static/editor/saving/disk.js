@@ -7,7 +7,7 @@ import { difference } from "./difference.js";
 /** @typedef {import("./draft.js").Saved} Saved */
 /** @typedef {import("./draft.js").Version} Version */
 
-/** Past every revision, for a draft that has no renames to catch up with. */
+/** This number is past every revision. It is for a draft that has no renames to catch up with. */
 const NOW = 2 ** 31 - 1;
 
 /**
@@ -37,7 +37,7 @@ export async function readFile(ref) {
 }
 
 /**
- * The ref that a file has been renamed to, if any.
+ * Gives the ref that a file has been renamed to, if any.
  * @param {string} ref
  * @param {Saved} file
  * @returns {Promise<string | undefined>}
@@ -48,7 +48,7 @@ export async function renamedTo(ref, { file }) {
 }
 
 /**
- * Texts of a draft with the names that have changed since, as the file that is now on disk.
+ * Brings a draft's texts up to date with the renames that came after a revision.
  * @param {string[]} texts
  * @param {{saved: Saved, since?: number}} draft
  * @param {Saved} file
@@ -62,7 +62,7 @@ export function upToDate(texts, { saved, since }, file) {
 
 /** Keeps a draft and its file in step. Saves and looks at the disk take turns, so none sees another half done. */
 export class Disk {
-  /** @type {Saved | null} The file on disk, if it is not the one that the draft started from. */
+  /** @type {Saved | null} This is the file on disk, if the draft did not start from it. */
   rival = null;
   /** @type {Promise<unknown>} */
   #turn = Promise.resolve();
@@ -194,7 +194,7 @@ export class Disk {
     }
     await this.#followRenames(file);
     if (file.etag && file.etag !== draft.saved.etag) {
-      // No conflict, if the file only followed a rename, or another tab has saved this very draft.
+      // There is no conflict if the file only followed a rename, or another tab has saved this very draft.
       const version = draft.now;
       if (file.text === draft.saved.text) draft.rebase(file);
       else if (draft.dirty && file.text === (await draft.textOf(version))) draft.rebase(file, version);
@@ -205,7 +205,7 @@ export class Disk {
   }
 
   /**
-   * The undo steps follow too.
+   * Applies the renames made since the draft was last up to date, to its undo steps too.
    * @param {Saved} file
    * @returns {Promise<void>}
    */

@@ -3,7 +3,7 @@ import { setAside } from "./stash.js";
 
 /** @typedef {import("../../lib/types.js").Data} Data */
 /**
- * @typedef {object} Saved The file on disk.
+ * @typedef {object} Saved This is the file on disk.
  * @property {string} ref
  * @property {string} [file] its identity in the history
  * @property {string | null} etag null if it is gone
@@ -12,7 +12,7 @@ import { setAside } from "./stash.js";
  * @property {string} [base] the text that the data was merged into when it was saved
  */
 /**
- * @typedef {object} Version One state of the draft. Its data is never changed in place.
+ * @typedef {object} Version A version is one state of the draft. Its data is never changed in place.
  * @property {Data | null} data null while `text` is not TOML, or not parsed yet
  * @property {string} text the last text there was, whose comments a save keeps
  * @property {boolean} typed whether `text` is the whole truth, rather than `data`
@@ -22,7 +22,7 @@ import { setAside } from "./stash.js";
 
 const MOST_UNDOS = 500;
 
-/** The file being edited. It changes only through `edit`, `type` and `replace`, so undo covers everything. */
+/** A draft is the file being edited. Only `edit`, `type` and `replace` change it, so undo covers everything. */
 export class Draft {
   /** @type {Version[]} */
   #past = [];
@@ -32,7 +32,7 @@ export class Draft {
   #group;
   /** @type {((by: unknown) => void)[]} */
   #listeners = [];
-  /** Whether a reload would find it again. */
+  /** It is true if a reload would find the draft again. */
   stashed = true;
 
   /**
@@ -47,7 +47,7 @@ export class Draft {
     this.saved = resumed?.saved ?? saved;
     /** @type {Version} */
     this.now = resumed?.now ?? { data: saved.data, text: saved.text, typed: true };
-    /** The newest revision whose renames it has followed. */
+    /** This is the newest revision whose renames it has followed. */
     this.since = resumed?.since;
     stash?.onTaken(() => this.#stash());
     this.#stash();
@@ -58,7 +58,7 @@ export class Draft {
     return this.now.data;
   }
 
-  /** What to send as this file's draft. */
+  /** Gives what to send as this file's draft. */
   get content() {
     return this.now.typed || !this.now.data ? this.now.text : this.now.data;
   }
@@ -70,7 +70,7 @@ export class Draft {
     return ![saved.text, saved.base].includes(text) || JSON.stringify(data) !== JSON.stringify(saved.data);
   }
 
-  /** All that Undo and Redo can reach. */
+  /** Lists every version that Undo and Redo can reach. */
   get versions() {
     return [...this.#past, this.now, ...this.#future];
   }
@@ -132,7 +132,7 @@ export class Draft {
   }
 
   /**
-   * A version as text, with the file's comments.
+   * Gives a version as text, with the file's comments.
    * @returns {Promise<string>}
    */
   async textOf({ data, text, typed } = this.now) {
@@ -150,7 +150,7 @@ export class Draft {
   }
 
   /**
-   * Before unsaved changes are replaced, so that they can be had back after a reload too.
+   * Keeps unsaved changes that are about to be replaced, so that they can be had back after a reload too.
    * @param {string} why
    */
   setAside(why) {

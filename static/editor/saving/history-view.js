@@ -16,7 +16,7 @@ function whatHappened({ origin, etag, other_ref, import: importId }) {
   return { found: "First seen", saved: "Saved here", restored: "Restored", deleted: "Deleted" }[origin] ?? origin;
 }
 
-/** Every version of the file, each against the one before it. */
+/** Shows every version of the file, each against the one before it. */
 export class HistoryView {
   #list = h("ol", { class: "revisions", "aria-label": "Revisions" });
   #detail = h("div", { class: "revision", tabindex: 0 });

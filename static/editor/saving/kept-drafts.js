@@ -8,7 +8,7 @@ import { forgetDraft, isDraftOf, onDraftsChange, openDraftIds, stashedDrafts } f
 /** @typedef {import("./stash.js").Stashed} Stashed */
 
 /**
- * Where a draft comes from, and when.
+ * Says where a draft comes from, and when it was kept.
  * @param {Stashed} draft
  * @param {boolean} isOpen
  */
@@ -18,7 +18,7 @@ export function draftOrigin({ why, at }, isOpen) {
 }
 
 /**
- * Whether a draft says no more than a text of its file does.
+ * Says whether a draft says no more than a text of its file does.
  * @param {Stashed} draft
  * @param {{text: string, data: unknown}} other
  */
@@ -26,7 +26,7 @@ function isSameAs({ now, saved }, { text, data }) {
   return now.typed ? now.text === text : now.text === saved.text && JSON.stringify(now.data) === JSON.stringify(data);
 }
 
-/** The file's other drafts: those of other tabs, and those that something took the place of. */
+/** Lists the file's other drafts: those of other tabs, and those that were set aside. */
 export class KeptDrafts {
   element = h("div", { class: "banner", role: "status" });
   #count = 0;

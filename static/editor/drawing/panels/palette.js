@@ -21,10 +21,10 @@ function chipOf(glyph, { ground, ink, tile, thing }) {
   return h("i", { style: { background: ground, color: ink ?? "#ffffffb0" }, "aria-hidden": "true" }, picture || glyph);
 }
 
-/** The glyphs to paint with. */
+/** Offers the glyphs to paint with. */
 export class Palette {
   element = h("aside", { class: "palette", "aria-label": "Palette" });
-  /** @type {string[]} In the order shown, for the number keys. */
+  /** @type {string[]} The glyphs are in the order shown, which the number keys go by. */
   glyphs = [];
   #shown = "";
 

@@ -2,7 +2,7 @@ import { artVersion, showsGlyphs } from "../../../canvas/art.js";
 import { editorUrl, filePath } from "../../../lib/api.js";
 import { fill, h } from "../../../lib/ui/dom.js";
 
-/** The pieces that a drawing takes, and for a piece, the drawings that take it. Each is a link to its editor. */
+/** Links to the pieces that a drawing takes, and for a piece, to the drawings that take it. */
 export class PiecesPanel {
   element = h("div", { class: "panel pieces" });
   #shown = "";

@@ -53,7 +53,7 @@ export class RoomSuggester {
     const { sheet } = this.board;
     const rooms = [...sheet.rooms];
     for (const { rect, links } of chosen) rooms.push({ id: freeId("room", rooms), rect, links });
-    // At once, so that a second click cannot add the same room again.
+    // The offer is taken away at once, so that a second click cannot add the same room again.
     this.#show(this.board.possibleRooms?.filter((each) => !chosen.includes(each)) ?? null);
     this.board.commit({ ...sheet, rooms });
     this.board.set({ selection: null, room: chosen.length === 1 ? rooms.length - 1 : null });

@@ -10,7 +10,7 @@ import { RoomSuggester } from "./room-suggester.js";
 
 /** @typedef {import("../board.js").Fit} Fit */
 
-/** The rooms of a quadrant or a floor: the chosen one's links, and the encounters that fit it. */
+/** Lists a host's placeholder rooms, the chosen one's links, and the encounters that fit it. */
 export class RoomsPanel {
   #rooms = h("div", { class: "chips" });
   #links = h("div", { class: "chips" });
@@ -83,7 +83,7 @@ export class RoomsPanel {
   }
 
   /**
-   * Only when it would differ: a button that is replaced between press and release loses its click.
+   * Rebuilds a part only if it would differ: a button that is replaced between press and release loses its click.
    * @param {Element} element
    * @param {unknown} state
    * @param {() => import("../../../lib/ui/dom.js").Child[]} build

@@ -1,4 +1,4 @@
-// Copy and paste: as plain text for any program, and with rooms, things, legend entries and rules for another prefab.
+// Cells are copied as plain text for any program, and with rooms, things, legend entries and rules for another prefab.
 import { toast } from "../../../lib/ui/dialogs.js";
 import { counted } from "../../../lib/ui/dom.js";
 import { thingsOf } from "../footprints.js";
@@ -11,7 +11,7 @@ import { drop, lifted, roomFor } from "./selection.js";
 /** @typedef {import("../board.js").Board} Board */
 /** @typedef {import("../sheet.js").Sheet} Sheet */
 /**
- * @typedef {object} Clipping What is on the clipboard.
+ * @typedef {object} Clipping It is what is on the clipboard.
  * @property {Sheet} block
  * @property {import("../meanings.js").Meanings} [meanings] plain text has none
  * @property {Data[]} onMarks a floor's `things` that stand `on` a mark of these cells
@@ -24,7 +24,7 @@ const LIST = new Intl.ListFormat("en-GB");
 const chosenArea = (board) => board.selection ?? board.chosenRoom?.rect;
 
 /**
- * The selection, or else the chosen room, or else everything.
+ * Gives the selection, or else the chosen room, or else everything.
  * @param {Board} board
  * @param {DataTransfer} clipboard
  */
@@ -57,7 +57,7 @@ export function cutOut(board, clipboard) {
 }
 
 /**
- * Under the pointer, or else at the selection, as a selection that can still be moved.
+ * Pastes under the pointer, or else at the selection. What is pasted stays selected, and can still be moved.
  * @param {Board} board
  * @param {DataTransfer} clipboard
  */
@@ -91,7 +91,7 @@ export function paste(board, clipboard) {
 }
 
 /**
- * The part of a clipping that this kind of drawing can hold, and words for the rest.
+ * Gives the part of a clipping that this kind of drawing can hold, and words for the rest.
  * @param {Board} board
  * @param {Clipping} clipping
  * @returns {Clipping & {losses: string[]}}

@@ -1,4 +1,4 @@
-// The tools and commands of the canvas, each with its key. The toolbar and the `?` sheet are made from these.
+// This module lists the canvas's tools and commands with their keys. The toolbar and the `?` sheet are made from it.
 
 import { resizeDialog } from "../panels/resize-dialog.js";
 import { flipped, flippedDown, rotated } from "../sheet.js";
@@ -66,7 +66,7 @@ export function chooseTool(board, id) {
 }
 
 /**
- * Whether menus, tabs, sliders and panels that scroll have a use of their own for the key, or would seem to.
+ * Says whether menus, tabs, sliders and panels that scroll have a use of their own for the key, or would seem to.
  * @param {string} key
  */
 export const followsFocus = (key) => key in ARROWS || key === "Delete" || key === "Backspace";

@@ -1,4 +1,4 @@
-// Placeholder rooms and their links. Where a tunnel runs, and whether it may, is for the server to say.
+// These tools edit placeholder rooms and their links. The server says where a tunnel runs, and whether it may.
 
 import { freeId, holds, moved, reshaped, runsAcross } from "../sheet.js";
 import { between } from "./shapes.js";
@@ -33,7 +33,7 @@ export const corners = ([x, y, width, height]) => [
 ];
 
 /**
- * What a press would take hold of.
+ * Finds what a press would take hold of.
  * @param {Board} board
  * @param {{cell: Point, position: Point}} pointer
  * @returns {Target}
@@ -134,7 +134,7 @@ export function widenLink(board, by) {
 export function roomTool(board, press, group) {
   const target = targetAt(board, press);
   const [across, down] = board.extent;
-  /** @type {(cell: Point) => Point} The nearest cell that leaves space for a room's ring. */
+  /** @type {(cell: Point) => Point} Gives the nearest cell that leaves space for a room's ring. */
   const inner = ([x, y]) => [clamp(x, 1, across - 2), clamp(y, 1, down - 2)];
   if (target.kind === "earth") {
     board.set({ room: null });

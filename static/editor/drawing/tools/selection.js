@@ -1,4 +1,4 @@
-// Selecting cells, and what can be done with them. Rooms and pinned things go along.
+// These functions select cells, and move or turn them. Placeholder rooms and pinned things go along.
 import { turned } from "../meanings.js";
 import { cut, drawnBox, grown, holds, pasted, sheetOf, textOf } from "../sheet.js";
 import { between } from "./shapes.js";
@@ -103,7 +103,7 @@ export function transform(board, change) {
 }
 
 /**
- * The sheet, grown to take what is drawn in a block. Only a quadrant keeps its size.
+ * Gives the sheet, grown to take what is drawn in a block. Only a quadrant keeps its size.
  * @param {Board} board
  * @param {Sheet} sheet
  * @param {Sheet} block

@@ -12,7 +12,7 @@ export function between([x, y], [a, b]) {
 }
 
 /**
- * It steps diagonally only if moves do, so a corridor drawn with it can be walked.
+ * A line steps diagonally only if moves do, so a corridor drawn with it can be walked.
  * @param {Point} from
  * @param {Point} to
  * @param {number} moves 4 or 8
@@ -32,7 +32,7 @@ export function line([x, y], [goalX, goalY], moves) {
 }
 
 /**
- * Only its cells on the sheet, however far beyond that it is dragged.
+ * Gives only the cells that are on the sheet, however far beyond it the shape is dragged.
  * @param {Rect} rect
  * @param {(across: number, down: number) => boolean} inside given offsets from the middle, where 1 is the edge
  * @param {Style} style
@@ -60,7 +60,7 @@ export const rectangle = (from, to, style) =>
 export const ellipse = (from, to, style) => shape(between(from, to), (x, y) => x * x + y * y < 1, style);
 
 /**
- * The cells of one glyph that share sides, so that a diagonal line holds a fill whatever the moves.
+ * Gives the cells of one glyph that share sides, so that a diagonal line holds a fill whatever the moves.
  * @param {string[][]} cells
  * @param {Point} start
  * @param {(point: Point) => boolean} allowed
