@@ -1,4 +1,4 @@
-// The page of a web bundle: any seed of its library, made in the browser. What it shows follows from its address.
+// The page of a web bundle makes any seed of its library in the browser. What it shows follows from its address.
 import { pinArt } from "../canvas/art.js";
 import { messageOf } from "../lib/api.js";
 import { Question, whenChanged } from "../lib/question.js";

@@ -59,7 +59,7 @@ export class Address {
   }
 
   /**
-   * A key's comma-separated numbers, if there are that many.
+   * Gives a key's comma-separated numbers, if there are that many.
    * @param {string} key
    * @param {number} count
    */

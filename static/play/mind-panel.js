@@ -39,7 +39,7 @@ function ranking(play, actions) {
   return h("table", { class: "ranking" }, h("tr", {}, heads), rows);
 }
 
-/** One agent's needs and ranked actions, as it last weighed them, and what it has lately been part of. */
+/** Shows one agent's needs and ranked actions, as it last weighed them, and what it has lately been part of. */
 export class MindPanel {
   element = h("div", { class: "mind" });
 

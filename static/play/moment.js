@@ -1,4 +1,4 @@
-// A play as it stands after some turn, read from its log.
+// Reads from a play's log how things stand after some turn.
 import { Board } from "../walk/board.js";
 import { isMark } from "../walk/things.js";
 
@@ -11,7 +11,7 @@ const STATE_AFTER = { wake: "awake", free: "awake", doze: "asleep", hide: "hidde
 export class Moment {
   /** @type {import("../lib/types.js").Point[]} */
   trail = [];
-  /** @type {import("./types.js").Entry[]} Those with events. */
+  /** @type {import("./types.js").Entry[]} The entries of the log so far that have events. */
   notable = [];
 
   /**
@@ -33,7 +33,7 @@ export class Moment {
     }
   }
 
-  /** The uids of those who bear a gem that is linked now. */
+  /** The uids of the agents who bear a gem that is linked now. */
   get bearers() {
     const links = this.play.orders.filter((order) => order.action === "link" && this.isInForce(order));
     return links.map(({ actor }) => actor);

@@ -17,7 +17,7 @@ function described(play, { actor, action, at, stops, target, power = 0, force, o
 }
 
 /**
- * The orders of a play, each with what became of it.
+ * Lists the orders of a play, each with what became of it.
  * @param {Play} play
  * @param {(turn: number) => void} goTo
  * @param {(index: number) => void} [remove]

@@ -120,12 +120,17 @@ export class PlaytestTab {
     const outcome = await fetchPlay(request).catch(messageOf);
     this.form.element.ariaBusy = "false";
     if (this.#play.current !== before || this.element.hidden) return;
-    const refuse = (/** @type {unknown} */ why) => fill(this.#refusal, prose(`The order was refused. ${why}`));
-    if (typeof outcome === "string") return refuse(outcome);
+    if (typeof outcome === "string") return this.#refuse(outcome);
     const standing = outcome.level.depth === given.depth ? outcome.orders.at(-1) : null;
-    if (standing?.status === "refused") return refuse(standing.why);
+    if (standing?.status === "refused") return this.#refuse(standing.why);
     this.#play.settle(request, this.#edition, outcome);
     this.#store.apply(giveOrder, given);
+  }
+
+  /** @param {string | null} why */
+  #refuse(why) {
+    fill(this.#refusal, prose(`The order was refused. ${why}`));
+    this.#refusal.scrollIntoView({ block: "nearest" });
   }
 
   /** @type {(lines: string[]) => void} There is a line for each order, which is empty for those of the level on screen. */

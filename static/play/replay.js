@@ -12,7 +12,7 @@ import { endingOf } from "./words.js";
 
 const TURN_MS = 70;
 
-/** The parts that show a play: its map, timeline and an agent's mind. Whoever owns it lays them out. */
+/** Shows a play in parts, which its owner lays out: the map, the timeline and an agent's mind. */
 export class Replay {
   /** @type {Moment | null} */
   moment = null;

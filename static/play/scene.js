@@ -18,7 +18,7 @@ const UNKNOWN_SHADE = 0.66;
 const thingOf = ({ play }, uid) => play.level.things.find((thing) => thing.uid === uid);
 
 /**
- * The agent on a cell, or else one beside it, since a fitted map's cells are small.
+ * Finds the agent on a cell, or else one beside it, since a fitted map's cells are small.
  * @param {Moment} moment
  * @param {Point} cell
  */

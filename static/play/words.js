@@ -63,7 +63,7 @@ const LINES = {
 };
 
 /**
- * What happened in an entry of the log that is worth a line.
+ * Words those events of one log entry that are worth a line.
  * @param {Play} play
  * @param {import("./types.js").Entry} entry
  */

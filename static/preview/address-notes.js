@@ -3,7 +3,7 @@ import { defeatsIn } from "./state/journey.js";
 import { dropIgnoredKeys, endWalk, unforcePlot, unpinLibrary } from "./state/transitions.js";
 
 /**
- * Banners for what the address holds and no control shows.
+ * Makes a banner for each thing that the address holds and no control shows.
  * @param {import("./state/store.js").Store} store
  * @param {Pick<import("./state/state.js").State, "library" | "plot" | "walk" | "ignored">} state
  * @param {string} today the hash of the library's folder

@@ -54,12 +54,9 @@ export class Controls {
     const events = recipe?.run_folders.includes("events") ? files.events : [];
     /** @type {[string, string][]} */
     const names = recipes.map(({ id, name }) => [id, name]);
+    const showsOtherDepths = state.view === "run" || (state.view === "playtest" && state.carry);
     this.#buildHead(names, state.recipe ?? "", recipe?.depths ?? 1, events);
-    this.#buildParameters(
-      recipe,
-      state.view === "run" ? undefined : withId(recipe?.makers[String(state.depth)]),
-      flags,
-    );
+    this.#buildParameters(recipe, showsOtherDepths ? undefined : withId(recipe?.makers[String(state.depth)]), flags);
     this.#seed.show(state.seed);
     for (const element of this.element.querySelectorAll("*")) this.#updates.get(element)?.(state);
   }

@@ -2,7 +2,7 @@ import { ApiError, editorUrl, messageOf } from "../lib/api.js";
 import { emptyState, h, prose } from "../lib/ui/dom.js";
 
 /**
- * Why there is no level, and where to go about it.
+ * Says why there is no level, and links to the files at fault.
  * @param {unknown} error
  */
 export function failure(error) {

@@ -13,7 +13,7 @@ import { anotherSeed, openSeed } from "./state/transitions.js";
 const SEEDS_SHOWN = 24;
 
 /**
- * A level as a button with a picture, or why it could not be made.
+ * Makes a button with a picture of a level, or with the reason why it could not be made.
  * @param {Outcome} outcome
  * @param {string} caption
  * @param {() => void} open

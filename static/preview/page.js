@@ -1,4 +1,4 @@
-// The preview page. Everything that it shows follows from one state, which its address holds.
+// Everything that the preview shows follows from one state, which its address holds.
 
 import { acceptDrops } from "../import/drop.js";
 import { editorUrl, get, post } from "../lib/api.js";

@@ -4,7 +4,7 @@ import { h } from "../lib/ui/dom.js";
 import { anotherSeed } from "./state/transitions.js";
 
 /**
- * The field for the seed. Enter leaves it, so that the next keys go to the map or the walk.
+ * Makes the field for the seed. Enter leaves it, so that the next keys go to the map or the walk.
  * @param {import("./state/store.js").Store} store
  * @param {Record<string, string>} attributes
  */

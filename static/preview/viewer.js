@@ -12,7 +12,7 @@ import { Stage } from "./map/stage.js";
  * @property {Record<string, [string, HTMLElement]>} [firstViews] the tabs that come before Map and Walk
  */
 
-/** The map, steps, clock and walk of a level that cannot be edited. Shares and bundles show this. */
+/** Shows the map, steps, clock and walk of a level that cannot be edited, for shares and bundles. */
 export class Viewer {
   #store;
   #usualStep;

@@ -1,4 +1,4 @@
-// A level's tiles and locks as they change during a walk, as in `play/rules/board.py`.
+// Tracks a level's tiles and locks as they change during a walk, as in `play/rules/board.py`.
 import { isSame } from "../lib/moves.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */

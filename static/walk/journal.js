@@ -8,7 +8,7 @@ import { journalRequest } from "../preview/state/requests.js";
 /** @typedef {import("../lib/types.js").PlotAgent} PlotAgent */
 /** @typedef {import("../preview/state/requests.js").LevelRequest} LevelRequest */
 
-/** What a walk has learnt of its run's plots. The state has the ids of clues and agents, and their levels have the words. */
+/** Shows what a walk has learnt of its run's plots. The state has the ids of clues and agents, and their levels have the words. */
 export class Journal {
   #summary = h("summary");
   #entries = h("div");

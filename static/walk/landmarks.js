@@ -1,4 +1,4 @@
-// The places that a walk acknowledges on first coming there, as in `play/rules/landmarks.py`.
+// Finds the places that a walk acknowledges on first coming there, as in `play/rules/landmarks.py`.
 import { covers, stepsBetween } from "../lib/moves.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */

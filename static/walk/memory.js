@@ -1,4 +1,4 @@
-// What a walker carries from one region of an endless world to the next. Cells go by their place in the world.
+// Carries a walk from one region of an endless world to the next. A cell is known by its place in the world.
 import { shiftTo } from "../preview/map/region.js";
 import { Walk } from "./walk.js";
 
@@ -11,11 +11,11 @@ export class Memory {
   #found = new Set();
   /** @type {Map<string, string>} The glyphs of cells that are no longer as they were made. */
   #changed = new Map();
-  /** @type {Set<string>} The ids of locks. */
+  /** @type {Set<string>} The ids of the locks that have been opened. */
   #opened = new Set();
 
   /**
-   * The same walk, going on in another region.
+   * Gives a walk that goes on in another region from where `left` stands.
    * @param {Walk} left
    * @param {import("../lib/types.js").Level} level
    */

@@ -1,11 +1,11 @@
-// What can be seen from a cell, as `play/rules/sight.py` defines it.
+// Works out what can be seen from a cell, as `play/rules/sight.py` defines it.
 
 /** @typedef {import("../lib/types.js").Point} Point */
 
 export const SIGHT = 14;
 
 /**
- * The cells on the line from [0, 0], without its ends.
+ * Lists the cells on the line from [0, 0] to a cell, without its ends.
  * @param {Point} to
  * @param {boolean} roundsUp
  * @returns {Point[]}
@@ -36,14 +36,14 @@ const TARGETS = square(SIGHT)
 const AROUND = square(1);
 
 /**
- * A cell and the eight around it, in reading order.
+ * Lists a cell and the eight around it, in reading order.
  * @param {Point} cell
  * @returns {Point[]}
  */
 export const around = ([x, y]) => AROUND.map(([dx, dy]) => [x + dx, y + dy]);
 
 /**
- * The cells in sight. Some come twice, and some may lie outside the level.
+ * Lists the cells in sight. Some come twice, and some may lie outside the level.
  * @param {Point} from
  * @param {(cell: Point) => boolean} isClear false outside the level too
  */

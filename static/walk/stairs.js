@@ -1,4 +1,4 @@
-// Where a level's ways out lead. The server says so in the level, from the links of its run.
+// Reads from a level where its ways out lead. The server takes that from the links of the run.
 import { cellsOf, isSame } from "../lib/moves.js";
 import { leads } from "./things.js";
 
@@ -22,7 +22,7 @@ const waysDown = ({ exits, things }) => [
 ];
 
 /**
- * Where a walker stands who comes up from below: on the way down last taken if it is still there, or else on the first.
+ * A walker who comes up from below stands on the way down last taken if it is still there, or else on the first.
  * @param {Level} level
  * @param {Point | undefined} taken
  */

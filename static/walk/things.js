@@ -1,4 +1,4 @@
-// What a level's things mean to someone who walks it, as in `play/rules/things.py`.
+// Says what a level's things mean to someone who walks it, as in `play/rules/things.py`.
 
 /** @typedef {import("../lib/types.js").Thing} Thing */
 

@@ -6,7 +6,7 @@ import { sentenceFor } from "./words.js";
 
 /** @typedef {import("../lib/types.js").Level} Level */
 
-/** A walk with what has been said about it, and its memory of the regions that it has left. */
+/** Holds the walk of one level, its log, and its memory of the regions that it has left. */
 export class Visit {
   /** @type {string[]} */
   log = [];

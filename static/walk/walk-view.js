@@ -53,7 +53,7 @@ function haulFigure(label, counts) {
   return h("span", { title: parts.map(([id, count]) => `${count} ${id}`).join(", ") }, label, h("b", {}, total));
 }
 
-/** Walk mode: the level as a player would come to know it. */
+/** Walk mode shows the level as a player would come to know it. */
 export class WalkView {
   /** @type {Visit | null} */
   #visit = null;

@@ -1,4 +1,4 @@
-// One walk through a level. It follows `play/rules/walk.py`, whose transcripts a test replays here.
+// Holds one walk through a level. It follows `play/rules/walk.py`, whose transcripts a test replays here.
 import { covers, isSame, onOrBeside, stepsBetween } from "../lib/moves.js";
 import { Board } from "./board.js";
 import { landmarksAt } from "./landmarks.js";
@@ -40,7 +40,7 @@ export class Walk {
   defeated = [];
   /** @type {{tiles: Record<string, number>, pips: Record<string, number>}} */
   haul = { tiles: Object.create(null), pips: Object.create(null) };
-  /** What has happened to things, by uid, and to triggers and landmarks, by a key that holds in any region. */
+  /** Records what has happened to things, by uid, and to landmarks, by a key that is the same in every region. */
   past = {
     /** @type {Set<string>} */ gone: new Set(),
     /** @type {Set<string>} */ spent: new Set(),
@@ -56,7 +56,7 @@ export class Walk {
     this.triggers = [...(level.triggers ?? [])];
     this.at = level.start;
     this.alert = level.clock?.carried ?? 0;
-    // Solid ground gives no hint of where it is.
+    // Solid ground gives no hint of where the exits are, so a dig site shows them from the start.
     for (const exit of this.board.isDug ? level.exits : []) this.remembered.add(this.board.index(exit));
   }
 
@@ -150,7 +150,7 @@ export class Walk {
     this.#wait();
   }
 
-  /** The things that something can be done with: first underfoot, and then beside, in the order of the moves. */
+  /** Lists the things that the walker can act on: first those underfoot, and then those beside, in the order of the moves. */
   withinReach() {
     const near = onOrBeside(this.at, this.level.moves).flatMap((cell) => this.#thingsAt(cell));
     return [...new Set(near)].filter((thing) => this.verbFor(thing));

@@ -1,4 +1,4 @@
-// The events of a walk or a play, as sentences.
+// Words the events of a walk as sentences.
 import { counted } from "../lib/ui/dom.js";
 
 /** @typedef {import("../lib/types.js").Point} Point */

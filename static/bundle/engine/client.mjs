@@ -1,4 +1,4 @@
-// The game's side of the worker.
+// Sends a game's calls to the worker, and hands back the answers.
 import { isNode, nodeModule } from "./host.mjs";
 
 /** @typedef {{text?: string, failure?: string}} Reply */
@@ -31,7 +31,7 @@ export class Engine {
     return new Engine(new (await nodeModule("worker_threads")).Worker(url, { execArgv: [] }));
   }
 
-  /** @param {any} worker a browser's, or Node's */
+  /** @param {any} worker a worker of the browser or of Node */
   constructor(worker) {
     this.#worker = worker;
     /** @param {{message?: string}} error */

@@ -1,9 +1,9 @@
-// What differs between a browser and Node.
+// Hides what differs between a browser and Node.
 
 export const isNode = typeof Worker === "undefined" && "process" in globalThis;
 
 /**
- * The name is put together here so that a game's bundler does not look for it.
+ * A Node module's name is put together here, so that a game's bundler does not look for that module.
  * @param {string} name
  * @returns {Promise<any>}
  */

@@ -27,7 +27,7 @@ const USUAL_CATEGORIES = new Map([
 const STEP_COLORS = { room: "#58a6ff", links: "#58a6ff", earth: "#b08968", machine: MACHINE };
 
 /**
- * The same on every level and page.
+ * A category has the same colour on every level and page.
  * @param {string} category
  */
 export function categoryColor(category) {
@@ -50,12 +50,12 @@ export function drawRooms(painter, level, placed) {
     for (const link of room.links) painter.fill(link.rect, color, link.id === encounter?.link.id ? 0.8 : 0.3);
     if (encounter) labels.push(() => painter.label(room.rect, encounter.id, color));
   }
-  // Over all the rooms, since one may overhang its neighbour.
+  // These are drawn after all the rooms, since one room may overhang its neighbour.
   for (const label of labels) label();
 }
 
 /**
- * The rooms that a generator joined, and their doorways.
+ * Outlines the rooms that a generator joined, and their doorways.
  * @param {Painter} painter
  * @param {Level} level
  */
@@ -78,7 +78,7 @@ export function roomKey(level) {
 }
 
 /**
- * What one step changed, and what it was looking at.
+ * Highlights what one step changed, and what it was looking at.
  * @param {Painter} painter
  * @param {import("../../lib/types.js").Step} step
  * @param {Moment} moment
@@ -101,7 +101,7 @@ export function drawStep(painter, step, moment) {
 }
 
 /**
- * Brighter for those that close off more. A row of them is numbered only at the one that closes off most.
+ * A chokepoint is brighter the more cells it closes off. In a row of them, only the one that closes off most is numbered.
  * @param {Painter} painter
  * @param {import("../../lib/types.js").Overlay[]} overlays
  */
@@ -122,7 +122,7 @@ export function drawChokepoints(painter, overlays) {
 }
 
 /**
- * Each machine's name, a line from each lock to its key, and one from each trigger to what it sets off.
+ * Draws each machine's name, a line from each lock to its key, and one from each trigger to what it sets off.
  * @param {Painter} painter
  * @param {Level} level
  */
@@ -141,7 +141,7 @@ export function drawMachines(painter, { machines = [], triggers = [], locks }) {
 }
 
 /**
- * How far each thing with a `radius` can be sensed.
+ * Draws a circle round each thing with a `radius`, within which it can be sensed.
  * @param {Painter} painter
  * @param {import("../../lib/types.js").Thing[]} things
  */
@@ -161,7 +161,7 @@ export function drawFigures(painter, { patrols, routes }, shown) {
     painter.path(path, PATROL, { dashed: true });
     for (const stop of stops) painter.circle(stop, 0.8, PATROL, { weight: 1.5 });
   }
-  // The longest first and the thinnest, so that all show where they share a corridor.
+  // The longest route is drawn first and thinnest, so that all show where they share a corridor.
   routes.toReversed().forEach(({ id, path }, index) => {
     if (!shown.includes(id)) return;
     const aside = (index - 1) * 0.3;

@@ -1,4 +1,4 @@
-// A planet as it looks from afar.
+// Draws a planet as it looks from afar.
 import { h } from "../../lib/ui/dom.js";
 
 /** @typedef {import("../../lib/types.js").Level} Level */
@@ -7,7 +7,7 @@ const RADII = { least: 12, aSize: 14 };
 const BELTS = 14;
 
 /**
- * Its own colour, with faint belts of its elements by their shares, and larger for a larger planet.
+ * The disc has the planet's colour and size, and faint belts of its elements in proportion to their shares.
  * @param {Level} level
  */
 export function planetDisc({ planet, tiles }) {

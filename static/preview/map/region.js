@@ -1,4 +1,4 @@
-// Where a region of an endless world lies. A level's cells count from its first chunk's corner.
+// Works out where a region of an endless world lies. A level's cells count from its first chunk's corner.
 
 /** @typedef {import("../../lib/types.js").Level} Level */
 /** @typedef {import("../../lib/types.js").Point} Point */
@@ -12,7 +12,7 @@ export const CHUNK = 64;
 export const originOf = ({ chunks }) => chunks?.[0].at ?? [0, 0];
 
 /**
- * The chunk that a cell of the level's frame lies in.
+ * Gives the chunk in which a cell of the level lies.
  * @param {Level} level
  * @param {Point} cell
  * @returns {Point}
@@ -23,7 +23,7 @@ export function chunkAt(level, [x, y]) {
 }
 
 /**
- * Where a chunk's corner is in the level's frame.
+ * Gives a chunk's top left corner in the level's coordinates.
  * @param {Level} level
  * @param {Point} chunk
  * @returns {Point}

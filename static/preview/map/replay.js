@@ -5,7 +5,7 @@ import { cellsOf } from "../../lib/moves.js";
 /** @typedef {import("../../canvas/level.js").Scene & {changed: Point[], placed: Set<string | null>, started: boolean}} Moment */
 
 /**
- * The level after some steps of its trace, with the cells that the last of them changed.
+ * Gives the level as it was after some steps of its trace, with the cells that the last of them changed.
  * @param {Level} level
  * @param {number} count
  * @returns {Moment}

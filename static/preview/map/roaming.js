@@ -48,7 +48,7 @@ export class Roaming {
     this.shift();
   }
 
-  /** @param {Point | null} centre of a view that has left the region */
+  /** @param {Point | null} centre the middle of the view if that has left the region, or else null */
   followCamera(centre) {
     clearTimeout(this.#timer);
     if (centre) this.#timer = setTimeout(() => this.moveTo(centre, "camera"), FOLLOW_MS);

@@ -57,7 +57,7 @@ const OFFERED = {
   chokepoints: (level) => level.overlays?.some(({ id }) => id === "chokepoints"),
 };
 
-/** One level with its trace: the map, the timeline and the list of steps. The preview and share pages both show this. */
+/** Shows one level with its trace: the map, the timeline and the list of steps. */
 export class Stage {
   /** @type {Level | null} */
   level = null;
@@ -188,7 +188,7 @@ export class Stage {
     return this.look.camera;
   }
 
-  /** The overlays to have on when the clock is opened: its routes, unless some are on already. */
+  /** Opening the clock switches its routes on, unless some are on already. These are the overlays then. */
   get overlaysForClock() {
     const { overlays } = this.look;
     return overlays.some((id) => id in ROUTE_COLORS) ? overlays : [...overlays, ...Object.keys(ROUTE_COLORS)];
@@ -208,7 +208,7 @@ export class Stage {
     fill(this.#hovered, [cell.join(", "), ...here, level.tiles[scene.rows[y]?.[x]]?.id, ...numbers].join(" · "));
   }
 
-  /** Whether the world round the region is shown. It has no steps, so only beside a finished region. */
+  /** The world round the region has no steps, so it is shown only while the region is at its last step. */
   get #isRoaming() {
     return this.viewport.endless && this.timeline.step === this.timeline.total;
   }

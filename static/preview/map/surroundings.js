@@ -18,7 +18,7 @@ const FAILED = "#ff5c57";
  */
 export const isPassing = (error) => !(error instanceof ApiError) || !error.status || error.status >= 500;
 
-/** The endless world round a region. Each chunk is fetched as it comes into view, the nearest first. */
+/** Shows the endless world round a region. Each chunk is fetched as it comes into view, the nearest first. */
 export class Surroundings {
   /** @type {Map<string, Level | Failure | null>} A chunk is null while it is on its way. The most recently seen come last. */
   #chunks = new Map();
@@ -35,7 +35,7 @@ export class Surroundings {
   }
 
   /**
-   * What is loaded is kept while only the region changes.
+   * Switches to the world of a level. The loaded chunks are kept if only the region has changed.
    * @param {{set: string[]}} request
    * @param {Level} level
    */
@@ -47,7 +47,7 @@ export class Surroundings {
   }
 
   /**
-   * The chunk with a cell of the level's frame, and that cell's place in it.
+   * Gives the chunk that holds a cell in the level's coordinates, and the cell's place in that chunk.
    * @param {Level} level
    * @param {Point} cell
    * @returns {{chunk: Level | Failure | null | undefined, cell: Point}}
@@ -58,7 +58,7 @@ export class Surroundings {
   }
 
   /**
-   * Says whether that cell's chunk had failed.
+   * Fetches a cell's chunk again if it had failed, and says whether it had.
    * @param {Level} level
    * @param {Point} cell
    */

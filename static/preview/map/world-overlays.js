@@ -1,4 +1,4 @@
-// Fields and graphs, which a level and its steps may carry.
+// Draws the fields and graphs that a level and its steps may carry.
 import { Painter } from "../../canvas/painter.js";
 
 /** @typedef {import("../../lib/types.js").Point} Point */
@@ -19,7 +19,7 @@ const SHADES = [
 ];
 
 /**
- * Regions in colours of their own; any other field from dark for low to bright for high.
+ * Paints each region in a colour of its own, and any other field from dark for low to bright for high.
  * @param {Painter} painter
  * @param {{id: string, data: any}} overlay
  */
@@ -32,7 +32,7 @@ export function drawField({ context, cell, left, top, ratio }, { id, data: { rec
 }
 
 /**
- * From dark for the level's softest cell to bright for its hardest, with the number where it changes.
+ * Paints the softest cells dark and the hardest bright, and writes the hardness where it changes.
  * @param {Painter} painter
  * @param {import("../../lib/types.js").Level} level
  */
@@ -63,7 +63,7 @@ export function drawGraph(painter, { nodes, edges }) {
 }
 
 /**
- * The regions, and the graph of ways and chokepoints that a game's AI would use.
+ * Draws the regions, and the graph of ways and chokepoints that a game's AI would use.
  * @param {Painter} painter
  * @param {import("../../lib/types.js").Level} level
  */
@@ -75,7 +75,7 @@ export function drawRegions(painter, { overlays, regions = [], roads = [], choke
 }
 
 /**
- * From each giver to its gate, and on to its objective.
+ * Draws a line from each quest's giver to its gate, and on to its objective.
  * @param {Painter} painter
  * @param {import("../../lib/types.js").Level} level
  */

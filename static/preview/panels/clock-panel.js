@@ -7,7 +7,7 @@ import { ROUTE_COLORS } from "../map/overlays.js";
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM, TOP] = [300, 200, 34, 30, 14];
 
-/** The alert curve, with what each route through the level costs. */
+/** Shows the alert curve, and what each route through the level costs. */
 export class ClockPanel {
   element = h("div", { class: "panel clock" });
   /** @type {Figures | null | undefined} */

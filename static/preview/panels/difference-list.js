@@ -5,7 +5,7 @@ import { fill, h } from "../../lib/ui/dom.js";
 const MARGIN = 7;
 const MOST_ZOOM = 28;
 
-/** How two levels differ. Choosing one difference brings it into view, and a lone one is shown at once. */
+/** Lists how two levels differ. Choosing one difference brings it into view, and a lone one is shown at once. */
 export class DifferenceList {
   #list = h("ul");
   element = h("section", { class: "panel differences" }, h("h2", {}, "Differences"), this.#list);

@@ -7,7 +7,7 @@ import { counted, fill, h, prose } from "../../lib/ui/dom.js";
 const ROLLS = ["vary", "thing", "shape"];
 const MOST_SHOWN_OPEN = 4;
 
-/** Every step of a trace, with the decisions of the current one. */
+/** Lists every step of a trace, with the decisions of the current one. */
 export class StepsPanel {
   element = h("ol", { class: "steps panel", "aria-label": "Steps" });
   /** @type {Step[] | undefined} */

@@ -9,7 +9,7 @@ export class Timeline {
   total = 0;
   #timer = 0;
 
-  /** @param {(step: number, gliding: boolean) => void} moved `gliding` while it plays or is dragged */
+  /** @param {(step: number, gliding: boolean) => void} moved is told `gliding` while the timeline plays or is dragged */
   constructor(moved, { noun = "step", stepMs = STEP_MS } = {}) {
     this.stepMs = stepMs;
     this.moved = moved;
@@ -70,7 +70,7 @@ export class Timeline {
   }
 
   /**
-   * Says whether the key was one of its own.
+   * Acts on a key, and says whether the timeline has a use for it.
    * @param {string} key
    */
   press(key) {

@@ -1,4 +1,4 @@
-// Each budget's band over a run, with the total that each depth came to.
+// Charts each budget's band over a run, with the total that each depth came to.
 
 import { ticks } from "../../lib/ticks.js";
 import { h } from "../../lib/ui/dom.js";
@@ -23,7 +23,7 @@ export function budgetCharts(levels, open) {
   /** @type {Map<string, Reading[]>} */
   const byProp = new Map();
   for (const { depth, budgets = [] } of levels) {
-    // Where two recipes budget one prop, the run's own is the later.
+    // Where two recipes budget one prop, the budget of the run's own recipe comes later.
     const latest = new Map(budgets.map((budget) => [budget.prop, budget]));
     for (const [prop, budget] of latest) byProp.set(prop, [...(byProp.get(prop) ?? []), { ...budget, depth }]);
   }

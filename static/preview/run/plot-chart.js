@@ -1,4 +1,4 @@
-// A plot's network over the depths of a run: a row for each agent and each scheme, and a column for each depth.
+// Draws a plot's network over the depths of a run, with a row for each agent and each scheme, and a column for each depth.
 import { checkbox, fill, h } from "../../lib/ui/dom.js";
 import { pressable, svg } from "../../lib/ui/icons.js";
 
@@ -9,12 +9,12 @@ import { pressable, svg } from "../../lib/ui/icons.js";
  * @property {(depth: number, uid: string) => void} open
  * @property {(agent: string, isDefeated: boolean) => void} [defeat]
  */
-/** @typedef {{agent?: Agent, scheme?: Plot["schemes"][0], tier: number}} Row The first, of hearsay, has neither. */
+/** @typedef {{agent?: Agent, scheme?: Plot["schemes"][0], tier: number}} Row The first row, for rumours, has no agent and no scheme. */
 
 const [ROW, WIDEST_COLUMN, NARROWEST_COLUMN, MARGIN] = [22, 46, 12, 10];
 
 /**
- * Each agent under its boss, with its schemes.
+ * Lists the rows under a boss: each agent, followed by its schemes and its own subordinates.
  * @param {Plot} plot
  * @param {string | null} boss
  * @returns {Row[]}

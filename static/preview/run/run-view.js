@@ -18,7 +18,7 @@ import { plotChart } from "./plot-chart.js";
  */
 
 /**
- * Every depth of one seed side by side, under its plots and budgets.
+ * Lays out every level of a run side by side, under its plots and budgets.
  * @param {Run} run
  * @param {RunActions} actions
  * @param {boolean} withRooms

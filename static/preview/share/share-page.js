@@ -1,4 +1,4 @@
-// A shared level, read-only. It needs nothing but the share itself, and what it shows follows from its address.
+// This page shows a share, read-only. It needs nothing but the share itself, and what it shows follows from its address.
 import { pinArt } from "../../canvas/art.js";
 import { get, messageOf } from "../../lib/api.js";
 import { Question, whenChanged } from "../../lib/question.js";

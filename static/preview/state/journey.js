@@ -1,4 +1,4 @@
-// A walk through a run, as one value. The flags, the alert carried in and the journal are all derived from it.
+// A journey is a walk through a run, as one value. The flags, the alert carried in and the journal are all derived from it.
 
 /**
  * @typedef {object} Stay What the walk holds of one level that it has been on.

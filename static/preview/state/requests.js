@@ -1,4 +1,4 @@
-// What a state asks the server for.
+// Derives from a state the requests that it makes of the server.
 import { DEFEATED, withMoreFlags, withOption } from "../flags.js";
 import { defeatsIn, NO_JOURNEY, stayAt } from "./journey.js";
 import { anotherDepth } from "./transitions.js";

@@ -1,4 +1,4 @@
-// The state of the preview, a share or a bundle's page, and how it is written in the page's address.
+// Reads the state of the preview, a share or a bundle's page from the address, and writes it back.
 import { withMoreFlags } from "../flags.js";
 import { readJourney, writeJourney } from "./journey.js";
 

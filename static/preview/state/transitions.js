@@ -1,4 +1,4 @@
-// Every way in which the state can change. Each is a pure function, and says what it carries along.
+// These are all the ways in which the state can change. Each is a pure function, and says what it carries along.
 import { DEFEATED, optionIn, withMoreFlags, withOption, withoutFlags } from "../flags.js";
 import { NO_JOURNEY, stayAt, withStay } from "./journey.js";
 

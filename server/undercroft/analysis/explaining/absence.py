@@ -26,7 +26,7 @@ def explain_absence(level: Level, why_not_log: WhyNotLog) -> dict[str, Any]:
         remedy = f" The step '{step}' does, and the recipe does not name it." if step else ""
         reasons = [{"text": f"The generator of this level places no {subject.folder}.{remedy}", "code": "generator"}]
     if not is_here and (maker := level.to_dict()["made_by"]) != level.recipe:
-        text = f"This depth is made by '{maker}'. Of what '{level.recipe}' requires, only what is `once` applies here."
+        text = f"This depth is made by '{maker}'. A requirement of '{level.recipe}' applies here only with `once`."
         reasons.append({"text": text, "ref": f"recipes/{maker}"})
     where = f", in {', '.join(placements)}" if subject.folder == "encounters" else ""
     return {"title": f"It is here{where}" if is_here else "It is not here", "reasons": reasons}
