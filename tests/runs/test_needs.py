@@ -288,3 +288,9 @@ def test_a_floor_that_keeps_its_key_keeps_its_villain():
         return [library.generate("r", seed, 3).digest for seed in range(20)]
 
     assert digests("throne", key="hall") == digests("hall") != digests("throne")
+
+
+def test_a_budgets_only_slider_may_go_to_zero():
+    library = floor_library("@..0", budgets=[{"prop": "threat", "least": 5}])
+    level = library.generate("r", 1, options={"budgets.0.least": 0}, strict=True).to_dict()
+    assert level["budgets"] == [{"prop": "threat", "least": 0, "most": None, "total": 0}]

@@ -228,14 +228,14 @@ def test_a_clue_keeps_the_letters_that_were_written():
         assert clue["text"] == f"Ask. {role.capitalize()} knows {name}, i.e. {role}. or so they say."
 
 
-@pytest.mark.parametrize("text", ["{name} is on {depth now :-}", "{name} is on depth} now :-}"])
+@pytest.mark.parametrize("text", ["{name} is on {depth now :-{", "{name} is on depth} now :-{"])
 def test_a_field_that_lacks_a_brace_is_filled_in_all_the_same(text):
-    texts = (text, "{name} is on {depth} now :-}")
+    texts = (text, "{name} is on {depth} now :-{")
     typed, clean = (
         dealt(plot_library({"plots/coup": COUP | {"texts": {"rumours": each}}}), "crypt", 1) for each in texts
     )
     assert typed == clean
-    assert any(clue["text"].endswith(f"is on {clue['lead']['depth']} now :-}}") for clue in typed[0]["clues"])
+    assert any(clue["text"].endswith(f"is on {clue['lead']['depth']} now :-{{") for clue in typed[0]["clues"])
 
 
 def test_heroes_follow_clues_carry_defeats_down_and_a_survey_counts_it(cli, tmp_path):

@@ -48,7 +48,7 @@ class Budget(Whereabouts):
 
     @model_validator(mode="after")
     def _is_a_band(self) -> Self:
-        if self.most is None and not any(self.least):
+        if self.most is None and "least" not in self.model_fields_set:
             raise ValueError("needs a `least` or a `most`")
         if self.most and any(low > high for low, high in zip(self.least, self.most, strict=True)):
             raise ValueError("has a `least` above its `most`")
