@@ -30,7 +30,7 @@ _UNASKED = Inquiry(None, "", "")
 
 
 class GivenUpError(ContentError):
-    """A forced machine or quest that could not be built."""
+    """Raised for a forced machine or quest that could not be built."""
 
     rejection: Rejection
 
@@ -52,21 +52,21 @@ class Build(Generic[P_co]):
         self.difficulty = level.difficulty
         """The depth at which its files and tables are drawn. A `part` has its own."""
         self.tracing = tracing
-        """Only ever a reason to word an explanation, never to choose differently."""
+        """Whether a trace is kept. It may decide whether to word an explanation, but never what is chosen."""
         self.progress = plan.progress(level.difficulty)
         self.chance = run.level_chance(level)
         self.caps = Caps(run, level)
         self.piece_caps = Caps(run, level)
-        """Apart, so that no piece takes the group of an encounter that is booked already."""
+        """The caps of pieces. They are counted apart, so that no piece takes the group of a booked encounter."""
         self.forced_pieces: list[Piece] = []
-        """Those that are yet to be placed, each within the one before."""
+        """The forced pieces that are yet to be placed, each within the one before."""
         self.loot = Loot(plan, self.chance, level.difficulty)
         self.attempt_log = AttemptLog()
         self._log, self._inquiry = why_not_log, Inquiry(why_not_log, plan.source.ref, "")
         self.author = plan.generator.name
-        """Who is at work: the generator, or a named step. The uids of a plug-in's things start with it."""
+        """The name of the generator or named step that is at work. The uids of a plug-in's things start with it."""
         self.part_name = ""
-        """Empty, unless this is a `part`."""
+        """The name of the chunk that this build makes, or "" if it makes a whole level."""
         self.budgets: list[Reckoning] = []
         self.shortfalls: list[Reckoning] = []
         """Each `at_least` that could not be met."""
@@ -76,7 +76,7 @@ class Build(Generic[P_co]):
         """The uids of the things that a drawing places in every roll."""
         self.files: list[str] = []
         self.stamped: dict[str, tuple[Prefab, Roll]] = {}
-        """The drawing of each placement that has one, and how it was rolled. A verdict takes in its pieces."""
+        """The prefab and the roll of each placement that has a drawing, by the placement's id."""
         self.protection = Protection()
         self.seats: dict[str, str] = {}
         """The placement in which each of a plot's agents sits, by the agent's id."""
@@ -97,18 +97,18 @@ class Build(Generic[P_co]):
 
     @property
     def run_progress(self) -> float:
-        """0 at the first depth of the recipe that was asked for, and 1 at its last."""
+        """How far into the run this level is: 0 at the first depth of the recipe that was asked for, 1 at its last."""
         return (self.difficulty - 1) / max(self.run.lead.params.depths - 1, 1)
 
     def own_and_leads(self) -> list[tuple[Plan[Params], float]]:
-        """This depth's plan, and the one that handed the depth over, each with how far its figures have slid."""
+        """This level's plan and then, if it is another, the plan that was asked for. Each comes with its progress."""
         lead = self.run.lead
         if lead.source is self.plan.source:
             return [(self.plan, self.run_progress)]
         return [(self.plan, self.progress), (lead, self.run_progress)]
 
     def part(self, name: str, chance: Chance, difficulty: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
-        """The build of a square that is made by itself, with its own chance, difficulty, caps and canvas."""
+        """A build for one chunk of the level, with its own chance, difficulty, caps and canvas."""
         part = copy(self)
         part.chance, part.difficulty, part.progress = chance, difficulty, self.plan.progress(difficulty)
         part.caps, part.piece_caps = Caps(None, self.level), Caps(None, self.level)
@@ -121,14 +121,14 @@ class Build(Generic[P_co]):
         return part
 
     def for_step(self, name: str, number: int) -> "Build[P_co]":
-        """The same level, for the `number`th run of a named step, which has draws of its own."""
+        """A view of this build for the `number`th use of a named step, which has draws of its own."""
         step = copy(self)
         step.chance = self.chance.about("step", name, number)
         step.author = numbered(f"{self.part_name}/step/{name}".lstrip("/"), number)
         return step
 
     def inquiry(self, folder: str) -> Inquiry:
-        """Where a race among that folder's files notes what befalls the one that "Why not?" asks about."""
+        """The `Inquiry` for a race among a folder's files. It records nothing unless "Why not?" asks about one."""
         return self._inquiry if self._log and self._log.subject.folder == folder else _UNASKED
 
     def forced(self, folder: str) -> Source | None:
@@ -139,12 +139,12 @@ class Build(Generic[P_co]):
     def failure(
         self, code: str, message: str, fix: str, key: KeyPath = (), plan: Plan[Params] | None = None
     ) -> ContentError:
-        """The error for a level that cannot be made, laid at the door of its own recipe or that of `plan`."""
+        """The error for a level that cannot be made. It points into the level's recipe, or into that of `plan`."""
         problem = (plan or self.plan).source.error(code, message, fix, key=key)
         return ContentError(code, f"{failure_prefix(self.run.seed, self.level.depth)}{message} {fix}", [problem])
 
     def given_up(self, rejection: Rejection, message: str, fix: str) -> GivenUpError:
-        """The `failure` for a forced machine or quest, which keeps its cause for those who count causes."""
+        """The `failure` for a forced machine or quest. It keeps the `rejection`, so that causes can be counted."""
         error = GivenUpError(*self.failure("does-not-fit", message, fix).args)
         error.rejection = rejection
         return error
@@ -160,12 +160,9 @@ def forced_source(plan: Plan[Params], ref: str) -> Source:
     library = plan.library
     if ref not in library.sources or library.sources[ref].folder not in plan.folders:
         if ref in library.sources:
-            message = (
-                f"This {plan.generator.name} recipe uses no {library.sources[ref].folder}, so it cannot show {ref}."
-            )
-            step = next(
-                (name for name, each in step_traits().items() if library.sources[ref].folder in each.folders), None
-            )
+            folder = library.sources[ref].folder
+            message = f"This {plan.generator.name} recipe uses no {folder}, so it cannot show {ref}."
+            step = next((name for name, each in step_traits().items() if folder in each.folders), None)
             fix = (
                 f"Add the step '{step}' to its `steps`." if step else "Choose or add a recipe of a generator that does."
             )
