@@ -95,7 +95,11 @@ SUITABLE = {
 @pytest.mark.parametrize("place", SUITABLE)
 def test_a_place_is_exactly_its_cells(place):
     floor = {"grid": ZONES, "mirror": False, "legend": {"@": {"start": True}}}
-    recipe = {"generator": "drawn", "floors": ["zones"], "changes": [guards(count=99, place=list(place))]}
+    recipe = {
+        "generator": "drawn",
+        "floors": ["zones"],
+        "changes": [guards(count=99, place=list(place), min_from_start=0)],
+    }
     level = run_library({"recipes/lair": recipe, "floors/zones": floor}).generate("lair", 1).to_dict()
     left, top = level["start"]
     bare = [(x, y) for y, row in enumerate(ZONES.split("\n")) for x, glyph in enumerate(row) if glyph == "."]
@@ -105,7 +109,7 @@ def test_a_place_is_exactly_its_cells(place):
 
 def test_thinning_takes_a_shared_roll_whole():
     legend = {"@": {"start": True}, "a": {"thing": "guard", "chance": 99, "roll": "ambush"}}
-    floor = {"grid": "@..aaa..g.g.g.0", "legend": legend}
+    floor = {"grid": "@..aaa..g.g.g.0", "legend": legend | {"g": {"table": "guards"}}}
     recipe = {"generator": "drawn", "floors": ["hall"], "budgets": [{"prop": "threat", "most": 8}]}
     library = run_library({"recipes/lair": recipe, "floors/hall": floor})
     levels = [library.generate("lair", seed).to_dict() for seed in range(30)]
