@@ -49,10 +49,12 @@ def test_a_level_without_the_boss_fails_and_names_it():
 
 def test_an_at_least_puts_the_keyholder_on_this_side_of_secrets_and_stairs():
     hall = {"grid": "@..0......\n...#######\n...=.....Z", "legend": {"@": {"start": True}, "Z": {"thing": "lich"}}}
-    lich = {"op": "add", "thing": "lich", "at_least": 1}
+    lich = {"op": "add", "thing": "lich", "at_least": 1, "min_from_start": 0}
     recipe = {"generator": "drawn", "floors": ["hall"], "stairs": {"locked_by": "lich"}, "changes": [lich]}
     library = run_library({"recipes/lair": recipe, "floors/hall": hall})
     for seed in range(20):
         level = library.generate("lair", seed).to_dict()
         assert len(things_of(level, "lich")) == 2
         assert abs(level["locks"][0]["key"][0] - level["start"][0]) <= 2
+    with pytest.raises(undercroft.ContentError, match="safe_distance"):
+        library.generate("lair", 1, options={"changes": [{"op": "add", "thing": "lich", "at_least": 1}]})

@@ -5,6 +5,7 @@ import random
 from hypothesis import strategies as st
 
 from tests.support.libraries import MANIFEST, link, make_library, room
+from undercroft.core.space.geometry import Rect
 from undercroft.library.palette import Roles
 from undercroft.library.snapshot import draft_source
 
@@ -85,6 +86,9 @@ def random_quadrant(rng):
             continue
         sides = ("north", "east", "south", "west")
         links = [link(side, rng.randint(0, 2), rng.choice([1, 1, 2])) for side in sides]
+        # Compiling would refuse a room that touches another too, but takes a thousand times as long.
+        if any(Rect(x, y, width, height).grown(1).overlaps(Rect(*each["rect"])) for each in document["rooms"]):
+            continue
         document["rooms"].append(room(f"r{number}", (x, y, width, height), *links))
         mine = ("rooms", len(document["rooms"]) - 1, "links")
         faulty = {problem.key[3] for problem in _errors("quadrants/q", document) if problem.key[:3] == mine}

@@ -136,6 +136,8 @@ def lock_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
         has_one = any(thing.species.id == name for thing in canvas.things)
         lack = f"no '{name}' can be reached without a secret or a way down" if has_one else f"there is no '{name}'"
         fix = f'Require an encounter with it, or end the changes with one of `thing = "{name}"` and `at_least = 1`.'
+        if any(each.prop == name for each in build.shortfalls):
+            fix = "Its `at_least` found no cell. Make room for it, or lower `safe_distance` or its `min_from_start`."
         raise build.failure("no-keyholder", f"The ways down cannot be locked: {lack}.", fix, ("stairs", "locked_by"))
     add_lock(canvas, LOCK_ID, cells, holder.at, holder.uid)
     why = f"the farthest {name} that needs no secret opens the ways down"
