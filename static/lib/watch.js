@@ -2,6 +2,12 @@ import { reloadArt } from "../canvas/art.js";
 import { get } from "./api.js";
 
 const INTERVAL_MS = 300;
+let ownChanges = 0;
+
+/** Has the next poll call back. Else a change of this page's that is undone outside between two polls would go unseen. */
+export function noteOwnChange() {
+  ownChanges++;
+}
 
 /**
  * Calls back at once, whenever a file of the library changes or `check` finds more, and when a lost server is back.
@@ -16,7 +22,7 @@ export async function watchLibrary(changed) {
       const state = await get("state").catch(() => ({ version: "offline", library: "" }));
       document.body.classList.toggle("offline", state.version === "offline");
       document.body.classList.toggle("away", Boolean(state.away));
-      const mark = `${state.version} ${state.checked} ${state.away}`;
+      const mark = `${state.version} ${state.checked} ${state.away} ${ownChanges}`;
       if (mark !== seen && (first || state.version !== "offline")) {
         changed(state.library);
         await reloadArt();

@@ -1,9 +1,9 @@
 """The server chooses how the editor previews a draft."""
 
-import asyncio
 import json
 
 import pytest
+from anyio.from_thread import start_blocking_portal
 
 from tests.support.clients import client_of
 from tests.support.libraries import BASE, HOOK, encounter, write_library
@@ -94,5 +94,7 @@ def test_no_more_levels_are_made_for_a_caller_who_has_gone(client, monkeypatch, 
 
     headers = [(b"host", b"localhost"), (b"content-type", b"application/json")]
     scope = {"type": "http", "method": "POST", "path": f"/api/v1/{path}", "query_string": b"", "headers": headers}
-    asyncio.run(client.app(scope, receive, send))
+    # In a thread of its own, since Playwright keeps an event loop running in this one.
+    with start_blocking_portal() as portal:
+        portal.call(client.app, scope, receive, send)
     assert len([each for each in made if each[1] == "keep"]) == 1

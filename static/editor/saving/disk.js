@@ -1,6 +1,7 @@
 import { ApiError, editorUrl, filePath, get, post, request, TOML } from "../../lib/api.js";
 import { attempt, dialog, isDialogOpen, toast } from "../../lib/ui/dialogs.js";
 import { h } from "../../lib/ui/dom.js";
+import { noteOwnChange } from "../../lib/watch.js";
 import { breakage } from "../../library/breakage.js";
 import { difference } from "./difference.js";
 
@@ -104,6 +105,7 @@ export class Disk {
    * @param {string} why
    */
   adopt(file, why) {
+    noteOwnChange();
     this.draft.setAside(why);
     if (file.etag !== this.draft.saved.etag || !this.isDeleted) this.rival = null;
     this.draft.rebase(file);
@@ -245,6 +247,7 @@ export class Disk {
     try {
       const toml = await draft.textOf(version);
       const file = await request("PUT", filePath(draft.ref), { toml, etag, accept: TOML });
+      noteOwnChange();
       const saved = { ...draft.saved, ref: draft.ref, etag: file.etag, ...(await parsed(draft.ref, file.text)) };
       this.rival = null;
       draft.rebase({ ...saved, base: undefined }, version);
