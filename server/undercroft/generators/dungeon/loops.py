@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil
 
-from undercroft.core.chance import key_of
+from undercroft.core.chance import Chance, key_of
 from undercroft.core.problems import counted
 from undercroft.core.space.bitgrid import CellSet, OneCell, lowest, places_in, preferring, union
 from undercroft.core.trace import Decision, LazyStep, Overlay, Rejection, Step
@@ -54,20 +54,13 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, reserved: ReservedRo
         """How many required encounters would be too near to a start on this cell."""
         return sum(room.is_within(each.spec.min_from_start, bits.point(cell)) for room, each in reserved.rooms.items())
 
-    def far_from(cell: OneCell) -> CellSet:
-        rings = [ring & free & ~cell for ring in bits.rings(cell, ground.plain)]
-        rings = [ring for ring in rings if ring]
-        return union(rings[len(rings) * 3 // 4 :])
-
     above, below = (bits.bit(*cell) if cell else 0 for cell in (build.level.start, build.level.exit))
-    starts = far_from(below) if below else free
+    starts = _far_free_cells(_walk_from(ground, below), free) if below else free
     start = above or chance.one_of(preferring(starts, roomy), "start")
     if not above and (start & unsafe or crowding(start)):
         starts = (starts & ~unsafe) or ((free | ground.drawn_floor) & ~unsafe & ~below) or starts
         start = min((chance.one_of(starts, number) for number in range(_START_TRIES)), key=crowding)
-    exit_cell = below or chance.one_of(preferring(far_from(start), roomy), "exit")
-    if not below and not exit_cell & (far := _far_end(ground, start, free)):
-        exit_cell = chance.one_of(preferring(far, roomy), "exit")
+    exit_cell = below or _far_exit(ground, start, free, roomy, chance)
     ground.lay(start | exit_cell, build.palette.tiles[build.palette.roles.exit])
     ground.claimed |= start | exit_cell
     ground.kept |= start | exit_cell
@@ -83,15 +76,28 @@ def set_stairs(build: Build[DungeonParams], ground: Ground, reserved: ReservedRo
     return partial(Step, "start", "The stairs are set", named, [Overlay("spot", [canvas.start, *canvas.exits])])
 
 
-def _far_end(ground: Ground, start: OneCell, free: CellSet) -> CellSet:
-    """The cells for an exit in the last quarter of the whole walk: free ones, else bare floor in drawn rooms.
+def _walk_from(ground: Ground, cell: OneCell) -> list[CellSet]:
+    """The cells that are one step from a cell, then two steps, and so on, by ways that are not hidden."""
+    return list(ground.bits.rings(cell, ground.plain))[1:]
 
-    If that quarter has neither, they are the farthest such cells that there are.
+
+def _far_free_cells(walk: list[CellSet], free: CellSet) -> CellSet:
+    """The free cells in the last quarter of those steps of a walk that have any."""
+    rings = [cells for ring in walk if (cells := ring & free)]
+    return union(rings[len(rings) * 3 // 4 :])
+
+
+def _far_exit(ground: Ground, start: OneCell, free: CellSet, roomy: CellSet, chance: Chance) -> OneCell:
+    """Draw an exit among the far free cells, and draw again if it is not in the last quarter of the whole walk.
+
+    The second draw takes a free cell of that quarter, else bare floor in a drawn room, else the farthest of either.
     """
-    rings = list(ground.bits.rings(start, ground.plain))[1:]
-    last_quarter = union(rings[ceil(len(rings) * 3 / 4) - 1 :])
-    farthest = next(filter(None, (ring & (free | ground.drawn_floor) for ring in reversed(rings))), 0)
-    return (last_quarter & free) or (last_quarter & ground.drawn_floor) or farthest
+    walk = _walk_from(ground, start)
+    cell = chance.one_of(preferring(_far_free_cells(walk, free), roomy), "exit")
+    last_quarter = union(walk[ceil(len(walk) * 3 / 4) - 1 :])
+    farthest = next(filter(None, (ring & (free | ground.drawn_floor) for ring in reversed(walk))), 0)
+    far = (last_quarter & free) or (last_quarter & ground.drawn_floor) or farthest
+    return cell if cell & far else chance.one_of(preferring(far, roomy), "exit")
 
 
 def hide_doors(build: Build[DungeonParams], ground: Ground) -> LazyStep:
