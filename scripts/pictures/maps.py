@@ -69,17 +69,41 @@ def every_generator() -> Image.Image:
     ])  # fmt: skip
 
 
-def rolls() -> Image.Image:
-    """Of the encounter that opens the page."""
-    found = re.search(r"```toml\n(.*?)```", (DOCS / "library-format.md").read_text(encoding="utf-8"), re.DOTALL)
+def example_of(page: str) -> str:
+    """The first TOML file that a page of the manual shows."""
+    found = re.search(r"```toml\n(.*?)```", (DOCS / f"{page}.md").read_text(encoding="utf-8"), re.DOTALL)
     assert found
+    return found[1]
+
+
+def rolls() -> Image.Image:
     ref, images = "encounters/crossroads", []
-    library = undercroft.load().with_drafts({ref: found[1]})
+    library = undercroft.load().with_drafts({ref: example_of("library-format")})
     for seed in range(6):
         level = library.generate("garrison", seed, force={"prefab": ref}).to_dict()
         x, y, _, _ = next(each["rect"] for each in level["placements"] if each["prefab"] == ref)
         images.append(drawn(level, 16, Rect(x - 2, y - 2, 9, 9)))
     return row_of(images)
+
+
+def garrisons() -> Image.Image:
+    levels = {usage: level_of("garrison", 42, usage=usage) for usage in (0, 50, 100)}
+    return row_of([captioned(drawn(level, 3), f"usage = {usage}") for usage, level in levels.items()])
+
+
+def floors() -> Image.Image:
+    names = ("haven", "throne-of-cables")
+    recipes = {f"recipes/{name}": {"format": 1, "generator": "drawn", "floors": [name], "depths": 12} for name in names}
+    library = undercroft.load().with_drafts(recipes)
+    levels = {name: library.generate(name, 1, force={"prefab": f"floors/{name}"}).to_dict() for name in names}
+    return row_of([captioned(drawn(level, 8), name) for name, level in levels.items()])
+
+
+def population() -> Image.Image:
+    library = undercroft.load().with_drafts({"recipes/den": example_of("population")})
+    cases: dict[str, Json] = {"Bare": {"changes": [], "budgets": []}, "With the change and the budget": {}}
+    levels = {words: library.generate("den", 1, options=options).to_dict() for words, options in cases.items()}
+    return row_of([captioned(drawn(level, 12), words) for words, level in levels.items()])
 
 
 def dungeons() -> Image.Image:
