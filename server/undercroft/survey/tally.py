@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from undercroft.core.level import Level, contents_of
 from undercroft.core.problems import ContentError, RequestError
@@ -12,7 +12,7 @@ from undercroft.engine.placing.encounters.occupancy import rooms_of
 from undercroft.engine.planning import prospect_of
 from undercroft.library.kind import kinds
 from undercroft.library.snapshot import Snapshot
-from undercroft.survey.counting.bins import Bins, Density, heat_map
+from undercroft.survey.counting.bins import Bins, Density, Tallies, heat_map
 from undercroft.survey.counting.branches import BranchTally
 from undercroft.survey.counting.distributions import Distributions
 from undercroft.survey.counting.familiarity import Familiarity, pieces_of
@@ -58,7 +58,7 @@ class Brief(NamedTuple):
         return tally
 
 
-class Tally:
+class Tally(Tallies):
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
         self.distributions, self.intent, self.familiarity = Distributions(), Intent(), Familiarity()
@@ -114,16 +114,9 @@ class Tally:
             if run:
                 self.tracing[name].add(run)
 
-    def merge(self, later: "Tally") -> None:
-        self.distributions.merge(later.distributions)
-        self.seed_groups.merge(later.seed_groups)
-        self.intent.merge(later.intent)
-        self.familiarity.merge(later.familiarity)
-        self.uniques.merge(later.uniques)
-        self.branches.merge(later.branches)
-        self.failures.merge(later.failures)
+    def merge(self, later: Self) -> None:
+        super().merge(later)
         self.first_messages = later.first_messages | self.first_messages
-        self.unmet.merge(later.unmet)
         self._grow(*later.size)
         for name, cells in self.heat.items():
             cells.merge(later.heat[name])

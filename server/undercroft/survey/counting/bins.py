@@ -1,8 +1,9 @@
 """Counts of levels that keep a few examples. They merge to the same result in any grouping."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from math import floor
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from undercroft.core.space.geometry import Point
 from undercroft.survey.scope import EXAMPLES_KEPT, Example, example_dict
@@ -27,7 +28,20 @@ def bin_width(low: float, high: float, finest: float, most_bins: int) -> float:
     return width
 
 
-class Bins(Generic[Key]):
+class Tallies:
+    """What one part of a survey has counted. Two parts merge field by field, and a field that is no count stays."""
+
+    def merge(self, later: Self) -> None:
+        for name, own in vars(self).items():
+            if isinstance(own, Tallies):
+                own.merge(vars(later)[name])
+            elif isinstance(own, Counter):
+                own.update(vars(later)[name])
+            elif isinstance(own, int):
+                setattr(self, name, own + vars(later)[name])
+
+
+class Bins(Tallies, Generic[Key]):
     def __init__(self) -> None:
         self.counts: dict[Key, int] = {}
         self.examples: dict[Key, list[Example]] = {}
@@ -38,9 +52,9 @@ class Bins(Generic[Key]):
         if examples and (len(kept) < EXAMPLES_KEPT or examples[0] < kept[-1]):
             self.examples[key] = earliest(kept, examples)
 
-    def merge(self, other: "Bins[Key]") -> None:
-        for key, count in other.counts.items():
-            self.add(key, other.examples[key], count)
+    def merge(self, later: Self) -> None:
+        for key, count in later.counts.items():
+            self.add(key, later.examples[key], count)
 
     def entry(self, key: Key, counted: str = "levels") -> dict[str, Any]:
         examples = [example_dict(example) for example in self.examples.get(key, ())]

@@ -6,12 +6,12 @@ from typing import Any
 
 from undercroft.engine.run.run_map import RunMap
 from undercroft.play.playing import Play
-from undercroft.survey.counting.bins import Bins
+from undercroft.survey.counting.bins import Bins, Tallies
 from undercroft.survey.counting.distributions import tidy
 from undercroft.survey.scope import Example
 
 
-class BranchTally:
+class BranchTally(Tallies):
     def __init__(self) -> None:
         self._runs = 0
         self._lengths: Bins[tuple[str, int]] = Bins()
@@ -31,12 +31,6 @@ class BranchTally:
                 self._places.add((planned.id, what, example.branch, example.depth), [example])
         for persona, plays in played.items():
             self._taken.update({(play.entered, persona) for play in plays or () if play.entered})
-
-    def merge(self, later: "BranchTally") -> None:
-        self._runs += later._runs
-        self._lengths.merge(later._lengths)
-        self._places.merge(later._places)
-        self._taken.update(later._taken)
 
     def figures(self, branch: str, personas: Iterable[str]) -> dict[str, Any]:
         """The figures of one branch. There are none unless whole runs were counted."""

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from math import floor, fsum, sqrt
-from typing import Any
+from typing import Any, Self
 
-from undercroft.survey.counting.bins import Bins, bin_width, earliest
+from undercroft.survey.counting.bins import Bins, Tallies, bin_width, earliest
 from undercroft.survey.counting.figures import Figures, finest_bin, is_of_a_play
 from undercroft.survey.scope import EXAMPLES_KEPT, Example, row_of
 
@@ -33,7 +33,7 @@ def spread_of(counts: Mapping[float, int]) -> dict[str, Any]:
     return {name: tidy(number) for name, number in numbers.items()}
 
 
-class Distributions:
+class Distributions(Tallies):
     def __init__(self, levels: Sequence[tuple[Example, Figures]] = (), branch: str | None = None) -> None:
         """Counts the values of each figure by `row_of`, and keeps the first few levels with each value as examples."""
         rows = [row_of(example, branch) for example, _ in levels]
@@ -53,7 +53,7 @@ class Distributions:
             for name in {name for name, _ in self._examples}
         }
 
-    def merge(self, later: "Distributions") -> None:
+    def merge(self, later: Self) -> None:
         self.levels.update(later.levels)
         self._counts.update(later._counts)
         for key, examples in later._examples.items():

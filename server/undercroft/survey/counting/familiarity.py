@@ -8,7 +8,7 @@ from undercroft.core.level import Level, contents_of
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.placing.encounters.occupancy import rooms_of
 from undercroft.engine.recipe.params import Params
-from undercroft.survey.counting.bins import Bins
+from undercroft.survey.counting.bins import Bins, Tallies
 from undercroft.survey.counting.distributions import tidy
 from undercroft.survey.scope import Example
 
@@ -32,7 +32,7 @@ def pieces_of(level: Level, build: Build[Params]) -> dict[str, list[Piece]]:
     return dict(zip(MEASURES, (layout, layout + in_place, [(ref, 1) for _, ref in placed_encounters]), strict=True))
 
 
-class Familiarity:
+class Familiarity(Tallies):
     def __init__(self) -> None:
         self._first_repeats: Bins[int] = Bins()
         """Counts runs by the depth of their first repeat, or under 0 if they have none."""
@@ -52,11 +52,6 @@ class Familiarity:
                     repeats.append(example)
         if levels:
             self._first_repeats.add(repeats[0].depth if repeats else 0, repeats[:1] or [levels[-1][0]])
-
-    def merge(self, later: "Familiarity") -> None:
-        self._first_repeats.merge(later._first_repeats)
-        self._seen.update(later._seen)
-        self._all.update(later._all)
 
     def to_dict(self, depths: range) -> dict[str, Any]:
         counts = self._first_repeats.counts

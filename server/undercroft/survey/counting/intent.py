@@ -17,6 +17,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.engine.run.entrances import entrance_of
 from undercroft.library.drawings.host import Host
 from undercroft.library.snapshot import Snapshot
+from undercroft.survey.counting.bins import Tallies
 from undercroft.survey.counting.distributions import tidy
 from undercroft.survey.scope import Scope
 
@@ -29,7 +30,7 @@ _Setting = tuple[str, str, int, tuple[str, ...]]
 """A level's maker, its branch or "", the depth of its contents (a chunk's tier), and its events. They fix the odds."""
 
 
-class Intent:
+class Intent(Tallies):
     def __init__(self) -> None:
         self._levels: Counter[_Setting] = Counter()
         self._draws: Counter[_Setting] = Counter()
@@ -60,10 +61,6 @@ class Intent:
         self._setbacks.update(build.attempt_log.setbacks)
         for miss in build.attempt_log.misses:
             self._misses[miss.encounter.id, miss.exact_reason() if exact_reasons else miss.reason] += 1
-
-    def merge(self, later: "Intent") -> None:
-        for name, counts in vars(self).items():
-            counts.update(vars(later)[name])
 
     def encounters(self, library: Snapshot, scope: Scope) -> dict[str, dict[str, Any]]:
         intended, eligible, barred = self._expectations(library, scope)

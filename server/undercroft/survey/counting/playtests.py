@@ -10,7 +10,7 @@ from undercroft.core.space.geometry import Point
 from undercroft.library.toml.writer import write_value
 from undercroft.play.playing import Play
 from undercroft.play.report import meetings, summary
-from undercroft.survey.counting.bins import Bins, heat_map
+from undercroft.survey.counting.bins import Bins, Tallies, heat_map
 from undercroft.survey.counting.figures import Figures
 from undercroft.survey.scope import Example, Scope, example_dict, row_of
 
@@ -64,7 +64,7 @@ def replay_address(scope: Scope, example: Example, names: Collection[str]) -> st
     return f"preview?{urlencode(query | {'persona': persona or scope.personas[0], 'set': settings}, doseq=True)}"
 
 
-class PlayTally:
+class PlayTally(Tallies):
     """What happened in one persona's plays: outcomes, killers, footsteps and the encounters met."""
 
     def __init__(self, branch: str | None) -> None:
@@ -92,14 +92,6 @@ class PlayTally:
             self._meetings.update((meeting.prefab, how) for how in ("placed", *_MET) if getattr(meeting, how, True))
             if meeting.fatal:
                 self._fatal.add(meeting.prefab, [example])
-
-    def merge(self, later: "PlayTally") -> None:
-        self._outcomes.merge(later._outcomes)
-        self._killers.merge(later._killers)
-        self._deaths.merge(later._deaths)
-        self._footsteps.merge(later._footsteps)
-        self._meetings.update(later._meetings)
-        self._fatal.merge(later._fatal)
 
     def to_dict(self, size: Point) -> dict[str, Any]:
         outcomes: dict[str, dict[str, Any]] = {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from undercroft.engine.finish.targets import RunFigure, Target
 from undercroft.play.playing import Play
+from undercroft.survey.counting.bins import Tallies
 
 _SIGMAS = 1.959964
 """Half the width of a 95% interval, in standard errors."""
@@ -65,7 +66,7 @@ def wilson(hits: int, count: int) -> Measure:
     return Measure(value, low, high, count)
 
 
-class Curves:
+class Curves(Tallies):
     """Whole counts of one persona's records, which merge to the same result in any grouping."""
 
     def __init__(self, records: Iterable[DepthRecord] = ()) -> None:
@@ -82,11 +83,6 @@ class Curves:
                 self._runs[key] += 1
                 self._sums[key] += hundredths
                 self._squares[key] += hundredths**2
-
-    def merge(self, other: "Curves") -> None:
-        self._runs.update(other._runs)
-        self._sums.update(other._sums)
-        self._squares.update(other._squares)
 
     def measure(self, figure: RunFigure, depth: int) -> Measure | None:
         """The percent of all runs that are alive, or a mean over those that played the depth. None if no run counts."""

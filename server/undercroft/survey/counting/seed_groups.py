@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
+from undercroft.survey.counting.bins import Tallies
 from undercroft.survey.counting.distributions import tidy
 from undercroft.survey.counting.figures import Figures, is_of_a_play
 from undercroft.survey.scope import Example
@@ -18,7 +19,7 @@ def _zeros() -> list[int]:
     return [0] * GROUPS
 
 
-class SeedGroups:
+class SeedGroups(Tallies):
     def __init__(self) -> None:
         self._levels = _zeros()
         self._totals: dict[str, list[int]] = defaultdict(_zeros)
@@ -34,7 +35,7 @@ class SeedGroups:
                 if is_of_a_play(name):
                     self._played[name][group] += 1
 
-    def merge(self, later: "SeedGroups") -> None:
+    def merge(self, later: Self) -> None:
         pairs = [(self._levels, later._levels)]
         pairs += [(self._totals[name], totals) for name, totals in later._totals.items()]
         pairs += [(self._played[name], levels) for name, levels in later._played.items()]

@@ -6,13 +6,13 @@ from typing import Any
 
 from undercroft.engine.finish.targets import Target
 from undercroft.play.playing import Play
-from undercroft.survey.counting.bins import Bins
+from undercroft.survey.counting.bins import Bins, Tallies
 from undercroft.survey.counting.playtests import killer_of
 from undercroft.survey.counting.runs import MEANS, Curves, Measure, depth_records, readings
 from undercroft.survey.specimens import example_of
 
 
-class RunTally:
+class RunTally(Tallies):
     def __init__(self, depths: range) -> None:
         self._depths, self._curves = depths, Curves()
         self._outcomes: Counter[str] = Counter()
@@ -29,12 +29,6 @@ class RunTally:
         self._outcomes[last.outcome] += 1
         if died_on := next((record.depth for record in records if not record.alive), None):
             self._killers.add((died_on, killer_of(last)), [example_of(last)])
-
-    def merge(self, later: "RunTally") -> None:
-        self._curves.merge(later._curves)
-        self._outcomes.update(later._outcomes)
-        self._failed += later._failed
-        self._killers.merge(later._killers)
 
     def to_dict(self) -> dict[str, Any]:
         curves = {

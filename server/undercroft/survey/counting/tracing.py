@@ -6,11 +6,11 @@ from typing import Any
 from undercroft.play.narration import break_text
 from undercroft.play.playing import Play
 from undercroft.play.report import plot_findings
-from undercroft.survey.counting.bins import Bins
+from undercroft.survey.counting.bins import Bins, Tallies
 from undercroft.survey.specimens import example_of
 
 
-class TraceTally:
+class TraceTally(Tallies):
     """How often one persona traced and stopped each plot's villain, and where the trail broke otherwise."""
 
     def __init__(self) -> None:
@@ -27,10 +27,6 @@ class TraceTally:
                 self._fates.add((plot["id"], fate), [example])
             if broke:
                 self._breaks.add((plot["id"], broke["depth"] or 0, broke["why"], break_text(broke)), [example])
-
-    def merge(self, later: "TraceTally") -> None:
-        self._fates.merge(later._fates)
-        self._breaks.merge(later._breaks)
 
     def to_dict(self) -> dict[str, Any]:
         return {plot: self._of(plot) for plot in sorted({plot for plot, _ in self._fates.counts})}

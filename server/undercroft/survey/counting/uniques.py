@@ -7,12 +7,12 @@ from typing import Any
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.recipe.params import Params
 from undercroft.library.snapshot import Snapshot
-from undercroft.survey.counting.bins import Bins
+from undercroft.survey.counting.bins import Bins, Tallies
 from undercroft.survey.counting.distributions import tidy
 from undercroft.survey.scope import Example
 
 
-class UniqueTally:
+class UniqueTally(Tallies):
     def __init__(self) -> None:
         self._runs: Bins[tuple[str, int]] = Bins()
         """Counts runs by a thing's id and the number of its copies."""
@@ -29,10 +29,6 @@ class UniqueTally:
             first = counts[0][0] if counts else builds[0].level
             example = Example(seed, first.branch_id or "", first.depth)
             self._runs.add((thing, sum(count for _, count in counts)), [example])
-
-    def merge(self, later: "UniqueTally") -> None:
-        self._runs.merge(later._runs)
-        self._places.update(later._places)
 
     def to_dict(self, library: Snapshot) -> dict[str, Any]:
         """The figures of each unique. It is empty if no whole run was counted."""
