@@ -10,6 +10,7 @@ from PIL import Image
 
 from undercroft.core.memo import kept
 from undercroft.core.problems import ContentError
+from undercroft.formats.format import Style
 from undercroft.formats.tiling import TileArt
 from undercroft.library.art.tileset import Sheet, Unusable, sheets_of, square_side
 from undercroft.library.models.schema import SheetSpec
@@ -99,6 +100,10 @@ class Art:
         return Art(
             sheet, tiles, {name: y // size * sheet.columns + x // size for name, (x, y) in data["things"].items()}
         )
+
+
+def art_for(style: Style) -> Art | None:
+    return None if style.glyphs else Art.of(style.library)
 
 
 def _decoded(sheet: Sheet) -> Image.Image:

@@ -4,21 +4,19 @@ The writers are imported late: Pillow alone takes longer to import than a level 
 """
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import Any
 
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.stairs import levels_of
-from undercroft.formats.csv_text import csv_lines
 from undercroft.formats.format import Exported, Format, Json, Style, json_bytes
 from undercroft.formats.text import caption, level_text
 from undercroft.library.drawings.prefab import Prefab
 
-if TYPE_CHECKING:
-    from undercroft.formats.art import Art
-    from undercroft.formats.scene import Scene
-    from undercroft.formats.writers.atlas import Atlas
 
-_SceneWriter = Callable[[Sequence["Scene"], Style], Exported]
+def _late(name: str) -> Callable[[Any, Style], Exported]:
+    """The writer `module:function` of this package, which is imported when it is first called."""
+    return lambda subject, style: resolve_name(f"undercroft.formats.{name}")(subject, style)
 
 
 def _json(document: Any) -> Exported:
@@ -30,87 +28,11 @@ def _run_text(run: Json, style: Style) -> Exported:
     return Exported("".join(parts).encode())
 
 
-def _art(style: Style) -> "Art | None":
-    from undercroft.formats.art import Art
-
-    return None if style.glyphs else Art.of(style.library)
-
-
-def _level_png(level: Json, style: Style) -> Exported:
-    from undercroft.formats.picture import level_picture, png
-    from undercroft.formats.scene import provenance
-
-    art = _art(style)
-    return Exported(png(level_picture(level, art.size if art else 12, art).image, provenance(level)))
-
-
-def _run_png(run: Json, style: Style) -> Exported:
-    from undercroft.formats.picture import png, run_picture
-    from undercroft.formats.scene import provenance
-
-    return Exported(png(run_picture(levels_of(run), _art(style)), provenance(run["levels"][0], whole_run=True)))
-
-
-def _prefab_png(prefab: Prefab, style: Style) -> Exported:
-    from undercroft.formats.picture import png, prefab_picture
-
-    art = _art(style)
-    image = prefab_picture(prefab, style.library, art.size if art else 16, art).image
-    return Exported(png(image, {"prefab": prefab.ref, "library": style.library.hash}))
-
-
-def _gif(level: Json, style: Style) -> Exported:
-    from undercroft.formats.writers.animation import gif
-
-    return Exported(gif(level, _art(style)))
-
-
-def _atlas(scene: "Scene", style: Style) -> "Atlas":
-    from undercroft.formats.writers.atlas import Atlas
-
-    return Atlas(scene.looks, _art(style))
-
-
-def _csv(scenes: Sequence["Scene"], style: Style) -> Exported:
-    (scene,) = scenes
-    return Exported(csv_lines([None if n is None else scene.looks[n].name for n in row] for row in scene.cells))
-
-
-def _xp(scenes: Sequence["Scene"], style: Style) -> Exported:
-    from undercroft.formats.writers.rexpaint import xp
-
-    return Exported(xp(scenes[0]))
-
-
-def _tmx(scenes: Sequence["Scene"], style: Style) -> Exported:
-    from undercroft.formats.writers.tiled import tmx
-
-    atlas = _atlas(scenes[0], style)
-    return Exported(tmx(scenes[0], atlas), {atlas.file_name: atlas.png})
-
-
-def _tmj(scenes: Sequence["Scene"], style: Style) -> Exported:
-    from undercroft.formats.writers.tiled import tmj
-
-    atlas = _atlas(scenes[0], style)
-    return _json(tmj(scenes[0], atlas))._replace(beside={atlas.file_name: atlas.png})
-
-
-def _ldtk(scenes: Sequence["Scene"], style: Style) -> Exported:
-    from undercroft.formats.writers.ldtk import Project
-
-    atlas = _atlas(scenes[0], style)
-    return Exported(Project(scenes, atlas).to_bytes(), {atlas.file_name: atlas.png})
-
-
-def _tileset(scenes: Sequence["Scene"], style: Style) -> Exported:
-    return Exported(_atlas(scenes[0], style).png)
-
-
 def _of_scenes(
-    name: str, label: str | None, media_type: str, write: _SceneWriter, *, takes_runs: bool = False, **facts: Any
+    name: str, label: str | None, media_type: str, writer: str, *, takes_runs: bool = False, **facts: Any
 ) -> Format:
     """Declares a format whose one writer takes scenes: those of a level, a prefab or, with `takes_runs`, a run."""
+    write = _late(writer)
 
     def levels(some: Sequence[Json], style: Style) -> Exported:
         from undercroft.formats.scene import level_scenes
@@ -148,9 +70,9 @@ BUILT_IN = (
         label="Picture",
         media_type="image/png",
         suffix="png",
-        level=_level_png,
-        run=_run_png,
-        prefab=_prefab_png,
+        level=_late("picture:level_png"),
+        run=_late("picture:run_png"),
+        prefab=_late("picture:prefab_png"),
         is_binary=True,
     ),
     Format(
@@ -162,20 +84,20 @@ BUILT_IN = (
         run=_run_text,
         prefab=lambda prefab, style: Exported("".join(f"{row}\n" for row in prefab.drawing.rows).encode()),
     ),
-    _of_scenes("csv", "CSV", "text/csv; charset=utf-8", _csv),
-    _of_scenes("tmx", "Tiled (.tmx, zipped)", "application/xml", _tmx, has_tileset=True),
-    _of_scenes("tmj", "Tiled (.tmj, zipped)", "application/json", _tmj, has_tileset=True),
-    _of_scenes("ldtk", "LDtk (zipped)", "application/json", _ldtk, takes_runs=True, has_tileset=True),
-    _of_scenes("xp", "REXPaint", "application/octet-stream", _xp, is_binary=True),
+    _of_scenes("csv", "CSV", "text/csv; charset=utf-8", "scene:tiles_csv"),
+    _of_scenes("tmx", "Tiled (.tmx, zipped)", "application/xml", "writers.tiled:tmx", has_tileset=True),
+    _of_scenes("tmj", "Tiled (.tmj, zipped)", "application/json", "writers.tiled:tmj", has_tileset=True),
+    _of_scenes("ldtk", "LDtk (zipped)", "application/json", "writers.ldtk:ldtk", takes_runs=True, has_tileset=True),
+    _of_scenes("xp", "REXPaint", "application/octet-stream", "writers.rexpaint:xp", is_binary=True),
     Format(
         name="gif",
         label="Its steps as a GIF",
         media_type="image/gif",
         suffix="gif",
-        level=_gif,
+        level=_late("writers.animation:gif"),
         is_binary=True,
         needs_trace=True,
     ),
-    _of_scenes("tileset", None, "image/png", _tileset, takes_runs=True, suffix="png", is_binary=True),
+    _of_scenes("tileset", None, "image/png", "writers.atlas:tileset", takes_runs=True, suffix="png", is_binary=True),
 )
 OFFER = Offer(*BUILT_IN)

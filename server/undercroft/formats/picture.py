@@ -16,8 +16,11 @@ from undercroft.analysis.checks.piece_samples import sample_of, things_shown
 from undercroft.analysis.explaining.difference import changed_cells, clusters, level_after
 from undercroft.core.space.geometry import Pose, Rect
 from undercroft.core.space.grid import Grid, around, grid_of
-from undercroft.formats.art import Art
+from undercroft.core.stairs import levels_of
+from undercroft.formats.art import Art, art_for
+from undercroft.formats.format import Exported, Json, Style
 from undercroft.formats.lettering import letter
+from undercroft.formats.scene import provenance
 from undercroft.formats.text import BACKDROP, PLAIN_INK, START_COLOR, START_GLYPH, caption, rgb
 from undercroft.formats.tiling import choices
 from undercroft.library.drawings.host import Host
@@ -125,6 +128,21 @@ def png(image: Image.Image, about: Mapping[str, Any] | None = None) -> bytes:
         info.add_text(key, value if isinstance(value, str) else json.dumps(value))
     image.save(buffer, "PNG", pnginfo=info)
     return buffer.getvalue()
+
+
+def level_png(level: Json, style: Style) -> Exported:
+    art = art_for(style)
+    return Exported(png(level_picture(level, art.size if art else 12, art).image, provenance(level)))
+
+
+def run_png(run: Json, style: Style) -> Exported:
+    return Exported(png(run_picture(levels_of(run), art_for(style)), provenance(run["levels"][0], whole_run=True)))
+
+
+def prefab_png(prefab: Prefab, style: Style) -> Exported:
+    art = art_for(style)
+    image = prefab_picture(prefab, style.library, art.size if art else 16, art).image
+    return Exported(png(image, {"prefab": prefab.ref, "library": style.library.hash}))
 
 
 def level_picture(

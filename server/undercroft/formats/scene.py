@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from undercroft.core.level import SMALL
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.stairs import branch_stairs_of, level_title
+from undercroft.formats.csv_text import csv_lines
+from undercroft.formats.format import Exported, Style
 from undercroft.formats.importing.legend import glyphs_in_rules
 from undercroft.formats.readers.objects import PREFAB_PROPERTY, PROVENANCE, identifier
 from undercroft.formats.readers.sketch import Area
@@ -53,6 +55,11 @@ class Scene(NamedTuple):
     @property
     def size(self) -> tuple[int, int]:
         return len(self.cells[0]), len(self.cells)
+
+
+def tiles_csv(scenes: Sequence[Scene], _: Style) -> Exported:
+    (scene,) = scenes
+    return Exported(csv_lines([None if n is None else scene.looks[n].name for n in row] for row in scene.cells))
 
 
 def provenance(level: Mapping[str, Any], *, whole_run: bool = False) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont
 
 from undercroft.analysis.explaining.difference import level_after
-from undercroft.formats.art import Art
+from undercroft.formats.art import art_for
+from undercroft.formats.format import Exported, Style
 from undercroft.formats.picture import level_picture
 from undercroft.formats.scene import provenance
 from undercroft.formats.text import BACKDROP, PLAIN_INK
@@ -27,8 +28,8 @@ _MOST_THINGS = 400_000
 """The most things in all frames together, since each frame draws its things again."""
 
 
-def gif(level: Mapping[str, Any], art: Art | None) -> bytes:
-    total = len(level["trace"])
+def gif(level: Mapping[str, Any], style: Style) -> Exported:
+    art, total = art_for(style), len(level["trace"])
     things = max(sum(len(step["things"]) for step in level["trace"]), 1)
     count = max(1, min(_MOST_FRAMES, _MOST_CELLS // (level["width"] * level["height"]), _MOST_THINGS // things))
     steps = sorted({ceil(total * n / count) for n in range(1, count + 1)})
@@ -63,4 +64,4 @@ def gif(level: Mapping[str, Any], art: Art | None) -> bytes:
     next(rest).save(
         buffer, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, comment=comment, optimize=False
     )
-    return buffer.getvalue()
+    return Exported(buffer.getvalue())

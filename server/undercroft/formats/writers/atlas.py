@@ -7,7 +7,8 @@ from math import ceil
 import numpy as np
 from PIL import Image
 
-from undercroft.formats.art import Art
+from undercroft.formats.art import art_for
+from undercroft.formats.format import Exported, Style
 from undercroft.formats.picture import glyph_tile, png
 from undercroft.formats.scene import Look, Scene
 from undercroft.formats.tiling import choices
@@ -19,7 +20,8 @@ _SIZE = _COLUMNS = 16
 class Atlas:
     """An export's tileset. The game's sprites keep their numbers, and looks without a sprite are added after them."""
 
-    def __init__(self, looks: Sequence[Look], art: Art | None) -> None:
+    def __init__(self, looks: Sequence[Look], style: Style) -> None:
+        art = art_for(style)
         self._art, self._looks = art, looks
         self.size, self.columns = (art.size, art.sheet.columns) if art else (_SIZE, _COLUMNS)
         self._tiles = [art.sprite(index) for index in range(art.sheet.sprites)] if art else []
@@ -40,6 +42,10 @@ class Atlas:
         self.png = png(image)
         # The name comes from the content, so exports into one folder share a tileset and never overwrite another.
         self.file_name = f"undercroft-{sha256(image.tobytes()).hexdigest()[:10]}.png"
+
+    def beside(self, data: bytes) -> Exported:
+        """A file that refers to this tileset, together with its picture."""
+        return Exported(data, {self.file_name: self.png})
 
     def corner(self, index: int) -> tuple[int, int]:
         return index % self.columns * self.size, index // self.columns * self.size
@@ -83,3 +89,7 @@ class Atlas:
             number = len(self._tiles) - 1
         self.owners[number] = look
         return number
+
+
+def tileset(scenes: Sequence[Scene], style: Style) -> Exported:
+    return Exported(Atlas(scenes[0].looks, style).png)

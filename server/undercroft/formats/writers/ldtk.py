@@ -7,6 +7,7 @@ from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
 from undercroft.core.space.geometry import Rect
+from undercroft.formats.format import Exported, Style
 from undercroft.formats.readers.objects import PREFAB_PROPERTY, identifier
 from undercroft.formats.scene import Scene
 from undercroft.formats.writers import ldtk_defaults as usual
@@ -22,7 +23,12 @@ _MOST_KEYS_ON_A_LINE = 6
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-class Project:
+def ldtk(scenes: Sequence[Scene], style: Style) -> Exported:
+    atlas = Atlas(scenes[0].looks, style)
+    return atlas.beside(f"{_spaced(_Project(scenes, atlas).data())}\n".encode(errors="replace"))
+
+
+class _Project:
     def __init__(self, scenes: Sequence[Scene], atlas: Atlas) -> None:
         """Starts a project. All scenes must have the looks of the first."""
         self._scenes, self._atlas, self._looks = scenes, atlas, scenes[0].looks
@@ -48,10 +54,7 @@ class Project:
             self._layer("Tiles", "IntGrid") | {"intGridValues": values},
         ]
 
-    def to_bytes(self) -> bytes:
-        return f"{_spaced(self._data())}\n".encode(errors="replace")
-
-    def _data(self) -> Json:
+    def data(self) -> Json:
         atlas = self._atlas
         levels, left = [], 0
         for scene in self._scenes:

@@ -3,12 +3,14 @@
 import gzip
 import json
 import struct
+from collections.abc import Sequence
 
 import numpy as np
 
 from undercroft.core.problems import ContentError
 from undercroft.core.space.geometry import Rect
 from undercroft.formats.cp437 import CODES
+from undercroft.formats.format import Exported, Style
 from undercroft.formats.picture import ink_on
 from undercroft.formats.readers.objects import PREFAB_PROPERTY
 from undercroft.formats.readers.rexpaint import CELL, TRANSPARENT
@@ -30,7 +32,8 @@ def _stand_ins(scene: Scene) -> dict[str, str]:
     return dict(zip(lacking, spare, strict=False))
 
 
-def xp(scene: Scene) -> bytes:
+def xp(scenes: Sequence[Scene], _: Style) -> Exported:
+    (scene,) = scenes
     drawn, stand_ins = [], _stand_ins(scene)
     for look in scene.looks:
         # A tile of the one colour that means transparent must still show.
@@ -49,4 +52,4 @@ def xp(scene: Scene) -> bytes:
     comment = json.dumps(facts | ({"stand_ins": stand_ins} if stand_ins else {}))
     packed[3] |= _HAS_COMMENT
     packed[_HEADER_BYTES:_HEADER_BYTES] = comment.encode("ascii") + b"\0"
-    return bytes(packed)
+    return Exported(bytes(packed))

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from undercroft.formats.format import Exported, Style, json_bytes
 from undercroft.formats.readers.objects import PROP_PREFIX
 from undercroft.formats.scene import Look, Mark, Scene
 from undercroft.formats.writers.atlas import Atlas
@@ -67,7 +68,12 @@ def _wang_set(look: Look, sprites: Sprites) -> dict[str, Any]:
     return {"name": look.name, "type": sort, "tile": sprites.numbers[-1], "colors": [color], "wangtiles": tiles}
 
 
-def tmj(scene: Scene, atlas: Atlas) -> dict[str, Any]:
+def tmj(scenes: Sequence[Scene], style: Style) -> Exported:
+    atlas = Atlas(scenes[0].looks, style)
+    return atlas.beside(json_bytes(_document(scenes[0], atlas)) + b"\n")
+
+
+def _document(scene: Scene, atlas: Atlas) -> dict[str, Any]:
     (width, height), size = scene.size, atlas.size
     things = [_thing(mark, scene.looks[mark.look].name, atlas) for mark in scene.marks]
     areas = [
@@ -115,8 +121,9 @@ def tmj(scene: Scene, atlas: Atlas) -> dict[str, Any]:
     }
 
 
-def tmx(scene: Scene, atlas: Atlas) -> bytes:
-    document = tmj(scene, atlas)
+def tmx(scenes: Sequence[Scene], style: Style) -> Exported:
+    atlas = Atlas(scenes[0].looks, style)
+    document = _document(scenes[0], atlas)
     root = _element(None, "map", document, "type")
     (tileset,) = document["tilesets"]
     holder = _element(root, "tileset", tileset, "image", "imagewidth", "imageheight")
@@ -135,7 +142,7 @@ def tmx(scene: Scene, atlas: Atlas) -> bytes:
                 "\n" + ",\n".join(",".join(map(str, row)) for row in rows) + "\n"
             )
     indent(root, " ")
-    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode").encode() + b"\n"
+    return atlas.beside(b'<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, "unicode").encode() + b"\n")
 
 
 def _add_wang_sets(parent: Element, wang_sets: list[dict[str, Any]]) -> None:
