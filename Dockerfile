@@ -5,7 +5,8 @@ RUN apt-get update \
  && apt-get install --yes --no-install-recommends git \
  && rm -rf /var/lib/apt/lists/*
 
-COPY pyproject.toml constraints.txt README.md /source/
+COPY pyproject.toml constraints.txt README.md CHANGELOG.md /source/
+COPY docs /source/docs
 COPY server /source/server
 COPY static /source/static
 COPY templates /source/templates

@@ -13,11 +13,12 @@ import pytest
 
 import undercroft
 from tests.support.server import serving
+from undercroft.web.manual.files import files
 
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
-PACKAGED = ("pyproject.toml", "README.md", ".gitignore", "server", "static", "templates", "prefabs")
+PACKAGED = ("pyproject.toml", "README.md", "CHANGELOG.md", "docs", ".gitignore", "server", "static", "templates", "prefabs")
 
 
 def call(*command, cwd=None):
@@ -58,3 +59,6 @@ def test_it_installs_and_serves(way, tmp_path, starter):
     with serving(tmp_path / "library", command=[scripts / "undercroft"]) as url:
         for path in ("preview", "static/preview/page.js", "api/v1/library/history"):
             assert httpx.get(url + path, timeout=30).status_code == 200
+        with httpx.Client(base_url=url, timeout=30) as client:
+            assert [address for address in files() if client.get(address).status_code != 200] == []
+            assert "manual/runs#" in client.get("manual?q=branches").text

@@ -50,6 +50,14 @@ def test_plain_pages(bench, path):
     assert_sound(bench)
 
 
+@pytest.mark.parametrize(
+    "path", ["", "/library-format", "/runs", "/examples/love", "/examples/browser/game.js", "?q=key", f"/{LONG_SEED}"]
+)
+def test_the_manual(bench, path):
+    bench.open(f"manual{path}")
+    assert_sound(bench)
+
+
 def test_signing_in_and_the_bar_with_its_way_out(browser, folder):
     with serving(folder, token=TOKEN) as url, Bench(browser, url, folder) as bench:
         bench.open("sign-in?next=edit/quadrants/hook")

@@ -49,6 +49,13 @@ def test_each_token_opens_exactly_its_routes(guarded):
     assert guarded.get(f"{SITE}/healthz").status_code == 200
 
 
+def test_anyone_may_read_the_manual_and_it_tells_nothing_of_the_library(guarded):
+    for path in ("manual", "manual/deployment", "manual?q=token", "manual/pictures/runs.png", "manual/schemas"):
+        reply = guarded.get(f"{SITE}/{path}")
+        assert (reply.status_code, b'name="installed"' in reply.content) == (200, False)
+    assert [guarded.get(f"{SITE}/manuals").status_code, guarded.post(f"{SITE}/manual").status_code] == [303, 401]
+
+
 def test_a_browser_signs_in_once_and_comes_back_to_its_page(guarded):
     detour = guarded.get(f"{SITE}/preview?seed=7")
     assert (detour.status_code, detour.headers["location"]) == (303, "/sign-in?next=preview%3Fseed%3D7")

@@ -13,7 +13,7 @@ from undercroft.web.settings import Settings
 Role = Literal["editor", "generator", "visitor"]
 SESSION_SECONDS = 30 * 24 * 3600
 _FOR_VISITORS = re.compile(
-    r"(GET|HEAD) /(healthz|sign-in|static/.*|s/[^/]+(/|/picture\.png)?|api/v1/shares/[^/]+(/routes)?)"
+    r"(GET|HEAD) /(healthz|sign-in|static/.*|manual(/.*)?|s/[^/]+(/|/picture\.png)?|api/v1/shares/[^/]+(/routes)?)"
     r"|POST /sign-(in|out)"
 )
 _FOR_GENERATORS = re.compile(r"(GET|POST) /api/v1/(generate|run|routes|levels)")

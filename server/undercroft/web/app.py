@@ -27,6 +27,7 @@ from undercroft.web.routes import (
     history,
     jobs,
     levels,
+    manual,
     overview,
     pages,
     plays,
@@ -81,6 +82,7 @@ def create_app(folder: Path, settings: Settings | None = None, *, workers: Worke
             resource.router, prefix="/api/v1", responses=_PROBLEM, dependencies=[Depends(refuse_unknown_parameters)]
         )
     app.include_router(pages.router)
+    app.include_router(manual.router)
     app.include_router(sign_in.router)
     app.mount("/static", StaticFiles(directory=STATIC), name="static")
     return app

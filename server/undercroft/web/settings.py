@@ -11,7 +11,10 @@ from undercroft.core.problems import RequestError, quoted
 MIN_TOKEN_LENGTH = 16
 _TOKEN = re.compile(f"[!-~]{{{MIN_TOKEN_LENGTH},}}")
 _PUBLIC_URL = re.compile(r"(https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)((?:/[\w~-][\w.~-]*)*)/?", re.A | re.I)
-_OWN_PATHS = {"api", "docs", "edit", "healthz", "preview", "run", "s", "sign-in", "sign-out", "static", "survey"}
+_OWN_PATHS = {
+    *("api", "docs", "edit", "healthz", "manual", "preview", "run"),
+    *("s", "sign-in", "sign-out", "static", "survey"),
+}
 _MAKE_ONE = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe())"'
 
 
