@@ -3,6 +3,7 @@ from collections import Counter
 from tests.support.branching import SMALL, branch, branching_library
 from tests.support.runs import THRONE, things_of, tile_at
 from undercroft.engine.planning import outline_for, plan_for
+from undercroft.store.editing import as_if_made, planned_rename
 
 
 def makers_of(library, seeds):
@@ -60,9 +61,9 @@ def test_a_weighted_floor_keeps_its_cap_and_its_depths_over_the_whole_map():
 
 
 def test_a_new_weighted_handoff_changes_only_the_depths_that_it_takes():
-    old = [{"recipe": name, "depth": [1, 5], "weight": 1} for name in ("lair", "crypt")]
+    old = shared_by("lair", "crypt")
     new = [{"floor": "throne", "depth": [1, 5], "weight": 1}, *old]
-    before, after = (sum(makers_of(branching_library([], handoff=each), 30), []) for each in (old, new))  # noqa: RUF017
+    before, after = every_maker(old), every_maker(new)
     assert {now for was, now in zip(before, after, strict=True) if was != now} == {"throne"}
 
 
@@ -71,3 +72,26 @@ def test_a_branch_s_handoffs_go_by_its_own_depths():
     library = branching_library([branch(start=3)], {"recipes/side": side})
     assert makers_of(library, 1) == [["crypt"] * 5 + ["side", "throne"]]
     assert library.generate("crypt", 1, 2, branch="side").exits == ()
+
+
+def shared_by(*names):
+    return [{"recipe": name, "depth": [1, 5], "weight": 1} for name in names]
+
+
+def every_maker(handoff, files=None):
+    return [maker for run in makers_of(branching_library([], files, handoff=handoff), 30) for maker in run]
+
+
+def test_reordering_weighted_recipes_moves_none_and_deleting_one_frees_only_its_own_depths():
+    before = every_maker(shared_by("lair", "side", "crypt"), longer := {"recipes/side": SMALL | {"depths": 5}})
+    assert every_maker(shared_by("crypt", "lair", "side"), longer) == before
+    after = every_maker(shared_by("side", "crypt"), longer)
+    assert {was for was, now in zip(before, after, strict=True) if was != now} == {"lair"}
+
+
+def test_a_renamed_recipe_keeps_its_weighted_depths():
+    library = branching_library([], handoff=shared_by("lair", "crypt"))._snapshot
+    renamed = as_if_made(library, planned_rename(library, "recipes/lair", "den").changes)
+    for seed in "123456":
+        before, after = (outline_for(plan_for(each, "crypt", {}), seed).line(None) for each in (library, renamed))
+        assert [each.recipe.replace("lair", "den") for each in before] == [each.recipe for each in after]

@@ -1,8 +1,7 @@
 """All that a recipe's runs may hold, whatever the seed: their branches, and who may make each depth."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 from undercroft.core.chance import Entrant, key_of
@@ -57,7 +56,7 @@ class Prospect(Keeper):
         own = self.own_maker(branch)
         if (line := own.plan) is None:
             return [(0, 0, own)]
-        keyed = _with_race_keys(handoffs_at(line, depth), line)
+        keyed = ((_race_key(each, line), each) for each in handoffs_at(line, depth))
         handoffs = [(key, weight, each) for key, each in keyed if (weight := _weight(each, line, difficulty))]
         entrants = [(key, weight, self._maker(each, line, branch)) for key, weight, each in handoffs]
         if all(each.weight is not None and most_per_run(line, each.floor) for _, _, each in handoffs):
@@ -135,8 +134,6 @@ def _weight(handoff: Handoff, line: Plan[Params], difficulty: int) -> float:
     return slide(handoff.weight, line.progress(difficulty))
 
 
-def _with_race_keys(handoffs: Iterable[Handoff], line: Plan[Params]) -> Iterator[tuple[int, Handoff]]:
-    """Keys a floor by its `key`, and a recipe, which has none, by its turn among the recipes. No rename moves one."""
-    turns = count()
-    for each in handoffs:
-        yield key_of(f"floors/{line.library.key_of(each.ref)}" if each.floor else f"recipes/{next(turns)}"), each
+def _race_key(handoff: Handoff, line: Plan[Params]) -> int:
+    """Keys a handoff by the `key` of the file that it names, so that neither its place nor a rename moves it."""
+    return key_of(f"{handoff.ref.partition('/')[0]}/{line.library.key_of(handoff.ref)}")

@@ -322,6 +322,7 @@ class RecipeFile(File):
     depths: int = Field(default=10, ge=1, le=MAX_DEPTHS, description="How many depths a run has.")
     tags: Names = Field(default=[], description="Use only prefabs with one of these tags.")
     roles: dict[Name, Name] = Field(default={}, description="The tile for a role, if not the one of that id.")
+    key: Name | None = Field(default=None, description="What weighted handoffs to it are keyed by; the id if left out.")
 
     def admits(self, candidate: CandidateFile) -> bool:
         return not self.tags or candidate.IS_NAMED or any(tag in candidate.tags for tag in self.tags)
