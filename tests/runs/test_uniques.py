@@ -220,3 +220,39 @@ def test_no_generator_passes_a_cap_and_a_trace_changes_nothing(name):
         counts = Counter(each["id"] for level in run for each in level["things"])
         assert {thing: counts[thing] for thing, cap in caps.items() if counts[thing] > cap} == {}
         assert [each["things"] for each in run] == [each["things"] for each in traced]
+
+
+TAKERS = {
+    "an event": {"events_per_run": [0, 100]},
+    "a scheme": {"plots": 1, "depths": 8},
+    "a later change": {},
+    "a budget": {"budgets": [{"prop": "reward", "most": 0}]},
+}
+
+
+@pytest.mark.parametrize("taker", TAKERS)
+@pytest.mark.parametrize(
+    "taking", [{"op": "remove", "which": "relic"}, {"op": "swap", "which": "item", "thing": "sign"}], ids=str
+)
+@pytest.mark.parametrize(("cap", "once"), [(0, True), (1, False)])
+def test_nothing_takes_away_what_a_change_adds_once_a_run(taker, taking, cap, once):
+    schemes = [each | {"changes": [taking]} for each in COUP["schemes"]]
+    files = {"events/theft": {"changes": [taking], "depth": 2}, "plots/coup": COUP | {"schemes": schemes}}
+    changes = [add(thing="relic", count=1, depth=2, once=once), *([taking] if taker == "a later change" else [])]
+    library = library_of(files, cap, changes=changes, **TAKERS[taker])
+    for seed in range(4):
+        assert [each["id"] for each in library.generate("keep", seed, 2).to_dict()["things"]].count("relic") == 1
+
+
+@pytest.mark.parametrize(("cap", "once"), [(0, True), (1, False)])
+def test_what_a_change_adds_once_a_run_comes_even_where_no_cell_suits(cap, once):
+    library = library_of(cap=cap, changes=[add(thing="relic", count=1, near="lich", once=once)])
+    assert [len(relics(library, seed)) for seed in range(3)] == [1, 1, 1]
+
+
+def test_a_change_takes_a_rolled_unique_only_if_it_names_its_id():
+    def left(which):
+        changes = [add(table="relics", count=8), {"op": "remove", "which": which}]
+        return len(relics(library_of({"tables/relics": RELICS}, changes=changes), 1))
+
+    assert (left("item"), left("relic")) == (1, 0)

@@ -78,8 +78,6 @@ class Build(Generic[P_co]):
         """Each `at_least` that could not be met."""
         self.added: set[str] = set()
         """The uids of the things that changes and budgets have put in."""
-        self.rare: set[str] = set()
-        """The tags of the changes that come once a run and were made here."""
         self.outright: set[str] = set()
         """The uids of the things that a drawing places in every roll."""
         self.files: list[str] = []

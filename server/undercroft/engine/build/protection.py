@@ -10,7 +10,7 @@ from undercroft.core.level import Thing
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import Point
 
-NEEDED = "is needed: it is a key, is required, is part of a trigger, or is drawn outright by the floor"
+NEEDED = "is needed: it is a key, is required, comes once a run, is part of a trigger, or is drawn outright by the floor"
 """Why a thing stays, as the trace words it."""
 
 
@@ -19,7 +19,7 @@ class Protection:
         self.placements: set[str] = set()
         """The ids of the required encounters, machines and rooms. Their things and their pieces' are needed too."""
         self.things: set[str] = set()
-        """The uids of what a floor draws outright, and of the things at either end of a trigger."""
+        """The uids of what a floor draws outright, of the ends of triggers, and of what a change adds once a run."""
         self.things_with_ground: set[str] = set()
         """The uids of things whose tile stays too: fixtures, keyholders, a plot's things, what meets an `at_least`."""
         self.cells: set[Point] = set()

@@ -184,8 +184,8 @@ class _Balancer:
         return self._tell(before, f"is thinned to {self._total:g}", decisions)
 
     def _turn_to_go(self, group: list[Thing]) -> int:
-        """A group's rank in thinning: 0 if a change added it, 1 if rolled, 2 if always drawn, and 3 if it is rare."""
-        if any(each.species.id in self._build.uniques.caps or each.placement in self._build.rare for each in group):
+        """A group's rank in thinning: 0 if a change added it, 1 if rolled, 2 if always drawn, and 3 if unique."""
+        if any(each.species.id in self._build.uniques.caps for each in group):
             return 3
         uid = group[0].uid
         return 0 if uid in self._build.added else 2 if uid in self._build.outright else 1

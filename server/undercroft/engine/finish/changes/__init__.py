@@ -10,7 +10,7 @@ from undercroft.core.extensions.registry import Offer
 from undercroft.core.trace import Decision, LazyStep, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.changes.once import level_of_change, once_obstacle
-from undercroft.engine.finish.changes.things import add_things, change_things
+from undercroft.engine.finish.changes.things import add_things, change_things, is_rare
 from undercroft.engine.finish.changes.tiles import retile
 from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.finish.ways_down import protect_keyholder
@@ -43,8 +43,15 @@ def make_change(
         outcome, decisions = change_things(build, change, chance, tag)
     if change.once:
         who += ", which comes once a run"
-        build.rare.add(tag)
+    if is_rare(build, change):
+        _protect_rarities(build, change, tag)
     return partial(Step, "change", f"{who}: {outcome}", decisions)
+
+
+def _protect_rarities(build: Build[Params], change: Change, tag: str) -> None:
+    """Put what a `once` change put in, and the uniques that any other added, on the list of what the level needs."""
+    own = (thing for thing in build.canvas.things if thing.uid.startswith(f"{tag}/"))
+    build.protection.things.update(each.uid for each in own if change.once or each.species.id in build.uniques.caps)
 
 
 def populate(build: Build[Params]) -> Iterator[LazyStep]:

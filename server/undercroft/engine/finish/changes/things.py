@@ -18,12 +18,13 @@ from undercroft.engine.finish.reach import bars_a_need
 from undercroft.engine.finish.safety import is_dangerous, is_near_start, safe_radius
 from undercroft.engine.finish.ways_down import reach_of_keyholder
 from undercroft.engine.recipe.params import Params
-from undercroft.library.changes import Add, Remove, Swap, Whereabouts
+from undercroft.library.changes import Add, Change, Remove, Swap, Whereabouts
 from undercroft.library.models.amounts import range_at
 from undercroft.library.models.fields import MAX_COUNT, Progress, slide
 
 _DRAWS_FOR_EACH = 20
 """How many draws an `at_least` may make for each thing that it wants, since a table may often give nothing."""
+_UNNAMED = "is unique, and the change names only its kind"
 
 
 def _matches(thing: Thing, names: Sequence[str]) -> bool:
@@ -42,6 +43,11 @@ def put(build: Build[Params], species: Sequence[Species], uid: str, at: Point, p
         build.canvas.place(numbered(uid, number), each, at, placement, cell)
         build.added.add(numbered(uid, number))
     return " + ".join(each.id for each in species)
+
+
+def is_rare(build: Build[Params], change: Change) -> bool:
+    """Whether the run has no other level for what a change puts in: it comes `once`, or adds a unique by name."""
+    return change.once or (change.op == "add" and not build.uniques.caps.keys().isdisjoint(change.thing))
 
 
 def add_things(
@@ -64,6 +70,8 @@ def add_things(
                 break
             pack = chance.about("pack").between(change.pack, number)
             added = _scatter(build, change, chance, tag, spots, pack, f"added on one of {spots.count} free cells")
+            if not added and not number and is_rare(build, change):
+                added = _scatter_anywhere(build, change, chance, tag, pack)
             if not added:
                 detail = f"only {number} of {wanted} found a free cell that suits"
                 detail += " beyond the recipe's `safe_distance`" if spots.passed_over else ""
@@ -106,6 +114,17 @@ def _scatter(
     return decisions
 
 
+def _scatter_anywhere(build: Build[Params], change: Add, chance: Chance, tag: str, pack: int) -> list[Decision]:
+    """Add what the run has no other level for, though no cell suits."""
+    within_reach = _confined(build, near(build, _where_it_serves(build, ids_given(build.plan.library, change))))
+    why = "added here since no cell that suits was free, and the run has no other level for it"
+    tries = (
+        _scatter(build, change, chance, tag, spots, pack, why)
+        for spots in _other_spots(build, change, chance, within_reach)
+    )
+    return next(filter(None, tries), [])
+
+
 def _make_up(
     build: Build[Params], change: Add, chance: Chance, tag: str, among: Mask | None, wanted: int
 ) -> list[Decision]:
@@ -146,17 +165,22 @@ def _ever_wider_spots(
     spots = Spots(build, change, chance, within_reach if among is None else among & within_reach)
     yield spots, f"added on one of {spots.count} free cells, since the level lacked it"
 
-    tiles = build.palette.tiles.values()
     why = "added since the level lacked it, and here since no cell that suits was left"
+    yield from ((each, why) for each in _other_spots(build, change, chance, within_reach))
+
+
+def _other_spots(build: Build[Params], change: Add, chance: Chance, within_reach: Mask) -> Iterator[Spots]:
+    """The cells to try once none that suits a change is left: all open ones, and then diggable ones."""
+    tiles = build.palette.tiles.values()
     # The change's own distance is dropped with its other wishes, unless it is less than the safe distance.
     own = change.min_from_start
     distance = own if own is not None and own < safe_radius(build) else None
     plain = [tile.id for tile in tiles if tile.passable and not tile.hidden]
-    yield Spots(build, Whereabouts(on=plain, min_from_start=distance), chance.about("anywhere"), within_reach), why
+    yield Spots(build, Whereabouts(on=plain, min_from_start=distance), chance.about("anywhere"), within_reach)
 
     if build.plan.generator.is_dug:
         where = Whereabouts(on=[tile.id for tile in tiles if tile.diggable], min_from_start=distance)
-        yield Spots(build, where, chance.about("in the ground"), within_reach, dug=True), why
+        yield Spots(build, where, chance.about("in the ground"), within_reach, dug=True)
 
 
 def _where_it_serves(build: Build[Params], ids: Collection[str]) -> Mask:
@@ -174,10 +198,14 @@ def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, t
     matching = [thing for thing in canvas.things if _matches(thing, change.which)]
     if build.region is not None:
         matching = [thing for thing in matching if build.region[thing.at[1], thing.at[0]]]
-    kept = list(filter(build.protection.is_safe_from_changes(canvas), matching))
-    spared = {thing.uid for thing in kept}
+    is_safe, unnamed = build.protection.is_safe_from_changes(canvas), build.uniques.caps.keys() - set(change.which)
+    refusals = [
+        Rejection(thing.uid, *(("protected", NEEDED) if is_safe(thing) else ("unique", _UNNAMED)))
+        for thing in matching
+        if is_safe(thing) or thing.species.id in unnamed
+    ]
+    spared = {each.id for each in refusals}
     struck = [t for t in matching if t.uid not in spared and chance.about(t.at).unit() * 100 < change.chance]
-    refusals = [Rejection(thing.uid, "protected", NEEDED) for thing in kept]
     changed = []
     going: list[Thing] = []
     for thing in struck:
@@ -189,7 +217,7 @@ def change_things(build: Build[Params], change: Remove | Swap, chance: Chance, t
             why = f"the {thing.species.id} here was taken away"
             changed.append(Decision("thing", placed or None, why, (), thing.at))
     canvas.remove_things(going)
-    detail = f"each of {len(matching) - len(kept)} had a chance of {change.chance:g}%"
+    detail = f"each of {len(matching) - len(spared)} had a chance of {change.chance:g}%"
     decisions = [*build.loot.shape_decisions(), Decision(change.op, str(len(changed)), detail, refusals), *changed]
     return f"{counted(len(changed), 'thing')} {'swapped' if change.op == 'swap' else 'removed'}", decisions
 
