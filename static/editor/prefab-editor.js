@@ -22,8 +22,8 @@ const LEADING = [
   "entrance",
   "link_width",
 ];
-const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size", "things", "locks", "triggers", "exit_order"];
-const WIRING = ["triggers", "locks", "things", "exit_order"];
+const WIRING = ["triggers", "locks", "things", "exit_order", "holds"];
+const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size", ...WIRING];
 
 /** Edits a file that has a drawing, with the canvas and the forms beside it. */
 export class PrefabEditor {

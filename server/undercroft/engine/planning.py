@@ -128,6 +128,14 @@ def run_map(lead: Plan[Params], seed: str, flags: frozenset[str], visit: int, fo
     return deal_uniques(dealt(flags, visit), dealt)
 
 
+def place_of_level(library: Snapshot, level: Mapping[str, Any]) -> tuple[RunMap, RunLevel]:
+    """The run that a level's JSON is from, and its place in that."""
+    options, seed = Options.of(level["options"]), level["seed"]
+    lead = plan_for(library, level["recipe"], options.overrides)
+    place = level_at(lead, seed, level["depth"], level["branch"], options.flags)
+    return run_map(lead, seed, options.flags, options.visit, None), place
+
+
 def plan_of_level(library: Snapshot, level: Mapping[str, Any]) -> Plan[Params]:
     options = Options.of(level["options"])
     lead = plan_for(library, level["recipe"], options.overrides)

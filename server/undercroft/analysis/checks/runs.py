@@ -9,7 +9,7 @@ from undercroft.engine.build.worth import worth
 from undercroft.engine.checks.uses import all_branch_ids, handed_uses, is_only_a_branch
 from undercroft.engine.finish.budgets import BUDGETS, Budget
 from undercroft.engine.finish.changes import CHANGES
-from undercroft.engine.finish.changes.once import levels_under, open_to_once
+from undercroft.engine.finish.changes.once import is_held, levels_under, open_to_once
 from undercroft.engine.finish.events import EVENTS_PER_RUN, asks_for_events
 from undercroft.engine.finish.stairs import STAIRS
 from undercroft.engine.generator import generators
@@ -17,7 +17,9 @@ from undercroft.engine.planning import all_errors, outline_of, prospect_of, soun
 from undercroft.engine.recipe.encounter_params import has_encounters, requirements_of
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
+from undercroft.engine.recipe.requirement import earlier_ones
 from undercroft.engine.run.as_drawn import is_always_as_drawn
+from undercroft.engine.run.held import held_on
 from undercroft.engine.run.holding import may_be_met
 from undercroft.engine.run.run_map import RunLevel
 from undercroft.engine.run.stair_joints import joints_of
@@ -91,6 +93,7 @@ def _idle_warnings(plan: Plan[Params]) -> Iterator[Problem]:
     if is_only_a_branch(plan):
         leads = [each for each in leads if each.source is not plan.source]
     levels = [each for lead in leads for each in levels_under(plan, lead, prospect_of(lead).possible_levels)]
+    held = [holds for each in levels if (holds := held_on(each))]
     levels = [each for each in levels if not is_always_as_drawn(each)]
     rules: dict[KeyPath, Conditions] = {
         (key.name, index): rule for key in (CHANGES, BUDGETS) for index, rule in enumerate(key.of(plan))
@@ -102,6 +105,8 @@ def _idle_warnings(plan: Plan[Params]) -> Iterator[Problem]:
         own = [level for level in levels if is_among(rule.branch, level.branch_id)]
         if unknown := list(unknown_branches(plan.source, rule.branch, key, plan.library)):
             yield from unknown
+        elif isinstance(rule, Change) and rule.once and any(is_held(plan, rule, holds) for holds in held):
+            continue
         elif rule.branch and not own:
             message = f"{subject} is for {lines_text(rule.branch)}, where the recipe has no level that it may touch."
             yield plan.source.warning("idle-rule", message, "Change its `branch`.", key=(*key, "branch"))
@@ -143,6 +148,27 @@ def _budget_warnings(plan: Plan[Params]) -> Iterator[Problem]:
             yield plan.source.warning("idle-budget", message, fix, key=("budgets", index, "table"))
 
 
+def _held_order_warnings(
+    plan: Plan[Params], index: int, holder: RunLevel, levels: Sequence[RunLevel]
+) -> Iterator[Problem]:
+    """Warns if a floor holds a `once` requirement where no level is left for one that must come before or after it."""
+    requirements = requirements_of(plan.params)
+    sides = {
+        "before": (earlier_ones(requirements, index), [each for each in levels if each.difficulty < holder.difficulty]),
+        "after": (
+            [other for other in range(len(requirements)) if index in earlier_ones(requirements, other)],
+            [each for each in levels if each.difficulty > holder.difficulty],
+        ),
+    }
+    for word, (others, open_levels) in sides.items():
+        for other in (requirements[each] for each in others):
+            if not any(may_be_met(each, other) or other.is_held(plan.library, held_on(each)) for each in open_levels):
+                message = f"The floor of {holder.name} holds {requirements[index].label}"
+                message += f", and no depth {word} it can hold {other.label}."
+                fix = "Use that floor at another depth, or change the requirements."
+                yield plan.source.warning("unmet-requirement", message, fix, key=("require", index))
+
+
 def _once_warnings(plan: Plan[Params]) -> Iterator[Problem]:
     requirements, warning, prospect = requirements_of(plan.params), plan.source.warning, prospect_of(plan)
     levels = [*prospect.possible_levels, *(use.level for use in handed_uses(plan) if use.level.branch)]
@@ -157,6 +183,8 @@ def _once_warnings(plan: Plan[Params]) -> Iterator[Problem]:
                 f"The requirement for {requirement.label} is for {lines_text(requirement.branch)}, which its runs lack."
             )
             yield warning("idle-requirement", message, "Change its `branch`.", key=(*key, "branch"))
+        elif holder := next((each for each in levels if requirement.is_held(plan.library, held_on(each))), None):
+            yield from _held_order_warnings(plan, index, holder, levels)
         elif not any(may_be_met(level, requirement) for level in levels):
             message = f"None of its depths can hold {requirement.label}, so the levels that could require it fail."
             fix = "Check its `use`, `depth` and size against the recipes that make those depths."

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from undercroft.core.trace import Rejection
 from undercroft.engine.run.copies import copies_of
+from undercroft.engine.run.held import held_copies
 from undercroft.engine.run.run_map import RunLevel, RunMap, level_names
 from undercroft.library.drawings.prefab import Prefab
 
@@ -79,4 +80,5 @@ class Caps:
             return UNLIMITED
         if self._run is None:
             return prefab.spec.max_per_run
-        return 0 if self._run.visit else copies_of(self._run, prefab).count(self._level.id)
+        held = held_copies(self._run.outline, prefab.ref).count(self._level.id)
+        return 0 if self._run.visit else max(copies_of(self._run, prefab).count(self._level.id) - held, 0)

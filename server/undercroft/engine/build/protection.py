@@ -10,7 +10,9 @@ from undercroft.core.level import Thing
 from undercroft.core.space.bitgrid import CellSet
 from undercroft.core.space.geometry import Point
 
-NEEDED = "is needed: it is a key, is required, comes once a run, is part of a trigger, or is drawn outright by the floor"
+NEEDED = (
+    "is needed: it is a key, is required, comes once a run, is part of a trigger, or is drawn outright by the floor"
+)
 """Why a thing stays, as the trace words it."""
 
 

@@ -44,7 +44,7 @@ def once_requirements(build: Build[Params], folder: str) -> Iterator[Once]:
             raise build.failure("unmet-requirement", message, fix, dealt.key, dealt.asker)
         if requirement.folder == folder:
             is_here = level is not None and level.id == build.level.id
-            is_due = is_here and not build.part_name and _is_on(build, dealt)
+            is_due = is_here and not dealt.is_held and not build.part_name and _is_on(build, dealt)
             yield Once(dealt, is_here, is_due, _fate(dealt, build.run.visit))
 
 
@@ -61,13 +61,15 @@ def _fate(dealt: DealtOnce, visit: int) -> str:
         return f"is the entrance of the branch '{dealt.opens.id}', {where}"
     if dealt.level is None:
         return "comes once in some runs, and not in this one"
+    if dealt.is_held:
+        return f"comes once a run, and the floor of {dealt.level.name} holds it"
     return f"comes once a run, and is dealt to {'the first visit of ' if visit else ''}{dealt.level.name}"
 
 
 def note_once(build: Build[Params], once: Once) -> None:
     """Tell "Why not?" that a `once` requirement for its subject is not due here."""
     requirement = once.dealt.requirement
-    why = once.fate if not once.is_here or build.run.visit else "is called off by the flags"
+    why = once.fate if not once.is_here or once.dealt.is_held or build.run.visit else "is called off by the flags"
     text = f"The requirement for {requirement.label} {why}."
     build.inquiry(requirement.folder).note("requirement-once", text, of_recipe=True)
 

@@ -6,7 +6,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from undercroft.core.problems import Problem, did_you_mean
-from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.kinds.encounters import Encounter, EncounterFile
+from undercroft.library.kinds.floors.schema import Holds
 from undercroft.library.models.fields import Model, Name, Names, OpenSpan, Percent, within
 from undercroft.library.models.lines import Lines, is_among
 from undercroft.library.snapshot import Snapshot
@@ -73,6 +74,15 @@ class Requirement(Model):
 
     def names(self, encounter: Encounter) -> bool:
         return self.encounter == encounter.id or self.tag in encounter.spec.tags
+
+    def is_met_by(self, library: Snapshot, ref: str) -> bool:
+        """Whether it asks for that file, by its id or by one of its tags."""
+        spec = library.sources[ref].parsed.model if ref in library.sources else None
+        return ref == self.ref or (isinstance(spec, EncounterFile) and self.tag in spec.tags)
+
+    def is_held(self, library: Snapshot, holds: Holds | None) -> bool:
+        """Whether a floor's `holds` lists a file that it asks for."""
+        return holds is not None and any(self.is_met_by(library, ref) for ref in holds.refs)
 
     def suits(self, flags: frozenset[str]) -> bool:
         return flags.issuperset(self.when) and flags.isdisjoint(self.unless)

@@ -78,6 +78,8 @@ class Entrances:
         If none has room for the entrance, one is chosen all the same, so that its failure says why.
         """
         levels = [each for each in levels if self._leaves_a_level_for_key(branch, each)]
+        # A floor that draws the key has it in every run, so stairs before that floor would need a second one.
+        levels.sort(key=lambda each: not self._follows_a_drawn_key(branch, each))
         if drawing := next((each for each in levels if draws_stairs(each, branch)), None):
             return drawing
         able = list(filter(takes_additions, levels))
@@ -87,6 +89,9 @@ class Entrances:
         level = next(roomy, able[0])
         self._given.setdefault(level.id, []).append(entrance)
         return level
+
+    def _follows_a_drawn_key(self, branch: PlannedBranch, level: RunLevel) -> bool:
+        return bool(branch.spec.key) and any(draws_key(each, branch) for each in (*self._outline.before(level), level))
 
     def _leaves_a_level_for_key(self, branch: PlannedBranch, level: RunLevel) -> bool:
         return not branch.spec.key or takes_additions(level) or bool(levels_for_key(self._outline, branch, level))

@@ -7,6 +7,7 @@ from undercroft.core.arithmetic import add_up
 from undercroft.core.chance import Entrant, key_of
 from undercroft.core.memo import kept
 from undercroft.engine.run.as_drawn import is_always_as_drawn
+from undercroft.engine.run.held import held_copies
 from undercroft.engine.run.run_map import Event, LevelId, Outline, RunMap
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.models.fields import slide, within
@@ -29,6 +30,8 @@ def deal_events(run: RunMap, odds: Sequence[float]) -> RunMap:
     dealt: dict[LevelId, list[Event]] = {}
     drawn = chance.about("which").race(_candidates(run.outline))[:count]
     for number, (key, source, spec, levels) in enumerate(drawn, 1):
+        if held_copies(run.outline, source.ref):
+            continue
         order = chance.about("where", key).race(levels)
         level = run.levels[next((each for each in order if each not in dealt), order[0])]
         events = dealt.setdefault(level.id, [])

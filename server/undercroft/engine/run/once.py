@@ -9,6 +9,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.recipe.requirement import earlier_ones
 from undercroft.engine.run.entrances import dealt_entrances
+from undercroft.engine.run.held import holding_levels, matched
 from undercroft.engine.run.holding import Holding
 from undercroft.engine.run.run_map import DealtOnce, LevelId, Outline, RunLevel, RunMap
 from undercroft.library.models.lines import is_among
@@ -49,6 +50,19 @@ class _Dealer:
         self._once = [index for index, each in enumerate(self._requirements) if each.once]
         self._earlier = {index: next(iter(earlier_ones(self._requirements, index)), None) for index in self._once}
         self._dealt: dict[int, DealtOnce] = {}
+        self._held = self._held_levels()
+
+    def _held_levels(self) -> dict[int, RunLevel]:
+        """The level of each requirement that one of the run's floors holds already."""
+        library, held = self._asker.library, {}
+        floors = [
+            each for each in holding_levels(self._run.outline) if self._inside in (None, *each[0].branches_around)
+        ]
+        once = {index: self._requirements[index] for index in self._once} if floors else {}
+        for label, asked in {each.label: each for each in once.values()}.items():
+            levels = (level for level, holds in floors if asked.is_held(library, holds))
+            held |= matched(levels, {index: each.covers for index, each in once.items() if each.label == label})
+        return held
 
     def deal(self) -> list[DealtOnce]:
         return [self._deal(index) for index in self._once]
@@ -58,8 +72,8 @@ class _Dealer:
         if index not in self._dealt:
             before = self._earlier[index]
             earlier = None if before is None else self._deal(before)
-            level = None
-            if self._holds(index) and (earlier is None or earlier.level):
+            level = self._held.get(index)
+            if level is None and self._holds(index) and (earlier is None or earlier.level):
                 allowed = self._leaving_room(index)
                 if earlier and earlier.level:
                     allowed &= {each.id for each in self._run.outline.after(earlier.level)}
@@ -68,7 +82,8 @@ class _Dealer:
                 order.sort(key=lambda each: each.depends_on_flags)
                 level = next((each for each in order if self._can_hold(index, each)), None)
             requirement, key = self._requirements[index], ("require", index)
-            self._dealt[index] = DealtOnce(self._asker, key, requirement, self._holds(index), level, self._inside)
+            dealt = DealtOnce(self._asker, key, requirement, self._holds(index), level, self._inside)
+            self._dealt[index] = dealt._replace(is_held=index in self._held)
         return self._dealt[index]
 
     def _chance(self, index: int) -> Chance:
@@ -79,9 +94,16 @@ class _Dealer:
 
     def _holds(self, index: int) -> bool:
         """Whether this run has the requirement: its `chance` and its `branch` came up, as for each that it is after."""
+        if self._leads_to_a_held_one(index):
+            return True
         before = self._earlier[index]
         comes_up = self._chance(index).about("chance").unit() * 100 < self._requirements[index].chance
         return comes_up and self._has_its_branch(index) and (before is None or self._holds(before))
+
+    def _leads_to_a_held_one(self, index: int) -> bool:
+        """Whether a floor holds the requirement, or one that is after it. Then every run has it."""
+        later = (each for each in self._once if self._earlier[each] == index)
+        return bool(self._held) and (index in self._held or any(map(self._leads_to_a_held_one, later)))
 
     def _has_its_branch(self, index: int) -> bool:
         """A requirement that keeps to some branches lapses in a run that has none of them."""
@@ -108,5 +130,7 @@ class _Dealer:
         return passed
 
     def _can_hold(self, index: int, level: RunLevel) -> bool:
+        if index in self._held:
+            return level.id == self._held[index].id
         dealt = (each for each in (*self._others, *self._dealt.values()) if each.level and each.level.id == level.id)
         return self._holding.can_hold(level, self._requirements[index], (each.requirement for each in dealt))

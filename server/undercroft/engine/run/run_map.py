@@ -122,6 +122,8 @@ class DealtOnce(NamedTuple):
     """The branch to which it is confined, since that branch's recipe asks for it."""
     opens: PlannedBranch | None = None
     """The branch whose entrance it is."""
+    is_held: bool = False
+    """Whether the floor of its level holds it already, so that nothing is placed for it."""
 
     def could_be_on(self, level: RunLevel) -> bool:
         is_inside = self.inside in (None, *level.branches_around)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from undercroft.core.level import Level, contents_of
 from undercroft.core.run import Dealt
 from undercroft.engine.finish.changes import CHANGES
-from undercroft.engine.finish.changes.once import level_of_change
+from undercroft.engine.finish.changes.once import level_holding, level_of_change
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.run_map import RunLevel, RunMap
@@ -18,7 +18,7 @@ def dealt_to(run: RunMap, place: RunLevel, level: Level) -> list[Dealt]:
     found = [("floor", place.floor)] if place.floor else []
     if not run.visit:
         found += [("requirement", name) for name in _requirements(run, place)]
-        found += [("change", _subject(change)) for change in _changes(run, place)]
+        found += [("change", _subject(change)) for change in once_changes_on(run, place)]
     named = {name for _, name in found}
     found += [("unique", name) for name in dict.fromkeys(_uniques(run.lead.library, level)) if name not in named]
     return [Dealt(kind, name, place.branch_id, place.depth) for kind, name in found]
@@ -30,12 +30,16 @@ def _requirements(run: RunMap, place: RunLevel) -> Iterator[str]:
             yield each.requirement.name
 
 
-def _changes(run: RunMap, place: RunLevel) -> Iterator[Change]:
+def once_changes_on(run: RunMap, place: RunLevel) -> Iterator[Change]:
+    """The recipes' `once` changes that are made on a level's first visit, or that its floor holds."""
     plans: list[Plan[Params]] = [*filter(None, [place.plan]), *run.outline.leads_of(place)]
     for plan in dict.fromkeys(plans):
         for index, change in enumerate(changes := CHANGES.of(plan)):
-            dealt = level_of_change(run, plan, changes, index) if change.once else None
-            if dealt and dealt.id == place.id and not change.obstacle(place.difficulty, place.branch_id, run.flags):
+            if not change.once:
+                continue
+            held = level_holding(run, plan, changes, index)
+            is_on = held or not change.obstacle(place.difficulty, place.branch_id, run.flags)
+            if is_on and (dealt := held or level_of_change(run, plan, changes, index)) and dealt.id == place.id:
                 yield change
 
 

@@ -12,7 +12,7 @@ from undercroft.core.memo import kept
 from undercroft.engine.recipe.branch import PlannedBranch
 from undercroft.engine.run.entrances import Entrances
 from undercroft.engine.run.run_map import LevelId, Outline, RunBranch, RunLevel, level_id
-from undercroft.engine.shape.prospect import Maker, Prospect, most_per_run
+from undercroft.engine.shape.prospect import Maker, Prospect, held_floors, most_per_run
 
 
 class _Line(NamedTuple):
@@ -76,6 +76,7 @@ class _Outliner:
         choices = {depth: prospect.makers(branch, depth, start + depth) for depth in range(1, length + 1)}
         makers = {depth: each[0][2] for depth, each in choices.items() if len(each) == 1}
         self._floors.update(maker.floor for maker in makers.values())
+        self._floors.update(name for maker in makers.values() for name in held_floors(prospect.lead, maker.floor))
         # A floor with a `max_per_run` may run out, and the depths are shuffled so that none is favoured with it.
         shared = ((key_of(level_id(branch_id, depth)), depth) for depth in choices if depth not in makers)
         for depth in self._chance.about("handoffs").shuffled(shared):

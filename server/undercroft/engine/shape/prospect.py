@@ -11,9 +11,8 @@ from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.run_map import RunLevel, level_id
 from undercroft.engine.shape.branches import BRANCHES, depths_of
-from undercroft.engine.shape.floor_plans import floor_plan
+from undercroft.engine.shape.floor_plans import floor_file, floor_plan
 from undercroft.engine.shape.handoffs import HANDOFF, Handoff, handoffs_at
-from undercroft.library.kinds.floors.schema import FloorFile
 from undercroft.library.models.fields import slide, within
 
 
@@ -120,16 +119,21 @@ class Prospect(Keeper):
 
 def most_per_run(plan: Plan[Params], floor: str | None) -> int:
     """The `max_per_run` of a floor, or 0 if there is no floor or it has no cap."""
-    spec = plan.library.sources[f"floors/{floor}"].parsed.model if floor else None
-    return spec.max_per_run if isinstance(spec, FloorFile) else 0
+    spec = floor_file(plan.library, floor)
+    return spec.max_per_run if spec else 0
+
+
+def held_floors(plan: Plan[Params], floor: str | None) -> list[str]:
+    """The ids of the floors that a floor was frozen from, of which it counts as a copy."""
+    spec = floor_file(plan.library, floor)
+    return spec.holds.floors if spec and spec.holds else []
 
 
 def _weight(handoff: Handoff, line: Plan[Params], difficulty: int) -> float:
     """A handoff's weight at a difficulty. One that shares its depths gives way where its floor may not appear."""
     if handoff.weight is None:
         return 1
-    spec = line.library.sources[handoff.ref].parsed.model
-    if isinstance(spec, FloorFile) and not (spec.enabled and within(spec.depth, difficulty)):
+    if (spec := floor_file(line.library, handoff.floor)) and not (spec.enabled and within(spec.depth, difficulty)):
         return 0
     return slide(handoff.weight, line.progress(difficulty))
 

@@ -200,7 +200,9 @@ class _LevelBids:
         if has_encounters(plan):
             rolled = plan.params.rolled_requirements(plan.library, run.level_chance(level), level.difficulty)
             yield from (each.requirement for each in rolled if each.holds)
-        yield from (each.requirement for each in run.once if each.level and each.level.id == level.id)
+        yield from (
+            each.requirement for each in run.once if each.level and each.level.id == level.id and not each.is_held
+        )
 
     def _of_requirement(self, requirement: Requirement) -> Iterator[Bid]:
         plan, depth = self._plan, self._level.difficulty

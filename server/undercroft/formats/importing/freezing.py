@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from undercroft.analysis.editing.rationed import holds_of, lasting_things
 from undercroft.core.fingerprint import canonical
 from undercroft.core.level import Level
 from undercroft.core.problems import RequestError
@@ -38,11 +39,16 @@ def frozen(library: Snapshot, level: Level) -> Data:
         raise RequestError("too-large", message)
     tiles = [[data["tiles"][glyph]["id"] for glyph in row] for row in level.rows]
     notes = f"Frozen from {level.recipe}, seed {level.seed}, {level_name(level.depth, level.branch)}."
+    things, holds = lasting_things(library, data), holds_of(library, level)
+    if len(things) < len(data["things"]):
+        notes += " What plots put there is left out, since each run deals its own."
+    freezer = Freezer(library.usual_palette(), tiles, data | {"things": things}, branch_stairs_of(data))
     return {
         "format": FORMAT,
         "notes": notes,
         "as_drawn": True,
-        **Freezer(library.usual_palette(), tiles, data, branch_stairs_of(data)).document(),
+        **freezer.document(),
+        **({"holds": holds} if holds else {}),
     }
 
 

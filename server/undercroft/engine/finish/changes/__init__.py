@@ -9,7 +9,7 @@ from undercroft.core.chance import Chance
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.trace import Decision, LazyStep, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.finish.changes.once import level_of_change, once_obstacle
+from undercroft.engine.finish.changes.once import recipe_obstacle
 from undercroft.engine.finish.changes.things import add_things, change_things, is_rare
 from undercroft.engine.finish.changes.tiles import retile
 from undercroft.engine.finish.keys import SharedKey, Stage
@@ -59,7 +59,7 @@ def populate(build: Build[Params]) -> Iterator[LazyStep]:
     for rank, (plan, progress) in enumerate([] if build.is_as_drawn else build.own_and_leads()):
         for number, change in enumerate(changes := CHANGES.of(plan), 1):
             chance, tag = build.chance.about("change", rank, number), f"change/{plan.source.id}/{number}"
-            once = once_obstacle(build, level_of_change(build.run, plan, changes, number - 1)) if change.once else None
+            once = recipe_obstacle(build, plan, changes, number - 1) if change.once else None
             yield make_change(build, change, chance, progress, tag, f"Change {number} of {plan.source.id}", once)
 
 

@@ -8,9 +8,11 @@ from undercroft.engine.build.level_build import Build
 from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.as_drawn import is_as_drawn
+from undercroft.engine.run.held import holding_levels, matched
 from undercroft.engine.run.network import ActiveScheme
 from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.library.changes import Change
+from undercroft.library.kinds.floors.schema import HeldChange, Holds
 from undercroft.library.models.amounts import range_at
 from undercroft.library.models.fields import Progress, slide
 
@@ -34,11 +36,31 @@ def open_to_once(change: Change, levels: Iterable[RunLevel]) -> list[RunLevel]:
 
 
 def level_of_change(run: RunMap, plan: Plan[Params], changes: Sequence[Change], index: int) -> RunLevel | None:
-    """The level of one of a recipe's `once` changes. Its draw is keyed by what it does, so others do not move it."""
+    """The level of one of a recipe's `once` changes. Its draw is keyed by what it does, so others do not move it.
+
+    One that a floor holds already is made on no level.
+    """
+    if level_holding(run, plan, changes, index):
+        return None
     subjects = [_subject(plan, each) for each in changes[: index + 1] if each.once]
     chance = run.chance.about("once change", subjects[-1], subjects.count(subjects[-1]))
     levels = open_to_once(changes[index], levels_under(plan, run.lead, run.levels.values()))
     return _first(run, chance, changes[index], levels, partial(_progress, run, plan))
+
+
+def level_holding(run: RunMap, plan: Plan[Params], changes: Sequence[Change], index: int) -> RunLevel | None:
+    """The level whose floor holds one of a recipe's `once` changes already, if there is one."""
+    levels = [level for level, holds in holding_levels(run.outline) if is_held(plan, changes[index], holds)]
+    if not levels:
+        return None
+    subject = _subject(plan, changes[index])
+    alike = {place: each.covers for place, each in enumerate(changes) if each.once and _subject(plan, each) == subject}
+    return matched(levels_under(plan, run.lead, levels), alike).get(index)
+
+
+def is_held(plan: Plan[Params], change: Change, holds: Holds | None) -> bool:
+    """Whether a floor's `holds` lists a change of that recipe."""
+    return holds is not None and any(_subject(plan, each) == _subject(plan, change) for each in holds.changes)
 
 
 def _progress(run: RunMap, plan: Plan[Params], level: RunLevel) -> Progress:
@@ -67,7 +89,14 @@ def once_obstacle(build: Build[Params], dealt: RunLevel | None) -> str | None:
     return f"comes once a run, and is dealt to {'the first visit of ' if build.run.visit else ''}{dealt.name}"
 
 
-def _subject(plan: Plan[Params], change: Change) -> str:
+def recipe_obstacle(build: Build[Params], plan: Plan[Params], changes: Sequence[Change], index: int) -> str | None:
+    """The same for one of a recipe's `once` changes, which a floor may hold."""
+    if held := level_holding(build.run, plan, changes, index):
+        return f"comes once a run, and the floor of {held.name} holds it"
+    return once_obstacle(build, level_of_change(build.run, plan, changes, index))
+
+
+def _subject(plan: Plan[Params], change: Change | HeldChange) -> str:
     if change.op == "retile":
         return f"retile {change.into}"
     if change.op == "remove":

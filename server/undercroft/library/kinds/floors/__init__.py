@@ -4,10 +4,16 @@ from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import counted
 from undercroft.library.kind import Data, Kind, Shelf
 from undercroft.library.kinds.floors.floor import Floor
-from undercroft.library.kinds.floors.schema import FloorFile
+from undercroft.library.kinds.floors.schema import FloorFile, Holds
 from undercroft.library.models.places import ANY, IN_LEGEND, KeyPath, contents_at, joined
 from undercroft.library.models.schema import Contents
 from undercroft.library.names import missing_tables
+
+_IN_HOLDS = joined(
+    {folder: [("holds", folder)] for folder in Holds.FOLDERS},
+    contents_at("holds", "changes", ANY),
+    {"selectors": [("holds", "changes", ANY, "which")], "tiles": [("holds", "changes", ANY, "into")]},
+)
 
 
 def _things(spec: FloorFile) -> dict[KeyPath, Contents]:
@@ -39,7 +45,7 @@ OFFER = Offer(
         compile=Floor,
         errors=lambda source, spec, shelf: missing_tables(source, _things(spec), shelf.folder("tables")),
         contents=_things,
-        references=joined(IN_LEGEND, contents_at("things", ANY), {"tiles": [("triggers", ANY, "into")]}),
+        references=joined(IN_LEGEND, _IN_HOLDS, contents_at("things", ANY), {"tiles": [("triggers", ANY, "into")]}),
         details=_details,
         blank=_blank,
     )

@@ -1,6 +1,6 @@
 """The shape of the files in `floors/`."""
 
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -40,11 +40,44 @@ class FloorLock(Model):
     held: bool = Field(default=False, description="The level names the first thing of that mark as its `uid`.")
 
 
+class HeldChange(Model):
+    """A change with `once`, told by what it does."""
+
+    op: Literal["add", "remove", "swap", "retile"]
+    thing: Names = Field(default=[], description="What it adds, or swaps in.")
+    table: Name | None = Field(default=None, description="The table that it draws from.")
+    which: Names = Field(default=[], description="What it takes away.")
+    into: Name | None = Field(default=None, description="The tile that it lays.")
+
+
+class Holds(Model):
+    """What is drawn into a floor of that which a run rations. A run that has the floor does not deal it again."""
+
+    FOLDERS: ClassVar = ("encounters", "machines", "rooms", "pieces", "quadrants", "floors", "events")
+
+    encounters: Names = Field(default=[], json_schema_extra={"x-names": "encounters"})
+    machines: Names = Field(default=[], json_schema_extra={"x-names": "machines"})
+    rooms: Names = Field(default=[], json_schema_extra={"x-names": "rooms"})
+    pieces: Names = Field(default=[], json_schema_extra={"x-names": "pieces"})
+    quadrants: Names = Field(default=[], json_schema_extra={"x-names": "quadrants"})
+    floors: Names = Field(default=[], json_schema_extra={"x-names": "floors"})
+    events: Names = Field(default=[], json_schema_extra={"x-names": "events"})
+    changes: list[HeldChange] = Field(default=[], max_length=256, description="The `once` changes that were made.")
+
+    @property
+    def refs(self) -> list[str]:
+        """The ref of each file, once for each copy."""
+        return [f"{folder}/{name}" for folder in self.FOLDERS for name in getattr(self, folder)]
+
+
 class FloorFile(PrefabFile):
     """A whole level. One cell is its `start`, and its exit tiles are its exits."""
 
     as_drawn: bool = Field(
         default=False, description="It is the level as it stands: no change, budget, event, plot or encounter is added."
+    )
+    holds: Holds | None = Field(
+        default=None, description="What it has already, so that its run does not deal it again."
     )
     width: Extent = Field(default=0, description="The least width of its level, if that is more than is drawn.")
     height: Extent = Field(default=0, description="The least height.")
