@@ -1,4 +1,8 @@
-"""Settles the knobs one depth after another, from the top down."""
+"""Settles the knobs one depth after another, from the top down.
+
+Each depth aims at the share of heroes alive so far, so that one depth's error is not handed on. Forecasts only choose
+what to try: whatever is proposed has been played.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import exp, fsum, inf, log

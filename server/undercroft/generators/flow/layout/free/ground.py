@@ -11,7 +11,8 @@ from undercroft.generators.flow.layout.stances import DoorSet, Want
 from undercroft.library.kinds.flows.graph import Join
 
 PORCHES = ((8, 2), (5, 1), (2, 0))
-"""The length of a porch and how far it spreads to either side of its doorway, from the best to the least."""
+"""A porch is the cells that are kept free before a door that is still needed. These are its length and how far it
+spreads to either side of its doorway, from the best to the least."""
 _PORCHES_TRIED = 10
 _TURNING_SPACE = 56
 _NEAR = 80
