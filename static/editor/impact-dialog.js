@@ -25,7 +25,6 @@ export function showImpact({ ref, content }, recipes, first) {
   };
   const ids = recipes.map(({ id }) => id);
   const which = select(ids, first, changeRecipe, { "aria-label": "Impact on" });
-  /** @type {[string, string][]} */
   const counts = [100, 1000, 10000].map((count) => [`${count}`, `${count.toLocaleString("en")} seeds`]);
   const seeds = select(counts, "100", start, { "aria-label": "Seeds" });
   const stages = select([], "", start, { "aria-label": "Depths" });

@@ -36,7 +36,6 @@ import { viewChosen } from "./state.js";
 import { TextView } from "./text-view.js";
 import { useFloorButton } from "./use-floor.js";
 
-/** @type {[string, string][]} */
 const SHORTCUTS = [
   ["Ctrl S", "Save"],
   ["Ctrl Z", "Undo"],

@@ -114,13 +114,13 @@ function render() {
     button("Shared links…", () => attempt(showShares)),
   );
 
-  /** @type {(key: string, any: string, names: (string | [string, string])[]) => HTMLElement | false} */
+  /** @type {(key: string, any: string, names: (string | string[])[]) => HTMLElement | false} */
   const filter = (key, any, names) =>
     names.length > 0 &&
     select([["", any], ...names], query.get(key) ?? "", (value) => address.set({ [key]: value || null }), {
       "aria-label": key,
     });
-  const states = Object.entries(STATES).map(([id, [label]]) => /** @type {[string, string]} */ ([id, label]));
+  const states = Object.entries(STATES).map(([id, [label]]) => [id, label]);
   fill(
     filters,
     filter("set", "Any set", vocabulary.sets),

@@ -51,7 +51,6 @@ export class OrderForm {
   constructor(give, changed) {
     this.give = give;
     this.changed = changed;
-    /** @type {[string, string][]} */
     const choices = Object.entries(ACTIONS).map(([action, [label]]) => [action, label]);
     for (const action of SUPPRESSED) choices.push([`not ${action}`, `Do not ${action}`]);
     this.choice = select(choices, "guard", () => this.cancel(), { "aria-label": "Order" });

@@ -79,7 +79,6 @@ export class Replay {
   /** @param {Play} play */
   #introduce(play) {
     const { level, actors } = play;
-    /** @type {[string, string][]} */
     const choices = actors.map(({ uid, id, at }) => [uid, uid === "hero" ? "The hero" : `${id} from ${at}`]);
     fill(
       this.#picker,

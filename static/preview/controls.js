@@ -53,7 +53,6 @@ export class Controls {
     const withId = (/** @type {unknown} */ id) => recipes.find((each) => each.id === id);
     const recipe = withId(state.recipe);
     const events = recipe?.run_folders.includes("events") ? files.events : [];
-    /** @type {[string, string][]} */
     const names = recipes.map(({ id, name }) => [id, name]);
     const showsOtherDepths = state.view === "run" || (state.view === "playtest" && state.carry);
     const branch = recipe?.branches.find(({ id }) => id === state.branch);
@@ -72,7 +71,7 @@ export class Controls {
     for (const element of this.element.querySelectorAll("*")) this.#updates.get(element)?.(state);
   }
 
-  /** @type {(names: [string, string][], id: string, branches: BranchSummary[], depths: number, events: string[]) => void} */
+  /** @type {(names: string[][], id: string, branches: BranchSummary[], depths: number, events: string[]) => void} */
   #buildHead = whenChanged((names, id, branches, depths, events) => {
     const store = this.#store;
     const turn = (/** @type {number} */ places) => () =>
@@ -193,7 +192,6 @@ export class Controls {
 
   /** @param {BranchSummary[]} branches */
   #branch(branches) {
-    /** @type {[string, string][]} */
     const choices = branches.map(({ id, parent }) => [id, parent ? `${id}, within ${parent}` : id]);
     const choose = (/** @type {string} */ id) => this.#store.apply(transitions.anotherBranch, id || null);
     const element = select([["", "The main line"], ...choices], "", choose, { "aria-label": "Branch" });
@@ -203,7 +201,6 @@ export class Controls {
 
   /** @param {string[]} events */
   #event(events) {
-    /** @type {[string, string][]} */
     const choices = events.map((id) => [id, `Force ${id}`]);
     const force = (/** @type {string} */ event) => this.#store.apply(transitions.forceEvent, event || null);
     const element = select([["", "As the run deals them"], ...choices], "", force, { "aria-label": "Event" });

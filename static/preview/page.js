@@ -31,7 +31,6 @@ import { anotherSeed, withDefaults } from "./state/transitions.js";
 
 /** @import { State } from "./state/state.js" */
 
-/** @type {[string, string][]} */
 const SHORTCUTS = [
   ["Space", "Play or pause"],
   ["← →", "Step"],

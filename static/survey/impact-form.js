@@ -58,11 +58,9 @@ export class ImpactForm {
    */
   #offer({ items, in_git }, releases) {
     const [earlier, same] = [true, false].map((wanted) => items.filter(({ differs }) => differs.length > 0 === wanted));
-    /** @type {(snapshots: Snapshot[]) => [string, string][]} */
+    /** @type {(snapshots: Snapshot[]) => string[][]} */
     const named = (snapshots) => snapshots.map((each) => [each.hash.slice(0, 8), labelOf(each)]);
-    /** @type {[string, string][]} */
     const head = in_git ? [["HEAD", "HEAD · the last git commit"]] : [];
-    /** @type {[string, string][]} */
     const released = releases.map(({ name, problems }) => [name, `Release ${name}${problems[0] ? " · damaged" : ""}`]);
     const choices = [...released, ...named(earlier), ...head, ...named(same)];
     const isUntouched = !this.#asked && this.#input.value === (this.#offered[0] ?? "");

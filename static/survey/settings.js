@@ -58,7 +58,6 @@ export class Settings {
     if (this.seeds.value !== seeds) this.seeds.value = seeds ?? "";
     if (typeOptions(state, this.options.value).set.join("\n") !== set.join("\n")) this.options.value = set.join("\n");
 
-    /** @type {[string, string][]} */
     const named = recipes.map(({ id, name }) => [id, name]);
     this.#recipe.show([JSON.stringify(named), recipe], () =>
       h("label", {}, "Recipe", select(named, recipe ?? "", action(chooseRecipe, "glide"))),

@@ -24,10 +24,7 @@ export function valueInput(schema, binding, { label, required, offers }) {
   if (schema["x-sprite"]) return spriteInput(binding, label, schema["x-sprite"] === "set");
   if (schema["x-lines"] || schema.anyOf?.[0]["x-lines"]) return linesInput(schema, binding, label);
   if (schema.enum) {
-    const choices = [
-      ...(required || schema.default ? [] : [/** @type {[string, string]} */ (["", "none"])]),
-      ...schema.enum.map(String),
-    ];
+    const choices = [...(required || schema.default ? [] : [["", "none"]]), ...schema.enum.map(String)];
     const choose = (/** @type {string} */ choice) =>
       binding.set(kind === "integer" ? Number(choice) : choice || undefined, {});
     return select(choices, String(value ?? schema.default ?? ""), choose, named);

@@ -101,7 +101,6 @@ export function pickSprites(tileset, owner, value, takesSets, assign) {
     [numbers, place] = [masks() ? [] : numbers.filter((each) => each !== undefined).slice(0, 1), 0];
     show();
   };
-  /** @type {[string, string][]} */
   const modes = Object.entries(MODES).map(([id, [label]]) => [id, label]);
   show();
   dialog(

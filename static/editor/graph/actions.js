@@ -116,9 +116,8 @@ export const ACTIONS = [
 /** @type {(key: string) => string} */
 export const keyName = (key) => (key.length === 1 ? key.toUpperCase() : key);
 
-/** @type {[string, string][]} */
 export const GRAPH_SHORTCUTS = [
-  ...ACTIONS.map(({ key, label }) => /** @type {[string, string]} */ ([keyName(key), label])),
+  ...ACTIONS.map(({ key, label }) => [keyName(key), label]),
   ["Arrows", "Pick the next node or edge that way"],
   ["Page Up, Page Down", "Pick each in turn"],
   ["Home", "Pick the start"],

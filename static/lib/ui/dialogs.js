@@ -115,7 +115,7 @@ export function menu(event, actions) {
   element.querySelector("button")?.focus();
 }
 
-/** @param {[string, string][]} shortcuts pairs of keys and what they do */
+/** @param {string[][]} shortcuts pairs of keys and what they do */
 export function shortcutSheet(shortcuts) {
   const rows = shortcuts.map(([keys, what]) => h("div", {}, h("span", {}, what), h("kbd", {}, keys)));
   dialog("Shortcuts", h("div", { class: "shortcuts" }, rows), [], { wide: true });

@@ -106,7 +106,7 @@ export function button(label, work, props = {}) {
 }
 
 /**
- * @param {(string | [string, string])[]} choices values, or pairs of a value and its label
+ * @param {(string | string[])[]} choices values, or pairs of a value and its label
  * @param {string} value
  * @param {(value: string) => unknown} onchange
  * @param {Record<string, any>} [props]

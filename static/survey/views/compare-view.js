@@ -74,7 +74,6 @@ export class CompareView {
    * @param {string | null} other the id of the baseline
    */
   show(job, jobs, other) {
-    /** @type {[string, string][]} */
     const choices = jobs
       .filter((each) => isComparable(each) && each.id !== job.id)
       .map((each) => [each.id, described(each)]);

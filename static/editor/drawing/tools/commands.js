@@ -36,11 +36,8 @@ export const COMMANDS = [
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @type {[string, string][]} */
 export const CANVAS_SHORTCUTS = [
-  ...[...TOOLS, ...COMMANDS].flatMap(({ key, label }) =>
-    key ? [/** @type {[string, string]} */ ([key.toUpperCase(), label])] : [],
-  ),
+  ...[...TOOLS, ...COMMANDS].flatMap(({ key, label }) => (key ? [[key.toUpperCase(), label]] : [])),
   ["Right drag", "Erase with any tool"],
   ["Alt click", "Pick a glyph"],
   ["Ctrl click", "Open the piece that is shown"],

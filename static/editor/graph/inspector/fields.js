@@ -22,7 +22,6 @@ export const field = (label, ...controls) =>
  */
 export function nameMenu(label, names, value, choose, none) {
   const known = [...new Set([...names, ...(value === undefined ? [] : [value])].map(String))];
-  /** @type {(string | [string, string])[]} */
   const choices = none === undefined ? known : [["", none], ...known];
   return select(choices, String(value ?? ""), (name) => choose(name || undefined), { "aria-label": label });
 }

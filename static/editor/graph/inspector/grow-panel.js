@@ -9,7 +9,6 @@ import { RoomPicker } from "./room-picker.js";
 
 /** @import { Session } from "../session.js" */
 
-/** @type {[string, string][]} */
 const ROOM_KEYS = [
   ["rooms", "all that is grown"],
   ["start_rooms", "a grown start"],
