@@ -1,5 +1,5 @@
 // The game's own tileset, which every canvas of a page draws with unless it is switched off.
-import { get } from "../lib/api.js";
+import { filePath, get, searchOf } from "../lib/api.js";
 import { checkbox, fill, h } from "../lib/ui/dom.js";
 import { chooser } from "./tiling.js";
 
@@ -33,6 +33,10 @@ export const currentTileset = () => tileset;
 export const showsGlyphs = () => glyphs || !tileset;
 /** A key for cached pictures from the server. It changes when the tileset or the Art switch does. */
 export const artVersion = () => (showsGlyphs() ? "" : (tileset?.revision ?? ""));
+
+/** @type {(ref: string, cell: number, edition?: string) => string} A picture is fetched again for another `edition`. */
+export const pictureUrl = (ref, cell, edition = "") =>
+  `api/v1/${filePath(ref)}/picture?${searchOf({ cell, _: edition + artVersion(), glyphs: showsGlyphs() })}`;
 
 /**
  * @param {"tiles" | "things"} sort

@@ -114,11 +114,20 @@ export function filePath(ref) {
 }
 
 /**
+ * Writes the query of an address. A list repeats its key, and a key that is null or undefined is left out.
+ * @param {Record<string, unknown>} values
+ */
+export function searchOf(values) {
+  const pairs = Object.entries(values).flatMap(([key, value]) => [value ?? []].flat().map((each) => [key, `${each}`]));
+  return String(new URLSearchParams(pairs));
+}
+
+/**
  * @param {string} ref
  * @param {Record<string, string | number>} [query]
  */
 export function editorUrl(ref, query = {}) {
-  const search = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)])).toString();
+  const search = searchOf(query);
   return `edit/${ref.split("/").map(encodeURIComponent).join("/")}${search && `?${search}`}`;
 }
 

@@ -1,6 +1,6 @@
-import { artVersion } from "../canvas/art.js";
+import { pictureUrl } from "../canvas/art.js";
 import { miniatureOf } from "../editor/graph/miniature.js";
-import { editorUrl, filePath } from "../lib/api.js";
+import { editorUrl } from "../lib/api.js";
 import { installed } from "../lib/installed.js";
 import { menu } from "../lib/ui/dialogs.js";
 import { counted, h } from "../lib/ui/dom.js";
@@ -92,15 +92,6 @@ function thumbnail(file, size, palette) {
   const side = Math.max(...size) + (installed.kinds[file.folder].is_local ? 2 : 0);
   const cell = Math.max(1, Math.min(16, Math.floor(THUMBNAIL_PIXELS / side)));
   const density = Math.min(2, Math.ceil(devicePixelRatio));
-  const query = new URLSearchParams({
-    cell: String(cell * density),
-    _: file.etag.slice(1, 9) + palette.slice(1, 9) + artVersion(),
-    glyphs: String(!artVersion()),
-  });
-  return h("img", {
-    class: "pixels",
-    loading: "lazy",
-    alt: "",
-    srcset: `api/v1/${filePath(file.ref)}/picture?${query} ${density}x`,
-  });
+  const url = pictureUrl(file.ref, cell * density, file.etag.slice(1, 9) + palette.slice(1, 9));
+  return h("img", { class: "pixels", loading: "lazy", alt: "", srcset: `${url} ${density}x` });
 }

@@ -1,4 +1,4 @@
-import { editorUrl } from "../lib/api.js";
+import { editorUrl, searchOf } from "../lib/api.js";
 import { isAt } from "../lib/places.js";
 import { whenChanged } from "../lib/question.js";
 import { randomSeed, seedAfter } from "../lib/seeds.js";
@@ -113,7 +113,7 @@ export class Controls {
     this.#updates.set(survey, ({ recipe: id, set, library, event, plot }) => {
       reset.hidden = !set.length;
       leftOut.hidden = !(library || event || plot);
-      survey.href = `survey?${new URLSearchParams([["recipe", id ?? ""], ...set.map((each) => ["set", each])])}`;
+      survey.href = `survey?${searchOf({ recipe: id, set })}`;
     });
     fill(
       this.#parameters,
@@ -149,13 +149,8 @@ export class Controls {
       is_pair ? String(value) : [...new Set([value].flat())].join(" → ");
     const preview = h("a", {}, `Try them in ${maker.id}`);
     this.#updates.set(preview, ({ seed, depth, library }) => {
-      const query = {
-        recipe: maker.id,
-        seed: String(seed),
-        depth: String(Math.min(Number(depth), maker.depths)),
-        ...(library && { library }),
-      };
-      preview.href = `preview?${new URLSearchParams(query)}`;
+      const query = searchOf({ recipe: maker.id, seed, depth: Math.min(Number(depth), maker.depths), library });
+      preview.href = `preview?${query}`;
     });
     const keys = own.map((slider) =>
       h("div", { class: "slider" }, h("span", {}, slider.label), h("output", {}, figures(slider))),

@@ -1,4 +1,4 @@
-import { editorUrl, post } from "../lib/api.js";
+import { editorUrl, post, searchOf } from "../lib/api.js";
 import { askForId } from "../library/actions.js";
 
 /**
@@ -14,8 +14,6 @@ export function editAsFloor(asked, { made_by, recipe, seed, branch, depth, libra
   const note = "It becomes a new file of floors/, with the same tiles, things, start, exits, locks and triggers.";
   askForId("Edit as a floor", "Create", name, note, async (id) => {
     const { ref } = await post("freeze", { ...asked, library, fingerprint, id });
-    const origin = new URLSearchParams({ recipe, seed, depth: `${depth}`, ...(branch && { branch }) });
-    for (const setting of asked.set) origin.append("set", setting);
-    location.assign(editorUrl(ref, { origin: `${origin}` }));
+    location.assign(editorUrl(ref, { origin: searchOf({ recipe, seed, depth, branch, set: asked.set }) }));
   });
 }

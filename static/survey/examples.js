@@ -1,5 +1,5 @@
 import { stillOf } from "../canvas/level.js";
-import { messageOf, post } from "../lib/api.js";
+import { messageOf, post, searchOf } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
 import { placeName } from "../lib/places.js";
 import { button, fill, h, hint, prose } from "../lib/ui/dom.js";
@@ -14,17 +14,9 @@ import { MOST_MATCHES, number } from "./words.js";
  * @param {Example} example
  */
 export function previewUrl({ recipe, options, library, persona, fromTop }, { seed, depth, branch }) {
-  const query = new URLSearchParams({
-    recipe,
-    seed,
-    ...(branch && { branch }),
-    depth: String(depth),
-    ...(library && { library }),
-    ...(persona && { view: "playtest", persona }),
-  });
-  if (fromTop) query.set("carry", "1");
-  for (const setting of asSettings(options)) query.append("set", setting);
-  return `preview?${query}`;
+  const play = persona && { view: "playtest", persona };
+  const level = { recipe, seed, branch, depth, library };
+  return `preview?${searchOf({ ...level, ...play, carry: fromTop ? 1 : null, set: asSettings(options) })}`;
 }
 
 const listingLabel = (/** @type {number} */ levels) =>

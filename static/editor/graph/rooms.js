@@ -1,7 +1,6 @@
 // The library's rooms, as the nodes and the picker show them.
 
-import { artVersion } from "../../canvas/art.js";
-import { filePath } from "../../lib/api.js";
+import { pictureUrl } from "../../canvas/art.js";
 
 /** @import { FileSummary } from "../../library/cards.js" */
 
@@ -11,6 +10,5 @@ export const roomsNamed = (rooms, names) =>
 
 /** @type {(room: FileSummary) => string | undefined} A room whose drawing cannot be read has no picture. */
 export function pictureOf({ ref, etag, size }) {
-  const query = new URLSearchParams({ cell: "8", _: etag.slice(1, 9) + artVersion(), glyphs: String(!artVersion()) });
-  return size && `api/v1/${filePath(ref)}/picture?${query}`;
+  return size && pictureUrl(ref, 8, etag.slice(1, 9));
 }

@@ -1,4 +1,4 @@
-import { post } from "../../lib/api.js";
+import { post, searchOf } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { toast } from "../../lib/ui/dialogs.js";
 import { fill, h } from "../../lib/ui/dom.js";
@@ -69,8 +69,7 @@ export class LivePlot {
   #open({ recipe, seed, options }, depth, cell) {
     if (this.draft.dirty) return toast("Save the plot to open its levels.");
     const plot = this.draft.ref.split("/")[1];
-    const query = new URLSearchParams({ recipe, seed, depth: `${depth}`, plot, cell, panel: "here" });
-    for (const setting of withFlags([], options.flags)) query.append("set", setting);
+    const query = searchOf({ recipe, seed, depth, plot, cell, panel: "here", set: withFlags([], options.flags) });
     open(new URL(`preview?${query}`, document.baseURI), "_blank");
   }
 }

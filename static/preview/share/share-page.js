@@ -1,6 +1,6 @@
 // This page shows a share, read-only. It needs nothing but the share itself, and what it shows follows from its address.
 import { pinArt } from "../../canvas/art.js";
-import { get, messageOf } from "../../lib/api.js";
+import { get, messageOf, searchOf } from "../../lib/api.js";
 import { branchStairsOf, isAt, levelsOf, placeOf, placeTitle, readPlace, writePlace } from "../../lib/places.js";
 import { Question, whenChanged } from "../../lib/question.js";
 import { attempt } from "../../lib/ui/dialogs.js";
@@ -34,12 +34,9 @@ const id = app.dataset.share ?? "";
 const path = `shares/${id}`;
 const isEditor = "editor" in app.dataset;
 
-/** @type {(place: Place) => URLSearchParams} */
-const queryOf = ({ depth, branch }) => new URLSearchParams({ depth: `${depth}`, ...(branch && { branch }) });
-
 /** @type {(place: Place, difference: boolean) => Promise<Today>} */
 const compare = (place, difference) =>
-  get(`${path}/today?difference=${difference}&${queryOf(place)}`).catch((error) => ({
+  get(`${path}/today?${searchOf({ difference, ...placeOf(place) })}`).catch((error) => ({
     same: false,
     error: messageOf(error),
   }));
@@ -68,7 +65,7 @@ function open(shared) {
   const sheet = h("section", { class: "gallery run" });
   const playView = play && new PlayView(store);
   const viewer = new Viewer(store, {
-    measure: async (shown) => (shown.trace ? get(`${path}/routes?${queryOf(shown)}`) : null),
+    measure: async (shown) => (shown.trace ? get(`${path}/routes?${searchOf(placeOf(shown))}`) : null),
     source: { fetchLevel: async (request) => levelAt(request), keys: () => keys, stored: levels },
     usualStep: step,
     firstViews: {

@@ -1,4 +1,4 @@
-import { post } from "../../lib/api.js";
+import { post, searchOf } from "../../lib/api.js";
 import { levelsOf } from "../../lib/places.js";
 import { dialog, toast } from "../../lib/ui/dialogs.js";
 import { h, hint } from "../../lib/ui/dom.js";
@@ -37,8 +37,7 @@ export function shareRun(asked, run, overlays) {
  * @param {import("../state/state.js").State} state
  */
 export function sharePlay({ level, player }, { level: { library, fingerprint } }, { turn, agent }) {
-  const look = new URLSearchParams({ ...(turn !== null && { turn: `${turn}` }), ...(agent && { agent }) });
-  return offerLink({ ...level, library, fingerprint, play: player }, `${look}`, "this play");
+  return offerLink({ ...level, library, fingerprint, play: player }, searchOf({ turn, agent }), "this play");
 }
 
 /** @param {string[]} overlays */

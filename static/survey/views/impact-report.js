@@ -1,4 +1,4 @@
-import { editorUrl } from "../../lib/api.js";
+import { editorUrl, searchOf } from "../../lib/api.js";
 import { placeName } from "../../lib/places.js";
 import { button, fill, h, hint, prose } from "../../lib/ui/dom.js";
 import { JobWatcher } from "../job.js";
@@ -85,7 +85,7 @@ export class ImpactReport {
  */
 function pictureOf(jobId, change) {
   const { seed, depth, branch, lost = [], gained = [], moved = [], differs = [], same_layout, error } = change;
-  const src = `api/v1/jobs/${jobId}/picture?${new URLSearchParams({ seed, depth: String(depth), ...(branch && { branch }) })}`;
+  const src = `api/v1/jobs/${jobId}/picture?${searchOf({ seed, depth, branch })}`;
   const words = [
     `Seed ${seed}, ${placeName(change)}.`,
     lost.length && `Loses ${lost.join(", ")}.`,

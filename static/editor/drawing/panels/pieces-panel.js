@@ -1,5 +1,5 @@
-import { artVersion, showsGlyphs } from "../../../canvas/art.js";
-import { editorUrl, filePath } from "../../../lib/api.js";
+import { artVersion, pictureUrl } from "../../../canvas/art.js";
+import { editorUrl } from "../../../lib/api.js";
 import { fill, h, hint } from "../../../lib/ui/dom.js";
 
 /** Links to the pieces that a drawing takes, and for a piece, to the drawings that take it. */
@@ -46,12 +46,7 @@ function section(title, refs, otherwise) {
     h(
       "a",
       { href: editorUrl(ref) },
-      h("img", {
-        class: "pixels",
-        src: `api/v1/${filePath(ref)}/picture?cell=16&glyphs=${showsGlyphs()}`,
-        alt: "",
-        loading: "lazy",
-      }),
+      h("img", { class: "pixels", src: pictureUrl(ref, 16), alt: "", loading: "lazy" }),
       ref.split("/")[1],
     );
   return h("section", {}, h("h3", {}, title), refs.length ? h("div", {}, refs.map(card)) : h("p", {}, otherwise));
