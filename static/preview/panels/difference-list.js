@@ -1,3 +1,4 @@
+import { whenChanged } from "../../lib/question.js";
 import { button, fill, h } from "../../lib/ui/dom.js";
 
 /** @typedef {{what: string, text: string, cells: Point[]}} Difference */
@@ -9,18 +10,14 @@ const MOST_ZOOM = 28;
 export class DifferenceList {
   #list = h("ul");
   element = h("section", { class: "panel differences" }, h("h2", {}, "Differences"), this.#list);
-  #shown = "";
 
   /** @param {import("../../canvas/viewport.js").Viewport} viewport */
   constructor(viewport) {
     this.viewport = viewport;
   }
 
-  /** @param {Difference[]} differences */
-  show(differences) {
+  show = whenChanged((/** @type {Difference[]} */ differences) => {
     this.element.hidden = !differences.length;
-    if (JSON.stringify(differences) === this.#shown) return;
-    this.#shown = JSON.stringify(differences);
     const buttons = differences.map(({ text, cells }, index) =>
       button(text, () => {
         for (const [place, each] of buttons.entries()) each.ariaCurrent = String(place === index);
@@ -32,7 +29,7 @@ export class DifferenceList {
       buttons.map((each) => h("li", {}, each)),
     );
     if (buttons.length === 1) requestAnimationFrame(() => buttons[0].click());
-  }
+  });
 
   /** @param {Difference["cells"]} cells */
   #zoomTo(cells) {

@@ -1,11 +1,11 @@
 import { artVersion, pictureUrl } from "../../../canvas/art.js";
 import { editorUrl } from "../../../lib/api.js";
+import { whenChanged } from "../../../lib/question.js";
 import { fill, h, hint } from "../../../lib/ui/dom.js";
 
 /** Links to the pieces that a drawing takes, and for a piece, to the drawings that take it. */
 export class PiecesPanel {
   element = h("div", { class: "panel pieces" });
-  #shown = "";
   /** @type {import("../board.js").Inspection | null} */
   #inspection = null;
 
@@ -18,13 +18,15 @@ export class PiecesPanel {
     const { slots = [], holders } = inspection;
     this.#inspection = inspection;
     const kinds = new Map(slots.map(({ name, rect, pieces }) => [`${name}, ${rect[2]}×${rect[3]}`, pieces]));
-    const showing = JSON.stringify([[...kinds], holders, artVersion()]);
-    if (showing === this.#shown) return;
-    this.#shown = showing;
+    this.#draw([...kinds], holders, artVersion());
+  }
+
+  /** @type {(kinds: [string, string[]][], holders: string[] | undefined, art: string) => void} */
+  #draw = whenChanged((kinds, holders, _art) => {
     fill(
       this.element,
       holders && section("Taken by", holders, "Nothing has a rectangle for it yet."),
-      [...kinds].map(([title, ids]) =>
+      kinds.map(([title, ids]) =>
         section(
           title,
           ids.map((id) => `pieces/${id}`),
@@ -32,12 +34,12 @@ export class PiecesPanel {
         ),
       ),
       hint(
-        kinds.size
+        kinds.length
           ? "The canvas shows one piece in each rectangle. Ctrl-click it to open it."
           : "To take a piece here, paint a rectangle with a legend entry that names one under Piece.",
       ),
     );
-  }
+  });
 }
 
 /** @type {(title: string, refs: string[], otherwise: string) => HTMLElement} */
