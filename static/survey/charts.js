@@ -1,7 +1,7 @@
 // In these charts, every bar and cell is a button.
 
 import { ticks } from "../lib/ticks.js";
-import { pressable, svg } from "../lib/ui/icons.js";
+import { chartFrame, pressable, svg } from "../lib/ui/icons.js";
 import { number } from "./words.js";
 
 /** @typedef {{label: string, count: number, pick: () => void}} Mark */
@@ -19,10 +19,7 @@ const RAMP = [
  * @param {...Element} shapes
  */
 function pickable({ label, count, pick }, ...shapes) {
-  const element = svg("g", {}, ...shapes);
-  if (count) return pressable(element, label, pick);
-  element.prepend(svg("title", {}, label));
-  return element;
+  return pressable(svg("g", {}, ...shapes), label, count ? pick : undefined);
 }
 
 /**
@@ -37,7 +34,7 @@ export function barChart(title, bars, width = 320, height = 150) {
   const every = Math.ceil((8 + 6.5 * Math.max(...bars.map(({ tick }) => tick.length))) / step);
   return svg(
     "svg",
-    { class: "chart bars", viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": title },
+    { class: "chart bars", ...chartFrame(title, width, height) },
     ...levels.flatMap((count) => [
       svg("path", { class: "rule", d: `M${left} ${y(count)}H${width - 6}` }),
       svg("text", { class: "end", x: left - 5, y: y(count) + 3 }, number(count)),
@@ -95,12 +92,7 @@ export function gridChart(title, cells, across, down) {
   );
   return svg(
     "svg",
-    {
-      class: "chart grid",
-      viewBox: `0 0 ${left + side + 8} ${top + height + bottom}`,
-      role: "group",
-      "aria-label": title,
-    },
+    { class: "chart grid", ...chartFrame(title, left + side + 8, top + height + bottom) },
     svg("rect", { class: "field", x: left, y: top, width, height }),
     ...key,
     svg("text", { class: "end", x: left + side - 155, y: 13 }, "1"),

@@ -1,7 +1,7 @@
 // Draws figures over the depths of a run: measured curves with their intervals, and a target as a band.
 
 import { ticks } from "../lib/ticks.js";
-import { pressable, svg } from "../lib/ui/icons.js";
+import { chartFrame, pressable, svg } from "../lib/ui/icons.js";
 import { number } from "./words.js";
 
 /** @typedef {{depth: number, value: number, low: number, high: number, label?: string, pick?: () => void}} Point */
@@ -56,9 +56,7 @@ function curveShape({ name, points, kind }, { x, y }, missed) {
       svg("circle", { cx: x(depth), cy: y(value), r: 3.5 }),
     );
     const words = label ?? `${name} at depth ${depth}: ${number(value)} (${number(low)} to ${number(high)})`;
-    if (pick) return pressable(mark, words, pick);
-    mark.prepend(svg("title", {}, words));
-    return mark;
+    return pressable(mark, words, pick);
   });
   return svg("g", { class: `curve ${kind ?? ""}` }, ...lines, ...marks);
 }
@@ -102,7 +100,7 @@ export function curveChart({ title, depths, curves, band, most }) {
   const missed = new Set(band?.depths.filter(({ met }) => met === false).map(({ depth }) => depth));
   const element = svg(
     "svg",
-    { class: "chart curves", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": title },
+    { class: "chart curves", ...chartFrame(title, WIDTH, HEIGHT) },
     ...levels.flatMap((level) => [
       svg("path", { class: "rule", d: `M${LEFT} ${scale.y(level)}H${WIDTH - RIGHT}` }),
       svg("text", { class: "end", x: LEFT - 5, y: scale.y(level) + 3 }, number(level)),

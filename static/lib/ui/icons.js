@@ -56,6 +56,13 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/** @type {(label: string, width: number, height: number) => Record<string, string>} The attributes of a whole chart. */
+export const chartFrame = (label, width, height) => ({
+  viewBox: `0 0 ${width} ${height}`,
+  role: "group",
+  "aria-label": label,
+});
+
 /** @param {IconName} name */
 export const iconPath = (name) => svg("path", { d: PATHS[name] });
 
@@ -76,16 +83,17 @@ export function iconButton(name, label, onclick, shortcut) {
 }
 
 /**
- * Makes a mark of a chart a button, for the pointer and the keyboard.
+ * Gives a mark of a chart its label, and makes it a button, for the pointer and the keyboard, if it can be pressed.
  * @param {SVGElement} mark
  * @param {string} label
- * @param {() => void} press
+ * @param {() => void} [press]
  */
 export function pressable(mark, label, press) {
+  mark.prepend(svg("title", {}, label));
+  if (!press) return mark;
   for (const [name, value] of Object.entries({ role: "button", tabindex: "0", "aria-label": label })) {
     mark.setAttribute(name, value);
   }
-  mark.prepend(svg("title", {}, label));
   mark.addEventListener("click", press);
   mark.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;

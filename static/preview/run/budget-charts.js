@@ -3,7 +3,7 @@
 import { placeName, placeTitle } from "../../lib/places.js";
 import { ticks } from "../../lib/ticks.js";
 import { h } from "../../lib/ui/dom.js";
-import { pressable, svg } from "../../lib/ui/icons.js";
+import { chartFrame, pressable, svg } from "../../lib/ui/icons.js";
 
 /** @typedef {import("../../lib/types.js").Budget & Pick<Level, "depth" | "branch" | "difficulty">} Reading */
 /** @typedef {(place: import("../../lib/places.js").Place) => void} Open */
@@ -81,11 +81,7 @@ function plot(readings, depths, open, colorOf) {
   });
   return svg(
     "svg",
-    {
-      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-      role: "group",
-      "aria-label": `The ${readings[0].prop} of each depth, and its band`,
-    },
+    chartFrame(`The ${readings[0].prop} of each depth, and its band`, WIDTH, HEIGHT),
     ...marks.flatMap((total) => [
       svg("path", { class: "rule", d: `M${LEFT} ${y(total)}H${WIDTH - RIGHT}` }),
       svg("text", { class: "end", x: LEFT - 5, y: y(total) + 3 }, String(total)),

@@ -1,6 +1,6 @@
 // Draws a plot's network over the depths of a run, with a row for each agent and each scheme, and a column for each depth.
 import { checkbox, fill, h } from "../../lib/ui/dom.js";
-import { pressable, svg } from "../../lib/ui/icons.js";
+import { chartFrame, pressable, svg } from "../../lib/ui/icons.js";
 
 /** @import { Plot, PlotAgent as Agent } from "../../lib/types.js" */
 /**
@@ -86,11 +86,7 @@ function picture(plot, rows, depths, { open }, column) {
     const dot = svg("circle", { class: look, cx: x(depth), cy: agentY(id), r: boss ? 6 : 8 });
     return pressable(dot, `${name}, on depth ${depth}${motive ? `, won by ${motive}` : ""}`, () => open(depth, uid));
   });
-  const frame = {
-    viewBox: `0 0 ${width} ${height}`,
-    role: "group",
-    "aria-label": "The network by depth",
-  };
+  const frame = chartFrame("The network by depth", width, height);
   const drawing = svg("svg", frame, ...columns.flat(), ...bonds, ...spans, ...clues, ...agents);
   Object.assign(drawing.style, { width: `${width}px`, height: `${height}px` });
   return drawing;
