@@ -30,12 +30,7 @@ export function levelCard(outcome, caption, open, withRooms, withPlanet = false)
   const disc = withPlanet && !("error" in outcome) && planetDisc(outcome);
   if (disc && !("error" in outcome)) picture.style.aspectRatio = `${outcome.width / outcome.height}`;
   const shown = disc ? h("div", { class: "beside-planet" }, disc, picture) : picture;
-  return h(
-    "button",
-    { type: "button", class: "level-card", onclick: open },
-    shown,
-    h("span", { class: "flow" }, caption),
-  );
+  return button([shown, h("span", { class: "flow" }, caption)], open, { class: "level-card" });
 }
 
 /** The preview's Gallery tab, which shows many seeds at once. */

@@ -1,5 +1,5 @@
 import { reasonText } from "../../lib/reasons.js";
-import { counted, fill, h, prose } from "../../lib/ui/dom.js";
+import { button, counted, fill, h, prose } from "../../lib/ui/dom.js";
 
 /** @import { Decision, Step } from "../../lib/types.js" */
 
@@ -27,13 +27,8 @@ export class StepsPanel {
     if (trace !== this.#trace) {
       this.#trace = trace;
       const rows = trace.map((step, index) => {
-        const onclick = () => this.chosen(index + 1);
-        const head = h(
-          "button",
-          { type: "button", class: "entry", onclick },
-          h("small", {}, index + 1),
-          h("span", {}, step.label),
-        );
+        const words = [h("small", {}, index + 1), h("span", {}, step.label)];
+        const head = button(words, () => this.chosen(index + 1), { class: "entry" });
         return h("li", { class: `step-${step.step}` }, head);
       });
       fill(this.element, rows);

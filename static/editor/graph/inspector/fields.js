@@ -13,17 +13,18 @@ export const field = (label, ...controls) =>
   h("div", { class: "field" }, h("span", { class: "label" }, label), h("div", { class: "row" }, controls));
 
 /**
- * Makes a menu of names. A value that is not among them is shown too, as it is in the file.
+ * Makes a field with a menu of names. A value that is not among them is shown too, as it is in the file.
  * @param {string} label
  * @param {unknown[]} names
  * @param {unknown} value
  * @param {(name: string | undefined) => void} choose
- * @param {string} [none] the words for leaving the key out, if it may be
+ * @param {{none?: string, beside?: Child}} [more] the words for leaving the key out, if it may be, and another control
  */
-export function nameMenu(label, names, value, choose, none) {
+export function menuField(label, names, value, choose, { none, beside } = {}) {
   const known = [...new Set([...names, ...(value === undefined ? [] : [value])].map(String))];
   const choices = none === undefined ? known : [["", none], ...known];
-  return select(choices, String(value ?? ""), (name) => choose(name || undefined), { "aria-label": label });
+  const menu = select(choices, String(value ?? ""), (name) => choose(name || undefined), { "aria-label": label });
+  return field(label, menu, beside);
 }
 
 /**
@@ -38,11 +39,8 @@ export function zoneField(session, value, assign, none) {
     return assign(zoned, zonesOf(zoned).at(-1)?.id);
   };
   const ids = zonesOf(session.data).map(({ id }) => id);
-  return field(
-    "Zone",
-    nameMenu("Zone", ids, value, (zone) => session.run((data) => assign(data, zone)), none),
-    button("New", () => session.run(addZone), { class: "adder", "aria-label": "Put it in a new zone" }),
-  );
+  const beside = button("New", () => session.run(addZone), { class: "adder", "aria-label": "Put it in a new zone" });
+  return menuField("Zone", ids, value, (zone) => session.run((data) => assign(data, zone)), { none, beside });
 }
 
 /** This field renames a node or a zone at each keystroke. While the text is no free id, the old one stays. */

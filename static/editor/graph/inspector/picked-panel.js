@@ -1,11 +1,11 @@
 import { isTable } from "../../../lib/json.js";
 import { whenChanged } from "../../../lib/question.js";
-import { button, checkbox, counted, fill, h } from "../../../lib/ui/dom.js";
+import { button, checkbox, counted, fill, h, hint } from "../../../lib/ui/dom.js";
 import { Form } from "../../form/form.js";
 import { deletePicked } from "../actions.js";
 import * as commands from "../commands.js";
 import { edgesOf, nodesOf, startOf, zonesOf } from "../reading.js";
-import { field, IdField, nameMenu, zoneField } from "./fields.js";
+import { field, IdField, menuField, zoneField } from "./fields.js";
 import { RoomPicker } from "./room-picker.js";
 
 /** @import { Session } from "../session.js" */
@@ -83,14 +83,7 @@ export class PickedPanel {
       fill(this.#fields, pickedNodes.length > 0 && this.#zoneOfNodes(), h("div", {}, removal));
     } else {
       fill(this.#title, "Nothing is picked");
-      fill(
-        this.#fields,
-        h(
-          "p",
-          { class: "hint" },
-          "A node is a room, and an edge is a passage. Pick one on the graph or in the preview.",
-        ),
-      );
+      fill(this.#fields, hint("A node is a room, and an edge is a passage. Pick one on the graph or in the preview."));
     }
   });
 
@@ -120,10 +113,8 @@ export class PickedPanel {
     const { session } = this;
     const edge = edgesOf(session.data)[index];
     const ids = nodesOf(session.data).map(({ id }) => id);
-    const end = (/** @type {string} */ label, /** @type {string} */ key) =>
-      nameMenu(label, ids, edge[key], (id) =>
-        session.reshape((data) => commands.withKeys(data, "edges", [index], { [key]: id })),
-      );
+    const moveEnd = (/** @type {string} */ key) => (/** @type {unknown} */ id) =>
+      session.reshape((data) => commands.withKeys(data, "edges", [index], { [key]: id }));
     const swap = () => session.run((data) => commands.withEdgeReversed(data, index));
     const current = edge.lock ? "lock" : edge.hidden ? "hidden" : "open";
     const ways = WAYS.map(([way, label]) =>
@@ -136,8 +127,8 @@ export class PickedPanel {
     return [
       h("div", { class: "ways", role: "group", "aria-label": "The way is" }, ways),
       ...(isTable(edge.lock) ? this.#lockFields(index, edge.lock, ids) : []),
-      field("From", end("From", "from")),
-      field("To", end("To", "to"), button("Swap", swap, { class: "adder" })),
+      menuField("From", ids, edge.from, moveEnd("from")),
+      menuField("To", ids, edge.to, moveEnd("to"), { beside: button("Swap", swap, { class: "adder" }) }),
       zoneField(session, edge.zone, assign, "its rooms'"),
     ];
   }
@@ -153,14 +144,8 @@ export class PickedPanel {
     const things = [...session.keys, ...Object.keys(session.context.vocabulary.things)];
     const shortcut = checkbox("Has a way round", Boolean(lock.shortcut), (on) => set({ shortcut: on || undefined }));
     return [
-      field(
-        "Key",
-        nameMenu("Key", things, lock.key, (key) => set({ key })),
-      ),
-      field(
-        "Key lies in",
-        nameMenu("Key lies in", ids, lock.at, (at) => set({ at })),
-      ),
+      menuField("Key", things, lock.key, (key) => set({ key })),
+      menuField("Key lies in", ids, lock.at, (at) => set({ at })),
       field("", shortcut),
     ];
   }

@@ -1,5 +1,5 @@
 import { whenChanged } from "../../../lib/question.js";
-import { button, fill, h } from "../../../lib/ui/dom.js";
+import { button, fill, h, hint } from "../../../lib/ui/dom.js";
 import { svg } from "../../../lib/ui/icons.js";
 import { resolve } from "../../form/schema.js";
 import { shapePath } from "../figures.js";
@@ -90,7 +90,7 @@ export class RoomPicker {
         return card;
       });
       const none = rooms.length ? "No room has that name." : "The library has no rooms yet, so shapes are generated.";
-      fill(this.#gallery, cards.length ? cards : h("p", { class: "hint" }, none));
+      fill(this.#gallery, cards.length ? cards : hint(none));
 
       /** @type {string[]} */
       const shapes = resolve(context.schema.$defs.Node.properties.shape, context.schema).enum;
@@ -116,9 +116,8 @@ export class RoomPicker {
 
 /** @type {(text: string, label: string, isOn: boolean, picture: Element, onclick: () => void) => HTMLElement} */
 const tile = (text, label, isOn, picture, onclick) =>
-  h(
-    "button",
-    { type: "button", title: label, "aria-label": label, "aria-pressed": String(isOn), onclick },
-    picture,
-    text && h("span", {}, text),
-  );
+  button([picture, text && h("span", {}, text)], onclick, {
+    title: label,
+    "aria-label": label,
+    "aria-pressed": `${isOn}`,
+  });

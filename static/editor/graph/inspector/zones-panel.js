@@ -5,7 +5,7 @@ import { labelOf } from "../../form/words.js";
 import { zoneChosen } from "../../state.js";
 import { withoutZone, withZone, withZoneRenamed, withZoneRole } from "../commands.js";
 import { itemOf, nodesOf, zoneColor, zonesOf } from "../reading.js";
-import { field, IdField, nameMenu } from "./fields.js";
+import { IdField, menuField } from "./fields.js";
 
 /** @import { Session } from "../session.js" */
 
@@ -92,7 +92,7 @@ export class ZonesPanel {
       const names = tiles.filter(([, tile]) => suits(tile)).map(([id]) => id);
       const choose = (/** @type {string | undefined} */ tile) =>
         session.run((now) => withZoneRole(now, index, role, tile));
-      return field(labelOf(role), nameMenu(labelOf(role), names, zone.roles?.[role], choose, "the recipe's"));
+      return menuField(labelOf(role), names, zone.roles?.[role], choose, { none: "the recipe's" });
     });
     fill(this.#fields, menus);
     const members = nodesOf(data).flatMap((node, each) => (node.zone === zone.id ? [itemOf("nodes", each)] : []));
