@@ -1,3 +1,4 @@
+import { cameraKey } from "../canvas/gestures.js";
 import { fill, h } from "../lib/ui/dom.js";
 import { orderList } from "./order-list.js";
 import { Replay } from "./replay.js";
@@ -34,7 +35,9 @@ export class PlayView {
     const map = h("div", { class: "map" }, replay.viewport.canvas, this.notice);
     const stage = h("div", { class: "stage" }, bar, map, replay.timeline.element);
     this.element = h("section", { class: "playtest" }, stage, h("aside", { class: "side" }, this.panel));
-    addEventListener("keydown", (event) => this.element.hidden || replay.press(event));
+    addEventListener("keydown", (event) => {
+      if (!this.element.hidden) replay.timeline.press(event, (key) => cameraKey(replay.viewport, key));
+    });
   }
 
   /** @param {import("./types.js").Play} play */

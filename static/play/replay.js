@@ -1,6 +1,6 @@
-import { addGestures, cameraKey } from "../canvas/gestures.js";
+import { addGestures } from "../canvas/gestures.js";
 import { Viewport } from "../canvas/viewport.js";
-import { checkbox, fill, h, isTyping, select } from "../lib/ui/dom.js";
+import { checkbox, fill, h, select } from "../lib/ui/dom.js";
 import { Timeline } from "../preview/panels/timeline.js";
 import { MindPanel } from "./mind-panel.js";
 import { Moment } from "./moment.js";
@@ -65,15 +65,6 @@ export class Replay {
     this.timeline.show(turn, play.turns);
     this.mind.show(moment, this.chosen);
     this.viewport.redraw();
-  }
-
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-    const ownsKey = event.key === " " ? "button, summary, [type=checkbox]" : "[type=range]";
-    if (event.target instanceof Element && event.target.matches(ownsKey)) return;
-    if (this.timeline.press(event.key)) event.preventDefault();
-    else cameraKey(this.viewport, event.key);
   }
 
   /** @param {Play} play */

@@ -4,7 +4,7 @@ import { Viewport } from "../../canvas/viewport.js";
 import { messageOf } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { covers } from "../../lib/moves.js";
-import { checkbox, fill, h, isTyping } from "../../lib/ui/dom.js";
+import { checkbox, fill, h } from "../../lib/ui/dom.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { ClockPanel } from "../panels/clock-panel.js";
 import { StepsPanel } from "../panels/steps-panel.js";
@@ -31,36 +31,23 @@ import { drawHardness, drawQuests, drawRegions } from "./world-overlays.js";
 /** @import { Figures } from "../../lib/types.js" */
 /** @typedef {Pick<import("../state/state.js").Look, "step" | "overlays" | "cell" | "camera">} Look */
 
+/** @type {Record<string, [string, ((level: Level) => unknown)?]>} Each one's label, and a test if only some levels have it. */
 const OVERLAYS = {
-  rooms: "Rooms",
-  areas: "Areas",
-  nodes: "Nodes",
-  zones: "Zones",
-  passages: "Passages",
-  machines: "Machines",
-  chokepoints: "Chokepoints",
-  regions: "Regions",
-  quests: "Quests",
-  hardness: "Hardness",
-  radii: "Radii",
-  patrols: "Patrols",
-  dash: "Dash",
-  required: "Required",
-  clear: "Full clear",
-};
-
-/** @type {Record<string, (level: Level) => unknown>} Only some levels have these overlays. */
-const OFFERED = {
-  areas: (level) => level.areas,
-  nodes: (level) => level.passages,
-  zones: ({ areas = [], passages = [] }) => [...areas, ...passages].some(({ zone }) => zone),
-  passages: (level) => level.passages,
-  regions: (level) => level.regions,
-  quests: (level) => level.quests,
-  hardness: (level) => level.layers?.hardness,
-  dash: (level) => level.exits.length,
-  machines: (level) => level.machines,
-  chokepoints: (level) => level.overlays?.some(({ id }) => id === "chokepoints"),
+  rooms: ["Rooms"],
+  areas: ["Areas", (level) => level.areas],
+  nodes: ["Nodes", (level) => level.passages],
+  zones: ["Zones", ({ areas = [], passages = [] }) => [...areas, ...passages].some(({ zone }) => zone)],
+  passages: ["Passages", (level) => level.passages],
+  machines: ["Machines", (level) => level.machines],
+  chokepoints: ["Chokepoints", (level) => level.overlays?.some(({ id }) => id === "chokepoints")],
+  regions: ["Regions", (level) => level.regions],
+  quests: ["Quests", (level) => level.quests],
+  hardness: ["Hardness", (level) => level.layers?.hardness],
+  radii: ["Radii"],
+  patrols: ["Patrols"],
+  dash: ["Dash", (level) => level.exits.length],
+  required: ["Required"],
+  clear: ["Full clear"],
 };
 
 /** Shows one level with its trace: the map, the timeline and the list of steps. */
@@ -133,11 +120,7 @@ export class Stage {
       moved: cameraMoved,
     });
     addEventListener("keydown", (event) => {
-      if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || this.element.hidden) return;
-      const ownsKey = event.key === " " ? "button, summary, [type=checkbox]" : "[type=range]";
-      if (event.target instanceof Element && event.target.matches(ownsKey)) return;
-      if (this.timeline.press(event.key)) event.preventDefault();
-      else if (cameraKey(this.viewport, event.key)) cameraMoved();
+      if (!this.element.hidden) this.timeline.press(event, (key) => cameraKey(this.viewport, key) && cameraMoved());
     });
   }
 
@@ -154,8 +137,8 @@ export class Stage {
     const moved = level !== this.level || look.step !== this.look.step;
     if (!this.#switches.hasChildNodes() || String(look.overlays) !== String(this.#ticked))
       this.#showSwitches(look.overlays);
-    Object.keys(OVERLAYS).forEach((id, index) => {
-      this.#switches.children[index].toggleAttribute("hidden", id in OFFERED && !(level && OFFERED[id](level)));
+    Object.values(OVERLAYS).forEach(([, isOffered], index) => {
+      this.#switches.children[index].toggleAttribute("hidden", Boolean(isOffered) && !(level && isOffered?.(level)));
     });
     Object.assign(this, { level, look });
     if (moved) {
@@ -237,7 +220,7 @@ export class Stage {
     const toggle = () => this.changed({ overlays: this.#ticked });
     fill(
       this.#switches,
-      Object.entries(OVERLAYS).map(([id, label]) => checkbox(label, shown.includes(id), toggle)),
+      Object.entries(OVERLAYS).map(([id, [label]]) => checkbox(label, shown.includes(id), toggle)),
     );
   }
 

@@ -1,4 +1,4 @@
-import { fill, h } from "../../lib/ui/dom.js";
+import { fill, h, isTyping } from "../../lib/ui/dom.js";
 import { icon, iconButton } from "../../lib/ui/icons.js";
 
 const STEP_MS = 420;
@@ -70,14 +70,20 @@ export class Timeline {
   }
 
   /**
-   * Acts on a key, and says whether the timeline has a use for it.
-   * @param {string} key
+   * Acts on a key press that no control has a use for. One that the timeline has no use for either goes to `otherwise`.
+   * @param {KeyboardEvent} event
+   * @param {(key: string) => unknown} otherwise
    */
-  press(key) {
-    const target = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: this.total }[key];
-    if (target !== undefined) this.go(target);
+  press(event, otherwise) {
+    const { key, target } = event;
+    const ownsKey = key === " " ? "button, summary, [type=checkbox]" : "[type=range]";
+    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target instanceof Element && target.matches(ownsKey)) return;
+    const step = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: this.total }[key];
+    if (step !== undefined) this.go(step);
     else if (key === " ") this.toggle();
-    return target !== undefined || key === " ";
+    else return otherwise(key);
+    event.preventDefault();
   }
 
   /**
