@@ -4,8 +4,6 @@ import { stateOf } from "./outcomes.js";
 /** Lists the drawings of an import, each with a tick box and an id of its own. */
 export class DrawingList {
   element = h("div", { class: "drawing-list" });
-  /** @type {Set<number>} */
-  skipped = new Set();
   /** @type {Record<string, string>} */
   ids = {};
   shown = 0;
@@ -37,7 +35,7 @@ export class DrawingList {
 
   /** Forgets the ticks and ids, which go by places that are about to mean other drawings. */
   reset() {
-    [this.skipped, this.ids, this.shown, this.#rows] = [new Set(), {}, 0, []];
+    [this.ids, this.shown, this.#rows] = [{}, 0, []];
   }
 
   /** @param {(place: number) => boolean} isWanted */
@@ -45,12 +43,12 @@ export class DrawingList {
     this.#rows.forEach(({ tick }, place) => {
       tick.checked = isWanted(place);
     });
-    this.#readTicks();
+    this.changed();
   }
 
-  #readTicks() {
-    this.skipped = new Set(this.#rows.flatMap(({ tick }, place) => (tick.checked ? [] : [place])));
-    this.changed();
+  /** The places of the drawings that are not ticked. */
+  get skipped() {
+    return this.#rows.flatMap(({ tick }, place) => (tick.checked ? [] : [place]));
   }
 
   /**
@@ -72,7 +70,7 @@ export class DrawingList {
       type: "checkbox",
       checked: true,
       "aria-label": `Import ${label}`,
-      onchange: () => this.#readTicks(),
+      onchange: this.changed,
     });
     const id = h("input", { spellcheck: "false", "aria-label": `Id of ${label}`, oninput });
     const state = h("small");

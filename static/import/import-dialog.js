@@ -47,7 +47,7 @@ export async function showImport(files, changeArt) {
     ...asked,
     ...(asked.flow && { kind: null, category: null }),
     ids: list.ids,
-    skip: [...list.skipped],
+    skip: list.skipped,
   });
   const progress = h("progress", { "aria-label": "Progress" });
   const cancelling = new AbortController();
@@ -221,7 +221,8 @@ export async function showImport(files, changeArt) {
   element.classList.add("import");
   element.addEventListener("close", () => cancelling.abort());
   function nameTheButton() {
-    const wanted = report?.drawings.filter((_, place) => !list.skipped.has(place)) ?? [];
+    const skipped = new Set(list.skipped);
+    const wanted = report?.drawings.filter((_, place) => !skipped.has(place)) ?? [];
     const count = wanted.filter((each) => isSaved(each) || each.status === "skipped").length;
     element.querySelector("footer .primary")?.replaceChildren(count > 1 ? `Import ${count} drawings` : "Import");
   }

@@ -98,9 +98,10 @@ export class JobWatcher {
         if (job.state !== "running") return;
       } catch (error) {
         if (id !== this.id) return;
-        this.#complain(messageOf(error));
         // A server that does not answer may come back. A job that it does not know will not.
         if (!(error instanceof ApiError) || error.status) return this.#show(null, messageOf(error));
+        fill(this.#complaint, prose(messageOf(error)));
+        this.#showWhatThereIs();
       }
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
@@ -135,12 +136,6 @@ export class JobWatcher {
     this.#showWhatThereIs();
     this.element.dataset.state = job?.state ?? "";
     this.changed(job);
-  }
-
-  /** @param {string} message */
-  #complain(message) {
-    fill(this.#complaint, prose(message));
-    this.#showWhatThereIs();
   }
 
   #showWhatThereIs() {
