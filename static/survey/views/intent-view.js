@@ -8,13 +8,14 @@ import { number, percent } from "../words.js";
 /** @typedef {import("../types.js").Intent & {id: string}} Row */
 
 /**
- * @param {"eligible" | "drawn" | "placed"} key
+ * @param {"eligible" | "drawn" | "placed" | "intended_share" | "actual_share"} key
  * @param {string} title
  * @param {string} hint
  * @returns {import("../table.js").Column<Row>}
  */
-function count(key, title, hint) {
-  return { title, hint, show: (row) => number(row[key]), order: (row) => row[key] };
+function figure(key, title, hint) {
+  const show = (/** @type {Row} */ row) => (key.endsWith("_share") ? percent(row[key], 2) : number(row[key]));
+  return { title, hint, show, order: (row) => row[key] };
 }
 
 /** @param {Row} row */
@@ -47,22 +48,12 @@ export function intentView(survey, select) {
         ],
         order: ({ id }) => id,
       },
-      {
-        title: "Intended",
-        hint: "The share of the draws that its weight and the mix ask for",
-        show: (row) => percent(row.intended_share, 2),
-        order: (row) => row.intended_share,
-      },
-      {
-        title: "Actual",
-        hint: "The share that it won, required placements aside",
-        show: (row) => percent(row.actual_share, 2),
-        order: (row) => row.actual_share,
-      },
+      figure("intended_share", "Intended", "The share of the draws that its weight and the mix ask for"),
+      figure("actual_share", "Actual", "The share that it won, required placements aside"),
       { title: "Both", show: (row) => [meter(row.intended_share / most, "faint"), meter(row.actual_share / most)] },
-      count("eligible", "Eligible", "Levels on which it could be drawn or required"),
-      count("drawn", "Drawn", "Times that its turn came"),
-      count("placed", "Placed", "Times that it went into a room"),
+      figure("eligible", "Eligible", "Levels on which it could be drawn or required"),
+      figure("drawn", "Drawn", "Times that its turn came"),
+      figure("placed", "Placed", "Times that it went into a room"),
       { title: "Rejected for", words: true, show: rejection, order: (row) => row.commonest_rejection ?? "~" },
     ],
     rows,
