@@ -63,11 +63,11 @@ export function fileCard(file, palette, hasDraft) {
       kind.is_drawn && h("div", { class: "thumbnail" }, file.size ? thumbnail(file, file.size, palette) : "No picture"),
       file.graph &&
         h("div", { class: "thumbnail" }, file.graph.nodes ? miniatureOf(file.graph) : "Grown from the seed"),
-      h("h3", {}, file.name || file.id),
-      Boolean(file.name) && h("small", { class: "id" }, file.id),
+      h("h3", { class: "clipped" }, file.name || file.id),
+      Boolean(file.name) && h("small", { class: "id clipped" }, file.id),
       h(
         "small",
-        {},
+        { class: "clipped" },
         file.category && h("span", { style: { color: categoryColor(file.category) } }, `${file.category} · `),
         facts.join(" · ") || kind.noun,
       ),

@@ -13,7 +13,7 @@ import { textInput, toNumber } from "./text-input.js";
  */
 export function slidingInput(schema, binding, label, required) {
   const isRange = schema.anyOf[0].type === "integer";
-  const element = h("span", { class: "amount" });
+  const element = h("span", { class: "amount flow" });
   /** @param {boolean} on */
   const toggle = (on) => {
     const now = binding.get() ?? schema.default ?? 1;
@@ -59,7 +59,7 @@ function byDepthInput(_schema, binding, label) {
  * @param {string} label
  */
 function amountInput(schema, binding, label) {
-  const element = h("span", { class: "amount" });
+  const element = h("span", { class: "amount flow" });
   const show = () => {
     const value = binding.get();
     const slides = isTable(value);

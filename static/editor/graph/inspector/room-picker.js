@@ -116,7 +116,7 @@ export class RoomPicker {
 
 /** @type {(text: string, label: string, isOn: boolean, picture: Element, onclick: () => void) => HTMLElement} */
 const tile = (text, label, isOn, picture, onclick) =>
-  button([picture, text && h("span", {}, text)], onclick, {
+  button([picture, text && h("span", { class: "clipped" }, text)], onclick, {
     title: label,
     "aria-label": label,
     "aria-pressed": `${isOn}`,
