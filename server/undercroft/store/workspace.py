@@ -126,12 +126,9 @@ class Workspace:
         try:
             commit(self.root, self.history, library, batch)
         finally:
-            self._mark_changed()
-
-    def _mark_changed(self) -> None:
-        """Tells every process that serves this folder to look at it again, without waiting for its watcher."""
-        with suppress(OSError):
-            write_scratch(self._mark, secrets.token_hex(8).encode())
+            # This tells every process that serves the folder to look at it again, without waiting for its watcher.
+            with suppress(OSError):
+                write_scratch(self._mark, secrets.token_hex(8).encode())
 
     def _read_mark(self) -> bytes:
         try:

@@ -15,7 +15,6 @@ from undercroft.library.ids import MANIFEST, checked_ref
 from undercroft.library.references import referrers
 from undercroft.library.source import Source
 from undercroft.store import editing
-from undercroft.store.workspace import Workspace
 from undercroft.web.bodies.level_request import Body
 from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
 
@@ -88,13 +87,6 @@ def file_response(source: Source, *, as_text: bool = False, status: int = 200) -
     return json_response(source.json_data, status, headers)
 
 
-def _saved(
-    workspace: Workspace, ref: str, content: dict[str, Any] | bytes, version: str | None, as_text: bool
-) -> Response:
-    source, created = editing.save(workspace, ref, content, version)
-    return file_response(source, as_text=as_text, status=201 if created else 200)
-
-
 @router.get("/prefabs")
 def list_files(
     workspace: TheWorkspace,
@@ -121,7 +113,7 @@ def get_manifest(workspace: TheWorkspace, as_text: WantsText) -> Response:
 @router.put("/library", openapi_extra=_DOCUMENT_BODY)
 def put_manifest(workspace: TheWorkspace, content: Content, version: Version, as_text: WantsText) -> Response:
     """Save `library.toml`. No other file changes: to rename something, use `/library/rename`."""
-    return _saved(workspace, MANIFEST, content, version, as_text)
+    return put_file(workspace, MANIFEST, content, version, as_text)
 
 
 @router.post("/library/rename")
@@ -140,7 +132,8 @@ def get_file(workspace: TheWorkspace, ref: Ref, as_text: WantsText) -> Response:
 @router.put(FILE, openapi_extra=_DOCUMENT_BODY)
 def put_file(workspace: TheWorkspace, ref: Ref, content: Content, version: Version, as_text: WantsText) -> Response:
     """Create a file (201), or change one, which needs `If-Match`. Its comments and order are kept."""
-    return _saved(workspace, ref, content, version, as_text)
+    source, created = editing.save(workspace, ref, content, version)
+    return file_response(source, as_text=as_text, status=201 if created else 200)
 
 
 @router.delete(FILE, status_code=204)
