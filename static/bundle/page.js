@@ -14,9 +14,8 @@ import { Store } from "../preview/state/store.js";
 import { anotherPlace, anotherRecipe, anotherSeed, withDefaults } from "../preview/state/transitions.js";
 import { Viewer } from "../preview/viewer.js";
 
-/** @typedef {import("../lib/types.js").Level} Level */
 /** @typedef {import("../preview/state/requests.js").LevelRequest} LevelRequest */
-/** @typedef {Pick<import("../lib/types.js").Recipe, "id" | "name" | "depths" | "branches">} Summary */
+/** @typedef {Pick<Recipe, "id" | "name" | "depths" | "branches">} Summary */
 
 /** @type {{engine: string, recipes: Summary[], first: string}} */
 const { recipes, first, ...folders } = await (await fetch(new URL("../library.json", import.meta.url))).json();

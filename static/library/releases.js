@@ -7,7 +7,7 @@ import { fill, h, prose } from "../lib/ui/dom.js";
  * @property {string} name
  * @property {string | null} library its hash, or null if its record is damaged
  * @property {string | null} made
- * @property {import("../lib/types.js").Problem[]} problems
+ * @property {Problem[]} problems
  */
 
 const ABOUT =

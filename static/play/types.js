@@ -1,6 +1,5 @@
 // The shapes of a watched play. docs/playtest.md describes them.
 
-/** @typedef {import("../lib/types.js").Point} Point */
 /** @typedef {import("../walk/landmarks.js").WalkEvent} PlayEvent */
 /** @typedef {{turn: number, actor: string, action: string, at: Point, goal: string, events?: PlayEvent[]}} Entry */
 /**
@@ -45,7 +44,7 @@
 /** @typedef {Order & {status: string, force: number | null, ended: number | null, why: string | null}} Standing */
 /**
  * @typedef {object} Play
- * @property {import("../lib/types.js").Level} level
+ * @property {Level} level
  * @property {string} persona
  * @property {string} [persona_name]
  * @property {{id: string, name: string | null, met: boolean}[]} [goal]

@@ -5,14 +5,13 @@ import { namesOf, resolve, suggestions } from "./schema.js";
 import { itemName } from "./words.js";
 
 /** @typedef {import("./schema.js").Schema} Schema */
-/** @typedef {import("../../lib/types.js").Data} Data */
 /**
  * @typedef {object} Place Where an item is added.
  * @property {Schema} root the schema of the file
  * @property {string} id the id of the file
  * @property {Data} data the whole file
- * @property {import("../../lib/types.js").Vocabulary} vocabulary
- * @property {import("../../lib/types.js").KeyPath} path the path of the list or table
+ * @property {Vocabulary} vocabulary
+ * @property {KeyPath} path the path of the list or table
  * @property {any[]} others the items that it has
  */
 

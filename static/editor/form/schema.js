@@ -16,7 +16,7 @@ export function resolve(schema, root) {
 /**
  * Gives the names that a value can be, if its schema says of what sort they are.
  * @param {Schema} schema
- * @param {import("../../lib/types.js").Vocabulary} vocabulary
+ * @param {Vocabulary} vocabulary
  * @returns {string[] | undefined}
  */
 export function namesOf(schema, { tiles, things, files }) {
@@ -26,8 +26,8 @@ export function namesOf(schema, { tiles, things, files }) {
 
 /**
  * Gives the names worth offering for the value at a path, or for a new key of it.
- * @param {import("../../lib/types.js").KeyPath} path
- * @param {import("../../lib/types.js").Vocabulary} vocabulary
+ * @param {KeyPath} path
+ * @param {Vocabulary} vocabulary
  * @param {boolean} forKey
  * @returns {string[]}
  */

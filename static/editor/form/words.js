@@ -1,8 +1,5 @@
 // This module names the parts of a file as a form does, and puts the server's problems into those words.
 
-/** @typedef {import("../../lib/types.js").KeyPath} KeyPath */
-/** @typedef {import("../../lib/types.js").Problem} Problem */
-
 /** @type {Map<unknown, string>} These collections are not called by the regular plural of their item. */
 const IRREGULAR = new Map([
   ["legend", "legend entry"],
