@@ -54,7 +54,7 @@ class _Dealer:
 
     def _held_levels(self) -> dict[int, RunLevel]:
         """The level of each requirement that one of the run's floors holds already."""
-        library, held = self._asker.library, {}
+        library, held = self._asker.library, dict[int, RunLevel]()
         floors = [
             each for each in holding_levels(self._run.outline) if self._inside in (None, *each[0].branches_around)
         ]
