@@ -3,8 +3,10 @@
 import pytest
 
 from tests.support.branching import KEYS, SMALL, branch, branching_library, places_with
+from tests.support.flows import flow_of
 from tests.support.libraries import codes
 from tests.support.mixed_libraries import MIXED_MANIFEST
+from tests.support.plots import COUP
 from tests.support.runs import THRONE
 from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.planning import outline_for, plan_for
@@ -78,6 +80,23 @@ def test_check_tells_of_a_wrong_branch():
     assert problem(game(changes=[add("potion", branch="main", depth=3)]), "idle-rule")
     assert codes(game(require=[{"encounter": "shrine", "branch": "side"}])) == ["bad-value"]
     assert codes(branching_library([branch("main")])) == ["bad-value"]
+
+
+def test_check_names_all_that_another_id_for_a_branch_leaves_behind():
+    changes = [add("potion", branch="side")]
+    files = {
+        "events/e": {"changes": changes},
+        "plots/coup": COUP | {"schemes": [each | {"changes": changes} for each in COUP["schemes"]]},
+        "flows/plan": flow_of("a-b", {"a": {"zone": "wing"}}, zones=[{"id": "wing", "changes": changes}]),
+        "floors/throne": THRONE | {"legend": THRONE["legend"] | {"g": {"marks": "side"}}},
+    }
+
+    def naming(**side):
+        found = game(files, side, changes=changes).check(sample=False)
+        return {each.file.removesuffix(".toml") for each in found if each.code == "unknown-branch"}
+
+    assert naming() == naming(recipe="missing") == set()
+    assert naming(id="crawlway") == {*files, "recipes/crypt"}
 
 
 def test_check_tells_where_a_depth_was_counted_within_the_branch():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import and_
 
+from undercroft.analysis.checks.branch_names import branch_name_warnings
 from undercroft.analysis.checks.branches import branch_warnings
 from undercroft.analysis.checks.fits import fit_warnings
 from undercroft.analysis.checks.pieces import slot_warnings, unheld_warnings
@@ -111,6 +112,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
             yield from _contents_warnings(library, source, contents, key)
         yield from kind.warnings(source, spec, library)
     yield from _persona_warnings(library, source)
+    yield from branch_name_warnings(source, library)
     if isinstance(spec, EventFile):
         yield from event_warnings(source, spec, plans)
     # A recipe with errors may be the one that uses this file, so "never drawn" is judged only if all are sound.

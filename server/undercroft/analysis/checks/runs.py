@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from undercroft.analysis.checks.branch_names import unknown_branches
 from undercroft.core.arithmetic import add_up
 from undercroft.core.problems import Problem, counted, did_you_mean
 from undercroft.engine.build.loot import ids_given
 from undercroft.engine.build.worth import worth
-from undercroft.engine.checks.uses import all_branch_ids, handed_uses, is_only_a_branch
+from undercroft.engine.checks.uses import handed_uses, is_only_a_branch
 from undercroft.engine.finish.budgets import BUDGETS, Budget
 from undercroft.engine.finish.changes import CHANGES
 from undercroft.engine.finish.changes.once import is_held, levels_under, open_to_once
@@ -27,17 +28,14 @@ from undercroft.engine.shape.handoffs import HANDOFF
 from undercroft.library.changes import Change, Conditions, change_warnings, contradiction_warnings
 from undercroft.library.kinds.events import EventFile
 from undercroft.library.models.fields import span_text, within
-from undercroft.library.models.lines import MAIN, is_among, lines_text
+from undercroft.library.models.lines import is_among, lines_text
 from undercroft.library.models.places import KeyPath
 from undercroft.library.models.schema import Contents
 from undercroft.library.names import undeclared_thing
-from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
 
 def event_warnings(source: Source, event: EventFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
-    for index, change in enumerate(event.changes if plans else ()):
-        yield from unknown_branches(source, change.branch, ("changes", index), plans[0].library)
     mixes = [plan.params.mix for plan in plans if has_encounters(plan)]
     # A recipe without a mix has every category.
     if mixes and all(mixes):
@@ -127,14 +125,6 @@ def _depth_fix(levels: Sequence[RunLevel]) -> str:
         return "Change its `depth`."
     span = min(each.difficulty for each in levels), max(each.difficulty for each in levels)
     return f"Change its `depth`. In a branch that means the difficulty, which is {span_text(span)} here."
-
-
-def unknown_branches(source: Source, lines: Sequence[str], key: KeyPath, library: Snapshot) -> Iterator[Problem]:
-    """Warns of each name in the `branch` of the rule at `key` that no recipe gives to a branch."""
-    for name in lines:
-        if name not in (known := [MAIN, *all_branch_ids(library)]):
-            message = f"No recipe has a branch '{name}'."
-            yield source.warning("unknown-branch", message, did_you_mean(name, known), key=(*key, "branch"))
 
 
 def _budget_warnings(plan: Plan[Params]) -> Iterator[Problem]:

@@ -50,10 +50,6 @@ def is_only_a_branch(plan: Plan[Params]) -> bool:
     return any(each.recipe == plan.source.id for each in branches) and not (PLOTS.of(plan) or asks_for_events(plan))
 
 
-def all_branch_ids(library: Snapshot) -> list[str]:
-    return sorted({branch.id for plan in sound_plans(library) for branch in BRANCHES.of(plan)})
-
-
 def _made_by(plan: Plan[Params], lead: Plan[Params]) -> list[Use]:
     return [Use(lead, level) for level in prospect_of(lead).possible_levels if level.is_made_by(plan)]
 
