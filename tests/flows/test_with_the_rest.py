@@ -268,3 +268,22 @@ def test_a_rename_follows_a_room_s_id_and_leaves_its_tag():
 
     assert flows_after("rooms/hall") == []
     assert [node["rooms"] for node in flows_after("rooms/nave")[0]["nodes"]] == ["hall", "new"]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        {"flows/plan": flow_of("a-b c-d", {"a": {"rooms": "cell"}})},
+        {"flows/plan": {"nodes": "many"}},
+        {"recipes/maze": {"generator": "flow", "flows": "plan", "width": "wide"}},
+    ],
+)
+def test_a_broken_flow_or_recipe_brings_no_warnings_for_its_rooms(broken):
+    rooms = {"rooms/cell": plain_room(5, 5, weight=0), "rooms/nave": plain_room(7, 7)}
+    caves = {
+        "flows/caves": {"grow": {"path": 3, "shape": "cave"}},
+        "recipes/caves": {"generator": "flow", "flows": "caves"},
+    }
+    library = flow_library(flow_of("a-b", {"a": {"rooms": "cell"}}), rooms, caves | broken, flows="plan")
+    files = {each.file.removesuffix(".toml") for each in library.check(sample=False)}
+    assert files >= broken.keys() and files.isdisjoint(rooms)

@@ -10,6 +10,7 @@ from undercroft.core.problems import Problem, counted
 from undercroft.engine.checks.encounters import requirement_warnings, role_warnings
 from undercroft.engine.checks.uses import content_depths_in_use
 from undercroft.engine.placing.encounters.earth_rooms import earth_misfit
+from undercroft.engine.planning import sound_plans
 from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement, requirements_of
 from undercroft.engine.recipe.plan import Plan, Pool
 from undercroft.generators.flow.design.casting import shape_of
@@ -60,10 +61,17 @@ def _nodes_of(flow: FlowFile) -> Iterator[Node]:
         yield from (Node.model_construct(id="", rooms=rooms, shape=grow.shape) for rooms in lists)
 
 
+@kept()
+def _has_a_broken_flow(plan: Plan[FlowParams]) -> bool:
+    named, flows = plan.params.flows, plan.library.folder("flows").values()
+    return any(flow.ref in plan.errors and (not named or flow.id in named) for flow in flows)
+
+
 def asks_for(plan: Plan[FlowParams], room: Source) -> bool:
-    """Whether a node of one of the recipe's flows names a room's id or tag."""
+    """Whether a node of one of the recipe's flows names a room's id or tag. A flow with errors may name any."""
     nodes = (node for flow in _flows_in_use(plan) for node in _nodes_of(spec_of(flow)))
-    return room.folder == "rooms" and any(is_named(room, tuple(node.rooms)) for node in nodes)
+    naming = (is_named(room, tuple(node.rooms)) for node in nodes)
+    return room.folder == "rooms" and (_has_a_broken_flow(plan) or any(naming))
 
 
 def flow_misfit(plan: Plan[FlowParams], prefab: Prefab) -> str | None:
@@ -79,6 +87,9 @@ def flow_misfit(plan: Plan[FlowParams], prefab: Prefab) -> str | None:
     nodes = (node for flow in _flows_in_use(plan) for node in _nodes_of(spec_of(flow)))
     is_required = any(each.ref == prefab.ref for each in requirements_of(plan.params))
     if is_required or asks_for(plan, prefab.source) or any(not node.rooms and not node.shape for node in nodes):
+        return None
+    # A recipe with errors may be the one whose flows name it.
+    if len(sound_plans(plan.library)) < len(plan.library.folder("recipes")):
         return None
     return f"no node in the flows of '{plan.source.id}' names its id or one of its tags"
 
