@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.bench import LEVEL, PREVIEW
-from tests.support.flows import THINGS, TILES, plain_room
+from tests.support.flows import THINGS, TILES, flow_of, plain_room
 from tests.support.libraries import MANIFEST, write_library
 
 ABBEY = """format = 1
@@ -125,3 +125,28 @@ def test_the_map_shows_a_flows_zones_and_leads_from_a_room_to_its_node(bench):
     bench.drag(cells["hall#2"], canvas=LEVEL)
     bench.page.get_by_role("link", name="Open flows/abbey at this node").first.click()
     expect(node(bench, "hall")).to_have_attribute("aria-selected", "true")
+
+
+def test_a_seed_that_cannot_be_laid_out_lights_its_node_until_it_can(bench):
+    write_abbey(bench)
+    write_library(bench.folder, {"recipes/abbey": {"generator": "flow", "width": 20, "height": 20}})
+    write_library(bench.folder, {"flows/abbey": flow_of("gate-hall", {"hall": {"rooms": "nave", "count": 9}})})
+    bench.open("edit/flows/abbey?picked=nodes.1")
+    expect(node(bench, "hall")).to_have_attribute("data-problem", "error")
+    expect(bench.page.locator(".easel .complaint")).to_contain_text("the node 'hall")
+    bench.keys("Delete")
+    expect(bench.page.locator(".graph [data-problem=error]")).to_have_count(0)
+
+
+def test_a_flow_that_is_only_grown_shows_the_graph_of_its_seed(bench):
+    grow = {"path": 5, "branches": 2, "branch_length": 1, "locks": 1, "loops": 1}
+    write_library(bench.folder, {"recipes/abbey": {"generator": "flow"}, "flows/wild": {"grow": grow}})
+    write_abbey(bench)
+    (bench.folder / "flows/abbey.toml").unlink()
+    level, page = bench.api("POST", "generate", recipe="abbey", seed="1"), bench.page
+    bench.open("edit/flows/wild?seed=1")
+    expect(page.locator(".grown .node")).to_have_count(len(level["areas"]))
+    expect(page.locator(".grown .edge")).to_have_count(len(level["passages"]))
+    expect(page.locator(".grown :is(.pill.start, .pill.exit, [data-key])")).to_have_count(3)
+    page.locator(".graph").dblclick(position={"x": 30, "y": 30})
+    expect(page.locator(".graph .node")).to_have_count(1)

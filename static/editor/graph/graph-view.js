@@ -5,6 +5,7 @@ import { iconButton } from "../../lib/ui/icons.js";
 import { inFormWords } from "../form/words.js";
 import { ACTIONS, keyName } from "./actions.js";
 import { boxAround, DOT, middlesOf, NODE_SIZE } from "./geometry.js";
+import { GrownGraph } from "./grown-graph.js";
 import { pressKey } from "./keyboard.js";
 import { fateOf } from "./lights.js";
 import { listenToPointer } from "./pointer.js";
@@ -18,6 +19,7 @@ const LEAST_LETTERED_ZOOM = 6;
 const GROWN = ["path", "branches", "loops", "locks"];
 const GUIDES = {
   empty: "Double-click to add a node.",
+  grown: "This seed grew this graph. Double-click to add a node of your own.",
   nothing: "Double-click to add a node. Drag a dot on a node's rim to join it.",
   nodes: "Drag a dot on its rim to another node, or to bare ground for a new one.",
   edges: "L locks it, H makes it a secret, and N puts a node into it.",
@@ -27,6 +29,7 @@ const GUIDES = {
 /** Shows the graph with its toolbar. The viewport is only the camera, and the scene lies over its empty canvas. */
 export class GraphView {
   #scene = new Scene();
+  #grown = new GrownGraph();
   #guide = h("span", { class: "hint" });
   #status = h("output", { class: "status clipped" });
   /** @type {string | undefined} This item was last brought into view. */
@@ -41,7 +44,7 @@ export class GraphView {
     this.viewport = new Viewport("The graph's grid", () => this.#followCamera(), { mostFit: DOT * 1.1 });
     this.viewport.canvas.ariaHidden = "true";
     const listbox = { role: "listbox", "aria-multiselectable": "true", "aria-label": "The graph", tabindex: 0 };
-    this.surface = h("div", { class: "graph", ...listbox }, this.#scene.element);
+    this.surface = h("div", { class: "graph", ...listbox }, this.#scene.element, this.#grown.element);
     this.buttons = ACTIONS.map((action) => {
       const run = () => {
         this.takeKeys();
@@ -92,7 +95,9 @@ export class GraphView {
     const { data, positions, picked } = session;
     const focused = picked.at(-1);
     this.#scene.show(session);
-    this.viewport.setSubject(boxAround(positions, 1.5));
+    this.#grown.show(session);
+    const shown = [...positions, ...this.#grown.positions];
+    this.viewport.setSubject(boxAround(shown, 1.5));
     if (focused) surface.setAttribute("aria-activedescendant", elementIdOf(focused));
     else surface.removeAttribute("aria-activedescendant");
     surface.classList.toggle("joining", session.joining !== null || Boolean(session.gesture.line));
@@ -102,7 +107,7 @@ export class GraphView {
     });
     const grown = GROWN.filter((key) => data.grow?.[key]).map((key) => `${key} ${rangeText(data.grow[key])}`);
     this.growth.hidden = !data.grow;
-    this.growth.classList.toggle("alone", !positions.length);
+    this.growth.classList.toggle("alone", !shown.length);
     this.growth.classList.toggle("lit", session.pointed === "grow");
     fill(this.growth, `Each seed grows: ${grown.join(", ") || "nothing yet"}`);
     this.#describe();
@@ -113,15 +118,15 @@ export class GraphView {
 
   #describe() {
     const { session } = this;
-    const { picked, pointed, problems, joining, positions } = session;
+    const { picked, pointed, troubles, joining, positions } = session;
     const item = pointed ?? (picked.length === 1 ? picked[0] : null);
-    const trouble = joining === null && item && problems.find((problem) => blamedBy(problem) === item);
-    const idle = positions.length ? GUIDES.nothing : GUIDES.empty;
+    const trouble = joining === null && item && troubles.find((problem) => blamedBy(problem) === item);
+    const idle = positions.length ? GUIDES.nothing : this.#grown.element.hidden ? GUIDES.empty : GUIDES.grown;
     const usual = picked.length === 1 ? (session.pickedNodes.length ? GUIDES.nodes : GUIDES.edges) : idle;
     this.#guide.className = trouble ? "complaint" : "hint";
     fill(this.#guide, trouble ? prose(inFormWords(trouble).message) : joining === null ? usual : GUIDES.joining);
     // While the draft has errors, the level on screen is that of an earlier one.
-    const isLevelCurrent = !problems.some(({ severity }) => severity === "error");
+    const isLevelCurrent = !troubles.some(({ severity }) => severity === "error");
     fill(this.#status, item && isLevelCurrent && fateOf(session, item));
   }
 
@@ -142,7 +147,7 @@ export class GraphView {
     const box = canvas.getBoundingClientRect();
     const [width, height] = [box.width / zoom, box.height / zoom];
     const [left, top] = [centre[0] - width / 2, centre[1] - height / 2];
-    this.#scene.lookAt([left, top, width, height]);
+    for (const each of [this.#scene, this.#grown]) each.lookAt([left, top, width, height]);
     this.surface.classList.toggle("far", zoom < LEAST_LETTERED_ZOOM);
     Object.assign(canvas.style, {
       backgroundSize: zoom < LEAST_DOTTED_ZOOM ? "0" : `${zoom}px ${zoom}px`,

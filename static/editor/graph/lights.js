@@ -79,6 +79,9 @@ export function lightUp(session, pane) {
       }
     },
     shown: (level) => session.set({ level }),
+    failed(failures) {
+      if (failures.length || session.failures.length) session.set({ failures });
+    },
     pointed: (cell) => session.point(cell && itemAt(cell)),
     clicked(cell) {
       const item = itemAt(cell);

@@ -6,6 +6,10 @@ import * as read from "./reading.js";
 import { pictureOf, roomsNamed } from "./rooms.js";
 
 /** @import { Session } from "./session.js" */
+/**
+ * @typedef {Pick<Session, "data" | "positions" | "rooms" | "gesture" | "picked" | "pickedNodes" | "pointed" | "joining" | "troubles">} Shown
+ * It is what a scene is drawn from.
+ */
 
 const MOST_WEIGHT = 5;
 
@@ -89,7 +93,7 @@ export class Scene {
     }));
   }
 
-  /** @param {Session} session */
+  /** @param {Shown} session */
   show(session) {
     const { data, gesture, rooms } = session;
     const positions = gesture.shift
@@ -109,11 +113,11 @@ export class Scene {
     this.#guides.replaceChildren(...guides(session, positions, curves, locks));
   }
 
-  /** @param {Session} session */
-  #mark({ picked, pointed, problems }) {
+  /** @param {Shown} session */
+  #mark({ picked, pointed, troubles }) {
     const chosen = new Set(picked);
     // An error is entered after any warning about the same item, and so outranks it.
-    const ranked = problems.toSorted((a, b) => b.severity.localeCompare(a.severity));
+    const ranked = troubles.toSorted((a, b) => b.severity.localeCompare(a.severity));
     const blamed = new Map(ranked.map((problem) => [read.blamedBy(problem), problem]));
     for (const layer of [this.#nodes, this.#edges]) {
       layer.mark((item) => ({
@@ -130,7 +134,7 @@ export class Scene {
 /** @typedef {ReturnType<typeof read.locksOf>} Locks */
 
 /**
- * @param {Session} session
+ * @param {Shown} session
  * @param {number} index
  * @param {Locks} locks
  */
@@ -189,7 +193,7 @@ function edgeEntry(data, index, curve, locks) {
 
 /**
  * Draws what a drag or a join has reached, and a line from a lock to its key while either is picked or pointed at.
- * @param {Session} session
+ * @param {Shown} session
  * @param {Point[]} positions
  * @param {import("./geometry.js").Curve[]} curves
  * @param {Locks} locks

@@ -26,6 +26,8 @@ export class Session {
   gesture = {};
   /** @type {Problem[]} */
   problems = [];
+  /** @type {Problem[]} These stopped the seed in the preview, though the file itself has no error. */
+  failures = [];
   /** @type {FileSummary[]} */
   rooms = [];
   /** @type {Level | null} This level is in the preview. */
@@ -62,6 +64,11 @@ export class Session {
       return Number(index) < this.data[section]?.length;
     };
     return this.address.state.picked.filter(isThere);
+  }
+
+  /** Lists all that an item may be blamed for. */
+  get troubles() {
+    return [...this.failures, ...this.problems];
   }
 
   get pickedNodes() {

@@ -11,7 +11,7 @@ import { drawBranchMarks } from "../../preview/map/branch-marks.js";
 import { drawMachines, drawRooms, HIGHLIGHT } from "../../preview/map/overlays.js";
 import { share } from "../../preview/share/sharing.js";
 import { triedIn } from "../state.js";
-import { Controls, complaintOf } from "./controls.js";
+import { Controls, complaintOf, isOwnError } from "./controls.js";
 import { TrialReadout } from "./trial-readout.js";
 
 /**
@@ -27,6 +27,7 @@ import { TrialReadout } from "./trial-readout.js";
 /**
  * @typedef {object} Companion It ties a pane to the editor beside it.
  * @property {(level: Level) => void} shown
+ * @property {(problems: Problem[]) => void} failed it is given those of the draft that stopped the seed, or none
  * @property {(painter: import("../../canvas/painter.js").Painter) => void} paint it paints over the level
  * @property {() => [string, Rect][]} marks it lists what it paints, for the pane's sketch
  * @property {(cell: Point | null) => void} pointed
@@ -217,6 +218,8 @@ export class LivePreview {
    */
   #complain(error) {
     fill(this.#complaint, error ? complaintOf(error, this.draft.ref) : null);
+    const problems = error instanceof ApiError && !isOwnError(error, this.draft.ref) ? error.problems : [];
+    this.panes[0].companion?.failed(problems.filter(({ file }) => file === `${this.draft.ref}.toml`));
   }
 
   #share() {

@@ -18,7 +18,8 @@ from undercroft.engine.placing.stamping import stamp
 from undercroft.generators.flow.building.sections import AreaRecord, FlowRecord, PassageRecord
 from undercroft.generators.flow.building.zones import tile_in
 from undercroft.generators.flow.design.casting import pool_of
-from undercroft.generators.flow.design.drafting import Design
+from undercroft.generators.flow.design.drafting import Design, node_failure
+from undercroft.generators.flow.obstacle import Obstacle
 from undercroft.generators.flow.params import FlowParams
 from undercroft.library.drawings.prefab import redraw_decisions
 from undercroft.library.kinds.flows.graph import Join
@@ -151,8 +152,8 @@ class Builder:
         for _, _, x, y in [*best[first:], *ranked]:
             if at := canvas.room_for(size, (x, y), within):
                 return at
-        message = f"In the flow '{self._design.flow.id}', the node '{area}' has no bare floor left for {topic}."
-        raise self._build.failure("no-room", message, "Give its rooms more bare floor.")
+        reason, fix = f"has no bare floor left for {topic}", "Give its rooms more bare floor."
+        raise node_failure(self._build, self._design.flow, Obstacle(area=area, code="no-room", reason=reason, fix=fix))
 
     def _set_stairs(self) -> LazyStep:
         build, graph, canvas = self._build, self._graph, self._build.canvas

@@ -67,10 +67,10 @@ def design_level(build: Build[FlowParams]) -> Design:
         ]
         redrafts = [Decision("draft", str(number + 1), "the first that could be laid out", given_up)] if failed else []
         return outcome._replace(decisions=[chosen, *decisions, *outcome.decisions, *required.decisions, *redrafts])
-    raise _failure(build, flow, failed[0])
+    raise node_failure(build, flow, failed[0])
 
 
-def _failure(build: Build[FlowParams], flow: Source, obstacle: Obstacle) -> ContentError:
+def node_failure(build: Build[FlowParams], flow: Source, obstacle: Obstacle) -> ContentError:
     """The error for a level that cannot be made. Its first problem points at the node."""
     message = f"In the flow '{flow.id}', the node '{obstacle.area}' {obstacle.reason}."
     ids = [node.id for node in spec_of(flow).nodes]
