@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from copy import deepcopy
 
 import pytest
 
@@ -161,9 +162,20 @@ def test_fresh_plays_are_not_compared_with_carried_ones(deadly, survey):
     assert ("runs" in fresh["playtests"]["keen"], fresh["play"]["turns"]["levels"]) == (False, fresh["levels"])
     as_released = {key: value for key, value in fresh.items() if key != "plays"}
     comparison = compare(SavedSurvey.of(as_released, "old"), SavedSurvey.of(survey, "new"))
-    assert "plays" in comparison["settings_differ"]
+    assert "plays" in comparison["settings_differ"] and comparison["alive"] == {}
     assert "their plays are not compared" in comparison["verdict"]
     assert not [change for change in comparison["changes"] if change["figure"].startswith("play.")]
+
+
+def test_a_comparison_sets_the_curves_of_two_surveys_side_by_side(survey):
+    earlier = deepcopy(survey)
+    then, now = (each["playtests"]["keen"]["runs"]["alive"] for each in (earlier, survey))
+    then[-1] |= {"percent": 100, "low": now[-1]["high"] + 0.1, "high": 100}
+    comparison = compare(SavedSurvey.of(earlier, "old"), SavedSurvey.of(survey, "new"))
+    *same, last = comparison["alive"]["keen"]
+    assert [(each["difference"], each["notable"]) for each in same] == [(0, False)] * (len(now) - 1)
+    assert (last["difference"], last["notable"]) == (pytest.approx(now[-1]["percent"] - 100), True)
+    assert b"keen alive after" in render(survey | {"comparison": comparison}, "txt")
 
 
 def test_the_command_fails_on_a_missed_target_and_names_its_depth(cli, tmp_path):

@@ -48,6 +48,22 @@ class _SeedGroups(BaseModel):
         return [total / levels if levels else None for total, levels in zip(totals, counts, strict=True)]
 
 
+class _Alive(BaseModel):
+    depth: _Count
+    percent: _Number
+    low: _Number
+    high: _Number
+
+
+class _Runs(BaseModel):
+    alive: list[_Alive]
+
+
+class _Played(BaseModel):
+    runs: _Runs | None = None
+    """A survey has it only if it played whole runs."""
+
+
 class SavedSurvey(BaseModel):
     """The part of a survey that a comparison reads."""
 
@@ -65,6 +81,7 @@ class SavedSurvey(BaseModel):
     levels: _Count
     failed: _Count
     figures: dict[str, _Spread] = Field(exclude=True)
+    playtests: dict[str, _Played] = Field(default={}, exclude=True)
     seeds_done: _Count | None = Field(default=None, exclude=True)
     seed_groups: _SeedGroups | None = Field(default=None, exclude=True)
 
@@ -127,7 +144,28 @@ def compare(before: SavedSurvey, after: SavedSurvey) -> dict[str, Any]:
         "verdict": verdict,
         "unchanged": len(changes) - len(moved),
         "changes": sorted(moved, key=lambda change: (not change["notable"], -_surprise(change))),
+        "alive": {
+            persona: _alive_changes(old.runs, new.runs)
+            for persona, new in after.playtests.items()
+            if new.runs and (old := before.playtests.get(persona)) and old.runs
+        },
     }
+
+
+def _alive_changes(before: _Runs, after: _Runs) -> list[dict[str, Any]]:
+    """Sets two curves side by side, at each depth that both have. A move is `notable` if their intervals part."""
+    earlier = {each.depth: each for each in before.alive}
+    return [
+        {
+            "depth": new.depth,
+            "before": old.model_dump(exclude={"depth"}),
+            "after": new.model_dump(exclude={"depth"}),
+            "difference": tidy(new.percent - old.percent),
+            "notable": new.low > old.high or new.high < old.low,
+        }
+        for new in after.alive
+        if (old := earlier.get(new.depth))
+    ]
 
 
 def _verdict(moved: list[dict[str, Any]], unchanged: int, *, same_seeds: bool) -> str:

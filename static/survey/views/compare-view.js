@@ -1,6 +1,7 @@
 import { editorUrl, get, messageOf, post } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { button, fill, h, hint, prose, select } from "../../lib/ui/dom.js";
+import { curveChart } from "../curve-chart.js";
 import { isComparable } from "../derived.js";
 import { titleOf } from "../job-list.js";
 import { Part } from "../part.js";
@@ -10,8 +11,11 @@ import { levelsText, many, number, percent, timeText } from "../words.js";
 /** @import { Job } from "../types.js" */
 /** @typedef {{mean: number, none: number}} Side */
 /** @typedef {{figure: string, before: Side, after: Side, difference: number, notable: boolean}} Move */
+/** @typedef {{percent: number, low: number, high: number}} Alive */
+/** @typedef {{depth: number, before: Alive, after: Alive, difference: number, notable: boolean}} AliveMove */
 /**
  * @typedef {object} Comparison
+ * @property {Record<string, AliveMove[]>} alive for each persona whose whole runs both surveys played
  * @property {Move[]} changes
  * @property {string} verdict
  * @property {string[]} settings_differ
@@ -39,6 +43,29 @@ const described = (job) =>
     levelsText(job),
     `library ${job.library.slice(0, 8)}`,
   ].join(" · ");
+
+/** @type {(persona: string, moves: AliveMove[]) => HTMLElement} */
+function aliveCurves(persona, moves) {
+  const pointsOf = (/** @type {"before" | "after"} */ side) =>
+    moves.map((move) => ({ depth: move.depth, value: move[side].percent, ...move[side] }));
+  /** @type {import("../curve-chart.js").Curve[]} */
+  const curves = [
+    { name: "before", points: pointsOf("before"), kind: "faint" },
+    { name: "after", points: pointsOf("after") },
+  ];
+  const last = moves[moves.length - 1];
+  const moved = moves.filter(({ notable }) => notable).map(({ depth }) => depth);
+  const verdict = moved.length ? `Their intervals part at depth ${moved.join(", ")}.` : "Their intervals overlap.";
+  return h(
+    "div",
+    { class: "sections" },
+    h("h3", {}, `Whole runs of ${persona}`),
+    curveChart({ title: "Percent alive", depths: last.depth, curves, most: 100 }).element,
+    hint(
+      `Alive after depth ${last.depth}: ${number(last.before.percent)}% then, ${number(last.after.percent)}% now. ${verdict}`,
+    ),
+  );
+}
 
 /** Sets the survey on screen beside another one, its baseline. */
 export class CompareView {
@@ -110,7 +137,7 @@ export class CompareView {
   }
 
   /** @param {Comparison} comparison */
-  #list({ changes, verdict, settings_differ, before, after, jobs, files }) {
+  #list({ alive, changes, verdict, settings_differ, before, after, jobs, files }) {
     /** @param {unknown} value */
     const shown = (value) => JSON.stringify(value).replace(/^\{\}$/, "none");
     const notes = settings_differ.map((key) => `Its ${key}: ${shown(before[key])} then, ${shown(after[key])} now. `);
@@ -137,6 +164,9 @@ export class CompareView {
       },
       { title: "None", show: (move) => `${percent(move.before.none)} → ${percent(move.after.none)}` },
     ];
+    const charts = Object.entries(alive).flatMap(([persona, moves]) =>
+      moves.length ? aliveCurves(persona, moves) : [],
+    );
     const edited = (files ?? [])
       .slice(0, MOST_FILES)
       .map((ref) => h("a", { class: "file-link", href: editorUrl(ref) }, ref));
@@ -154,6 +184,7 @@ export class CompareView {
         ),
       h("p", { role: "status" }, verdict),
       notes.length > 0 && hint(notes),
+      charts.length > 0 && h("div", { class: "pictures" }, charts),
       changes.length > 0 && table(columns, changes),
     );
   }

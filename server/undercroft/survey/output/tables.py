@@ -293,6 +293,17 @@ def _comparison(comparison: Json) -> Iterator[list[str]]:
     ]
     notable_header = "clear" if comparison["same_seeds"] else "beyond luck"
     yield text_table(["Figure", "before", "after", "change", "none before", "none after", notable_header], rows)
+    for persona, depths in comparison.get("alive", {}).items():
+        rows = [
+            [
+                f"depth {each['depth']}",
+                *(_percent(each[side]["percent"] / 100) for side in ("before", "after")),
+                f"{each['difference']:+.1f}",
+                "yes" if each["notable"] else "",
+            ]
+            for each in depths
+        ]
+        yield text_table([f"{persona} alive after", "before", "after", "change", "beyond luck"], rows)
 
 
 def _layouts_line(impact: Json) -> Iterator[str]:
