@@ -227,3 +227,26 @@ def test_impact_against_a_release_tells_layouts_from_numbers(cli, folder):
     assert "numbers only" in impact("txt")
     write_library(folder, BALANCED | NEW_ROOM)
     assert (json.loads(impact("json"))["changed_layouts"] > 0, ",layout" in impact("csv")) == (True, True)
+
+
+def test_a_deleted_release_takes_the_copies_that_no_other_uses(cli, folder, saved):
+    first = copies(folder)
+    assert cli("release", "2.0", "--library", folder)[0] == 0
+    assert cli("release", "3.0", "--delete", "--library", folder)[0] != 0
+    assert "and 1 file that" in cli("release", "2.0", "--delete", "--library", folder)[1]
+    assert (copies(folder), undercroft.load(folder).releases, problems(folder)) == (first, ["1.0"], [])
+
+
+def test_pruning_takes_the_copies_of_a_record_that_was_deleted_unless_another_is_damaged(cli, folder, saved):
+    first, record = copies(folder), folder / "releases/1.0.toml"
+    assert cli("release", "2.0", "--library", folder)[0] == 0
+    (folder / "releases/2.0.toml").unlink()
+    (notes := folder / "releases/files/notes.txt").write_text("Not a copy.")
+    both, whole = copies(folder), record.read_bytes()
+    record.write_bytes(whole[:-20])
+    assert cli("prune", folder, "--older-than", 9)[0] == 0
+    record.write_bytes(whole)
+    assert "Would delete 1 file" in cli("prune", folder, "--older-than", 9, "--dry-run")[1]
+    assert copies(folder) == both
+    assert cli("prune", folder, "--older-than", 9)[0] == 0
+    assert copies(folder) == sorted([*first, notes])

@@ -24,14 +24,17 @@ def prune(
 ) -> None:
     """Delete old snapshots, and stored surveys and other jobs. History, releases and what shares need stay."""
     from undercroft.store import pruning
+    from undercroft.store.releasing import delete_unused_copies
     from undercroft.store.workspace import Workspace
 
     require_library(folder)
     before = datetime.now(UTC) - timedelta(days=older_than)
     wish = pruning.Wish(before, snapshots=only != "jobs", jobs=only != "snapshots", undated=undated, keep=keep or ())
-    pruned = pruning.prune(Workspace(folder, database_url()), wish, is_trial=dry_run)
+    workspace = Workspace(folder, database_url())
+    pruned = pruning.prune(workspace, wish, is_trial=dry_run)
+    copies = [] if only else delete_unused_copies(workspace, is_trial=dry_run)
     if form == "json":
-        listed = {"snapshots": sorted(pruned.snapshots), "jobs": sorted(pruned.jobs)}
+        listed = {"snapshots": sorted(pruned.snapshots), "jobs": sorted(pruned.jobs), "copies": copies}
         emit_json({"library": str(folder.resolve()), "dry_run": dry_run, **listed})
         return
     for noun, names in (("snapshot", pruned.snapshots), ("job", pruned.jobs)) if dry_run else ():
@@ -39,3 +42,5 @@ def prune(
             print(f"{noun} {name}  {words}")
     what = f"{counted(len(pruned.snapshots), 'snapshot')} and {counted(len(pruned.jobs), 'job')}"
     print(f"{'Would delete' if dry_run else 'Deleted'} {what} of the library {folder.resolve()}.")
+    if copies:
+        print(f"{'Would delete' if dry_run else 'Deleted'} {counted(len(copies), 'file')} that no release uses.")

@@ -5,6 +5,7 @@ import typer
 
 from undercroft.cli.console import emit_json, note
 from undercroft.cli.options import LOCAL_LIBRARY, TextOrJson
+from undercroft.core.problems import RequestError, counted
 from undercroft.library.release import RELEASES
 from undercroft.store.disk.folder import require_library
 from undercroft.store.releases.checking import summary_of
@@ -14,17 +15,27 @@ from undercroft.store.releases.shelf import Shelf
 def release(
     name: Annotated[str | None, typer.Argument(help="Such as 1.0. Without one, the releases are listed.")] = None,
     library: Annotated[Path, typer.Option(metavar="DIR", help="The library.")] = LOCAL_LIBRARY,
+    delete: Annotated[bool, typer.Option("--delete", help="Give it up. Its saves then get no levels.")] = False,
     form: TextOrJson = "txt",
 ) -> int:
     """Keep the library as it is under a name, so that saved games get their levels after it has changed."""
     from undercroft.store.disk.git import is_ignored
-    from undercroft.store.releasing import name_release
+    from undercroft.store.releasing import delete_release, name_release
     from undercroft.store.workspace import Workspace
 
     require_library(library)
+    if name is None and delete:
+        raise RequestError("bad-request", "Name the release to delete.")
     if name is None:
         return _list(Shelf(library), form)
     workspace = Workspace(library)
+    if delete:
+        copies = delete_release(workspace, name)
+        if form == "json":
+            emit_json({"deleted": name, "copies": copies})
+        else:
+            print(f"Deleted the release '{name}', and {counted(len(copies), 'file')} that no other release uses.")
+        return 0
     made, is_new = name_release(workspace, name)
     summary = summary_of(workspace.releases, made, sample=False)
     if form == "json":

@@ -1,4 +1,4 @@
-"""Makes a release of a library's folder as it is now."""
+"""Makes a release of a library's folder as it is now, and gives one up."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,10 +9,10 @@ from undercroft.library.release import RELEASES, ReleaseRecord, checked_name, ch
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_pairs
-from undercroft.store.disk.atomic import write_atomically
+from undercroft.store.disk.atomic import remove_durably, write_atomically
 from undercroft.store.disk.folder import is_inside, read_library
 from undercroft.store.releases.checking import recorded_levels
-from undercroft.store.releases.copies import COPIES, content_of, copy_path, hash_of, read_copy
+from undercroft.store.releases.copies import COPIES, content_of, copy_path, hash_of, is_release_path, read_copy
 from undercroft.store.releases.release import Release
 from undercroft.store.workspace import Workspace
 
@@ -45,6 +45,41 @@ def name_release(workspace: Workspace, given_name: str) -> tuple[Release, bool]:
         except OSError as error:
             raise UndercroftError("cannot-write", f"{RELEASES}/ cannot be written: {error.strerror}.") from error
         return shelf.named(name)[0], earlier is None
+
+
+def delete_release(workspace: Workspace, name: str) -> list[str]:
+    """Gives a release up, even a damaged one. Returns the paths of the copies that went with it."""
+    with workspace.lock():
+        if not (named := workspace.releases.named(name)):
+            raise workspace.releases.unknown(name)
+        # The record goes first, so that no release is ever listed that is not whole.
+        _remove(workspace.root, [named[0].source.path])
+    return delete_unused_copies(workspace)
+
+
+def delete_unused_copies(workspace: Workspace, *, is_trial: bool = False) -> list[str]:
+    """Deletes the copies that no release lists, and gives their paths. A damaged record may list any, so none goes."""
+    root = workspace.root
+    with workspace.lock():
+        records = [release.record for release in workspace.releases.releases()]
+        if not all(records) or not is_inside(root, COPIES):
+            return []
+        used = {copy_path(*file) for record in filter(None, records) for file in record.files.items()}
+        found = {f"{COPIES}/{each.name}" for each in (root / COPIES).glob("*") if each.is_file()}
+        unused = sorted(filter(is_release_path, found - used))
+        if not is_trial:
+            _remove(root, unused)
+    return unused
+
+
+def _remove(root: Path, paths: list[str]) -> None:
+    for path in paths:
+        if not is_inside(root, path.rpartition("/")[0]):
+            raise RequestError("outside-library", f"{path} lies behind a link that leads out of the library.")
+        try:
+            remove_durably(root / path)
+        except OSError as error:
+            raise UndercroftError("cannot-write", f"{path} cannot be deleted: {error.strerror}.") from error
 
 
 def _require_soundness(library: Snapshot) -> None:

@@ -15,7 +15,7 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.store.releases.copies import is_text, read_copy
 
-_RESTORE = "Restore releases/ from git or a backup. To give the release up, delete its .toml file."
+_RESTORE = "Restore releases/ from git or a backup. To give the release up, use `undercroft release --delete`."
 
 
 class ReleasedSnapshot(Snapshot):
