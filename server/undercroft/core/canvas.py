@@ -1,6 +1,6 @@
 """The level under construction. It notes what changed, so that the runner can trace any step."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
@@ -38,7 +38,7 @@ class Canvas:
         self.layers: dict[str, Layer] = {}
         self.diggable: Mask | None = None
         """Whether each tile code can be dug through. It is None in a level that has no digging."""
-        self.counts: Counter[str] = Counter()
+        self.counts: defaultdict[str, int] = defaultdict(int)
         """How many things of each id are on the map."""
         self.taken_away: set[str] = set()
         """The uid of each thing that was removed."""
@@ -51,7 +51,7 @@ class Canvas:
         """The removed things that are still in `_things`. One pass drops them all when `things` is next read."""
         self._removed: list[str] = []
         self._things_traced = 0
-        self._standing: Counter[Point] = Counter()
+        self._standing: defaultdict[Point, int] = defaultdict(int)
         """How many things cover each cell. `room_for` brings it up to date with `_things` and `_leaving`."""
         self._things_counted = self._leaving_counted = 0
 
@@ -108,7 +108,8 @@ class Canvas:
         self.counts[species.id] += 1
         if self._leaving and uid in self.taken_away:
             self._drop_leaving()
-        self._things.append(Thing(uid, species, at, placement, cell))
+        # This skips a named tuple's own constructor, which takes longer than all the rest of this method.
+        self._things.append(tuple.__new__(Thing, (uid, species, at, placement, cell)))
 
     def covered(self) -> list[Point]:
         """The cells that things stand on."""
@@ -119,8 +120,9 @@ class Canvas:
         if size == SMALL:
             return cell
         bits, locked = self.bits, (each for lock in self.locks for each in lock.cells)
-        self._standing.update(each for thing in self._things[self._things_counted :] for each in thing.cells)
-        self._standing.subtract(each for thing in self._leaving[self._leaving_counted :] for each in thing.cells)
+        for things, change in (self._things[self._things_counted :], 1), (self._leaving[self._leaving_counted :], -1):
+            for each in (each for thing in things for each in thing.cells):
+                self._standing[each] += change
         self._things_counted, self._leaving_counted = len(self._things), len(self._leaving)
         top_lefts = Rect(cell[0] - size[0] + 1, cell[1] - size[1] + 1, *size)
         nearby = Rect(top_lefts.x, top_lefts.y, 2 * size[0] - 1, 2 * size[1] - 1).cells()
@@ -133,8 +135,9 @@ class Canvas:
 
     def remove_things(self, things: Sequence[Thing]) -> None:
         self._leaving += things
-        self.counts.subtract(thing.species.id for thing in things)
-        self.taken_away.update(thing.uid for thing in things)
+        for thing in things:
+            self.counts[thing.species.id] -= 1
+            self.taken_away.add(thing.uid)
 
     def _drop_leaving(self) -> None:
         uids = {thing.uid for thing in self._leaving}
@@ -143,7 +146,8 @@ class Canvas:
         self._removed += [thing.uid for thing in self._leaving if thing.uid in traced]
         self._things_traced -= len(traced)
         self._things[:] = [thing for thing in self._things if thing.uid not in uids]
-        self._leaving, self._standing, self._things_counted, self._leaving_counted = [], Counter(), 0, 0
+        self._standing.clear()
+        self._leaving, self._things_counted, self._leaving_counted = [], 0, 0
 
     def tiles(self) -> Grid:
         """The grid of tile codes, which is to be read and not changed."""

@@ -25,6 +25,7 @@ _SCALE = 2.0**-64
 _PERCENT = 2.0**64 / 100
 _MOST_KEYS = 1 << 17
 _first = itemgetter(0)
+_new = object.__new__
 
 
 def _hashed(topic: Topic) -> int:
@@ -75,7 +76,10 @@ class Chance:
         for topic in topics:
             product = (state ^ _KEYS[topic]) * _MULTIPLIER
             state = (((product >> 64) ^ product) & _MASK) | 1
-        return Chance(state)
+        # This is the commonest call in a level, and so it does without that of `__init__`.
+        narrower = _new(Chance)
+        narrower._state = state
+        return narrower
 
     def unit(self) -> float:
         """A number from 0 up to, but never, 1."""

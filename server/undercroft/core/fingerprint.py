@@ -25,13 +25,18 @@ def fingerprint_of(level: Json) -> str:
 def hashes_of(level: Json) -> dict[str, str]:
     """The level's `fingerprint` and its `layout`, which covers the same parts without the props of things and tiles."""
     parts = parts_of(level)
-    cells = "".join(level["rows"])
     # Each part is encoded once for both hashes, since the layers are large.
     encoded = {name: canonical(part) for name, part in parts.items()}
-    tiles = {name: {key: tile[key] for key in tile if key != "props"} for name, tile in parts["tiles"].items()}
-    glyphs = {glyph: tile["id"] for glyph, tile in level["tiles"].items() if glyph in cells}
-    things = sorted([f"{thing['at']}{thing['id']}" for thing in level["things"]])
-    blind = encoded | {"tiles": canonical(tiles), "digest": canonical([level["rows"], glyphs, things])}
+    cells, in_use = "\n".join(level["rows"]), parts["tiles"]
+    tiles = sorted(
+        [
+            f"{name} {glyph if glyph in cells else ''} {[key for key in in_use[name] if key != 'props']}"
+            for glyph, tile in level["tiles"].items()
+            if (name := tile["id"]) in in_use
+        ]
+    )
+    things = sorted([f"{thing['at'][0]},{thing['at'][1]} {thing['id']}" for thing in level["things"]])
+    blind = encoded | {"tiles": "\n".join(tiles), "digest": "\n".join([cells, *things])}
     return {"fingerprint": _hash_of_table(encoded), "layout": _hash_of_table(blind)}
 
 
@@ -46,7 +51,7 @@ def hashes_of_run(run: Json) -> dict[str, str]:
 
 def _hash_of_table(encoded: Mapping[str, str]) -> str:
     """The hash of a table's canonical JSON, given that of each value."""
-    pairs = ",".join(f'"{name}":{encoded[name]}' for name in sorted(encoded))
+    pairs = ",".join([f'"{name}":{encoded[name]}' for name in sorted(encoded)])
     return sha256(f"{{{pairs}}}".encode()).hexdigest()[:32]
 
 
@@ -73,7 +78,7 @@ def parts_of(level: Json) -> dict[str, Any]:
 
 
 def _in_order(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return sorted(records, key=canonical)
+    return sorted(records, key=canonical) if len(records) > 1 else records
 
 
 def _tiles_in_use(level: Json, laid_later: set[str]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class Tile(NamedTuple):
             "passable": self.passable,
             "transparent": self.transparent,
             "hidden": self.hidden,
-            "props": copy_props(self.props),
+            "props": copy_props(self.props) if self.props else {},
         }
         if is_dug:
             tile["diggable"] = self.diggable
@@ -67,11 +67,23 @@ class Tile(NamedTuple):
 class Species:
     """A sort of thing, without a position. Levels share it, so what follows from its props is worked out once."""
 
-    __slots__ = ("_copy", "_facings", "canonical", "color", "glyph", "id", "kind", "props", "size")
+    __slots__ = (
+        "_copy",
+        "_facings",
+        "canonical",
+        "color",
+        "glyph",
+        "id",
+        "kind",
+        "props",
+        "size",
+        "turns_with_drawing",
+    )
 
     def __init__(self, thing_id: str, kind: str, glyph: str, color: str, props: Props, size: Point = SMALL) -> None:
         self.id, self.kind, self.glyph, self.color, self.props = thing_id, kind, glyph, color, props
         self.size = size
+        self.turns_with_drawing = size != SMALL or "facing" in props
         self.canonical = canonical([thing_id, props])
         self._copy = copy_props if any(type(value) in _CONTAINERS for value in props.values()) else dict
         self._facings: dict[str, Species] = {}
@@ -282,7 +294,7 @@ class Level:
     def digest(self) -> str:
         """A hash of the level's tiles and things. Colours, and the files that things came from, do not count."""
         cells = "\n".join(self.rows)
-        tiles = sorted((tile.glyph, tile.id) for tile in self._contents.tiles if tile.glyph in cells)
+        tiles = sorted([(tile.glyph, tile.id) for tile in self._contents.tiles if tile.glyph in cells])
         things = sorted([f"{x},{y}{species.canonical}" for _, species, (x, y), _, _ in self._contents.things])
         return sha256("\n".join([cells, canonical(tiles), *things]).encode()).hexdigest()[:32]
 

@@ -33,20 +33,21 @@ class Load:
         width, height = species.size
         self.things += width * height
         self.props_text += len(species.canonical)
-        self._require_within_limits(species.id)
+        if self.things > MAX_THINGS or self.props_text > MAX_PROPS_TEXT:
+            raise self._excess(species.id)
 
     def add_blank(self) -> None:
         """Counts a cell for which a change drew nothing, which is as much work as one for which it drew a thing."""
         self.things += 1
-        self._require_within_limits("a draw of nothing")
+        if self.things > MAX_THINGS:
+            raise self._excess("a draw of nothing")
 
-    def _require_within_limits(self, last: str) -> None:
+    def _excess(self, last: str) -> OverfullError:
         if self.things > MAX_THINGS:
             excess = f"A level takes at most {MAX_THINGS:,} things, and this one was given more (the last: {last})."
-            raise OverfullError(excess, "Lower a `count` or a `pack`, or shorten a list of things.")
-        if self.props_text > MAX_PROPS_TEXT:
-            excess = f"The props of a level's things take at most {MAX_PROPS_TEXT:,} characters, and these take more."
-            raise OverfullError(excess, f"Shorten the props of {last}, or place fewer.")
+            return OverfullError(excess, "Lower a `count` or a `pack`, or shorten a list of things.")
+        excess = f"The props of a level's things take at most {MAX_PROPS_TEXT:,} characters, and these take more."
+        return OverfullError(excess, f"Shorten the props of {last}, or place fewer.")
 
 
 class Batch:

@@ -44,8 +44,10 @@ class Rect(NamedTuple):
         return Rect(self.x + dx, self.y + dy, self.width, self.height)
 
     def union(self, other: "Rect") -> "Rect":
-        x, y = min(self.x, other.x), min(self.y, other.y)
-        return Rect(x, y, max(self.right, other.right) - x, max(self.bottom, other.bottom) - y)
+        (x, y, width, height), (other_x, other_y, other_width, other_height) = self, other
+        left, top = min(x, other_x), min(y, other_y)
+        right, bottom = max(x + width, other_x + other_width), max(y + height, other_y + other_height)
+        return Rect(left, top, right - left, bottom - top)
 
     def clipped(self, width: int, height: int) -> "Rect":
         """The part that lies inside a grid of that size; it may be empty."""
@@ -63,8 +65,8 @@ class Rect(NamedTuple):
 
     def distance_to(self, point: Point) -> float:
         """The straight-line distance from the rectangle's nearest cell to the point."""
-        x, y = point
-        return hypot(max(self.x - x, 0, x - self.right + 1), max(self.y - y, 0, y - self.bottom + 1))
+        (x, y), (left, top, width, height) = point, self
+        return hypot(max(left - x, 0, x - left - width + 1), max(top - y, 0, y - top - height + 1))
 
     def without(self, hole: "Rect") -> list["Rect"]:
         """The rectangles that are left when `hole`, which lies inside this one, is cut out."""
@@ -108,8 +110,9 @@ class Pose:
         return self._xx * x + self._yx * y, self._xy * x + self._yy * y
 
     def rect(self, rect: Rect) -> Rect:
-        ax, ay = self.point(rect.x, rect.y)
-        bx, by = self.point(rect.right - 1, rect.bottom - 1)
+        x, y, width, height = rect
+        ax, ay = self.point(x, y)
+        bx, by = self.point(x + width - 1, y + height - 1)
         return Rect(min(ax, bx), min(ay, by), abs(ax - bx) + 1, abs(ay - by) + 1)
 
     def then(self, outer: "Pose") -> "Pose":

@@ -1,6 +1,6 @@
 """How many more of each prefab a level may take: `max_per_map`, `max_per_run` and groups."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from undercroft.core.trace import Rejection
@@ -21,7 +21,7 @@ class Caps:
         self.group_holders: dict[str, Prefab] = {}
         self.once: dict[Prefab, dict[str, str]] = {}
         """For each prefab that a `once` requirement names, the label and the fate of each such requirement."""
-        self._due: Counter[str] = Counter()
+        self._due: defaultdict[str, int] = defaultdict(int)
 
     def ration(self, prefabs: Iterable[Prefab], label: str, fate: str, *, due: int) -> None:
         """Allow these prefabs only for a `once` requirement, of which so many are `due` on this level."""

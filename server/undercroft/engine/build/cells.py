@@ -30,8 +30,8 @@ def marked(like: Mask, cells: Iterable[Point], radius: float = 0) -> Mask:
             mask[y, x] = True
         return mask
     reach = min(reach, max(mask.shape))
-    down, across = np.ogrid[-reach : reach + 1, -reach : reach + 1]
-    disc = down * down + across * across <= radius * radius
+    squares = np.arange(-reach, reach + 1) ** 2
+    disc = squares[:, None] + squares <= radius * radius
     for x, y in cells:
         top, left = max(y - reach, 0), max(x - reach, 0)
         window = mask[top : y + reach + 1, left : x + reach + 1]

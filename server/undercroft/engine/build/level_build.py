@@ -66,7 +66,7 @@ class Build(Generic[P_co]):
         self.forced_pieces: list[Piece] = []
         """The forced pieces that are yet to be placed, each within the one before."""
         self.uniques = Uniques(run, level, force)
-        self.loot = Loot(plan, self.chance, level.difficulty, self.uniques)
+        self.loot = Loot(plan, self.chance, level.difficulty, self.uniques, tracing=tracing)
         self.attempt_log = AttemptLog()
         self._log, self._inquiry = why_not_log, Inquiry(why_not_log, plan.source.ref, "")
         self.author = plan.generator.name
@@ -112,7 +112,7 @@ class Build(Generic[P_co]):
     def narrow(self, *topics: Topic) -> None:
         """From here on, draw as one of several levels that a seed has at this depth."""
         self.chance = self.chance.about(*topics)
-        self.loot = Loot(self.plan, self.chance, self.difficulty, self.uniques)
+        self.loot = Loot(self.plan, self.chance, self.difficulty, self.uniques, tracing=self.tracing)
 
     @property
     def run_progress(self) -> Progress:
@@ -129,7 +129,7 @@ class Build(Generic[P_co]):
         part.chance, part.difficulty, part.progress = chance, difficulty, self.plan.progress(difficulty)
         part.caps, part.piece_caps = Caps(None, self.level), Caps(None, self.level)
         part.uniques = Uniques(self.run, self.level, self.force if takes_forced else None)
-        part.loot = Loot(self.plan, chance, difficulty, part.uniques)
+        part.loot = Loot(self.plan, chance, difficulty, part.uniques, tracing=self.tracing)
         part.open_canvas(side, side)
         part.part_name = name
         part.force = self.force if takes_forced else None

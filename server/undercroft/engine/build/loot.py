@@ -1,7 +1,7 @@
 """Draws from tables: depth ranges, out-of-depth bonuses, nesting, each level's shape, and what may not repeat."""
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
@@ -107,12 +107,13 @@ def entry_name(entry: TableEntry) -> str:
 class Loot:
     """The tables as one level has them. A draw changes nothing until it is kept."""
 
-    def __init__(self, plan: Plan[Params], level: Chance, depth: int, uniques: Uniques) -> None:
+    def __init__(self, plan: Plan[Params], level: Chance, depth: int, uniques: Uniques, *, tracing: bool) -> None:
         self._plan, self._shapes, self._depth, self._uniques = plan, level.about("shape"), depth, uniques
         self._entrants: dict[tuple[str, int], list[Entrant[TableEntry]]] = {}
+        self._tracing = tracing
         self._newly_shaped: list[tuple[str, int]] = []
         self._guarded = _guarded_tables(plan.library)
-        self._given: Counter[tuple[str, int]] = Counter()
+        self._given: defaultdict[tuple[str, int], int] = defaultdict(int)
         """How often each placement has kept each entry of a `distinct` table. An entry is known by its `id()`."""
         self._factors: dict[tuple[str, int, tuple[int, ...]], float] = {}
         self._notes: list[Decision] = []
@@ -136,8 +137,8 @@ class Loot:
             entry = winner
             if entry.props:
                 props = {**entry.props, **props}
-        things = tuple(map(self._plan.palette.species, entry.thing))
-        return tuple(thing.with_props(props) for thing in things) if props else things, path
+        species = self._plan.palette.species
+        return tuple([species(thing).with_props(props) if props else species(thing) for thing in entry.thing]), path
 
     def draw_fitting(
         self, contents: Contents, chance: Chance, fits: Callable[[Point], bool], placement: str = ""
@@ -177,6 +178,8 @@ class Loot:
 
     def has_rules_for(self, prefab: Prefab) -> bool:
         """Whether `keep` could have anything to do for a drawing's legend. If not, the loop over its cells skips it."""
+        if not (self._uniques.caps or self._guarded):
+            return False
         things, tables = _named_in(prefab)
         return not (things.isdisjoint(self._uniques.caps) and tables.isdisjoint(self._guarded))
 
@@ -271,7 +274,8 @@ class Loot:
             ranked = self._shapes.race([(e[0], e[1], e) for e in entrants])
             weights = shaped_weights(shape, len(ranked))
             entrants = [(key, weight, entry) for (key, _, entry), weight in zip(ranked, weights, strict=True)]
-            self._newly_shaped.append((table_id, depth))
+            if self._tracing:
+                self._newly_shaped.append((table_id, depth))
         self._entrants[table_id, depth] = entrants
         return entrants
 

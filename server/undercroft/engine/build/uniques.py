@@ -1,6 +1,6 @@
 """The copies of unique things that one level may still place."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from undercroft.core.level import Species
@@ -25,11 +25,11 @@ class Uniques:
             (f"{force.prefab}/", f"event/{force.prefab.removeprefix('events/')}/", "pieces/") if force else ()
         )
         self.caps = run.lead.palette.manifest.uniques
-        self.on_map: Counter[str] = Counter()
+        self.on_map: defaultdict[str, int] = defaultdict(int)
         """The canvas's count of the things of each id."""
         self.boosts: dict[str, float] = {}
         """For each thing that was dealt to this level, the factor on its weight in tables."""
-        self._share: Counter[str] = Counter()
+        self._share: defaultdict[str, int] = defaultdict(int)
         self._kept: dict[str, list[str]] = {}
         """For each thing, the holder of each copy that is kept for one and not yet taken."""
         for thing, copies in () if run.visit else run.uniques.items():

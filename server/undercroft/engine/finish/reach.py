@@ -55,11 +55,10 @@ class Reach:
 
     def _reached(self, ways: CellSet, down: CellSet) -> _Reached:
         canvas, start = self._canvas, self._start
-        return _Reached(
-            without_key=canvas.bits.flood(start, ways & ~self._locked),
-            without_way_down=canvas.explore(start, ways & ~down),
-            at_all=canvas.explore(start, ways),
-        )
+        without_key = canvas.bits.flood(start, ways & ~self._locked)
+        without_way_down = canvas.explore(start, ways & ~down)
+        # The widest walk goes on from what the other two have reached, which saves most of its steps.
+        return _Reached(without_key, without_way_down, canvas.explore(without_key | without_way_down, ways))
 
 
 def bars_a_need(build: Build[Params], species: Iterable[Species], cells: Iterable[Point]) -> bool:

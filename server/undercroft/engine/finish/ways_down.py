@@ -33,8 +33,11 @@ def keyholder(build: Build[Params]) -> Thing | None:
     canvas, bits = build.canvas, build.canvas.bits
     candidates = [thing for thing in canvas.things if thing.species.id == build.protection.locked_by]
     waiting, farthest = bits.of(thing.at for thing in candidates), 0
+    if len(candidates) == 1:
+        return candidates[0] if bits.near(waiting) & reach_of_keyholder(build) else None
+    beside_one = bits.near(waiting)
     for ring in bits.rings(bits.bit(*canvas.start), reach_of_keyholder(build)) if waiting else ():
-        if met := bits.near(ring) & waiting:
+        if ring & beside_one and (met := bits.near(ring) & waiting):
             farthest, waiting = met, waiting & ~met
     cells = set(bits.cells(farthest))
     return next((thing for thing in candidates if thing.at in cells), None)

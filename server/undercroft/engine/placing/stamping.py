@@ -34,7 +34,8 @@ def stamp(build: Build[Params], name: str, prefab: Prefab, roll: Roll, pose: Pos
     """Paints a prefab and its pieces as the placement `name`. With `over`, its earth is left unpainted."""
     canvas, bits, placement = build.canvas, prefab.drawing.bits, _placement(name, prefab, pose)
     verdict, tiles = roll.verdict, prefab.drawing.tiles(roll.glyphs)
-    placed_pieces, drawn = list[PlacedPiece](), list[Decision]()
+    placed_pieces: list[PlacedPiece] = []
+    drawn: list[Decision] = []
     if verdict.layers.slots:
         assembly, drawn = assemble(build, prefab, roll, pose)
         verdict, tiles, placed_pieces = assembly.verdict, assembly.tiles(), assembly.placed_pieces
@@ -61,8 +62,8 @@ def stamp(build: Build[Params], name: str, prefab: Prefab, roll: Roll, pose: Pos
 
 
 def _placement(name: str, prefab: Prefab, pose: Pose, parent: str | None = None) -> Placement:
-    # A placement lists the turns that `Prefab.pose` takes, and that adds one of its own to mirror a quadrant.
-    turns = (pose.turns - prefab.pose(0, pose.mirrored, (0, 0)).turns) % 4 if pose.mirrored else pose.turns
+    # A placement lists the turns that `Prefab.pose` takes, without those that it adds to mirror a drawing.
+    turns = (pose.turns - prefab.TURNS_TO_MIRROR) % 4 if pose.mirrored else pose.turns
     return Placement(name, prefab.ref, pose.target, turns, pose.mirrored, prefab.box[:2], parent)
 
 
@@ -74,7 +75,8 @@ def _is_covered(decision: Decision, piece: Placement) -> bool:
 def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: Roll, pose: Pose) -> list[Decision]:
     """Adds the placement and its things to the level, and returns its rolls if the level is being traced."""
     build.canvas.placements.append(placement)
-    build.stamped[placement.id] = prefab, roll
+    name = placement.id
+    build.stamped[name] = prefab, roll
     log = _vary_decisions(prefab, roll, pose) if build.tracing else None
     meanings, place, legend_chance = prefab.drawing.meanings, build.canvas.place, roll.dice.chance
     rolled = [(cell, glyph) for cell, glyph in roll.glyphs.items() if meanings[glyph].places]
@@ -93,17 +95,20 @@ def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: R
             if entry.chance < 100 and chance.unit() * 100 >= entry.chance:
                 things = ()
             elif entry.table and floor_space:
-                things, path = floor_space.draw(build.loot, entry, chance, cell, placement.id, is_turned=entry.turned)
+                things, path = floor_space.draw(build.loot, entry, chance, cell, name, is_turned=entry.turned)
             elif entry.table:
-                things, path = build.loot.draw(entry, chance, placement.id)
+                things, path = build.loot.draw(entry, chance, name)
             if log is not None:
                 log.append(_legend_decision(entry, glyph, chance, things, path, pose.point(x, y)))
         if has_rules:
             at, is_key = pose.point(x, y), bool(entry.opens)
-            things = build.loot.keep((things, path), placement.id, prefab.ref, at, is_key=is_key)
+            things = build.loot.keep((things, path), name, prefab.ref, at, is_key=is_key)
         for number, species in enumerate(things, 1):
-            uid = numbered(f"{placement.id}/{x},{y}", number)
-            place(uid, *posed(species, cell, pose), placement.id, cell)
+            uid = f"{name}/{x},{y}" if number == 1 else numbered(f"{name}/{x},{y}", number)
+            if species.turns_with_drawing:
+                place(uid, *posed(species, cell, pose), name, cell)
+            else:
+                place(uid, species, pose.point(x, y), name, cell)
             if not is_rolled and cell not in roll.glyphs:
                 build.outright.add(uid)
     return log or []

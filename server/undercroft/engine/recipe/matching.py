@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from undercroft.library.kinds.encounters import Encounter
@@ -36,7 +37,7 @@ def _assign(wishes: Sequence[Sequence[Slot]], holders: dict[Slot, int], wisher: 
 
 
 def rooms_of(choices: Choices[Slot]) -> list[Slot]:
-    return list(dict.fromkeys(room for rooms in choices.values() for room in rooms))
+    return list(dict.fromkeys(chain.from_iterable(choices.values())))
 
 
 def cap_slots(needs: Sequence[Choices[Slot]], left: Callable[[Encounter], int]) -> list[list[Hashable]]:

@@ -84,12 +84,6 @@ class Fit(NamedTuple):
     detail: str = ""
 
 
-def _has_column_between(columns: int, first: int, last: int) -> bool:
-    """Whether a set of columns, one bit each, has any from `first` to `last`. `first` may be negative."""
-    up_to_last = columns & ((2 << last) - 1)
-    return bool(up_to_last >> first if first > 0 else up_to_last)
-
-
 def rooms_holding(encounter: Encounter, rooms: Iterable[Placeholder]) -> list[Placeholder]:
     """The rooms for which `fit` would find a link. This is quicker, as it finds no offsets and no reasons."""
     _, _, width, height = encounter.box
@@ -99,7 +93,10 @@ def rooms_holding(encounter: Encounter, rooms: Iterable[Placeholder]) -> list[Pl
         for a in room.approaches:
             if width <= a.across and height <= a.deep and a.width in link_columns:
                 plain, mirrored = link_columns[a.width]
-                if _has_column_between(plain | mirrored, a.at + width - a.across, a.at):
+                # Each bit is a column of the encounter that the link could meet. Those past `a.at` would put its left
+                # side outside the room, and those before `first` its right side.
+                columns, first = (plain | mirrored) & ((2 << a.at) - 1), a.at + width - a.across
+                if columns >> first if first > 0 else columns:
                     found.append(room)
                     break
     return [room for room in found if not set(wanted).isdisjoint(room.tags)] if wanted else found

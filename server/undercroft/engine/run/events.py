@@ -27,6 +27,8 @@ def deal_events(run: RunMap, odds: Sequence[float]) -> RunMap:
         return run
     chance = run.chance.about("events")
     count = chance.winner([(key_of(number), percent, number) for number, percent in enumerate(odds)])
+    if not count:
+        return run
     dealt: dict[LevelId, list[Event]] = {}
     drawn = chance.about("which").race(_candidates(run.outline))[:count]
     for number, (key, source, spec, levels) in enumerate(drawn, 1):

@@ -54,6 +54,8 @@ class Prefab(Keeper, ABC):
     IS_WHOLE_LEVEL: ClassVar[bool] = False
     HAS_MARKS: ClassVar[bool] = False
     """Whether its cells may have `start`, `exit` and `marks`, though it is only a part of a level."""
+    TURNS_TO_MIRROR: ClassVar[int] = 0
+    """The quarter turns that follow a flip from left to right when it is mirrored."""
 
     def __init__(self, source: Source, drawing: Drawing) -> None:
         super().__init__()
@@ -74,7 +76,7 @@ class Prefab(Keeper, ABC):
         return False
 
     def pose(self, turns: int, mirrored: bool, corner: Point) -> Pose:
-        return Pose(self.box, turns, mirrored, corner)
+        return Pose(self.box, turns + self.TURNS_TO_MIRROR * mirrored, mirrored, corner)
 
     @abstractmethod
     def judge(self, layers: Layers) -> Verdict: ...

@@ -8,7 +8,7 @@ from pydantic import Field
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import counted
 from undercroft.core.space.bitgrid import CellSet, union
-from undercroft.core.space.geometry import Point, Pose, Rect
+from undercroft.core.space.geometry import Point, Rect
 from undercroft.library.drawings.drawing import Drawing, Layers
 from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.soundness import Fault, Verdict, judge
@@ -33,6 +33,8 @@ class QuadrantFile(PrefabFile):
 
 class Quadrant(Host):
     spec: QuadrantFile
+    TURNS_TO_MIRROR = 1
+    """A quadrant is flipped over its diagonal, which is a flip from left to right and a quarter turn."""
 
     def __init__(self, source: Source, spec: QuadrantFile, palette: Palette) -> None:
         super().__init__(source, Drawing(source, spec, palette, spec.size, spec.size))
@@ -41,10 +43,6 @@ class Quadrant(Host):
         self._check_size()
         self._check_edges()
         self._lay_out_rooms(spec.rooms, self._centre, "the centre")
-
-    def pose(self, turns: int, mirrored: bool, corner: Point) -> Pose:
-        # A flip over the diagonal is a flip from left to right and a quarter turn.
-        return Pose(self.box, turns + mirrored, mirrored, corner)
 
     def judge(self, layers: Layers) -> Verdict:
         verdict = judge(self.drawing.bits, layers, self._centre, "the centre")

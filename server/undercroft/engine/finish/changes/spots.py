@@ -43,7 +43,9 @@ class Spots:
         reached = canvas.passable() & ~marked(free, canvas.sealed)
         if dug:
             reached |= canvas.bits.unpack(canvas.diggable_cells())
-        free &= near(build, reached) & ~near_start(build, free, where.min_from_start or 0)
+        free &= near(build, reached)
+        if where.min_from_start:
+            free &= ~near_start(build, free, where.min_from_start)
         free &= ~marked(free, [canvas.start, *canvas.exits, *canvas.sealed, *canvas.covered()])
         for limit in (among, build.region):
             if limit is not None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from undercroft.core.chance import key_of
+from undercroft.core.chance import Entrant, key_of
+from undercroft.core.memo import kept
 from undercroft.core.problems import counted
 from undercroft.core.space.geometry import Pose, Rect
 from undercroft.core.trace import Decision, LazyStep, Overlay, Step
@@ -11,7 +12,8 @@ from undercroft.engine.placing.encounters.occupancy import Booking, Occupancy, P
 from undercroft.engine.placing.stamping import stamp
 from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.placeholders import fit
-from undercroft.library.models.fields import slide
+from undercroft.library.kinds.encounters import Encounter
+from undercroft.library.models.fields import Progress, slide
 
 
 def insert(build: Build[EncounterParams], occupancy: Occupancy, booking: Booking) -> Iterator[LazyStep]:
@@ -36,6 +38,12 @@ def insert(build: Build[EncounterParams], occupancy: Occupancy, booking: Booking
     yield lambda: insertion.tell_place(rolls)
 
 
+@kept(64)
+def _entrances(encounter: Encounter, progress: Progress) -> list[Entrant[str]]:
+    """The tiles that an encounter's entrance may be, with their weights."""
+    return [(key_of(f"entrance {tile}"), slide(weight, progress), tile) for tile, weight in encounter.entrance.items()]
+
+
 class _Insertion:
     """Chooses an encounter's link, position and entrance in its room, and words those choices for the trace."""
 
@@ -45,12 +53,10 @@ class _Insertion:
         chance = build.chance.about("insert", booking.room.id, encounter.key)
 
         self._fit = fit(encounter, booking.room)
-        links = [
-            (approaches[k.approach].key, k)
-            for k in self._fit.links
-            if booking.link in (None, approaches[k.approach].id)
-        ]
-        link = self._link = chance.shuffled(links)[0]
+        links = [each for each in self._fit.links if booking.link in (None, approaches[each.approach].id)]
+        if len(links) > 1:
+            links = chance.shuffled([(approaches[each.approach].key, each) for each in links])
+        link = self._link = links[0]
         self.approach = approaches[link.approach]
         mirrored = bool(chance.below(2, "mirror")) if len(link.offsets) > 1 else next(iter(link.offsets))
         offsets = link.offsets[mirrored]
@@ -60,9 +66,7 @@ class _Insertion:
         frame = self.approach.frame
         target = frame.rect(Rect(self._offset, self.approach.deep - height, width, height))
         self.pose = Pose(encounter.box, frame.turns, mirrored, (target.x, target.y))
-        self._entrances = [
-            (key_of(f"entrance {t}"), slide(weight, build.progress), t) for t, weight in encounter.entrance.items()
-        ]
+        self._entrances = _entrances(encounter, build.progress)
         self.entrance = chance.winner(self._entrances)
 
     def tell_room(self) -> Step:
