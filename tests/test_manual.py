@@ -19,8 +19,8 @@ from undercroft.library.kind import kinds
 from undercroft.store.disk.creation import create_library
 
 DOCS = Path(__file__).parents[1] / "docs"
-FOR_DEVELOPERS = {"architecture", "figures", "glossary"}
-PAGES = sorted({path.stem for path in DOCS.glob("*.md")} - FOR_DEVELOPERS)
+WITHOUT_EXAMPLE = {"architecture", "figures", "glossary", "problems"}
+PAGES = sorted({path.stem for path in DOCS.glob("*.md")} - WITHOUT_EXAMPLE)
 FOLLOWED_WHOLE = {"dig-sites", "playtest", "plots"}
 ADDRESS = "http://127.0.0.1:8000/"
 

@@ -30,7 +30,10 @@ export function showImpact({ ref, content }, recipes, first) {
   const stages = select([], "", start, { "aria-label": "Depths" });
   const controls = h("div", { class: "row" }, "The draft against the saved file, in", which, seeds, stages);
   const others = ids.length > 1 && hint(`It may bear on each of: ${ids.join(", ")}.`);
-  const element = dialog("Impact", [controls, others, report.element], [], { wide: true });
+  const element = dialog("Impact", [controls, others, report.element], [], {
+    wide: true,
+    help: "manual/surveys#which-levels-an-edit-changes",
+  });
   addEventListener("pagehide", stop);
   element.addEventListener("close", () => {
     removeEventListener("pagehide", stop);

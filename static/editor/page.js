@@ -1,13 +1,14 @@
 // This page edits any one file of the library.
 
 import { acceptDrops } from "../import/drop.js";
-import { ApiError, editorUrl, get, messageOf, post } from "../lib/api.js";
+import { ApiError, editorUrl, get, post } from "../lib/api.js";
 import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
-import { attempt, isDialogOpen, menu, shortcutSheet, toast } from "../lib/ui/dialogs.js";
-import { button, byId, emptyState, fill, h, prose } from "../lib/ui/dom.js";
+import { attempt, isDialogOpen, menu, shortcutSheet, toast, toastError } from "../lib/ui/dialogs.js";
+import { button, byId, emptyState, fill, h } from "../lib/ui/dom.js";
 import { downloadActions } from "../lib/ui/download.js";
+import { explained, readMore } from "../lib/ui/help.js";
 import { iconButton } from "../lib/ui/icons.js";
 import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
@@ -95,6 +96,7 @@ class EditorPage {
       "This file can be edited only as text for now",
       h("p", {}, "It is not valid TOML, or not of the right shape."),
       button("Edit the text", () => this.#goTo("text"), { class: "primary" }),
+      readMore("manual/problems#any-file"),
     );
     this.views = new Tabs(
       {
@@ -106,9 +108,10 @@ class EditorPage {
             this.editors.map(({ element }) => element),
             this.unusable,
           ),
+          context.schema["x-help"],
         ],
-        text: ["TOML", this.text.element],
-        history: ["History", this.history.element],
+        text: ["TOML", this.text.element, context.schema["x-help"]],
+        history: ["History", this.history.element, "manual/workbench#history"],
       },
       (view) => this.#goTo(view),
     );
@@ -123,7 +126,7 @@ class EditorPage {
         this.problems.show(inspection.problems.map((/** @type {Problem} */ each) => this.#worded(each)));
         this.text.mark(inspection.problems);
       },
-      (error) => this.problems.fail(messageOf(error)),
+      (error) => this.problems.fail(error),
       this.problems.element,
     );
     this.undoButton = iconButton("undo", "Undo", () => draft.undo(), "Ctrl Z");
@@ -149,7 +152,7 @@ class EditorPage {
           ? [h("a", { href: `./?folder=${ref.split("/")[0]}` }, kind.title), " / ", ref.split("/")[1]]
           : "Tiles and things",
       ),
-      this.views.bar,
+      this.views.barWithHelp,
       h("span", { class: "spacer" }),
       this.#state,
       this.undoButton,
@@ -211,7 +214,7 @@ class EditorPage {
           this.inspect();
           if (this.views.current === "history") this.history.refresh();
         },
-        (error) => toast(messageOf(error), { failed: true }),
+        (error) => toastError(error),
       ),
     );
   }
@@ -372,6 +375,7 @@ async function open() {
         `There is no ${ref}`,
         h("p", {}, file.file ? "It has been deleted." : "No file has had this id."),
         links,
+        readMore("manual/workbench#history"),
       ),
     );
   }
@@ -387,4 +391,13 @@ const changeArt = (change) => (!kind && page ? page.disk.alongside("tileset", ch
 if (kind?.noun === "recipe") carryRecipe(ref.split("/")[1]);
 byId("open-anyway").addEventListener("click", () => document.body.classList.add("edits-anyway"));
 acceptDrops(changeArt);
-open().catch((error) => fill(app, emptyState("This file cannot be opened", h("p", {}, prose(messageOf(error))))));
+open().catch((error) =>
+  fill(
+    app,
+    emptyState(
+      "This file cannot be opened",
+      h("p", {}, explained(error)),
+      readMore("manual/deployment#when-things-fail"),
+    ),
+  ),
+);

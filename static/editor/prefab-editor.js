@@ -7,6 +7,7 @@ import { DrawingView } from "./drawing/drawing-view.js";
 import { PiecesPanel } from "./drawing/panels/pieces-panel.js";
 import { RoomsPanel } from "./drawing/panels/rooms-panel.js";
 import { Form } from "./form/form.js";
+import { helpOf } from "./form/schema.js";
 import { roomChosen, sideChosen } from "./state.js";
 
 const LEADING = [
@@ -59,20 +60,24 @@ export class PrefabEditor {
     const panel = (/** @type {Form} */ form) => h("div", { class: "panel" }, form.element);
     /** @type {ConstructorParameters<typeof Tabs>[0]} */
     const panels = {
-      ...(this.rooms && { rooms: ["Rooms", this.rooms.element] }),
-      properties: ["Properties", panel(this.forms.properties)],
+      ...(this.rooms && { rooms: ["Rooms", this.rooms.element, helpOf(schema, "rooms")] }),
+      properties: [
+        "Properties",
+        panel(this.forms.properties),
+        board.inks ? schema["x-help"] : "manual/library-format#prefabs",
+      ],
       ...(!board.inks && {
-        legend: ["Legend", panel(this.forms.legend)],
-        vary: ["Vary", panel(this.forms.vary)],
-        pieces: ["Pieces", this.pieces.element],
+        legend: ["Legend", panel(this.forms.legend), helpOf(schema, "legend")],
+        vary: ["Vary", panel(this.forms.vary), helpOf(schema, "vary")],
+        pieces: ["Pieces", this.pieces.element, "manual/library-format#pieces"],
       }),
-      ...(this.forms.wiring && { wiring: ["Triggers", panel(this.forms.wiring)] }),
+      ...(this.forms.wiring && { wiring: ["Triggers", panel(this.forms.wiring), helpOf(schema, "triggers")] }),
     };
     this.tabs = new Tabs(panels, (id) => this.#showSide(id));
     this.tabs.show(address.state.side);
     address.watch(["side"], () => this.tabs.show(address.state.side));
     stepWithArrows(this.tabs.bar, ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
-    this.side = h("div", { class: "inspector stack" }, this.tabs.bar, this.tabs.elements);
+    this.side = h("div", { class: "inspector stack" }, this.tabs.barWithHelp, this.tabs.elements);
 
     const cell = address.cell;
     if (cell?.every(Number.isInteger)) board.set({ tool: "select", selection: [cell[0], cell[1], 1, 1] });

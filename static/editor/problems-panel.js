@@ -1,4 +1,5 @@
 import { button, fill, h, prose } from "../lib/ui/dom.js";
+import { explained, problemLink } from "../lib/ui/help.js";
 
 /** Lists what `check` says of the draft. */
 export class ProblemsPanel {
@@ -10,10 +11,10 @@ export class ProblemsPanel {
     this.reveal = reveal;
   }
 
-  /** @param {string} message why there is no list */
-  fail(message) {
+  /** @param {unknown} error why there is no list */
+  fail(error) {
     this.#shown = "";
-    fill(this.element, h("li", { class: "complaint" }, prose(message)));
+    fill(this.element, h("li", { class: "complaint" }, explained(error)));
   }
 
   /** @param {Problem[]} problems */
@@ -24,7 +25,12 @@ export class ProblemsPanel {
       const words = [h("span", {}, prose(problem.message)), " ", h("span", { class: "hint" }, prose(problem.fix))];
       const roll = problem.roll.length > 0 && h("span", { class: "tag" }, "show that roll");
       const reveal = () => this.reveal(problem);
-      return h("li", { class: problem.severity }, button([...words, roll], reveal, { class: "entry" }));
+      return h(
+        "li",
+        { class: problem.severity },
+        button([...words, roll], reveal, { class: "entry" }),
+        problemLink(problem.code),
+      );
     });
     fill(this.element, rows.length ? rows : h("li", { class: "fine" }, "No problems."));
   }

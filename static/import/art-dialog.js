@@ -51,5 +51,6 @@ export async function offerAsArt(upload, changeArt = (change) => change()) {
       ...(present ? [{ label: "Add to the art", run: () => adopt(true) }] : []),
       { label: "Use as art", run: () => adopt(false) },
     ],
+    { help: "manual/import-export#the-games-own-art" },
   );
 }

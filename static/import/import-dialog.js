@@ -217,6 +217,7 @@ export async function showImport(files, changeArt) {
   const title = `Import ${files.length === 1 ? files[0].name : counted(files.length, "file")}`;
   const element = dialog(title, [settings, asFlow.advice, picker, list.element, panes], [{ label: "Import", run }], {
     status: [notes, progress],
+    help: "manual/import-export#import",
   });
   element.classList.add("import");
   element.addEventListener("close", () => cancelling.abort());

@@ -2,6 +2,7 @@
 import { editorUrl } from "../lib/api.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
 import { button, counted, h, prose } from "../lib/ui/dom.js";
+import { problemLink } from "../lib/ui/help.js";
 import { undoImport } from "./undo.js";
 
 /**
@@ -68,8 +69,8 @@ export function findings({ errors, warnings, flow }, outcome) {
   const grave = [...errors.map(({ detail }) => detail), flow?.reason, taken, reason?.replace("--slice", "Slice")];
   return [
     ...grave.map((text) => text && h("li", { class: "complaint" }, prose(text))),
-    ...(outcome?.problems ?? []).map(({ message }) =>
-      h("li", { class: "check" }, prose(`\`check\` will say: ${message}`)),
+    ...(outcome?.problems ?? []).map(({ code, message }) =>
+      h("li", { class: "check" }, prose(`\`check\` will say: ${message}`), problemLink(code)),
     ),
     ...[...(outcome?.warnings ?? []), ...warnings, ...(flow?.warnings ?? [])].map((text) =>
       h("li", {}, prose(text.replace("--lines", "Lines"))),
@@ -112,6 +113,6 @@ export function showResult({ drawings, errors, flow, import: importId }) {
       ),
     ],
     query ? [{ label: "Open this level", run: () => location.assign(`preview?${query}`) }] : [],
-    { wide: Boolean(level), dismiss: "Close" },
+    { wide: Boolean(level), dismiss: "Close", help: "manual/import-export#import" },
   );
 }

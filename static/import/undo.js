@@ -26,5 +26,6 @@ export async function undoImport(id, undone) {
     "Undo this import?",
     [h("p", {}, files + leftAlone(preview)), breakage(preview.breaks)],
     [{ label: "Undo the import", run, kind: "danger" }],
+    { help: "manual/import-export#import" },
   );
 }

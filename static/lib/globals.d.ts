@@ -9,3 +9,4 @@ type Level = import("./types.js").Level;
 type Problem = import("./types.js").Problem;
 type Vocabulary = import("./types.js").Vocabulary;
 type Recipe = import("./types.js").Recipe;
+type Topic = import("./ui/help.js").Topic;

@@ -5,6 +5,7 @@
  * @property {string} title
  * @property {string} noun also the name of its schema, and of its family of figures
  * @property {string} about
+ * @property {Topic} help
  * @property {boolean} is_drawn
  * @property {Record<string, {label: string, color: string}>} inks by glyph, if its `grid` is not of tiles and things
  * @property {boolean} is_candidate it can be disabled, and forced into a level

@@ -13,9 +13,9 @@ import { restoreRevision } from "./restoring.js";
  * @param {string} value
  * @param {string} note
  * @param {(id: string) => Promise<unknown>} run
- * @param {HTMLElement | false} [more]
+ * @param {{more?: HTMLElement | false, help?: Topic}} [options]
  */
-export function askForId(title, label, value, note, run, more) {
+export function askForId(title, label, value, note, run, { more, help = "manual/library-format#the-folder" } = {}) {
   const input = h("input", { value, required: true, spellcheck: "false", autocomplete: "off", autofocus: true });
   const submit = () => {
     const id = input.value.trim();
@@ -23,7 +23,7 @@ export function askForId(title, label, value, note, run, more) {
     if (/\/|^\.*$/.test(id)) throw new Error(`'${id}' is not an id: that takes lower-case letters, digits, - and _.`);
     return run(id);
   };
-  dialog(title, [h("label", {}, "Id", input), more, hint(note)], [{ label, run: submit }]);
+  dialog(title, [h("label", {}, "Id", input), more, hint(note)], [{ label, run: submit }], { help });
   input.select();
 }
 
@@ -45,7 +45,7 @@ export function createFile(folder, { noun, about } = installed.kinds[folder]) {
       await request("PUT", filePath(`${folder}/${id}`), { json });
       location.assign(editorUrl(`${folder}/${id}`));
     },
-    folder === "recipes" && h("label", {}, "Generator", generator),
+    { more: folder === "recipes" && h("label", {}, "Generator", generator), help: installed.kinds[folder].help },
   );
 }
 
@@ -77,7 +77,9 @@ export async function setEnabled(ref, enabled) {
   const write = () => request("PUT", filePath(ref), { json: { ...data, enabled: enabled ? undefined : false }, etag });
   const breaks = enabled ? [] : (await post("drafts/save/preview", { ref, draft: { ...data, enabled } })).breaks;
   if (!breaks.length) return write();
-  dialog(`Disable ${ref}?`, breakage(breaks), [{ label: "Disable", run: write, kind: "danger" }]);
+  dialog(`Disable ${ref}?`, breakage(breaks), [{ label: "Disable", run: write, kind: "danger" }], {
+    help: "manual/workbench#renaming-and-deleting",
+  });
 }
 
 /**
@@ -99,6 +101,7 @@ export async function deleteFile(ref, etag, deleted) {
       hint("It can be restored from Deleted, in the library."),
     ],
     [{ label: "Delete", run, kind: "danger" }],
+    { help: "manual/workbench#renaming-and-deleting" },
   );
 }
 

@@ -4,12 +4,13 @@ import { stillOf } from "../canvas/level.js";
 import { onDraftsChange, openDraftIds, refileDrafts, stashedDrafts } from "../editor/saving/stash.js";
 import { acceptDrops, chooseFiles } from "../import/drop.js";
 import { Address } from "../lib/address.js";
-import { editorUrl, get, messageOf, post } from "../lib/api.js";
+import { editorUrl, get, post } from "../lib/api.js";
 import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
 import { attempt, menu } from "../lib/ui/dialogs.js";
-import { button, byId, emptyState, fill, h, hint, isTyping, prose, select } from "../lib/ui/dom.js";
+import { button, byId, emptyState, fill, h, hint, isTyping, select } from "../lib/ui/dom.js";
+import { explained, helpLink, readMore } from "../lib/ui/help.js";
 import { watchLibrary } from "../lib/watch.js";
 import { createFile } from "./actions.js";
 import { fileCard, problemBadges } from "./cards.js";
@@ -71,7 +72,15 @@ const reload = lane(
     render();
     showSample();
   },
-  (error) => fill(results, emptyState("The library cannot be read", h("p", {}, prose(messageOf(error))))),
+  (error) =>
+    fill(
+      results,
+      emptyState(
+        "The library cannot be read",
+        h("p", {}, explained(error)),
+        readMore("manual/deployment#when-things-fail"),
+      ),
+    ),
   results,
 );
 
@@ -167,10 +176,15 @@ function sections(files, chosen, palette) {
     if (!cards.has(key)) cards.set(key, fileCard(file, palette, hasDraft));
     return cards.get(key);
   };
-  const shown = Object.entries(installed.kinds).flatMap(([id, { title, noun, about }]) => {
+  const shown = Object.entries(installed.kinds).flatMap(([id, { title, noun, about, help }]) => {
     const found = files.filter((file) => file.folder === id && matches(file));
     if ((chosen && chosen !== id) || (filtering && !found.length)) return [];
-    const heading = h("h2", {}, title, h("small", {}, found.length));
+    const heading = h(
+      "div",
+      { class: "heading row" },
+      h("h2", {}, title, h("small", {}, found.length)),
+      helpLink(help, title),
+    );
     const invitation = h(
       "div",
       { class: "invitation row" },
@@ -180,7 +194,9 @@ function sections(files, chosen, palette) {
     return [h("section", {}, heading, found.length ? h("div", { class: "cards" }, found.map(card)) : invitation)];
   });
   const clear = () => address.set({ q: null, set: null, category: null, tag: null, state: null, folder: null });
-  return shown.length ? shown : emptyState("Nothing matches", button("Clear the search and filters", clear));
+  return shown.length
+    ? shown
+    : emptyState("Nothing matches", button("Clear the search and filters", clear), readMore("manual/workbench#pages"));
 }
 
 addEventListener("keydown", (event) => {

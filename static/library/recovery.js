@@ -5,6 +5,7 @@ import { undoImport } from "../import/undo.js";
 import { editorUrl } from "../lib/api.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
 import { button, counted, emptyState, h } from "../lib/ui/dom.js";
+import { readMore } from "../lib/ui/help.js";
 import { restoreAs, restoreFile } from "./actions.js";
 
 /** @typedef {{ref: string, at: string, file: string, revision: number}} Deleted */
@@ -13,9 +14,9 @@ import { restoreAs, restoreFile } from "./actions.js";
 const MOST_NAMED = 3;
 const when = (/** @type {string} */ at) => h("small", {}, new Date(at).toLocaleString());
 
-/** @type {(title: string, rows: HTMLElement[], ifNone: string, about: string) => HTMLElement} */
-function list(title, rows, ifNone, about) {
-  if (!rows.length) return emptyState(ifNone, h("p", {}, about));
+/** @type {(title: string, rows: HTMLElement[], ifNone: string, about: string, help: Topic) => HTMLElement} */
+function list(title, rows, ifNone, about, help) {
+  if (!rows.length) return emptyState(ifNone, h("p", {}, about), readMore(help));
   return h("section", {}, h("h2", {}, title), h("ul", { class: "deleted" }, rows));
 }
 
@@ -37,7 +38,7 @@ export function deletedList(deleted, present) {
     ),
   );
   const about = "Files that are deleted, here or outside, can be restored from this list.";
-  return list("Deleted", rows, "Nothing is deleted", about);
+  return list("Deleted", rows, "Nothing is deleted", about, "manual/workbench#history");
 }
 
 /**
@@ -47,9 +48,12 @@ export function deletedList(deleted, present) {
 export function draftList(drafts, open) {
   const rows = drafts.map((draft) => {
     const forget = () =>
-      dialog(`Forget this draft of ${draft.ref}?`, h("p", {}, "It cannot be had back."), [
-        { label: "Forget it", run: () => forgetDraft(draft.id), kind: "danger" },
-      ]);
+      dialog(
+        `Forget this draft of ${draft.ref}?`,
+        h("p", {}, "It cannot be had back."),
+        [{ label: "Forget it", run: () => forgetDraft(draft.id), kind: "danger" }],
+        { help: "manual/workbench#drafts" },
+      );
     return h(
       "li",
       {},
@@ -59,7 +63,7 @@ export function draftList(drafts, open) {
     );
   });
   const about = "This browser keeps every draft until it is saved or forgotten.";
-  return list("Drafts in this browser", rows, "No unsaved drafts", about);
+  return list("Drafts in this browser", rows, "No unsaved drafts", about, "manual/workbench#drafts");
 }
 
 /** @param {Import[]} imports */
@@ -74,5 +78,11 @@ export function importList(imports) {
       standing.length ? button("Undo", () => attempt(() => undoImport(id))) : h("small", {}, "undone or changed since"),
     );
   });
-  return list("Imports", rows, "Nothing has been imported", "Each import is listed here, and can be undone whole.");
+  return list(
+    "Imports",
+    rows,
+    "Nothing has been imported",
+    "Each import is listed here, and can be undone whole.",
+    "manual/import-export#import",
+  );
 }

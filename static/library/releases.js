@@ -31,7 +31,11 @@ export async function showReleases() {
   };
   show(items);
   const content = [h("p", {}, prose(ABOUT)), h("label", {}, "Name of a new release", name), list, status];
-  dialog("Releases", content, [{ label: "Name the release", run }], { wide: true, dismiss: "Close" });
+  dialog("Releases", content, [{ label: "Name the release", run }], {
+    wide: true,
+    dismiss: "Close",
+    help: "manual/games#saves-and-patches",
+  });
   if (!items.length) return;
   try {
     /** @type {Release[]} */

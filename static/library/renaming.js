@@ -1,7 +1,8 @@
 // Renames a file, a tile, a thing or a glyph, after saying what that does.
-import { filePath, messageOf, post } from "../lib/api.js";
+import { filePath, post } from "../lib/api.js";
 import { dialog, toast } from "../lib/ui/dialogs.js";
 import { counted, fill, h, hint, prose } from "../lib/ui/dom.js";
+import { explained } from "../lib/ui/help.js";
 import { breakage } from "./breakage.js";
 
 /** @typedef {{updated: string[], changes_levels: boolean, levels: string, breaks: Problem[]}} Preview */
@@ -56,7 +57,7 @@ function ask(title, label, old, route, bodyFor, renamed) {
     fill(effects, h("p", {}, prose(`${followers} ${preview.levels}`)), breakage(preview.breaks));
     return preview;
   };
-  const opening = show().catch((error) => fill(effects, h("p", {}, prose(messageOf(error)))));
+  const opening = show().catch((error) => fill(effects, h("p", {}, explained(error))));
   const run = async () => {
     const [name, seen] = [input.value.trim(), effects.textContent];
     if (name === old) return;
@@ -69,6 +70,8 @@ function ask(title, label, old, route, bodyFor, renamed) {
     toast(`Renamed to ${name}.${updated.length ? ` ${counted(updated.length, "file")} followed.` : ""}`);
     renamed();
   };
-  dialog(title, [h("label", {}, label, input), effects], [{ label: "Rename", run }]);
+  dialog(title, [h("label", {}, label, input), effects], [{ label: "Rename", run }], {
+    help: "manual/workbench#renaming-and-deleting",
+  });
   input.select();
 }

@@ -27,7 +27,9 @@ export async function restoreRevision(ref, revision, etag, restored) {
   const title = `Restore ${ref}?`;
   if (exact.text === followed.text) {
     if (!exact.breaks.length) return restore();
-    dialog(title, breakage(exact.breaks), [{ label: "Restore", run: () => restore(), kind: "danger" }]);
+    dialog(title, breakage(exact.breaks), [{ label: "Restore", run: () => restore(), kind: "danger" }], {
+      help: "manual/workbench#history",
+    });
     return;
   }
   const comparison = await difference(ref, exact.text, followed.text, ["As it was", "With today's names"]);
@@ -46,6 +48,6 @@ export async function restoreRevision(ref, revision, etag, restored) {
       { label: "Restore as it was", run: () => restore() },
       { label: "Restore with today's names", run: () => restore(true) },
     ],
-    { wide: true },
+    { wide: true, help: "manual/workbench#history" },
   );
 }

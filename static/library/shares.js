@@ -31,7 +31,9 @@ export function offerToRevoke(id, revoked, about = "") {
     revoked();
   };
   const warning = h("p", {}, `${about} It will stop working for everyone, for good.`.trim());
-  dialog("Revoke this link?", warning, [{ label: "Revoke the link", run, kind: "danger" }]);
+  dialog("Revoke this link?", warning, [{ label: "Revoke the link", run, kind: "danger" }], {
+    help: "manual/workbench#shares",
+  });
 }
 
 /** Opens a dialog of all shared links, newest first. */
@@ -48,6 +50,7 @@ export async function showShares() {
   await load("");
   dialog("Shared links", list.children.length ? list : h("p", {}, "None yet. Choose Share in the preview."), [], {
     wide: true,
+    help: "manual/workbench#shares",
   });
 }
 

@@ -3,6 +3,7 @@ import { isAt, placeName } from "../lib/places.js";
 import { Question, whenChanged } from "../lib/question.js";
 import { button, checkbox, emptyState, fill, h, prose, select } from "../lib/ui/dom.js";
 import { saveBlob } from "../lib/ui/download.js";
+import { explained, readMore } from "../lib/ui/help.js";
 import { failure } from "../preview/failure.js";
 import { playRequest } from "../preview/state/requests.js";
 import {
@@ -170,6 +171,6 @@ export class PlaytestTab {
     const isOfOrders = error instanceof ApiError && (error.code === "bad-order" || /\borders\b/.test(error.message));
     if (!isOfOrders) return failure(error);
     const drop = button("Drop the orders", () => this.#store.apply(dropOrders));
-    return emptyState("No play", h("p", { role: "alert" }, prose(messageOf(error))), drop);
+    return emptyState("No play", h("p", { role: "alert" }, explained(error)), drop, readMore("manual/playtest"));
   }
 }

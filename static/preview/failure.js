@@ -1,5 +1,6 @@
 import { ApiError, editorUrl, messageOf } from "../lib/api.js";
 import { emptyState, h, prose } from "../lib/ui/dom.js";
+import { readMore } from "../lib/ui/help.js";
 
 /**
  * Says why there is no level, and links to the files at fault.
@@ -16,5 +17,10 @@ export function failure(error) {
     links.unshift(h("a", { class: "button primary", href: "./?new=quadrants" }, "Draw a quadrant"));
   if (code === "unknown-recipe") links.unshift(h("a", { class: "button", href: "./?new=recipes" }, "New recipe"));
   if (code.startsWith("bad-")) links.unshift(h("a", { class: "button", href: "preview" }, "Start afresh"));
-  return emptyState("No level", h("p", { role: "alert" }, prose(messageOf(error))), h("div", { class: "row" }, links));
+  return emptyState(
+    "No level",
+    h("p", { role: "alert" }, prose(messageOf(error))),
+    h("div", { class: "row" }, links),
+    readMore(`manual/problems#${code}`),
+  );
 }

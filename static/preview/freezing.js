@@ -12,8 +12,15 @@ export function editAsFloor(asked, { made_by, recipe, seed, branch, depth, libra
     .replace(/[^a-z0-9_-]+/g, "-")
     .slice(0, 64);
   const note = "It becomes a new file of floors/, with the same tiles, things, start, exits, locks and triggers.";
-  askForId("Edit as a floor", "Create", name, note, async (id) => {
-    const { ref } = await post("freeze", { ...asked, library, fingerprint, id });
-    location.assign(editorUrl(ref, { origin: searchOf({ recipe, seed, depth, branch, set: asked.set }) }));
-  });
+  askForId(
+    "Edit as a floor",
+    "Create",
+    name,
+    note,
+    async (id) => {
+      const { ref } = await post("freeze", { ...asked, library, fingerprint, id });
+      location.assign(editorUrl(ref, { origin: searchOf({ recipe, seed, depth, branch, set: asked.set }) }));
+    },
+    { help: "manual/floors#fixing-one-level" },
+  );
 }

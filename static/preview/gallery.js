@@ -1,8 +1,9 @@
 import { stillOf } from "../canvas/level.js";
-import { messageOf, post } from "../lib/api.js";
+import { post } from "../lib/api.js";
 import { Question } from "../lib/question.js";
 import { seedAfter } from "../lib/seeds.js";
 import { button, fill, h, prose } from "../lib/ui/dom.js";
+import { explained } from "../lib/ui/help.js";
 import { meansAbsence } from "./absence.js";
 import { drawRooms } from "./map/overlays.js";
 import { planetDisc } from "./map/planet.js";
@@ -54,7 +55,7 @@ export class Gallery {
         /** @param {Outcome} each */
         const card = (each) =>
           levelCard(each, `Seed ${each.seed}`, () => store.apply(openSeed, each.seed), withRooms, true);
-        fill(this.#cards, value?.items.map(card) ?? h("p", { class: "complaint" }, prose(messageOf(error))));
+        fill(this.#cards, value?.items.map(card) ?? h("p", { class: "complaint" }, explained(error)));
       },
       this.element,
     );

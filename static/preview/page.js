@@ -80,26 +80,26 @@ const whyHere = new WhyPanel("Click a cell of the map to see why it is as it is.
 const whyNot = new WhyPanel("Pick a file to see why this level has it, or has not.", showStep, picker.element);
 const panels = new Tabs(
   {
-    steps: ["Steps", stage.steps.element],
-    here: ["Why here?", whyHere.element],
-    absent: ["Why not?", whyNot.element],
-    clock: ["Clock", stage.clock.element],
+    steps: ["Steps", stage.steps.element, "manual/generation#the-trace"],
+    here: ["Why here?", whyHere.element, "manual/generation#why-here-and-why-not"],
+    absent: ["Why not?", whyNot.element, "manual/generation#why-here-and-why-not"],
+    clock: ["Clock", stage.clock.element, "manual/playtest#the-alert-clock"],
   },
   (panel) => store.look({ panel, ...(panel === "clock" && { overlays: stage.overlaysForClock, step: null }) }),
 );
 const views = new Tabs(
   {
-    map: ["Map", stage.element],
-    walk: ["Walk", walk.element],
-    playtest: ["Playtest", playtest.element],
-    gallery: ["Gallery", gallery.element],
-    run: ["Run", run.element],
+    map: ["Map", stage.element, "manual/workbench#pages"],
+    walk: ["Walk", walk.element, "manual/workbench#walk-mode"],
+    playtest: ["Playtest", playtest.element, "manual/playtest"],
+    gallery: ["Gallery", gallery.element, "manual/workbench#pages"],
+    run: ["Run", run.element, "manual/runs#the-run-tab"],
   },
   (view) => roaming.showView(view === "map" ? null : view),
 );
 const notice = h("div", { class: "notice" });
 const skipped = h("div", { class: "skipped" });
-const side = h("aside", { class: "side" }, panels.bar, panels.elements);
+const side = h("aside", { class: "side" }, panels.barWithHelp, panels.elements);
 const downloadButton = button("Download", downloads);
 const freezeButton = button("Edit as a floor", () => {
   if (level.current?.value) editAsFloor(level.current.request, level.current.value);
@@ -222,7 +222,7 @@ addEventListener("keydown", (event) => {
 stage.map.append(notice);
 fill(
   byId("page-bar"),
-  views.bar,
+  views.barWithHelp,
   h("span", { class: "spacer" }),
   iconButton("help", "Shortcuts", () => shortcutSheet(SHORTCUTS), "?"),
   freezeButton,

@@ -32,14 +32,26 @@ export class Viewer {
     this.stage = new Stage(store.look.bind(store), measure);
     this.walk = new WalkView(store, source);
     const { steps, clock } = this.stage;
-    this.panels = new Tabs({ steps: ["Steps", steps.element], clock: ["Clock", clock.element] }, (panel) =>
-      store.look({ panel, ...(panel === "clock" && { step: this.wholeStep, overlays: this.stage.overlaysForClock }) }),
+    this.panels = new Tabs(
+      {
+        steps: ["Steps", steps.element, "manual/generation#the-trace"],
+        clock: ["Clock", clock.element, "manual/playtest#the-alert-clock"],
+      },
+      (panel) =>
+        store.look({
+          panel,
+          ...(panel === "clock" && { step: this.wholeStep, overlays: this.stage.overlaysForClock }),
+        }),
     );
-    this.ownPanels = h("div", { class: "side-panels" }, this.panels.bar, this.panels.elements);
+    this.ownPanels = h("div", { class: "side-panels" }, this.panels.barWithHelp, this.panels.elements);
     this.side = h("aside", { class: "side" }, this.ownPanels);
     const usualView = Object.keys(firstViews)[0] ?? "map";
     this.views = new Tabs(
-      { ...firstViews, map: ["Map", this.stage.element], walk: ["Walk", this.walk.element] },
+      {
+        ...firstViews,
+        map: ["Map", this.stage.element, "manual/workbench#pages"],
+        walk: ["Walk", this.walk.element, "manual/workbench#walk-mode"],
+      },
       (view) => showView(view === usualView ? null : view),
     );
   }

@@ -1,8 +1,9 @@
 import { stillOf } from "../canvas/level.js";
-import { messageOf, post, searchOf } from "../lib/api.js";
+import { post, searchOf } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
 import { placeName } from "../lib/places.js";
 import { button, fill, h, hint, prose } from "../lib/ui/dom.js";
+import { explained } from "../lib/ui/help.js";
 import { asSettings } from "./state.js";
 import { MOST_MATCHES, number } from "./words.js";
 
@@ -62,7 +63,7 @@ export class Examples {
         fill(this.element, content.length ? content : hint("Click a bar or a cell to see its seeds."));
         if (content.length) this.element.scrollIntoView({ block: "nearest" });
       },
-      (error) => fill(this.element, h("p", { class: "complaint" }, prose(messageOf(error)))),
+      (error) => fill(this.element, h("p", { class: "complaint" }, explained(error))),
       this.element,
     );
     this.refresh();

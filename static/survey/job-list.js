@@ -1,7 +1,8 @@
-import { getPages, messageOf, request } from "../lib/api.js";
+import { getPages, request } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
-import { button, fill, h, hint, prose } from "../lib/ui/dom.js";
+import { button, fill, h, hint } from "../lib/ui/dom.js";
+import { explained } from "../lib/ui/help.js";
 import { progressText } from "./job.js";
 import { table } from "./table.js";
 import { levelsText, timeText } from "./words.js";
@@ -41,7 +42,7 @@ export class JobList {
       },
       (error) => {
         this.#shown = "";
-        fill(this.element, h("p", { class: "complaint" }, prose(messageOf(error))));
+        fill(this.element, h("p", { class: "complaint" }, explained(error)));
       },
     );
     this.refresh();
@@ -100,6 +101,8 @@ export class JobList {
     if (job.state === "running") return button("Cancel", () => attempt(() => send("POST", "/cancel")));
     const words = h("p", {}, `${titleOf(job)}: ${levelsText(job)}. Links to it will stop working.`);
     const remove = { label: "Delete", run: () => send("DELETE", ""), kind: /** @type {const} */ ("danger") };
-    return button("Delete…", () => dialog("Delete this job?", words, [remove]), { class: "link" });
+    return button("Delete…", () => dialog("Delete this job?", words, [remove], { help: "manual/surveys#rest" }), {
+      class: "link",
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { ApiError, get, messageOf, post, request } from "../lib/api.js";
 import { button, fill, h, prose } from "../lib/ui/dom.js";
+import { explained, problemLink } from "../lib/ui/help.js";
 import { many, number } from "./words.js";
 
 /** @import { Job } from "./types.js" */
@@ -71,7 +72,7 @@ export class JobWatcher {
         return id;
       } catch (error) {
         if (clears) await this.cancel().then(() => this.follow(null));
-        fill(this.#refusal, prose(messageOf(error)));
+        fill(this.#refusal, explained(error));
         this.#showWhatThereIs();
         if (error instanceof ApiError) refused(error);
         return null;
@@ -132,7 +133,7 @@ export class JobWatcher {
     const work = job && progressText(job);
     const ending = job?.state === "cancelled" ? `Cancelled after ${work}` : `${work} in ${job?.seconds.toFixed(1)} s`;
     fill(this.#words, job && (running ? work : ending));
-    fill(this.#complaint, complaint && prose(complaint));
+    fill(this.#complaint, complaint && prose(complaint), job?.error && problemLink(job.error.code));
     this.#showWhatThereIs();
     this.element.dataset.state = job?.state ?? "";
     this.changed(job);

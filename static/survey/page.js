@@ -1,10 +1,11 @@
 // The survey page is drawn from its state, which the address holds, and from the server's answers.
 import { Address } from "../lib/address.js";
-import { get, messageOf } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
-import { toast } from "../lib/ui/dialogs.js";
+import { toastError } from "../lib/ui/dialogs.js";
 import { button, byId, fill, form, h } from "../lib/ui/dom.js";
+import { readMore } from "../lib/ui/help.js";
 import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import {
@@ -81,16 +82,20 @@ const jobs = new JobList(
 const openView = action(transitions.openView, "step");
 const views = new Tabs(
   {
-    tally: ["Tally", tally.element],
-    intent: ["Encounters", intent.element],
-    familiarity: ["Familiarity", familiarity.element],
-    playtest: ["Playtest", playtest.element],
-    pictures: ["Pictures", h("div", { class: "pictures" }, heat.element, density.element)],
-    compare: ["Compare", comparison.element],
-    search: ["Search", search.element],
-    impact: ["Impact", h("div", { class: "sections" }, impactForm.element, impact.element)],
-    tune: ["Tune", tuning.element],
-    jobs: ["Jobs", jobs.element],
+    tally: ["Tally", tally.element, "manual/surveys#figures"],
+    intent: ["Encounters", intent.element, "manual/surveys#what-else-a-survey-holds"],
+    familiarity: ["Familiarity", familiarity.element, "manual/surveys#familiarity"],
+    playtest: ["Playtest", playtest.element, "manual/playtest#in-surveys"],
+    pictures: ["Pictures", h("div", { class: "pictures" }, heat.element, density.element), "manual/surveys#heat"],
+    compare: ["Compare", comparison.element, "manual/surveys#comparing"],
+    search: ["Search", search.element, "manual/surveys#finding-seeds"],
+    impact: [
+      "Impact",
+      h("div", { class: "sections" }, impactForm.element, impact.element),
+      "manual/surveys#which-levels-an-edit-changes",
+    ],
+    tune: ["Tune", tuning.element, "manual/tuning#in-the-workbench"],
+    jobs: ["Jobs", jobs.element, "manual/surveys#rest"],
   },
   openView,
 );
@@ -98,7 +103,11 @@ const results = h("div", { class: "results" }, views.elements);
 const side = h("aside", { class: "side" }, h("div", { class: "panel sections" }, detail.element, examples.element));
 const runButton = h("button", { class: "primary", disabled: true }, "Run survey");
 const jobsLink = button("", () => openView("jobs"));
-const nothingYet = h("div", { class: "results" }, h("div", { class: "empty" }, invitation.element, jobsLink));
+const nothingYet = h(
+  "div",
+  { class: "results" },
+  h("div", { class: "empty" }, invitation.element, jobsLink, readMore("manual/surveys")),
+);
 
 /**
  * A job that has started is one step for Back, together with the edits of the settings that led to it.
@@ -261,11 +270,11 @@ const loadLibrary = lane(
     action(transitions.withDefaults, "replace")(library.recipes.find(({ is_first }) => is_first)?.id ?? null);
     render();
   },
-  (error) => toast(messageOf(error), { failed: true }),
+  (error) => toastError(error),
 );
 
 detail.element.classList.add("detail");
-fill(byId("page-bar"), views.bar);
+fill(byId("page-bar"), views.barWithHelp);
 fill(
   byId("app"),
   form(

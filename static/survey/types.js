@@ -113,7 +113,7 @@
  * @property {"running" | "done" | "cancelled" | "failed"} state
  * @property {{done: number, total: number}} progress
  * @property {number} seconds
- * @property {{detail: string} | null} error
+ * @property {{code: string, detail: string} | null} error
  * @property {boolean} [outdated] whether an upgrade may have changed its levels since
  * @property {any} so_far
  * @property {any} result

@@ -5,6 +5,7 @@ import { Viewport } from "../canvas/viewport.js";
 import { cellsOf } from "../lib/moves.js";
 import { isAt, placeOf } from "../lib/places.js";
 import { button, emptyState, fill, h, isTyping } from "../lib/ui/dom.js";
+import { readMore } from "../lib/ui/help.js";
 import { drawBranchMarks } from "../preview/map/branch-marks.js";
 import { isWithin } from "../preview/map/region.js";
 import { keysIn, stayAt } from "../preview/state/journey.js";
@@ -174,7 +175,11 @@ export class WalkView {
     this.#pulses.clear();
     const hasDiagonals = this.pad.classList.toggle("eight-way", level?.moves === 8);
     fill(this.#keys, `Arrows or WASD walk${hasDiagonals ? ", and YUBN diagonally" : ""} · . searches · E uses`);
-    fill(this.#notice, !level && emptyState("No level to walk", h("p", {}, "The Map tab says why.")));
+    fill(
+      this.#notice,
+      !level &&
+        emptyState("No level to walk", h("p", {}, "The Map tab says why."), readMore("manual/workbench#walk-mode")),
+    );
     if (level) this.viewport.setSubject([0, 0, level.width, level.height]);
     this.viewport.zoom = zoom;
     this.viewport.canvas.dataset.digest = level?.digest ?? "";

@@ -17,6 +17,8 @@ from tests.support.rules import broken_rules, replay
 from tests.support.server import serving
 from undercroft.analysis.measures.routes import dash_through
 from undercroft.analysis.overview import recipe_summaries
+from undercroft.formats.schemas import json_schema
+from undercroft.library.kind import kinds
 
 THEMED = {
     **recipe(steps=["dress"]),
@@ -260,3 +262,8 @@ def test_a_plug_in_can_be_dug_through_by_its_own_hardness(tmp_path):
 def test_diggable_is_no_way_for_another_and_a_layer_must_be_whole(tmp_path, dug, rows, words):
     with pytest.raises(undercroft.ContentError, match=words):
         mine_of(tmp_path, dug, rows)
+
+
+def test_the_forms_of_a_plug_in_link_to_the_manual_of_plug_ins(sampler):
+    nouns = [kind.noun for kind in kinds().values() if kind.plugin]
+    assert nouns and {json_schema(noun)["x-help"] for noun in nouns} == {"manual/plugins"}

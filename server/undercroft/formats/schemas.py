@@ -5,6 +5,7 @@ from typing import Any
 
 from undercroft.core.extensions.blame import blaming
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
+from undercroft.engine.finish.keys import shared_keys
 from undercroft.engine.generator import generators
 from undercroft.formats.level_schema import Level
 from undercroft.library.ids import MANIFEST
@@ -32,7 +33,7 @@ def json_schema(name: str, generator: str | None = None) -> Schema:
         schema = Level.model_json_schema()
     elif name in by_noun:
         with blaming(by_noun[name]):
-            schema = by_noun[name].model.model_json_schema()
+            schema = by_noun[name].model.model_json_schema() | {"x-help": by_noun[name].help}
     elif name in generators():
         schema = _of_recipes(name)
     elif name == "release":
@@ -46,7 +47,9 @@ def _of_recipes(name: str) -> Schema:
     generator = generators()[name]
     with blaming(generator):
         schema: Schema = generator.recipe_model.model_json_schema()
-    return schema
+    for key in shared_keys():
+        schema["properties"][key.name]["x-help"] = key.help
+    return schema | {"x-help": generator.help}
 
 
 def _any_recipe() -> Schema:
@@ -65,4 +68,5 @@ def _any_recipe() -> Schema:
         "properties": properties | {"generator": {"enum": list(generators()), "title": "Generator", "type": "string"}},
         "required": ["format", "generator"],
         "type": "object",
+        "x-help": kinds()["recipes"].help,
     }

@@ -28,6 +28,7 @@ def _warnings(source: Source, manifest: LibraryFile, shelf: Shelf) -> Iterator[P
 
 MANIFEST_KIND = Kind(
     name=MANIFEST,
+    help="manual/library-format#tiles-and-things",
     model=LibraryFile,
     noun=MANIFEST,
     about="The tiles and things of a library, and the legend that every prefab can use.",

@@ -57,7 +57,7 @@ class Guards:
         headers, route = Headers(scope=scope), self._route(scope)
         role = scope["role"] = self._access.role_of(headers)
         received, most = 0, _body_limit(route)
-        refusal = self._foreign(scope, headers) or _forbidden(scope, role, route) or _announced_excess(headers, most)
+        refusal = self._foreign(scope, headers) or _forbidden(scope, role, route) or _announced_excess(scope, most)
         self._take_public_address(scope)
 
         async def bounded_receive() -> Message:
@@ -97,16 +97,18 @@ class Guards:
         if not self._access.needs_token:
             if not is_loopback(_hostname(host)):
                 detail = f"Without UNDERCROFT_TOKEN this server answers only as localhost, not {quoted(host)}."
-                return problem_response(403, "foreign-host", detail)
+                return problem_response(scope, 403, "foreign-host", detail)
             if not is_loopback(headers.get("x-forwarded-for", "localhost").rpartition(",")[2].strip()):
                 detail = "Without UNDERCROFT_TOKEN this server takes no request that a proxy brings from elsewhere."
-                return problem_response(403, "foreign-host", detail)
+                return problem_response(scope, 403, "foreign-host", detail)
         if scope["method"] not in ("GET", "HEAD", "OPTIONS"):
             origin = headers.get("origin", "").lower()
             ours = not origin or origin == self._settings.origin or origin.partition("://")[2] == host.lower()
             if not ours or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
                 detail = "Another site may not send requests that change things."
-                return problem_response(403, "cross-origin", f"{detail} Behind a proxy, set UNDERCROFT_PUBLIC_URL.")
+                return problem_response(
+                    scope, 403, "cross-origin", f"{detail} Behind a proxy, set UNDERCROFT_PUBLIC_URL."
+                )
         return None
 
 
@@ -114,16 +116,16 @@ def _forbidden(scope: Scope, role: Role, route: str) -> Response | None:
     if may_ask(role, scope["method"], route):
         return None
     if role == "generator":
-        return problem_response(403, "generate-only", "This token may only generate levels.")
+        return problem_response(scope, 403, "generate-only", "This token may only generate levels.")
     if scope["method"] == "GET" and not route.startswith(("/api/", "/openapi")):
         wanted = f"{quote(route.lstrip('/'))}?{scope['query_string'].decode('latin-1')}".removesuffix("?")
         return RedirectResponse(f"{scope['root_path']}/sign-in?{urlencode({'next': wanted})}", 303)
     detail = "Sign in, or send a valid token as `Authorization: Bearer TOKEN`."
-    return problem_response(401, "unauthorized", detail, headers={"WWW-Authenticate": "Bearer"})
+    return problem_response(scope, 401, "unauthorized", detail, headers={"WWW-Authenticate": "Bearer"})
 
 
-def _announced_excess(headers: Headers, most: int) -> Response | None:
-    length = headers.get("content-length", "")
+def _announced_excess(scope: Scope, most: int) -> Response | None:
+    length = Headers(scope=scope).get("content-length", "")
     if length.isdecimal() and int(length[:20]) > most:
-        return problem_response(413, "too-large", _too_large(most))
+        return problem_response(scope, 413, "too-large", _too_large(most))
     return None

@@ -40,6 +40,7 @@ def _kind(kind: Kind[Any]) -> dict[str, Any]:
         "title": kind.name.replace("_", " ").replace("-", " ").capitalize(),
         "noun": kind.noun,
         "about": kind.about,
+        "help": kind.help,
         "is_drawn": kind.is_drawn,
         "inks": {glyph: ink._asdict() for glyph, ink in kind.inks.items()},
         "is_candidate": kind.is_candidate,

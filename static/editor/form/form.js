@@ -1,5 +1,6 @@
 import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
 import { button, fill, h, prose } from "../../lib/ui/dom.js";
+import { helpLink } from "../../lib/ui/help.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
@@ -7,7 +8,7 @@ import { Folds } from "./folds.js";
 import { valueInput } from "./inputs.js";
 import { firstStep, newEntry, newItem } from "./new-items.js";
 import { renamedOnly } from "./saved-names.js";
-import { namesOf, resolve, suggestions } from "./schema.js";
+import { helpOf, namesOf, resolve, suggestions } from "./schema.js";
 import { textInput } from "./text-input.js";
 import { inFormWords, itemName, labelOf } from "./words.js";
 
@@ -157,13 +158,15 @@ export class Form {
       const nests = property.type === "object" || property.items?.$ref || property.items?.oneOf;
       const input = this.#value(property, field, labelOf(key), required);
       renamedOnly(input, this.context.renamerAt?.(field));
+      const hasHelp = schema === this.context.schema && (nests || property["x-help"]);
+      const help = hasHelp && helpLink(helpOf(this.context.schema, key), labelOf(key));
       const element = h(
         "div",
         {
           class: `field ${nests ? "nest" : property.type} key-${key}`,
           title: isDescribed ? undefined : property.description,
         },
-        property.type !== "boolean" && h("span", { class: "label" }, labelOf(key)),
+        property.type !== "boolean" && h("span", { class: "label" }, labelOf(key), help),
         input,
         isDescribed && property.description && h("small", {}, prose(property.description)),
       );

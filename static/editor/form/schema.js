@@ -14,6 +14,16 @@ export function resolve(schema, root) {
 }
 
 /**
+ * Gives the place in the manual that explains one of a file's keys. That of the whole file stands in if it has none.
+ * @param {Schema} root
+ * @param {string} key
+ * @returns {Topic}
+ */
+export function helpOf(root, key) {
+  return root.properties[key]?.["x-help"] ?? root["x-help"];
+}
+
+/**
  * Gives the names that a value can be, if its schema says of what sort they are.
  * @param {Schema} schema
  * @param {Vocabulary} vocabulary

@@ -107,7 +107,7 @@ export function pickSprites(tileset, owner, value, takesSets, assign) {
     `Sprite of ${owner}`,
     [takesSets && select(modes, mode, change, { "aria-label": "Kind of sprite" }), hint, chosen, sheet(tileset, take)],
     [{ label: "Assign", run: finish }],
-    { wide: true },
+    { wide: true, help: "manual/import-export#the-games-own-art" },
   );
 }
 

@@ -1,6 +1,6 @@
-import { get, messageOf } from "../../lib/api.js";
+import { get } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
-import { toast } from "../../lib/ui/dialogs.js";
+import { toastError } from "../../lib/ui/dialogs.js";
 import { h } from "../../lib/ui/dom.js";
 import { GraphView } from "./graph-view.js";
 import { Inspector } from "./inspector/inspector.js";
@@ -35,7 +35,7 @@ export class GraphEditor {
     this.listRooms = lane(
       () => get("prefabs?folder=rooms&limit=5000"),
       ({ items }) => session.set({ rooms: items }),
-      (error) => toast(messageOf(error), { failed: true }),
+      (error) => toastError(error),
       this.element,
     );
     addEventListener("artchange", () => session.set({ rooms: [...session.rooms] }));

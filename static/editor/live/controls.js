@@ -1,7 +1,8 @@
 // Every kind of live preview has the same row of controls, and words its failures in the same way.
 
-import { ApiError, messageOf, post } from "../../lib/api.js";
-import { h, prose, select } from "../../lib/ui/dom.js";
+import { ApiError, post } from "../../lib/api.js";
+import { h, select } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { depthChosen, recipeChosen, rolledAgain } from "../state.js";
 
@@ -80,5 +81,5 @@ export const isOwnError = (error, ref) =>
  */
 export function complaintOf(error, ref) {
   const isOwn = isOwnError(error, ref);
-  return h("span", {}, isOwn ? "The preview goes on as soon as the errors below are mended." : prose(messageOf(error)));
+  return h("span", {}, isOwn ? "The preview goes on as soon as the errors below are mended." : explained(error));
 }

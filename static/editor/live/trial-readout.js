@@ -1,5 +1,6 @@
-import { messageOf, post } from "../../lib/api.js";
-import { fill, h, prose } from "../../lib/ui/dom.js";
+import { post } from "../../lib/api.js";
+import { fill, h } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 import { isOwnError } from "./controls.js";
 
 /** Says how often the draft of a machine or a quest can be built, and what most often stops it. */
@@ -27,7 +28,7 @@ export class TrialReadout {
         failures[0] && ` Commonest failure, in ${failures[0].count}: ${failures[0].reason}.`,
       );
     } catch (error) {
-      if (!signal.aborted) fill(element, !isOwnError(error, ref) && h("small", {}, prose(messageOf(error))));
+      if (!signal.aborted) fill(element, !isOwnError(error, ref) && h("small", {}, explained(error)));
     }
   }
 }

@@ -136,7 +136,7 @@ export class Disk {
         { label: "Use the one on disk", run: takeTheirs },
         { label: "Save mine over it", run: keepMine },
       ],
-      { wide: true },
+      { wide: true, help: "manual/workbench#saving" },
     );
   }
 
@@ -178,7 +178,9 @@ export class Disk {
   #offerToBringBack() {
     if (isDialogOpen()) return;
     const words = h("p", {}, `Saving would bring ${this.draft.ref} back into the library.`);
-    dialog("This file has been deleted", words, [{ label: "Bring it back", run: () => this.bringBack() }]);
+    dialog("This file has been deleted", words, [{ label: "Bring it back", run: () => this.bringBack() }], {
+      help: "manual/workbench#history",
+    });
   }
 
   async #look() {

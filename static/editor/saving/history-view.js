@@ -1,7 +1,8 @@
-import { filePath, get, getPages, messageOf } from "../../lib/api.js";
+import { filePath, get, getPages } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { attempt, toast } from "../../lib/ui/dialogs.js";
 import { button, emptyState, fill, h } from "../../lib/ui/dom.js";
+import { explained, readMore } from "../../lib/ui/help.js";
 import { restoreRevision } from "../../library/restoring.js";
 import { difference } from "./difference.js";
 import { readFile } from "./disk.js";
@@ -29,7 +30,7 @@ export class HistoryView {
   constructor(disk) {
     this.disk = disk;
     const fail = (/** @type {unknown} */ error) =>
-      fill(this.#detail, emptyState("No history", h("p", {}, messageOf(error))));
+      fill(this.#detail, emptyState("No history", h("p", {}, explained(error)), readMore("manual/workbench#history")));
     this.refresh = lane(
       () => getPages(`${filePath(disk.draft.ref)}/history`, this.#pages),
       (page) => this.#showList(page),
@@ -71,7 +72,7 @@ export class HistoryView {
   async #compared() {
     const revision = this.#chosen;
     const { draft } = this.disk;
-    if (!revision) return [emptyState("No versions yet")];
+    if (!revision) return [emptyState("No versions yet", readMore("manual/workbench#history"))];
     const text = async (/** @type {number | null} */ id) => (id === null ? null : (await get(`revisions/${id}`)).text);
     const [before, after] = await Promise.all([text(revision.parent), text(revision.id)]);
     const present = (this.disk.rival ?? draft.saved).etag;

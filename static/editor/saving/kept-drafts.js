@@ -97,6 +97,9 @@ export class KeptDrafts {
       );
       return section;
     });
-    const element = dialog("Kept drafts", await Promise.all(sections), [], { wide: true });
+    const element = dialog("Kept drafts", await Promise.all(sections), [], {
+      wide: true,
+      help: "manual/workbench#drafts",
+    });
   }
 }

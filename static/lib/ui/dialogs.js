@@ -1,6 +1,7 @@
 import { messageOf } from "../api.js";
 import { stepWithArrows } from "./arrows.js";
-import { button, fill, form, h, prose } from "./dom.js";
+import { button, fill, form, h } from "./dom.js";
+import { explained, helpLink } from "./help.js";
 
 /** @import { Child } from "./dom.js" */
 /** @typedef {{label: string, run: () => unknown, kind?: "primary" | "danger"}} Action */
@@ -17,10 +18,10 @@ export const isMenuOpen = () => document.querySelector(".menu:popover-open") !==
  * @param {string} title
  * @param {Child | Child[]} content
  * @param {Action[]} actions
- * @param {{wide?: boolean, dismiss?: string, status?: Child[]}} [options] `status` stays in view, above the buttons
+ * @param {{help: Topic, wide?: boolean, dismiss?: string, status?: Child[]}} options `status` stays in view, above the buttons
  */
-export function dialog(title, content, actions, options = {}) {
-  const { wide = false, dismiss = actions.length ? "Cancel" : "Close", status = [] } = options;
+export function dialog(title, content, actions, options) {
+  const { help, wide = false, dismiss = actions.length ? "Cancel" : "Close", status = [] } = options;
   const complaint = h("p", { class: "complaint", role: "alert" });
   let busy = false;
   /** @param {boolean} isBusy */
@@ -38,7 +39,7 @@ export function dialog(title, content, actions, options = {}) {
       await action?.run();
       element.close();
     } catch (error) {
-      fill(complaint, prose(messageOf(error)));
+      fill(complaint, explained(error));
     }
     setBusy(false);
   };
@@ -53,6 +54,8 @@ export function dialog(title, content, actions, options = {}) {
     "dialog",
     { class: wide && "wide", "aria-label": title, onclose: () => element.remove() },
     form(submit, {}, h("h2", {}, title), content, h("footer", {}, status, complaint, cancel, buttons)),
+    // It comes last, so that the focus starts in the form.
+    helpLink(help, title),
   );
   document.body.append(element);
   element.showModal();
@@ -61,9 +64,9 @@ export function dialog(title, content, actions, options = {}) {
 
 /**
  * @param {string} message
- * @param {{action?: Action, failed?: boolean}} [options]
+ * @param {{action?: Action, failed?: boolean, error?: unknown}} [options] the toast links to what the `error` means
  */
-export function toast(message, { action, failed = false } = {}) {
+export function toast(message, { action, failed = false, error } = {}) {
   document.querySelector(".toast")?.remove();
   const act = () => {
     element.remove();
@@ -72,12 +75,15 @@ export function toast(message, { action, failed = false } = {}) {
   const element = h(
     "div",
     { class: failed ? "toast failed" : "toast", role: failed ? "alert" : "status" },
-    h("span", {}, prose(message)),
+    h("span", {}, explained(error, message)),
     action && button(action.label, act),
   );
   document.body.append(element);
   setTimeout(() => element.remove(), failed || action ? 2 * TOAST_MS : TOAST_MS);
 }
+
+/** @param {unknown} error */
+export const toastError = (error) => toast(messageOf(error), { failed: true, error });
 
 /**
  * Runs something that the user asked for, and says why if it fails.
@@ -87,7 +93,7 @@ export async function attempt(work) {
   try {
     await work();
   } catch (error) {
-    toast(messageOf(error), { failed: true });
+    toastError(error);
   }
 }
 
@@ -118,5 +124,5 @@ export function menu(event, actions) {
 /** @param {string[][]} shortcuts pairs of keys and what they do */
 export function shortcutSheet(shortcuts) {
   const rows = shortcuts.map(([keys, what]) => h("div", {}, h("span", {}, what), h("kbd", {}, keys)));
-  dialog("Shortcuts", h("div", { class: "shortcuts" }, rows), [], { wide: true });
+  dialog("Shortcuts", h("div", { class: "shortcuts" }, rows), [], { wide: true, help: "manual/workbench#pages" });
 }

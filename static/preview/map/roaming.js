@@ -97,7 +97,7 @@ export class Roaming {
       this.#arrive(set, level, from, wanted);
     } catch (error) {
       this.#failure = { attempt, isPassing: isPassing(error) };
-      if (!earlier) toast(`The region cannot move here. ${messageOf(error)}`, { failed: true });
+      if (!earlier) toast(`The region cannot move here. ${messageOf(error)}`, { failed: true, error });
       // Drawing the page asks again, if the camera or the walker is still out there.
       clearTimeout(this.#timer);
       if (isPassing(error)) this.#timer = setTimeout(this.page.render, RETRY_MS);

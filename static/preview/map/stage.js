@@ -1,10 +1,10 @@
 import { addGestures, cameraKey } from "../../canvas/gestures.js";
 import { drawLevel, drawStart } from "../../canvas/level.js";
 import { Viewport } from "../../canvas/viewport.js";
-import { messageOf } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { covers } from "../../lib/moves.js";
 import { checkbox, fill, h } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { ClockPanel } from "../panels/clock-panel.js";
 import { StepsPanel } from "../panels/steps-panel.js";
@@ -88,7 +88,7 @@ export class Stage {
         this.clock.show(measured.figures);
         this.viewport.redraw();
       },
-      (error) => fill(this.clock.element, h("p", { class: "complaint" }, messageOf(error))),
+      (error) => fill(this.clock.element, h("p", { class: "complaint" }, explained(error))),
       this.clock.element,
     );
     this.changed = changed;

@@ -1,6 +1,7 @@
-import { editorUrl, messageOf, post } from "../../lib/api.js";
+import { editorUrl, post } from "../../lib/api.js";
 import { Question } from "../../lib/question.js";
 import { button, fill, h, prose } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 
 /** @typedef {{text: string, step?: number, ref?: string, cell?: number[], node?: string, edge?: number}} Reason */
 
@@ -38,7 +39,7 @@ export class WhyPanel {
       async (request) => request && post("explain", request),
       ({ value, error }) => {
         if (value) fill(this.#answer, h("h2", {}, value.title), h("ul", {}, value.reasons.map(item)));
-        else fill(this.#answer, h("p", { class: error ? "complaint" : "hint" }, error ? messageOf(error) : hint));
+        else fill(this.#answer, h("p", { class: error ? "complaint" : "hint" }, error ? explained(error) : hint));
       },
       this.element,
     );

@@ -74,8 +74,9 @@ function open(shared) {
     },
   });
   const differences = new DifferenceList(viewer.stage.viewport);
-  const versions = new Tabs({ shared: ["As shared", h("i")], today: ["Today", h("i")] }, (version) =>
-    store.look({ version, step: viewer.wholeStep }),
+  const versions = new Tabs(
+    { shared: ["As shared", h("i"), "manual/workbench#shares"], today: ["Today", h("i"), "manual/workbench#shares"] },
+    (version) => store.look({ version, step: viewer.wholeStep }),
   );
   const depthPicker = select(
     levels.map((each) => [writePlace(each), placeTitle(each)]),
@@ -146,7 +147,7 @@ function open(shared) {
   fill(app, viewer.views.elements, viewer.side);
   fill(
     byId("page-bar"),
-    viewer.views.bar,
+    viewer.views.barWithHelp,
     ofRun && depthPicker,
     h("span", { class: "spacer" }),
     h("small", {}, `Shared ${new Date(created).toLocaleDateString()}`),

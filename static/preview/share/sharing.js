@@ -62,7 +62,7 @@ async function offerLink(body, query, what) {
       { label: "Revoke", run: revoke, kind: "danger" },
       { label: "Open", run: () => open(url, "_blank") },
     ],
-    { dismiss: "Done" },
+    { dismiss: "Done", help: "manual/workbench#shares" },
   );
   input.select();
 }

@@ -1,6 +1,7 @@
 import { editorUrl, get, messageOf, post } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { button, fill, h, hint, prose, select } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 import { curveChart } from "../curve-chart.js";
 import { isComparable } from "../derived.js";
 import { titleOf } from "../job-list.js";
@@ -89,7 +90,7 @@ export class CompareView {
     this.refresh = lane(
       async () => (this.#compared ? get(`surveys/compare?${this.#compared}`) : null),
       (comparison) => (comparison ? this.#list(comparison) : this.#invite()),
-      (error) => fill(this.#results, h("p", { class: "complaint", role: "alert" }, prose(messageOf(error)))),
+      (error) => fill(this.#results, h("p", { class: "complaint", role: "alert" }, explained(error))),
       this.#results,
     );
     this.#invite();

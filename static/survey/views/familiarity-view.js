@@ -1,4 +1,5 @@
 import { emptyState, h, hint } from "../../lib/ui/dom.js";
+import { readMore } from "../../lib/ui/help.js";
 import { barChart } from "../charts.js";
 import { meter, table } from "../table.js";
 import { many, number, percent } from "../words.js";
@@ -22,7 +23,12 @@ const MEASURES = [
  * @param {import("../types.js").Offer} offer
  */
 export function familiarityView({ familiarity }, offer) {
-  if (!familiarity) return emptyState("Familiarity grows over a run", h("p", {}, "Survey more than one depth."));
+  if (!familiarity)
+    return emptyState(
+      "Familiarity grows over a run",
+      h("p", {}, "Survey more than one depth."),
+      readMore("manual/surveys#familiarity"),
+    );
   const bars = familiarity.first_repeat.map(({ depth, runs, examples }) => {
     const label = `${depth ? `First repeat at depth ${depth}` : "No repeat"}: ${many(runs, "run")}`;
     return { label, count: runs, tick: String(depth ?? "never"), pick: offer(label, examples) };

@@ -3,6 +3,7 @@
 import { editorUrl } from "../../lib/api.js";
 import { installed } from "../../lib/installed.js";
 import { button, h, hint, prose } from "../../lib/ui/dom.js";
+import { problemLink } from "../../lib/ui/help.js";
 import { barChart } from "../charts.js";
 import { binQuery } from "../derived.js";
 import { fileLink, table, tableWithRest } from "../table.js";
@@ -60,8 +61,9 @@ function trend({ by_depth }) {
  * @param {Offer} offer
  */
 function findings(survey, select, offer) {
-  /** @type {(text: string, open: () => void) => HTMLElement} */
-  const finding = (text, open) => h("li", {}, h("span", {}, prose(text)), button("Show", open, { class: "link" }));
+  /** @type {(text: string, open: () => void, help?: HTMLElement | false) => HTMLElement} */
+  const finding = (text, open, help) =>
+    h("li", {}, h("span", {}, prose(text), help), button("Show", open, { class: "link" }));
   /** @type {(name: string, place: number) => () => void} */
   const showBar = (name, place) => () => {
     const bar = figureOf(survey, name)?.histogram.at(place);
@@ -78,7 +80,7 @@ function findings(survey, select, offer) {
       ),
     ),
     ...survey.failures.map(({ code, first, levels, examples }) =>
-      finding(`${many(levels, "level")} failed. ${first}`, offer(`Failed with ${code}`, examples)),
+      finding(`${many(levels, "level")} failed. ${first}`, offer(`Failed with ${code}`, examples), problemLink(code)),
     ),
     ...Object.entries(survey.kinds)
       .filter(([kind, spread]) => hasGaps(`kind.${kind}`, spread))

@@ -41,6 +41,8 @@ class Extension:
     name: str
     rank: int = 1000
     """Its place in lists, which show the lowest rank first."""
+    help: str = "manual/plugins"
+    """The place in the manual that explains it, to which its form links."""
     plugin: Origin | None = None
     """The plug-in that it comes from, or None if it is built in."""
 

@@ -252,6 +252,7 @@ class _Balancer:
 
 BUDGETS: SharedKey[list[Budget]] = SharedKey(
     name="budgets",
+    help="manual/population#budgets",
     rank=90,
     model=(list[Budget], Field(default=[], max_length=32, description="Bands for the sums of things' props.")),
     references={"tiles": [("budgets", ANY, "on")], "tables": [("budgets", ANY, "table")]},

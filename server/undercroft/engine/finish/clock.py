@@ -45,6 +45,7 @@ def _set_clock(build: Build[Params]) -> tuple[LazyStep, ...]:
 
 CLOCK: SharedKey[ClockParams | None] = SharedKey(
     name="clock",
+    help="manual/playtest#the-alert-clock",
     rank=30,
     model=(ClockParams | None, Field(default=None, description="How fast alert rises.")),
     is_section=True,

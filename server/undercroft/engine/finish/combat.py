@@ -77,6 +77,7 @@ def _unknown_combat(source: Source, name: str | None, *_: object) -> Iterator[Pr
 
 COMBAT: SharedKey[str | None] = SharedKey(
     name="combat",
+    help="manual/plugins#combat",
     rank=55,
     model=(Name | None, Field(default=None, description="A plug-in's rules for the fights of playtests.")),
     errors=_unknown_combat,

@@ -45,6 +45,7 @@ def apply_events(build: Build[Params]) -> Iterator[LazyStep]:
 _ABOUT = "The percent of runs with no event, one, two and so on."
 EVENTS_PER_RUN: SharedKey[list[float]] = SharedKey(
     name="events_per_run",
+    help="manual/population#events",
     rank=10,
     model=(list[Percent], Field(default=[], max_length=16, description=_ABOUT)),
     when_alone=[],

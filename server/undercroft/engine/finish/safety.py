@@ -22,6 +22,7 @@ _DANGEROUS_KINDS = ("hostile", "trap")
 _ABOUT = "No change, budget, event or machine puts a danger nearer to the start."
 SAFE_DISTANCE: SharedKey[int] = SharedKey(
     name="safe_distance",
+    help="manual/population#a-safe-start",
     rank=60,
     model=(int, Field(default=5, ge=0, le=1000, description=_ABOUT)),
     sliders=lambda distance: [Slider("safe_distance", "Safe distance", distance, max(20, 3 * distance), scope="run")],

@@ -163,6 +163,7 @@ def lock_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
 
 STAIRS: SharedKey[StairsParams] = SharedKey(
     name="stairs",
+    help="manual/runs#stairs",
     rank=70,
     model=(StairsParams, StairsParams()),
     references={"things": [("stairs", "locked_by")]},

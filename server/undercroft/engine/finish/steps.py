@@ -68,6 +68,7 @@ def _stray_settings(source: Source, settings: Mapping[str, object], params: Para
 
 STEPS: SharedKey[list[str]] = SharedKey(
     name="steps",
+    help="manual/plugins#plugin",
     rank=40,
     model=(Names, Field(default=[], max_length=32, description="Steps from plug-ins, made in order after its own.")),
     errors=_unknown_steps,
@@ -75,6 +76,7 @@ STEPS: SharedKey[list[str]] = SharedKey(
 )
 SETTINGS: SharedKey[dict[str, dict[str, Any]]] = SharedKey(
     name="settings",
+    help="manual/plugins#plugin",
     rank=50,
     model=(dict[Name, Props], Field(default={}, description="The keys of those steps, by the name of each.")),
     errors=_stray_settings,

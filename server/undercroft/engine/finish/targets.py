@@ -46,6 +46,7 @@ def _errors(source: Source, targets: Sequence[Target], *_: object) -> Iterator[P
 
 TARGETS: SharedKey[list[Target]] = SharedKey(
     name="targets",
+    help="manual/tuning#targets",
     rank=120,
     model=(list[Target], Field(default=[], max_length=MAX_TARGETS, description="Curves for playtests to meet.")),
     references={"personas": [("targets", ANY, "persona")]},

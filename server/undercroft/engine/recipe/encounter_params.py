@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeGuard
+from typing import Annotated, Any, NamedTuple, TypeGuard
 
 from pydantic import Field
 
@@ -17,7 +17,17 @@ from undercroft.engine.recipe.requirement import Requirement, order_errors
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.kinds.machines.schema import MachineFile
-from undercroft.library.models.fields import OPEN_END, ByDepth, Name, Progress, SlidingPercent, Weight, slide, within
+from undercroft.library.models.fields import (
+    OPEN_END,
+    ByDepth,
+    Help,
+    Name,
+    Progress,
+    SlidingPercent,
+    Weight,
+    slide,
+    within,
+)
 from undercroft.library.models.places import KeyPath
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -45,8 +55,12 @@ class Rolled(NamedTuple):
 
 class EncounterParams(Params):
     usage: SlidingPercent = Field(default=(50, 50), description="The percent of placeholder rooms to fill.")
-    mix: dict[Name, Weight] | None = Field(default=None, description="The weight of each category; equal if left out.")
-    require: list[Requirement] = Field(default=[], max_length=MAX_REQUIREMENTS)
+    mix: Annotated[dict[Name, Weight] | None, Help("manual/library-format#recipes")] = Field(
+        default=None, description="The weight of each category; equal if left out."
+    )
+    require: Annotated[list[Requirement], Help("manual/runs#requirements")] = Field(
+        default=[], max_length=MAX_REQUIREMENTS
+    )
 
     def rooms_to_fill(self, rooms: int, progress: Progress) -> int:
         """How many of the rooms `usage` asks to fill at that depth, rounded half up in exact arithmetic."""

@@ -114,6 +114,7 @@ def _sliders(branches: Sequence[Branch]) -> Iterator[Slider]:
 
 BRANCHES: SharedKey[list[Branch]] = SharedKey(
     name="branches",
+    help="manual/runs#branches",
     rank=110,
     model=(list[Branch], Field(default=[], max_length=MAX_BRANCHES, description="Levels beside the main line.")),
     references={

@@ -73,6 +73,7 @@ def _errors(source: Source, handoffs: Sequence[Handoff], params: Params, library
 
 HANDOFF: SharedKey[list[Handoff]] = SharedKey(
     name="handoff",
+    help="manual/runs#handing-depths-to-other-recipes",
     rank=100,
     model=(list[Handoff], Field(default=[], max_length=64, description="Depths that other recipes or floors make.")),
     references={"recipes": [("handoff", ANY, "recipe")], "floors": [("handoff", ANY, "floor")]},

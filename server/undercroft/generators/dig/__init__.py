@@ -43,6 +43,7 @@ _DRAWN = "A drawn pattern is painted with ranks, where 1 is a planet's commonest
 OFFER = Offer(
     Generator(
         name="dig",
+        help="manual/dig-sites",
         rank=50,
         engine=2,
         params=DigParams,

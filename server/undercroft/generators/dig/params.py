@@ -9,7 +9,7 @@ from undercroft.core.problems import Problem, did_you_mean
 from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.params import Slider
 from undercroft.library.kinds.tables import Shape
-from undercroft.library.models.fields import Model, Name, Names, Percent, Progress, SlidingPercent
+from undercroft.library.models.fields import Help, Model, Name, Names, Percent, Progress, SlidingPercent
 from undercroft.library.names import unknown_table
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -62,7 +62,7 @@ class DigParams(EncounterParams):
     chaos: Percent = Field(default=35, description="0 is level beds and true lines, and 100 small and twisted clumps.")
     cover: Percent = Field(default=70, description="How closely patterns follow each other; 0 is none.")
     hardening: float = Field(default=2, ge=0, le=100, description="The hardness that a depth adds, at density 1.")
-    pips: Pips = Pips()
+    pips: Annotated[Pips, Help("manual/dig-sites#pips")] = Pips()
     usage: SlidingPercent = Field(default=(40, 40), description=f"The chance of each of a depth's {PLACES} finds.")
 
     @field_validator("density")

@@ -38,6 +38,7 @@ def _steps(build: Build[DrawnParams]) -> Iterator[LazyStep]:
 OFFER = Offer(
     Generator(
         name="drawn",
+        help="manual/floors#keys",
         rank=40,
         engine=2,
         params=DrawnParams,

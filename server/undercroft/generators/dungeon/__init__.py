@@ -68,6 +68,7 @@ def _steps(build: Build[DungeonParams]) -> Iterator[LazyStep]:
 OFFER = Offer(
     Generator(
         name="dungeon",
+        help="manual/dungeons",
         rank=20,
         engine=3,
         params=DungeonParams,

@@ -1,14 +1,14 @@
 """The keys of a dungeon recipe. The defaults start from Brogue's figures."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from undercroft.engine.placing.shapes import Lengths
 from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.params import Slider
-from undercroft.library.models.fields import MAX_SIDE, Model, Percent, Progress, SlidingPercent, Weight, slide
+from undercroft.library.models.fields import MAX_SIDE, Help, Model, Percent, Progress, SlidingPercent, Weight, slide
 
 LAKES = {"water": "shallows", "lava": "obsidian", "chasm": "chasm_edge"}
 """The role of each kind of lake, and that of its shore."""
@@ -70,9 +70,9 @@ class DungeonParams(EncounterParams):
     width: int = Field(default=79, ge=12, le=MAX_SIDE)
     height: int = Field(default=29, ge=12, le=MAX_SIDE)
     machines: SlidingPercent = Field(default=(3, 4), description="How many to build, beside those that hold keys.")
-    accretion: Accretion = Accretion()
-    loops: Loops = Loops()
-    lakes: Lakes = Lakes()
+    accretion: Annotated[Accretion, Help("manual/dungeons#steps")] = Accretion()
+    loops: Annotated[Loops, Help("manual/dungeons#steps")] = Loops()
+    lakes: Annotated[Lakes, Help("manual/dungeons#steps")] = Lakes()
 
     def zero_quota(self, folder: str, progress: Progress) -> str | None:
         shapes = [name for name, weight in self.accretion.shapes if slide(weight, progress)]

@@ -53,6 +53,7 @@ _GROWN = {"grow": {"path": [5, 7], "branches": [2, 4], "loops": [1, 2]}}
 OFFER = Offer(
     Generator(
         name="flow",
+        help="manual/flows#the-recipe",
         rank=45,
         engine=1,
         params=FlowParams,

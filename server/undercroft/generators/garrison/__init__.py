@@ -59,6 +59,7 @@ def _choose_start(build: Build[GarrisonParams], laid: Sequence[PlacedQuadrant]) 
 OFFER = Offer(
     Generator(
         name="garrison",
+        help="manual/garrisons",
         rank=10,
         engine=2,
         params=GarrisonParams,

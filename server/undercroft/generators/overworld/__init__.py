@@ -156,6 +156,7 @@ _SITE = "A site is a town, a camp or a landmark in an overworld. What is not dra
 OFFER = Offer(
     Generator(
         name="overworld",
+        help="manual/overworld",
         rank=30,
         engine=3,
         params=OverworldParams,

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 
 from undercroft.engine.recipe.encounter_params import EncounterParams
 from undercroft.engine.recipe.params import Slider
-from undercroft.library.models.fields import MAX_DEPTHS, Model, Percent, Progress, SlidingPercent, slide
+from undercroft.library.models.fields import MAX_DEPTHS, Help, Model, Percent, Progress, SlidingPercent, slide
 
 CHUNK = 64
 PLACES_PER_CHUNK = 8
@@ -67,8 +67,8 @@ class OverworldParams(EncounterParams):
         default=(45, 45), description=f"The chance of each of a chunk's {PLACES_PER_CHUNK} sites."
     )
     quests: SlidingPercent = Field(default=(35, 35), description="The percent of chunks with a quest.")
-    terrain: Terrain = Terrain()
-    roads: Roads = Roads()
+    terrain: Annotated[Terrain, Help("manual/overworld#the-steps-of-a-chunk")] = Terrain()
+    roads: Annotated[Roads, Help("manual/overworld#the-steps-of-a-chunk")] = Roads()
 
     @field_validator("span")
     @classmethod

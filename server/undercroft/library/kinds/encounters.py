@@ -114,6 +114,7 @@ def _blank(shelf: Shelf) -> Data:
 OFFER = Offer(
     Kind(
         name="encounters",
+        help="manual/library-format#encounters",
         rank=20,
         model=EncounterFile,
         noun="encounter",

@@ -1,6 +1,7 @@
 """Events: changes to a finished level, which a few levels of a run get."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from pydantic import Field
 
@@ -8,7 +9,7 @@ from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem, counted
 from undercroft.library.changes import IN_CHANGES, Changes, change_errors, change_warnings, contents_of_changes
 from undercroft.library.kind import Kind, Shelf
-from undercroft.library.models.fields import Name, Weight
+from undercroft.library.models.fields import Help, Name, Weight
 from undercroft.library.models.schema import CandidateFile
 from undercroft.library.source import Source
 
@@ -19,7 +20,9 @@ class EventFile(CandidateFile):
     LEADING = ("name", "notes", "changes", "mix", "weight", "depth")
 
     mix: dict[Name, Weight] = Field(default={}, description="Multiplies these categories' weights in the mix.")
-    changes: Changes = Field(default=[], description="Made in order, once the rest of the level is finished.")
+    changes: Annotated[Changes, Help("manual/population#changes")] = Field(
+        default=[], description="Made in order, once the rest of the level is finished."
+    )
 
 
 def _warnings(source: Source, event: EventFile, shelf: Shelf) -> Iterator[Problem]:
@@ -32,6 +35,7 @@ def _warnings(source: Source, event: EventFile, shelf: Shelf) -> Iterator[Proble
 OFFER = Offer(
     Kind(
         name="events",
+        help="manual/population#events",
         rank=70,
         model=EventFile,
         noun="event",

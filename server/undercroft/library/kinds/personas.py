@@ -64,6 +64,7 @@ def _details(persona: PersonaFile) -> Data:
 OFFER = Offer(
     Kind(
         name="personas",
+        help="manual/playtest#personas",
         rank=90,
         model=PersonaFile,
         noun="persona",

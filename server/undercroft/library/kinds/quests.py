@@ -66,6 +66,7 @@ def _blank(shelf: Shelf) -> Data:
 OFFER = Offer(
     Kind(
         name="quests",
+        help="manual/overworld#quests",
         rank=50,
         model=QuestFile,
         noun="quest",

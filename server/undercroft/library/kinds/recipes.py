@@ -8,6 +8,7 @@ from undercroft.library.models.schema import RecipeFile
 OFFER = Offer(
     Kind(
         name="recipes",
+        help="manual/library-format#recipes",
         rank=80,
         model=RecipeFile,
         noun="recipe",

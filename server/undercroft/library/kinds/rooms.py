@@ -127,6 +127,7 @@ def sill_of(door: Door) -> Point:
 OFFER = Offer(
     Kind(
         name="rooms",
+        help="manual/flows#rooms-and-doors",
         rank=30,
         model=RoomFile,
         noun="room",

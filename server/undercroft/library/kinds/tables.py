@@ -69,6 +69,7 @@ def _details(table: TableFile) -> Data:
 OFFER = Offer(
     Kind(
         name="tables",
+        help="manual/library-format#tables",
         rank=60,
         model=TableFile,
         noun="table",

@@ -48,6 +48,16 @@ class Model(BaseModel):
     """The common keys, which a form shows first. It folds the others until they have a value."""
 
 
+class Help:
+    """Annotates a key with the place in the manual that explains it, if that is not the place of its whole file."""
+
+    def __init__(self, topic: str) -> None:
+        self._topic = topic
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return handler(schema) | {"x-help": self._topic}
+
+
 class OneOf:
     """Annotates a name that must be among some that are known only once the plug-ins are loaded."""
 

@@ -18,6 +18,7 @@ from undercroft.library.models.fields import (
     DrawnGlyph,
     DrawnGlyphs,
     Glyph,
+    Help,
     LocalId,
     Model,
     Name,
@@ -192,10 +193,14 @@ class LibraryFile(File):
 
     first_recipe: Name | None = Field(default=None, description="The recipe that the preview opens on.")
     moves: Moves = Field(default=4, description="With 8, diagonal steps count, also between two walls.")
-    tileset: TilesetSpec | None = Field(default=None, description="The game's own art.")
+    tileset: Annotated[TilesetSpec | None, Help("manual/import-export#the-games-own-art")] = Field(
+        default=None, description="The game's own art."
+    )
     tiles: dict[Name, TileSpec] = Field(default={}, description="Every recipe needs earth, wall, floor and exit.")
     things: dict[Name, ThingSpec] = Field(default={}, description="What can stand on a tile. A thing never blocks.")
-    legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="Glyphs that every prefab can use.")
+    legend: Annotated[dict[DrawnGlyph, LegendEntry], Help("manual/library-format#legend-entries")] = Field(
+        default={}, description="Glyphs that every prefab can use."
+    )
 
     @cached_property
     def uniques(self) -> dict[str, int]:
@@ -283,9 +288,11 @@ class PrefabFile(CandidateFile):
     max_per_run: int = Field(default=0, ge=0, description="0 is no cap.")
     group: Name | None = Field(default=None, description="A map holds at most one prefab of a group.")
     grid: Text = Field(description="One glyph a cell. Spaces, short rows and missing last rows are earth.")
-    legend: dict[DrawnGlyph, LegendEntry] = Field(default={}, description="What this prefab's own glyphs stand for.")
-    vary: list[Annotated[VaryRule, Field(discriminator="op")]] = Field(
-        default=[], max_length=200, description="Rules that swap glyphs, in order, before the legend is read."
+    legend: Annotated[dict[DrawnGlyph, LegendEntry], Help("manual/library-format#legend-entries")] = Field(
+        default={}, description="What this prefab's own glyphs stand for."
+    )
+    vary: Annotated[list[Annotated[VaryRule, Field(discriminator="op")]], Help("manual/library-format#vary-rules")] = (
+        Field(default=[], max_length=200, description="Rules that swap glyphs, in order, before the legend is read.")
     )
 
 
@@ -321,7 +328,9 @@ class RecipeFile(File):
     generator: Name
     depths: int = Field(default=10, ge=1, le=MAX_DEPTHS, description="How many depths a run has.")
     tags: Names = Field(default=[], description="Use only prefabs with one of these tags.")
-    roles: dict[Name, Name] = Field(default={}, description="The tile for a role, if not the one of that id.")
+    roles: Annotated[dict[Name, Name], Help("manual/library-format#tiles-and-things")] = Field(
+        default={}, description="The tile for a role, if not the one of that id."
+    )
     key: Name | None = Field(default=None, description="What weighted handoffs to it are keyed by; the id if left out.")
 
     def admits(self, candidate: CandidateFile) -> bool:

@@ -35,7 +35,7 @@ def page(request: Request, name: str, status: int = 200, **context: Any) -> Resp
 
 
 def _error_page(request: Request, error: UndercroftError) -> Response:
-    return page(request, "error", status_of(error), message=str(error))
+    return page(request, "error", status_of(error), error=error)
 
 
 @router.get("/")

@@ -118,7 +118,7 @@ export class Palette {
       glyph === null ? "New legend entry" : `Legend entry '${glyph}'`,
       [h("label", {}, "Glyph", input), form.element],
       [...(glyph === null ? [] : [removal]), { label: glyph === null ? "Add" : "Change", run: () => write(true) }],
-      { wide: true },
+      { wide: true, help: "manual/library-format#legend-entries" },
     );
   }
 }

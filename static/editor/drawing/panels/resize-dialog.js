@@ -69,6 +69,8 @@ export function resizeDialog(board) {
     h("fieldset", {}, h("legend", {}, "Keep in place"), anchors),
   );
   warn();
-  dialog(isQuadrant ? "Resize the quadrant" : "Resize the canvas", [fields, loss], [{ label: "Resize", run }]);
+  dialog(isQuadrant ? "Resize the quadrant" : "Resize the canvas", [fields, loss], [{ label: "Resize", run }], {
+    help: "manual/workbench#renaming-and-deleting",
+  });
   sides[0].select();
 }

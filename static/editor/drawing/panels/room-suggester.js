@@ -1,6 +1,6 @@
-import { messageOf, post } from "../../../lib/api.js";
+import { post } from "../../../lib/api.js";
 import { lane } from "../../../lib/lane.js";
-import { toast } from "../../../lib/ui/dialogs.js";
+import { toastError } from "../../../lib/ui/dialogs.js";
 import { button, fill, h, hint } from "../../../lib/ui/dom.js";
 import { freeId } from "../sheet.js";
 
@@ -24,7 +24,7 @@ export class RoomSuggester {
       (error) => {
         this.#wanted = false;
         this.#show(null);
-        toast(messageOf(error), { failed: true });
+        toastError(error);
       },
       this.element,
     );

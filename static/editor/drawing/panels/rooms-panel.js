@@ -1,6 +1,6 @@
-import { messageOf, post } from "../../../lib/api.js";
+import { post } from "../../../lib/api.js";
 import { lane } from "../../../lib/lane.js";
-import { toast } from "../../../lib/ui/dialogs.js";
+import { toastError } from "../../../lib/ui/dialogs.js";
 import { button, counted, fill, h, hint } from "../../../lib/ui/dom.js";
 import { categoryColor } from "../../../preview/map/overlays.js";
 import { Form } from "../../form/form.js";
@@ -45,7 +45,7 @@ export class RoomsPanel {
       ({ room, items }) => room === board.room && board.set({ suggestions: items, suggested: null }),
       (error) => {
         board.set({ suggestions: null });
-        toast(messageOf(error), { failed: true });
+        toastError(error);
       },
     );
     board.draft.onChange(() => board.suggestions && this.suggest());

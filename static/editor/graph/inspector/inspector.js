@@ -2,6 +2,7 @@ import { stepWithArrows } from "../../../lib/ui/arrows.js";
 import { h } from "../../../lib/ui/dom.js";
 import { Tabs } from "../../../lib/ui/tabs.js";
 import { Form } from "../../form/form.js";
+import { helpOf } from "../../form/schema.js";
 import { sideChosen } from "../../state.js";
 import { blamedBy } from "../reading.js";
 import { GrowPanel } from "./grow-panel.js";
@@ -33,10 +34,10 @@ export class Inspector {
     this.forms = { picked: picked.form, zones: zones.form, grow: grow.form, file };
     this.tabs = new Tabs(
       {
-        picked: ["Picked", picked.element],
-        zones: ["Zones", zones.element],
-        grow: ["Grow", grow.element],
-        file: ["Properties", h("div", { class: "panel" }, file.element)],
+        picked: ["Picked", picked.element, "manual/flows#the-graph-editor"],
+        zones: ["Zones", zones.element, helpOf(context.schema, "zones")],
+        grow: ["Grow", grow.element, helpOf(context.schema, "grow")],
+        file: ["Properties", h("div", { class: "panel" }, file.element), context.schema["x-help"]],
       },
       (id) => this.showTab(id),
     );
@@ -44,7 +45,7 @@ export class Inspector {
     const onkeydown = (/** @type {KeyboardEvent} */ { key, target }) =>
       (key === "Escape" || (key === "Enter" && target === picked.id.input)) && leave();
     const props = { class: "graph-inspector rail", "aria-label": "Inspector", onkeydown };
-    this.element = h("aside", props, this.tabs.bar, this.tabs.elements);
+    this.element = h("aside", props, this.tabs.barWithHelp, this.tabs.elements);
     address.watch(["side", "zone"], () => this.#refresh());
     session.onChange(() => this.#refresh());
   }

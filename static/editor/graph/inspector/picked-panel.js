@@ -1,7 +1,9 @@
 import { isTable } from "../../../lib/json.js";
 import { whenChanged } from "../../../lib/question.js";
 import { button, checkbox, counted, fill, h, hint } from "../../../lib/ui/dom.js";
+import { helpLink } from "../../../lib/ui/help.js";
 import { Form } from "../../form/form.js";
+import { helpOf } from "../../form/schema.js";
 import { deletePicked } from "../actions.js";
 import * as commands from "../commands.js";
 import { edgesOf, nodesOf, startOf, zonesOf } from "../reading.js";
@@ -24,6 +26,7 @@ const WAYS = /** @type {const} */ ([
 /** Edits the picked node or edge. Of several nodes it edits the zone and the rooms. */
 export class PickedPanel {
   #title = h("h2", { class: "caps" });
+  #help = h("span", { class: "tab-help" });
   #fields = h("div", { class: "form" });
   #roomsTitle = h("h2", { class: "caps" }, "Rooms");
 
@@ -38,7 +41,8 @@ export class PickedPanel {
       (rooms) => this.#setNodes({ rooms }),
       (shape) => this.#setNodes({ shape }),
     );
-    const parts = [this.#title, this.idForm, this.#fields, this.form.element, this.#roomsTitle, this.picker.element];
+    const heading = h("div", { class: "row" }, this.#title, this.#help);
+    const parts = [heading, this.idForm, this.#fields, this.form.element, this.#roomsTitle, this.picker.element];
     this.element = h("div", { class: "panel" }, parts);
   }
 
@@ -74,6 +78,8 @@ export class PickedPanel {
   #drawFields = whenChanged((/** @type {unknown[]} */ ..._shown) => {
     const { picked, pickedNodes, pickedEdges } = this.session;
     const counts = [counted(pickedNodes.length, "node"), counted(pickedEdges.length, "edge")];
+    const section = pickedNodes.length ? "nodes" : "edges";
+    fill(this.#help, picked.length > 0 && helpLink(helpOf(this.session.context.schema, section), section));
     if (picked.length === 1) {
       fill(this.#title, pickedNodes.length ? "Node" : "Edge");
       fill(this.#fields, pickedNodes.length ? this.#nodeFields(pickedNodes[0]) : this.#edgeFields(pickedEdges[0]));

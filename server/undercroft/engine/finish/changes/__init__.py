@@ -65,6 +65,7 @@ def populate(build: Build[Params]) -> Iterator[LazyStep]:
 
 CHANGES: SharedKey[list[Change]] = SharedKey(
     name="changes",
+    help="manual/population#changes",
     rank=80,
     model=(
         Changes,

@@ -11,6 +11,7 @@ from undercroft.engine.run.plots.dealing import deal_plots
 
 PLOTS: SharedKey[int] = SharedKey(
     name="plots",
+    help="manual/plots",
     rank=20,
     model=(int, Field(default=0, ge=0, le=8, description="How many plots a run has.")),
     sliders=lambda count: [Slider("plots", "Plots", count, max(3, count), scope="run")] if count else [],

@@ -35,6 +35,7 @@ def _details(spec: FloorFile) -> Data:
 OFFER = Offer(
     Kind(
         name="floors",
+        help="manual/floors",
         rank=15,
         model=FloorFile,
         noun="floor",

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from undercroft.library.models.fields import MAX_SIDE, Model, Name, Names
+from undercroft.library.models.fields import MAX_SIDE, Help, Model, Name, Names
 from undercroft.library.models.schema import Contents, PrefabFile, RoomSpec, Trigger, Turned
 
 MAX_FLOOR_SIDE = 2 * MAX_SIDE
@@ -81,8 +81,10 @@ class FloorFile(PrefabFile):
     )
     width: Extent = Field(default=0, description="The least width of its level, if that is more than is drawn.")
     height: Extent = Field(default=0, description="The least height.")
-    rooms: list[RoomSpec] = Field(default=[], max_length=256)
+    rooms: Annotated[list[RoomSpec], Help("manual/garrisons#quadrants")] = Field(default=[], max_length=256)
     exit_order: Names = Field(default=[], description="The marks of the exits to list first; the rest go by rows.")
-    things: list[LooseThing] = Field(default=[], max_length=4096)
-    locks: list[FloorLock] = Field(default=[], max_length=256)
-    triggers: list[Trigger] = Field(default=[], max_length=256, description="Each end is a mark, with its things.")
+    things: Annotated[list[LooseThing], Help("manual/floors#keys")] = Field(default=[], max_length=4096)
+    locks: Annotated[list[FloorLock], Help("manual/floors#keys")] = Field(default=[], max_length=256)
+    triggers: Annotated[list[Trigger], Help("manual/floors#keys")] = Field(
+        default=[], max_length=256, description="Each end is a mark, with its things."
+    )

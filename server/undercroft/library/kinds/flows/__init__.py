@@ -39,6 +39,7 @@ def _blank() -> Data:
 OFFER = Offer(
     Kind(
         name="flows",
+        help="manual/flows",
         rank=35,
         model=FlowFile,
         noun="flow",

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from undercroft.core.space.geometry import Side
 from undercroft.library.changes import Changes
 from undercroft.library.models.amounts import Amount
-from undercroft.library.models.fields import Count, LocalId, Model, Name, Names, Percent, Text
+from undercroft.library.models.fields import Count, Help, LocalId, Model, Name, Names, Percent, Text
 from undercroft.library.models.schema import CandidateFile
 
 MAX_ROOMS = 256
@@ -114,10 +114,10 @@ class FlowFile(CandidateFile):
 
     LEADING = ("name", "notes", "nodes", "edges", "zones", "grow", "weight", "depth")
 
-    nodes: list[Node] = Field(default=[], max_length=MAX_ROOMS)
-    edges: list[Edge] = Field(default=[], max_length=MAX_EDGES)
-    zones: list[Zone] = Field(default=[], max_length=32)
-    grow: Grow | None = None
+    nodes: Annotated[list[Node], Help("manual/flows#nodes")] = Field(default=[], max_length=MAX_ROOMS)
+    edges: Annotated[list[Edge], Help("manual/flows#edges")] = Field(default=[], max_length=MAX_EDGES)
+    zones: Annotated[list[Zone], Help("manual/flows#zones")] = Field(default=[], max_length=32)
+    grow: Annotated[Grow | None, Help("manual/flows#grown-flows")] = None
 
     @property
     def room_names(self) -> dict[tuple[str | int, ...], list[str]]:

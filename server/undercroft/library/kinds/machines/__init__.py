@@ -16,6 +16,7 @@ def _details(spec: MachineFile) -> Data:
 OFFER = Offer(
     Kind(
         name="machines",
+        help="manual/dungeons#machines",
         rank=40,
         model=MachineFile,
         noun="machine",

@@ -10,6 +10,7 @@ from undercroft.library.models.places import IN_LEGEND
 OFFER = Offer(
     Kind(
         name="pieces",
+        help="manual/library-format#pieces",
         rank=25,
         model=PieceFile,
         noun="piece",

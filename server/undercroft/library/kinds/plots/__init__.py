@@ -47,6 +47,7 @@ def _blank(shelf: Shelf) -> Data:
 OFFER = Offer(
     Kind(
         name="plots",
+        help="manual/plots",
         rank=80,
         model=PlotFile,
         noun="plot",

@@ -10,6 +10,7 @@ from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
     ONE_WILL_DO,
     Count,
+    Help,
     LocalId,
     Model,
     Name,
@@ -166,7 +167,7 @@ class PlotFile(CandidateFile):
     false_rumours: int = Field(default=1, ge=0, le=4, description="How many a run has.")
     names: Names = Field(min_length=1, max_length=200)
     surnames: Names = Field(default=[], max_length=200)
-    texts: Texts = Texts()
+    texts: Annotated[Texts, Help("manual/plots#clues")] = Texts()
     things: Tokens
 
     def role(self, role_id: str) -> Role:
