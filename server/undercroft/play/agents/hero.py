@@ -1,34 +1,25 @@
-"""The agent who plays the level. Each of its turns is one turn of the `Walk`."""
+"""The agent who plays the level: what it wants, what it could do for that, and when it thinks again."""
 
 from collections.abc import Collection, Iterator
 from functools import partial
-from itertools import islice
-from math import ceil
 
 from undercroft.core.arithmetic import add_up
 from undercroft.core.space.bitgrid import CellSet, union
 from undercroft.core.space.geometry import Point
-from undercroft.engine.build.worth import number_in
 from undercroft.library.kinds.personas import PersonaFile
-from undercroft.play.agents.actor import Actor
-from undercroft.play.agents.agent import UPKEEP, Agent
-from undercroft.play.agents.belongings import Belongings, Item, money_in, price_of
+from undercroft.play.agents.adventurer import Adventurer
+from undercroft.play.agents.agent import UPKEEP
+from undercroft.play.agents.belongings import Belongings, money_in, price_of
 from undercroft.play.agents.detours import tempting_stairs
-from undercroft.play.agents.journal import Journal
-from undercroft.play.agents.knowledge import Knowledge
 from undercroft.play.agents.mind import Option
 from undercroft.play.agents.world import World
 from undercroft.play.rules.board import Json, point
-from undercroft.play.rules.landmarks import Event
 from undercroft.play.rules.paths import Spread
-from undercroft.play.rules.things import Thing, is_key_of_branch
+from undercroft.play.rules.things import is_key_of_branch
 
 _LONGEST_THOUGHTLESS, _LONGEST_THOUGHTLESS_WALK = 20, 60
 _SHORTEST_EXPLORING = 5
 _EXPLORES_ON_WITHIN = 25
-_FOES_LINGER = 4
-"""The number of turns for which a foe still counts after it goes out of sight."""
-_FOES_MATTER_WITHIN = 8
 _PATIENCE = 600
 """The number of turns in which the need for progress doubles."""
 _SELF_DEFENCE = 75
@@ -37,7 +28,6 @@ _ESCAPE_SHARE = 0.5
 """The share of the hero's need for safety that leaving the level relieves."""
 _PURSUIT = 2
 """Going after a clue or a suspect in sight relieves this many times as much as searching for one."""
-_ESCORT_DISTANCE = 8
 _WORTH_A_HUNT = 20
 _PIP_SHARE = 0.5
 """A pip has this share of an item's appeal, since it must be dug out."""
@@ -49,7 +39,7 @@ _LEAVING = ("leave", "escort")
 _WORTH_TRYING = ("reveals", "dissolves")
 
 
-class Hero(Agent):
+class Hero(Adventurer):
     def __init__(
         self,
         world: World,
@@ -60,24 +50,15 @@ class Hero(Agent):
         is_watched: bool = False,
     ) -> None:
         """The hero takes none of the `barred` branches."""
-        super().__init__(world, world.hero, persona, is_watched=is_watched)
-        self.knows, self.belongings = Knowledge(world, persona.detection), belongings
+        super().__init__(world, persona, belongings, is_watched=is_watched)
         self._barred = barred
-        self.has_left = False
         self._has_given_up = False
-        self.followers: list[Actor] = []
-        self._bare_damage = self.actor.damage
         self._feared: CellSet = 0
         self._aimed_on = 0
         self._lookout: tuple[Point | None, CellSet] = None, 0
         """The cell to which it is exploring, and the cells on and beside that."""
         self._wanted: set[str] = set()
         """The ids of the plot agents whom the hero's clues place on this depth."""
-        self._equip()
-
-    @property
-    def journal(self) -> Journal:
-        return Journal(tuple(self.world.walk.intrigue.learnt), tuple(self.world.walk.intrigue.defeated))
 
     @property
     def _is_on_quest(self) -> bool:
@@ -90,21 +71,8 @@ class Hero(Agent):
         return max(_PURSUIT * self.felt["progress"], _RESOLVE)
 
     @property
-    def rescued(self) -> list[Actor]:
-        near = [each for each in self.followers if self.world.steps_between(each, self.actor) <= _ESCORT_DISTANCE]
-        return [each for each in near if each.is_alive and self.has_left]
-
-    @property
     def repertoire(self) -> set[str]:
         return {*UPKEEP, "explore", "search", "take", "use", "disarm", "free", "escort", "leave", "attack", "flee"}
-
-    @property
-    def solid(self) -> CellSet:
-        return self.knows.solid
-
-    def ground(self, is_hopeful: bool = False) -> CellSet:
-        unknown = self.world.bits.everything & ~self.knows.cells if is_hopeful else 0
-        return self.knows.open | unknown
 
     def act(self) -> bool:
         """Plays one turn. Returns False if the hero has nothing left to do."""
@@ -130,31 +98,6 @@ class Hero(Agent):
             self.knows.hear(events)
             self.stir()
         return True
-
-    def _near_foes(self) -> list[Actor]:
-        world, knows = self.world, self.knows
-        since = world.turn - _FOES_LINGER
-        if knows.last_sighted_on < since:
-            return []
-        foes = [
-            last
-            for last in knows.sightings.values()
-            if last.turn >= since
-            and last.is_awake
-            and (last.turn < world.turn or world.steps_between(last.actor, self.actor) <= _FOES_MATTER_WITHIN + 1)
-        ]
-        if not foes:
-            return []
-        unmet, near = union(last.cells for last in foes), self.here
-        for ring in islice(world.bits.rings(near, knows.open | near | unmet), 1, _FOES_MATTER_WITHIN + 2):
-            near |= ring
-            if unmet & near == unmet:
-                break
-        return [last.actor for last in foes if last.cells & near]
-
-    @property
-    def _is_digging(self) -> bool:
-        return bool(self.knows.solid and self._way) and self.world.board.has(self.knows.solid, self._way[-1])
 
     def _is_due_to_think(self) -> bool:
         current, since = self.mind.current, self.world.turn - self._thought_on
@@ -372,10 +315,6 @@ class Hero(Agent):
             relief = 100 + max(self.felt["health"], self.felt["safety"])
             yield Option("mend", "health", relief, self.here, partial(self._mend, remedy), remedy.uid)
 
-    def _whereabouts(self, foe: Actor) -> CellSet:
-        last = self.knows.sightings.get(foe.uid)
-        return last.cells if last else 0
-
     def _take_up(self, option: Option) -> None:
         super()._take_up(option)
         if option.action in _LEAVING and option.need == "safety":
@@ -385,86 +324,3 @@ class Hero(Agent):
             for _ in range(_FEAR_RADIUS):
                 zone = self.world.bits.around(zone)
             self._feared |= zone
-
-    def _step(self, to: Point) -> str:
-        """Steps or digs towards `to`, after fighting any foe in the way and disarming any known trap there."""
-        world, walk = self.world, self.world.walk
-        for other in self.knows.in_sight:
-            if other.side == "hostile" and other.covers(to):
-                world.strike(self.actor, other)
-                return "attack"
-        for trap in walk.things_at(to):
-            if walk.verb_for(trap) == "disarm" and walk.is_armed(trap):
-                walk.use(trap)
-                return "disarm"
-        if world.board.diggable and world.board.has(world.board.diggable, to):
-            if self.stand_guard() == "attack":
-                return "attack"
-            walk.dig(to, 1)
-            if walk.at != to:
-                return "dig"
-        else:
-            walk.move((to[0] - walk.at[0], to[1] - walk.at[1]))
-        self._way.pop()
-        return "move"
-
-    def search(self) -> str:
-        self.world.walk.search()
-        self.knows.hunches &= ~self.world.bits.around(self.here)
-        self.needs.work(1)
-        self.finish()
-        return "search"
-
-    def handle(self, thing: Thing) -> str:
-        verb = self.world.walk.verb_for(thing)
-        self.world.walk.use(thing)
-        self.finish()
-        return verb or "wait"
-
-    def _reach(self, thing: Thing) -> str:
-        """Meets a goal with which nothing else can be done."""
-        self.world.happen("reach", uid=thing["uid"], id=thing["id"])
-        self.finish()
-        return "wait"
-
-    def _free(self, prisoner: Actor) -> str:
-        prisoner.state, prisoner.due = "awake", 0
-        self.followers.append(prisoner)
-        self.world.enlist(prisoner)
-        self.world.happen("free", uid=prisoner.uid, id=prisoner.id)
-        self.finish()
-        return "free"
-
-    def _mend(self, remedy: Item) -> str:
-        actor = self.actor
-        self.belongings.use_up(remedy)
-        actor.health = min(actor.health + ceil(number_in(remedy.props, "heals")), actor.most_health)
-        self.world.happen("heal", health=actor.health, id=remedy.id)
-        self._equip()
-        self.finish()
-        return "mend"
-
-    def _leave(self) -> str:
-        self.has_left = True
-        for follower in self.rescued:
-            self.world.happen("rescue", uid=follower.uid, id=follower.id)
-        return "leave"
-
-    def _apply_loot_and_traps(self, events: list[Event]) -> None:
-        """Puts on what was taken and deals trap damage, since a `Walk` does neither."""
-        for event in events:
-            if event["what"] == "take":
-                if price := price_of(self.world.walk.everything[event["uid"]]):
-                    event["paid"] = price
-                self._equip()
-            elif event["what"] == "trap" and self.actor.is_alive:
-                trap = self.world.walk.everything[event["uid"]]
-                damage = number_in(trap["props"], "damage", 2 * number_in(trap["props"], "threat", 1))
-                if damage > 0:
-                    self.world.hurt(self.actor, ceil(damage), trap)
-
-    def _equip(self) -> None:
-        self.actor.damage = self._bare_damage + self.belongings.best("damage")
-        self.actor.armor = self.belongings.best("armor")
-        self.actor.gear = self.belongings.items
-        self.actor.gear_version += 1
