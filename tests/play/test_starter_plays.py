@@ -117,20 +117,22 @@ def test_no_hero_is_stuck_or_times_out(starter, recipe):
 
 @pytest.mark.slow
 def test_on_the_campaign_personas_differ_nobody_is_stuck_and_survival_falls(starter):
-    results = {persona: [] for persona in HEROES}
-    for seed in range(2):
-        for level in (each.to_dict() for each in starter.run("campaign", seed).levels):
-            for persona in HEROES:
-                play = play_of(starter, level, persona)
-                assert play.outcome in ("exit", "won", "retreated", "dead"), (seed, level["depth"], persona)
-                kills = len(play.persona_ids) - len(play.world.inhabitants)
-                results[persona].append(summary(play) | {"kills": kills, "loot": len(play.hero.belongings.items)})
+    def result(level, persona):
+        play = play_of(starter, level, persona)
+        assert play.outcome in ("exit", "won", "retreated", "dead"), (level["seed"], level["depth"], persona)
+        kills = len(play.persona_ids) - len(play.world.inhabitants)
+        return summary(play) | {"kills": kills, "loot": len(play.hero.belongings.items)}
 
-    def ranked(figure):
-        return sorted(HEROES, key=lambda persona: mean(each[figure] for each in results[persona]))
+    def ranked(figure, levels):
+        return sorted(HEROES, key=lambda persona: mean(each[persona][figure] for each in levels))
 
-    assert ranked("turns")[0] == "diver"
-    assert [ranked(figure)[-1] for figure in ("seen", "loot", "kills")] == ["explorer", "looter", "brawler"]
-    plays = [each for own in results.values() for each in own]
+    made = (each.to_dict() for seed in range(3) for each in starter.run("campaign", seed).levels)
+    levels = [{persona: result(level, persona) for persona in HEROES} for level in made]
+    # A hero that dies early takes few turns and sees little, whatever it wants, so those two count only full plays.
+    survived = [each for each in levels if all(play["outcome"] != "dead" for play in each.values())]
+    assert len(survived) >= 8
+    assert (ranked("turns", survived)[0], ranked("seen", survived)[-1]) == ("diver", "explorer")
+    assert [ranked(figure, levels)[-1] for figure in ("loot", "kills")] == ["looter", "brawler"]
+    plays = [play for each in levels for play in each.values()]
     upper, lower = ([each["outcome"] != "dead" for each in plays if (each["depth"] > 6) == deep] for deep in (0, 1))
-    assert mean(upper) > mean(lower) + 0.1
+    assert mean(upper) > mean(lower) + 0.25
