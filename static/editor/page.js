@@ -79,7 +79,7 @@ class EditorPage {
     this.draft = draft;
     this.context = context;
     this.disk = new Disk(draft, () => this.#showState());
-    if (!kind) context.renamerAt = renamersOf(this.disk);
+    if (!kind || ref.startsWith("recipes/")) context.renamerAt = renamersOf(this.disk);
     this.kept = new KeptDrafts(this.disk);
     this.preview = previewFor(draft, this.address, context.vocabulary);
     const mayBeDrawn = kind?.is_drawn || Object.keys(kind?.inks ?? {}).length > 0;

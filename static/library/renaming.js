@@ -1,4 +1,4 @@
-// Renames a file, a tile, a thing or a glyph, after saying what that does.
+// Renames a file, a tile, a thing, a glyph or a branch, after saying what that does.
 import { filePath, post } from "../lib/api.js";
 import { dialog, toast } from "../lib/ui/dialogs.js";
 import { counted, fill, h, hint, prose } from "../lib/ui/dom.js";
@@ -6,9 +6,9 @@ import { explained } from "../lib/ui/help.js";
 import { breakage } from "./breakage.js";
 
 /** @typedef {{updated: string[], changes_levels: boolean, levels: string, breaks: Problem[]}} Preview */
-/** @typedef {"tiles" | "things" | "legend" | "glyphs"} EntrySort */
+/** @typedef {"tiles" | "things" | "legend" | "glyphs" | "branches"} EntrySort */
 
-const NOUNS = { tiles: "tile", things: "thing", legend: "shared glyph", glyphs: "tile's glyph" };
+const NOUNS = { tiles: "tile", things: "thing", legend: "shared glyph", glyphs: "tile's glyph", branches: "branch" };
 
 /**
  * @param {string} ref
@@ -24,7 +24,7 @@ export function renameFile(ref, renamed) {
  * @param {() => void} renamed
  */
 export function renameEntry(sort, name, renamed) {
-  const label = sort === "tiles" || sort === "things" ? "New name" : "New glyph";
+  const label = sort === "legend" || sort === "glyphs" ? "New glyph" : "New name";
   return ask(
     `Rename the ${NOUNS[sort]} '${name}'`,
     label,

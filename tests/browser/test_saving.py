@@ -207,6 +207,19 @@ def test_a_name_that_is_taken_swallows_nothing(bench):
     assert (things["coin"]["glyph"], things["coin-2"]) == ("$", {})
 
 
+def test_a_saved_branch_is_renamed_from_the_form_and_its_rules_follow(bench):
+    rule = {"changes": [{"op": "add", "thing": "coin", "count": 1, "branch": "side"}]}
+    game = bench.file("recipes/keep") | rule | {"branches": [{"id": "side", "recipe": "keep", "depths": 1}]}
+    write_library(bench.folder, {"recipes/game": game, "events/spill": rule})
+    bench.open("edit/recipes/game")
+    branch_id = bench.page.locator(".key-branches .key-id input")
+    branch_id.click()
+    expect(bench.page.locator("dialog")).to_contain_text(re.compile("also renamed in 1 other file.*its levels change"))
+    bench.type("New name", "cellar\n")
+    expect(branch_id).to_have_value("cellar")
+    assert [bench.file(ref)["changes"][0]["branch"] for ref in ("recipes/game", "events/spill")] == ["cellar"] * 2
+
+
 def test_a_thing_is_renamed_from_the_form_and_unsaved_changes_follow(bench):
     page = bench.page
     bench.open("edit/library")

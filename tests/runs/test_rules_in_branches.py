@@ -8,8 +8,10 @@ from tests.support.libraries import codes
 from tests.support.mixed_libraries import MIXED_MANIFEST
 from tests.support.plots import COUP
 from tests.support.runs import THRONE
-from undercroft.core.problems import ContentError, RequestError
+from undercroft.analysis.editing.breakage import breakage
+from undercroft.core.problems import ContentError, RequestError, UndercroftError
 from undercroft.engine.planning import outline_for, plan_for
+from undercroft.store.editing import as_if_made, planned_entry_rename
 
 CROWN = {"crown": {"kind": "item", "glyph": "c", "max_per_run": 1}}
 FILES = {
@@ -82,21 +84,36 @@ def test_check_tells_of_a_wrong_branch():
     assert codes(branching_library([branch("main")])) == ["bad-value"]
 
 
-def test_check_names_all_that_another_id_for_a_branch_leaves_behind():
-    changes = [add("potion", branch="side")]
-    files = {
-        "events/e": {"changes": changes},
-        "plots/coup": COUP | {"schemes": [each | {"changes": changes} for each in COUP["schemes"]]},
-        "flows/plan": flow_of("a-b", {"a": {"zone": "wing"}}, zones=[{"id": "wing", "changes": changes}]),
-        "floors/throne": THRONE | {"legend": THRONE["legend"] | {"g": {"marks": "side"}}},
-    }
+IN_SIDE = [add("potion", branch="side")]
+NAMING_SIDE = {
+    "events/e": {"changes": IN_SIDE},
+    "plots/coup": COUP | {"schemes": [each | {"changes": IN_SIDE} for each in COUP["schemes"]]},
+    "flows/plan": flow_of("a-b", {"a": {"zone": "wing"}}, zones=[{"id": "wing", "changes": IN_SIDE}]),
+    "floors/throne": THRONE | {"legend": THRONE["legend"] | {"g": {"marks": "side"}}},
+}
 
+
+def test_a_branch_s_new_id_follows_into_all_that_names_it_and_not_into_the_recipe_of_that_id():
+    budgets = [{"prop": "threat", "most": 9, "branch": ["main", "side"]}]
+    require = [{"encounter": "shrine", "once": True, "branch": "side"}]
+    before = game(NAMING_SIDE, changes=IN_SIDE, budgets=budgets, require=require)._snapshot
+    changes = planned_entry_rename(before, "branches", "side", "crawlway").changes
+    assert {each.ref for each in changes} == {*NAMING_SIDE, "recipes/crypt"}
+    after = as_if_made(before, changes)
+    assert breakage(before, after) == []
+    assert after.sources["recipes/crypt"].parsed.data["branches"] == [{"id": "crawlway", "recipe": "side", "from": 1}]
+    for refused in ("side", "main", "no/slash"):
+        with pytest.raises(UndercroftError):
+            planned_entry_rename(before, "branches", "side", refused)
+
+
+def test_check_names_all_that_another_id_for_a_branch_leaves_behind():
     def naming(**side):
-        found = game(files, side, changes=changes).check(sample=False)
+        found = game(NAMING_SIDE, side, changes=IN_SIDE).check(sample=False)
         return {each.file.removesuffix(".toml") for each in found if each.code == "unknown-branch"}
 
     assert naming() == naming(recipe="missing") == set()
-    assert naming(id="crawlway") == {*files, "recipes/crypt"}
+    assert naming(id="crawlway") == {*NAMING_SIDE, "recipes/crypt"}
 
 
 def test_check_tells_where_a_depth_was_counted_within_the_branch():

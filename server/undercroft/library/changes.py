@@ -165,6 +165,7 @@ IN_CHANGES = joined(
     contents_at("changes", ANY),
     {"selectors": [("changes", ANY, key) for key in ("which", "near")]},
     {"tiles": [("changes", ANY, key) for key in ("on", "tiles", "into")]},
+    {"branches": [("changes", ANY, "branch")]},
 )
 
 

@@ -9,6 +9,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
+from undercroft.core.memo import kept
 from undercroft.library.manifest import kind_of
 from undercroft.library.models.places import ANY, KeyPath, Places, joined, names_at, values_at
 from undercroft.library.snapshot import Snapshot
@@ -16,7 +17,7 @@ from undercroft.library.source import Source
 from undercroft.library.traits import generator_traits, key_traits, step_traits
 
 Renames = Mapping[str, Mapping[str, str]]
-"""New names by old ones, for each sort of name: a folder, `tiles`, `things`, `selectors` or `glyphs`.
+"""New names by old ones, for each sort of name: a folder, `tiles`, `things`, `selectors`, `branches` or `glyphs`.
 
 `selectors` are the names of things where a kind could stand instead.
 """
@@ -33,6 +34,13 @@ def places_of(source: Source) -> Places:
         places = joined(places, *(key.references for key in key_traits().values()))
         return joined(places, *(each.references for each in makers))
     return places
+
+
+@kept()
+def branch_ids(library: Snapshot) -> list[str]:
+    """The ids that recipes give to branches. Those with errors count too, so that one slip is reported only once."""
+    recipes = (source.parsed.data for source in library.folder("recipes").values())
+    return sorted({name for data in recipes for _, name in names_at(data, [("branches", ANY, "id")])})
 
 
 def referrers(library: Snapshot, ref: str) -> Iterator[tuple[Source, KeyPath]]:

@@ -8,7 +8,7 @@ from undercroft.core.problems import ContentError, RequestError
 from undercroft.engine.planning import read_params
 from undercroft.library.ids import MANIFEST, checked_ref
 from undercroft.library.models.places import names_at
-from undercroft.library.references import Renames, places_of
+from undercroft.library.references import Renames, places_of, referrers
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.tagged_names import references_follow
@@ -97,19 +97,24 @@ def planned_rename(library: Snapshot, ref: str, new_id: str) -> Batch:
 def rename_entry(
     workspace: Workspace, sort: EntrySort, old: str, new: str, version: str | None
 ) -> tuple[Source, list[str]]:
-    """Renames a tile, thing or glyph. Returns `library.toml`, and the refs of the other files that were rewritten."""
+    """Renames a tile, thing, glyph or branch. Returns `library.toml`, and the refs of the files that followed."""
     with workspace.editing() as library:
         changeable(library, MANIFEST, version or library.source(MANIFEST).revision)
         workspace.commit(library, batch := planned_entry_rename(library, sort, old, new))
-    return _first_written(batch), followed_in(batch)
+    return (library.source(MANIFEST) if sort == "branches" else _first_written(batch)), followed_in(batch)
 
 
 def planned_entry_rename(library: Snapshot, sort: EntrySort, old: str, new: str) -> Batch:
     renames = entry_renames(library, sort, old, new)
     updated = _updated(library, renames)
-    manifest = updated.pop(MANIFEST)
-    _require_well_formed(manifest)
-    return Batch.of([Change(each.ref, each, "saved") for each in (manifest, *updated.values())], renames)
+    # The file that gives the name goes first, and is the one that tells whether the new name is a valid one.
+    giver = updated.pop(_giver_of_branch(library, old).ref if sort == "branches" else MANIFEST)
+    _require_well_formed(giver)
+    return Batch.of([Change(each.ref, each, "saved") for each in (giver, *updated.values())], renames)
+
+
+def _giver_of_branch(library: Snapshot, branch_id: str) -> Source:
+    return next(source for source, key in referrers(library, f"branches/{branch_id}") if key[0] == "branches")
 
 
 def followed_in(rename: Batch) -> list[str]:

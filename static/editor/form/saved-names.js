@@ -1,4 +1,5 @@
-// Other files use the names that `library.toml` has saved. So those are not typed over, but renamed everywhere.
+// Other files use the names that `library.toml` has saved, and the ids of a recipe's saved branches.
+// So those are not typed over, but renamed everywhere.
 
 import { unmarkGlyph } from "../../lib/json.js";
 import { attempt } from "../../lib/ui/dialogs.js";
@@ -7,7 +8,7 @@ import { renameEntry } from "../../library/renaming.js";
 /** @typedef {(binding: import("./binding.js").Binding) => (() => void) | undefined} RenamerAt */
 
 /**
- * Gives the way to rename a saved entry or a saved tile's glyph, and nothing for any other part of the form.
+ * Gives the way to rename a saved entry, tile's glyph or branch, and nothing for any other part of the form.
  * @param {import("../saving/disk.js").Disk} disk
  * @returns {RenamerAt}
  */
@@ -19,6 +20,8 @@ export const renamersOf = (disk) => (binding) => {
   const renamer = (sort, name) => () => renameEntry(sort, name, () => attempt(() => disk.look()));
   if (field === undefined && (section === "tiles" || section === "things" || section === "legend"))
     return renamer(section, unmarkGlyph(String(key)));
+  const isSavedId = field === "id" && binding.get() && entries[key]?.id === binding.get();
+  if (section === "branches" && isSavedId) return renamer(section, binding.get());
   // No drawing depends on the glyph of the tile that is a space, since a space is always earth.
   const glyph = section === "tiles" && field === "glyph" && entries[key]?.glyph;
   return glyph && glyph !== " " && glyph === binding.get() ? renamer("glyphs", glyph) : undefined;

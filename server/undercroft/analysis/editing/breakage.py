@@ -9,9 +9,10 @@ from undercroft.core.problems import Problem, counted
 from undercroft.core.space.geometry import Point
 from undercroft.library.folders import folders
 from undercroft.library.ids import MANIFEST
+from undercroft.library.models.lines import MAIN
 from undercroft.library.models.places import ANY, TAGS, KeyPath, names_at, tags_in, values_at
 from undercroft.library.models.schema import CandidateFile, LinkSpec, RoomSpec
-from undercroft.library.references import places_of
+from undercroft.library.references import branch_ids, places_of
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -80,7 +81,11 @@ def lost_names(before: Snapshot, after: Snapshot, moved: Moved | None = None) ->
 def _noun(sort: str) -> str:
     if sort.endswith(TAGS):
         return f"{sort.removesuffix(TAGS).strip() or 'files'} with that tag"
-    others = {"pieces": "pieces with that id or tag", "selectors": "things of that id or kind"}
+    others = {
+        "pieces": "pieces with that id or tag",
+        "selectors": "things of that id or kind",
+        "branches": "such branch",
+    }
     return others.get(sort, f"such {sort.removesuffix('s')}")
 
 
@@ -110,6 +115,7 @@ def _known_names(library: Snapshot) -> Mapping[str, set[str]]:
             known[TAGS].update(spec.tags)
             known[tags_in(source.folder)].update(spec.tags)
     known["pieces"] |= known[tags_in("pieces")]
+    known["branches"] = {MAIN, *branch_ids(library)}
     if manifest := library.manifest:
         known["tiles"], known["things"] = set(manifest.tiles), set(manifest.things)
         known["selectors"] = known["things"] | {thing.kind for thing in manifest.things.values()}

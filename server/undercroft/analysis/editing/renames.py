@@ -11,21 +11,25 @@ from undercroft.engine.generator import generators
 from undercroft.engine.planning import all_errors
 from undercroft.library.ids import MANIFEST
 from undercroft.library.kind import kinds
+from undercroft.library.kinds.floors.schema import USES_OF_MARKS
 from undercroft.library.kinds.machines.schema import MachineFile
 from undercroft.library.manifest import kind_of
 from undercroft.library.models.places import ANY, names_at
 from undercroft.library.palette import Roles
-from undercroft.library.references import Renames, places_of, renamed, with_keys, without_blocked
+from undercroft.library.references import Renames, branch_ids, places_of, renamed, with_keys, without_blocked
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
-EntrySort = Literal["tiles", "things", "legend", "glyphs"]
-"""The names that `library.toml` gives: a tile's or a thing's id, a glyph of its legend, or the glyph of a tile."""
+EntrySort = Literal["tiles", "things", "legend", "glyphs", "branches"]
+"""The names that are no file's: a tile's, a thing's or a branch's id, a shared glyph, or the glyph of a tile."""
+_MARKS = [("legend", ANY, "marks"), *USES_OF_MARKS]
 _NOUNS = {"tiles": "tile", "things": "thing", "legend": "shared glyph", "glyphs": "tile with the glyph"}
 
 
 def entry_renames(library: Snapshot, sort: EntrySort, old: str, new: str) -> Renames:
-    """The renames that all files must follow when a name in `library.toml` changes. A taken name is refused."""
+    """The renames that all files must follow when such a name changes. A taken name is refused."""
+    if sort == "branches":
+        return _branch_renames(library, old, new)
     manifest = library.require_manifest()
     tile_glyphs = [tile.glyph for tile in manifest.tiles.values()]
     names = tile_glyphs if sort == "glyphs" else getattr(manifest, sort)
@@ -43,6 +47,18 @@ def entry_renames(library: Snapshot, sort: EntrySort, old: str, new: str) -> Ren
     if new in names:
         raise RequestError("exists", f"There is a {_NOUNS[sort]} {quoted(new)} already.")
     return {"tiles": {old: new}} if sort == "tiles" else _thing_renames(library, old, new)
+
+
+def _branch_renames(library: Snapshot, old: str, new: str) -> Renames:
+    """Rules name a branch by its id alone, so it is renamed in every recipe that has a branch of that id."""
+    if old not in (known := branch_ids(library)):
+        raise RequestError("unknown-name", f"There is no branch {quoted(old)}. {did_you_mean(old, known, ' ')}".strip())
+    if new in known:
+        raise RequestError("exists", f"There is a branch {quoted(new)} already.")
+    for floor in library.folder("floors").values():
+        if any(mark == new for _, mark in names_at(floor.parsed.data, _MARKS)):
+            raise RequestError("exists", f"{floor.ref} has a mark {quoted(new)}, which would become its stairs.")
+    return {"branches": {old: new}}
 
 
 def _thing_renames(library: Snapshot, old: str, new: str) -> Renames:
@@ -68,6 +84,8 @@ def following(source: Source, renames: Renames) -> dict[str, Any] | None:
     else:
         # The glyphs of any other grid, such as a pattern's, are not the library's.
         result = renamed(data, places_of(source), {**renames, "glyphs": {}})
+    if source.folder == "floors" and "branches" in renames:
+        result = renamed(result, {"branches": _MARKS}, {"branches": renames["branches"]})
     if source.folder == "recipes":
         _keep_roles(result, renames.get("tiles", {}))
         for noun in ("encounter", "machine", "room"):
@@ -145,6 +163,8 @@ def _has_prop(source: Source, persona: str) -> bool:
 
 
 def why_an_entry_changes_levels(sort: EntrySort) -> str:
+    if sort == "branches":
+        return "A branch's id keys its draws, so its levels change, and so may the depths of its stairs and its key."
     if sort == "things":
         return "A thing's id is in every level that has it, and keys its draws, so those levels change."
     if sort == "tiles":

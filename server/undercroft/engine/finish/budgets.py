@@ -255,7 +255,11 @@ BUDGETS: SharedKey[list[Budget]] = SharedKey(
     help="manual/population#budgets",
     rank=90,
     model=(list[Budget], Field(default=[], max_length=32, description="Bands for the sums of things' props.")),
-    references={"tiles": [("budgets", ANY, "on")], "tables": [("budgets", ANY, "table")]},
+    references={
+        "tiles": [("budgets", ANY, "on")],
+        "tables": [("budgets", ANY, "table")],
+        "branches": [("budgets", ANY, "branch")],
+    },
     is_section=True,
     errors=_errors,
     sliders=_sliders,

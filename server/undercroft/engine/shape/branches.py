@@ -118,6 +118,7 @@ BRANCHES: SharedKey[list[Branch]] = SharedKey(
     rank=110,
     model=(list[Branch], Field(default=[], max_length=MAX_BRANCHES, description="Levels beside the main line.")),
     references={
+        "branches": [("branches", ANY, "id")],
         "recipes": [("branches", ANY, "recipe")],
         "encounters": [("branches", ANY, "entrance")],
         "things": [("branches", ANY, "key")],

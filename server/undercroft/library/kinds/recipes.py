@@ -17,6 +17,7 @@ OFFER = Offer(
             "encounters": [("require", ANY, "encounter")],
             "machines": [("require", ANY, "machine")],
             "rooms": [("require", ANY, "room")],
+            "branches": [("require", ANY, "branch")],
             "tiles": [("roles", ANY)],
             TAGS: [("tags",)],
             tags_in("encounters"): [("require", ANY, "tag")],

@@ -7,7 +7,8 @@ KeyPath = tuple[str | int, ...]
 Place = tuple[object, ...]
 """A path of keys, in which `ANY` stands for each entry of a table or a list."""
 Places = Mapping[str, Sequence[Place]]
-"""The places of each sort of name. A sort is a folder, `tiles`, `things`, `selectors` (things or kinds), or tags."""
+"""The places of each sort of name. A sort is a folder, `tiles`, `things`, `selectors` (things or kinds), `branches`
+or tags."""
 ANY = object()
 TAGS = "tags"
 """The sort of name for a tag that any file may have."""

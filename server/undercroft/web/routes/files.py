@@ -118,7 +118,7 @@ def put_manifest(workspace: TheWorkspace, content: Content, version: Version, as
 
 @router.post("/library/rename")
 def rename_entry(workspace: TheWorkspace, body: NewName, version: Version) -> Response:
-    """Give a tile, a thing or a glyph another name, in every file at once. The levels that have it may change."""
+    """Give a tile, a thing, a glyph or a branch another name, in every file at once. Its levels may change."""
     source, updated = editing.rename_entry(workspace, body.sort, body.name, body.to, version)
     return json_response({"updated": updated}, headers={"ETag": f'"{source.revision}"'})
 

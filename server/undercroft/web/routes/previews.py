@@ -78,7 +78,7 @@ def preview_rename(workspace: TheWorkspace, ref: Ref, body: PossibleId) -> Respo
 
 @router.post("/library/rename/preview")
 def preview_entry_rename(workspace: TheWorkspace, body: PossibleName) -> Response:
-    """Previews renaming a tile, a thing or a glyph: the files `updated`, and whether it `changes_levels`."""
+    """Previews renaming a tile, a thing, a glyph or a branch: the files `updated`, and whether it `changes_levels`."""
     library = workspace.snapshot()
     batch = editing.planned_entry_rename(library, body.sort, body.name, body.to or _free_name(library, body.sort))
     after = editing.as_if_made(library, batch.changes)
@@ -88,7 +88,7 @@ def preview_entry_rename(workspace: TheWorkspace, body: PossibleName) -> Respons
 
 
 def _free_name(library: Snapshot, sort: EntrySort) -> str:
-    if sort in ("tiles", "things"):
+    if sort in ("tiles", "things", "branches"):
         return f"new-{library.hash}"
     manifest = library.require_manifest()
     taken = {*manifest.legend, *(tile.glyph for tile in manifest.tiles.values())}

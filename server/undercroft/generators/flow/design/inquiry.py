@@ -14,7 +14,7 @@ def note_room(build: Build[FlowParams], design: Design) -> None:
     if (subject := inquiry.subject) is None:
         return
     if takers := [area for area, part in casting.parts.items() if part.room and part.room.source is subject]:
-        inquiry.chosen(subject, f"for {', '.join(map(repr, takers[:_MOST_LISTED]))}")
+        inquiry.chosen(subject, f"for the node{'s' * (len(takers) > 1)} {', '.join(map(repr, takers[:_MOST_LISTED]))}")
         return
     entered = {area: room for area, race in casting.races.items() for room in race if room.source is subject}
     outrun = []

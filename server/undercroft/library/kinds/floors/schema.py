@@ -5,11 +5,20 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from undercroft.library.models.fields import MAX_SIDE, Help, Model, Name, Names
+from undercroft.library.models.places import ANY, Place
 from undercroft.library.models.schema import Contents, PrefabFile, RoomSpec, Trigger, Turned
 
 MAX_FLOOR_SIDE = 2 * MAX_SIDE
 """The longest side of a floor. It lets the largest level of four quadrants be frozen as one."""
 Extent = Annotated[int, Field(ge=0, le=MAX_FLOOR_SIDE)]
+
+USES_OF_MARKS: list[Place] = [
+    ("exit_order",),
+    *(("things", ANY, key) for key in ("on", "marks")),
+    *(("locks", ANY, key) for key in ("cells", "key")),
+    *(("triggers", ANY, key) for key in ("source", "target")),
+]
+"""Where a floor names a mark of its legend. A mark that is named nowhere is for the stairs of a branch."""
 
 
 class LooseThing(Contents):
