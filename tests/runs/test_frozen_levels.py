@@ -4,11 +4,15 @@ import tomllib
 
 import pytest
 
+import undercroft
+from tests.support.art import SIDE, write_tileset
 from tests.support.branching import GATE, branch, branching_files, broken_run_promises
-from tests.support.libraries import make_library, placements_of
+from tests.support.flows import flow_of
+from tests.support.libraries import make_library, placements_of, write_library
 from tests.support.plots import COUP
 from tests.support.runs import THRONE, things_of
 from undercroft.core.stairs import branch_stairs_of
+from undercroft.formats.art import Art
 from undercroft.formats.importing.freezing import frozen
 from undercroft.library.toml.writer import write_toml
 from undercroft.store.editing import as_if_made, planned_rename
@@ -142,3 +146,19 @@ def test_an_agent_that_holds_the_key_to_the_stairs_stays_as_a_plain_thing():
     level = make_library(with_frozen(files, depth)).generate("crypt", 1, depth).to_dict()
     (thing,) = things_of(level, villain)
     assert "agent" not in thing["props"] and [lock["uid"] for lock in level["locks"]] == [thing["uid"]]
+
+
+def test_a_frozen_double_stays_a_double_and_looks_like_its_thing(tmp_path):
+    key = {"kind": "key", "glyph": "k", "max_per_run": 1, "sprite": 5, "props": {"reward": 2}}
+    flow = flow_of([("a-b", {"lock": {"key": "iron-key", "at": "a"}})], {"b": {"exit": True}})
+    files = branching_files([], {"flows/plan": flow, "recipes/crypt": {"generator": "flow", "depths": 2}})
+    art = {"tileset": {"image": "art/tiles.png", "size": SIDE}}
+    files["library"] = files["library"] | art | {"things": files["library"]["things"] | {"iron-key": key}}
+    write_tileset(tmp_path / "art/tiles.png")
+    before = levels_of(files)
+    depth = next(level["depth"] for level in before if things_of(level, "iron-key-double"))
+    library = undercroft.load(write_library(tmp_path, with_frozen(files, depth)))
+    after = library.run("crypt", 1).to_dict()["levels"]
+    assert [level["fingerprint"] for level in after] == [level["fingerprint"] for level in before]
+    assert "undeclared-thing" not in {each.code for each in library.check(sample=False)}
+    assert Art.of(library._snapshot).things["iron-key-double"] == 5

@@ -40,7 +40,7 @@ class Art:
         }
         things = {
             name: thing.sprite
-            for name, thing in manifest.things.items()
+            for name, thing in manifest.with_doubles.items()
             if thing.sprite is not None and thing.sprite < sheet.sprites
         }
         return Art(sheet, tiles, things)

@@ -140,7 +140,7 @@ class Palette:
 
     def species(self, thing_id: str) -> Species:
         if thing_id not in self._species:
-            spec = self.manifest.things.get(thing_id, _UNDECLARED_THING)
+            spec = self.manifest.with_doubles.get(thing_id, _UNDECLARED_THING)
             size = spec.size[0], spec.size[1]
             self._species[thing_id] = Species(thing_id, spec.kind, spec.glyph, spec.color, spec.props, size)
         return self._species[thing_id]

@@ -153,7 +153,7 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
 
 
 def _contents_warnings(library: Snapshot, source: Source, entry: Contents, key: KeyPath) -> Iterator[Problem]:
-    declared = library.require_manifest().things
+    declared = library.require_manifest().with_doubles
     for thing in entry.thing:
         if thing not in declared:
             fix = did_you_mean(thing, declared, "Add it to the library's tiles and things (library.toml).")

@@ -117,7 +117,7 @@ def _known_names(library: Snapshot) -> Mapping[str, set[str]]:
     known["pieces"] |= known[tags_in("pieces")]
     known["branches"] = {MAIN, *branch_ids(library)}
     if manifest := library.manifest:
-        known["tiles"], known["things"] = set(manifest.tiles), set(manifest.things)
+        known["tiles"], known["things"] = set(manifest.tiles), set(manifest.with_doubles)
         known["selectors"] = known["things"] | {thing.kind for thing in manifest.things.values()}
     return known
 

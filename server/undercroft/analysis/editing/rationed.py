@@ -43,19 +43,17 @@ def _rationed(library: Snapshot, level: Level, once: list[Requirement]) -> Itera
 def lasting_things(library: Snapshot, level: Data) -> list[Data]:
     """A level's things, without those of its plots, which each run deals anew.
 
-    One that a lock or a trigger names, or that the level's floor draws, stays as a plain thing. A double is given the
-    id of the thing that it stands for.
+    One that a lock or a trigger names, or that the level's floor draws, stays as a plain thing.
     """
     ends = (trigger[side] for trigger in level.get("triggers", ()) for side in ("source", "target"))
     named = {*(lock.get("uid") for lock in level["locks"]), *(uid for end in ends for uid in end["things"])}
     sources = (library.sources.get(each["prefab"]) for each in level["placements"])
     floors = [each for source in sources if source and isinstance(each := library.readable_prefab(source), Floor)]
-    known, lasting = library.require_manifest().things, []
+    lasting = []
     for thing in level["things"]:
-        original = thing["id"].removesuffix("-double")
-        own = thing | {"id": original} if thing["id"] not in known and original in known else thing
-        if not own["uid"].startswith("plot/"):
-            lasting.append(own)
-        elif own["uid"] in named or ("agent" in own["props"] and any(each.always_draws(own["id"]) for each in floors)):
-            lasting.append(own | {"props": {key: each for key, each in own["props"].items() if key not in _PLOT_PROPS}})
+        props = thing["props"]
+        if not thing["uid"].startswith("plot/"):
+            lasting.append(thing)
+        elif thing["uid"] in named or ("agent" in props and any(each.always_draws(thing["id"]) for each in floors)):
+            lasting.append(thing | {"props": {key: each for key, each in props.items() if key not in _PLOT_PROPS}})
     return lasting

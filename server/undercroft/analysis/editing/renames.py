@@ -15,6 +15,7 @@ from undercroft.library.kinds.floors.schema import USES_OF_MARKS
 from undercroft.library.kinds.machines.schema import MachineFile
 from undercroft.library.manifest import kind_of
 from undercroft.library.models.places import ANY, names_at
+from undercroft.library.models.schema import double_id
 from undercroft.library.palette import Roles
 from undercroft.library.references import Renames, branch_ids, places_of, renamed, with_keys, without_blocked
 from undercroft.library.snapshot import Snapshot
@@ -69,7 +70,10 @@ def _thing_renames(library: Snapshot, old: str, new: str) -> Renames:
         if own_kind != old and (source := next(_naming(library, "selectors", old), None)):
             message = f"{quoted(name)} is also a kind, so {source.ref} would select other things than it does now."
             raise RequestError("name-is-a-kind", message)
-    return {"things": {old: new}} if old in thing_kinds else {"things": {old: new}, "selectors": {old: new}}
+    ids = {old: new}
+    if things[old].max_per_run and double_id(old) not in things:
+        ids[double_id(old)] = double_id(new)
+    return {"things": ids} if old in thing_kinds else {"things": ids, "selectors": ids}
 
 
 def following(source: Source, renames: Renames) -> dict[str, Any] | None:

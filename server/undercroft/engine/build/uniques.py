@@ -12,6 +12,7 @@ from undercroft.engine.run.run_map import AGENTS, RunLevel, RunMap, level_names
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.floors.schema import FloorFile
 from undercroft.library.kinds.machines.schema import MachineFile
+from undercroft.library.models.schema import double_id
 from undercroft.library.source import Source
 
 TAKEN = ", where it has another place"
@@ -90,7 +91,7 @@ class Uniques:
 
 def double_of(thing: Species) -> Species:
     """The same thing under another id, so that it does not count as a copy."""
-    return Species(f"{thing.id}-double", thing.kind, thing.glyph, thing.color, thing.props, thing.size)
+    return Species(double_id(thing.id), thing.kind, thing.glyph, thing.color, thing.props, thing.size)
 
 
 def always_placed(file: Prefab | MachineFile) -> Sequence[str]:

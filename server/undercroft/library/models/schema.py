@@ -186,6 +186,11 @@ class LegendEntry(Contents):
         return self
 
 
+def double_id(thing_id: str) -> str:
+    """The id of what stands in for a unique thing whose copies are used up."""
+    return f"{thing_id}-double"
+
+
 class LibraryFile(File):
     """`library.toml`: tiles, things, and the legend that every prefab can use."""
 
@@ -206,6 +211,11 @@ class LibraryFile(File):
     def uniques(self) -> dict[str, int]:
         """The `max_per_run` of each thing that has one."""
         return {name: thing.max_per_run for name, thing in sorted(self.things.items()) if thing.max_per_run}
+
+    @cached_property
+    def with_doubles(self) -> dict[str, ThingSpec]:
+        """Every thing that a level can have, by id: those that are declared, and the double of each unique one."""
+        return {double_id(name): self.things[name] for name in self.uniques} | self.things
 
     def is_big(self, thing_id: str | None) -> bool:
         return thing_id in self.things and self.things[str(thing_id)].size != [1, 1]
