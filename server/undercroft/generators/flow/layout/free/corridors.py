@@ -1,5 +1,6 @@
 """Routes a corridor round what is in its way, and tells how far a cell is from a room's doors."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from undercroft.core.space.bitgrid import BitGrid, CellSet, lowest, shifted, union
@@ -66,18 +67,29 @@ class Distances:
         self._bottom = min(bits.point(goal)[1] + farthest + 1, bits.height)
         skipped, size = self._top * bits.stride, ((self._bottom - self._top) * bits.stride + 7) // 8
         free = (free >> skipped) & ((1 << 8 * size) - 1)
-        rings, reached = islice(bits.rings(goal >> skipped, free), farthest), 0
-        while band := union(islice(rings, _GRAIN)):
-            reached |= band
-            self._reached.append(reached.to_bytes(size, "little"))
+        self._bands = _spread(islice(bits.rings(goal >> skipped, free), farthest), size)
 
     def nearest(self, cells: list[Point]) -> int | None:
         """The distance of the nearest of these cells, or None if none of them is reached."""
         reached, width, stride, top = self._reached, self._bits.width, self._bits.stride, self._top
+        places = [divmod((y - top) * stride + x, 8) for x, y in cells if 0 <= x < width and top <= y < self._bottom]
         best = len(reached)
-        for x, y in cells:
-            if best and 0 <= x < width and top <= y < self._bottom:
-                byte, bit = divmod((y - top) * stride + x, 8)
-                while best and (reached[best - 1][byte] >> bit) & 1:
-                    best -= 1
-        return _GRAIN * best if best < len(reached) else None
+        for byte, bit in places:
+            while best and (reached[best - 1][byte] >> bit) & 1:
+                best -= 1
+        if best < len(reached):
+            return _GRAIN * best
+        # The search goes only as far as it is asked about, which in a long loop is a small part of the map.
+        for band in self._bands if places else ():
+            reached.append(band)
+            if any((band[byte] >> bit) & 1 for byte, bit in places):
+                return _GRAIN * (len(reached) - 1)
+        return None
+
+
+def _spread(rings: Iterator[CellSet], size: int) -> Iterator[bytes]:
+    """All the cells that are reached after each `_GRAIN` rings, as `size` bytes."""
+    reached = 0
+    while band := union(islice(rings, _GRAIN)):
+        reached |= band
+        yield reached.to_bytes(size, "little")

@@ -148,6 +148,8 @@ class EarLayer:
         straight = approach.straight(chance, count, (min(effort.lengths[0], 1), effort.lengths[1] + stretch))
         bent = approach.bent(chance, _SPOTS, stretch, effort.longest)
         spots = judge.best_first(chain(straight, bent) if stretch > 1 else straight) or judge.best_first(bent)
+        # Every room of the ear waits here for those after it, and a judge's distances may take megabytes.
+        del judge
         for spot in islice(filter(approach.has_free_corridor, spots), _SPOTS_TRIED + 2):
             if grown := approach.taken(spot, effort.longest):
                 door = grown.door_of(parent, area)
