@@ -1,6 +1,7 @@
 """A level is its graph, on both layouts, whatever its rooms are like."""
 
 import random
+import tracemalloc
 from itertools import combinations, pairwise, product
 
 import pytest
@@ -265,3 +266,14 @@ def test_planarity_agrees_with_what_is_known_of_complete_graphs():
     for seed in range(5):
         flow = lattice_flow(random.Random(seed), 30, 99)
         assert is_planar([(edge["from"], edge["to"]) for edge in flow["edges"]])
+
+
+@pytest.mark.slow
+def test_a_long_loop_is_laid_in_little_memory():
+    library = flow_library(flow_of([f"n{number}-n{(number + 1) % 64}" for number in range(64)]))
+    tracemalloc.start()
+    try:
+        assert len(library.generate("maze", 1).to_dict()["areas"]) == 64
+        assert tracemalloc.get_traced_memory()[1] < 30_000_000
+    finally:
+        tracemalloc.stop()

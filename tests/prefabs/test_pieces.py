@@ -232,3 +232,4 @@ def test_check_names_the_limit_on_pieces_and_blames_no_rule(monkeypatch):
     found = [each for each in dolls_floor(6).check() if each.code in ("seeds-fail", "never-placed")]
     assert [each.code for each in found] == ["seeds-fail"]
     assert "pieces that one placement may hold" in found[0].message
+    assert found[0].message.startswith("3 of 3 sample levels fail.")

@@ -256,3 +256,13 @@ def test_a_change_takes_a_rolled_unique_only_if_it_names_its_id():
         return len(relics(library_of({"tables/relics": RELICS}, changes=changes), 1))
 
     assert (left("item"), left("relic")) == (1, 0)
+
+
+def test_a_run_with_too_many_places_for_uniques_is_refused_and_check_says_so(monkeypatch):
+    monkeypatch.setattr("undercroft.engine.uniques.dealing.MAX_BIDS", 4)
+    keys = {"depths": 5, "changes": [add(thing="relic", count=1)]}
+    assert len(relics(library_of(**keys | {"depths": 4}), 1)) == 1
+    with pytest.raises(undercroft.ContentError, match="4 places where a unique thing could come") as caught:
+        library_of(**keys).generate("keep", 1)
+    assert caught.value.code == "too-much"
+    assert [each.code for each in library_of(**keys).check() if "4 places" in each.message] == ["seeds-fail"]

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
@@ -16,6 +17,7 @@ from undercroft.bundling.contents import copy_library, require_soundness
 from undercroft.core.fingerprint import fingerprint_of
 from undercroft.engine import runner
 from undercroft.game.answers import answer
+from undercroft.store.disk.folder import read_source
 
 NEW_ROOM = {"encounters/den": encounter("g*\n*g", weight=1000, max_per_map=0)}
 BALANCED = manifest({"coin": MANIFEST["things"]["coin"] | {"props": {"worth": 5}}})
@@ -250,3 +252,13 @@ def test_pruning_takes_the_copies_of_a_record_that_was_deleted_unless_another_is
     assert copies(folder) == both
     assert cli("prune", folder, "--older-than", 9)[0] == 0
     assert copies(folder) == sorted([*first, notes])
+
+
+def test_a_listing_reads_each_record_twice_at_most_and_each_copy_once(cli, folder, monkeypatch):
+    for number in range(6):
+        assert cli("release", f"1.{number}", "--library", folder)[0] == 0
+    readers = {module: Mock(wraps=read_source) for module in ("shelf", "copies")}
+    for module, reader in readers.items():
+        monkeypatch.setattr(f"undercroft.store.releases.{module}.read_source", reader)
+    assert cli("release", "--library", folder)[1].count("\n") == 6
+    assert (readers["shelf"].call_count, readers["copies"].call_count) == (12, len(copies(folder)))

@@ -8,7 +8,7 @@ from undercroft.cli.options import LOCAL_LIBRARY, TextOrJson
 from undercroft.core.problems import RequestError, counted
 from undercroft.library.release import RELEASES
 from undercroft.store.disk.folder import require_library
-from undercroft.store.releases.checking import summary_of
+from undercroft.store.releases.checking import summaries_of
 from undercroft.store.releases.shelf import Shelf
 
 
@@ -37,7 +37,7 @@ def release(
             print(f"Deleted the release '{name}', and {counted(len(copies), 'file')} that no other release uses.")
         return 0
     made, is_new = name_release(workspace, name)
-    summary = summary_of(workspace.releases, made, sample=False)
+    (summary,) = summaries_of(workspace.releases, [made])
     if form == "json":
         emit_json(summary)
     elif is_new:
@@ -52,7 +52,7 @@ def release(
 
 
 def _list(shelf: Shelf, form: str) -> int:
-    summaries = [summary_of(shelf, each, sample=False) for each in shelf.releases()]
+    summaries = summaries_of(shelf, shelf.releases())
     if form == "json":
         emit_json({"releases": summaries})
     elif not summaries:

@@ -68,8 +68,10 @@ def checked_name(given: str) -> str:
     stem = stem_of(name)
     if not name[:1].isalnum() or not all(unicodedata.category(each)[0] in "LMN" or each in " ._+-" for each in name):
         why = "it must start with a letter or digit, and hold only those, spaces and . _ + -"
-    elif len(name) > MAX_NAME_LENGTH or len(stem) > _LONGEST_STEM:
-        why = "it is too long"
+    elif len(name) > MAX_NAME_LENGTH:
+        why = f"it is too long, at over {MAX_NAME_LENGTH} characters"
+    elif len(stem) > _LONGEST_STEM:
+        why = "it is too long for a file's name, in which each letter outside ASCII takes six or more characters"
     elif re.fullmatch(_HASH, stem):
         why = "it would be taken for a library's hash"
     elif (first := stem.partition(".")[0]).isalnum() and not is_id(first):

@@ -14,6 +14,7 @@ from undercroft.store.disk.folder import is_inside, read_library
 from undercroft.store.releases.checking import recorded_levels
 from undercroft.store.releases.copies import COPIES, content_of, copy_path, hash_of, is_release_path, read_copy
 from undercroft.store.releases.release import Release
+from undercroft.store.releases.shelf import MAX_RELEASES
 from undercroft.store.workspace import Workspace
 
 _HEADING = "# Written by `undercroft release`. Keep it in git together with files/, and edit neither.\n"
@@ -22,6 +23,9 @@ _HEADING = "# Written by `undercroft release`. Keep it in git together with file
 def name_release(workspace: Workspace, given_name: str) -> tuple[Release, bool]:
     """Gives the release, and whether it is new. Naming the same library again only mends its damaged copies."""
     name, root, shelf = checked_name(given_name), workspace.root, workspace.releases
+    if len(taken := shelf.owners_of_names()) >= MAX_RELEASES and stem_of(name) not in taken:
+        message = f"A library keeps at most {MAX_RELEASES:,} releases. Delete one that no save needs."
+        raise RequestError("too-many", message)
     with workspace.lock():
         library = read_library(root)
     _require_soundness(library)

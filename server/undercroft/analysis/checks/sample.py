@@ -35,6 +35,9 @@ WHOLE_MAPS = 3
 FORCED_TRIES = 24
 LEVELS_PER_BRANCH = 20
 """The number of levels made for each branch, counting those that have its stairs."""
+MOST_OVERFULL = 3
+"""A recipe's sample ends once so many levels have passed a limit, since each such level takes seconds to fail."""
+_OVERFULL = ("too-many-pieces", "too-much")
 OUTLINES_SEARCHED = 200
 """The number of seeds among which such levels are looked for."""
 
@@ -60,7 +63,7 @@ def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable
         spec = source.parsed.model
         is_open = source.folder in local and source.path not in ruled_out and source.ref not in sampler.seen
         if is_open and isinstance(spec, CandidateFile) and spec.enabled:
-            found += sampler.never_placed(source, spec, plans)
+            found += sampler.never_placed(source, spec, [each for each in plans if each not in sampler.overfull])
     return found
 
 
@@ -69,16 +72,24 @@ class _Sampler:
         self._library, self._pause = library, pause
         self._missed: list[tuple[Level, Reckoning]] = []
         self._short: list[tuple[Level, Reckoning]] = []
+        self.overfull: list[Plan[Params]] = []
+        """The recipes whose samples were cut short."""
         self.seen: set[str] = set()
         """The refs of the files that some sample level has used."""
 
     def failures(self, plan: Plan[Params]) -> Iterator[Problem]:
         cases = [each._replace(seed=seed) for seed, each in enumerate(_cases(plan), 1)] + list(_branch_cases(plan))
         errors: dict[tuple[str | int, ...], list[tuple[_Case, ContentError]]] = {}
-        for case in cases:
+        overfull = 0
+        for number, case in enumerate(cases, 1):
             error = self._make(case)
             if error and not _is_found_with_its_maker(error, plan, case):
                 errors.setdefault(error.problems[0].key if error.problems else (), []).append((case, error))
+            overfull += bool(error and error.code in _OVERFULL)
+            if overfull == MOST_OVERFULL:
+                cases = cases[:number]
+                self.overfull.append(plan)
+                break
         yield from self._missed_budgets(plan, len(cases))
         yield from self._shortfalls(plan, len(cases))
         for key, failed in errors.items():

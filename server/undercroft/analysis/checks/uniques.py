@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from undercroft.core.load import OverfullError
 from undercroft.core.problems import Problem, counted
 from undercroft.engine.checks.uses import is_only_handed_depths
 from undercroft.engine.planning import run_map
@@ -10,7 +11,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.run_map import RunMap
 from undercroft.engine.uniques.bids import Bid, Rank
-from undercroft.engine.uniques.dealing import bids_by_thing
+from undercroft.engine.uniques.dealing import MAX_BIDS, bids_by_thing
 from undercroft.engine.uniques.givers import givers_at, sure_of
 
 _SEEDS = 24
@@ -26,9 +27,16 @@ def unique_warnings(plan: Plan[Params]) -> Iterator[Problem]:
 def _forced_too_often(plan: Plan[Params]) -> Iterator[Problem]:
     """Plots, floors and chances differ between seeds, so it deals a few runs. It makes no level."""
     caps, found = plan.palette.manifest.uniques, set[str]()
-    for seed in map(str, range(1, _SEEDS + 1)):
+    # The more uniques and levels, the longer a deal takes, so a very large run is dealt fewer times.
+    seeds = min(_SEEDS, 1 + MAX_BIDS // (len(caps) * plan.params.depths))
+    for seed in map(str, range(1, seeds + 1)):
         redeal = partial(_first_visit, plan, seed)
-        for thing, bids in bids_by_thing(redeal(frozenset()), redeal).items():
+        try:
+            asked = bids_by_thing(redeal(frozenset()), redeal)
+        except OverfullError as error:
+            yield plan.source.warning("seeds-fail", f"With seed {seed}, every level fails. {error.excess}", error.fix)
+            return
+        for thing, bids in asked.items():
             forced = [each for each in bids if each.rank <= Rank.NEEDED]
             if thing not in found and (count := sum(each.copies for each in forced)) > caps[thing]:
                 found.add(thing)

@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
 from undercroft.core.chance import Chance, key_of
+from undercroft.core.load import OverfullError
 from undercroft.engine.run.run_map import Copy, LevelId, RunMap
 from undercroft.engine.uniques.bids import Bid, Rank, bids_in
 
+MAX_BIDS = 100_000
+"""Every level needs the whole deal, and there is a bid for each unique thing on each level that could give it."""
 Redeal = Callable[[frozenset[str]], RunMap]
 """Gives the first visit of the same seed's run, with other flags."""
 
@@ -26,8 +29,12 @@ def deal_uniques(run: RunMap, redeal: Redeal) -> RunMap:
 
 def bids_by_thing(run: RunMap, redeal: Redeal) -> dict[str, list[Bid]]:
     """The bids for each thing, by rank. One that a level's other bids already satisfy asks for that much less."""
+    made = list(islice(bids_in(run, redeal), MAX_BIDS + 1))
+    if len(made) > MAX_BIDS:
+        excess = f"A run may have {MAX_BIDS:,} places where a unique thing could come, and this one has more."
+        raise OverfullError(excess, "Give fewer things a `max_per_run`, or give their entries in tables a `depth`.")
     found: dict[str, list[Bid]] = {}
-    for bid in sorted(bids_in(run, redeal), key=lambda each: (each.thing, each.rank)):
+    for bid in sorted(made, key=lambda each: (each.thing, each.rank)):
         found.setdefault(bid.thing, []).append(bid)
     return {thing: list(_without_overlap(bids)) for thing, bids in found.items()}
 
@@ -47,7 +54,7 @@ def _without_overlap(bids: Iterable[Bid]) -> Iterator[Bid]:
             agents[level], count = agents[level] - shared, count - shared
         asked[level] += count if bid.holder else 0
         if count:
-            yield bid._replace(copies=count)
+            yield bid if count == bid.copies else bid._replace(copies=count)
 
 
 def _dealt(bids: Sequence[Bid], cap: int, chance: Chance) -> list[Copy]:

@@ -1,6 +1,7 @@
 """Whether releases are whole, and whether this version of Undercroft still gives their levels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from undercroft.analysis.branch_samples import branch_samples
@@ -10,6 +11,7 @@ from undercroft.engine import runner
 from undercroft.engine.planning import all_errors, sound_plans
 from undercroft.library.release import RecordedLevel
 from undercroft.library.snapshot import Snapshot
+from undercroft.store.releases.copies import read_copy
 from undercroft.store.releases.release import Release
 from undercroft.store.releases.shelf import Shelf
 
@@ -33,26 +35,36 @@ def recorded_levels(library: Snapshot) -> Iterator[RecordedLevel]:
 
 
 def release_problems(shelf: Shelf, *, sample: bool) -> list[Problem]:
-    return [problem for release in shelf.releases() for problem in problems_of(shelf, release, sample=sample)]
+    return [problem for _, problems in _checked(shelf, shelf.releases(), sample=sample) for problem in problems]
 
 
-def summary_of(shelf: Shelf, release: Release, *, sample: bool) -> dict[str, Any]:
-    """A release as JSON. One whose record is damaged has no `library` and no `made`."""
+def summaries_of(shelf: Shelf, releases: Iterable[Release], *, sample: bool = False) -> list[dict[str, Any]]:
+    """Releases as JSON. One whose record is damaged has no `library` and no `made`."""
+    return [_summary(*each) for each in _checked(shelf, releases, sample=sample)]
+
+
+def _summary(release: Release, problems: list[Problem]) -> dict[str, Any]:
     record = release.record
     return {
         "name": release.name,
         "library": record and record.library,
         "made": record and record.made,
-        "problems": [each.to_dict() for each in problems_of(shelf, release, sample=sample)],
+        "problems": [each.to_dict() for each in problems],
     }
 
 
-def problems_of(shelf: Shelf, release: Release, *, sample: bool) -> list[Problem]:
-    """Lists a release's damage as errors. With `sample` it also warns if its recorded levels have changed."""
-    if (first := shelf.named(release.name)[0]) is not release:
-        return [release.damaged(f"{first.source.path} has the same name")]
-    if (damage := release.damage()) or not sample:
-        return damage
+def _checked(shelf: Shelf, releases: Iterable[Release], *, sample: bool) -> Iterator[tuple[Release, list[Problem]]]:
+    """Each release with its damage as errors. With `sample` it also warns if its recorded levels have changed."""
+    # Releases share most of their copies, and each is read once.
+    owners, read = shelf.owners_of_names(), cache(read_copy)
+    for release in releases:
+        if (owner := owners.get(release.stem, release.source.path)) != release.source.path:
+            yield release, [release.damaged(f"{owner} has the same name")]
+        else:
+            yield release, release.damage(read) or (_changes(shelf, release) if sample else [])
+
+
+def _changes(shelf: Shelf, release: Release) -> list[Problem]:
     assert release.record is not None
     library, recorded = shelf.open(release), release.record.levels
     changes = {number: why for number, each in enumerate(recorded) if (why := _change_in(library, each))}

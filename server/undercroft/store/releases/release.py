@@ -1,6 +1,7 @@
 """One release, as its record and its copies are on disk."""
 
 import tomllib
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from undercroft.library.source import Source
 from undercroft.store.releases.copies import is_text, read_copy
 
 _RESTORE = "Restore releases/ from git or a backup. To give the release up, use `undercroft release --delete`."
+_ReadCopy = Callable[[Path, str, str], Source]
 
 
 class ReleasedSnapshot(Snapshot):
@@ -56,16 +58,16 @@ class Release:
         pictures = tuple(each for each in copies if not is_text(each.path))
         return ReleasedSnapshot(texts, pictures, self.record.library)
 
-    def damage(self) -> list[Problem]:
+    def damage(self, read: _ReadCopy = read_copy) -> list[Problem]:
         """Reads all of it from disk, and lists what is missing or altered."""
-        return self._problems_of(self._copies())
+        return self._problems_of(self._copies(read))
 
     def damaged(self, cause: str) -> Problem:
         message = f"The release {quoted(self.name)} is damaged: {cause}."
         return Problem("error", "damaged-release", self.source.path, 1, message, _RESTORE)
 
-    def _copies(self) -> list[Source]:
-        return [read_copy(self._root, *each) for each in self.record.files.items()] if self.record else []
+    def _copies(self, read: _ReadCopy = read_copy) -> list[Source]:
+        return [read(self._root, *each) for each in self.record.files.items()] if self.record else []
 
     def _problems_of(self, copies: list[Source]) -> list[Problem]:
         if isinstance(self._parsed, str):

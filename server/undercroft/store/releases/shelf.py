@@ -12,7 +12,8 @@ from undercroft.store.disk.folder import is_library_file, read_source
 from undercroft.store.releases.release import Release
 
 SHORTEST_HASH = 6
-_MOST_PARSED, _MOST_OPEN = 1000, 8
+MAX_RELEASES = 1000
+_MOST_OPEN = 8
 
 
 class Shelf:
@@ -21,7 +22,7 @@ class Shelf:
     def __init__(self, root: Path | None) -> None:
         """A library that has no folder has no releases."""
         self.root = root
-        self._parsed: Memo[Release] = Memo(_MOST_PARSED)
+        self._parsed: Memo[Release] = Memo(MAX_RELEASES)
         self._opened: Memo[Snapshot] = Memo(_MOST_OPEN)
 
     def __reduce__(self) -> Any:
@@ -33,7 +34,12 @@ class Shelf:
 
     def named(self, name: str) -> list[Release]:
         """The releases of this name. There are two only if files that differ in letter case alone have met."""
-        return [each for each in self._unread() if each.stem == stem_of(name)]
+        stem = stem_of(name)
+        return [each for each in self._unread() if each.stem == stem]
+
+    def owners_of_names(self) -> dict[str, str]:
+        """The path of the first record that has each name, by the name's stem."""
+        return {each.stem: each.source.path for each in reversed(self._unread())}
 
     def find(self, wanted: str, today: Snapshot) -> Snapshot | None:
         """The library that a name, a hash or the start of a hash means: `today`, a release, or None."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from undercroft.core.chance import Chance
 from undercroft.core.space.geometry import OUTWARD, Point, Rect
-from undercroft.generators.flow.layout.grid.ports import Port, Spacing, overhang_of
+from undercroft.generators.flow.layout.grid.ports import Port, Spacing, doorways_by_port, overhang_of
 from undercroft.generators.flow.layout.grid.search import Choice, Search
 from undercroft.generators.flow.layout.result import Laid, Layout, Passage, Task
 from undercroft.generators.flow.layout.stances import Doorway
@@ -76,10 +76,9 @@ def _passages(task: Task, search: Search, spacing: Spacing, rooms: dict[str, Lai
 
     def doorways(area: str, port: Port, width: int) -> Iterator[tuple[Doorway, int]]:
         (stance, x, y), span = rooms[area], search.seats[area].cells[2:]
-        for doorway in stance.of_width(width):
-            found = spacing.port_of(stance, span, doorway)
-            if found and found[0] == port and doorway.socket == task.wants[source][target].socket:
-                yield doorway.moved(x, y), found[1]
+        for doorway, place in doorways_by_port(stance, spacing, span, width).get(port, ()):
+            if doorway.socket == task.wants[source][target].socket:
+                yield doorway.moved(x, y), place
 
     for near, far in search.meeting(source, search.seats[source], target):
         side = spacing.pitch[near.side in ("east", "west")] - spacing.gutter

@@ -78,6 +78,18 @@ def ports_of(stance: Stance, cell: Point, want: Want, gutter: int) -> dict[Port,
 
 
 @kept(64)
+def doorways_by_port(
+    stance: Stance, spacing: Spacing, span: Point, width: int
+) -> dict[Port, list[tuple[Doorway, int]]]:
+    """The doorways of that width at each port, each with its distance from that side's start."""
+    doorways: dict[Port, list[tuple[Doorway, int]]] = {}
+    for doorway in stance.of_width(width):
+        if found := spacing.port_of(stance, span, doorway):
+            doorways.setdefault(found[0], []).append((doorway, found[1]))
+    return doorways
+
+
+@kept(64)
 def form_of(stance: Stance, cell: Point, wants: tuple[Want, ...], gutter: int) -> object:
     """A value that is equal for two rooms if they take the same cells, and serve these wants at the same ports."""
     return span_of(stance, cell), *(frozenset(ports_of(stance, cell, want, gutter)) for want in wants)
