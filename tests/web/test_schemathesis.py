@@ -3,6 +3,7 @@
 import os
 import shutil
 import tomllib
+from copy import deepcopy
 
 import httpx
 import pytest
@@ -13,7 +14,9 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 
 from tests.support.catalogue import FROZEN
+from tests.support.libraries import write_library
 from tests.support.server import serving
+from tests.support.sound_requests import EVERY_KIND, sound_requests
 
 pytestmark = pytest.mark.slow
 
@@ -67,3 +70,36 @@ def test_no_request_is_a_server_error(tmp_path, postgres, half):
                     ask(operation, mode)
     assert len(succeeded) > len(operations) / 2
     assert MUST_SUCCEED & {operation.label for operation in operations} <= succeeded
+
+
+def test_no_request_that_is_one_key_from_a_sound_one_is_a_server_error(tmp_path):
+    """Random requests seldom get past the first check of a route that needs several keys to agree."""
+    folder = write_library(tmp_path / "library", EVERY_KIND)
+    with serving(folder, jobs=1) as url, httpx.Client(base_url=f"{url}api/v1", timeout=60, trust_env=False) as client:
+        schema = schemathesis.openapi.from_url(f"{url}openapi.json")
+        requests = sound_requests(client)
+        pristine = shutil.copytree(folder, tmp_path / "pristine", ignore=shutil.ignore_patterns(".undercroft"))
+
+        def send(operation, parts):
+            response = operation.Case(**deepcopy(parts)).call_and_validate(checks=[not_a_server_error], timeout=60)
+            if response.status_code == 202:
+                client.post(f"jobs/{response.json()['id']}/cancel")
+            return response
+
+        @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck))
+        @given(data=st.data())
+        def vary(operation, parts, data):
+            case = data.draw(operation.as_strategy(generation_mode=GenerationMode.POSITIVE))
+            drawn = {name: part for name in parts if isinstance(part := getattr(case, name), dict)}
+            for name, part in drawn.items():
+                for key in part:
+                    send(operation, parts | {name: parts[name] | {key: part[key]}})
+
+        for route, parts in requests:
+            method, path = route.split()
+            operation = schema[f"/api/v1/{path}"][method]
+            response = send(operation, parts)
+            assert response.status_code < 300, (route, response.text)
+            vary(operation, parts)
+            if method != "GET" and not path.endswith("preview"):
+                shutil.copytree(pristine, folder, dirs_exist_ok=True)
