@@ -1,27 +1,18 @@
-"""Writes the picture, and the keys of `library.toml` that point into it."""
+"""Writes each picture, and the keys of the starter's `library.toml` that point into its own."""
 
-from PIL import Image
-
-from scripts.tileset.manifest import MANIFEST, PICTURE, with_sprites
-from scripts.tileset.sheet import Sheet
-
-
-def is_saved(image: Image.Image) -> bool:
-    """By its pixels, since another zlib may pack the same ones into other bytes."""
-    try:
-        with Image.open(PICTURE) as saved:
-            return (saved.size, saved.tobytes()) == (image.size, image.tobytes())
-    except OSError:
-        return False
+from scripts.tileset.manifest import MANIFEST, with_sprites
+from scripts.tileset.monastery import monastery_sheet
+from scripts.tileset.starter import starter_sheet
 
 
 def main() -> None:
+    starter = starter_sheet()
+    for sheet in (starter, monastery_sheet()):
+        if not sheet.is_saved():
+            sheet.path.parent.mkdir(parents=True, exist_ok=True)
+            sheet.image().save(sheet.path, optimize=True)
     text = MANIFEST.read_text(encoding="utf-8")
-    sheet = Sheet(text)
-    if not is_saved(image := sheet.image()):
-        PICTURE.parent.mkdir(exist_ok=True)
-        image.save(PICTURE, optimize=True)
-    if (numbered := with_sprites(text, sheet.keys)) != text:
+    if (numbered := with_sprites(text, starter.keys)) != text:
         MANIFEST.write_text(numbered, encoding="utf-8", newline="\n")
 
 

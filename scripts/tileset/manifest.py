@@ -1,4 +1,4 @@
-"""Reading colours from `library.toml`, and writing sprite numbers back without disturbing the rest."""
+"""Reading colours from the starter's `library.toml`, and writing sprite numbers back without disturbing the rest."""
 
 import json
 import re
@@ -9,12 +9,12 @@ from pathlib import Path
 from scripts.tileset.paint import SIDE, Color, rgb
 
 MANIFEST = Path(__file__).parents[2] / "prefabs" / "library.toml"
-PICTURE = MANIFEST.parent / "art" / "tiles.png"
+PICTURE = "art/tiles.png"
 Keys = Mapping[str, int | list[int] | list[str] | dict[str, list[int]]]
 
 _TABLE = f"""\
 [tileset]
-image = "{PICTURE.relative_to(MANIFEST.parent).as_posix()}"
+image = "{PICTURE}"
 size = {SIDE}
 
 """

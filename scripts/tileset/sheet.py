@@ -1,48 +1,72 @@
-"""Every sprite, numbered and laid out in one picture."""
+"""A library's sprites, numbered and laid out in one picture."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from PIL import Image
 
-from scripts.tileset.bitmaps import figure
-from scripts.tileset.manifest import MANIFEST, Keys, colors
+from scripts.tileset.ground import Draw
+from scripts.tileset.manifest import PICTURE, Keys
 from scripts.tileset.paint import SIDE, Color
-from scripts.tileset.shapes import shapes
-from scripts.tileset.tiles import AUTOTILES, VARIED
+from scripts.tileset.shapes import Shape, shapes
 
 COLUMNS = 16
 
 
+class Autotile(NamedTuple):
+    draw: Callable[[Color, Shape], Image.Image]
+    by: Literal["edges", "blob"]
+    joins: Sequence[str] = ()
+
+
+class Varied(NamedTuple):
+    draw: Draw
+    variants: Sequence[int] = (0,)
+    """One that is listed twice is twice as common."""
+
+
 class Sheet:
-    def __init__(self, manifest: str) -> None:
+    def __init__(self, library: Path, *, packs_autotiles: bool) -> None:
+        """An autotile that is not packed has its sprites in order, so one Shift-click in the picker takes them all."""
+        self.path = library / PICTURE
         self.keys: dict[tuple[str, str], Keys] = {}
-        self._numbers: dict[bytes, int] = {}
-        for name, color in colors(manifest, "things").items():
-            self.keys["things", name] = {"sprite": self._number(figure(name, color))}
-        for name, color in colors(manifest, "tiles").items():
-            # Earth is most of a garrison, and looks best flat.
-            if name != "earth":
-                self.keys["tiles", name] = self._tile_keys(name, color)
+        self._packs_autotiles = packs_autotiles
+        self._sprites: list[Image.Image] = []
+
+    def add_thing(self, name: str, sprite: Image.Image) -> None:
+        self.keys["things", name] = {"sprite": self._number(sprite)}
+
+    def add_tile(self, name: str, painter: Autotile | Varied, color: Color) -> None:
+        if isinstance(painter, Autotile):
+            number = self._number if self._packs_autotiles else self._append
+            numbers = [number(painter.draw(color, shape)) for shape in shapes(painter.by)]
+            joins = [other for other in painter.joins if other != name]
+            self.keys["tiles", name] = {"sprite": {painter.by: numbers}, "joins": joins}
+        else:
+            numbers = [self._number(painter.draw(color, variant)) for variant in painter.variants]
+            self.keys["tiles", name] = {"sprite": numbers if len(numbers) > 1 else numbers[0]}
 
     def image(self) -> Image.Image:
-        image = Image.new("RGBA", (COLUMNS * SIDE, -(-len(self._numbers) // COLUMNS) * SIDE))
-        for pixels, number in self._numbers.items():
+        image = Image.new("RGBA", (COLUMNS * SIDE, -(-len(self._sprites) // COLUMNS) * SIDE))
+        for number, sprite in enumerate(self._sprites):
             row, column = divmod(number, COLUMNS)
-            image.paste(Image.frombytes("RGBA", (SIDE, SIDE), pixels), (column * SIDE, row * SIDE))
+            image.paste(sprite, (column * SIDE, row * SIDE))
         return image
 
-    def _tile_keys(self, name: str, color: Color) -> Keys:
-        if name in AUTOTILES:
-            draw, by, joins = AUTOTILES[name]
-            numbers = [self._number(draw(color, shape)) for shape in shapes(by)]
-            return {"sprite": {by: numbers}, "joins": [other for other in joins if other != name]}
-        draw_variant, variants = VARIED[name]
-        numbers = [self._number(draw_variant(color, variant)) for variant in variants]
-        return {"sprite": numbers if len(numbers) > 1 else numbers[0]}
+    def is_saved(self) -> bool:
+        """It compares pixels, since another zlib may pack the same ones into other bytes."""
+        image = self.image()
+        try:
+            with Image.open(self.path) as saved:
+                return (saved.size, saved.tobytes()) == (image.size, image.tobytes())
+        except OSError:
+            return False
 
     def _number(self, sprite: Image.Image) -> int:
         """Sprites that come out alike share one."""
-        return self._numbers.setdefault(sprite.tobytes(), len(self._numbers))
+        return self._sprites.index(sprite) if sprite in self._sprites else self._append(sprite)
 
-
-def tileset_image() -> Image.Image:
-    """What `prefabs/art/tiles.png` should hold."""
-    return Sheet(MANIFEST.read_text(encoding="utf-8")).image()
+    def _append(self, sprite: Image.Image) -> int:
+        self._sprites.append(sprite)
+        return len(self._sprites) - 1

@@ -93,3 +93,13 @@ def torch(color: Color, shape: Shape) -> Image.Image:
             ring = ((2 * x - LAST) ** 2 + (2 * y - LAST) ** 2) // 90
             glow.putpixel((x, y), (*_FIRELIGHT, max(0, 150 - 45 * ring)))
     return Image.alpha_composite(Image.alpha_composite(wall(_STONE, shape), glow), figure("torch", color))
+
+
+def cave_wall(color: Color, shape: Shape) -> Image.Image:
+    def crags(x: int, y: int) -> float:
+        return (0.86 + 0.07 * roll(4, (x + y // 3) % SIDE // 4, y // 3)) * grain(0.05, x, y)
+
+    def clefts(x: int, y: int) -> float:
+        return 0.42 + 0.09 * roll(4, x // 2, (y + roll(3, x // 2)) // 4)
+
+    return _block(color, shape, crags, clefts)

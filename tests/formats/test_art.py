@@ -11,10 +11,9 @@ import pytest
 from PIL import Image
 
 import undercroft
-from scripts.tileset.__main__ import is_saved
 from scripts.tileset.manifest import MANIFEST as STARTER_MANIFEST
 from scripts.tileset.manifest import with_sprites
-from scripts.tileset.sheet import Sheet
+from scripts.tileset.starter import starter_sheet
 from tests.support.art import BLOB, EDGES, SIDE, VARIANTS, sprites_in, with_autotiles
 from tests.support.clients import client_of
 from tests.support.foreign import SPRITE_COLORS, needs_tiled, tiled, with_art
@@ -157,8 +156,8 @@ def test_a_bad_sprite_is_an_error_at_its_key(sprite):
 
 def test_the_starters_tileset_is_what_its_script_makes():
     text = STARTER_MANIFEST.read_text(encoding="utf-8")
-    sheet = Sheet(text)
-    assert (is_saved(sheet.image()), with_sprites(text, sheet.keys) == text) == (True, True)
+    sheet = starter_sheet()
+    assert (sheet.is_saved(), with_sprites(text, sheet.keys) == text) == (True, True)
 
 
 def test_oblong_sprites_and_a_second_picture_are_one_tileset(folder, database_url, tmp_path):

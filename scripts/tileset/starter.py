@@ -1,13 +1,8 @@
-"""How each tile of the library is drawn."""
-
-from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
-
-from PIL import Image
+"""How each tile of the starter is drawn. Its colours and its things are those of its `library.toml`."""
 
 from scripts.tileset import banks, walls
+from scripts.tileset.bitmaps import figure
 from scripts.tileset.ground import (
-    Draw,
     boards,
     crops,
     drawn,
@@ -20,21 +15,9 @@ from scripts.tileset.ground import (
     starry,
     strewn,
 )
-from scripts.tileset.paint import Color, rgb
-from scripts.tileset.shapes import Shape
-
-
-class Autotile(NamedTuple):
-    draw: Callable[[Color, Shape], Image.Image]
-    by: Literal["edges", "blob"]
-    joins: Sequence[str]
-
-
-class Varied(NamedTuple):
-    draw: Draw
-    variants: Sequence[int] = (0,)
-    """One that is listed twice is twice as common."""
-
+from scripts.tileset.manifest import MANIFEST, colors
+from scripts.tileset.paint import rgb
+from scripts.tileset.sheet import Autotile, Sheet, Varied
 
 _FITTINGS = ("window", "torch", "hidden_door", "phase_wall")
 _WALLS = ("earth", "wall", "reinforced_wall", "sandstone", *_FITTINGS)
@@ -97,3 +80,15 @@ VARIED = {
     "sky": Varied(starry, (0,) * 9 + (1, 2, 3)),
     **{element: Varied(rock, range(4)) for element in _ELEMENTS},
 }
+
+
+def starter_sheet() -> Sheet:
+    manifest = MANIFEST.read_text(encoding="utf-8")
+    sheet = Sheet(MANIFEST.parent, packs_autotiles=True)
+    for name, color in colors(manifest, "things").items():
+        sheet.add_thing(name, figure(name, color))
+    for name, color in colors(manifest, "tiles").items():
+        # Earth is most of a garrison, and looks best flat.
+        if name != "earth":
+            sheet.add_tile(name, AUTOTILES.get(name) or VARIED[name], color)
+    return sheet
