@@ -277,3 +277,9 @@ glyph = "b"
 )
 def test_dotted_keys_and_scattered_sections_are_edited_in_place(edit, old, new):
     assert merged(edit, SCATTERED) == SCATTERED.replace(old, new)
+
+
+def test_a_new_name_and_notes_open_the_file_and_its_drawing_stays_last():
+    result = merged(lambda data: data.update(tags=["dry"], notes="Why.", name="Hall"))
+    opening = '# The head.\nformat = 1\nname = "Hall"\nnotes = "Why."\nsize = 9  # odd on purpose\ntags = ["dry"]\ngrid'
+    assert result.startswith(opening)

@@ -19,6 +19,7 @@ from undercroft.store.text.values import is_same, merged_value
 
 _UP_TO_LAST_BLANK_LINE = re.compile(r"\A.*^[ \t]*\n", re.DOTALL | re.MULTILINE)
 _LARGEST_EXACT_FLOAT, _LARGEST_FLOAT = 2**53, 2**1000
+_OPENING: tuple[KeyPath, ...] = (("format",), ("name",), ("notes",))
 
 
 def merged_text(source: Source, data: Mapping[str, Any]) -> str:
@@ -49,7 +50,9 @@ def _edited(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
             if _dotted(path) != _dotted(section.path):
                 section.header = _header(path)
             section.path = path
+    written = list(lines[()])
     _add_what_is_new(kept, lines, new)
+    lines[()] = {keys: lines[()][keys] for keys in _reading_order(written, list(lines[()])[len(written) :])}
     parts = []
     for section in in_order(list(kept.values())):
         pairs = lines.get(section.path, {})
@@ -94,6 +97,18 @@ def _add_what_is_new(kept: dict[KeyPath, Section], lines: dict[KeyPath, dict[Key
         else:
             home = max((prefix for prefix in _prefixes(parent) if prefix in lines), key=len)
             lines[home][path[len(home) :]] = f"{_dotted(path[len(home) :])} = {write_value(key, value)}\n"
+
+
+def _reading_order(written: list[KeyPath], added: list[KeyPath]) -> list[KeyPath]:
+    """Puts a new name and new notes under `format`, and other new keys at the end, but above a `grid` that ends it."""
+    order = list(written)
+    for keys in added:
+        earlier = _OPENING[: _OPENING.index(keys)] if keys in _OPENING else ()
+        if places := [order.index(other) for other in earlier if other in order]:
+            order.insert(max(places) + 1, keys)
+        else:
+            order.insert(-1 if order[1:][-1:] == [("grid",)] else len(order), keys)
+    return order
 
 
 def _unwritten(value: Any, path: KeyPath, tables: set[KeyPath], pairs: set[KeyPath]) -> Iterator[tuple[KeyPath, Any]]:
