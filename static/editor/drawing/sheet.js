@@ -222,53 +222,44 @@ export function reshaped(room, rect) {
  * Turns the sheet a quarter turn clockwise.
  * @param {Sheet} sheet
  */
-export function rotated({ width, height, cells, rooms, pinned }) {
-  /** @type {(rect: Rect) => Rect} */
-  const landed = ([x, y, across, down]) => [height - y - down, x, down, across];
-  const sideOf = (/** @type {Side} */ side) => SIDES[(SIDES.indexOf(side) + 1) % 4];
-  return build(
-    height,
-    width,
-    (x, y) => cells[height - 1 - x][y],
-    rooms.map((room) => reoriented(room, landed(room.rect), sideOf, false)),
-    pinned.map((thing) => ({ ...thing, rect: landed(thing.rect) })),
-  );
+export function rotated(sheet) {
+  const { width, height, cells } = sheet;
+  const marked = reoriented(sheet, ([x, y, across, down]) => [height - y - down, x, down, across], false);
+  return build(height, width, (x, y) => cells[height - 1 - x][y], marked.rooms, marked.pinned);
 }
 
 /**
  * Mirrors the sheet from left to right.
  * @param {Sheet} sheet
  */
-export function flipped({ width, height, cells, rooms, pinned }) {
-  /** @type {(rect: Rect) => Rect} */
-  const landed = ([x, y, across, down]) => [width - x - across, y, across, down];
-  const sideOf = (/** @type {Side} */ side) => SIDES[(4 - SIDES.indexOf(side)) % 4];
-  return build(
-    width,
-    height,
-    (x, y) => cells[y][width - 1 - x],
-    rooms.map((room) => reoriented(room, landed(room.rect), sideOf, true)),
-    pinned.map((thing) => ({ ...thing, rect: landed(thing.rect) })),
-  );
+export function flipped(sheet) {
+  const { width, height, cells } = sheet;
+  const marked = reoriented(sheet, ([x, y, across, down]) => [width - x - across, y, across, down], true);
+  return build(width, height, (x, y) => cells[y][width - 1 - x], marked.rooms, marked.pinned);
 }
 
 /** @param {Sheet} sheet */
 export const flippedDown = (sheet) => rotated(rotated(flipped(sheet)));
 
 /**
- * @param {Room} room
- * @param {Rect} rect
- * @param {(side: Side) => Side} sideOf
- * @param {boolean} reversesAcross whether north and south links now count from their other end, or east and west
- * @returns {Room}
+ * Gives a sheet's rooms and pinned things as they are after a flip, or else after a quarter turn.
+ * @param {Sheet} sheet
+ * @param {(rect: Rect) => Rect} landed
+ * @param {boolean} isFlip
  */
-function reoriented(room, rect, sideOf, reversesAcross) {
-  const links = room.links?.map((link) => {
-    const across = runsAcross(link.side);
-    const at = across === reversesAcross ? room.rect[across ? 2 : 3] - link.at - (link.width ?? 1) : link.at;
-    return { ...link, side: sideOf(link.side), at };
-  });
-  return { ...room, rect, ...(links && { links }) };
+function reoriented({ rooms, pinned }, landed, isFlip) {
+  const sideOf = (/** @type {Side} */ side) => SIDES[(isFlip ? 4 - SIDES.indexOf(side) : SIDES.indexOf(side) + 1) % 4];
+  /** @type {(room: Room) => Room} */
+  const reorient = (room) => {
+    const links = room.links?.map((link) => {
+      // After a flip, north and south links count from their other end. After a turn, east and west ones do.
+      const across = runsAcross(link.side);
+      const at = across === isFlip ? room.rect[across ? 2 : 3] - link.at - (link.width ?? 1) : link.at;
+      return { ...link, side: sideOf(link.side), at };
+    });
+    return { ...room, rect: landed(room.rect), ...(links && { links }) };
+  };
+  return { rooms: rooms.map(reorient), pinned: pinned.map((thing) => ({ ...thing, rect: landed(thing.rect) })) };
 }
 
 /**
