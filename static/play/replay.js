@@ -20,7 +20,6 @@ export class Replay {
   form = null;
   ending = h("p", { class: "ending", role: "status" });
   figures = h("output", { class: "play-figures" });
-  #throughGems = false;
   #picker = h("span", { class: "row" });
 
   /** @param {(changes: {turn?: number, agent?: string}, gliding?: boolean) => void} changed */
@@ -30,17 +29,11 @@ export class Replay {
     this.mind = new MindPanel((turn) => this.timeline.go(turn));
     this.agent = h("div", { class: "agent" }, this.#picker, this.mind.element);
     this.viewport = new Viewport("The play", (painter) => {
-      const look = {
-        chosen: this.chosen,
-        throughGems: this.#throughGems && !this.gems.hidden,
-        pending: this.form?.stops,
-      };
-      if (this.moment) drawMoment(painter, this.moment, look);
+      const throughGems = this.gems.matches(":not([hidden]):has(:checked)");
+      if (this.moment)
+        drawMoment(painter, this.moment, { chosen: this.chosen, throughGems, pending: this.form?.stops });
     });
-    this.gems = checkbox("Through the gems", false, (isOn) => {
-      this.#throughGems = isOn;
-      this.viewport.redraw();
-    });
+    this.gems = checkbox("Through the gems", false, () => this.viewport.redraw());
     addGestures(this.viewport, { click: (event) => this.#click(this.viewport.cellOf(event)) });
   }
 
