@@ -2,7 +2,6 @@ import { showsGlyphs, spriteOf, tileSprites } from "./art.js";
 import { BACKDROP } from "./painter.js";
 import { Viewport } from "./viewport.js";
 
-/** @import { Painter } from "./painter.js" */
 /** @typedef {{rows: string[], things: Thing[]}} Scene */
 
 const LETTERED_ZOOM = 8;

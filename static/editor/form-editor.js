@@ -10,7 +10,7 @@ export class FormEditor {
   needsInspectionAtOnce = false;
 
   /**
-   * @param {import("./saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("./form/form.js").Context} context
    */
   constructor(draft, context) {

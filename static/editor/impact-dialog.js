@@ -4,7 +4,7 @@ import { ImpactReport } from "../survey/views/impact-report.js";
 
 /**
  * Compares the levels of the draft with those of the saved library. Closing the dialog stops the work.
- * @param {import("./saving/draft.js").Draft} draft
+ * @param {Draft} draft
  * @param {Recipe[]} recipes those that may use the file
  * @param {string} first the id of the one to start with
  */

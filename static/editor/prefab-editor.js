@@ -31,7 +31,7 @@ export class PrefabEditor {
   label = "Draw";
 
   /**
-   * @param {import("./saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("./form/form.js").Context} context
    * @param {import("./address.js").EditorAddress} address
    */

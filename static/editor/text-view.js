@@ -11,7 +11,7 @@ export class TextView {
   #burst = {};
   #typedAt = 0;
 
-  /** @param {import("./saving/draft.js").Draft} draft */
+  /** @param {Draft} draft */
   constructor(draft) {
     this.draft = draft;
     const onscroll = () => this.#gutter.scrollTo(0, this.area.scrollTop);

@@ -10,3 +10,6 @@ type Problem = import("./types.js").Problem;
 type Vocabulary = import("./types.js").Vocabulary;
 type Recipe = import("./types.js").Recipe;
 type Topic = import("./ui/help.js").Topic;
+type Child = import("./ui/dom.js").Child;
+type Painter = import("../canvas/painter.js").Painter;
+type Draft = import("../editor/saving/draft.js").Draft;

@@ -4,7 +4,6 @@ import { BACKDROP } from "../canvas/painter.js";
 import { covers } from "../lib/moves.js";
 import { fieldOfView } from "../walk/sight.js";
 
-/** @import { Painter } from "../canvas/painter.js" */
 /** @import { Moment } from "./moment.js" */
 
 const [TRAIL, CHOSEN, POWER, HURT] = ["#79c0ffb0", "#ffd33d", "#d2a8ff", "#ff5c57"];

@@ -1,7 +1,5 @@
 import { fill, h } from "../lib/ui/dom.js";
 
-/** @import { Child } from "../lib/ui/dom.js" */
-
 /** A part of the page that is built again only when its inputs change, so that a sorted table stays sorted. */
 export class Part {
   /** @type {Map<string, import("./types.js").Sample>} The example levels that its controls offer, by caption. */

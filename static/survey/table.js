@@ -2,7 +2,6 @@ import { editorUrl } from "../lib/api.js";
 import { button, fill, h } from "../lib/ui/dom.js";
 import { refOf } from "./words.js";
 
-/** @import { Child } from "../lib/ui/dom.js" */
 /**
  * @template Row
  * @typedef {object} Column

@@ -284,7 +284,7 @@ export class WalkView {
     this.viewport.lookAt([walk.at[0] + 0.5, walk.at[1] + 0.5]);
   }
 
-  /** @param {import("../canvas/painter.js").Painter} painter */
+  /** @param {Painter} painter */
   #paint(painter) {
     const { walk } = this;
     if (!walk) return;

@@ -69,7 +69,7 @@ export class Board {
   #listeners = [];
 
   /**
-   * @param {import("../saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("../form/form.js").Context} context
    */
   constructor(draft, { schema, vocabulary }) {

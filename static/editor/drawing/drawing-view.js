@@ -45,7 +45,7 @@ export class DrawingView {
       scene = sceneOf(board, this.looks);
       return scene.sketch;
     };
-    const paint = (/** @type {import("../../canvas/painter.js").Painter} */ painter) =>
+    const paint = (/** @type {Painter} */ painter) =>
       render(painter, board, scene, context.vocabulary.tiles.wall?.color ?? "#6e7889");
     this.viewport = new Viewport("The drawing", paint, { margin: 12, sketch });
     this.viewport.canvas.tabIndex = 0;

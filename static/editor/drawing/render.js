@@ -7,7 +7,6 @@ import { PIECE_INK, PLAIN_INK, UNKNOWN_LOOK } from "./looks.js";
 import { EARTH, sheetOf } from "./sheet.js";
 import { corners } from "./tools/room-tools.js";
 
-/** @import { Painter } from "../../canvas/painter.js" */
 /** @import { Board } from "./board.js" */
 /** @typedef {Map<string, import("./looks.js").Look>} Looks */
 

@@ -16,7 +16,7 @@ export class GraphEditor {
   needsInspectionAtOnce = false;
 
   /**
-   * @param {import("../saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("../form/form.js").Context} context
    * @param {import("../address.js").EditorAddress} address
    * @param {import("../live/live-preview.js").Pane} pane the picture of the level

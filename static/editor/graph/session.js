@@ -36,7 +36,7 @@ export class Session {
   #listeners = [];
 
   /**
-   * @param {import("../saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("../form/form.js").Context} context
    * @param {import("../address.js").EditorAddress} address
    */

@@ -57,7 +57,7 @@ export class Controls {
 
 /**
  * Asks the server which recipes and depths suit a draft, and which of them to show.
- * @param {import("../saving/draft.js").Draft} draft
+ * @param {Draft} draft
  * @param {{recipe: string | null, depth: number | null}} wishes
  * @returns {Promise<Choices & {recipe: string}>}
  */

@@ -15,7 +15,7 @@ export class LivePlay {
   #absence = h("p", { class: "hint" });
 
   /**
-   * @param {import("../saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("../address.js").EditorAddress} address
    * @param {Vocabulary} vocabulary
    */

@@ -16,7 +16,7 @@ export class LivePlot {
   #complaint = h("p", { class: "veil", role: "status" });
 
   /**
-   * @param {import("../saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("../address.js").EditorAddress} address
    */
   constructor(draft, address) {

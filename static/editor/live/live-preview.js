@@ -28,7 +28,7 @@ import { TrialReadout } from "./trial-readout.js";
  * @typedef {object} Companion It ties a pane to the editor beside it.
  * @property {(level: Level) => void} shown
  * @property {(problems: Problem[]) => void} failed it is given those of the draft that stopped the seed, or none
- * @property {(painter: import("../../canvas/painter.js").Painter) => void} paint it paints over the level
+ * @property {(painter: Painter) => void} paint it paints over the level
  * @property {() => [string, Rect][]} marks it lists what it paints, for the pane's sketch
  * @property {(cell: Point | null) => void} pointed
  * @property {(cell: Point) => void} clicked
@@ -91,7 +91,7 @@ export class Pane {
     return this.companion ? { ...sketch, marks: new Map([...sketch.marks, ...this.companion.marks()]) } : sketch;
   }
 
-  /** @param {import("../../canvas/painter.js").Painter} painter */
+  /** @param {Painter} painter */
   #paint(painter) {
     if (!this.level) return;
     drawLevel(painter, this.level);
@@ -114,7 +114,7 @@ export class LivePreview {
   #complaint = h("p", { class: "veil", role: "status" });
 
   /**
-   * @param {import("../saving/draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {import("../address.js").EditorAddress} address
    */
   constructor(draft, address) {

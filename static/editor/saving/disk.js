@@ -69,7 +69,7 @@ export class Disk {
   #isLeaving = false;
 
   /**
-   * @param {import("./draft.js").Draft} draft
+   * @param {Draft} draft
    * @param {() => void} changed
    */
   constructor(draft, changed) {

@@ -3,7 +3,6 @@ import { stepWithArrows } from "./arrows.js";
 import { button, fill, form, h } from "./dom.js";
 import { explained, helpLink } from "./help.js";
 
-/** @import { Child } from "./dom.js" */
 /** @typedef {{label: string, run: () => unknown, kind?: "primary" | "danger"}} Action */
 
 const TOAST_MS = 6000;

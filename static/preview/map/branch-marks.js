@@ -9,7 +9,7 @@ const LABEL_WIDTH = 24;
 export const branchOpenedBy = ({ uid }) => uid.match(/^branch\/(.+)\/key$/)?.[1];
 
 /**
- * @param {import("../../canvas/painter.js").Painter} painter
+ * @param {Painter} painter
  * @param {Level} level
  * @param {Thing[]} things those that are still on the level
  * @param {(cell: Point) => boolean} isKnown

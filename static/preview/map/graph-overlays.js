@@ -2,8 +2,6 @@
 
 import { categoryColor, HIGHLIGHT } from "./overlays.js";
 
-/** @import { Painter } from "../../canvas/painter.js" */
-
 const NODE = "#79b8ff";
 const GROWN = "#56d364";
 const WAYS = { open: "#39e5ef", hidden: "#d2a8ff", locked: HIGHLIGHT };

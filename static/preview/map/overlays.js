@@ -2,7 +2,6 @@ import { onOrBeside } from "../../lib/moves.js";
 import { h } from "../../lib/ui/dom.js";
 import { drawField, drawGraph } from "./world-overlays.js";
 
-/** @import { Painter } from "../../canvas/painter.js" */
 /** @import { Moment } from "./replay.js" */
 
 export const HIGHLIGHT = "#ffd33d";

@@ -233,7 +233,7 @@ export class Stage {
     return this.level && isWithin(this.level, [x, y]) ? [x, y] : null;
   }
 
-  /** @param {import("../../canvas/painter.js").Painter} painter */
+  /** @param {Painter} painter */
   #paint(painter) {
     const { level, look } = this;
     if (!level) return;
@@ -257,7 +257,7 @@ export class Stage {
   }
 
   /**
-   * @param {import("../../canvas/painter.js").Painter} painter
+   * @param {Painter} painter
    * @param {Level} level the region, or one chunk beyond it
    * @param {import("./replay.js").Moment | null} moment
    */

@@ -152,7 +152,7 @@ export class TuneView {
     }
   }
 
-  /** @type {(choices: Choices, named: string[]) => import("../../lib/ui/dom.js").Child[]} */
+  /** @type {(choices: Choices, named: string[]) => Child[]} */
   #knobBoxes({ knobs }, named) {
     const ticked = named.length ? named : knobs.filter(({ is_default }) => is_default).map(({ path }) => path);
     const labels = new Map(knobs.map(({ path, label }) => [path, label]));

@@ -84,7 +84,7 @@ export class RoomsPanel {
    * Rebuilds a part only if it would differ: a button that is replaced between press and release loses its click.
    * @param {Element} element
    * @param {unknown} state
-   * @param {() => import("../../../lib/ui/dom.js").Child[]} build
+   * @param {() => Child[]} build
    */
   #update(element, state, build) {
     if (this.#shown.get(element) !== JSON.stringify(state)) fill(element, build());

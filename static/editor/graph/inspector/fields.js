@@ -6,7 +6,6 @@ import { idFault, withZone } from "../commands.js";
 import { zonesOf } from "../reading.js";
 
 /** @import { Session } from "../session.js" */
-/** @import { Child } from "../../../lib/ui/dom.js" */
 
 /** @type {(label: string, ...controls: Child[]) => HTMLElement} */
 export const field = (label, ...controls) =>
