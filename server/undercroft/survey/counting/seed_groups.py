@@ -1,8 +1,8 @@
 """Each figure's total over groups of seeds, so that two surveys of the same seeds can be compared like with like."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 from undercroft.survey.counting.bins import Tallies
 from undercroft.survey.counting.distributions import tidy
@@ -15,34 +15,25 @@ _UNITS = 10**6
 """Totals are whole millionths, so that no order of work changes a digit."""
 
 
-def _zeros() -> list[int]:
-    return [0] * GROUPS
-
-
 class SeedGroups(Tallies):
     def __init__(self) -> None:
-        self._levels = _zeros()
-        self._totals: dict[str, list[int]] = defaultdict(_zeros)
-        self._played: dict[str, list[int]] = defaultdict(_zeros)
-        """The levels that have each figure of a play."""
+        self._levels: Counter[int] = Counter()
+        self._totals: Counter[tuple[str, int]] = Counter()
+        self._played: Counter[tuple[str, int]] = Counter()
+        """Counts the levels that have a figure of a play, by its name and their group."""
 
     def add(self, levels: Sequence[tuple[Example, Figures]]) -> None:
         for example, figures in levels:
             group = example.seed % GROUPS
             self._levels[group] += 1
             for name, value in figures.items():
-                self._totals[name][group] += round(value * _UNITS)
+                self._totals[name, group] += round(value * _UNITS)
                 if is_of_a_play(name):
-                    self._played[name][group] += 1
-
-    def merge(self, later: Self) -> None:
-        pairs = [(self._levels, later._levels)]
-        pairs += [(self._totals[name], totals) for name, totals in later._totals.items()]
-        pairs += [(self._played[name], levels) for name, levels in later._played.items()]
-        for ours, theirs in pairs:
-            ours[:] = map(sum, zip(ours, theirs, strict=True))
+                    self._played[name, group] += 1
 
     def to_dict(self) -> dict[str, Any]:
-        totals = {name: [tidy(total / _UNITS) for total in self._totals[name]] for name in sorted(self._totals)}
-        played = {"played": dict(sorted(self._played.items()))} if self._played else {}
-        return {"levels": self._levels, "totals": totals, **played}
+        groups, names = range(GROUPS), sorted({name for name, _ in self._totals})
+        totals = {name: [tidy(self._totals[name, group] / _UNITS) for group in groups] for name in names}
+        played = {name: [self._played[name, group] for group in groups] for name in filter(is_of_a_play, names)}
+        levels = [self._levels[group] for group in groups]
+        return {"levels": levels, "totals": totals, **({"played": played} if played else {})}
