@@ -108,10 +108,9 @@ export function drawStart(painter, start) {
 /**
  * A picture of a level that fits its box and does not move.
  * @param {Level} level
- * @param {Rect} [subject] the part to show
  * @param {(painter: Painter) => void} [decorate]
  */
-export function stillOf(level, subject = [0, 0, level.width, level.height], decorate = () => {}) {
+export function stillOf(level, decorate = () => {}) {
   /** @param {Painter} painter */
   const paint = (painter) => {
     drawLevel(painter, level);
@@ -119,7 +118,7 @@ export function stillOf(level, subject = [0, 0, level.width, level.height], deco
     decorate(painter);
   };
   const viewport = new Viewport(`Seed ${level.seed}, depth ${level.depth}`, paint, { margin: 0 });
-  viewport.setSubject(subject);
+  viewport.setSubject([0, 0, level.width, level.height]);
   viewport.canvas.dataset.digest = level.digest;
   return viewport.canvas;
 }

@@ -147,11 +147,10 @@ export class Painter {
    * @param {Point[]} cells
    * @param {string} color
    */
-  path(cells, color, { weight = 1.5, dashed = false, closed = false } = {}) {
+  path(cells, color, { weight = 1.5, dashed = false } = {}) {
     this.#pen(color, weight, dashed);
     this.context.beginPath();
     for (const [x, y] of cells) this.context.lineTo(this.x(x + 0.5), this.y(y + 0.5));
-    if (closed) this.context.closePath();
     this.context.stroke();
   }
 

@@ -10,7 +10,7 @@ export class EditorAddress {
   #watchers = [];
   state = stateOf(this.#address.query);
   /** A link from another page may name a cell to select. */
-  cell = this.#address.numbers("cell", 2);
+  cell = this.#address.query.get("cell")?.split(",").map(Number);
   /** Such a link may name a node to pick instead. */
   node = this.#address.query.get("node");
 

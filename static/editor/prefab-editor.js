@@ -80,7 +80,8 @@ export class PrefabEditor {
     this.side = h("div", { class: "inspector stack" }, this.tabs.barWithHelp, this.tabs.elements);
 
     const cell = address.cell;
-    if (cell?.every(Number.isInteger)) board.set({ tool: "select", selection: [cell[0], cell[1], 1, 1] });
+    if (cell?.length === 2 && cell.every(Number.isInteger))
+      board.set({ tool: "select", selection: [cell[0], cell[1], 1, 1] });
     this.#showRoom();
     address.watch(["room", "link", "encounter"], () => this.#showRoom());
     board.onChange(() => {

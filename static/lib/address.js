@@ -58,16 +58,6 @@ export class Address {
     this.#gliding = false;
   }
 
-  /**
-   * Gives a key's comma-separated numbers, if there are that many.
-   * @param {string} key
-   * @param {number} count
-   */
-  numbers(key, count) {
-    const numbers = (this.query.get(key) || "x").split(",").map(Number);
-    return numbers.length === count && numbers.every(Number.isFinite) ? numbers : null;
-  }
-
   get #url() {
     return `${location.pathname}?${this.query.toString().replaceAll("%2C", ",")}`;
   }

@@ -26,7 +26,7 @@ export function levelCard(outcome, caption, open, withRooms, withPlanet = false)
   const picture =
     "error" in outcome
       ? h("p", { class: meansAbsence(outcome.code) ? "hint" : "complaint" }, prose(outcome.error))
-      : stillOf(outcome, undefined, (painter) => withRooms && drawRooms(painter, outcome));
+      : stillOf(outcome, (painter) => withRooms && drawRooms(painter, outcome));
   if (!("error" in outcome)) picture.style.aspectRatio = `${Math.max(outcome.width / outcome.height, 1)}`;
   const disc = withPlanet && !("error" in outcome) && planetDisc(outcome);
   if (disc && !("error" in outcome)) picture.style.aspectRatio = `${outcome.width / outcome.height}`;

@@ -42,11 +42,7 @@ export class Examples {
           const picture =
             "error" in level
               ? h("p", { class: "complaint" }, prose(level.error))
-              : stillOf(
-                  level,
-                  undefined,
-                  (painter) => sample.mark && painter.outline(sample.mark, "#ffd33d", { weight: 2 }),
-                );
+              : stillOf(level, (painter) => sample.mark && painter.outline(sample.mark, "#ffd33d", { weight: 2 }));
           const href = previewUrl(origin, example);
           return h(
             "a",

@@ -117,10 +117,9 @@ export class Session {
   /**
    * Runs a command that would change an automatic arrangement. It writes each position down, so that no node jumps.
    * @param {(data: Data) => Data} command
-   * @param {unknown} [group]
    */
-  reshape(command, group) {
-    this.run((data) => command(withPositions(data, this.positions)), group);
+  reshape(command) {
+    this.run((data) => command(withPositions(data, this.positions)));
   }
 
   #read() {
