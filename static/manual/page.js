@@ -1,4 +1,4 @@
-// The server renders the manual. This adds its keys, its copy buttons, and the links on its headings.
+// The server renders the manual. This adds its keys, its copy buttons, and the links on its headings and pictures.
 
 import { button, byId, h, isTyping } from "../lib/ui/dom.js";
 
@@ -25,6 +25,12 @@ for (const block of document.querySelectorAll("pre")) {
   frame.append(block, copyButton(block));
 }
 
+for (const picture of document.querySelectorAll("article p > img")) {
+  const link = h("a", { href: picture.getAttribute("src"), title: "Open it at full size" });
+  picture.before(link);
+  link.append(picture);
+}
+
 const headings = [...document.querySelectorAll("article :is(h2, h3, h4)")];
 for (const heading of headings) {
   heading.replaceChildren(h("a", { href: `${location.pathname}#${heading.id}` }, ...heading.childNodes));
@@ -44,6 +50,10 @@ const hasRoomBeside = matchMedia("(min-width: 1200px)");
 const placeOutline = () => outline?.toggleAttribute("open", hasRoomBeside.matches);
 hasRoomBeside.addEventListener("change", placeOutline);
 placeOutline();
+
+const pages = byId("Pages");
+const current = pages.querySelector("[aria-current]");
+if (current instanceof HTMLElement) pages.scrollTop = current.offsetTop - pages.clientHeight / 2;
 
 const showPages = byId("ShowPages");
 showPages.addEventListener("click", () => {
