@@ -59,7 +59,6 @@ const showPages = byId("ShowPages");
 showPages.addEventListener("click", () => {
   showPages.ariaExpanded = String(showPages.ariaExpanded !== "true");
 });
-byId("Skip").addEventListener("click", () => byId("Text").focus());
 
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || isTyping(event)) return;
