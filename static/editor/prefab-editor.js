@@ -23,7 +23,7 @@ const LEADING = [
   "entrance",
   "link_width",
 ];
-const WIRING = ["triggers", "locks", "things", "exit_order", "holds"];
+const WIRING = ["triggers", "locks", "things", "exit_order"];
 const ELSEWHERE = ["grid", "legend", "vary", "rooms", "size", ...WIRING];
 
 /** Edits a file that has a drawing, with the canvas and the forms beside it. */
