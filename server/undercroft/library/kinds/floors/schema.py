@@ -85,7 +85,7 @@ class FloorFile(PrefabFile):
     as_drawn: bool = Field(
         default=False, description="It is the level as it stands: no change, budget, event, plot or encounter is added."
     )
-    holds: Holds | None = Field(
+    holds: Annotated[Holds | None, Help("manual/floors#what-a-floor-holds")] = Field(
         default=None, description="What it has already, so that its run does not deal it again."
     )
     width: Extent = Field(default=0, description="The least width of its level, if that is more than is drawn.")
