@@ -133,7 +133,9 @@ def _map_blocks(lines: Sequence[str]) -> list[range]:
 def _without_padding(block: range, lines: Sequence[str]) -> range:
     """Trims blank lines off both ends of a block, unless all of its lines have one length."""
     widths = {len(lines[n - 1]) for n in block}
-    drawn = [n for n in block if lines[n - 1].strip(" \t,;")]
+    # A CSV writer gives an empty row as a pair of quotes.
+    is_sheet = any(sign in lines[n - 1] for n in block for sign in _SEPARATORS)
+    drawn = [n for n in block if lines[n - 1].strip(" \t,;") and not (is_sheet and lines[n - 1] == '""')]
     return range(drawn[0], drawn[-1] + 1) if drawn and len(widths) > 1 else block
 
 
