@@ -6,7 +6,7 @@ export class FlowChoice {
   #id = h("input", { spellcheck: "false", oninput: () => this.#read() });
   #idField = h("label", { hidden: true }, "Flow id", this.#id);
   fields = [h("label", { class: "check" }, this.#tick, "Rooms of a flow"), this.#idField];
-  advice = h("p", { class: "row flow-advice", hidden: true });
+  advice = h("p", { class: "flow flow-advice", hidden: true });
 
   /** @param {(flow: string | null) => void} choose */
   constructor(choose) {

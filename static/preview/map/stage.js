@@ -69,7 +69,7 @@ export class Stage {
   #measuring = null;
   #hovered = h("output", { class: "readout" });
   #key = h("div", { class: "key" });
-  #events = h("div", { class: "row" });
+  #events = h("div", { class: "flow level-tags" });
   #switches = h("div", { class: "switches" });
 
   /**

@@ -34,7 +34,7 @@ function survival({ depths, playtests = {} }, offerFor) {
       ];
     },
   }));
-  return table([{ title: "Depth", show: (depth) => depth }, ...columns], [...depths, ...branches]);
+  return table([{ title: "Depth", words: true, show: (depth) => depth }, ...columns], [...depths, ...branches]);
 }
 
 /**
