@@ -1,7 +1,11 @@
 """Unsaved work outlives other tabs, and the page follows its file."""
 
+import json
+
+import pytest
 from playwright.sync_api import expect
 
+from tests.support.bench import OWN_CONNECTION
 from tests.support.libraries import encounter, write_library
 
 NOOK = "encounters/nook"
@@ -185,3 +189,20 @@ def test_keys_work_in_the_very_frame_in_which_a_dialog_closes(bench):
     }""")
     expect(bench.page.locator(".state")).to_have_text("Saved")
     expect(bench.button("Line")).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("release", ["bcbcaef", "8bf0434"])
+def test_a_draft_that_a_release_left_in_the_browser_opens_and_saves(bench, release):
+    """The first release kept one draft under each file's ref. The second gave each draft an id."""
+    text, data = (bench.folder / f"{NOOK}.toml").read_text(encoding="utf-8"), bench.file(NOOK)
+    etag = bench.context.request.get(f"{bench.url}api/v1/prefabs/{NOOK}", headers=OWN_CONNECTION).headers["etag"]
+    saved = {"etag": etag, "text": text, "data": data}
+    key, draft = NOOK, {"saved": saved, "now": {"data": data | {"name": "Mine"}, "text": text, "typed": False}}
+    if release == "8bf0434":
+        key, draft = "draft-1-2", draft | {"ref": NOOK, "saved": saved | {"ref": NOOK}, "since": 0, "at": 1}
+    bench.open("")
+    store = "([key, text]) => localStorage.setItem(`undercroft:${document.body.dataset.workspace}:${key}`, text)"
+    bench.page.evaluate(store, [key, json.dumps(draft)])
+    bench.open(f"edit/{NOOK}")
+    expect(bench.field("Name")).to_have_value("Mine")
+    assert bench.save(NOOK) == data | {"name": "Mine"}
