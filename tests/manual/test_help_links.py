@@ -10,7 +10,7 @@ from tests.support.manual import BASE, is_alive
 from tests.support.problem_codes import problem_codes
 from undercroft.core.extensions.registry import Extension
 from undercroft.engine.finish.keys import shared_keys
-from undercroft.engine.generator import generators
+from undercroft.engine.generator import generators, help_on
 from undercroft.formats.schemas import json_schema
 from undercroft.library.kind import kinds
 from undercroft.library.manifest import MANIFEST_KIND
@@ -78,10 +78,10 @@ def test_a_problem_document_links_to_its_code(site, path):
 
 
 def test_each_kind_generator_and_shared_key_names_a_place_that_speaks_of_it(site):
-    declared = [MANIFEST_KIND, *kinds().values(), *generators().values(), *shared_keys()]
-    assert [each.name for each in declared if each.help == FOR_PLUGINS] == []
-    stems = {each: each.name.removesuffix("s") for each in declared}
-    assert [each.name for each, stem in stems.items() if words_at(each.help).isdisjoint({stem, f"{stem}s"})] == []
+    declared = [(kind.name, help_on(kind)) for kind in (MANIFEST_KIND, *kinds().values())]
+    declared += [(each.name, each.help) for each in (*generators().values(), *shared_keys())]
+    assert [name for name, topic in declared if topic == FOR_PLUGINS] == []
+    assert [name for name, topic in declared if words_at(topic).isdisjoint({name, name.rstrip("s"), f"{name}s"})] == []
     assert is_alive(site, FOR_PLUGINS)
 
 

@@ -18,7 +18,7 @@ from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.dealing_traits import DealingTraits
 from undercroft.library.drawings.prefab import Prefab
-from undercroft.library.kind import Data, Shelf, Template
+from undercroft.library.kind import Data, Kind, Shelf, Template
 from undercroft.library.source import Source
 
 Json = Mapping[str, Any]
@@ -74,6 +74,8 @@ class Generator(DealingTraits[P]):
     showcase: Callable[[Source], Mapping[str, Data]] = lambda source: {}
     """Gives the keys of the files, by ref, with which a bare recipe of it shows a draft. If none, it cannot show it."""
     templates: tuple[Template, ...] = ()
+    folder_help: Mapping[str, str] = field(default_factory=dict)
+    """The place on its page of the manual that explains each kind of file that only it draws from, by folder."""
 
     @property
     def recipe_model(self) -> type[P]:
@@ -83,6 +85,12 @@ class Generator(DealingTraits[P]):
 
 def generators() -> Mapping[str, Generator[Any]]:
     return installed(Generator)
+
+
+def help_on(kind: Kind[Any]) -> str:
+    """The place in the manual that explains a kind of file: the one that its generator names, or else its own."""
+    places = (each.folder_help[kind.name] for each in generators().values() if kind.name in each.folder_help)
+    return next(places, kind.help)
 
 
 def generator_of(plan: Plan[P]) -> Generator[P]:

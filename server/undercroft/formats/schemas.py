@@ -6,7 +6,7 @@ from typing import Any
 from undercroft.core.extensions.blame import blaming
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.engine.finish.keys import shared_keys
-from undercroft.engine.generator import generators
+from undercroft.engine.generator import generators, help_on
 from undercroft.formats.level_schema import Level
 from undercroft.library.ids import MANIFEST
 from undercroft.library.kind import kinds
@@ -33,7 +33,7 @@ def json_schema(name: str, generator: str | None = None) -> Schema:
         schema = Level.model_json_schema()
     elif name in by_noun:
         with blaming(by_noun[name]):
-            schema = by_noun[name].model.model_json_schema() | {"x-help": by_noun[name].help}
+            schema = by_noun[name].model.model_json_schema() | {"x-help": help_on(by_noun[name])}
     elif name in generators():
         schema = _of_recipes(name)
     elif name == "release":

@@ -5,7 +5,7 @@ from typing import Any
 from undercroft.analysis.editing.templates import templates
 from undercroft.analysis.measures.metrics import metrics
 from undercroft.core.extensions.plugin_report import plugin_summaries
-from undercroft.engine.generator import generators
+from undercroft.engine.generator import generators, help_on
 from undercroft.formats.format import formats
 from undercroft.library.kind import Kind, kinds
 from undercroft.survey.counting.figures import own_figures, sections
@@ -40,7 +40,7 @@ def _kind(kind: Kind[Any]) -> dict[str, Any]:
         "title": kind.name.replace("_", " ").replace("-", " ").capitalize(),
         "noun": kind.noun,
         "about": kind.about,
-        "help": kind.help,
+        "help": help_on(kind),
         "is_drawn": kind.is_drawn,
         "inks": {glyph: ink._asdict() for glyph, ink in kind.inks.items()},
         "is_candidate": kind.is_candidate,

@@ -44,6 +44,7 @@ OFFER = Offer(
     Generator(
         name="dig",
         help="manual/dig-sites",
+        folder_help={"patterns": "manual/dig-sites#patterns"},
         rank=50,
         engine=2,
         params=DigParams,

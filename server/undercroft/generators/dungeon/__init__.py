@@ -69,6 +69,7 @@ OFFER = Offer(
     Generator(
         name="dungeon",
         help="manual/dungeons",
+        folder_help={"machines": "manual/dungeons#machines"},
         rank=20,
         engine=3,
         params=DungeonParams,

@@ -60,6 +60,7 @@ OFFER = Offer(
     Generator(
         name="garrison",
         help="manual/garrisons",
+        folder_help={"quadrants": "manual/garrisons#quadrants"},
         rank=10,
         engine=2,
         params=GarrisonParams,

@@ -157,6 +157,7 @@ OFFER = Offer(
     Generator(
         name="overworld",
         help="manual/overworld",
+        folder_help={"quests": "manual/overworld#quests"},
         rank=30,
         engine=3,
         params=OverworldParams,

@@ -122,7 +122,6 @@ def _cells(pattern: PatternFile) -> dict[tuple[int, int], str]:
 OFFER = Offer(
     Kind(
         name="patterns",
-        help="manual/dig-sites#patterns",
         rank=55,
         model=PatternFile,
         noun="pattern",

@@ -142,7 +142,6 @@ def _details(spec: QuadrantFile) -> Data:
 OFFER = Offer(
     Kind(
         name="quadrants",
-        help="manual/garrisons#quadrants",
         rank=10,
         model=QuadrantFile,
         noun="quadrant",

@@ -66,7 +66,6 @@ def _blank(shelf: Shelf) -> Data:
 OFFER = Offer(
     Kind(
         name="quests",
-        help="manual/overworld#quests",
         rank=50,
         model=QuestFile,
         noun="quest",

@@ -90,7 +90,7 @@ class FloorFile(PrefabFile):
     )
     width: Extent = Field(default=0, description="The least width of its level, if that is more than is drawn.")
     height: Extent = Field(default=0, description="The least height.")
-    rooms: Annotated[list[RoomSpec], Help("manual/garrisons#quadrants")] = Field(default=[], max_length=256)
+    rooms: list[RoomSpec] = Field(default=[], max_length=256)
     exit_order: Names = Field(default=[], description="The marks of the exits to list first; the rest go by rows.")
     things: Annotated[list[LooseThing], Help("manual/floors#keys")] = Field(default=[], max_length=4096)
     locks: Annotated[list[FloorLock], Help("manual/floors#keys")] = Field(default=[], max_length=256)

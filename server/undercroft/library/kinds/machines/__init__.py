@@ -16,7 +16,6 @@ def _details(spec: MachineFile) -> Data:
 OFFER = Offer(
     Kind(
         name="machines",
-        help="manual/dungeons#machines",
         rank=40,
         model=MachineFile,
         noun="machine",
