@@ -3,7 +3,6 @@ import { isAt, placeName } from "../lib/places.js";
 import { Question, whenChanged } from "../lib/question.js";
 import { button, checkbox, emptyState, fill, h, prose, select } from "../lib/ui/dom.js";
 import { saveBlob } from "../lib/ui/download.js";
-import { explained, readMore } from "../lib/ui/help.js";
 import { failure } from "../preview/failure.js";
 import { playRequest } from "../preview/state/requests.js";
 import {
@@ -16,6 +15,7 @@ import {
 } from "../preview/state/transitions.js";
 import { OrderForm } from "./order-form.js";
 import { PlayView } from "./play-view.js";
+import { explained, readMore } from "../lib/ui/help.js";
 
 /** @import { Order, Play } from "./types.js" */
 /** @import { State } from "../preview/state/state.js" */

@@ -1,7 +1,7 @@
 import { ApiError, get, messageOf, post, request } from "../lib/api.js";
 import { button, fill, h, prose } from "../lib/ui/dom.js";
-import { explained, problemLink } from "../lib/ui/help.js";
 import { many, number } from "./words.js";
+import { explained, problemLink } from "../lib/ui/help.js";
 
 /** @import { Job } from "./types.js" */
 
@@ -101,7 +101,7 @@ export class JobWatcher {
         if (id !== this.id) return;
         // A server that does not answer may come back. A job that it does not know will not.
         if (!(error instanceof ApiError) || error.status) return this.#show(null, messageOf(error));
-        fill(this.#complaint, prose(messageOf(error)));
+        fill(this.#complaint, explained(error));
         this.#showWhatThereIs();
       }
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));

@@ -18,6 +18,7 @@ def marks(hit):
         ("link-grazes", "manual/problems#link-off-side"),
         ("UNDERCROFT_TOKEN", "manual/deployment#UNDERCROFT_TOKEN"),
         ("how do I vary a prefab?", "manual/library-format#vary-rules"),
+        ("how do I add a branch", "manual/runs#branches"),
         ("walking mode", "manual/workbench#walk-mode"),
         ("backup", "manual/deployment#backup-and-restore"),
         ("godo", "manual/games#which-engine-do-you-use"),

@@ -18,9 +18,17 @@ _LEAD_IN = 70
 _WORD = re.compile(r"[^\W_]+")
 _NAME = re.compile(r"[^\W_]+(?:[_-][^\W_]+)*")
 """A word, or words that are joined into one name, as in `max_per_run` and `bad-roll`."""
-_FILLER = re.compile(r"a|an|and|are|at|be|can|do|does|for|how|i|in|is|it|my|of|on|or|the|to|what|when|where|with")
+_FILLER = re.compile(
+    r"an?|add|and|are|at|be|can|do|does|for|get|how|i|in|is|it|make|my|of|on|or|put|the|to|want|what|when|where|with"
+)
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$")
-_WEIGHT_OF_PAGE = {"manual/changelog": 0.5, "manual/architecture": 0.7, "manual/figures": 0.7, "manual/glossary": 0.8}
+_WEIGHT_OF_PAGE = {
+    "manual": 0.7,
+    "manual/changelog": 0.5,
+    "manual/architecture": 0.7,
+    "manual/figures": 0.7,
+    "manual/glossary": 0.8,
+}
 """These pages mention nearly everything, and are seldom where a designer's question is answered."""
 
 Marked = list[tuple[str, bool]]
