@@ -266,3 +266,25 @@ def test_a_run_with_too_many_places_for_uniques_is_refused_and_check_says_so(mon
         library_of(**keys).generate("keep", 1)
     assert caught.value.code == "too-much"
     assert [each.code for each in library_of(**keys).check() if "4 places" in each.message] == ["seeds-fail"]
+
+
+@pytest.mark.parametrize("rooms", [["tomb"], ["tomb", "crypt"]])
+@pytest.mark.parametrize("weight", [0, 10])
+def test_a_unique_goes_to_the_level_whose_flow_names_its_room(rooms, weight):
+    def flow_to(rooms):
+        nodes = [{"id": "gate", "shape": "rectangles"}, {"id": "end", "rooms": rooms}]
+        return {"nodes": nodes, "edges": [{"from": "gate", "to": "end"}]}
+
+    shrine = {"grid": ".R...\n" + ".....\n" * 4, "weight": weight, "legend": {"R": LEGEND["R"]}}
+    files = {
+        "rooms/tomb": shrine,
+        "rooms/crypt": shrine,
+        "rooms/hall": {"grid": ".....\n" * 5},
+        "flows/plain": flow_to("hall"),
+        "flows/burial": flow_to(rooms) | {"depth": 3},
+        "recipes/halls": {"generator": "flow", "flows": "plain", "usage": 0},
+        "recipes/burial": {"generator": "flow", "flows": "burial", "usage": 0},
+    }
+    handoffs = [{"recipe": "burial" if depth == 3 else "halls", "depth": depth} for depth in range(1, 6)]
+    library = library_of(files, handoff=handoffs)
+    assert [[depth for depth, _ in relics(library, seed)] for seed in range(6)] == [[3]] * 6

@@ -24,6 +24,11 @@ class Rejection(NamedTuple):
         detail = self.detail.rstrip(".")
         return f"it {detail}" if detail.startswith(("is ", "has ", "needs ", "would ")) else detail
 
+    @property
+    def named_clause(self) -> str:
+        """A clause whose subject is the id, such as "'hall' is too wide". A file's error is left to `check` to tell."""
+        return f"'{self.id}' {'has an error' if self.reason == 'broken' else self.detail.rstrip('.')}"
+
 
 class Decision(NamedTuple):
     question: str

@@ -1,8 +1,8 @@
 """What the deal asks of a generator. It never has a level made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Generic, cast
+from typing import Generic, NamedTuple, cast
 
 from undercroft.core.space.geometry import Point
 from undercroft.engine.recipe.params import P
@@ -13,6 +13,15 @@ from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.kinds.floors.floor import Floor
 from undercroft.library.source import Source
 from undercroft.library.traits import Traits
+
+
+class NamedRooms(NamedTuple):
+    """The drawn rooms of a level that takes them by name, and not from the whole folder."""
+
+    sure: Mapping[Source, int]
+    """How many copies it has at least of each room that it cannot do without."""
+    likely: Collection[Source]
+    """Those that it may draw, given no flags."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -29,6 +38,8 @@ class DealingTraits(Traits, Generic[P]):
     """Gives the placeholder rooms and the start that a level will have, if they can be told without making it."""
     floor_dealt: Callable[[RunMap, RunLevel, Plan[P]], Floor | None] = lambda run, level, plan: None
     """Gives the floor that a level will be, if it will be one."""
+    rooms_named: Callable[[RunMap, RunLevel, Plan[P]], NamedRooms | None] = lambda run, level, plan: None
+    """Gives the drawn rooms that a level takes by name. It is None if the level draws rooms by their weights alone."""
     is_always_as_drawn: Callable[[Plan[P], int], bool] = lambda plan, difficulty: False
     """Gives true if each floor that a level of that difficulty could be has `as_drawn`."""
     may_hold: Callable[[Plan[P], Source], bool] = lambda plan, source: True

@@ -16,7 +16,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.recipe.requirement import Requirement
 from undercroft.engine.run.copies import copies_of
-from undercroft.engine.run.dealing_traits import dealing_traits
+from undercroft.engine.run.dealing_traits import NamedRooms, dealing_traits
 from undercroft.engine.run.run_map import AGENTS, LevelId, Outline, RunLevel, RunMap
 from undercroft.engine.uniques.givers import (
     given_by,
@@ -182,9 +182,13 @@ class _LevelBids:
             if floor.spec.as_drawn:
                 return
         if leading_files(plan):
-            for requirement in self._requirements():
+            requirements, named = list(self._requirements()), dealing_traits(plan).rooms_named(run, level, plan)
+            for requirement in requirements:
                 yield from self._of_requirement(requirement)
-            yield from self._of_weighted_files()
+            for room, count in named.sure.items() if named else ():
+                if self._may_draw(room) and all(each.ref != room.ref for each in requirements):
+                    yield from self._of_file(room, Rank.DRAWN, count)
+            yield from self._of_weighted_files(named)
         for bid, once in _rule_bids(run.outline, level, plan):
             if once is None or self._level_of(*once) == level.id:
                 yield bid
@@ -216,14 +220,17 @@ class _LevelBids:
                 else:
                     yield from _rolled(self._level, given_by_file(plan, each.source, depth))
 
-    def _of_weighted_files(self) -> Iterator[Bid]:
+    def _of_weighted_files(self, named: NamedRooms | None) -> Iterator[Bid]:
         """One bid for each thing, from the files that `once` requirements and their own caps leave to this level."""
         likely: set[str] = set()
         possible: set[str] = set()
         for source, things, is_likely in givers_at(self._plan, self._level.difficulty):
-            found = likely if is_likely else possible
+            found = likely if is_likely and not (named and source.folder == "rooms") else possible
             if not things <= found and self._may_draw(source):
                 found |= things
+        for room in named.likely if named else ():
+            if (things := given_by_file(self._plan, room, self._level.difficulty)) and self._may_draw(room):
+                likely |= things
         yield from _rolled(self._level, likely)
         yield from _rolled(self._level, possible, is_likely=False)
 

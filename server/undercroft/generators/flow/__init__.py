@@ -14,6 +14,7 @@ from undercroft.generators.flow.building.rooms import Builder
 from undercroft.generators.flow.building.sections import FIGURES, RECORDS, SECTIONS, reasons_at
 from undercroft.generators.flow.building.zones import dress_zones
 from undercroft.generators.flow.checks import asks_for, flow_misfit, flow_warnings, recipe_warnings
+from undercroft.generators.flow.design.choice import rooms_named
 from undercroft.generators.flow.design.drafting import design_level
 from undercroft.generators.flow.design.inquiry import note_flow, note_room
 from undercroft.generators.flow.params import FlowParams
@@ -72,6 +73,7 @@ OFFER = Offer(
         file_warnings=flow_warnings,
         misfit=flow_misfit,
         asks_for=asks_for,
+        rooms_named=rooms_named,
         reasons_at=reasons_at,
         new_recipe=lambda shelf: {"depths": 10},
         showcase=_showcase,

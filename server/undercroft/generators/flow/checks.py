@@ -14,7 +14,7 @@ from undercroft.engine.planning import sound_plans
 from undercroft.engine.recipe.encounter_params import is_named_by_a_requirement, requirements_of
 from undercroft.engine.recipe.plan import Plan, Pool
 from undercroft.generators.flow.design.casting import shape_of
-from undercroft.generators.flow.design.choice import flows_at, is_named, rooms_for, spec_of
+from undercroft.generators.flow.design.choice import flows_at, is_named, nodes_of, rooms_for, spec_of
 from undercroft.generators.flow.design.drawing import Colouring, even_loops
 from undercroft.generators.flow.design.parts import (
     Part,
@@ -30,7 +30,7 @@ from undercroft.generators.flow.params import FlowParams
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.encounters import Encounter
 from undercroft.library.kinds.flows.graph import Graph, Join, graph_of, longest_chains
-from undercroft.library.kinds.flows.schema import GROWN_ROOMS, FlowFile, Node
+from undercroft.library.kinds.flows.schema import FlowFile, Node
 from undercroft.library.kinds.rooms import JoinableRoom
 from undercroft.library.models.amounts import most_of
 from undercroft.library.models.fields import within
@@ -53,14 +53,6 @@ def _depths_of(plan: Plan[FlowParams], flow: Source) -> list[int]:
     return [depth for depth, pool in pools if any(source is flow for _, _, source in pool.entrants)]
 
 
-def _nodes_of(flow: FlowFile) -> Iterator[Node]:
-    """A flow's nodes, and one for each sort of room that it grows."""
-    yield from flow.nodes
-    if grow := flow.grow:
-        lists = (getattr(grow, key) or grow.rooms for key in GROWN_ROOMS)
-        yield from (Node.model_construct(id="", rooms=rooms, shape=grow.shape) for rooms in lists)
-
-
 @kept()
 def _has_a_broken_flow(plan: Plan[FlowParams]) -> bool:
     named, flows = plan.params.flows, plan.library.folder("flows").values()
@@ -69,7 +61,7 @@ def _has_a_broken_flow(plan: Plan[FlowParams]) -> bool:
 
 def asks_for(plan: Plan[FlowParams], room: Source) -> bool:
     """Whether a node of one of the recipe's flows names a room's id or tag. A flow with errors may name any."""
-    nodes = (node for flow in _flows_in_use(plan) for node in _nodes_of(spec_of(flow)))
+    nodes = (node for flow in _flows_in_use(plan) for node in nodes_of(spec_of(flow)))
     naming = (is_named(room, tuple(node.rooms)) for node in nodes)
     return room.folder == "rooms" and (_has_a_broken_flow(plan) or any(naming))
 
@@ -84,7 +76,7 @@ def flow_misfit(plan: Plan[FlowParams], prefab: Prefab) -> str | None:
     size, space = sorted(prefab.hull.rect[2:]), sorted((plan.params.width, plan.params.height))
     if size[0] > space[0] or size[1] > space[1]:
         return f"with its walls it is larger than the `width` and `height` of '{plan.source.id}'"
-    nodes = (node for flow in _flows_in_use(plan) for node in _nodes_of(spec_of(flow)))
+    nodes = (node for flow in _flows_in_use(plan) for node in nodes_of(spec_of(flow)))
     is_required = any(each.ref == prefab.ref for each in requirements_of(plan.params))
     if is_required or asks_for(plan, prefab.source) or any(not node.rooms and not node.shape for node in nodes):
         return None
@@ -198,7 +190,7 @@ class _Fit:
             serving = [part for part in parts if self._stances(part, wants)]
             if not parts and not shape_of(node):
                 if barred := self._pool(node).excluded:
-                    why = "; ".join(f"'{each.id}' {each.detail.rstrip('.')}" for each in barred[:3])
+                    why = "; ".join(each.named_clause for each in barred[:3])
                     message = f"The node '{node.id}' has no room{self._when}: {why}."
                     yield self._warning("no-room", message, "Change those rooms, or give the node a `shape`.", key)
             elif not serving:

@@ -226,10 +226,7 @@ def _unmatched(
         subject = f"The {'required' if need.key else 'forced'} encounter, {need.label},"
         capped = [build.caps.refusal(each) for each in need.candidates if allowed[each] <= 0]
         if len(capped) == len(need.candidates):
-            reasons = [
-                f"'{r.id}' {r.detail}" if r.reason != "broken" else f"'{r.id}' has an error"
-                for r in need.excluded + capped
-            ]
+            reasons = [each.named_clause for each in need.excluded + capped]
             message = f"{subject} cannot appear: {'; '.join(reasons[:4]) or 'no encounter has that tag'}."
             return failure([number], message, "Change the encounter, or narrow the requirement.")
         if not rooms_of(choices[number]):

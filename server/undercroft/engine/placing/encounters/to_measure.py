@@ -96,7 +96,7 @@ class MadeToMeasure(Occupancy, ABC):
 
     def _failure(self, need: Need) -> Exception:
         tried = [self._obstacle(each) for each in need.candidates[:4]] or need.excluded[:3]
-        why = "; ".join(f"'{each.id}' {each.detail.rstrip('.')}" for each in tried) or "nothing has that tag"
+        why = "; ".join(each.named_clause for each in tried) or "nothing has that tag"
         message = f"{self._whole} cannot hold {need.label}: {why}."
         remedy = _REMEDIES.get(tried[0].reason if tried else "", "Change the encounter")
         return need.failure(self._build, message, f"{remedy}, or give the requirement a `depth`.")

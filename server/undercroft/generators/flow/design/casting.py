@@ -180,7 +180,7 @@ class Casting:
     def _obstacle(self, area: str) -> Obstacle:
         node, wants = self.graph.nodes[area], tuple(self.wants[area].values())
         rejections = [self.rejection(area, room) for room in self.races[area]] or pool_of(self._build, node).excluded
-        reasons = [f"'{each.id}' {each.detail.rstrip('.')}" for each in rejections[:3]]
+        reasons = [each.named_clause for each in rejections[:3]]
         if shape := self._shape(area):
             reasons.append(f"no {shape} that was generated has {wants_text(wants)}")
         why = "; ".join(reasons) or f"no room has the id or tag {' or '.join(map(repr, node.rooms))}"

@@ -1,12 +1,18 @@
 """Which flow a level is, and which rooms each of its nodes may take."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from undercroft.core.chance import key_of, odds_text
 from undercroft.core.memo import kept
 from undercroft.core.trace import Decision, Rejection
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.recipe.plan import Plan, Pool
+from undercroft.engine.run.dealing_traits import NamedRooms
+from undercroft.engine.run.run_map import RunLevel, RunMap
 from undercroft.generators.flow.params import FlowParams
-from undercroft.library.kinds.flows.schema import FlowFile, Node
+from undercroft.library.kinds.flows.graph import graph_of
+from undercroft.library.kinds.flows.schema import GROWN_ROOMS, FlowFile, Node
 from undercroft.library.kinds.rooms import JoinableRoom
 from undercroft.library.models.fields import slide
 from undercroft.library.source import Source
@@ -20,6 +26,14 @@ _WEIGHT_IF_TAGGED = 1e-9
 def spec_of(flow: Source) -> FlowFile:
     assert isinstance(flow.parsed.model, FlowFile)
     return flow.parsed.model
+
+
+def nodes_of(flow: FlowFile) -> Iterator[Node]:
+    """A flow's nodes, and one for each sort of room that it grows."""
+    yield from flow.nodes
+    if grow := flow.grow:
+        lists = (getattr(grow, key) or grow.rooms for key in GROWN_ROOMS)
+        yield from (Node.model_construct(id="", rooms=rooms, shape=grow.shape) for rooms in lists)
 
 
 @kept(4096)
@@ -80,3 +94,28 @@ def _rooms_named(
             else:
                 pool.excluded.append(Rejection(room.id, "weight", "has weight 0 here"))
     return pool
+
+
+def rooms_named(run: RunMap, level: RunLevel, plan: Plan[FlowParams]) -> NamedRooms:
+    """The rooms that the nodes of a level's flow name, where no flag is passed."""
+    if not (entrants := flows_at(plan, level.difficulty, frozenset()).entrants):
+        return NamedRooms({}, ())
+    return _rooms_of_flow(plan, run.level_chance(level).about("flow").winner(entrants), level.difficulty)
+
+
+@kept(4096)
+def _rooms_of_flow(plan: Plan[FlowParams], source: Source, depth: int) -> NamedRooms:
+    def choices(node: Node) -> list[Source]:
+        entrants = rooms_for(plan, node, depth, frozenset()).entrants
+        weighted = [room.source for _, weight, room in entrants if weight > _WEIGHT_IF_TAGGED]
+        return weighted or [room.source for _, _, room in entrants]
+
+    flow, sure = spec_of(source), Counter[Source]()
+    if flow.nodes:
+        optional = [node.id for node in flow.nodes if node.chance < 100]
+        smallest = graph_of(flow, {node.id: node.count[0] for node in flow.nodes}, optional).within_reach()
+        for node in smallest.nodes.values():
+            if len(rooms := choices(node)) == 1:
+                # A node with a shape takes that once the room has come.
+                sure[rooms[0]] += not (node.shape and sure[rooms[0]])
+    return NamedRooms(sure, list(dict.fromkeys(room for node in nodes_of(flow) for room in choices(node))))
