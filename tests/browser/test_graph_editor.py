@@ -150,3 +150,13 @@ def test_a_flow_that_is_only_grown_shows_the_graph_of_its_seed(bench):
     expect(page.locator(".grown :is(.pill.start, .pill.exit, [data-key])")).to_have_count(3)
     page.locator(".graph").dblclick(position={"x": 30, "y": 30})
     expect(page.locator(".graph .node")).to_have_count(1)
+
+
+def test_the_caret_stays_where_it_is_in_the_inspectors_forms(bench):
+    write_abbey(bench)
+    bench.open("edit/flows/abbey?side=zones")
+    bench.click("Add things")
+    bench.type("Thing", "-key")
+    bench.keys("Home")
+    bench.page.keyboard.type("iron")
+    assert bench.save("flows/abbey")["zones"][0]["changes"][0]["thing"] == "iron-key"

@@ -35,6 +35,7 @@ export class Form {
   /** @type {(() => void)[]} Each offers or withholds a list's new item, which may depend on the rest of the file. */
   #offers = [];
   #built = "";
+  #isEditing = false;
   #folds = new Folds();
 
   /**
@@ -51,7 +52,10 @@ export class Form {
       path: () => [],
       get: () => draft.data,
       set: (data, group) => {
+        // Whoever holds the form may refresh it on hearing of the edit, and that must not rebuild it either.
+        this.#isEditing = true;
         draft.edit(data, { group, by: this });
+        this.#isEditing = false;
         // A keystroke leaves the form as it is, so that the caret stays.
         if (group !== undefined) this.#built = this.#showing();
         this.refresh();
@@ -62,6 +66,7 @@ export class Form {
 
   /** Rebuilds it if what it shows has changed, keeping the focus. */
   refresh(force = false) {
+    if (this.#isEditing) return;
     const part = this.part();
     if (!force && this.#built === this.#showing()) {
       for (const offer of this.#offers) offer();

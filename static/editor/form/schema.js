@@ -64,7 +64,7 @@ export function suggestions(path, vocabulary, forKey) {
           "dissolves",
           "route",
           "stop",
-          ..."health damage armor heals persona dormant".split(" "),
+          ..."health damage armor heals money price goal armed persona dormant".split(" "),
         ],
       }
     : {
