@@ -25,7 +25,7 @@ class Boxed(Prefab):
         if not drawn and not self.problems:
             self.problems.append(source.error("empty-grid", "Nothing is drawn yet.", how_to_begin, key=("grid",)))
         self._report(
-            drawing.maybe(lambda meaning: meaning.exit and not (self.HAS_MARKS and meaning.floor)),
+            drawing.maybe(lambda meaning: meaning.exit and not (self.HAS_MARKS and meaning.entry.exit)),
             "exit-in-encounter",
             "Only a quadrant or a floor holds an exit tile.",
             "For a secret or looping exit, place a thing with the prop `leads`.",
