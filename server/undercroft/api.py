@@ -36,6 +36,12 @@ class Library:
         return list(self._snapshot.folder("recipes"))
 
     @property
+    def first_recipe(self) -> str | None:
+        """The recipe that `library.toml` names as the one to open on, if it names one that is there."""
+        manifest = self._snapshot.manifest
+        return manifest.first_recipe if manifest and manifest.first_recipe in self.recipes else None
+
+    @property
     def releases(self) -> list[str]:
         """The names of its releases, the oldest first. They are read from its folder when they are asked for."""
         return [release.name for release in self._shelf.releases()]

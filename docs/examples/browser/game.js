@@ -1,5 +1,5 @@
 // Loads levels, takes keys, and saves after each turn. The bundle is in ./undercroft/.
-// The address may pick the run, as in ?recipe=campaign&seed=42&flags=ally. Each address has its own save.
+// The address may pick the run, as in ?recipe=monastery&seed=42&flags=ally. Each address has its own save.
 import { newHero, Stay } from "./rules.js";
 import { load } from "./undercroft/undercroft.mjs";
 import { draw, showError, useArt } from "./view.js";
@@ -44,7 +44,7 @@ async function enter(save, place) {
 
 async function newGame() {
   const query = new URLSearchParams(location.search);
-  const recipe = query.get("recipe") ?? (library.recipes.includes("campaign") ? "campaign" : library.recipes[0]);
+  const recipe = query.get("recipe") ?? library.firstRecipe ?? library.recipes[0];
   const run = {
     recipe,
     seed: query.get("seed") ?? undefined,

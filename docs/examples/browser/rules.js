@@ -3,7 +3,7 @@
 /** @import { Level, Stair, Thing } from "./undercroft/undercroft.mjs" */
 /** @typedef {ReturnType<typeof newHero>} Hero */
 /**
- * `gone` and `found` have uids, `opened` the ids of locks, and `seen` a 0 or a 1 for each cell.
+ * `gone` has uids, `found` those of traps and the ids of clues, `opened` the ids of locks, and `seen` a 0 or a 1 for each cell.
  * @typedef {{fingerprint: string, gone: string[], found: string[], opened: string[], seen: number[], leftAt?: number[],
  *   glyphs: Record<string, string>, foes: Record<string, {at: number[], health: number}>}} Changes
  */
@@ -15,6 +15,7 @@ const SIGHT = 9;
 export const newHero = () => ({
   at: [0, 0],
   health: HEALTH,
+  money: 0,
   pack: /** @type {Pick<Thing, "id" | "props">[]} */ ([]),
   end: /** @type {"won" | "dead" | null} */ (null),
 });
@@ -172,16 +173,15 @@ export class Stay {
     for (const foe of this.foes()) if (!this.hero.end) this.act(foe);
   }
 
-  /** Takes items, opens locks, fires triggers and meets goals. Each needs the hero on its cell or beside it. */
+  /** Takes items, reads clues, opens locks, fires triggers and meets goals, on the hero's cell or beside it. */
   reach() {
     const { level, changes, hero } = this;
     for (const thing of this.things()) {
       const isWanted = thing.kind !== "hostile" && (canBeTaken(thing) || thing.props.goal);
       if (!isWanted || !this.isBeside(this.cellsOf(thing)) || this.isLocked(thing.at)) continue;
-      changes.gone.push(thing.uid);
-      hero.pack.push({ id: thing.id, props: thing.props });
-      this.say(`You take the ${thing.id}.`);
+      this.take(thing);
     }
+    this.readClues();
     for (const { id, key, uid } of this.locks()) {
       const isHeldByFoe = uid && uid in changes.foes;
       if (isHeldByFoe ? !changes.gone.includes(uid) : !this.isBeside([key])) continue;
@@ -195,6 +195,29 @@ export class Stay {
     const goals = this.goals();
     const isWon = goals.length ? goals.every(({ uid }) => changes.gone.includes(uid)) : isBottom(level) && level.above;
     if (isWon) hero.end ??= "won";
+  }
+
+  /** A thing with a `price` is bought by stepping onto it. @param {Thing} thing */
+  take(thing) {
+    const [{ hero }, price, money] = [this, numberOf(thing, "price"), numberOf(thing, "money")];
+    if (price && (price > hero.money || !this.on([thing], hero.at).length))
+      return this.say(`The ${thing.id} costs ${price}.`);
+    this.changes.gone.push(thing.uid);
+    hero.money += money - price;
+    if (!money) hero.pack.push({ id: thing.id, props: thing.props });
+    this.say(`You ${price ? "buy" : "take"} the ${thing.id}.`);
+  }
+
+  /** A plot's clue is read once: from beside its thing, or when the foe who carries it has fallen. */
+  readClues() {
+    const { level, changes } = this;
+    for (const { id, uid, text } of level.clues ?? []) {
+      const thing = level.things.find((each) => each.uid === uid);
+      const isAtHand = uid in changes.foes ? changes.gone.includes(uid) : thing && this.isBeside([thing.at]);
+      if (!isAtHand || changes.found.includes(id)) continue;
+      changes.found.push(id);
+      this.say(text);
+    }
   }
 
   /** The things with `goal`, or else the greatest threat at the bottom of the run. */

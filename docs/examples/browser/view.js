@@ -90,7 +90,7 @@ export function draw(stay) {
   write("[role=status]", `Depth ${level.depth}${level.branch ? ` of ${level.branch}` : ""}, at ${hero.at}`);
   write("#hero", `Seed ${level.seed} · Damage ${stay.damage()} · Armor ${stay.best("armor")} · Health ${hero.health}`);
   write("[role=log]", [...stay.log, ...(hero.end ? [ENDS[hero.end]] : [])].slice(-3).join("\n"));
-  write("#pack", pack.join(", "));
+  write("#pack", [...(hero.money ? [`${hero.money} in money`] : []), ...pack].join(", "));
   document.querySelector("meter")?.setAttribute("value", `${hero.health / HEALTH}`);
   showError("");
 }

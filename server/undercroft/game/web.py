@@ -15,7 +15,8 @@ class Engine:
 
     def about(self, _: str) -> str:
         library = self._library
-        return json.dumps({"hash": library.hash, "recipes": library.recipes, "releases": library.releases})
+        recipes = {"recipes": library.recipes, "firstRecipe": library.first_recipe}
+        return json.dumps({"hash": library.hash, **recipes, "releases": library.releases})
 
     def make(self, request: str) -> str:
         return json_bytes(answer(self._library, request)).decode()

@@ -11,7 +11,7 @@ import { isNode, nodeModule } from "./host.mjs";
  */
 export async function open(makeError) {
   const engine = await Engine.start(makeError);
-  /** @type {{hash: string, recipes: string[], releases: string[]}} */
+  /** @type {{hash: string, recipes: string[], firstRecipe: string | null, releases: string[]}} */
   const about = await engine.call("about");
   return {
     ...about,
