@@ -173,6 +173,21 @@ def test_an_agent_is_the_unique_that_its_level_has_or_else_a_double():
 
 
 @pytest.mark.parametrize("cap", [0, 1])
+def test_a_thing_in_a_sealed_pocket_is_never_made_an_agent(cap):
+    legend = LEGEND | {"R": {"thing": "relic", "sealed": True}}
+    tomb = {
+        "grid": "@.........###.......0\n..........#R#........\n..........###........\n" + "." * 21,
+        "legend": legend,
+    }
+    roles = [COUP["roles"][0] | {"thing": "relic", "floors": ["tomb"], "depth": 8}, *COUP["roles"][1:]]
+    files = {"plots/coup": COUP | {"roles": roles}, "floors/tomb": tomb}
+    library = library_of(files, cap, depths=8, plots=1, handoff=[{"depth": 8, "floor": "tomb"}])
+    level = library.generate("keep", 1, 8, strict=True).to_dict()
+    (villain,) = (each for each in level["things"] if each["uid"] == "plot/coup-duke")
+    assert level["sealed"] and villain["at"] not in level["sealed"]
+
+
+@pytest.mark.parametrize("cap", [0, 1])
 def test_a_villain_whose_floor_draws_it_stands_there_once(cap):
     library = undercroft.load(Path(__file__).parents[1] / "fixtures" / "two-abbots")
     manifest = library._snapshot.source("library").parsed.data

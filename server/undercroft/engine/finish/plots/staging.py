@@ -104,11 +104,18 @@ class _Staging:
         """The thing that an agent is, if the level has it: a unique that is used up, or what a villain's seat draws."""
         build, name = self._build, agent.role.thing
         alike = [each for each in self._canvas.things if each.species.id == name and "agent" not in each.species.props]
+        alike = [each for each in alike if self._can_be_met(each)]
         if build.uniques.lacking([name], AGENTS):
             return next(iter(alike), None)
         seats = {each.id for each in self._canvas.placements if each is seat or each.prefab == f"floors/{agent.floor}"}
         seated = [each for each in alike if each.placement in seats and each.uid in build.outright]
         return seated[0] if len(seated) == 1 and agent.boss is None else None
+
+    def _can_be_met(self, thing: Thing) -> bool:
+        """Whether a player can get on or beside a thing. One in a sealed pocket cannot be an agent."""
+        canvas, bits = self._canvas, self._canvas.bits
+        reached = canvas.explore(bits.bit(*canvas.start), bits.pack(canvas.passable()))
+        return bool(bits.near(reached) & bits.of(thing.cells))
 
     def _take_over(self, network: Network, agent: Agent, drawn: Thing, props: dict[str, Any]) -> None:
         """Make a thing the agent. It gets the agent's uid, which the locks and triggers that named it follow."""
