@@ -7,6 +7,7 @@ import pytest
 from tests.support.flows import can_be_stranded, drawn_room, flow_library, flow_of, joined_areas
 from tests.support.libraries import codes
 from tests.support.rules import broken_rules
+from undercroft import ContentError
 from undercroft.library.kinds.flows import checks
 
 GROW = {"path": [6, 8], "branches": [3, 4], "loops": 2, "locks": 2, "secrets": 40}
@@ -107,3 +108,36 @@ def test_growth_slides_with_depth_and_takes_rooms_for_its_ends():
     for depth, halls in ((1, 1), (3, 5)):
         level = library.generate("maze", 1, depth).to_dict()
         assert sorted(area["room"] for area in level["areas"]) == ["cache", "gate", *["hall"] * halls, "lair"]
+
+
+WASTEFUL = flow_of(
+    ["a-z", ("a-far", locked("a")), ("a-near", locked("far")), "far-farther", "near-nearer"], {"z": {"exit": True}}
+)
+"""Its exit is open, but the one key at hand can be spent on 'near', and then 'far' stays shut."""
+
+
+def test_what_a_level_needs_lies_where_no_wasted_key_shuts_it_off():
+    keys = {"stairs": {"locked_by": "lever"}, "changes": [{"op": "add", "thing": "lever", "at_least": 1}]}
+    side = {"id": "side", "recipe": "side", "depths": 1, "from": 1, "key": "bone-key"}
+    library = flow_library(WASTEFUL, files={"recipes/side": {"generator": "flow"}}, branches=[side], **keys)
+    for seed in range(6):
+        level = library.generate("maze", seed).to_dict()
+        (key,), stairs = (each["at"] for each in level["things"] if each["id"] == "bone-key"), level["stairs"][-1]
+        assert not any(can_be_stranded(level | {"exits": [cell]}) for cell in (*level["exits"], key, stairs["at"]))
+        far = next(area["cells"] for area in level["areas"] if area["id"] == "far")
+        assert can_be_stranded(level | {"exits": far})
+
+
+def test_a_keyholder_that_a_wasted_key_would_shut_off_is_refused():
+    zones = [{"id": "lair", "changes": [{"op": "add", "thing": "lever", "count": 1}]}]
+    nodes = [each | {"zone": "lair"} if each["id"] == "far" else each for each in WASTEFUL["nodes"]]
+    with pytest.raises(ContentError, match="however like keys are spent"):
+        flow_library(WASTEFUL | {"nodes": nodes, "zones": zones}, stairs={"locked_by": "lever"}).generate("maze", 1)
+
+
+def test_the_judge_opens_a_lock_without_a_uid_from_beside_its_own_key():
+    walled = {"rooms/cell": drawn_room("|...K.\n|.....", legend={"K": {"tile": "wall", "thing": "lever"}})}
+    level = flow_library(flow_of([("a-b", locked("a"))]), walled).generate("maze", 1).to_dict()
+    near, far = (next(x["at"] for x in level["things"] if x["source"]["placement"] == f"node/{each}") for each in "ab")
+    lock = {"id": "gate", "cells": level["locks"][0]["cells"]}
+    assert [can_be_stranded(level | {"locks": [lock | {"key": key}]}) for key in (near, far)] == [False, True]

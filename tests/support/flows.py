@@ -1,5 +1,6 @@
 """Small libraries of rooms and flows, and a judge of their levels that reads only the tiles and shares no code."""
 
+from collections import Counter, defaultdict
 from itertools import product
 
 from tests.support.libraries import MANIFEST, grid, make_library
@@ -114,36 +115,51 @@ def edges_of(flow):
 
 
 def can_be_stranded(level):
-    """Whether some order of opening doors, with any like key for any lock and any secrets found, leaves no way out."""
-    tiles, opened = level["tiles"], _open_cells(level)
-    hidden = {(x, y) for x, y in opened if tiles[level["rows"][y][x]]["hidden"]}
-    kinds = {thing["uid"]: thing["id"] for thing in level["things"]}
-    locks = [(frozenset(map(tuple, each["cells"])), tuple(each["key"]), kinds[each["uid"]]) for each in level["locks"]]
-    gates = [cells for cells, _, _ in locks] + [frozenset(part) for part in _parts(hidden, 4)]
-    pieces = [*map(frozenset, _parts(opened.difference(*gates), level["moves"])), *gates]
-    piece_of = {cell: piece for piece in pieces for cell in piece}
-    beside = {
-        piece: {piece_of[near] for cell in piece for near in _neighbours(cell, level["moves"]) if near in opened}
-        for piece in pieces
-    }
+    """Whether some order of opening doors, with any like key for any lock and any secrets found, leaves no way out.
 
-    def reach(passed):
-        found = [piece_of[tuple(level["start"])]]
-        for piece in found:
-            found += [each for each in beside[piece] if each not in found and (each not in gates or each in passed)]
-        return found
+    A lock without a `uid`, such as one that a lever opens, takes no key but its own.
+    """
+    tiles, opened, locks, moves = level["tiles"], _open_cells(level), level["locks"], level["moves"]
+    things = {thing["uid"]: thing["id"] for thing in level["things"]}
+    kinds = [things[lock["uid"]] if "uid" in lock else number for number, lock in enumerate(locks)]
+    # A cell's gates are the numbers of its locks, and a secret is known by its cells.
+    gates = {cell: set() for cell in opened}
+    for number, lock in enumerate(locks):
+        for cell in opened.intersection(map(tuple, lock["cells"])):
+            gates[cell].add(number)
+    for secret in map(frozenset, _parts({(x, y) for x, y in opened if tiles[level["rows"][y][x]]["hidden"]}, 4)):
+        for cell in secret:
+            gates[cell].add(secret)
+    alike = defaultdict(set)
+    for cell, closed_by in gates.items():
+        alike[frozenset(closed_by)].add(cell)
+    pieces = [(closed_by, part) for closed_by, cells in alike.items() for part in _parts(cells, moves)]
+    piece_of = {cell: number for number, (_, part) in enumerate(pieces) for cell in part}
 
+    def pieces_beside(cells):
+        return {piece_of[near] for cell in cells for near in (cell, *_neighbours(cell, moves)) if near in opened}
+
+    beside = [pieces_beside(part) for _, part in pieces]
+    keys = [pieces_beside([tuple(lock["key"])]) for lock in locks]
+    exits = {piece_of[tuple(cell)] for cell in level["exits"]}
+    shared = {number for number, kind in enumerate(kinds) if kinds.count(kind) > 1}
     seen, waiting = set(), [frozenset()]
     while waiting:
         if (passed := waiting.pop()) in seen:
             continue
         seen.add(passed)
-        found = reach(passed)
-        ahead = [gate for gate in gates if gate not in passed and any(gate in beside[piece] for piece in found)]
-        in_hand = [kind for _, key, kind in locks if piece_of[key] in found]
-        spent = [kind for cells, _, kind in locks if cells in passed]
-        doors = [cells for cells, _, kind in locks if cells in ahead and in_hand.count(kind) > spent.count(kind)]
-        if not doors and not any(piece_of[tuple(cell)] in found for cell in level["exits"]):
+        found = [piece_of[tuple(level["start"])]]
+        for piece in found:
+            found += [each for each in beside[piece] if each not in found and pieces[each][0] <= passed]
+        if exits.intersection(found):
+            continue
+        ahead = {gate for piece in found for each in beside[piece] for gate in pieces[each][0]} - passed
+        in_hand = Counter(kind for kind, key in zip(kinds, keys, strict=True) if key.intersection(found))
+        in_hand.subtract(kind for number, kind in enumerate(kinds) if number in passed)
+        doors = {number for number, kind in enumerate(kinds) if number in ahead and in_hand[kind] > 0}
+        if not doors:
             return True
-        waiting += [passed | {gate} for gate in ahead if gate in doors or gate <= hidden]
+        # A door with a key of its own costs nothing, so it is opened at once. Only like keys can be wasted.
+        choices = [doors - shared] if doors - shared else [{gate} for gate in doors | (ahead - {*range(len(locks))})]
+        waiting += [passed | each for each in choices]
     return False

@@ -32,6 +32,8 @@ class Protection:
         """The placements of machines. Changes leave them whole, though a budget may thin them."""
         self.layout_fault: Callable[[CellSet, CellSet], str | None] = lambda passable, changed: None
         """Says what is wrong, if the generator must keep its rooms joined as they are and a retile would not."""
+        self.at_risk: CellSet = 0
+        """The cells that a player can be shut out of by wasting a key, so nothing that is needed is put there."""
         self.outermost: dict[str, str] = {}
         """The id of the outermost placement round each piece, whose protection the piece shares."""
 

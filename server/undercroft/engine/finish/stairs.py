@@ -148,6 +148,7 @@ def lock_ways_down(build: Build[Params]) -> Iterator[LazyStep]:
     if holder is None:
         has_one = any(thing.species.id == name for thing in canvas.things)
         lack = f"no '{name}' can be reached without a secret or a way down" if has_one else f"there is no '{name}'"
+        lack += ", however like keys are spent" * bool(has_one and build.protection.at_risk)
         fix = f'Require an encounter with it, or end the changes with one of `thing = "{name}"` and `at_least = 1`.'
         if any(each.prop == name for each in build.shortfalls):
             fix = "Its `at_least` found no cell. Make room for it, or lower `safe_distance` or its `min_from_start`."

@@ -22,10 +22,15 @@ def ways_down(build: Build[Params]) -> list[Point]:
 
 
 def reach_of_keyholder(build: Build[Params]) -> CellSet:
-    """The cells reached without passing a secret or a way down. The `locked_by` thing must be on or beside one."""
+    """The cells reached without passing a secret or a way down, however keys are spent.
+
+    The `locked_by` thing must be on or beside one.
+    """
     canvas, bits = build.canvas, build.canvas.bits
     ways = canvas.plain_cells() | canvas.diggable_cells()
-    return canvas.explore(bits.bit(*canvas.start), ways & ~bits.of(ways_down(build)))
+    start, at_risk = bits.bit(*canvas.start), build.protection.at_risk
+    reached = canvas.explore(start, ways & ~bits.of(ways_down(build)))
+    return bits.flood(start, reached & ~at_risk) if at_risk else reached
 
 
 def keyholder(build: Build[Params]) -> Thing | None:

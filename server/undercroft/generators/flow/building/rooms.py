@@ -7,7 +7,7 @@ import numpy as np
 
 from undercroft.core.chance import odds_text
 from undercroft.core.problems import counted
-from undercroft.core.space.bitgrid import CellSet
+from undercroft.core.space.bitgrid import CellSet, union
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.space.grid import Mask, around
 from undercroft.core.trace import Decision, GraphOverlay, LazyStep, Overlay, Step
@@ -23,7 +23,7 @@ from undercroft.generators.flow.obstacle import Obstacle
 from undercroft.generators.flow.params import FlowParams
 from undercroft.library.drawings.prefab import redraw_decisions
 from undercroft.library.kinds.flows.graph import Join
-from undercroft.library.kinds.flows.locks import wings_of
+from undercroft.library.kinds.flows.locks import areas_at_risk, wings_of
 from undercroft.library.kinds.rooms import KEY_MARK
 
 
@@ -46,6 +46,7 @@ class Builder:
             yield from (self._dig(join) for other, join in self._graph.around[area].items() if other in stamped)
         yield self._set_stairs()
         yield from (self._lock(join) for join in self._graph.joins if join.key)
+        self._build.protection.at_risk = self._cells_at_risk()
         self._record()
 
     def _tell_flow(self) -> Step:
@@ -191,6 +192,12 @@ class Builder:
         label = f"The passage from {join.label} is locked, and its {thing} lies in '{area}'"
         locked = Decision("lock", self._locks[join], f"it closes the passage from {join.label}", (), cells[0])
         return partial(Step, "lock", label, [locked, decision], [Overlay("spot", [at, *cells])])
+
+    def _cells_at_risk(self) -> CellSet:
+        """The passages of the areas that a wasted key can shut off. Without those, no such area is reached."""
+        areas, bits = areas_at_risk(self._graph), self._build.canvas.bits
+        passages = (passage for join, passage in self._layout.passages.items() if areas.intersection(join[:2]))
+        return union(bits.rect(rect) for passage in passages for rect in passage.rects)
 
     def _record(self) -> None:
         canvas, graph, layout, flow = self._build.canvas, self._graph, self._layout, self._design.flow

@@ -1,7 +1,7 @@
 """Whether a player can be stranded by the order in which doors are opened, and which locks can be walked round."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,26 +23,25 @@ def stranding(graph: Graph) -> Stranding | None:
 
     The player may have found any secrets so far, and finds no more.
     """
-    locks = Counter(join.key.thing for join in graph.joins if join.key)
-    if max(locks.values(), default=0) <= 1:
+    if not _has_like_keys(graph):
         return None
     search = _Search(graph)
-    waiting: list[tuple[Join, ...]] = [()]
-    seen: set[frozenset[Join]] = set()
-    while waiting:
-        opened = waiting.pop()
-        if len(seen) > MOST_ORDERS:
-            return Stranding([], is_certain=False)
-        wings, doors, secrets = search.choices(opened)
-        if any(search.wing_of[area] in wings for area in graph.exits):
-            continue
-        if not doors:
-            return Stranding(list(opened), is_certain=True)
-        for gate in (*secrets, *doors):
-            if (state := frozenset((*opened, gate))) not in seen:
-                seen.add(state)
-                waiting.append((*opened, gate))
+    for opened, _ in search.dead_ends(until=graph.exits):
+        return Stranding(list(opened or ()), is_certain=opened is not None)
     return None
+
+
+def areas_at_risk(graph: Graph) -> set[str]:
+    """The areas that need no secret, but that a player can be shut out of by spending a like key on another lock."""
+    if not _has_like_keys(graph):
+        return set()
+    search = _Search(graph)
+    sure = set.intersection(*(wings for _, wings in search.dead_ends()))
+    return {area for area in graph.reached(with_secrets=False) if search.wing_of[area] not in sure}
+
+
+def _has_like_keys(graph: Graph) -> bool:
+    return max(Counter(join.key.thing for join in graph.joins if join.key).values(), default=0) > 1
 
 
 class _Search:
@@ -53,6 +52,30 @@ class _Search:
         self.wing_of = wings_of(graph)
         self._gates = [join for join in graph.joins if not join.is_plain]
         self._keys = [join.key for join in self._gates if join.key]
+
+    def dead_ends(self, until: Collection[str] = ()) -> Iterator[tuple[tuple[Join, ...] | None, set[str]]]:
+        """Each order of opening gates that leaves no lock to open, with the wings that it reaches.
+
+        An order is followed only `until` it reaches one of those areas. If there are too many to try, the last is
+        None, with the wing of the start.
+        """
+        waiting: list[tuple[Join, ...]] = [()]
+        seen: set[frozenset[Join]] = set()
+        while waiting:
+            opened = waiting.pop()
+            if len(seen) > MOST_ORDERS:
+                yield None, {self.wing_of[self._start]}
+                return
+            wings, doors, secrets = self.choices(opened)
+            if any(self.wing_of[area] in wings for area in until):
+                continue
+            if not doors:
+                yield opened, wings
+                continue
+            for gate in (*secrets, *doors):
+                if (state := frozenset((*opened, gate))) not in seen:
+                    seen.add(state)
+                    waiting.append((*opened, gate))
 
     def choices(self, opened: tuple[Join, ...]) -> tuple[set[str], list[Join], list[Join]]:
         """The wings that are reached, the locks that could be opened next, and the secrets that lead somewhere new."""
