@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.branching import GATE, SMALL, branch, branching_library
 from tests.support.runs import THRONE
+from undercroft import ContentError
 
 CELL = {"grid": "@...", "legend": {"@": {"start": True}}}
 WILDS = {"generator": "overworld", "span": [1, 1]}
@@ -136,3 +137,24 @@ def test_the_sample_makes_levels_of_branches_and_blames_the_right_recipe():
 def test_a_wrong_handoff_is_told(handoff, words):
     (problem,) = problems_of(branching_library([], {"floors/cell": CELL}, handoff=handoff))
     assert words in f"{problem.message} {problem.fix}"
+
+
+@pytest.mark.parametrize(
+    ("handoff", "files", "code", "words"),
+    [
+        ({"recipe": "wilds"}, {"recipes/wilds": WILDS}, "no-way-down", "Depth 1 is handed to 'wilds'"),
+        ({"floor": "throne"}, {"floors/throne": THRONE | {"unless": "won"}}, "no-floor", "with the flag won"),
+        ({"floor": "throne"}, {"floors/throne": THRONE | {"when": "won"}}, "no-floor", "without the flag won"),
+    ],
+)
+def test_a_handed_depth_that_would_end_the_run_is_told(handoff, files, code, words):
+    (problem,) = problems_of(branching_library([], files, handoff=[handoff | {"depth": 1}]))
+    assert problem.code == code and words in problem.message
+
+
+def test_a_once_machine_that_no_depth_of_the_seed_builds_says_what_would():
+    files = {"machines/pit": {"site": "area", "features": [{"thing": "coin"}]}}
+    handoff = [{"depth": [1, 5], "recipe": name, "weight": weight} for name, weight in (("keep", 1000), ("crypt", 1))]
+    library = branching_library([], files, handoff=handoff, require=[{"machine": "pit", "once": True}])
+    with pytest.raises(ContentError, match="a recipe that places machines"):
+        library.run("crypt", 1)

@@ -14,6 +14,8 @@ from undercroft.engine.recipe.plan import Plan
 from undercroft.engine.run.entrances import draws_key, draws_stairs, entrance_of, named_floors, takes_additions
 from undercroft.engine.run.holding import candidates_at
 from undercroft.engine.run.run_map import RunLevel
+from undercroft.engine.shape.floor_plans import floor_file
+from undercroft.engine.shape.handoffs import HANDOFF
 from undercroft.engine.shape.prospect import Prospect
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.floors.floor import Floor
@@ -35,7 +37,28 @@ def branch_warnings(plan: Plan[Params]) -> Iterator[Problem]:
         if level.floor and level.down is not None and not level.branch and (floor := _closed_floor(level)):
             message = f"The floor '{floor.id}' has no exit, so a run that gets it at depth {level.depth} ends there."
             yield plan.source.warning("no-way-down", message, "Give it an exit.", key=("handoff",))
+    yield from islice(_endless_depths(prospect), 1)
     yield from islice(_floors_out_of_depth(prospect), 1)
+    yield from _floors_under_flags(plan)
+
+
+def _endless_depths(prospect: Prospect) -> Iterator[Problem]:
+    lead = prospect.lead
+    for level in prospect.possible_levels:
+        if level.plan is not lead and level.down is not None and not level.branch and _is_endless(level):
+            message = f"Depth {level.depth} is handed to '{level.recipe}', which is endless, and need have no way down."
+            fix = "Require an encounter there that has a thing with `leads`."
+            yield lead.source.warning("no-way-down", message, fix, key=("handoff",))
+
+
+def _floors_under_flags(plan: Plan[Params]) -> Iterator[Problem]:
+    """Flags never change who makes a depth, so a handed floor that they keep out has no stand-in."""
+    for index, handoff in enumerate(HANDOFF.of(plan)):
+        if (spec := floor_file(plan.library, handoff.floor)) and (spec.when or spec.unless):
+            case = f"without the flag {spec.when[0]}" if spec.when else f"with the flag {spec.unless[0]}"
+            message = f"The floor '{handoff.floor}' is kept out {case}, and then the depth that is handed to it fails."
+            fix = "Drop its `when` and `unless`, or hand the depth to a `drawn` recipe that has another floor too."
+            yield plan.source.warning("no-floor", message, fix, key=("handoff", index, "floor"))
 
 
 def _floors_out_of_depth(prospect: Prospect) -> Iterator[Problem]:
@@ -132,7 +155,7 @@ class _Review:
                 message = f"{subject} may be '{floor.id}', which has no exit."
                 yield self._warning("no-way-out", "recipe", message, "Give it an exit, or end the branch there.")
                 return
-            if level.plan and level.plan.generator.works_in_parts and not requirements_of(level.plan.params):
+            if _is_endless(level):
                 message = f"{subject} is endless, and need have no way down."
                 fix = "Require an encounter there that has a thing with `leads`, or end the branch there."
                 yield self._warning("no-way-out", "recipe", message, fix)
@@ -143,6 +166,11 @@ def _has_leading_thing(prefab: Prefab) -> bool:
     """Whether a drawing may give a thing that leads down. A table or a piece might, and only a sample can tell."""
     meanings = prefab.drawing.meanings.values()
     return any(each.entry.table or each.entry.piece or any(map(leads_down, each.things)) for each in meanings)
+
+
+def _is_endless(level: RunLevel) -> bool:
+    """Whether a level is an endless world that requires nothing, so that nothing is sure to lead down from it."""
+    return bool(level.plan and level.plan.generator.works_in_parts and not requirements_of(level.plan.params))
 
 
 def _closed_floor(level: RunLevel) -> Floor | None:

@@ -41,6 +41,8 @@ def once_requirements(build: Build[Params], folder: str) -> Iterator[Once]:
             in_order = " and in order" if requirement.after else ""
             message = f"No depth of this run can hold {requirement.label} once{in_order}."
             fix = "Widen its `depth`, shrink it, or give those depths more rooms."
+            if not requirement.is_for_encounter:
+                fix = f"Widen its `depth`, or hand one of those depths to a recipe that places {requirement.folder}."
             raise build.failure("unmet-requirement", message, fix, dealt.key, dealt.asker)
         if requirement.folder == folder:
             is_here = level is not None and level.id == build.level.id

@@ -76,7 +76,8 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
         if floor.spec.as_drawn:
             decisions.append(Decision("as drawn", "yes", AS_DRAWN))
         return Chosen(floor, outcome[0], mirrored, decisions)
-    obstacles = sorted(rejected + pool.excluded, key=lambda each: each.reason == "floors")
+    obstacles = rejected + pool.excluded
+    obstacles = [each for each in obstacles if each.reason != "floors"] or obstacles
     reasons = "; ".join(f"'{each.id}': {each.detail.rstrip('.')}" for each in obstacles[:3]) or "the library has none"
     fix = "Draw one, or correct those." if obstacles else "Draw one."
     raise build.failure("no-floor", f"No floor can be used ({reasons}).", fix, ("floors",))
