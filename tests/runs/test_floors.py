@@ -106,3 +106,24 @@ def test_a_text_drawing_with_a_start_and_an_exit_is_imported_as_a_floor(tmp_path
     level = undercroft.load(folder).with_drafts({"recipes/cellar": recipe}).generate("cellar", 1).to_dict()
     assert broken_rules(level) == []
     assert abs(level["start"][0] - level["exits"][0][0]) == 4
+
+
+@pytest.mark.parametrize(
+    "once",
+    [
+        {"require": [{"encounter": "gift", "once": True}]},
+        {"changes": [{"op": "add", "thing": "lever", "count": 1, "once": True}]},
+    ],
+    ids=["requirement", "change"],
+)
+def test_a_flag_that_changes_a_floor_loses_nothing_that_comes_once(once):
+    files = {
+        "floors/siege": THRONE | {"weight": 1000, "unless": "peace"},
+        "floors/frozen": THRONE | {"weight": 100, "as_drawn": True, "rooms": []},
+        "encounters/gift": {"category": "reward", "weight": 0, "grid": "L.", "legend": {"L": {"thing": "lever"}}},
+        "recipes/lair": {"generator": "drawn", "depths": 3, **once},
+    }
+    for seed in range(4):
+        levels = run_library(files).run("lair", seed, {"flags": ["peace"]}).to_dict()["levels"]
+        assert sum(len(things_of(level, "lever")) for level in levels) == 1
+        assert any(level["placements"][0]["prefab"] == "floors/frozen" for level in levels)

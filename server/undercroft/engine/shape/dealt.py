@@ -1,6 +1,7 @@
 """Lists what a run has dealt to each of its levels, where the level's own JSON does not say so."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from undercroft.core.level import Level, contents_of
 from undercroft.core.run import Dealt
@@ -22,6 +23,11 @@ def dealt_to(run: RunMap, place: RunLevel, level: Level) -> list[Dealt]:
     named = {name for _, name in found}
     found += [("unique", name) for name in dict.fromkeys(_uniques(run.lead.library, level)) if name not in named]
     return [Dealt(kind, name, place.branch_id, place.depth) for kind, name in found]
+
+
+def has_something_once(run: RunMap, place: RunLevel) -> bool:
+    """Whether a requirement or a change that comes once a run is due on a level."""
+    return not run.visit and any(chain(_requirements(run, place), once_changes_on(run, place)))
 
 
 def _requirements(run: RunMap, place: RunLevel) -> Iterator[str]:

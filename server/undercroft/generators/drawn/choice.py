@@ -13,6 +13,7 @@ from undercroft.engine.recipe.placeholders import Placeholder
 from undercroft.engine.recipe.plan import Plan, Pool
 from undercroft.engine.run.as_drawn import has_additions
 from undercroft.engine.run.run_map import RunLevel, RunMap
+from undercroft.engine.shape.dealt import has_something_once
 from undercroft.generators.drawn.params import PLACEMENT, DrawnParams
 from undercroft.library.drawings.prefab import Roll, bad_roll_rejection, redraw_decisions
 from undercroft.library.kinds.floors.floor import Floor
@@ -55,7 +56,7 @@ def choose_floor(build: Build[DrawnParams]) -> Chosen:
     rejected: list[Rejection] = []
     seats = _seats(build.level, build.plan, build.flags)
     in_line = _in_line(
-        pool, seats, build.chance, has_additions=bool(build.events) or has_additions(build.run, build.level)
+        pool, seats, build.chance, has_additions=bool(build.events) or _has_additions(build.run, build.level)
     )
     for floor in [forced] if forced else in_line:
         outcome = _attempt(build, floor, is_forced=bool(forced))
@@ -87,7 +88,7 @@ def floor_dealt(run: RunMap, level: RunLevel, plan: Plan[DrawnParams]) -> Floor 
     """The floor that a level will be, unless a bad roll changes that."""
     pool, caps = floors_at(plan, level.difficulty, run.flags), Caps(run, level)
     in_line = _in_line(
-        pool, _seats(level, plan, run.flags), run.level_chance(level), has_additions=has_additions(run, level)
+        pool, _seats(level, plan, run.flags), run.level_chance(level), has_additions=_has_additions(run, level)
     )
     return next((floor for floor in in_line if caps.left(floor) > 0), None)
 
@@ -105,6 +106,11 @@ def rooms_dealt(run: RunMap, level: RunLevel, plan: Plan[DrawnParams]) -> tuple[
 
 def is_always_as_drawn(plan: Plan[DrawnParams], difficulty: int) -> bool:
     return {floor.spec.as_drawn for _, _, floor in floors_at(plan, difficulty, frozenset()).entrants} == {True}
+
+
+def _has_additions(run: RunMap, level: RunLevel) -> bool:
+    """What comes once is dealt by the floor that a level has with no flags, and flags may give it another."""
+    return has_additions(run, level) or bool(run.flags and has_something_once(run, level))
 
 
 def _in_line(pool: Pool[Floor], seats: list[Floor], level: Chance, *, has_additions: bool) -> list[Floor]:
