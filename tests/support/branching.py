@@ -122,6 +122,9 @@ def broken_run_promises(run, uniques=()):
         entrance = levels[each["parent"], each["from"]]
         end = set() if each["rejoins"] is None else {(each["parent"], each["from"] + each["rejoins"])}
         onward = {to for to in ways_down(each["levels"][-1]) if to[1] != 1 or to in end or to[0] is None}
+        # A floor with `as_drawn` keeps its exits at a dead end, and they lead back.
+        if not end and any(x["prefab"].startswith("floors/") for x in each["levels"][-1]["placements"]):
+            onward -= {(each["parent"], each["from"])}
         if (each["id"], 1) not in ways_down(entrance) or onward != end:
             broken.append(f"{each['id']} does not lie where the run says")
         if any(level["difficulty"] != entrance["difficulty"] + level["depth"] for level in each["levels"]):

@@ -75,11 +75,15 @@ def reachable(level, passable):
 
 
 def leaks(level):
-    """The cells that the locks keep from straight moves, and not from the level's own."""
+    """The cells that the locks keep from straight moves, and not from the level's own.
+
+    The lock of the ways down is left open, since it is not there to keep a player from what lies past them.
+    """
+    locks = [lock for lock in level["locks"] if lock["id"] != "stairs"]
     passable = cells_where(level, lambda tile: tile["passable"])
     straight = level | {"moves": 4}
-    locked = flood(straight, passable) & ~flood(straight, passable, level["locks"])
-    return np.argwhere(locked & flood(level, passable, level["locks"]))[:, ::-1].tolist()
+    locked = flood(straight, passable) & ~flood(straight, passable, locks)
+    return np.argwhere(locked & flood(level, passable, locks))[:, ::-1].tolist()
 
 
 def broken_rules(level, required=(), earth="earth", is_enclosed=None, exits=None):

@@ -1,0 +1,1 @@
+"""Judges many levels, runs and generated libraries with the tests' judges, which share no code with the engine."""
