@@ -11,6 +11,7 @@ COPY server /source/server
 COPY static /source/static
 COPY templates /source/templates
 COPY prefabs /source/prefabs
+COPY libraries /source/libraries
 RUN pip install --no-cache-dir --constraint /source/constraints.txt "/source[postgres,cluster]" \
  && rm -rf /source
 

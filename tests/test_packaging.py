@@ -18,7 +18,18 @@ from undercroft.web.manual.files import files
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
-PACKAGED = ("pyproject.toml", "README.md", "CHANGELOG.md", "docs", ".gitignore", "server", "static", "templates", "prefabs")
+PACKAGED = (
+    "pyproject.toml",
+    "README.md",
+    "CHANGELOG.md",
+    "docs",
+    ".gitignore",
+    "server",
+    "static",
+    "templates",
+    "prefabs",
+    "libraries",
+)
 
 
 def call(*command, cwd=None):
@@ -56,6 +67,8 @@ def test_it_installs_and_serves(way, tmp_path, starter):
     assert str(home) in call(scripts / "python", "-c", "import undercroft; print(undercroft.__file__)", cwd=tmp_path)
     level = json.loads(call(scripts / "undercroft", "generate", "garrison", "--seed", "1", cwd=tmp_path))
     assert level == starter.generate("garrison", 1).to_dict()
+    call(scripts / "undercroft", "init", "game", "--from", "monastery", cwd=tmp_path)
+    assert undercroft.load(tmp_path / "game").hash == undercroft.load(ROOT / "libraries/monastery").hash
     with serving(tmp_path / "library", command=[scripts / "undercroft"]) as url:
         for path in ("preview", "static/preview/page.js", "api/v1/library/history"):
             assert httpx.get(url + path, timeout=30).status_code == 200

@@ -10,3 +10,5 @@ MANUAL_ROOT = _ROOT
 STATIC = _ROOT / "static"
 TEMPLATES = _ROOT / "templates"
 STARTER_LIBRARY = _ROOT / "prefabs"
+LIBRARIES = _ROOT / "libraries"
+"""The folder that has the other ready-made libraries."""

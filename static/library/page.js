@@ -17,6 +17,7 @@ import { deletedList, draftList, importList } from "./recovery.js";
 import { showReleases } from "./releases.js";
 import { showShares } from "./shares.js";
 import { explained, helpLink, readMore } from "../lib/ui/help.js";
+import { welcome } from "./welcome.js";
 
 /** @import { FileSummary } from "./cards.js" */
 
@@ -40,7 +41,7 @@ const search = h("input", {
   oninput: () => address.set({ q: search.value || null }, "replace"),
 });
 
-/** @type {{files: FileSummary[], manifest: FileSummary | null, deleted: import("./recovery.js").Deleted[], imports: import("./recovery.js").Import[], vocabulary: Vocabulary} | null} */
+/** @type {{files: FileSummary[], manifest: FileSummary | null, deleted: import("./recovery.js").Deleted[], imports: import("./recovery.js").Import[], vocabulary: Vocabulary, offers: import("./welcome.js").ReadyMade[]} | null} */
 let library = null;
 /** @type {Map<string, HTMLElement>} Cards by what they show, so that typing in the search reloads no picture. */
 const cards = new Map();
@@ -57,15 +58,17 @@ async function readDrafts() {
 
 const reload = lane(
   async () => {
-    const [listing, vocabulary, deleted, imports] = await Promise.all([
+    const [listing, vocabulary, deleted, imports, readyMade] = await Promise.all([
       get("prefabs?limit=5000"),
       get("vocabulary"),
       get("deleted").catch(() => ({ items: [] })),
       get("imports").catch(() => ({ items: [] })),
+      get("ready-made"),
       refileDrafts(),
     ]);
     const { items: files, manifest } = listing;
-    return { files, manifest, deleted: deleted.items, imports: imports.items, vocabulary };
+    const offers = readyMade.can_fill ? readyMade.items : [];
+    return { files, manifest, deleted: deleted.items, imports: imports.items, vocabulary, offers };
   },
   (loaded) => {
     library = loaded;
@@ -96,7 +99,7 @@ const showSample = lane(
 function render() {
   if (!library) return;
   const { query } = address;
-  const { files, manifest, deleted, imports, vocabulary } = library;
+  const { files, manifest, deleted, imports, vocabulary, offers } = library;
   const folder = query.get("folder") ?? "";
   /** @type {(id: string, title: string, count: number) => HTMLElement} */
   const entry = (id, title, count) =>
@@ -141,7 +144,8 @@ function render() {
   if (folder === "deleted") fill(results, deletedList(deleted, new Set(files.map(({ ref }) => ref))));
   else if (folder === "drafts") fill(results, draftList(drafts, openDrafts));
   else if (folder === "imports") fill(results, importList(imports));
-  else fill(results, sections(files, folder, manifest?.etag ?? ""));
+  else
+    fill(results, offers.length > 0 && !query.size && welcome(offers), sections(files, folder, manifest?.etag ?? ""));
 }
 
 /** @param {FileSummary} file */

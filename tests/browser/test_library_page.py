@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.libraries import encounter, recipe, write_library
+from undercroft.store.disk.creation import create_library
 
 NOOK = "encounters/nook"
 
@@ -73,3 +74,18 @@ def test_an_undo_and_a_delete_say_first_what_they_break(bench):
     assert (bench.folder / "encounters/den.toml").exists()
     bench.click("Undo the import")
     expect(bench.page.locator(".toast")).to_contain_text("1 file deleted")
+
+
+def test_an_empty_library_offers_the_monastery_and_takes_it_back(warm_pages, tmp_path):
+    create_library(tmp_path / "blank", empty=True)
+    with warm_pages.serving(tmp_path / "blank") as bench:
+        bench.open("")
+        bench.button("Start from the monastery").dblclick()
+        expect(bench.page.locator(".sample canvas")).to_be_visible()
+        expect(bench.page.get_by_text("This library is empty")).to_have_count(0)
+        expect(bench.page.locator(".toast.failed")).to_have_count(0)
+        assert bench.file("recipes/monastery")["depths"] == 10
+        bench.click(re.compile("^Imports"))
+        bench.page.locator(".results").get_by_role("button", name="Undo").click()
+        bench.page.go_back()
+        expect(bench.button("Start from the starter")).to_be_visible()

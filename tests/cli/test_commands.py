@@ -144,6 +144,15 @@ def test_init_copies_the_starter_and_overwrites_nothing(cli, starter, tmp_path):
     assert (tmp_path / "new/library.toml").read_text(encoding="utf-8") == "mine"
 
 
+def test_init_copies_the_monastery_by_name_and_refuses_what_it_lacks(cli, tmp_path):
+    assert cli("init", "game", "--from", "Monastery")[0] == 0
+    assert cli("generate", "monastery", "--library", "game", "-o", "first.png")[0] == 0
+    status, _, err = cli("init", "other", "--from", "monastry")
+    assert (status, "'monastery'" in err) == (2, True)
+    assert cli("init", "other", "--from", "monastery", "--empty")[0] == 2
+    assert not (tmp_path / "other").exists()
+
+
 def test_an_empty_library_passes_check_and_says_what_to_draw(cli):
     assert cli("init", "blank", "--empty")[0] == 0
     assert cli("check", "blank")[0] == 0

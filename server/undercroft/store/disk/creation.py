@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from undercroft.analysis.editing.templates import new_file
-from undercroft.bundled import STARTER_LIBRARY
 from undercroft.core.problems import RequestError, quoted
 from undercroft.engine.generator import generators
 from undercroft.library.folders import folders
@@ -11,7 +10,8 @@ from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_toml
 from undercroft.store.disk.atomic import write_atomically
-from undercroft.store.disk.folder import is_library, library_paths, picture_paths
+from undercroft.store.disk.folder import is_library
+from undercroft.store.disk.ready_made import ready_made
 
 _FEW_TILES = b"""\
 format = 1
@@ -26,26 +26,21 @@ exit = { glyph = "0", color = "#f85149", passable = true, transparent = true }
 """
 
 
-def _empty_files() -> dict[str, bytes]:
+def empty_files() -> dict[str, bytes]:
     """Gives the files of an empty library: a few tiles, and a recipe of the first generator."""
     name = next(iter(generators()))
     recipe = new_file(Snapshot([Source("library.toml", _FEW_TILES)]), "recipe", name)
     return {"library.toml": _FEW_TILES, f"recipes/{name}.toml": write_toml(recipe).encode()}
 
 
-def create_library(root: Path, *, empty: bool = False) -> None:
-    """Writes the starter library, or with `empty` just a few tiles and a recipe. It overwrites nothing."""
-    if empty:
-        files = _empty_files()
-    else:
-        files = {path: (STARTER_LIBRARY / path).read_bytes() for path in library_paths(STARTER_LIBRARY)}
-        for picture in picture_paths(Source("library.toml", files["library.toml"])):
-            files[picture] = (STARTER_LIBRARY / picture).read_bytes()
+def create_library(root: Path, like: str = "starter", *, empty: bool = False) -> None:
+    """Copies a ready-made library, or with `empty` writes just a few tiles and a recipe. It overwrites nothing."""
+    files = empty_files() if empty else ready_made(like).files() | ready_made(like).pictures()
     name = quoted(str(root))
     try:
         if is_library(root):
             raise RequestError("exists", f"{name} is a library already.")
-        if clash := next((path for path in files if _holds_another(root / path, files[path])), None):
+        if clash := next((path for path in files if holds_another(root / path, files[path])), None):
             raise RequestError("exists", f"{name} already holds {clash}. Choose another folder.")
         for folder in (*folders(), *(path.rpartition("/")[0] for path in files)):
             (root / folder).mkdir(parents=True, exist_ok=True)
@@ -56,5 +51,5 @@ def create_library(root: Path, *, empty: bool = False) -> None:
         raise RequestError("cannot-write", f"Cannot make a library in {name}: {error.strerror}.") from error
 
 
-def _holds_another(path: Path, raw: bytes) -> bool:
+def holds_another(path: Path, raw: bytes) -> bool:
     return path.exists() and path.read_bytes() != raw

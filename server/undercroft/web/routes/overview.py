@@ -2,12 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 
 from undercroft.analysis.checks.check import check_thoroughly
 from undercroft.analysis.editing.templates import new_file
 from undercroft.analysis.overview import recipe_summaries, vocabulary
 from undercroft.formats.schemas import json_schema
+from undercroft.store.disk.folder import library_paths
+from undercroft.store.disk.ready_made import READY_MADE, ready_made
+from undercroft.store.filling import fill_with, is_empty
 from undercroft.store.releases.checking import release_problems
 from undercroft.web.dependencies import TheCheck, TheWorkspace, json_response, listing
 from undercroft.web.installed import what_is_installed
@@ -66,3 +69,25 @@ def get_template(workspace: TheWorkspace, kind: str, generator: OfRecipe = None)
 def get_installed() -> Response:
     """Lists the installed generators, kinds of file, formats and metrics, and the `plugins` that add to them."""
     return json_response(what_is_installed())
+
+
+@router.get("/ready-made")
+def list_ready_made(workspace: TheWorkspace) -> Response:
+    """Lists the libraries that come with Undercroft. `can_fill` is true while this one is as `init --empty` made it."""
+    items = [
+        {
+            "name": name,
+            "title": each.title,
+            "about": each.about,
+            "files": len(list(library_paths(each.folder))),
+            "picture": f"manual/pictures/{each.picture}.png",
+        }
+        for name, each in READY_MADE.items()
+    ]
+    return json_response({"items": items, "next": None, "can_fill": is_empty(workspace.snapshot())})
+
+
+@router.post("/ready-made/{name}", status_code=201)
+def fill_from_ready_made(workspace: TheWorkspace, name: Annotated[str, Path(examples=list(READY_MADE))]) -> Response:
+    """Fills an empty library with a copy of a ready-made one. It gives the id of an `import`, which can be undone."""
+    return json_response({"import": fill_with(workspace, ready_made(name))}, 201)
