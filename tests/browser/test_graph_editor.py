@@ -160,3 +160,15 @@ def test_the_caret_stays_where_it_is_in_the_inspectors_forms(bench):
     bench.keys("Home")
     bench.page.keyboard.type("iron")
     assert bench.save("flows/abbey")["zones"][0]["changes"][0]["thing"] == "iron-key"
+
+
+def test_a_recipes_form_sets_the_cell_of_a_grid_and_takes_it_out_again(bench):
+    write_library(bench.folder, {"recipes/abbey": {"generator": "flow"}})
+    write_abbey(bench)
+    bench.open("edit/recipes/abbey")
+    bench.type("width", "13")
+    bench.type("height", "9")
+    assert bench.save("recipes/abbey")["cell"] == [13, 9]
+    bench.type("width", "")
+    bench.type("height", "")
+    assert "cell" not in bench.save("recipes/abbey")

@@ -46,6 +46,9 @@ def test_a_new_item_of_any_list_in_any_form_is_valid(starter):
     }
     results = [each for each in results if "step" not in each]
     assert {"handoff", "triggers", "legend", "vary", "budgets", "tiles"} <= {each["path"] for each in results}
+    targets = [each["data"]["targets"] for each in results if each["path"] == "targets"]
+    assert {target["persona"] for each in targets for target in each} <= set(vocabulary(library)["heroes"])
+    assert targets[0][0]["value"] == [100, 50]
     faults = [
         (each["ref"], each["path"], each["added"], problem.message)
         for each in results

@@ -145,3 +145,9 @@ def test_a_mark_inside_a_room_is_no_door():
     assert [(each.code, each.cells) for each in library.check(sample=False) if each.severity == "error"] == [
         ("bad-way-in", ((1, 1),))
     ]
+
+
+def test_a_key_that_is_not_declared_says_where_to_declare_it():
+    library = flow_library(flow_of([("a-z", {"lock": {"key": "password", "at": "a"}})], END))
+    [problem] = [each for each in library.check() if each.code == "undeclared-thing"]
+    assert "tiles and things" in problem.fix

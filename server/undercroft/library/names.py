@@ -43,5 +43,5 @@ def unknown_tiles(source: Source, manifest: LibraryFile, names: Iterable[str], k
 
 def undeclared_thing(source: Source, manifest: LibraryFile, name: str | None, key: KeyPath) -> Iterator[Problem]:
     if name and name not in manifest.things:
-        fix = did_you_mean(name, manifest.things, "Declare it in library.toml.")
+        fix = did_you_mean(name, manifest.things, "Add it to the library's tiles and things (library.toml).")
         yield source.warning("undeclared-thing", f"The thing '{name}' is not declared.", fix, key=key)

@@ -127,10 +127,9 @@ export class DrawingView {
     const hovered =
       hover && inspection.problems.find(({ cells }) => cells.some((cell) => String(cell) === String(hover)));
     const [holding, rooms] = inspection.rooms_holding ?? [];
-    const fits =
-      inspection.ways_in?.length &&
-      rooms !== undefined &&
-      `${inspection.box?.slice(2).join("×")}, fits ${holding} of ${rooms} rooms.`;
+    // Only quadrants and floors have rooms to count. A dungeon or a flow finds its own in each level.
+    const share = rooms ? `, fits ${holding} of ${rooms} rooms` : "";
+    const fits = inspection.ways_in?.length && rooms !== undefined && `${inspection.box?.slice(2).join("×")}${share}.`;
     const trouble = fault
       ? `This ${link === null ? "room" : "link"} ${fault}.`
       : problem?.roll.length

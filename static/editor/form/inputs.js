@@ -145,20 +145,7 @@ function listInput(schema, binding, label, offers) {
   const items = () => [binding.get() ?? schema.default ?? []].flat();
   if (schema.items.enum) return choicesInput(schema.items.enum, items, binding, label);
   if (schema.maxItems && schema.maxItems === schema.minItems && schema.description) {
-    const names = schema.description.match(/\w+/g);
-    const inputs = items().map((item, index) =>
-      textInput(
-        item,
-        (text, group) => binding.set(items().with(index, toNumber(text) ?? schema.default?.[index] ?? text), group),
-        {
-          class: "number",
-          placeholder: schema.default?.[index] ?? "",
-          "aria-label": names[index],
-          title: names[index],
-        },
-      ),
-    );
-    return h("span", { class: "pair" }, inputs);
+    return tupleInput(schema, binding, items);
   }
   const numeric = ["number", "integer"].includes(schema.items.type);
   /** @type {(text: string, group: unknown) => void} */
@@ -172,4 +159,25 @@ function listInput(schema, binding, label, offers) {
     { "aria-label": label, title: "Separate them with spaces" },
     offers,
   );
+}
+
+/**
+ * Edits a fixed count of numbers, which the first words of the description name. Emptying every box leaves the key out.
+ * @param {Schema} schema
+ * @param {Binding} binding
+ * @param {() => unknown[]} items
+ */
+function tupleInput(schema, binding, items) {
+  /** @type {string[]} */
+  const names = schema.description.match(/\w+/g).slice(0, schema.maxItems);
+  const inputs = names.map((name, index) => {
+    const usual = schema.default?.[index] ?? "";
+    /** @type {(text: string, group: unknown) => void} */
+    const write = (text, group) => {
+      const numbers = names.map((_, place) => (place === index ? (toNumber(text) ?? usual) : (items()[place] ?? "")));
+      binding.set(numbers.every((number) => number === "") ? undefined : numbers, group);
+    };
+    return textInput(items()[index], write, { class: "number", placeholder: usual, "aria-label": name, title: name });
+  });
+  return h("span", { class: "pair" }, inputs);
 }

@@ -120,6 +120,10 @@ const STARTS = {
   SplitPart: (place) => ({ count: 1, ...intoFloor(place) }),
   Subst: (place) => ({ glyphs: freeGlyph(place), ...intoFloor(place) }),
   Swap: someThing,
+  Target: ({ others, vocabulary: { heroes } }) => ({
+    persona: firstFree(heroes, valuesOf(others, "persona")) ?? heroes[0],
+    value: [100, 50],
+  }),
   TileSpec: (place) => ({ glyph: freeGlyph(place) }),
   Trigger: (place) => ({ on: "reach", source: marks(place)[0], effect: "wake", target: marks(place).at(-1) }),
 };

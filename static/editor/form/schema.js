@@ -29,8 +29,9 @@ export function helpOf(root, key) {
  * @param {Vocabulary} vocabulary
  * @returns {string[] | undefined}
  */
-export function namesOf(schema, { tiles, things, files }) {
+export function namesOf(schema, { tiles, things, heroes, files }) {
   const sort = schema["x-names"];
+  if (sort === "heroes") return heroes;
   return sort === "tiles" || sort === "things" ? Object.keys(sort === "tiles" ? tiles : things) : files[sort];
 }
 

@@ -98,7 +98,7 @@ def _no_recipe_warning(source: Source, spec: CandidateFile, plans: Sequence[Plan
     able = [each for each in generators().values() if source.folder in with_pieces(each.folders)]
     names = [each.name for each in able if not isinstance(spec, EncounterFile) or each.takes_use(spec.use)]
     if names:
-        fix = f'Add one with `generator = "{names[0]}"`.'
+        fix = f"Add a recipe whose generator is {' or '.join(f'`{name}`' for name in names)}."
         return source.warning("never-drawn", f"No {' or '.join(names)} recipe can use it.", fix)
     if isinstance(spec, EncounterFile):
         return source.warning("never-drawn", "Its `use` names no generator.", "Name one.", key=("use",))

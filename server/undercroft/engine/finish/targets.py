@@ -19,7 +19,7 @@ RunFigure = Literal["alive", "turns", "damage", "alert"]
 class Target(Model):
     """What one figure of a persona's whole runs should be at each depth of the main line."""
 
-    persona: Name = Field(description="The hero who plays the runs.", json_schema_extra={"x-names": "personas"})
+    persona: Name = Field(description="The hero who plays the runs.", json_schema_extra={"x-names": "heroes"})
     figure: RunFigure = Field(
         default="alive", description="The percent alive after a depth, or the mean of those who played it."
     )

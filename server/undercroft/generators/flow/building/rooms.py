@@ -94,7 +94,7 @@ class Builder:
         else:
             why = f"generated for the node '{area}'" + (", since no drawn room is left for it" if race else "")
         decisions = [Decision("drawn room" if part.room else "shape", part.name, why, ahead + pool.excluded), *rolls]
-        label = f"'{area}' is {part.room.name if part.room else f'a generated {part.shape}'}"
+        label = f"'{area}' is {part.room.name if part.room else f'a generated room ({part.shape})'}"
         placement = placement_of(area) if part.room else None
         return Step("node", label, decisions, [Overlay("room", [laid.rect])], placement)
 

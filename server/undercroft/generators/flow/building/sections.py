@@ -90,7 +90,7 @@ def reasons_at(level: Json, cell: Point) -> Iterator[Reason]:
     flow, texts = level["flow"]["id"], []
     part: dict[str, str | int] = {}
     for area in (each for each in level["areas"] if list(cell) in each["cells"]):
-        room = f"the room {area['room']}" if area["room"] else f"a generated {area['shape']}"
+        room = f"the room {area['room']}" if area["room"] else f"a generated room ({area['shape']})"
         what = "a room that was added to" if "." in area["node"] else f"the node '{area['node']}' of"
         texts += [f"It is in the area '{area['id']}', {what} the flow {flow}, which took {room}.", _zone_text(area)]
         part = {} if "." in area["node"] else {"node": area["node"]}

@@ -15,7 +15,7 @@ from undercroft.library.kinds.flows.schema import MAX_LOCKS, MAX_ROOMS, ZONE_ROL
 from undercroft.library.models.amounts import most_of
 from undercroft.library.models.places import KeyPath
 from undercroft.library.models.schema import LibraryFile
-from undercroft.library.names import unknown_tiles
+from undercroft.library.names import undeclared_thing, unknown_tiles
 from undercroft.library.source import Source
 
 _MOST_BLAMED = 8
@@ -229,16 +229,12 @@ def flow_warnings(source: Source, flow: FlowFile, shelf: Shelf) -> Iterator[Prob
             yield source.warning(
                 "unknown-room", f"No room has the id or tag '{name}'.", did_you_mean(name, known), key=key
             )
-    things = shelf.require_manifest().things
     keys: dict[KeyPath, str] = {
         ("edges", n, "lock", "key"): each.lock.key for n, each in enumerate(flow.edges) if each.lock
     }
     keys |= {("grow", "keys", n): name for n, name in enumerate(flow.grow.keys if flow.grow else ())}
     for key, name in keys.items():
-        if name not in things:
-            yield source.warning(
-                "undeclared-thing", f"The thing '{name}' is not declared.", did_you_mean(name, things), key=key
-            )
+        yield from undeclared_thing(source, shelf.require_manifest(), name, key)
     if flow.nodes and not _graph_errors(source):
         for lock, way in bypasses(graph_of(flow, longest_chains(flow))):
             spec = flow.edges[lock.edge or 0].lock
