@@ -6,12 +6,14 @@ from pathlib import Path
 
 from PIL import Image
 
-from scripts.pictures import diagrams, maps, screens
+from scripts.pictures import diagrams, first_pages, maps, screens
 
 FOLDER = Path(__file__).parents[2] / "docs/pictures"
 PICTURES: dict[str, Callable[[], Image.Image]] = {
-    "readme": maps.every_generator,
-    "tutorial": screens.first_quadrant,
+    "readme": first_pages.graph_beside_its_level,
+    "generators": maps.every_generator,
+    "tutorial": first_pages.first_flow,
+    "answers": first_pages.run_of_every_answer,
     "workbench": screens.editor,
     "library-format": maps.rolls,
     "generation": screens.step,

@@ -18,7 +18,6 @@ from tests.support.bundles import EXAMPLES, fight_along, static_host, steps_down
 from tests.support.libraries import write_library
 from tests.support.server import UNDERCROFT, launch_chromium, serving
 from tests.support.tuning import ALIVE, GAMES, game_files
-from tests.support.tutorial import draw_quadrant
 from undercroft.store.disk.creation import create_library
 
 VAULT = """NAME: guarded_chest
@@ -40,9 +39,9 @@ def browsing(url: str, folder: Path) -> Iterator[Any]:
 
 
 @contextmanager
-def workbench(*, empty: bool = False) -> Iterator[Any]:
+def workbench() -> Iterator[Any]:
     with TemporaryDirectory() as scratch:
-        create_library(Path(scratch), empty=empty)
+        create_library(Path(scratch))
         with serving(Path(scratch), command=UNDERCROFT) as url, browsing(url, Path(scratch)) as bench:
             yield bench
 
@@ -51,12 +50,6 @@ def shot(bench: Any, selector: str = "body") -> Image.Image:
     bench.page.mouse.move(0, 0)
     bench.settle()
     return Image.open(BytesIO(bench.page.locator(selector).first.screenshot()))
-
-
-def first_quadrant() -> Image.Image:
-    with workbench(empty=True) as bench:
-        draw_quadrant(bench)
-        return shot(bench)
 
 
 def editor() -> Image.Image:

@@ -1,8 +1,7 @@
-"""The tutorial's second and third parts, followed from its own text."""
+"""A small whole run: a drawn village, three dungeons, a garrison and a drawn throne, with a budget and a story."""
 
 import json
-import re
-import shlex
+import shutil
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,33 +15,18 @@ from tests.support.libraries import placed
 from tests.support.rules import broken_rules
 from tests.support.runs import things_of, tile_at
 
-TUTORIAL = Path(__file__).parents[2] / "docs/tutorial.md"
+
+@pytest.fixture(autouse=True)
+def crypt(cli):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures/crypt", "crypt")
 
 
-def follow(cli):
-    """Writes each file and runs each command, and gives what the commands print."""
-    text = TUTORIAL.read_text(encoding="utf-8").partition("## Part two")[2].partition("## Part three")[0]
-    printed = {}
-    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if language == "toml":
-            heading, _, lines = block.partition("\n")
-            with (Path("crypt") / heading.removeprefix("# ")).open("a", encoding="utf-8") as file:
-                file.write(lines)
-            continue
-        for command in block.splitlines():
-            _, *arguments = shlex.split(command)
-            status, out, errors = cli(*arguments)
-            assert status == 0, out + errors
-            printed[arguments[0]] = out
-    return printed
-
-
-def test_an_empty_library_becomes_a_run_that_can_be_finished(cli):
-    printed = follow(cli)
+def test_it_is_a_run_that_can_be_finished(cli):
     library = undercroft.load("crypt")
     assert library.check() == []
-    assert "threat" in printed["survey"]
-    assert "could not meet" not in printed["survey"]
+    status, survey, _ = cli("survey", "crypt", "--library", "crypt", "--seeds", "1..20")
+    assert (status, "threat" in survey, "could not meet" in survey) == (0, True, False)
+    assert cli("run", "crypt", "--library", "crypt", "--seed", 7, "--strict", "-o", "run.json")[0] == 0
     assert json.loads(Path("run.json").read_text(encoding="utf-8")) == library.run("crypt", 7).to_dict()
 
     for seed in range(10):
@@ -59,14 +43,10 @@ def test_an_empty_library_becomes_a_run_that_can_be_finished(cli):
 
 @pytest.mark.slow
 def test_the_run_becomes_a_game_that_is_walked_to_its_last_depth(cli, browser):
-    follow(cli)
-    text = TUTORIAL.read_text(encoding="utf-8").partition("## Part three")[2]
-    copy, bundle, serve = (shlex.split(line) for line in re.search(r"```sh\n(.*?)```", text, re.DOTALL)[1].splitlines())
-    assert copy[2] == "docs/examples/browser"
-    copy_sturdy_game(Path(copy[3]))
-    assert cli(*bundle[1:])[0] == 0
-    with static_host(Path(serve[-1]).resolve()) as url, Bench(browser, url, None) as bench:
-        bench.page.goto(url + re.search(r"<http://127.0.0.1:8080/(.*?)>", text)[1])
+    copy_sturdy_game(Path("game"))
+    assert cli("bundle", "web", "--library", "crypt", "-o", "game/undercroft")[0] == 0
+    with static_host(Path("game").resolve()) as url, Bench(browser, url, None) as bench:
+        bench.page.goto(f"{url}?recipe=crypt&seed=7")
         for level in undercroft.load("crypt").run("crypt", 7).to_dict()["levels"]:
             arrival = "Depth {}, at {},{}".format(level["depth"], *level["start"])
             expect(bench.page.get_by_role("status")).to_have_text(arrival, timeout=PATIENCE)
