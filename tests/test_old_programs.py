@@ -15,7 +15,9 @@ from tests.support.clients import client_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
 OLD_ANSWERS = FIXTURES / "old-answers"
-DROPPED = r"recipes\.items\.(size|takes|first_stage|alone|only|handed|works)|installed\.(usual_use|kinds\.\w+\.stand_in)"
+DROPPED = (
+    r"recipes\.items\.(size|takes|first_stage|alone|only|handed|works)|installed\.(usual_use|kinds\.\w+\.stand_in)"
+)
 """The keys that no manual named, and that the changelog says are gone."""
 pytestmark = pytest.mark.parametrize("release", ["bcbcaef", "8bf0434"])
 

@@ -22,12 +22,12 @@ def subject_and_count(text: str) -> tuple[str, int]:
         raise argparse.ArgumentTypeError(f"there is no subject '{name}'")
     if has_count and not (count.isdecimal() and int(count)):
         raise argparse.ArgumentTypeError(f"the count of {name} must be a whole number above 0")
-    return name, int(count) if has_count else SUBJECTS[name].count
+    return name, int(count) if has_count else SUBJECTS[name].usual_count
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.proof", description=__doc__)
-    known = ", ".join(f"{name}={each.count} {each.unit}" for name, each in SUBJECTS.items())
+    known = ", ".join(f"{name}={each.usual_count} {each.unit}" for name, each in SUBJECTS.items())
     parser.add_argument(
         "subjects", nargs="*", type=subject_and_count, metavar="SUBJECT[=COUNT]", help=f"by default {known}"
     )

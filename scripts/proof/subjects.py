@@ -12,7 +12,7 @@ from scripts.proof.tally import Tally
 class Subject(NamedTuple):
     prove: Callable[[int, Tally], None]
     unit: str
-    count: int
+    usual_count: int
     """How many units are judged, unless the command says."""
     batch: int
     """How many units a process is given at a time."""

@@ -8,6 +8,7 @@ import { carryRecipe } from "../lib/navigation.js";
 import { attempt, isDialogOpen, menu, shortcutSheet, toast, toastError } from "../lib/ui/dialogs.js";
 import { button, byId, emptyState, fill, h } from "../lib/ui/dom.js";
 import { downloadActions } from "../lib/ui/download.js";
+import { explained, readMore } from "../lib/ui/help.js";
 import { iconButton } from "../lib/ui/icons.js";
 import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
@@ -35,7 +36,6 @@ import { draftToResume, forgetDraft, refileDrafts, Stash } from "./saving/stash.
 import { viewChosen } from "./state.js";
 import { TextView } from "./text-view.js";
 import { useFloorButton } from "./use-floor.js";
-import { explained, readMore } from "../lib/ui/help.js";
 
 const SHORTCUTS = [
   ["Ctrl S", "Save"],

@@ -4,12 +4,12 @@ import { lane } from "../lib/lane.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
 import { button, checkbox, counted, fill, h, select } from "../lib/ui/dom.js";
 import { saveBlob } from "../lib/ui/download.js";
+import { explained } from "../lib/ui/help.js";
 import { offerAsArt } from "./art-dialog.js";
 import { DrawingList } from "./drawing-list.js";
 import { FlowChoice } from "./flow-choice.js";
 import { MappingTable } from "./mapping-table.js";
 import { findings, isSaved, STATES, showResult } from "./outcomes.js";
-import { explained } from "../lib/ui/help.js";
 
 /** @import { Report } from "./outcomes.js" */
 
@@ -192,7 +192,10 @@ export async function showImport(files, changeArt) {
       panes.hidden = !report;
       progress.hidden = true;
       linesField.hidden &&= !message.includes("--lines");
-      fill(notes, h("li", { class: "complaint", role: "alert" }, explained(error, message.replace("--lines", "Lines"))));
+      fill(
+        notes,
+        h("li", { class: "complaint", role: "alert" }, explained(error, message.replace("--lines", "Lines"))),
+      );
     },
     panes,
   );

@@ -2,8 +2,8 @@
 import { editorUrl } from "../lib/api.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
 import { button, counted, h, prose } from "../lib/ui/dom.js";
-import { undoImport } from "./undo.js";
 import { problemLink } from "../lib/ui/help.js";
+import { undoImport } from "./undo.js";
 
 /**
  * @typedef {object} Outcome

@@ -10,13 +10,13 @@ import { lane } from "../lib/lane.js";
 import { randomSeed } from "../lib/seeds.js";
 import { attempt, menu } from "../lib/ui/dialogs.js";
 import { button, byId, emptyState, fill, h, hint, isTyping, select } from "../lib/ui/dom.js";
+import { explained, helpLink, readMore } from "../lib/ui/help.js";
 import { watchLibrary } from "../lib/watch.js";
 import { createFile } from "./actions.js";
 import { fileCard, problemBadges } from "./cards.js";
 import { deletedList, draftList, importList } from "./recovery.js";
 import { showReleases } from "./releases.js";
 import { showShares } from "./shares.js";
-import { explained, helpLink, readMore } from "../lib/ui/help.js";
 import { welcome } from "./welcome.js";
 
 /** @import { FileSummary } from "./cards.js" */

@@ -5,8 +5,8 @@ import { undoImport } from "../import/undo.js";
 import { editorUrl } from "../lib/api.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
 import { button, counted, emptyState, h } from "../lib/ui/dom.js";
-import { restoreAs, restoreFile } from "./actions.js";
 import { readMore } from "../lib/ui/help.js";
+import { restoreAs, restoreFile } from "./actions.js";
 
 /** @typedef {{ref: string, at: string, file: string, revision: number}} Deleted */
 /** @typedef {{id: string, at: string, refs: string[], standing: string[]}} Import */

@@ -2,8 +2,8 @@
 import { filePath, post } from "../lib/api.js";
 import { dialog, toast } from "../lib/ui/dialogs.js";
 import { counted, fill, h, hint, prose } from "../lib/ui/dom.js";
-import { breakage } from "./breakage.js";
 import { explained } from "../lib/ui/help.js";
+import { breakage } from "./breakage.js";
 
 /** @typedef {{updated: string[], changes_levels: boolean, levels: string, breaks: Problem[]}} Preview */
 /** @typedef {"tiles" | "things" | "legend" | "glyphs" | "branches"} EntrySort */

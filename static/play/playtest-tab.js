@@ -3,6 +3,7 @@ import { isAt, placeName } from "../lib/places.js";
 import { Question, whenChanged } from "../lib/question.js";
 import { button, checkbox, emptyState, fill, h, prose, select } from "../lib/ui/dom.js";
 import { saveBlob } from "../lib/ui/download.js";
+import { explained, readMore } from "../lib/ui/help.js";
 import { failure } from "../preview/failure.js";
 import { playRequest } from "../preview/state/requests.js";
 import {
@@ -15,7 +16,6 @@ import {
 } from "../preview/state/transitions.js";
 import { OrderForm } from "./order-form.js";
 import { PlayView } from "./play-view.js";
-import { explained, readMore } from "../lib/ui/help.js";
 
 /** @import { Order, Play } from "./types.js" */
 /** @import { State } from "../preview/state/state.js" */

@@ -3,12 +3,12 @@ import { post } from "../lib/api.js";
 import { Question } from "../lib/question.js";
 import { seedAfter } from "../lib/seeds.js";
 import { button, fill, h, prose } from "../lib/ui/dom.js";
+import { explained } from "../lib/ui/help.js";
 import { meansAbsence } from "./absence.js";
 import { drawRooms } from "./map/overlays.js";
 import { planetDisc } from "./map/planet.js";
 import { levelRequest } from "./state/requests.js";
 import { anotherSeed, openSeed } from "./state/transitions.js";
-import { explained } from "../lib/ui/help.js";
 
 /** @import { Outcome } from "../lib/types.js" */
 

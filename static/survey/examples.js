@@ -3,9 +3,9 @@ import { post, searchOf } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
 import { placeName } from "../lib/places.js";
 import { button, fill, h, hint, prose } from "../lib/ui/dom.js";
+import { explained } from "../lib/ui/help.js";
 import { asSettings } from "./state.js";
 import { MOST_MATCHES, number } from "./words.js";
-import { explained } from "../lib/ui/help.js";
 
 /** @import { Example, Origin } from "./types.js" */
 

@@ -2,10 +2,10 @@ import { getPages, request } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
 import { attempt, dialog } from "../lib/ui/dialogs.js";
 import { button, fill, h, hint } from "../lib/ui/dom.js";
+import { explained } from "../lib/ui/help.js";
 import { progressText } from "./job.js";
 import { table } from "./table.js";
 import { levelsText, timeText } from "./words.js";
-import { explained } from "../lib/ui/help.js";
 
 /** @import { Job } from "./types.js" */
 

@@ -1,7 +1,7 @@
 import { ApiError, get, messageOf, post, request } from "../lib/api.js";
 import { button, fill, h, prose } from "../lib/ui/dom.js";
-import { many, number } from "./words.js";
 import { explained, problemLink } from "../lib/ui/help.js";
+import { many, number } from "./words.js";
 
 /** @import { Job } from "./types.js" */
 

@@ -5,6 +5,7 @@ import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
 import { toastError } from "../lib/ui/dialogs.js";
 import { button, byId, fill, form, h } from "../lib/ui/dom.js";
+import { readMore } from "../lib/ui/help.js";
 import { Tabs } from "../lib/ui/tabs.js";
 import { watchLibrary } from "../lib/watch.js";
 import {
@@ -33,7 +34,6 @@ import { playtestView } from "./views/playtest-view.js";
 import { SearchView } from "./views/search-view.js";
 import { figureDetail, tallyView } from "./views/tally-view.js";
 import { figureOf, levelsText, MOST_MATCHES, many } from "./words.js";
-import { readMore } from "../lib/ui/help.js";
 
 /** @import { State } from "./state.js" */
 /** @import { Survey } from "./types.js" */

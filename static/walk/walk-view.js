@@ -5,6 +5,7 @@ import { Viewport } from "../canvas/viewport.js";
 import { cellsOf } from "../lib/moves.js";
 import { isAt, placeOf } from "../lib/places.js";
 import { button, emptyState, fill, h, isTyping } from "../lib/ui/dom.js";
+import { readMore } from "../lib/ui/help.js";
 import { drawBranchMarks } from "../preview/map/branch-marks.js";
 import { isWithin } from "../preview/map/region.js";
 import { keysIn, stayAt } from "../preview/state/journey.js";
@@ -14,7 +15,6 @@ import { SIGHT } from "./sight.js";
 import { branchStairsAt, destinationOf, endOfRun } from "./stairs.js";
 import { Visit } from "./visit.js";
 import { stairsLabel } from "./words.js";
-import { readMore } from "../lib/ui/help.js";
 
 /** @import { Walk } from "./walk.js" */
 /**

@@ -1,7 +1,5 @@
 """The tabs and dialogs that need a run with branches, a tune, a release or an import first, at every width."""
 
-
-
 import pytest
 from playwright.sync_api import expect
 

@@ -57,7 +57,8 @@ def test_targets_are_refused_or_change_no_level():
         targets = [{"persona": "hero", "figure": each, "value": rng.choice(forms)} for each in figures]
         library = make_library(recipe(targets=targets) | {"personas/hero": {}})
         is_over = any(each["figure"] == "alive" and "250" in str(each["value"]) for each in targets)
-        assert bool(codes(library)) == (is_wrong := is_over or len({*figures}) < len(figures))
+        is_wrong = is_over or len({*figures}) < len(figures)
+        assert bool(codes(library)) == is_wrong
         assert is_wrong or library.run("keep", 1).fingerprint == plain
         verdicts.add(is_wrong)
     assert verdicts == {False, True}

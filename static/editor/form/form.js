@@ -1,5 +1,6 @@
 import { isTable, markGlyph, unmarkGlyph } from "../../lib/json.js";
 import { button, fill, h, prose } from "../../lib/ui/dom.js";
+import { helpLink } from "../../lib/ui/help.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { retyped, usesGlyph } from "../drawing/rules.js";
 import { at, child } from "./binding.js";
@@ -10,7 +11,6 @@ import { renamedOnly } from "./saved-names.js";
 import { helpOf, namesOf, resolve, suggestions } from "./schema.js";
 import { textInput } from "./text-input.js";
 import { inFormWords, itemName, labelOf } from "./words.js";
-import { helpLink } from "../../lib/ui/help.js";
 
 /** @import { Binding } from "./binding.js" */
 /** @import { Schema } from "./schema.js" */

@@ -2,9 +2,9 @@
 
 import { ApiError, post } from "../../lib/api.js";
 import { h, select } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { depthChosen, recipeChosen, rolledAgain } from "../state.js";
-import { explained } from "../../lib/ui/help.js";
 
 /** @typedef {{recipes: string[], recipe: string | null, depths: string[], depth: number}} Choices */
 

@@ -1,7 +1,7 @@
 import { post } from "../../lib/api.js";
 import { fill, h } from "../../lib/ui/dom.js";
-import { isOwnError } from "./controls.js";
 import { explained } from "../../lib/ui/help.js";
+import { isOwnError } from "./controls.js";
 
 /** Says how often the draft of a machine or a quest can be built, and what most often stops it. */
 export class TrialReadout {

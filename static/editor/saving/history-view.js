@@ -2,10 +2,10 @@ import { filePath, get, getPages } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { attempt, toast } from "../../lib/ui/dialogs.js";
 import { button, emptyState, fill, h } from "../../lib/ui/dom.js";
+import { explained, readMore } from "../../lib/ui/help.js";
 import { restoreRevision } from "../../library/restoring.js";
 import { difference } from "./difference.js";
 import { readFile } from "./disk.js";
-import { explained, readMore } from "../../lib/ui/help.js";
 
 /** @typedef {{id: number, parent: number | null, etag: string | null, origin: string, other_ref: string | null, at: string, file: string, import: string | null}} Revision */
 

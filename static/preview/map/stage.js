@@ -4,6 +4,7 @@ import { Viewport } from "../../canvas/viewport.js";
 import { lane } from "../../lib/lane.js";
 import { covers } from "../../lib/moves.js";
 import { checkbox, fill, h } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { ClockPanel } from "../panels/clock-panel.js";
 import { StepsPanel } from "../panels/steps-panel.js";
@@ -26,7 +27,6 @@ import {
 import { isWithin } from "./region.js";
 import { replay } from "./replay.js";
 import { drawHardness, drawQuests, drawRegions } from "./world-overlays.js";
-import { explained } from "../../lib/ui/help.js";
 
 /** @import { Figures } from "../../lib/types.js" */
 /** @typedef {Pick<import("../state/state.js").Look, "step" | "overlays" | "cell" | "camera">} Look */

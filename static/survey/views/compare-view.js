@@ -1,13 +1,13 @@
 import { editorUrl, get, messageOf, post } from "../../lib/api.js";
 import { lane } from "../../lib/lane.js";
 import { button, fill, h, hint, prose, select } from "../../lib/ui/dom.js";
+import { explained } from "../../lib/ui/help.js";
 import { curveChart } from "../curve-chart.js";
 import { isComparable } from "../derived.js";
 import { titleOf } from "../job-list.js";
 import { Part } from "../part.js";
 import { fileLink, table } from "../table.js";
 import { levelsText, many, number, percent, timeText } from "../words.js";
-import { explained } from "../../lib/ui/help.js";
 
 /** @import { Job } from "../types.js" */
 /** @typedef {{mean: number, none: number}} Side */

@@ -1,8 +1,8 @@
 import { emptyState, h, hint } from "../../lib/ui/dom.js";
+import { readMore } from "../../lib/ui/help.js";
 import { barChart } from "../charts.js";
 import { meter, table } from "../table.js";
 import { many, number, percent } from "../words.js";
-import { readMore } from "../../lib/ui/help.js";
 
 const MEASURES = [
   [

@@ -3,13 +3,13 @@
 import { editorUrl } from "../../lib/api.js";
 import { installed } from "../../lib/installed.js";
 import { button, h, hint, prose } from "../../lib/ui/dom.js";
+import { problemLink } from "../../lib/ui/help.js";
 import { barChart } from "../charts.js";
 import { binQuery } from "../derived.js";
 import { fileLink, table, tableWithRest } from "../table.js";
 import { binText, familyOf, figureOf, isCount, MEANINGS, many, number, percent } from "../words.js";
 import { branchesTable } from "./branches-table.js";
 import { uniquesTable } from "./uniques-table.js";
-import { problemLink } from "../../lib/ui/help.js";
 
 /** @import { ChooseFigure, Figure, Offer, Spread, Survey } from "../types.js" */
 

@@ -1,6 +1,7 @@
 import { isTable } from "../../../lib/json.js";
 import { whenChanged } from "../../../lib/question.js";
 import { button, checkbox, counted, fill, h, hint } from "../../../lib/ui/dom.js";
+import { helpLink } from "../../../lib/ui/help.js";
 import { Form } from "../../form/form.js";
 import { helpOf } from "../../form/schema.js";
 import { deletePicked } from "../actions.js";
@@ -8,7 +9,6 @@ import * as commands from "../commands.js";
 import { edgesOf, nodesOf, startOf, zonesOf } from "../reading.js";
 import { field, IdField, menuField, zoneField } from "./fields.js";
 import { RoomPicker } from "./room-picker.js";
-import { helpLink } from "../../../lib/ui/help.js";
 
 /** @import { Session } from "../session.js" */
 
