@@ -43,6 +43,11 @@ CASES = {
         "never-drawn",
         "The mix of 'wilds' gives the category 'reward' no weight",
     ),
+    "a change with no cell": (
+        dungeon_files(changes=[{"op": "add", "thing": "gem", "count": 1, "min_from_start": 200}]),
+        "never-placed",
+        "no cell suited it on any of 40",
+    ),
     "a room too large": ({"rooms/it": box(40, 40)}, "fits-no-room", "77×27"),
     "too large for a found room": ({"encounters/it": scene(16, 2, use="dungeon")}, "fits-no-room", "at most 15"),
     "a lock with no key": ({"machines/it": machine(GEM, lock={}), "machines/h": HOLDER}, "invisible-key", "no `thing`"),

@@ -49,6 +49,22 @@ def test_a_zone_has_its_own_tiles_and_population_passages_included():
         assert [thing["at"] in inside for thing in level["things"] if thing["id"] == "coin"] == [False] * 4
 
 
+def test_a_nodes_room_is_a_room_to_a_change_however_narrow_it_is():
+    ring = {"rooms/ring": {"grid": ".....\n.###.\n.###.\n.....", "max_per_map": 0}}
+    for place, is_in_room in (("room", True), ("corridor", False)):
+        changes = [{"op": "add", "thing": "gem", "count": 1, "place": [place]}]
+        for level in levels(flow_library(flow_of("a-b b-c"), ring, usage=0, corridor=[4, 6], changes=changes)):
+            [gem] = level["things"]
+            assert any(gem["at"] in area["cells"] for area in level["areas"]) == is_in_room
+
+
+def test_check_names_the_change_of_a_zone_that_never_finds_a_cell():
+    changes = [{"op": "add", "thing": "gem", "count": 1, "place": place} for place in (["room"], ["secret"])]
+    library = flow_library(ABBEY | {"zones": [WING | {"changes": changes}]}, usage=0)
+    idle = [(each.file, each.key) for each in library.check() if each.code == "never-placed"]
+    assert idle == [("flows/plan.toml", ("zones", 0, "changes", 1))]
+
+
 def test_a_zone_s_tiles_cover_thick_drawn_walls_and_the_encounters_that_open_onto_it():
     rooms = {"rooms/thick": drawn_room("|###D###\n|##...##\n|D.....D\n|##...##\n|###D###")}
     whole = flow_of("a-b", {name: {"zone": "wing"} for name in "ab"}, zones=[WING])

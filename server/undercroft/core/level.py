@@ -198,6 +198,14 @@ class Reckoning(NamedTuple):
         return self._asdict()
 
 
+class Scattering(NamedTuple):
+    """One change's search for cells on one level. The change is at `key` in the file `ref`."""
+
+    ref: str
+    key: tuple[str | int, ...]
+    found_a_cell: bool
+
+
 class TracedStep(NamedTuple):
     step: Step
     patches: Sequence[tuple[Rect, list[str]]]
@@ -255,6 +263,7 @@ class LevelContents(NamedTuple):
     budgets: Sequence[Reckoning]
     shortfalls: Sequence[Reckoning]
     """Each `at_least` that could not be met. It counts as a missed budget."""
+    scatterings: Sequence[Scattering]
     files: Sequence[str]
     """The ref of each file that a plug-in drew, once for each draw, and of each plot with a part in it."""
     above: Destination | None

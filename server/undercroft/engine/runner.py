@@ -173,6 +173,7 @@ def _contents(build: Build[Params]) -> LevelContents:
         overlays=canvas.overlays,
         budgets=build.budgets,
         shortfalls=build.shortfalls,
+        scatterings=build.scatterings,
         files=build.files,
         above=run.destination(level, level.up, is_down=False),
         below=run.destination(level, _level_below(build), is_down=True),

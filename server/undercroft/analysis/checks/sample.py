@@ -1,11 +1,12 @@
 """What only making levels shows: seeds that fail, and files that never find a place. The seeds are always the same."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from undercroft.analysis.checks.reach import Stage, open_stages, stages_of
-from undercroft.core.level import Level, Reckoning, contents_of
+from undercroft.core.level import Level, Reckoning, Scattering, contents_of
 from undercroft.core.problems import ContentError, Problem
 from undercroft.core.stairs import level_name
 from undercroft.engine import runner
@@ -35,6 +36,8 @@ WHOLE_MAPS = 3
 FORCED_TRIES = 24
 LEVELS_PER_BRANCH = 20
 """The number of levels made for each branch, counting those that have its stairs."""
+FEWEST_SCATTERINGS = 10
+"""A change that found no cell is reported only if it looked on so many levels, since some places are rare."""
 MOST_OVERFULL = 3
 """A recipe's sample ends once so many levels have passed a limit, since each such level takes seconds to fail."""
 _OVERFULL = ("too-many-pieces", "too-much")
@@ -56,6 +59,7 @@ def sample_warnings(library: Snapshot, known: Sequence[Problem], pause: Callable
     sampler, plans = _Sampler(library, pause), sound_plans(library)
     explained = {(problem.file, problem.key[:1]) for problem in known if problem.code != "idle-requirement"}
     found = [each for plan in plans for each in sampler.failures(plan) if (each.file, each.key[:1]) not in explained]
+    found += sampler.changes_without_a_cell()
     final = ("never-drawn", "fits-no-room", "no-holder")
     ruled_out = {each.file for each in known if each.severity == "error" or each.code in final}
     local = [folder for folder, kind in kinds().items() if kind.is_local]
@@ -72,6 +76,7 @@ class _Sampler:
         self._library, self._pause = library, pause
         self._missed: list[tuple[Level, Reckoning]] = []
         self._short: list[tuple[Level, Reckoning]] = []
+        self._scatterings = Counter[Scattering]()
         self.overfull: list[Plan[Params]] = []
         """The recipes whose samples were cut short."""
         self.seen: set[str] = set()
@@ -116,6 +121,13 @@ class _Sampler:
             message = _missed_text(own, levels, f"an `at_least` of {subject}")
             yield plan.source.warning("missed-budget", message, SHORTFALL_REMEDY, key=("changes",))
 
+    def changes_without_a_cell(self) -> Iterator[Problem]:
+        for each, levels in self._scatterings.items():
+            if levels >= FEWEST_SCATTERINGS and each._replace(found_a_cell=True) not in self._scatterings:
+                message = f"This change adds nothing: no cell suited it on any of {levels} sample levels."
+                fix = "Loosen its `place`, `on`, `near` or `min_from_start`. A `room` needs an open square of 3×3."
+                yield self._library.sources[each.ref].warning("never-placed", message, fix, key=each.key)
+
     def never_placed(self, source: Source, spec: CandidateFile, plans: Sequence[Plan[Params]]) -> Iterator[Problem]:
         stages = [
             stage
@@ -150,6 +162,7 @@ class _Sampler:
             return error
         self._missed += [(level, each) for each in contents_of(level).budgets if not each.is_met]
         self._short += [(level, each) for each in contents_of(level).shortfalls]
+        self._scatterings.update(set(contents_of(level).scatterings))
         self.seen.update(placement.prefab for placement in contents_of(level).placements)
         return None
 

@@ -6,7 +6,7 @@ from typing import Generic
 from undercroft.core.canvas import Canvas
 from undercroft.core.chance import Chance, Topic
 from undercroft.core.clock import Clock
-from undercroft.core.level import Reckoning, numbered
+from undercroft.core.level import Reckoning, Scattering, numbered
 from undercroft.core.problems import ContentError, RequestError, did_you_mean, quoted
 from undercroft.core.space.geometry import Point
 from undercroft.core.space.grid import Mask
@@ -76,6 +76,7 @@ class Build(Generic[P_co]):
         self.budgets: list[Reckoning] = []
         self.shortfalls: list[Reckoning] = []
         """Each `at_least` that could not be met."""
+        self.scatterings: list[Scattering] = []
         self.added: set[str] = set()
         """The uids of the things that changes and budgets have put in."""
         self.outright: set[str] = set()
@@ -87,6 +88,8 @@ class Build(Generic[P_co]):
         """The tiles that count as bare floor: the recipe's, and those that a generator has laid in its place."""
         self.exit_ground: Mask | None = None
         """The cells on which more ways down may be laid, if the generator says which."""
+        self.room_ground: Mask | None = None
+        """The cells that a change takes as a room whatever their shape, if the generator says which."""
         self.region: Mask | None = None
         """The only cells that a change may touch, or None for all."""
         self.protection = Protection()

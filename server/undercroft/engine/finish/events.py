@@ -8,7 +8,7 @@ from pydantic import Field
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.trace import Decision, LazyStep, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.finish.changes import make_change
+from undercroft.engine.finish.changes import Origin, make_change
 from undercroft.engine.finish.keys import SharedKey, Stage
 from undercroft.engine.placing.encounters.odds import mix_factor
 from undercroft.engine.recipe.params import Params
@@ -39,7 +39,8 @@ def apply_events(build: Build[Params]) -> Iterator[LazyStep]:
         key = build.plan.library.key_of(source.ref)
         for number, change in enumerate(spec.changes, 1):
             chance, tag = build.chance.about("event", key, number), f"event/{source.id}/{number}"
-            yield make_change(build, change, chance, build.progress, tag, spec.name or source.id)
+            origin = Origin(source, ("changes", number - 1), tag, spec.name or source.id)
+            yield make_change(build, change, chance, build.progress, origin)
 
 
 _ABOUT = "The percent of runs with no event, one, two and so on."

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from pydantic import Field
 
 from undercroft.core.chance import Chance
 from undercroft.core.extensions.registry import Offer
+from undercroft.core.level import Scattering
 from undercroft.core.trace import Decision, LazyStep, Step
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.finish.changes.once import recipe_obstacle
@@ -17,6 +19,20 @@ from undercroft.engine.finish.ways_down import protect_keyholder
 from undercroft.engine.recipe.params import Params
 from undercroft.library.changes import IN_CHANGES, Change, Changes, change_errors
 from undercroft.library.models.fields import Progress
+from undercroft.library.models.places import KeyPath
+from undercroft.library.source import Source
+
+
+class Origin(NamedTuple):
+    """Whose a change is."""
+
+    source: Source
+    key: KeyPath
+    """Where that file has the change."""
+    tag: str
+    """What the uid of each thing that it adds starts with."""
+    who: str
+    """What the label of its step starts with."""
 
 
 def make_change(
@@ -24,21 +40,20 @@ def make_change(
     change: Change,
     chance: Chance,
     progress: Progress,
-    tag: str,
-    who: str,
+    origin: Origin,
     dealt_elsewhere: str | None = None,
 ) -> LazyStep:
-    """Make one change, if it applies here. `tag` starts the uid of each thing that it adds, and `who` its label.
-
-    `dealt_elsewhere` says why a `once` change is not for this level.
-    """
+    """Make one change, if it applies here. `dealt_elsewhere` says why a `once` change is not for this level."""
+    tag, who = origin.tag, origin.who
     if obstacle := change.obstacle(build.difficulty, build.level.branch_id, build.flags) or dealt_elsewhere:
         return partial(Step, "change", f"{who} is left out", [Decision("applies", None, f"it {obstacle}")])
     protect_keyholder(build)
     if change.op == "retile":
         outcome, decisions = retile(build, change, chance, progress)
     elif change.op == "add":
-        outcome, decisions = add_things(build, change, chance, progress, tag)
+        outcome, decisions, found_a_cell = add_things(build, change, chance, progress, tag)
+        if found_a_cell is not None:
+            build.scatterings.append(Scattering(origin.source.ref, origin.key, found_a_cell))
     else:
         outcome, decisions = change_things(build, change, chance, tag)
     if change.once:
@@ -60,7 +75,8 @@ def populate(build: Build[Params]) -> Iterator[LazyStep]:
         for number, change in enumerate(changes := CHANGES.of(plan), 1):
             chance, tag = build.chance.about("change", rank, number), f"change/{plan.source.id}/{number}"
             once = recipe_obstacle(build, plan, changes, number - 1) if change.once else None
-            yield make_change(build, change, chance, progress, tag, f"Change {number} of {plan.source.id}", once)
+            origin = Origin(plan.source, ("changes", number - 1), tag, f"Change {number} of {plan.source.id}")
+            yield make_change(build, change, chance, progress, origin, once)
 
 
 CHANGES: SharedKey[list[Change]] = SharedKey(

@@ -130,6 +130,8 @@ def _of_places(build: Build[Params], reached: Mask, places: Sequence[Spot]) -> M
     bits = canvas.bits
     opened, start, tiles = bits.pack(reached), bits.bit(*canvas.start), build.palette.tiles.values()
     rooms = bits.around(bits.interior(opened))
+    if build.room_ground is not None:
+        rooms |= bits.pack(build.room_ground)
     cells = 0 if {"room", "corridor", "dead-end"} & {*places} else bits.everything
     if "room" in places:
         cells |= rooms

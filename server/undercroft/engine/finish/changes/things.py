@@ -52,8 +52,9 @@ def is_rare(build: Build[Params], change: Change) -> bool:
 
 def add_things(
     build: Build[Params], change: Add, chance: Chance, progress: Progress, tag: str
-) -> tuple[str, list[Decision]]:
-    canvas, among = build.canvas, None
+) -> tuple[str, list[Decision], bool | None]:
+    """Gives the outcome, the decisions, and whether a `count` or a `density` found any cell, if it looked for one."""
+    canvas, among, found_a_cell = build.canvas, None, None
     if change.near:
         anchors = {thing.at for thing in canvas.things if _matches(thing, change.near)}
         among = marked(canvas.passable(), anchors, change.within)
@@ -72,13 +73,15 @@ def add_things(
             added = _scatter(build, change, chance, tag, spots, pack, f"added on one of {spots.count} free cells")
             if not added and not number and is_rare(build, change):
                 added = _scatter_anywhere(build, change, chance, tag, pack)
+            found_a_cell = bool(added or number)
             if not added:
                 detail = f"only {number} of {wanted} found a free cell that suits"
                 detail += " beyond the recipe's `safe_distance`" if spots.passed_over else ""
                 decisions.append(Decision("count", str(number), detail))
                 break
             decisions += added
-    return f"{counted(len(canvas.things) - before, 'thing')} added", build.loot.shape_decisions() + decisions
+    outcome = f"{counted(len(canvas.things) - before, 'thing')} added"
+    return outcome, build.loot.shape_decisions() + decisions, found_a_cell
 
 
 def _count(build: Build[Params], change: Add, chance: Chance, progress: Progress) -> tuple[int, list[Decision]]:

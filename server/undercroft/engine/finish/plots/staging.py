@@ -10,7 +10,7 @@ from undercroft.core.level import Placement, Thing
 from undercroft.core.space.geometry import Point, Rect
 from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.finish.changes import make_change
+from undercroft.engine.finish.changes import Origin, make_change
 from undercroft.engine.finish.changes.once import level_of_scene, once_obstacle
 from undercroft.engine.finish.plots.spots import Spots
 from undercroft.engine.finish.safety import is_dangerous
@@ -52,8 +52,9 @@ class _Staging:
         self._canvas.sections["agents"] = [Listed(agent, each.source.id) for each, agent in agents]
         self._canvas.sections["clues"] = [Listed(clue, each.source.id) for each, clue in clues]
         build.files += dict.fromkeys(each.source.ref for each, _ in (*agents, *clues))
-        for scheme in (scheme for each in networks for scheme in each.schemes if depth in scheme.depths):
-            yield from self._enact(scheme)
+        for network in networks:
+            for scheme in (each for each in network.schemes if depth in each.depths):
+                yield from self._enact(network, scheme)
         if not agents and not clues:
             return
         spots = Spots(build)
@@ -62,14 +63,16 @@ class _Staging:
         for network, clue in clues:
             yield self._drop(network, clue, spots)
 
-    def _enact(self, scheme: ActiveScheme) -> Iterator[LazyStep]:
+    def _enact(self, network: Network, scheme: ActiveScheme) -> Iterator[LazyStep]:
         build, canvas = self._build, self._canvas
         tiles, things = canvas.tiles().copy(), {thing.uid: thing.at for thing in canvas.things}
         who = f"{scheme.spec.text[0].upper()}{scheme.spec.text[1:]}, by {scheme.agent.name}"
+        key = ("schemes", network.spec.schemes.index(scheme.spec), "changes")
         for number, change in enumerate(scheme.spec.changes, 1):
             chance, tag = build.chance.about("plot", scheme.id, number), f"plot/{scheme.id}/{number}"
             once = once_obstacle(build, level_of_scene(build.run, scheme, number)) if change.once else None
-            yield make_change(build, change, chance, build.run_progress, tag, who, once)
+            origin = Origin(network.source, (*key, number - 1), tag, who)
+            yield make_change(build, change, chance, build.run_progress, origin, once)
         marks = [thing.at for thing in canvas.things if thing.uid not in things]
         marks += [at for uid, at in things.items() if uid in canvas.taken_away]
         marks = marks or [(int(x), int(y)) for y, x in np.argwhere(canvas.tiles() != tiles)[:1]]

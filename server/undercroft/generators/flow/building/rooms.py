@@ -166,9 +166,15 @@ class Builder:
             canvas.paint(Rect(*cell, 1, 1), build.palette.exit)
             why = "this node has `exit`" if graph.nodes[area].exit else "the way from the start ends in this node"
             decisions.append(Decision("exit", area, why, (), cell))
-        build.exit_ground = self._exit_ground()
+        build.exit_ground, build.room_ground = self._exit_ground(), self._room_ground()
         label = f"The start is in '{graph.start}', and the way down in {', '.join(map(repr, graph.exits))}"
         return partial(Step, "stairs", label, decisions, [Overlay("spot", [canvas.start, *canvas.exits])])
+
+    def _room_ground(self) -> Mask:
+        cells = np.zeros(self._build.canvas.bounds[:1:-1], dtype=np.bool_)
+        for laid in self._layout.rooms.values():
+            cells[laid.rect.slices] |= laid.stance.floor
+        return cells
 
     def _exit_ground(self) -> Mask:
         """The floor on which more ways down may go: in rooms behind the same locks as an exit, far from the start."""

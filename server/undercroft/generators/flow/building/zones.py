@@ -10,7 +10,7 @@ from undercroft.core.space.bitgrid import union
 from undercroft.core.space.grid import Mask, around
 from undercroft.core.trace import Decision, LazyStep, Overlay, Step
 from undercroft.engine.build.level_build import Build
-from undercroft.engine.finish.changes import make_change
+from undercroft.engine.finish.changes import Origin, make_change
 from undercroft.generators.flow.design.choice import spec_of
 from undercroft.generators.flow.design.drafting import Design
 from undercroft.generators.flow.params import FlowParams
@@ -37,9 +37,11 @@ def dress_zones(build: Build[FlowParams], design: Design) -> Iterator[LazyStep]:
             yield _retile(build, design, zone, cells)
     for zone, cells in zones:
         within = build.confined_to(cells | (around(cells) & ~build.canvas.passable()))
+        key = ("zones", spec_of(design.flow).zones.index(zone), "changes")
         for number, change in enumerate(zone.changes, 1):
             chance, who = build.chance.about("zone", zone.id, number), f"Change {number} of the zone {zone.id}"
-            yield make_change(within, change, chance, build.progress, f"zone/{zone.id}/{number}", who)
+            origin = Origin(design.flow, (*key, number - 1), f"zone/{zone.id}/{number}", who)
+            yield make_change(within, change, chance, build.progress, origin)
 
 
 def _cells_of(build: Build[FlowParams], design: Design, zone: Zone) -> Mask:
