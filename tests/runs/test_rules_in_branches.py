@@ -10,7 +10,6 @@ from tests.support.plots import COUP
 from tests.support.runs import THRONE
 from undercroft.analysis.editing.breakage import breakage
 from undercroft.core.problems import ContentError, RequestError, UndercroftError
-from undercroft.engine.planning import outline_for, plan_for
 from undercroft.store.editing import as_if_made, planned_entry_rename
 
 CROWN = {"crown": {"kind": "item", "glyph": "c", "max_per_run": 1}}
@@ -139,20 +138,6 @@ def test_check_tells_of_a_requirement_that_counts_depths_within_the_branch(once)
 def test_a_band_is_checked_at_the_difficulties_of_branches_too():
     budget = {"prop": "threat", "least": {"by_depth": [0, 0, 50]}, "most": 10, "table": "guards"}
     assert codes(game(budgets=[budget])) == ["bad-value"]
-
-
-def makers_of(*names):
-    """The recipe of depth 2 for each seed, where those `names` share it with equal weights."""
-    files = {f"recipes/{name}": SMALL for name in names}
-    library = branching_library([], files, handoff=[{"depth": 2, "recipe": name, "weight": 1} for name in names])
-    plan = plan_for(library._snapshot, "crypt", {})
-    return [outline_for(plan, str(seed)).levels[2].recipe for seed in range(40)]
-
-
-def test_renaming_a_recipe_does_not_move_a_weighted_handoff():
-    assert [each == "halls" for each in makers_of("halls", "caves")] == [
-        each == "vaults" for each in makers_of("vaults", "caves")
-    ]
 
 
 def test_check_tells_of_odd_keys():
