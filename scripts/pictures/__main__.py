@@ -14,6 +14,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "generators": maps.every_generator,
     "tutorial": first_pages.first_flow,
     "answers": first_pages.run_of_every_answer,
+    "monastery": first_pages.monastery,
     "workbench": screens.editor,
     "library-format": maps.rolls,
     "generation": screens.step,

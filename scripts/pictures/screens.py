@@ -16,6 +16,7 @@ import undercroft
 from tests.support.bench import PATIENCE, Bench
 from tests.support.bundles import EXAMPLES, fight_along, static_host, steps_down
 from tests.support.libraries import write_library
+from tests.support.monastery import MONASTERY
 from tests.support.server import UNDERCROFT, launch_chromium, serving
 from tests.support.tuning import ALIVE, GAMES, game_files
 from undercroft.store.disk.creation import create_library
@@ -116,13 +117,13 @@ def importing() -> Image.Image:
 def game() -> Image.Image:
     with TemporaryDirectory() as scratch:
         folder = shutil.copytree(EXAMPLES / "browser", Path(scratch, "game"))
-        create_library(Path(scratch, "library"))
+        create_library(Path(scratch, "library"), "monastery")
         subprocess.run(
             [*UNDERCROFT, "bundle", "web", "--library", "library", "-o", "game/undercroft"], cwd=scratch, check=True
         )
         with static_host(folder) as url, browsing(url, folder) as bench:
             bench.page.goto(f"{url}?seed=42")
             bench.page.get_by_text("Depth 1").wait_for(timeout=PATIENCE)
-            way = steps_down(undercroft.load().generate("campaign", 42).to_dict())
-            fight_along(bench.page, way[: len(way) * 2 // 3])
+            way = steps_down(undercroft.load(MONASTERY).generate("monastery", 42).to_dict())
+            fight_along(bench.page, way[: len(way) // 2])
             return shot(bench, "main")

@@ -8,6 +8,7 @@ import undercroft
 from scripts.proof.tally import Json, Tally
 from scripts.proof.trial import Trial
 from tests.support.campaigns import broken_promises
+from tests.support.monastery import broken_monastery
 from tests.support.proof.judging.reading import files_in
 
 _ROOT = Path(__file__).parents[2]
@@ -50,4 +51,5 @@ def prove_campaign(seed: int, tally: Tally) -> None:
 
 
 def prove_monastery(seed: int, tally: Tally) -> None:
-    Trial(*_loaded(MONASTERY), tally, MONASTERY).run("monastery", seed, {})
+    if run := Trial(*_loaded(MONASTERY), tally, MONASTERY).run("monastery", seed, {}):
+        tally.blame(f"{MONASTERY}, seed {seed}", (f"it lacks {promise}" for promise in broken_monastery(run)))

@@ -21,6 +21,7 @@ class Subject(NamedTuple):
 SUBJECTS = {
     **{name: Subject(partial(shipped.prove_level, name), "levels", 100_000, 500) for name in shipped.GENERATORS},
     "campaign": Subject(shipped.prove_campaign, "runs", 1000, 20),
+    "monastery": Subject(shipped.prove_monastery, "runs", 1000, 20),
     "graphs": Subject(generated.prove_graphs, "libraries", 1000, 5),
     "branching": Subject(generated.prove_branching, "libraries", 1000, 5),
     "libraries": Subject(generated.prove_library, "libraries", 1000, 5),

@@ -119,7 +119,7 @@ _BORROWED = {"pedlar": "trader", "psalter": "last-ledger", "letter": "clue"}
 
 
 def monastery_sheet() -> Sheet:
-    sheet = Sheet(LIBRARY, packs_autotiles=False)
+    sheet = Sheet(LIBRARY / "art/monastery.png", packs_autotiles=False)
     for name, color in THINGS.items():
         sheet.add_thing(name, figure(_BORROWED.get(name, name), rgb(color)))
     for name, (color, painter) in TILES.items():

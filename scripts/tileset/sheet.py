@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from PIL import Image
 
 from scripts.tileset.ground import Draw
-from scripts.tileset.manifest import PICTURE, Keys
+from scripts.tileset.manifest import Keys
 from scripts.tileset.paint import SIDE, Color
 from scripts.tileset.shapes import Shape, shapes
 
@@ -27,9 +27,9 @@ class Varied(NamedTuple):
 
 
 class Sheet:
-    def __init__(self, library: Path, *, packs_autotiles: bool) -> None:
+    def __init__(self, path: Path, *, packs_autotiles: bool) -> None:
         """An autotile that is not packed has its sprites in order, so one Shift-click in the picker takes them all."""
-        self.path = library / PICTURE
+        self.path = path
         self.keys: dict[tuple[str, str], Keys] = {}
         self._packs_autotiles = packs_autotiles
         self._sprites: list[Image.Image] = []

@@ -15,7 +15,7 @@ from scripts.tileset.ground import (
     starry,
     strewn,
 )
-from scripts.tileset.manifest import MANIFEST, colors
+from scripts.tileset.manifest import MANIFEST, PICTURE, colors
 from scripts.tileset.paint import rgb
 from scripts.tileset.sheet import Autotile, Sheet, Varied
 
@@ -84,7 +84,7 @@ VARIED = {
 
 def starter_sheet() -> Sheet:
     manifest = MANIFEST.read_text(encoding="utf-8")
-    sheet = Sheet(MANIFEST.parent, packs_autotiles=True)
+    sheet = Sheet(MANIFEST.parent / PICTURE, packs_autotiles=True)
     for name, color in colors(manifest, "things").items():
         sheet.add_thing(name, figure(name, color))
     for name, color in colors(manifest, "tiles").items():

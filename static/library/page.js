@@ -180,7 +180,10 @@ function sections(files, chosen, palette) {
     if (!cards.has(key)) cards.set(key, fileCard(file, palette, hasDraft));
     return cards.get(key);
   };
-  const shown = Object.entries(installed.kinds).flatMap(([id, { title, noun, about, help }]) => {
+  // The folders that hold files come before the invitations to start the others.
+  const isEmpty = (/** @type {string} */ id) => Number(!files.some((file) => file.folder === id));
+  const kinds = Object.entries(installed.kinds).sort(([one], [other]) => isEmpty(one) - isEmpty(other));
+  const shown = kinds.flatMap(([id, { title, noun, about, help }]) => {
     const found = files.filter((file) => file.folder === id && matches(file));
     if ((chosen && chosen !== id) || (filtering && !found.length)) return [];
     const heading = h(

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.libraries import HOOK, encounter, write_library
+from tests.support.libraries import HOOK, encounter, recipe, write_library
 
 NOOK, QUADRANT = "encounters/nook", "quadrants/hook"
 RULES = """\
@@ -211,3 +211,11 @@ def test_a_floor_can_be_resized_further_than_an_encounter(bench):
         bench.open(f"edit/{ref}")
         bench.click("Resize")
         expect(bench.page.locator("dialog").get_by_label("Width")).to_have_attribute("max", most)
+
+
+def test_unticking_the_last_choice_takes_its_key_out(bench):
+    change = {"op": "add", "thing": "gem", "count": 1}
+    write_library(bench.folder, recipe(changes=[change | {"place": ["room"]}]))
+    bench.open("edit/recipes/keep")
+    bench.field("room").uncheck()
+    assert bench.save("recipes/keep")["changes"] == [change]

@@ -15,6 +15,14 @@ def test_a_copy_is_told_from_its_original_by_its_id(bench):
     expect(bench.page.locator(".card")).to_contain_text([re.compile("Niche.*nook"), re.compile("Niche.*twin")])
 
 
+def test_folders_with_files_come_before_the_empty_ones(bench):
+    bench.open("")
+    sections = bench.page.locator(".results section")
+    expect(sections.last.locator(".invitation")).to_be_visible()
+    are_empty = sections.evaluate_all("all => all.map(each => Boolean(each.querySelector('.invitation')))")
+    assert are_empty == sorted(are_empty) != [True] * len(are_empty)
+
+
 def test_a_deleted_file_whose_id_is_taken_comes_back_under_another(bench):
     bench.open("")
     bench.api("POST", f"prefabs/{NOOK}/duplicate", id="twin")

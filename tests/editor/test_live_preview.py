@@ -72,6 +72,16 @@ def choices(client, ref, draft, **wishes):
     return answer["recipes"], answer["recipe"], answer["depth"]
 
 
+def test_a_room_is_shown_first_with_a_recipe_that_would_draw_it(tmp_path):
+    files = {
+        "recipes/a-cave": {"generator": "dungeon", "accretion": {"shapes": {"cave": 1, "drawn": 0}}},
+        "recipes/halls": {"generator": "dungeon"},
+    }
+    with client_of(write_library(tmp_path, files)) as client:
+        recipes, chosen, _ = choices(client, "rooms/hall", {"format": 1, "grid": "...\n...\n..."})
+    assert ("a-cave" in recipes, chosen) == (True, "halls")
+
+
 def test_a_plot_is_shown_with_a_run_that_is_deep_enough_and_first_with_one_that_has_plots(tmp_path):
     files = {"recipes/a-short": KEEP | {"depths": 2}, "recipes/plotted": KEEP | {"plots": 1}}
     with client_of(write_library(tmp_path, files)) as client:

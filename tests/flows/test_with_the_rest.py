@@ -58,6 +58,15 @@ def test_a_nodes_room_is_a_room_to_a_change_however_narrow_it_is():
             assert any(gem["at"] in area["cells"] for area in level["areas"]) == is_in_room
 
 
+def test_a_required_room_brings_in_the_optional_node_that_names_it():
+    flow = flow_of("a-b b-z b-stall", {"z": {"exit": True}, "stall": {"rooms": "shop", "chance": 1}})
+    flow["nodes"] = [{"shape": "rectangles"} | node if "rooms" not in node else node for node in flow["nodes"]]
+    library = flow_library(flow, {"rooms/shop": plain_room(5, 5)}, require=[{"room": "shop", "depth": 2}])
+    for depth, nodes in ((1, []), (2, ["stall"])):
+        for level in levels(library, depth=depth):
+            assert [area["node"] for area in level["areas"] if area["room"] == "shop"] == nodes
+
+
 def test_check_names_the_change_of_a_zone_that_never_finds_a_cell():
     changes = [{"op": "add", "thing": "gem", "count": 1, "place": place} for place in (["room"], ["secret"])]
     library = flow_library(ABBEY | {"zones": [WING | {"changes": changes}]}, usage=0)

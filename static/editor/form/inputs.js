@@ -103,20 +103,20 @@ function linesInput(schema, binding, label) {
 
 /**
  * Makes a check box for each choice. A long row of them is folded under those that are ticked.
- * @param {string[]} choices
+ * @param {Schema} schema
  * @param {() => string[]} ticked
  * @param {Binding} binding
  * @param {string} label
  */
-function choicesInput(choices, ticked, binding, label) {
+function choicesInput(schema, ticked, binding, label) {
+  /** @type {string[]} */
+  const choices = schema.items.enum;
   const summary = h("summary");
   const sumUp = () => fill(summary, ticked().join(", ") || "any");
   const boxes = choices.map((choice) =>
     checkbox(choice, ticked().includes(choice), (on) => {
-      binding.set(
-        choices.filter((each) => (each === choice ? on : ticked().includes(each))),
-        {},
-      );
+      const chosen = choices.filter((each) => (each === choice ? on : ticked().includes(each)));
+      binding.set(chosen.length || schema.default?.length ? chosen : undefined, {});
       sumUp();
     }),
   );
@@ -143,7 +143,7 @@ function anyValue(text) {
  */
 function listInput(schema, binding, label, offers) {
   const items = () => [binding.get() ?? schema.default ?? []].flat();
-  if (schema.items.enum) return choicesInput(schema.items.enum, items, binding, label);
+  if (schema.items.enum) return choicesInput(schema, items, binding, label);
   if (schema.maxItems && schema.maxItems === schema.minItems && schema.description) {
     return tupleInput(schema, binding, items);
   }

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from undercroft.analysis.checks.reach import open_stages
+from undercroft.analysis.checks.reach import open_stages, reach_warnings
 from undercroft.analysis.overview import first_recipe, makes_a_level, stages_of_content
 from undercroft.engine.finish.plots import PLOTS
 from undercroft.engine.forcing import ways_to
@@ -18,7 +18,7 @@ from undercroft.library.drawings.host import Host
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.manifest import kind_of
 from undercroft.library.models.fields import FORMAT
-from undercroft.library.models.schema import CandidateFile
+from undercroft.library.models.schema import CandidateFile, PrefabFile
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 
@@ -149,15 +149,16 @@ def _takes(plan: Plan[Params], library: Snapshot, file: Source) -> bool:
     return not isinstance(piece, Piece) or any(ways_to(plan, piece))
 
 
-def _drawbacks(plan: Plan[Params], library: Snapshot, file: Source) -> tuple[bool, bool, bool, int, bool]:
+def _drawbacks(plan: Plan[Params], library: Snapshot, file: Source) -> tuple[int, ...]:
     """Ranks a recipe as the first choice for a file. The worst drawback comes first."""
-    name, kind, names = plan.source.id, kind_of(file), list(generators())
+    name, kind, names, spec = plan.source.id, kind_of(file), list(generators()), file.parsed.model
     # A recipe that makes no level yet may be waiting for this very quadrant or floor.
     may_mend_it = bool(kind and kind.has_rooms)
     return (
         not (may_mend_it or makes_a_level(plan.library, name)),
         file.folder == "plots" and not PLOTS.of(plan),
         bool(plan.params.overrides_for(Force(file.ref), library)),
+        isinstance(spec, PrefabFile) and any(reach_warnings(file, spec, [plan])),
         names.index(name) if name in names else len(names),
         bool(HANDOFF.of(plan)),
     )

@@ -51,10 +51,9 @@ class Design(NamedTuple):
 def design_level(build: Build[FlowParams]) -> Design:
     flow, chosen = choose_flow(build)
     spec, chance = spec_of(flow), build.chance.about("flow", build.plan.library.key_of(flow.ref))
-    drawn, decisions = (
-        draw_graph(spec, chance, needs_even_loops=build.params.layout == "grid") if spec.nodes else (None, [])
-    )
     required, failed, allowance = RequiredFiles(build, "rooms"), list[Obstacle](), Allowance(_TRIES)
+    musts, is_grid = [each.room.source for each in _musts(build, required)], build.params.layout == "grid"
+    drawn, decisions = draw_graph(spec, chance, musts, needs_even_loops=is_grid) if spec.nodes else (None, [])
     for number, most_doors in enumerate(_MOST_DOORS_IN_GROWN_DRAFTS[: None if spec.grow else _DRAFTS]):
         outcome = _draft(build, flow, drawn, required, most_doors, allowance, chance.about("draft", number))
         if isinstance(outcome, Obstacle):

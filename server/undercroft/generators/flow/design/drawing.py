@@ -1,22 +1,32 @@
 """Draws what a flow's nodes leave to the seed: which optional ones are there, and how long each chain is."""
 
+from collections.abc import Sequence
+
 from undercroft.core.chance import Chance
 from undercroft.core.trace import Decision
+from undercroft.generators.flow.design.choice import is_named
 from undercroft.library.kinds.flows.graph import Graph, graph_of
 from undercroft.library.kinds.flows.locks import stranding
 from undercroft.library.kinds.flows.schema import FlowFile
+from undercroft.library.source import Source
 
 _DRAWS = 8
 
 
-def draw_graph(flow: FlowFile, chance: Chance, *, needs_even_loops: bool) -> tuple[Graph, list[Decision]]:
-    """The graph of a flow that has nodes. If the optional nodes that came up could waste a key, they are redrawn."""
+def draw_graph(
+    flow: FlowFile, chance: Chance, musts: Sequence[Source], *, needs_even_loops: bool
+) -> tuple[Graph, list[Decision]]:
+    """The graph of a flow that has nodes. If the optional nodes that came up could waste a key, they are redrawn.
+
+    `musts` are the rooms that the level must have.
+    """
     counts = {node.id: chance.about("count").between(node.count, node.id) for node in flow.nodes}
     optional = sorted((node for node in flow.nodes if node.chance < 100), key=lambda node: node.id)
     for draw in range(_DRAWS + 1):
         # The last draw has no optional node, which `check` has shown to be safe.
         rolls = chance.about("chance", draw)
         absent = {node.id for node in optional if draw == _DRAWS or not rolls.comes_up(node.chance, node.id)}
+        absent -= _nodes_to_bring_back(flow, absent, musts) if draw < _DRAWS else set()
         lengths = even_loops(flow, counts, absent) if needs_even_loops else counts
         graph = graph_of(flow, lengths, absent).within_reach()
         if not optional or not stranding(graph.with_an_exit()):
@@ -31,6 +41,12 @@ def draw_graph(flow: FlowFile, chance: Chance, *, needs_even_loops: bool) -> tup
             detail = f"the chain '{node.id}' has {node.count[0]} to {node.count[1]} rooms"
             decisions.append(Decision("count", str(lengths[node.id]), detail))
     return graph, decisions
+
+
+def _nodes_to_bring_back(flow: FlowFile, absent: set[str], musts: Sequence[Source]) -> set[str]:
+    """For each room that only absent nodes name, the first of those by id."""
+    namers = ({node.id for node in flow.nodes if is_named(room, tuple(node.rooms))} for room in musts)
+    return {min(ids) for ids in namers if ids and ids <= absent}
 
 
 class Colouring:
