@@ -28,7 +28,9 @@ def test_it_is_small_and_has_no_warning(cli):
 
 def test_every_tile_and_thing_has_a_sprite_and_every_file_a_note():
     manifest = FILES["library"]
-    assert [name for name, each in (manifest["tiles"] | manifest["things"]).items() if "sprite" not in each] == ["earth"]
+    assert [name for name, each in (manifest["tiles"] | manifest["things"]).items() if "sprite" not in each] == [
+        "earth"
+    ]
     assert [ref for ref, file in FILES.items() if not file.get("notes")] == []
 
 
