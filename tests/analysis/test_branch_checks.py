@@ -64,7 +64,7 @@ def test_a_branch_that_can_never_work_is_an_error(branches, files, code, key, wo
         (
             {"start": 2},
             {"recipes/wilds": WILDS},
-            {"handoff": [{"recipe": "wilds", "depth": 2}]},
+            {"handoff": [{"recipe": "wilds", "depth": 2}], "depths": 2},
             "unreachable-branch",
             "take no stairs",
         ),
