@@ -42,6 +42,8 @@ class Meaning(NamedTuple):
     """Whether it is earth or wall with nothing on it."""
     places: bool
     """Whether it may put a thing on the cell."""
+    is_rolled: bool
+    """Whether a table or a chance decides what it puts there."""
     entry: LegendEntry
     things: tuple[Species, ...]
     """What the entry places, unless it draws from a table."""
@@ -164,6 +166,7 @@ class Palette:
             blank=earth and empty,
             diggable=(earth or (role == "wall" and not tile.passable)) and empty,
             places=places,
+            is_rolled=bool(entry.table) or entry.chance < 100,
             entry=entry,
             things=tuple(things),
             size=size_of(things),

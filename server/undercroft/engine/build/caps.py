@@ -22,6 +22,7 @@ class Caps:
         self.once: dict[Prefab, dict[str, str]] = {}
         """For each prefab that a `once` requirement names, the label and the fate of each such requirement."""
         self._due: defaultdict[str, int] = defaultdict(int)
+        self._shares: dict[Prefab, int] = {}
 
     def ration(self, prefabs: Iterable[Prefab], label: str, fate: str, *, due: int) -> None:
         """Allow these prefabs only for a `once` requirement, of which so many are `due` on this level."""
@@ -80,5 +81,8 @@ class Caps:
             return UNLIMITED
         if self._run is None:
             return prefab.spec.max_per_run
-        held = held_copies(self._run.outline, prefab.ref).count(self._level.id)
-        return 0 if self._run.visit else max(copies_of(self._run, prefab).count(self._level.id) - held, 0)
+        if prefab not in self._shares:
+            held = held_copies(self._run.outline, prefab.ref).count(self._level.id)
+            dealt = 0 if self._run.visit else copies_of(self._run, prefab).count(self._level.id)
+            self._shares[prefab] = max(dealt - held, 0)
+        return self._shares[prefab]

@@ -59,6 +59,7 @@ class Build(Generic[P_co]):
         self.tracing = tracing
         """Whether a trace is kept. It may decide whether to word an explanation, but never what is chosen."""
         self.progress = plan.progress(level.difficulty)
+        self._shapers = run.outline.shapers_of(level, plan)
         self.chance = run.level_chance(level)
         self.caps = Caps(run, level)
         self.piece_caps = Caps(run, level)
@@ -124,7 +125,7 @@ class Build(Generic[P_co]):
 
     def own_and_leads(self) -> list[tuple[Plan[Params], Progress]]:
         """The plans whose changes and budgets apply to this level, each with its progress."""
-        return self.run.outline.shapers_of(self.level, self.plan)
+        return self._shapers
 
     def part(self, name: str, chance: Chance, difficulty: int, side: int, *, takes_forced: bool) -> "Build[P_co]":
         """A build for one chunk of the level, with its own chance, difficulty, caps and canvas."""

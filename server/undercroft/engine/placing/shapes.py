@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import AfterValidator
 
 from undercroft.core.chance import Chance
-from undercroft.core.space.bitgrid import BitGrid, CellSet
+from undercroft.core.space.bitgrid import BitGrid, CellSet, lowest
 from undercroft.core.space.geometry import Rect
 from undercroft.library.models.fields import MAX_SIDE, Span
 
@@ -77,7 +77,11 @@ def blob(bits: BitGrid, chance: Chance, width: int, height: int, params: ShapeKe
         above, below = twos << stride, twos >> stride
         two, four = above ^ twos ^ below, (above & below) | (twos & (above | below))
         alive = ((four & (one | two | carry)) | (two & carry & one)) & box
-    return max(bits.regions(alive), key=int.bit_count, default=0)
+    largest = 0
+    while alive.bit_count() > largest.bit_count():
+        region = bits.flood(lowest(alive), alive)
+        largest, alive = max(largest, region, key=int.bit_count), alive ^ region
+    return largest
 
 
 class Shaper:

@@ -84,10 +84,10 @@ def _furnish(build: Build[Params], placement: Placement, prefab: Prefab, roll: R
     floor_space = FloorSpace(prefab, roll) if build.palette.has_big_things else None
     for cell, glyph in prefab.drawing.fixed_things + rolled:
         meaning = meanings[glyph]
-        entry, things = meaning.entry, meaning.things
+        entry, things, is_rolled = meaning.entry, meaning.things, meaning.is_rolled
         x, y = cell
         path: Path = ()
-        if is_rolled := bool(entry.table) or entry.chance < 100:
+        if is_rolled:
             if is_shared(entry.roll):
                 chance = roll.dice.shared(entry.roll)
             else:

@@ -43,7 +43,7 @@ def scatter_pips(build: Build[DigParams], planet: Planet) -> LazyStep:
             decisions.append(Decision("thing", species.id, why, (), cell))
 
     before, recipe = len(canvas.things), build.plan.source.ref
-    metals = Contents(table=keys.metals, depth_bonus=round((planet.density - 1) * _DEPTHS_A_DENSITY))
+    metals = _metals(build.plan, round((planet.density - 1) * _DEPTHS_A_DENSITY))
     table_depth = deeper(build.plan, build.difficulty, metals.depth_bonus)
     why = f"{percent:.3g}% of cells have a metal pip, here from the table {keys.metals} at depth {table_depth}"
     for y, x in np.argwhere(is_metal).tolist():
@@ -62,6 +62,11 @@ def scatter_pips(build: Build[DigParams], planet: Planet) -> LazyStep:
     specials = len(canvas.things) - before - metal_count
     label = f"The ground gets {counted(metal_count, 'metal pip')} and {specials} special"
     return partial(Step, "pips", label, [*build.loot.shape_decisions(), *decisions])
+
+
+@kept(64)
+def _metals(plan: Plan[DigParams], depth_bonus: int) -> Contents:
+    return Contents(table=plan.params.pips.metals, depth_bonus=depth_bonus)
 
 
 @kept(1024, key=lambda species, props: (species.canonical, *species.props, props.get("element")))
