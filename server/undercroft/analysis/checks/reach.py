@@ -1,6 +1,7 @@
 """Files that no recipe ever draws, and requirements and handoffs that never apply."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from undercroft.core.memo import kept
@@ -27,15 +28,6 @@ class Stage(NamedTuple):
 
     plan: Plan[Params]
     depth: int
-
-
-class _Hurdle(NamedTuple):
-    """Something that must be true of a stage for a file to be drawn there."""
-
-    passes: Callable[[Stage], bool]
-    key: str
-    words: Callable[[Sequence[Stage]], tuple[str, str]]
-    """Words the warning and its fix, given the stages that cleared the earlier hurdles."""
 
 
 def stages_of(plan: Plan[Params], plans: Sequence[Plan[Params]]) -> list[Stage]:
@@ -79,11 +71,8 @@ def reach_warnings(source: Source, spec: CandidateFile, plans: Sequence[Plan[Par
     once = (each for plan in plans for each in requirements_of(plan.params) if each.once and each.chance)
     if any(each.ref == source.ref or (isinstance(spec, EncounterFile) and each.tag in spec.tags) for each in once):
         return
-    for passes, key, words in _hurdles(source, spec):
-        if not (left := [stage for stage in stages if passes(stage)]):
-            yield source.warning("never-drawn", *words(stages), key=(key,) if key else ())
-            return
-        stages = left
+    if problem := _failed_hurdle(source, spec, stages):
+        yield problem
 
 
 def _named_for_the_run(plan: Plan[Params]) -> list[str]:
@@ -120,48 +109,51 @@ def is_required(source: Source, spec: CandidateFile, stage: Stage) -> bool:
     )
 
 
-def _hurdles(source: Source, spec: CandidateFile) -> Iterator[_Hurdle]:
-    def untagged(stages: Sequence[Stage]) -> tuple[str, str]:
-        tags = sorted({tag for stage in stages for tag in stage.plan.params.tags})
-        return f"It has none of the `tags` of {_recipes(stages)}.", f"Tag it {' or '.join(tags)}."
-
-    def out_of_depth(stages: Sequence[Stage]) -> tuple[str, str]:
-        word, last = stages[0].plan.params.DEPTH_WORD, max(stage.depth for stage in stages)
-        first = spec.depth[0] if spec.depth else 1
-        if first > last:
-            message = f"It starts at {word} {first}, past the last of {_recipes(stages)}, which is {last}."
-            return message, "Lower its `depth`."
-        return f"Its depths are all handed off by {_recipes(stages)}.", "Change its `depth`, or the handoff."
-
-    def weightless(_: Sequence[Stage]) -> tuple[str, str]:
-        if isinstance(spec, EncounterFile):
-            return "It has weight 0, and no recipe requires it.", "Raise its `weight`, require it, or disable it."
-        naming = f"name it in a recipe's `{source.folder}`, " if kinds()[source.folder].is_whole_level else ""
-        return "It has weight 0 wherever it may appear.", f"Raise its `weight`, {naming}or disable it."
-
-    def unwanted(stages: Sequence[Stage]) -> tuple[str, str]:
-        key = stages[0].plan.params.zero_quota(source.folder, stages[0].plan.progress(stages[0].depth))
-        return f"It is never drawn, since `{key}` is 0 in {_recipes(stages)}.", "Raise that."
-
-    yield _Hurdle(lambda stage: stage.plan.params.admits(spec), "tags", untagged)
-    yield _Hurdle(lambda stage: within(spec.depth, stage.depth), "depth", out_of_depth)
-    yield _Hurdle(lambda stage: slide(spec.weight, stage.plan.progress(stage.depth)) > 0, "weight", weightless)
+def _failed_hurdle(source: Source, spec: CandidateFile, stages: Sequence[Stage]) -> Problem | None:
+    """Narrows the stages by each thing that must be true for the file to be drawn, and warns once none is left."""
+    warning = partial(source.warning, "never-drawn")
+    if not (tagged := [stage for stage in stages if stage.plan.params.admits(spec)]):
+        tags = " or ".join(sorted({tag for stage in stages for tag in stage.plan.params.tags}))
+        return warning(f"It has none of the `tags` of {_recipes(stages)}.", f"Tag it {tags}.", key=("tags",))
+    if not (in_depth := [stage for stage in tagged if within(spec.depth, stage.depth)]):
+        return warning(*_out_of_depth(spec, tagged), key=("depth",))
+    if not (left := [stage for stage in in_depth if slide(spec.weight, stage.plan.progress(stage.depth)) > 0]):
+        return warning(*_weightless(source, spec), key=("weight",))
     if isinstance(spec, EncounterFile):
-        yield _mix_hurdle(spec.category)
-    yield _Hurdle(lambda s: not s.plan.params.zero_quota(source.folder, s.plan.progress(s.depth)), "", unwanted)
+        if not (mixed := [stage for stage in left if _is_in_mix(spec.category, stage)]):
+            return warning(*_out_of_mix(spec.category, left), key=("category",))
+        left = mixed
+    zero_keys = [stage.plan.params.zero_quota(source.folder, stage.plan.progress(stage.depth)) for stage in left]
+    if all(zero_keys):
+        return warning(f"It is never drawn, since `{zero_keys[0]}` is 0 in {_recipes(left)}.", "Raise that.")
+    return None
 
 
-def _mix_hurdle(category: str) -> _Hurdle:
-    def passes(stage: Stage) -> bool:
-        mix = stage.plan.params.mix if has_encounters(stage.plan) else None
-        return mix is None or slide(mix.get(category, (0, 0)), stage.plan.progress(stage.depth)) > 0
+def _out_of_depth(spec: CandidateFile, stages: Sequence[Stage]) -> tuple[str, str]:
+    word, last = stages[0].plan.params.DEPTH_WORD, max(stage.depth for stage in stages)
+    first = spec.depth[0] if spec.depth else 1
+    if first > last:
+        message = f"It starts at {word} {first}, past the last of {_recipes(stages)}, which is {last}."
+        return message, "Lower its `depth`."
+    return f"Its depths are all handed off by {_recipes(stages)}.", "Change its `depth`, or the handoff."
 
-    def words(stages: Sequence[Stage]) -> tuple[str, str]:
-        known = dict.fromkeys(name for stage in stages for name in categories_of(stage.plan.params) if name != category)
-        fix = did_you_mean(category, known, f"Add it there, or use one of: {', '.join(known)}." if known else "Add it.")
-        return f"The mix of {_recipes(stages)} gives the category '{category}' no weight, so it is never drawn.", fix
 
-    return _Hurdle(passes, "category", words)
+def _weightless(source: Source, spec: CandidateFile) -> tuple[str, str]:
+    if isinstance(spec, EncounterFile):
+        return "It has weight 0, and no recipe requires it.", "Raise its `weight`, require it, or disable it."
+    naming = f"name it in a recipe's `{source.folder}`, " if kinds()[source.folder].is_whole_level else ""
+    return "It has weight 0 wherever it may appear.", f"Raise its `weight`, {naming}or disable it."
+
+
+def _is_in_mix(category: str, stage: Stage) -> bool:
+    mix = stage.plan.params.mix if has_encounters(stage.plan) else None
+    return mix is None or slide(mix.get(category, (0, 0)), stage.plan.progress(stage.depth)) > 0
+
+
+def _out_of_mix(category: str, stages: Sequence[Stage]) -> tuple[str, str]:
+    known = dict.fromkeys(name for stage in stages for name in categories_of(stage.plan.params) if name != category)
+    fix = did_you_mean(category, known, f"Add it there, or use one of: {', '.join(known)}." if known else "Add it.")
+    return f"The mix of {_recipes(stages)} gives the category '{category}' no weight, so it is never drawn.", fix
 
 
 def _recipes(stages: Sequence[Stage]) -> str:
