@@ -42,16 +42,12 @@ from undercroft.library.source import Source
 from undercroft.play.cast import cast_of
 
 
+@kept()
 def check_library(library: Snapshot) -> list[Problem]:
     """Lists the problems that show without making a level, sorted by file and line.
 
     A disabled prefab is unfinished work, and counts only if it is malformed.
     """
-    return list(_file_problems(library))
-
-
-@kept()
-def _file_problems(library: Snapshot) -> list[Problem]:
     problems = [problem for found in all_errors(library).values() for problem in found]
     for source in library.sources.values():
         spec = source.parsed.model
@@ -60,18 +56,14 @@ def _file_problems(library: Snapshot) -> list[Problem]:
     return _in_order(problems)
 
 
-def sampled_problems(library: Snapshot, pause: Callable[[], None] = lambda: None) -> list[Problem]:
-    """Lists the problems that only making sample levels shows. It takes about a second; `pause` runs between levels."""
-    return list(_sampled(library, pause))
-
-
 @kept(key=lambda pause: None)
-def _sampled(library: Snapshot, pause: Callable[[], None]) -> list[Problem]:
+def sampled_problems(library: Snapshot, pause: Callable[[], None]) -> list[Problem]:
+    """Lists the problems that only making sample levels shows. It takes about a second; `pause` runs between levels."""
     return sample_warnings(library, check_library(library), pause)
 
 
 def check_thoroughly(library: Snapshot) -> list[Problem]:
-    return _in_order([*check_library(library), *sampled_problems(library)])
+    return _in_order([*check_library(library), *sampled_problems(library, lambda: None)])
 
 
 def check_file(library: Snapshot, source: Source) -> list[Problem]:
