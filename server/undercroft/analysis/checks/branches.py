@@ -19,7 +19,6 @@ from undercroft.engine.shape.handoffs import HANDOFF
 from undercroft.engine.shape.prospect import Prospect
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.kinds.floors.floor import Floor
-from undercroft.library.kinds.floors.schema import FloorFile
 from undercroft.library.models.fields import span_text, within
 
 
@@ -64,8 +63,8 @@ def _floors_under_flags(plan: Plan[Params]) -> Iterator[Problem]:
 def _floors_out_of_depth(prospect: Prospect) -> Iterator[Problem]:
     """A handoff counts depths within its branch, but its floor's own `depth` is compared with the difficulty."""
     for level in prospect.possible_levels:
-        spec = prospect.lead.library.sources[f"floors/{level.floor}"].parsed.model if level.floor else None
-        if level.branch and isinstance(spec, FloorFile) and not within(spec.depth, level.difficulty):
+        spec = floor_file(prospect.lead.library, level.floor)
+        if level.branch and spec and not within(spec.depth, level.difficulty):
             message = (
                 f"The floor '{level.floor}' is for depth {span_text(spec.depth)}, and {level.name} is handed to it "
                 f"at difficulty {level.difficulty}, so that level fails."
@@ -118,7 +117,7 @@ class _Review:
             )
             fix = f"Widen `from`, or mark a cell of the floor '{spec.id}' for its stairs."
             yield self._warning("unreachable-branch", "from", message, fix)
-        elif spec.key and not any(map(self._can_have_key, self._main_line_to(able[-1]))):
+        elif spec.key and not self._can_have_key_by(able[-1].depth):
             message = f"The key of the branch '{spec.id}' cannot be dealt: each depth before is endless or `as_drawn`."
             yield self._warning("undealt-key", "key", message, "Raise `from`, or drop `key`.")
         guarded = (each for each in able if each.plan and STAIRS.of(each.plan).locked_by)
@@ -126,11 +125,9 @@ class _Review:
             message = f"The branch '{spec.id}' may be a way round the locked stairs of depth {level.depth}."
             yield self._warning("bypassed-lock", "rejoins", message, "Change `from`, or give the branch a `key`.")
 
-    def _main_line_to(self, level: RunLevel) -> list[RunLevel]:
-        return [each for each in self._main_line if each.depth <= level.depth]
-
-    def _can_have_key(self, level: RunLevel) -> bool:
-        return takes_additions(level) or draws_key(level, self._branch)
+    def _can_have_key_by(self, depth: int) -> bool:
+        levels = (each for each in self._main_line if each.depth <= depth)
+        return any(takes_additions(level) or draws_key(level, self._branch) for level in levels)
 
     def _entrance_warnings(self) -> Iterator[Problem]:
         spec, entrance = self._spec, entrance_of(self._branch)

@@ -204,17 +204,17 @@ def _branch_cases(plan: Plan[Params]) -> Iterator[_Case]:
     leads = dict.fromkeys(use.lead for use in handed_uses(plan) if use.level.branch)
     for lead in leads if is_only_a_branch(plan) else (plan, *leads):
         for branch in prospect_of(lead).branches.values():
-            options = (
-                {"flags": flags} if (flags := [flag for each in branch.lineage for flag in each.spec.when]) else {}
-            )
+            flags = [flag for each in branch.lineage for flag in each.spec.when]
+            if not all(each.spec.suits(frozenset(flags)) for each in branch.lineage):
+                continue
+            options = {"flags": flags} if flags else {}
             for seed, level in islice(_levels_to_sample(lead, branch, plan), LEVELS_PER_BRANCH):
                 yield _Case(level.depth, options, lead.source.id, level.branch_id, seed)
 
 
 def _levels_to_sample(lead: Plan[Params], branch: PlannedBranch, plan: Plan[Params]) -> Iterator[tuple[int, RunLevel]]:
     """The levels of a branch in which `plan` has a say, with their seeds."""
-    flags = frozenset(flag for each in branch.lineage for flag in each.spec.when)
-    for seed in range(1, OUTLINES_SEARCHED + 1) if all(each.spec.suits(flags) for each in branch.lineage) else ():
+    for seed in range(1, OUTLINES_SEARCHED + 1):
         outline = outline_for(lead, str(seed))
         if branch.id not in outline.branches:
             continue

@@ -19,10 +19,8 @@ def handed_to_floor(library: Snapshot, recipe: str, depth: int, branch: str | No
         source, depth = lead.source, checked_depth(depth, lead.params.depths, recipe)
     else:
         planned = branch_named(lead, branch)
-        source, depth = (
-            plan_for(library, planned.spec.recipe, {}).source,
-            checked_depth(depth, planned.depths[1], branch),
-        )
+        source = plan_for(library, planned.spec.recipe, {}).source
+        depth = checked_depth(depth, planned.depths[1], branch)
     data, own = source.json_data or {}, {"depth": depth, "floor": floor}
     if own in (before := data.get("handoff", [])):
         return source, data

@@ -25,8 +25,8 @@ def holds_of(library: Snapshot, level: Level) -> Data:
         if folder in Holds.FOLDERS:
             holds.setdefault(folder, []).append(name)
     changes = [] if run.visit else once_changes_on(run, place)
-    holds["changes"] = [each.model_dump(include={"op", "thing", "table", "which", "into"}) for each in changes]
-    holds["changes"] = [{key: value for key, value in each.items() if value} for each in holds["changes"]]
+    keys = {"op", "thing", "table", "which", "into"}
+    holds["changes"] = [each.model_dump(include=keys, exclude_defaults=True) for each in changes]
     return {key: value for key, value in holds.items() if value}
 
 
