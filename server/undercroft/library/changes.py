@@ -10,7 +10,6 @@ from undercroft.library.kind import Shelf
 from undercroft.library.models.amounts import Amount
 from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
-    ONE_WILL_DO,
     OPEN_END,
     Count,
     Model,
@@ -84,7 +83,7 @@ class Whereabouts(Model):
     """Which cells may get a thing."""
 
     on: Names = Field(default=[], description="The tiles that they may stand on; floor if left out.")
-    place: Annotated[list[Spot], ONE_WILL_DO, ONE_OR_SEVERAL] = Field(
+    place: Annotated[list[Spot], ONE_OR_SEVERAL] = Field(
         default=[], description="Any of room, corridor and dead-end that is named, and each of the other two."
     )
     apart: int = Field(

@@ -11,17 +11,7 @@ from undercroft.core.problems import did_you_mean
 from undercroft.core.space.bitgrid import union
 from undercroft.library.drawings.drawn_room import DrawnRoom
 from undercroft.library.kind import Data, Kind, Shelf
-from undercroft.library.models.fields import (
-    ONE_OR_SEVERAL,
-    ONE_WILL_DO,
-    Name,
-    Names,
-    OneOf,
-    OpenSpan,
-    Weight,
-    some_weight,
-    within,
-)
+from undercroft.library.models.fields import ONE_OR_SEVERAL, Name, Names, OneOf, OpenSpan, Weight, some_weight, within
 from undercroft.library.models.places import IN_LEGEND
 from undercroft.library.models.schema import PrefabFile, RecipeFile
 from undercroft.library.palette import Palette
@@ -29,7 +19,7 @@ from undercroft.library.source import Source
 from undercroft.library.traits import Traits, generator_traits
 
 Landmark = Literal["river", "road", "site"]
-Landmarks = Annotated[list[Landmark], ONE_WILL_DO, ONE_OR_SEVERAL]
+Landmarks = Annotated[list[Landmark], ONE_OR_SEVERAL]
 Use = Annotated[str, OneOf(generator_traits, lambda name: why_missing(Traits, name))]
 
 
@@ -38,7 +28,7 @@ class EncounterFile(PrefabFile):
 
     category: Name = Field(description="Its share of the recipe's `mix`.")
     # A library's hash leaves defaults out, so this one must never change.
-    use: Annotated[list[Use], ONE_WILL_DO, ONE_OR_SEVERAL] = Field(default=["garrison", "dungeon"])
+    use: Annotated[list[Use], ONE_OR_SEVERAL] = Field(default=["garrison", "dungeon"])
     link_width: OpenSpan | None = Field(default=None, description="The widths of link it takes; any if left out.")
     entrance: Annotated[dict[Name, Weight], AfterValidator(some_weight)] | None = Field(
         default=None, description="Passable tiles for the link's far end, by weight; floor if left out."

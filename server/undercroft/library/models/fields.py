@@ -160,14 +160,14 @@ def _one_or_two(item: dict[str, Any], **notes: int) -> WithJsonSchema:
     return WithJsonSchema({"anyOf": [item, _pair_of(item)], **{f"x-{name}": value for name, value in notes.items()}})
 
 
-class _OneOrSeveral:
+class _OneOrSeveral(BeforeValidator):
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         several = handler(schema)
         return {"anyOf": [several, several["items"]]}
 
 
-ONE_OR_SEVERAL = _OneOrSeveral()
-"""Annotates a list that has `ONE_WILL_DO`, so that its JSON Schema allows a single item too."""
+ONE_OR_SEVERAL = _OneOrSeveral(lambda value: [value] if isinstance(value, str) else value)
+"""Annotates a list of texts, so that it and its JSON Schema take a single one too."""
 
 
 def ends_of(value: Any) -> list[Any]:
@@ -290,10 +290,9 @@ Color = Annotated[
     str, AfterValidator(_color), WithJsonSchema({"type": "string", "pattern": "^#([0-9a-fA-F]{3}){1,2}$"})
 ]
 Name = Annotated[str, AfterValidator(_name)]
-ONE_WILL_DO = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Names = Annotated[
     list[Name],
-    ONE_WILL_DO,
+    ONE_OR_SEVERAL,
     WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}),
 ]
 LocalId = Annotated[str, AfterValidator(_local_id)]

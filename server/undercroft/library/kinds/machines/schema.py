@@ -5,17 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from undercroft.library.models.fields import (
-    ONE_OR_SEVERAL,
-    ONE_WILL_DO,
-    Count,
-    LocalId,
-    Model,
-    Name,
-    Names,
-    Percent,
-    Span,
-)
+from undercroft.library.models.fields import ONE_OR_SEVERAL, Count, LocalId, Model, Name, Names, Percent, Span
 from undercroft.library.models.schema import CandidateFile, Contents, Trigger
 
 Place = Literal["near", "far", "doorway", "hallway", "open", "wall", "in-sight", "out-of-sight", "inside", "outside"]
@@ -40,7 +30,7 @@ class Feature(Contents):
     minimum: int | None = Field(
         default=None, ge=0, description="With fewer, the machine is rolled back. The lowest count if left out."
     )
-    place: Annotated[list[Place], ONE_WILL_DO, ONE_OR_SEVERAL] = Field(
+    place: Annotated[list[Place], ONE_OR_SEVERAL] = Field(
         default=[], description="All of these hold. Distance and sight are from the entrance."
     )
     apart: int = Field(default=0, ge=0, le=100, description="Its cells are at least this far from each other.")

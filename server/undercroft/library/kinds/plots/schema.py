@@ -8,7 +8,6 @@ from pydantic import AfterValidator, Field
 from undercroft.library.changes import Changes
 from undercroft.library.models.fields import (
     ONE_OR_SEVERAL,
-    ONE_WILL_DO,
     Count,
     Help,
     LocalId,
@@ -52,7 +51,6 @@ Phrase = Annotated[str, Field(min_length=1, max_length=200)]
 _Lines = Annotated[
     list[Annotated[str, Field(max_length=600)]],
     Field(min_length=1, max_length=32, json_schema_extra={"x-lines": True}),
-    ONE_WILL_DO,
     ONE_OR_SEVERAL,
 ]
 Hearsay = Annotated[_Lines, _with_fields()]
