@@ -11,8 +11,10 @@ from undercroft.library.models.fields import (
     Progress,
     by_depth_schema,
     ends_of,
+    list_schema,
     read_by_depth,
     slide,
+    table_schema,
 )
 
 _WORDS = (
@@ -43,13 +45,8 @@ def _amount(value: Any) -> _Ranges:
 
 
 _NUMBER = {"type": "integer", "minimum": 0, "maximum": MAX_COUNT}
-_RANGE = [_NUMBER, {"type": "array", "items": _NUMBER, "minItems": 2, "maxItems": 2}]
-_SLIDING = {
-    "type": "object",
-    "properties": {"first": {"anyOf": _RANGE}, "last": {"anyOf": _RANGE}},
-    "required": ["first", "last"],
-    "additionalProperties": False,
-}
+_RANGE = [_NUMBER, list_schema(_NUMBER, 2, 2)]
+_SLIDING = table_schema({"first": {"anyOf": _RANGE}, "last": {"anyOf": _RANGE}})
 Amount = Annotated[
     _Ranges,
     BeforeValidator(_amount),

@@ -132,14 +132,17 @@ def read_by_depth(value: dict[str, Any], read: Callable[[Any], Item]) -> ByDepth
     return ByDepth(tuple(items))
 
 
+def list_schema(item: dict[str, Any], least: int, most: int) -> dict[str, Any]:
+    return {"type": "array", "items": item, "minItems": least, "maxItems": most}
+
+
+def table_schema(keys: dict[str, Any]) -> dict[str, Any]:
+    """The JSON Schema of a table that has all of these keys, and no other."""
+    return {"type": "object", "properties": keys, "required": list(keys), "additionalProperties": False}
+
+
 def by_depth_schema(item: dict[str, Any]) -> dict[str, Any]:
-    values = {"type": "array", "items": item, "minItems": 1, "maxItems": MAX_DEPTHS}
-    return {
-        "type": "object",
-        "properties": {"by_depth": values},
-        "required": ["by_depth"],
-        "additionalProperties": False,
-    }
+    return table_schema({"by_depth": list_schema(item, 1, MAX_DEPTHS)})
 
 
 def within(span: tuple[int, int] | None, value: int) -> bool:
@@ -152,12 +155,9 @@ def span_text(span: tuple[int, int] | None) -> str:
     return str(span[0]) if span[0] == span[1] else f"{span[0]} to {span[1]}"
 
 
-def _pair_of(item: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
-
-
 def _one_or_two(item: dict[str, Any], **notes: int) -> WithJsonSchema:
-    return WithJsonSchema({"anyOf": [item, _pair_of(item)], **{f"x-{name}": value for name, value in notes.items()}})
+    extras = {f"x-{name}": value for name, value in notes.items()}
+    return WithJsonSchema({"anyOf": [item, list_schema(item, 2, 2)], **extras})
 
 
 class _OneOrSeveral(BeforeValidator):
@@ -198,7 +198,7 @@ def _sliding(most: int) -> BeforeValidator:
 
 def _sliding_schema(most: int) -> WithJsonSchema:
     number = {"type": "number", "minimum": 0, "maximum": most}
-    return WithJsonSchema({"anyOf": [number, _pair_of(number), by_depth_schema(number)], "x-slides": True})
+    return WithJsonSchema({"anyOf": [number, list_schema(number, 2, 2), by_depth_schema(number)], "x-slides": True})
 
 
 def _span(value: Any) -> tuple[int, int]:

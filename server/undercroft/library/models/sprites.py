@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
+from undercroft.library.models.fields import list_schema, table_schema
+
 MAX_VARIANTS = 64
 NEIGHBOURS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 """A cell's neighbours, clockwise from north. A mask has a bit for each, lowest first."""
@@ -57,16 +59,9 @@ def _read(value: Any) -> Sprites:
     return Sprites(by, numbers)
 
 
-def _list_schema(least: int, most: int) -> dict[str, Any]:
-    return {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems": least, "maxItems": most}
-
-
-def _autotile_schema(by: str) -> dict[str, Any]:
-    numbers = _list_schema(len(MASKS[by]), len(MASKS[by]))
-    return {"type": "object", "properties": {by: numbers}, "required": [by], "additionalProperties": False}
-
-
-_FORMS = [{"type": "integer", "minimum": 0}, _list_schema(1, MAX_VARIANTS), *map(_autotile_schema, MASKS)]
+_NUMBER = {"type": "integer", "minimum": 0}
+_AUTOTILES = [table_schema({by: list_schema(_NUMBER, len(masks), len(masks))}) for by, masks in MASKS.items()]
+_FORMS = [_NUMBER, list_schema(_NUMBER, 1, MAX_VARIANTS), *_AUTOTILES]
 TileSprites = Annotated[
     Sprites,
     PlainValidator(_read),
