@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, GetJsonSchemaHandler
+from pydantic_core import CoreSchema
 
 from undercroft.core.extensions.registry import Offer
 from undercroft.core.problems import Problem, counted
@@ -25,11 +26,6 @@ _UNUSED_KEYS = {
 }
 
 
-def _forms_using(key: str) -> Data:
-    """The part of a key's schema by which the editor knows when to show its field, or for `grid` the canvas."""
-    return {"x-when": {"form": [form for form, unused in _UNUSED_KEYS.items() if key not in unused]}}
-
-
 class PatternFile(CandidateFile):
     """A shape in the ground. It is made of ranks, where 1 is a planet's commonest element."""
 
@@ -41,37 +37,23 @@ class PatternFile(CandidateFile):
         min_length=1,
         max_length=16,
         description="Of each band, vein or ring in turn. 1 is the commonest element, and 0 leaves the ground.",
-        json_schema_extra=_forms_using("ranks"),
     )
-    rows: Count = Field(
-        default=(6, 10), description=f"How tall it is, up to {MAX_ROWS}.", json_schema_extra=_forms_using("rows")
-    )
-    thickness: Count = Field(
-        default=(2, 2),
-        description="Of each band, trunk or ring, in cells.",
-        json_schema_extra=_forms_using("thickness"),
-    )
-    count: Count = Field(
-        default=(2, 3),
-        description="A zigzag's peaks across the site, or the number of veins.",
-        json_schema_extra=_forms_using("count"),
-    )
-    slope: float = Field(
-        default=0,
-        ge=-4,
-        le=4,
-        description="How far it tilts, in rows for each column.",
-        json_schema_extra=_forms_using("slope"),
-    )
-    grid: Text = Field(
-        default="",
-        description="A drawing: a digit for each cell's rank, or a space for ground.",
-        json_schema_extra=_forms_using("grid"),
-    )
+    rows: Count = Field(default=(6, 10), description=f"How tall it is, up to {MAX_ROWS}.")
+    thickness: Count = Field(default=(2, 2), description="Of each band, trunk or ring, in cells.")
+    count: Count = Field(default=(2, 3), description="A zigzag's peaks across the site, or the number of veins.")
+    slope: float = Field(default=0, ge=-4, le=4, description="How far it tilts, in rows for each column.")
+    grid: Text = Field(default="", description="A drawing: a digit for each cell's rank, or a space for ground.")
     mirror: bool = Field(default=True, description="Whether it may be mirrored.")
-    repeat: bool = Field(
-        default=False, description="A drawing is repeated across the site.", json_schema_extra=_forms_using("repeat")
-    )
+    repeat: bool = Field(default=False, description="A drawing is repeated across the site.")
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: CoreSchema, handler: GetJsonSchemaHandler) -> Data:
+        """Adds the forms that use each key, by which the editor knows when to show its field, or the canvas."""
+        schema = handler(core)
+        for key, field in handler.resolve_ref_schema(schema)["properties"].items():
+            if any(key in unused for unused in _UNUSED_KEYS.values()):
+                field["x-when"] = {"form": [form for form, unused in _UNUSED_KEYS.items() if key not in unused]}
+        return schema
 
     @cached_property
     def drawn_rows(self) -> list[str]:
