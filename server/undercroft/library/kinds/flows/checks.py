@@ -27,9 +27,6 @@ def flow_errors(source: Source, flow: FlowFile, shelf: Shelf) -> Iterator[Proble
     yield from _graph_errors(source)
     for index, zone in enumerate(flow.zones):
         yield from change_errors(source, zone.changes, shelf, ("zones", index))
-        for number in (number for number, change in enumerate(zone.changes) if change.once):
-            message, fix = "A zone's change cannot come once a run.", "Move it to the recipe, or drop `once`."
-            yield source.error("bad-value", message, fix, key=("zones", index, "changes", number, "once"))
         for role, name in zone.roles.items():
             key, tile = ("zones", index, "roles", role), manifest.tiles.get(name)
             is_hidden = role == "hidden_door"
