@@ -106,20 +106,12 @@ class Floor(Host):
     def _reference_errors(self) -> Iterator[Problem]:
         spec, error, meanings = self.spec, self.source.error, self.drawing.meanings.values()
         drawn = {mark for meaning in meanings for mark in meaning.entry.marks}
-        named: list[tuple[KeyPath, str | None]] = [
-            *((("things", index, "on"), thing.on) for index, thing in enumerate(spec.things)),
-            *(
-                (("locks", index, end), getattr(lock, end))
-                for index, lock in enumerate(spec.locks)
-                for end in ("cells", "key")
-            ),
-            *(
-                (("triggers", n, end), getattr(each, end))
-                for n, each in enumerate(spec.triggers)
-                for end in ("source", "target")
-            ),
-        ]
-        for key, mark in named:
+        named: dict[KeyPath, str | None] = {("things", index, "on"): each.on for index, each in enumerate(spec.things)}
+        for index, lock in enumerate(spec.locks):
+            named |= {("locks", index, "cells"): lock.cells, ("locks", index, "key"): lock.key}
+        for index, trigger in enumerate(spec.triggers):
+            named |= {("triggers", index, "source"): trigger.source, ("triggers", index, "target"): trigger.target}
+        for key, mark in named.items():
             if mark and mark not in drawn:
                 fix = did_you_mean(
                     mark, drawn, f'Draw a glyph whose legend entry has `marks = "{mark}"`, or drop this.'
