@@ -53,10 +53,8 @@ def inhabitants_of(world: World, personas: Mapping[Actor, str], cast: Cast, *, i
             route = _nearest_route(actor, [stops for (owner, _), stops in routes.items() if owner == placement])
         agents.append(Inhabitant(world, actor, persona, route or (), is_watched=is_watched))
         if actor.side == "hostile":
-            by_placement.setdefault(placement, []).append(actor)
-    for agent in agents:
-        if agent.actor.side == "hostile" and agent.actor.thing:
-            agent.housemates = by_placement[agent.actor.thing["source"]["placement"]]
+            agents[-1].housemates = housemates = by_placement.setdefault(placement, [])
+            housemates.append(actor)
     return agents
 
 

@@ -9,7 +9,7 @@ from undercroft.library.kinds.personas import PersonaFile
 from undercroft.play.agents.actor import Actor
 from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.belongings import Belongings, Item
-from undercroft.play.agents.fights import fights_by
+from undercroft.play.agents.fights import Fights, PluginFights
 from undercroft.play.agents.hero import Hero
 from undercroft.play.agents.journal import Journal
 from undercroft.play.agents.world import Onlookers, World
@@ -68,7 +68,7 @@ class Play:
         walk = Walk(level, actors={actor.uid for actor in self.persona_ids})
         walk.held_locks, walk.acquire = held_locks(level), belongings.acquire
         self.goal = goal_on(level, is_goal_below=is_goal_below)
-        body, fights = Actor.hero(persona, point(level["start"])), fights_by(combat)
+        body, fights = Actor.hero(persona, point(level["start"])), PluginFights(combat) if combat else Fights()
         self.world = World(walk, body, self.persona_ids, self.goal, fights, is_logged=is_logged or is_watched)
         walk.come_in(alert=carried and carried.alert)
         self.hero = Hero(self.world, persona, belongings, {*barred, *self._taken}, is_watched=is_watched)

@@ -93,7 +93,3 @@ def _fighter(actor: Actor) -> Fighter:
     props = MappingProxyType(actor.thing["props"] if actor.thing else {})
     gear = tuple(MappingProxyType(item.props) for item in actor.gear)
     return Fighter(actor.id, actor.side, actor.health, actor.most_health, actor.damage, actor.armor, props, gear)
-
-
-def fights_by(combat: Combat | None) -> Fights:
-    return PluginFights(combat) if combat else Fights()

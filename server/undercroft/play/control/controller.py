@@ -13,7 +13,7 @@ from undercroft.play.agents.agent import Agent
 from undercroft.play.agents.world import World
 from undercroft.play.control.obstacles import obstacle_to
 from undercroft.play.control.orders import Order
-from undercroft.play.control.stone import Gem, Stone, upkeep
+from undercroft.play.control.stone import Stone, upkeep
 from undercroft.play.control.tasks import Command
 from undercroft.play.rules.board import point
 
@@ -45,7 +45,8 @@ class Controller:
             self._require_sound(order)
         self.standings = [Standing(order) for order in orders]
         self._stone: Stone | None = None
-        self._gems: dict[str, Gem] = {}
+        self._gems: dict[str, float] = {}
+        """The size of the gem of each agent who is linked to the stone."""
         self._seen: CellSet = 0
         self._checked_version = world.board.version
         """The version of the board on which the active orders were last found possible."""
@@ -168,7 +169,7 @@ class Controller:
 
     def _link(self, standing: Standing) -> None:
         order = standing.order
-        self._gems[order.actor] = Gem(order.size, order.cloak)
+        self._gems[order.actor] = order.size
         self._world.enlist(self._world.actors[order.actor])
         standing.cost, standing.force = order.cloak, order.cloak * self._share_reaching(order.actor)
         detection = self._agents[order.actor].persona.detection
@@ -185,11 +186,11 @@ class Controller:
         standing.force = command.force = order.power * self._share_reaching(order.actor)
         standing.cost = abs(order.power) if self._stone else 0
         agent.stir()
-        if gem := self._gems.get(order.actor):
+        if size := self._gems.get(order.actor):
             load = add_up(each.cost for each in self._active(order.actor) if each.command)
             chance = world.chance.about("shatter", order.actor, world.turn, len(agent.influences))
-            if chance.comes_up(100 * (load - gem.size) / gem.size, "gem"):
-                self._end_all(order.actor, "lost", f"A power of {load:g} shattered a gem of size {gem.size:g}.")
+            if chance.comes_up(100 * (load - size) / size, "gem"):
+                self._end_all(order.actor, "lost", f"A power of {load:g} shattered a gem of size {size:g}.")
 
     def _active(self, uid: str) -> list[Standing]:
         active = (each for each in self.standings if each.status == "active" and each.order.action != "home-stone")

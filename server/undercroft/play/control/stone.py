@@ -12,11 +12,6 @@ _ROCK = 4
 """One cell of rock weakens power as much as this many open cells do."""
 
 
-class Gem(NamedTuple):
-    size: float
-    cloak: float
-
-
 class Stone(NamedTuple):
     at: Point
     budget: float

@@ -183,10 +183,8 @@ class Command:
                 world.walk.found_traps.add(str(trap["uid"]))
             world.happen("build", thing=trap)
         else:
-            world.happen(
-                "dig" if action == "dig" else "build",
-                **world.walk.lay(site, roles["floor" if action == "dig" else "wall"]),
-            )
+            what, role = ("dig", "floor") if action == "dig" else ("build", "wall")
+            world.happen(what, **world.walk.lay(site, roles[role]))
         if action != "dig" or cell == point(self._order.at):
             self._end()
         return action
