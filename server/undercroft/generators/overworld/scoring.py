@@ -1,6 +1,7 @@
 """Scores every cell of a chunk as a place for the next node."""
 
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,6 @@ class Scorer:
         self._base = np.minimum(FROM_EDGE, 9) * 6 + land.rough // 24 - BITS.unpack(land.mountains) * 80
         self._taken = spread(land.water | land.island, 2)
         self._to_nodes: Field = np.full((CHUNK, CHUNK), _APART**2, dtype=np.int64)
-        self._to_roads: Field | None = None
         self.last: Field = self._base
         """The scores behind the latest choice."""
 
@@ -75,16 +75,15 @@ class Scorer:
 
         scores: Field = self._base + self._chunk.land.to_water * pull("river", -2)
         scores += self._to_nodes * pull("site", 5) // _APART
-        return scores + self._likely_roads() * pull("road", 0) if pull("road", 0) else scores
+        return scores + self._likely_roads * pull("road", 0) if pull("road", 0) else scores
 
+    @cached_property
     def _likely_roads(self) -> Field:
         """Each cell's distance to where roads will probably run: straight in from where they cross the edges."""
-        if self._to_roads is None:
-            ends = [edge.cell(edge.way, 0) for edge in self._chunk.land.edges if edge.is_road]
-            hub = [sum(end[axis] for end in [*ends, (CHUNK // 2, CHUNK // 2)]) // (len(ends) + 1) for axis in (0, 1)]
-            lines = ((x + (hub[0] - x) * n // 16, y + (hub[1] - y) * n // 16) for x, y in ends for n in range(17))
-            self._to_roads = distances(BITS.of(lines), FAR)
-        return self._to_roads
+        ends = [edge.cell(edge.way, 0) for edge in self._chunk.land.edges if edge.is_road]
+        hub = [sum(end[axis] for end in [*ends, (CHUNK // 2, CHUNK // 2)]) // (len(ends) + 1) for axis in (0, 1)]
+        lines = ((x + (hub[0] - x) * n // 16, y + (hub[1] - y) * n // 16) for x, y in ends for n in range(17))
+        return distances(BITS.of(lines), FAR)
 
 
 def score_overlays(scores: Field, chosen: Rect) -> list[FieldOverlay | Overlay]:

@@ -44,7 +44,7 @@ class SiteFinder:
 
     def sites(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:
         found = self._areas(ground, spec, chance) if spec.site == "area" else self._at_doorways(ground, spec, chance)
-        return (site for site, _ in zip(found, range(SITES_TRIED), strict=False))
+        return islice(found, SITES_TRIED)
 
     def all_sites(self, ground: Ground, spec: MachineFile, chance: Chance) -> Iterator[MachineSite]:
         """The sites for a required machine: many of its `size`, and then those of ever less fitting sizes."""
