@@ -70,6 +70,7 @@ class Species:
     __slots__ = (
         "_copy",
         "_facings",
+        "area",
         "canonical",
         "color",
         "glyph",
@@ -82,7 +83,7 @@ class Species:
 
     def __init__(self, thing_id: str, kind: str, glyph: str, color: str, props: Props, size: Point = SMALL) -> None:
         self.id, self.kind, self.glyph, self.color, self.props = thing_id, kind, glyph, color, props
-        self.size = size
+        self.size, self.area = size, size[0] * size[1]
         self.turns_with_drawing = size != SMALL or "facing" in props
         self.canonical = canonical([thing_id, props])
         self._copy = copy_props if any(type(value) in _CONTAINERS for value in props.values()) else dict

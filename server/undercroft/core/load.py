@@ -30,8 +30,7 @@ class Load:
         """The length of the things' ids and props as JSON. Each thing has its own copy in the level."""
 
     def add(self, species: Species) -> None:
-        width, height = species.size
-        self.things += width * height
+        self.things += species.area
         self.props_text += len(species.canonical)
         if self.things > MAX_THINGS or self.props_text > MAX_PROPS_TEXT:
             raise self._excess(species.id)

@@ -262,10 +262,12 @@ class BitGrid:
         >>> grid.cells(grid.corners_within(grid.everything, (2, 2)))
         [(0, 0), (1, 0)]
         """
-        corners = cells
-        for y in range(size[1]):
-            for x in range(size[0]):
-                corners &= cells >> (y * self.stride + x)
+        row_starts = cells
+        for x in range(1, size[0]):
+            row_starts &= cells >> x
+        corners = row_starts
+        for y in range(1, size[1]):
+            corners &= row_starts >> (y * self.stride)
         return corners
 
     def explore(
