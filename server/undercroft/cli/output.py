@@ -1,8 +1,8 @@
 """The files that a command reads, and where its results go: stdout, one file, or a file for each seed."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from types import TracebackType
 from typing import BinaryIO, Self
@@ -11,7 +11,7 @@ from undercroft.cli.console import emit, note, wants_color
 from undercroft.cli.level_files import DEPTH, SEED, filled_in, name_in_folder, names_folder
 from undercroft.core.problems import RequestError, quoted
 from undercroft.formats.format import format_named, formats
-from undercroft.store.disk.atomic import is_stream, output_file
+from undercroft.store.disk.atomic import is_stream, output_file, write_errors
 
 
 def chosen_format(asked: str | None, path: Path | str | None, *, traced: bool) -> str:
@@ -107,9 +107,5 @@ class Output:
             self._open_file.__exit__(kind, error, trace)
 
 
-@contextmanager
-def _writing(path: Path | None) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise RequestError("cannot-write", f"Cannot write {quoted(str(path))}: {error.strerror}.") from error
+def _writing(path: Path | None) -> AbstractContextManager[None]:
+    return write_errors(f"Cannot write {quoted(str(path))}", RequestError)

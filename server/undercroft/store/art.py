@@ -3,13 +3,13 @@
 from itertools import count
 from pathlib import PurePosixPath
 
-from undercroft.core.problems import ContentError, UndercroftError, quoted
+from undercroft.core.problems import ContentError, quoted
 from undercroft.library.art.tileset import excess_of, sheet_in
 from undercroft.library.ids import MANIFEST, nearest_id
 from undercroft.library.models.schema import MAX_MORE_SHEETS, SheetSpec
 from undercroft.library.source import Source
 from undercroft.store import editing
-from undercroft.store.disk.atomic import write_atomically
+from undercroft.store.disk.atomic import write_atomically, write_errors
 from undercroft.store.disk.folder import is_inside, read_picture
 from undercroft.store.workspace import Workspace
 
@@ -36,11 +36,8 @@ def adopt_tileset(workspace: Workspace, name: str, raw: bytes, layout: dict[str,
             raise ContentError("bad-tileset", f"{quoted(name)} {fault}.")
         if not is_inside(root, path):
             raise ContentError("bad-tileset", "The folder art/ is a link that leads out of the library.")
-        try:
-            (root / "art").mkdir(exist_ok=True)
+        with write_errors("The picture could not be kept"):
             write_atomically(root / path, raw)
-        except OSError as error:
-            raise UndercroftError("cannot-write", f"The picture could not be kept: {error.strerror}.") from error
         data, own = manifest.parsed.data or {}, {"image": path, **{key: size for key, size in layout.items() if size}}
         more = data.get("tileset", {}).get("more", [])
         tileset = (

@@ -9,6 +9,7 @@ from undercroft.analysis.editing.renames import followers
 from undercroft.core.problems import RequestError, UndercroftError
 from undercroft.library.references import Renames
 from undercroft.library.snapshot import Snapshot
+from undercroft.store.disk.atomic import write_errors
 from undercroft.store.disk.folder import FolderReader, is_inside, library_paths, read_source
 from undercroft.store.disk.journal import Journal, Write
 from undercroft.store.disk.recovery import recovery_of
@@ -31,10 +32,8 @@ def commit(root: Path, history: History, library: Snapshot, batch: Batch) -> Non
     # One file is replaced in one step, so it needs no journal.
     journal = Journal(writes, batch.to_entry()) if len(writes) > 1 else None
     if journal:
-        try:
+        with write_errors("Nothing was changed"):
             journal.open(root)
-        except OSError as error:
-            raise UndercroftError("cannot-write", f"Nothing was changed: {error.strerror}.") from error
     try:
         history.record(batch)
     except UndercroftError:

@@ -1,9 +1,9 @@
 """Fills an empty library with a ready-made one, while it is being served."""
 
-from undercroft.core.problems import RequestError, UndercroftError
+from undercroft.core.problems import RequestError
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
-from undercroft.store.disk.atomic import write_atomically
+from undercroft.store.disk.atomic import write_atomically, write_errors
 from undercroft.store.disk.creation import empty_files, holds_another
 from undercroft.store.disk.folder import is_inside
 from undercroft.store.disk.ready_made import ReadyMade
@@ -37,10 +37,8 @@ def _add_picture(workspace: Workspace, path: str, raw: bytes) -> None:
     target = workspace.root / path
     if not is_inside(workspace.root, path):
         raise RequestError("outside-library", f"{path} would be written through a link that leads out of the library.")
-    try:
+    with write_errors(f"{path} could not be written"):
         if holds_another(target, raw):
             raise RequestError("exists", f"The library already holds another {path}. Move that away, and try again.")
         target.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(target, raw)
-    except OSError as error:
-        raise UndercroftError("cannot-write", f"{path} could not be written: {error.strerror}.") from error

@@ -2,12 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from undercroft.core.problems import ContentError, RequestError, UndercroftError, quoted
+from undercroft.core.problems import ContentError, RequestError, quoted
 from undercroft.formats.importing.mapping import read_map, write_map, write_section
 from undercroft.formats.importing.plan import ImportPlan
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.toml.writer import write_value
-from undercroft.store.disk.atomic import write_atomically
+from undercroft.store.disk.atomic import write_atomically, write_errors
 from undercroft.store.editing import changeable
 from undercroft.store.sql.history import Batch, Change, History, Revision
 from undercroft.store.text.rewriting import brought_up_to_date, with_data, with_free_key
@@ -46,12 +46,10 @@ def _read_memory(workspace: Workspace) -> _Memory:
 
 def _write_memory(workspace: Workspace, memory: _Memory) -> None:
     sections = (write_section(f"imports.{write_value('', each)}", own) for each, own in memory.items() if each and own)
-    try:
+    with write_errors("The mapping could not be kept"):
         write_atomically(
             workspace.root / IMPORT_MAP, (write_map(memory[""]) + "".join(sections)).encode(errors="replace")
         )
-    except OSError as error:
-        raise UndercroftError("cannot-write", f"The mapping could not be kept: {error.strerror}.") from error
 
 
 def carry_out(workspace: Workspace, plan: ImportPlan) -> str | None:

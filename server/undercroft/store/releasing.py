@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from undercroft.core.problems import ContentError, RequestError, UndercroftError, counted, quoted
+from undercroft.core.problems import ContentError, RequestError, counted, quoted
 from undercroft.engine.planning import all_errors
 from undercroft.library.release import RELEASES, ReleaseRecord, checked_name, checksum_of, stem_of
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_pairs
-from undercroft.store.disk.atomic import remove_durably, write_atomically
+from undercroft.store.disk.atomic import remove_durably, write_atomically, write_errors
 from undercroft.store.disk.folder import is_inside, read_library
 from undercroft.store.releases.checking import recorded_levels
 from undercroft.store.releases.copies import COPIES, content_of, copy_path, hash_of, is_release_path, read_copy
@@ -40,14 +40,12 @@ def name_release(workspace: Workspace, given_name: str) -> tuple[Release, bool]:
             raise RequestError("exists", message)
         if not is_inside(root, COPIES):
             raise RequestError("outside-library", f"{COPIES}/ is a link that leads out of the library.")
-        try:
+        with write_errors(f"{RELEASES}/ cannot be written"):
             wanted = earlier.record.files.values() if earlier and earlier.record else None
             _keep_copies(root, [each for each in sources if wanted is None or hash_of(each) in wanted])
             # The record goes last, so that no release is ever listed before it is whole.
             if not earlier:
                 write_atomically(root / RELEASES / f"{stem_of(name)}.toml", text.encode())
-        except OSError as error:
-            raise UndercroftError("cannot-write", f"{RELEASES}/ cannot be written: {error.strerror}.") from error
         return shelf.named(name)[0], earlier is None
 
 
@@ -80,10 +78,8 @@ def _remove(root: Path, paths: list[str]) -> None:
     for path in paths:
         if not is_inside(root, path.rpartition("/")[0]):
             raise RequestError("outside-library", f"{path} lies behind a link that leads out of the library.")
-        try:
+        with write_errors(f"{path} cannot be deleted"):
             remove_durably(root / path)
-        except OSError as error:
-            raise UndercroftError("cannot-write", f"{path} cannot be deleted: {error.strerror}.") from error
 
 
 def _require_soundness(library: Snapshot) -> None:

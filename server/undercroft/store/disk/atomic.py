@@ -11,6 +11,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from undercroft.core.problems import UndercroftError
+
 _REPLACE_ATTEMPTS = 20
 _OPEN_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
@@ -74,6 +76,15 @@ def output_file(path: Path) -> AbstractContextManager[BinaryIO]:
 def remove_durably(path: Path) -> None:
     path.unlink(missing_ok=True)
     _sync_folder(path.parent)
+
+
+@contextmanager
+def write_errors(what: str, sort: type[UndercroftError] = UndercroftError) -> Iterator[None]:
+    """Turns the system's refusal into the error `cannot-write`, which says `what` failed and why."""
+    try:
+        yield
+    except OSError as error:
+        raise sort("cannot-write", f"{what}: {error.strerror}.") from error
 
 
 def _discard(draft: Path) -> None:

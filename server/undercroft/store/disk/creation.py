@@ -9,7 +9,7 @@ from undercroft.library.folders import folders
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.library.toml.writer import write_toml
-from undercroft.store.disk.atomic import write_atomically
+from undercroft.store.disk.atomic import write_atomically, write_errors
 from undercroft.store.disk.folder import is_library
 from undercroft.store.disk.ready_made import ready_made
 
@@ -37,7 +37,7 @@ def create_library(root: Path, like: str = "starter", *, empty: bool = False) ->
     """Copies a ready-made library, or with `empty` writes just a few tiles and a recipe. It overwrites nothing."""
     files = empty_files() if empty else ready_made(like).files() | ready_made(like).pictures()
     name = quoted(str(root))
-    try:
+    with write_errors(f"Cannot make a library in {name}", RequestError):
         if is_library(root):
             raise RequestError("exists", f"{name} is a library already.")
         if clash := next((path for path in files if holds_another(root / path, files[path])), None):
@@ -47,8 +47,6 @@ def create_library(root: Path, like: str = "starter", *, empty: bool = False) ->
         # library.toml goes last, so that a folder that was cut short does not pass for a library, and can be finished.
         for path in sorted(files, key=lambda path: path == "library.toml"):
             write_atomically(root / path, files[path])
-    except OSError as error:
-        raise RequestError("cannot-write", f"Cannot make a library in {name}: {error.strerror}.") from error
 
 
 def holds_another(path: Path, raw: bytes) -> bool:
