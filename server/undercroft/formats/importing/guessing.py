@@ -9,7 +9,6 @@ import numpy as np
 from undercroft.formats.importing.mapping import tidy
 from undercroft.formats.readers.sketch import EMPTY, Entry, Sketch, Symbol
 from undercroft.library.ids import nearest_id
-from undercroft.library.palette import Palette
 from undercroft.library.snapshot import Snapshot
 
 _TILE_WORDS = {
@@ -70,7 +69,8 @@ class Guess(NamedTuple):
 
 
 class Guesser:
-    def __init__(self, library: Snapshot, palette: Palette, sketch: Sketch) -> None:
+    def __init__(self, library: Snapshot, sketch: Sketch) -> None:
+        palette = library.usual_palette()
         self._manifest, self._roles, self._sketch = palette.manifest, palette.roles, sketch
         self._tables = library.folder("tables")
         self._ids: dict[str, Entry] = {

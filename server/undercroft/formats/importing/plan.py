@@ -231,12 +231,12 @@ class ImportPlan:
 
     def _taken(self, library: Snapshot, form: str, sketch: Sketch, stem: str) -> _Taken:
         """Converts a drawing for the first likely folder in which it has no errors, or else for the likeliest."""
-        palette, tags = library.usual_palette(), sketch.document.get("tags") or ()
+        tags = sketch.document.get("tags") or ()
         wants = [
             want for want in self._wants if isinstance(tags, list) and want.tag in tags and want not in sketch.wants
         ]
         meanings = self.symbols.meanings(form, sketch)
-        converter = Converter(library, palette, sketch, meanings.guesses, wants)
+        converter = Converter(library, sketch, meanings.guesses, wants)
         tried = []
         kind = ("piece" if wants else "room") if self.flow else self._choices.kind
         for folder in [f"{kind}s"] if kind else converter.likely_folders():
@@ -244,7 +244,7 @@ class ImportPlan:
             if self._choices.overwrite and (replaced := library.sources.get(ref)):
                 heir, kept = inheriting(sketch, replaced)
                 own = self.symbols.meanings(form, heir)
-                own_converter = Converter(library, palette, heir, own.guesses, wants)
+                own_converter = Converter(library, heir, own.guesses, wants)
             settings = name_for(own.sketch) | self._settings(folder, own.sketch, own.guesses)
             if self.flow and kind == "room":
                 settings |= self.flow.room_keys(own.sketch, kept)

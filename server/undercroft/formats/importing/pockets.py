@@ -121,17 +121,15 @@ class _Mender:
         if is_marked or pocket & (self._marks | trial.layers.sealed):
             return
         if not (own := candidates & ~self._drawing.slot_cells):
-            self._change(trial, bits.point(lowest(pocket)), lambda entry: entry | {"tile": self._wall})
+            self._change(
+                trial, bits.point(lowest(pocket)), lambda entry: entry | {"tile": self._drawing.palette.roles.wall}
+            )
         elif fixed := own & self._fixed:
             self._marks |= (mark := lowest((fixed & ~trial.layers.things) or fixed))
             self._change(trial, bits.point(mark), _sealed)
         else:
             self._marked_glyphs.add(glyph := trial.glyphs[bits.point(lowest(own))])
             self._seal_outcome(glyph)
-
-    @property
-    def _wall(self) -> str:
-        return self._drawing.palette.roles.wall
 
     def _change(self, trial: _Trial, cell: Point, change: Callable[[Entry], Entry]) -> str:
         """Changes a cell's legend entry, and returns the name of what was on the cell.

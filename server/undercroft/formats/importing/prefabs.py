@@ -24,7 +24,6 @@ from undercroft.formats.readers.limits import FileFault, require_at_most
 from undercroft.formats.readers.sketch import Cells, Sketch, Want
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.models.fields import FORMAT, MAX_SIDE
-from undercroft.library.palette import Palette
 from undercroft.library.snapshot import Snapshot, draft_source
 from undercroft.library.source import Source
 
@@ -36,7 +35,6 @@ _MAX_AREAS = 2000
 _STAIRS = "{([<})]>"
 """A Crawl vault's stair glyphs, in the order in which they are tried as a floor's start."""
 _PATH_ROUND = "A path was drawn round it, since it is meant to stand in the open."
-_DRAWN_KEYS = ("legend", "vary", "grid", "rooms")
 _MENDABLE = ("unreachable", "buried-thing", "exit-unreached")
 
 
@@ -56,13 +54,11 @@ class _Attempt(NamedTuple):
 
 
 class Converter:
-    def __init__(
-        self, library: Snapshot, palette: Palette, sketch: Sketch, meanings: Mapping[str, Guess], wants: Sequence[Want]
-    ) -> None:
+    def __init__(self, library: Snapshot, sketch: Sketch, meanings: Mapping[str, Guess], wants: Sequence[Want]) -> None:
         """Takes as `wants` the slots of other drawings that ask for this one as a piece."""
         require_at_most(len(sketch.areas), _MAX_AREAS, "rooms and links")
-        self._library, self._palette, self._sketch, self._wants = library, palette, sketch, wants
-        self._layout, self._meanings = Layout(sketch, meanings, palette), meanings
+        self._library, self._palette, self._sketch, self._wants = library, library.usual_palette(), sketch, wants
+        self._layout, self._meanings = Layout(sketch, meanings, self._palette), meanings
         self._ruled = glyphs_in_rules(sketch.document.get("vary"))
         self._sizes = sorted(size for each in library.recipes.values() if type(size := getattr(each, "size", 0)) is int)
         self._stairs = [glyph for glyph in _STAIRS if _is_stairs(sketch, glyph)]
@@ -135,16 +131,8 @@ class Converter:
         is_marked = np.array([bool(stack.entry.get("way_in")) for stack in layout.stacks])[cells]
         posing.unmark(layout, cells, self._ruled)
         pose = posing.pose_of(layout, 0, is_cropped=False)
-        speller = Speller(self._library, self._palette, sketch, layout, "rooms", pose, "")
-        grid, legend = speller.spelt(cells)
-        keys = {key: value for key, value in {**sketch.document, **settings}.items() if key not in _DRAWN_KEYS}
-        document = {
-            "format": FORMAT,
-            **keys,
-            "grid": grid,
-            "legend": legend or None,
-            "vary": sketch.document.get("vary"),
-        }
+        speller = Speller(self._library, sketch, layout, "rooms", pose, "")
+        document = speller.spelt(cells, {"format": FORMAT, **sketch.document, **settings})
         fitter = DoorFitter(document, lambda each: cast("JoinableRoom", self._compiled(ref, each)))
         entrances = [(x, y) for y, x in np.argwhere(is_marked).tolist()]
         fitter.fit(entrances, are_the_only_ones=bool(sketch.stands_for) and not has_path_round)
@@ -204,15 +192,8 @@ class Converter:
         elif folder not in (sketch.folder, "floors"):
             for warning in posing.mark_entrances(layout, cells, self._ruled):
                 notes.warn(warning)
-        speller = Speller(self._library, self._palette, sketch, layout, folder, pose, attempt.start)
-        grid, legend = speller.spelt(cells)
-        document = {key: value for key, value in document.items() if key not in _DRAWN_KEYS}
-        document |= {
-            "grid": grid,
-            "legend": legend or None,
-            "vary": sketch.document.get("vary"),
-            "rooms": rooms or None,
-        }
+        speller = Speller(self._library, sketch, layout, folder, pose, attempt.start)
+        document = speller.spelt(cells, document) | {"rooms": rooms or None}
         warnings = notes.warnings + speller.warnings + ([f"It was turned {_TURNS[pose.turns]}."] if pose.turns else [])
         return self._converted(ref, document, attempt.turns, warnings), ring
 
@@ -245,7 +226,7 @@ class Converter:
             notes.warn(f"It was set in the middle of {size[0]}×{size[1]}, the size of the rectangle that takes it.")
         if larger := sorted({f"{each.size[0]}×{each.size[1]}" for each, way in roomy if sorted(way) != sorted(size)}):
             notes.warn(f"A piece has one size, so it does not fill the rectangles of {', '.join(larger)}.")
-        filler = Guesser(self._library, self._palette, self._sketch).ground(want.filler)
+        filler = Guesser(self._library, self._sketch).ground(want.filler)
         return posing.filled_out(
             self._layout, cells, size, posing.unmarked(filler) or {"tile": self._palette.roles.floor}
         )

@@ -5,22 +5,23 @@ import numpy as np
 from undercroft.core.space.geometry import Pose
 from undercroft.formats.importing.layout import EARTH, Layout
 from undercroft.formats.importing.legend import Legend, glyphs_in_rules
+from undercroft.formats.importing.pockets import Document
 from undercroft.formats.importing.posing import unmarked
 from undercroft.formats.readers.sketch import Cells, Entry, Sketch
-from undercroft.library.palette import Palette
 from undercroft.library.snapshot import Snapshot
+
+_DRAWN_KEYS = ("legend", "vary", "grid", "rooms")
 
 
 class Speller:
-    def __init__(
-        self, library: Snapshot, palette: Palette, sketch: Sketch, layout: Layout, folder: str, pose: Pose, start: str
-    ) -> None:
+    def __init__(self, library: Snapshot, sketch: Sketch, layout: Layout, folder: str, pose: Pose, start: str) -> None:
         """Takes as `start` the glyph of a vault that becomes a floor's start, if there is one."""
-        self._library, self._palette, self._sketch, self._layout = library, palette, sketch, layout
+        self._library, self._palette, self._sketch, self._layout = library, library.usual_palette(), sketch, layout
         self._folder, self._pose, self._start = folder, pose, start
         self.warnings: list[str] = []
 
-    def spelt(self, cells: Cells) -> tuple[str, dict[str, Entry]]:
+    def spelt(self, cells: Cells, keys: Document) -> Document:
+        """Gives a document of these cells, with those of the `keys` that are not about its drawing."""
         layout, document = self._layout, self._sketch.document
         verbatim = {stack.glyph for stack in layout.stacks if stack.is_verbatim}
         ruled = glyphs_in_rules(document.get("vary"))
@@ -37,7 +38,9 @@ class Speller:
             entry, glyph, apart, is_verbatim = layout.stacks[place]
             if place != EARTH:
                 glyphs[place] = glyph if is_verbatim else legend.glyph_for(self._fitted(entry), glyph, apart)
-        return "\n".join("".join(row).rstrip() for row in glyphs[cells].tolist()), legend.entries
+        grid = "\n".join("".join(row).rstrip() for row in glyphs[cells].tolist())
+        settings = {key: value for key, value in keys.items() if key not in _DRAWN_KEYS}
+        return settings | {"grid": grid, "legend": legend.entries or None, "vary": document.get("vary")}
 
     def _fitted(self, entry: Entry) -> Entry:
         props, roles = entry.get("props", {}), self._palette.roles

@@ -56,7 +56,7 @@ class SymbolTable:
         return {shortest(row["format"], row["key"], row["id"]): row["target"] for row in self.rows}
 
     def meanings(self, form: str, sketch: Sketch) -> Meanings:
-        found = Meanings(form, sketch, Guesser(self._library, self._library.usual_palette(), sketch).guesses())
+        found = Meanings(form, sketch, Guesser(self._library, sketch).guesses())
         for key in found.guesses:
             symbol = sketch.symbols[key]
             is_own = sketch.folder or symbol.glyph in (sketch.document.get("legend") or ())
