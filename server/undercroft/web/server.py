@@ -3,18 +3,16 @@
 import gc
 from collections.abc import Callable
 from functools import partial
-from multiprocessing import parent_process
 from pathlib import Path
 from signal import SIGTERM, raise_signal
 from socket import socket
-from threading import Thread
 
 import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from undercroft.analysis.checks.check import check_library
-from undercroft.survey.work.workers import Workers
+from undercroft.survey.work.workers import Workers, end_with_parent
 from undercroft.web.app import create_app
 from undercroft.web.settings import Settings
 
@@ -41,18 +39,11 @@ def run_server(
 
 
 def _warm_app(folder: Path, settings: Settings, job_workers: Callable[[], Workers]) -> FastAPI:
-    if parent_process():
-        Thread(target=_stop_with_parent, daemon=True).start()
+    # A worker stops when its supervisor dies, so that no orphan keeps holding the port.
+    end_with_parent(partial(raise_signal, SIGTERM))
     gc.set_threshold(20_000)
     app = create_app(folder, settings, workers=job_workers())
     # Compile everything now and set it aside from the garbage collector, whose sweeps would stall a stroke.
     check_library(app.state.workspace.snapshot())
     gc.freeze()
     return app
-
-
-def _stop_with_parent() -> None:
-    """Stops this worker when its supervisor dies, so that no orphan keeps holding the port."""
-    if parent := parent_process():
-        parent.join()
-        raise_signal(SIGTERM)

@@ -6,10 +6,11 @@ import os
 import signal
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from threading import Event, Lock, Thread
 from typing import Any, Protocol
 
@@ -130,7 +131,7 @@ def _interrupts_held() -> Iterator[None]:
 def _settle_in(in_background: bool, lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(20_000)
-    Thread(target=_die_with_parent, daemon=True).start()
+    end_with_parent(lambda: os._exit(1))
     Thread(target=_give_up_when_cut, args=(lifeline,), daemon=True).start()
     if in_background:
         with suppress(OSError):
@@ -155,7 +156,12 @@ def _give_up_when_cut(lifeline: Connection) -> None:
     os._exit(1)
 
 
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+def end_with_parent(end: Callable[[], object]) -> None:
+    """Has a thread call `end` when the process that started this one dies. In a main process it does nothing."""
+
+    def watch(parent: BaseProcess) -> None:
         parent.join()
-        os._exit(1)
+        end()
+
+    if parent := multiprocessing.parent_process():
+        Thread(target=watch, args=(parent,), daemon=True).start()
