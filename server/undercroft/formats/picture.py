@@ -1,6 +1,7 @@
 """Levels and prefabs as PNG pictures."""
 
 import json
+from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from io import BytesIO
@@ -128,6 +129,10 @@ def png(image: Image.Image, about: Mapping[str, Any] | None = None) -> bytes:
         info.add_text(key, value if isinstance(value, str) else json.dumps(value))
     image.save(buffer, "PNG", pnginfo=info)
     return buffer.getvalue()
+
+
+def data_url(image: Image.Image) -> str:
+    return f"data:image/png;base64,{b64encode(png(image)).decode()}"
 
 
 def level_png(level: Json, style: Style) -> Exported:

@@ -1,6 +1,5 @@
 """What an editor asks about unsaved work. Nothing here writes."""
 
-from base64 import b64encode
 from difflib import unified_diff
 from typing import Any
 
@@ -15,7 +14,7 @@ from undercroft.core.level import close_up
 from undercroft.core.problems import ContentError, RequestError, UndercroftError
 from undercroft.core.stairs import level_name
 from undercroft.engine.build.level_build import failure_prefix
-from undercroft.formats.picture import difference_picture, png
+from undercroft.formats.picture import data_url, difference_picture
 from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import draft_source
 from undercroft.store.text.merging import merged_text, with_exact_integers
@@ -172,5 +171,5 @@ def compare_versions(workspace: TheWorkspace, body: Comparison) -> Response:
     old_lines, new_lines = (source.text.splitlines() for source in sources)
     diff = list(unified_diff(old_lines, new_lines, lineterm="", n=2))[2:]
     before, after = (library.readable_prefab(source) for source in sources)
-    picture = b64encode(png(difference_picture(library, before, after))).decode() if before or after else None
-    return json_response({"diff": diff, "picture": picture and f"data:image/png;base64,{picture}"})
+    picture = data_url(difference_picture(library, before, after)) if before or after else None
+    return json_response({"diff": diff, "picture": picture})

@@ -1,6 +1,5 @@
 """Bringing other tools' files in, and taking prefabs out."""
 
-from base64 import b64encode
 from contextlib import suppress
 from hashlib import sha256
 from typing import Annotated, Any
@@ -14,7 +13,7 @@ from undercroft.formats.export import export_prefab
 from undercroft.formats.importing.freezing import frozen
 from undercroft.formats.importing.mapping import write_map
 from undercroft.formats.importing.plan import Choices, ImportPlan, PrefabNoun
-from undercroft.formats.picture import level_picture, png, prefab_picture
+from undercroft.formats.picture import data_url, level_picture, prefab_picture
 from undercroft.library.ids import checked_ref
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
@@ -118,12 +117,8 @@ def _report(plan: ImportPlan, errors: dict[str, Any]) -> dict[str, Any]:
     if plan.flow and plan.flow.level:
         level = plan.flow.level.to_dict()
         cell = max(2, min(16, _LEVEL_PIXELS // max(level["width"], level["height"])))
-        report["flow"]["picture"] = _data_url(png(level_picture(level, cell, None).image))
+        report["flow"]["picture"] = data_url(level_picture(level, cell).image)
     return report
-
-
-def _data_url(picture: bytes) -> str:
-    return f"data:image/png;base64,{b64encode(picture).decode()}"
 
 
 def _all_but_show(workspace: TheWorkspace, body: PreviewRequest) -> bytes:
@@ -145,7 +140,7 @@ def _pictured(plan: ImportPlan, source: Source | None) -> dict[str, Any]:
     if not source or not prefab:
         return {}
     cell = max(2, min(28, _PICTURE_PIXELS // (max(prefab.drawing.bits.width, prefab.drawing.bits.height) + 2)))
-    return {"text": source.text, "picture": _data_url(png(prefab_picture(prefab, library, cell).image))}
+    return {"text": source.text, "picture": data_url(prefab_picture(prefab, library, cell).image)}
 
 
 @router.post("/import")
