@@ -2,8 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,11 +30,8 @@ def write_line(stream: BinaryIO, document: Json) -> None:
     stream.flush()
 
 
-@contextmanager
-def requests_from(path: Path | None) -> Iterator[BinaryIO]:
+def requests_from(path: Path | None) -> AbstractContextManager[BinaryIO]:
     try:
-        opened = path.open("rb") if path else nullcontext(sys.stdin.buffer)
+        return path.open("rb") if path else nullcontext(sys.stdin.buffer)
     except OSError as error:
         raise RequestError("unknown-file", f"{path} cannot be read: {error.strerror}.") from None
-    with opened as stream:
-        yield stream

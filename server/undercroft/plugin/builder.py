@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property
-from itertools import product
 from typing import Any, Generic, SupportsIndex, TypeVar
 
 import numpy as np
@@ -304,8 +303,7 @@ class Builder(Generic[K_co]):
         cells.update(cell for lock in canvas.locks for cell in (lock.key, *lock.cells))
         for placement in canvas.placements:
             if kinds()[placement.prefab.partition("/")[0]].is_local:
-                x, y, width, height = placement.rect
-                cells.update(product(range(x, x + width), range(y, y + height)))
+                cells.update(placement.rect.cells())
         return cells
 
     def _take(self, cell: Point) -> None:

@@ -109,11 +109,10 @@ class Impact(Study[_Findings]):
         if errors and (not scopes or errors[0].code != "no-branch"):
             raise errors[0]
         scope = max(scopes.values(), key=lambda each: (len(each.depths), each.most_in_branches))
-        self._scopes = scopes.get("old", scope), scopes.get("new", scope)
-        self._comparer = _Comparer(self._scopes)
+        self._comparer = _Comparer((scopes.get("old", scope), scopes.get("new", scope)))
         self._changed: list[Change] = []
         self._levels = self._changed_seeds = self._changed_layouts = 0
-        scope = scope._replace(most_in_branches=max(each.most_in_branches for each in self._scopes))
+        scope = scope._replace(most_in_branches=max(each.most_in_branches for each in scopes.values()))
         super().__init__(scope, [old, new], self._comparer.findings)
         if self.satisfied:
             self.seeds_done, self._levels = len(seeds), scope.levels
@@ -153,7 +152,7 @@ class Impact(Study[_Findings]):
             **self.heading(),
             **{
                 label: {"library": library.hash, "skipped": scope.skipped(library)}
-                for label, library, scope in zip(("old", "new"), self.libraries, self._scopes, strict=True)
+                for label, library, scope in zip(("old", "new"), self.libraries, self._comparer.scopes, strict=True)
             },
             "files": {
                 "added": [ref for ref in new if ref not in old],

@@ -1,7 +1,7 @@
 """A level's trace as an animated GIF, a frame a step."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from io import BytesIO
 from math import ceil, isqrt
 from typing import Any
@@ -48,20 +48,16 @@ def gif(level: Mapping[str, Any], style: Style) -> Exported:
         return sheet
 
     # One palette for all frames, or colours would flicker. Earlier steps may show tiles that the last does not.
-    last = frame(total)
     tiles = [tile["color"] for tile in level["tiles"].values()]
-    sample = last.copy()
+    sample = frame(total)
     for x, color in enumerate(tiles):
         sample.paste(color, (4 * x, 0, 4 * x + 4, 64))
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)
-
-    def frames() -> Iterator[Image.Image]:
-        return (frame(step).quantize(palette=palette, dither=Image.Dither.NONE) for step in steps)
-
-    buffer, rest = BytesIO(), frames()
+    frames = (frame(step).quantize(palette=palette, dither=Image.Dither.NONE) for step in steps)
+    buffer = BytesIO()
     durations = [_STEP_MS] * (len(steps) - 1) + [_LAST_MS]
     comment = json.dumps(provenance(level))
-    next(rest).save(
-        buffer, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, comment=comment, optimize=False
+    next(frames).save(
+        buffer, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, comment=comment, optimize=False
     )
     return Exported(buffer.getvalue())

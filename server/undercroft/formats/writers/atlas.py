@@ -28,9 +28,8 @@ class Atlas:
         self.owners: dict[int, Look] = {}
         """The look that each numbered tile stands for."""
         # A secret door that looks like wall must not take the wall's number, or painting with it would lay doors.
-        plain_first = sorted(
-            range(len(looks)), key=lambda place: looks[place].is_hidden and self._is_drawn(looks[place])
-        )
+        is_disguised = [look.is_hidden and self._own_sprites(look) is not None for look in looks]
+        plain_first = sorted(range(len(looks)), key=is_disguised.__getitem__)
         claimed = {place: self._claim(looks[place]) for place in plain_first}
         self.sprites = [claimed[place] for place in range(len(looks))]
         """Each look's sprites, as numbered in this atlas."""
@@ -61,9 +60,6 @@ class Atlas:
         chosen = choices(codes, {-1: "earth"} | shown, self._art.tiles if self._art else {}, seed)
         pairs = zip(codes.ravel().tolist(), chosen.ravel().tolist(), strict=True)
         return [None if look < 0 else self.sprites[look].numbers[place] for look, place in pairs]
-
-    def _is_drawn(self, look: Look) -> bool:
-        return self._own_sprites(look) is not None
 
     def _own_sprites(self, look: Look) -> Sprites | None:
         art, name = self._art, look.shows or ""

@@ -54,8 +54,7 @@ class Distributions(Tallies):
         }
 
     def merge(self, later: Self) -> None:
-        self.levels.update(later.levels)
-        self._counts.update(later._counts)
+        super().merge(later)
         for key, examples in later._examples.items():
             kept = self._examples[key]
             kept += examples[: EXAMPLES_KEPT - len(kept)]

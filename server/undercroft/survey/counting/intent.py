@@ -10,7 +10,7 @@ from undercroft.engine.build.caps import CAPS
 from undercroft.engine.build.level_build import Build
 from undercroft.engine.placing.encounters.occupancy import rooms_of
 from undercroft.engine.placing.encounters.odds import Odds
-from undercroft.engine.planning import plan_for, prospect_of
+from undercroft.engine.planning import prospect_of
 from undercroft.engine.recipe.candidates import candidates_for
 from undercroft.engine.recipe.encounter_params import has_encounters, requirements_of
 from undercroft.engine.recipe.params import Params
@@ -122,7 +122,7 @@ class Intent(Tallies):
         eligible: Counter[str] = Counter()
         barred: dict[str, Counter[str]] = defaultdict(Counter)
         plans, flags = scope.plans(library), scope.options.flags
-        lead = plan_for(library, scope.recipe, scope.options.overrides)
+        lead = scope.lead(library)
         once = [each for each in requirements_of(lead.params) if each.once]
         entrances = list(filter(None, map(entrance_of, prospect_of(lead).branches.values())))
         events = {source.id: spec for source, spec in library.events}
