@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.layout import faults_on_screen
 from tests.support.libraries import encounter, recipe, write_library
 from undercroft.store.disk.creation import create_library
 
@@ -88,6 +89,8 @@ def test_an_empty_library_offers_the_monastery_and_takes_it_back(warm_pages, tmp
     create_library(tmp_path / "blank", empty=True)
     with warm_pages.serving(tmp_path / "blank") as bench:
         bench.open("")
+        expect(bench.button("Start from the starter")).to_be_visible()
+        assert faults_on_screen(bench) == []
         bench.button("Start from the monastery").dblclick()
         expect(bench.page.locator(".sample canvas")).to_be_visible()
         expect(bench.page.get_by_text("This library is empty")).to_have_count(0)

@@ -37,7 +37,7 @@ READY_MADE = {
         STARTER_LIBRARY,
         "The starter",
         "A large collection to borrow from, with examples of every generator and every kind of file.",
-        "generation",
+        "generators",
     ),
 }
 
