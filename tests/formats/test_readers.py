@@ -58,7 +58,7 @@ def test_text_in_any_encoding(encoding, end):
         (",,,\n,g,\n,,,\n", [",,,", ",g,", ",,,"]),
         ("# The guard room, by the stairs\n\n###\n#.#\n\ng = a guard\nauthor: nobody\n", ["###", "#.#"]),
         ('The guard room\n""\n#,#,#\n#,.,#\n', ["###", "#.#"]),
-        ('""\n"."\n', ['""', '"."']),
+        ('""\n"."\n', ['"" ', '"."']),
         ("3x2\n###\n#.#\n", ["###", "#.#"]),
         ("######\n.gold.\n#....#\n", ["######", ".gold.", "#....#"]),
     ],

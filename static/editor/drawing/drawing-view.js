@@ -127,7 +127,7 @@ export class DrawingView {
     const hovered =
       hover && inspection.problems.find(({ cells }) => cells.some((cell) => String(cell) === String(hover)));
     const [holding, rooms] = inspection.rooms_holding ?? [];
-    // Only quadrants and floors have rooms to count. A dungeon or a flow finds its own in each level.
+    // Only quadrants and floors have rooms to count. Other levels find their own as they are made.
     const share = rooms ? `, fits ${holding} of ${rooms} rooms` : "";
     const fits = inspection.ways_in?.length && rooms !== undefined && `${inspection.box?.slice(2).join("×")}${share}.`;
     const trouble = fault
