@@ -125,7 +125,8 @@ def test_a_share_keeps_its_step_and_works_on_a_phone(browser, bench):
         expect(page.locator(".timeline output:visible")).to_have_text("11 / 31")
         expect(page.locator(".banner")).to_be_hidden()
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-        assert page.locator("a[href]").count() == 0
+        # The manual needs no token, unlike every other page of the workbench.
+        assert page.locator('a[href]:not([href^="manual/"])').count() == 0
         visitor.button("Last step").tap()
         level = undercroft.load(bench.folder).generate("keep", 1).to_dict()
         page.touchscreen.tap(*visitor.position(level["exits"][0], LEVEL))
