@@ -127,6 +127,7 @@ class Reader(ExitStack):
     @_phrase(rf"set {_LABEL} to `([^`]+)`")
     def set_field(self, label, value):
         choice = self.bench.page.get_by_role("combobox", name=label, exact=True).and_(self.bench.page.locator("select"))
+        choice.or_(self.bench.field(label)).first.wait_for()
         if choice.count():
             choice.select_option(value)
         else:
