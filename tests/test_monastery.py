@@ -44,6 +44,20 @@ def test_no_rule_is_written_twice_and_each_recipe_makes_levels_of_its_own(monast
     assert makers == set(monastery.recipes)
 
 
+@pytest.mark.parametrize(
+    ("keys", "code", "words"),
+    [
+        ("", "fits-no-room", "they name the tags entry, cloister"),
+        ('tags = "library"\nweight = 0', "never-drawn", "require it"),
+        ('tags = "library"', None, None),
+    ],
+)
+def test_check_tells_of_a_new_room_that_would_never_come(monastery, keys, code, words):
+    library = monastery.with_drafts({"rooms/nook": f'format = 1\n{keys}\ngrid = """\n....\n....\n...."""'})
+    problems = library.check(sample=False)
+    assert [(each.code, words in f"{each.message} {each.fix}") for each in problems] == [(code, True)] * bool(code)
+
+
 def test_its_runs_keep_its_promises_and_those_of_any_run():
     tally = Tally()
     for seed in range(12):

@@ -19,6 +19,7 @@ def marks(hit):
         ("UNDERCROFT_TOKEN", "manual/deployment#UNDERCROFT_TOKEN"),
         ("how do I vary a prefab?", "manual/library-format#vary-rules"),
         ("how do I add a branch", "manual/runs#branches"),
+        ("add a relic", "manual/monastery#change-it"),
         ("walking mode", "manual/workbench#walk-mode"),
         ("backup", "manual/deployment#backup-and-restore"),
         ("godo", "manual/games#which-engine-do-you-use"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from undercroft.analysis.checks.reach import is_switched_off
 from undercroft.core.problems import Problem
 from undercroft.engine.generator import generator_of
 from undercroft.engine.recipe.params import Params
@@ -20,7 +21,9 @@ def fit_warnings(plans: Sequence[Plan[Params]], source: Source) -> Iterator[Prob
     for generator in dict.fromkeys(generator_of(plan) for plan, _ in uses):
         yield from generator.prefab_warnings([use for use in uses if use[0].generator.name == generator.name])
     if uses:
-        yield from _place_warnings(uses)
+        # A place is of no use in a recipe that never draws the prefab, unless none does, which has its own warning.
+        drawing = [(plan, prefab) for plan, prefab in uses if not is_switched_off(source, prefab.spec, plan)]
+        yield from _place_warnings(drawing or uses)
 
 
 def _as_used(plan: Plan[Params], source: Source) -> Prefab | None:

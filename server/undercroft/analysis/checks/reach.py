@@ -109,6 +109,14 @@ def is_required(source: Source, spec: CandidateFile, stage: Stage) -> bool:
     )
 
 
+def is_switched_off(source: Source, spec: CandidateFile, plan: Plan[Params]) -> bool:
+    """Whether a recipe draws nothing from the file's folder at any depth, and does not require the file either."""
+    return all(
+        plan.params.zero_quota(source.folder, plan.progress(stage.depth)) and not is_required(source, spec, stage)
+        for stage in _stages_in_library(plan)
+    )
+
+
 def _failed_hurdle(source: Source, spec: CandidateFile, stages: Sequence[Stage]) -> Problem | None:
     """Narrows the stages by each thing that must be true for the file to be drawn, and warns once none is left."""
     warning = partial(source.warning, "never-drawn")
@@ -142,6 +150,7 @@ def _weightless(source: Source, spec: CandidateFile) -> tuple[str, str]:
     if isinstance(spec, EncounterFile):
         return "It has weight 0, and no recipe requires it.", "Raise its `weight`, require it, or disable it."
     naming = f"name it in a recipe's `{source.folder}`, " if kinds()[source.folder].is_whole_level else ""
+    naming = "require it, " if source.folder in ("rooms", "machines") else naming
     return "It has weight 0 wherever it may appear.", f"Raise its `weight`, {naming}or disable it."
 
 
@@ -185,7 +194,9 @@ def idle_rule_warnings(plan: Plan[Params]) -> Iterator[Problem]:
             level = outline_of(plan).levels[1 if params.HAS_OWN_STAGES else lost[0]]
             maker = level.floor or level.recipe
             message = f"{subject} does not apply at depth {lost[0]}, which is handed to '{maker}'."
-            fix = "Change its `depth`." if level.floor else f"Require it in '{maker}', or change its `depth`."
+            fix = "Change its `depth`."
+            if not level.floor:
+                fix = f"Set `once`, which reaches handed depths, require it in '{maker}', or change its `depth`."
             yield warning("idle-requirement", message, fix, key=key)
     for index, handoff in enumerate(HANDOFF.of(plan)):
         if handoff.depth[0] > params.depths:

@@ -177,7 +177,7 @@ def _once_warnings(plan: Plan[Params]) -> Iterator[Problem]:
             yield from _held_order_warnings(plan, index, holder, levels)
         elif not any(may_be_met(level, requirement) for level in levels):
             message = f"None of its depths can hold {requirement.label}, so the levels that could require it fail."
-            fix = "Check its `use`, `depth` and size against the recipes that make those depths."
+            fix = "Check its `use`, `depth` and size against what makes those depths. A floor needs a placeholder room."
             yield warning("unmet-requirement", message, fix, key=key)
         rivals = (each for maker in prospect.possible_plans for each in requirements_of(maker.params))
         if requirement.ref and any(not each.once and each.ref == requirement.ref for each in rivals):

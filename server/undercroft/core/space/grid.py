@@ -49,5 +49,5 @@ def around(mask: Mask) -> Mask:
 
 def box_of(marked: NDArray[np.generic]) -> Rect:
     """The smallest rectangle around the cells that are not 0. There must be some."""
-    xs, ys = (marked.any(axis=axis).nonzero()[0].tolist() for axis in (0, 1))
+    xs, ys = (np.flatnonzero(marked.any(axis=axis)).tolist() for axis in (0, 1))
     return Rect(xs[0], ys[0], xs[-1] - xs[0] + 1, ys[-1] - ys[0] + 1)

@@ -35,6 +35,7 @@ from undercroft.library.kinds.rooms import JoinableRoom
 from undercroft.library.models.amounts import most_of
 from undercroft.library.models.fields import within
 from undercroft.library.models.places import KeyPath
+from undercroft.library.models.schema import PrefabFile
 from undercroft.library.source import Source
 
 _MOST_LISTED = 8
@@ -60,10 +61,23 @@ def _has_a_broken_flow(plan: Plan[FlowParams]) -> bool:
 
 
 def asks_for(plan: Plan[FlowParams], room: Source) -> bool:
-    """Whether a node of one of the recipe's flows names a room's id or tag. A flow with errors may name any."""
-    nodes = (node for flow in _flows_in_use(plan) for node in nodes_of(spec_of(flow)))
-    naming = (is_named(room, tuple(node.rooms)) for node in nodes)
-    return room.folder == "rooms" and (_has_a_broken_flow(plan) or any(naming))
+    """Whether a node of the recipe's flows names a room, and may come to take it. A flow with errors may name any."""
+    if room.folder != "rooms":
+        return False
+    nodes = ((spec, node) for spec in map(spec_of, _flows_in_use(plan)) for node in nodes_of(spec))
+    naming = ((flow, node) for flow, node in nodes if is_named(room, tuple(node.rooms)))
+    return _has_a_broken_flow(plan) or any(not _is_only_a_spare(plan, *each, room) for each in naming)
+
+
+def _is_only_a_spare(plan: Plan[FlowParams], flow: FlowFile, node: Node, room: Source) -> bool:
+    """Whether a room of weight 0 is named only by a tag, and other rooms with that tag are never all used up."""
+    if flow.grow or room.id in node.rooms or any(getattr(room.parsed.model, "weight", ())):
+        return False
+    specs = (each.parsed.model for each in plan.library.folder("rooms").values() if is_named(each, tuple(node.rooms)))
+    rivals = [spec for spec in specs if isinstance(spec, PrefabFile) and spec.enabled and all(spec.weight)]
+    sure = [spec for spec in rivals if not (spec.depth or spec.when or spec.unless or spec.group or spec.max_per_run)]
+    sharing = (each for each in flow.nodes if not each.rooms or not set(each.rooms).isdisjoint(node.rooms))
+    return len(sure) >= sum(each.count[1] for each in sharing)
 
 
 def flow_misfit(plan: Plan[FlowParams], prefab: Prefab) -> str | None:
@@ -76,14 +90,17 @@ def flow_misfit(plan: Plan[FlowParams], prefab: Prefab) -> str | None:
     size, space = sorted(prefab.hull.rect[2:]), sorted((plan.params.width, plan.params.height))
     if size[0] > space[0] or size[1] > space[1]:
         return f"with its walls it is larger than the `width` and `height` of '{plan.source.id}'"
-    nodes = (node for flow in _flows_in_use(plan) for node in nodes_of(spec_of(flow)))
+    nodes = [node for flow in _flows_in_use(plan) for node in nodes_of(spec_of(flow))]
+    names = tuple(dict.fromkeys(name for node in nodes for name in node.rooms))
     is_required = any(each.ref == prefab.ref for each in requirements_of(plan.params))
-    if is_required or asks_for(plan, prefab.source) or any(not node.rooms and not node.shape for node in nodes):
+    if is_required or is_named(prefab.source, names) or any(not node.rooms and not node.shape for node in nodes):
         return None
     # A recipe with errors may be the one whose flows name it.
-    if len(sound_plans(plan.library)) < len(plan.library.folder("recipes")):
+    if _has_a_broken_flow(plan) or len(sound_plans(plan.library)) < len(plan.library.folder("recipes")):
         return None
-    return f"no node in the flows of '{plan.source.id}' names its id or one of its tags"
+    tags = [name for name in names if name not in plan.library.folder("rooms")][:_MOST_LISTED]
+    examples = f" (they name the tags {', '.join(tags)})" if tags else ""
+    return f"no node in the flows of '{plan.source.id}' names its id or one of its tags{examples}"
 
 
 def recipe_warnings(plan: Plan[FlowParams]) -> Iterator[Problem]:

@@ -17,8 +17,10 @@ from undercroft.library.source import Source
 class DrawnRoom(Boxed):
     """A prefab that is entered from its bottom row: the base class of a room and of an encounter."""
 
+    HOW_TO_BEGIN = "Draw some floor, with the way in at the bottom."
+
     def __init__(self, source: Source, spec: PrefabFile, palette: Palette) -> None:
-        super().__init__(source, spec, palette, "Draw some floor, with the way in at the bottom.")
+        super().__init__(source, spec, palette, self.HOW_TO_BEGIN)
         self.ways_in: frozenset[int] = frozenset()
         """The columns of `box` at which a link may meet it."""
         self.entries: CellSet = 0

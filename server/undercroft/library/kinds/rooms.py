@@ -30,6 +30,7 @@ class JoinableRoom(DrawnRoom):
 
     spec: RoomFile
     HAS_MARKS = True
+    HOW_TO_BEGIN = "Draw some floor, in any shape."
 
     def __init__(self, source: Source, spec: RoomFile, palette: Palette) -> None:
         super().__init__(source, spec, palette)

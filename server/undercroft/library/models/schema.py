@@ -283,7 +283,7 @@ class CandidateFile(File):
     IS_NAMED: ClassVar[bool] = False
     """Whether such a file is used only where another names it, so that a recipe's `tags` do not filter it."""
 
-    tags: Names = []
+    tags: Names = Field(default=[], description="Other files pick it by these, as a flow's nodes pick rooms.")
     enabled: bool = True
     weight: Weight = Field(default=(10, 10), description="How often it is drawn; 0 is only when required.")
     depth: OpenSpan | None = Field(default=None, description="The depths at which it appears; all if left out.")
