@@ -23,11 +23,12 @@ import { Roaming } from "./map/roaming.js";
 import { Stage } from "./map/stage.js";
 import { SubjectPicker } from "./panels/subject-picker.js";
 import { WhyPanel } from "./panels/why-panel.js";
+import { latestRecipeId } from "./renames.js";
 import { RunView } from "./run/run-view.js";
 import { share, sharePlay, shareRun } from "./share/sharing.js";
 import { levelRequest } from "./state/requests.js";
 import { Store } from "./state/store.js";
-import { anotherSeed, withDefaults } from "./state/transitions.js";
+import { anotherSeed, followRename, withDefaults } from "./state/transitions.js";
 
 /** @import { State } from "./state/state.js" */
 
@@ -129,6 +130,9 @@ const contents = new Question(
   controls.element,
 );
 
+/** @type {Question<string, string>} What has become of a recipe that the library lacks. */
+const successor = new Question(latestRecipeId, render);
+
 /** The branches that the runs of the recipe on screen may have. */
 function branchesOfRecipe() {
   return contents.last?.value?.[0].items.find(({ id }) => id === store.state.recipe)?.branches ?? [];
@@ -167,6 +171,12 @@ function render() {
     return store.apply(withDefaults, { recipe: vocabulary.first_recipe ?? "", seed: randomSeed() }, "replace");
 
   const recipeOf = (/** @type {unknown} */ id) => recipes.find((each) => each.id === id);
+  if (contents.current && state.recipe && !recipeOf(state.recipe)) {
+    successor.ask(state.recipe, edition);
+    if (!successor.current) return;
+    const renamed = recipeOf(successor.current.value);
+    if (renamed) return store.apply(followRename, renamed.id, "replace");
+  }
   const { library, plot, ignored, wanted, depth, branch } = state;
   showNotes({ library, plot, walk: state.walk, ignored, wanted, depth, branch }, hash);
   picker.show(vocabulary.files, recipeOf(state.recipe)?.run_folders ?? [], state.encounter);

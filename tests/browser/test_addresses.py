@@ -139,3 +139,18 @@ def test_why_not_names_its_subject_and_the_survey_link_says_what_it_leaves_out(b
     expect(bench.page.locator(".picker select")).to_have_value("machines/pump")
     expect(bench.page.locator(".why:visible")).to_contain_text("places no machines")
     expect(bench.page.get_by_text("forces nothing")).to_be_visible()
+
+
+def test_the_preview_follows_a_renamed_recipe_and_so_does_its_old_address(bench):
+    address = "preview?recipe=keep&seed=1&depth=2&set=usage%3D100"
+    bench.open(address)
+    digest = bench.digest(LEVEL)
+    for old, new in (("keep", "fort"), ("fort", "castle")):
+        bench.api("POST", f"prefabs/recipes/{old}/rename", id=new)
+        expect(bench.page).to_have_url(bench.url + address.replace("keep", new))
+    bench.open(address.replace("keep", "fort"))
+    expect(bench.page).to_have_url(bench.url + address.replace("keep", "castle"))
+    bench.settle()
+    assert bench.digest(LEVEL) == digest
+    (bench.folder / "recipes/castle.toml").unlink()
+    expect(bench.page.get_by_text("There is no recipe")).to_be_visible()

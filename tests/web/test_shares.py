@@ -114,3 +114,18 @@ def test_a_share_outlives_an_upgrade_that_changes_its_level_and_blames_no_edit(c
     monkeypatch.setattr(runner, "generate", upgraded)
     assert client.get(f"shares/{share['id']}").json() == share
     assert client.get(f"shares/{share['id']}/today").json() == {"same": False, "why": ["engine"]}
+
+
+def test_a_share_is_compared_with_its_recipe_and_its_forced_files_through_renames(client, folder):
+    def rename(ref, new_id):
+        assert client.post(f"prefabs/{ref}/rename", json={"id": new_id}).is_success
+
+    first = client.post("shares", json=LEVEL | {"force": {"prefab": "encounters/nook", "quadrant": "hook"}}).json()
+    rename("recipes/keep", "fort")
+    second = client.post("shares", json=LEVEL | {"recipe": "fort", "run": True}).json()
+    for ref, new_id in (("recipes/fort", "castle"), ("encounters/nook", "niche"), ("quadrants/hook", "crook")):
+        rename(ref, new_id)
+    assert client.post("prefabs/recipes/castle/duplicate", json={"id": "keep"}).is_success
+    assert [client.get(f"shares/{each['id']}/today").json() for each in (first, second)] == [{"same": True}] * 2
+    (folder / "recipes/castle.toml").unlink()
+    assert "no recipe 'fort'" in client.get(f"shares/{second['id']}/today").json()["error"]

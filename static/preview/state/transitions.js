@@ -48,6 +48,9 @@ export const anotherSeed = (state, seed) => anotherRun(state, { seed });
 export const anotherRecipe = (state, recipe) =>
   anotherRun(state, { recipe, depth: 1, branch: null, set: [], event: null, plot: null, camera: null });
 
+/** @type {Transition<string>} It is the same run under another id, so everything stays. */
+export const followRename = (state, recipe) => ({ ...state, recipe });
+
 /** @type {Transition<Place>} Keeps the walk. During one, a forced event stays with its level; otherwise it comes along. */
 export function anotherPlace(state, place) {
   if (isAt(place)(state)) return acceptPlace(state);

@@ -16,6 +16,7 @@ from undercroft.formats.redaction import redacted, redacted_run
 from undercroft.library.snapshot import Snapshot
 from undercroft.store.sql.shares import Share
 from undercroft.store.workspace import Workspace
+from undercroft.survey.counterparts import counterpart, recipe_counterpart
 from undercroft.web.bodies.level_request import LevelRequest
 from undercroft.web.bodies.play_request import Player
 from undercroft.web.dependencies import TheWorkspace, json_response, listing
@@ -157,6 +158,24 @@ def get_share_routes(
     return json_response(route_figures(shown_share(request, workspace, id).level_at(depth, branch)))
 
 
+def _made_today(workspace: Workspace, old: dict[str, Any]) -> dict[str, Any]:
+    """Asks for a shared level again, under the ids that its recipe and its forced files have today."""
+    today = workspace.snapshot()
+    try:
+        then = workspace.snapshots.get(old["library"], today.pictures)
+    except RequestError:
+        # Without its library, an id is taken for a key, as it is until the first rename.
+        then = Snapshot([])
+    recipe, force = recipe_counterpart(old["recipe"], then, today), old["force"]
+    if force:
+        force = force | {"prefab": counterpart(force["prefab"], then, today)}
+        if quadrant := force.get("quadrant"):
+            force["quadrant"] = counterpart(f"quadrants/{quadrant}", then, today).partition("/")[2]
+    return runner.generate(
+        today, recipe, old["seed"], old["depth"], old["options"], branch=old["branch"], force=force
+    ).to_dict()
+
+
 @router.get("/{id}/today")
 def compare_share(
     workspace: TheWorkspace, id: str, difference: bool = False, depth: OfRun = None, branch: InBranch = None
@@ -164,15 +183,7 @@ def compare_share(
     """Say whether today gives the `same` level, and `why` not. `difference` adds that level and how it differs."""
     old = workspace.shares.get(id).level_at(depth, branch)
     try:
-        level = runner.generate(
-            workspace.snapshot(),
-            old["recipe"],
-            old["seed"],
-            old["depth"],
-            old["options"],
-            branch=old["branch"],
-            force=old["force"],
-        ).to_dict()
+        level = _made_today(workspace, old)
     except UndercroftError as error:
         return json_response({"same": False, "error": str(error)})
     # The stored fingerprint is not used, since an earlier version may have worked it out in another way.
