@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import undercroft
-from tests.support.libraries import encounter, make_library, placed, write_library
+from tests.support.libraries import BASE, encounter, make_library, placed, write_library
 from tests.support.studies import VARIED, surveyed
 
 RARE = {"encounters/rare": encounter("gg\n..", weight=1)}
@@ -102,3 +102,18 @@ def test_a_wrong_call_is_one_line(cli, varied, arguments, words):
     status, out, err = cli("survey", "keep", *arguments)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert words in err
+
+
+@pytest.mark.parametrize("asked", ["keep", "fort"])
+def test_impact_finds_a_renamed_recipe_by_either_id(cli, tmp_path, asked):
+    keep = BASE["recipes/keep"] | {"require": [{"encounter": "nook", "once": True}]}
+    old = write_library(tmp_path / "old", {"recipes/keep": keep})
+    renamed = {"recipes/keep": None, "recipes/fort": keep | {"key": "keep"}}
+    new = write_library(tmp_path / "new", renamed)
+    assert cli("impact", asked, old, new, "--seeds", "1..2", "--fail-on-change")[0] == 0
+    write_library(new, renamed | {"tables/loot": {"entries": [{"thing": "lever"}]}})
+    report = json.loads(cli("impact", asked, old, new, "--seeds", "1..2")[1])
+    assert (report["recipe"], {tuple(change["moved"]) for change in report["changed"]}) == (asked, {()})
+    write_library(new, renamed | {"recipes/fort": keep})
+    status, _, said = cli("impact", asked, old, new)
+    assert (status, f"no recipe '{asked}'" in said) == (2, True)

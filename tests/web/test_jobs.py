@@ -146,3 +146,12 @@ def test_a_job_replaces_another_only_if_it_is_sound(client):
     assert client.get(f"/jobs/{jobs[0]}").json()["state"] == "running"
     assert client.post("/jobs", json={**ENDLESS, "replaces": jobs[0]}).status_code == 202
     assert client.get(f"/jobs/{jobs[0]}").json()["state"] == "cancelled"
+
+
+@pytest.mark.parametrize("asked", ["keep", "fort"])
+def test_impact_and_its_pictures_follow_a_renamed_recipe(client, folder, asked):
+    old = {"library": undercroft.load(folder).hash}
+    client.post("/prefabs/recipes/keep/rename", json={"id": "fort"})
+    job = client.post("/jobs", json={"kind": "impact", "recipe": asked, "seeds": "1..2", "old": old}).json()
+    assert [waited(client, job)["result"][key] for key in ("levels", "changed")] == [10, []]
+    assert client.get(f"/jobs/{job['id']}/picture?seed=2").content.startswith(b"\x89PNG")

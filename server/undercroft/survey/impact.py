@@ -10,6 +10,7 @@ from undercroft.core.problems import ContentError, RequestError, UndercroftError
 from undercroft.core.stairs import level_name
 from undercroft.engine.run.run_map import level_id
 from undercroft.library.snapshot import Snapshot
+from undercroft.survey.counterparts import recipe_counterpart
 from undercroft.survey.moves import moves_at
 from undercroft.survey.scope import Example, Scope, example_dict
 from undercroft.survey.study import Study
@@ -25,7 +26,7 @@ class _Findings(NamedTuple):
 
 class _Comparer(NamedTuple):
     scopes: tuple[Scope, ...]
-    """The scope in each of the two libraries, since an edit may add or remove depths and branches."""
+    """The scope in each of the two libraries, since an edit may change the recipe's id, depths and branches."""
 
     def findings(self, libraries: Sequence[Snapshot], seeds: range) -> _Findings:
         examples = [example for seed in seeds for example in self.examples(libraries, seed)]
@@ -44,15 +45,15 @@ class _Comparer(NamedTuple):
         return sorted({example for each in places for example in each})
 
     def _moved(self, libraries: Sequence[Snapshot], example: Example) -> list[str]:
-        old, new = (self.scopes[0].run(library, example.seed) for library in libraries)
+        old, new = (scope.run(library, example.seed) for scope, library in zip(self.scopes, libraries, strict=True))
         return moves_at(old, new, level_id(example.branch or None, example.depth))
 
     def sides(self, libraries: Sequence[Snapshot], example: Example) -> list[Side]:
-        return [self._side(library, example) for library in libraries]
+        return [self._side(scope, library, example) for scope, library in zip(self.scopes, libraries, strict=True)]
 
-    def _side(self, library: Snapshot, example: Example) -> Side:
+    def _side(self, scope: Scope, library: Snapshot, example: Example) -> Side:
         try:
-            outcome = self.scopes[0].make(library, example)
+            outcome = scope.make(library, example)
         except RequestError as error:
             if error.code not in ("bad-depth", "no-branch"):
                 raise
@@ -84,6 +85,12 @@ def _change(example: Example, old: Side, new: Side) -> Change:
     return change | {"lost": sorted(before - after), "gained": sorted(after - before), "differs": differs}
 
 
+def _id_in(library: Snapshot, recipe: str, other: Snapshot) -> str:
+    """The recipe's id in this library. One that only the `other` has by that id is looked for by its key."""
+    is_elsewhere = recipe not in library.folder("recipes") and recipe in other.folder("recipes")
+    return recipe_counterpart(recipe, other, library) if is_elsewhere else recipe
+
+
 class Impact(Study[_Findings]):
     kind = "impact"
 
@@ -100,19 +107,20 @@ class Impact(Study[_Findings]):
         branch: str | None = None,
     ) -> None:
         scopes, errors = {}, []
+        ids = {"old": _id_in(old, recipe, new), "new": _id_in(new, recipe, old)}
         for label, library in (("old", old), ("new", new)):
             try:
-                scopes[label] = Scope.of(library, recipe, seeds, depth, options, strict=strict, branch=branch)
+                scopes[label] = Scope.of(library, ids[label], seeds, depth, options, strict=strict, branch=branch)
             except UndercroftError as error:
                 errors.append(type(error)(error.code, f"In the {label} library: {error}", error.problems))
         # A branch that only one of the libraries has is a change like any other.
         if errors and (not scopes or errors[0].code != "no-branch"):
             raise errors[0]
         scope = max(scopes.values(), key=lambda each: (len(each.depths), each.most_in_branches))
-        self._comparer = _Comparer((scopes.get("old", scope), scopes.get("new", scope)))
+        self._comparer = _Comparer(tuple(scopes.get(label, scope)._replace(recipe=ids[label]) for label in ids))
         self._changed: list[Change] = []
         self._levels = self._changed_seeds = self._changed_layouts = 0
-        scope = scope._replace(most_in_branches=max(each.most_in_branches for each in scopes.values()))
+        scope = scope._replace(recipe=recipe, most_in_branches=max(each.most_in_branches for each in scopes.values()))
         super().__init__(scope, [old, new], self._comparer.findings)
         if self.satisfied:
             self.seeds_done, self._levels = len(seeds), scope.levels
@@ -121,6 +129,10 @@ class Impact(Study[_Findings]):
     def satisfied(self) -> bool:
         """Equal libraries need no work, except to count the levels of their branches."""
         return self.libraries[0].hash == self.libraries[1].hash and not self.scope.covers_branches
+
+    @property
+    def scopes(self) -> Sequence[Scope]:
+        return [self.scope._replace(recipe=each.recipe) for each in self._comparer.scopes]
 
     def absorb(self, part: _Findings) -> None:
         self._levels += part.levels

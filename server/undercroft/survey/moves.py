@@ -41,7 +41,10 @@ def _shares(run: RunMap, asked: LevelId) -> Iterator[tuple[object, _Share]]:
         # One that no depth can take makes each of its own depths fail.
         if dealt.holds and (level or (asked in run.levels and dealt.could_be_on(run.levels[asked]))):
             name = f"The `once` requirement for {requirement.label}"
-            yield (dealt.asker.source.id, dealt.key), _Share(name, level.id if level else None)
+            yield (
+                (dealt.asker.library.key_of(dealt.asker.source.ref), dealt.key),
+                _Share(name, level.id if level else None),
+            )
     for planned, stairs_on, _ in run.open_branches:
         yield ("stairs", planned.id), _Share(f"The way into the branch '{planned.id}'", stairs_on)
     for holder, planned in ((each, planned) for each in run.levels.values() for planned in each.keys):

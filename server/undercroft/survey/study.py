@@ -64,12 +64,18 @@ class Study(ABC, Generic[Part]):
         """Whether the study has its answer, so that the remaining seeds can be skipped."""
         return False
 
+    @property
+    def scopes(self) -> Sequence[Scope]:
+        """The scope as it is named in each of the libraries."""
+        return [self.scope for _ in self.libraries]
+
     def heading(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.scope.to_dict(), "seeds_done": self.seeds_done, "engines": self._engines()}
 
     def _engines(self) -> dict[str, int]:
         """The engine number of each generator that makes one of the levels."""
-        levels = (level for library in self.libraries for level in self.scope.possible_levels(library))
+        sides = zip(self.scopes, self.libraries, strict=True)
+        levels = (level for scope, library in sides for level in scope.possible_levels(library))
         used = {level.plan.generator.name for level in levels if level.plan}
         return {name: generators()[name].engine for name in sorted(used)}
 
