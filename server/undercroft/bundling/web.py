@@ -8,6 +8,7 @@ from undercroft.api import Library
 from undercroft.bundled import STATIC
 from undercroft.bundling import runtime
 from undercroft.bundling.archives import contents_of, name_by_content, packed, unzipped, with_bytecode, zipped
+from undercroft.bundling.art import packed_art
 from undercroft.bundling.contents import copy_engine, copy_library, library_files, plugins_of, require_soundness
 from undercroft.bundling.destination import deliver, workshop_for
 from undercroft.bundling.notices import kept_notices, package_notice, python_notices, write_notices
@@ -19,7 +20,6 @@ from undercroft.bundling.trial import Trial, refusal_of, warn_of_imports
 from undercroft.bundling.trimming import trimmed_standard_library
 from undercroft.bundling.typings import declarations
 from undercroft.bundling.unpacking import STANDARD_LIBRARY, unpack_pyodide, unpack_wheels
-from undercroft.formats.art import Art
 
 _WHERE = "in a browser"
 
@@ -83,8 +83,7 @@ def _pack_python(workshop: Path, *, has_plugins: bool) -> None:
 def assemble(library: Library, built: Path) -> None:
     """Adds the library, the modules and the page to `pyodide/` and `python/`, and names each folder by its content."""
     put(built / "library/library.zip.zst", packed(library_files(library)))
-    manifest, art = library._snapshot.require_manifest(), Art.of(library._snapshot)
-    put(built / "library/art.json", json.dumps(art and art.packed(manifest.tiles, manifest.things)))
+    put(built / "library/art.json", json.dumps(packed_art(library)))
     parts = {part: name_by_content(built / part) for part in ("pyodide", "python", "library")}
     copy(STATIC / "bundle/engine", built / "engine")
     copy(STATIC / "canvas/tiling.js", built / "engine/tiling.mjs")

@@ -52,6 +52,28 @@ class Art:
             return image
         return image.resize(size, Image.Resampling.NEAREST if min(size) >= self.size else Image.Resampling.BOX)
 
+    def with_retired(self, earlier: "Art", tile_ids: Collection[str], thing_ids: Collection[str]) -> "Art":
+        """Adds the sprites that earlier art gave these tiles and things, cut from its own picture to this size."""
+        tiles = {name: art for name, art in earlier.tiles.items() if name in tile_ids}
+        things = {name: index for name, index in earlier.things.items() if name in thing_ids}
+        used = sorted({*things.values(), *(number for art in tiles.values() for number in art.sprites.numbers)})
+        places, buffer = {number: place for place, number in enumerate(used, self.sheet.sprites)}, BytesIO()
+        sheet = self.sheet._replace(sprites=self.sheet.sprites + len(used))
+        image = self._image.crop((0, 0, self._image.width, sheet.corner(sheet.sprites - 1)[1] + self.size))
+        for number, place in places.items():
+            image.paste(earlier.sprite(number, (self.size, self.size)), sheet.corner(place))
+        image.save(buffer, "PNG", compress_level=1)
+        all_tiles = {
+            name: TileArt(sprites._replace(numbers=tuple(places[number] for number in sprites.numbers)), joins)
+            for name, (sprites, joins) in tiles.items()
+        }
+        for name, (sprites, joins) in self.tiles.items():
+            # A tile that has stayed goes on joining the retired ones that it joined.
+            joined = earlier.tiles[name].joins if name in earlier.tiles else ()
+            all_tiles[name] = TileArt(sprites, (*joins, *(other for other in joined if other in tile_ids)))
+        all_things = {**self.things, **{name: places[number] for name, number in things.items()}}
+        return Art(sheet._replace(raw=buffer.getvalue()), all_tiles, all_things)
+
     def to_dict(self) -> dict[str, Any]:
         """Describes the art for a page. `tiles` and `things` give the corner of each one's first sprite."""
         sheet = self.sheet
