@@ -9,11 +9,13 @@ from undercroft.store.disk.creation import create_library
 NOOK = "encounters/nook"
 
 
-def test_a_copy_is_told_from_its_original_by_its_id(bench):
+def test_a_copy_is_told_from_its_original_by_its_name_and_id(bench):
     write_library(bench.folder, {NOOK: encounter("|...", name="Niche")})
     bench.open("?folder=encounters")
     bench.api("POST", f"prefabs/{NOOK}/duplicate", id="twin")
-    expect(bench.page.locator(".card")).to_contain_text([re.compile("Niche.*nook"), re.compile("Niche.*twin")])
+    expect(bench.page.locator(".card")).to_contain_text(
+        [re.compile("Niche.*nook"), re.compile(r"Niche \(copy\).*twin")]
+    )
 
 
 def test_folders_with_files_come_before_the_empty_ones(bench):

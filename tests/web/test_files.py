@@ -5,7 +5,7 @@ import time
 import pytest
 
 import undercroft
-from tests.support.libraries import encounter, recipe, write_library
+from tests.support.libraries import codes, encounter, recipe, write_library
 
 pytestmark = pytest.mark.usefixtures("database_url")
 NOOK = "prefabs/encounters/nook"
@@ -250,3 +250,11 @@ def test_renaming_a_piece_never_takes_it_into_or_out_of_a_tag(client, folder):
     write_library(folder, pieces | {"encounters/nook": hall, "pieces/shrine": {"grid": "g", "tags": ["shrine"]}})
     assert (rename("shrine", "altar").is_success, digests()) == (True, before)
     assert rename("spare", "shrine").json()["code"] == "id-is-a-tag"
+
+
+@pytest.mark.parametrize(("name", "marked"), [("Niche", "Niche (copy)"), ("n" * 200, "n" * 193 + " (copy)"), ("", "")])
+def test_a_duplicates_name_says_that_it_is_a_copy(client, folder, name, marked):
+    write_library(folder, {"encounters/nook": encounter("|...", name=name)})
+    client.post(f"{NOOK}/duplicate", json={"id": "twin"})
+    assert client.get("prefabs/encounters/twin").json() == client.get(NOOK).json() | {"name": marked}
+    assert not codes(undercroft.load(folder))

@@ -17,6 +17,9 @@ from undercroft.store.sql.history import Batch, Change, History, is_keepable, re
 from undercroft.store.text.rewriting import brought_up_to_date, in_style_of, key_of, with_data, with_free_key, with_key
 from undercroft.store.workspace import Workspace
 
+_COPY_MARK = " (copy)"
+_LONGEST_NAME = 200
+
 
 def save(
     workspace: Workspace, ref: str, content: Mapping[str, Any] | bytes, version: str | None
@@ -60,9 +63,17 @@ def duplicate(workspace: Workspace, ref: str, new_id: str) -> Source:
     with workspace.editing() as library:
         original = library.source(ref)
         copy = Source(f"{_free_ref(library, original, new_id)}.toml", original.raw)
-        copy = with_free_key(library, with_key(copy, None))
+        copy = with_free_key(library, with_key(_named_as_copy(copy), None))
         workspace.commit(library, Batch.of([Change(copy.ref, copy, "saved")]))
     return copy
+
+
+def _named_as_copy(source: Source) -> Source:
+    """Traces call a file by its `name`, so a copy must not go by its original's."""
+    data = source.parsed.data or {}
+    if not (isinstance(name := data.get("name"), str) and name):
+        return source
+    return with_data(source, {**data, "name": name[: _LONGEST_NAME - len(_COPY_MARK)] + _COPY_MARK})
 
 
 def rename(workspace: Workspace, ref: str, new_id: str, version: str | None) -> tuple[Source, list[str]]:

@@ -153,7 +153,7 @@ def rename_file(workspace: TheWorkspace, ref: Ref, body: NewId, version: Version
 
 @router.post(f"{FILE}/duplicate", status_code=201)
 def duplicate_file(workspace: TheWorkspace, ref: Ref, body: NewId) -> Response:
-    """Copy a file under another id, with draws of its own."""
+    """Copy a file under another id, with draws of its own. If it has a `name`, the copy's ends in "(copy)"."""
     source = editing.duplicate(workspace, ref, body.id)
     return json_response({"ref": source.ref, "id": source.id}, 201, {"ETag": f'"{source.revision}"'})
 
