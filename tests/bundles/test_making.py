@@ -126,3 +126,9 @@ def test_offline_a_plug_in_that_fails_in_pyodide_is_refused_by_name(cli, folder,
         True,
         False,
     )
+
+
+def test_the_server_that_is_suggested_is_the_manuals(cli, folder, monkeypatch):
+    monkeypatch.setattr("undercroft.bundling.web.bundle_web", lambda *_: 10**7)
+    _, said, _ = cli("bundle", "web", "--library", folder, "-o", "out")
+    assert said.endswith("python -m http.server 8080 --bind 127.0.0.1 --directory out\n")

@@ -24,7 +24,8 @@ def web(
     from undercroft.bundling.web import bundle_web
 
     size = bundle_web(opt.open_library(library), output, runtime, note)
-    print(f"Wrote {size / 1e6:.0f} MB to {output}. Try it with: python -m http.server --directory {output}")
+    serve = f"python -m http.server 8080 --bind 127.0.0.1 --directory {output}"
+    print(f"Wrote {size / 1e6:.0f} MB to {output}. Try it with: {serve}")
 
 
 @app.command()
