@@ -1,7 +1,7 @@
 // This page edits any one file of the library.
 
 import { acceptDrops } from "../import/drop.js";
-import { ApiError, editorUrl, get, post } from "../lib/api.js";
+import { ApiError, get, post } from "../lib/api.js";
 import { installed } from "../lib/installed.js";
 import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
@@ -32,7 +32,7 @@ import { Disk, readFile, renamedTo } from "./saving/disk.js";
 import { Draft } from "./saving/draft.js";
 import { HistoryView } from "./saving/history-view.js";
 import { KeptDrafts } from "./saving/kept-drafts.js";
-import { draftToResume, forgetDraft, refileDrafts, Stash } from "./saving/stash.js";
+import { draftToResume, followFile, forgetDraft, refileDrafts, Stash } from "./saving/stash.js";
 import { viewChosen } from "./state.js";
 import { TextView } from "./text-view.js";
 import { useFloorButton } from "./use-floor.js";
@@ -359,7 +359,7 @@ async function open() {
   const generator = new URLSearchParams({ generator: String(file.data?.generator ?? "") });
   const schema = await get(`schemas/${kind?.noun ?? "library"}?${generator}`);
   const newRef = !file.etag && (await renamedTo(ref, file));
-  if (newRef) return location.replace(new URL(editorUrl(newRef) + location.search, document.baseURI));
+  if (newRef) return followFile(ref, newRef);
   const stashed = await draftToResume(ref, file);
   if (!file.etag && !stashed) {
     const restore = () => attempt(() => restoreFile(ref, undefined, () => location.reload()));

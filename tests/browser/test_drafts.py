@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.bench import OWN_CONNECTION
 from tests.support.libraries import encounter, write_library
+from tests.support.server import eventually
 
 NOOK = "encounters/nook"
 
@@ -105,6 +106,22 @@ def test_the_page_and_its_draft_follow_a_rename(bench):
     saved = bench.save("encounters/bay")
     assert (saved["name"], saved["key"]) == ("Niche", "nook")
     assert [path.name for path in bench.folder.glob("encounters/*")] == ["bay.toml"]
+
+
+def test_each_tab_keeps_its_own_draft_through_a_rename(bench):
+    slow = bench.new_tab(f"edit/{NOOK}")
+    bench.type("Name", "Niche")
+    quick = bench.new_tab(f"edit/{NOOK}")
+    held = []
+    slow.route("**/schemas/*", lambda route: held.append(route))
+    quick.route("**/schemas/*", lambda route: held.append(route))
+    bench.api("POST", f"prefabs/{NOOK}/rename", id="alcove")
+    eventually(lambda: quick.wait_for_timeout(50) or len(held) == 2)
+    for page, name, state in ((quick, "", "Saved"), (slow, "Niche", "Unsaved changes")):
+        next(route for route in held if route.request.frame.page is page).continue_()
+        bench.page = page
+        expect(page.locator(".state")).to_have_text(state)
+        expect(bench.field("Name")).to_have_value(name)
 
 
 def test_a_draft_follows_the_rename_of_what_it_uses(bench):

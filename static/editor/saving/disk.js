@@ -1,9 +1,10 @@
-import { ApiError, editorUrl, filePath, get, post, request, TOML } from "../../lib/api.js";
+import { ApiError, filePath, get, post, request, TOML } from "../../lib/api.js";
 import { attempt, dialog, isDialogOpen, toast } from "../../lib/ui/dialogs.js";
 import { h, hint } from "../../lib/ui/dom.js";
 import { noteOwnChange } from "../../lib/watch.js";
 import { breakage } from "../../library/breakage.js";
 import { difference } from "./difference.js";
+import { followFile } from "./stash.js";
 
 /** @import { Saved, Version } from "./draft.js" */
 
@@ -188,8 +189,7 @@ export class Disk {
     const [file, newRef] = await Promise.all([readFile(draft.ref), renamedTo(draft.ref, draft.saved)]);
     if (newRef) {
       this.#isLeaving = true;
-      draft.stash?.pointAt(newRef);
-      return location.replace(new URL(editorUrl(newRef) + location.search, document.baseURI));
+      return followFile(draft.ref, newRef, draft.stash?.id);
     }
     if (file.etag && file.file && draft.saved.file && file.file !== draft.saved.file) {
       toast(`The file that you had open was deleted. This is a new ${draft.ref}.`);

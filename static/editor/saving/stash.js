@@ -1,5 +1,5 @@
 // Unsaved drafts in the browser's storage. Each belongs to one tab, and only its user ever throws one away.
-import { get } from "../../lib/api.js";
+import { editorUrl, get } from "../../lib/api.js";
 
 /** @import { Saved, Version } from "./draft.js" */
 /**
@@ -14,6 +14,8 @@ import { get } from "../../lib/api.js";
  */
 
 const PREFIX = `undercroft:${document.body.dataset.workspace}:`;
+/** A tab's pointer to its draft starts with this while the tab follows its file to a new ref. */
+const FOLLOWING = "following:";
 const newId = () => `draft-${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 
 /**
@@ -91,26 +93,47 @@ export async function openDraftIds() {
   return new Set(held.map(({ name }) => name));
 }
 
+/**
+ * Records this tab's draft for a file, so that the tab finds it again when it opens that file.
+ * @param {string} ref
+ * @param {string} pointer
+ */
+function point(ref, pointer) {
+  try {
+    sessionStorage.setItem(PREFIX + ref, pointer);
+  } catch {
+    // With storage turned off, `keep` says that it failed.
+  }
+}
+
+/** @param {string} ref */
+function pointerAt(ref) {
+  try {
+    return sessionStorage.getItem(PREFIX + ref);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Opens a renamed file under its new ref, with the draft that this tab has of it.
+ * @param {string} ref
+ * @param {string} newRef
+ * @param {string | null} [id] that draft's
+ */
+export function followFile(ref, newRef, id = pointerAt(ref)) {
+  if (id) point(newRef, FOLLOWING + id.replace(FOLLOWING, ""));
+  location.replace(new URL(editorUrl(newRef) + location.search, document.baseURI));
+}
+
 /** This tab's place in the storage. */
 export class Stash {
   id = newId();
 
   /** @param {string} ref */
   constructor(ref) {
-    this.pointAt(ref);
+    point(ref, this.id);
     navigator.locks?.request(this.id, () => new Promise(() => {}));
-  }
-
-  /**
-   * Records this tab's draft for a file, so that the tab finds it again when it opens that file.
-   * @param {string} ref
-   */
-  pointAt(ref) {
-    try {
-      sessionStorage.setItem(PREFIX + ref, this.id);
-    } catch {
-      // With storage turned off, `keep` says that it failed.
-    }
   }
 
   /**
@@ -139,13 +162,15 @@ export class Stash {
 
 /**
  * The draft that a tab goes on with when it opens a file: its own, or else one whose tab has closed.
+ * After a rename it is only its own. All of the file's tabs load again then, and one that is loading looks closed.
  * @param {string} ref
  * @param {Saved} file
  */
 export async function draftToResume(ref, file) {
   const [drafts, open] = [stashedDrafts(), await openDraftIds()];
-  const pointer = drafts.length ? sessionStorage.getItem(PREFIX + ref) : null;
+  const pointer = pointerAt(ref);
   const ours = drafts.filter((each) => isDraftOf(each, ref, file.file) && !each.why);
+  if (pointer?.startsWith(FOLLOWING)) return ours.find(({ id }) => FOLLOWING + id === pointer);
   return ours.find(({ id }) => id === pointer) ?? ours.find(({ id }) => !open.has(id));
 }
 
