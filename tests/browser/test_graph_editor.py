@@ -172,3 +172,14 @@ def test_a_recipes_form_sets_the_cell_of_a_grid_and_takes_it_out_again(bench):
     bench.type("width", "")
     bench.type("height", "")
     assert "cell" not in bench.save("recipes/abbey")
+
+
+def test_a_new_node_goes_where_its_edge_crosses_no_node_and_it_covers_no_edge(bench):
+    write_abbey(bench)
+    places = {"walk": [0, 0], "south": [0, 160], "north": [0, -160], "west": [-200, 0], "east": [400, 0]}
+    nodes = {name: {"position": place} for name, place in places.items()}
+    write_library(bench.folder, {"flows/abbey": flow_of("walk-south walk-north walk-west walk-east", nodes)})
+    bench.open("edit/flows/abbey")
+    node(bench, "walk").click()
+    bench.keys("n")
+    assert bench.save("flows/abbey")["nodes"][-1]["position"] == [200, 120]

@@ -3,7 +3,7 @@
 import { toast } from "../../lib/ui/dialogs.js";
 import * as commands from "./commands.js";
 import { curvesOf, freeSpot, plus } from "./geometry.js";
-import { edgesOf, itemOf, nodesOf } from "./reading.js";
+import { edgesOf, endsOf, itemOf, nodesOf } from "./reading.js";
 
 /** @import { Session } from "./session.js" */
 /**
@@ -29,7 +29,11 @@ export function addNode(session, position, from) {
 /** @type {(session: Session, edge: number) => void} */
 export function splitEdge(session, edge) {
   const { data, positions } = session;
-  const position = freeSpot(positions, curvesOf(data, positions)[edge].middle);
+  const curves = curvesOf(data, positions);
+  const ends = endsOf(data)
+    [edge].map((node) => positions[node])
+    .filter(Boolean);
+  const position = freeSpot(positions, curves[edge].middle, ends, curves.toSpliced(edge, 1));
   session.reshape((pinned) => commands.withEdgeSplit(pinned, edge, position));
   session.pick([itemOf("nodes", positions.length)]);
 }
@@ -87,10 +91,11 @@ export const ACTIONS = [
     icon: "room",
     applies: () => true,
     run(session, middleOfView) {
-      const { positions, pickedNodes, pickedEdges } = session;
+      const { data, positions, pickedNodes, pickedEdges } = session;
       const from = pickedNodes.at(-1);
+      const joined = from === undefined ? [] : [positions[from]];
       if (onlyPicked(session, "edges")) splitEdge(session, pickedEdges[0]);
-      else addNode(session, freeSpot(positions, positions[from ?? -1] ?? middleOfView), from);
+      else addNode(session, freeSpot(positions, joined[0] ?? middleOfView, joined, curvesOf(data, positions)), from);
     },
   },
   {

@@ -55,8 +55,8 @@ function completed(own, neighbours) {
   if (taken.length === own.length) return taken;
   const [positions, steps] = [[...own], stepsFrom(neighbours, own.findIndex(Boolean))];
   for (const node of nearestFirst(steps).filter((index) => !own[index])) {
-    const beside = neighbours[node].map((other) => positions[other]).find(Boolean);
-    const spot = freeSpot(taken, beside ?? taken[0]);
+    const joined = neighbours[node].map((other) => positions[other]).filter((position) => position !== undefined);
+    const spot = freeSpot(taken, joined[0] ?? taken[0], joined);
     positions[node] = spot;
     taken.push(spot);
   }

@@ -14,6 +14,9 @@ export const PITCH = [10, 6];
 /** @type {Record<string, Point>} */
 export const OUTWARD = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
 const BEND = 2.4;
+/** An edge should pass a node by so many dots. */
+const CLEARANCE = 0.5;
+const RINGS_SEARCHED = 6;
 
 /** @type {(a: Point, b: Point) => Point} */
 export const plus = (a, b) => [a[0] + b[0], a[1] + b[1]];
@@ -72,21 +75,47 @@ export function boxAround(positions, margin = 0) {
   return [left, top, width, height];
 }
 
+/** @type {(line: Point[], node: Point) => boolean} Says whether a straight line runs over a node, or grazes it. */
+function touches([from, to], node) {
+  const [[dx, dy], [x, y]] = [minus(to, from), minus(node, from)];
+  const [across, down] = NODE_SIZE.map((size) => size / 2 + CLEARANCE);
+  return (
+    Math.abs(x - dx / 2) < across + Math.abs(dx) / 2 &&
+    Math.abs(y - dy / 2) < down + Math.abs(dy) / 2 &&
+    Math.abs(x * dy - y * dx) < across * Math.abs(dy) + down * Math.abs(dx)
+  );
+}
+
+/** @type {(near: Point, ring: number) => Point[]} Lists the spots so many steps of the pitch away, the lowest first. */
+const ringAround = (near, ring) =>
+  Array.from({ length: 2 * ring + 1 }, (_, row) => ring - row).flatMap((down) =>
+    [1, -1].map((side) => plus(snapped(near), [side * (ring - Math.abs(down)) * PITCH[0], down * PITCH[1]])),
+  );
+
 /**
- * Finds the free spot nearest to a position, in steps of the pitch. Below comes first, then right, left and above.
- * @type {(taken: Point[], near: Point) => Point}
+ * Finds the free spot nearest to a position. Below comes first, then right, left and above.
+ * If there is one within reach, it is a spot that lies on no edge, and whose own edges cross no node.
+ * @param {Point[]} taken
+ * @param {Point} near
+ * @param {Point[]} [joined] those of `taken` to which the new node will have edges
+ * @param {Curve[]} [edges] the edges that are there
+ * @returns {Point}
  */
-export function freeSpot(taken, near) {
+export function freeSpot(taken, near, joined = [], edges = []) {
   const isFree = (/** @type {Point} */ [x, y]) =>
     taken.every((other) => Math.abs(other[0] - x) > NODE_SIZE[0] || Math.abs(other[1] - y) > NODE_SIZE[1]);
-  for (let ring = 0; ; ring++) {
-    for (let down = ring; down >= -ring; down--) {
-      const across = ring - Math.abs(down);
-      const spots = [across, -across].map((steps) => plus(snapped(near), [steps * PITCH[0], down * PITCH[1]]));
-      const free = spots.find(isFree);
-      if (free) return free;
-    }
+  const isClear = (/** @type {Point} */ spot) =>
+    joined.every((end) => taken.every((other) => other === end || !touches([end, spot], other))) &&
+    edges.every(({ from, to }) => !touches([from, to], spot));
+  /** @type {Point | undefined} */
+  let nearest;
+  for (let ring = 0; ring <= RINGS_SEARCHED || !nearest; ring++) {
+    const free = ringAround(near, ring).filter(isFree);
+    const clear = free.find(isClear);
+    if (clear) return clear;
+    nearest ??= free[0];
   }
+  return nearest;
 }
 
 /** @type {(data: Data, positions: Point[]) => Map<Item, Point>} Gives the middle of each node and each edge. */
