@@ -183,3 +183,14 @@ def test_a_new_node_goes_where_its_edge_crosses_no_node_and_it_covers_no_edge(be
     node(bench, "walk").click()
     bench.keys("n")
     assert bench.save("flows/abbey")["nodes"][-1]["position"] == [200, 120]
+
+
+def test_the_zones_tab_opens_on_the_zone_of_the_picked_node(bench):
+    write_abbey(bench)
+    bench.open("edit/flows/abbey?picked=nodes.0")
+    bench.click("Put it in a new zone")
+    bench.tab("Zones")
+    expect(bench.field("Id")).to_have_value("zone-1")
+    node(bench, "hall").click()
+    bench.tab("Zones")
+    expect(bench.field("Id")).to_have_value("wing")

@@ -39,7 +39,10 @@ export class Inspector {
         grow: ["Grow", grow.element, helpOf(context.schema, "grow")],
         file: ["Properties", h("div", { class: "panel" }, file.element), context.schema["x-help"]],
       },
-      (id) => this.showTab(id),
+      (id) => {
+        if (id === "zones" && address.state.side !== id) zones.chooseThatOfPicked();
+        this.showTab(id);
+      },
     );
     stepWithArrows(this.tabs.bar, ["ArrowLeft", "ArrowRight"], (tab) => tab.click());
     const onkeydown = (/** @type {KeyboardEvent} */ { key, target }) =>

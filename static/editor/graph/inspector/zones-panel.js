@@ -48,6 +48,14 @@ export class ZonesPanel {
     this.session.address.replace((state) => zoneChosen(state, index));
   }
 
+  /** Chooses the zone of the node or edge that was picked last, if it has one. */
+  chooseThatOfPicked() {
+    const { data, picked } = this.session;
+    const [section, place] = picked.at(-1)?.split(".") ?? [];
+    const index = zonesOf(data).findIndex(({ id }) => id === data[section]?.[place].zone);
+    if (index >= 0) this.choose(index);
+  }
+
   refresh() {
     const { data, context } = this.session;
     this.details.hidden = this.#index < 0;
