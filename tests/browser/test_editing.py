@@ -219,3 +219,21 @@ def test_unticking_the_last_choice_takes_its_key_out(bench):
     bench.open("edit/recipes/keep")
     bench.field("room").uncheck()
     assert bench.save("recipes/keep")["changes"] == [change]
+
+
+def test_filling_one_of_the_keys_that_exclude_each_other_clears_the_others(bench):
+    bench.open("edit/recipes/keep")
+    bench.unfold()
+    bench.click("Add requirement")
+    bench.type("Tag", "shrine")
+    expect(bench.field("Encounter")).to_have_value("")
+    bench.keys("Control+z")
+    expect(bench.field("Encounter")).to_have_value("nook")
+    bench.type("Room", "cell")
+    bench.field("Once").check()
+    bench.click("Add things")
+    bench.type("Table", "loot")
+    expect(bench.field("Thing")).to_have_value("")
+    saved = bench.save("recipes/keep")
+    assert saved["require"] == [{"room": "cell", "once": True}]
+    assert saved["changes"] == [{"op": "add", "count": 1, "table": "loot"}]

@@ -96,6 +96,7 @@ class Add(Contents, Whereabouts, _ChangeConditions):
     """Scatters things."""
 
     LEADING = ("thing", "table", "count", "at_least", "place", "depth")
+    EXCLUSIVE = (*Contents.EXCLUSIVE, ("count", "at_least", "density"))
 
     op: Literal["add"]
     count: Amount | None = Field(default=None, description="How many, or a range.")

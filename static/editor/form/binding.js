@@ -35,6 +35,26 @@ export function child(parent, key, keepsEmpty = true) {
 }
 
 /**
+ * Gives a table's binding for one of its keys. While that key is filled, it takes out the keys that it excludes.
+ * @param {Binding} table
+ * @param {string} key
+ * @param {string[]} rivals
+ * @param {(rival: string) => void} cleared
+ * @returns {Binding}
+ */
+export function clearing(table, key, rivals, cleared) {
+  return {
+    ...table,
+    set(value, group) {
+      const ousted = value?.[key] === undefined ? [] : rivals.filter((rival) => rival in value);
+      if (!ousted.length) return table.set(value, group);
+      table.set(Object.fromEntries(Object.entries(value).filter(([each]) => !ousted.includes(each))), group);
+      for (const rival of ousted) cleared(rival);
+    },
+  };
+}
+
+/**
  * @param {Binding} root
  * @param {KeyPath} path
  */

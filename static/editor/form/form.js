@@ -3,12 +3,12 @@ import { button, fill, h, prose } from "../../lib/ui/dom.js";
 import { helpLink } from "../../lib/ui/help.js";
 import { iconButton } from "../../lib/ui/icons.js";
 import { retyped, usesGlyph } from "../drawing/rules.js";
-import { at, child } from "./binding.js";
+import { at, child, clearing } from "./binding.js";
 import { Folds } from "./folds.js";
 import { valueInput } from "./inputs.js";
 import { firstStep, newEntry, newItem } from "./new-items.js";
 import { renamedOnly } from "./saved-names.js";
-import { helpOf, namesOf, resolve, suggestions } from "./schema.js";
+import { helpOf, namesOf, resolve, rivalsOf, suggestions } from "./schema.js";
 import { textInput } from "./text-input.js";
 import { inFormWords, itemName, labelOf } from "./words.js";
 
@@ -156,12 +156,21 @@ export class Form {
     const keys = this.#keys(schema, part ?? {});
     // Descriptions would be repeated for each item of a list, so there they are tooltips.
     const isDescribed = Boolean(part) || binding.path().length === 1;
+    /** @type {Map<string, () => void>} Each makes one key's input again, and leaves the caret in another alone. */
+    const redraws = new Map();
     const known = keys.map((key) => {
       const property = resolve(schema.properties[key], this.context.schema);
-      const field = child(binding, () => key, keepsEmpty);
+      const parent = clearing(binding, key, rivalsOf(schema, key), (rival) => redraws.get(rival)?.());
+      const field = child(parent, () => key, keepsEmpty);
       const required = schema.required?.includes(key) ?? false;
       const nests = property.type === "object" || property.items?.$ref || property.items?.oneOf;
-      const input = this.#value(property, field, labelOf(key), required);
+      const draw = () => this.#value(property, field, labelOf(key), required);
+      let input = draw();
+      redraws.set(key, () => {
+        const old = input;
+        input = draw();
+        old.replaceWith(input);
+      });
       renamedOnly(input, this.context.renamerAt?.(field));
       const hasHelp = schema === this.context.schema && (nests || property["x-help"]);
       const help = hasHelp && helpLink(helpOf(this.context.schema, key), labelOf(key));

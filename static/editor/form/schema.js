@@ -24,6 +24,17 @@ export function helpOf(root, key) {
 }
 
 /**
+ * Lists the keys that an object cannot have together with this one.
+ * @param {Schema} schema
+ * @param {string} key
+ */
+export function rivalsOf(schema, key) {
+  /** @type {string[][]} */
+  const sets = schema["x-exclusive"] ?? [];
+  return sets.flatMap((keys) => (keys.includes(key) ? keys.filter((each) => each !== key) : []));
+}
+
+/**
  * Gives the names that a value can be, if its schema says of what sort they are.
  * @param {Schema} schema
  * @param {Vocabulary} vocabulary

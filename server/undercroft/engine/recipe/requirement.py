@@ -19,7 +19,8 @@ MAX_REQUIRED_COUNT = 8
 class Requirement(Model):
     """What the level must hold: an encounter by id or by tag, a machine, or a drawn room."""
 
-    LEADING = ("encounter", "tag", "machine", "room", "depth", "chance")
+    LEADING = ("encounter", "tag", "machine", "room", "depth", "chance", "once")
+    EXCLUSIVE = (("encounter", "tag", "machine", "room"),)
 
     encounter: Name | None = None
     tag: Name | None = None

@@ -19,6 +19,8 @@ from undercroft.library.source import Source
 class Handoff(Model):
     """Depths that another recipe makes, or that are one floor."""
 
+    EXCLUSIVE = (("recipe", "floor"),)
+
     recipe: Name | None = None
     floor: Name | None = Field(
         default=None,

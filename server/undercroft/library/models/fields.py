@@ -35,17 +35,21 @@ Key = TypeVar("Key")
 Item = TypeVar("Item")
 
 
-def _note_leading_keys(schema: dict[str, Any], model: type["Model"]) -> None:
+def _note_keys_for_forms(schema: dict[str, Any], model: type["Model"]) -> None:
     if model.LEADING:
         schema["x-leading"] = list(model.LEADING)
+    if model.EXCLUSIVE:
+        schema["x-exclusive"] = [list(keys) for keys in model.EXCLUSIVE]
 
 
 class Model(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", strict=True, frozen=True, defer_build=True, json_schema_extra=_note_leading_keys
+        extra="forbid", strict=True, frozen=True, defer_build=True, json_schema_extra=_note_keys_for_forms
     )
     LEADING: ClassVar[Sequence[str]] = ()
     """The common keys, which a form shows first. It folds the others until they have a value."""
+    EXCLUSIVE: ClassVar[Sequence[Sequence[str]]] = ()
+    """Sets of keys of which it takes at most one. Filling one in a form clears the others."""
 
 
 class Help:

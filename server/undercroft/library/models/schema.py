@@ -1,6 +1,7 @@
 """The shapes that kinds of file share. The descriptions here are those of the published JSON Schemas."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -95,6 +96,7 @@ class TilesetSpec(SheetSpec):
 
 class TileSpec(Model):
     LEADING = ("glyph", "color", "sprite", "passable", "transparent")
+    EXCLUSIVE = (("passable", "diggable"),)
 
     glyph: Glyph
     color: Color = "#8b949e"
@@ -133,6 +135,8 @@ class ThingSpec(Model):
 
 class Contents(Model):
     """What legend entries and table entries share: something to place."""
+
+    EXCLUSIVE: ClassVar[Sequence[Sequence[str]]] = (("thing", "table"),)
 
     thing: Names = Field(default=[], description="What is placed. A list places all.")
     table: Name | None = Field(default=None, description="A table to draw from instead.")

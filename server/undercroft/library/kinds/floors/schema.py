@@ -25,6 +25,7 @@ class LooseThing(Contents):
     """What a legend cannot say, such as two things with different props on one cell."""
 
     LEADING = ("thing", "table", "on", "at", "props", "marks")
+    EXCLUSIVE = (*Contents.EXCLUSIVE, ("on", "at"))
 
     on: Name | None = Field(default=None, description="It stands on each cell with this mark.")
     at: list[Extent] | None = Field(default=None, min_length=2, max_length=2, description="[x, y], instead of a mark.")
