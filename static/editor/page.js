@@ -148,9 +148,8 @@ class EditorPage {
       h(
         "h1",
         {},
-        kind
-          ? [h("a", { href: `./?folder=${ref.split("/")[0]}` }, kind.title), " / ", ref.split("/")[1]]
-          : "Tiles and things",
+        kind && h("span", { class: "folder" }, h("a", { href: `./?folder=${ref.split("/")[0]}` }, kind.title), " / "),
+        h("span", { class: "file-name", title: ref }, kind ? ref.split("/")[1] : "Tiles and things"),
       ),
       this.views.barWithHelp,
       h("span", { class: "spacer" }),

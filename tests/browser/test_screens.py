@@ -86,6 +86,15 @@ def test_the_graph_editor_with_a_node_and_with_a_locked_edge_picked(bench):
     assert faults_on_screen(bench) == []
 
 
+@pytest.mark.parametrize("ref", ["recipes/campaign", "quadrants/ring-cistern", "floors/gatehouse"])
+def test_the_name_of_a_file_with_unsaved_changes_can_be_read(bench, ref):
+    bench.open(f"edit/{ref}?view=text")
+    bench.page.locator(".text textarea").press("Enter")
+    expect(bench.page.locator(".state")).to_have_text("Unsaved changes")
+    expect(bench.field("Art")).to_be_visible()
+    assert_readable(bench, ".file-name", 960, 1220, 1280, 1366, 1400, 1920)
+
+
 def test_on_a_phone_the_editor_says_that_it_needs_more_room(bench):
     bench.open("edit/encounters/prison")
     expect(bench.page.get_by_text("needs more room")).to_be_hidden()
