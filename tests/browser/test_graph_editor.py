@@ -174,6 +174,13 @@ def test_a_recipes_form_sets_the_cell_of_a_grid_and_takes_it_out_again(bench):
     assert "cell" not in bench.save("recipes/abbey")
 
 
+def test_a_zones_panel_says_why_a_tile_is_no_floor(bench):
+    write_abbey(bench)
+    bench.open("edit/flows/abbey?side=zones")
+    bench.page.get_by_text("must be Passable").get_by_role("link").click()
+    bench.page.wait_for_url("**/edit/library")
+
+
 def test_a_new_node_goes_where_its_edge_crosses_no_node_and_it_covers_no_edge(bench):
     write_abbey(bench)
     places = {"walk": [0, 0], "south": [0, 160], "north": [0, -160], "west": [-200, 0], "east": [400, 0]}

@@ -49,6 +49,10 @@ def test_a_new_item_of_any_list_in_any_form_is_valid(starter):
     targets = [each["data"]["targets"] for each in results if each["path"] == "targets"]
     assert {target["persona"] for each in targets for target in each} <= set(vocabulary(library)["heroes"])
     assert targets[0][0]["value"] == [100, 50]
+    for table in ("tiles", "things"):
+        (grown,) = (each["data"][table] for each in results if (each["ref"], each["path"]) == ("library", table))
+        colors = [entry.get("color") for entry in grown.values()]
+        assert all(color and colors.count(color) == 1 for color in colors[-2:])
     faults = [
         (each["ref"], each["path"], each["added"], problem.message)
         for each in results

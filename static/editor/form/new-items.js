@@ -16,6 +16,7 @@ import { itemName } from "./words.js";
  */
 
 const GLYPHS = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ!$%&*?@^~"];
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** @type {(choices: string[], taken: unknown[]) => string | undefined} */
 const firstFree = (choices, taken) => choices.find((choice) => !taken.includes(choice));
@@ -39,6 +40,16 @@ function freeGlyph({ data, vocabulary: { tiles, legend } }) {
   const meant = [...valuesOf(tiles, "glyph"), ...valuesOf(data.tiles, "glyph"), ...Object.keys(legend)];
   const own = [...Object.keys(data.legend ?? {}), data.grid, ...valuesOf(data.vary, "glyphs")].join("");
   return firstFree(GLYPHS, [...meant, ...own]);
+}
+
+/** @type {(place: Place) => string | undefined} Goes round the hues by the golden angle, which keeps them far apart. */
+function freeColor({ data }) {
+  const taken = [...valuesOf(data.tiles, "color"), ...valuesOf(data.things, "color")];
+  const colors = [0, ...taken].map((_, turn) => {
+    const channels = [0, 1, 2].map((third) => 150 + 80 * Math.cos(turn * GOLDEN_ANGLE + (third * 2 * Math.PI) / 3));
+    return `#${channels.map((channel) => Math.round(channel).toString(16)).join("")}`;
+  });
+  return firstFree(colors, taken);
 }
 
 /** @type {(place: Place) => string[]} Gives what a trigger can join: a floor's drawn marks, or a machine's features. */
@@ -124,7 +135,8 @@ const STARTS = {
     persona: firstFree(heroes, valuesOf(others, "persona")) ?? heroes[0],
     value: [100, 50],
   }),
-  TileSpec: (place) => ({ glyph: freeGlyph(place) }),
+  ThingSpec: (place) => ({ color: freeColor(place) }),
+  TileSpec: (place) => ({ glyph: freeGlyph(place), color: freeColor(place) }),
   Trigger: (place) => ({ on: "reach", source: marks(place)[0], effect: "wake", target: marks(place).at(-1) }),
 };
 

@@ -1,3 +1,4 @@
+import { editorUrl } from "../../../lib/api.js";
 import { whenChanged } from "../../../lib/question.js";
 import { button, counted, fill, h } from "../../../lib/ui/dom.js";
 import { Form } from "../../form/form.js";
@@ -32,7 +33,14 @@ export class ZonesPanel {
     const part = () => ({ path: ["zones", this.#index], schema: context.schema.$defs.Zone, except: ["id", "roles"] });
     this.form = new Form(draft, context, () => (this.#index < 0 ? null : part()));
     const idForm = h("div", { class: "form" }, this.id.element);
-    this.details = h("div", { class: "zone" }, idForm, this.#fields, this.form.element, this.#actions);
+    const whyMissing = h(
+      "p",
+      { class: "hint" },
+      "Missing a tile? A floor or a door must be Passable, and a wall must not. Only a hidden door is Hidden. Set that in ",
+      h("a", { href: editorUrl("library") }, "Tiles and things"),
+      ".",
+    );
+    this.details = h("div", { class: "zone" }, idForm, this.#fields, whyMissing, this.form.element, this.#actions);
     const about = h("p", { class: "hint" }, "A zone is a wing of the level, with its own tiles and population.");
     this.element = h("div", { class: "panel" }, about, this.#chips, this.details);
   }
