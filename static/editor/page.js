@@ -387,7 +387,7 @@ async function open() {
 /** @type {import("../import/art-dialog.js").ArtChanger} A draft of library.toml takes the new tileset too. */
 const changeArt = (change) => (!kind && page ? page.disk.alongside("tileset", change) : change());
 
-if (kind?.noun === "recipe") carryRecipe(ref.split("/")[1]);
+carryRecipe(kind?.noun === "recipe" ? ref.split("/")[1] : undefined);
 byId("open-anyway").addEventListener("click", () => document.body.classList.add("edits-anyway"));
 acceptDrops(changeArt);
 open().catch((error) =>

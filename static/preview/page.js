@@ -2,7 +2,7 @@
 
 import { acceptDrops } from "../import/drop.js";
 import { editorUrl, get, post } from "../lib/api.js";
-import { carryRecipe } from "../lib/navigation.js";
+import { carryRecipe, notePreviewed } from "../lib/navigation.js";
 import { Question, whenChanged } from "../lib/question.js";
 import { randomSeed } from "../lib/seeds.js";
 import { attempt, menu, shortcutSheet } from "../lib/ui/dialogs.js";
@@ -180,6 +180,7 @@ function render() {
   const { library, plot, ignored, wanted, depth, branch } = state;
   showNotes({ library, plot, walk: state.walk, ignored, wanted, depth, branch }, hash);
   picker.show(vocabulary.files, recipeOf(state.recipe)?.run_folders ?? [], state.encounter);
+  notePreviewed(state);
   carryRecipe(state.recipe);
   views.show(state.view);
   panels.show(state.panel);

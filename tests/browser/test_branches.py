@@ -1,5 +1,7 @@
 """Branches in the pages: the run's map, a seed that lacks one, walks, shares and the recipe's form."""
 
+from urllib.parse import urlencode
+
 import pytest
 from playwright.sync_api import expect
 
@@ -72,3 +74,15 @@ def test_a_branch_is_added_in_the_form_and_its_frozen_level_is_used_there(bench)
     bench.click("Use it at this depth")
     expect(bench.page.locator(LEVEL)).to_have_attribute("data-digest", drawn)
     assert bench.file("recipes/side")["handoff"] == [{"depth": 2, "floor": "side-1-2"}]
+
+
+def test_the_bar_leads_from_an_editor_back_to_the_level_that_was_previewed(bench):
+    branch_id = undercroft.load(bench.folder).run("crypt", 42).branches[0].id
+    place = {"recipe": "crypt", "seed": "42", "branch": branch_id, "depth": "2"}
+    for editor in ("edit/recipes/crypt", "edit/library"):
+        bench.open(f"preview?{urlencode(place)}")
+        digest = bench.digest(LEVEL)
+        bench.open(editor)
+        bench.page.get_by_role("link", name="Preview", exact=True).click()
+        expect(bench.page.locator(LEVEL)).to_have_attribute("data-digest", digest)
+        assert {key: bench.query(key)[0] for key in place} == place
