@@ -74,6 +74,8 @@ def test_sharing_twice_gives_one_link_and_the_list_tells_links_apart(bench):
     bench.click("Done")
     bench.click("Share")
     expect(bench.field("Link")).to_have_value(link)
+    # Shares are dated to the second, and the list goes by date.
+    bench.page.wait_for_timeout(1000)
     bench.open("preview?seed=1&set=usage%3D80&step=3")
     bench.click("Share")
     expect(bench.field("Link")).not_to_have_value(link)
