@@ -81,12 +81,22 @@ def _prove_edit(trial: Trial, run: Json, edit: str, ref: str, data: Json | None)
     library, seed = trial.library.with_drafts({ref: data}), int(run["seed"])
     if edited := replace(trial, library=library, files=files, name=name).run(LEAD, seed, _options(seed)):
         reasons = changed_levels(run, edited, ref, trial.files, files)
+        for place in (place for place, reason in reasons.items() if reason == UNEXPLAINED):
+            if any(_gave_up(each, ref, seed, place) for each in (trial.library, library)):
+                reasons[place] = "a grid tried the room and gave it up"
         tally.count("edits", [edit.rpartition("-")[2]])
         tally.count("edits of", [ref.partition("/")[0]])
         tally.count("levels after an edit", {"the same": len(levels_by_place(edited).keys() - reasons.keys())})
         tally.count("levels after an edit", (f"changed, {reason}" for reason in reasons.values()))
         unexplained = (place for place, reason in reasons.items() if reason == UNEXPLAINED)
         tally.blame(f"{name}, {LEAD}, seed {seed}", (f"{place} changed {UNEXPLAINED}" for place in unexplained))
+
+
+def _gave_up(library: Library, ref: str, seed: int, place: tuple[str | None, int]) -> bool:
+    """Whether a level's trace says that it had cast the room, and found it no place. The manual excepts that."""
+    level = library.generate(LEAD, seed, place[1], _options(seed), branch=place[0], trace=True).to_dict()
+    rejections = (each for step in level["trace"] for decision in step["decisions"] for each in decision["rejected"])
+    return any(each["reason"] == "no-place" and f"rooms/{each['id']}" == ref for each in rejections)
 
 
 def write_libraries(subject: str, number: int, folder: Path) -> None:

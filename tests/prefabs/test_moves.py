@@ -56,6 +56,23 @@ def test_a_sealed_cell_where_quadrants_meet_could_leak_into_the_neighbour():
     assert codes(make_library(pocket | manifest(moves=8))) == ["diagonal-leak"]
 
 
+@pytest.mark.parametrize("is_by_mark", [False, True])
+def test_a_link_that_meets_a_lock_from_the_side_is_never_opened(is_by_mark):
+    marked = {"D": {"tile": "door", "marks": "gate"}, "K": {"thing": "lever", "marks": "key"}}
+    floor = {
+        "grid": "\n" * 6 + " @K.D.* \n 0",
+        "legend": {"@": {"start": True}} | (marked if is_by_mark else LOCK),
+        "locks": [{"id": "gate", "cells": "gate", "key": "key"}] * is_by_mark,
+        "rooms": [{"id": "side", "rect": [2, 1, 4, 3], "links": [{"id": "down", "side": "south", "at": 2}]}],
+    }
+    files = {"floors/hall": floor, "recipes/hall": {"generator": "drawn", "usage": 100}}
+    for moves, warnings in ((4, []), (8, [("warning", "diagonal-leak")])):
+        library = make_library(files | manifest(moves=moves))
+        level = library.generate("hall", 1, strict=True).to_dict()
+        assert [(each.severity, each.code) for each in library.check() if each.code == "diagonal-leak"] == warnings
+        assert (bool(level["rooms"][0]["encounter"]), leaks(level)) == (moves == 4, [])
+
+
 @pytest.mark.parametrize("moves", [6, "8", 8.5, True])
 def test_other_moves_are_refused(moves):
     assert any("moves" in str(problem.key) for problem in make_library(manifest(moves=moves)).check())

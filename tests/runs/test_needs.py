@@ -294,3 +294,16 @@ def test_a_budgets_only_slider_may_go_to_zero():
     library = floor_library("@..0", budgets=[{"prop": "threat", "least": 5}])
     level = library.generate("r", 1, options={"budgets.0.least": 0}, strict=True).to_dict()
     assert level["budgets"] == [{"prop": "threat", "least": 0, "most": None, "total": 0}]
+
+
+def test_no_change_takes_the_things_of_an_overworlds_required_site():
+    site = {
+        "category": "reward",
+        "use": "overworld",
+        "weight": 0,
+        "grid": "V.\n..",
+        "legend": {"V": {"thing": "hatch"}},
+    }
+    keys = {"span": [1, 1], "require": [{"encounter": "descent"}], "changes": [{"op": "remove", "which": "hatch"}]}
+    library = library_of({"encounters/descent": site}, generator="overworld", **keys)
+    assert [len(things_of(level, "hatch")) for level in levels_of(library, 3)] == [1] * 3

@@ -27,6 +27,7 @@ from undercroft.engine.recipe.params import Params
 from undercroft.engine.recipe.plan import Plan
 from undercroft.library.art.tileset import tileset_warnings
 from undercroft.library.changes import contents_of_changes
+from undercroft.library.drawings.host import Host
 from undercroft.library.drawings.prefab import Prefab
 from undercroft.library.drawings.roll_search import find_bad_roll
 from undercroft.library.kinds.events import EventFile
@@ -134,6 +135,8 @@ def _warnings(library: Snapshot, source: Source) -> Iterator[Problem]:
     if prefab is None:
         return
     yield from prefab.drawing.idle_rules()
+    if isinstance(prefab, Host):
+        yield from (each for each in prefab.link_finder.problems() if each.severity == "warning")
     if not library.prefab_errors(source, prefab.spec):
         yield from _roll_warnings(prefab)
         yield from _empty_tables(plans, prefab)

@@ -93,6 +93,8 @@ class SitePlacer(MadeToMeasure):
         (pose, scores), box, palette = self._offers[site], encounter.box, self._build.palette
         chunk.level_ground(site.rect)
         rolls, tiles, verdict = stamp(build, site.id, encounter, roll, pose, over=True)
+        if required:
+            build.protection.placements.add(site.id)
         drawn = np.zeros((WHOLE.height, WHOLE.width), dtype=np.bool_)
         drawn[site.rect.slices] = tiles != palette.earth
         chunk.lay(BITS.pack(drawn & (chunk.canvas.tiles() == palette.floor)), "dirt")

@@ -10,6 +10,9 @@ from undercroft.library.drawings.drawing import Drawing
 from undercroft.library.drawings.soundness import Fault
 from undercroft.library.models.schema import LinkSpec, RoomSpec
 
+_LEAK = "diagonal-leak"
+"""The one fault that is only a warning: the file is used, without that link."""
+
 
 class Link(NamedTuple):
     id: str
@@ -37,10 +40,12 @@ class Room(NamedTuple):
 class LinkFinder:
     """Lays out the rooms and links of one drawing. It relies only on cells that no roll changes."""
 
-    def __init__(self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: CellSet, origin: str) -> None:
+    def __init__(
+        self, drawing: Drawing, specs: Sequence[RoomSpec], reachable: CellSet, origin: str, locked: CellSet
+    ) -> None:
         """Lay out the rooms. `reachable` has the cells that some roll lets a player reach from the `origin`."""
         self._drawing, self._bits, self._specs = drawing, drawing.bits, specs
-        self._reachable, self._origin = reachable, origin
+        self._reachable, self._origin, self._locked = reachable, origin, locked
         self._blank = drawing.always(lambda meaning: meaning.blank)
         self._diggable = drawing.always(lambda meaning: meaning.diggable)
         self._areas = [self._bits.rect(Rect(*spec.rect)) for spec in specs]
@@ -74,7 +79,8 @@ class LinkFinder:
                     yield source.error("duplicate-id", message, "Rename one.", key=link_key)
                 if fault := link.fault:
                     message = f"The link '{link.id}' of '{room.id}' {fault.message}"
-                    yield source.error(fault.code, message, fault.fix, key=link_key, cells=cells(fault.cells))
+                    report = source.warning if fault.code == _LEAK else source.error
+                    yield report(fault.code, message, fault.fix, key=link_key, cells=cells(fault.cells))
 
     def dig(self, room_index: int, spec: LinkSpec) -> Link:
         """Run a link straight out from its room, minding everything but other links."""
@@ -120,6 +126,9 @@ class LinkFinder:
         if ahead & ~self._reachable:
             message = f"leads to cells that are not reached from {self._origin}."
             return failed("link-unreached", message, "Point it at a corridor, or join those cells up.", ahead)
+        if ahead & self._locked and (leak := bits.near(bits.rect(front)) & drawing.maybe_open & ~self._locked & ~ahead):
+            message = "meets a lock, which a diagonal move would get round, so it is never opened."
+            return failed(_LEAK, message, "Point it at another cell.", leak)
         return Link(spec.id, spec.side, tunnel, front)
 
     def clear_of_others(self, room_index: int, link: Link) -> Link:

@@ -32,7 +32,12 @@ class Floor(Host):
             message = f"It is {width}×{height}, and no side may be over {MAX_FLOOR_SIDE}."
             self.problems.append(source.error("too-large", message, "Make it smaller.", key=("grid",)))
         self.problems += self._reference_errors()
-        self._lay_out_rooms(spec.rooms, drawing.maybe(lambda meaning: meaning.entry.start), "the start")
+        self._lay_out_rooms(
+            spec.rooms,
+            drawing.maybe(lambda meaning: meaning.entry.start),
+            "the start",
+            {lock.cells for lock in spec.locks},
+        )
 
     @cached_property
     def frame(self) -> Rect:
