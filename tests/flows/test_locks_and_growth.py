@@ -141,3 +141,13 @@ def test_the_judge_opens_a_lock_without_a_uid_from_beside_its_own_key():
     near, far = (next(x["at"] for x in level["things"] if x["source"]["placement"] == f"node/{each}") for each in "ab")
     lock = {"id": "gate", "cells": level["locks"][0]["cells"]}
     assert [can_be_stranded(level | {"locks": [lock | {"key": key}]}) for key in (near, far)] == [False, True]
+
+
+def test_no_retile_hides_a_way_that_a_wasted_key_would_need():
+    first, second = ({"lock": {"key": "iron-key", "at": at, "shortcut": True}} for at in "ab")
+    flow = flow_of([("a-b", first), ("a-c", second), "b-z", "c-z"], {"z": {"exit": True}})
+    hide = {"op": "retile", "tiles": ["floor", "door"], "into": "secret", "count": 2, "radius": 2}
+    library = flow_library(flow, usage=0, changes=[hide])
+    made = [library.generate("maze", seed).to_dict() for seed in range(30)]
+    assert any(level["tiles"][glyph]["hidden"] for level in made for row in level["rows"] for glyph in row)
+    assert not any(map(can_be_stranded, made))

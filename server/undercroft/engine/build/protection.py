@@ -30,7 +30,7 @@ class Protection:
         """The id of the thing that will open the ways down, or None if they are not to be locked."""
         self.machines: set[str] = set()
         """The placements of machines. Changes leave them whole, though a budget may thin them."""
-        self.layout_fault: Callable[[CellSet, CellSet], str | None] = lambda passable, changed: None
+        self.layout_fault: Callable[[CellSet, CellSet, CellSet], str | None] = lambda passable, hidden, changed: None
         """Says what is wrong, if the generator must keep its rooms joined as they are and a retile would not."""
         self.at_risk: CellSet = 0
         """The cells that a player can be shut out of by wasting a key, so nothing that is needed is put there."""

@@ -19,6 +19,7 @@ from undercroft.generators.flow.design.drafting import design_level
 from undercroft.generators.flow.design.inquiry import note_flow, note_room
 from undercroft.generators.flow.params import FlowParams
 from undercroft.library.kind import Data, Template
+from undercroft.library.kinds.flows.locks import has_like_keys
 from undercroft.library.source import Source
 
 
@@ -28,7 +29,8 @@ def _steps(build: Build[FlowParams]) -> Iterator[LazyStep]:
     note_flow(build, design)
     note_room(build, design)
     design, reserved = frame(build, design, needs)
-    build.protection.layout_fault = GraphGuard(design.layout, build.canvas.bits).fault
+    guard = GraphGuard(design.layout, build.canvas.bits, has_like_keys=has_like_keys(design.graph))
+    build.protection.layout_fault = guard.fault
     yield from Builder(build, design).lay()
     yield from place_encounters(build, placeholders(build, design, reserved), needs, need_rolls)
     yield from dress_zones(build, design)

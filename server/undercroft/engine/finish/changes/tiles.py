@@ -97,7 +97,7 @@ def _reseal(build: Build[Params], cells: Mask, into: Tile, reach: Reach) -> tupl
     is_way = into.diggable and build.plan.generator.is_dug
     ways = passable | (canvas.diggable_cells() & ~changed) | (changed if is_way else 0)
 
-    if fault := build.protection.layout_fault(passable, changed):
+    if fault := build.protection.layout_fault(passable, hidden, changed):
         return "off-the-graph", fault
     in_plain_sight = canvas.explore(bits.bit(*canvas.start), ways & ~hidden)
     if bits.of(canvas.exits) & ~in_plain_sight:

@@ -10,8 +10,8 @@ from undercroft.generators.flow.layout.result import Layout
 
 
 class GraphGuard:
-    def __init__(self, layout: Layout, walking: BitGrid) -> None:
-        self._layout, self._walking = layout, walking
+    def __init__(self, layout: Layout, walking: BitGrid, *, has_like_keys: bool) -> None:
+        self._layout, self._walking, self._has_like_keys = layout, walking, has_like_keys
         self._bits = grid_for(walking.width, walking.height, 8)
         """The grid on which cells that touch at a corner are joined, whatever the library's moves."""
 
@@ -29,15 +29,17 @@ class GraphGuard:
             rooms[f"'{area}'"] = self._bits.pack(floor)
         return rooms | self._passages
 
-    def fault(self, passable: CellSet, changed: CellSet) -> str | None:
-        """Says how the level would differ from its graph, if after the `changed` cells these were its open ones."""
+    def fault(self, passable: CellSet, hidden: CellSet, changed: CellSet) -> str | None:
+        """Says how the level would differ from its graph, if after the `changed` cells these were open and hidden."""
         bits = self._bits
-        if blocked := next((name for name, cells in self._passages.items() if cells & changed & ~passable), None):
+        # Every order of spending like keys was tried with the graph's own secrets, so a new one counts as a wall.
+        ways = passable & ~hidden if self._has_like_keys else passable
+        if blocked := next((name for name, cells in self._passages.items() if cells & changed & ~ways), None):
             return f"{blocked} would be blocked"
-        for area in (each for each in self._layout.rooms if self._parts[f"'{each}'"] & changed & ~passable):
+        for area in (each for each in self._layout.rooms if self._parts[f"'{each}'"] & changed & ~ways):
             own = (each.doorways[area] for each in self._layout.passages.values() if area in each.doorways)
             sills = bits.of(doorway.inside() for doorway in own)
-            if sills & ~self._walking.flood(lowest(sills), self._parts[f"'{area}'"] & passable):
+            if sills & ~self._walking.flood(lowest(sills), self._parts[f"'{area}'"] & ways):
                 return f"the doors of '{area}' would be cut off from each other"
         between = passable & ~union(self._parts.values())
         for breach in bits.regions(bits.flood(changed & between, between)):

@@ -23,7 +23,7 @@ def stranding(graph: Graph) -> Stranding | None:
 
     The player may have found any secrets so far, and finds no more.
     """
-    if not _has_like_keys(graph):
+    if not has_like_keys(graph):
         return None
     search = _Search(graph)
     for opened, _ in search.dead_ends(until=graph.exits):
@@ -33,14 +33,14 @@ def stranding(graph: Graph) -> Stranding | None:
 
 def areas_at_risk(graph: Graph) -> set[str]:
     """The areas that need no secret, but that a player can be shut out of by spending a like key on another lock."""
-    if not _has_like_keys(graph):
+    if not has_like_keys(graph):
         return set()
     search = _Search(graph)
     sure = set.intersection(*(wings for _, wings in search.dead_ends()))
     return {area for area in graph.reached(with_secrets=False) if search.wing_of[area] not in sure}
 
 
-def _has_like_keys(graph: Graph) -> bool:
+def has_like_keys(graph: Graph) -> bool:
     return max(Counter(join.key.thing for join in graph.joins if join.key).values(), default=0) > 1
 
 
