@@ -93,7 +93,7 @@ def test_each_event_does_something_and_keeps_the_rules(starter, event):
 
 @pytest.mark.slow
 def test_campaigns_keep_their_promises_and_need_their_budgets(starter):
-    """`benchmarks/campaign.py` does the same for 1,000."""
+    """`python -m scripts.proof campaign` judges 1,000."""
     whole = [starter.run("campaign", seed, strict=True).to_dict() for seed in range(100)]
     assert [broken_promises(run, uniques_of(starter)) for run in whole] == [[]] * 100
     met = Counter(each["id"] for run in whole for level in levels_by_place(run).values() for each in level["things"])
