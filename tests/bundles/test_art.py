@@ -6,7 +6,7 @@ from PIL import Image
 import undercroft
 from tests.support.art import EDGES, SIDE, VARIANTS, color_of, write_tileset
 from tests.support.libraries import MANIFEST, manifest, write_library
-from undercroft.bundling.art import packed_art
+from undercroft.bundling.web import packed_art
 from undercroft.formats.art import Art
 from undercroft.store.releasing import name_release
 from undercroft.store.workspace import Workspace

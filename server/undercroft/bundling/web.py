@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from undercroft.api import Library
 from undercroft.bundled import STATIC
 from undercroft.bundling import runtime
 from undercroft.bundling.archives import contents_of, name_by_content, packed, unzipped, with_bytecode, zipped
-from undercroft.bundling.art import packed_art
 from undercroft.bundling.contents import copy_engine, copy_library, library_files, plugins_of, require_soundness
 from undercroft.bundling.destination import deliver, workshop_for
 from undercroft.bundling.notices import kept_notices, package_notice, python_notices, write_notices
@@ -20,6 +21,8 @@ from undercroft.bundling.trial import Trial, refusal_of, warn_of_imports
 from undercroft.bundling.trimming import trimmed_standard_library
 from undercroft.bundling.typings import declarations
 from undercroft.bundling.unpacking import STANDARD_LIBRARY, unpack_pyodide, unpack_wheels
+from undercroft.core.problems import ContentError
+from undercroft.formats.art import Art
 
 _WHERE = "in a browser"
 
@@ -93,3 +96,21 @@ def assemble(library: Library, built: Path) -> None:
     copy(STATIC / "bundle/undercroft.mjs", built / "undercroft.mjs")
     put(built / "undercroft.d.mts", declarations())
     write_page(library, built, engine)
+
+
+def packed_art(library: Library) -> dict[str, Any] | None:
+    """The bundle's sprites. An id that today's library lacks looks as it did in the newest release that has it."""
+    if (art := Art.of(library._snapshot)) is None:
+        return None
+    manifest, shelf = library._snapshot.require_manifest(), library._shelf
+    tiles, things = set(manifest.tiles), set(manifest.with_doubles)
+    for release in map(shelf.open, reversed(shelf.releases())):
+        if (then := release.manifest) is None:
+            continue
+        old_tiles, old_things = then.tiles.keys() - tiles, then.with_doubles.keys() - things
+        tiles, things = tiles | old_tiles, things | old_things
+        # A release cannot be mended, so a spoilt picture in one must not stop every later bundle.
+        with suppress(ContentError):
+            if (old_tiles or old_things) and (earlier := Art.of(release)):
+                art = art.with_retired(earlier, old_tiles, old_things)
+    return art.packed(tiles, things)
