@@ -3,6 +3,8 @@ import { Address } from "../lib/address.js";
 import { get } from "../lib/api.js";
 import { lane } from "../lib/lane.js";
 import { carryRecipe } from "../lib/navigation.js";
+import { Question } from "../lib/question.js";
+import { latestRecipeId } from "../lib/renames.js";
 import { toastError } from "../lib/ui/dialogs.js";
 import { button, byId, fill, form, h } from "../lib/ui/dom.js";
 import { readMore } from "../lib/ui/help.js";
@@ -246,8 +248,21 @@ function draw() {
   drawPicked(state.picked ?? "");
 }
 
-/** Follows the jobs that the state names, and draws the page. */
+/** @type {Question<string, string>} What has become of a recipe that the library lacks. */
+const successor = new Question(latestRecipeId, render);
+
+/** Gives the id that a recipe has been renamed to, once the server has told. */
+function newIdOf(/** @type {string | null} */ recipe) {
+  const isKnown = (/** @type {unknown} */ id) => library?.recipes.some((each) => each.id === id);
+  if (!library || !recipe || isKnown(recipe)) return null;
+  successor.ask(recipe, library.hash);
+  return isKnown(successor.current?.value) ? successor.current?.value : null;
+}
+
+/** Follows the recipe and the jobs that the state names, and draws the page. */
 function render() {
+  const newId = newIdOf(currentState().recipe);
+  if (newId) action(transitions.followRename, "replace")(newId);
   const state = currentState();
   carryRecipe(state.recipe);
   surveyJob.follow(state.job);

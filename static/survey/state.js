@@ -62,6 +62,12 @@ export const chooseRecipe = (state, recipe) => ({
 });
 
 /**
+ * It is the same recipe under another id, so everything stays.
+ * @type {(state: State, recipe: string) => State}
+ */
+export const followRename = (state, recipe) => ({ ...state, recipe });
+
+/**
  * The depth counts within the branch, so it is dropped.
  * @type {(state: State, branch: string) => State}
  */

@@ -74,8 +74,6 @@ def test_sharing_twice_gives_one_link_and_the_list_tells_links_apart(bench):
     bench.click("Done")
     bench.click("Share")
     expect(bench.field("Link")).to_have_value(link)
-    # Shares are dated to the second, and the list goes by date.
-    bench.page.wait_for_timeout(1000)
     bench.open("preview?seed=1&set=usage%3D80&step=3")
     bench.click("Share")
     expect(bench.field("Link")).not_to_have_value(link)
@@ -156,3 +154,16 @@ def test_the_preview_follows_a_renamed_recipe_and_so_does_its_old_address(bench)
     assert bench.digest(LEVEL) == digest
     (bench.folder / "recipes/castle.toml").unlink()
     expect(bench.page.get_by_text("There is no recipe")).to_be_visible()
+
+
+def test_the_survey_page_follows_a_renamed_recipe_and_surveys_it_with_the_same_settings(bench):
+    address = "survey?recipe=keep&seeds=1..3&depth=2&set=usage%3D100"
+    bench.open(address)
+    bench.api("POST", "prefabs/recipes/keep/rename", id="fort")
+    expect(bench.page).to_have_url(re.compile("recipe=fort"))
+    bench.open(address)
+    expect(bench.page).to_have_url(re.compile("recipe=fort"))
+    bench.click("Run survey")
+    expect(bench.page.get_by_text("3 levels of library")).to_be_visible()
+    (job,) = bench.api("GET", "jobs")["items"]
+    assert (job["recipe"], job["depths"], job["options"]) == ("fort", [2], {"usage": 100})

@@ -74,13 +74,14 @@ def test_a_link_points_at_the_copy_that_made_it(folder):
         assert '<base href="/maps/">' in client.get(url).text
 
 
-def test_every_link_is_listed_in_pages_though_one_is_revoked_between_them(client):
+def test_every_link_is_listed_newest_first_in_pages_though_one_is_revoked_between_them(client):
     made = {client.post("shares", json={**LEVEL, "seed": seed}).json()["id"]: str(seed) for seed in range(5)}
     first = client.get("shares?limit=2").json()
     client.delete(f"shares/{first['items'][-1]['id']}")
     rest = client.get("shares", params={"after": first["next"]}).json()
     listed = first["items"] + rest["items"]
-    assert (len(listed), {each["id"]: each["seed"] for each in listed}, rest["next"]) == (5, made, None)
+    assert [(each["id"], each["seed"]) for each in listed] == list(reversed(made.items()))
+    assert rest["next"] is None
 
 
 @pytest.mark.parametrize("path", ["shares/%00", "shares/" + "0" * 32, "generate?recipe=keep&library=%00"])

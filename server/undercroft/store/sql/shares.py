@@ -5,6 +5,7 @@ import re
 import secrets
 import zlib
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from hashlib import sha256
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -14,23 +15,33 @@ import sqlalchemy as sa
 from undercroft.core.problems import RequestError
 from undercroft.core.stairs import level_name, levels_of
 from undercroft.formats.format import json_bytes
-from undercroft.store.sql.database import Database, now, shares
+from undercroft.store.sql.database import Database, shares
 
 _ID_BYTES = 16
 _ID = re.compile("[0-9a-f]{32}")
 _ROWS = sa.select(shares.c.id, shares.c.created, shares.c.step, shares.c.level)
-_CURSOR = re.compile(r"([0-9T:-]{19})_([0-9a-f]{32})")
+_CURSOR = re.compile(r"([0-9T:.-]{19,26})_([0-9a-f]{32})")
 
 
 class Share(NamedTuple):
     id: str
-    created: str
+    moment: str
+    """When it was made, as exactly as the database has it, which puts the shares of one second in order."""
     step: int | None
     shown: dict[str, Any]
     """The JSON of its level or its run."""
     art: dict[str, Any] | None
     """The sprites that it shows, as `Art.packed` gives them."""
     play: dict[str, Any] | None
+
+    @property
+    def created(self) -> str:
+        return datetime.fromisoformat(self.moment).isoformat(timespec="seconds")
+
+    @property
+    def cursor(self) -> str:
+        """Its place in the list of shares, which `Shares.newest_first` can go on from."""
+        return f"{self.moment.removesuffix('+00:00')}_{self.id}"
 
     @property
     def is_run(self) -> bool:
@@ -65,10 +76,10 @@ def _with_id(share_id: str) -> sa.ColumnElement[bool]:
     return shares.c.id == share_id
 
 
-def _share_of(share_id: str, created: str, step: int | None, packed: bytes) -> Share:
+def _share_of(share_id: str, moment: str, step: int | None, packed: bytes) -> Share:
     shown = json.loads(zlib.decompress(packed))
     art, play = shown.pop("art", None), shown.pop("play", None)
-    return Share(share_id, created, step, shown, art, play)
+    return Share(share_id, moment, step, shown, art, play)
 
 
 class Shares:
@@ -86,9 +97,10 @@ class Shares:
             same_view = _ROWS.where(shares.c.view == view).order_by(shares.c.created, shares.c.id)
             if reuse and (row := connection.execute(same_view).first()):
                 return _share_of(*row), False
-            share_id, created, packed = secrets.token_hex(_ID_BYTES), now(), zlib.compress(text)
-            connection.execute(shares.insert().values(id=share_id, created=created, step=step, level=packed, view=view))
-        return _share_of(share_id, created, step, packed), True
+            share_id, packed = secrets.token_hex(_ID_BYTES), zlib.compress(text)
+            moment = datetime.now(UTC).isoformat(timespec="microseconds")
+            connection.execute(shares.insert().values(id=share_id, created=moment, step=step, level=packed, view=view))
+        return _share_of(share_id, moment, step, packed), True
 
     def get(self, share_id: str) -> Share:
         with self._database.transaction() as connection:
@@ -98,7 +110,7 @@ class Shares:
         return _share_of(*row)
 
     def newest_first(self, after: str, limit: int) -> Iterator[Share]:
-        """Lists a page of shares. `after` is a share's time and id, so it still works once that share is revoked."""
+        """Lists a page of shares. `after` is a share's `cursor`, which still works once that share is revoked."""
         query = _ROWS.order_by(shares.c.created.desc(), shares.c.id.desc()).limit(limit)
         if after:
             if not (cursor := _CURSOR.fullmatch(after)):

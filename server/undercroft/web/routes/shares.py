@@ -129,13 +129,13 @@ def list_shares(
 ) -> Response:
     """List every link that is out, newest first and without its level."""
     items: list[dict[str, Any]] = []
-    for share in workspace.shares.newest_first(after, limit + 1):
+    shares = list(workspace.shares.newest_first(after, limit + 1))
+    for share in shares[:limit]:
         item = _described(request, share)
         item = {key: value for key, value in item.items() if key not in ("level", "art", "play", *_RUN_KEYS)}
         item |= {"persona": share.play["persona"]} if share.play else {}
         items.append(item | {key: share.level[key] for key in _LISTED_KEYS} | {"run": share.is_run})
-    last = items[limit - 1] if len(items) > limit else None
-    return listing(items[:limit], f"{last['created'][:19]}_{last['id']}" if last else None)
+    return listing(items, shares[limit - 1].cursor if len(shares) > limit else None)
 
 
 @router.get("/{id}")

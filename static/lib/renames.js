@@ -1,4 +1,4 @@
-import { filePath, get } from "../lib/api.js";
+import { filePath, get } from "./api.js";
 
 /**
  * Follows an id through the history of renames, and gives the last that its recipe had.
