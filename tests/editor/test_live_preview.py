@@ -96,6 +96,13 @@ def test_a_persona_plays_the_second_depth_of_the_first_recipe_unless_others_are_
     assert choices(client, "personas/me", draft, recipe="cave", depth=9)[1:] == ("cave", 3)
 
 
+def test_the_librarys_tiles_and_things_are_shown_with_its_first_recipe(tmp_path):
+    manifest = BASE["library"] | {"first_recipe": "a-run"}
+    with client_of(write_library(tmp_path, FILES | {"library": manifest})) as client:
+        assert preview(client, "library", manifest)["level"]["recipe"] == "a-run"
+        assert preview(client, "library", manifest, recipe="cave")["level"]["recipe"] == "cave"
+
+
 def test_a_failure_keeps_the_choices_and_names_no_seed(client):
     answer = preview(client, NOOK, "not TOML", recipe="keep", depth=2)
     assert (answer["recipe"], answer["depth"], answer["failure"]["problems"][0]["file"]) == ("keep", 2, f"{NOOK}.toml")

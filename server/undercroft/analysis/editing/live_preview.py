@@ -15,6 +15,7 @@ from undercroft.engine.run.plots.fit import LEAST_DEPTHS
 from undercroft.engine.run.run_map import level_id
 from undercroft.engine.shape.handoffs import HANDOFF, makes_depth_itself
 from undercroft.library.drawings.host import Host
+from undercroft.library.ids import MANIFEST
 from undercroft.library.kinds.pieces.piece import Piece
 from undercroft.library.manifest import kind_of
 from undercroft.library.models.fields import FORMAT
@@ -78,7 +79,7 @@ def set_up(
             )
         if recipe in showcases:
             return Setup(recipes, recipe, ["Depth 1"], 1, request | showcases[recipe])
-    if recipe not in recipes and draft.folder == "personas":
+    if recipe not in recipes and (ref == MANIFEST or draft.folder == "personas"):
         recipe = first_recipe(saved)
     elif recipe not in recipes:
         sound = [plans[name] for name in recipes if name in plans]
