@@ -4,7 +4,7 @@ import { get } from "./api.js";
 const INTERVAL_MS = 300;
 let ownChanges = 0;
 
-/** Has the next poll call back. Else a change of this page's that is undone outside between two polls would go unseen. */
+/** Has the next poll call back. Else this page's change and its opposite outside, between two polls, would go unseen. */
 export function noteOwnChange() {
   ownChanges++;
 }

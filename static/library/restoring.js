@@ -3,6 +3,7 @@ import { difference } from "../editor/saving/difference.js";
 import { filePath, post } from "../lib/api.js";
 import { dialog } from "../lib/ui/dialogs.js";
 import { h, hint } from "../lib/ui/dom.js";
+import { noteOwnChange } from "../lib/watch.js";
 import { breakage } from "./breakage.js";
 
 /** @typedef {{text: string, key: string, breaks: Problem[]}} Preview */
@@ -22,6 +23,7 @@ export async function restoreRevision(ref, revision, etag, restored) {
   );
   const restore = async (follow_renames = false) => {
     await post(route, { revision, follow_renames }, etag);
+    noteOwnChange();
     await restored();
   };
   const title = `Restore ${ref}?`;

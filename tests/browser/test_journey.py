@@ -53,7 +53,7 @@ def add_a_thing_and_a_table(bench):
     bench.page.keyboard.type("gem")
     bench.type("Kind", "item")
     bench.type("Glyph", "*")
-    assert bench.save("library")["things"] == {"gem": {"kind": "item", "glyph": "*"}}
+    assert bench.save("library")["things"] == {"gem": {"kind": "item", "glyph": "*", "color": "#e66e6e"}}
     bench.create("table", "loot")
     bench.click("Add entry")
     bench.page.keyboard.type("gem")

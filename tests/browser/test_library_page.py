@@ -50,6 +50,15 @@ def test_a_double_click_restores_once(bench):
     expect(bench.page.locator(".toast")).to_have_text([re.compile("Restored")])
 
 
+def test_a_restore_shows_though_no_poll_saw_the_file_missing(bench):
+    state = bench.api("GET", "state")
+    bench.page.route("**/api/v1/state", lambda route: route.fulfill(json=state))
+    (bench.folder / f"{NOOK}.toml").unlink()
+    bench.open("?folder=deleted")
+    bench.click("Restore")
+    expect(bench.page.get_by_text("Nothing is deleted")).to_be_visible()
+
+
 def test_disabling_a_file_with_conflict_markers_names_them(bench):
     write_library(bench.folder, {NOOK: "format = 1\n<<<<<<< ours\nweight = 1\n=======\nweight = 2\n>>>>>>> theirs\n"})
     bench.open("")

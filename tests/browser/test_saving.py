@@ -204,7 +204,7 @@ def test_a_name_that_is_taken_swallows_nothing(bench):
     bench.keys("Tab")
     expect(bench.field("Thing name")).to_have_value("coin-2")
     things = bench.save("library")["things"]
-    assert (things["coin"]["glyph"], things["coin-2"]) == ("$", {})
+    assert (things["coin"]["glyph"], list(things["coin-2"])) == ("$", ["color"])
 
 
 def test_a_saved_branch_is_renamed_from_the_form_and_its_rules_follow(bench):
