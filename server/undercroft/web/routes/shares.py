@@ -129,13 +129,14 @@ def list_shares(
 ) -> Response:
     """List every link that is out, newest first and without its level."""
     items: list[dict[str, Any]] = []
-    shares = list(workspace.shares.newest_first(after, limit + 1))
-    for share in shares[:limit]:
+    cursors: list[str] = []
+    for share in workspace.shares.newest_first(after, limit + 1):
+        cursors.append(share.cursor)
         item = _described(request, share)
         item = {key: value for key, value in item.items() if key not in ("level", "art", "play", *_RUN_KEYS)}
         item |= {"persona": share.play["persona"]} if share.play else {}
         items.append(item | {key: share.level[key] for key in _LISTED_KEYS} | {"run": share.is_run})
-    return listing(items, shares[limit - 1].cursor if len(shares) > limit else None)
+    return listing(items[:limit], cursors[limit - 1] if len(items) > limit else None)
 
 
 @router.get("/{id}")
