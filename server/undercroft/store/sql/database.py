@@ -69,8 +69,8 @@ _POSTGRES_DEFAULTS = {"connect_timeout": "3", "tcp_user_timeout": "10000"}
 _MIGRATING = Lock()
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def now(timespec: str = "seconds") -> str:
+    return datetime.now(UTC).isoformat(timespec=timespec)
 
 
 def unavailable(reason: object) -> UndercroftError:

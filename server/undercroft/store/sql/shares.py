@@ -5,7 +5,7 @@ import re
 import secrets
 import zlib
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from hashlib import sha256
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from undercroft.core.problems import RequestError
 from undercroft.core.stairs import level_name, levels_of
 from undercroft.formats.format import json_bytes
-from undercroft.store.sql.database import Database, shares
+from undercroft.store.sql.database import Database, now, shares
 
 _ID_BYTES = 16
 _ID = re.compile("[0-9a-f]{32}")
@@ -97,8 +97,7 @@ class Shares:
             same_view = _ROWS.where(shares.c.view == view).order_by(shares.c.created, shares.c.id)
             if reuse and (row := connection.execute(same_view).first()):
                 return _share_of(*row), False
-            share_id, packed = secrets.token_hex(_ID_BYTES), zlib.compress(text)
-            moment = datetime.now(UTC).isoformat(timespec="microseconds")
+            share_id, moment, packed = secrets.token_hex(_ID_BYTES), now("microseconds"), zlib.compress(text)
             connection.execute(shares.insert().values(id=share_id, created=moment, step=step, level=packed, view=view))
         return _share_of(share_id, moment, step, packed), True
 

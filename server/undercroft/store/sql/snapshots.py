@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,7 +11,7 @@ from undercroft.core.problems import RequestError, quoted
 from undercroft.library.snapshot import Snapshot
 from undercroft.library.source import Source
 from undercroft.store.releases.shelf import SHORTEST_HASH
-from undercroft.store.sql.database import Database, keep_contents, read_contents, snapshots
+from undercroft.store.sql.database import Database, keep_contents, now, read_contents, snapshots
 
 _HASH = re.compile(f"[0-9a-f]{{{SHORTEST_HASH},64}}")
 _NEWEST_FIRST = (snapshots.c.at.desc().nulls_last(), snapshots.c.hash)
@@ -33,8 +32,7 @@ class Snapshots:
                 connection.execute(snapshots.insert().values(hash=library.hash, files=files))
             newest = sa.select(snapshots.c.hash).where(snapshots.c.at.is_not(None)).order_by(*_NEWEST_FIRST).limit(1)
             if is_folder and connection.scalar(newest) != library.hash:
-                at = datetime.now(UTC).isoformat(timespec="microseconds")
-                connection.execute(snapshots.update().where(this).values(at=at))
+                connection.execute(snapshots.update().where(this).values(at=now("microseconds")))
 
     def get(self, library_hash: str, pictures: tuple[Source, ...]) -> Snapshot:
         """Gives the library whose hash starts so. No tileset is stored, so it is drawn with today's `pictures`.
